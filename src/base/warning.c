@@ -45,6 +45,8 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_LEFT_WITHOUT_SAMPLES] =
         {LEVEL_WARNING, "left_without_samples",
          "a file without samples adds nothing to the functions of the others"},
+    [WARN_UNEVEN_RUNS] = {LEVEL_WARNING, "uneven_runs",
+                          "the runs differ so much that they may not be repeats"},
     [WARN_NOT_AN_EVENT] = {LEVEL_NOTE, "not_an_event", "an entry without ph or ts was skipped"},
     [WARN_UNKNOWN_PHASE] = {LEVEL_NOTE, "unknown_phase",
                             "an event of an unknown phase adds no time"},

@@ -75,6 +75,17 @@ static bool parse_bucket(options *o, const char *value)
            refuse(o, "bucket", value, "a time such as 100ms");
 }
 
+static bool parse_runs(options *o, const char *value)
+{
+    static const char *const words[] = {
+        [RUNS_AUTO] = "auto", [RUNS_FILE] = "file", [RUNS_FOLDER] = "folder", [RUNS_ALL] = "all"};
+    for (o->runs = RUNS_AUTO; o->runs <= RUNS_ALL; o->runs++)
+        if (strcmp(value, words[o->runs]) == 0)
+            return true;
+    o->runs = RUNS_UNSAID;
+    return refuse(o, "runs", value, "auto, file, folder or all");
+}
+
 const char *options_add_metric(options *o, str text)
 {
     static const char *const openings[] = {
@@ -142,6 +153,8 @@ const flag flags[] = {
     {"bucket", 0, "TIME", "the size of the buckets of regions (500ms)", NULL, PARSED(parse_bucket)},
     {"gap", 0, "COUNT", "how many empty buckets a region may span (1)", NULL,
      FIELD(FLAG_COUNT, analysis.gap)},
+    {"runs", 0, "WHAT", "what one run is: auto (default), file, folder or all",
+     " stat diff check save ", PARSED(parse_runs)},
     {"base", 0, "PATH", "the runs that rules with 'base' compare with", " check ",
      FIELD(FLAG_TEXT, base)},
     {"fail-unsure", 0, NULL, "fail also when a change is past its limit but may be noise",

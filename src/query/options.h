@@ -5,6 +5,9 @@
 #include "analysis/analysis.h"
 #include "filter/range_spec.h"
 
+/* What --runs says that one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in stat. */
+typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;
+
 /* Texts are NULL, and numbers UNKNOWN, where nothing was said. */
 typedef struct {
     pool *pool;
@@ -24,6 +27,7 @@ typedef struct {
     analysis_options analysis;
 
     const char *base, *budget;
+    run_grouping runs;
     bool fail_unsure;
 
     const char *order;

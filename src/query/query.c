@@ -155,6 +155,14 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
     return true;
 }
 
+bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
+{
+    table *columns = analysis_table(&q->job, a, &q->options.analysis, NULL);
+    const bool ok = columns && query_row_choice(q, columns, a->sort, a->weight, choice);
+    table_destroy(columns);
+    return ok;
+}
+
 bool query_add_section(query *q, const char *name, table *rows)
 {
     return name && rows && VEC_PUSH(q->pool, q->result.sections, (section){name, rows});

@@ -65,6 +65,9 @@ const analysis *query_find_analysis(query *q, const char *command_name, const ch
 bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,
                       row_choice *choice);
 
+/* The same for the rows of an analysis, with its own defaults. */
+bool query_choose_rows(query *q, const analysis *a, row_choice *choice);
+
 bool query_add_section(query *q, const char *name, table *rows);
 
 /* Adds a row to the result's warnings. `path` and `detail` may be NULL. */

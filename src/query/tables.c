@@ -1,22 +1,13 @@
-/* The commands that make one table: top, tree, list and stat. */
+/* The commands that make one table: top, tree and list. */
 #include "analysis/registry.h"
-#include "query/spread.h"
 #include "query/totals.h"
-
-static bool choose_rows(query *q, const analysis *a, row_choice *choice)
-{
-    table *columns = analysis_table(&q->job, a, &q->options.analysis, NULL);
-    const bool ok = columns && query_row_choice(q, columns, a->sort, a->weight, choice);
-    table_destroy(columns);
-    return ok;
-}
 
 static bool run_one(query *q, const analysis *a, bool may_fall_back)
 {
     total only = {.question = {.analysis = a, .may_fall_back = may_fall_back},
                   .callers = q->options.callers};
     if (!a || !query_single_range(q, &only.question.range) ||
-        !choose_rows(q, a, &only.question.choice))
+        !query_choose_rows(q, a, &only.question.choice))
         return false;
     /* A timeline with holes would mislead. */
     if (a == &list_timeline && q->options.rows == UNKNOWN)
@@ -77,56 +68,4 @@ const command list_command = {
                 "hotspan list gc --min 5ms --sort dur trace.json.gz\n"
                 "hotspan list events --name '^Layout$' -f jsonl trace.json.gz\n",
     .run = run_list,
-};
-
-typedef struct {
-    table *rows;
-    spread spread;
-} stat_state;
-
-static bool gather_stat(const request *asked, const recording *answered)
-{
-    stat_state *state = asked->state;
-    for (size_t i = 0; i < asked->question_count; i++) {
-        const cell *row = table_first_row(answered->answers[i]);
-        if (!row || !table_add(state->rows, row) || !spread_add(&state->spread, i, row))
-            return false;
-    }
-    return true;
-}
-
-static bool run_stat(query *q)
-{
-    const options *o = &q->options;
-    const size_t count = max_size(o->ranges.count, 1);
-    question *questions = POOL_ARRAY(q->pool, question, count);
-    row_choice choice;
-    if (!questions || !choose_rows(q, &stat_row, &choice))
-        return false;
-    choice.keep_heaviest = false;
-    for (size_t i = 0; i < count; i++)
-        questions[i] =
-            (question){.analysis = &stat_row, .range = o->ranges.count ? o->ranges.items[i] : NULL};
-    stat_state state = {.rows = analysis_table(&q->job, &stat_row, &o->analysis, &choice)};
-    if (!state.rows || !spread_init(&state.spread, state.rows, count) ||
-        !request_run_on_inputs(&(request){.query = q,
-                                          .questions = questions,
-                                          .question_count = count,
-                                          .gather = gather_stat,
-                                          .state = &state}))
-        return false;
-    q->result.rows = state.rows;
-    return table_row_count(q->result.inputs) == 1 ||
-           (query_add_section(q, "spread", spread_summary(&state.spread)) &&
-            query_add_section(q, "outliers", spread_outliers(&state.spread)));
-}
-
-const command stat_command = {
-    .name = "stat",
-    .usage = "[-m METRIC]... FILE...",
-    .summary = "one row of metrics for each file and range",
-    .examples = "hotspan stat trace.json.gz\n"
-                "hotspan stat -r shop/priceCart -r task@max trace.json.gz\n"
-                "hotspan stat -m 'self(^parse)' -f csv runs/\n",
-    .run = run_stat,
 };
