@@ -160,26 +160,31 @@ static bool read_bytes(document *d, str bytes)
     return wants_more(d);
 }
 
+/* Without a byte order mark. */
+static str head_text(const document *d)
+{
+    const str head = {d->head, d->head_len};
+    return str_from(head, str_starts(head, "\xef\xbb\xbf") ? 3 : 0);
+}
+
 static bool start_with_head(document *d)
 {
-    str head = {d->head, d->head_len};
+    const str head = head_text(d);
     d->started = true;
-    if (str_starts(head, "\xef\xbb\xbf")) {
-        d->offset = 3;
-        head = str_from(head, 3);
-    }
+    d->offset = d->head_len - head.len;
     const char *other_kind = sniff_head(head);
     return other_kind ? job_fail(d->job, FAIL_NOT_TRACE, "%s", other_kind) : read_bytes(d, head);
 }
 
 bool document_feed(document *d, str bytes)
 {
-    if (!d->started && bytes.len) {
-        const size_t taken = min_size(bytes.len, SNIFF_BYTES - d->head_len);
+    const size_t taken = min_size(bytes.len, SNIFF_BYTES - d->head_len);
+    if (taken)
         memcpy(d->head + d->head_len, bytes.ptr, taken);
-        d->head_len += taken;
+    d->head_len += taken;
+    if (!d->started && taken) {
         bytes = str_from(bytes, taken);
-        if (d->head_len == SNIFF_BYTES)
+        if (d->head_len == SNIFF_BYTES || sniff_is_json(head_text(d)))
             start_with_head(d);
     }
     /* In pieces, so that the fast path never accepts what is too large for a capture. */
@@ -229,6 +234,9 @@ static bool refuse_if_useless(document *d, input_format format)
     if (tally->events || (tally->samples && (tally->nodes || !is_profile)) ||
         (tally->nodes && !d->damaged))
         return true;
+    const char *foreign = d->seen ? NULL : sniff_foreign_trace(head_text(d));
+    if (foreign)
+        return job_fail(d->job, FAIL_NOT_TRACE, "%s", foreign);
     if (d->place == PLACE_START)
         return job_fail(d->job, FAIL_DAMAGED,
                         d->damaged ? "the file is cut short before any text" : "the file is empty");

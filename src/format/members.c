@@ -36,7 +36,9 @@ static void copy_token(document *d, json_token token)
 void document_take_key(document *d)
 {
     const str key = json_token_text(&d->tokens);
-    d->member = member_named(key);
+    /* Edge wraps its trace in `payload`. After a trace's own events, that is just another member.
+     */
+    d->member = str_is(key, "payload") && !d->seen ? MEMBER_WRAPPER : member_named(key);
     d->member_depth = d->tokens.depth;
     d->place = PLACE_VALUE;
     d->is_summary |=

@@ -2,7 +2,12 @@
 
 #include "json/string.h"
 
-enum { KEY_SOURCE_MAPS = METADATA_FIELDS, KEY_OTHER, FIELD_MAX_BYTES = 256 };
+enum {
+    KEY_SOURCE_MAPS = METADATA_FIELDS,
+    KEY_OTHER,
+    FIELD_MAX_BYTES = 256,
+    COMMAND_MAX_BYTES = 4096
+};
 
 void metadata_init(metadata_reader *m, pool *p)
 {
@@ -13,7 +18,8 @@ void metadata_init(metadata_reader *m, pool *p)
 
 static int key_named(str name)
 {
-    static const char *const names[] = {"source", "startTime", "dataOrigin", "sourceMaps"};
+    static const char *const names[] = {"source", "startTime", "dataOrigin", "command",
+                                        "pid",    "threadId",  "sourceMaps"};
     int key = 0;
     while (key < KEY_OTHER && !str_is(name, names[key]))
         key++;
@@ -46,6 +52,6 @@ void metadata_add(metadata_reader *m, sink to, const json_tokenizer *t, json_tok
     else if (m->key == KEY_SOURCE_MAPS && to.calls->source_maps)
         pass_on_map_token(m, to, t, token);
     else if (m->key < METADATA_FIELDS && token == JSON_STRING && t->depth == m->depth &&
-             t->text.len <= FIELD_MAX_BYTES)
+             t->text.len <= (m->key == METADATA_COMMAND ? COMMAND_MAX_BYTES : FIELD_MAX_BYTES))
         buffer_set(&m->fields[m->key], json_text(json_token_text(t), scratch));
 }

@@ -1,4 +1,5 @@
-/* The `metadata` of a trace. It can hold whole scripts, so it is streamed, not captured. */
+/* The `metadata` of a trace or profile. It can hold whole scripts, so it is streamed, not captured.
+ */
 #ifndef FORMAT_METADATA_H
 #define FORMAT_METADATA_H
 
@@ -9,6 +10,10 @@ typedef enum {
     METADATA_SOURCE,
     METADATA_START_TIME,
     METADATA_ORIGIN,
+    /* `record` adds these to a profile. The thread is Node's threadId, so 0 is the main one. */
+    METADATA_COMMAND,
+    METADATA_PID,
+    METADATA_THREAD,
     METADATA_FIELDS
 } metadata_field;
 

@@ -1,5 +1,14 @@
 #include "format/sniff.h"
 
+#include "json/string.h"
+
+#define PLAYWRIGHT_TRACE                                                                           \
+    "a Playwright trace, which holds actions and no profile; open it with npx playwright "         \
+    "show-trace, or record with browser.startTracing()"
+
+enum { OPENING_BYTES = 32 };
+enum { TAR_MAGIC_AT = 257, ZIP_NAME_LENGTH_AT = 26, ZIP_NAME_AT = 30, SHA1_DIGITS = 40 };
+
 static bool is_binary(str head)
 {
     for (size_t i = 0; i < head.len; i++)
@@ -8,12 +17,38 @@ static bool is_binary(str head)
     return false;
 }
 
+/* POSIX and GNU end the word differently. Both use a NUL, which JSON text never has. */
+static bool is_tar(str head)
+{
+    const str magic = str_from(head, min_size(head.len, TAR_MAGIC_AT));
+    return str_equal(str_first(magic, 6), STR("ustar\0")) ||
+           str_equal(str_first(magic, 8), STR("ustar  \0"));
+}
+
+/* Judges by the name of the first entry: one of Playwright's logs, or a resource of a page. */
+static bool is_playwright_zip(str head)
+{
+    if (!str_starts(head, "PK\x03\x04") || head.len < ZIP_NAME_AT)
+        return false;
+    const unsigned char *length = (const unsigned char *)head.ptr + ZIP_NAME_LENGTH_AT;
+    const str name = str_first(str_from(head, ZIP_NAME_AT), length[0] + 256u * length[1]);
+    if (!str_starts(name, "resources/"))
+        return str_is(name, "test.trace") || str_ends(name, "trace.trace") ||
+               str_ends(name, "trace.network") || str_ends(name, "trace.stacks");
+    const str resource = str_from(name, strlen("resources/"));
+    size_t digits = 0;
+    while (digits < resource.len && hex_value(resource.ptr[digits]) >= 0)
+        digits++;
+    return digits == SHA1_DIGITS || str_starts(resource, "page@") || str_starts(resource, "src@");
+}
+
 const char *sniff_head(str head)
 {
     static const struct {
         const char *magic, *what;
     } kinds[] = {
-        {"PK\x03\x04", "a zip archive; unpack it first"},
+        {"PK\x03\x04", "a zip archive; unpack it first with unzip, and name the folder"},
+        {"PK\x05\x06", "a zip archive with nothing in it"},
         {"BZh", "bzip2 data; unpack it first, or pipe it in"},
         {"\xfd"
          "7zXZ",
@@ -23,6 +58,12 @@ const char *sniff_head(str head)
         {"v8-version,", "a V8 tick log from --prof; record with --cpu-prof instead"},
         {"version https://git-lfs", "a Git LFS pointer, not the file itself; run git lfs pull"},
     };
+    if (is_tar(head))
+        return "a tar archive; unpack it first with tar -xf, and name the folder";
+    if (is_playwright_zip(head))
+        return PLAYWRIGHT_TRACE;
+    /* Further on, a control byte may be damage in a trace that can still be read. */
+    head = str_first(head, OPENING_BYTES);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (str_starts(head, kinds[i].magic))
             return kinds[i].what;
@@ -36,6 +77,27 @@ const char *sniff_head(str head)
         return "binary data, not a trace or CPU profile";
     return text.ptr[0] == '<' ? "HTML or XML, not a trace or CPU profile"
                               : "not JSON, so not a trace or CPU profile";
+}
+
+bool sniff_is_json(str head)
+{
+    return head.len >= OPENING_BYTES && !is_binary(head) && !sniff_head(head);
+}
+
+const char *sniff_foreign_trace(str head)
+{
+    /* Next.js writes an array of spans to a line. Long tags can push traceId out of sight. */
+    if (str_starts(str_trim(head), "[") && str_find(head, "\"duration\"") &&
+        str_find(head, "\"timestamp\"") && str_find(head, "\"id\"") && str_find(head, "\"tags\"") &&
+        !str_find(head, "\"localEndpoint\"")) /* Zipkin's spans are alike but for this. */
+        return "a Next.js build trace; convert it with scripts/trace-to-event-format from the "
+               "Next.js repository, or profile the build with: hotspan record -- npx next build";
+    /* Playwright's logs have an object to a line, and these are the types that come first. */
+    if (str_starts(head, "{") &&
+        (str_find(head, "\"context-options\"") || str_find(head, "\"resource-snapshot\"") ||
+         (str_find(head, "\"before\"") && str_find(head, "\"callId\""))))
+        return PLAYWRIGHT_TRACE;
+    return NULL;
 }
 
 const char *sniff_key(str key)

@@ -4,10 +4,16 @@
 
 #include "base/str.h"
 
-enum { SNIFF_BYTES = 32 };
+enum { SNIFF_BYTES = 512 };
+
+/* Whether fewer bytes than that already look like JSON, so that reading need not wait for more. */
+bool sniff_is_json(str head);
 
 /* From the first SNIFF_BYTES of the file. NULL if they may be JSON. */
 const char *sniff_head(str head);
+
+/* From the first bytes of JSON in which no event or sample was found. NULL if they say nothing. */
+const char *sniff_foreign_trace(str head);
 
 /* From a key of the outermost object. NULL if it says nothing. */
 const char *sniff_key(str key);

@@ -1,6 +1,9 @@
 """What careless writers and crashes leave behind: each repair, its level, and files of other kinds."""
 import gzip
+import io
 import json
+import tarfile
+import zipfile
 import zlib
 from random import Random
 
@@ -146,7 +149,81 @@ class Cuts(TestCase):
         self.assertEqual([(w["level"], w["path"]) for w in got["warnings"]], [("loss", str(bad))])
 
 
+class Wrappers(TestCase):
+    def test_a_payload_is_read_and_cut_to_a_plain_trace(self):
+        inner = {"traceEvents": json.loads(between(B)), "metadata": {"source": "DevTools"}}
+        around = {"meta": {"type": "performance"}, "scripts": [{"sourceText": "x" * 5000}]}
+        for source in {**around, "payload": inner}, {"payload": inner, **around}:
+            path = self.write("session.devtools", source)
+            got = result("top", path, "--strict", "-j3", env={"HOTSPAN_TUNE": "block=100"})
+            self.assertEqual({row["name"]: row["self_us"] for row in got["rows"]}, ABC)
+            self.assertEqual(json.loads(hotspan("cut", path, "-o", "-").stdout), {**inner, **around})
+
+    def test_a_payload_beside_the_events_is_no_trace(self):
+        source = {"traceEvents": json.loads(between(B)), "payload": {"traceEvents": [event("d", 400, 10)]}}
+        self.assertEqual(json.loads(hotspan("cut", self.write("t.json", source), "-o", "-").stdout), source)
+        lines = [event("a", 100, 10, payload={"size": 1}), event("c", 300, 10)]
+        got = rows("top", self.write("t.jsonl", "\n".join(map(json.dumps, lines))))
+        self.assertEqual({row["name"]: row["self_us"] for row in got}, AC)
+
+
+def tar_of(name, form):
+    packed, entry = io.BytesIO(), tarfile.TarInfo(name)
+    entry.size = len(between(B))
+    with tarfile.open(fileobj=packed, mode="w", format=form) as archive:
+        archive.addfile(entry, io.BytesIO(between(B).encode()))
+    return packed.getvalue()
+
+
+def zip_of(*names):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in names:
+            archive.writestr(name, between(B))
+    return packed.getvalue()
+
+
+def lines_of(*values):
+    return "".join(json.dumps(value, separators=(",", ":")) + "\n" for value in values).encode()
+
+
+NEXT_SPAN = {"name": "compile", "duration": 9, "timestamp": 5, "id": 2, "tags": {}, "startTime": 1, "traceId": "ab"}
+FOREIGN = [
+    *((tar_of(name, form), "tar archive; unpack") for name in ("t.json", "[id].json", "./", "t")
+      for form in (tarfile.GNU_FORMAT, tarfile.PAX_FORMAT)),
+    (gzip.compress(tar_of("t.json", tarfile.USTAR_FORMAT)), "tar archive; unpack"),
+    (zip_of("trace.json"), "zip archive; unpack"),
+    (zip_of("resources/trace.json"), "zip archive; unpack"),
+    (zip_of(), "zip archive"),
+    *((zip_of(first, "trace.network"), "Playwright.*startTracing")
+      for first in ("trace.trace", "0-trace.trace", "test.trace", f"resources/{'5e' * 20}.css")),
+    (lines_of({"version": 8, "type": "context-options"}, {"type": "before"}), "Playwright.*startTracing"),
+    (lines_of({"type": "resource-snapshot", "snapshot": {}}), "Playwright.*startTracing"),
+    (lines_of([NEXT_SPAN] * 50, [NEXT_SPAN]), "Next.js.*convert"),
+    (lines_of([{**NEXT_SPAN, "tags": {"name": "x" * 900}}])[:700], "Next.js.*convert"),
+]
+
+
 class OtherKinds(TestCase):
+    def test_archives_and_foreign_traces_are_named_by_content(self):
+        for number, (content, wanted) in enumerate(FOREIGN):
+            path = self.write("trace.json", content)
+            for tune in {}, {"HOTSPAN_TUNE": "block=100"}:
+                with self.subTest(number=number, tune=tune):
+                    self.assertRegex(hotspan(path, status=2, env=tune).stderr, rf"\Ahotspan: {path}: a {wanted}.*\n\Z")
+
+    def test_they_do_not_spoil_a_folder(self):
+        for number, (content, _) in enumerate([*FOREIGN, (between(B), None)]):
+            self.write(f"{number}.json", content)
+        got = result("top", self.folder, "--strict")
+        self.assertEqual({row["name"]: row["self_us"] for row in got["rows"]}, ABC)
+        self.assertEqual({(w["level"], w["code"]) for w in got["warnings"]}, {("note", "file_skipped")})
+
+    def test_a_trace_that_has_their_words_is_read(self):
+        first = json.dumps(event("a", 100, 10, args={**NEXT_SPAN, "type": "context-options"}))
+        for text in f"[{first},{C}]", f"{first}\n{C}", f"[{A},{C[:-1]},".ljust(255) + '"mustard":1}]':
+            self.assertEqual({row["name"]: row["self_us"] for row in rows("top", self.write("t", text))}, AC)
+
     def test_one_line_says_what_the_file_is(self):
         for content, wanted in [
             (None, "No such file"),
