@@ -16,8 +16,7 @@
 static const output_format *choose_format(query *q)
 {
     const options *o = &q->options;
-    str path = str_of(o->output ? o->output : "");
-    path.len -= str_ends(path, ".gz") ? strlen(".gz") : 0;
+    const str path = name_without_compression(o->output);
     buffer names = {.pool = q->pool};
     for (const output_format *f = output_formats; f->name; f++) {
         if (f->only_for && strcmp(f->only_for, q->command->name) != 0)

@@ -82,7 +82,7 @@ bool destination_open(destination *d, query *q)
     if (fd < 0)
         return job_fail_errno(&q->job, FAIL_WRITE, "cannot write %s", path);
     output_init(&d->out, q->pool, fd, path);
-    return choose_color(d, q) && (!str_ends(str_of(path), ".gz") || output_start_gzip(&d->out));
+    return choose_color(d, q) && output_compress(&d->out, compression_of_name(path));
 }
 
 bool destination_close(destination *d, query *q, bool keep)

@@ -86,7 +86,7 @@ static bool run_pprof(query *q)
 static bool write_pprof(query *q, output *out)
 {
     stack_list stacks = stacks_of(q);
-    if (!out->gzip && !output_start_gzip(out))
+    if (!output_compress(out, COMPRESSION_GZIP))
         return false;
     stack_list_open(&stacks, q->result.rows);
     render_pprof(out, &stacks, &q->result);
@@ -154,8 +154,7 @@ const char *export_format_name(size_t index)
 
 static const export_format *find_format(const options *o)
 {
-    str path = str_of(o->output ? o->output : "");
-    path.len -= str_ends(path, ".gz") ? strlen(".gz") : 0;
+    const str path = name_without_compression(o->output);
     const char *dot = str_find_last(path, ".");
     for (const export_format *f = formats; f < formats + COUNT_OF(formats); f++)
         if (o->format ? strcmp(o->format, f->name) == 0
@@ -166,7 +165,7 @@ static const export_format *find_format(const options *o)
 
 bool export_is_asked_for(const options *o)
 {
-    return find_format(o) && (o->format || !str_ends(str_of(o->output), ".txt"));
+    return find_format(o) && (o->format || !str_ends(name_without_compression(o->output), ".txt"));
 }
 
 static const export_format *choose_format(query *q)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/compression.h"
 #include "base/file.h"
 
 static int compare_downward(const void *a, const void *b)
@@ -87,8 +88,7 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
 bool has_trace_extension(const char *path)
 {
     static const char *const endings[] = {".json", ".jsonl", ".cpuprofile", ".trace", ".profile"};
-    str name = str_of(path);
-    name.len -= str_ends(name, ".gz") ? 3 : str_ends(name, ".zst") ? 4 : 0;
+    const str name = name_without_compression(path);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (str_ends(name, endings[i]))
             return true;

@@ -2,6 +2,7 @@
 #ifndef RENDER_OUTPUT_H
 #define RENDER_OUTPUT_H
 
+#include "base/compression.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -12,13 +13,13 @@ typedef struct {
     size_t width;     /* of the terminal; 0 if it is none */
     bool closed;      /* the reader of a pipe has gone, which is no failure */
     uint64_t written; /* before compression, and without what is still in `text` */
-    struct z_stream_s *gzip;
+    struct compressor *compressor;
 } output;
 
 void output_init(output *out, pool *p, int fd, const char *name);
 
-/* From here on, what is written is compressed. */
-bool output_start_gzip(output *out);
+/* From here on, what is written is compressed. If it already is, the first choice stays. */
+bool output_compress(output *out, compression kind);
 
 /* Writes out what has piled up, if that is much. False means that there is no point in going on. */
 bool output_flow(output *out);

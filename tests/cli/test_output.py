@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+import subprocess
 import unicodedata
 
 from support import RECORDED, TestCase, event, hotspan, profile, result, rows
@@ -80,6 +81,19 @@ class Formats(TestCase):
             written = (self.folder / name).read_bytes()
             written = gzip.decompress(written) if name.endswith(".gz") else written
             self.assertEqual(written.decode(), hotspan("top", PROFILE, "-f", form).stdout)
+
+    def test_zst_is_compressed_in_the_format_before_it(self):
+        trace = RECORDED / "chrome-planted.json.gz"
+        if "zstd: no" in hotspan("--version").stdout:
+            self.assertIn("no libzstd", hotspan("top", trace, "-o", self.folder / "a.zst", status=2).stderr)
+            return self.assertEqual(list(self.folder.iterdir()), [])
+        for command, name, form in (("top", "a.csv", "csv"), ("list events", "a.jsonl", "jsonl"), ("cut", "a", "json"),
+                                    ("export", "a.folded", "folded"), ("top", "a.txt", "text")):
+            path = self.folder / f"{name}.zst"
+            hotspan(*command.split(), trace, "-o", path, "--mem", "16M")
+            self.assertEqual(subprocess.check_output(["zstd", "-dc", "--format=zstd", path], text=True),
+                             hotspan(*command.split(), trace, "-f", form).stdout)
+            self.assertEqual(path.read_bytes()[:4], b"\x28\xb5\x2f\xfd")
 
     def test_what_is_left_out_is_counted(self):
         path = self.write("t.json", [event(f"name{i}", 100 * i, i) for i in range(1, 58)])
