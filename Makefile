@@ -24,7 +24,7 @@ DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(call if_set,$(ISA
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
-LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) -lz -lm
+LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) -lpcre2-8 -lz -lm
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c)))

@@ -1,23 +1,24 @@
-/* POSIX extended regular expressions, unanchored. Threads may share one. */
+/* Regular expressions, unanchored: POSIX extended, with JavaScript's \d, \w, \s and \b, and (?i).
+ * They match characters. Threads may share one. */
 #ifndef BASE_PATTERN_H
 #define BASE_PATTERN_H
-
-#include <regex.h>
 
 #include "base/pool.h"
 
 typedef struct {
+    /* As typed, but with "(?i)x" as "(?i:x)", so that "|" and another expression may follow. */
     const char *source;
-    regex_t compiled;
+    const struct pattern_program *program;
 } pattern;
 
 /* NULL means that the job has failed; its message names `flag` as where the text came from. */
 pattern *pattern_compile(pool *p, str source, const char *flag);
 
-/* The text must end in NUL. A NULL pattern matches nothing. */
+/* A NULL pattern matches nothing. A match that would take too much time or memory gives false, and
+ * fails the job that compiled the pattern. */
 bool pattern_matches(const pattern *p, str text);
 
-/* The source without its anchors, to compare names with. */
+/* The source without its flag and anchors, to compare names with. */
 str pattern_core(const pattern *p);
 
 #endif

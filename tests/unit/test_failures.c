@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <regex.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,7 +60,6 @@ static int mode_of(int flags, va_list rest)
 WRAP_CALL(void *, malloc, (size_t n), MEMORY_CALLS, NULL, counted(__real_malloc(n), true))
 WRAP_CALL(void *, calloc, (size_t n, size_t m), MEMORY_CALLS, NULL, counted(__real_calloc(n, m), true))
 WRAP_CALL(void *, realloc, (void *p, size_t n), MEMORY_CALLS, NULL, counted(__real_realloc(p, n), !p))
-WRAP_CALL(int, regcomp, (regex_t *r, const char *s, int f), MEMORY_CALLS, REG_ESPACE, __real_regcomp(r, s, f))
 WRAP_CALL(int, pthread_create, (pthread_t *t, const pthread_attr_t *a, void *(*f)(void *), void *p),
           MEMORY_CALLS, EAGAIN, __real_pthread_create(t, a, f, p))
 WRAP_CALL(char *, realpath, (const char *s, char *to), IO_CALLS, NULL, counted(__real_realpath(s, to), !to))
@@ -115,6 +113,7 @@ static const struct {
     {ROOMY, "list events -f jsonl" AWKWARD "unescaped_quote.json"},
     {TINY, "list spans -r a..b" PAGE},
     {ROOMY, "list stacks" PROFILE},
+    {ROOMY, "top --name (?i)(.)\\1|[a-c]+?" PROFILE},
     {ROOMY, "stat -m self(a) -r task@1" TASKS},
     {ROOMY, "diff" PROFILE AWKWARD "recursion.cpuprofile"},
     {ROOMY, "check testdata/budgets/generous.txt -f junit" PROFILE},
