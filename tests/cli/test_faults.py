@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import time
+import zlib
 from pathlib import Path
 
 from support import RECORDED, TestCase, event, hotspan, result
@@ -83,6 +84,22 @@ class Faults(TestCase):
         self.assertEqual([(w["level"], w["code"]) for w in got["warnings"]], [("loss", "bad_compression")])
         self.assertEqual(len(got["rows"]), 4999)
         hotspan("top", path, "--strict", status=2)
+
+    def test_a_gzip_header_may_cross_the_window_anywhere(self):
+        window, plain = 128 << 10, gzip.compress(TRACE)
+
+        def member(comment_length, damage=0):
+            header = plain[:3] + b"\x1e" + plain[4:10] + b"\2\0xyname\0" + b"c" * comment_length + b"\0"
+            return header + (zlib.crc32(header) & 0xFFFF ^ damage).to_bytes(2, "little") + plain[10:]
+
+        empty = gzip.compress(b"")
+        for packed in [*(member(window - back) for back in range(15, 26)), member(3 * window),
+                       *(empty.ljust(window - back, b"\0") + member(5000) for back in (1, 2, 11, 4096, 5021))]:
+            self.assertEqual(gzip.decompress(packed), TRACE)
+            got = result("top", "-", "-n", 1, stdin=packed)
+            self.assertEqual((got["inputs"][0]["events"], got["warnings"]), (4999, []))
+        for packed in member(window, damage=1), member(window)[:window + 5]:
+            hotspan("top", "-", stdin=packed, status=2)
 
     def test_an_interrupt_leaves_nothing(self):
         for number in signal.SIGINT, signal.SIGTERM:
