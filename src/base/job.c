@@ -81,8 +81,9 @@ bool job_fail_at(job *j, failure kind, uint64_t offset, const char *format, ...)
 
 bool job_fail_errno(job *j, failure kind, const char *format, ...)
 {
-    char reason[128], what[MESSAGE_MAX - sizeof reason];
-    const char *cause = strerror_r(errno, reason, sizeof reason);
+    /* Not strerror_r(), whose result differs between C libraries. */
+    char cause[128], what[MESSAGE_MAX - sizeof cause];
+    snprintf(cause, sizeof cause, "%m");
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
