@@ -1,7 +1,6 @@
 /* Reads many files, the small ones side by side, and gathers them in the order they were named. */
-#include <sys/stat.h>
-
 #include "base/threads.h"
+#include "query/overwrite.h"
 #include "query/reading.h"
 #include "query/summary.h"
 
@@ -51,12 +50,6 @@ bool request_gather(const request *asked, const recording *answered)
            (!asked->gather || asked->gather(asked, answered));
 }
 
-static bool is_merely_no_trace(const input_file *file, failure kind)
-{
-    return !file->named &&
-           (kind == FAIL_NOT_TRACE || (kind == FAIL_DAMAGED && !has_trace_extension(file->path)));
-}
-
 static void gather_reading(file_batch *b, const input_file *file, reading *r)
 {
     query *q = b->query;
@@ -74,6 +67,9 @@ static void gather_reading(file_batch *b, const input_file *file, reading *r)
     if (kind == FAIL_USAGE || kind == FAIL_MEMORY || kind == FAIL_WRITE ||
         table_row_count(q->result.inputs) > before)
         job_fail_like(&q->job, &r->job);
+    /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
+    if (!file->named && is_the_output(&q->options, file))
+        return;
     const bool skipped = is_merely_no_trace(file, kind);
     if (!skipped)
         job_fail_like(&b->first_failure, &r->job);
@@ -166,18 +162,6 @@ static void read_files(file_batch *b)
             b->out_of_memory = false;
         }
     }
-}
-
-static bool refuse_to_overwrite(query *q, const input_list *files)
-{
-    struct stat target;
-    if (!q->options.output || stat(q->options.output, &target) != 0 || !S_ISREG(target.st_mode))
-        return true;
-    for (const input_file *file = files->items; file < files->items + files->count; file++)
-        if (file->device == target.st_dev && file->inode == target.st_ino)
-            return job_fail(&q->job, FAIL_USAGE, "-o %s would overwrite an input",
-                            q->options.output);
-    return true;
 }
 
 bool request_run(const request *asked, const input_list *files)

@@ -1,71 +1,25 @@
 #include "query/inputs.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/compression.h"
 #include "base/file.h"
-
-static int compare_downward(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)b, *(const char *const *)a);
-}
-
-/* Pushes them so that the first by name comes off first. */
-static bool push_entries(pool *p, string_list *pending, const char *folder)
-{
-    DIR *dir = opendir(folder);
-    if (!dir)
-        return false;
-    const size_t first = pending->count;
-    const struct dirent *entry;
-    while ((errno = 0, entry = readdir(dir))) {
-        if (entry->d_name[0] == '.')
-            continue;
-        const char *path = pool_printf(p, "%s%s%s", folder,
-                                       str_ends(str_of(folder), "/") ? "" : "/", entry->d_name);
-        if (!path || !VEC_PUSH(p, *pending, path))
-            break;
-    }
-    if (!entry && errno)
-        job_fail_errno(pool_job(p), FAIL_READ, "%s: cannot list the folder", folder);
-    closedir(dir);
-    if (pending->count > first)
-        qsort(pending->items + first, pending->count - first, sizeof(const char *),
-              compare_downward);
-    return true;
-}
+#include "query/folder_walk.h"
 
 /* What cannot be looked at is added all the same; reading it then says why. */
-static bool add_tree(pool *p, input_list *list, const char *root, bool named)
+static bool add_path(pool *p, input_list *list, const char *path, bool named)
 {
-    string_list pending = {0};
-    bool ok = VEC_PUSH(p, pending, root);
-    while (ok && pending.count) {
-        const char *path = pending.items[--pending.count];
-        struct stat status = {0}, link;
-        const bool exists =
-            (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
-        /* Inside a folder, links to folders could loop, and a pipe or device could block. */
-        if (path != root &&
-            (!exists || (S_ISDIR(status.st_mode) ? lstat(path, &link) != 0 || S_ISLNK(link.st_mode)
-                                                 : !S_ISREG(status.st_mode))))
-            continue;
-        if (!exists || !S_ISDIR(status.st_mode) || !push_entries(p, &pending, path))
-            ok = VEC_PUSH(p, *list,
-                          (input_file){path, S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0,
-                                       named && path == root, status.st_dev, status.st_ino});
-    }
-    pool_free(p, pending.items);
-    return !job_failed(pool_job(p));
+    struct stat status = {0};
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const bool exists = (is_stdin ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
+    return exists && !is_stdin && S_ISDIR(status.st_mode)
+               ? folder_walk(p, list, path, &status)
+               : VEC_PUSH(p, *list, input_file_of(path, &status, named));
 }
 
 bool inputs_add(pool *p, input_list *list, const char *path)
 {
-    return add_tree(p, list, path, true);
+    return add_path(p, list, path, true);
 }
 
 bool inputs_add_from(pool *p, input_list *list, const char *list_path)
@@ -79,7 +33,8 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
         str line = str_split(&rest, separator);
         line.len -= separator == '\n' && str_ends(line, "\r");
         text.bytes[str_end(line) - text.bytes] = '\0';
-        if (line.len && !add_tree(p, list, line.ptr, false))
+        const bool is_blank = (separator == '\n' ? str_trim(line) : line).len == 0;
+        if (!is_blank && !add_path(p, list, line.ptr, false))
             return false;
     }
     return true;
@@ -93,4 +48,10 @@ bool has_trace_extension(const char *path)
         if (str_ends(name, endings[i]))
             return true;
     return false;
+}
+
+bool is_merely_no_trace(const input_file *file, failure kind)
+{
+    return !file->named &&
+           (kind == FAIL_NOT_TRACE || (kind == FAIL_DAMAGED && !has_trace_extension(file->path)));
 }

@@ -20,11 +20,30 @@ class Batches(TestCase):
         (self.folder / "runs/b/loop").symlink_to("..")
         self.assertEqual(self.paths("runs"), ["runs/a.json", "runs/b/10.json", "runs/b/2.json", "runs/c.json"])
 
+    def test_linked_folders_are_read_once_and_loops_not_at_all(self):
+        for name in "runs/m/1.json", "runs/m.json", "runs/.store/2.json", "far/x/3.json", "far/no.json", "no.json":
+            self.run_of(name, 1)
+        for link, target in (("runs/alias", "m"), ("runs/b", "../far/x"), ("runs/c", "../far/x"), ("runs/z", ".store"),
+                             ("runs/up", ".."), ("runs/m/here", "."), ("far/x/up", ".."), ("far/x/back", "../../runs"),
+                             ("far/x/top", "../.."), ("root", "runs")):
+            (self.folder / link).symlink_to(target)
+        for root in "runs", "root":
+            self.assertEqual(self.paths(root), [f"{root}/{name}.json" for name in ("b/3", "m/1", "m", "z/2")])
+
+    def test_a_link_that_leads_nowhere_is_a_loss(self):
+        self.run_of("runs/a.json", 1)
+        (self.folder / "runs/gone").symlink_to("missing")
+        (self.folder / "runs/self.json").symlink_to("self.json")
+        found = result("stat", "runs", cwd=self.folder, status=3)
+        self.assertEqual([(w["level"], w["path"]) for w in found["warnings"]],
+                         [("loss", "runs/gone"), ("loss", "runs/self.json")])
+
     def test_files_from_keeps_its_order_with_any_separator(self):
         names = ["z.json", "a b.json", "m.json"]
         for name in *names, "two\nlines.json":
             self.run_of(name, 1)
-        for text in "\n".join(names), "\ufeff" + "\r\n".join(names) + "\r\n\r\n", "\0".join(names) + "\0":
+        for text in ("\n".join(names), "\ufeff" + "\r\n".join(names) + "\r\n\r\n", "\0".join(names) + "\0",
+                     "\n \t\r\n\n".join(names) + "\n "):
             self.assertEqual(self.paths("--files-from", self.write("list", text)), names)
         self.assertEqual(self.paths("m.json", "--files-from", "-", stdin=b"two\nlines.json\0"),
                          ["m.json", "two\nlines.json"])

@@ -1,0 +1,42 @@
+#include "query/overwrite.h"
+
+#include <sys/stat.h>
+
+#include "query/reading.h"
+
+bool is_the_output(const options *o, const input_file *file)
+{
+    struct stat target;
+    return o->output && strcmp(o->output, "-") != 0 &&
+           (stat(o->output, &target) == 0 || lstat(o->output, &target) == 0) &&
+           file->device == target.st_dev && file->inode == target.st_ino;
+}
+
+bool may_hold_a_trace(const query *q, const char *path)
+{
+    /* A query of its own, so that no selector has a say. */
+    query plain;
+    bool may = true;
+    if (query_init(&plain)) {
+        reading r;
+        plain.resources.temp_dir = q->resources.temp_dir;
+        reading_run(&r, &(request){.query = &plain}, path, 1, false);
+        may = !is_merely_no_trace(&(input_file){.path = path}, r.job.failure);
+        job_release(&r.job);
+    }
+    query_release(&plain);
+    return may;
+}
+
+bool refuse_to_overwrite(query *q, const input_list *files)
+{
+    const char *path = q->options.output;
+    struct stat target;
+    if (!path || strcmp(path, "-") == 0 || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+        return true;
+    for (const input_file *file = files->items; file < files->items + files->count; file++)
+        if (file->device == target.st_dev && file->inode == target.st_ino &&
+            (file->named || may_hold_a_trace(q, file->path)))
+            return job_fail(&q->job, FAIL_USAGE, "-o %s would overwrite an input", path);
+    return true;
+}
