@@ -2,10 +2,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define CURRENT_POSITION UINT64_MAX
+
+/* After a call has failed: whether to try it again. Another process that shares a descriptor may
+ * have made it non-blocking, and relies on that, so this waits and leaves the flag alone. */
+static bool may_retry(int fd, short event)
+{
+    return errno == EINTR ||
+           (errno == EAGAIN && (poll(&(struct pollfd){fd, event, 0}, 1, -1) > 0 || errno == EINTR));
+}
 
 ssize_t file_read_at(int fd, void *into, size_t size, uint64_t offset)
 {
@@ -17,7 +26,7 @@ ssize_t file_read_at(int fd, void *into, size_t size, uint64_t offset)
                                 : pread(fd, to, size - done, (off_t)(offset + done));
         if (got == 0)
             break;
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && !may_retry(fd, POLLIN))
             return -1;
         done += got > 0 ? (size_t)got : 0;
     }
@@ -36,7 +45,7 @@ bool file_write_at(int fd, const void *bytes, size_t size, uint64_t offset)
         const ssize_t put = offset == CURRENT_POSITION
                                 ? write(fd, from, size - done)
                                 : pwrite(fd, from, size - done, (off_t)(offset + done));
-        if (put < 0 && errno != EINTR)
+        if (put < 0 && !may_retry(fd, POLLOUT))
             return false;
         done += put > 0 ? (size_t)put : 0;
     }

@@ -1,10 +1,12 @@
 #include "cli/cli.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/destination.h"
+#include "cli/failure_report.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
@@ -13,17 +15,23 @@
 #include "query/export.h"
 #include "render/formats.h"
 
+static bool is_asked_for(const query *q, const output_format *f)
+{
+    const options *o = &q->options;
+    return format_suits(f, q->command->name) &&
+           (o->format ? strcmp(o->format, f->name) == 0
+                      : str_ends(name_without_compression(o->output), f->extension));
+}
+
 static const output_format *choose_format(query *q)
 {
     const options *o = &q->options;
-    const str path = name_without_compression(o->output);
     buffer names = {.pool = q->pool};
     for (const output_format *f = output_formats; f->name; f++) {
-        if (f->only_for && strcmp(f->only_for, q->command->name) != 0)
-            continue;
-        if (o->format ? strcmp(o->format, f->name) == 0 : str_ends(path, f->extension))
+        if (is_asked_for(q, f))
             return f;
-        buffer_printf(&names, "%s%s", names.len ? ", " : "", f->name);
+        if (format_suits(f, q->command->name))
+            buffer_printf(&names, "%s%s", names.len ? ", " : "", f->name);
     }
     if (export_is_asked_for(o)) {
         job_fail(&q->job, FAIL_USAGE, "%s cannot write %s; use: hotspan export", q->command->name,
@@ -62,7 +70,7 @@ static bool run_and_write(query *q, const output_format *format, output *out)
     return !job_failed(&q->job);
 }
 
-static int run_command(query *q)
+static int run_command(query *q, destination *to)
 {
     const bool records = q->command == &record_command;
     if (records && !record_prepare(q))
@@ -76,11 +84,9 @@ static int run_command(query *q)
     q->options.for_page = format && format->write == render_html;
     q->options.map_files = true;
 
-    destination to;
     bool partial = false;
-    const bool written = destination_open(&to, q) && (!records || record_run(q, &partial)) &&
-                         run_and_write(q, format, &to.out);
-    if (!destination_close(&to, q, written))
+    if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||
+        !run_and_write(q, format, &to->out) || !destination_close(to, true))
         return EXIT_UNUSABLE;
     print_remark(q);
     if (q->options.verbose)
@@ -90,13 +96,13 @@ static int run_command(query *q)
                                                       : EXIT_DONE;
 }
 
-static int run_arguments(query *q, int argc, char **argv)
+static int run_arguments(query *q, destination *to, int argc, char **argv)
 {
     bool named;
     if (!arguments_parse(q, argc, argv, &named))
         return EXIT_UNUSABLE;
     if (argc > 1 && !q->options.help && !q->options.version)
-        return run_command(q);
+        return run_command(q, to);
     output out;
     output_init(&out, q->pool, argc > 1 ? STDOUT_FILENO : STDERR_FILENO, "the output");
     if (q->options.version)
@@ -106,14 +112,35 @@ static int run_arguments(query *q, int argc, char **argv)
     return output_finish(&out) && argc > 1 ? EXIT_DONE : EXIT_UNUSABLE;
 }
 
+/* The next file to be opened would take the number of a closed descriptor, and get what is meant
+ * for it. The stand-in is open the wrong way round, so that using it fails as it would have. */
+static bool reserve_standard_descriptors(job *j)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC) < 0)
+            return job_fail_errno(j, FAIL_READ, "cannot open /dev/null");
+    return true;
+}
+
+static void report_failure(const query *q, destination *to)
+{
+    print_failure(&q->job);
+    for (const output_format *f = output_formats; f->name; f++)
+        if (f->write_failure && is_asked_for(q, f))
+            failure_report_write(q, f, to);
+}
+
 int cli_run(int argc, char **argv)
 {
     query q;
-    const bool ready = query_init(&q);
+    destination to = {0};
+    const bool ready = query_init(&q) && reserve_standard_descriptors(&q.job);
     signals_watch(&q.resources);
-    const int status = ready ? run_arguments(&q, argc, argv) : EXIT_UNUSABLE;
+    const int status = ready ? run_arguments(&q, &to, argc, argv) : EXIT_UNUSABLE;
     if (job_failed(&q.job))
-        print_failure(&q.job);
+        report_failure(&q, &to);
+    destination_close(&to, false);
     signals_watch(NULL);
     query_release(&q);
     return status;

@@ -7,6 +7,6 @@ const output_format output_formats[] = {
     {"csv", ".csv", false, render_csv},
     {"md", ".md", false, render_markdown},
     {"html", ".html", false, render_html},
-    {"junit", ".xml", false, render_junit, "check"},
+    {"junit", ".xml", false, render_junit, "check", render_junit_failure},
     {NULL},
 };

@@ -43,10 +43,10 @@ static bool write_compressed(output *out, bool last)
 
 static bool flush(output *out, bool last)
 {
-    const bool ok = !job_failed(pool_job(out->text.pool)) &&
-                    (out->compressor ? write_compressed(out, last)
-                                     : write_bytes(out, out->text.bytes, out->text.len));
-    out->written += out->text.len;
+    const bool writes = !job_failed(pool_job(out->text.pool));
+    const bool ok = writes && (out->compressor ? write_compressed(out, last)
+                                               : write_bytes(out, out->text.bytes, out->text.len));
+    out->written += writes ? out->text.len : 0;
     out->text.len = 0;
     return ok;
 }

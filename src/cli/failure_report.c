@@ -1,0 +1,35 @@
+#include "cli/failure_report.h"
+
+#include <unistd.h>
+
+#include "query/overwrite.h"
+
+/* The run may have failed before it listed its folders, so any trace may be one of its inputs. */
+static bool would_overwrite_a_trace(const query *q)
+{
+    const char *path = q->options.output;
+    struct stat status;
+    return path && strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           may_hold_a_trace(q, path);
+}
+
+void failure_report_write(const query *q, const output_format *format, destination *to)
+{
+    if (would_overwrite_a_trace(q))
+        return;
+    /* The query's job takes no more work, and may have used up its memory. */
+    resources spare;
+    job own;
+    resources_init(&spare);
+    job_init(&own, &spare, NULL);
+    pool *p = pool_create(&own, "messages");
+    const bool started = p && destination_restart(to, p, &q->options);
+    if (started) {
+        char message[2 * MESSAGE_MAX];
+        job_describe_failure(&q->job, message, sizeof message);
+        format->write_failure(&to->out, message);
+    }
+    if (!destination_close(to, started) && to->path)
+        unlink(to->path);
+    job_release(&own);
+}
