@@ -249,6 +249,24 @@ static bool read_text(job *outer, const char *path, buffer *text)
     return !job_failed(outer);
 }
 
+/* Every line end that an editor may show as one, or a comment would swallow the rules after it. */
+static str take_line(str *rest)
+{
+    static const char *const ends[] = {"\r\n", "\n",       "\r",           "\v",
+                                       "\f",   "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
+    const str text = *rest;
+    for (; rest->len; *rest = str_from(*rest, 1)) {
+        for (size_t i = 0; i < COUNT_OF(ends); i++) {
+            if (str_starts(*rest, ends[i])) {
+                const str line = str_between(text.ptr, rest->ptr);
+                *rest = str_from(*rest, strlen(ends[i]));
+                return line;
+            }
+        }
+    }
+    return text;
+}
+
 bool budget_read(budget *rules, options *o, const char *path)
 {
     budget_parser p = {o, pool_job(o->pool), path, rules, .text.pool = o->pool};
@@ -256,7 +274,7 @@ bool budget_read(budget *rules, options *o, const char *path)
     bool ok = read_text(p.job, path, &text);
     str rest = buffer_str(&text);
     for (rest = str_from(rest, str_starts(rest, "\xef\xbb\xbf") ? 3 : 0); ok && rest.len;) {
-        p.line = str_split(&rest, '\n');
+        p.line = take_line(&rest);
         p.line_number++;
         p.rest = str_trim(p.line);
         ok = is_end(p.rest) || (str_starts(p.rest, "[") ? parse_section(&p) : parse_rule(&p));
