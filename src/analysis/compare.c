@@ -6,7 +6,7 @@
 #include "analysis/registry.h"
 #include "base/statistics.h"
 
-enum { LANE_OF_PAIRS = SIDES, MOST_COLUMNS = 16 };
+enum { LANE_OF_PAIRS = SIDES, MOST_COLUMNS = 24 };
 
 static int first_column_of(const table *t, const char *const names[4])
 {
@@ -63,7 +63,8 @@ static bool add_run(comparison *c, side to, pairable *run, size_t count)
         spool_add(&c->values, to,
                   &(record){.time = own->partner,
                             .cpu = own->row[c->self_column].number,
-                            .value = own->row[c->total_column].number});
+                            .value = own->row[c->total_column].number,
+                            .thread = (uint32_t)c->runs[to]});
     }
     return !job_failed(j);
 }
@@ -106,6 +107,9 @@ table *comparison_table(const comparison *c, const row_choice *choice, const cha
         columns[count++] = (column){names[i], i / 3 == 1 ? total : self, MERGE_FIRST};
     columns[count++] = (column){"noise", COLUMN_BOOL, MERGE_FIRST};
     columns[count++] = (column){"change", COLUMN_TEXT, MERGE_FIRST};
+    columns[count++] = (column){"total_noise", COLUMN_BOOL, MERGE_FIRST};
+    columns[count++] = (column){"p_value", COLUMN_REAL, MERGE_FIRST};
+    columns[count++] = (column){"total_p_value", COLUMN_REAL, MERGE_FIRST};
     *delta = names[2];
     return table_create(pool_job(c->pool), columns, count, choice);
 }
@@ -136,24 +140,62 @@ static bool group_values_by_pair(comparison *c, spool_cursor *cursor)
             spool_add(&c->values, LANE_OF_PAIRS, &regrouped);
         }
     }
-    return spool_cursor_open(cursor, &c->values, LANE_OF_PAIRS);
+    return !job_failed(pool_job(c->pool));
 }
 
-/* A run that lacks the row counts as zero. */
-typedef struct {
-    double *self, *total;
-    size_t present;
-} side_values;
-
-static cell noise_cell(comparison *c, const side_values v[SIDES], int64_t delta)
+quantity noise_test_quantity(const noise_test *test, column_type type, const double *values)
 {
-    if (c->runs[SIDE_BASE] < FEWEST_RUNS_TO_TEST || c->runs[SIDE_NEW] < FEWEST_RUNS_TO_TEST)
-        return NULL_CELL;
-    const side higher = delta > 0 ? SIDE_NEW : SIDE_BASE, lower = delta > 0 ? SIDE_BASE : SIDE_NEW;
-    /* Half the usual level, since the direction was not chosen beforehand. */
-    return cell_number(delta == 0 ||
-                       chance_of_being_larger(c->pool, v[higher].self, c->runs[higher],
-                                              v[lower].self, c->runs[lower]) >= SIGNIFICANCE / 2);
+    if (type == COLUMN_TIME && test->sample_interval)
+        return (quantity){values, (double)test->sample_interval, true};
+    return (quantity){values, type == COLUMN_TIME ? US : type == COLUMN_REAL ? 0.001 : 1, false};
+}
+
+typedef enum { MEASURE_SELF, MEASURE_TOTAL, MEASURES } measure;
+
+/* One row over all runs, those of the base first. A run that lacks the row counts as zero. */
+typedef struct {
+    spool_cursor cursor;
+    const record *next;
+    size_t pair;
+    double *values[MEASURES];
+    bool present[SIDES];
+} pair_reader;
+
+static size_t first_run_of(const comparison *c, side s)
+{
+    return s == SIDE_BASE ? 0 : c->runs[SIDE_BASE];
+}
+
+static void rewind_pairs(comparison *c, pair_reader *reader)
+{
+    spool_cursor_open(&reader->cursor, &c->values, LANE_OF_PAIRS);
+    reader->next = spool_cursor_next(&reader->cursor);
+}
+
+static bool read_pair(const comparison *c, pair_reader *reader)
+{
+    const record *r = reader->next;
+    if (!r)
+        return false;
+    reader->pair = (size_t)r->time;
+    reader->present[SIDE_BASE] = reader->present[SIDE_NEW] = false;
+    for (measure m = 0; m < MEASURES; m++)
+        memset(reader->values[m], 0, (c->runs[SIDE_BASE] + c->runs[SIDE_NEW]) * sizeof(double));
+    for (; r && (size_t)r->time == reader->pair; r = spool_cursor_next(&reader->cursor)) {
+        const size_t run = first_run_of(c, (side)r->label) + r->thread;
+        reader->values[MEASURE_SELF][run] = (double)max64(r->cpu, 0);
+        reader->values[MEASURE_TOTAL][run] = (double)max64(r->value, 0);
+        reader->present[r->label] = true;
+    }
+    reader->next = r;
+    return true;
+}
+
+static quantity quantity_of(const comparison *c, const noise_test *test, const pair_reader *reader,
+                            measure m)
+{
+    const int index = m == MEASURE_SELF ? c->self_column : c->total_column;
+    return noise_test_quantity(test, c->rules.like->columns[index].type, reader->values[m]);
 }
 
 static int64_t rounded(double value)
@@ -161,26 +203,40 @@ static int64_t rounded(double value)
     return llround(fmin(value, (double)TIME_LIMIT));
 }
 
-static bool write_pair(comparison *c, size_t pair, side_values v[SIDES], table *out)
+typedef struct {
+    int64_t median[SIDES], spread[SIDES], delta;
+    cell p_value, noise;
+} change;
+
+/* Sorts each side's values, once the test has seen them by run. */
+static change judge_change(const comparison *c, noise_test *test, pair_reader *reader, measure m)
 {
-    const size_t new_count = c->rows[SIDE_NEW].count;
+    change found = {.p_value = NULL_CELL, .noise = NULL_CELL};
+    if (test)
+        found.p_value =
+            cell_real(permutation_p_value(&test->permutations, quantity_of(c, test, reader, m)));
+    for (side s = SIDE_BASE; s < SIDES; s++) {
+        double *own = reader->values[m] + first_run_of(c, s);
+        sort_numbers(own, c->runs[s]);
+        found.median[s] = rounded(median_of(own, c->runs[s]));
+        found.spread[s] = c->runs[s] > 1 ? rounded(own[c->runs[s] - 1] - own[0]) : UNKNOWN;
+    }
+    found.delta = found.median[SIDE_NEW] - found.median[SIDE_BASE];
+    if (test)
+        found.noise = cell_number(found.delta == 0 || real_of(found.p_value) > FALSE_ALARM_LEVEL);
+    return found;
+}
+
+static bool write_pair(comparison *c, noise_test *test, pair_reader *reader, table *out)
+{
+    const size_t new_count = c->rows[SIDE_NEW].count, pair = reader->pair;
     const cell *key = pair < new_count ? c->rows[SIDE_NEW].items[pair].row
                                        : c->rows[SIDE_BASE].items[pair - new_count].row;
-    int64_t self[SIDES], total[SIDES], spread[SIDES];
-    for (side s = SIDE_BASE; s < SIDES; s++) {
-        for (size_t i = v[s].present; i < c->runs[s]; i++)
-            v[s].self[i] = v[s].total[i] = 0;
-        sort_numbers(v[s].self, c->runs[s]);
-        sort_numbers(v[s].total, c->runs[s]);
-        self[s] = rounded(median_of(v[s].self, c->runs[s]));
-        total[s] = rounded(median_of(v[s].total, c->runs[s]));
-        spread[s] = c->runs[s] > 1 ? rounded(v[s].self[c->runs[s] - 1] - v[s].self[0]) : UNKNOWN;
-    }
-    const int64_t delta = self[SIDE_NEW] - self[SIDE_BASE];
-    const int64_t numbers[] = {
-        self[SIDE_BASE],   self[SIDE_NEW],  delta,
-        total[SIDE_BASE],  total[SIDE_NEW], total[SIDE_NEW] - total[SIDE_BASE],
-        spread[SIDE_BASE], spread[SIDE_NEW]};
+    const change self = judge_change(c, test, reader, MEASURE_SELF),
+                 total = judge_change(c, test, reader, MEASURE_TOTAL);
+    const int64_t numbers[] = {self.median[SIDE_BASE],  self.median[SIDE_NEW],  self.delta,
+                               total.median[SIDE_BASE], total.median[SIDE_NEW], total.delta,
+                               self.spread[SIDE_BASE],  self.spread[SIDE_NEW]};
     cell row[MOST_COLUMNS];
     size_t count = 0;
     for (size_t i = 0; i < c->rules.like->column_count; i++)
@@ -188,32 +244,29 @@ static bool write_pair(comparison *c, size_t pair, side_values v[SIDES], table *
             row[count++] = key[i];
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         row[count++] = cell_number(numbers[i]);
-    row[count++] = noise_cell(c, v, delta);
-    row[count] = !v[SIDE_BASE].present  ? cell_text(STR("new"))
-                 : !v[SIDE_NEW].present ? cell_text(STR("gone"))
-                                        : NULL_CELL;
+    row[count++] = self.noise;
+    row[count++] = !reader->present[SIDE_BASE]  ? cell_text(STR("new"))
+                   : !reader->present[SIDE_NEW] ? cell_text(STR("gone"))
+                                                : NULL_CELL;
+    row[count++] = total.noise;
+    row[count++] = self.p_value;
+    row[count] = total.p_value;
+    c->real_rows += self.noise.number == 0 || total.noise.number == 0;
     return table_add(out, row);
 }
 
-bool comparison_finish(comparison *c, table *out)
+bool comparison_finish(comparison *c, noise_test *test, table *out)
 {
-    side_values v[SIDES];
-    for (side s = SIDE_BASE; s < SIDES; s++)
-        v[s] = (side_values){POOL_ARRAY(c->pool, double, c->runs[s]),
-                             POOL_ARRAY(c->pool, double, c->runs[s]), 0};
-    spool_cursor cursor = {.pool = c->pool};
-    if (job_failed(pool_job(c->pool)) || !pair_sides(c) || !group_values_by_pair(c, &cursor))
+    pair_reader reader = {.cursor.pool = c->pool};
+    for (measure m = 0; m < MEASURES; m++)
+        reader.values[m] = POOL_ARRAY(c->pool, double, c->runs[SIDE_BASE] + c->runs[SIDE_NEW]);
+    if (job_failed(pool_job(c->pool)) || !pair_sides(c) || !group_values_by_pair(c, &reader.cursor))
         return false;
-    for (const record *r = spool_cursor_next(&cursor); r;) {
-        const int64_t pair = r->time;
-        v[SIDE_BASE].present = v[SIDE_NEW].present = 0;
-        for (; r && r->time == pair; r = spool_cursor_next(&cursor)) {
-            side_values *own = &v[r->label];
-            own->self[own->present] = (double)r->cpu;
-            own->total[own->present++] = (double)r->value;
-        }
-        if (!write_pair(c, (size_t)pair, v, out))
+    for (rewind_pairs(c, &reader); test && read_pair(c, &reader);)
+        for (measure m = 0; m < MEASURES; m++)
+            permutation_add(&test->permutations, quantity_of(c, test, &reader, m));
+    for (rewind_pairs(c, &reader); read_pair(c, &reader);)
+        if (!write_pair(c, test, &reader, out))
             return false;
-    }
-    return true;
+    return !job_failed(pool_job(c->pool));
 }

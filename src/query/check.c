@@ -1,9 +1,10 @@
 /* check: holds the runs to the rules of a budget, and says who broke one and where to look. */
 #include <math.h>
 
-#include "base/shell.h"
 #include "base/statistics.h"
-#include "query/reading.h"
+#include "query/evidence.h"
+#include "query/runs.h"
+#include "query/sides.h"
 #include "query/spread.h"
 #include "query/suspects.h"
 #include "query/verdict.h"
@@ -13,13 +14,8 @@ typedef struct {
     const rule *rule;
     size_t range_index;
     measurements values[SIDES]; /* by run, until they are judged */
-    bool recorded;              /* by any run */
+    bool recorded[SIDES];       /* by any run */
 } rule_state;
-
-typedef struct {
-    const char *path; /* of the trace, or of the summary that holds it */
-    bool is_summary;
-} run_source;
 
 typedef struct {
     query *query;
@@ -82,58 +78,57 @@ static bool plan(check_state *s)
 
 /* Reading */
 
-static bool measure(check_state *s, rule_state *own, const recording *answered)
+static bool measure(check_state *s, rule_state *own, const whole_run *run)
 {
     const rule *r = own->rule;
-    table *stat = answered->answers[own->range_index * TOPICS + ABOUT_METRICS];
+    table *stat = run->answers[own->range_index * TOPICS + ABOUT_METRICS];
     const cell value = table_cell(stat, table_first_row(stat), r->metric.name);
-    own->recorded |= !cell_is_null(value);
+    own->recorded[s->reading] |= !cell_is_null(value);
     /* A function that no sample caught took no time; an input that is missing was not fast. */
     if (cell_is_null(value) && !r->pattern)
         return fail_rule(s, r,
                          pool_printf(s->query->pool,
-                                     "%s did not record %.*s%s (stat shows what it has)",
-                                     answered->path, STR_ARG(column_title(&r->metric)),
+                                     "%s did not record %.*s%s (stat shows what it has)", run->name,
+                                     STR_ARG(column_title(&r->metric)),
                                      r->range ? " in that range" : ""));
     return VEC_PUSH(s->query->pool, own->values[s->reading],
                     cell_is_null(value) ? 0 : number_in(&r->metric, value));
 }
 
-static bool gather(const request *asked, const recording *answered)
+static bool take_run(const request *asked, const whole_run *run)
 {
     check_state *s = asked->state;
     pool *p = s->query->pool;
     for (rule_state *own = s->rules.items; own < s->rules.items + s->rules.count; own++)
-        if ((s->reading == SIDE_NEW || own->rule->relative) && !measure(s, own, answered))
+        if ((s->reading == SIDE_NEW || own->rule->relative) && !measure(s, own, run))
             return false;
     for (size_t i = 0; i * TOPICS < asked->question_count; i++)
-        if (!suspects_add(&s->suspects.items[i], s->reading, answered->answers + i * TOPICS))
+        if (!suspects_add(&s->suspects.items[i], s->reading, run->answers + i * TOPICS))
             return false;
-    const bool is_summary = answered->summary_path != NULL;
-    const char *path = pool_copy(p, str_of(is_summary ? answered->summary_path : answered->path));
-    return path &&
-           (s->reading == SIDE_BASE || VEC_PUSH(p, s->sources, (run_source){path, is_summary}));
+    run_source named;
+    return s->reading == SIDE_BASE ||
+           (run_source_init(&named, s->query, run) && VEC_PUSH(p, s->sources, named));
 }
 
 static bool read_sides(check_state *s)
 {
     query *q = s->query;
-    options *o = &q->options;
     request asked = {.query = q,
                      .questions = s->questions.items,
                      .question_count = s->questions.count,
-                     .gather = gather,
                      .state = s};
-    const string_list words = o->inputs;
-    o->inputs = (string_list){words.items + 1, words.count - 1, words.count - 1};
-    const bool ok = request_run_on_inputs(&asked);
-    o->inputs = words;
-    if (!ok || s->base_question_count == 0)
-        return ok;
-    input_list base = {0};
+    const run_taker taker = {.take_run = take_run};
+    const bool needs_base = s->base_question_count > 0;
+    grouping_choice grouping = {0};
+    input_list files = {0}, base = {0};
+    if (!runs_list_inputs(q, 1, &files) ||
+        (needs_base &&
+         !(inputs_add(q->pool, &base, q->options.base) && sides_are_apart(q, &base, &files))) ||
+        !runs_read(&asked, &files, taker, &grouping, &q->result.runs))
+        return false;
     s->reading = SIDE_BASE;
     asked.question_count = s->base_question_count;
-    return inputs_add(q->pool, &base, o->base) && request_run(&asked, &base);
+    return !needs_base || runs_read(&asked, &base, taker, &grouping, &q->result.base_runs);
 }
 
 /* Explaining */
@@ -149,37 +144,6 @@ static const run_source *typical_run(const check_state *s, const double *by_run,
     return &s->sources.items[best];
 }
 
-static void add_path(buffer *out, const char *path)
-{
-    shell_add_word(out, strcmp(path, "-") == 0 ? STR("FILE") : str_of(path));
-}
-
-static str evidence_for(check_state *s, const rule *r, topic cause, const run_source *typical)
-{
-    const options *o = &s->query->options;
-    const char *list = typical->is_summary ? NULL : list_behind(r);
-    buffer out = {.pool = s->query->pool};
-    if (list)
-        buffer_printf(&out, "hotspan list %s", list);
-    else
-        buffer_printf(&out, "hotspan %s%s",
-                      r->relative              ? "diff"
-                      : cause == ABOUT_METRICS ? "stat"
-                                               : "top",
-                      cause == ABOUT_EVENTS ? " --by event" : "");
-    if (r->relative && !list)
-        add_path(&out, o->base);
-    /* A diff takes one path a side, and `top` and `list` would add the runs up. */
-    const bool whole_side = r->relative && !list && o->inputs.count == 2 && !o->files_from;
-    add_path(&out, whole_side ? o->inputs.items[1] : typical->path);
-    buffer_add_str(&out, buffer_str(&o->selector_words));
-    if (r->range && buffer_add_str(&out, STR(" -r")))
-        shell_add_word(&out, str_of(r->range->text));
-    if (r->pattern && buffer_add_str(&out, STR(" --name")))
-        shell_add_word(&out, str_of(r->pattern->source));
-    return buffer_str(&out);
-}
-
 /* Judging */
 
 static const column columns[] = {
@@ -189,7 +153,8 @@ static const column columns[] = {
     {"fails", COLUMN_BOOL, MERGE_FIRST},        {"metric", COLUMN_TEXT, MERGE_FIRST},
     {"p_value", COLUMN_REAL, MERGE_FIRST},      {"runs", COLUMN_INTEGER, MERGE_FIRST},
     {"base_runs", COLUMN_INTEGER, MERGE_FIRST}, {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
-    {"evidence", COLUMN_TEXT, MERGE_FIRST},
+    {"evidence", COLUMN_TEXT, MERGE_FIRST},     {"tested", COLUMN_BOOL, MERGE_FIRST},
+    {"vanished", COLUMN_BOOL, MERGE_FIRST},
 };
 
 static cell amount_cell(const rule *r, double amount)
@@ -198,12 +163,22 @@ static cell amount_cell(const rule *r, double amount)
                          : cell_real(r->metric.type == COLUMN_TIME ? amount / US : amount);
 }
 
+/* A build is seldom repeated, so a few of them are judged by the limit alone. */
+static judging how_to_judge(const result *r)
+{
+    const bool too_few =
+        r->runs.runs < FEWEST_RUNS_TO_TEST || r->base_runs.runs < FEWEST_RUNS_TO_TEST;
+    return too_few && r->runs.seldom_repeated && r->base_runs.seldom_repeated ? JUDGE_WITHOUT_TEST
+                                                                              : JUDGE_WITH_TEST;
+}
+
 static bool can_judge(check_state *s, const rule_state *own)
 {
     const size_t runs = own->values[SIDE_NEW].count, base_runs = own->values[SIDE_BASE].count;
-    if (!own->recorded)
+    if (!own->recorded[SIDE_NEW] && !own->recorded[SIDE_BASE])
         return fail_rule(s, own->rule, "no function or slice matches that in any run");
     return !rule_needs_significance(own->rule) ||
+           how_to_judge(&s->query->result) == JUDGE_WITHOUT_TEST ||
            min_size(runs, base_runs) >= FEWEST_RUNS_TO_TEST ||
            fail_rule(s, own->rule,
                      pool_printf(s->query->pool,
@@ -221,7 +196,11 @@ static bool judge(check_state *s, rule_state *own)
     if (!by_run || !can_judge(s, own))
         return false;
     memcpy(by_run, runs->items, runs->count * sizeof *by_run);
-    const judgement j = rule_judge(q->pool, r, runs, base);
+    judgement j = rule_judge(q->pool, r, runs, base, how_to_judge(&q->result));
+    /* A function that was renamed, inlined or minified would otherwise pass at any cost. */
+    const bool vanished = !own->recorded[SIDE_NEW] && j.base > 0;
+    if (vanished)
+        j.verdict = VERDICT_UNSURE;
     const bool fails = j.verdict == VERDICT_FAIL ||
                        (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
     q->result.budget_exceeded |= fails;
@@ -229,19 +208,21 @@ static bool judge(check_state *s, rule_state *own)
     if (j.verdict != VERDICT_PASS) {
         const topic cause =
             suspects_find(&s->suspects.items[own->range_index], r, s->found_suspects);
-        evidence = cell_text(evidence_for(s, r, cause, typical_run(s, by_run, j.value)));
+        evidence = cell_text(evidence_command(q, r, cause, typical_run(s, by_run, j.value)));
     }
     pool_free(q->pool, by_run);
-    return table_add(q->result.rows,
-                     (cell[]){cell_text(str_of(r->text)),
-                              r->range ? cell_text(str_of(r->range->text)) : NULL_CELL,
-                              amount_cell(r, j.value), amount_cell(r, j.base),
-                              amount_cell(r, j.limit), cell_text(str_of(verdict_name(j.verdict))),
-                              cell_number(fails), cell_text(str_of(r->metric.name)),
-                              isnan(j.p_value) ? NULL_CELL : cell_real(j.p_value),
-                              cell_number((int64_t)runs->count),
-                              r->relative ? cell_number((int64_t)base->count) : NULL_CELL,
-                              cell_number((int64_t)r->line), evidence});
+    return table_add(
+        q->result.rows,
+        (cell[]){
+            cell_text(str_of(r->text)), r->range ? cell_text(str_of(r->range->text)) : NULL_CELL,
+            amount_cell(r, j.value), amount_cell(r, j.base), amount_cell(r, j.limit),
+            cell_text(str_of(verdict_name(j.verdict))), cell_number(fails),
+            cell_text(str_of(r->metric.name)), isnan(j.p_value) ? NULL_CELL : cell_real(j.p_value),
+            cell_number((int64_t)runs->count),
+            r->relative ? cell_number((int64_t)base->count) : NULL_CELL,
+            cell_number((int64_t)r->line), evidence,
+            rule_needs_significance(r) ? cell_number(!isnan(j.p_value)) : NULL_CELL,
+            cell_number(vanished)});
 }
 
 static bool run_check(query *q)
@@ -257,7 +238,7 @@ static bool run_check(query *q)
     bool ok = q->result.rows && s.found_suspects && plan(&s) && read_sides(&s);
     for (size_t i = 0; ok && i < s.rules.count; i++)
         ok = judge(&s, &s.rules.items[i]);
-    return ok && query_add_section(q, "suspects", s.found_suspects);
+    return ok && query_add_section(q, "suspects", s.found_suspects) && runs_add_section(q);
 }
 
 const command check_command = {
@@ -266,6 +247,7 @@ const command check_command = {
     .summary = "whether the runs keep a budget, with noise told from regression",
     .examples = "hotspan check budget.txt trace.json.gz\n"
                 "hotspan check budget.txt runs/ --base main.json\n"
+                "hotspan check budget.txt --runs folder runs/new --base runs/base\n"
                 "hotspan check budget.txt runs/ -f md --base main/\n"
                 "hotspan check budget.txt runs/ -o junit.xml --base main/\n",
     .run = run_check,

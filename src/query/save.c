@@ -3,6 +3,7 @@
 
 #include "analysis/registry.h"
 #include "format/document.h"
+#include "query/runs.h"
 #include "query/saved_run.h"
 #include "query/summary.h"
 #include "query/suspects.h"
@@ -17,6 +18,7 @@ typedef struct {
     analysis from_zero[TOPICS]; /* of functions and events, as -m counts them */
     spool runs;                 /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
+    grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
     buffer json;
 } save_state;
 
@@ -81,6 +83,8 @@ static bool keep_run(save_state *s, str json)
 static bool gather(const request *asked, const recording *answered)
 {
     save_state *s = asked->state;
+    if (!grouping_agree(&s->grouping, s->query, answered))
+        return false;
     if (answered->summary_path)
         return keep_run(s, answered->saved_json);
     s->json.len = 0;
@@ -150,6 +154,8 @@ static bool write_summary(query *q, output *out)
     save_state *s = q->state;
     putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":", SUMMARY_VERSION);
     json_add_string(&out->text, str_of(q->shared_selectors));
+    if (s->grouping.grouping != RUNS_AUTO)
+        putf(out, ",\"grouping\":\"%s\"", grouping_name(s->grouping.grouping));
     putf(out, ",\"run_count\":%" PRIu64 ",\"runs\":[", s->run_count);
     spool_cursor runs = {.pool = s->runs.pool};
     spool_cursor_open(&runs, &s->runs, 0);

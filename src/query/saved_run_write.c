@@ -1,9 +1,13 @@
 #include <inttypes.h>
 
+#include "analysis/occurrences.h"
 #include "query/saved_run.h"
 #include "query/summary.h"
 #include "render/cells.h"
 #include "json/string.h"
+
+/* More lengths than this would outweigh all else that a summary keeps about a file. */
+enum { MOST_OCCURRENCES = 10000 };
 
 typedef struct {
     buffer *out;
@@ -119,6 +123,9 @@ static void add_answer(run_writer *w, const request *asked, const recording *ans
     table *rows = answered->answers[index];
     const char *name = summary_command(w->pool, own->analysis, asked->arg_path);
     if (!name || (index && repeats_from_zero(own, own - 1)))
+        return;
+    if (own->analysis == &occurrence_lengths &&
+        (table_row_count(rows) == 0 || table_row_count(rows) > MOST_OCCURRENCES))
         return;
     start_item(w->out);
     add(w->out, "{\"command\":");

@@ -39,7 +39,7 @@ bool spread_add(spread *s, size_t range_index, const cell *row)
         buffer_add(&s->scratch, &row[i].number, sizeof row[i].number);
     return buffer_add_str(&s->scratch, table_text(s->like, row, "path")) &&
            spool_add(&s->rows, (uint32_t)range_index,
-                     &(record){.order = s->like->offered,
+                     &(record){.order = s->row_count++,
                                .blob = s->scratch.bytes,
                                .blob_len = (uint32_t)s->scratch.len});
 }
@@ -64,6 +64,18 @@ static void load_sorted(spread *s, spool_cursor *c, size_t range_index, size_t i
             (void)VEC_PUSH(s->pool, *values,
                            number_in(&s->like->columns[index], stored_cell(r, index)));
     sort_numbers(values->items, values->count);
+}
+
+bool spread_values(spread *s, size_t range_index, size_t column_index, double *values)
+{
+    spool_cursor c = {.pool = pool_create(pool_job(s->pool), "files")};
+    bool known = c.pool && spool_cursor_open(&c, &s->rows, (uint32_t)range_index);
+    for (const record *r; known && (r = spool_cursor_next(&c));) {
+        known = !cell_is_null(stored_cell(r, column_index));
+        *values++ = number_in(&s->like->columns[column_index], stored_cell(r, column_index));
+    }
+    pool_destroy(c.pool);
+    return known;
 }
 
 table *spread_summary(spread *s)

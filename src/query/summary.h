@@ -11,6 +11,9 @@ enum { SUMMARY_VERSION = 1 };
 /* Gathers each run of a summary as if its file had been read. */
 bool summary_gather(const request *asked, trace *summary);
 
+/* The --runs that the recording's summary was saved with; else RUNS_AUTO. */
+run_grouping summary_grouping(const recording *answered);
+
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
 const char *summary_command(pool *p, const analysis *a, const char *arg_path);
 

@@ -1,11 +1,30 @@
 /* Turns the runs of a summary back into recordings. */
+#include "analysis/occurrences.h"
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "format/document.h"
+#include "query/runs.h"
 #include "query/saved_run.h"
 #include "query/summary.h"
 #include "json/number.h"
 #include "json/string.h"
+
+/* What a summary says for all its files. */
+typedef struct {
+    const char *selectors;
+    run_grouping grouping;
+} summary_header;
+
+/* Every recording that has a summary_path is the first member of one of these. */
+typedef struct {
+    recording recording;
+    run_grouping grouping;
+} saved_recording;
+
+run_grouping summary_grouping(const recording *answered)
+{
+    return answered->summary_path ? ((const saved_recording *)answered)->grouping : RUNS_AUTO;
+}
 
 static bool refuse_question(saved_run *run, const analysis *a, const range_spec *within)
 {
@@ -31,6 +50,10 @@ static table *read_answer(saved_run *run, const analysis *a, const range_spec *w
 {
     const json_node saved = saved_answer(run, a, within);
     const char *needed = a->weight ? a->weight : a->sort;
+    /* Without these, only the median occurrence of a run of several files is unknown. */
+    if (saved == JSON_ABSENT && a == &occurrence_lengths)
+        return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
+                          run->pool);
     if (saved == JSON_ABSENT
             ? !refuse_question(run, a, within)
             : !saved_has_column(run, saved, needed) && !saved_run_damaged(run, needed))
@@ -122,7 +145,7 @@ static bool read_description(saved_run *run, recording *out)
            (json_type_of(l, has_samples) == JSON_IS_BOOL || saved_run_damaged(run, "has_samples"));
 }
 
-static bool gather_run(pool *p, const request *asked, str json, const char *saved_selectors)
+static bool gather_run(pool *p, const request *asked, str json, const summary_header *header)
 {
     const char *details[WARNING_KINDS] = {0};
     saved_run run;
@@ -132,7 +155,7 @@ static bool gather_run(pool *p, const request *asked, str json, const char *save
                      .warning_details = details,
                      .answers = pool_array(p, asked->question_count, sizeof(table *)),
                      .summary_path = pool_job(p)->path,
-                     .saved_selectors = saved_selectors,
+                     .saved_selectors = header->selectors,
                      .saved_json = json};
     if (!out.answers || !read_warnings(&run, &out.warnings, details))
         return false;
@@ -152,7 +175,8 @@ static bool gather_run(pool *p, const request *asked, str json, const char *save
                                                                   own->range, &own->choice);
         ok = out.answers[i] != NULL;
     }
-    return ok && request_gather(asked, &out);
+    const saved_recording whole = {out, header->grouping};
+    return ok && request_gather(asked, &whole.recording);
 }
 
 static str part_key(const record *part)
@@ -165,12 +189,21 @@ static str part_json(const record *part)
     return str_from(record_blob(part), (size_t)part->value);
 }
 
-/* Checks all that is not a run, and gives the selectors; NULL on failure. */
-static const char *read_header(pool *p, trace *summary)
+/* NULL if the JSON is no string. */
+static const char *copy_string(pool *p, str json)
+{
+    if (!str_starts(json, "\""))
+        return NULL;
+    return pool_copy(p,
+                     json_text(str_between(json.ptr + 1, str_end(json) - 1), &(buffer){.pool = p}));
+}
+
+/* Checks all that is not a run. */
+static bool read_header(pool *p, trace *summary, summary_header *out)
 {
     job *j = summary->job;
     int64_t version = UNKNOWN, promised = UNKNOWN, runs = 0;
-    const char *saved_selectors = NULL;
+    const char *saved_selectors = NULL, *grouping = grouping_name(RUNS_AUTO);
     spool_cursor parts = {.pool = p};
     spool_cursor_open(&parts, &summary->spool, LANE_SUMMARY);
     for (const record *part; (part = spool_cursor_next(&parts));) {
@@ -180,10 +213,13 @@ static const char *read_header(pool *p, trace *summary)
             version = json_integer(json);
         else if (str_is(key, "run_count"))
             promised = json_integer(json);
-        else if (str_is(key, "selectors") && str_starts(json, "\""))
-            saved_selectors = pool_copy(
-                p, json_text(str_between(json.ptr + 1, str_end(json) - 1), &(buffer){.pool = p}));
+        else if (str_is(key, "selectors"))
+            saved_selectors = copy_string(p, json);
+        else if (str_is(key, "grouping"))
+            grouping = copy_string(p, json);
     }
+    *out = (summary_header){saved_selectors,
+                            grouping ? grouping_named(str_of(grouping)) : RUNS_UNSAID};
     bool repaired = false;
     for (warning_kind kind = WARN_CUT_FILE; kind <= WARN_TRAILING_TEXT; kind++)
         repaired |= j->warnings.count[kind] > 0;
@@ -199,10 +235,12 @@ static const char *read_header(pool *p, trace *summary)
                  version < 1       ? SUMMARY_KEY
                  : saved_selectors ? "run_count"
                                    : "selectors");
+    else if (out->grouping == RUNS_UNSAID)
+        job_fail(j, FAIL_DAMAGED, "the summary is damaged: it has no valid 'grouping'");
     else if (runs != promised)
         job_fail(j, FAIL_DAMAGED, "the summary is damaged: it should have %lld runs, but has %lld",
                  (long long)promised, (long long)runs);
-    return job_failed(j) ? NULL : saved_selectors;
+    return !job_failed(j) && saved_selectors;
 }
 
 static bool can_answer(pool *p, const request *asked, const char *saved_selectors)
@@ -231,15 +269,15 @@ static bool can_answer(pool *p, const request *asked, const char *saved_selector
 bool summary_gather(const request *asked, trace *summary)
 {
     pool *p = pool_create(summary->job, "buffers");
-    const char *saved_selectors = p ? read_header(p, summary) : NULL;
+    summary_header header;
     spool_cursor parts = {.pool = p};
-    bool ok = saved_selectors && can_answer(p, asked, saved_selectors) &&
+    bool ok = p && read_header(p, summary, &header) && can_answer(p, asked, header.selectors) &&
               spool_cursor_open(&parts, &summary->spool, LANE_SUMMARY);
     for (const record *part; ok && (part = spool_cursor_next(&parts));) {
         if (!str_is(part_key(part), "runs"))
             continue;
         pool *for_run = pool_create(summary->job, "rows of one saved run");
-        ok = for_run && gather_run(for_run, asked, part_json(part), saved_selectors);
+        ok = for_run && gather_run(for_run, asked, part_json(part), &header);
         pool_destroy(for_run);
     }
     pool_destroy(p);

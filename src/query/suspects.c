@@ -1,5 +1,6 @@
 #include "query/suspects.h"
 
+#include "analysis/occurrences.h"
 #include "analysis/registry.h"
 
 /* A suspect that weighs less than the first over TRIFLE_RATIO is not worth a line. */
@@ -52,8 +53,15 @@ const char *list_behind(const rule *r)
 
 question question_about(topic what, const range_spec *within)
 {
-    static const analysis *const analyses[TOPICS] = {&stat_row,     &top_functions, &top_events,
-                                                     &list_reflows, &list_tasks,    &list_inputs};
+    static const analysis *const analyses[TOPICS] = {
+        [ABOUT_METRICS] = &stat_row,
+        [ABOUT_FUNCTIONS] = &top_functions,
+        [ABOUT_EVENTS] = &top_events,
+        [ABOUT_REFLOWS] = &list_reflows,
+        [ABOUT_LONGEST_TASKS] = &list_tasks,
+        [ABOUT_WORST_INPUT] = &list_inputs,
+        [ABOUT_OCCURRENCES] = &occurrence_lengths,
+    };
     question asked = {.analysis = analyses[what], .range = within};
     if (what == ABOUT_LONGEST_TASKS || what == ABOUT_WORST_INPUT)
         asked.choice =
@@ -75,11 +83,13 @@ bool suspects_expect(suspects *s, const rule *r)
     return expect_topic(s, first) && (first != ABOUT_FUNCTIONS || expect_topic(s, ABOUT_EVENTS));
 }
 
+/* Each file of a run has a clock of its own. */
 static bool overlaps(const table *t, const cell *row, const table *others, const cell *other)
 {
     const int64_t start = table_number(t, row, "start_us"),
                   other_start = table_number(others, other, "start_us");
     return other_start != UNKNOWN &&
+           str_equal(table_text(t, row, "path"), table_text(others, other, "path")) &&
            start < sum_known(other_start, table_number(others, other, "dur_us")) &&
            other_start < sum_known(start, table_number(t, row, "dur_us"));
 }
@@ -147,7 +157,7 @@ static table *compare_sides(suspects *s, topic what)
     /* Without a base, compare with one run in which nothing happened. */
     c->runs[SIDE_BASE] = max_size(c->runs[SIDE_BASE], 1);
     table *rows = s->compared[what] = comparison_table(c, NULL, &delta);
-    return rows && comparison_finish(c, rows) ? rows : NULL;
+    return rows && comparison_finish(c, NULL, rows) ? rows : NULL;
 }
 
 typedef struct {

@@ -14,6 +14,7 @@ typedef enum {
     ABOUT_REFLOWS,
     ABOUT_LONGEST_TASKS,
     ABOUT_WORST_INPUT,
+    ABOUT_OCCURRENCES, /* names no suspects; a run of several files needs it for its median */
     TOPICS
 } topic;
 

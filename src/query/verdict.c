@@ -18,14 +18,14 @@ static double median_run(const rule *r, measurements *side)
     return settled(r, median_of(side->items, side->count));
 }
 
-judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base)
+judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how)
 {
     judgement j = {VERDICT_PASS, median_run(r, runs), NAN, settled(r, r->amount), NAN};
     if (r->relative) {
         j.base = median_run(r, base);
         j.limit = settled(r, j.base + j.base * r->percent / 100 + r->amount);
     }
-    if (rule_needs_significance(r))
+    if (rule_needs_significance(r) && how == JUDGE_WITH_TEST)
         j.p_value = chance_of_being_larger(p, runs->items, runs->count, base->items, base->count);
     if (j.value > j.limit)
         j.verdict = j.p_value >= SIGNIFICANCE ? VERDICT_UNSURE

@@ -8,6 +8,9 @@ typedef enum { VERDICT_PASS, VERDICT_UNSURE, VERDICT_WARN, VERDICT_FAIL } verdic
 
 typedef VEC(double) measurements;
 
+/* Whether a time that is past its limit against the base must also be past noise. */
+typedef enum { JUDGE_WITH_TEST, JUDGE_WITHOUT_TEST } judging;
+
 /* Amounts are as in the rule. What does not apply is NAN. */
 typedef struct {
     verdict verdict;
@@ -22,7 +25,7 @@ static inline bool rule_needs_significance(const rule *r)
 }
 
 /* Sorts both sides. `base` is looked at only for a relative rule; no side that is, is empty. */
-judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base);
+judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how);
 
 const char *verdict_name(verdict v);
 

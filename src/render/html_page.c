@@ -1,7 +1,7 @@
 /* The report and the diff, as they stand before the script has run. */
-#include "base/statistics.h"
 #include "render/cells.h"
 #include "render/html.h"
+#include "render/run_words.h"
 #include "render/svg.h"
 #include "render/text.h"
 
@@ -163,6 +163,8 @@ static void put_metric(draft *d, const column *c, cell base, cell now)
     if (before > 0 && after >= 0 && after != before)
         putf(out, " <b class=\"%s%s</b>", after > before ? "grew\">+" : "shrank\">-",
              format_percent(max64(before, after) - min64(before, after), before).text);
+    if (after != before && diff_was_tested(d->result) && !metric_really_changed(d->result, c->name))
+        put(out, " <span class=\"dim\">noise</span>");
     put(out, "</dd></div>\n");
 }
 
@@ -183,15 +185,16 @@ static void put_metric_changes(draft *d)
     put(&d->out, "</dl></section>\n");
 }
 
-static void put_changes(draft *d, int64_t fewest_runs)
+static void put_changes(draft *d)
 {
     const result *r = d->result;
     output *out = &d->out;
     grid g;
-    if (!grid_init(&g, d->pool, r->rows, r, r->subject,
-                   "name url pid tid change noise base_self_us new_self_us delta_self_us "
-                   "base_total_us new_total_us delta_total_us base_bytes new_bytes delta_bytes "
-                   "delta_count"))
+    if (!grid_init(
+            &g, d->pool, r->rows, r, r->subject,
+            "name url pid tid change noise total_noise base_self_us new_self_us delta_self_us "
+            "base_total_us new_total_us delta_total_us base_bytes new_bytes delta_bytes "
+            "delta_count"))
         return;
     g.idle = 0; /* waiting more or less is no change in the code, so that row is set apart */
     for (grid_column *c = g.columns.items; c && c < g.columns.items + g.columns.count; c++) {
@@ -202,11 +205,8 @@ static void put_changes(draft *d, int64_t fewest_runs)
     }
     put(out,
         "<section class=\"list\" id=\"changes\">\n<h2>Largest changes</h2>\n<p class=\"dim\">");
-    if (fewest_runs >= FEWEST_RUNS_TO_TEST)
-        put(out, "Medians over the runs. A change marked as noise could be chance.");
-    else
-        putf(out, "To tell a change from noise, compare folders of %d runs or more.",
-             FEWEST_RUNS_TO_TEST);
+    put(out, diff_was_tested(r) ? "Medians over the runs. " : "");
+    describe_noise(&out->text, r);
     put(out, "</p>\n<div class=\"scroll\">\n");
     put_html_grid(out, &g, draft_allows(d, COMPARED_ROWS));
     put(out, "</div>\n</section>\n");
@@ -221,9 +221,8 @@ void put_diff_page(draft *d)
     const compared_side *base = &sides[FLAME_BASE], *now = &sides[FLAME_NEW];
     buffer title = {.pool = d->pool}, subtitle = {.pool = d->pool};
     buffer_printf(&title, "%s \xe2\x86\x92 %s", base->name.ptr, now->name.ptr);
-    if (base->runs > 1 || now->runs > 1)
-        buffer_printf(&subtitle, "%s and %s runs; ", format_count(base->runs).text,
-                      format_count(now->runs).text);
+    describe_runs(&subtitle, r);
+    buffer_add_str(&subtitle, STR("; "));
     describe_threads(&subtitle, r);
     if (r->range)
         buffer_printf(&subtitle, ", range %s", r->range);
@@ -246,6 +245,6 @@ void put_diff_page(draft *d)
          "<span class=\"faster\">Blue is faster</span> The colour is full at twice or half the "
          "time. Frames that have vanished keep their place.%s</p>\n</section>\n",
          base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
-    put_changes(d, min64(base->runs, now->runs));
+    put_changes(d);
     put_page_data(d, &full);
 }

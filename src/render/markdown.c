@@ -1,7 +1,17 @@
 #include "render/markdown.h"
 
 #include "render/cells.h"
+#include "render/flame.h"
 #include "render/formats.h"
+#include "render/run_words.h"
+
+/* A table leaves this much for each of those that follow it. */
+enum { LONGEST_TEXT = 1000, BYTES_KEPT_FOR_A_TABLE = 3000 };
+
+str markdown_shortened(buffer *scratch, const result *r, str text)
+{
+    return markdown_is_limited(r) ? abridged(scratch, text, LONGEST_TEXT) : text;
+}
 
 static void put_fence(output *out, size_t length)
 {
@@ -32,10 +42,31 @@ void put_markdown_code(output *out, str text)
     put_fence(out, longest_run + 1);
 }
 
-static void put_row(output *out, grid *g, const cell *row)
+typedef struct {
+    output *out;
+    const result *result;
+    size_t tables_left; /* after the one that is being written */
+    buffer scratch;
+} markdown_page;
+
+/* Takes back what was written since `start` if it leaves too little room for what must follow. A
+ * limited page is never flushed, so its text is still there. */
+static bool keep_if_it_fits(markdown_page *page, size_t start)
 {
+    const size_t needed = NOTE_BYTES + page->tables_left * BYTES_KEPT_FOR_A_TABLE;
+    if (!markdown_is_limited(page->result))
+        return output_flow(page->out);
+    if (page->out->text.len + needed <= COMMENT_BYTES)
+        return true;
+    page->out->text.len = start;
+    return false;
+}
+
+static void put_row(markdown_page *page, grid *g, const cell *row)
+{
+    output *out = page->out;
     for (const grid_column *c = g->columns.items; c < g->columns.items + g->columns.count; c++) {
-        str text = grid_text(g, c, row);
+        str text = markdown_shortened(&page->scratch, page->result, grid_text(g, c, row));
         put(out, "| ");
         for (; c->content == SHOW_INDENTED && str_starts(text, " "); text = str_from(text, 1))
             put(out, "&ensp;");
@@ -48,15 +79,10 @@ static void put_row(output *out, grid *g, const cell *row)
     put(out, "|\n");
 }
 
-static void put_markdown_table(output *out, table *t, const result *r, const char *subject,
-                               const char *only)
+static void put_titles(output *out, const grid *g)
 {
-    buffer note = {.pool = out->text.pool};
-    grid g;
-    if (!grid_init(&g, note.pool, t, r, subject, only) || g.columns.count == 0)
-        return;
-    for (size_t i = 0; i < g.columns.count; i++) {
-        const str title = g.columns.items[i].title;
+    for (size_t i = 0; i < g->columns.count; i++) {
+        const str title = g->columns.items[i].title;
         put(out, "| ");
         if (strspn(title.ptr, "abcdefghijklmnopqrstuvwxyz_") < title.len)
             put_markdown_code(out, title);
@@ -65,25 +91,71 @@ static void put_markdown_table(output *out, table *t, const result *r, const cha
         put(out, " ");
     }
     put(out, "|\n");
-    for (size_t i = 0; i < g.columns.count; i++)
-        put(out, g.columns.items[i].is_number ? "|--:" : "|---");
+    for (size_t i = 0; i < g->columns.count; i++)
+        put(out, g->columns.items[i].is_number ? "|--:" : "|---");
     put(out, "|\n");
+}
+
+static void put_markdown_table(markdown_page *page, table *t, const char *subject)
+{
+    output *out = page->out;
+    buffer note = {.pool = out->text.pool};
+    grid g;
+    page->tables_left--;
+    if (!grid_init(&g, note.pool, t, page->result, subject, NULL) || g.columns.count == 0)
+        return;
+    size_t start = out->text.len;
+    put_titles(out, &g);
+    bool fits = keep_if_it_fits(page, start);
+    uint64_t rows_left = table_row_count(t);
     table_cursor c = table_open(t);
-    for (const cell *row; output_flow(out) && (row = table_next(&c));)
+    for (const cell *row; fits && (row = table_next(&c)); rows_left -= fits) {
+        start = out->text.len;
         if (!grid_sets_apart(&g, row))
-            put_row(out, &g, row);
+            put_row(page, &g, row);
+        fits = keep_if_it_fits(page, start);
+    }
     table_close(&c);
+    if (rows_left)
+        putf(out, "\n%s more row%s left out to fit a comment (-n 0 shows all)\n",
+             format_count((int64_t)rows_left).text, rows_left == 1 ? "" : "s");
     describe_omissions(&note, &g);
     if (note.len)
         putf(out, "\n%s\n", note.bytes);
 }
 
-static void put_fact(output *out, const char *label, buffer *text)
+static void put_fact(markdown_page *page, const char *label, buffer *text)
 {
-    putf(out, "- %s: ", label);
-    put_markdown_code(out, buffer_str(text));
-    put(out, "\n");
+    putf(page->out, "- %s: ", label);
+    put_markdown_code(page->out,
+                      markdown_shortened(&page->scratch, page->result, buffer_str(text)));
+    put(page->out, "\n");
     text->len = 0;
+}
+
+static void put_facts(markdown_page *page, buffer *line)
+{
+    const result *r = page->result;
+    describe_inputs(line, r);
+    put_fact(page, "Input", line);
+    describe_runs(line, r);
+    if (line->len)
+        put_fact(page, "Runs", line);
+    describe_threads(line, r);
+    put_fact(page, "Threads", line);
+    if (r->range && buffer_set(line, str_of(r->range)))
+        put_fact(page, "Range", line);
+    if (result_section(r, METRICS_SECTION)) {
+        put(page->out, "\n");
+        describe_noise(&page->out->text, r);
+        put(page->out, "\n");
+    }
+}
+
+static bool is_shown(const section *s)
+{
+    return table_row_count(s->rows) && strcmp(s->name, "list timeline") != 0 &&
+           strcmp(s->name, RUNS_SECTION) != 0;
 }
 
 void render_markdown(output *out, const result *r)
@@ -93,25 +165,23 @@ void render_markdown(output *out, const result *r)
         put_markdown_check(out, r);
         return;
     }
-    describe_inputs(&line, r);
-    put_fact(out, "Input", &line);
-    describe_threads(&line, r);
-    put_fact(out, "Threads", &line);
-    if (r->range && buffer_set(&line, str_of(r->range)))
-        put_fact(out, "Range", &line);
+    markdown_page page = {out, r, .scratch.pool = line.pool};
+    for (size_t i = 0; i < r->sections.count; i++)
+        page.tables_left += is_shown(&r->sections.items[i]);
+    put_facts(&page, &line);
     if (r->rows && table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
         putf(out, "\n%s\n", buffer_str(&line).ptr);
     } else if (r->rows) {
+        page.tables_left++;
         put(out, "\n");
-        put_markdown_table(out, r->rows, r, strcmp(r->command, "list") == 0 ? NULL : r->subject,
-                           NULL);
+        put_markdown_table(&page, r->rows, strcmp(r->command, "list") == 0 ? NULL : r->subject);
     }
     for (size_t i = 0; i < r->sections.count; i++) {
         const section *s = &r->sections.items[i];
-        if (table_row_count(s->rows) && strcmp(s->name, "list timeline") != 0) {
+        if (is_shown(s)) {
             putf(out, "\n### `%s`\n\n", s->name);
-            put_markdown_table(out, s->rows, r, NULL, NULL);
+            put_markdown_table(&page, s->rows, NULL);
         }
     }
 }

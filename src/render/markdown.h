@@ -5,6 +5,22 @@
 #include "render/grid.h"
 #include "render/output.h"
 
+/* GitHub refuses a comment of more characters. Counting bytes errs on the safe side. */
+enum { COMMENT_BYTES = 65536 };
+
+/* Room for the lines that say what was left out. */
+enum { NOTE_BYTES = 512 };
+
+/* Whether the Markdown must fit a comment, which it does unless -n was given. */
+static inline bool markdown_is_limited(const result *r)
+{
+    return !r->rows_were_chosen;
+}
+
+/* Where the size is limited, a long text loses its middle, so that one name cannot take all room.
+ */
+str markdown_shortened(buffer *scratch, const result *r, str text);
+
 /* As a code span, inside which nothing becomes a link, a mention or markup. */
 void put_markdown_code(output *out, str text);
 

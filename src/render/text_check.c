@@ -1,4 +1,5 @@
 /* `check` as text: the verdict, then each rule, and under a broken one who broke it. */
+#include "render/run_words.h"
 #include "render/text.h"
 #include "render/verdicts.h"
 
@@ -46,12 +47,16 @@ void put_check(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool}, amount = {.pool = out->text.pool};
     const verdict_tally tally = tally_verdicts(r);
-    put_styled(out, tally.failing || tally.partial ? BOLD ";" RED : BOLD ";" GREEN,
-               str_of(overall_verdict(&tally)), SIZE_MAX);
+    const char *style = tally.failing || tally.partial  ? BOLD ";" RED
+                        : tally.unsure || tally.warning ? BOLD ";" YELLOW
+                                                        : BOLD ";" GREEN;
+    put_styled(out, style, str_of(overall_verdict(&tally)), SIZE_MAX);
     put(out, ": ");
     describe_tally(&line, &tally);
     put_line(out, NULL, buffer_str(&line));
     line.len = 0;
+    describe_runs(&line, r);
+    put_labelled(out, "Runs", NULL, &line);
     describe_threads(&line, r);
     put_labelled(out, table_row_count(r->threads) == 1 ? "Thread" : "Threads", NULL, &line);
     put(out, "\n");

@@ -1,6 +1,8 @@
 /* `stat` as text: a few rows stand side by side; many stand under each other, with their spread. */
 #include "base/utf8.h"
 #include "render/cells.h"
+#include "render/metric_sheet.h"
+#include "render/run_words.h"
 #include "render/text.h"
 
 enum { MOST_SIDE_BY_SIDE = 4, NARROWEST_VALUE = 9, WIDEST_VALUE = 36 };
@@ -25,17 +27,23 @@ static void put_right(metric_sheet *s, size_t index, const char *style)
     s->text.len = 0;
 }
 
-static void put_change(metric_sheet *s, size_t index)
+static void put_change(metric_sheet *s, size_t index, const result *diff)
 {
     const cell base = s->rows[0][index], now = s->rows[1][index];
     const bool is_real = s->table->columns[index].type == COLUMN_REAL;
     const double before = is_real ? real_of(base) : (double)base.number,
                  after = is_real ? real_of(now) : (double)now.number;
-    if (cell_is_null(base) || cell_is_null(now) || before <= 0 || after == before ||
-        after / before > 1e6)
+    if (cell_is_null(base) || cell_is_null(now) || after == before)
         return;
-    putf(s->out, "  %+5d%%",
-         (int)((after - before) / before * 100 + (after > before ? 0.5 : -0.5)));
+    const bool has_percent = before > 0 && after / before <= 1e6;
+    if (has_percent)
+        putf(s->out, "  %+5d%%",
+             (int)((after - before) / before * 100 + (after > before ? 0.5 : -0.5)));
+    if (diff && diff_was_tested(diff) &&
+        !metric_really_changed(diff, s->table->columns[index].name)) {
+        put(s->out, has_percent ? "  " : "          ");
+        put_styled(s->out, DIM, STR("noise"), SIZE_MAX);
+    }
 }
 
 static bool is_worth_a_line(const metric_sheet *s, size_t index, bool comparing)
@@ -50,7 +58,9 @@ static bool is_worth_a_line(const metric_sheet *s, size_t index, bool comparing)
     return worth && !column_holds_text(own) && strcmp(own->name, "deepest_stack") != 0;
 }
 
-void put_metrics(output *out, table *rows, const char *titles_from, bool show_change)
+/* `diff` is the result that says which changes are noise, or NULL. */
+static void put_sheet(output *out, table *rows, const char *titles_from, bool show_change,
+                      const result *diff)
 {
     pool *p = out->text.pool;
     metric_sheet s = {out, rows, .text.pool = p, .fitted.pool = p};
@@ -82,9 +92,19 @@ void put_metrics(output *out, table *rows, const char *titles_from, bool show_ch
              k < s.count && add_readable_cell(&s.text, &rows->columns[i], s.rows[k][i]); k++)
             put_right(&s, k, NULL);
         if (show_change && s.count == 2)
-            put_change(&s, i);
+            put_change(&s, i, diff);
         put(out, "\n");
     }
+}
+
+void put_metrics(output *out, table *rows, const char *titles_from, bool show_change)
+{
+    put_sheet(out, rows, titles_from, show_change, NULL);
+}
+
+void put_metric_changes(output *out, const result *r)
+{
+    put_sheet(out, result_section(r, "stat"), "path", true, r);
 }
 
 static void put_outliers(output *out, table *outliers)
@@ -107,7 +127,11 @@ void put_stat(output *out, const result *r)
 {
     table *spread = result_section(r, "spread");
     grid files, summary;
+    buffer line = {.pool = out->text.pool};
     put_heading(out, r);
+    describe_runs(&line, r);
+    if (line.len)
+        put_labelled(out, "Runs", NULL, &line);
     put(out, "\n");
     if (!spread && table_row_count(r->rows) <= MOST_SIDE_BY_SIDE) {
         put_metrics(out, r->rows, "range", false);

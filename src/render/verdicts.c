@@ -14,6 +14,7 @@ verdict_tally tally_verdicts(const result *r)
         tally.failing += fails;
         tally.warning += str_is(verdict, "warn");
         tally.unsure += str_is(verdict, "unsure") && !fails;
+        tally.untested += table_number(r->rows, row, "tested") == 0;
         tally.runs = table_number(r->rows, row, "runs");
         tally.base_runs = max64(tally.base_runs, table_number(r->rows, row, "base_runs"));
     }
@@ -22,7 +23,11 @@ verdict_tally tally_verdicts(const result *r)
 
 const char *overall_verdict(const verdict_tally *tally)
 {
-    return tally->failing ? "FAIL" : tally->partial ? "INCOMPLETE" : "PASS";
+    return tally->failing   ? "FAIL"
+           : tally->partial ? "INCOMPLETE"
+           : tally->unsure  ? "UNSURE"
+           : tally->warning ? "WARN"
+                            : "PASS";
 }
 
 void describe_tally(buffer *out, const verdict_tally *tally)
@@ -42,6 +47,8 @@ void describe_tally(buffer *out, const verdict_tally *tally)
                   format_count(tally->runs).text, tally->runs == 1 ? "" : "s");
     if (tally->base_runs)
         buffer_printf(out, ", against %s in the base", format_count(tally->base_runs).text);
+    if (tally->untested)
+        buffer_add_str(out, STR("; too few for the significance test"));
     buffer_add_char(out, ')');
 }
 
@@ -108,8 +115,12 @@ void describe_outcome(buffer *out, const table *rules, const cell *row)
     describe_change(out, rules, row);
     buffer_add_str(out, str_of(cell_is_null(table_cell(rules, row, "p_value")) ? "" : ", p "));
     describe_p_value(out, rules, row);
+    if (table_number(rules, row, "tested") == 0)
+        buffer_add_str(out, STR(", no significance test"));
     buffer_add_char(out, ')');
-    if (str_is(table_text(rules, row, "verdict"), "unsure"))
+    if (table_number(rules, row, "vanished") == 1)
+        buffer_add_str(out, STR(": nothing matches in the new runs, so it may have another name"));
+    else if (str_is(table_text(rules, row, "verdict"), "unsure"))
         buffer_add_str(out, STR(": may be noise"));
 }
 

@@ -6,13 +6,14 @@
 
 typedef struct {
     int64_t rules, failing, warning, unsure; /* the last two without those that fail the build */
+    int64_t untested; /* times that were judged without the significance test */
     int64_t runs, base_runs;
     bool partial;
 } verdict_tally;
 
 verdict_tally tally_verdicts(const result *r);
 
-/* "FAIL", "INCOMPLETE" or "PASS". */
+/* The first that applies of "FAIL", "INCOMPLETE", "UNSURE", "WARN" and "PASS". */
 const char *overall_verdict(const verdict_tally *tally);
 
 /* What follows that: "1 of 4 rules broken, 1 unsure (median of 5 runs, against 5 in the base)". */

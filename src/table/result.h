@@ -9,6 +9,40 @@ typedef struct {
     table *rows;
 } section;
 
+/* What one run is: a file, the profiles of a Node process, clang's traces in a folder, any files in
+ * a folder, or all files. */
+typedef enum {
+    RUN_IS_FILE,
+    RUN_IS_PROCESS,
+    RUN_IS_BUILD,
+    RUN_IS_FOLDER,
+    RUN_IS_ALL,
+    RUN_IS_MIXED,
+} run_unit;
+
+/* How the files of one side were grouped into runs. All zero where they were not. */
+typedef struct {
+    const char *grouping; /* as --runs spells it */
+    run_unit unit;
+    uint64_t runs, files;
+    bool seldom_repeated; /* builds, which are judged without a test when there are few */
+} run_census;
+
+/* The section that says the same to programs. */
+#define RUNS_SECTION "runs"
+
+/* The section of a diff that has a row for each metric of stat, and its columns. */
+#define METRICS_SECTION "metrics"
+enum {
+    CHANGE_METRIC,
+    CHANGE_BASE,
+    CHANGE_NEW,
+    CHANGE_DELTA,
+    CHANGE_NOISE,
+    CHANGE_P_VALUE,
+    CHANGE_COLUMNS
+};
+
 typedef struct {
     const char *command;
     const char *subject; /* what the rows are: "function", "tasks" */
@@ -22,6 +56,9 @@ typedef struct {
 
     table *rows; /* NULL for a report */
     VEC(section) sections;
+
+    run_census runs, base_runs;
+    uint64_t real_changes; /* rows of a diff that are more than noise, kept or not */
 
     bool rows_were_chosen; /* by -n */
     warning_level worst;

@@ -131,7 +131,7 @@ static double failure_rate(size_t runs, double noise, double allowed, double slo
             new_times[i] = next_run(&seed, SECOND * slowdown, noise);
         }
         failures += rule_judge(memory, &r, &(measurements){new_times, runs},
-                               &(measurements){base_times, runs})
+                               &(measurements){base_times, runs}, JUDGE_WITH_TEST)
                         .verdict == VERDICT_FAIL;
     }
     return (double)failures / trials;

@@ -1,0 +1,12 @@
+/* The length of each occurrence of the range, so that several files can have one median. */
+#ifndef ANALYSIS_OCCURRENCES_H
+#define ANALYSIS_OCCURRENCES_H
+
+#include "analysis/analysis.h"
+
+enum { OCCURRENCE_LENGTH, OCCURRENCE_COLUMNS };
+
+/* A row for each occurrence. It has none where the lengths are not known. */
+extern const analysis occurrence_lengths;
+
+#endif
