@@ -7,7 +7,7 @@
 typedef struct {
     nest nest;
     int64_t drawn[ACTIVITIES], sampled[ACTIVITIES];
-    bool has_drawn;
+
     thread_load load;
     int64_t threads;
 } activity_state;
@@ -26,7 +26,7 @@ static void begin(analysis_run *run)
 static void add_slice(analysis_run *run, const slice *s)
 {
     activity_state *state = run->state;
-    state->has_drawn = true;
+    run->recorded = true;
     nest_advance(&state->nest, s, spend, state);
     nest_push(&state->nest, run->pool, s, activity_of(s->traits));
 }
@@ -34,7 +34,7 @@ static void add_slice(analysis_run *run, const slice *s)
 static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
 {
     activity_state *state = run->state;
-    const int64_t end = range_measure(run->ranges.samples, run->trace->end);
+    const int64_t end = range_measure(run->ranges.samples, run->view->end);
     for (const seen_sample *s = samples; s < samples + count; s++) {
         int64_t *time = &state->sampled[sample_activity(run->trace, s)];
         *time = sum_capped(*time, max64(0, min64(s->to, end) - s->from));
@@ -48,7 +48,7 @@ static void end_thread(analysis_run *run)
     nest_end_thread(&state->nest, spend, state);
     state->load.busy = sum_capped(state->load.busy, run->load.busy);
     state->load.cpu = sum_known(state->load.cpu, run->load.cpu);
-    state->threads += thread->has_slices || thread->samples;
+    state->threads += thread->has_slices || thread->recorded.samples;
 }
 
 /* Each thread that did anything has the whole length to account for. */
@@ -112,7 +112,7 @@ static void finish_totals(analysis_run *run)
     activity_state *state = run->state;
     int64_t *drawn = state->drawn;
     drawn[ACTIVITY_SCRIPTING] = sum_capped(drawn[ACTIVITY_SCRIPTING], drawn[ACTIVITY_GC]);
-    for (activity a = ACTIVITY_NONE; !state->has_drawn && a < ACTIVITIES; a++)
+    for (activity a = ACTIVITY_NONE; !run->recorded && a < ACTIVITIES; a++)
         drawn[a] = UNKNOWN;
     table_add(run->out,
               (cell[]){cell_number(view_end(run->view) - view_start(run->view)),

@@ -7,6 +7,13 @@ call_frame shown_frame(const analysis_run *run, uint32_t frame)
     return trace_frame(run->trace, trace_shown_frame(run->trace, frame));
 }
 
+call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame)
+{
+    return frame != NO_ID && str_is(trace_label_name(run->trace, label), "EvaluateScript")
+               ? trace_frame(run->trace, frame)
+               : shown_frame(run, frame);
+}
+
 spool_cursor open_lane(analysis_run *run, shared_lane lane)
 {
     spool_cursor c = {.pool = run->pool};

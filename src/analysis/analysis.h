@@ -45,8 +45,10 @@ typedef struct analysis_run {
     /* The thread being replayed. */
     uint32_t thread;
     thread_ranges ranges;
-    thread_load load;        /* at its end */
-    int64_t sample_interval; /* likewise */
+    thread_load load; /* at its end */
+
+    bool recorded; /* the threads so far had a slice with its traits, in the range or not */
+
 } analysis_run;
 
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
@@ -63,6 +65,7 @@ struct analysis {
 
     unsigned needs;
     bool all_threads;                /* unless the user chose some */
+    bool skips_repeated_work;        /* of made-up threads, unless -t names them */
     bool from_zero;                  /* without -r, leave out what lies before time zero */
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
@@ -113,6 +116,10 @@ static inline cell label_cell(const analysis_run *run, uint32_t label)
 
 /* A frame as it is reported. NO_ID gives a null name. */
 call_frame shown_frame(const analysis_run *run, uint32_t frame);
+
+/* The same for the frame of a FunctionCall or EvaluateScript. A script is not where its first line
+ * came from, so no source map applies to it. */
+call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame);
 
 /* Whether a slice is long enough for a list whose own rule is "over `threshold`". */
 static inline bool passes_threshold(const analysis_run *run, int64_t dur, int64_t threshold)

@@ -19,7 +19,7 @@ static void add_call(analysis_run *run, const slice *s)
 {
     if (!s->in_range || !passes_threshold(run, s->end - s->start, SLOW_CALL))
         return;
-    const call_frame f = shown_frame(run, detail_of(s->record).frame);
+    const call_frame f = called_frame(run, s->record->label, detail_of(s->record).frame);
     const bool is_script = str_is(trace_label_name(run->trace, s->record->label), "EvaluateScript");
     table_add(run->out,
               (cell[]){path_cell(run), start_cell(run, s->start), cell_number(s->end - s->start),

@@ -4,7 +4,7 @@
 
 typedef struct {
     outermost open;
-    bool recorded, has_sampled;
+    bool has_sampled;
     int64_t pauses, total, longest;
 } gc_state;
 
@@ -12,6 +12,8 @@ static void begin_thread(analysis_run *run)
 {
     gc_state *state = run->state;
     state->open = NOTHING_OPEN;
+    state->has_sampled |= !run->trace->threads.items[run->thread].has_slices &&
+                          selection_has_samples(run->view->selection, run->thread);
 }
 
 static const column columns[] = {
@@ -57,7 +59,7 @@ static const column total_columns[] = {
 static void add_pause(analysis_run *run, const slice *s)
 {
     gc_state *state = run->state;
-    state->recorded = true;
+    run->recorded = true;
     if (!outermost_add(&state->open, s) || !s->in_range)
         return;
     state->pauses++;
@@ -68,7 +70,7 @@ static void add_pause(analysis_run *run, const slice *s)
 static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
 {
     gc_state *state = run->state;
-    state->has_sampled = true;
+
     for (const seen_sample *s = samples; s < samples + count; s++)
         if (s->stack != NO_ID && sample_kind(run->trace, s) == STACK_GC)
             state->total = sum_capped(state->total, s->to - s->from);
@@ -77,7 +79,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
 static void finish_totals(analysis_run *run)
 {
     const gc_state *state = run->state;
-    if (state->recorded || run->trace->has_timeline)
+    if (run->recorded || run->trace->has_timeline)
         table_add(run->out, (cell[]){cell_number(state->pauses), cell_number(state->total),
                                      cell_number(state->longest)});
     else if (state->has_sampled)

@@ -6,10 +6,17 @@ typedef struct {
     int64_t count, total;
 } reflow_totals;
 
+/* A forced layout without a recorded stack, until it is known whether a sample starts inside it. */
 typedef struct {
-    int64_t script_until;
-    uint32_t sampled; /* the function of the last sample, or NO_ID */
-    int64_t sampled_until;
+    int64_t end, time_in_range;
+    uint32_t culprit_otherwise;
+} unblamed_layout;
+
+typedef struct {
+    int64_t script_start, script_until; /* of the outermost */
+    uint32_t sampled;                   /* the function of the last sample, or NO_ID */
+    int64_t sampled_at;
+    VEC(unblamed_layout) unblamed;
     VEC(reflow_totals) by_culprit; /* 1 + a frame; the first is for an unknown one */
     int64_t layouts;
     reflow_totals forced;
@@ -18,21 +25,23 @@ typedef struct {
 static void begin_thread(analysis_run *run)
 {
     layout_state *state = run->state;
-    state->script_until = state->sampled_until = INT64_MIN;
+    state->script_until = state->sampled_at = INT64_MIN;
 }
 
 /* Every slice passes through here, to keep track of the scripts. */
 static bool is_forced(layout_state *state, const slice *s)
 {
+    if ((s->traits & RUNS_SCRIPT) && s->start >= state->script_until)
+        state->script_start = s->start;
     if (s->traits & RUNS_SCRIPT)
         state->script_until = max64(state->script_until, s->end);
     return (s->traits & (IS_LAYOUT | IS_STYLE)) && s->start < state->script_until;
 }
 
-static void add_reflow(reflow_totals *totals, const slice *s)
+static void add_reflow(reflow_totals *totals, int64_t time)
 {
     totals->count++;
-    totals->total = sum_capped(totals->total, s->to - s->from);
+    totals->total = sum_capped(totals->total, time);
 }
 
 static const column layout_columns[] = {
@@ -73,26 +82,55 @@ static const column reflow_columns[] = {
     {"count", COLUMN_INTEGER, MERGE_SUM}, {"total_us", COLUMN_TIME, MERGE_SUM},
 };
 
+static void charge(analysis_run *run, uint32_t culprit, int64_t time)
+{
+    layout_state *state = run->state;
+    if (VEC_COVER(run->pool, state->by_culprit, culprit + 1))
+        add_reflow(&state->by_culprit.items[culprit + 1], time);
+}
+
+/* `next` is the first sample after the starts of the waiting layouts, or NULL for none in time. */
+static void settle_last_layout(analysis_run *run, const seen_sample *next)
+{
+    layout_state *state = run->state;
+    const unblamed_layout layout = state->unblamed.items[--state->unblamed.count];
+    const bool is_inside = next && next->sample->time < layout.end;
+    charge(run, is_inside ? sample_function(run->trace, next) : layout.culprit_otherwise,
+           layout.time_in_range);
+}
+
 static void note_samples(analysis_run *run, const seen_sample *samples, size_t count)
 {
     layout_state *state = run->state;
-    const seen_sample *last = &samples[count - 1];
-    state->sampled = sample_function(run->trace, last);
-    state->sampled_until = last->sample->time + last->sample->dur;
+    while (state->unblamed.count)
+        settle_last_layout(run, samples);
+    state->sampled = sample_function(run->trace, &samples[count - 1]);
+    state->sampled_at = samples[count - 1].sample->time;
 }
 
 static void blame(analysis_run *run, const slice *s)
 {
     layout_state *state = run->state;
+    while (state->unblamed.count && VEC_LAST(state->unblamed).end <= s->start)
+        settle_last_layout(run, NULL);
     if (!is_forced(state, s) || !s->in_range)
         return;
-    uint32_t culprit = detail_of(s->record).frame;
-    if (culprit != NO_ID)
-        culprit = trace_shown_frame(run->trace, culprit);
-    else if (s->start < state->sampled_until)
-        culprit = state->sampled;
-    if (VEC_COVER(run->pool, state->by_culprit, culprit + 1))
-        add_reflow(&state->by_culprit.items[culprit + 1], s);
+    const uint32_t recorded = detail_of(s->record).frame;
+    if (recorded != NO_ID)
+        charge(run, trace_shown_frame(run->trace, recorded), s->to - s->from);
+    else if (state->sampled_at == s->start)
+        charge(run, state->sampled, s->to - s->from);
+    else
+        (void)VEC_PUSH(
+            run->pool, state->unblamed,
+            (unblamed_layout){s->end, s->to - s->from,
+                              state->sampled_at >= state->script_start ? state->sampled : NO_ID});
+}
+
+static void end_thread(analysis_run *run)
+{
+    while (((layout_state *)run->state)->unblamed.count)
+        settle_last_layout(run, NULL);
 }
 
 /* Culprits that differ only in their column are added up as the rows of several files are. */
@@ -125,6 +163,7 @@ const analysis list_reflows = {
     .on_thread = begin_thread,
     .on_slice = blame,
     .on_samples = note_samples,
+    .on_thread_end = end_thread,
     .on_end = list_culprits,
 };
 
@@ -138,7 +177,7 @@ static void add_to_totals(analysis_run *run, const slice *s)
 {
     layout_state *state = run->state;
     if (is_forced(state, s) && s->in_range)
-        add_reflow(&state->forced, s);
+        add_reflow(&state->forced, s->to - s->from);
     state->layouts += (s->traits & IS_LAYOUT) && s->in_range;
 }
 

@@ -11,10 +11,11 @@ static const column columns[] = {
     {"self_us", COLUMN_TIME, MERGE_SUM},
 };
 
+/* The time of a stack's samples that have no line of their own. Its ticks share that out. */
 typedef struct {
-    uint64_t all, kept; /* samples; the range and the filters keep that share of the ticks */
-    int64_t self;       /* of the kept ones that have no line of their own */
-    bool has_ticks;
+    int64_t self, ticks;
+    int64_t ticks_given; /* so far */
+    bool sampled;
 } stack_share;
 
 typedef struct {
@@ -44,42 +45,54 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     line_state *state = run->state;
     for (const seen_sample *s = samples; s < samples + count; s++) {
         const uint32_t stack = s->sample->stack;
-        if (!VEC_COVER(run->pool, state->shares, stack) ||
-            (state->shares.items[stack].all == 0 && !VEC_PUSH(run->pool, state->touched, stack)))
-            return;
-        stack_share *share = &state->shares.items[stack];
-        share->all += s->sample->count;
         if (!sample_counts(s) || s->stack == ROOT_STACK)
             continue;
-        /* The line of a hidden frame says nothing about its caller. */
-        if (s->stack != stack || (s->sample->line && sample_kind(run->trace, s) == STACK_CODE)) {
-            add_time(run, s->stack, s->stack == stack ? s->sample->line : 0,
-                     s->stack == stack ? s->sample->column : 0, s->to - s->from);
-        } else {
-            share->kept += s->sample->count;
-            share->self += s->to - s->from;
+        if (s->stack != stack) {
+            /* The line of a hidden frame says nothing about its caller. */
+            add_time(run, s->stack, 0, 0, s->to - s->from);
+        } else if (s->sample->line && sample_kind(run->trace, s) == STACK_CODE) {
+            add_time(run, stack, s->sample->line, s->sample->column, s->to - s->from);
+        } else if (VEC_COVER(run->pool, state->shares, stack) &&
+                   (state->shares.items[stack].sampled ||
+                    VEC_PUSH(run->pool, state->touched, stack))) {
+            state->shares.items[stack].sampled = true;
+            state->shares.items[stack].self += s->to - s->from;
         }
     }
+}
+
+static stack_share *share_of(line_state *state, const line_ticks *ticks)
+{
+    return ticks->ticks && ticks->node < state->shares.count &&
+                   state->shares.items[ticks->node].sampled
+               ? &state->shares.items[ticks->node]
+               : NULL;
 }
 
 static void end_thread(analysis_run *run)
 {
     line_state *state = run->state;
     const profile *p = trace_profile_of(run->trace, run->thread);
-    for (size_t i = 0; p && i < p->tree->ticks.count; i++) {
+    const size_t count = p ? p->tree->ticks.count : 0;
+    for (size_t i = 0; i < count; i++) {
+        stack_share *share = share_of(state, &p->tree->ticks.items[i]);
+        if (share)
+            share->ticks += p->tree->ticks.items[i].ticks;
+    }
+    for (size_t i = 0; i < count; i++) {
         const line_ticks *ticks = &p->tree->ticks.items[i];
-        stack_share *share =
-            ticks->node < state->shares.count ? &state->shares.items[ticks->node] : NULL;
-        if (!share || share->kept == 0)
+        stack_share *share = share_of(state, ticks);
+        if (!share)
             continue;
-        share->has_ticks = true;
+        /* Rounding the running sum, and not each part, makes the parts add up to the whole. */
+        const int64_t given = scale_by(share->self, share->ticks_given, share->ticks);
+        share->ticks_given += ticks->ticks;
         add_time(run, ticks->node, ticks->line, 0,
-                 scale_by(scale_by(run->sample_interval, ticks->ticks, 1), (int64_t)share->kept,
-                          (int64_t)share->all));
+                 scale_by(share->self, share->ticks_given, share->ticks) - given);
     }
     for (; state->touched.count; state->touched.count--) {
         stack_share *share = &state->shares.items[VEC_LAST(state->touched)];
-        if (share->kept && !share->has_ticks)
+        if (share->ticks == 0)
             add_time(run, VEC_LAST(state->touched), 0, 0, share->self);
         *share = (stack_share){0};
     }

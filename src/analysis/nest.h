@@ -7,6 +7,7 @@
 typedef struct {
     int64_t end, to;
     uint32_t key;
+    bool may_overlap;
 } nest_level;
 
 /* All zero is empty. */
@@ -36,17 +37,18 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
     n->clock = s->from;
     /* What ends before the new slice does will never be last again. */
     if (UNLIKELY(n->open.count && VEC_LAST(n->open).end < s->end)) {
-        if (n->overlaps++ == 0 || s->record->order / 2 < n->first_overlap)
+        bool is_faulty = false;
+        for (; n->open.count && VEC_LAST(n->open).end < s->end; n->open.count--)
+            is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->traits & IS_INCLUDE);
+        if (is_faulty && (n->overlaps++ == 0 || s->record->order / 2 < n->first_overlap))
             n->first_overlap = s->record->order / 2;
-        while (n->open.count && VEC_LAST(n->open).end < s->end)
-            n->open.count--;
     }
     return n->open.count ? VEC_LAST(n->open).key : NO_ID;
 }
 
 ALWAYS_INLINE void nest_push(nest *n, pool *p, const slice *s, uint32_t key)
 {
-    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key});
+    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key, s->traits & IS_INCLUDE});
 }
 
 ALWAYS_INLINE void nest_end_thread(nest *n, nest_spend *spend, void *state)

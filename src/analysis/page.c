@@ -66,7 +66,7 @@ static void list_all_shifts(analysis_run *run)
 {
     spool_cursor shifts = open_lane(run, LANE_SHIFTS);
     for (const record *r; (r = spool_cursor_next(&shifts));)
-        if (r->label == ROLE_LAYOUT_SHIFT && view_shows(run->view, r->thread, NO_ID, r->time, 0))
+        if (r->blob_len && view_shows(run->view, r->thread, r->label, r->time, 0))
             table_add(run->out,
                       (cell[]){path_cell(run), start_cell(run, r->time), cell_real(score_of(r))});
 }
@@ -96,7 +96,7 @@ static void list_all_requests(analysis_run *run)
 {
     spool_cursor requests = open_lane(run, LANE_REQUESTS);
     for (const record *r; (r = spool_cursor_next(&requests));)
-        if (view_shows(run->view, r->thread, NO_ID, r->time, r->dur))
+        if (view_shows(run->view, r->thread, r->label, r->time, r->dur))
             table_add(run->out, (cell[]){path_cell(run), start_cell(run, r->time),
                                          cell_number(r->dur), cell_text(record_blob(r)),
                                          cell_number(r->cpu), cell_number(r->value)});
@@ -146,9 +146,10 @@ static cell cumulative_shift(analysis_run *run)
     int64_t first = UNKNOWN, last = UNKNOWN;
     spool_cursor shifts = open_lane(run, LANE_SHIFTS);
     for (const record *r; (r = spool_cursor_next(&shifts));) {
-        if (r->label == ROLE_NAVIGATION)
+        const bool is_navigation = r->blob_len == 0;
+        if (is_navigation)
             first = UNKNOWN;
-        if (r->label == ROLE_NAVIGATION || !counts(run, r->thread, r->time, 0))
+        if (is_navigation || !counts(run, r->thread, r->time, 0))
             continue;
         if (first == UNKNOWN || r->time - last > SECOND || r->time - first > 5 * SECOND) {
             first = r->time;
@@ -163,12 +164,48 @@ static cell cumulative_shift(analysis_run *run)
     return recorded ? cell_real(largest) : NULL_CELL;
 }
 
-static cell paint_time(const analysis_run *run, int64_t paint)
+typedef struct {
+    int64_t start;
+    load_paints paints;
+    buffer url;
+} page_load;
+
+/* The last hard navigation that starts in the range, in a process of the chosen threads. */
+static page_load last_load(analysis_run *run)
 {
-    return paint != UNKNOWN && range_contains(run->view->range, paint)
-               ? length_cell(run->trace->page.navigation, paint)
-               : NULL_CELL;
+    const trace *t = run->trace;
+    const selection *chosen = run->view->selection;
+    page_load last = {UNKNOWN, .url.pool = run->pool};
+    bool *has_chosen_thread = POOL_ARRAY(run->pool, bool, t->processes.count);
+    for (size_t id = 0; has_chosen_thread && id < t->threads.count; id++)
+        has_chosen_thread[t->threads.items[id].process] |= selection_has_thread(chosen, id, true);
+    spool_cursor loads = open_lane(run, LANE_LOADS);
+    for (const record *r; has_chosen_thread && (r = spool_cursor_next(&loads));) {
+        if (!has_chosen_thread[t->threads.items[r->thread].process] ||
+            !range_contains(run->view->range, r->time) ||
+            (!run->view->range_text && r->time < t->zero))
+            continue;
+        last.start = r->time;
+        last.paints = paints_of(r);
+        buffer_set(&last.url, str_from(record_blob(r), sizeof last.paints));
+    }
+    return last;
 }
+
+static void list_last_load(analysis_run *run)
+{
+    const page_load load = last_load(run);
+    if (load.start != UNKNOWN && load.url.len)
+        table_add(run->out, (cell[]){cell_text(buffer_str(&load.url))});
+}
+
+static const column load_columns[] = {{"url", COLUMN_URL, MERGE_FIRST}};
+
+const analysis painted_page = {
+    COLUMNS(load_columns),
+    .needs = NEED_PAGE_METRICS,
+    .on_end = list_last_load,
+};
 
 static bool belongs_to_page(const trace *t, const record *dropped)
 {
@@ -212,11 +249,11 @@ static cell request_count(analysis_run *run)
 
 static void finish_totals(analysis_run *run)
 {
-    const page_info *page = &run->trace->page;
-    table_add(run->out,
-              (cell[]){worst_input(run), cumulative_shift(run), paint_time(run, page->first_paint),
-                       paint_time(run, page->largest_paint), dropped_frames(run),
-                       request_count(run)});
+    const page_load load = last_load(run);
+    table_add(run->out, (cell[]){worst_input(run), cumulative_shift(run),
+                                 length_cell(load.start, load.paints.first.time),
+                                 length_cell(load.start, load.paints.largest.time),
+                                 dropped_frames(run), request_count(run)});
 }
 
 const analysis page_totals = {

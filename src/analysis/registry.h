@@ -15,7 +15,11 @@ extern const analysis sample_tree, slice_tree;
 
 /* `stat`, and the parts that give it its columns. */
 extern const analysis stat_row, activity_totals, task_totals, gc_totals, layout_totals, page_totals,
-    custom_totals;
+    stack_depth, custom_totals;
+
+/* For the report: the page that the paints of `stat` belong to, and what a dead writer left open.
+ */
+extern const analysis painted_page, unfinished_slices;
 
 /* Those that users can name, in the order of --help. Ends with NULL. */
 extern const analysis *const named_analyses[];

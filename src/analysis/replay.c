@@ -132,7 +132,10 @@ static void add_slice_load(replay *r, const slice *s, thread_load *load)
 NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
 {
     slice early = *s, late = *s;
-    early.to = late.from = min64(s->to, range_measure(r->ranges.slices, r->trace->zero));
+    const int64_t zero = range_measure(r->ranges.slices, r->trace->zero);
+    early.to = min64(s->to, zero);
+    late.from = zero;
+    late.to = max64(s->to, zero);
     late.in_range = late.to > late.from;
     if (s->to > r->busy_until)
         add_slice_load(r, &early, &r->early_load);
@@ -193,7 +196,9 @@ static bool gather_runs(replay *r, uint32_t thread)
         const analysis *a = run->analysis;
         const bool idle = a->adds_custom_metrics && run->options->metrics.count == 0;
         if (idle || !(a->on_slice || a->on_samples || a->on_thread_end) ||
-            !selection_has_thread(r->view->selection, thread, a->all_threads))
+            !selection_has_thread(r->view->selection, thread, a->all_threads) ||
+            (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&
+             !r->view->selection->names_threads))
             continue;
         r->wanted_traits |= a->slice_traits;
         if (!VEC_PUSH(r->pool, r->on_thread, run) ||
@@ -213,7 +218,7 @@ static void end_thread(replay *r, analysis_run *run)
         run->load.busy -= r->early_load.busy;
         run->load.cpu -= r->early_load.cpu == UNKNOWN ? 0 : r->early_load.cpu;
     }
-    run->sample_interval = sample_cursor_interval(r->samples);
+
     if (run->analysis->on_thread_end)
         run->analysis->on_thread_end(run);
 }
@@ -231,6 +236,8 @@ static void replay_thread(replay *r, uint32_t thread)
         needs |= run->analysis->needs;
         run->thread = thread;
         run->ranges = r->ranges;
+        run->recorded |= (r->trace->threads.items[thread].recorded.lost_traits &
+                          run->analysis->slice_traits) != 0;
         if (run->analysis->on_thread)
             run->analysis->on_thread(run);
     }

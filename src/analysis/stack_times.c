@@ -26,7 +26,7 @@ static stack_links *link_sampled_stacks(analysis_run *run)
     stack_links *links = POOL_ARRAY(run->pool, stack_links, times->by_stack.count + 1);
     for (size_t stack = times->by_stack.count; links && stack-- > 1;) {
         const stack_time own = times->by_stack.items[stack];
-        if (own.samples == 0 && links[stack].first_child == 0)
+        if (own.samples == 0 && own.self == 0 && links[stack].first_child == 0)
             continue;
         stack_links *parent = &links[stacks[stack].parent];
         links[stack].total = sum_capped(links[stack].total, own.self);

@@ -48,23 +48,9 @@ static const column columns[] = {
     {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
 };
 
-static const analysis *const parts[] = {
-    &activity_totals, &task_totals, &gc_totals, &layout_totals, &page_totals, &custom_totals, NULL};
-
-/* Over the call trees of the whole file. V8 cuts stacks off at about 255 frames. */
-static int64_t deepest_stack(analysis_run *run)
-{
-    const trace *t = run->trace;
-    uint32_t *depths = t->samples ? POOL_ARRAY(run->pool, uint32_t, t->stacks.count) : NULL;
-    int64_t deepest = UNKNOWN;
-    for (size_t stack = 1; depths && stack < t->stacks.count; stack++) {
-        depths[stack] =
-            depths[t->stacks.items[stack].parent] + (t->stacks.items[stack].kind != STACK_GC);
-        deepest = max64(deepest, depths[stack]);
-    }
-    pool_free(run->pool, depths);
-    return deepest;
-}
+static const analysis *const parts[] = {&activity_totals, &task_totals, &gc_totals,
+                                        &layout_totals,   &page_totals, &stack_depth,
+                                        &custom_totals,   NULL};
 
 static void finish(analysis_run *run)
 {
@@ -80,7 +66,7 @@ static void finish(analysis_run *run)
             row[table_column(out, from->columns[i].name)] = values[i];
     }
     row[table_column(out, "path")] = path_cell(run);
-    row[table_column(out, "deepest_stack")] = cell_number(deepest_stack(run));
+
     if (v->range_text) {
         row[table_column(out, "range")] = cell_text(str_of(v->range_text));
         row[table_column(out, "occurrences")] = cell_number((int64_t)v->occurrences.count);

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t label, traits;
     slice_detail detail;
     int64_t dur, end;
-    uint32_t callee; /* of its longest FunctionCall */
+    uint32_t callee, callee_label; /* of its longest call */
     int64_t callee_dur;
 } step;
 
@@ -112,7 +112,7 @@ static cell trigger_cell(analysis_run *run, task_state *state)
     const step *s = &state->longest;
     if (s->dur < 0)
         return NULL_CELL;
-    const call_frame callee = shown_frame(run, s->callee);
+    const call_frame callee = called_frame(run, s->callee_label, s->callee);
     const str target = str_is(callee.name, "(anonymous)") ? url_short(callee.url) : callee.name;
     buffer_set(&state->trigger, cause_of(run, s));
     if (target.len)
@@ -174,16 +174,18 @@ static void add_slice(analysis_run *run, const slice *s)
         state->gc = sum_capped(state->gc, dur);
     if (s->start >= state->current.end) {
         end_step(state);
-        state->current = (step){s->record->label, s->traits, detail, dur, s->end, NO_ID, -1};
+        state->current =
+            (step){s->record->label, s->traits, detail, dur, s->end, NO_ID, NAMELESS, -1};
     }
     if ((s->traits & IS_CALL) && dur > state->current.callee_dur) {
         state->current.callee = detail.frame;
+        state->current.callee_label = s->record->label;
         state->current.callee_dur = dur;
     }
     /* The profiler's start hides inside whatever ran first. */
     if ((s->traits & IS_PROFILER_START) && dur > (state->end - state->start) / 2)
         state->longest =
-            (step){s->record->label, s->traits, NO_DETAIL, INT64_MAX, s->end, NO_ID, -1};
+            (step){s->record->label, s->traits, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
 }
 
 static void finish(analysis_run *run)
@@ -231,7 +233,7 @@ static const column total_columns[] = {
 
 typedef struct {
     outermost tasks;
-    bool recorded;
+
     int64_t long_tasks, longest, blocking;
 } total_state;
 
@@ -243,7 +245,7 @@ static void begin_total_thread(analysis_run *run)
 static void add_to_totals(analysis_run *run, const slice *s)
 {
     total_state *state = run->state;
-    state->recorded = true;
+    run->recorded = true;
     if (!outermost_add(&state->tasks, s) || !s->in_range)
         return;
     state->long_tasks += s->end - s->start > LONG_TASK;
@@ -254,7 +256,7 @@ static void add_to_totals(analysis_run *run, const slice *s)
 static void finish_totals(analysis_run *run)
 {
     const total_state *state = run->state;
-    if (state->recorded)
+    if (run->recorded)
         table_add(run->out, (cell[]){cell_number(state->long_tasks), cell_number(state->longest),
                                      cell_number(state->blocking)});
 }

@@ -73,6 +73,7 @@ const analysis top_threads = {
     COLUMNS(thread_columns),
     OF_EVERY_THREAD,
     .combine = COMBINE_SUM,
+    .skips_repeated_work = true,
     .on_thread_end = add_thread,
 };
 
@@ -94,5 +95,6 @@ const analysis top_processes = {
     COLUMNS(process_columns),
     OF_EVERY_THREAD,
     .combine = COMBINE_SUM,
+    .skips_repeated_work = true,
     .on_thread_end = add_to_process,
 };

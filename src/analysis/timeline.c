@@ -100,8 +100,7 @@ static void end_thread(analysis_run *run)
 static void finish(analysis_run *run)
 {
     const timeline_state *state = run->state;
-    if (view_end(run->view) == view_start(run->view) ||
-        run->trace->job->warnings.count[WARN_HIT_COUNTS_ONLY])
+    if (view_end(run->view) == view_start(run->view) || trace_has_only_hit_counts(run->trace))
         return;
     for (size_t i = 0; i < state->count; i++) {
         const int64_t *time = state->buckets[i].time;

@@ -1,8 +1,8 @@
 /* top --by timing: what the program itself timed. That is its measures and console timers, and
  * pairs of marks named as VS Code names them: code/willOpen and code/didOpen. */
-#include "analysis/median.h"
 #include "analysis/registry.h"
 #include "filter/range_spec.h"
+#include "spool/median.h"
 
 static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY},     {"count", COLUMN_INTEGER, MERGE_SUM},

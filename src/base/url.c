@@ -56,6 +56,9 @@ str url_inside_packages(str url)
 str url_package(str url)
 {
     const str inside = url_inside_packages(url);
+    /* Vite's dev server bundles each package into one file. */
+    if (str_starts(inside, ".vite/deps/") && str_ends(inside, ".js"))
+        return str_between(inside.ptr + strlen(".vite/deps/"), str_end(inside) - strlen(".js"));
     if (inside.len) {
         size_t len = 0;
         for (int slashes = inside.ptr[0] == '@' ? 2 : 1; len < inside.len; len++)

@@ -27,6 +27,7 @@ typedef struct {
     bool *chosen; /* by thread */
     size_t chosen_count;
     bool by_user;         /* not left to `auto` */
+    bool names_threads;   /* a -t other than auto was given */
     uint32_t main_thread; /* the one thread that `auto` picks, or NO_ID */
 
     bool *label_passes; /* --cat; NULL if all do */

@@ -24,19 +24,14 @@ static uint32_t automatic_thread(const chooser *c)
         uint32_t *main = str_is(thread->name, "CrRendererMain")         ? &renderer
                          : str_is(thread->name, "JavaScriptMainThread") ? &node
                                                                         : NULL;
-        if (main && (thread->events || thread->samples) &&
-            (*main == NO_ID || thread->events > t->threads.items[*main].events))
+        if (main && (thread->recorded.events || thread->recorded.samples) &&
+            (*main == NO_ID || thread->recorded.events > t->threads.items[*main].recorded.events))
             *main = id;
-        if (thread->samples > (sampled == NO_ID ? 0 : t->threads.items[sampled].samples))
+        if (thread->recorded.samples >
+            (sampled == NO_ID ? 0 : t->threads.items[sampled].recorded.samples))
             sampled = id;
     }
     return renderer != NO_ID ? renderer : node != NO_ID ? node : sampled;
-}
-
-/* clang repeats the whole compilation as one "Total ..." slice on each of many made-up threads. */
-static bool is_summary_thread(const thread_info *thread)
-{
-    return thread->events && thread->clang_totals == thread->events;
 }
 
 static void choose_automatically(const chooser *c)
@@ -44,17 +39,10 @@ static void choose_automatically(const chooser *c)
     selection *s = c->selection;
     const trace *t = s->trace;
     const uint32_t main = automatic_thread(c);
-    bool has_real_work = false;
-    for (size_t i = 0; i < t->thread_order.count; i++) {
-        const thread_info *thread = &t->threads.items[t->thread_order.items[i]];
-        has_real_work |= thread->events && !is_summary_thread(thread);
-    }
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t id = t->thread_order.items[i];
         s->chosen[id] |=
-            main != NO_ID
-                ? id == main
-                : c->allowed[id] && !(has_real_work && is_summary_thread(&t->threads.items[id]));
+            main != NO_ID ? id == main : c->allowed[id] && !t->threads.items[id].repeats_work;
     }
 }
 
@@ -137,6 +125,8 @@ bool selection_choose_threads(selection *s)
     for (size_t i = 0; i < wanted->threads.count; i++)
         if (!choose_thread(&c, wanted->threads.items[i]))
             return false;
+    for (size_t i = 0; i < wanted->threads.count; i++)
+        s->names_threads |= strcmp(wanted->threads.items[i], "auto") != 0;
     if (wanted->threads.count == 0)
         choose_thread(&c, s->by_user ? "all" : "auto");
     for (size_t thread = 0; thread < t->threads.count; thread++)

@@ -19,6 +19,7 @@ typedef struct {
     source *source; /* to read the text again, if the query has NEED_TEXT */
     range *range;
     const char *range_text; /* NULL without -r; the range is then everything */
+    int64_t end; /* of the recording; or of a range that was recorded and reaches past that */
     occurrences occurrences;
 } view;
 
@@ -30,7 +31,7 @@ static inline int64_t view_start(const view *v)
 
 static inline int64_t view_end(const view *v)
 {
-    return range_measure(v->range, v->trace->end);
+    return range_measure(v->range, v->end);
 }
 
 typedef struct {

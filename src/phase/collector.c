@@ -78,7 +78,7 @@ json_node collect_args(collector *c, const event *e)
     return json_lookup_parse(&c->args, event_text(e, FIELD_ARGS));
 }
 
-ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur)
+ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time_bounds *bounds)
 {
     trace_extent *extent = &c->harvest->extent;
     /* Histograms carry times from long before the recording. */
@@ -88,8 +88,7 @@ ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur)
         bounds_include(&extent->at_zero, 0, dur);
         extent->zero_offset = min_size(extent->zero_offset, e->offset);
     } else {
-        bounds_include(e->phase == 'i' ? &extent->lowercase_instants : &extent->usual, e->ts,
-                       e->ts + dur);
+        bounds_include(bounds, e->ts, e->ts + dur);
     }
 }
 
@@ -107,14 +106,21 @@ ALWAYS_INLINE uint32_t label_slice(collector *c, const event *e, record *r)
 {
     const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
     if (!(c->needs & NEED_NAMES) && e->phase == 'X' && traits_of(&c->traits, key.a) == 0)
-        return 0;
+        return repeating_category(key.b);
     dict_cached *label = dict_cache_add(&c->labels, &key);
     if (UNLIKELY(!label))
         return 0;
     if (UNLIKELY(label->note == NO_ID))
-        label->note = traits_of(&c->traits, key.a);
+        label->note = traits_of_label(&c->traits, key.a, key.b);
     r->label = label->id;
     return label->note;
+}
+
+static void count_repeat(thread_tally *tally, uint32_t traits)
+{
+    tally->clang_totals += (traits & IS_CLANG_TOTAL) != 0;
+    tally->torch_spans += (traits & IS_TORCH_SPAN) != 0;
+    tally->critical_path_steps += (traits & IS_CRITICAL_PATH) != 0;
 }
 
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
@@ -122,13 +128,15 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     record r = {.time = e->ts, .order = half_order(e->offset, e->phase == 'E')};
     if (whole)
         r.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
-    extend_bounds(c, e, r.dur);
+    extend_bounds(c, e, r.dur, &c->harvest->extent.usual);
     const uint32_t thread = tally->thread, traits = label_slice(c, e, &r);
     tally->has_slices |= r.dur > 0 || !whole;
-    tally->clang_totals += (traits & IS_CLANG_TOTAL) != 0;
+    tally->slice_traits |= traits;
+    if (UNLIKELY(traits & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
+        count_repeat(tally, traits);
     if (UNLIKELY(role_of(traits)) && e->phase != 'E')
         collect_fact(c, e, thread, role_of(traits));
-    if (!(c->needs & NEED_SLICES))
+    if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
         return;
 
     r.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
@@ -148,10 +156,14 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     batch_add(&c->batch, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES), &r);
 }
 
-ALWAYS_INLINE void take_instant(collector *c, const event *e, uint32_t thread)
+ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
 {
+    trace_extent *extent = &c->harvest->extent;
+    const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
+    if (UNLIKELY(repeats))
+        count_repeat(tally, repeats);
     if (e->phase != 'R')
-        extend_bounds(c, e, 0);
+        extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
     const event_role role = role_of(traits_of(&c->traits, event_text(e, FIELD_NAME)));
     if (role)
         collect_fact(c, e, thread, role);
@@ -197,14 +209,21 @@ static void take_event(void *target, const event *e)
     case 'I':
     case 'i':
     case 'R':
-        take_instant(c, e, tally->thread);
+        take_instant(c, e, tally);
         break;
     case 'b':
     case 'e':
     case 'S':
     case 'F':
-        if (c->needs & (NEED_ASYNC | NEED_TIMINGS | NEED_INPUTS))
-            collect_async_half(c, e, tally->thread);
+        extend_bounds(c, e, 0, &c->harvest->extent.generic);
+        collect_async_half(c, e, tally->thread);
+        break;
+    case 'n':
+        if (str_is(event_text(e, FIELD_NAME), "SoftNavigationStart"))
+            collect_fact(c, e, tally->thread, ROLE_SOFT_NAVIGATION);
+        break;
+    case 'C':
+        bounds_include(&c->harvest->extent.counters, e->ts, e->ts);
         break;
     case 'P':
         collect_profile_event(c, e, tally->thread);
@@ -214,8 +233,8 @@ static void take_event(void *target, const event *e)
     case 'f':
         break;
     default:
-        /* Async steps, counters, objects, memory dumps, clock marks and contexts hold no time. */
-        if (!e->phase || !strchr("nTpCNODVvc()=", e->phase))
+        /* Async steps, objects, memory dumps, clock marks and contexts hold no time. */
+        if (!e->phase || !strchr("TpNODVvc()=", e->phase))
             warning_add(&c->harvest->warnings, WARN_UNKNOWN_PHASE, e->offset);
     }
 }

@@ -9,14 +9,21 @@
 #include "json/lookup.h"
 
 typedef struct {
-    uint32_t thread, events, clang_totals;
+    uint32_t thread, events, clang_totals, torch_spans, critical_path_steps;
+    uint32_t slice_traits;
     bool has_slices;
 } thread_tally;
+
+typedef struct {
+    uint32_t frame;
+    frame_use use;
+} used_frame;
 
 typedef struct {
     buffer records; /* packed */
     buffer notes;   /* about profiles; see notes.h */
     VEC(thread_tally) threads;
+    VEC(used_frame) frames; /* those that slices name */
     trace_extent extent;
     warning_set warnings;
 } harvest;

@@ -13,24 +13,26 @@ bool slice_detail_is_needed(unsigned needs, uint32_t traits)
 }
 
 /* Calls and layouts are many, and a walk to the one frame costs far less than tokens for all. */
-static uint32_t frame_at(collector *c, json_walk w)
+static uint32_t frame_at(collector *c, json_walk w, frame_use use)
 {
     call_frame frame;
-    return frame_from_event(w, &frame, &c->scratch) ? cached_id(&c->frames, frame_key(&frame))
-                                                    : NO_ID;
+    if (!frame_from_event(w, &frame, &c->scratch))
+        return NO_ID;
+    const used_frame used = {cached_id(&c->frames, frame_key(&frame)), use};
+    return VEC_PUSH(c->harvest->records.pool, c->harvest->frames, used) ? used.frame : NO_ID;
 }
 
 static uint32_t function_called(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
-    return json_walk_into(&w, "data") ? frame_at(c, w) : NO_ID;
+    return json_walk_into(&w, "data") ? frame_at(c, w, FRAME_DEFINES_FUNCTION) : NO_ID;
 }
 
 static uint32_t top_of_stack(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     return json_walk_into(&w, "beginData") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
-               ? frame_at(c, json_walk_enter(&w))
+               ? frame_at(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
                : NO_ID;
 }
 

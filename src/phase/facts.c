@@ -42,7 +42,8 @@ static void collect_request_part(collector *c, const event *e, uint32_t thread, 
     const dict_key id = {.a = json_str_at(args, data, "requestId")};
     record r = grouped_record(hash_key(c->trace->job->resources->hash_seed, id), e->ts);
     r.order = e->offset;
-    r.label = role;
+    r.cpu = role;
+    r.label = collect_label(c, event_text(e, FIELD_NAME), e);
     r.thread = thread;
     r.value = json_int_at(args, data, role == ROLE_RESPONSE ? "statusCode" : "encodedDataLength");
     str url = role == ROLE_REQUEST_SENT ? json_str_at(args, data, "url") : STR("");
@@ -61,8 +62,10 @@ static void collect_shift(collector *c, const event *e, uint32_t thread)
     if (json_true_at(args, data, "had_recent_input") ||
         !json_double(json_str_at(args, data, field), &score))
         return;
-    const record r = {
-        .time = e->ts, .order = e->offset, .label = ROLE_LAYOUT_SHIFT, .thread = thread};
+    const record r = {.time = e->ts,
+                      .order = e->offset,
+                      .label = collect_label(c, event_text(e, FIELD_NAME), e),
+                      .thread = thread};
     add_with_blob(c, LANE_SHIFTS, r, (str){(const char *)&score, sizeof score});
 }
 
@@ -94,26 +97,54 @@ void collect_fact(collector *c, const event *e, uint32_t thread, event_role role
         collect_dropped_frame(c, e, thread);
     } else if (role == ROLE_WHOLE_PROFILE) {
         collect_whole_profile(c, e, thread);
+    } else if (role == ROLE_COMPILED_MODULE) {
+        add_with_blob(c, LANE_MODULES, (record){.time = e->ts, .order = e->offset},
+                      bounded_name(c, e, json_str_at(&c->args, collect_args(c, e), "detail")));
     }
+}
+
+static time_stamp_end read_stamp_end(collector *c, const event *e, json_node at)
+{
+    json_lookup *args = &c->args;
+    time_stamp_end end = {UNKNOWN, NO_ID};
+    if (json_type_of(args, at) == JSON_IS_STRING && json_str(args, at).len)
+        end.label = collect_label(c, json_str(args, at), e);
+    else if (json_type_of(args, at) == JSON_IS_NUMBER && json_scaled(args, at, 3) != 0)
+        end.time = json_scaled(args, at, 3);
+    return end;
+}
+
+/* With a start, console.timeStamp records a span. Its ends may name any earlier stamp. */
+static void collect_time_stamp(collector *c, const event *e, uint32_t thread)
+{
+    json_lookup *args = &c->args;
+    const json_node data = json_get(args, collect_args(c, e), "data");
+    const str name = json_str_at(args, data, json_has(args, data, "name") ? "name" : "message");
+    record r = {
+        .time = e->ts, .order = e->offset, .label = collect_label(c, name, e), .thread = thread};
+    const time_stamp_ends ends = {read_stamp_end(c, e, json_get(args, data, "start")),
+                                  read_stamp_end(c, e, json_get(args, data, "end"))};
+    const bool is_span = ends.start.time != UNKNOWN || ends.start.label != NO_ID;
+    if (!is_span)
+        batch_add(&c->batch, LANE_MARKS, &r);
+    add_with_blob(c, LANE_TIME_STAMPS, r, (str){(const char *)&ends, is_span ? sizeof ends : 0});
 }
 
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const str categories = event_text(e, FIELD_CAT);
-    const bool is_user_timing =
-        categories.len && categories.ptr[0] == 'b' && has_category(categories, "blink.user_timing");
-    if (is_user_timing ? role == ROLE_NAVIGATION || role == ROLE_MILESTONE
-                       : role != ROLE_TIME_STAMP)
+    if (!may_be_timing(categories) || !is_user_timing(categories)) {
+        if (role == ROLE_TIME_STAMP)
+            collect_time_stamp(c, e, thread);
         return;
-    json_lookup *args = &c->args;
-    const json_node root = collect_args(c, e);
-    str name = event_text(e, FIELD_NAME);
-    if (!is_user_timing)
-        name = json_str_at(args, root,
-                           json_has(args, root, "data.name") ? "data.name" : "data.message");
-    else if (json_has(args, root, "frame"))
-        return; /* one of the browser's own milestones */
-    const record r = {
-        .time = e->ts, .order = e->offset, .label = collect_label(c, name, e), .thread = thread};
+    }
+    /* The browser's own milestones share the category. */
+    if (role == ROLE_NAVIGATION || role == ROLE_MILESTONE ||
+        json_has(&c->args, collect_args(c, e), "frame"))
+        return;
+    const record r = {.time = e->ts,
+                      .order = e->offset,
+                      .label = collect_label(c, event_text(e, FIELD_NAME), e),
+                      .thread = thread};
     batch_add(&c->batch, LANE_MARKS, &r);
 }

@@ -9,7 +9,7 @@ void harvest_init(harvest *h, pool *p)
 
 void harvest_clear(harvest *h)
 {
-    h->records.len = h->notes.len = h->threads.count = 0;
+    h->records.len = h->notes.len = h->threads.count = h->frames.count = 0;
     h->extent = NO_EXTENT;
     memset(h->warnings.count, 0, sizeof h->warnings.count);
 }
@@ -65,6 +65,14 @@ static bool link_nodes(trace *t, call_tree *tree, int64_t parent_id, int64_t chi
     return other != NO_ID;
 }
 
+static bool note_use(trace *t, uint32_t frame, frame_use use)
+{
+    if (frame == NO_ID || !VEC_COVER(t->tree_pool, t->frame_uses, frame))
+        return false;
+    t->frame_uses.items[frame] |= use;
+    return true;
+}
+
 static bool apply_node(trace *t, const note_header *header, str *notes)
 {
     node_note note;
@@ -72,7 +80,7 @@ static bool apply_node(trace *t, const note_header *header, str *notes)
     str extra = str_first(*notes, header->extra);
     call_tree *tree = tree_at(t, header->profile);
     const uint32_t index = tree ? call_tree_node(tree, t->tree_pool, note.id) : NO_ID;
-    if (index == NO_ID)
+    if (index == NO_ID || !note_use(t, note.frame, FRAME_DEFINES_FUNCTION))
         return false;
     tree->nodes.items[index] =
         (tree_node){tree->nodes.items[index].parent, note.frame, note.hits, note.location};
@@ -160,8 +168,8 @@ static bool apply_notes(trace *t, str notes)
 static void merge_extent(trace_extent *into, const trace_extent *from)
 {
     bounds_include(&into->usual, from->usual.least, from->usual.most);
-    bounds_include(&into->lowercase_instants, from->lowercase_instants.least,
-                   from->lowercase_instants.most);
+    bounds_include(&into->generic, from->generic.least, from->generic.most);
+    bounds_include(&into->counters, from->counters.least, from->counters.most);
     bounds_include(&into->at_zero, from->at_zero.least, from->at_zero.most);
     into->zero_offset = min_size(into->zero_offset, from->zero_offset);
     into->roles |= from->roles;
@@ -175,10 +183,16 @@ bool harvest_commit(harvest *h, trace *t)
         const thread_tally *tally = &h->threads.items[i];
         if (!VEC_COVER(t->pool, t->threads, tally->thread))
             return false;
-        t->threads.items[tally->thread].events += tally->events;
-        t->threads.items[tally->thread].clang_totals += tally->clang_totals;
-        t->threads.items[tally->thread].has_slices |= tally->has_slices;
+        thread_info *thread = &t->threads.items[tally->thread];
+        thread->events += tally->events;
+        thread->clang_totals += tally->clang_totals;
+        thread->torch_spans += tally->torch_spans;
+        thread->critical_path_steps += tally->critical_path_steps;
+        thread->slice_traits |= tally->slice_traits;
+        thread->has_slices |= tally->has_slices;
     }
+    for (size_t i = 0; i < h->frames.count; i++)
+        note_use(t, h->frames.items[i].frame, h->frames.items[i].use);
     merge_extent(&t->extent, &h->extent);
     warning_move(&t->job->warnings, &h->warnings);
     const bool ok = spool_add_packed(&t->spool, buffer_str(&h->records)) &&

@@ -1,4 +1,4 @@
-/* Finds the page that was recorded: its frame, processes, main thread, last navigation and paints.
+/* Finds the page that was recorded: its frame, processes, main thread and loads.
  */
 #include "phase/trace.h"
 #include "json/lookup.h"
@@ -6,8 +6,8 @@
 typedef struct {
     trace *trace;
     json_lookup args;
-    buffer main_frame, pending_url, navigation_id;
-    int64_t started_at, best_candidate;
+    buffer main_frame, pending_url, scratch;
+    int64_t started_at;
 } page_finder;
 
 static bool is_blank(str url)
@@ -92,37 +92,71 @@ static void read_fallback_identity(page_finder *f, const record *fact, json_node
     buffer_set(&f->main_frame, json_str_at(args, root, "frame"));
 }
 
+static void end_shift_window(page_finder *f, const record *navigation)
+{
+    if (f->trace->needs & NEED_PAGE_METRICS)
+        spool_add(&f->trace->spool, LANE_SHIFTS,
+                  &(record){.time = navigation->time, .order = navigation->order});
+}
+
+/* A page can still paint after the next navigation has started, so the parts go by their id. */
+static void add_load_part(page_finder *f, const record *fact, json_node root, str url)
+{
+    const dict_key id = {.a = json_str_at(&f->args, root, "data.navigationId")};
+    record part = grouped_record(hash_key(f->trace->job->resources->hash_seed, id), fact->time);
+    part.order = fact->order;
+    part.label = fact->label;
+    part.thread = fact->thread;
+    part.value = max64(0, json_int_at(&f->args, root, "data.candidateIndex"));
+    part.blob = url.ptr;
+    part.blob_len = (uint32_t)url.len;
+    if (f->trace->needs & NEED_PAGE_METRICS)
+        spool_add(&f->trace->spool, LANE_LOAD_PARTS, &part);
+}
+
 static void read_navigation(page_finder *f, const record *fact, json_node root)
 {
     json_lookup *args = &f->args;
-    page_info *page = &f->trace->page;
     const bool has_url = json_has(args, root, "data.documentLoaderURL");
     const str url = json_str_at(args, root, "data.documentLoaderURL");
     if (!is_main_frame(f, root) || (has_url && url.len == 0))
         return;
     if (!trace_saw(f->trace, ROLE_STARTED_IN_BROWSER) && !trace_saw(f->trace, ROLE_STARTED_IN_PAGE))
         place_frame(f, trace_pid(f->trace, fact->thread), url, true);
-    buffer_set(&f->navigation_id, json_str_at(args, root, "data.navigationId"));
-    page->navigation = fact->time;
-    page->first_paint = page->largest_paint = f->best_candidate = UNKNOWN;
-    if (f->trace->needs & NEED_PAGE_METRICS)
-        spool_add(&f->trace->spool, LANE_SHIFTS,
-                  &(record){.time = fact->time, .order = fact->order, .label = ROLE_NAVIGATION});
+    add_load_part(f, fact, root, url);
+    end_shift_window(f, fact);
 }
 
-static void read_paint(page_finder *f, const record *fact, json_node root)
+static void join_loads(page_finder *f)
 {
-    json_lookup *args = &f->args;
-    page_info *page = &f->trace->page;
-    if (page->navigation == UNKNOWN || !is_main_frame(f, root) ||
-        !str_equal(json_str_at(args, root, "data.navigationId"), buffer_str(&f->navigation_id)))
-        return;
-    const int64_t candidate = json_int_at(args, root, "data.candidateIndex");
-    if (fact->label == ROLE_FIRST_PAINT && page->first_paint == UNKNOWN) {
-        page->first_paint = fact->time;
-    } else if (fact->label == ROLE_LARGEST_PAINT && candidate >= f->best_candidate) {
-        f->best_candidate = candidate;
-        page->largest_paint = fact->time;
+    spool_cursor parts = {.pool = f->args.pool};
+    spool_cursor_open(&parts, &f->trace->spool, LANE_LOAD_PARTS);
+    for (const record *part = spool_cursor_next(&parts); part;) {
+        const record navigation = *part;
+        load_paints paints = {{UNKNOWN, 0}, {UNKNOWN, 0}};
+        int64_t best_candidate = 0;
+        f->scratch.len = 0;
+        if (!buffer_add(&f->scratch, &paints, sizeof paints) ||
+            !buffer_add_str(&f->scratch, record_blob(part)))
+            return;
+        while ((part = spool_cursor_next(&parts)) && part->time == navigation.time &&
+               part->label != ROLE_NAVIGATION) {
+            const paint own = {grouped_time(part), part->order};
+            if (part->label == ROLE_FIRST_PAINT && paints.first.time == UNKNOWN) {
+                paints.first = own;
+            } else if (part->label == ROLE_LARGEST_PAINT && part->value >= best_candidate) {
+                paints.largest = own;
+                best_candidate = part->value;
+            }
+        }
+        memcpy(f->scratch.bytes, &paints, sizeof paints);
+        if (navigation.label == ROLE_NAVIGATION)
+            spool_add(&f->trace->spool, LANE_LOADS,
+                      &(record){.time = grouped_time(&navigation),
+                                .order = navigation.order,
+                                .thread = navigation.thread,
+                                .blob = f->scratch.bytes,
+                                .blob_len = (uint32_t)f->scratch.len});
     }
 }
 
@@ -151,7 +185,11 @@ static void read_history(page_finder *f, const record *fact, json_node root)
     } else if (fact->label == ROLE_NAVIGATION) {
         read_navigation(f, fact, root);
     } else if (fact->label == ROLE_FIRST_PAINT || fact->label == ROLE_LARGEST_PAINT) {
-        read_paint(f, fact, root);
+        if (is_main_frame(f, root))
+            add_load_part(f, fact, root, STR(""));
+    } else if (fact->label == ROLE_SOFT_NAVIGATION) {
+        if (is_main_frame(f, root) || !json_has(args, root, "frame"))
+            end_shift_window(f, fact);
     } else if (fact->label == ROLE_LAYER_TREE && is_main) {
         (void)VEC_PUSH(t->pool, t->page.layer_trees,
                        (layer_tree){t->threads.items[fact->thread].process,
@@ -180,7 +218,7 @@ static int rank_of(const trace *t, uint32_t id)
 {
     const thread_info *thread = &t->threads.items[id];
     const process_info *process = trace_process_of(t, id);
-    if (thread->events == 0 && thread->samples == 0)
+    if (thread->recorded.events == 0 && thread->recorded.samples == 0)
         return NOT_A_PAGE_THREAD;
     if (str_is(thread->name, "CrRendererMain"))
         return !process->is_page        ? OTHER_RENDERER_THREAD
@@ -201,10 +239,10 @@ static void choose_main_thread(trace *t)
         const int rank = rank_of(t, id);
         if (rank != NOT_A_PAGE_THREAD)
             thread->url = trace_process_of(t, id)->url;
-        if (rank < best_rank || (rank == best_rank && thread->events > most_events)) {
+        if (rank < best_rank || (rank == best_rank && thread->recorded.events > most_events)) {
             t->page.main_thread = id;
             best_rank = rank;
-            most_events = thread->events;
+            most_events = thread->recorded.events;
         }
     }
 }
@@ -214,15 +252,13 @@ bool trace_find_page(trace *t, int64_t *started_at)
     pool *p = pool_create(t->job, "facts about the page");
     if (!p)
         return false;
-    page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN, UNKNOWN};
-    t->page = (page_info){.main_thread = NO_ID,
-                          .navigation = UNKNOWN,
-                          .first_paint = UNKNOWN,
-                          .largest_paint = UNKNOWN};
+    page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN};
+    t->page = (page_info){.main_thread = NO_ID};
     read_facts(&f, read_identity);
     if (f.main_frame.len == 0)
         read_facts(&f, read_fallback_identity);
     read_facts(&f, read_history);
+    join_loads(&f);
     choose_main_thread(t);
     *started_at = f.started_at;
     pool_destroy(p);

@@ -1,78 +1,21 @@
 /* Pairs each thread's B and E events, in time order, into slices. */
-#include "phase/trace.h"
+#include "phase/open_halves.h"
 
-/* How many open slices an E tries before it counts as an orphan. The lists below make the first
- * the right one unless categories differ, so only a hostile file comes near this. */
+/* How many open slices an E tries before it counts as an orphan. The first of its name is the right
+ * one unless categories differ, so only a hostile file comes near this. */
 enum { MOST_TRIES = 256 };
 
 typedef struct {
-    uint32_t outer, inner; /* 0 is none */
-} neighbours;
-
-typedef enum { AMONG_ALL, AMONG_NAMESAKES, LISTS } open_list;
-
-typedef struct {
-    record begin;
-    slice_detail detail;
-    neighbours links[LISTS];
-} open_slice;
-
-typedef struct {
     trace *trace;
-    pool *pool;
     uint32_t thread;
-    dict names;
-    VEC(uint32_t) name_of_label; /* 1 + an id in `names`, or 0 until it is needed */
-    VEC(uint32_t) innermost_by_name;
-    VEC(open_slice) open; /* item 0 is not used */
-    uint32_t innermost, unused;
+    open_halves open;
+    bool writer_died;
 } pairing;
 
-static uint32_t *list_head(pairing *p, open_list list, uint32_t label)
+static uint64_t hash_of_name(const pairing *p, uint32_t label)
 {
-    return list == AMONG_ALL ? &p->innermost
-                             : &p->innermost_by_name.items[p->name_of_label.items[label] - 1];
-}
-
-static bool know_name(pairing *p, uint32_t label)
-{
-    if (!VEC_COVER(p->pool, p->name_of_label, label))
-        return false;
-    if (p->name_of_label.items[label])
-        return true;
-    const uint32_t name = dict_add_str(&p->names, trace_label_name(p->trace, label));
-    p->name_of_label.items[label] = name + 1;
-    return name != NO_ID && VEC_COVER(p->pool, p->innermost_by_name, name);
-}
-
-static bool push(pairing *p, const record *begin)
-{
-    const uint32_t index = p->unused ? p->unused : (uint32_t)max_size(p->open.count, 1);
-    if (!VEC_COVER(p->pool, p->open, index))
-        return false;
-    open_slice *s = &p->open.items[index];
-    p->unused = s->links[AMONG_ALL].outer;
-    *s = (open_slice){.begin = *begin, .detail = detail_of(begin)};
-    for (open_list list = AMONG_ALL; list < LISTS; list++) {
-        uint32_t *head = list_head(p, list, begin->label);
-        s->links[list].outer = *head;
-        p->open.items[*head].links[list].inner = index;
-        *head = index;
-    }
-    return true;
-}
-
-static void unlink_slice(pairing *p, uint32_t index)
-{
-    open_slice *s = &p->open.items[index];
-    for (open_list list = AMONG_ALL; list < LISTS; list++) {
-        const neighbours links = s->links[list];
-        p->open.items[links.outer].links[list].inner = links.inner;
-        *(links.inner ? &p->open.items[links.inner].links[list].outer
-                      : list_head(p, list, s->begin.label)) = links.outer;
-    }
-    s->links[AMONG_ALL].outer = p->unused;
-    p->unused = index;
+    return hash_key(p->trace->job->resources->hash_seed,
+                    (dict_key){.a = trace_label_name(p->trace, label)});
 }
 
 static bool same_or_absent(str a, str b)
@@ -80,26 +23,28 @@ static bool same_or_absent(str a, str b)
     return a.len == 0 || b.len == 0 || str_equal(a, b);
 }
 
-static bool ends(const pairing *p, uint32_t index, uint32_t end_label)
+static bool ends(const pairing *p, const open_half *open, uint32_t end_label)
 {
-    const uint32_t begin_label = p->open.items[index].begin.label;
-    const dict_key begin = dict_get(&p->trace->labels, begin_label),
+    const dict_key begin = dict_get(&p->trace->labels, open->begin.label),
                    end = dict_get(&p->trace->labels, end_label);
-    return begin_label == end_label ||
+    return open->begin.label == end_label ||
            (same_or_absent(begin.a, end.a) && same_or_absent(begin.b, end.b));
 }
 
-static uint32_t find_begin(pairing *p, uint32_t label)
+static open_half *find_begin(pairing *p, uint32_t label)
 {
-    if (p->innermost && ends(p, p->innermost, label))
-        return p->innermost;
-    const open_list list = trace_label_name(p->trace, label).len ? AMONG_NAMESAKES : AMONG_ALL;
-    uint32_t index = *list_head(p, list, label);
-    for (int tries = 0; index && tries < MOST_TRIES;
-         tries++, index = p->open.items[index].links[list].outer)
-        if (ends(p, index, label))
-            return index;
-    return 0;
+    open_half *open = open_halves_newest(&p->open);
+    if (open && ends(p, open, label))
+        return open;
+    const open_list among = trace_label_name(p->trace, label).len ? AMONG_NAMESAKES : AMONG_ALL;
+    if (among == AMONG_NAMESAKES)
+        open = open_halves_newest_named(&p->open, hash_of_name(p, label));
+    for (int tries = 0; open && tries < MOST_TRIES; tries++) {
+        if (ends(p, open, label))
+            return open;
+        open = open_halves_older(&p->open, open, among);
+    }
+    return NULL;
 }
 
 static void merge_detail(slice_detail *into, slice_detail from)
@@ -111,68 +56,93 @@ static void merge_detail(slice_detail *into, slice_detail from)
     into->heap_after = from.heap_after != UNKNOWN ? from.heap_after : into->heap_after;
 }
 
-bool trace_note_pair(trace *t, uint32_t thread, const record *whole, const record *end)
+bool trace_note_pair(trace *t, uint32_t thread, const record *whole, uint64_t partner_offset)
 {
     return !(t->needs & NEED_PAIRS) || spool_add(&t->spool, LANE_PAIRS,
                                                  &(record){.time = whole->time,
                                                            .dur = whole->dur,
                                                            .order = whole->order / 2,
-                                                           .value = (int64_t)(end->order / 2),
+                                                           .value = (int64_t)partner_offset,
                                                            .label = whole->label,
                                                            .thread = thread});
 }
 
-/* Without an end the slice has no length: Chrome loses some, and extending one invents a task. */
-static bool close_slice(pairing *p, uint32_t index, const record *end)
+static bool add_slice(pairing *p, open_half *open, record slice)
 {
-    open_slice *s = &p->open.items[index];
-    record slice = s->begin;
+    slice.blob = (const char *)&open->detail;
+    open_halves_remove(&p->open, open);
+    return spool_add(&p->trace->spool, lane_of(p->thread, LANE_SLICES), &slice);
+}
+
+static bool close_slice(pairing *p, open_half *open, const record *end)
+{
+    record slice = open->begin;
+    slice.dur = end->time - slice.time;
+    slice.cpu = slice.cpu != UNKNOWN && end->cpu >= slice.cpu ? end->cpu - slice.cpu : UNKNOWN;
+    slice.value = end->value ? end->value : slice.value;
+    slice.blob_len |= end->blob_len;
+    merge_detail(&open->detail, detail_of(end));
+    return add_slice(p, open, slice) &&
+           trace_note_pair(p->trace, p->thread, &slice, end->order / 2);
+}
+
+/* Chrome loses some ends, and extending such a slice invents a task. But where the writer died, the
+ * open slices are what it was doing. */
+static bool close_without_end(pairing *p, open_half *open)
+{
+    trace *t = p->trace;
+    record slice = open->begin;
     slice.cpu = UNKNOWN;
-    if (end) {
-        slice.dur = end->time - slice.time;
-        if (s->begin.cpu != UNKNOWN && end->cpu >= s->begin.cpu)
-            slice.cpu = end->cpu - s->begin.cpu;
-        slice.value = end->value ? end->value : slice.value;
-        merge_detail(&s->detail, detail_of(end));
-        slice.blob_len |= end->blob_len;
-    } else {
-        warning_add(&p->trace->job->warnings, WARN_UNCLOSED_BEGIN, slice.order / 2);
-    }
-    slice.blob = (const char *)&s->detail;
-    unlink_slice(p, index);
-    return spool_add(&p->trace->spool, lane_of(p->thread, LANE_SLICES), &slice) &&
-           (!end || trace_note_pair(p->trace, p->thread, &slice, end));
+    warning_add(&t->job->warnings, p->writer_died ? WARN_UNFINISHED : WARN_UNCLOSED_BEGIN,
+                slice.order / 2);
+    if (!p->writer_died)
+        return add_slice(p, open, slice);
+    slice.dur = max64(0, t->end - slice.time);
+    const record unfinished = {.time = slice.time,
+                               .dur = slice.dur,
+                               .order = slice.order / 2,
+                               .label = slice.label,
+                               .thread = p->thread};
+    return add_slice(p, open, slice) && spool_add(&t->spool, LANE_UNFINISHED, &unfinished) &&
+           trace_note_pair(t, p->thread, &slice, slice.order / 2);
 }
 
 static bool take_half(pairing *p, const record *half)
 {
-    if (!know_name(p, half->label))
-        return false;
     if (half->order % 2 == 0)
-        return push(p, half);
-    const uint32_t begin = find_begin(p, half->label);
+        return open_halves_push(&p->open, half, hash_of_name(p, half->label)) != NULL;
+    open_half *begin = find_begin(p, half->label);
     if (!begin)
         warning_add(&p->trace->job->warnings, WARN_ORPHAN_END, half->order / 2);
     return !begin || close_slice(p, begin, half);
 }
 
+static bool is_chromes(const trace *t)
+{
+    bool found = trace_has_tracing_start(t);
+    for (size_t i = 0; !found && i < t->thread_order.count; i++) {
+        const str name = t->threads.items[t->thread_order.items[i]].name;
+        found = str_is(name, "CrRendererMain") || str_is(name, "CrBrowserMain");
+    }
+    return found;
+}
+
 bool trace_pair_slices(trace *t)
 {
-    pairing p = {.trace = t, .pool = pool_create(t->job, "open slices")};
-    spool_cursor halves = {.pool = p.pool};
-    p.names.pool = p.pool;
-    bool ok = p.pool != NULL;
+    pool *memory = pool_create(t->job, "open slices");
+    pairing p = {.trace = t, .open.pool = memory, .writer_died = t->left_open && !is_chromes(t)};
+    spool_cursor halves = {.pool = memory};
+    bool ok = memory != NULL;
     for (size_t i = 0; ok && i < t->thread_order.count; i++) {
-        const uint32_t thread = t->thread_order.items[i];
-        if (spool_count(&t->spool, lane_of(thread, LANE_HALVES)) == 0)
+        p.thread = t->thread_order.items[i];
+        if (spool_count(&t->spool, lane_of(p.thread, LANE_HALVES)) == 0)
             continue;
-        p.thread = thread;
-        ok = spool_cursor_open(&halves, &t->spool, lane_of(thread, LANE_HALVES));
+        ok = spool_cursor_open(&halves, &t->spool, lane_of(p.thread, LANE_HALVES));
         for (const record *half; ok && (half = spool_cursor_next(&halves));)
             ok = take_half(&p, half);
-        while (ok && p.innermost)
-            ok = close_slice(&p, p.innermost, NULL);
+        while (ok && p.open.count)
+            ok = close_without_end(&p, open_halves_newest(&p.open));
     }
-    pool_destroy(p.pool);
+    pool_destroy(memory);
     return ok;
 }

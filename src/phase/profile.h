@@ -41,7 +41,8 @@ typedef struct {
     dict large_ids;
     VEC(uint32_t) by_large_id;
     bool built;
-    bool is_first; /* of the file, and so allowed to spend more on its array */
+    bool has_states; /* an (idle) or a (program) node */
+    bool is_first;   /* of the file, and so allowed to spend more on its array */
 } call_tree;
 
 /* The sum of a group of deltas, and the extremes of its running sum; or of absolute times. */
@@ -61,6 +62,10 @@ typedef struct {
     number_list nodes, times, lines, columns;
     bool absolute_times;
     bool untimed; /* there are only hit counts */
+
+    /* Where a profiler writes no samples while it waits; else all zero. */
+    int64_t usual_interval, longest_interval; /* an interval above the second is a gap */
+    uint32_t idle_stack;
 
     /* How far samples are out of order decides how they are sorted. */
     time_summary all_times;

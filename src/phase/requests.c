@@ -4,30 +4,31 @@
 typedef struct {
     int64_t key, planned, sent, finished, status, bytes;
     uint64_t order;
-    uint32_t thread;
+    uint32_t thread, label;
     buffer url;
 } request;
 
 static void start_request(request *r, int64_t key)
 {
-    *r = (request){key, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, 0, 0, r->url};
+    *r = (request){key, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, 0, 0, 0, r->url};
 }
 
 static bool add_part(request *r, const record *part)
 {
     const int64_t time = grouped_time(part);
-    if (part->label == ROLE_REQUEST_PLANNED && r->planned == UNKNOWN) {
+    if (part->cpu == ROLE_REQUEST_PLANNED && r->planned == UNKNOWN) {
         r->planned = time;
-    } else if (part->label == ROLE_RESPONSE) {
+    } else if (part->cpu == ROLE_RESPONSE) {
         r->status = part->value;
-    } else if (part->label == ROLE_REQUEST_FINISHED) {
+    } else if (part->cpu == ROLE_REQUEST_FINISHED) {
         r->finished = time;
         r->bytes = part->value;
-    } else if (part->label == ROLE_REQUEST_SENT) {
+    } else if (part->cpu == ROLE_REQUEST_SENT) {
         if (r->sent == UNKNOWN) {
             r->sent = time;
             r->order = part->order;
             r->thread = part->thread;
+            r->label = part->label;
         }
         return buffer_set(&r->url, record_blob(part)); /* a repeat is a redirect */
     }
@@ -45,6 +46,7 @@ static bool add_request(trace *t, const request *r)
                           .order = r->order,
                           .cpu = r->status,
                           .value = r->bytes,
+                          .label = r->label,
                           .thread = r->thread,
                           .blob = url.ptr,
                           .blob_len = (uint32_t)url.len};

@@ -22,9 +22,10 @@ struct sample_cursor {
 
     /* Timing: `ready[0]` waits for the sample after it */
     sample ready[SAMPLES_AT_ONCE + 1];
+    sample *with_gaps; /* the same, with an (idle) in each gap */
     sample waiting;
     uint64_t timed;
-    int64_t first_time, interval;
+    int64_t first_time, time_in_gaps;
     uint32_t stack_before, last_without_gc;
     bool ended;
 };
@@ -125,7 +126,7 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread)
     const profile *p = c->profile = trace_profile_of(t, thread);
     c->ended = !p || t->threads.items[thread].samples == 0;
     c->zipped = c->unknown = c->timed = c->window.count = c->window_at = c->held_back = 0;
-    c->interval = c->stack_before = c->last_without_gc = 0;
+    c->time_in_gaps = c->stack_before = c->last_without_gc = 0;
     if (c->ended)
         return;
     number_reader_open(&c->nodes, c->pool, &t->spool.store, &p->nodes);
@@ -134,8 +135,6 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread)
     number_reader_open(&c->columns, c->pool, &t->spool.store, &p->columns);
     c->even_step = even_step(p);
     c->clock = p->times.count || p->untimed ? p->start : time_clamp(p->start - c->even_step);
-    if (p->untimed && p->end != UNKNOWN)
-        c->interval = max64(0, p->end - p->start) / (int64_t)t->threads.items[thread].samples;
 
     c->from_spool =
         p->far_out_of_order || (p->all_times.steps_back && p->times.count < p->nodes.count);
@@ -245,13 +244,32 @@ static size_t read_last(sample_cursor *c)
     warning_raise_to(&c->trace->job->warnings, WARN_UNKNOWN_NODE, NO_OFFSET, c->unknown);
     if (c->timed == 0)
         return 0;
+    int64_t interval = 0;
     if (c->timed > 1)
-        c->interval = scale_by(last->time - c->first_time, 1, (int64_t)c->timed - 1);
+        interval = scale_by(last->time - c->first_time - c->time_in_gaps, 1, (int64_t)c->timed - 1);
     else if (c->profile->end != UNKNOWN)
-        c->interval = max64(0, c->profile->end - last->time);
-    last->dur = min64(c->interval, TIME_LIMIT - 1 - last->time);
+        interval = max64(0, c->profile->end - last->time);
+    last->dur = min64(interval, TIME_LIMIT - 1 - last->time);
     settle(c, last, NULL);
     return 1;
+}
+
+static size_t fill_gaps(sample_cursor *c, size_t count, const sample **samples)
+{
+    const profile *p = c->profile;
+    if (!c->with_gaps && !(c->with_gaps = POOL_ARRAY(c->pool, sample, 2 * SAMPLES_AT_ONCE)))
+        return 0;
+    sample *to = c->with_gaps;
+    for (const sample *s = c->ready; s < c->ready + count; s++) {
+        *to++ = *s;
+        if (s->dur <= p->longest_interval)
+            continue;
+        to[-1].dur = p->usual_interval;
+        *to = (sample){s->time + p->usual_interval, s->dur - p->usual_interval, p->idle_stack};
+        c->time_in_gaps += to++->dur;
+    }
+    *samples = c->with_gaps;
+    return (size_t)(to - c->with_gaps);
 }
 
 size_t sample_cursor_read(sample_cursor *c, const sample **samples)
@@ -275,12 +293,7 @@ size_t sample_cursor_read(sample_cursor *c, const sample **samples)
         }
         c->waiting = c->ready[count];
         if (count)
-            return count;
+            return c->profile->idle_stack ? fill_gaps(c, count, samples) : count;
     }
     return 0;
-}
-
-int64_t sample_cursor_interval(const sample_cursor *c)
-{
-    return c->interval;
 }

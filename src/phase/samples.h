@@ -7,7 +7,7 @@
 typedef struct {
     int64_t time, dur; /* it owns the interval after it */
     uint32_t stack;
-    uint32_t count;        /* 1, unless the profile has only hit counts */
+    uint32_t count;        /* 1; or the hits, if there are only those; or 0 for a gap */
     uint32_t line, column; /* of the running code; 0 is unknown */
 } sample;
 
@@ -21,8 +21,5 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread);
 
 /* The next samples, which last until the next call; none at the end. This may add stacks. */
 size_t sample_cursor_read(sample_cursor *c, const sample **samples);
-
-/* Once all are read: the mean interval between them. */
-int64_t sample_cursor_interval(const sample_cursor *c);
 
 #endif

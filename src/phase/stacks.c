@@ -43,7 +43,7 @@ static uint32_t frame_of_node(trace *t, const tree_node *node)
 
 typedef struct {
     trace *trace;
-    const call_tree *tree;
+    call_tree *tree;
     uint32_t *stack_of; /* by node: 1 + its stack, or 0 */
     VEC(uint32_t) path;
 } tree_builder;
@@ -77,6 +77,8 @@ static bool build_path(tree_builder *b, uint32_t index)
         if (stack == NO_ID)
             return false;
         b->stack_of[next] = stack + 1;
+        const stack_kind kind = t->stacks.items[stack].kind;
+        b->tree->has_states |= kind == STACK_IDLE || kind == STACK_PROGRAM;
     }
     return true;
 }

@@ -31,6 +31,25 @@ static bool apply_names(trace *t)
     return ok;
 }
 
+static bool only_sums_up(const trace *t, uint32_t id)
+{
+    const thread_info *thread = &t->threads.items[id];
+    if (str_is(thread->name, "Critical Path") && thread->critical_path_steps == thread->events)
+        return true;
+    return thread->events && (thread->torch_spans == thread->events ||
+                              (trace_is_clangs(t) && thread->clang_totals == thread->events));
+}
+
+/* clang, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */
+static void mark_repeated_work(trace *t)
+{
+    bool has_real_work = false;
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        has_real_work |= t->threads.items[id].recorded.events && !only_sums_up(t, id);
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        t->threads.items[id].repeats_work |= has_real_work && only_sums_up(t, id);
+}
+
 bool trace_name_threads(trace *t)
 {
     const size_t count = dict_count(&t->thread_ids);
@@ -39,16 +58,20 @@ bool trace_name_threads(trace *t)
         thread->process = dict_add_str(&t->process_ids, trace_pid(t, id));
         thread->name = thread->named ? thread->name : STR("");
         thread->url = STR("");
+        thread->recorded.events = max_size(thread->recorded.events, thread->events);
+        thread->recorded.samples = max_size(thread->recorded.samples, thread->samples);
+        t->has_timeline |= (thread->slice_traits & IS_TIMELINE) != 0;
         if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
             return false;
         t->processes.items[thread->process] = (process_info){.name = STR(""), .url = STR("")};
     }
     if (!apply_names(t))
         return false;
+    mark_repeated_work(t);
     /* The dict also holds what wrong guesses met, and the tids that process names came on. */
     for (uint32_t id = 0; id < count; id++) {
         const thread_info *thread = &t->threads.items[id];
-        if ((thread->events || thread->samples || thread->named) &&
+        if ((thread->recorded.events || thread->recorded.samples || thread->named) &&
             !VEC_PUSH(t->pool, t->thread_order, id))
             return false;
     }

@@ -70,12 +70,9 @@ static bool describe_labels(trace *t)
     traits_index index;
     traits_index_init(&index);
     t->label_traits = POOL_ARRAY(t->labels.pool, uint32_t, dict_count(&t->labels));
-    for (uint32_t label = 0; t->label_traits && label < dict_count(&t->labels); label++) {
-        t->label_traits[label] = IS_ANY | traits_of(&index, trace_label_name(t, label));
-        if ((t->label_traits[label] & HAS_ACTIVITY) &&
-            has_category(trace_label_category(t, label), "devtools.timeline"))
-            t->has_timeline = true;
-    }
+    for (uint32_t label = 0; t->label_traits && label < dict_count(&t->labels); label++)
+        t->label_traits[label] = IS_ANY | traits_of_label(&index, trace_label_name(t, label),
+                                                          trace_label_category(t, label));
     return t->label_traits != NULL;
 }
 
@@ -91,11 +88,12 @@ static void include_samples(const trace *t, time_bounds *bounds)
     }
 }
 
-/* DevTools' bounds suit Chrome. Other producers start at zero, write `i`, or have only samples. */
+/* DevTools' bounds suit Chrome. Other producers start at zero, write `i`, or have only spans or
+ * samples. */
 static void widen_for_generic_trace(trace *t, time_bounds *bounds)
 {
     const trace_extent *extent = &t->extent;
-    bounds_include(bounds, extent->lowercase_instants.least, extent->lowercase_instants.most);
+    bounds_include(bounds, extent->generic.least, extent->generic.most);
     include_samples(t, bounds);
     if (extent->zero_offset == NO_OFFSET)
         return;
@@ -108,10 +106,10 @@ static void widen_for_generic_trace(trace *t, time_bounds *bounds)
 static void find_bounds(trace *t, int64_t started_at)
 {
     time_bounds bounds = t->extent.usual;
-    const bool from_browser = trace_saw(t, ROLE_STARTED_IN_BROWSER) ||
-                              trace_saw(t, ROLE_STARTED_IN_PAGE) || trace_saw(t, ROLE_WORKER);
-    if (!from_browser || bounds.least > bounds.most)
+    if (!trace_has_tracing_start(t) || bounds.least > bounds.most)
         widen_for_generic_trace(t, &bounds);
+    if (bounds.least > bounds.most)
+        bounds = t->extent.counters;
     if (bounds.least > bounds.most)
         bounds = (time_bounds){0, 0};
     t->zero = started_at != UNKNOWN ? started_at : bounds.least;
@@ -121,6 +119,26 @@ static void find_bounds(trace *t, int64_t started_at)
         t->end = t->facts.end_time > t->zero ? t->facts.end_time : t->end;
     }
     t->end = max64(t->end, t->zero);
+}
+
+bool trace_has_only_hit_counts(const trace *t)
+{
+    for (size_t id = 0; id < t->profiles.count; id++)
+        if (t->profiles.items[id].untimed)
+            return true;
+    return false;
+}
+
+static bool find_compiled_source(trace *t)
+{
+    spool_cursor modules = {.pool = pool_create(t->job, "merge buffers")};
+    const record *first = trace_is_clangs(t) && spool_cursor_open(&modules, &t->spool, LANE_MODULES)
+                              ? spool_cursor_next(&modules)
+                              : NULL;
+    const str source = first ? record_blob(first) : STR("");
+    t->compiled = (str){pool_copy(t->pool, source), source.len};
+    pool_destroy(modules.pool);
+    return !job_failed(t->job);
 }
 
 bool trace_keep_facts(trace *t, const document_facts *facts)
@@ -139,7 +157,8 @@ bool trace_finish(trace *t)
         !trace_find_page(t, &started_at))
         return false;
     find_bounds(t, started_at);
-    return trace_pair_slices(t) && trace_pair_spans(t) && trace_merge_inputs(t) &&
-           trace_join_requests(t) && spool_flush(&t->spool) && source_maps_apply(t) &&
-           !job_failed(t->job);
+    return find_compiled_source(t) && trace_find_sample_gaps(t) && trace_pair_slices(t) &&
+           trace_pair_includes(t) && trace_pair_spans(t) && trace_resolve_time_stamps(t) &&
+           trace_merge_inputs(t) && trace_join_requests(t) && spool_flush(&t->spool) &&
+           source_maps_apply(t) && !job_failed(t->job);
 }

@@ -29,6 +29,7 @@ typedef enum {
     NEED_TEXT = 1 << 16,     /* a second reading */
     NEED_PAIRS = 1 << 17,    /* where the halves of the slices and spans are */
     NEED_OUTLINES = 1 << 18, /* to tell quickly how busy each of many threads was */
+    NEED_HALVES = 1 << 19,   /* the slices of B and E events, even without NEED_SLICES */
 } need;
 
 /* Unless it says otherwise, a record has the event's ts, thread and label, and its offset as order.
@@ -37,13 +38,19 @@ typedef enum {
     LANE_NAMES,      /* in file order; value: whether it names the process; blob: the name */
     LANE_PAGE_FACTS, /* label: the role; blob: args */
     LANE_MARKS,
-    LANE_ASYNC_HALVES, /* grouped: see grouped_record() */
-    LANE_SPANS,        /* value: a span_kind; blob: input_timing, if it is an interaction */
+    LANE_TIME_STAMPS,    /* blob: time_stamp_ends, if it is a span */
+    LANE_INCLUDE_HALVES, /* in file order; cpu: ts; value: as for slices; blob: the pairing key */
+    LANE_MODULES,        /* blob: the source that clang compiled */
+    LANE_LOAD_PARTS,     /* grouped; label: the role; value: candidateIndex; blob: URL */
+    LANE_LOADS,          /* hard navigations of the main frame; blob: load_paints, then the URL */
+    LANE_UNFINISHED,     /* slices that lasted until their writer died */
+    LANE_ASYNC_HALVES,   /* grouped; cpu: a hash of the name, or 0; value and blob as for spans */
+    LANE_SPANS,          /* value: a span_kind; blob: input_timing, if it is an interaction */
     LANE_INPUT_PARTS,
-    LANE_INPUTS,        /* blob: input_timing */
-    LANE_REQUEST_PARTS, /* grouped; label: the role; value: status or bytes; blob: URL */
-    LANE_REQUESTS,      /* dur is UNKNOWN if unfinished; cpu: status; value: bytes; blob: URL */
-    LANE_SHIFTS,        /* label: the role, LAYOUT_SHIFT or NAVIGATION; blob: the score, a double */
+    LANE_INPUTS,         /* blob: input_timing */
+    LANE_REQUEST_PARTS,  /* grouped; cpu: the role; value: status or bytes; blob: URL */
+    LANE_REQUESTS,       /* dur is UNKNOWN if unfinished; cpu: status; value: bytes; blob: URL */
+    LANE_SHIFTS,         /* blob: the score, a double; none for a navigation */
     LANE_DROPPED_FRAMES, /* grouped by frameSeqId; value: layerTreeId */
     LANE_SIZES,          /* in file order; cpu: ts; value: bytes; blob: dur, if it has one */
     LANE_PAIRS,          /* of both kinds; order: the offset of the begin; value: that of the end */
@@ -106,9 +113,45 @@ typedef struct {
     int64_t type; /* a text id */
 } input_timing;
 
+/* An end of a console.timeStamp that is a span: a time, or an earlier stamp's label. */
 typedef struct {
-    uint64_t events, clang_totals, samples;
-    bool has_slices; /* with a length */
+    int64_t time;  /* or UNKNOWN */
+    int64_t label; /* or NO_ID */
+} time_stamp_end;
+
+typedef struct {
+    time_stamp_end start, end;
+} time_stamp_ends;
+
+typedef struct {
+    int64_t time; /* or UNKNOWN */
+    uint64_t offset;
+} paint;
+
+typedef struct {
+    paint first, largest;
+} load_paints;
+
+static inline load_paints paints_of(const record *load)
+{
+    load_paints paints;
+    memcpy(&paints, load->blob, sizeof paints);
+    return paints;
+}
+
+/* What a thread had in the recording. In a cut, this is more than the file still holds. */
+typedef struct {
+    uint64_t events, samples;
+    uint32_t lost_traits; /* of slices that the cut may have left out */
+} recorded_amounts;
+
+typedef struct {
+    uint64_t events, samples;
+    uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
+    uint32_t slice_traits;                                   /* of all its slices together */
+    recorded_amounts recorded;
+    bool repeats_work; /* its slices only sum up those of other threads */
+    bool has_slices;   /* with a length */
     uint32_t process;
     uint32_t profile; /* or NO_ID */
     str name, url;
@@ -126,8 +169,8 @@ typedef struct {
 } layer_tree;
 
 typedef struct {
-    uint32_t main_thread;                           /* or NO_ID */
-    int64_t navigation, first_paint, largest_paint; /* times, or UNKNOWN */
+    uint32_t main_thread; /* or NO_ID */
+
     VEC(layer_tree) layer_trees;
 } page_info;
 
@@ -146,12 +189,14 @@ static inline void bounds_include(time_bounds *b, int64_t least, int64_t most)
 
 /* Kept apart until it is known which of them count. */
 typedef struct {
-    time_bounds usual, lowercase_instants, at_zero;
+    time_bounds usual, generic, at_zero, counters; /* generic: i, and async halves */
     uint64_t zero_offset;
     uint32_t roles; /* a bit for each role that was seen */
 } trace_extent;
 
-#define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
+#define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
+
+typedef enum { FRAME_DEFINES_FUNCTION = 1, FRAME_IS_RUNNING_CODE = 2 } frame_use;
 
 typedef struct {
     job *job;
@@ -173,13 +218,16 @@ typedef struct {
     VEC(thread_info) threads;
     VEC(profile) profiles;
     call_tree *shared_tree;  /* Hermes has one for all threads */
+    VEC(uint8_t) frame_uses; /* frame_use bits; a frame without any is from a wrong guess */
     VEC(uint32_t) locations; /* $vscode: 1 + a frame with the original position, or 0 */
 
     /* From here on, set by trace_finish(). */
     document_facts facts;
+    bool left_open; /* the array of events, or the file, lacks its end */
     int64_t zero, end;
     uint64_t samples;
     bool has_timeline; /* the devtools.timeline category was recorded */
+    str compiled;      /* the source of a clang trace, or empty */
     uint32_t *label_traits;
     dict process_ids;
     VEC(process_info) processes;
@@ -238,6 +286,21 @@ static inline bool trace_saw(const trace *t, event_role role)
     return t->extent.roles >> role & 1;
 }
 
+static inline bool trace_is_clangs(const trace *t)
+{
+    return trace_saw(t, ROLE_COMPILATION);
+}
+
+/* Whether Chrome marked where the recording starts. */
+static inline bool trace_has_tracing_start(const trace *t)
+{
+    return trace_saw(t, ROLE_STARTED_IN_BROWSER) || trace_saw(t, ROLE_STARTED_IN_PAGE) ||
+           trace_saw(t, ROLE_WORKER);
+}
+
+/* A profile with only hit counts has no order in time. */
+bool trace_has_only_hit_counts(const trace *t);
+
 /* A function without a name becomes "(anonymous)". */
 dict_key frame_key(const call_frame *frame);
 call_frame trace_frame(const trace *t, uint32_t frame);
@@ -253,15 +316,18 @@ static inline uint32_t trace_shown_frame(const trace *t, uint32_t frame)
 /* NO_ID on failure. */
 uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame);
 
-/* Adds to LANE_PAIRS, if that is needed. `whole` is the slice or span, and `end` its half. */
-bool trace_note_pair(trace *t, uint32_t thread, const record *whole, const record *end);
+/* Adds to LANE_PAIRS, if that is needed. `whole` is the slice or span. */
+bool trace_note_pair(trace *t, uint32_t thread, const record *whole, uint64_t partner_offset);
 
 /* The steps of trace_finish(), each in a file of its own. */
 bool trace_name_threads(trace *t);
 bool trace_find_page(trace *t, int64_t *started_at);
 bool trace_build_profiles(trace *t);
+bool trace_find_sample_gaps(trace *t);
 bool trace_pair_slices(trace *t);
+bool trace_pair_includes(trace *t);
 bool trace_pair_spans(trace *t);
+bool trace_resolve_time_stamps(trace *t);
 bool trace_merge_inputs(trace *t);
 bool trace_join_requests(trace *t);
 

@@ -96,6 +96,7 @@ static const struct {
     KNOWN("ProcessReadyInBrowser", ROLE(PROCESS_READY)),
     KNOWN("CommitLoad", ROLE(COMMIT_LOAD)),
     KNOWN("navigationStart", ROLE(NAVIGATION)),
+    KNOWN("SoftNavigationStart", ROLE(SOFT_NAVIGATION)),
     KNOWN("firstContentfulPaint", ROLE(FIRST_PAINT)),
     KNOWN("largestContentfulPaint::Candidate", ROLE(LARGEST_PAINT)),
     KNOWN("SetLayerTreeId", ROLE(LAYER_TREE)),
@@ -107,6 +108,10 @@ static const struct {
     KNOWN("paintNonDefaultBackgroundColor", ROLE(MILESTONE)),
     KNOWN("EventTiming", ROLE(EVENT_TIMING)),
     KNOWN("CpuProfile", ROLE(WHOLE_PROFILE)),
+
+    KNOWN("ExecuteCompiler", ROLE(COMPILATION)),
+    KNOWN("Total ExecuteCompiler", ROLE(COMPILATION)),
+    KNOWN("OptModule", ROLE(COMPILED_MODULE)),
 };
 
 static size_t first_slot(str name)
@@ -144,6 +149,21 @@ uint32_t traits_of(const traits_index *index, str name)
             return known[i].traits | prefix_traits(name);
     }
     return prefix_traits(name);
+}
+
+uint32_t traits_of_label(const traits_index *index, str name, str categories)
+{
+    const uint32_t of_name = traits_of(index, name);
+    const bool is_timeline =
+        (of_name & HAS_ACTIVITY) && has_category(categories, "devtools.timeline");
+    return of_name | (is_timeline ? IS_TIMELINE : 0) |
+           (is_include(name, categories) ? IS_INCLUDE : 0) | repeating_category(categories);
+}
+
+bool is_user_timing(str categories)
+{
+    return has_category(categories, "blink.user_timing") ||
+           has_category(categories, "node.perf.usertiming");
 }
 
 bool has_category(str categories, const char *category)

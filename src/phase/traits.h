@@ -17,10 +17,14 @@ enum {
     RUNS_SCRIPT = 1 << 8,
     IS_PROFILER_START = 1 << 9,
     IS_CLANG_TOTAL = 1 << 10,
-    IS_ANY = 1 << 11, /* every label has this */
-    ACTIVITY_SHIFT = 12,
+    IS_ANY = 1 << 11,      /* every label has this */
+    IS_TIMELINE = 1 << 12, /* it has an activity, and the category devtools.timeline */
+    IS_INCLUDE = 1 << 13,  /* clang's Source, which may overlap other slices */
+    IS_TORCH_SPAN = 1 << 14,
+    IS_CRITICAL_PATH = 1 << 15,
+    ACTIVITY_SHIFT = 16,
     HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
-    ROLE_SHIFT = 16,
+    ROLE_SHIFT = 20,
 };
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
@@ -45,6 +49,7 @@ typedef enum {
     ROLE_FRAME_COMMITTED,
     ROLE_PROCESS_READY,
     ROLE_COMMIT_LOAD,
+    ROLE_SOFT_NAVIGATION,
     ROLE_NAVIGATION,
     ROLE_FIRST_PAINT,
     ROLE_LARGEST_PAINT,
@@ -61,6 +66,8 @@ typedef enum {
     ROLE_MILESTONE,
     ROLE_EVENT_TIMING,
     ROLE_WHOLE_PROFILE,
+    ROLE_COMPILATION,
+    ROLE_COMPILED_MODULE,
 } event_role;
 
 static inline activity activity_of(uint32_t traits)
@@ -70,7 +77,7 @@ static inline activity activity_of(uint32_t traits)
 
 static inline event_role role_of(uint32_t traits)
 {
-    return (event_role)(traits >> ROLE_SHIFT);
+    return (event_role)(traits >> ROLE_SHIFT & 63);
 }
 
 typedef struct {
@@ -81,6 +88,32 @@ void traits_index_init(traits_index *index);
 
 /* The name must be padded. An unknown name gives 0. */
 uint32_t traits_of(const traits_index *index, str name);
+
+/* The same, with what the categories add. */
+uint32_t traits_of_label(const traits_index *index, str name, str categories);
+
+/* Whether the event is one that a profiler or build tool adds to repeat other work: 0,
+ * IS_TORCH_SPAN or IS_CRITICAL_PATH. */
+static inline uint32_t repeating_category(str categories)
+{
+    return str_is(categories, "Trace")                     ? IS_TORCH_SPAN
+           : str_is(categories, "critical path component") ? IS_CRITICAL_PATH
+                                                           : 0;
+}
+
+static inline bool is_include(str name, str categories)
+{
+    return str_is(name, "Source") && str_is(categories, "Source");
+}
+
+/* A quick test that rules out most categories as those of marks, measures and console timers. */
+static inline bool may_be_timing(str categories)
+{
+    return categories.len && (categories.ptr[0] == 'b' || categories.ptr[0] == 'n');
+}
+
+/* Whether the categories are those of performance.mark and performance.measure. */
+bool is_user_timing(str categories);
 
 /* Whether a comma-separated `cat` has that category. */
 bool has_category(str categories, const char *category);

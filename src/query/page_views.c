@@ -348,7 +348,7 @@ static void add_other_threads(view_maker *c, uint32_t only_chosen)
             continue;
         }
         const uint32_t id = thread_in_row(t, busiest, row);
-        if (id == NO_ID || id == only_chosen || (!chosen[id] && t->threads.items[id].clang_totals))
+        if (id == NO_ID || id == only_chosen || (!chosen[id] && t->threads.items[id].repeats_work))
             continue;
         buffer words = {.pool = c->pool};
         shell_add_word(&words, strcmp(t->job->path, "-") == 0 ? STR("FILE") : str_of(t->job->path));

@@ -207,8 +207,11 @@ bool parse_source(trace *t, source *from, size_t threads)
     harvest_init(&p.harvest, p.pool);
     collector_begin(p.collector, &p.harvest);
     parse_blocks(&p, threads);
+    const item_kind still_open = document_current_items(p.document);
     const bool ok = read_finish(p.document, from, t->job, &facts) &&
                     commit_sequential_harvest(&p) && trace_keep_facts(t, &facts);
+    t->left_open = still_open == ITEMS_EVENTS ||
+                   (still_open != ITEMS_EVENT_LINES && t->job->warnings.count[WARN_CUT_FILE]);
     pool_destroy(p.pool);
     return ok && trace_finish(t);
 }

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "analysis/median.h"
 #include "analysis/registry.h"
 #include "base/nearest.h"
+#include "spool/median.h"
 
 /* Occurrences and the points between them go through a spool, so their number costs no memory. */
 enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES, LANE_OF_LENGTHS };
@@ -18,6 +18,7 @@ typedef struct {
     spool spool;
     spool_cursor cursor;
     uint64_t found;
+    bool found_regions;
     bool *offered; /* by label, to `names` */
     nearest names;
 } finder;
@@ -99,8 +100,10 @@ static void find_samples(finder *f, const pattern *wanted, bool apart,
 static bool fail_no_function(finder *f, const pattern *wanted)
 {
     f->names = (nearest){.wanted = pattern_core(wanted)};
-    for (uint32_t frame = 0; frame < dict_count(&f->trace->frames); frame++)
-        nearest_offer(&f->names, trace_frame(f->trace, trace_shown_frame(f->trace, frame)).name);
+    for (uint32_t frame = 0; frame < f->trace->frame_uses.count; frame++)
+        if (f->trace->frame_uses.items[frame])
+            nearest_offer(&f->names,
+                          trace_frame(f->trace, trace_shown_frame(f->trace, frame)).name);
     return job_fail(f->trace->job, FAIL_NO_MATCH,
                     "-r '%s': no sample on the chosen threads has a function matching '%s'%s",
                     f->spec->text, wanted->source, nearest_phrase(&f->names));
@@ -176,6 +179,7 @@ static void find_rows(finder *f, const analysis *list)
 {
     analysis_options defaults = *f->options;
     defaults.min = UNKNOWN;
+    f->found_regions = list == &list_regions;
     table *rows = analysis_table(f->trace->job, list, &defaults, NULL);
     if (!rows || !analyses_run(f->view, &defaults, &list, &rows, 1))
         return;
@@ -250,7 +254,14 @@ static bool find_named(finder *f)
 
 static int64_t length_in_recording(const finder *f, const record *occurrence)
 {
-    return max64(0, min64(occurrence->time + occurrence->dur, f->trace->end) - occurrence->time);
+    return max64(0, min64(occurrence->time + occurrence->dur, f->view->end) - occurrence->time);
+}
+
+/* A span or mark can lie past the last slice. A time, region or sample proves nothing that late. */
+static bool has_recorded_end(const finder *f)
+{
+    return f->spec->has_two_ends ? f->spec->end.kind == END_NAME
+                                 : f->spec->start.kind == END_NAME && !f->found_regions;
 }
 
 static uint64_t number_of_longest(finder *f)
@@ -279,7 +290,9 @@ static bool build_range(finder *f, range *built)
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
         if (wanted && ++number != wanted)
             continue;
-        if (f->spec->start.kind == END_TIME && r->time > f->trace->end)
+        if (has_recorded_end(f))
+            f->view->end = max64(f->view->end, r->time + r->dur);
+        if (f->spec->start.kind == END_TIME && r->time > f->view->end)
             return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': the recording ends at %s",
                             f->spec->text, format_moment(f->trace->end - f->trace->zero).text);
         totals->count++;
@@ -297,10 +310,11 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
     trace *t = v->trace;
     v->range = range_of_everything(p);
     v->range_text = NULL;
+    v->end = t->end;
     v->occurrences = (occurrences){0};
     if (!spec || !v->range)
         return v->range != NULL;
-    if (t->job->warnings.count[WARN_HIT_COUNTS_ONLY])
+    if (trace_has_only_hit_counts(t))
         return job_fail(t->job, FAIL_NO_MATCH,
                         "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
 

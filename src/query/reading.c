@@ -23,6 +23,7 @@ table *inputs_table(job *j)
         TEXT("source"),
         TEXT("start_time"),
         TEXT("origin"),
+        TEXT("compiled"),
     };
     return table_create(j, columns, COUNT_OF(columns), NULL);
 }
@@ -40,7 +41,7 @@ static cell producer_of(const trace *t)
     for (size_t i = 0; !found && i < t->thread_order.count; i++) {
         const thread_info *thread = &t->threads.items[t->thread_order.items[i]];
         found = str_is(thread->name, "JavaScriptMainThread")                         ? "Node"
-                : thread->clang_totals                                               ? "clang"
+                : trace_is_clangs(t)                                                 ? "clang"
                 : str_is(thread->name, "CrBrowserMain")                              ? "Chrome"
                 : str_is(trace_process_of(t, t->thread_order.items[i])->name, "tsc") ? "tsc"
                                                                                      : NULL;
@@ -65,7 +66,8 @@ static bool describe(const request *asked, const selection *chosen, recording *o
                        cell_number((int64_t)t->facts.events), cell_number((int64_t)t->samples),
                        cell_number(t->end - t->zero), producer_of(t),
                        metadata_cell(t, METADATA_SOURCE), metadata_cell(t, METADATA_START_TIME),
-                       metadata_cell(t, METADATA_ORIGIN)});
+                       metadata_cell(t, METADATA_ORIGIN),
+                       t->compiled.len ? cell_text(t->compiled) : NULL_CELL});
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t id = t->thread_order.items[i];
         if (selection_has_thread(chosen, id, asked->all_threads))

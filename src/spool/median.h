@@ -1,6 +1,6 @@
 /* Medians of any number of lengths, in any number of groups, through a spool. */
-#ifndef ANALYSIS_MEDIAN_H
-#define ANALYSIS_MEDIAN_H
+#ifndef SPOOL_MEDIAN_H
+#define SPOOL_MEDIAN_H
 
 #include "spool/spool.h"
 

@@ -1,0 +1,45 @@
+/* The deepest sampled stack, for stat. V8 cuts stacks off at about 255 frames. */
+#include "analysis/registry.h"
+
+static const column columns[] = {{"deepest_stack", COLUMN_INTEGER, MERGE_MAX}};
+
+typedef struct {
+    VEC(uint32_t) depths; /* by stack; a collection adds no frame */
+    uint32_t deepest;
+} depth_state;
+
+static bool measure_new_stacks(analysis_run *run, depth_state *state)
+{
+    const trace *t = run->trace;
+    if (!VEC_RESERVE(run->pool, state->depths, t->stacks.count))
+        return false;
+    uint32_t *depths = state->depths.items;
+    for (size_t stack = state->depths.count; stack < t->stacks.count; stack++) {
+        const call_stack *own = &t->stacks.items[stack];
+        depths[stack] = stack == ROOT_STACK ? 0 : depths[own->parent] + (own->kind != STACK_GC);
+    }
+    state->depths.count = t->stacks.count;
+    return true;
+}
+
+static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+{
+    depth_state *state = run->state;
+    if (!measure_new_stacks(run, state))
+        return;
+    for (const seen_sample *s = samples; s < samples + count; s++)
+        if (UNLIKELY(state->depths.items[s->sample->stack] > state->deepest) && sample_counts(s))
+            state->deepest = state->depths.items[s->sample->stack];
+}
+
+static void finish(analysis_run *run)
+{
+    if (selection_has_any_samples(run->view->selection))
+        table_add(run->out, (cell[]){cell_number(((depth_state *)run->state)->deepest)});
+}
+
+const analysis stack_depth = {
+    COLUMNS(columns),          .needs = NEED_SAMPLES,
+    .from_zero = true,         .state_size = sizeof(depth_state),
+    .on_samples = add_samples, .on_end = finish,
+};
