@@ -21,13 +21,14 @@ fetch_libraries() (
     rm -rf lists usr/lib/aarch64-linux-gnu/*.so
     cp /usr/include/jsmn.h usr/include
 )
-[ -f "$root/usr/include/jsmn.h" ] && [ -f "$root/usr/include/pcre2.h" ] || fetch_libraries
+if [ ! -f "$root/usr/include/jsmn.h" ] || [ ! -f "$root/usr/include/pcre2.h" ]; then fetch_libraries; fi
 
 cross_make() {
     make -s -j2 BUILD=$build CC=aarch64-linux-gnu-gcc CFLAGS=-O1 ISAL=0 ZSTD=0 WERROR=1 EMULATOR=qemu-aarch64 \
         CPPFLAGS="-I$root/usr/include" LDFLAGS="-static -L$root/usr/lib/aarch64-linux-gnu" "$@"
 }
-set -- $build/tests/unit/test_base $build/tests/unit/test_json $build/tests/unit/test_reader $build/tests/unit/test_spool
+set --
+for name in base json pattern reader spool; do set -- "$@" $build/tests/unit/test_$name; done
 cross_make $build/hotspan "$@"
 qemu-aarch64 $build/hotspan --version | grep 'scanning: NEON'
 cross_make replay-corpus ONLY='tokenizer paths'
