@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     int64_t min; /* replaces a list's own threshold; or UNKNOWN */
     int64_t bucket, gap;
-    size_t timeline_buckets;
+    size_t timeline_buckets; /* or 0 for as many as `bucket` gives */
     VEC(custom_metric) metrics;
 } analysis_options;
 
@@ -51,6 +51,14 @@ typedef struct analysis_run {
 
 } analysis_run;
 
+/* The flags that act on some analyses only. */
+typedef enum {
+    HEEDS_FOCUS = 1 << 0, /* and --ignore; the replay applies them for all that it feeds */
+    HEEDS_MAPS = 1 << 1,
+    HEEDS_BUCKET = 1 << 2,
+    HEEDS_GAP = 1 << 3,
+} heeded_flag;
+
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 
 struct analysis {
@@ -63,7 +71,7 @@ struct analysis {
     const char *sort, *weight; /* see row_choice */
     combine_mode combine;
 
-    unsigned needs;
+    unsigned needs, heeds;
     bool all_threads;                /* unless the user chose some */
     bool skips_repeated_work;        /* of made-up threads, unless -t names them */
     bool from_zero;                  /* without -r, leave out what lies before time zero */

@@ -34,6 +34,7 @@ const analysis list_calls = {
     .recorded_by = "the category devtools.timeline",
     COLUMNS(call_columns),
     .needs = NEED_SLICES | NEED_CALLS,
+    .heeds = HEEDS_MAPS,
     .slice_traits = IS_CALL,
     .on_slice = add_call,
 };

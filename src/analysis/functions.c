@@ -97,8 +97,8 @@ static void finish(analysis_run *run)
 
 #define BY_FRAME_KEY                                                                               \
     .command = "top", .recorded_by = SAMPLES_RECORDED_BY, .sort = "self_us", .weight = "self_us",  \
-    .combine = COMBINE_SUM, .needs = NEED_SAMPLES, .state_size = sizeof(function_state),           \
-    .on_samples = stack_times_add, .on_end = finish
+    .combine = COMBINE_SUM, .needs = NEED_SAMPLES, .heeds = HEEDS_MAPS,                            \
+    .state_size = sizeof(function_state), .on_samples = stack_times_add, .on_end = finish
 
 const analysis top_functions = {
     .name = "function",

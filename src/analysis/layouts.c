@@ -158,6 +158,7 @@ const analysis list_reflows = {
     .weight = "total_us",
     .combine = COMBINE_SUM,
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CULPRITS,
+    .heeds = HEEDS_MAPS,
     .state_size = sizeof(layout_state),
     .slice_traits = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
     .on_thread = begin_thread,

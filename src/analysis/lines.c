@@ -141,6 +141,7 @@ const analysis top_lines = {
     .weight = "self_us",
     .combine = COMBINE_SUM,
     .needs = NEED_SAMPLES | NEED_LINES,
+    .heeds = HEEDS_MAPS,
     .state_size = sizeof(line_state),
     .on_samples = add_samples,
     .on_thread_end = end_thread,

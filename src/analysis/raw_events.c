@@ -16,8 +16,21 @@ static const column columns[] = {
 
 typedef struct {
     buffer scratch;
+    VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
     uint64_t too_large, first_too_large;
 } raw_state;
+
+/* The range, less the times that --focus and --ignore take from this thread. */
+static range *range_of(analysis_run *run, uint32_t thread)
+{
+    raw_state *state = run->state;
+    if (!run->view->selection->filters_stacks || thread == NO_ID ||
+        !VEC_COVER(run->pool, state->narrowed, thread))
+        return run->view->range;
+    thread_ranges *own = &state->narrowed.items[thread];
+    return own->slices || view_thread_ranges(run->view, run->pool, thread, own) ? own->slices
+                                                                                : run->view->range;
+}
 
 static bool is_shown(analysis_run *run, const event *e)
 {
@@ -25,15 +38,16 @@ static bool is_shown(analysis_run *run, const event *e)
     const selectors *wanted = v->selection->selectors;
     const uint32_t thread =
         dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
-    if (thread == NO_ID ? v->selection->chosen_count < run->trace->thread_order.count
-                        : !v->selection->chosen[thread])
+    if (!trace_has_thread(run->trace, thread)
+            ? v->selection->chosen_count < run->trace->thread_order.count
+            : !v->selection->chosen[thread])
         return false;
-    if (e->phase == 'M'
-            ? v->range_text != NULL
-            : !range_overlaps(v->range, e->ts, e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0)))
+    if (e->phase == 'M' ? v->range_text || wanted->focus
+                        : !range_overlaps(range_of(run, thread), e->ts,
+                                          e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0)))
         return false;
-    return wanted->categories.count == 0 ||
-           categories_pass(wanted, event_text(e, FIELD_CAT), &((raw_state *)run->state)->scratch);
+    return selectors_pass_event(wanted, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT),
+                                &((raw_state *)run->state)->scratch);
 }
 
 static void add_event(void *target, const event *e)
@@ -76,6 +90,7 @@ const analysis list_events = {
     COLUMNS(columns),
     .weight = "dur_us",
     .needs = NEED_TEXT,
+    .heeds = HEEDS_FOCUS,
     .state_size = sizeof(raw_state),
     .on_end = finish,
 };

@@ -103,6 +103,7 @@ const analysis list_regions = {
     .recorded_by = SAMPLES_RECORDED_BY,
     COLUMNS(columns),
     .needs = NEED_SAMPLES,
+    .heeds = HEEDS_MAPS | HEEDS_BUCKET | HEEDS_GAP,
     .state_size = sizeof(region_state),
     .on_begin = begin,
     .on_samples = add_samples,

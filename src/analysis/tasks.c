@@ -215,6 +215,7 @@ const analysis list_tasks = {
     .recorded_by = "the category disabled-by-default-devtools.timeline or toplevel",
     COLUMNS(columns),
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS,
+    .heeds = HEEDS_MAPS,
     .state_size = sizeof(task_state),
     .slice_traits = IS_TASK | HAS_ACTIVITY,
     .on_begin = begin,

@@ -14,6 +14,8 @@ static const column columns[] = {
     {"painting_us", COLUMN_TIME, MERGE_FIRST},
 };
 
+enum { MOST_BUCKETS = 1000000 };
+
 /* Busy time takes the place of the activity that is none. */
 enum { BUSY = ACTIVITY_NONE };
 
@@ -32,14 +34,25 @@ typedef struct {
 static int64_t edge_in_view(const analysis_run *run, size_t index)
 {
     const int64_t start = view_start(run->view);
-    return start + scale_by(view_end(run->view) - start, (int64_t)index,
-                            (int64_t)run->options->timeline_buckets);
+    const int64_t length = view_end(run->view) - start,
+                  count = (int64_t)run->options->timeline_buckets;
+    return start + (count ? scale_by(length, (int64_t)index, count)
+                          : min64(length, scale_by(run->options->bucket, (int64_t)index, 1)));
 }
 
 static void begin(analysis_run *run)
 {
     timeline_state *state = run->state;
-    state->count = run->options->timeline_buckets;
+    const int64_t length = view_end(run->view) - view_start(run->view);
+    state->count = run->options->timeline_buckets
+                       ? run->options->timeline_buckets
+                       : (size_t)(max64(length - 1, 0) / run->options->bucket + 1);
+    if (state->count > MOST_BUCKETS) {
+        job_fail(run->trace->job, FAIL_USAGE,
+                 "--bucket: %s of %s each are over a million buckets; narrow it with -r",
+                 format_time(length).text, format_time(run->options->bucket).text);
+        return;
+    }
     state->buckets = POOL_ARRAY(run->pool, bucket, state->count + 1);
     for (size_t i = 0; state->buckets && i <= state->count; i++)
         state->buckets[i].start = range_time_at(run->view->range, edge_in_view(run, i));
@@ -116,7 +129,7 @@ static void finish(analysis_run *run)
 const analysis list_timeline = {
     .command = "list",
     .name = "timeline",
-    .summary = "busy time in equal buckets",
+    .summary = "busy time in 60 equal buckets, or in those of --bucket",
     .recorded_by = "slices, or samples with their times",
     COLUMNS(columns),
     .sort = "start_us",

@@ -28,6 +28,7 @@ const analysis sample_tree = {
     .weight = "total_us",
     .combine = COMBINE_TREE,
     .needs = NEED_SAMPLES,
+    .heeds = HEEDS_MAPS,
     .without_samples = &slice_tree,
     .state_size = sizeof(stack_times),
     .on_samples = stack_times_add,

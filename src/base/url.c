@@ -1,5 +1,8 @@
 #include "base/url.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 static bool is_slash(char c)
 {
     return c == '/' || c == '\\';
@@ -79,6 +82,21 @@ str url_short(str url)
         return str_first(url, 24);
     return str_starts(url, "node:") || url_file_name(url).len == 0 ? url_without_query(url)
                                                                    : url_file_name(url);
+}
+
+bool url_decode(buffer *out, str text)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < text.len; i++) {
+        char byte = text.ptr[i];
+        if (byte == '%' && i + 2 < text.len && isxdigit((unsigned char)text.ptr[i + 1]) &&
+            isxdigit((unsigned char)text.ptr[i + 2])) {
+            byte = (char)strtol((char[]){text.ptr[i + 1], text.ptr[i + 2], '\0'}, NULL, 16);
+            i += 2;
+        }
+        ok = buffer_add_char(out, byte);
+    }
+    return ok;
 }
 
 bool url_resolve(buffer *out, str base, str reference)

@@ -22,6 +22,9 @@ str url_package(str url);
 /* The shortest form that still says which script it is: "app.js", "typescript/lib/tsc.js". */
 str url_short(str url);
 
+/* Appends the text with each %XX as the byte that it stands for. */
+bool url_decode(buffer *out, str text);
+
 /* Appends `reference` as seen from `base`, with its . and .. resolved. */
 bool url_resolve(buffer *out, str base, str reference);
 

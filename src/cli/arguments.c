@@ -14,6 +14,7 @@ typedef struct {
     VEC(struct option) long_options;
     buffer letters;
     VEC(const flag *) used;
+    const char *values[64]; /* the last of each flag */
     bool named;
 } argument_parser;
 
@@ -112,6 +113,12 @@ static bool take_flag(argument_parser *p, int code, const char *word)
     /* An abbreviation would stop working as soon as another flag shared it. */
     if (!f || (str_starts(str_of(word), "--") && !str_is(long_name_in(word), f->name)))
         return refuse_flag(q, word);
+    const char **earlier = &p->values[f - flags];
+    const bool takes_one =
+        f->argument && f->kind != FLAG_LIST && f->kind != FLAG_PATTERN && !f->may_repeat;
+    if (takes_one && code != ':' && *earlier && strcmp(*earlier, optarg) != 0)
+        q->options.overridden |= flag_bit(f);
+    *earlier = optarg;
     return VEC_PUSH(q->pool, p->used, f) &&
            options_set(&q->options, f, code == ':' ? NULL : optarg);
 }

@@ -56,13 +56,9 @@ static bool passes_categories(event_choice *c, str categories)
 
 static bool passes_label(event_choice *c, str name, str categories)
 {
-    const pattern *hide = c->view->selection->selectors->hide;
-    if (!passes_categories(c, categories))
-        return false;
-    if (!c->name && !hide)
-        return true;
-    return buffer_set(&c->scratch, name) && !pattern_matches(hide, buffer_str(&c->scratch)) &&
-           (!c->name || pattern_matches(c->name, buffer_str(&c->scratch)));
+    return selectors_pass_event(c->view->selection->selectors, name, categories, &c->scratch) &&
+           (!c->name ||
+            (buffer_set(&c->scratch, name) && pattern_matches(c->name, buffer_str(&c->scratch))));
 }
 
 /* Events that go together */

@@ -27,6 +27,13 @@ bool categories_pass(const selectors *wanted, str categories, buffer *scratch)
     return included || !any_including;
 }
 
+bool selectors_pass_event(const selectors *wanted, str name, str categories, buffer *scratch)
+{
+    return (wanted->categories.count == 0 || categories_pass(wanted, categories, scratch)) &&
+           (!wanted->hide ||
+            (buffer_set(scratch, name) && !pattern_matches(wanted->hide, buffer_str(scratch))));
+}
+
 static bool filter_categories(selection *s)
 {
     const size_t count = dict_count(&s->trace->labels);

@@ -66,6 +66,9 @@ bool selection_choose_threads(selection *s);
 /* `categories` is the `cat` of an event. */
 bool categories_pass(const selectors *wanted, str categories, buffer *scratch);
 
+/* Whether --cat and --hide leave an event. */
+bool selectors_pass_event(const selectors *wanted, str name, str categories, buffer *scratch);
+
 /* stack_filter.c */
 bool selection_prepare_stacks(selection *s);
 bool frame_matches(const trace *t, uint32_t frame, const pattern *p);

@@ -53,7 +53,9 @@ bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *
 
 bool view_shows(const view *v, uint32_t thread, uint32_t label, int64_t start, int64_t dur)
 {
-    return selection_has_thread(v->selection, thread, true) &&
+    const bool is_hidden = v->selection->selectors->hide && label != NO_ID &&
+                           (selection_match_label(v->selection, label) & MATCHES_HIDE);
+    return !is_hidden && selection_has_thread(v->selection, thread, true) &&
            selection_passes_label(v->selection, label) &&
            range_overlaps(v->range, start, start + max64(dur, 0));
 }

@@ -75,7 +75,7 @@ typedef struct {
 
 bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *out);
 
-/* Whether a mark, span or the like passes -t, -p, --cat and -r. `label` may be NO_ID. */
+/* Whether a mark, span or the like passes -t, -p, --cat, --hide and -r. `label` may be NO_ID. */
 bool view_shows(const view *v, uint32_t thread, uint32_t label, int64_t start, int64_t dur);
 
 /* A trait that the replay gives to a slice which reaches past all before it on its thread. */

@@ -2,24 +2,28 @@
 
 enum { COLUMN, SOURCE, ORIGINAL_LINE, ORIGINAL_COLUMN, NAME, FIELDS };
 
-#define NO_SEGMENT ((map_segment){{-1, -1}, {-1, -1}, -1, -1})
-
 void mappings_start(mappings_decoder *d, map_question *questions, size_t count, text_place offset)
 {
-    *d = (mappings_decoder){
-        .next = questions, .end = questions + count, .offset = offset, .previous = NO_SEGMENT};
+    *d = (mappings_decoder){.next = questions, .end = questions + count, .offset = offset};
+}
+
+static void answer(const mappings_decoder *d, map_question *q, const map_segment *next)
+{
+    for (size_t back = 0; back < SEGMENTS_KEPT && back < d->segment_count; back++) {
+        const map_segment *earlier = &d->recent[(d->segment_count - 1 - back) % SEGMENTS_KEPT];
+        if (earlier->generated.line == q->place.line)
+            q->answers[back] = *earlier;
+    }
+    if (q->whole_line && q->answers[0].generated.line < 0 && next->generated.line == q->place.line)
+        q->answers[0] = *next;
 }
 
 /* Every question before the new segment now has its answer. */
 static void answer_before(mappings_decoder *d, const map_segment *segment)
 {
-    for (; d->next < d->end && place_before(d->next->place, segment->generated); d->next++) {
-        if (d->previous.generated.line == d->next->place.line)
-            d->next->answer = d->previous;
-        else if (d->next->whole_line && segment->generated.line == d->next->place.line)
-            d->next->answer = *segment;
-    }
-    d->previous = *segment;
+    for (; d->next < d->end && place_before(d->next->place, segment->generated); d->next++)
+        answer(d, d->next, segment);
+    d->recent[d->segment_count++ % SEGMENTS_KEPT] = *segment;
 }
 
 static void end_segment(mappings_decoder *d)

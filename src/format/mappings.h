@@ -14,10 +14,16 @@ typedef struct {
     int64_t source, name; /* indexes, or -1 */
 } map_segment;
 
+/* Enough to reach from a constructor's parameters back to the keyword of its class. */
+enum { SEGMENTS_KEPT = 6 };
+
 typedef struct {
     text_place place;
-    bool whole_line;    /* take the line's first segment if none is before the place */
-    map_segment answer; /* the last segment of the line at or before the place; source -1 if none */
+    bool whole_line; /* take the line's first segment if none is before the place */
+
+    /* The last segments of the line at or before the place, the nearest first. Source is -1 where
+     * there are no more. */
+    map_segment answers[SEGMENTS_KEPT];
 } map_question;
 
 typedef struct {
@@ -25,9 +31,12 @@ typedef struct {
     text_place offset; /* of the section */
     int64_t line, sums[5], fields[5], value;
     int field_count, shift;
-    map_segment previous;
+    map_segment recent[SEGMENTS_KEPT]; /* a ring */
+    size_t segment_count;
     bool broken;
 } mappings_decoder;
+
+#define NO_SEGMENT ((map_segment){{-1, -1}, {-1, -1}, -1, -1})
 
 void mappings_start(mappings_decoder *d, map_question *questions, size_t count, text_place offset);
 void mappings_add(mappings_decoder *d, str piece);

@@ -1,13 +1,17 @@
 #include "format/source_map.h"
 
+#include "base/sort.h"
 #include "base/url.h"
 #include "base/utf8.h"
-#include "format/mappings.h"
+#include "format/function_name.h"
 #include "json/number.h"
 #include "json/string.h"
 #include "json/tokenizer.h"
 
 enum { READ_BYTES = 256 << 10 };
+
+/* A larger original source is generated data, and is not searched for names. */
+#define LARGEST_SOURCE (8 * MIB)
 
 /* The keys that matter. A map's own are at depth 1, or at depth 4 in a section. */
 typedef enum {
@@ -15,6 +19,7 @@ typedef enum {
     KEY_MAPPINGS,
     KEY_SOURCES,
     KEY_NAMES,
+    KEY_CONTENTS,
     KEY_ROOT,
     KEY_SECTIONS,
     KEY_OFFSET,
@@ -48,13 +53,22 @@ typedef struct {
     dict wanted;                  /* which sources and names the answers chose; see text_key() */
     VEC(uint32_t) text_of_wanted; /* 1 + an id in `found`, or 0 */
     dict found;
+
+    /* The original source that is being read, and the functions to name from it. */
+    buffer content;
+    bool content_is_too_large;
+    uint32_t *by_original; /* the questions, in order of section and original place */
+    size_t by_original_count, next_by_original;
+    uint32_t *declared_names; /* by question: 1 + an id in `found`, or 0 */
+    uint32_t *section_of;     /* by question */
     buffer scratch;
 } map_reader;
 
 static map_key key_named(str name)
 {
-    static const char *const names[] = {"version",  "mappings", "sources", "names", "sourceRoot",
-                                        "sections", "offset",   "map",     "line",  "column"};
+    static const char *const names[] = {
+        "version",  "mappings", "sources", "names", "sourcesContent", "sourceRoot",
+        "sections", "offset",   "map",     "line",  "column"};
     map_key key = KEY_VERSION;
     while (key < KEY_OTHER && !str_is(name, names[key]))
         key++;
@@ -85,6 +99,64 @@ static void take_mappings(map_reader *r, map_section *section, json_token token)
         r->bad_mappings |= !mappings_finish(&r->decoder);
 }
 
+/* The byte of that column, which counts UTF-16 units, on the line that `line` starts with. */
+static const char *place_in_line(str line, int64_t units)
+{
+    while (units > 0 && line.len && line.ptr[0] != '\n')
+        units -= utf8_take(&line) > 0xFFFF ? 2 : 1;
+    return line.ptr;
+}
+
+static int compare_sources(const map_reader *r, uint32_t question, size_t section, int64_t source)
+{
+    return r->section_of[question] != section
+               ? ORDER_OF(r->section_of[question], section)
+               : ORDER_OF(r->questions[question].answers[0].source, source);
+}
+
+/* Whether the next function to name is in the source that is being read. */
+static bool wants_content(map_reader *r, size_t section)
+{
+    for (; r->next_by_original < r->by_original_count; r->next_by_original++) {
+        const int order = compare_sources(r, r->by_original[r->next_by_original], section, r->item);
+        if (order >= 0)
+            return order == 0;
+    }
+    return false;
+}
+
+static void name_functions_in_content(map_reader *r, size_t section)
+{
+    const str content = buffer_str(&r->content);
+    str rest = content;
+    text_place reached = {0, 0};
+    for (; wants_content(r, section); r->next_by_original++) {
+        const uint32_t question = r->by_original[r->next_by_original];
+        const text_place place = r->questions[question].answers[0].original;
+        for (; reached.line < place.line && rest.len; reached = (text_place){reached.line + 1, 0})
+            str_split(&rest, '\n');
+        rest = str_between(place_in_line(rest, place.column - reached.column), str_end(content));
+        reached.column = place.column;
+        const str name = name_from_source(content, (size_t)(rest.ptr - content.ptr));
+        if (name.len)
+            r->declared_names[question] = 1 + dict_add_str(&r->found, name);
+    }
+}
+
+static void take_content(map_reader *r, size_t section, json_token token)
+{
+    if (r->pass != PASS_TEXTS || !wants_content(r, section))
+        return;
+    r->content_is_too_large |= r->content.len > LARGEST_SOURCE;
+    if (!r->content_is_too_large)
+        buffer_add_str(&r->content, json_text(json_token_text(&r->tokens), &r->scratch));
+    if (token == JSON_PART)
+        return;
+    if (!r->content_is_too_large)
+        name_functions_in_content(r, section);
+    r->content.len = r->content_is_too_large = 0;
+}
+
 /* A token in one map; `level` is 0 for its own members. */
 static void take_map_token(map_reader *r, size_t index, map_key key, size_t level, json_token token)
 {
@@ -97,6 +169,10 @@ static void take_map_token(map_reader *r, size_t index, map_key key, size_t leve
         r->wrong_version |= json_integer(json_token_text(&r->tokens)) != 3;
     } else if (level == 0 && key == KEY_ROOT && token == JSON_STRING && r->pass == PASS_TEXTS) {
         section->source_root = keep_token_text(r);
+    } else if (level == 1 && key == KEY_CONTENTS) {
+        r->item = token == JSON_ARRAY ? 0 : r->item + (token == JSON_COMMA);
+        if (token == JSON_STRING || token == JSON_PART)
+            take_content(r, index, token);
     } else if (level == 1 && (key == KEY_SOURCES || key == KEY_NAMES)) {
         r->item = token == JSON_ARRAY ? 0 : r->item + (token == JSON_COMMA);
         const uint32_t wanted = token == JSON_STRING && r->pass == PASS_TEXTS
@@ -181,13 +257,51 @@ static bool want_texts(map_reader *r)
 {
     for (size_t i = 0; i < r->sections.count; i++) {
         const map_question *questions = r->questions + r->sections.items[i].first;
-        for (const map_question *q = questions; q < questions + r->sections.items[i].count; q++)
-            if (q->answer.source >= 0 &&
-                (dict_add(&r->wanted, text_key(i, KEY_SOURCES, q->answer.source)) == NO_ID ||
-                 dict_add(&r->wanted, text_key(i, KEY_NAMES, q->answer.name)) == NO_ID))
-                return false;
+        for (const map_question *q = questions; q < questions + r->sections.items[i].count; q++) {
+            dict_add(&r->wanted, text_key(i, KEY_SOURCES, q->answers[0].source));
+            for (size_t k = 0; k < SEGMENTS_KEPT; k++)
+                dict_add(&r->wanted, text_key(i, KEY_NAMES, q->answers[k].name));
+        }
     }
-    return VEC_COVER(r->pool, r->text_of_wanted, dict_count(&r->wanted));
+    return !job_failed(pool_job(r->pool)) &&
+           VEC_COVER(r->pool, r->text_of_wanted, dict_count(&r->wanted));
+}
+
+/* V8 calls a function without a name of its own "(anonymous)". */
+static str generated_name(const script_position *position)
+{
+    return str_is(position->generated.name, "(anonymous)") ? STR("") : position->generated.name;
+}
+
+static int compare_originals(uint32_t a, uint32_t b, const void *context)
+{
+    const map_reader *r = context;
+    const map_segment *x = &r->questions[a].answers[0], *y = &r->questions[b].answers[0];
+    const int by_source = compare_sources(r, a, r->section_of[b], y->source);
+    return by_source
+               ? by_source
+               : place_before(y->original, x->original) - place_before(x->original, y->original);
+}
+
+static bool want_contents(map_reader *r, const script_position *positions, const uint32_t *order,
+                          size_t count)
+{
+    r->by_original = POOL_ARRAY(r->pool, uint32_t, count);
+    r->section_of = POOL_ARRAY(r->pool, uint32_t, count);
+    r->declared_names = POOL_ARRAY(r->pool, uint32_t, count);
+    if (job_failed(pool_job(r->pool)))
+        return false;
+    for (uint32_t i = 0; i < r->sections.count; i++) {
+        const map_section *section = &r->sections.items[i];
+        for (uint32_t k = section->first; k < section->first + section->count; k++) {
+            const script_position *position = &positions[order[k]];
+            r->section_of[k] = i;
+            if (position->is_definition &&
+                segment_locates_function(&r->questions[k], generated_name(position)))
+                r->by_original[r->by_original_count++] = k;
+        }
+    }
+    return sort_ids(r->pool, r->by_original, r->by_original_count, compare_originals, r);
 }
 
 static str found_text(const map_reader *r, size_t section, map_key list, int64_t index)
@@ -198,14 +312,30 @@ static str found_text(const map_reader *r, size_t section, map_key list, int64_t
     return text ? dict_str(&r->found, text - 1) : STR("");
 }
 
-/* A function's position is that of its parameters. A segment names the function only if it starts
- * where the generated name does; an arrow function's segment names its parameter. */
-static bool names_the_function(const map_question *q, str generated_name)
+/* V8 may have put more in front of the name, as in "get size" or "Cart.add". */
+static bool ends_with_name(str generated, str name)
 {
-    int64_t units = 0;
-    while (generated_name.len)
-        units += utf8_take(&generated_name) > 0xFFFF ? 2 : 1;
-    return q->answer.generated.column + units == q->place.column;
+    const size_t start = generated.len - name.len;
+    return generated.len > name.len && str_equal(str_from(generated, start), name) &&
+           strchr(" .", generated.ptr[start - 1]);
+}
+
+static str original_name(const map_reader *r, size_t section, const map_question *q,
+                         const script_position *position)
+{
+    const str generated = generated_name(position);
+    const uint32_t declared = r->declared_names[q - r->questions];
+    if (!position->is_definition)
+        return position->generated.name;
+    str names[SEGMENTS_KEPT];
+    for (size_t i = 0; i < SEGMENTS_KEPT; i++)
+        names[i] = found_text(r, section, KEY_NAMES, q->answers[i].name);
+    str name = name_at_place(q, names, generated);
+    if (name.len == 0)
+        name = name_from_segments(q, names, generated);
+    if (name.len == 0 && declared)
+        name = dict_str(&r->found, declared - 1);
+    return name.len && !ends_with_name(generated, name) ? name : position->generated.name;
 }
 
 static str kept(dict *texts, str text)
@@ -217,7 +347,7 @@ static str kept(dict *texts, str text)
 static void give_answer(map_reader *r, size_t section, const map_question *q,
                         script_position *position, dict *texts)
 {
-    const str source = found_text(r, section, KEY_SOURCES, q->answer.source);
+    const str source = found_text(r, section, KEY_SOURCES, q->answers[0].source);
     if (source.len == 0)
         return;
     const uint32_t root = r->sections.items[section].source_root;
@@ -229,12 +359,10 @@ static void give_answer(map_reader *r, size_t section, const map_question *q,
     position->mapped = buffer_add_str(&rooted, source) &&
                        url_resolve(&r->scratch, position->generated.url, buffer_str(&rooted));
     pool_free(r->pool, rooted.bytes);
-    const str name = found_text(r, section, KEY_NAMES, q->answer.name);
+
     position->original = (call_frame){
-        name.len && names_the_function(q, position->generated.name) ? kept(texts, name)
-                                                                    : position->generated.name,
-        kept(texts, buffer_str(&r->scratch)), (uint32_t)q->answer.original.line + 1,
-        (uint32_t)q->answer.original.column + 1};
+        kept(texts, original_name(r, section, q, position)), kept(texts, buffer_str(&r->scratch)),
+        (uint32_t)q->answers[0].original.line + 1, (uint32_t)q->answers[0].original.column + 1};
 }
 
 static const char *look_up(map_reader *r, map_text text, script_position *positions,
@@ -247,8 +375,9 @@ static const char *look_up(map_reader *r, map_text text, script_position *positi
     for (size_t i = 0; i < count; i++) {
         const call_frame *at = &positions[order[i]].generated;
         r->questions[i] = (map_question){{(int64_t)at->line - 1, max64((int64_t)at->column - 1, 0)},
-                                         at->column == 0,
-                                         .answer.source = -1};
+                                         at->column == 0};
+        for (size_t k = 0; k < SEGMENTS_KEPT; k++)
+            r->questions[i].answers[k] = NO_SEGMENT;
     }
     if (!read_pass(r, text, PASS_OUTLINE, bytes))
         return "it is not a whole JSON object";
@@ -257,7 +386,8 @@ static const char *look_up(map_reader *r, map_text text, script_position *positi
     share_out_questions(r, count);
     if (!read_pass(r, text, PASS_MAPPINGS, bytes) || r->bad_mappings)
         return "its mappings are malformed";
-    if (!want_texts(r) || !read_pass(r, text, PASS_TEXTS, bytes))
+    if (!want_texts(r) || !want_contents(r, positions, order, count) ||
+        !read_pass(r, text, PASS_TEXTS, bytes))
         return "it changed while it was being read";
     for (size_t i = 0; i < r->sections.count; i++)
         for (size_t k = r->sections.items[i].first;
@@ -270,7 +400,8 @@ const char *source_map_look_up(job *j, map_text text, script_position *positions
                                const uint32_t *order, size_t count, dict *texts)
 {
     pool *p = pool_create(j, "sections of a source map");
-    map_reader r = {.pool = p, .wanted.pool = p, .found.pool = p, .scratch.pool = p};
+    map_reader r = {
+        .pool = p, .wanted.pool = p, .found.pool = p, .content.pool = p, .scratch.pool = p};
     const char *fault = p ? look_up(&r, text, positions, order, count, texts) : NULL;
     pool_destroy(p);
     return fault;

@@ -1,7 +1,8 @@
 /* Source maps, version 3, index maps too.
  *
  * A map is never held. The positions to look up are known first, and the map is streamed past
- * them: once for its outline, once for its mappings, and once for the names that those chose. */
+ * them: once for its outline, once for its mappings, and once for the names and sources that those
+ * chose. */
 #ifndef FORMAT_SOURCE_MAP_H
 #define FORMAT_SOURCE_MAP_H
 
@@ -11,6 +12,7 @@
 typedef struct {
     call_frame generated; /* a column of 0 stands for the start of the line */
     call_frame original;
+    bool is_definition; /* where a function's parameters start, rather than code that was running */
     bool mapped;
 } script_position;
 

@@ -1,6 +1,7 @@
 #include "phase/source_maps.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +18,9 @@ typedef struct {
     pool *pool;
     dict embedded_urls;
     VEC(uint64_t) embedded_offsets;
+    dict claimed_names;      /* of the maps that some script has by its path */
+    const char *real_folder; /* --maps, without links; or NULL */
+    buffer path;
     script_position *positions;
     warning_set found; /* this look-up's warnings, which another may have counted already */
 } map_finder;
@@ -89,28 +93,82 @@ static bool is_plain_path(str path)
     return true;
 }
 
+static str path_of(str url)
+{
+    return url_without_query(str_from(url, url_origin(url).len));
+}
+
+/* Whether a map at the top of the folder is the script's by its path, and not only by its name: the
+ * script is at the top of its site, or in that very folder. */
+static bool lies_at_top(const map_finder *f, str path)
+{
+    const str folder = str_between(path.ptr, url_file_name(path).ptr);
+    return folder.len == 0 || str_is(folder, "/") ||
+           (f->real_folder && str_is(str_first(folder, folder.len - 1), f->real_folder));
+}
+
+static str decoded_path(map_finder *f, str url)
+{
+    f->path.len = 0;
+    url_decode(&f->path, path_of(url));
+    return buffer_str(&f->path);
+}
+
+static void claim_maps(map_finder *f)
+{
+    const trace *t = f->trace;
+    char *real = realpath(t->maps_dir, NULL);
+    f->real_folder = real ? pool_copy(f->pool, str_of(real)) : NULL;
+    free(real);
+    for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
+        const str url = trace_frame(t, frame).url;
+        if (t->frame_uses.items[frame] && lies_at_top(f, decoded_path(f, url)))
+            dict_add_str(&f->claimed_names, url_file_name(url));
+    }
+}
+
+/* A path with a ".." in it is never tried: nothing outside the folder is opened. */
+static int open_map_named(map_finder *f, str path)
+{
+    char *name = is_plain_path(path)
+                     ? pool_printf(f->pool, "%s/%.*s.map", f->trace->maps_dir, STR_ARG(path))
+                     : NULL;
+    const int fd = name ? open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    pool_free(f->pool, name);
+    struct stat status;
+    if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
 /* Tries ever shorter ends of the script's path, so that the folder may mirror the site or be flat.
- * A path with a ".." in it is never tried: nothing outside the folder is opened. */
+ */
+static int open_map_along(map_finder *f, str path, bool by_name_too)
+{
+    for (; memchr(path.ptr, '/', path.len); str_split(&path, '/')) {
+        const int fd = open_map_named(f, path);
+        if (fd >= 0)
+            return fd;
+    }
+    const char *backslash = str_find_last(path, "\\");
+    return by_name_too
+               ? open_map_named(f, backslash ? str_between(backslash + 1, str_end(path)) : path)
+               : -1;
+}
+
+/* Half of all packages have an index.js, and the map of that name belongs to one script. */
 static int open_map_file(map_finder *f, str url)
 {
-    str path = url_without_query(str_from(url, url_origin(url).len));
-    for (bool last = false; !last; str_split(&path, '/')) {
-        if (path.len == 0 || !memchr(path.ptr, '/', path.len)) {
-            path = url_file_name(url);
-            last = true;
-        }
-        char *name = is_plain_path(path)
-                         ? pool_printf(f->pool, "%s/%.*s.map", f->trace->maps_dir, STR_ARG(path))
-                         : NULL;
-        const int fd = name ? open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-        pool_free(f->pool, name);
-        struct stat status;
-        if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
-            return fd;
-        if (fd >= 0)
-            close(fd);
-    }
-    return -1;
+    const str path = decoded_path(f, url);
+    const bool by_name_too =
+        lies_at_top(f, path) ||
+        (url_inside_packages(url).len == 0 &&
+         dict_find(&f->claimed_names, (dict_key){.a = url_file_name(url)}) == NO_ID);
+    const int fd = open_map_along(f, path, by_name_too);
+    return fd >= 0 || str_equal(path, path_of(url)) ? fd
+                                                    : open_map_along(f, path_of(url), by_name_too);
 }
 
 static void warn_about(map_finder *f, warning_kind kind, str url, const char *fault)
@@ -164,10 +222,12 @@ bool source_maps_look_up(trace *t, script_position *positions, size_t count)
     if (!has_maps(t))
         return true;
     map_finder f = {t, pool_create(t->job, "source maps"), .positions = positions};
-    f.embedded_urls.pool = f.pool;
+    f.embedded_urls.pool = f.claimed_names.pool = f.path.pool = f.pool;
     const uint32_t *order = sorted_ids(f.pool, count, compare_positions, positions);
     if (order)
         index_embedded_maps(&f);
+    if (order && t->maps_dir)
+        claim_maps(&f);
     for (size_t first = 0, end = 0; first < count && order && !job_failed(t->job); first = end) {
         while (end < count && str_equal(positions[order[end]].generated.url,
                                         positions[order[first]].generated.url))
@@ -180,17 +240,20 @@ bool source_maps_look_up(trace *t, script_position *positions, size_t count)
 
 bool source_maps_apply(trace *t)
 {
-    const size_t count = dict_count(&t->frames);
+    const size_t count = t->frame_uses.count;
     if (!has_maps(t))
         return true;
     script_position *positions = POOL_ARRAY(t->tree_pool, script_position, count);
-    for (uint32_t frame = 0; positions && frame < count; frame++)
-        positions[frame].generated = trace_frame(t, frame);
+    for (uint32_t frame = 0; positions && frame < count; frame++) {
+        const uint8_t use = t->frame_uses.items[frame];
+        positions[frame].generated = use ? trace_frame(t, frame) : (call_frame){STR(""), STR("")};
+        positions[frame].is_definition = use & FRAME_DEFINES_FUNCTION;
+    }
     if (!positions || !source_maps_look_up(t, positions, count) ||
         !VEC_COVER(t->tree_pool, t->frame_aliases, count))
         return false;
     for (uint32_t frame = 0; frame < count; frame++)
-        if (positions[frame].mapped)
+        if (positions[frame].mapped && t->frame_uses.items[frame])
             t->frame_aliases.items[frame] =
                 1 + dict_add(&t->frames, frame_key(&positions[frame].original));
     pool_free(t->tree_pool, positions);

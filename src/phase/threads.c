@@ -68,12 +68,8 @@ bool trace_name_threads(trace *t)
     if (!apply_names(t))
         return false;
     mark_repeated_work(t);
-    /* The dict also holds what wrong guesses met, and the tids that process names came on. */
-    for (uint32_t id = 0; id < count; id++) {
-        const thread_info *thread = &t->threads.items[id];
-        if ((thread->recorded.events || thread->recorded.samples || thread->named) &&
-            !VEC_PUSH(t->pool, t->thread_order, id))
+    for (uint32_t id = 0; id < count; id++)
+        if (trace_has_thread(t, id) && !VEC_PUSH(t->pool, t->thread_order, id))
             return false;
-    }
     return sort_ids(t->pool, t->thread_order.items, t->thread_order.count, compare_threads, t);
 }

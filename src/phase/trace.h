@@ -270,6 +270,14 @@ static inline str trace_tid(const trace *t, uint32_t thread)
     return dict_get(&t->thread_ids, thread).b;
 }
 
+/* The dict of threads also holds what wrong guesses met, and the tids that process names came on.
+ */
+static inline bool trace_has_thread(const trace *t, uint32_t thread)
+{
+    const thread_info *own = thread == NO_ID ? NULL : &t->threads.items[thread];
+    return own && (own->recorded.events || own->recorded.samples || own->named);
+}
+
 static inline process_info *trace_process_of(const trace *t, uint32_t thread)
 {
     return &t->processes.items[t->threads.items[thread].process];

@@ -101,6 +101,34 @@ static const cell *longest_row(adviser *a, report_section which)
     return longest;
 }
 
+static void name_painted_page(adviser *a)
+{
+    table *load = a->totals[REPORT_LOAD].rows;
+    const bool has_paint = metric(a, "fcp_us") != UNKNOWN || metric(a, "lcp_us") != UNKNOWN;
+    if (has_paint && table_row_count(load)) {
+        buffer_printf(&a->text, "the paints are those of %s",
+                      table_text(load, table_first_row(load), "url").ptr);
+        say(a, "load");
+    }
+}
+
+/* The last to start is the innermost. */
+static void name_what_hung(adviser *a)
+{
+    table *open = a->totals[REPORT_UNFINISHED].rows;
+    table_cursor c = table_open(open);
+    for (const cell *row; (row = table_next(&c));) {
+        if (c.rows_left)
+            continue;
+        buffer_printf(&a->text,
+                      "the writer stopped inside %s, open since %s for %s: that is what hung",
+                      table_text(open, row, "name").ptr,
+                      format_moment(table_number(open, row, "start_us")).text,
+                      format_time(table_number(open, row, "dur_us")).text);
+        say(a, "caution");
+    }
+}
+
 static void add_cautions(adviser *a, const cell *longest_task)
 {
     const int64_t busy = metric(a, "busy_us"), cpu = metric(a, "cpu_us");
@@ -126,7 +154,7 @@ static void add_cautions(adviser *a, const cell *longest_task)
         caution(a,
                 "no tasks were recorded: add the category disabled-by-default-devtools.timeline");
     if ((is_chrome || str_is(table_text(inputs, input, "producer"), "Node")) &&
-        a->totals[REPORT_TOP].used == &top_events)
+        a->totals[REPORT_TOP].used != &top_functions)
         caution(a, is_chrome ? "no samples, so no functions: add the category "
                                "disabled-by-default-v8.cpu_profiler"
                              : "no samples, so no functions: record with node --cpu-prof");
@@ -193,8 +221,11 @@ table *report_advice(query *q, const total totals[REPORT_SECTIONS])
         return NULL;
     const cell *longest_task = longest_row(&a, REPORT_TASKS);
     const char *other_thread = name_other_threads(&a);
-    if (a.single_file)
+    if (a.single_file) {
+        name_painted_page(&a);
+        name_what_hung(&a);
         add_cautions(&a, longest_task);
+    }
     if (table_row_count(totals[REPORT_TOP].rows))
         add_next_steps(&a, longest_task, other_thread);
     else

@@ -60,6 +60,7 @@ static bool run_cut(query *q)
     const request asked = {.query = q,
                            .needs = NEED_TEXT | NEED_SAMPLES | NEED_LINES |
                                     (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
+                           .heeds = HEEDS_FOCUS,
                            .visit = cut_trace,
                            .state = &was_trace};
     return query_single_range(q, &only) && request_run(&asked, &files) &&

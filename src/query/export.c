@@ -119,6 +119,7 @@ static bool run_cpuprofile(query *q)
     state->excerpt->mapped = true;
     if (!request_run_on_inputs(&(request){.query = q,
                                           .needs = NEED_SAMPLES | NEED_LINES,
+                                          .heeds = HEEDS_FOCUS | HEEDS_MAPS,
                                           .visit = take_profiles,
                                           .state = state->excerpt}))
         return false;

@@ -124,9 +124,9 @@ const flag flags[] = {
     {"process", 'p', "PROCESS", "a pid or a process-name glob; repeatable", NULL,
      FIELD(FLAG_LIST, selectors.processes), .is_selector = true},
     {"cat", 0, "LIST", "category globs, comma-separated; a leading - excludes", NULL,
-     PARSED(parse_categories), .is_selector = true},
+     PARSED(parse_categories), .may_repeat = true, .is_selector = true},
     {"range", 'r', "RANGE", "1s..2.5s, markA..markB, a span's name, task@3, fn:A..fn:B", NULL,
-     PARSED(parse_range), .is_selector = true},
+     PARSED(parse_range), .may_repeat = true, .is_selector = true},
     {"focus", 0, "REGEX", "keep the stacks that have a matching function or URL", NULL,
      FIELD(FLAG_PATTERN, selectors.focus), .is_selector = true},
     {"ignore", 0, "REGEX", "drop the stacks that have one", NULL,
@@ -149,8 +149,9 @@ const flag flags[] = {
     {"callers", 0, NULL, "start from the hot functions, and go down to their callers",
      " tree export record ", FIELD(FLAG_SWITCH, callers)},
     {"metric", 'm', "METRIC", "add self(REGEX), total(REGEX) or count(REGEX); repeatable",
-     " stat diff save ", PARSED(parse_metric)},
-    {"bucket", 0, "TIME", "the size of the buckets of regions (500ms)", NULL, PARSED(parse_bucket)},
+     " stat diff save ", PARSED(parse_metric), .may_repeat = true},
+    {"bucket", 0, "TIME", "the size of the buckets of regions (500ms) and of a timeline", NULL,
+     PARSED(parse_bucket)},
     {"gap", 0, "COUNT", "how many empty buckets a region may span (1)", NULL,
      FIELD(FLAG_COUNT, analysis.gap)},
     {"runs", 0, "WHAT", "what one run is: auto (default), file, folder or all",
@@ -180,14 +181,14 @@ const flag flags[] = {
     {"files-from", 0, "FILE", "read more paths from this file, one to a line or NUL-separated",
      NULL, FIELD(FLAG_TEXT, files_from)},
     {"jobs", 'j', "THREADS", "how many threads to use (all processors, at most 16)", NULL,
-     FIELD(FLAG_COUNT, threads)},
-    {"mem", 0, "SIZE", "the memory limit (256M)", NULL, PARSED(parse_memory)},
+     FIELD(FLAG_COUNT, threads), .may_repeat = true},
+    {"mem", 0, "SIZE", "the memory limit (256M)", NULL, PARSED(parse_memory), .may_repeat = true},
     {"temp-dir", 0, "DIR", "where the spool goes (TMPDIR, else /var/tmp)", NULL,
-     PARSED(parse_temp_dir)},
+     PARSED(parse_temp_dir), .may_repeat = true},
     {"strict", 0, NULL, "refuse input that needs any repair or guess", NULL,
      FIELD(FLAG_SWITCH, strict)},
     {"color", 0, "WHEN", "auto (default), always or never", NULL, FIELD(FLAG_TEXT, color),
-     .command_line_only = true},
+     .may_repeat = true, .command_line_only = true},
     {"quiet", 'q', NULL, "show no progress, and no warnings but losses", NULL,
      FIELD(FLAG_SWITCH, quiet), .command_line_only = true},
     {"verbose", 'v', NULL, "show notes too, and what the run used", NULL,
@@ -198,6 +199,8 @@ const flag flags[] = {
      FIELD(FLAG_SWITCH, version), .command_line_only = true},
     {NULL},
 };
+
+_Static_assert(COUNT_OF(flags) <= 64, "options.given has a bit for each flag");
 
 const flag *flag_named(str name)
 {
@@ -220,6 +223,11 @@ bool flag_applies(const flag *f, const char *command)
         if (str_is(str_split(&rest, ' '), command))
             return true;
     return false;
+}
+
+bool options_has(const options *o, const char *flag_name)
+{
+    return o->given & flag_bit(flag_named(str_of(flag_name)));
 }
 
 static bool set_count(options *o, const flag *f, const char *value, int64_t *field)
@@ -257,6 +265,7 @@ bool options_set(options *o, const flag *f, const char *value)
     if (!value)
         return job_fail(pool_job(o->pool), FAIL_USAGE, "--%s needs a value: %s", f->name,
                         f->argument);
+    o->given |= flag_bit(f);
     if (!(value = pool_copy(o->pool, str_of(value))) || !note_selector(o, f, value))
         return false;
     switch (f->kind) {

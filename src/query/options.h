@@ -11,6 +11,8 @@ typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_gr
 /* Texts are NULL, and numbers UNKNOWN, where nothing was said. */
 typedef struct {
     pool *pool;
+    uint64_t given;      /* a bit for each of `flags` that was given a value */
+    uint64_t overridden; /* likewise, where a later value replaced another */
     string_list inputs;
     const char *files_from;
 
@@ -67,6 +69,7 @@ typedef struct {
     size_t offset;                                /* of its field in `options` */
     bool (*parse)(options *o, const char *value); /* for FLAG_OTHER */
     bool is_selector, command_line_only;
+    bool may_repeat; /* values add up; or the last wins, and no result depends on which */
 } flag;
 
 /* The one table that parsing, --help, the man page and the completions come from. The last has no
@@ -85,6 +88,13 @@ bool flag_applies(const flag *f, const char *command);
 
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);
+
+bool options_has(const options *o, const char *flag_name);
+
+static inline uint64_t flag_bit(const flag *f)
+{
+    return UINT64_C(1) << (f - flags);
+}
 
 /* One -m, such as "self(^parse)". Gives the name of its column, or NULL on failure. */
 const char *options_add_metric(options *o, str text);

@@ -4,6 +4,7 @@
 #include "base/nearest.h"
 #include "base/shell.h"
 #include "base/threads.h"
+#include "query/idle_flags.h"
 #include "query/reading.h"
 
 enum { ROWS_FOR_PEOPLE = 20, USUAL_MOST_THREADS = 16, MOST_PATHS_TO_REPEAT = 4 };
@@ -67,7 +68,7 @@ bool query_run(query *q)
                   .threads = threads_table(&q->job),
                   .warnings =
                       table_create(&q->job, warning_columns, COUNT_OF(warning_columns), NULL)};
-    return !job_failed(&q->job) && q->command->run(q) && !job_failed(&q->job);
+    return !job_failed(&q->job) && q->command->run(q) && warn_of_idle_flags(q);
 }
 
 size_t query_thread_count(const query *q)
@@ -137,22 +138,27 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
     *choice = (row_choice){.sort = sort,
                            .weight = weight,
                            .name = o->name,
+                           .by_magnitude = q->command == &diff_command,
                            .min = max64(o->analysis.min, 0),
                            .limit = o->rows != UNKNOWN ? (size_t)o->rows
                                     : o->for_people    ? ROWS_FOR_PEOPLE
                                                        : 0};
     const int sorted_by = table_column(columns, sort);
     const bool in_time_order = sorted_by < 0 || columns->columns[sorted_by].type == COLUMN_MOMENT;
-    if (!o->sort) {
-        choice->keep_heaviest = o->for_people && in_time_order;
-        return true;
+    choice->keep_heaviest = !o->sort && o->for_people && in_time_order;
+    if (o->sort) {
+        const column *meant = column_meant(q, columns, o->sort);
+        if (!meant || !(choice->sort = pool_copy(q->pool, str_of(meant->name))))
+            return false;
+        if (meant->type == COLUMN_TIME && !in_time_order)
+            choice->weight = choice->sort;
     }
-    const column *meant = column_meant(q, columns, o->sort);
-    if (!meant || !(choice->sort = pool_copy(q->pool, str_of(meant->name))))
-        return false;
-    if (meant->type == COLUMN_TIME && !in_time_order)
-        choice->weight = choice->sort;
-    return true;
+    const int weighed_by = table_column(columns, choice->weight);
+    if (o->analysis.min == UNKNOWN ||
+        (weighed_by >= 0 && columns->columns[weighed_by].type == COLUMN_TIME))
+        return true;
+    choice->min = 0;
+    return warn_of_idle_flag(q, "min", "these rows have no length");
 }
 
 bool query_choose_rows(query *q, const analysis *a, row_choice *choice)

@@ -29,7 +29,8 @@ struct query {
     options options;
     const command *command;
     result result;
-    void *state; /* the command's own, from run() to write() */
+    atomic_uint flags_heeded; /* heeded_flag bits of all that was asked so far */
+    void *state;              /* the command's own, from run() to write() */
     output *out; /* the command line's, for a product too large to keep until write() */
 
     /* The selectors that the first recording was read or saved with, which all must share. */

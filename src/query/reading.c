@@ -1,5 +1,6 @@
 #include "query/reading.h"
 
+#include "query/idle_flags.h"
 #include "query/parse.h"
 #include "query/ranges.h"
 
@@ -54,11 +55,23 @@ static cell metadata_cell(const trace *t, metadata_field field)
     return t->facts.metadata[field].len ? cell_text(t->facts.metadata[field]) : NULL_CELL;
 }
 
+static bool has_any_slices(const selection *chosen)
+{
+    const trace *t = chosen->trace;
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        if (chosen->chosen[id] &&
+            (t->threads.items[id].has_slices || spool_count(&t->spool, lane_of(id, LANE_SLICES))))
+            return true;
+    return false;
+}
+
 static bool describe(const request *asked, const selection *chosen, recording *out)
 {
     const trace *t = chosen->trace;
     const cell path = cell_text(str_of(out->path));
     out->has_samples = selection_has_any_samples(chosen);
+    out->has_only_spans =
+        !out->has_samples && !has_any_slices(chosen) && spool_count(&t->spool, LANE_SPANS);
     if (!(out->input = inputs_table(t->job)) || !(out->threads = threads_table(t->job)))
         return false;
     table_add(out->input,
@@ -90,7 +103,8 @@ static unsigned needs_of(const request *asked)
         const question *q = &asked->questions[i];
         needs |= analysis_needs(q->analysis, &o->analysis) | range_needs(q->range);
         if (q->may_fall_back && q->analysis->without_samples)
-            needs |= q->analysis->without_samples->needs;
+            needs |=
+                q->analysis->without_samples->needs | (q->may_rank_spans ? top_spans.needs : 0);
     }
     return needs;
 }
@@ -138,6 +152,7 @@ bool reading_run(reading *r, const request *asked, const char *path, size_t thre
     *r = (reading){.recording.path = path};
     job_init(&r->job, &q->resources, path);
     const unsigned needs = needs_of(asked);
+    q->flags_heeded |= flags_heeded_by(asked);
     pool *passing = pool_create(&r->job, "buffers");
     source *from =
         source_open(passing, (may_map && q->options.map_files ? SOURCE_MAP : 0) |

@@ -2,6 +2,7 @@
 #ifndef QUERY_READING_H
 #define QUERY_READING_H
 
+#include "analysis/registry.h"
 #include "query/inputs.h"
 #include "query/query.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const range_spec *range; /* or NULL */
     bool may_fall_back;      /* to the analysis for threads without samples */
     row_choice choice;       /* for rows that are final as they leave the file; else all zero */
+    bool may_rank_spans;     /* where the threads have no slices either */
 } question;
 
 /* One recording. A summary holds many. */
@@ -21,6 +23,7 @@ typedef struct {
     warning_set warnings;
     const char *const *warning_details; /* by kind; or NULL */
     bool has_samples;                   /* on the chosen threads */
+    bool has_only_spans;                /* and no slices on them */
     table **answers;                    /* by question */
 
     /* For a run of a summary; else all zero. */
@@ -40,7 +43,7 @@ struct request {
 
     /* For a command that needs the trace itself: what to keep, and what to call on the reading
      * thread, after the questions. The view has the one -r. A failure is the view's job's. */
-    unsigned needs;
+    unsigned needs, heeds;
     bool (*visit)(const request *r, view *v, recording *answered);
 
     /* Called for each recording, in the order of the inputs. A failure is the query's. */
@@ -53,7 +56,10 @@ static inline const analysis *analysis_used(const question *asked, const recordi
 {
     const bool fell_back =
         asked->may_fall_back && !answered->has_samples && asked->analysis->without_samples;
-    return fell_back ? asked->analysis->without_samples : asked->analysis;
+    if (!fell_back)
+        return asked->analysis;
+    return asked->may_rank_spans && answered->has_only_spans ? &top_spans
+                                                             : asked->analysis->without_samples;
 }
 
 typedef struct {

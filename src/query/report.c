@@ -15,6 +15,7 @@ static void report_totals(const query *q, const range_spec *within, total totals
         [REPORT_TIMINGS] = {&top_timings, 2},     [REPORT_TASKS] = {&list_tasks, 3},
         [REPORT_INPUTS] = {&list_inputs, 1},      [REPORT_REFLOWS] = {&list_reflows, 1},
         [REPORT_PROCESSES] = {&top_processes, 0}, [REPORT_THREADS] = {&list_threads, 32},
+        [REPORT_LOAD] = {&painted_page, 0},       [REPORT_UNFINISHED] = {&unfinished_slices, 0},
     };
     const options *o = &q->options;
     /* A page has its own, longer lists. */
@@ -29,7 +30,7 @@ static void report_totals(const query *q, const range_spec *within, total totals
 
 static bool report_finish(query *q, total totals[REPORT_SECTIONS])
 {
-    for (size_t i = 0; i < REPORT_SECTIONS; i++) {
+    for (size_t i = 0; i <= REPORT_THREADS; i++) {
         const analysis *a = totals[i].used;
         const char *name =
             i == REPORT_STAT ? a->command
@@ -38,6 +39,7 @@ static bool report_finish(query *q, total totals[REPORT_SECTIONS])
         if (table_row_count(totals[i].rows) && !query_add_section(q, name, totals[i].rows))
             return false;
     }
+
     q->result.subject = totals[REPORT_TOP].used->name;
     return query_add_section(q, "report", report_advice(q, totals));
 }

@@ -15,10 +15,12 @@ typedef enum {
     REPORT_REFLOWS,
     REPORT_PROCESSES,
     REPORT_THREADS,
+    REPORT_LOAD,
+    REPORT_UNFINISHED,
     REPORT_SECTIONS
 } report_section;
 
-/* advice.c: rows of kind ("also", "caution" or "next") and text. */
+/* advice.c: rows of kind ("load", "also", "caution" or "next") and text. */
 table *report_advice(query *q, const total totals[REPORT_SECTIONS]);
 
 #endif

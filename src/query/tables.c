@@ -1,10 +1,13 @@
 /* The commands that make one table: top, tree and list. */
 #include "analysis/registry.h"
+#include "query/idle_flags.h"
 #include "query/totals.h"
 
 static bool run_one(query *q, const analysis *a, bool may_fall_back)
 {
-    total only = {.question = {.analysis = a, .may_fall_back = may_fall_back},
+    total only = {.question = {.analysis = a,
+                               .may_fall_back = may_fall_back,
+                               .may_rank_spans = a == &top_functions},
                   .callers = q->options.callers};
     if (!a || !query_single_range(q, &only.question.range) ||
         !query_choose_rows(q, a, &only.question.choice))
@@ -12,10 +15,14 @@ static bool run_one(query *q, const analysis *a, bool may_fall_back)
     /* A timeline with holes would mislead. */
     if (a == &list_timeline && q->options.rows == UNKNOWN)
         only.question.choice.limit = 0;
+    if (a == &list_timeline && options_has(&q->options, "bucket"))
+        q->options.analysis.timeline_buckets = 0;
     const request base = {
         .query = q, .arg_path = arg_path_of(q->options.subject), .all_threads = a->all_threads};
     if (!totals_run(base, &only, 1))
         return false;
+    if (q->options.sort && table_column(only.rows, only.question.choice.sort) < 0)
+        warn_of_idle_flag(q, "sort", "without samples, the rows have no such column");
     q->result.rows = only.rows;
     q->result.subject = base.arg_path ? base.arg_path : only.used->name;
     q->result.nothing_found = only.used->recorded_by;

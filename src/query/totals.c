@@ -2,30 +2,45 @@
 
 #include "analysis/combine.h"
 
+/* Files may answer one question by functions, by slices or by spans. The best kind is kept. */
+typedef enum { AS_ASKED, BY_SLICES, BY_SPANS, ANSWER_KINDS } answer_kind;
+
 typedef struct {
-    combiner with_samples, without;
-} combiner_pair;
+    const analysis *used[ANSWER_KINDS];
+    combiner sums[ANSWER_KINDS];
+} combiner_set;
 
 typedef struct {
     total *totals;
-    combiner_pair *combiners;
+    combiner_set *combiners;
 } totals_state;
 
 total total_of(const analysis *a, const range_spec *within, size_t limit)
 {
     const bool in_time_order = !a->sort || strcmp(a->sort, "start_us") == 0;
-    return (total){.question = {a,
-                                within,
-                                true,
-                                {.sort = a->sort,
-                                 .weight = a->weight,
-                                 .limit = limit,
-                                 .keep_heaviest = in_time_order}}};
+    return (total){
+        .question = {
+            a,
+            within,
+            true,
+            {.sort = a->sort, .weight = a->weight, .limit = limit, .keep_heaviest = in_time_order},
+            a == &top_functions}};
 }
 
 const char *arg_path_of(const char *subject)
 {
     return subject && str_starts(str_of(subject), "arg:") ? subject + strlen("arg:") : NULL;
+}
+
+/* A stand-in may lack the columns that were meant for the analysis that was asked for. */
+static table *table_for(query *q, const analysis *used, row_choice choice)
+{
+    const table own = {.columns = (column *)used->columns, .column_count = used->column_count};
+    if (choice.sort && table_column(&own, choice.sort) < 0)
+        choice.sort = used->sort;
+    if (choice.weight && table_column(&own, choice.weight) < 0)
+        choice.weight = used->weight;
+    return analysis_table(&q->job, used, &q->options.analysis, &choice);
 }
 
 static bool gather(const request *asked, const recording *answered)
@@ -34,11 +49,13 @@ static bool gather(const request *asked, const recording *answered)
     query *q = asked->query;
     for (size_t i = 0; i < asked->question_count; i++) {
         const analysis *used = analysis_used(&asked->questions[i], answered);
-        combiner *c = used == asked->questions[i].analysis ? &state->combiners[i].with_samples
-                                                           : &state->combiners[i].without;
-        if (!c->pool && !combiner_init(c, used->combine,
-                                       analysis_table(&q->job, used, &q->options.analysis,
-                                                      &state->totals[i].question.choice)))
+        const answer_kind kind = used == asked->questions[i].analysis ? AS_ASKED
+                                 : used == &top_spans                 ? BY_SPANS
+                                                                      : BY_SLICES;
+        combiner *c = &state->combiners[i].sums[kind];
+        state->combiners[i].used[kind] = used;
+        if (!c->pool &&
+            !combiner_init(c, used->combine, table_for(q, used, state->totals[i].question.choice)))
             return false;
         if (!combiner_add(c, answered->answers[i]))
             return false;
@@ -50,7 +67,7 @@ bool totals_run(request base, total *totals, size_t count)
 {
     query *q = base.query;
     question *questions = POOL_ARRAY(q->pool, question, count);
-    totals_state state = {totals, POOL_ARRAY(q->pool, combiner_pair, count)};
+    totals_state state = {totals, POOL_ARRAY(q->pool, combiner_set, count)};
     if (!questions || !state.combiners)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -65,13 +82,16 @@ bool totals_run(request base, total *totals, size_t count)
     if (!request_run_on_inputs(&base))
         return false;
     for (size_t i = 0; i < count; i++) {
-        combiner_pair *pair = &state.combiners[i];
-        combiner *c = pair->with_samples.pool ? &pair->with_samples : &pair->without;
-        if (c == &pair->with_samples && pair->without.pool)
-            query_warn(q, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, pair->without.tables_added,
-                       NO_OFFSET);
-        totals[i].used =
-            c == &pair->without ? questions[i].analysis->without_samples : questions[i].analysis;
+        combiner_set *set = &state.combiners[i];
+        answer_kind best = AS_ASKED;
+        while (!set->used[best])
+            best++;
+        combiner *c = &set->sums[best];
+        const uint64_t left_out =
+            set->sums[BY_SLICES].tables_added + set->sums[BY_SPANS].tables_added;
+        if (best == AS_ASKED && left_out)
+            query_warn(q, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
+        totals[i].used = set->used[best];
         totals[i].rows = c->out;
         if (!combiner_finish(c, totals[i].callers))
             return false;

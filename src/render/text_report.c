@@ -267,6 +267,21 @@ static void put_gc(report *r)
     end_line(r, "GC");
 }
 
+static void put_advice_of_kind(report *r, const char *kind, const char *label, const char *color)
+{
+    table *t = result_section(r->result, "report");
+    table_cursor c = table_open(t);
+    for (const cell *row; (row = table_next(&c));) {
+        if (!str_is(table_text(t, row, "kind"), kind))
+            continue;
+        if (strcmp(kind, "next") == 0)
+            put_command(r->out, label, table_text(t, row, "text"), &r->line);
+        else if (buffer_set(&r->line, table_text(t, row, "text")))
+            put_labelled(r->out, label, color, &r->line);
+        label = "";
+    }
+}
+
 static void put_page(report *r)
 {
     static const char *const parts[][3] = {{"fcp_us", "FCP ", ""},
@@ -284,6 +299,7 @@ static void put_page(report *r)
         buffer_printf(&r->line, "%s%s", parts[i][2], parts[i][2][0] ? plural(value.number) : "");
     }
     end_line(r, "Page");
+    put_advice_of_kind(r, "load", "", NULL);
 }
 
 /* Processes of one name, such as the renderers, count together. */
@@ -309,22 +325,9 @@ static void put_processes(report *r)
 
 static void put_advice(report *r)
 {
-    static const char *const kinds[][3] = {
-        {"also", "Also", NULL}, {"caution", "Caution", YELLOW}, {"next", "Next", NULL}};
-    table *t = result_section(r->result, "report");
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *label = kinds[i][1];
-        table_cursor c = table_open(t);
-        for (const cell *row; (row = table_next(&c));) {
-            if (!str_is(table_text(t, row, "kind"), kinds[i][0]))
-                continue;
-            if (strcmp(kinds[i][0], "next") == 0)
-                put_command(r->out, label, table_text(t, row, "text"), &r->line);
-            else if (buffer_set(&r->line, table_text(t, row, "text")))
-                put_labelled(r->out, label, kinds[i][2], &r->line);
-            label = "";
-        }
-    }
+    put_advice_of_kind(r, "also", "Also", NULL);
+    put_advice_of_kind(r, "caution", "Caution", YELLOW);
+    put_advice_of_kind(r, "next", "Next", NULL);
 }
 
 static size_t count_lines(const output *out)
@@ -338,8 +341,8 @@ static size_t count_lines(const output *out)
 /* The table takes the lines that the findings leave, unless -n asked for more. */
 static void put_top(report *r, size_t other_lines)
 {
-    const bool by_function = strcmp(r->result->subject, "function") == 0;
-    table *t = result_section(r->result, by_function ? "top --by function" : "top --by event");
+    const char *name = pool_printf(r->line.pool, "top --by %s", r->result->subject);
+    table *t = name ? result_section(r->result, name) : NULL;
     grid g;
     if (!t || !grid_init(&g, r->line.pool, t, r->result, r->result->subject,
                          "self_us total_us count name url"))

@@ -76,7 +76,7 @@ static int64_t weight_of(const table *t, const cell *row)
     return weight == UNKNOWN ? -1 : weight < 0 ? -weight : weight;
 }
 
-/* Lower comes first. A change, which may be negative, ranks by its size. */
+/* Lower comes first. */
 static int64_t sort_rank(const table *t, const cell *row)
 {
     if (t->sort_column < 0 || column_holds_text(&t->columns[t->sort_column]))
@@ -84,7 +84,9 @@ static int64_t sort_rank(const table *t, const cell *row)
     const int64_t value = row[t->sort_column].number;
     if (value == UNKNOWN)
         return INT64_MAX;
-    return t->columns[t->sort_column].type == COLUMN_MOMENT || value < 0 ? value : -value;
+    return t->columns[t->sort_column].type == COLUMN_MOMENT || (value < 0 && t->choice.by_magnitude)
+               ? value
+               : -value;
 }
 
 static bool is_naming_column(const column *c)

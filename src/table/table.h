@@ -78,6 +78,7 @@ typedef struct {
     const pattern *name;
     int64_t min;
     size_t limit;
+    bool by_magnitude;  /* a change ranks by its size, whether up or down */
     bool keep_heaviest; /* past the limit, keep the heaviest rows rather than the first */
 } row_choice;
 
