@@ -1,37 +1,32 @@
 #include "cli/messages.h"
 
-#include <stdarg.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/utf8.h"
 
-enum { LINE_BYTES = 8 * MESSAGE_MAX };
-
-/* Not through stdio, which drops what a non-blocking descriptor has no room for. */
-PRINTF_LIKE(1) static void print(const char *format, ...)
+/* stdio drops what a non-blocking descriptor has no room for. */
+static void wait_for_room(void)
 {
-    char text[LINE_BYTES + 256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    file_write(STDERR_FILENO, text, strlen(text));
+    if (fcntl(STDERR_FILENO, F_GETFL) & O_NONBLOCK)
+        poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, -1);
 }
 
 /* It allocates nothing, since the message may be that memory ran out. */
 static void print_line(const char *label, const char *text, const char *suffix)
 {
-    char line[LINE_BYTES];
+    char line[8 * MESSAGE_MAX];
     size_t len = 0;
     for (str rest = str_of(text); rest.len && len + 16 < sizeof line;) {
         const uint32_t code = utf8_take(&rest);
         len += char_is_control(code) ? (size_t)snprintf(line + len, 16, "\\x%02x", (unsigned)code)
                                      : utf8_encode(code, line + len);
     }
-    print("hotspan: %s%s%.*s%s\n", label, *label ? ": " : "", (int)len, line, suffix);
+    wait_for_room();
+    fprintf(stderr, "hotspan: %s%s%.*s%s\n", label, *label ? ": " : "", (int)len, line, suffix);
 }
 
 void print_message(const char *label, const char *text)
@@ -76,11 +71,12 @@ void print_usage_of_resources(const query *q)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    print("hotspan: read %llu bytes, spooled %llu bytes to disk, peak memory %ld KiB\n",
-          (unsigned long long)q->resources.bytes_read,
-          (unsigned long long)q->resources.bytes_spilled, usage.ru_maxrss);
-    print("hotspan: used %lld us of processor time, %lld us of it in parallel parsing\n",
-          (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
-              usage.ru_stime.tv_usec,
-          (long long)q->resources.parallel_ns / 1000);
+    wait_for_room();
+    fprintf(stderr, "hotspan: read %llu bytes, spooled %llu bytes to disk, peak memory %ld KiB\n",
+            (unsigned long long)q->resources.bytes_read,
+            (unsigned long long)q->resources.bytes_spilled, usage.ru_maxrss);
+    fprintf(stderr, "hotspan: used %lld us of processor time, %lld us of it in parallel parsing\n",
+            (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
+                usage.ru_stime.tv_usec,
+            (long long)q->resources.parallel_ns / 1000);
 }

@@ -65,6 +65,7 @@ WRAP_CALL(int, pthread_create, (pthread_t *t, const pthread_attr_t *a, void *(*f
 WRAP_CALL(char *, realpath, (const char *s, char *to), IO_CALLS, NULL, counted(__real_realpath(s, to), !to))
 WRAP_CALL(ssize_t, read, (int fd, void *p, size_t n), IO_CALLS, -1, __real_read(fd, p, n))
 WRAP_CALL(ssize_t, pread, (int fd, void *p, size_t n, off_t at), IO_CALLS, -1, __real_pread(fd, p, n, at))
+WRAP_CALL(ssize_t, write, (int fd, const void *p, size_t n), IO_CALLS, -1, __real_write(fd, p, n))
 WRAP_CALL(ssize_t, pwrite, (int fd, const void *p, size_t n, off_t at), IO_CALLS, -1, __real_pwrite(fd, p, n, at))
 WRAP_CALL(void *, mmap, (void *p, size_t n, int access, int f, int fd, off_t at),
           IO_CALLS, MAP_FAILED, __real_mmap(p, n, access, f, fd, at))
@@ -75,18 +76,6 @@ WRAP_CALL(DIR *, opendir, (const char *s), IO_CALLS, NULL, __real_opendir(s))
 WRAP_CALL(struct dirent *, readdir, (DIR *d), IO_CALLS, NULL, __real_readdir(d))
 WRAP_CALL(int, fsync, (int fd), IO_CALLS, -1, fd < 0 ? -1 : 0) /* a real one would only wait */
 /* clang-format on */
-
-/* What a run writes to standard error is kept here, and never fails. */
-static char messages[4 * KIB];
-
-WRAP(ssize_t, write, (int fd, const void *bytes, size_t size))
-{
-    if (fd != STDERR_FILENO)
-        return fails_now(IO_CALLS) ? -1 : __real_write(fd, bytes, size);
-    const size_t len = strlen(messages);
-    snprintf(messages + len, sizeof messages - len, "%.*s", (int)size, (const char *)bytes);
-    return (ssize_t)size;
-}
 
 WRAP(void, free, (void *block))
 {
@@ -169,14 +158,16 @@ static outcome run_failing(pool *p, const char *words, call_kind kind)
          rest.len;)
         argv[argc++] = pool_copy(p, str_split(&rest, ' '));
 
-    outcome o = {0};
-    messages[0] = '\0';
+    outcome o = {.errors = pool_alloc(p, 4 * KIB)};
+    FILE *const real_errors = stderr;
+    stderr = fmemopen(o.errors, 4 * KIB - 1, "w");
     plan.calls = plan.blocks = 0;
     plan.kind = kind;
     o.status = cli_run(argc, argv);
     plan.kind = NO_CALLS;
     const long leaked = plan.blocks;
-    o.errors = pool_copy(p, str_of(messages));
+    fclose(stderr);
+    stderr = real_errors;
     EXPECT(leaked == 0, "%s, call %ld", words, plan.first);
 
     buffer written = {.pool = p};
