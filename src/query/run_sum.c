@@ -43,6 +43,7 @@ void run_sum_start_process(run_sum *sum)
 static void add_metrics(answer_sum *own, const cell *row)
 {
     const size_t wall = (size_t)table_column(own->rows, "wall_us");
+    own->file_count++;
     for (size_t i = 0; i < own->rows->column_count; i++) {
         const column_merge merge = own->rows->columns[i].merge;
         int64_t *total = &own->metrics[i].number;
@@ -98,7 +99,8 @@ static bool finish_metrics(const run_sum *sum, answer_sum *own, str name)
     own->metrics[table_column(t, "path")] = cell_text(name);
     if (own->asked->range)
         own->metrics[table_column(t, "range")] = cell_text(str_of(own->asked->range->text));
-    own->metrics[table_column(t, "median_occurrence_us")] = median_occurrence(sum, own);
+    if (own->file_count > 1)
+        own->metrics[table_column(t, "median_occurrence_us")] = median_occurrence(sum, own);
     return table_add(own->rows, own->metrics);
 }
 

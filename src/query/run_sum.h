@@ -8,8 +8,9 @@
 typedef struct {
     const question *asked;
     table *rows;
-    bool adds_up;         /* rows with one key become one */
-    cell *metrics;        /* the one row of stat, so far; else NULL */
+    bool adds_up;  /* rows with one key become one */
+    cell *metrics; /* the one row of stat, so far; else NULL */
+    uint64_t file_count;
     int64_t process_wall; /* the longest thread so far of the process that is being added */
 } answer_sum;
 
