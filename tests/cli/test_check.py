@@ -40,6 +40,25 @@ class Verdicts(CheckTest):
         self.assertEqual(self.verdicts("self(parse) <= base", NOISY, STEADY), ["unsure"])
         self.assertEqual(self.verdicts("self(parse) <= base", NOISY, STEADY, "--fail-unsure", status=1), ["unsure"])
 
+    def test_only_rules_that_are_all_kept_say_pass(self):
+        for budget, word in (("self(parse) <= base\nwall <= 1s", "UNSURE"), ("warn wall <= 1ms", "WARN"),
+                             ("wall <= 1s", "PASS")):
+            words = self.words(budget, NOISY, STEADY)
+            self.assertEqual(hotspan(*words).stdout.split(":")[0], word)
+            self.assertEqual(hotspan(*words, "-f", "md").stdout.split(":")[0], f"**{word}**")
+
+    def test_a_function_that_was_renamed_does_not_pass(self):
+        words = ["check", self.write("budget.txt", "self(^parse$) <= base"), self.runs("new", SLOW, hot="parse2"),
+                 "--base", self.runs("base", STEADY)]
+        self.assertEqual([(row["verdict"], row["vanished"]) for row in rows(*words)], [("unsure", True)])
+        self.assertIn("another name", hotspan(*words, "--fail-unsure", status=1).stdout)
+
+    def test_one_side_cannot_contain_the_other(self):
+        budget, base, new = self.write("budget.txt", "wall <= base"), self.runs("r/a", STEADY), self.runs("r/b", SLOW)
+        for sides in [base.parent, "--base", base], [new, "--base", base.parent]:
+            self.assertRegex(hotspan("check", budget, *sides, status=2).stderr, "0.cpuprofile is both in the base")
+        hotspan("check", budget, base, "--base", base)
+
     def test_a_warn_rule_never_fails(self):
         self.assertEqual(self.verdicts("warn wall <= base\nwarn wall <= 1ms", SLOW, STEADY), ["warn", "warn"])
         self.assertEqual(self.verdicts("warn wall <= base", NOISY, STEADY, "--fail-unsure"), ["unsure"])
@@ -93,6 +112,11 @@ class Language(CheckTest):
             found = rows(*self.words(text.encode(encoding), STEADY, STEADY))
             self.assertEqual([(row["range"], row["limit"], row["budget_line"]) for row in found],
                              [(None, 1500000, 3), ("0s..1s", 15200, 5)])
+
+    def test_a_comment_ends_with_any_kind_of_line_end(self):
+        for end in "\r", "\n", "\r\n", "\f", "\x85", "\u2028":
+            found = rows(*self.words(end.join(["wall <= 1s # roomy", "", "wall <= 1ms"]), [5]), status=1)
+            self.assertEqual([(row["budget_line"], row["verdict"]) for row in found], [(1, "pass"), (3, "fail")])
 
     def test_an_expression_may_hold_anything(self):
         row, = rows(*self.words("self(^(#parse|parse|a<=b)$) <= 1s # or (less) <= 2s", [7]))
@@ -150,6 +174,22 @@ class Explanations(CheckTest):
         for output in text, markdown:
             self.assertIn("parse app.js:1   22.0 ms, was 12.0 ms", output)
             self.assertIn("--name 'parse|lex'", output)
+
+    def test_markdown_fits_a_comment_and_keeps_what_fails(self):
+        words = self.words("wall <= 1s\n" * 3000 + "self(draw) <= 1ms\n" + "warn wall <= 1ms\n" * 999, [5])
+        text = hotspan(*words, "-f", "md", status=1).stdout
+        self.assertLessEqual(len(text), 65536)
+        self.assertIn("| **fail** | `self(draw) <= 1ms`", text)
+        self.assertIn("**fail** on line 3001", text)
+        rules, explanations = text.count("\n| ") - 1, text.count(" of the budget: ")
+        self.assertIn(f"{4000 - rules:,} of the rules and {1000 - explanations:,} of the explanations", text)
+        self.assertEqual(hotspan(*words, "-f", "md", "-n", 0, status=1).stdout.count("\n| ") - 1, 4000)
+
+    def test_markdown_shortens_a_name_that_would_not_fit(self):
+        text = hotspan("check", self.write("budget.txt", "busy <= 0"), self.runs("new", [50], hot="\x01" * 70000),
+                       "-f", "md", status=1).stdout
+        self.assertLessEqual(len(text), 65536)
+        self.assertIn("draw app.js:1", text)
 
     def test_junit(self):
         hotspan(*self.words("wall <= 1s\n[0s..1s]\nbusy <= base\nwarn wall <= 0", SLOW, STEADY),

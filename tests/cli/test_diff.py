@@ -1,6 +1,8 @@
 """diff: how rows pair up, and what it says about noise."""
+import random
+
 from page import picked
-from support import RECORDED, TestCase, by_name, hotspan, profile, rows
+from support import RECORDED, TestCase, by_name, hotspan, profile, result, rows
 
 
 def frame(name, url, line=0):
@@ -50,6 +52,46 @@ class Diff(TestCase):
         self.assertEqual(picked([found["changed"], found["steady"]], "delta_self_us", "noise"),
                          [(10000, False), (1000, True)])
         self.assertIn("could be chance", hotspan("diff", base, new).stdout)
+
+    def test_totals_and_metrics_are_judged_too(self):
+        for side, ms in ("base", 20), ("new", 60):
+            for run in range(5):
+                self.write(f"{side}/{run}.cpuprofile", profile(["main"] * (9 + run) + ["main>leaf"] * (ms + run)))
+        sides = self.folder / "base", self.folder / "new"
+        found = result("diff", *sides)
+        main = by_name(found["rows"])["main"]
+        self.assertEqual((main["noise"], main["total_noise"]), (True, False))
+        self.assertAlmostEqual(main["total_p_value"], 2 / 252)
+        metrics = by_name(by_name(found["sections"])["metrics"]["rows"], "metric")
+        self.assertEqual(picked([metrics["busy_us"], metrics["idle_us"]], "base", "new", "noise"),
+                         [(33000, 73000, False), (0, 0, True)])
+        self.assertRegex(hotspan("diff", *sides).stdout, r"(?s)Regressions.* main .*2 rows changed by more than noise")
+
+    def test_among_many_functions_only_the_one_that_tripled_is_real(self):
+        chance, names = random.Random(1), [f"f{rank}" for rank in range(1, 201)]
+
+        def record(side, tripled=None):
+            for run in range(5):
+                times = [round(10000 / rank * chance.lognormvariate(0, 0.1) * (3 if name == tripled else 1))
+                         for rank, name in enumerate(names, 1)]
+                self.write(f"{side}/{run}.cpuprofile", profile([*names, "(idle)"], [0] + [100 * t for t in times]))
+            return self.folder / side
+
+        def real(*sides):
+            return [row["name"] for row in rows("diff", *sides) if not (row["noise"] and row["total_noise"])]
+
+        self.assertLessEqual(sum(bool(real(record("a"), record("b"))) for _ in range(40)), 2)
+        self.assertEqual(real(record("a"), record("b", "f10")), ["f10"])
+
+    def test_markdown_fits_a_comment(self):
+        names = [f"function{number}" for number in range(3000)]
+        base, new = self.write("base", profile(names)), self.write("new", profile([*names, *["x" * 70000] * 9]))
+        for words in ["diff", base, new], ["top", new]:
+            text = hotspan(*words, "-f", "md").stdout
+            self.assertLessEqual(len(text), 65536)
+            self.assertIn(f"{3000 - text.count('| `function'):,} more rows left out to fit a comment", text)
+            self.assertEqual(hotspan(*words, "-f", "md", "-n", 0).stdout.count("| `function"), 3000)
+        self.assertIn("`busy_us`", hotspan("diff", base, new, "-f", "md").stdout)
 
     def test_a_real_regression(self):
         text = hotspan("diff", RECORDED / "node-before.cpuprofile", RECORDED / "node-after.cpuprofile").stdout
