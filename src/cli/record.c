@@ -1,27 +1,20 @@
 #include "cli/record.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "cli/messages.h"
 #include "cli/record_child.h"
+#include "cli/record_folder.h"
 #include "query/export.h"
 
 #define SHORTEST_INTERVAL (10 * US)
 #define LONGEST_INTERVAL (10 * SECOND)
 
-enum { NODE_BAD_OPTION = 9, STRAGGLER_POLLS = 250, STRAGGLER_POLL_US = 20000 };
-
-static const char preload_script[] = {
-#include "src/cli/record_preload.js.inc"
-};
+enum { NODE_BAD_OPTION = 9, POLL_US = 20000, POLLS_AFTER_INTERRUPT = 250, POLLS_AFTER_EXIT = 50 };
 
 static const char attach_script[] = {
 #include "src/cli/record_attach.mjs.inc"
@@ -38,7 +31,7 @@ const command record_command = {
 
 typedef struct {
     query *query;
-    const char *folder; /* a plain name in the working folder */
+    record_folder folder;
     const char *interval_us;
     child_end end;
 } recording;
@@ -80,55 +73,39 @@ bool record_prepare(query *q)
            job_fail(&q->job, FAIL_USAGE, "--callers and --order go with -o flame.svg");
 }
 
-static bool make_folder(recording *r)
+static bool has_word(const char *text, const char *word)
 {
-    char stem[64];
-    struct tm local;
-    strftime(stem, sizeof stem, "hotspan-%Y%m%d-%H%M%S",
-             localtime_r(&(time_t){time(NULL)}, &local));
-    r->folder = pool_copy(r->query->pool, str_of(stem));
-    for (int number = 2; r->folder && mkdir(r->folder, 0777) != 0; number++) {
-        if (errno != EEXIST)
-            return job_fail_errno(&r->query->job, FAIL_WRITE,
-                                  "cannot make the folder ./%s for the profiles", r->folder);
-        r->folder = pool_printf(r->query->pool, "%s-%d", stem, number);
-    }
-    return r->folder != NULL;
+    static const char separators[] = " \t\n\"'=";
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || strchr(separators, at[-1])) && strchr(separators, at[strlen(word)]))
+            return true;
+    return false;
 }
 
-/* Empty if memory ran out, so that whatever uses it fails. */
-static const char *in_folder(const recording *r, const char *name)
+static bool has_permission_flag(const char *text)
 {
-    const char *path = pool_printf(r->query->pool, "%s/%s", r->folder, name);
-    return path ? path : "";
+    return text && (has_word(text, "--permission") || has_word(text, "--experimental-permission"));
 }
 
-/* Counts the files that match, and calls `visit`, if there is one, with each. */
-static size_t each_file(const char *wildcard, int (*visit)(const char *path))
+/* Under --permission, Node would die of a preloaded script that it may not read. */
+static bool is_restricted(const char *const *argv)
 {
-    glob_t found;
-    const size_t count = glob(wildcard, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
-    for (size_t i = 0; visit && i < count; i++)
-        visit(found.gl_pathv[i]);
-    globfree(&found);
-    return count;
+    while (*argv && !has_permission_flag(*argv))
+        argv++;
+    return *argv || has_permission_flag(getenv("NODE_OPTIONS"));
 }
 
 /* NODE_OPTIONS reaches Node behind npm or a shell script too, and the processes that it starts. */
 static bool arrange_preload(const recording *r)
 {
     query *q = r->query;
-    const char *path = in_folder(r, ".preload.cjs"), *others = getenv("NODE_OPTIONS");
-    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const bool written = fd >= 0 && file_write(fd, preload_script, strlen(preload_script));
-    char *absolute = fd >= 0 && close(fd) == 0 && written ? realpath(path, NULL) : NULL;
-    if (!absolute)
-        return job_fail_errno(&q->job, FAIL_WRITE, "cannot write %s", path);
+    const char *path = record_folder_add_scripts(&r->folder), *others = getenv("NODE_OPTIONS");
+    if (!path)
+        return false;
     buffer value = {.pool = q->pool};
     buffer_add_str(&value, STR("--require \""));
-    for (const char *c = absolute; *c; c++)
+    for (const char *c = path; *c; c++)
         buffer_printf(&value, "%s%c", strchr("\"\\", *c) ? "\\" : "", *c);
-    free(absolute);
     return buffer_printf(&value, "\" %s", others ? others : "") &&
            ((setenv("NODE_OPTIONS", value.bytes, true) == 0 &&
              setenv("HOTSPAN_INTERVAL_US", r->interval_us, true) == 0) ||
@@ -139,7 +116,7 @@ static bool start(recording *r, const char *const *argv)
 {
     job *j = &r->query->job;
     const str name = str_of(argv[0]);
-    if (job_failed(j) || child_run((char *const *)argv, in_folder(r, ".signal"), &r->end))
+    if (job_failed(j) || child_run((char *const *)argv, &r->end))
         return !job_failed(j);
     if (errno == ENOENT && str_is(name, "node"))
         return job_fail(j, FAIL_USAGE, "record needs Node, and there is no 'node' on the PATH");
@@ -160,22 +137,32 @@ static const char *describe_end(const recording *r, const char *program)
     return text ? text : program;
 }
 
+static const char *why_no_profile(const recording *r, bool restricted)
+{
+    if (restricted || record_folder_saw_restricted(&r->folder))
+        return "and left no profile: --permission turns Node's profiler off; record without it";
+    if (record_folder_unsaved(&r->folder))
+        return "before it could write its profile";
+    return "and left no profile; record works for Node, and for programs that start Node and pass "
+           "NODE_OPTIONS on";
+}
+
 static bool run_program(recording *r, bool *partial)
 {
     query *q = r->query;
     string_list *words = &q->options.inputs;
-    if (!VEC_PUSH(q->pool, *words, NULL) || !arrange_preload(r) || !start(r, words->items))
+    if (!VEC_PUSH(q->pool, *words, NULL))
         return false;
-    /* On Ctrl-C, npm or a shell may end before the processes beneath it have saved. */
-    const char *running = in_folder(r, ".*.running"), *end = describe_end(r, words->items[0]);
-    for (int i = 0; r->end.interrupted && i < STRAGGLER_POLLS && each_file(running, NULL); i++)
-        usleep(STRAGGLER_POLL_US);
-    if (each_file(in_folder(r, "*.cpuprofile"), NULL) == 0)
-        return job_fail(&q->job, FAIL_DAMAGED, "%s%s", end,
-                        each_file(running, NULL)
-                            ? " before it could write its profile"
-                            : " and left no profile; record works for Node, and for programs "
-                              "that start Node and pass NODE_OPTIONS on");
+    const bool restricted = is_restricted(words->items);
+    if ((!restricted && !arrange_preload(r)) || !start(r, words->items))
+        return false;
+    /* A program may end before the processes that it has just signalled have saved. */
+    const int polls = r->end.interrupted ? POLLS_AFTER_INTERRUPT : POLLS_AFTER_EXIT;
+    for (int i = 0; i < polls && record_folder_unsaved(&r->folder); i++)
+        usleep(POLL_US);
+    const char *end = describe_end(r, words->items[0]);
+    if (record_folder_profiles(&r->folder) == 0)
+        return job_fail(&q->job, FAIL_DAMAGED, "%s %s", end, why_no_profile(r, restricted));
     if ((*partial = r->end.status != 0 && !r->end.interrupted))
         print_message("warning", end);
     return true;
@@ -191,13 +178,13 @@ static bool attach(recording *r)
     unsetenv("NODE_OPTIONS");
     if (!start(r, (const char *[]){"node", "--no-warnings", "--experimental-websocket",
                                    "--input-type=module", "--eval", attach_script, "--", o->attach,
-                                   r->folder, r->interval_us, duration_ms, o->quiet ? "quiet" : "",
-                                   NULL}))
+                                   r->folder.name, r->interval_us, duration_ms,
+                                   o->quiet ? "quiet" : "", NULL}))
         return false;
     if (r->end.status == 0)
         return true;
     buffer cause = {.pool = q->pool};
-    const char *cause_path = in_folder(r, ".error");
+    const char *cause_path = record_folder_path(&r->folder, ".error");
     if (access(cause_path, F_OK) == 0 && file_read_whole(cause_path, &cause))
         return job_fail(&q->job, FAIL_READ, "%s", buffer_str(&cause).ptr);
     if (WIFEXITED(r->end.status) && WEXITSTATUS(r->end.status) == NODE_BAD_OPTION)
@@ -206,39 +193,15 @@ static bool attach(recording *r)
                     describe_end(r, "node"));
 }
 
-static void announce(const recording *r, size_t kept, size_t lost)
-{
-    pool *p = r->query->pool;
-    const char *loss = pool_printf(p,
-                                   "%zu of %zu threads were killed, or are still running, and "
-                                   "left no profile",
-                                   lost, kept + lost),
-               *place = pool_printf(p, "kept %zu profile%s in %s", kept, kept == 1 ? "" : "s",
-                                    r->folder);
-    if (lost && loss)
-        print_message("loss", loss);
-    if (!r->query->options.quiet && place)
-        print_message("", place);
-}
-
 bool record_run(query *q, bool *partial)
 {
     options *o = &q->options;
     const int64_t interval = o->interval == UNKNOWN ? MS : o->interval;
     recording r = {q, .interval_us = pool_printf(q->pool, "%lld", (long long)(interval / US))};
-    if (!r.interval_us || !make_folder(&r))
+    if (!r.interval_us || !record_folder_create(&r.folder, q))
         return false;
     const bool ok = o->attach ? attach(&r) : run_program(&r, partial);
-    const size_t kept = each_file(in_folder(&r, "*.cpuprofile"), NULL),
-                 lost = each_file(in_folder(&r, ".*.running"), unlink);
-    /* The preloaded script stays with the profiles: a process that lives on needs it to start
-     * others. */
-    each_file(in_folder(&r, kept ? ".signal" : ".[!.]*"), unlink);
-    if (kept)
-        announce(&r, kept, lost);
-    else
-        rmdir(r.folder);
-    *partial |= lost > 0;
+    *partial |= !record_folder_close(&r.folder);
     o->inputs.count = 0;
-    return ok && VEC_PUSH(q->pool, o->inputs, r.folder);
+    return ok && VEC_PUSH(q->pool, o->inputs, r.folder.name);
 }

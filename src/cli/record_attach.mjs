@@ -7,6 +7,20 @@ import path from 'node:path';
 const [address, folder, intervalUs, durationMs, quiet] = process.argv.slice(1);
 const CONNECT_PATIENCE_MS = 10000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const COMMAND_MAX_LENGTH = 500;
+
+/** The process that is profiled. */
+const target = { pid: 0, command: 'node' };
+
+/**
+ * The name that --cpu-prof would give, by which hotspan knows the threads of one run.
+ * @param {number} threadId
+ */
+function profileName(threadId) {
+    const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
+    const time = local.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '.');
+    return `CPU.${time}.${target.pid}.${threadId}.001.cpuprofile`;
+}
 
 /** One thread's end of the inspector protocol. */
 class Thread {
@@ -21,13 +35,14 @@ class Thread {
     onEnding = () => {};
 
     /**
-     * @param {string} name
+     * @param {number} threadId
      * @param {(message: string) => void} send
      */
-    constructor(name, send) {
-        this.name = name;
+    constructor(threadId, send) {
+        this.threadId = threadId;
         this.send = send;
-        this.running = path.join(folder, `.0-${name}.running`);
+        this.name = '';
+        this.running = path.join(folder, `.0-${threadId}.running`);
     }
 
     /**
@@ -59,19 +74,22 @@ class Thread {
     }
 
     async start() {
+        this.name = profileName(this.threadId);
         await Promise.all([
             this.call('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true }),
             this.call('Profiler.enable'),
             this.call('Profiler.setSamplingInterval', { interval: Number(intervalUs) }),
             this.call('Profiler.start'),
         ]);
+        fs.appendFileSync(path.join(folder, '.started'), `${this.name} ${target.command}\n`);
         fs.writeFileSync(this.running, '');
     }
 
     save() {
         return (this.saving ??= this.call('Profiler.stop').then(({ profile }) => {
-            fs.writeFileSync(this.running, JSON.stringify(profile));
-            fs.renameSync(this.running, path.join(folder, `${this.name}.cpuprofile`));
+            const metadata = { command: target.command, pid: `${target.pid}`, threadId: `${this.threadId}` };
+            fs.writeFileSync(this.running, JSON.stringify({ ...profile, metadata }));
+            fs.renameSync(this.running, path.join(folder, this.name));
         }));
     }
 }
@@ -106,7 +124,7 @@ async function connect() {
         socket.onopen = resolve;
         socket.onerror = () => reject(new Error(`the inspector at ${address} refused a WebSocket`));
     });
-    const main = new Thread('main', (message) => socket.send(message));
+    const main = new Thread(0, (message) => socket.send(message));
     socket.onmessage = ({ data }) => main.receive(data);
     socket.onclose = socket.onerror = () => {
         main.close();
@@ -124,9 +142,9 @@ async function followWorkers(main) {
     /** @type {Map<string, Thread>} */
     const workers = new Map();
     const ignore = () => {};
-    main.listeners['NodeWorker.attachedToWorker'] = ({ sessionId }) => {
+    main.listeners['NodeWorker.attachedToWorker'] = ({ sessionId, workerInfo }) => {
         if (main.saving) return;
-        const worker = new Thread(`worker${workers.size + 1}`, (message) => {
+        const worker = new Thread(parseInt(workerInfo.workerId) || workers.size + 1, (message) => {
             main.call('NodeWorker.sendMessageToWorker', { sessionId, message }).catch(() => worker.close());
         });
         worker.onEnding = () => worker.save().then(() => main.call('NodeWorker.detach', { sessionId })).catch(ignore);
@@ -140,8 +158,19 @@ async function followWorkers(main) {
     return workers;
 }
 
+/** @param {Thread} main */
+async function identify(main) {
+    const expression = '[process.pid, process.argv0, ...process.argv.slice(1)]';
+    const { result } = await main.call('Runtime.evaluate', { expression, returnByValue: true, silent: true });
+    if (!Array.isArray(result.value)) return;
+    const [pid, program, ...words] = result.value.map(String);
+    target.pid = Math.abs(parseInt(pid)) || 0;
+    target.command = [path.basename(program), ...words].join(' ').replace(/\s+/g, ' ').slice(0, COMMAND_MAX_LENGTH);
+}
+
 async function record() {
     const main = await connect();
+    await identify(main);
     const ended = new Promise((resolve) => {
         main.onEnding = () => resolve(null);
         for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);

@@ -1,24 +1,29 @@
 #include "cli/record_child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "base/units.h"
+#include "base/str.h"
 
 /* A program that is stuck outside JavaScript answers to no gentler signal. */
 enum { INTERRUPTS_BEFORE_KILL = 3 };
 
-static const char *name_if_ending(int number)
+/* The settings of standard input, output and error, which the child shares with this process. */
+typedef struct {
+    int flags[3];
+    bool is_terminal;
+    struct termios terminal;
+} stream_settings;
+
+static bool asks_to_end(int number)
 {
-    return number == SIGINT    ? "SIGINT"
-           : number == SIGTERM ? "SIGTERM"
-           : number == SIGHUP  ? "SIGHUP"
-                               : NULL;
+    return number == SIGINT || number == SIGTERM || number == SIGHUP;
 }
 
 static sigset_t signals_to_wait_for(void)
@@ -51,21 +56,27 @@ static int spawn(pid_t *child, char *const *argv, const sigset_t *mask)
     return error;
 }
 
-/* If this fails, a busy program ends only when it returns to its event loop. */
-static void write_signal_file(const char *path, const char *name, pid_t target)
+static stream_settings note_streams(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return;
-    fprintf(file, "%s %d %lld", name, (int)target,
-            (long long)((now.tv_sec * SECOND + now.tv_nsec) / MS));
-    fclose(file);
+    stream_settings s = {0};
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        s.flags[fd] = fcntl(fd, F_GETFL);
+    s.is_terminal = tcgetattr(STDIN_FILENO, &s.terminal) == 0;
+    return s;
 }
 
-static void pass_signals(pid_t child, const sigset_t *awaited, const char *signal_file,
-                         child_end *end)
+/* Node undoes raw and non-blocking modes when a signal ends it, but not once that signal has been
+ * caught, as it must be to save a profile. */
+static void restore_streams(const stream_settings *s)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (s->flags[fd] >= 0)
+            fcntl(fd, F_SETFL, s->flags[fd]);
+    if (s->is_terminal && tcgetpgrp(STDIN_FILENO) == getpgrp())
+        tcsetattr(STDIN_FILENO, TCSANOW, &s->terminal);
+}
+
+static void pass_signals(pid_t child, const sigset_t *awaited, child_end *end)
 {
     for (int interrupts = 0; waitpid(child, &end->status, WNOHANG) == 0;) {
         siginfo_t info;
@@ -78,16 +89,14 @@ static void pass_signals(pid_t child, const sigset_t *awaited, const char *signa
             kill(child, SIGKILL);
         else if (!from_keys)
             kill(child, number);
-        if (name_if_ending(number)) {
-            end->interrupted = true;
-            write_signal_file(signal_file, name_if_ending(number), from_keys ? -getpgrp() : child);
-        }
+        end->interrupted |= asks_to_end(number);
     }
 }
 
-bool child_run(char *const *argv, const char *signal_file, child_end *end)
+bool child_run(char *const *argv, child_end *end)
 {
     const sigset_t awaited = signals_to_wait_for();
+    const stream_settings streams = note_streams();
     sigset_t before;
     pid_t child;
     *end = (child_end){0};
@@ -95,10 +104,12 @@ bool child_run(char *const *argv, const char *signal_file, child_end *end)
     sigprocmask(SIG_BLOCK, &awaited, &before);
     const int error = spawn(&child, argv, &before);
     if (!error)
-        pass_signals(child, &awaited, signal_file, end);
+        pass_signals(child, &awaited, end);
     /* The child may have ended of a Ctrl-C before this process took its own. */
     for (int late; (late = sigtimedwait(&awaited, NULL, &(struct timespec){0})) > 0;)
-        end->interrupted |= name_if_ending(late) != NULL;
+        end->interrupted |= asks_to_end(late);
+    if (end->interrupted || WIFSIGNALED(end->status))
+        restore_streams(&streams);
     sigprocmask(SIG_SETMASK, &before, NULL);
     errno = error;
     return !error;

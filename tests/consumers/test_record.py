@@ -1,20 +1,25 @@
-"""`hotspan record`, on real Node processes. Every socket here is the test's own, on loopback."""
+"""`hotspan record`, on real Node processes. Every socket here is the test's own, on loopback.
+
+The tests use the `node` on the PATH.
+"""
 import http.server
 import json
 import os
 import pty
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import termios
 import threading
 import unittest
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-from support import COMMAND, TestCase, hotspan  # noqa: E402
+from support import COMMAND, TestCase, hotspan, result  # noqa: E402
 
 # spin() uses that much processor time, so a loaded machine still samples it.
 PRELUDE = """
@@ -54,8 +59,11 @@ class Recording(TestCase):
         self.assertNotIn("debugger", err)
         return out
 
-    def profiles(self, kind="-"):
-        return [json.loads(path.read_text()) for path in self.folder.glob(f"hotspan-*/*{kind}*.cpuprofile")]
+    def profiles(self, kind=None):
+        """All, or those of "main" or "worker" threads."""
+        paths = self.folder.glob("hotspan-*/*.cpuprofile")
+        return [json.loads(path.read_text()) for path in paths
+                if kind in (None, "main" if path.name.split(".")[4] == "0" else "worker")]
 
     def assert_kept(self, kind, function, count=1):
         names = [{node["callFrame"]["functionName"] for node in each["nodes"]} for each in self.profiles(kind)]
@@ -72,9 +80,12 @@ class Launching(Recording):
         done = self.record("node", app, "-o", "a b", stdin=b"typed ")
         self.assertEqual(done.stdout.splitlines()[0], "typed -o,a b")
         self.assertRegex(done.stdout, WORK)
-        self.assertRegex(done.stderr, r"^aside\nhotspan: kept 1 profile in hotspan-[-\d]+\n$")
+        self.assertRegex(done.stderr, r"^aside\nhotspan: kept 1 profile in hotspan-[-\d]+\n"
+                                      r"hotspan:   CPU\S+  node app.js -o a b\n$")
         self.assert_kept("main", "mainWork")
-        self.assertNotIn("startProfiler", hotspan("top", "-n", 0, *self.folder.glob("hotspan-*")).stdout)
+        found = result("top", *self.folder.glob("hotspan-*"))
+        self.assertNotIn("saveBeforeFatalSignals", [row["name"] for row in found["rows"]])
+        self.assertEqual(found["warnings"], [])
 
     def test_workers_are_kept_however_they_end(self):
         self.record("--", "node", self.script("""
@@ -134,7 +145,25 @@ class Launching(Recording):
     def test_a_killed_child_is_a_loss(self):
         done = self.record("--", "node", self.script("""
             require('child_process').spawnSync('node', ['-e', 'process.kill(process.pid, "SIGKILL")'])"""), status=3)
-        self.assertIn("1 of 2 threads", done.stderr)
+        self.assertRegex(done.stderr, r"1 of 2 threads.*\n.*CPU\S+  node -e process.kill")
+
+    def test_each_profile_has_the_name_that_node_gives_and_says_whose_it_is(self):
+        self.script("if (isMainThread) { say(process.pid); new Worker(__filename); }", "child.cjs")
+        self.write("package.json", {"type": "module"})
+        self.script("say(process.pid); require('child_process').fork('child.cjs', ['\\x1b[2J'])", "app.cjs")
+        done = self.record("--", "node", "app.cjs")
+        parent, child = done.stdout.split()[:2]
+        found = []
+        for path in self.folder.glob("hotspan-*/*.cpuprofile"):
+            pid, thread = re.fullmatch(r"CPU\.\d{8}\.\d{6}\.(\d+)\.(\d+)\.\d{3}\.cpuprofile", path.name).groups()
+            self.assertTrue(path.read_text().startswith('{"nodes":['))
+            said = json.loads(path.read_text())["metadata"]
+            self.assertEqual((said["pid"], said["threadId"]), (pid, thread))
+            self.assertIn(f"{path.name}  {said['command'][:12]}", done.stderr)
+            found.append((pid, thread == "0", said["command"]))
+        self.assertCountEqual(found, [(parent, True, "node app.cjs"), (child, True, "node child.cjs \x1b[2J"),
+                                      (child, False, "node child.cjs \x1b[2J")])
+        self.assertNotIn("\x1b", done.stderr)
 
     def test_without_a_profile_it_says_why(self):
         self.assert_refused("node died of signal 9", "--", "node", "-e", "process.kill(process.pid, 'SIGKILL')")
@@ -152,6 +181,105 @@ class Launching(Recording):
         self.assert_refused("cannot write", "-o", "missing/flame.svg", *program)
         self.assert_refused("HOST:PORT", "--attach", "9229")
         self.assertFalse((self.folder / "ran").exists())
+
+
+class AsAlone(Recording):
+    """The expected output and status are those of the same command without hotspan."""
+
+    def compare(self, *command, status=None):
+        for folder in self.folder.glob("hotspan-*"):
+            shutil.rmtree(folder)
+        alone = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=60,
+                               start_new_session=True)
+        done = self.record("-o", "report.txt", "--", *command, status=status or (3 if alone.returncode else 0))
+        self.assertEqual(done.stdout, alone.stdout)
+        self.assertNotIn("debugger", done.stderr)
+        if alone.returncode:
+            self.assertIn(f"died of signal {-alone.returncode} " if alone.returncode < 0
+                          else f"exited with status {alone.returncode}", done.stderr)
+        return done
+
+    def test_the_test_runner(self):
+        self.script("require('node:test')('works', () => mainWork())", "a.test.js")
+        self.assertRegex(self.record("--", "node", "--test").stdout, r"pass 1\n")
+        self.assert_kept("main", "mainWork")
+
+    @unittest.skipUnless(shutil.which("npm"), "npm is not installed")
+    def test_the_test_runner_behind_npm(self):
+        self.script("require('node:test')('works', () => mainWork())", "a.test.js")
+        self.write("package.json", {"scripts": {"test": "node --test"}})
+        done = self.record("--", "npm", "test", env={"npm_config_update_notifier": "false"})
+        self.assertRegex(done.stdout, r"pass 1\n")
+        self.assertRegex(done.stderr, r"node \S*npm\S* test\n.*node a.test.js\n")
+        self.assert_kept("main", "mainWork")
+
+    def test_work_in_exit_listeners_is_kept(self):
+        listener = "process.on('exit', () => { mainWork(); say('left'); %s });"
+        wrapper = """
+            const emit = process.emit;
+            process.emit = function (...args) {
+                const heard = emit.apply(this, args);
+                if (args[0] === 'exit') mainWork();
+                return heard;
+            };"""
+        for body in [listener % "", listener % "" + "process.exit(4)", listener % "" + "throw 1",
+                     listener % "process.exit(5)", listener % "throw 1", "process.emit('exit'); mainWork()",
+                     wrapper, wrapper + "process.exit()"]:
+            with self.subTest(body):
+                self.compare("node", self.script(body))
+                self.assert_kept("main", "mainWork")
+        for ending in "", "process.exit()", "throw 1":
+            with self.subTest(worker=ending):
+                self.compare("node", self.script("if (isMainThread) new Worker(__filename).on('error', () => {});"
+                                                 f"else {{ process.on('exit', () => workerWork()); {ending} }}"))
+                self.assert_kept("worker", "workerWork")
+
+    def test_the_program_finds_no_listener_or_worker_that_is_not_its_own(self):
+        self.compare("node", self.script("""
+            say(['SIGINT', 'SIGTERM', 'SIGHUP', 'exit'].map((name) => process.listenerCount(name)));
+            say(process.execArgv + Object.keys(process));
+            process.on('worker', () => say('a worker'))"""))
+
+    def test_a_program_does_not_outlive_its_own_signal(self):
+        for arguments in "process.pid", "process.pid, 15", "`${process.pid}`, 'SIGINT'", "process.pid, 'SIGHUP'":
+            with self.subTest(arguments):
+                self.compare("node", self.script(f"mainWork(); process.kill({arguments}); say('alive')"))
+                self.assert_kept("main", "mainWork")
+        self.compare("node", self.script("""
+            mainWork(); require('child_process').execSync(`kill ${process.pid}`); for (;;);"""))
+        self.assert_kept("main", "mainWork")
+
+    def test_a_child_that_never_yields_ends_at_its_signal(self):
+        self.script("mainWork(); say('ready'); for (;;);", "child.js")
+        self.compare("node", self.script("""
+            for (const signal of ['SIGTERM', 'SIGINT']) {
+                const child = require('child_process').spawn(process.execPath, ['child.js']);
+                child.stdout.on('data', () => child.kill(signal));
+                child.on('exit', (_, cause) => say(cause === signal));
+            }"""))
+        self.assert_kept("main", "mainWork", 2)
+
+    def test_a_timeout_ends_a_child_that_is_busy_or_stuck_in_a_system_call(self):
+        os.mkfifo(self.folder / "silent")
+        for body in "for (;;);", "require('fs').readFileSync('silent')":
+            app = self.script("say(require('child_process')"
+                              f".spawnSync(process.execPath, ['-e', `{body}`], {{ timeout: 500 }}).signal)")
+            self.assertEqual(self.record("-o", "report.txt", "--", "node", app, status=None).stdout, "SIGTERM\n")
+
+    def test_a_program_under_the_permission_model_runs_and_hotspan_says_why_it_has_no_profile(self):
+        known = subprocess.check_output(["node", "--help"], text=True)
+        flag = next((flag for flag in ("--permission", "--experimental-permission") if flag in known), None)
+        if not flag:
+            self.skipTest("this Node has no permission model")
+        words = [flag, "-p", "process.permission.has('fs.read')"]
+        self.assertIn("--permission turns", self.compare("node", *words, status=2).stderr)
+        self.compare("sh", "-c", f"NODE_OPTIONS=\"$NODE_OPTIONS {flag}\" node -p 1", status=2)
+        done = self.compare("node", self.script(f"""
+            const {{ execSync, spawn, spawnSync }} = require('child_process');
+            say(spawnSync(process.execPath, {words}).stdout);
+            say(execSync('node {flag} -p 1', {{ env: {{ ...process.env }} }}));
+            spawn('node {flag} -p 2', {{ shell: true, stdio: 'inherit' }})"""), status=3)
+        self.assertIn("loss: a process ran under --permission", done.stderr)
 
 
 class Signals(Recording):
@@ -187,6 +315,28 @@ class Signals(Recording):
             });
             mainWork(); setInterval(() => {}, 1000); say('ready')""", signal.SIGHUP)
 
+    @unittest.skipUnless(shutil.which("npm"), "npm is not installed")
+    def test_a_server_behind_npm_is_kept_when_the_whole_group_is_interrupted(self):
+        self.script("require('http').createServer().listen(0, '127.0.0.1', () => { mainWork(); say('ready'); })")
+        self.write("package.json", {"scripts": {"start": "node app.js"}})
+        process = self.start_recording("--", "npm", "start", "--silent", "--no-update-notifier")
+        self.assertEqual(process.stdout.readline(), "ready\n")
+        os.killpg(process.pid, signal.SIGINT)
+        self.finish(process)
+        self.assert_kept("main", "mainWork")
+
+    def test_a_terminal_in_raw_mode_is_restored(self):
+        keyboard, terminal = pty.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+        before = termios.tcgetattr(terminal)
+        app = self.script("process.stdin.setRawMode(true).resume(); say('ready')")
+        process = self.start("sh", "-c", f'exec "$@" <{os.ttyname(terminal)}', "sh", *COMMAND, "record", "node", app)
+        self.assertEqual(process.stdout.readline(), "ready\n")
+        process.terminate()
+        self.finish(process)
+        self.assertEqual(termios.tcgetattr(terminal), before)
+
     def test_other_signals_are_passed_on(self):
         self.interrupt("process.on('SIGUSR2', () => process.exit()); mainWork(); setInterval(() => {}, 1000);"
                        "say('ready')", signal.SIGUSR2)
@@ -205,6 +355,11 @@ class Signals(Recording):
         self.assert_kept("main", "mainWork")
 
 
+def has_websockets():
+    return subprocess.run(["node", "--experimental-websocket", "-e", ""], capture_output=True).returncode == 0
+
+
+@unittest.skipUnless(has_websockets(), "--attach needs Node 20.10")
 class Attaching(Recording):
     def serve(self, body):
         """Starts Node with an inspector on a free port. Gives the process and the address."""
@@ -227,6 +382,7 @@ class Attaching(Recording):
             self.assertRegex(self.record("--attach", address, "--for", "500ms").stdout, WORK)
             self.assert_kept("main", "mainWork", count)
             self.assert_kept("worker", "workerWork", count)
+        self.assertEqual({each["metadata"]["pid"] for each in self.profiles()}, {str(node.pid)})
         self.assertIsNone(node.poll())
 
     def test_an_interrupt_stops_sooner_and_spares_the_process(self):
