@@ -145,6 +145,9 @@ static void put_facts(markdown_page *page, buffer *line)
     put_fact(page, "Threads", line);
     if (r->range && buffer_set(line, str_of(r->range)))
         put_fact(page, "Range", line);
+    describe_changed_metrics(line, r);
+    if (line->len)
+        put_fact(page, "Metrics that changed by more than noise", line);
     if (result_section(r, METRICS_SECTION)) {
         put(page->out, "\n");
         describe_noise(&page->out->text, r);
@@ -152,10 +155,11 @@ static void put_facts(markdown_page *page, buffer *line)
     }
 }
 
+/* The facts at the top say in words what the last two have. */
 static bool is_shown(const section *s)
 {
     return table_row_count(s->rows) && strcmp(s->name, "list timeline") != 0 &&
-           strcmp(s->name, RUNS_SECTION) != 0;
+           strcmp(s->name, RUNS_SECTION) != 0 && strcmp(s->name, METRICS_SECTION) != 0;
 }
 
 void render_markdown(output *out, const result *r)

@@ -1,6 +1,7 @@
 #include "render/run_words.h"
 
 #include "base/statistics.h"
+#include "render/cells.h"
 
 static void add_count(buffer *out, uint64_t count, const char *one, const char *many)
 {
@@ -49,6 +50,22 @@ bool metric_really_changed(const result *r, const char *metric)
     for (const cell *row; (row = table_next(&c));)
         real |= str_is(row[CHANGE_METRIC].text, metric) && row[CHANGE_NOISE].number == 0;
     return real;
+}
+
+void describe_changed_metrics(buffer *out, const result *r)
+{
+    table *changes = result_section(r, METRICS_SECTION);
+    if (!changes || !diff_was_tested(r))
+        return;
+    size_t count = 0;
+    table_cursor c = table_open(changes);
+    for (const cell *row; (row = table_next(&c));) {
+        const column metric = {row[CHANGE_METRIC].text.ptr};
+        if (row[CHANGE_NOISE].number == 0)
+            buffer_printf(out, "%s%.*s", count++ ? ", " : "", STR_ARG(column_title(&metric)));
+    }
+    if (count == 0)
+        buffer_add_str(out, STR("none"));
 }
 
 void describe_noise(buffer *out, const result *r)

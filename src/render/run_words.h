@@ -12,6 +12,9 @@ bool diff_was_tested(const result *r);
 /* Whether a diff found that this metric of stat changed by more than noise. */
 bool metric_really_changed(const result *r, const char *metric);
 
+/* "wall, busy", or "none". Nothing unless the result is a diff that was tested. */
+void describe_changed_metrics(buffer *out, const result *r);
+
 /* One or two sentences on what the test of a diff found, or on why there was none. */
 void describe_noise(buffer *out, const result *r);
 

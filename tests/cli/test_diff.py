@@ -66,6 +66,7 @@ class Diff(TestCase):
         self.assertEqual(picked([metrics["busy_us"], metrics["idle_us"]], "base", "new", "noise"),
                          [(33000, 73000, False), (0, 0, True)])
         self.assertRegex(hotspan("diff", *sides).stdout, r"(?s)Regressions.* main .*2 rows changed by more than noise")
+        self.assertIn("more than noise: `wall, busy`", hotspan("diff", *sides, "-f", "md").stdout)
 
     def test_among_many_functions_only_the_one_that_tripled_is_real(self):
         chance, names = random.Random(1), [f"f{rank}" for rank in range(1, 201)]
@@ -91,7 +92,7 @@ class Diff(TestCase):
             self.assertLessEqual(len(text), 65536)
             self.assertIn(f"{3000 - text.count('| `function'):,} more rows left out to fit a comment", text)
             self.assertEqual(hotspan(*words, "-f", "md", "-n", 0).stdout.count("| `function"), 3000)
-        self.assertIn("`busy_us`", hotspan("diff", base, new, "-f", "md").stdout)
+        self.assertIn("| `new` |\n", hotspan("diff", base, new, "-f", "md").stdout)
 
     def test_a_real_regression(self):
         text = hotspan("diff", RECORDED / "node-before.cpuprofile", RECORDED / "node-after.cpuprofile").stdout
