@@ -5,7 +5,10 @@ The result is that of one `hotspan save --files-from LIST`, byte for byte, and s
 needs hotspan, and must see the files and any budget under the same paths as this machine.
 """
 import argparse
+import asyncio
+import concurrent.futures
 import contextlib
+import logging
 import os
 import subprocess
 import sys
@@ -78,6 +81,26 @@ def save_in_a_tree(client: Any, saver: Saver, paths: list[bytes], files_per_task
     return list(client.gather(level))
 
 
+def save_through(scheduler: Any, saver: Saver, paths: list[bytes], files_per_task: int) -> list[Part]:
+    """Takes an address or a cluster. Raises ConnectionError if its scheduler does not answer or goes away."""
+    address = getattr(scheduler, "scheduler_address", scheduler)
+    try:
+        client = distributed.Client(scheduler)
+    except (OSError, asyncio.TimeoutError) as error:
+        raise ConnectionError(f"cannot reach the scheduler at {address}: {str(error) or 'no answer'}") from error
+    try:
+        return save_in_a_tree(client, saver, paths, files_per_task)
+    except (Exception, asyncio.CancelledError) as error:
+        # What Dask raises depends on the moment: it cancels the tasks, or refuses to send more.
+        cut_off = (asyncio.CancelledError, concurrent.futures.CancelledError, distributed.comm.CommClosedError)
+        if isinstance(error, cut_off) or client.status != "running":
+            raise ConnectionError(f"lost the scheduler at {address}; nothing was saved") from error
+        raise
+    finally:
+        with contextlib.suppress(OSError, asyncio.TimeoutError, asyncio.CancelledError):
+            client.close()
+
+
 def read_paths(list_path: str) -> list[bytes]:
     text = (sys.stdin.buffer.read() if list_path == "-" else Path(list_path).read_bytes()).removeprefix(b"\xef\xbb\xbf")
     paths = text.split(b"\0") if b"\0" in text else [line.removesuffix(b"\r") for line in text.split(b"\n")]
@@ -113,6 +136,9 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     saver = Saver(options.hotspan, options.flags, os.getcwd())
+    if options.scheduler:
+        # Dask would log a lost scheduler again and again, with tracebacks.
+        logging.disable(logging.CRITICAL)
     try:
         paths = read_paths(options.files_from)
         refuse_to_overwrite(options.output, paths + [os.fsencode(options.files_from)])
@@ -121,8 +147,7 @@ def main() -> int:
                 n_workers=options.workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, local_directory=stack.enter_context(
                     tempfile.TemporaryDirectory())))
-            client = stack.enter_context(distributed.Client(cluster))
-            parts = save_in_a_tree(client, saver, paths, options.files_per_task)
+            parts = save_through(cluster, saver, paths, options.files_per_task)
         status = saver.run(parts, options.output).returncode
         return status if status in (DONE, PARTIAL) else UNUSABLE
     except (OSError, RuntimeError, ValueError, distributed.KilledWorker) as error:

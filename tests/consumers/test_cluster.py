@@ -3,6 +3,8 @@ import json
 import os
 import shlex
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 import time
@@ -46,17 +48,18 @@ class Cluster(TestCase):
         self.write("hotspan", WRAPPER % shlex.join(COMMAND)).chmod(0o755)
         hotspan("save", "--budget", "budget", "-o", "local.json", "--files-from", "list", status=3, cwd=self.folder)
 
-    def start(self, *words, **env):
-        with open(self.folder / "log", "a") as log:
+    def start(self, *words, log_name="log", **env):
+        with open(self.folder / log_name, "a") as log:
             process = subprocess.Popen([sys.executable, *map(str, words)], cwd=self.folder, stdout=log, stderr=log,
                                        env={**os.environ, "TMPDIR": str(self.folder), **env})
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
         return process
 
-    def start_script(self, *words, output="cluster.json"):
+    def start_script(self, *words, output="cluster.json", **options):
         return self.start(ROOT / "scripts" / "save_on_cluster.py", "-o", output, "--files-from", "list",
-                          "--files-per-task", 2, "--hotspan", "./hotspan", *words, "--", "--budget", "budget")
+                          "--files-per-task", 2, "--hotspan", "./hotspan", *words, "--", "--budget", "budget",
+                          **options)
 
     def log(self):
         return (self.folder / "log").read_text()
@@ -88,6 +91,42 @@ class Cluster(TestCase):
         # What the dead worker had finished died with it, so the other did every task, and merged.
         self.assertEqual((self.folder / "doomed.log").read_text().count("\n"), 3)
         self.assertGreater((self.folder / "survivor.log").read_text().count("\n"), (len(self.paths) + 1) // 2)
+
+    def assert_one_line(self, script, line):
+        self.assertEqual(script.wait(300), 2)
+        self.assertRegex((self.folder / "said").read_text(), rf"\Asave_on_cluster: {line}.*\n\Z")
+        self.assertFalse((self.folder / "cluster.json").exists())
+
+    def test_a_scheduler_that_refuses_or_never_answers(self):
+        for listens in False, True:
+            with self.subTest(listens=listens), socket.socket() as unheard:
+                unheard.bind(("127.0.0.1", 0))
+                if listens:
+                    unheard.listen()
+                address = f"tcp://127.0.0.1:{unheard.getsockname()[1]}"
+                self.write("said", "")
+                script = self.start_script("--scheduler", address, log_name="said",
+                                           DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="1s")
+                self.assert_one_line(script, f"cannot reach the scheduler at {address}")
+
+    def lose_the_scheduler(self, number):
+        hanging, contact = self.folder / "hanging", self.folder / "scheduler.json"
+        scheduler = self.start("-m", "distributed.cli.dask_scheduler", "--port", 0, "--scheduler-file", contact,
+                               *LOOPBACK)
+        self.start("-m", "distributed.cli.dask_worker", "--scheduler-file", contact, "--no-nanny", "--nthreads", 1,
+                   *LOOPBACK, WORKER="doomed")
+        self.wait_until(lambda: "Registered to:" in self.log())
+        address = json.loads(contact.read_text())["address"]
+        script = self.start_script("--scheduler", address, log_name="said")
+        self.wait_until(lambda: hanging.exists() or script.poll() is not None)
+        scheduler.send_signal(number)
+        self.assert_one_line(script, f"lost the scheduler at {address}")
+
+    def test_the_scheduler_is_killed_midway(self):
+        self.lose_the_scheduler(signal.SIGKILL)
+
+    def test_the_scheduler_shuts_down_midway(self):
+        self.lose_the_scheduler(signal.SIGINT)
 
     def test_a_local_cluster(self):
         self.assert_same_as_local(self.start_script("--workers", 2))
