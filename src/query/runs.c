@@ -282,7 +282,10 @@ static bool hand_over_held_runs(grouper *g)
             note_build(g, &g->groups.items[group_id]);
         ok = ok && add_file(g, &open, &file);
     }
-    return ok && !job_failed(pool_job(g->pool)) && end_run(g, &open);
+    ok = ok && !job_failed(pool_job(g->pool)) && end_run(g, &open);
+    /* A run that failed half way owns tables, and must go before the job frees them. */
+    pool_destroy(open.pool);
+    return ok;
 }
 
 /* A median over things that are not repeats hides a change in any one of them. */
