@@ -76,6 +76,7 @@ struct analysis {
     bool skips_repeated_work;        /* of made-up threads, unless -t names them */
     bool from_zero;                  /* without -r, leave out what lies before time zero */
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
+    const analysis *lengths;         /* gives those behind its column with MERGE_MEDIAN */
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;

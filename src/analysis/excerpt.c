@@ -2,12 +2,22 @@
 
 #include "base/sort.h"
 
+static uint32_t add_node(excerpt *x, uint32_t parent, uint32_t frame)
+{
+    const uint32_t node = path_tree_child(&x->paths, parent, frame);
+    if (node != x->shapes.count)
+        return node;
+    const bool is_outermost = parent == NO_ID || parent == EXCERPT_ROOT;
+    const call_stack shape = {.outermost = is_outermost ? node : x->shapes.items[parent].outermost,
+                              .kind = stack_kind_named(dict_str(&x->paths.frames, frame))};
+    return VEC_PUSH(x->pool, x->shapes, shape) ? node : NO_ID;
+}
+
 static uint32_t named_node(excerpt *x, uint32_t parent, str name)
 {
     const uint32_t frame = dict_add_str(&x->paths.frames, name);
-    return frame != NO_ID && VEC_COVER(x->pool, x->scripts, frame)
-               ? path_tree_child(&x->paths, parent, frame)
-               : NO_ID;
+    return frame != NO_ID && VEC_COVER(x->pool, x->scripts, frame) ? add_node(x, parent, frame)
+                                                                   : NO_ID;
 }
 
 excerpt *excerpt_create(job *j)
@@ -44,7 +54,7 @@ static uint32_t child_for(excerpt *x, const trace *t, uint32_t parent, uint32_t 
     const uint32_t frame = dict_add(&x->paths.frames, key);
     if (frame == x->scripts.count && !VEC_PUSH(x->pool, x->scripts, script_of(x, stack, key.b)))
         return NO_ID;
-    return path_tree_child(&x->paths, parent, frame);
+    return add_node(x, parent, frame);
 }
 
 /* Climbs to a stack that has its node, and makes the missing ones on the way back down. */
@@ -112,7 +122,8 @@ static bool add_ticks(excerpt *x, line_ticks ticks)
            (x->ticks.count < 2 * x->merged_ticks + 4096 || merge_ticks(x));
 }
 
-/* These have no times, so they hold only for a whole profile. */
+/* These have no times. For part of a profile they still give the shares of the lines, which is all
+ * that hotspan reads from them. */
 static bool copy_ticks(excerpt *x, const call_tree *tree)
 {
     for (size_t i = 0; i < tree->ticks.count; i++) {
@@ -135,6 +146,8 @@ static bool append(excerpt *x, excerpt_sample s, uint32_t hits)
     x->paths.nodes.items[s.node].samples += hits;
     x->has_lines |= s.line != 0;
     x->count++;
+    x->last_two[1] = x->last_two[0];
+    x->last_two[0] = s;
     return store_append(&x->samples, &s, sizeof s) &&
            (!s.line || add_ticks(x, (line_ticks){s.node, s.line, 1}));
 }
@@ -143,6 +156,18 @@ static bool append_idle(excerpt *x)
 {
     x->last_without_gc = named_node(x, EXCERPT_ROOT, STR("(idle)"));
     return append(x, (excerpt_sample){.time = x->reached, .node = x->last_without_gc}, 1);
+}
+
+/* A reader gives a lone (program) to the function before it if the samples on both sides share
+ * their outermost function. The selectors can make that true where it was not. */
+static bool would_lose_program(const excerpt *x, uint32_t next_node)
+{
+    if (x->count < 2 || next_node == NO_ID || x->last_two[1].node == EXCERPT_ROOT)
+        return false;
+    const call_stack *shapes = x->shapes.items, *before = &shapes[x->last_two[1].node],
+                     *after = &shapes[next_node];
+    return shapes[x->last_two[0].node].kind == STACK_PROGRAM && before->kind == STACK_CODE &&
+           after->kind == STACK_CODE && before->outermost == after->outermost;
 }
 
 typedef struct {
@@ -171,7 +196,10 @@ static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t s
     start = time_clamp(sum_capped(start, c->shift));
     if (x->count == 0)
         x->start = x->reached = start;
-    if (start > x->reached && !append_idle(x))
+    const bool is_code = c->view->trace->stacks.items[stack].kind == STACK_CODE;
+    const bool needs_idle =
+        start > x->reached || (is_code && would_lose_program(x, node_for(x, c->view, stack)));
+    if (needs_idle && !append_idle(x))
         return false;
     x->reached = time_clamp(sum_capped(end, c->shift));
     const bool own_line = stack == s->stack;
@@ -191,6 +219,8 @@ static bool add_sample(thread_copy *c, const sample *s)
     c->clipped |= stack != s->stack || to - from != s->dur;
     if (stack == NO_ID)
         return true;
+    if (c->excerpt->is_cut_to_range && !chosen->filters_stacks && to > from)
+        return add_piece(c, s, stack, s->time, s->time + s->dur);
     if (from == to)
         return !range_contains(c->within, s->time) || add_piece(c, s, stack, s->time, s->time);
     while (from < to) {
@@ -222,19 +252,24 @@ bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread)
     pool_destroy(p);
 
     const profile *whole = trace_profile_of(t, thread);
-    x->changed |= c.clipped || whole->untimed || x->threads++ > 0;
+    x->changed |= c.clipped || x->is_cut_to_range || t->cut.has_closing_samples || whole->untimed ||
+                  x->threads++ > 0;
+    if (x->count == 0)
+        x->start = x->reached = t->zero;
     x->end = x->reached;
     if (!x->changed && !whole->absolute_times) {
         x->start = whole->start;
         x->end = whole->end != UNKNOWN ? whole->end : x->end;
     }
-    return ok && !job_failed(t->job) && (c.clipped || copy_ticks(x, whole->tree));
+    return ok && !job_failed(t->job) &&
+           ((c.clipped && !x->is_cut_to_range) || copy_ticks(x, whole->tree));
 }
 
 bool excerpt_finish(excerpt *x)
 {
     /* Readers disagree on how long the last sample is; one more settles it. */
-    return (!x->changed || x->count == 0 || append_idle(x)) && merge_ticks(x);
+    return (!x->changed || (x->count == 0 && !x->is_cut_to_range) || append_idle(x)) &&
+           merge_ticks(x);
 }
 
 size_t excerpt_read(const excerpt *x, uint64_t first, excerpt_sample *into, size_t most)

@@ -20,6 +20,7 @@ enum { EXCERPT_ROOT = 0 };
 typedef struct {
     /* The caller may set these before the first thread. */
     bool mapped;                   /* frames go through the source maps */
+    bool is_cut_to_range;          /* samples stay whole, and one more always follows the last */
     int64_t step;                  /* the least time between samples, or 0 */
     const uint32_t *stack_scripts; /* 1 + V8's script id, or 0 */
     size_t stack_script_count;
@@ -33,6 +34,7 @@ typedef struct {
     int64_t start, end;
     bool has_lines;
 
+    VEC(call_stack) shapes;      /* by node: its kind and its outermost ancestor */
     VEC(uint32_t) node_of_stack; /* for the last thread: 1 + the node, or 0 */
     VEC(uint32_t) climbed;
     dict urls;
@@ -40,7 +42,8 @@ typedef struct {
     size_t threads;
     int64_t reached; /* where the last sample ends */
     uint32_t last_without_gc;
-    bool changed; /* it is no longer one whole profile */
+    excerpt_sample last_two[2]; /* the newer first */
+    bool changed;               /* it is no longer one whole profile */
 } excerpt;
 
 /* It has a pool of its own. NULL on failure. */

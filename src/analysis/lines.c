@@ -61,9 +61,11 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     }
 }
 
-static stack_share *share_of(line_state *state, const line_ticks *ticks)
+static stack_share *share_of(const analysis_run *run, const line_ticks *ticks)
 {
+    const line_state *state = run->state;
     return ticks->ticks && ticks->node < state->shares.count &&
+                   run->trace->stacks.items[ticks->node].kind == STACK_CODE &&
                    state->shares.items[ticks->node].sampled
                ? &state->shares.items[ticks->node]
                : NULL;
@@ -75,13 +77,13 @@ static void end_thread(analysis_run *run)
     const profile *p = trace_profile_of(run->trace, run->thread);
     const size_t count = p ? p->tree->ticks.count : 0;
     for (size_t i = 0; i < count; i++) {
-        stack_share *share = share_of(state, &p->tree->ticks.items[i]);
+        stack_share *share = share_of(run, &p->tree->ticks.items[i]);
         if (share)
             share->ticks += p->tree->ticks.items[i].ticks;
     }
     for (size_t i = 0; i < count; i++) {
         const line_ticks *ticks = &p->tree->ticks.items[i];
-        stack_share *share = share_of(state, ticks);
+        stack_share *share = share_of(run, ticks);
         if (!share)
             continue;
         /* Rounding the running sum, and not each part, makes the parts add up to the whole. */

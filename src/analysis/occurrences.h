@@ -6,7 +6,7 @@
 
 enum { OCCURRENCE_LENGTH, OCCURRENCE_COLUMNS };
 
-/* A row for each occurrence. It has none where the lengths are not known. */
+/* A row for each occurrence.  */
 extern const analysis occurrence_lengths;
 
 #endif

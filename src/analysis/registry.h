@@ -13,6 +13,9 @@ extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_r
 
 extern const analysis sample_tree, slice_tree;
 
+/* Each occurrence behind the medians of top_timings. */
+extern const analysis timing_lengths;
+
 /* `stat`, and the parts that give it its columns. */
 extern const analysis stat_row, activity_totals, task_totals, gc_totals, layout_totals, page_totals,
     stack_depth, custom_totals;

@@ -8,13 +8,14 @@ static void finish(analysis_run *run)
     spool_cursor slices = open_lane(run, LANE_UNFINISHED);
     for (const record *r; (r = spool_cursor_next(&slices));)
         if (run->view->selection->chosen[r->thread] &&
-            view_shows(run->view, r->thread, r->label, r->time, r->dur))
-            table_add(run->out, (cell[]){start_cell(run, r->time), cell_number(r->dur),
+            view_shows(run->view, r->thread, r->label, r->cpu, r->dur))
+            table_add(run->out, (cell[]){start_cell(run, r->cpu), cell_number(r->dur),
                                          label_cell(run, r->label)});
 }
 
 const analysis unfinished_slices = {
     COLUMNS(columns),
+    .sort = "start_us",
     .needs = NEED_HALVES,
     .on_end = finish,
 };

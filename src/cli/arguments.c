@@ -129,18 +129,29 @@ static bool program_has_begun(const query *q)
     return q->command == &record_command && q->options.inputs.count > 0;
 }
 
+/* musl's getopt_long() takes a lone "-" for the end of the flags. */
+static int next_code(const argument_parser *p, int argc, char **argv, int at)
+{
+    const int code = getopt_long(argc, argv, p->letters.bytes, p->long_options.items, NULL);
+    if (code != -1 || optind != at || at >= argc)
+        return code;
+    optarg = argv[optind++];
+    return POSITIONAL;
+}
+
 bool arguments_parse(query *q, int argc, char **argv, bool *named)
 {
     argument_parser p = {.query = q, .letters.pool = q->pool};
-    bool ok = describe_flags(&p);
+    const bool described = describe_flags(&p);
+    bool ok = described;
     optind = 0;
+    /* This reads on after an error, since a report of it needs -o and must spare the inputs. */
     for (int at = 1, code;
-         ok && !program_has_begun(q) &&
-         (code = getopt_long(argc, argv, p.letters.bytes, p.long_options.items, NULL)) != -1;
+         described && !program_has_begun(q) && (code = next_code(&p, argc, argv, at)) != -1;
          at = optind)
-        ok = code == POSITIONAL ? take_word(&p, optarg, true) : take_flag(&p, code, argv[at]);
-    for (int i = optind; ok && i < argc; i++)
-        ok = take_word(&p, argv[i], false);
+        ok &= code == POSITIONAL ? take_word(&p, optarg, true) : take_flag(&p, code, argv[at]);
+    for (int i = optind; described && i < argc; i++)
+        ok &= take_word(&p, argv[i], false);
     for (size_t i = 0; ok && !q->options.help && i < p.used.count; i++) {
         const flag *f = p.used.items[i];
         if (!flag_applies(f, q->command->name))

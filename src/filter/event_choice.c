@@ -1,5 +1,8 @@
 #include "filter/event_choice.h"
 
+#include "filter/mark_pairs.h"
+#include "filter/surroundings.h"
+
 /* What is known of an event only from its partners. time: its offset; order: its group;
  * value: the group's length, or DROPPED_GROUP. */
 enum { LANE_OF_VERDICTS };
@@ -15,8 +18,10 @@ struct event_choice {
 
     bool *named_threads, *named_processes; /* those whose metadata stays */
     range **slice_ranges;                  /* by thread, if there are stack filters */
-    dict profiles;                         /* pid, id */
-    VEC(uint32_t) profile_ids;             /* the trace's, for each of those */
+    range **task_ranges;                   /* by thread, if there are none */
+    range *input_range;
+    dict profiles;             /* pid, id */
+    VEC(uint32_t) profile_ids; /* the trace's, for each of those */
 
     spool verdicts;
     spool_cursor cursor;
@@ -48,6 +53,22 @@ static range *range_of(const event_choice *c, uint32_t thread)
                                                                          : c->view->range;
 }
 
+range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
+{
+    return c->task_ranges && thread != NO_ID && c->task_ranges[thread] ? c->task_ranges[thread]
+                                                                       : c->view->range;
+}
+
+/* The slices that DevTools draws say what started a task and how much of it was GC. */
+static range *range_for(const event_choice *c, uint32_t thread, uint32_t traits)
+{
+    if (c->slice_ranges)
+        return range_of(c, thread);
+    return role_of(traits) == ROLE_EVENT_TIMING ? c->input_range
+           : traits & (HAS_ACTIVITY | IS_TASK)  ? event_choice_sampled_range(c, thread)
+                                                : c->view->range;
+}
+
 static bool passes_categories(event_choice *c, str categories)
 {
     const selectors *wanted = c->view->selection->selectors;
@@ -76,7 +97,8 @@ static int64_t judge_pair(event_choice *c, const record *pair)
         return ESSENTIAL_GROUP;
     const bool stays =
         pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
-        range_overlaps(range_of(c, pair->thread), pair->time, pair->time + pair->dur) &&
+        range_overlaps(range_for(c, pair->thread, c->trace->label_traits[pair->label]), pair->time,
+                       pair->time + pair->dur) &&
         passes_label(c, label.a, label.b);
     return stays ? pair->dur : DROPPED_GROUP;
 }
@@ -87,8 +109,13 @@ static bool judge_pairs(event_choice *c)
     bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_PAIRS);
     for (const record *pair; ok && (pair = spool_cursor_next(&c->cursor));) {
         const int64_t length = judge_pair(c, pair);
-        if (length != DROPPED_GROUP ||
-            range_overlaps(c->view->range, pair->time, pair->time + pair->dur + 1))
+        range *near = range_for(c, pair->thread, c->trace->label_traits[pair->label]);
+        /* A console.timeStamp lies outside its span, and the stamps that it names are marks of
+         * their own. */
+        if (length == DROPPED_GROUP && pair->cpu == PAIR_OF_STAMPS)
+            ok = add_verdict(c, pair->order, pair->order, length);
+        else if (length != DROPPED_GROUP || range_overlaps(c->slice_ranges ? c->view->range : near,
+                                                           pair->time, pair->time + pair->dur + 1))
             ok = add_verdict(c, pair->order, pair->order, length) &&
                  add_verdict(c, (uint64_t)pair->value, pair->order, length);
     }
@@ -119,6 +146,34 @@ static bool judge_requests(event_choice *c)
     return ok;
 }
 
+/* The paints of a load belong to the range that it starts in. */
+static bool judge_loads(event_choice *c)
+{
+    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_LOADS);
+    for (const record *load; ok && (load = spool_cursor_next(&c->cursor));) {
+        const load_paints paints = paints_of(load);
+        if (!range_contains(c->view->range, load->time) ||
+            !event_choice_has_thread(c, load->thread))
+            continue;
+        ok = (paints.first.time == UNKNOWN ||
+              add_verdict(c, paints.first.offset, load->order, LANDMARK_LENGTH)) &&
+             (paints.largest.time == UNKNOWN ||
+              add_verdict(c, paints.largest.offset, load->order, LANDMARK_LENGTH));
+    }
+    return ok;
+}
+
+static void judge_mark_pair(void *untyped, str name, const record *will, const record *did)
+{
+    event_choice *c = untyped;
+    (void)name;
+    if (event_choice_has_thread(c, did->thread) &&
+        range_overlaps(range_of(c, did->thread), will->time, did->time)) {
+        add_verdict(c, will->order, will->order, LANDMARK_LENGTH);
+        add_verdict(c, did->order, will->order, LANDMARK_LENGTH);
+    }
+}
+
 /* Threads */
 
 static void keep_names_of(event_choice *c, uint32_t thread)
@@ -135,12 +190,17 @@ static bool prepare_threads(event_choice *c)
     c->named_processes = POOL_ARRAY(c->pool, bool, t->processes.count);
     if (chosen->filters_stacks)
         c->slice_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
+    else
+        c->task_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
+    c->input_range = range_with_whole_inputs(c->view, c->pool);
     for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
         thread_ranges ranges;
         if (!event_choice_has_thread(c, thread))
             continue;
         keep_names_of(c, thread);
+        if (c->task_ranges)
+            c->task_ranges[thread] = range_with_whole_tasks(c->view, c->pool, thread);
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
@@ -179,8 +239,10 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
     spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
     traits_index_init(&c->traits);
-    return prepare_threads(c) && index_profiles(c) && judge_pairs(c) && judge_requests(c) ? c
-                                                                                          : NULL;
+    const bool ok = prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
+                    judge_requests(c) && judge_loads(c) &&
+                    mark_pairs_find(c->trace, judge_mark_pair, c);
+    return ok ? c : NULL;
 }
 
 bool event_choice_rewind(event_choice *c)
@@ -241,22 +303,23 @@ static bool keeps_metadata(event_choice *c, const event *e)
 static bool is_landmark(const event *e, event_role role)
 {
     return (role != ROLE_NONE && role != ROLE_DRAWN_FRAME) ||
-           has_category(event_text(e, FIELD_CAT), "blink.user_timing");
+           is_user_timing(event_text(e, FIELD_CAT));
 }
 
-static event_verdict judge_alone(event_choice *c, const event *e, event_role role)
+static event_verdict judge_alone(event_choice *c, const event *e, uint32_t traits)
 {
     const event_verdict dropped = {EVENT_DROPPED};
     const bool is_instant = e->phase == 'I' || e->phase == 'i' || e->phase == 'R';
     const int64_t dur = e->phase == 'X' ? max64(e->dur, 0) : 0;
     /* The mark that ends a range lies just outside it, and must be there to name it again. */
     const int64_t start = e->ts - is_instant, end = e->ts + dur + is_instant;
-    if (!range_overlaps(c->view->range, start, end))
+    const bool describes_task = e->phase == 'X' && (traits & (HAS_ACTIVITY | IS_TASK));
+    if (!describes_task && !range_overlaps(c->view->range, start, end))
         return dropped;
-    const uint32_t thread = c->all_threads ? NO_ID : thread_of(c, e);
-    const int64_t length = is_instant && is_landmark(e, role) ? LANDMARK_LENGTH : dur;
+    const uint32_t thread = c->all_threads && !describes_task ? NO_ID : thread_of(c, e);
+    const int64_t length = is_instant && is_landmark(e, role_of(traits)) ? LANDMARK_LENGTH : dur;
     if (length < c->min || !event_choice_has_thread(c, thread) ||
-        !range_overlaps(range_of(c, thread), start, end) ||
+        !range_overlaps(range_for(c, thread, describes_task ? traits : 0), start, end) ||
         !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)))
         return dropped;
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};
@@ -268,19 +331,25 @@ event_verdict event_choice_judge(event_choice *c, const event *e)
     while (c->next && (uint64_t)c->next->time < e->offset)
         c->next = spool_cursor_next(&c->cursor);
     if (c->next && (uint64_t)c->next->time == e->offset) {
-        const int64_t length = c->next->value;
+        /* A mark can be in several groups, and stays if any of them does. */
+        record best = *c->next;
+        while ((c->next = spool_cursor_next(&c->cursor)) && c->next->time == best.time)
+            if (best.value != ESSENTIAL_GROUP &&
+                (c->next->value == ESSENTIAL_GROUP || c->next->value > best.value))
+                best = *c->next;
+        const int64_t length = best.value;
         /* The parts of a request have names and categories of their own. */
         if (length == DROPPED_GROUP ||
             (length == LANDMARK_LENGTH &&
              !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT))))
             return dropped;
         return length == ESSENTIAL_GROUP ? essential
-                                         : (event_verdict){EVENT_OPTIONAL, length, c->next->order};
+                                         : (event_verdict){EVENT_OPTIONAL, length, best.order};
     }
     if (e->phase == 'M')
         return keeps_metadata(c, e) ? essential : dropped;
     if (event_is_of_profile(e))
         return keeps_profile(c, e) ? essential : dropped;
-    const event_role role = role_of(traits_of(&c->traits, event_text(e, FIELD_NAME)));
-    return identifies_page(role) ? essential : judge_alone(c, e, role);
+    const uint32_t traits = traits_of(&c->traits, event_text(e, FIELD_NAME));
+    return identifies_page(role_of(traits)) ? essential : judge_alone(c, e, traits);
 }

@@ -22,7 +22,10 @@ typedef struct {
 typedef struct event_choice event_choice;
 
 /* What the first reading must keep, if anything is to be left out. */
-enum { EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS };
+enum {
+    EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS |
+                         NEED_INPUTS | NEED_PAGE_METRICS
+};
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */
 event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pattern *name);
@@ -35,6 +38,9 @@ event_verdict event_choice_judge(event_choice *c, const event *e);
 
 /* Unlike an analysis, it takes every thread unless some were asked for. */
 bool event_choice_has_thread(const event_choice *c, uint32_t thread);
+
+/* The times whose samples stay: the range, and the rest of the tasks that cross its edges. */
+range *event_choice_sampled_range(const event_choice *c, uint32_t thread);
 
 /* The thread whose samples a Profile, ProfileChunk or CpuProfile event holds. NO_ID for other
  * events, and for a profile that is not the one that its thread uses. */

@@ -94,6 +94,19 @@ range *range_intersect(pool *p, range *a, range *b)
     return both;
 }
 
+range *range_union(pool *p, range *a, range *b)
+{
+    range *either = a && b ? range_create(p) : NULL;
+    for (uint64_t i = 0, k = 0; either && (i < a->count || k < b->count);) {
+        const bool from_a = k == b->count || (i < a->count && range_stretch(a, i).start <=
+                                                                  range_stretch(b, k).start);
+        const stretch next = from_a ? range_stretch(a, i++) : range_stretch(b, k++);
+        if (!range_add(either, next.start, next.end))
+            return NULL;
+    }
+    return either;
+}
+
 range *range_complement(pool *p, range *r)
 {
     range *rest = r ? range_create(p) : NULL;

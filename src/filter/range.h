@@ -34,6 +34,7 @@ range *range_of_everything(pool *p);
 bool range_add(range *r, int64_t start, int64_t end);
 
 range *range_intersect(pool *p, range *a, range *b);
+range *range_union(pool *p, range *a, range *b);
 range *range_complement(pool *p, range *r);
 
 stretch range_stretch(range *r, uint64_t index);

@@ -11,6 +11,7 @@
 typedef struct {
     uint64_t count;
     int64_t median, longest;
+    spool *lengths; /* in lane 0, as spool/median.h has them; NULL without -r */
 } occurrences;
 
 typedef struct {

@@ -13,6 +13,9 @@ typedef enum { FORMAT_TRACE, FORMAT_CPUPROFILE, FORMAT_HERMES, FORMAT_SUMMARY } 
 /* The key that marks a file that `save` wrote. It must come first. */
 #define SUMMARY_KEY "hotspan_summary"
 
+/* The member in which `cut -r` says what the whole recording had. */
+#define CUT_FACTS_KEY "hotspan_cut"
+
 typedef struct {
     input_format format;
     uint64_t events;

@@ -31,6 +31,7 @@ typedef enum {
     MEMBER_END_TIME,
     MEMBER_METADATA,
     MEMBER_VSCODE,
+    MEMBER_CUT_FACTS,
     MEMBER_OF_SUMMARY,
 } document_member;
 

@@ -17,6 +17,7 @@ static document_member member_named(str key)
         {"result", MEMBER_WRAPPER},           {"cpuProfile", MEMBER_WRAPPER},
         {"startTime", MEMBER_START_TIME},     {"endTime", MEMBER_END_TIME},
         {"metadata", MEMBER_METADATA},        {"$vscode", MEMBER_VSCODE},
+        {CUT_FACTS_KEY, MEMBER_CUT_FACTS},
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)
         if (str_is(key, members[i].name))
@@ -98,7 +99,8 @@ void document_take_value(document *d, json_token token)
                    json_token_text(&d->tokens));
     if (!object && !d->is_summary)
         d->member = MEMBER_OTHER;
-    if (d->member == MEMBER_HEAD || d->member == MEMBER_STACK_FRAMES || d->member == MEMBER_VSCODE)
+    if (d->member == MEMBER_HEAD || d->member == MEMBER_STACK_FRAMES ||
+        d->member == MEMBER_VSCODE || d->member == MEMBER_CUT_FACTS)
         accept_member(d);
     d->metadata.depth = d->tokens.depth;
     d->place = PLACE_INSIDE_MEMBER;
@@ -162,6 +164,13 @@ static void take_vscode_token(document *d, json_token token)
     }
 }
 
+static void take_cut_facts_token(document *d, json_token token)
+{
+    const sink to = d->items.sink;
+    if (capture_objects_at(d, token, d->member_depth + 1) && to.calls->cut_facts)
+        to.calls->cut_facts(to.target, buffer_str(&d->capture.out.text));
+}
+
 static void take_summary_token(document *d, json_token token)
 {
     const sink to = d->items.sink;
@@ -184,6 +193,8 @@ void document_take_inner_token(document *d, json_token token)
         take_stack_frame_token(d, token);
     else if (d->member == MEMBER_VSCODE)
         take_vscode_token(d, token);
+    else if (d->member == MEMBER_CUT_FACTS)
+        take_cut_facts_token(d, token);
     else if (d->member == MEMBER_OF_SUMMARY)
         take_summary_token(d, token);
     if (d->tokens.depth == d->member_depth && token != JSON_PART)

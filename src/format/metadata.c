@@ -29,17 +29,9 @@ static int key_named(str name)
 static void pass_on_map_token(metadata_reader *m, sink to, const json_tokenizer *t,
                               json_token token)
 {
-    if (m->content_depth) {
-        if (t->depth == m->content_depth && token != JSON_PART)
-            m->content_depth = 0;
-    } else if (token == JSON_KEY && !m->maps.in_string &&
-               str_is(json_token_text(t), "sourcesContent")) {
-        m->content_depth = t->depth;
-    } else {
-        m->maps.text.len = 0;
-        json_write_token(&m->maps, t, token);
-        to.calls->source_maps(to.target, buffer_str(&m->maps.text));
-    }
+    m->maps.text.len = 0;
+    json_write_token(&m->maps, t, token);
+    to.calls->source_maps(to.target, buffer_str(&m->maps.text));
 }
 
 void metadata_add(metadata_reader *m, sink to, const json_tokenizer *t, json_token token,

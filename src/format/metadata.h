@@ -22,7 +22,7 @@ typedef struct {
     size_t depth; /* of its object */
     int key;
     json_writer maps;
-    size_t content_depth; /* of a sourcesContent that is being left out, or 0 */
+
 } metadata_reader;
 
 void metadata_init(metadata_reader *m, pool *p);

@@ -91,6 +91,9 @@ typedef struct {
     /* The members of a trace other than its events, as JSON in pieces, each led by a comma. */
     void (*other_members)(void *target, str piece);
 
+    /* What `cut -r` wrote about the recording, as a JSON object. */
+    void (*cut_facts)(void *target, str json);
+
     /* A saved summary: the value of each member, and of each item of its runs. */
     void (*summary_part)(void *target, str key, str json);
 } sink_calls;

@@ -247,6 +247,12 @@ static void take_source_maps(void *target, str piece)
         store_append(&c->trace->source_maps, piece.ptr, piece.len);
 }
 
+/* Likewise no guess. */
+static void take_cut_facts(void *target, str json)
+{
+    buffer_set(&((collector *)target)->trace->cut.json, json);
+}
+
 static void take_summary_part(void *target, str key, str json)
 {
     collector *c = target;
@@ -268,6 +274,7 @@ sink collector_sink(collector *c)
         .stack_node = collect_stack_node,
         .location = collect_location,
         .source_maps = take_source_maps,
+        .cut_facts = take_cut_facts,
         .summary_part = take_summary_part,
     };
     return (sink){&calls, c};

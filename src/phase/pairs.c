@@ -56,12 +56,14 @@ static void merge_detail(slice_detail *into, slice_detail from)
     into->heap_after = from.heap_after != UNKNOWN ? from.heap_after : into->heap_after;
 }
 
-bool trace_note_pair(trace *t, uint32_t thread, const record *whole, uint64_t partner_offset)
+bool trace_note_pair(trace *t, pair_kind kind, uint32_t thread, const record *whole,
+                     uint64_t partner_offset)
 {
     return !(t->needs & NEED_PAIRS) || spool_add(&t->spool, LANE_PAIRS,
                                                  &(record){.time = whole->time,
                                                            .dur = whole->dur,
                                                            .order = whole->order / 2,
+                                                           .cpu = kind,
                                                            .value = (int64_t)partner_offset,
                                                            .label = whole->label,
                                                            .thread = thread});
@@ -83,7 +85,7 @@ static bool close_slice(pairing *p, open_half *open, const record *end)
     slice.blob_len |= end->blob_len;
     merge_detail(&open->detail, detail_of(end));
     return add_slice(p, open, slice) &&
-           trace_note_pair(p->trace, p->thread, &slice, end->order / 2);
+           trace_note_pair(p->trace, PAIR_OF_HALVES, p->thread, &slice, end->order / 2);
 }
 
 /* Chrome loses some ends, and extending such a slice invents a task. But where the writer died, the
@@ -98,13 +100,13 @@ static bool close_without_end(pairing *p, open_half *open)
     if (!p->writer_died)
         return add_slice(p, open, slice);
     slice.dur = max64(0, t->end - slice.time);
-    const record unfinished = {.time = slice.time,
+    const record unfinished = {.time = (int64_t)(slice.order / 2),
                                .dur = slice.dur,
-                               .order = slice.order / 2,
+                               .cpu = slice.time,
                                .label = slice.label,
                                .thread = p->thread};
     return add_slice(p, open, slice) && spool_add(&t->spool, LANE_UNFINISHED, &unfinished) &&
-           trace_note_pair(t, p->thread, &slice, slice.order / 2);
+           trace_note_pair(t, PAIR_OF_HALVES, p->thread, &slice, slice.order / 2);
 }
 
 static bool take_half(pairing *p, const record *half)

@@ -8,6 +8,8 @@
 
 typedef enum { STACK_CODE, STACK_IDLE, STACK_PROGRAM, STACK_GC } stack_kind;
 
+stack_kind stack_kind_named(str function_name);
+
 /* One call path. A parent's index is below its children's, and ROOT_STACK is the empty path. */
 typedef struct {
     uint32_t parent, frame;

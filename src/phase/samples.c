@@ -242,7 +242,7 @@ static size_t read_last(sample_cursor *c)
     sample *last = &c->ready[0];
     c->ended = true;
     warning_raise_to(&c->trace->job->warnings, WARN_UNKNOWN_NODE, NO_OFFSET, c->unknown);
-    if (c->timed == 0)
+    if (c->timed == 0 || c->trace->cut.has_closing_samples)
         return 0;
     int64_t interval = 0;
     if (c->timed > 1)

@@ -124,7 +124,7 @@ static bool add_include(trace *t, const record *begin, const record *end)
     whole.value = SPAN_ASYNC;
     whole.thread = begin->thread;
     return (!(t->needs & NEED_ASYNC) || spool_add(&t->spool, LANE_SPANS, &whole)) &&
-           trace_note_pair(t, whole.thread, &whole, end->order / 2);
+           trace_note_pair(t, PAIR_OF_HALVES, whole.thread, &whole, end->order / 2);
 }
 
 static bool add_as_ordinary_half(trace *t, const record *half)
@@ -171,7 +171,7 @@ static bool close_span(trace *t, open_halves *open, open_half *begin, const reco
     span.blob = (const char *)&begin->timing;
     open_halves_remove(open, begin);
     return spool_add(&t->spool, LANE_SPANS, &span) &&
-           trace_note_pair(t, span.thread, &span, end->order / 2);
+           trace_note_pair(t, PAIR_OF_HALVES, span.thread, &span, end->order / 2);
 }
 
 static void give_up_open_spans(trace *t, open_halves *open)

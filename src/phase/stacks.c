@@ -6,7 +6,7 @@
 /* In place of a node's stack, while its ancestors are being visited. */
 #define VISITING UINT32_MAX
 
-static stack_kind kind_named(str name)
+stack_kind stack_kind_named(str name)
 {
     if (name.ptr[0] != '(')
         return STACK_CODE;
@@ -25,7 +25,7 @@ uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame)
         return NO_ID;
     const call_stack added = {parent, frame,
                               parent == ROOT_STACK ? index : t->stacks.items[parent].outermost, 0,
-                              kind_named(dict_str(&t->frames, frame))};
+                              stack_kind_named(dict_str(&t->frames, frame))};
     return VEC_PUSH(t->tree_pool, t->stacks, added) ? index : NO_ID;
 }
 
@@ -119,7 +119,11 @@ static bool build_tree(trace *t, call_tree *tree, bool keep_hits)
 static bool adopt_document_profile(trace *t)
 {
     const uint32_t id = dict_find(&t->profile_ids, document_profile_key());
-    const uint32_t thread = dict_add(&t->thread_ids, document_profile_key());
+    const str *recorded = t->facts.metadata;
+    const bool says_whose = recorded[METADATA_PID].len && recorded[METADATA_THREAD].len;
+    const uint32_t thread = dict_add(
+        &t->thread_ids, says_whose ? (dict_key){recorded[METADATA_PID], recorded[METADATA_THREAD]}
+                                   : document_profile_key());
     if (thread == NO_ID || !VEC_COVER(t->pool, t->threads, thread))
         return false;
     t->threads.items[thread].name = STR("main");

@@ -43,6 +43,8 @@ static bool only_sums_up(const trace *t, uint32_t id)
 /* clang, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */
 static void mark_repeated_work(trace *t)
 {
+    if (t->cut.json.len)
+        return;
     bool has_real_work = false;
     for (uint32_t id = 0; id < t->threads.count; id++)
         has_real_work |= t->threads.items[id].recorded.events && !only_sums_up(t, id);
@@ -60,10 +62,14 @@ bool trace_name_threads(trace *t)
         thread->url = STR("");
         thread->recorded.events = max_size(thread->recorded.events, thread->events);
         thread->recorded.samples = max_size(thread->recorded.samples, thread->samples);
-        t->has_timeline |= (thread->slice_traits & IS_TIMELINE) != 0;
+        t->has_timeline |=
+            ((thread->slice_traits | thread->recorded.lost_traits) & IS_TIMELINE) != 0;
         if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
             return false;
-        t->processes.items[thread->process] = (process_info){.name = STR(""), .url = STR("")};
+        t->processes.items[thread->process] = (process_info){
+            .name = t->facts.format == FORMAT_CPUPROFILE ? t->facts.metadata[METADATA_COMMAND]
+                                                         : STR(""),
+            .url = STR("")};
     }
     if (!apply_names(t))
         return false;

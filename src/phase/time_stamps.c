@@ -34,8 +34,8 @@ static bool add_span(trace *t, const moments_by_label *latest, const record *sta
                          .label = stamp->label,
                          .thread = stamp->thread};
     return spool_add(&t->spool, LANE_SPANS, &span) &&
-           trace_note_pair(t, span.thread, &span, start.offset) &&
-           trace_note_pair(t, span.thread, &span, end.offset);
+           trace_note_pair(t, PAIR_OF_STAMPS, span.thread, &span, start.offset) &&
+           trace_note_pair(t, PAIR_OF_STAMPS, span.thread, &span, end.offset);
 }
 
 bool trace_resolve_time_stamps(trace *t)

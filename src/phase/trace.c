@@ -31,6 +31,7 @@ trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *ma
                  .arg_path = arg_path,
                  .maps_dir = maps_dir,
                  .extent = NO_EXTENT};
+    t->cut.json.pool = p;
     t->labels.pool = t->texts.pool = t->frames.pool = names;
     t->thread_ids.pool = t->profile_ids.pool = t->process_ids.pool = p;
     spool_init(&t->spool, records, j->resources->tuning.spool_bytes);
@@ -118,6 +119,10 @@ static void find_bounds(trace *t, int64_t started_at)
         t->zero = t->facts.start_time != UNKNOWN ? t->facts.start_time : t->zero;
         t->end = t->facts.end_time > t->zero ? t->facts.end_time : t->end;
     }
+    if (t->cut.json.len) {
+        t->zero = t->cut.zero;
+        t->end = min64(t->end, t->cut.end);
+    }
     t->end = max64(t->end, t->zero);
 }
 
@@ -153,8 +158,8 @@ bool trace_finish(trace *t)
 {
     int64_t started_at = UNKNOWN;
     t->job->position = NO_OFFSET;
-    if (!describe_labels(t) || !trace_build_profiles(t) || !trace_name_threads(t) ||
-        !trace_find_page(t, &started_at))
+    if (!describe_labels(t) || !trace_read_cut_facts(t) || !trace_build_profiles(t) ||
+        !trace_name_threads(t) || !trace_find_page(t, &started_at))
         return false;
     find_bounds(t, started_at);
     return find_compiled_source(t) && trace_find_sample_gaps(t) && trace_pair_slices(t) &&

@@ -43,7 +43,7 @@ typedef enum {
     LANE_MODULES,        /* blob: the source that clang compiled */
     LANE_LOAD_PARTS,     /* grouped; label: the role; value: candidateIndex; blob: URL */
     LANE_LOADS,          /* hard navigations of the main frame; blob: load_paints, then the URL */
-    LANE_UNFINISHED,     /* slices that lasted until their writer died */
+    LANE_UNFINISHED,     /* open when their writer died; time: the offset; cpu: ts */
     LANE_ASYNC_HALVES,   /* grouped; cpu: a hash of the name, or 0; value and blob as for spans */
     LANE_SPANS,          /* value: a span_kind; blob: input_timing, if it is an interaction */
     LANE_INPUT_PARTS,
@@ -53,8 +53,8 @@ typedef enum {
     LANE_SHIFTS,         /* blob: the score, a double; none for a navigation */
     LANE_DROPPED_FRAMES, /* grouped by frameSeqId; value: layerTreeId */
     LANE_SIZES,          /* in file order; cpu: ts; value: bytes; blob: dur, if it has one */
-    LANE_PAIRS,          /* of both kinds; order: the offset of the begin; value: that of the end */
-    LANE_SUMMARY,        /* in file order; the key, then the JSON, of each part of a summary */
+    LANE_PAIRS,   /* cpu: a pair_kind; order: the offset of the begin; value: that of the end */
+    LANE_SUMMARY, /* in file order; the key, then the JSON, of each part of a summary */
     SHARED_LANES
 } shared_lane;
 
@@ -88,6 +88,8 @@ static inline uint64_t half_order(uint64_t offset, bool is_end)
 {
     return 2 * offset + is_end;
 }
+
+typedef enum { PAIR_OF_HALVES, PAIR_OF_STAMPS } pair_kind;
 
 typedef enum { SPAN_MEASURE, SPAN_TIMER, SPAN_ASYNC } span_kind;
 
@@ -196,6 +198,17 @@ typedef struct {
 
 #define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
 
+/* What a file that `cut -r` wrote says of the recording that it came from. */
+typedef struct {
+    buffer json; /* empty for any other file */
+    int64_t zero, end;
+    bool has_closing_samples; /* the last of each profile only ends the one before it */
+
+    /* Where the range was, if it named one of several occurrences; else NULL. */
+    const char *range;
+    int64_t range_start, range_end;
+} cut_facts;
+
 typedef enum { FRAME_DEFINES_FUNCTION = 1, FRAME_IS_RUNNING_CODE = 2 } frame_use;
 
 typedef struct {
@@ -225,6 +238,7 @@ typedef struct {
     document_facts facts;
     bool left_open; /* the array of events, or the file, lacks its end */
     int64_t zero, end;
+    cut_facts cut;
     uint64_t samples;
     bool has_timeline; /* the devtools.timeline category was recorded */
     str compiled;      /* the source of a clang trace, or empty */
@@ -325,9 +339,11 @@ static inline uint32_t trace_shown_frame(const trace *t, uint32_t frame)
 uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame);
 
 /* Adds to LANE_PAIRS, if that is needed. `whole` is the slice or span. */
-bool trace_note_pair(trace *t, uint32_t thread, const record *whole, uint64_t partner_offset);
+bool trace_note_pair(trace *t, pair_kind kind, uint32_t thread, const record *whole,
+                     uint64_t partner_offset);
 
 /* The steps of trace_finish(), each in a file of its own. */
+bool trace_read_cut_facts(trace *t);
 bool trace_name_threads(trace *t);
 bool trace_find_page(trace *t, int64_t *started_at);
 bool trace_build_profiles(trace *t);

@@ -186,7 +186,7 @@ static void add_next_steps(adviser *a, const cell *longest_task, const char *oth
     const result *r = &a->query->result;
     const str producer = table_text(r->inputs, table_first_row(r->inputs), "producer");
     const bool has_task = longest_task && a->single_file && !r->range;
-    suggest(a, "tree",
+    suggest(a, a->totals[REPORT_TOP].used == &top_spans ? "top" : "tree",
             has_task ? table_text(a->totals[REPORT_TASKS].rows, longest_task, "id") : STR(""));
     if (table_omitted(a->totals[REPORT_TASKS].rows))
         suggest(a, "list tasks", STR(""));
@@ -199,6 +199,8 @@ static void add_next_steps(adviser *a, const cell *longest_task, const char *oth
     if (str_is(producer, "clang") || str_is(producer, "tsc"))
         suggest(a, str_is(producer, "clang") ? "top --by arg:detail" : "top --by arg:path",
                 STR(""));
+    else if (a->totals[REPORT_TOP].used == &top_spans)
+        suggest(a, "list events", STR(""));
     else if (!a->single_file)
         suggest(a, "stat", STR(""));
     else if (!longest_task && a->totals[REPORT_TOP].used == &top_functions)

@@ -3,6 +3,7 @@
 
 #include "base/statistics.h"
 #include "query/evidence.h"
+#include "query/idle_flags.h"
 #include "query/runs.h"
 #include "query/sides.h"
 #include "query/spread.h"
@@ -53,6 +54,22 @@ static bool ask_about(check_state *s, rule_state *own)
     return suspects_expect(&s->suspects.items[own->range_index], own->rule);
 }
 
+static void warn_of_what_no_rule_uses(check_state *s, const range_spec *outside_sections)
+{
+    query *q = s->query;
+    bool uses_range = false;
+    for (size_t i = 0; i < s->rules.count; i++)
+        uses_range |= s->rules.items[i].rule->range == outside_sections;
+    if (outside_sections && !uses_range)
+        warn_of_idle_flag(q, "range", "every rule is in a section");
+    if (q->options.base && s->base_question_count == 0)
+        warn_of_idle_flag(q, "base", "no rule compares with 'base'");
+    if (q->options.name)
+        warn_of_idle_flag(q, "name", "check shows every rule");
+    if (q->options.analysis.min != UNKNOWN)
+        warn_of_idle_flag(q, "min", "check shows every rule");
+}
+
 static bool plan(check_state *s)
 {
     query *q = s->query;
@@ -70,6 +87,7 @@ static bool plan(check_state *s)
             return false;
     }
     s->base_question_count = s->questions.count;
+    warn_of_what_no_rule_uses(s, outside_sections);
     for (size_t i = 0; i < s->rules.count; i++)
         if (!ask_about(s, &s->rules.items[i]))
             return false;

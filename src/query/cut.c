@@ -58,7 +58,7 @@ static bool run_cut(query *q)
                         "cut takes one file, or - for standard input (see: hotspan cut --help)");
     bool was_trace = false;
     const request asked = {.query = q,
-                           .needs = NEED_TEXT | NEED_SAMPLES | NEED_LINES |
+                           .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
                                     (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
                            .heeds = HEEDS_FOCUS,
                            .visit = cut_trace,

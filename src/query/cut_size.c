@@ -52,7 +52,7 @@ static void drop_shortest(cutter *c, spool_cursor *sizes, spool *s, uint64_t exc
         bytes += (uint64_t)r->value;
         count++;
     }
-    buffer_printf(told, "dropped the shortest %s of %s events (%s)",
+    buffer_printf(told, "%sdropped the shortest %s of %s events (%s)", told->len ? ", " : "",
                   format_count((int64_t)count).text, format_count((int64_t)spool_count(s, 0)).text,
                   format_bytes((int64_t)bytes).text);
     if (longest)
@@ -63,7 +63,8 @@ static void drop_shortest(cutter *c, spool_cursor *sizes, spool *s, uint64_t exc
         buffer_add_str(told, STR(", marks and requests among them"));
 }
 
-bool cutter_fit(cutter *c, buffer *told)
+/* Fails the job only if `is_last_try`. */
+static bool fit(cutter *c, buffer *told, bool is_last_try)
 {
     const uint64_t limit = c->options->max_size;
     spool s;
@@ -75,12 +76,17 @@ bool cutter_fit(cutter *c, buffer *told)
     c->sizes = &s;
     bool ok = measure(c, cutter_write_without_samples, &events);
     c->sizes = NULL;
+    /* Scripts must not crowd out the recording itself. */
+    if (ok && !is_last_try && events > limit && c->writer.embedded_bytes > limit / 2)
+        ok = false;
+    is_last_try |= c->writer.embedded_bytes <= strlen("[][]");
     const uint64_t optional = bytes_in(&sizes, &s), essential = events - optional;
     const uint64_t room = limit > essential ? limit - essential : 0;
     /* Samples and events each get half of the room, and whatever the other does not need. */
     ok = ok && thin_samples(c, room - min_size(optional, room / 2), &samples);
     if (ok && essential + samples > limit)
-        ok = job_fail(c->trace->job, FAIL_USAGE,
+        ok = is_last_try &&
+             job_fail(c->trace->job, FAIL_USAGE,
                       "--max-size: the names, page identity, metadata and call tree alone take %s",
                       format_bytes((int64_t)(essential + samples)).text);
     if (ok && events + samples > limit)
@@ -90,4 +96,15 @@ bool cutter_fit(cutter *c, buffer *told)
                       format_time(c->step).text);
     pool_destroy(sizes.pool);
     return ok;
+}
+
+bool cutter_fit(cutter *c, buffer *told)
+{
+    if (fit(c, told, false) || job_failed(c->trace->job))
+        return !job_failed(c->trace->job);
+    c->drops_embedded = true;
+    c->step = 0;
+    return buffer_printf(told, "dropped the embedded source maps and resources (%s)",
+                         format_bytes((int64_t)c->writer.embedded_bytes).text) &&
+           fit(c, told, true);
 }

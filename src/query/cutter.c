@@ -33,34 +33,61 @@ static bool keeps_samples_of(const cutter *c, uint32_t thread)
            selection_has_samples(c->view->selection, thread);
 }
 
+/* The sample that ends a range such as fn:a..fn:b lies just outside it, and must be there to name
+ * it again. */
+static range *with_last_instant(pool *p, range *r)
+{
+    range *longer = range_create(p);
+    for (uint64_t i = 0; longer && i < r->count; i++)
+        range_add(longer, range_stretch(r, i).start, range_stretch(r, i).end + 1);
+    return longer;
+}
+
+static excerpt *excerpt_of_thread(const cutter *c, uint32_t thread)
+{
+    excerpt *x = excerpt_create(c->trace->job);
+    if (!x)
+        return NULL;
+    view around = *c->view;
+    around.range = event_choice_sampled_range(c->choice, thread);
+    if (around.range_text && c->options->ranges.items[0]->end.kind == END_FUNCTION)
+        around.range = with_last_instant(x->pool, around.range);
+    x->step = c->step;
+    x->is_cut_to_range = around.range_text != NULL;
+    x->stack_scripts = c->profiles.stack_scripts.items;
+    x->stack_script_count = c->profiles.stack_scripts.count;
+    if (around.range && keeps_samples_of(c, thread))
+        excerpt_add_thread(x, &around, thread);
+    return job_failed(c->trace->job) ? NULL : x;
+}
+
 static bool put_profile_events(cutter *c)
 {
     const trace *t = c->trace;
     for (size_t i = 0, number = 0; c->rewrites_profiles && i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];
-        if (keeps_samples_of(c, thread) &&
-            !profile_events_write(&c->profiles, &c->writer, thread, ++number, c->step))
-            return false;
+        excerpt *x = keeps_samples_of(c, thread) ? excerpt_of_thread(c, thread) : NULL;
+        if (x && excerpt_finish(x))
+            profile_events_write(&c->profiles, &c->writer, x, thread, ++number);
+        excerpt_destroy(x);
     }
-    return true;
+    return !job_failed(t->job);
 }
 
 static bool write_cpuprofile(cutter *c, output *out)
 {
     const trace *t = c->trace;
-    excerpt *x = excerpt_create(t->job);
+    excerpt *x = excerpt_of_thread(c, t->thread_order.items[0]);
     if (!x)
         return false;
-    x->step = c->step;
-    for (size_t i = 0; i < t->thread_order.count; i++)
-        if (keeps_samples_of(c, t->thread_order.items[i]))
-            excerpt_add_thread(x, c->view, t->thread_order.items[i]);
+    buffer members = {.pool = x->pool};
     x->start = t->zero;
     x->end = end_of_range(c);
     if (c->selects && x->count == 0)
         job_fail(t->job, FAIL_NO_MATCH, "the selectors leave no sample");
-    const bool ok = !job_failed(t->job) && excerpt_finish(x) &&
-                    render_cpuprofile(&(json_layout){.out = out, .pretty = c->options->pretty}, x);
+    const bool ok = !job_failed(t->job) && excerpt_finish(x) && cutter_add_members(c, &members) &&
+                    render_cpuprofile(&(json_layout){.out = out, .pretty = c->options->pretty}, x,
+                                      buffer_str(&members));
     excerpt_destroy(x);
     return ok;
 }
@@ -72,7 +99,7 @@ static void put_edge(cutter *c, uint32_t thread, const char *name, int64_t ts)
 {
     buffer *text = &c->profiles.text;
     text->len = 0;
-    add_event_head(text, c->trace, thread, name, STR("hotspan"), 'I', ts);
+    add_event_head(text, c->trace, thread, str_of(name), STR("hotspan"), 'I', ts);
     if (buffer_add_str(text, STR(",\"s\":\"t\",\"args\":{}}")))
         trace_writer_event(&c->writer, buffer_str(text));
 }
@@ -119,6 +146,33 @@ static void note_written(cutter *c, const event *e)
         warning_add(&c->lost, WARN_ARGS_TOO_LARGE, e->offset);
 }
 
+/* A closed file would give no length to the slices that a dead writer left open. */
+static void note_if_unfinished(cutter *c, const event *e)
+{
+    while (c->next_unfinished && (uint64_t)c->next_unfinished->time < e->offset)
+        c->next_unfinished = spool_cursor_next(&c->unfinished);
+    const record *open = c->next_unfinished;
+    if (open && (uint64_t)open->time == e->offset)
+        spool_add(
+            &c->missing_ends, 0,
+            &(record){
+                .time = -e->ts, .order = ~e->offset, .label = open->label, .thread = open->thread});
+}
+
+static void put_missing_ends(cutter *c)
+{
+    const trace *t = c->trace;
+    buffer *text = &c->profiles.text;
+    spool_cursor_open(&c->unfinished, &c->missing_ends, 0);
+    for (const record *r; (r = spool_cursor_next(&c->unfinished));) {
+        text->len = 0;
+        add_event_head(text, t, r->thread, trace_label_name(t, r->label),
+                       trace_label_category(t, r->label), 'E', t->end);
+        if (buffer_add_char(text, '}'))
+            trace_writer_event(&c->writer, buffer_str(text));
+    }
+}
+
 static void take_event(void *target, const event *e)
 {
     cutter *c = target;
@@ -136,6 +190,7 @@ static void take_event(void *target, const event *e)
     const uint64_t before = json_layout_size(&c->writer.json);
     trace_writer_event(&c->writer, e->json);
     note_written(c, e);
+    note_if_unfinished(c, e);
     if (c->sizes && verdict.fate == EVENT_OPTIONAL)
         spool_add(c->sizes, 0,
                   &(record){.time = verdict.length,
@@ -157,13 +212,21 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     trace *t = c->trace;
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);
+    c->writer.drops_embedded = c->drops_embedded;
+    c->unfinished.pool = c->pool;
+    spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
+    spool_cursor_open(&c->unfinished, &t->spool, LANE_UNFINISHED);
+    c->next_unfinished = spool_cursor_next(&c->unfinished);
     if (!event_choice_rewind(c->choice) || !read_again(t->job, c->view->source, (sink){&calls, c}))
         return false;
     c->readings++;
+    put_missing_ends(c);
     warning_move(&t->job->warnings, &c->lost);
     if (c->selects || c->rewrites_profiles)
         put_edges(c, with_samples ? c->written : NO_BOUNDS);
-    return (!with_samples || put_profile_events(c)) && trace_writer_end(&c->writer);
+    buffer members = {.pool = c->pool};
+    return (!with_samples || put_profile_events(c)) && cutter_add_members(c, &members) &&
+           trace_writer_end(&c->writer, buffer_str(&members));
 }
 
 bool cutter_write(cutter *c, output *out)

@@ -26,6 +26,7 @@ typedef struct {
     profile_events profiles;
     size_t readings;
 
+    bool drops_embedded; /* source maps and resources */
     size_floor floor;
     int64_t step; /* the least time between samples, or 0 */
 
@@ -37,6 +38,9 @@ typedef struct {
     trace_writer writer;
     time_bounds written;
     warning_set lost;
+    spool_cursor unfinished; /* the slices that a dead writer left open */
+    const record *next_unfinished;
+    spool missing_ends; /* of those that were written, innermost first */
 } cutter;
 
 /* Whether these options can leave anything out. */
@@ -51,6 +55,15 @@ bool cutter_write(cutter *c, output *out);
  */
 bool cutter_write_without_samples(cutter *c, output *out);
 bool cutter_write_samples(cutter *c, output *out);
+
+/* cut_members.c: appends the members that the input did not have, each led by a comma. */
+bool cutter_add_members(const cutter *c, buffer *out);
+
+/* Whether the file says what the recording had outside the range; see phase/cut_facts.h. */
+static inline bool cutter_writes_facts(const cutter *c)
+{
+    return c->view->range_text || c->trace->cut.json.len;
+}
 
 /* cut_size.c: sets the floor and the step so that the file fits in --max-size, and says what that
  * cost in `told`. */

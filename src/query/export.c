@@ -130,7 +130,8 @@ static bool run_cpuprofile(query *q)
 
 static bool write_cpuprofile(query *q, output *out)
 {
-    return render_cpuprofile(&(json_layout){.out = out}, ((export_state *)q->state)->excerpt);
+    return render_cpuprofile(&(json_layout){.out = out}, ((export_state *)q->state)->excerpt,
+                             STR(""));
 }
 
 static const export_format formats[] = {

@@ -7,7 +7,7 @@
 #include "spool/median.h"
 
 /* Occurrences and the points between them go through a spool, so their number costs no memory. */
-enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES, LANE_OF_LENGTHS };
+enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES };
 
 typedef struct {
     view *view;
@@ -250,6 +250,21 @@ static bool find_named(finder *f)
     return f->found || fail_no_name(f);
 }
 
+/* A cut lacks the occurrences before its own, so it says where that one is. */
+static bool is_range_of_cut(const finder *f)
+{
+    return f->trace->cut.range && strcmp(f->trace->cut.range, f->spec->text) == 0;
+}
+
+static bool find_occurrences(finder *f)
+{
+    if (!is_range_of_cut(f))
+        return f->spec->has_two_ends ? find_between(f) : find_named(f);
+    f->found_regions = list_named(&f->spec->start) == &list_regions;
+    add_occurrence(f, f->trace->cut.range_start, f->trace->cut.range_end);
+    return true;
+}
+
 /* From occurrences to the range */
 
 static int64_t length_in_recording(const finder *f, const record *occurrence)
@@ -280,8 +295,9 @@ static uint64_t number_of_longest(finder *f)
 static bool build_range(finder *f, range *built)
 {
     occurrences *totals = &f->view->occurrences;
-    const uint64_t wanted =
-        f->spec->index == LONGEST_OCCURRENCE ? number_of_longest(f) : (uint64_t)f->spec->index;
+    const uint64_t wanted = is_range_of_cut(f)                     ? 1
+                            : f->spec->index == LONGEST_OCCURRENCE ? number_of_longest(f)
+                                                                   : (uint64_t)f->spec->index;
     if (wanted > f->found)
         return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there %s only %" PRIu64,
                         f->spec->text, f->found == 1 ? "is" : "are", f->found);
@@ -298,9 +314,9 @@ static bool build_range(finder *f, range *built)
         totals->count++;
         totals->longest = max64(totals->longest, length_in_recording(f, r));
         range_add(built, r->time, r->time + r->dur);
-        median_add(&f->spool, LANE_OF_LENGTHS, 0, length_in_recording(f, r));
+        median_add(totals->lengths, 0, 0, length_in_recording(f, r));
     }
-    spool_cursor_open(&f->cursor, &f->spool, LANE_OF_LENGTHS);
+    spool_cursor_open(&f->cursor, totals->lengths, 0);
     totals->median = median_take(&f->cursor, totals->count);
     return true;
 }
@@ -324,8 +340,9 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
     f.offered = POOL_ARRAY(f.pool, bool, dict_count(&t->labels));
     spool_init(&f.spool, f.pool, t->job->resources->tuning.table_bytes);
     range *built = range_create(p);
-    if (f.offered && built && (spec->has_two_ends ? find_between(&f) : find_named(&f)) &&
-        build_range(&f, built)) {
+    if ((v->occurrences.lengths = POOL_NEW(p, spool)))
+        spool_init(v->occurrences.lengths, p, t->job->resources->tuning.table_bytes);
+    if (!job_failed(t->job) && find_occurrences(&f) && build_range(&f, built)) {
         v->range = built;
         v->range_text = spec->text;
     }

@@ -8,10 +8,11 @@
 
 typedef struct {
     const analysis *analysis;
-    const range_spec *range; /* or NULL */
-    bool may_fall_back;      /* to the analysis for threads without samples */
-    row_choice choice;       /* for rows that are final as they leave the file; else all zero */
-    bool may_rank_spans;     /* where the threads have no slices either */
+    const range_spec *range;  /* or NULL */
+    bool may_fall_back;       /* to the analysis for threads without samples */
+    row_choice choice;        /* for rows that are final as they leave the file; else all zero */
+    bool may_rank_spans;      /* where the threads have no slices either */
+    bool only_without_slices; /* nobody looks at the answer otherwise */
 } question;
 
 /* One recording. A summary holds many. */

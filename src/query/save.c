@@ -46,9 +46,12 @@ static bool ask_about(save_state *s, const range_spec *within)
             ok = ask(s, (question){&s->from_zero[what]});
         }
     }
+    if (ok && s->ranking != &top_spans)
+        ok = ask(s, (question){&top_spans, within, .only_without_slices = true});
     if (!ok || !s->ranking)
         return ok;
     return ask(s, (question){s->ranking, within}) &&
+           (!s->ranking->lengths || ask(s, (question){s->ranking->lengths, within})) &&
            (within || !s->ranking->all_threads || ask(s, (question){&list_threads}));
 }
 

@@ -124,7 +124,9 @@ static void add_answer(run_writer *w, const request *asked, const recording *ans
     const char *name = summary_command(w->pool, own->analysis, asked->arg_path);
     if (!name || (index && repeats_from_zero(own, own - 1)))
         return;
-    if (own->analysis == &occurrence_lengths &&
+    if (own->only_without_slices && !answered->has_only_spans)
+        return;
+    if ((own->analysis == &occurrence_lengths || own->analysis == &timing_lengths) &&
         (table_row_count(rows) == 0 || table_row_count(rows) > MOST_OCCURRENCES))
         return;
     start_item(w->out);
@@ -181,6 +183,8 @@ bool saved_run_write(buffer *out, const request *asked, const recording *answere
     }
     buffer_printf(out, "],\"has_samples\":%s,\"unchosen_threads\":%" PRIu64,
                   answered->has_samples ? "true" : "false", answered->unchosen_threads);
+    if (answered->has_only_spans)
+        add(out, ",\"has_only_spans\":true");
     add_table(&w, "input", answered->input);
     add_table(&w, "threads", answered->threads);
     add(out, ",\"answers\":[");

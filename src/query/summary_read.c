@@ -50,8 +50,8 @@ static table *read_answer(saved_run *run, const analysis *a, const range_spec *w
 {
     const json_node saved = saved_answer(run, a, within);
     const char *needed = a->weight ? a->weight : a->sort;
-    /* Without these, only the median occurrence of a run of several files is unknown. */
-    if (saved == JSON_ABSENT && a == &occurrence_lengths)
+    /* Without these, only a median over several files is unknown. */
+    if (saved == JSON_ABSENT && (a == &occurrence_lengths || a == &timing_lengths))
         return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
                           run->pool);
     if (saved == JSON_ABSENT
@@ -130,6 +130,7 @@ static bool read_description(saved_run *run, recording *out)
     job *j = pool_job(run->pool);
     const json_node has_samples = json_get(l, run->root, "has_samples");
     out->has_samples = json_is_true(l, has_samples);
+    out->has_only_spans = json_true_at(l, run->root, "has_only_spans");
     out->input = saved_rows(run, json_get(l, run->root, "input"), "rows", inputs_table(j));
     /* `top --by thread` and its like look at every thread, unless the user chose some. */
     const json_node all = run->asked->all_threads && !strstr(out->saved_selectors, "--thread ") &&
@@ -168,7 +169,7 @@ static bool gather_run(pool *p, const request *asked, str json, const summary_he
     for (size_t i = 0; ok && i < asked->question_count; i++) {
         const question *own = &asked->questions[i];
         /* The page of a diff does without its graph. */
-        if (own->analysis->combine == COMBINE_TREE)
+        if (own->analysis->combine == COMBINE_TREE || own->only_without_slices)
             continue;
         out.answers[i] = own->analysis == &stat_row ? read_stat(&run, own)
                                                     : read_answer(&run, analysis_used(own, &out),

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     total *totals;
+    size_t count;
     combiner_set *combiners;
 } totals_state;
 
@@ -47,7 +48,7 @@ static bool gather(const request *asked, const recording *answered)
 {
     const totals_state *state = asked->state;
     query *q = asked->query;
-    for (size_t i = 0; i < asked->question_count; i++) {
+    for (size_t i = 0, lengths = state->count; i < state->count; i++) {
         const analysis *used = analysis_used(&asked->questions[i], answered);
         const answer_kind kind = used == asked->questions[i].analysis ? AS_ASKED
                                  : used == &top_spans                 ? BY_SPANS
@@ -57,7 +58,8 @@ static bool gather(const request *asked, const recording *answered)
         if (!c->pool &&
             !combiner_init(c, used->combine, table_for(q, used, state->totals[i].question.choice)))
             return false;
-        if (!combiner_add(c, answered->answers[i]))
+        if (!combiner_add(c, answered->answers[i]) ||
+            (used->lengths && !combiner_add_lengths(c, answered->answers[lengths++])))
             return false;
     }
     return true;
@@ -66,8 +68,8 @@ static bool gather(const request *asked, const recording *answered)
 bool totals_run(request base, total *totals, size_t count)
 {
     query *q = base.query;
-    question *questions = POOL_ARRAY(q->pool, question, count);
-    totals_state state = {totals, POOL_ARRAY(q->pool, combiner_set, count)};
+    question *questions = POOL_ARRAY(q->pool, question, 2 * count);
+    totals_state state = {totals, count, POOL_ARRAY(q->pool, combiner_set, count)};
     if (!questions || !state.combiners)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -77,6 +79,10 @@ bool totals_run(request base, total *totals, size_t count)
     }
     base.questions = questions;
     base.question_count = count;
+    for (size_t i = 0; i < count; i++)
+        if (questions[i].analysis->lengths)
+            questions[base.question_count++] =
+                (question){questions[i].analysis->lengths, questions[i].range};
     base.gather = gather;
     base.state = &state;
     if (!request_run_on_inputs(&base))

@@ -38,7 +38,19 @@ static void add_series(buffer *text, series kind, const excerpt_sample *samples,
     }
 }
 
-size_t add_chunk_of_nodes(buffer *text, const excerpt *x, size_t first)
+/* Returns where the ticks of the next node start. */
+static size_t add_position_ticks(buffer *text, const excerpt *x, size_t node, size_t first)
+{
+    size_t at = first;
+    for (; at < x->ticks.count && x->ticks.items[at].node == node; at++)
+        buffer_printf(text, "%s{\"line\":%" PRIu32 ",\"ticks\":%" PRIu32 "}",
+                      at == first ? ",\"positionTicks\":[" : ",", x->ticks.items[at].line,
+                      x->ticks.items[at].ticks);
+    buffer_add_str(text, at > first ? STR("]") : STR(""));
+    return at;
+}
+
+size_t add_chunk_of_nodes(buffer *text, const excerpt *x, size_t first, size_t *ticks)
 {
     const size_t count = min_size(NODES_AT_ONCE, x->paths.nodes.count - first);
     buffer_add_str(text, STR("\"cpuProfile\":{\"nodes\":["));
@@ -46,6 +58,8 @@ size_t add_chunk_of_nodes(buffer *text, const excerpt *x, size_t first)
         open_node(text, x, node);
         if (node != EXCERPT_ROOT)
             buffer_printf(text, ",\"parent\":%" PRIu32, x->paths.nodes.items[node].parent + 1);
+        if (!x->has_lines)
+            *ticks = add_position_ticks(text, x, node, *ticks);
         buffer_add_str(text, node + 1 < first + count ? STR("},") : STR("}"));
     }
     buffer_add_str(text, STR("]}"));
@@ -73,18 +87,6 @@ size_t add_chunk_of_samples(buffer *text, const excerpt *x, uint64_t first, int6
 typedef struct {
     uint32_t first_child, next_sibling;
 } node_links;
-
-/* Returns where the ticks of the next node start. */
-static size_t add_position_ticks(buffer *text, const excerpt *x, size_t node, size_t first)
-{
-    size_t at = first;
-    for (; at < x->ticks.count && x->ticks.items[at].node == node; at++)
-        buffer_printf(text, "%s{\"line\":%" PRIu32 ",\"ticks\":%" PRIu32 "}",
-                      at == first ? ",\"positionTicks\":[" : ",", x->ticks.items[at].line,
-                      x->ticks.items[at].ticks);
-    buffer_add_str(text, at > first ? STR("]") : STR(""));
-    return at;
-}
 
 static void put_nodes(json_layout *to, const excerpt *x, buffer *text)
 {
@@ -121,10 +123,9 @@ static void put_series(json_layout *to, const excerpt *x, series kind, buffer *t
     }
 }
 
-bool render_cpuprofile(json_layout *to, const excerpt *x)
+bool render_cpuprofile(json_layout *to, const excerpt *x, str more_members)
 {
-    buffer text = {.pool = x->pool};
-    /* DevTools tells a profile by these first bytes. */
+    buffer text = {.pool = x->pool}; /* DevTools tells a profile by these first bytes. */
     json_layout_put(to, "{\"nodes\":[");
     put_nodes(to, x, &text);
     buffer_printf(&text, "],\"startTime\":%s,\"endTime\":%s,\"samples\":[",
@@ -133,7 +134,9 @@ bool render_cpuprofile(json_layout *to, const excerpt *x)
     put_series(to, x, SERIES_NODES, &text);
     json_layout_put(to, "],\"timeDeltas\":[");
     put_series(to, x, SERIES_DELTAS, &text);
-    json_layout_put(to, "]}");
+    json_layout_put(to, "]");
+    json_layout_add(to, more_members);
+    json_layout_put(to, "}");
     put(to->out, "\n");
     return !job_failed(pool_job(x->pool));
 }

@@ -83,7 +83,8 @@ static void put_event(chunk_writer *w, const char *name, int64_t ts)
     const trace *t = w->events->view->trace;
     buffer *text = &w->events->text;
     text->len = 0;
-    add_event_head(text, t, w->thread, name, STR("disabled-by-default-v8.cpu_profiler"), 'P', ts);
+    add_event_head(text, t, w->thread, str_of(name), STR("disabled-by-default-v8.cpu_profiler"),
+                   'P', ts);
     buffer_printf(text, ",\"id\":\"0x%zx\",\"args\":{\"data\":{", w->number);
     buffer_add_str(text, buffer_str(&w->data));
     if (buffer_add_str(text, STR("}}}")))
@@ -114,8 +115,8 @@ static void put_profile(chunk_writer *w)
     const excerpt *x = w->excerpt;
     buffer_printf(&w->data, "\"startTime\":%s", format_micros(x->start).text);
     put_event(w, "Profile", x->start);
-    for (size_t done = 0; done < x->paths.nodes.count;) {
-        done += add_chunk_of_nodes(&w->data, x, done);
+    for (size_t done = 0, ticks = 0; done < x->paths.nodes.count;) {
+        done += add_chunk_of_nodes(&w->data, x, done, &ticks);
         put_event(w, "ProfileChunk", x->start);
     }
     if (x->step == 0)
@@ -127,18 +128,9 @@ static void put_profile(chunk_writer *w)
     }
 }
 
-bool profile_events_write(profile_events *p, trace_writer *to, uint32_t thread, size_t number,
-                          int64_t step)
+void profile_events_write(profile_events *p, trace_writer *to, const excerpt *x, uint32_t thread,
+                          size_t number)
 {
-    job *j = p->view->trace->job;
-    excerpt *x = excerpt_create(j);
-    if (!x)
-        return false;
-    x->step = step;
-    x->stack_scripts = p->stack_scripts.items;
-    x->stack_script_count = p->stack_scripts.count;
-    if (excerpt_add_thread(x, p->view, thread) && excerpt_finish(x) && x->count)
+    if (x->count)
         put_profile(&(chunk_writer){p, to, x, thread, number, {.pool = x->pool}});
-    excerpt_destroy(x);
-    return !job_failed(j);
 }

@@ -5,7 +5,7 @@
 #ifndef RENDER_PROFILE_EVENTS_H
 #define RENDER_PROFILE_EVENTS_H
 
-#include "filter/view.h"
+#include "analysis/excerpt.h"
 #include "render/trace_writer.h"
 
 /* What viewers use of the old chunks, and the first reading does not keep. */
@@ -24,8 +24,8 @@ void profile_events_init(profile_events *p, pool *memory, const view *v);
 /* Learns from one event of the thread's profile. */
 void profile_events_read(profile_events *p, uint32_t thread, const event *e);
 
-/* `number` tells the profile from the others. `step` is as in an excerpt. */
-bool profile_events_write(profile_events *p, trace_writer *to, uint32_t thread, size_t number,
-                          int64_t step);
+/* `x` has that thread alone, and is finished. `number` tells the profile from the others. */
+void profile_events_write(profile_events *p, trace_writer *to, const excerpt *x, uint32_t thread,
+                          size_t number);
 
 #endif

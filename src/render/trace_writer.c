@@ -20,10 +20,8 @@ void trace_writer_event(trace_writer *w, str json)
     json_layout_add_value(&w->json, json);
 }
 
-void trace_writer_member(trace_writer *w, str piece)
+static void follow_nesting(trace_writer *w, str piece)
 {
-    if (w->abandoned || piece.len == 0 || !store_append(&w->members, piece.ptr, piece.len))
-        return;
     for (const char *p = piece.ptr; p < str_end(piece); p++) {
         if (w->in_string) {
             w->in_string = w->escaped || *p != '"';
@@ -33,8 +31,32 @@ void trace_writer_member(trace_writer *w, str piece)
             w->depth += (size_t)((*p == '{' || *p == '[') - (*p == '}' || *p == ']'));
         }
     }
-    if (w->depth == 0 && !w->in_string && str_end(piece)[-1] != ':')
+}
+
+static bool is_key(const trace_writer *w, str piece, size_t depth, const char *key)
+{
+    return w->depth == depth && !w->in_string && str_is(str_from(piece, piece.ptr[0] == ','), key);
+}
+
+/* A piece is one token. */
+void trace_writer_member(trace_writer *w, str piece)
+{
+    if (w->abandoned || piece.len == 0)
+        return;
+    const bool starts_embedded = w->in_metadata && (is_key(w, piece, 1, "\"sourceMaps\":") ||
+                                                    is_key(w, piece, 1, "\"resources\":"));
+    w->in_metadata |= is_key(w, piece, 0, "\"metadata\":");
+    w->embedded_bytes += w->in_embedded ? piece.len : 0;
+    if (!(w->in_embedded && w->drops_embedded))
+        store_append(&w->members, piece.ptr, piece.len);
+    if (starts_embedded && w->drops_embedded)
+        store_append(&w->members, "[]", strlen("[]"));
+    follow_nesting(w, piece);
+    w->in_embedded = starts_embedded || (w->in_embedded && (w->depth > 1 || w->in_string));
+    if (w->depth == 0 && !w->in_string && str_end(piece)[-1] != ':') {
         w->whole_members = store_size(&w->members);
+        w->in_metadata = false;
+    }
 }
 
 void trace_writer_saw(trace_writer *w, const event *e)
@@ -45,7 +67,7 @@ void trace_writer_saw(trace_writer *w, const event *e)
     w->abandoned |= w->whole_members < store_size(&w->members);
 }
 
-bool trace_writer_end(trace_writer *w)
+bool trace_writer_end(trace_writer *w, str more_members)
 {
     char piece[4096];
     if (!w->json.pretty)
@@ -57,6 +79,7 @@ bool trace_writer_end(trace_writer *w)
             return false;
         json_layout_add(&w->json, (str){piece, len});
     }
+    json_layout_add(&w->json, more_members);
     json_layout_put(&w->json, "}");
     put(w->json.out, "\n");
     return true;
@@ -73,10 +96,12 @@ static void add_id(buffer *text, const char *key, str id)
     (is_number ? buffer_add_str : json_add_string)(text, id);
 }
 
-void add_event_head(buffer *text, const trace *t, uint32_t thread, const char *name, str categories,
+void add_event_head(buffer *text, const trace *t, uint32_t thread, str name, str categories,
                     char phase, int64_t ts)
 {
-    buffer_printf(text, "{\"name\":\"%s\",\"cat\":", name);
+    buffer_add_str(text, STR("{\"name\":"));
+    json_add_string(text, name);
+    buffer_add_str(text, STR(",\"cat\":"));
     json_add_string(text, categories);
     buffer_printf(text, ",\"ph\":\"%c\",\"ts\":%s", phase, format_micros(ts).text);
     add_id(text, "pid", trace_pid(t, thread));

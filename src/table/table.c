@@ -190,6 +190,14 @@ static bool encode_cell(buffer *out, const column *c, cell value)
            buffer_add_char(out, '\0');
 }
 
+bool table_encode_row(const table *t, const cell *row, buffer *out)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < t->column_count; i++)
+        ok = encode_cell(out, &t->columns[i], row[i]);
+    return ok;
+}
+
 bool table_add(table *t, const cell *row)
 {
     const int64_t weight = weight_of(t, row);
@@ -207,8 +215,7 @@ bool table_add(table *t, const cell *row)
         ok = buffer_add_str(out, row[t->sort_column].text) && buffer_add_char(out, '\0');
     ok = ok && (!t->has_keys || table_add_key(t, row, out));
     r.key_len = (uint32_t)out->len;
-    for (size_t i = 0; ok && i < t->column_count; i++)
-        ok = encode_cell(out, &t->columns[i], row[i]);
+    ok = ok && table_encode_row(t, row, out);
     r.dur = t->second_column < 0 ? 0 : row[t->second_column].number;
     r.blob = out->bytes;
     r.blob_len = (uint32_t)out->len;
@@ -242,7 +249,7 @@ static bool is_among_heaviest(table_cursor *c, const record *r)
     return c->ties_left && c->ties_left--;
 }
 
-static void decode_row(const table *t, const char *from, cell *row)
+void table_decode_row(const table *t, const char *from, cell *row)
 {
     for (size_t i = 0; i < t->column_count; i++) {
         row[i] = NULL_CELL;
@@ -265,7 +272,7 @@ const cell *table_next(table_cursor *c)
         if (c->table->choice.keep_heaviest && c->table->best_ranks.count &&
             !is_among_heaviest(c, r))
             continue;
-        decode_row(c->table, r->blob + r->key_len, c->row);
+        table_decode_row(c->table, r->blob + r->key_len, c->row);
         c->rows_left--;
         return c->row;
     }

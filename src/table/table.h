@@ -26,7 +26,13 @@ typedef enum {
 #define STACK_SEPARATOR '\xff'
 
 /* What becomes of a column when the rows of several files are added up. */
-typedef enum { MERGE_FIRST, MERGE_KEY, MERGE_SUM, MERGE_MAX } column_merge;
+typedef enum {
+    MERGE_FIRST,
+    MERGE_KEY,
+    MERGE_SUM,
+    MERGE_MAX,
+    MERGE_MEDIAN, /* of the lengths behind the row, which follow it in an analysis of their own */
+} column_merge;
 
 typedef struct {
     const char *name;
@@ -132,6 +138,10 @@ static inline uint64_t table_omitted(const table *t)
 
 /* Appends what identifies the row: its key columns, as bytes that sort as they do. */
 bool table_add_key(const table *t, const cell *row, buffer *out);
+
+/* A row as bytes, and back. The texts then point into those bytes, and end in NUL. */
+bool table_encode_row(const table *t, const cell *row, buffer *out);
+void table_decode_row(const table *t, const char *from, cell *row);
 
 typedef struct {
     table *table;

@@ -10,8 +10,12 @@ CATEGORIES = ["v8", "blink", "v8,gc"]
 THREADS = [(1, 1), (1, 2), (2, 1), ("main", 18446744073709551615)]
 
 # A thread that starts parsing in the middle of the file can take any of these for an event.
-DECOY = event("decoy", 5, 1000)
-DECOYS = [{"text": "}," + json.dumps(DECOY) + ",\n{"}, {"list": [DECOY] * 6}, {"traceEvents": [DECOY, DECOY]},
+DECOY = event("MinorGC", 5, 1000, cat="devtools.timeline")
+DECOY_CALL = event("FunctionCall", 5, 9, pid=77, cat="devtools.timeline",
+                   args={"data": {"functionName": "decoy", "url": "https://decoy.example/a.js"}})
+DECOY_START = event("TracingStartedInBrowser", 7, ph="I")
+DECOYS = [{"list": [DECOY_CALL, DECOY_START] * 3},
+          {"text": "}," + json.dumps(DECOY) + ",\n{"}, {"list": [DECOY] * 6}, {"traceEvents": [DECOY, DECOY]},
           {"name": "decoy", "ts": 1, "text": "\\" * 33}]
 
 

@@ -209,3 +209,11 @@ class Explanations(CheckTest):
         self.assertIn(visible, text)
         self.assertIn("\n      " + visible, markdown)
         self.assertIn(visible, ElementTree.fromstring(junit).find(".//failure").text)
+
+
+class LostRuns(TestCase):
+    def test_a_profile_full_of_zero_bytes_is_not_passed_over(self):
+        self.write("runs/1.cpuprofile", profile(["a", "a"]))
+        self.write("runs/2.cpuprofile", bytes(4096))
+        done = hotspan("check", self.write("budget", "wall <= 1s\n"), self.folder / "runs", status=3)
+        self.assertIn("2.cpuprofile", done.stderr)

@@ -23,9 +23,8 @@ def own_events(trace):
 
 
 def comparable(found):
-    """Without what rests on the rest of the recording, such as whether it had any layout shift."""
-    of_the_whole = "path", "id", "cls", "dropped_frames", "deepest_stack"
-    return [{key: value for key, value in row.items() if key not in of_the_whole} for row in found]
+    """Ids count within the file that is read."""
+    return [{key: value for key, value in row.items() if key not in ("path", "id")} for row in found]
 
 
 def thread_name(name, pid=1, tid=1):
@@ -116,7 +115,7 @@ class SameNumbers(TestCase):
     def test_a_profile(self):
         path = self.write("p.cpuprofile", profile(["a", "a>b", "c", "d"], start=7000))
         written = cut(path, "-r", "1500us..2500us")
-        self.assertEqual(timeline(written), [(8500, "a>b"), (9000, "c"), (9500, "(idle)")])
+        self.assertEqual(timeline(written), [(8000, "a>b"), (9000, "c"), (10000, "(idle)")])
         self.assertEqual((written["startTime"], written["endTime"]), (7000, 9500))
 
 
@@ -137,9 +136,9 @@ class Chunks(TestCase):
         data = [e["args"]["data"] for e in events[1:]]
         frames = {n["id"]: (n["callFrame"]["functionName"], int(n["callFrame"]["scriptId"]))
                   for n in data[0]["cpuProfile"]["nodes"]}
-        self.assertEqual((events[0]["name"], events[0]["ts"], events[0]["tid"]), ("Profile", 1250, 1))
+        self.assertEqual((events[0]["name"], events[0]["ts"], events[0]["tid"]), ("Profile", 1200, 1))
         self.assertEqual([frames[n] for n in data[2]["cpuProfile"]["samples"]], [("b", 43), ("a", 42), ("(idle)", 0)])
-        self.assertEqual(data[2]["timeDeltas"], [0, 50, 50])
+        self.assertEqual(data[2]["timeDeltas"], [0, 100, 100])
         self.assertEqual({key: frames[n][0] for key, n in data[1]["cpuProfile"]["trace_ids"].items()}, {"77": "b"})
         self.assertNotIn("unused", json.dumps(data))
 
@@ -242,3 +241,17 @@ class Usage(TestCase):
                             ((path, "--min", "1ms"), "has none"), ((path, "-o", path), "overwrite"),
                             ((CHROME, "-o", "/dev/full"), "cannot write")]:
             self.assertIn(words, hotspan("cut", *args, status=2).stderr)
+
+
+class EmbeddedScripts(TestCase):
+    def test_they_go_before_the_size_is_given_up(self):
+        events = [event(f"e{i}", 10 * i, 5) for i in range(1, 9)]
+        metadata = {"sourceMaps": [{"url": "a.js", "sourceMap": {"mappings": "A" * 9000}}], "source": "DevTools",
+                    "resources": [{"content": '"],' * 3000}]}
+        path = self.write("t.json", {"metadata": metadata, "traceEvents": events})
+        self.assertEqual(cut(path, "--max-size", "1M")["metadata"], metadata)
+        done = hotspan("cut", path, "--max-size", "4K")
+        self.assertEqual(strict_json(done.stdout)["metadata"],
+                         {"sourceMaps": [], "source": "DevTools", "resources": []})
+        self.assertEqual(own_events(strict_json(done.stdout)), events)
+        self.assertIn("dropped the embedded source maps and resources", done.stderr)

@@ -45,7 +45,7 @@ class JUnit(TestCase):
             for name in "out.xml", "runs/out.xml", "out.xml.gz":
                 with self.subTest(args=args, name=name):
                     out = self.write(name, PASSED)
-                    done = self.check("-o", name, *args, status=2)
+                    done = self.check(*args, "-o", name, status=2)
                     self.assert_shows_error((gzip.decompress if name.endswith("gz") else bytes)(out.read_bytes()), done)
         self.assertEqual(list(self.folder.rglob(".*")), [])
 
@@ -63,6 +63,7 @@ class JUnit(TestCase):
             for name in budget, "runs/a.json":
                 before = (self.folder / name).read_bytes()
                 self.check(budget, "runs", "-f", "junit", "-o", name, status=2)
+                self.check("-f", "junit", "-o", name, "--no-such-flag", budget, "runs", status=2)
                 self.assertEqual((self.folder / name).read_bytes(), before)
 
     def test_a_report_that_cannot_be_replaced_is_removed(self):

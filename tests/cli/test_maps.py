@@ -16,9 +16,11 @@ def vlq(number):
 
 
 def source_map(*segments, **members):
-    """Segments of the first line, as (column, source, line, column, name)."""
-    steps = [[now - before for now, before in zip(segment, previous)]
-             for segment, previous in zip(segments, [(0,) * 5, *segments])]
+    """Segments of the first line, as (column, source, line, column) and perhaps a name."""
+    steps, sums = [], [0] * 5
+    for segment in segments:
+        steps.append([now - before for now, before in zip(segment, sums)])
+        sums[:len(segment)] = segment
     return {"version": 3, "sources": ["../src/cart.js", "../node_modules/dates/index.js"], "names": ["total", "format"],
             "mappings": ",".join("".join(map(vlq, step)) for step in steps), **members}
 
@@ -104,3 +106,57 @@ class Maps(TestCase):
     def test_a_real_bundle(self):
         self.assertRegex(hotspan("top", "--maps", RECORDED, RECORDED / "node-minified.cpuprofile").stdout,
                          r"editDistance +text.js:1\n")
+
+
+class Names(TestCase):
+    """Each generated function is called `u`, and its parameters start at column 40."""
+
+    def name_of(self, segments, generated="u", **members):
+        self.write("maps/app.min.js.map", source_map(*segments, **members))
+        run = self.write("run", profile([[frame(generated, 40 - len(generated))]] * 2))
+        return rows("top", run, "--maps", self.folder / "maps")[0]["name"]
+
+    def test_from_the_maps_names(self):
+        for glue, wanted in ("u=", "total"), ("u=async function", "total"), ("u: function ", "total"):
+            self.assertEqual(self.name_of([(40 - len(glue), 0, 3, 6, 0), (40, 0, 3, 30, 1)]), wanted, glue)
+        in_class = [(21, 0, 2, 0), (27, 0, 2, 6, 0), (29, 0, 3, 2), (40, 0, 3, 13)]
+        self.assertEqual(self.name_of([in_class[0] + (1,), *in_class[1:]]), "total")
+
+    def test_a_name_that_was_not_minified_stays(self):
+        self.assertEqual(self.name_of([(30, 0, 3, 0, 0), (34, 0, 3, 9), (40, 0, 3, 15)], "method"), "method")
+
+    def test_from_the_source(self):
+        for source, wanted in [
+            ("export const price = |(a) => a;", "price"), ("let price = async (|a, b) => a", "price"),
+            ("const price: Handler<A> = |a => a", "price"), ("o = {a: 1, price: |function (a) {}}", "price"),
+            ("function* price<T>|(a: T): T {}", "price"), ("/* é😀 */ this.price = |() => {}", "price"),
+            ("class Price extends Base {\n  size() { return {}; }\n  |constructor(a) {} }", "Price"),
+            ("const Price = class { constructor|() {} }", "Price"),
+            ("items.map(|item => item)", "u"), ("x = ok ? first : |() => 1", "u"), ("return |(a) => a", "u"),
+        ]:
+            before = source.partition("|")[0].split("\n")
+            place = len(before) - 1, len(before[-1].encode("utf-16-le")) // 2
+            self.assertEqual(self.name_of([(40, 0, *place)], sourcesContent=[source.replace("|", "")]), wanted, source)
+
+
+class OwnScript(TestCase):
+    def mapped_urls(self, map_name, *urls):
+        self.write(f"maps/{map_name}", MAP)
+        run = self.write("run", profile([[frame("a", 9, url=url)] for url in urls]))
+        return sorted(row["url"] for row in rows("top", run, "--maps", self.folder / "maps") if row["name"] == "total")
+
+    def test_a_file_name_alone_is_not_enough_for_a_namesake(self):
+        urls = ("https://a.example/index.js", "https://b.example/admin/index.js",
+                "https://c.example/node_modules/x/index.js")
+        self.assertEqual(self.mapped_urls("index.js.map", *urls), ["https://a.example/src/cart.js"])
+        self.assertEqual(self.mapped_urls("index.js.map", *urls[1:]), ["https://b.example/src/cart.js"])
+
+    def test_urls_are_decoded(self):
+        self.assertEqual(self.mapped_urls("my app.js.map", "https://a.example/js/my%20app.js"),
+                         ["https://a.example/src/cart.js"])
+
+    def test_a_script_that_is_evaluated_keeps_its_url(self):
+        self.write("maps/app.min.js.map", MAP)
+        trace = page(at("EvaluateScript", 1, 20, args={"data": {"url": SCRIPT, "lineNumber": 1, "columnNumber": 11}}))
+        self.assertEqual(picked(rows("list", "calls", self.write("t", trace), "--maps", self.folder / "maps"), "url"),
+                         [(SCRIPT,)])

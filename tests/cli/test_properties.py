@@ -2,11 +2,13 @@
 import gzip
 import json
 import os
+import re
 from decimal import Decimal
 from random import Random
 
 import generate
 import model
+from page import thread_name
 from support import RECORDED, TestCase, hotspan
 
 SEEDS = range(int(os.environ.get("SEEDS", 8)))
@@ -43,7 +45,7 @@ class AgainstModel(TestCase):
             self.assert_rows([row["name"] for row in rows], rows, wanted)
             ranks = [row["total_us" if by == "span" else "self_us"] for row in rows]
             self.assertEqual(ranks, sorted(ranks, reverse=True))
-        busy, rows = model.busy_threads(events), exact_rows("top", "--by", "thread", *args, **options)
+        busy, rows = model.busy_threads(events), exact_rows("top", "-t", "all", "--by", "thread", *args, **options)
         rows = [row for row in rows if (row["pid"], row["tid"]) in busy]
         self.assert_rows([(row["pid"], row["tid"]) for row in rows], rows, busy)
 
@@ -104,7 +106,8 @@ class SameBytes(TestCase):
     def output(self, command, text, *args, piped=False, **options):
         """In CSV, which leaves out the offsets of warnings."""
         path = "-" if piped else self.write("input", text)
-        return hotspan(*command.split(), path, "-f", "csv", *args, stdin=text if piped else b"", **options).stdout
+        done = hotspan(*command.split(), path, "-f", "csv", *args, stdin=text if piped else b"", **options)
+        return re.sub(rf"(?m)^'?{re.escape(str(path))},", ",", done.stdout)
 
     def check_every_form(self, random, document, commands):
         clean = {command: self.output(command, json.dumps(document).encode(), "-j1") for command in commands}
@@ -122,8 +125,10 @@ class SameBytes(TestCase):
             random = Random(seed)
             events = generate.interleave(random, generate.slices_and_spans(random, 400),
                                          generate.as_chunks(random, generate.cpu_profile(random, 200), 1))
+            # In a trace that is not Chrome's, an array left open would mean that the writer died.
+            events.append(thread_name("CrBrowserMain", 9, 9))
             self.check_every_form(random, {"traceEvents": events},
-                                  ["top -t all --by event", "top --by span", "tree -t all", "tree -t 1:2"])
+                                  ["top -t all --by event", "top --by span", "tree -t all", "tree -t 1:2", "stat"])
 
     def test_every_form_of_a_profile(self):
         for seed in SEEDS[::4]:

@@ -118,6 +118,8 @@ static const struct {
     {ROOMY, "diff" PROFILE AWKWARD "recursion.cpuprofile"},
     {ROOMY, "check testdata/budgets/generous.txt -f junit" PROFILE},
     {ROOMY, "save" PROFILE},
+    {ROOMY, "diff --runs all testdata/awkward/recursion.cpuprofile" PROFILE " -f md"},
+    {TINY, "top --by timing" PAGE PAGE},
     {ROOMY, "export -f svg" PROFILE},
     {ROOMY, "export -f folded" PROFILE},
     {ROOMY, "export -f pprof" PROFILE},

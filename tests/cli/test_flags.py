@@ -1,0 +1,74 @@
+"""No flag is ignored in silence: on every analysis that --help lists, each one acts or is warned of."""
+import re
+
+from page import at, mark, page, picked, samples, span, task, thread_name
+from support import TestCase, hotspan, profile, result, rows
+from test_maps import MAP, SCRIPT, frame
+
+
+def listed(command, title):
+    names = re.findall(r"^  (\S+)", hotspan(command, "--help").stdout.split(f"\n{title}:\n")[1].split("\n\n")[0], re.M)
+    return [name.replace("arg:PATH", "arg:data.type") for name in names]
+
+
+def burst(start, tid=1):
+    """Something for every analysis."""
+    place = {"functionName": "a", "url": SCRIPT, "lineNumber": 1, "columnNumber": 11}
+    click = {"type": "click", "interactionId": start + 1, "duration": 70}
+    request = {"requestId": f"{start}", "url": f"https://shop.example/{start}"}
+    events = [task(start, 90), at("EventDispatch", start, 80, args={"data": {"type": f"key{start}"}}),
+              at("FunctionCall", start + 1, 70, args={"data": place}), at("Layout", start + 5, 5),
+              at("MinorGC", start + 20, 5), mark("m", start), *span("step", start, 50),
+              *span("EventTiming", start, 70, cat="devtools.timeline", args={"data": click}),
+              at("LayoutShift", start, args={"data": {"score": 0.5}}),
+              at("ResourceSendRequest", start, args={"data": request})]
+    return [{**e, "tid": tid} for e in events]
+
+
+STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 131 + ["c"] + ["(idle)"] * 39)
+TRACE = page(burst(0), burst(1200), burst(2000, tid=2), thread_name("Worker", tid=2), at("x", 5, 1, pid=2),
+             samples(profile(STACKS, 10000)), length=3000)
+FLAGS = [("-t", "Worker"), ("-p", "2"), ("--cat", "none"), ("-r", "1s..1.5s"), ("--focus", "^a$"),
+         ("--ignore", "^a$"), ("--hide", "."), ("--name", "^none$"), ("--min", "10s"), ("-n", "1"),
+         ("--bucket", "7ms"), ("--gap", "5")]
+
+
+class EveryAnalysis(TestCase):
+    def test_each_flag_acts_or_is_warned_of(self):
+        trace = self.write("page.json", TRACE)
+        maps = self.write("maps/app.min.js.map", MAP).parent
+        questions = [*(["top", "--by", key] for key in listed("top", "Keys")),
+                     *(["list", kind] for kind in listed("list", "Kinds")), ["tree"], ["stat"]]
+        self.assertGreater(len(questions), 30)
+        for question in questions:
+            plain = result(*question, trace)
+            self.assertTrue(plain["rows"], question)
+            for flag in [*FLAGS, ("--maps", maps)]:
+                with self.subTest(question=question, flag=flag):
+                    got = result(*question, trace, *flag)
+                    warned = any(w["code"] == "flag_ignored" and flag[0] in w["message"] for w in got["warnings"])
+                    acted = got["rows"] != plain["rows"] or (flag[0] == "-n" and len(plain["rows"]) == 1)
+                    self.assertNotEqual(acted, warned)
+
+
+class OneByOne(TestCase):
+    def test_a_second_value_is_not_silent(self):
+        trace = self.write("page.json", TRACE)
+        self.assertIn("--by: it was given more", hotspan("top", "--by", "span", "--by", "event", trace).stderr)
+        self.assertEqual(hotspan("top", "--by", "event", "--by", "event", "-j1", "-j2", trace).stderr, "")
+
+    def test_a_timeline_has_the_buckets_that_were_asked_for(self):
+        found = rows("list", "timeline", "--bucket", "400ms", self.write("page.json", page(task(300, 200))))
+        self.assertEqual(picked(found, "start_us", "dur_us", "busy_us"),
+                         [(0, 400000, 100000), (400000, 400000, 100000), (800000, 200000, 0)])
+
+    def test_sorting_is_by_signed_value(self):
+        trace = page([at("MinorGC", i, 0.5, args={"usedHeapSizeBefore": 100, "usedHeapSizeAfter": after})
+                      for i, after in enumerate((900, 90, 50))])
+        self.assertEqual(picked(rows("list", "gc", "--sort", "freed_bytes", self.write("t", trace)), "freed_bytes"),
+                         [(50,), (10,), (-800,)])
+
+    def test_check_warns_of_what_no_rule_uses(self):
+        trace, budget = self.write("page.json", TRACE), self.write("budget", "[step]\nbusy <= 1s\n")
+        for flag in ("--name", "a"), ("--min", "1s"), ("--range", "0s..1s"), ("--base", trace):
+            self.assertIn(f"no effect: {flag[0]}", hotspan("check", budget, trace, *flag).stderr)
