@@ -132,6 +132,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     const uint32_t thread = tally->thread, traits = label_slice(c, e, &r);
     tally->has_slices |= r.dur > 0 || !whole;
     tally->slice_traits |= traits;
+    tally->tasks += (traits & IS_TASK) != 0;
     if (UNLIKELY(traits & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
         count_repeat(tally, traits);
     if (UNLIKELY(role_of(traits)) && e->phase != 'E')

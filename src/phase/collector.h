@@ -9,7 +9,7 @@
 #include "json/lookup.h"
 
 typedef struct {
-    uint32_t thread, events, clang_totals, torch_spans, critical_path_steps;
+    uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
     uint32_t slice_traits;
     bool has_slices;
 } thread_tally;

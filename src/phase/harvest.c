@@ -2,6 +2,10 @@
 #include "phase/collector.h"
 #include "phase/notes.h"
 
+/* Spans are ranked only where the main thread has no slices, and in a trace with this many tasks it
+ * has some. */
+enum { TASKS_OF_A_REAL_PAGE = 1000 };
+
 void harvest_init(harvest *h, pool *p)
 {
     *h = (harvest){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
@@ -190,7 +194,10 @@ bool harvest_commit(harvest *h, trace *t)
         thread->critical_path_steps += tally->critical_path_steps;
         thread->slice_traits |= tally->slice_traits;
         thread->has_slices |= tally->has_slices;
+        t->task_count += tally->tasks;
     }
+    if (t->task_count > TASKS_OF_A_REAL_PAGE)
+        t->is_full_of_tasks = true;
     for (size_t i = 0; i < h->frames.count; i++)
         note_use(t, h->frames.items[i].frame, h->frames.items[i].use);
     merge_extent(&t->extent, &h->extent);

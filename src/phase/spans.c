@@ -79,16 +79,18 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
     const bool is_end = e->phase == 'e' || e->phase == 'F';
     if (UNLIKELY(is_include(name, event_text(e, FIELD_CAT))) &&
         (e->phase == 'b' || e->phase == 'e')) {
-        if (c->needs & (NEED_SLICES | NEED_ASYNC))
+        if (c->needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS))
             collect_include_half(c, e, thread);
         return;
     }
-    if (!(c->needs & (NEED_ASYNC | NEED_TIMINGS | NEED_INPUTS)))
+    if (!(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INPUTS)))
         return;
     const span_kind kind = kind_of(event_text(e, FIELD_CAT));
-    const bool is_input = (c->needs & NEED_INPUTS) && kind == SPAN_ASYNC &&
-                          (str_is(name, "EventTiming") || (is_end && name.len == 0));
-    if (!(c->needs & NEED_ASYNC) && !is_input && !(kind != SPAN_ASYNC && (c->needs & NEED_TIMINGS)))
+    const bool is_input =
+        (c->needs & NEED_INPUTS) && kind == SPAN_ASYNC && str_is(name, "EventTiming");
+    const bool is_needed =
+        (c->needs & NEED_ASYNC) || is_input || (kind != SPAN_ASYNC && (c->needs & NEED_TIMINGS));
+    if (!is_needed && !trace_has_all_spans(c->trace))
         return;
 
     record r = grouped_record(pairing_key(c, e, kind), e->ts);
@@ -106,7 +108,7 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
             r.blob_len = sizeof timing;
         }
     }
-    batch_add(&c->batch, LANE_ASYNC_HALVES, &r);
+    batch_add(&c->batch, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES, &r);
 }
 
 static bool add_include(trace *t, const record *begin, const record *end)
@@ -123,7 +125,7 @@ static bool add_include(trace *t, const record *begin, const record *end)
         return false;
     whole.value = SPAN_ASYNC;
     whole.thread = begin->thread;
-    return (!(t->needs & NEED_ASYNC) || spool_add(&t->spool, LANE_SPANS, &whole)) &&
+    return (!trace_has_all_spans(t) || spool_add(&t->spool, LANE_SPANS, &whole)) &&
            trace_note_pair(t, PAIR_OF_HALVES, whole.thread, &whole, end->order / 2);
 }
 
@@ -135,7 +137,7 @@ static bool add_as_ordinary_half(trace *t, const record *half)
     r.value = SPAN_ASYNC;
     r.label = half->label;
     r.thread = half->thread;
-    return !(t->needs & NEED_ASYNC) || spool_add(&t->spool, LANE_ASYNC_HALVES, &r);
+    return !trace_has_all_spans(t) || spool_add(&t->spool, LANE_ASYNC_HALVES, &r);
 }
 
 /* clang gives every include the id 0, and a header often starts in the microsecond of the one that
@@ -180,11 +182,11 @@ static void give_up_open_spans(trace *t, open_halves *open)
         warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, begin->begin.order / 2);
 }
 
-bool trace_pair_spans(trace *t)
+static bool pair_lane(trace *t, shared_lane lane)
 {
     open_halves open = {.pool = pool_create(t->job, "open spans")};
     spool_cursor halves = {.pool = open.pool};
-    bool ok = open.pool && spool_cursor_open(&halves, &t->spool, LANE_ASYNC_HALVES);
+    bool ok = open.pool && spool_cursor_open(&halves, &t->spool, lane);
     for (const record *half; ok && (half = spool_cursor_next(&halves));) {
         if (open.count && open_halves_newest(&open)->begin.time != half->time)
             give_up_open_spans(t, &open);
@@ -202,4 +204,10 @@ bool trace_pair_spans(trace *t)
     give_up_open_spans(t, &open);
     pool_destroy(open.pool);
     return ok;
+}
+
+bool trace_pair_spans(trace *t)
+{
+    return pair_lane(t, LANE_ASYNC_HALVES) &&
+           (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));
 }

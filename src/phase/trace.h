@@ -26,10 +26,11 @@ typedef enum {
     NEED_FREED_BYTES = 1 << 13,
     NEED_ARG = 1 << 14,
     NEED_SIZES = 1 << 15,
-    NEED_TEXT = 1 << 16,     /* a second reading */
-    NEED_PAIRS = 1 << 17,    /* where the halves of the slices and spans are */
-    NEED_OUTLINES = 1 << 18, /* to tell quickly how busy each of many threads was */
-    NEED_HALVES = 1 << 19,   /* the slices of B and E events, even without NEED_SLICES */
+    NEED_TEXT = 1 << 16,        /* a second reading */
+    NEED_PAIRS = 1 << 17,       /* where the halves of the slices and spans are */
+    NEED_OUTLINES = 1 << 18,    /* to tell quickly how busy each of many threads was */
+    NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
+    NEED_SPARE_SPANS = 1 << 20, /* all async spans, unless the trace proves to be full of tasks */
 } need;
 
 /* Unless it says otherwise, a record has the event's ts, thread and label, and its offset as order.
@@ -45,6 +46,7 @@ typedef enum {
     LANE_LOADS,          /* hard navigations of the main frame; blob: load_paints, then the URL */
     LANE_UNFINISHED,     /* open when their writer died; time: the offset; cpu: ts */
     LANE_ASYNC_HALVES,   /* grouped; cpu: a hash of the name, or 0; value and blob as for spans */
+    LANE_SPARE_HALVES,   /* the same, for NEED_SPARE_SPANS */
     LANE_SPANS,          /* value: a span_kind; blob: input_timing, if it is an interaction */
     LANE_INPUT_PARTS,
     LANE_INPUTS,         /* blob: input_timing */
@@ -228,6 +230,8 @@ typedef struct {
     spool spool;
     store source_maps; /* as JSON */
     trace_extent extent;
+    uint64_t task_count;
+    atomic_bool is_full_of_tasks; /* the parsing threads look at this */
     VEC(thread_info) threads;
     VEC(profile) profiles;
     call_tree *shared_tree;  /* Hermes has one for all threads */
@@ -311,6 +315,11 @@ static inline bool trace_saw(const trace *t, event_role role)
 static inline bool trace_is_clangs(const trace *t)
 {
     return trace_saw(t, ROLE_COMPILATION);
+}
+
+static inline bool trace_has_all_spans(const trace *t)
+{
+    return (t->needs & NEED_ASYNC) || ((t->needs & NEED_SPARE_SPANS) && !t->is_full_of_tasks);
 }
 
 /* Whether Chrome marked where the recording starts. */

@@ -70,8 +70,8 @@ static bool describe(const request *asked, const selection *chosen, recording *o
     const trace *t = chosen->trace;
     const cell path = cell_text(str_of(out->path));
     out->has_samples = selection_has_any_samples(chosen);
-    out->has_only_spans =
-        !out->has_samples && !has_any_slices(chosen) && spool_count(&t->spool, LANE_SPANS);
+    out->has_only_spans = !out->has_samples && !has_any_slices(chosen) && trace_has_all_spans(t) &&
+                          spool_count(&t->spool, LANE_SPANS);
     if (!(out->input = inputs_table(t->job)) || !(out->threads = threads_table(t->job)))
         return false;
     table_add(out->input,
@@ -97,14 +97,17 @@ static bool describe(const request *asked, const selection *chosen, recording *o
 static unsigned needs_of(const request *asked)
 {
     const options *o = &asked->query->options;
+    const unsigned for_spans = o->selectors.threads.count || o->selectors.processes.count
+                                   ? top_spans.needs
+                                   : NEED_SPARE_SPANS;
     unsigned needs = asked->needs | selectors_need(&o->selectors) |
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
-        needs |= analysis_needs(q->analysis, &o->analysis) | range_needs(q->range);
+        needs |= range_needs(q->range) |
+                 (q->only_without_slices ? for_spans : analysis_needs(q->analysis, &o->analysis));
         if (q->may_fall_back && q->analysis->without_samples)
-            needs |=
-                q->analysis->without_samples->needs | (q->may_rank_spans ? top_spans.needs : 0);
+            needs |= q->analysis->without_samples->needs | (q->may_rank_spans ? for_spans : 0);
     }
     return needs;
 }
