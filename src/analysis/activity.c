@@ -1,8 +1,8 @@
 /* top --by activity, an account that adds up to the range's length; and stat's times. */
 #include "analysis/activity.h"
 
-#include "analysis/nest.h"
 #include "analysis/registry.h"
+#include "replay/self_time.h"
 
 typedef struct {
     nest nest;

@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_ACTIVITY_H
 #define ANALYSIS_ACTIVITY_H
 
-#include "analysis/analysis.h"
+#include "replay/analysis.h"
 
 /* For a thread without slices. ACTIVITY_NONE is idle, or dropped by a filter. */
 static inline activity sample_activity(const trace *t, const seen_sample *s)

@@ -1,6 +1,6 @@
 /* The metrics of -m: self, total or count over the functions that match, or else the slices. */
-#include "analysis/nest.h"
 #include "analysis/registry.h"
+#include "replay/self_time.h"
 
 typedef struct {
     int64_t value[METRIC_COUNT + 1];

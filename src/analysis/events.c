@@ -1,6 +1,6 @@
 /* top --by event, category and arg:PATH: slices by some key. Memory: one row per distinct key. */
-#include "analysis/nest.h"
 #include "analysis/registry.h"
+#include "replay/self_time.h"
 
 static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY},    {"count", COLUMN_INTEGER, MERGE_SUM},

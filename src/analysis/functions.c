@@ -1,7 +1,7 @@
 /* top --by function, file and package: sampled time by some key of the frame. */
 #include "analysis/registry.h"
-#include "analysis/stack_times.h"
 #include "base/url.h"
+#include "replay/stack_times.h"
 
 static const column function_columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY},       {"url", COLUMN_URL, MERGE_KEY},

@@ -1,6 +1,6 @@
 /* list gc, and its totals. The phases of a collection nest, so only the outermost slices count. */
-#include "analysis/nest.h"
 #include "analysis/registry.h"
+#include "replay/self_time.h"
 
 typedef struct {
     outermost open;

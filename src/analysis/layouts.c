@@ -1,6 +1,6 @@
 /* list layouts, list reflows, and their totals. A layout is forced if a script is open above it. */
-#include "analysis/hottest.h"
 #include "analysis/registry.h"
+#include "replay/hottest.h"
 
 typedef struct {
     int64_t count, total;

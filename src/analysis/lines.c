@@ -1,8 +1,8 @@
 /* top --by line: self time by the line that was running. A trace gives each sample its line; a
  * .cpuprofile gives each node its ticks by line. */
 #include "analysis/registry.h"
-#include "analysis/stack_times.h"
-#include "phase/source_maps.h"
+#include "replay/stack_times.h"
+#include "trace/source_maps.h"
 
 static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY},

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_OCCURRENCES_H
 #define ANALYSIS_OCCURRENCES_H
 
-#include "analysis/analysis.h"
+#include "replay/analysis.h"
 
 enum { OCCURRENCE_LENGTH, OCCURRENCE_COLUMNS };
 

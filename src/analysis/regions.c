@@ -1,9 +1,9 @@
 /* list regions: when the functions that --focus names were active, in whole buckets. */
 #include <inttypes.h>
 
-#include "analysis/hottest.h"
 #include "analysis/registry.h"
-#include "analysis/stack_times.h"
+#include "replay/hottest.h"
+#include "replay/stack_times.h"
 
 static const column columns[] = {
     PATH_COLUMN, {"id", COLUMN_TEXT, MERGE_FIRST},      START_COLUMN,

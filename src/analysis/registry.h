@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_REGISTRY_H
 #define ANALYSIS_REGISTRY_H
 
-#include "analysis/analysis.h"
+#include "replay/analysis.h"
 
 extern const analysis top_functions, top_lines, top_files, top_packages, top_events, top_categories,
     top_args, top_spans, top_timings, top_activities, top_processes, top_threads, top_sizes;

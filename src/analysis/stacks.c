@@ -1,6 +1,6 @@
 /* list stacks: the samples in order, to read a start-up sequence from. */
 #include "analysis/registry.h"
-#include "analysis/stack_times.h"
+#include "replay/stack_times.h"
 
 static const column columns[] = {
     PATH_COLUMN, START_COLUMN, DUR_COLUMN, {"stack", COLUMN_STACK, MERGE_FIRST}};

@@ -1,11 +1,11 @@
 /* list tasks: the long ones, with what started each and what filled it; and their totals. */
 #include <inttypes.h>
 
-#include "analysis/hottest.h"
-#include "analysis/nest.h"
 #include "analysis/registry.h"
 #include "base/url.h"
 #include "filter/range_spec.h"
+#include "replay/hottest.h"
+#include "replay/self_time.h"
 
 #define LONG_TASK (50 * MS)
 

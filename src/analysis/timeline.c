@@ -1,7 +1,7 @@
 /* list timeline: the range in equal buckets, and what was done in each. */
 #include "analysis/activity.h"
-#include "analysis/nest.h"
 #include "analysis/registry.h"
+#include "replay/self_time.h"
 
 static const column columns[] = {
     PATH_COLUMN,

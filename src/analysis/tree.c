@@ -1,9 +1,9 @@
 /* tree: every call path with its self time. Merging, totals and order come when files are added up.
  */
-#include "analysis/nest.h"
-#include "analysis/path_tree.h"
 #include "analysis/registry.h"
-#include "analysis/stack_times.h"
+#include "replay/self_time.h"
+#include "replay/stack_times.h"
+#include "table/path_tree.h"
 
 static void write_stack(analysis_run *run, uint32_t frame, size_t depth, stack_time own,
                         int64_t total)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "api/status.h"
-#include "query/spread.h"
+#include "combine/distribution.h"
 #include "render/cells.h"
 
 struct hotspan_query {

@@ -12,7 +12,7 @@
 #include "cli/progress.h"
 #include "cli/record.h"
 #include "cli/signals.h"
-#include "query/export.h"
+#include "command/export.h"
 #include "render/formats.h"
 
 static bool is_asked_for(const query *q, const output_format *f)

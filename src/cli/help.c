@@ -3,8 +3,8 @@
 #include "analysis/registry.h"
 #include "cli/arguments.h"
 #include "cli/record.h"
+#include "command/export.h"
 #include "hotspan.h"
-#include "query/export.h"
 #include "render/formats.h"
 #include "json/scan.h"
 

@@ -9,7 +9,7 @@
 #include "cli/messages.h"
 #include "cli/record_child.h"
 #include "cli/record_folder.h"
-#include "query/export.h"
+#include "command/export.h"
 
 #define SHORTEST_INTERVAL (10 * US)
 #define LONGEST_INTERVAL (10 * SECOND)

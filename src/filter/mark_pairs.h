@@ -2,7 +2,7 @@
 #ifndef FILTER_MARK_PAIRS_H
 #define FILTER_MARK_PAIRS_H
 
-#include "phase/trace.h"
+#include "trace/trace.h"
 
 /* `name` is the range that -r takes for all such pairs. */
 typedef void mark_pair_visitor(void *state, str name, const record *will, const record *did);

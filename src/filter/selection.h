@@ -3,7 +3,7 @@
 #define FILTER_SELECTION_H
 
 #include "base/pattern.h"
-#include "phase/trace.h"
+#include "trace/trace.h"
 
 typedef struct {
     string_list threads, processes;

@@ -5,7 +5,7 @@
 #include "filter/range.h"
 #include "filter/selection.h"
 #include "input/source.h"
-#include "phase/samples.h"
+#include "trace/samples.h"
 
 /* How often what -r names occurred. */
 typedef struct {

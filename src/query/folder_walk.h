@@ -2,7 +2,7 @@
 #ifndef QUERY_FOLDER_WALK_H
 #define QUERY_FOLDER_WALK_H
 
-#include "query/inputs.h"
+#include "query/file_list.h"
 
 /* Adds them in name order, but for hidden ones. Links to folders are followed, and each folder is
  * read once. What cannot be looked at is added all the same; reading it then says why. */

@@ -2,7 +2,7 @@
 #ifndef QUERY_IDLE_FLAGS_H
 #define QUERY_IDLE_FLAGS_H
 
-#include "query/reading.h"
+#include "query/answer_file.h"
 
 /* The heeded_flag bits of all that is asked. */
 unsigned flags_heeded_by(const request *asked);

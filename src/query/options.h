@@ -2,8 +2,8 @@
 #ifndef QUERY_OPTIONS_H
 #define QUERY_OPTIONS_H
 
-#include "analysis/analysis.h"
 #include "filter/range_spec.h"
+#include "replay/analysis.h"
 
 /* What --runs says that one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in stat. */
 typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "query/reading.h"
+#include "query/answer_file.h"
 
 bool is_the_output(const options *o, const input_file *file)
 {

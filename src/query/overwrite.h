@@ -2,7 +2,7 @@
 #ifndef QUERY_OVERWRITE_H
 #define QUERY_OVERWRITE_H
 
-#include "query/inputs.h"
+#include "query/file_list.h"
 #include "query/query.h"
 
 bool is_the_output(const options *o, const input_file *file);

@@ -4,8 +4,8 @@
 #include "base/nearest.h"
 #include "base/shell.h"
 #include "base/threads.h"
+#include "query/answer_file.h"
 #include "query/idle_flags.h"
-#include "query/reading.h"
 
 enum { ROWS_FOR_PEOPLE = 20, USUAL_MOST_THREADS = 16, MOST_PATHS_TO_REPEAT = 4 };
 

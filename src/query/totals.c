@@ -1,6 +1,6 @@
 #include "query/totals.h"
 
-#include "analysis/combine.h"
+#include "combine/sum.h"
 
 /* Files may answer one question by functions, by slices or by spans. The best kind is kept. */
 typedef enum { AS_ASKED, BY_SLICES, BY_SPANS, ANSWER_KINDS } answer_kind;

@@ -2,7 +2,7 @@
 #ifndef QUERY_TOTALS_H
 #define QUERY_TOTALS_H
 
-#include "query/reading.h"
+#include "query/answer_file.h"
 
 typedef struct {
     question question; /* its choice is for the rows once they are added up */

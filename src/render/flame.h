@@ -2,7 +2,7 @@
 #ifndef RENDER_FLAME_H
 #define RENDER_FLAME_H
 
-#include "analysis/path_tree.h"
+#include "table/path_tree.h"
 
 /* A graph of one tree has only the new side. */
 typedef enum { FLAME_NEW, FLAME_BASE, FLAME_SIDES } flame_side;

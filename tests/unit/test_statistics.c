@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/statistics.h"
-#include "query/verdict.h"
+#include "command/check/verdict.h"
 #include "unit.h"
 
 enum { MOST_RUNS = 40, TRIALS = 10000, QUICK_TRIALS = 1000 };

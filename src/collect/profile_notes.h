@@ -1,0 +1,51 @@
+/* What a collector tells the trace about profiles. Unlike records, notes apply in file order. */
+#ifndef COLLECT_PROFILE_NOTES_H
+#define COLLECT_PROFILE_NOTES_H
+
+#include "trace/trace.h"
+
+typedef enum { NOTE_PROFILE, NOTE_NODE, NOTE_NUMBERS, NOTE_LOCATION } note_kind;
+
+/* In place of a profile's id. */
+#define SHARED_TREE NO_ID
+
+/* Each note is this, one of the structs below, and `extra` bytes. */
+typedef struct {
+    note_kind kind;
+    uint32_t profile, extra;
+} note_header;
+
+typedef struct {
+    uint32_t thread, label;
+    int32_t rank;
+    uint32_t shares_tree;
+    uint64_t offset;
+    int64_t start, end;
+} profile_note;
+
+/* Extra: the ids of its children as int64, then its line_ticks. */
+typedef struct {
+    int64_t id, parent;
+    uint32_t frame, hits, location, children;
+} node_note;
+
+/* Extra: one packed group. */
+typedef struct {
+    series kind;
+    uint32_t count;
+    uint32_t from_end; /* lines and columns: how many of the samples so far they start before */
+    time_summary times;
+} numbers_note;
+
+typedef struct {
+    uint32_t location, frame;
+} location_note;
+
+/* The one thread and profile of a .cpuprofile have this as pid, tid and id. */
+static inline dict_key document_profile_key(void)
+{
+    static const char zero[PADDING] = "0";
+    return (dict_key){{zero, 1}, {zero, 1}, 0};
+}
+
+#endif

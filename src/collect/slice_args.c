@@ -1,0 +1,77 @@
+/* Looks inside the args of the slices that an analysis has asked about. */
+#include "collect/collector.h"
+#include "format/node.h"
+#include "json/string.h"
+#include "json/walk.h"
+
+bool slice_detail_is_needed(unsigned needs, uint32_t traits)
+{
+    return ((traits & IS_CALL) && (needs & NEED_CALLS)) ||
+           ((traits & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
+           ((traits & (IS_LAYOUT | IS_STYLE)) && (needs & (NEED_LAYOUT_SIZES | NEED_CULPRITS))) ||
+           ((traits & IS_GC_PAUSE) && (needs & NEED_FREED_BYTES));
+}
+
+/* Calls and layouts are many, and a walk to the one frame costs far less than tokens for all. */
+static uint32_t frame_at(collector *c, json_walk w, frame_use use)
+{
+    call_frame frame;
+    if (!frame_from_event(w, &frame, &c->scratch))
+        return NO_ID;
+    const used_frame used = {cached_id(&c->frames, frame_key(&frame)), use};
+    return VEC_PUSH(c->harvest->records.pool, c->harvest->frames, used) ? used.frame : NO_ID;
+}
+
+static uint32_t function_called(collector *c, const event *e)
+{
+    json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
+    return json_walk_into(&w, "data") ? frame_at(c, w, FRAME_DEFINES_FUNCTION) : NO_ID;
+}
+
+static uint32_t top_of_stack(collector *c, const event *e)
+{
+    json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
+    return json_walk_into(&w, "beginData") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
+               ? frame_at(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
+               : NO_ID;
+}
+
+slice_detail collect_slice_detail(collector *c, const event *e, uint32_t traits)
+{
+    slice_detail detail = NO_DETAIL;
+    if ((traits & (IS_LAYOUT | IS_STYLE)) && (c->needs & NEED_CULPRITS))
+        detail.frame = top_of_stack(c, e);
+    if (traits & IS_CALL)
+        detail.frame = function_called(c, e);
+    if (!e->args_dropped &&
+        !slice_detail_is_needed(c->needs & ~(unsigned)(NEED_CULPRITS | NEED_CALLS), traits))
+        return detail;
+    json_lookup *args = &c->args;
+    const json_node root = collect_args(c, e);
+    if ((traits & IS_HANDLER) && json_has(args, root, "data.type"))
+        detail.text = collect_text(c, json_str_at(args, root, "data.type"));
+    if (traits & (IS_LAYOUT | IS_STYLE))
+        detail.elements =
+            json_int_at(args, root, traits & IS_LAYOUT ? "beginData.dirtyObjects" : "elementCount");
+    if (traits & IS_GC_PAUSE) {
+        detail.heap_before = json_int_at(args, root, "usedHeapSizeBefore");
+        detail.heap_after = json_int_at(args, root, "usedHeapSizeAfter");
+    }
+    return detail;
+}
+
+int64_t collect_arg(collector *c, const event *e)
+{
+    const json_node value = json_get(&c->args, collect_args(c, e), c->trace->arg_path);
+    const json_type type = json_type_of(&c->args, value);
+    if (type <= JSON_IS_NULL)
+        return 0;
+    str text = json_str(&c->args, value);
+    if (type >= JSON_IS_ARRAY) {
+        c->scratch.len = 0;
+        json_add_compact(&c->scratch, text);
+        text = buffer_str(&c->scratch);
+    }
+    const uint32_t id = collect_text(c, text);
+    return id == NO_ID ? 0 : (int64_t)id + 1;
+}

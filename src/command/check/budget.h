@@ -1,0 +1,25 @@
+/* The rules of a budget file. docs/ci.md has the language. */
+#ifndef COMMAND_CHECK_BUDGET_H
+#define COMMAND_CHECK_BUDGET_H
+
+#include "query/options.h"
+
+/* Amounts are as in cells: a time is in nanoseconds. */
+typedef struct {
+    const char *text; /* as written, with single spaces between its parts */
+    size_t line;
+    const range_spec *range; /* of its section, or NULL; equal sections share one */
+    column metric;           /* of stat */
+    const pattern *pattern;  /* of self(), total() or count(); else NULL */
+    bool only_warns, relative;
+    double percent; /* of the base */
+    double amount;  /* the limit, or what is allowed above the base */
+} rule;
+
+typedef VEC(rule) budget;
+
+/* Adds the metrics that the rules name to the options, in whose pool everything lives. A failure
+ * gives line and column. */
+bool budget_read(budget *rules, options *o, const char *path);
+
+#endif

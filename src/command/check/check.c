@@ -1,0 +1,272 @@
+/* check: holds the runs to the rules of a budget, and says who broke one and where to look. */
+#include <math.h>
+
+#include "base/statistics.h"
+#include "combine/distribution.h"
+#include "command/check/evidence.h"
+#include "command/check/suspects.h"
+#include "command/check/verdict.h"
+#include "query/idle_flags.h"
+#include "query/runs/runs.h"
+#include "query/runs/sides.h"
+#include "render/cells.h"
+
+typedef struct {
+    const rule *rule;
+    size_t range_index;
+    measurements values[SIDES]; /* by run, until they are judged */
+    bool recorded[SIDES];       /* by any run */
+} rule_state;
+
+typedef struct {
+    query *query;
+    const char *budget_path;
+    VEC(rule_state) rules;
+    VEC(question) questions;    /* by range, then by topic */
+    VEC(suspects) suspects;     /* by range */
+    size_t base_question_count; /* the first so many; the base need not have other ranges */
+    side reading;
+    VEC(run_source) sources; /* of the new runs */
+    table *found_suspects;
+} check_state;
+
+static bool fail_rule(check_state *s, const rule *r, const char *cause)
+{
+    return cause && job_fail(&s->query->job, FAIL_USAGE, "%s:%zu: %s: %s", s->budget_path, r->line,
+                             r->text, cause);
+}
+
+/* Planning */
+
+static bool ask_about(check_state *s, rule_state *own)
+{
+    pool *p = s->query->pool;
+    while (own->range_index < s->suspects.count &&
+           s->questions.items[own->range_index * TOPICS].range != own->rule->range)
+        own->range_index++;
+    if (own->range_index == s->suspects.count) {
+        for (topic what = 0; what < TOPICS; what++)
+            if (!VEC_PUSH(p, s->questions, question_about(what, own->rule->range)))
+                return false;
+        if (!VEC_PUSH(p, s->suspects, (suspects){.pool = p}))
+            return false;
+    }
+    return suspects_expect(&s->suspects.items[own->range_index], own->rule);
+}
+
+static void warn_of_what_no_rule_uses(check_state *s, const range_spec *outside_sections)
+{
+    query *q = s->query;
+    bool uses_range = false;
+    for (size_t i = 0; i < s->rules.count; i++)
+        uses_range |= s->rules.items[i].rule->range == outside_sections;
+    if (outside_sections && !uses_range)
+        warn_of_idle_flag(q, "range", "every rule is in a section");
+    if (q->options.base && s->base_question_count == 0)
+        warn_of_idle_flag(q, "base", "no rule compares with 'base'");
+    if (q->options.name)
+        warn_of_idle_flag(q, "name", "check shows every rule");
+    if (q->options.analysis.min != UNKNOWN)
+        warn_of_idle_flag(q, "min", "check shows every rule");
+}
+
+static bool plan(check_state *s)
+{
+    query *q = s->query;
+    options *o = &q->options;
+    const range_spec *outside_sections;
+    budget rules = {0};
+    if (!query_single_range(q, &outside_sections) || !budget_read(&rules, o, s->budget_path))
+        return false;
+    for (rule *r = rules.items; r < rules.items + rules.count; r++) {
+        rule_state own = {.rule = r};
+        r->range = r->range ? r->range : outside_sections;
+        if (r->relative && !o->base)
+            return fail_rule(s, r, "name the runs to compare with: --base PATH");
+        if ((r->relative && !ask_about(s, &own)) || !VEC_PUSH(q->pool, s->rules, own))
+            return false;
+    }
+    s->base_question_count = s->questions.count;
+    warn_of_what_no_rule_uses(s, outside_sections);
+    for (size_t i = 0; i < s->rules.count; i++)
+        if (!ask_about(s, &s->rules.items[i]))
+            return false;
+    return true;
+}
+
+/* Reading */
+
+static bool measure(check_state *s, rule_state *own, const whole_run *run)
+{
+    const rule *r = own->rule;
+    table *stat = run->answers[own->range_index * TOPICS + ABOUT_METRICS];
+    const cell value = table_cell(stat, table_first_row(stat), r->metric.name);
+    own->recorded[s->reading] |= !cell_is_null(value);
+    /* A function that no sample caught took no time; an input that is missing was not fast. */
+    if (cell_is_null(value) && !r->pattern)
+        return fail_rule(s, r,
+                         pool_printf(s->query->pool,
+                                     "%s did not record %.*s%s (stat shows what it has)", run->name,
+                                     STR_ARG(column_title(&r->metric)),
+                                     r->range ? " in that range" : ""));
+    return VEC_PUSH(s->query->pool, own->values[s->reading],
+                    cell_is_null(value) ? 0 : number_in(&r->metric, value));
+}
+
+static bool take_run(const request *asked, const whole_run *run)
+{
+    check_state *s = asked->state;
+    pool *p = s->query->pool;
+    for (rule_state *own = s->rules.items; own < s->rules.items + s->rules.count; own++)
+        if ((s->reading == SIDE_NEW || own->rule->relative) && !measure(s, own, run))
+            return false;
+    for (size_t i = 0; i * TOPICS < asked->question_count; i++)
+        if (!suspects_add(&s->suspects.items[i], s->reading, run->answers + i * TOPICS))
+            return false;
+    run_source named;
+    return s->reading == SIDE_BASE ||
+           (run_source_init(&named, s->query, run) && VEC_PUSH(p, s->sources, named));
+}
+
+static bool read_sides(check_state *s)
+{
+    query *q = s->query;
+    request asked = {.query = q,
+                     .questions = s->questions.items,
+                     .question_count = s->questions.count,
+                     .state = s};
+    const run_taker taker = {.take_run = take_run};
+    const bool needs_base = s->base_question_count > 0;
+    grouping_choice grouping = {0};
+    input_list files = {0}, base = {0};
+    if (!runs_list_inputs(q, 1, &files) ||
+        (needs_base &&
+         !(inputs_add(q->pool, &base, q->options.base) && sides_are_apart(q, &base, &files))) ||
+        !runs_read(&asked, &files, taker, &grouping, &q->result.runs))
+        return false;
+    s->reading = SIDE_BASE;
+    asked.question_count = s->base_question_count;
+    return !needs_base || runs_read(&asked, &base, taker, &grouping, &q->result.base_runs);
+}
+
+/* Explaining */
+
+/* Of the runs at or above the median, the nearest to it. */
+static const run_source *typical_run(const check_state *s, const double *by_run, double median)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < s->sources.count; i++)
+        if (by_run[best] < median ? by_run[i] > by_run[best]
+                                  : by_run[i] >= median && by_run[i] < by_run[best])
+            best = i;
+    return &s->sources.items[best];
+}
+
+/* Judging */
+
+static const column columns[] = {
+    {"rule", COLUMN_TEXT, MERGE_FIRST},         {"range", COLUMN_TEXT, MERGE_FIRST},
+    {"value", COLUMN_REAL, MERGE_FIRST},        {"base", COLUMN_REAL, MERGE_FIRST},
+    {"limit", COLUMN_REAL, MERGE_FIRST},        {"verdict", COLUMN_TEXT, MERGE_FIRST},
+    {"fails", COLUMN_BOOL, MERGE_FIRST},        {"metric", COLUMN_TEXT, MERGE_FIRST},
+    {"p_value", COLUMN_REAL, MERGE_FIRST},      {"runs", COLUMN_INTEGER, MERGE_FIRST},
+    {"base_runs", COLUMN_INTEGER, MERGE_FIRST}, {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
+    {"evidence", COLUMN_TEXT, MERGE_FIRST},     {"tested", COLUMN_BOOL, MERGE_FIRST},
+    {"vanished", COLUMN_BOOL, MERGE_FIRST},
+};
+
+static cell amount_cell(const rule *r, double amount)
+{
+    return isnan(amount) ? NULL_CELL
+                         : cell_real(r->metric.type == COLUMN_TIME ? amount / US : amount);
+}
+
+/* A build is seldom repeated, so a few of them are judged by the limit alone. */
+static judging how_to_judge(const result *r)
+{
+    const bool too_few =
+        r->runs.runs < FEWEST_RUNS_TO_TEST || r->base_runs.runs < FEWEST_RUNS_TO_TEST;
+    return too_few && r->runs.seldom_repeated && r->base_runs.seldom_repeated ? JUDGE_WITHOUT_TEST
+                                                                              : JUDGE_WITH_TEST;
+}
+
+static bool can_judge(check_state *s, const rule_state *own)
+{
+    const size_t runs = own->values[SIDE_NEW].count, base_runs = own->values[SIDE_BASE].count;
+    if (!own->recorded[SIDE_NEW] && !own->recorded[SIDE_BASE])
+        return fail_rule(s, own->rule, "no function or slice matches that in any run");
+    return !rule_needs_significance(own->rule) ||
+           how_to_judge(&s->query->result) == JUDGE_WITHOUT_TEST ||
+           min_size(runs, base_runs) >= FEWEST_RUNS_TO_TEST ||
+           fail_rule(s, own->rule,
+                     pool_printf(s->query->pool,
+                                 "telling a change in time from noise takes at least %d runs a "
+                                 "side, but there are %zu new and %zu in the base",
+                                 FEWEST_RUNS_TO_TEST, runs, base_runs));
+}
+
+static bool judge(check_state *s, rule_state *own)
+{
+    query *q = s->query;
+    const rule *r = own->rule;
+    measurements *runs = &own->values[SIDE_NEW], *base = &own->values[SIDE_BASE];
+    double *by_run = POOL_ARRAY(q->pool, double, runs->count);
+    if (!by_run || !can_judge(s, own))
+        return false;
+    memcpy(by_run, runs->items, runs->count * sizeof *by_run);
+    judgement j = rule_judge(q->pool, r, runs, base, how_to_judge(&q->result));
+    /* A function that was renamed, inlined or minified would otherwise pass at any cost. */
+    const bool vanished = !own->recorded[SIDE_NEW] && j.base > 0;
+    if (vanished)
+        j.verdict = VERDICT_UNSURE;
+    const bool fails = j.verdict == VERDICT_FAIL ||
+                       (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
+    q->result.budget_exceeded |= fails;
+    cell evidence = NULL_CELL;
+    if (j.verdict != VERDICT_PASS) {
+        const topic cause =
+            suspects_find(&s->suspects.items[own->range_index], r, s->found_suspects);
+        evidence = cell_text(evidence_command(q, r, cause, typical_run(s, by_run, j.value)));
+    }
+    pool_free(q->pool, by_run);
+    return table_add(
+        q->result.rows,
+        (cell[]){
+            cell_text(str_of(r->text)), r->range ? cell_text(str_of(r->range->text)) : NULL_CELL,
+            amount_cell(r, j.value), amount_cell(r, j.base), amount_cell(r, j.limit),
+            cell_text(str_of(verdict_name(j.verdict))), cell_number(fails),
+            cell_text(str_of(r->metric.name)), isnan(j.p_value) ? NULL_CELL : cell_real(j.p_value),
+            cell_number((int64_t)runs->count),
+            r->relative ? cell_number((int64_t)base->count) : NULL_CELL,
+            cell_number((int64_t)r->line), evidence,
+            rule_needs_significance(r) ? cell_number(!isnan(j.p_value)) : NULL_CELL,
+            cell_number(vanished)});
+}
+
+static bool run_check(query *q)
+{
+    const options *o = &q->options;
+    if (o->inputs.count < (o->files_from ? 1 : 2))
+        return job_fail(&q->job, FAIL_USAGE,
+                        "name a budget, then the runs to hold to it (see: hotspan check --help)");
+    check_state s = {.query = q, .reading = SIDE_NEW, .budget_path = o->inputs.items[0]};
+    q->result.subject = s.budget_path;
+    q->result.rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
+    s.found_suspects = suspects_table(&q->job);
+    bool ok = q->result.rows && s.found_suspects && plan(&s) && read_sides(&s);
+    for (size_t i = 0; ok && i < s.rules.count; i++)
+        ok = judge(&s, &s.rules.items[i]);
+    return ok && query_add_section(q, "suspects", s.found_suspects) && runs_add_section(q);
+}
+
+const command check_command = {
+    .name = "check",
+    .usage = "BUDGET FILE... [--base BASE]",
+    .summary = "whether the runs keep a budget, with noise told from regression",
+    .examples = "hotspan check budget.txt trace.json.gz\n"
+                "hotspan check budget.txt runs/ --base main.json\n"
+                "hotspan check budget.txt --runs folder runs/new --base runs/base\n"
+                "hotspan check budget.txt runs/ -f md --base main/\n"
+                "hotspan check budget.txt runs/ -o junit.xml --base main/\n",
+    .run = run_check,
+};

@@ -1,0 +1,92 @@
+#include "command/check/evidence.h"
+
+#include <inttypes.h>
+
+#include "base/shell.h"
+#include "query/runs/names.h"
+
+/* The first word of check's command line is the budget. */
+enum { FIRST_RUN_WORD = 1 };
+
+static void add_path(buffer *out, const char *path)
+{
+    shell_add_word(out, strcmp(path, "-") == 0 ? STR("FILE") : str_of(path));
+}
+
+/* The stars stand outside the quotes, for the shell to expand. */
+static void add_process_pattern(buffer *out, str path)
+{
+    node_profile_name name;
+    const str file_name = path_file_name(path);
+    if (node_profile_name_parse(path, &name) &&
+        shell_add_word(out, str_between(path.ptr, file_name.ptr + strlen("CPU"))))
+        buffer_printf(out, ".*.*.%" PRIu64 ".*.*.cpuprofile*", name.pid);
+}
+
+static void add_all_inputs(buffer *out, const options *o)
+{
+    if (o->inputs.count > FIRST_RUN_WORD + MOST_PATHS_OF_A_RUN)
+        buffer_add_str(out, STR(" FILE..."));
+    else
+        for (size_t i = FIRST_RUN_WORD; i < o->inputs.count; i++)
+            add_path(out, o->inputs.items[i]);
+    if (o->files_from && buffer_add_str(out, STR(" --files-from")))
+        shell_add_word(out, str_of(o->files_from));
+}
+
+bool run_source_init(run_source *out, query *q, const whole_run *run)
+{
+    buffer words = {.pool = q->pool};
+    *out = (run_source){.is_one_path = true, .is_summary = run->summary_path != NULL};
+    if (run->summary_path) {
+        add_path(&words, run->summary_path);
+    } else if (run->file_count <= MOST_PATHS_OF_A_RUN) {
+        for (size_t i = 0; i < run->file_count; i++)
+            add_path(&words, run->paths[i]);
+        out->is_one_path = run->file_count == 1;
+    } else if (run->unit == RUN_IS_PROCESS) {
+        add_process_pattern(&words, str_of(run->name));
+        out->is_one_path = false;
+    } else if (run->unit == RUN_IS_ALL) {
+        add_all_inputs(&words, &q->options);
+        out->is_one_path = false;
+    } else {
+        add_path(&words, run->name);
+    }
+    out->words = pool_copy(q->pool, buffer_str(&words));
+    pool_free(q->pool, words.bytes);
+    return out->words != NULL;
+}
+
+str evidence_command(query *q, const rule *r, topic cause, const run_source *typical)
+{
+    const options *o = &q->options;
+    const char *list = typical->is_summary ? NULL : list_behind(r);
+    /* A diff takes one path a side, and `top` and `list` would add the runs up. */
+    const bool side_is_one_path = o->inputs.count == FIRST_RUN_WORD + 1 && !o->files_from;
+    const bool by_diff = !list && r->relative && (side_is_one_path || typical->is_one_path);
+    const bool by_stat = !list && !by_diff && cause == ABOUT_METRICS;
+    buffer out = {.pool = q->pool};
+    if (list)
+        buffer_printf(&out, "hotspan list %s", list);
+    else
+        buffer_printf(&out, "hotspan %s%s",
+                      by_diff   ? "diff"
+                      : by_stat ? "stat"
+                                : "top",
+                      cause == ABOUT_EVENTS ? " --by event" : "");
+    if ((by_diff || by_stat) && o->runs != RUNS_UNSAID)
+        buffer_printf(&out, " --runs %s", grouping_name(o->runs));
+    if (by_diff)
+        add_path(&out, o->base);
+    if (by_diff && side_is_one_path)
+        add_path(&out, o->inputs.items[FIRST_RUN_WORD]);
+    else
+        buffer_add_str(&out, str_of(typical->words));
+    buffer_add_str(&out, buffer_str(&o->selector_words));
+    if (r->range && buffer_add_str(&out, STR(" -r")))
+        shell_add_word(&out, str_of(r->range->text));
+    if (r->pattern && buffer_add_str(&out, STR(" --name")))
+        shell_add_word(&out, str_of(r->pattern->source));
+    return buffer_str(&out);
+}

@@ -1,0 +1,32 @@
+/* Whether the runs keep one rule. */
+#ifndef COMMAND_CHECK_VERDICT_H
+#define COMMAND_CHECK_VERDICT_H
+
+#include "command/check/budget.h"
+
+typedef enum { VERDICT_PASS, VERDICT_UNSURE, VERDICT_WARN, VERDICT_FAIL } verdict;
+
+typedef VEC(double) measurements;
+
+/* Whether a time that is past its limit against the base must also be past noise. */
+typedef enum { JUDGE_WITH_TEST, JUDGE_WITHOUT_TEST } judging;
+
+/* Amounts are as in the rule. What does not apply is NAN. */
+typedef struct {
+    verdict verdict;
+    double value, base, limit;
+    double p_value;
+} judgement;
+
+/* A count that differs is a fact, but a time that differs may be noise. */
+static inline bool rule_needs_significance(const rule *r)
+{
+    return r->relative && r->metric.type == COLUMN_TIME;
+}
+
+/* Sorts both sides. `base` is looked at only for a relative rule; no side that is, is empty. */
+judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how);
+
+const char *verdict_name(verdict v);
+
+#endif

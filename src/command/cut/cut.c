@@ -1,0 +1,87 @@
+/* cut: a smaller valid trace. It may be far larger than memory, so it is written while the input is
+ * read for the second time. */
+#include "command/cut/rewrite.h"
+#include "query/answer_file.h"
+
+static bool has_more_than_notes(const warning_set *warnings)
+{
+    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
+        if (warnings->count[kind] && warning_describe(kind)->level != LEVEL_NOTE)
+            return true;
+    return false;
+}
+
+static bool cut_trace(const request *asked, view *v, recording *answered)
+{
+    query *q = asked->query;
+    const options *o = &q->options;
+    job *j = v->trace->job;
+    (void)answered;
+    *(bool *)asked->state = true;
+    /* The refusal comes once the warnings are shown, and nothing may be in a pipe by then. */
+    if (o->strict && has_more_than_notes(&j->warnings))
+        return true;
+    if (v->trace->facts.format == FORMAT_CPUPROFILE && (o->name || o->analysis.min > 0))
+        return job_fail(j, FAIL_USAGE,
+                        "--min and --name choose events, and a CPU profile has none; "
+                        "try -r, --focus, --ignore, --hide or --max-size");
+    pool *p = pool_create(j, "events to keep");
+    buffer told = {.pool = q->pool};
+    cutter c;
+    const bool ok = p && cutter_init(&c, p, v, o) && (!o->max_size || cutter_fit(&c, &told)) &&
+                    cutter_write(&c, q->out);
+    if (told.len)
+        q->result.remark = pool_printf(q->pool, "to fit in %s, %s",
+                                       format_bytes((int64_t)o->max_size).text, told.bytes);
+    pool_destroy(p);
+    return ok && !job_failed(j);
+}
+
+static bool run_cut(query *q)
+{
+    const options *o = &q->options;
+    const range_spec *only;
+    input_list files = {0};
+    if (!q->out)
+        return job_fail(&q->job, FAIL_USAGE, "cut needs an output to write to");
+    if (o->format && strcmp(o->format, "json") != 0)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "-f: cut writes the format that it reads; export writes others");
+    if (o->rows > 0)
+        return job_fail(&q->job, FAIL_USAGE, "-n does not apply to cut; try --max-size or --min");
+    for (size_t i = 0; i < o->inputs.count; i++)
+        inputs_add(q->pool, &files, o->inputs.items[i]);
+    if (o->files_from)
+        inputs_add_from(q->pool, &files, o->files_from);
+    if (files.count != 1)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "cut takes one file, or - for standard input (see: hotspan cut --help)");
+    bool was_trace = false;
+    const request asked = {.query = q,
+                           .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
+                                    (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
+                           .heeds = HEEDS_FOCUS,
+                           .visit = cut_trace,
+                           .state = &was_trace};
+    return query_single_range(q, &only) && request_run(&asked, &files) &&
+           (was_trace || job_fail(&q->job, FAIL_USAGE, "%s: a summary holds no events to cut",
+                                  files.items[0].path));
+}
+
+static bool write_nothing_more(query *q, output *out)
+{
+    (void)out;
+    return !job_failed(&q->job);
+}
+
+const command cut_command = {
+    .name = "cut",
+    .usage = "[--max-size SIZE] [--pretty] -o OUT FILE",
+    .summary = "a smaller valid trace, or a damaged one repaired",
+    .examples = "hotspan cut -r task@max -o task.json.gz huge.json\n"
+                "hotspan cut -t CrRendererMain --min 100us -o main.json huge.json\n"
+                "hotspan cut --max-size 200M -o fits.json.gz huge.json\n"
+                "hotspan cut -o repaired.json crashed.json\n",
+    .run = run_cut,
+    .write = write_nothing_more,
+};

@@ -1,0 +1,355 @@
+#include "command/cut/event_choice.h"
+
+#include "command/cut/surroundings.h"
+#include "filter/mark_pairs.h"
+
+/* What is known of an event only from its partners. time: its offset; order: its group;
+ * value: the group's length, or DROPPED_GROUP. */
+enum { LANE_OF_VERDICTS };
+enum { DROPPED_GROUP = -1, ESSENTIAL_GROUP = -2 };
+
+struct event_choice {
+    pool *pool;
+    const view *view;
+    trace *trace;
+    int64_t min;
+    const pattern *name;
+    bool all_threads;
+
+    bool *named_threads, *named_processes; /* those whose metadata stays */
+    range **slice_ranges;                  /* by thread, if there are stack filters */
+    range **task_ranges;                   /* by thread, if there are none */
+    range *input_range;
+    dict profiles;             /* pid, id */
+    VEC(uint32_t) profile_ids; /* the trace's, for each of those */
+
+    spool verdicts;
+    spool_cursor cursor;
+    const record *next;
+    traits_index traits;
+    buffer scratch;
+};
+
+bool event_choice_has_thread(const event_choice *c, uint32_t thread)
+{
+    return c->all_threads || (thread != NO_ID && c->view->selection->chosen[thread]);
+}
+
+static uint32_t thread_of(const event_choice *c, const event *e)
+{
+    return dict_find(&c->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
+}
+
+static bool identifies_page(event_role role)
+{
+    return (role != ROLE_NONE && role <= ROLE_NAVIGATION) || role == ROLE_LAYER_TREE;
+}
+
+/* The selectors */
+
+static range *range_of(const event_choice *c, uint32_t thread)
+{
+    return c->slice_ranges && thread != NO_ID && c->slice_ranges[thread] ? c->slice_ranges[thread]
+                                                                         : c->view->range;
+}
+
+range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
+{
+    return c->task_ranges && thread != NO_ID && c->task_ranges[thread] ? c->task_ranges[thread]
+                                                                       : c->view->range;
+}
+
+/* The slices that DevTools draws say what started a task and how much of it was GC. */
+static range *range_for(const event_choice *c, uint32_t thread, uint32_t traits)
+{
+    if (c->slice_ranges)
+        return range_of(c, thread);
+    return role_of(traits) == ROLE_EVENT_TIMING ? c->input_range
+           : traits & (HAS_ACTIVITY | IS_TASK)  ? event_choice_sampled_range(c, thread)
+                                                : c->view->range;
+}
+
+static bool passes_categories(event_choice *c, str categories)
+{
+    const selectors *wanted = c->view->selection->selectors;
+    return wanted->categories.count == 0 || categories_pass(wanted, categories, &c->scratch);
+}
+
+static bool passes_label(event_choice *c, str name, str categories)
+{
+    return selectors_pass_event(c->view->selection->selectors, name, categories, &c->scratch) &&
+           (!c->name ||
+            (buffer_set(&c->scratch, name) && pattern_matches(c->name, buffer_str(&c->scratch))));
+}
+
+/* Events that go together */
+
+static bool add_verdict(event_choice *c, uint64_t offset, uint64_t group, int64_t length)
+{
+    return spool_add(&c->verdicts, LANE_OF_VERDICTS,
+                     &(record){.time = (int64_t)offset, .order = group, .value = length});
+}
+
+static int64_t judge_pair(event_choice *c, const record *pair)
+{
+    const dict_key label = dict_get(&c->trace->labels, pair->label);
+    if (identifies_page(role_of(c->trace->label_traits[pair->label])))
+        return ESSENTIAL_GROUP;
+    const bool stays =
+        pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
+        range_overlaps(range_for(c, pair->thread, c->trace->label_traits[pair->label]), pair->time,
+                       pair->time + pair->dur) &&
+        passes_label(c, label.a, label.b);
+    return stays ? pair->dur : DROPPED_GROUP;
+}
+
+/* A half without a verdict is judged by itself, so pairs far from the range need none. */
+static bool judge_pairs(event_choice *c)
+{
+    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_PAIRS);
+    for (const record *pair; ok && (pair = spool_cursor_next(&c->cursor));) {
+        const int64_t length = judge_pair(c, pair);
+        range *near = range_for(c, pair->thread, c->trace->label_traits[pair->label]);
+        /* A console.timeStamp lies outside its span, and the stamps that it names are marks of
+         * their own. */
+        if (length == DROPPED_GROUP && pair->cpu == PAIR_OF_STAMPS)
+            ok = add_verdict(c, pair->order, pair->order, length);
+        else if (length != DROPPED_GROUP || range_overlaps(c->slice_ranges ? c->view->range : near,
+                                                           pair->time, pair->time + pair->dur + 1))
+            ok = add_verdict(c, pair->order, pair->order, length) &&
+                 add_verdict(c, (uint64_t)pair->value, pair->order, length);
+    }
+    return ok;
+}
+
+/* One cursor finds how far a request reaches, and the other follows it over the same parts. */
+static bool judge_requests(event_choice *c)
+{
+    spool_cursor behind = {.pool = c->pool};
+    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_REQUEST_PARTS) &&
+              spool_cursor_open(&behind, &c->trace->spool, LANE_REQUEST_PARTS);
+    for (const record *part = spool_cursor_next(&c->cursor); ok && part;) {
+        const record first = *part;
+        int64_t end = grouped_time(part);
+        size_t count = 0;
+        bool on_chosen_thread = false;
+        for (; part && part->time == first.time; part = spool_cursor_next(&c->cursor), count++) {
+            end = grouped_time(part);
+            on_chosen_thread |= event_choice_has_thread(c, part->thread);
+        }
+        const bool stays =
+            on_chosen_thread && range_overlaps(c->view->range, grouped_time(&first), end + 1);
+        for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));)
+            ok = !stays || !event_choice_has_thread(c, again->thread) ||
+                 add_verdict(c, again->order, first.order, LANDMARK_LENGTH);
+    }
+    return ok;
+}
+
+/* The paints of a load belong to the range that it starts in. */
+static bool judge_loads(event_choice *c)
+{
+    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_LOADS);
+    for (const record *load; ok && (load = spool_cursor_next(&c->cursor));) {
+        const load_paints paints = paints_of(load);
+        if (!range_contains(c->view->range, load->time) ||
+            !event_choice_has_thread(c, load->thread))
+            continue;
+        ok = (paints.first.time == UNKNOWN ||
+              add_verdict(c, paints.first.offset, load->order, LANDMARK_LENGTH)) &&
+             (paints.largest.time == UNKNOWN ||
+              add_verdict(c, paints.largest.offset, load->order, LANDMARK_LENGTH));
+    }
+    return ok;
+}
+
+static void judge_mark_pair(void *untyped, str name, const record *will, const record *did)
+{
+    event_choice *c = untyped;
+    (void)name;
+    if (event_choice_has_thread(c, did->thread) &&
+        range_overlaps(range_of(c, did->thread), will->time, did->time)) {
+        add_verdict(c, will->order, will->order, LANDMARK_LENGTH);
+        add_verdict(c, did->order, will->order, LANDMARK_LENGTH);
+    }
+}
+
+/* Threads */
+
+static void keep_names_of(event_choice *c, uint32_t thread)
+{
+    c->named_threads[thread] = true;
+    c->named_processes[c->trace->threads.items[thread].process] = true;
+}
+
+static bool prepare_threads(event_choice *c)
+{
+    trace *t = c->trace;
+    const selection *chosen = c->view->selection;
+    c->named_threads = POOL_ARRAY(c->pool, bool, t->threads.count);
+    c->named_processes = POOL_ARRAY(c->pool, bool, t->processes.count);
+    if (chosen->filters_stacks)
+        c->slice_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
+    else
+        c->task_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
+    c->input_range = range_with_whole_inputs(c->view, c->pool);
+    for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        thread_ranges ranges;
+        if (!event_choice_has_thread(c, thread))
+            continue;
+        keep_names_of(c, thread);
+        if (c->task_ranges)
+            c->task_ranges[thread] = range_with_whole_tasks(c->view, c->pool, thread);
+        if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
+            c->slice_ranges[thread] = ranges.slices;
+    }
+    if (job_failed(t->job) || !spool_cursor_open(&c->cursor, &t->spool, LANE_PAGE_FACTS))
+        return false;
+    for (const record *fact; (fact = spool_cursor_next(&c->cursor));)
+        if (identifies_page((event_role)fact->label))
+            keep_names_of(c, fact->thread);
+    return true;
+}
+
+static bool index_profiles(event_choice *c)
+{
+    for (uint32_t id = 0; id < c->trace->profiles.count; id++) {
+        const dict_key key = dict_get(&c->trace->profile_ids, id);
+        const profile *p = &c->trace->profiles.items[id];
+        if (p->thread == NO_ID || p->label == NO_ID)
+            continue;
+        const uint32_t own = dict_add(&c->profiles, (dict_key){key.a, key.b, 0});
+        if (own == NO_ID || !VEC_COVER(c->pool, c->profile_ids, own))
+            return false;
+        c->profile_ids.items[own] = id;
+    }
+    return true;
+}
+
+event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pattern *name)
+{
+    const selection *chosen = v->selection;
+    event_choice *c = POOL_NEW(p, event_choice);
+    if (!c)
+        return NULL;
+    *c = (event_choice){p, v, v->trace, min, name};
+    c->all_threads =
+        !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
+    c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
+    spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
+    traits_index_init(&c->traits);
+    const bool ok = prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
+                    judge_requests(c) && judge_loads(c) &&
+                    mark_pairs_find(c->trace, judge_mark_pair, c);
+    return ok ? c : NULL;
+}
+
+bool event_choice_rewind(event_choice *c)
+{
+    if (!spool_cursor_open(&c->cursor, &c->verdicts, LANE_OF_VERDICTS))
+        return false;
+    c->next = spool_cursor_next(&c->cursor);
+    return true;
+}
+
+/* Profiles */
+
+bool event_is_of_profile(const event *e)
+{
+    const str name = event_text(e, FIELD_NAME);
+    return e->phase == 'P' ? str_is(name, "ProfileChunk") || str_is(name, "Profile")
+                           : str_is(name, "CpuProfile") && e->phase && strchr("IiR", e->phase);
+}
+
+/* A chunk is written on the sampler's thread; its profile knows the one that was sampled. */
+static const profile *profile_of_chunk(const event_choice *c, const event *e)
+{
+    bool local;
+    const uint32_t own = dict_find(&c->profiles, (dict_key){event_pid(e), event_id(e, &local), 0});
+    return own == NO_ID ? NULL : &c->trace->profiles.items[c->profile_ids.items[own]];
+}
+
+uint32_t event_choice_profiled_thread(const event_choice *c, const event *e)
+{
+    if (e->phase != 'P')
+        return event_is_of_profile(e) ? thread_of(c, e) : NO_ID;
+    const profile *p = profile_of_chunk(c, e);
+    return p && p == trace_profile_of(c->trace, p->thread) ? p->thread : NO_ID;
+}
+
+static bool keeps_profile(event_choice *c, const event *e)
+{
+    const profile *p = e->phase == 'P' ? profile_of_chunk(c, e) : NULL;
+    return event_choice_has_thread(c, p ? p->thread : thread_of(c, e)) &&
+           passes_categories(c, event_text(e, FIELD_CAT));
+}
+
+/* Single events */
+
+static bool keeps_metadata(event_choice *c, const event *e)
+{
+    const str name = event_text(e, FIELD_NAME);
+    if (c->all_threads || str_is(name, "TracingStartedInBrowser"))
+        return true;
+    if (str_starts(name, "thread_")) {
+        const uint32_t thread = thread_of(c, e);
+        return thread != NO_ID && c->named_threads[thread];
+    }
+    const uint32_t process = dict_find(&c->trace->process_ids, (dict_key){.a = event_pid(e)});
+    return !str_starts(name, "process_") || (process != NO_ID && c->named_processes[process]);
+}
+
+static bool is_landmark(const event *e, event_role role)
+{
+    return (role != ROLE_NONE && role != ROLE_DRAWN_FRAME) ||
+           is_user_timing(event_text(e, FIELD_CAT));
+}
+
+static event_verdict judge_alone(event_choice *c, const event *e, uint32_t traits)
+{
+    const event_verdict dropped = {EVENT_DROPPED};
+    const bool is_instant = e->phase == 'I' || e->phase == 'i' || e->phase == 'R';
+    const int64_t dur = e->phase == 'X' ? max64(e->dur, 0) : 0;
+    /* The mark that ends a range lies just outside it, and must be there to name it again. */
+    const int64_t start = e->ts - is_instant, end = e->ts + dur + is_instant;
+    const bool describes_task = e->phase == 'X' && (traits & (HAS_ACTIVITY | IS_TASK));
+    if (!describes_task && !range_overlaps(c->view->range, start, end))
+        return dropped;
+    const uint32_t thread = c->all_threads && !describes_task ? NO_ID : thread_of(c, e);
+    const int64_t length = is_instant && is_landmark(e, role_of(traits)) ? LANDMARK_LENGTH : dur;
+    if (length < c->min || !event_choice_has_thread(c, thread) ||
+        !range_overlaps(range_for(c, thread, describes_task ? traits : 0), start, end) ||
+        !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)))
+        return dropped;
+    return (event_verdict){EVENT_OPTIONAL, length, e->offset};
+}
+
+event_verdict event_choice_judge(event_choice *c, const event *e)
+{
+    const event_verdict dropped = {EVENT_DROPPED}, essential = {EVENT_ESSENTIAL};
+    while (c->next && (uint64_t)c->next->time < e->offset)
+        c->next = spool_cursor_next(&c->cursor);
+    if (c->next && (uint64_t)c->next->time == e->offset) {
+        /* A mark can be in several groups, and stays if any of them does. */
+        record best = *c->next;
+        while ((c->next = spool_cursor_next(&c->cursor)) && c->next->time == best.time)
+            if (best.value != ESSENTIAL_GROUP &&
+                (c->next->value == ESSENTIAL_GROUP || c->next->value > best.value))
+                best = *c->next;
+        const int64_t length = best.value;
+        /* The parts of a request have names and categories of their own. */
+        if (length == DROPPED_GROUP ||
+            (length == LANDMARK_LENGTH &&
+             !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT))))
+            return dropped;
+        return length == ESSENTIAL_GROUP ? essential
+                                         : (event_verdict){EVENT_OPTIONAL, length, best.order};
+    }
+    if (e->phase == 'M')
+        return keeps_metadata(c, e) ? essential : dropped;
+    if (event_is_of_profile(e))
+        return keeps_profile(c, e) ? essential : dropped;
+    const uint32_t traits = traits_of(&c->traits, event_text(e, FIELD_NAME));
+    return identifies_page(role_of(traits)) ? essential : judge_alone(c, e, traits);
+}

@@ -1,0 +1,88 @@
+/* Writes what a cut says about the recording that it came from. */
+#include <inttypes.h>
+
+#include "command/cut/rewrite.h"
+#include "resolve/cut_facts.h"
+#include "json/string.h"
+
+static void add_word(buffer *out, bool applies, const char *word)
+{
+    if (applies)
+        buffer_printf(out, "%s\"%s\"", str_ends(buffer_str(out), "[") ? "" : ",", word);
+}
+
+/* Events that were dropped for their kind count as never recorded. */
+static bool keeps_every_kind(const options *o)
+{
+    return !o->selectors.categories.count && !o->selectors.hide && !o->name;
+}
+
+static void add_thread(const cutter *c, uint32_t id, buffer *out)
+{
+    const thread_info *thread = &c->trace->threads.items[id];
+    const uint32_t traits =
+        keeps_every_kind(c->options) ? thread->slice_traits | thread->recorded.lost_traits : 0;
+    buffer_printf(out, "%s{\"pid\":", str_ends(buffer_str(out), "[") ? "" : ",");
+    json_add_string(out, trace_pid(c->trace, id));
+    buffer_add_str(out, STR(",\"tid\":"));
+    json_add_string(out, trace_tid(c->trace, id));
+    buffer_printf(out, ",\"events\":%" PRIu64 ",\"samples\":%" PRIu64 ",\"had\":[",
+                  thread->recorded.events,
+                  selection_has_samples(c->view->selection, id) ? thread->recorded.samples : 0);
+    add_word(out, thread->has_slices, "slices");
+    add_word(out, thread->repeats_work, "repeats");
+    for (const cut_word *trait = cut_trait_words; trait->word; trait++)
+        add_word(out, traits & trait->value, trait->word);
+    buffer_add_str(out, STR("]}"));
+}
+
+static void add_numbered_range(const cutter *c, buffer *out)
+{
+    const cut_facts *earlier = &c->trace->cut;
+    const bool is_own =
+        c->view->range_text && c->options->ranges.items[0]->index != ALL_OCCURRENCES;
+    if (is_own ? c->view->range->count == 0 : !earlier->range || c->view->range_text)
+        return;
+    const stretch where =
+        is_own ? c->view->range->last : (stretch){earlier->range_start, earlier->range_end};
+    buffer_add_str(out, STR(",\"range\":"));
+    json_add_string(out, str_of(is_own ? c->view->range_text : earlier->range));
+    buffer_printf(out, ",\"range_start\":%s,\"range_end\":%s", format_micros(where.start).text,
+                  format_micros(where.end).text);
+}
+
+/* A trace's metadata is copied, but a profile is written anew. */
+static void add_recorded_command(const trace *t, buffer *out)
+{
+    const str *fields = t->facts.metadata;
+    if (t->facts.format != FORMAT_CPUPROFILE || fields[METADATA_PID].len == 0)
+        return;
+    buffer_add_str(out, STR(",\"metadata\":{\"command\":"));
+    json_add_string(out, fields[METADATA_COMMAND]);
+    buffer_add_str(out, STR(",\"pid\":"));
+    json_add_string(out, fields[METADATA_PID]);
+    buffer_add_str(out, STR(",\"threadId\":"));
+    json_add_string(out, fields[METADATA_THREAD]);
+    buffer_add_char(out, '}');
+}
+
+bool cutter_add_members(const cutter *c, buffer *out)
+{
+    const trace *t = c->trace;
+    add_recorded_command(t, out);
+    if (!cutter_writes_facts(c))
+        return !job_failed(t->job);
+    buffer_printf(out, ",\"" CUT_FACTS_KEY "\":{\"zero\":%s,\"end\":%s,\"closing_samples\":%s",
+                  format_micros(t->zero).text, format_micros(t->end).text,
+                  c->view->range_text || t->cut.has_closing_samples ? "true" : "false");
+    add_numbered_range(c, out);
+    buffer_add_str(out, STR(",\"had\":["));
+    for (const cut_word *role = cut_role_words; role->word; role++)
+        add_word(out, keeps_every_kind(c->options) && trace_saw(t, (event_role)role->value),
+                 role->word);
+    buffer_add_str(out, STR("],\"threads\":["));
+    for (size_t i = 0; i < t->thread_order.count; i++)
+        if (event_choice_has_thread(c->choice, t->thread_order.items[i]))
+            add_thread(c, t->thread_order.items[i], out);
+    return buffer_add_str(out, STR("]}"));
+}

@@ -1,0 +1,250 @@
+#include "command/cut/rewrite.h"
+
+#include "export/cpuprofile.h"
+#include "format/read.h"
+
+bool cut_selects(const options *o)
+{
+    const selectors *s = &o->selectors;
+    return o->ranges.count || s->threads.count || s->processes.count || s->categories.count ||
+           s->focus || s->ignore || s->hide || o->name || o->analysis.min > 0 || o->max_size;
+}
+
+bool cutter_init(cutter *c, pool *p, const view *v, const options *o)
+{
+    trace *t = v->trace;
+    *c = (cutter){o, v, t, p, cut_selects(o), .floor = NO_FLOOR};
+    c->rewrites_profiles = v->range_text || v->selection->filters_stacks || o->max_size ||
+                           t->facts.format == FORMAT_HERMES;
+    profile_events_init(&c->profiles, p, v);
+    return (c->choice = event_choice_create(p, v, max64(o->analysis.min, 0), o->name)) != NULL;
+}
+
+static int64_t end_of_range(const cutter *c)
+{
+    return min64(c->trace->end, max64(c->trace->zero, c->view->range->last.end));
+}
+
+/* Samples */
+
+static bool keeps_samples_of(const cutter *c, uint32_t thread)
+{
+    return event_choice_has_thread(c->choice, thread) &&
+           selection_has_samples(c->view->selection, thread);
+}
+
+/* The sample that ends a range such as fn:a..fn:b lies just outside it, and must be there to name
+ * it again. */
+static range *with_last_instant(pool *p, range *r)
+{
+    range *longer = range_create(p);
+    for (uint64_t i = 0; longer && i < r->count; i++)
+        range_add(longer, range_stretch(r, i).start, range_stretch(r, i).end + 1);
+    return longer;
+}
+
+static excerpt *excerpt_of_thread(const cutter *c, uint32_t thread)
+{
+    excerpt *x = excerpt_create(c->trace->job);
+    if (!x)
+        return NULL;
+    view around = *c->view;
+    around.range = event_choice_sampled_range(c->choice, thread);
+    if (around.range_text && c->options->ranges.items[0]->end.kind == END_FUNCTION)
+        around.range = with_last_instant(x->pool, around.range);
+    x->step = c->step;
+    x->is_cut_to_range = around.range_text != NULL;
+    x->stack_scripts = c->profiles.stack_scripts.items;
+    x->stack_script_count = c->profiles.stack_scripts.count;
+    if (around.range && keeps_samples_of(c, thread))
+        excerpt_add_thread(x, &around, thread);
+    return job_failed(c->trace->job) ? NULL : x;
+}
+
+static bool put_profile_events(cutter *c)
+{
+    const trace *t = c->trace;
+    for (size_t i = 0, number = 0; c->rewrites_profiles && i < t->thread_order.count; i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        excerpt *x = keeps_samples_of(c, thread) ? excerpt_of_thread(c, thread) : NULL;
+        if (x && excerpt_finish(x))
+            profile_events_write(&c->profiles, &c->writer, x, thread, ++number);
+        excerpt_destroy(x);
+    }
+    return !job_failed(t->job);
+}
+
+static bool write_cpuprofile(cutter *c, output *out)
+{
+    const trace *t = c->trace;
+    excerpt *x = excerpt_of_thread(c, t->thread_order.items[0]);
+    if (!x)
+        return false;
+    buffer members = {.pool = x->pool};
+    x->start = t->zero;
+    x->end = end_of_range(c);
+    if (c->selects && x->count == 0)
+        job_fail(t->job, FAIL_NO_MATCH, "the selectors leave no sample");
+    const bool ok = !job_failed(t->job) && excerpt_finish(x) && cutter_add_members(c, &members) &&
+                    render_cpuprofile(&(json_layout){.out = out, .pretty = c->options->pretty}, x,
+                                      buffer_str(&members));
+    excerpt_destroy(x);
+    return ok;
+}
+
+/* Edges. Time zero is the first event's time, unless the browser marked it; and what lies past the
+ * last event is not known to have been recorded. */
+
+static void put_edge(cutter *c, uint32_t thread, const char *name, int64_t ts)
+{
+    buffer *text = &c->profiles.text;
+    text->len = 0;
+    add_event_head(text, c->trace, thread, str_of(name), STR("hotspan"), 'I', ts);
+    if (buffer_add_str(text, STR(",\"s\":\"t\",\"args\":{}}")))
+        trace_writer_event(&c->writer, buffer_str(text));
+}
+
+/* One that the choice of threads cannot come to depend on. */
+static uint32_t thread_for_edges(const cutter *c)
+{
+    const trace *t = c->trace;
+    const selection *chosen = c->view->selection;
+    if (chosen->main_thread != NO_ID && event_choice_has_thread(c->choice, chosen->main_thread))
+        return chosen->main_thread;
+    for (size_t i = 0; i < t->thread_order.count; i++)
+        if (chosen->chosen[t->thread_order.items[i]])
+            return t->thread_order.items[i];
+    return NO_ID;
+}
+
+static void put_edges(cutter *c, time_bounds written)
+{
+    const trace *t = c->trace;
+    const uint32_t thread = thread_for_edges(c);
+    if (thread == NO_ID)
+        return;
+    if (!trace_saw(t, ROLE_STARTED_IN_BROWSER) && written.least > t->zero)
+        put_edge(c, thread, "RecordingStart", t->zero);
+    if (c->view->range_text && written.most < end_of_range(c))
+        put_edge(c, thread, "RangeEnd", end_of_range(c));
+}
+
+/* Events */
+
+static bool is_below_floor(const cutter *c, event_verdict v)
+{
+    return v.fate == EVENT_OPTIONAL &&
+           (v.length != c->floor.length ? v.length < c->floor.length : v.group >= c->floor.group);
+}
+
+static void note_written(cutter *c, const event *e)
+{
+    /* Only these count for the bounds whoever wrote the trace. */
+    if (e->phase && strchr("XBEI", e->phase) && !str_ends(event_text(e, FIELD_NAME), "::UMA"))
+        bounds_include(&c->written, e->ts, e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0));
+    if (e->args_dropped && c->sizes == NULL)
+        warning_add(&c->lost, WARN_ARGS_TOO_LARGE, e->offset);
+}
+
+/* A closed file would give no length to the slices that a dead writer left open. */
+static void note_if_unfinished(cutter *c, const event *e)
+{
+    while (c->next_unfinished && (uint64_t)c->next_unfinished->time < e->offset)
+        c->next_unfinished = spool_cursor_next(&c->unfinished);
+    const record *open = c->next_unfinished;
+    if (open && (uint64_t)open->time == e->offset)
+        spool_add(
+            &c->missing_ends, 0,
+            &(record){
+                .time = -e->ts, .order = ~e->offset, .label = open->label, .thread = open->thread});
+}
+
+static void put_missing_ends(cutter *c)
+{
+    const trace *t = c->trace;
+    buffer *text = &c->profiles.text;
+    spool_cursor_open(&c->unfinished, &c->missing_ends, 0);
+    for (const record *r; (r = spool_cursor_next(&c->unfinished));) {
+        text->len = 0;
+        add_event_head(text, t, r->thread, trace_label_name(t, r->label),
+                       trace_label_category(t, r->label), 'E', t->end);
+        if (buffer_add_char(text, '}'))
+            trace_writer_event(&c->writer, buffer_str(text));
+    }
+}
+
+static void take_event(void *target, const event *e)
+{
+    cutter *c = target;
+    trace_writer_saw(&c->writer, e);
+    const event_verdict verdict =
+        c->selects ? event_choice_judge(c->choice, e) : (event_verdict){EVENT_ESSENTIAL};
+    if (verdict.fate == EVENT_DROPPED || is_below_floor(c, verdict))
+        return;
+    if (c->rewrites_profiles && event_is_of_profile(e)) {
+        const uint32_t thread = event_choice_profiled_thread(c->choice, e);
+        if (thread != NO_ID && c->readings == 0)
+            profile_events_read(&c->profiles, thread, e);
+        return;
+    }
+    const uint64_t before = json_layout_size(&c->writer.json);
+    trace_writer_event(&c->writer, e->json);
+    note_written(c, e);
+    note_if_unfinished(c, e);
+    if (c->sizes && verdict.fate == EVENT_OPTIONAL)
+        spool_add(c->sizes, 0,
+                  &(record){.time = verdict.length,
+                            .order = ~verdict.group,
+                            .value = (int64_t)(json_layout_size(&c->writer.json) - before)});
+    const job *writing = pool_job(c->writer.json.out->text.pool);
+    if (job_failed(writing))
+        job_fail(c->trace->job, FAIL_CANCELLED, "the output failed");
+}
+
+static void take_member(void *target, str piece)
+{
+    trace_writer_member(&((cutter *)target)->writer, piece);
+}
+
+static bool write_trace(cutter *c, output *out, bool with_samples)
+{
+    static const sink_calls calls = {.event = take_event, .other_members = take_member};
+    trace *t = c->trace;
+    c->written = NO_BOUNDS;
+    trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);
+    c->writer.drops_embedded = c->drops_embedded;
+    c->unfinished.pool = c->pool;
+    spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
+    spool_cursor_open(&c->unfinished, &t->spool, LANE_UNFINISHED);
+    c->next_unfinished = spool_cursor_next(&c->unfinished);
+    if (!event_choice_rewind(c->choice) || !read_again(t->job, c->view->source, (sink){&calls, c}))
+        return false;
+    c->readings++;
+    put_missing_ends(c);
+    warning_move(&t->job->warnings, &c->lost);
+    if (c->selects || c->rewrites_profiles)
+        put_edges(c, with_samples ? c->written : NO_BOUNDS);
+    buffer members = {.pool = c->pool};
+    return (!with_samples || put_profile_events(c)) && cutter_add_members(c, &members) &&
+           trace_writer_end(&c->writer, buffer_str(&members));
+}
+
+bool cutter_write(cutter *c, output *out)
+{
+    return c->trace->facts.format == FORMAT_CPUPROFILE ? write_cpuprofile(c, out)
+                                                       : write_trace(c, out, true);
+}
+
+bool cutter_write_without_samples(cutter *c, output *out)
+{
+    return c->trace->facts.format == FORMAT_CPUPROFILE || write_trace(c, out, false);
+}
+
+bool cutter_write_samples(cutter *c, output *out)
+{
+    if (c->trace->facts.format == FORMAT_CPUPROFILE)
+        return write_cpuprofile(c, out);
+    /* As if in the midst of the events. */
+    c->writer = (trace_writer){.json = {out, c->options->pretty, .depth = 2}, .events = 1};
+    return put_profile_events(c);
+}

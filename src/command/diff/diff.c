@@ -1,0 +1,235 @@
+/* diff: two files, two folders of runs, or two ranges of the same files. */
+#include "analysis/occurrences.h"
+#include "analysis/registry.h"
+#include "base/statistics.h"
+#include "combine/compare.h"
+#include "combine/distribution.h"
+#include "combine/sum.h"
+#include "command/diff/metric_changes.h"
+#include "query/runs/runs.h"
+#include "query/totals.h"
+
+enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_ON_A_PAGE = 4000 };
+
+typedef struct {
+    const char *name;
+    spread metrics;
+    combiner tree;
+} diff_side;
+
+typedef struct {
+    query *query;
+    comparison comparison;
+    diff_side sides[SIDES];
+    side first_side; /* that the questions are about; with two ranges they go on to the other */
+    size_t asked_of_each;
+    bool lacks_trees; /* a summary keeps none */
+    table *metrics;
+    int64_t sampled_time, samples; /* over all files */
+} differ;
+
+static const char *const side_names[SIDES] = {"base", "new"};
+
+static bool add_tree(differ *d, diff_side *to, const analysis *used, table *rows)
+{
+    query *q = d->query;
+    const row_choice pruned = {
+        .weight = "total_us", .limit = FRAMES_ON_A_PAGE, .keep_heaviest = true};
+    return (to->tree.pool ||
+            combiner_init(&to->tree, COMBINE_TREE,
+                          analysis_table(&q->job, used, &q->options.analysis, &pruned))) &&
+           combiner_add(&to->tree, rows);
+}
+
+static side side_of(const differ *d, size_t first_question)
+{
+    return first_question ? SIDE_NEW : d->first_side;
+}
+
+/* A worker can end before its first sample. Its profile has no rows, but it is still a profile. */
+static bool is_empty_profile(const recording *answered)
+{
+    table *input = answered->input;
+    return !answered->has_samples &&
+           str_is(table_text(input, table_first_row(input), "format"), "cpuprofile");
+}
+
+static bool use_analysis(differ *d, const analysis *used, const recording *answered)
+{
+    query *q = d->query;
+    if (!d->comparison.pool)
+        return comparison_init(&d->comparison, &q->job, used, &q->options.analysis);
+    return used == d->comparison.analysis ||
+           job_fail(
+               &q->job, FAIL_USAGE,
+               "%s has %s, unlike the files before it; choose with --by function or --by event",
+               answered->path, answered->has_samples ? "samples" : "no samples");
+}
+
+static void count_samples(differ *d, table *input)
+{
+    const cell *row = table_first_row(input);
+    if (table_number(input, row, "samples") <= 0)
+        return;
+    d->samples = sum_known(d->samples, table_number(input, row, "samples"));
+    d->sampled_time = sum_known(d->sampled_time, table_number(input, row, "duration_us"));
+}
+
+/* The graph shows means, so its trees are added up over all files, whichever run they are of. */
+static bool take_file(const request *asked, const recording *answered)
+{
+    differ *d = asked->state;
+    const question *top = &asked->questions[ASK_TOP];
+    d->lacks_trees |= answered->summary_path != NULL;
+    if (is_empty_profile(answered))
+        return use_analysis(d, top->analysis, answered);
+    count_samples(d, answered->input);
+    bool ok = use_analysis(d, analysis_used(top, answered), answered);
+    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each)
+        if (ok && d->asked_of_each > ASK_TREE && !d->lacks_trees)
+            ok = add_tree(d, &d->sides[side_of(d, first)],
+                          analysis_used(&asked->questions[ASK_TREE], answered),
+                          answered->answers[first + ASK_TREE]);
+    return ok;
+}
+
+static bool take_run(const request *asked, const whole_run *run)
+{
+    differ *d = asked->state;
+    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
+        const side to = side_of(d, first);
+        const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
+        if (!metrics || !comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]) ||
+            !spread_add(&d->sides[to].metrics, 0, metrics))
+            return false;
+    }
+    return true;
+}
+
+static bool read_sides(differ *d, const analysis *top)
+{
+    query *q = d->query;
+    const options *o = &q->options;
+    const bool by_range = o->ranges.count == 2;
+    question questions[SIDES * MOST_ASKED];
+    for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
+        const analysis *const each[MOST_ASKED] = {top, &stat_row, &occurrence_lengths,
+                                                  top->needs & NEED_SAMPLES ? &sample_tree
+                                                                            : &slice_tree};
+        const range_spec *within =
+            o->ranges.count ? o->ranges.items[by_range ? i / d->asked_of_each : 0] : NULL;
+        questions[i] = (question){each[i % d->asked_of_each], within,
+                                  !o->subject || i % d->asked_of_each == ASK_TREE};
+    }
+    const request asked = {.query = q,
+                           .questions = questions,
+                           .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
+                           .arg_path = arg_path_of(o->subject),
+                           .state = d};
+    for (side s = SIDE_BASE; s < SIDES; s++)
+        d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
+    const run_taker taker = {take_file, take_run};
+    grouping_choice grouping = {0};
+    result *r = &q->result;
+    input_list base = {0}, later = {0};
+    if (by_range) {
+        const bool ok =
+            runs_list_inputs(q, 0, &base) && runs_read(&asked, &base, taker, &grouping, &r->runs);
+        r->base_runs = r->runs;
+        return ok;
+    }
+    if (!inputs_add(q->pool, &base, o->inputs.items[SIDE_BASE]) ||
+        !runs_read(&asked, &base, taker, &grouping, &r->base_runs))
+        return false;
+    d->first_side = SIDE_NEW;
+    return inputs_add(q->pool, &later, o->inputs.items[SIDE_NEW]) &&
+           runs_read(&asked, &later, taker, &grouping, &r->runs);
+}
+
+static bool add_sections(differ *d)
+{
+    static const column columns[] = {{"side", COLUMN_TEXT, MERGE_FIRST},
+                                     {"name", COLUMN_TEXT, MERGE_FIRST},
+                                     {"runs", COLUMN_INTEGER, MERGE_FIRST}};
+    query *q = d->query;
+    table *sides = table_create(&q->job, columns, COUNT_OF(columns), NULL);
+    if (!query_add_section(q, "sides", sides) || !query_add_section(q, "stat", d->metrics))
+        return false;
+    for (side s = SIDE_BASE; s < SIDES; s++) {
+        diff_side *own = &d->sides[s];
+        table *summary = spread_summary(&own->metrics);
+        const cell *first = summary ? table_first_row(summary) : NULL;
+        cell *medians = first ? table_copy_row(q->pool, summary, first) : NULL;
+        if (!medians)
+            return false;
+        medians[table_column(summary, "path")] = cell_text(str_of(side_names[s]));
+        table_add(d->metrics, medians);
+        table_add(sides, (cell[]){cell_text(str_of(side_names[s])), cell_text(str_of(own->name)),
+                                  cell_number((int64_t)d->comparison.runs[s])});
+        if (own->tree.pool && !d->lacks_trees && combiner_finish(&own->tree, false))
+            query_add_section(q, s == SIDE_BASE ? "tree base" : "tree new", own->tree.out);
+    }
+    return !job_failed(&q->job);
+}
+
+static bool compare_rows(differ *d, noise_test *test)
+{
+    query *q = d->query;
+    const char *delta;
+    row_choice choice;
+    const table *columns = comparison_table(&d->comparison, NULL, &delta);
+    if (!columns || !query_row_choice(q, columns, delta, delta, &choice) ||
+        !(q->result.rows = comparison_table(&d->comparison, &choice, &delta)))
+        return false;
+    q->result.subject = arg_path_of(q->options.subject) ? arg_path_of(q->options.subject)
+                                                        : d->comparison.analysis->name;
+    q->result.nothing_found = d->comparison.analysis->recorded_by;
+    const bool ok = comparison_finish(&d->comparison, test, q->result.rows);
+    q->result.real_changes = d->comparison.real_rows;
+    return ok;
+}
+
+/* Rows and metrics are in one test, so that its level holds for the diff as a whole. */
+static bool compare(differ *d)
+{
+    query *q = d->query;
+    const size_t *runs = d->comparison.runs;
+    noise_test own = {0};
+    noise_test *test =
+        min_size(runs[SIDE_BASE], runs[SIDE_NEW]) >= FEWEST_RUNS_TO_TEST ? &own : NULL;
+    if (d->samples && (d->comparison.analysis->needs & NEED_SAMPLES))
+        own.sample_interval = max64(d->sampled_time / d->samples, 1);
+    metric_changes metrics = {{&d->sides[SIDE_BASE].metrics, &d->sides[SIDE_NEW].metrics}, test};
+    return (!test ||
+            permutation_init(&own.permutations, q->pool, runs[SIDE_BASE], runs[SIDE_NEW])) &&
+           metric_changes_begin(&metrics) && compare_rows(d, test) && add_sections(d) &&
+           query_add_section(q, METRICS_SECTION, metric_changes_table(&metrics)) &&
+           runs_add_section(q);
+}
+
+static bool run_diff(query *q)
+{
+    const options *o = &q->options;
+    if (o->ranges.count > 2 ||
+        (o->ranges.count == 2 ? o->inputs.count > 1 : o->inputs.count != 2 || o->files_from))
+        return job_fail(&q->job, FAIL_USAGE,
+                        "diff takes two files or folders, BASE and NEW; or one, with two -r");
+    const analysis *top = o->subject ? query_find_analysis(q, "top", o->subject) : &top_functions;
+    differ d = {.query = q,
+                .asked_of_each = o->for_page ? MOST_ASKED : ASK_TREE,
+                .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
+    return top && d.metrics && spread_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
+           spread_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
+           compare(&d);
+}
+
+const command diff_command = {
+    .name = "diff",
+    .usage = "[--by KEY] BASE NEW, or FILE -r BASE -r NEW",
+    .summary = "what changed between two files, two folders of runs, or two ranges",
+    .examples = "hotspan diff before.cpuprofile after.cpuprofile\n"
+                "hotspan diff --by package runs/main runs/branch\n"
+                "hotspan diff trace.json.gz -r open@1 -r open@2\n"
+                "hotspan diff --runs folder runs/main runs/branch\n",
+    .run = run_diff,
+};

@@ -1,0 +1,230 @@
+/* export: the same selection, in the formats of other tools. */
+#include "command/export.h"
+
+#include <unistd.h>
+
+#include "analysis/registry.h"
+#include "export/cpuprofile.h"
+#include "export/stack_list.h"
+#include "query/totals.h"
+#include "render/svg.h"
+
+typedef struct export_format export_format;
+
+typedef struct {
+    const export_format *format;
+    excerpt *excerpt;
+} export_state;
+
+struct export_format {
+    const char *name;
+    const char *extensions; /* between spaces */
+    const char *takes;      /* of the flags that not every format has a use for */
+    bool (*run)(query *q);
+    bool (*write)(query *q, output *out);
+};
+
+static bool run_tree_of(query *q, row_choice choice)
+{
+    total tree = {.question = {.analysis = &sample_tree, .may_fall_back = true, .choice = choice},
+                  .callers = q->options.callers};
+    if (!query_single_range(q, &tree.question.range) ||
+        !totals_run((request){.query = q}, &tree, 1))
+        return false;
+    q->result.rows = tree.rows;
+    q->result.subject = tree.used->name;
+    q->result.nothing_found = tree.used->recorded_by;
+    if (tree.rows->offered == 0)
+        q->result.remark = "no sample or slice is left to export";
+    return true;
+}
+
+static bool run_svg(query *q)
+{
+    const options *o = &q->options;
+    if (o->order && strcmp(o->order, "name") != 0 && strcmp(o->order, "weight") != 0)
+        return job_fail(&q->job, FAIL_USAGE, "--order: '%s' is not name or weight", o->order);
+    return run_tree_of(
+        q, (row_choice){.weight = sample_tree.weight,
+                        .min = max64(o->analysis.min, 0),
+                        .limit = o->rows == UNKNOWN ? FLAME_MOST_FRAMES : (size_t)o->rows,
+                        .keep_heaviest = true});
+}
+
+static bool write_svg(query *q, output *out)
+{
+    const options *o = &q->options;
+    render_svg(out, &q->result, o->order && strcmp(o->order, "weight") == 0, o->callers);
+    return true;
+}
+
+static bool run_stacks(query *q)
+{
+    return run_tree_of(q, (row_choice){0});
+}
+
+static stack_list stacks_of(const query *q)
+{
+    return (stack_list){.min = q->options.analysis.min, .name = q->options.name};
+}
+
+static bool write_folded(query *q, output *out)
+{
+    stack_list stacks = stacks_of(q);
+    stack_list_open(&stacks, q->result.rows);
+    render_folded(out, &stacks);
+    return true;
+}
+
+static bool run_pprof(query *q)
+{
+    if (!q->options.output && isatty(STDOUT_FILENO))
+        return job_fail(&q->job, FAIL_USAGE, "pprof is a binary format; name a file with -o");
+    return run_stacks(q);
+}
+
+static bool write_pprof(query *q, output *out)
+{
+    stack_list stacks = stacks_of(q);
+    if (!output_compress(out, COMPRESSION_GZIP))
+        return false;
+    stack_list_open(&stacks, q->result.rows);
+    render_pprof(out, &stacks, &q->result);
+    return true;
+}
+
+static bool take_profiles(const request *asked, view *v, recording *answered)
+{
+    const trace *t = v->trace;
+    if (!answered->has_samples)
+        return job_fail(t->job, FAIL_NO_MATCH,
+                        "the chosen threads have only slices, which the other formats export; "
+                        "-f cpuprofile needs %s",
+                        sample_tree.recorded_by);
+    for (size_t i = 0; i < t->thread_order.count; i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        if (v->selection->chosen[thread] && selection_has_samples(v->selection, thread) &&
+            !excerpt_add_thread(asked->state, v, thread))
+            return job_fail_like(t->job, &asked->query->job);
+    }
+    return true;
+}
+
+static bool run_cpuprofile(query *q)
+{
+    export_state *state = q->state;
+    const range_spec *only;
+    if (!query_single_range(q, &only) || !(state->excerpt = excerpt_create(&q->job)))
+        return false;
+    state->excerpt->mapped = true;
+    if (!request_run_on_inputs(&(request){.query = q,
+                                          .needs = NEED_SAMPLES | NEED_LINES,
+                                          .heeds = HEEDS_FOCUS | HEEDS_MAPS,
+                                          .visit = take_profiles,
+                                          .state = state->excerpt}))
+        return false;
+    if (state->excerpt->count == 0)
+        return job_fail(&q->job, FAIL_NO_MATCH, "the selectors leave no sample to export");
+    return excerpt_finish(state->excerpt);
+}
+
+static bool write_cpuprofile(query *q, output *out)
+{
+    return render_cpuprofile(&(json_layout){.out = out}, ((export_state *)q->state)->excerpt,
+                             STR(""));
+}
+
+static const export_format formats[] = {
+    {"svg", ".svg", "--callers --order --min -n", run_svg, write_svg},
+    {"folded", ".folded .collapsed .txt", "--callers --min --name", run_stacks, write_folded},
+    {"pprof", ".pprof .pb", "--min --name", run_pprof, write_pprof},
+    {"cpuprofile", ".cpuprofile", "", run_cpuprofile, write_cpuprofile},
+};
+
+static bool has_word(const char *words, str word)
+{
+    for (str rest = str_of(words); rest.len;)
+        if (str_equal(str_split(&rest, ' '), word))
+            return true;
+    return false;
+}
+
+const char *export_format_name(size_t index)
+{
+    return index < COUNT_OF(formats) ? formats[index].name : NULL;
+}
+
+static const export_format *find_format(const options *o)
+{
+    const str path = name_without_compression(o->output);
+    const char *dot = str_find_last(path, ".");
+    for (const export_format *f = formats; f < formats + COUNT_OF(formats); f++)
+        if (o->format ? strcmp(o->format, f->name) == 0
+                      : dot && has_word(f->extensions, str_between(dot, str_end(path))))
+            return f;
+    return NULL;
+}
+
+bool export_is_asked_for(const options *o)
+{
+    return find_format(o) && (o->format || !str_ends(name_without_compression(o->output), ".txt"));
+}
+
+static const export_format *choose_format(query *q)
+{
+    const options *o = &q->options;
+    if (find_format(o))
+        return find_format(o);
+    const char *names = "svg, folded, pprof, cpuprofile";
+    if (o->format)
+        job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of export; there are: %s", o->format,
+                 names);
+    else
+        job_fail(&q->job, FAIL_USAGE, "say what to export, with -f or the extension of -o: %s",
+                 names);
+    return NULL;
+}
+
+static bool refuse_unused_flags(query *q, const export_format *format)
+{
+    const options *o = &q->options;
+    const struct {
+        const char *name;
+        bool given;
+    } flags_used[] = {{"--callers", o->callers},
+                      {"--order", o->order != NULL},
+                      {"--min", o->analysis.min != UNKNOWN},
+                      {"--name", o->name != NULL},
+                      {"-n", o->rows > 0}};
+    for (size_t i = 0; i < COUNT_OF(flags_used); i++)
+        if (flags_used[i].given && !has_word(format->takes, str_of(flags_used[i].name)))
+            return job_fail(&q->job, FAIL_USAGE,
+                            "%s does not apply to -f %s; --focus, --ignore, --hide and -r narrow "
+                            "every format",
+                            flags_used[i].name, format->name);
+    return true;
+}
+
+static bool run_export(query *q)
+{
+    export_state *state = q->state = POOL_NEW(q->pool, export_state);
+    return state && (state->format = choose_format(q)) && refuse_unused_flags(q, state->format) &&
+           state->format->run(q);
+}
+
+static bool write_export(query *q, output *out)
+{
+    return ((export_state *)q->state)->format->write(q, out) && !job_failed(&q->job);
+}
+
+const command export_command = {
+    .name = "export",
+    .usage = "-f svg|folded|pprof|cpuprofile [-o OUT] FILE...",
+    .summary = "a flame graph, or a profile for another tool",
+    .examples = "hotspan export -o flame.svg app.cpuprofile\n"
+                "hotspan export -f folded --hide '^node:' app.cpuprofile\n"
+                "hotspan export -o runs.pprof runs/\n"
+                "hotspan export -o task.cpuprofile -r task@max trace.json.gz\n",
+    .run = run_export,
+    .write = write_export,
+};

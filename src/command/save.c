@@ -1,0 +1,185 @@
+/* save: asks every file what stat, top, diff and check will ask, and writes the answers down. */
+#include <inttypes.h>
+
+#include "analysis/registry.h"
+#include "command/check/suspects.h"
+#include "format/document.h"
+#include "query/runs/runs.h"
+#include "query/summary/run.h"
+#include "query/summary/summary.h"
+#include "query/totals.h"
+#include "json/capture.h"
+#include "json/string.h"
+
+typedef struct {
+    query *query;
+    VEC(question) questions;
+    const analysis *ranking;    /* that --by names, if it is none of the usual */
+    analysis from_zero[TOPICS]; /* of functions and events, as -m counts them */
+    spool runs;                 /* their JSON, sorted as text, whatever order they came in */
+    uint64_t run_count;
+    grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
+    buffer json;
+} save_state;
+
+/* Rows come in the order of dict ids, which the file's bytes must not depend on. */
+static bool ask(save_state *s, question asked)
+{
+    if (asked.analysis->combine == COMBINE_SUM)
+        asked.choice.sort = asked.analysis->sort;
+    return VEC_PUSH(s->query->pool, s->questions, asked);
+}
+
+static bool ask_about(save_state *s, const range_spec *within)
+{
+    for (size_t i = 0; within && i < s->questions.count; i++)
+        if (s->questions.items[i].range &&
+            strcmp(s->questions.items[i].range->text, within->text) == 0)
+            return true;
+    bool ok = true;
+    for (topic what = 0; ok && what < TOPICS; what++) {
+        const question asked = question_about(what, within);
+        ok = ask(s, asked);
+        if (ok && !within && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS)) {
+            s->from_zero[what] = *asked.analysis;
+            s->from_zero[what].from_zero = true;
+            ok = ask(s, (question){&s->from_zero[what]});
+        }
+    }
+    if (ok && s->ranking != &top_spans)
+        ok = ask(s, (question){&top_spans, within, .only_without_slices = true});
+    if (!ok || !s->ranking)
+        return ok;
+    return ask(s, (question){s->ranking, within}) &&
+           (!s->ranking->lengths || ask(s, (question){s->ranking->lengths, within})) &&
+           (within || !s->ranking->all_threads || ask(s, (question){&list_threads}));
+}
+
+static bool choose_questions(save_state *s)
+{
+    query *q = s->query;
+    const options *o = &q->options;
+    budget rules = {0};
+    if ((o->subject && !(s->ranking = query_find_analysis(q, "top", o->subject))) ||
+        (o->budget && !budget_read(&rules, &q->options, o->budget)))
+        return false;
+    if (s->ranking == &top_functions || s->ranking == &top_events)
+        s->ranking = NULL;
+    bool ok = ask_about(s, NULL);
+    for (size_t i = 0; ok && i < o->ranges.count; i++)
+        ok = ask_about(s, o->ranges.items[i]);
+    for (size_t i = 0; ok && i < rules.count; i++)
+        ok = !rules.items[i].range || ask_about(s, rules.items[i].range);
+    return ok;
+}
+
+static bool keep_run(save_state *s, str json)
+{
+    return spool_add(&s->runs, 0,
+                     &(record){.order = s->run_count++,
+                               .blob = json.ptr,
+                               .blob_len = (uint32_t)json.len,
+                               .key_len = (uint32_t)json.len});
+}
+
+/* A run that was saved before is copied as it is, with any answers that were not asked for now. */
+static bool gather(const request *asked, const recording *answered)
+{
+    save_state *s = asked->state;
+    if (!grouping_agree(&s->grouping, s->query, answered))
+        return false;
+    if (answered->summary_path)
+        return keep_run(s, answered->saved_json);
+    s->json.len = 0;
+    if (!saved_run_write(&s->json, asked, answered))
+        return false;
+    if (s->json.len > CAPTURE_MEMBER_MAX)
+        return job_fail(&s->query->job, FAIL_LIMIT,
+                        "%s: its rows take more than the 16 MiB that a summary has for one run; "
+                        "narrow them with selectors, or save fewer ranges",
+                        answered->path);
+    return keep_run(s, buffer_str(&s->json));
+}
+
+/* Without them, a check of the summary would pass where a check of the files does not. */
+static bool keep_failed_files(save_state *s)
+{
+    const warning_info *failed = warning_describe(WARN_FILE_FAILED);
+    table *warnings = s->query->result.warnings;
+    table_cursor c = table_open(warnings);
+    for (const cell *row; (row = table_next(&c));) {
+        if (!str_is(table_text(warnings, row, "code"), failed->code))
+            continue;
+        const str message = table_text(warnings, row, "message");
+        const size_t prefix = min_size(message.len, strlen(failed->message) + strlen(": "));
+        s->json.len = 0;
+        if (!saved_failure_write(&s->json, table_text(warnings, row, "path"),
+                                 str_from(message, prefix), warning_row_offset(warnings, row)) ||
+            !keep_run(s, buffer_str(&s->json)))
+            return false;
+    }
+    return true;
+}
+
+static bool refuse_misuse(query *q)
+{
+    const options *o = &q->options;
+    if (!o->output)
+        return job_fail(&q->job, FAIL_USAGE, "save needs -o FILE, or -o - for standard output");
+    if (o->format && strcmp(o->format, "json") != 0)
+        return job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of save, which writes json",
+                        o->format);
+    return (!o->name && o->rows == UNKNOWN && o->analysis.min == UNKNOWN) ||
+           job_fail(&q->job, FAIL_USAGE,
+                    "a summary keeps every row; give -n, --name and --min when you read it");
+}
+
+static bool run_save(query *q)
+{
+    save_state *s = q->state = POOL_NEW(q->pool, save_state);
+    pool *p = pool_create(&q->job, "rows of one saved run");
+    if (!s || !p || !refuse_misuse(q))
+        return false;
+    *s = (save_state){.query = q, .json.pool = p};
+    spool_init(&s->runs, p, q->resources.tuning.table_bytes);
+    return choose_questions(s) &&
+           request_run_on_inputs(&(request){.query = q,
+                                            .questions = s->questions.items,
+                                            .question_count = s->questions.count,
+                                            .arg_path = arg_path_of(q->options.subject),
+                                            .gather = gather,
+                                            .state = s}) &&
+           keep_failed_files(s);
+}
+
+static bool write_summary(query *q, output *out)
+{
+    save_state *s = q->state;
+    putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":", SUMMARY_VERSION);
+    json_add_string(&out->text, str_of(q->shared_selectors));
+    if (s->grouping.grouping != RUNS_AUTO)
+        putf(out, ",\"grouping\":\"%s\"", grouping_name(s->grouping.grouping));
+    putf(out, ",\"run_count\":%" PRIu64 ",\"runs\":[", s->run_count);
+    spool_cursor runs = {.pool = s->runs.pool};
+    spool_cursor_open(&runs, &s->runs, 0);
+    const char *separator = "\n";
+    for (const record *run; output_flow(out) && (run = spool_cursor_next(&runs));) {
+        put(out, separator);
+        buffer_add_str(&out->text, record_blob(run));
+        separator = ",\n";
+    }
+    put(out, "\n]}\n");
+    return !job_failed(&q->job);
+}
+
+const command save_command = {
+    .name = "save",
+    .usage = "-o OUT [--budget FILE] FILE...",
+    .summary = "a small summary that stands in for the files in stat, top, diff and check",
+    .examples = "hotspan save -o main.json runs/\n"
+                "hotspan save --budget budget.txt -o main.json runs/\n"
+                "hotspan save --by arg:detail -o headers.json.gz build/\n"
+                "hotspan save -o week.json monday.json tuesday.json\n",
+    .run = run_save,
+    .write = write_summary,
+};

@@ -1,0 +1,91 @@
+/* stat: one row of metrics for each file, or with --runs for each run, and for each range. */
+#include "analysis/occurrences.h"
+#include "analysis/registry.h"
+#include "combine/distribution.h"
+#include "query/runs/runs.h"
+
+enum { ASK_METRICS, ASK_OCCURRENCES, MOST_ASKED };
+
+typedef struct {
+    table *rows;
+    spread spread;
+    size_t asked_of_each; /* range */
+} stat_state;
+
+static bool add_rows(const request *asked, table *const *answers)
+{
+    stat_state *state = asked->state;
+    for (size_t i = 0; i < state->spread.range_count; i++) {
+        const cell *row = table_first_row(answers[i * state->asked_of_each + ASK_METRICS]);
+        if (!row || !table_add(state->rows, row) || !spread_add(&state->spread, i, row))
+            return false;
+    }
+    return true;
+}
+
+static bool take_file(const request *asked, const recording *answered)
+{
+    return add_rows(asked, answered->answers);
+}
+
+static bool take_run(const request *asked, const whole_run *run)
+{
+    return add_rows(asked, run->answers);
+}
+
+static bool read_inputs(query *q, stat_state *state)
+{
+    const options *o = &q->options;
+    const size_t count = state->spread.range_count * state->asked_of_each;
+    question *questions = POOL_ARRAY(q->pool, question, count);
+    if (!questions)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        questions[i] =
+            (question){i % state->asked_of_each == ASK_METRICS ? &stat_row : &occurrence_lengths,
+                       o->ranges.count ? o->ranges.items[i / state->asked_of_each] : NULL};
+    const request asked = {.query = q,
+                           .questions = questions,
+                           .question_count = count,
+                           .gather = take_file,
+                           .state = state};
+    if (o->runs == RUNS_UNSAID)
+        return request_run_on_inputs(&asked);
+    input_list files = {0};
+    return runs_list_inputs(q, 0, &files) &&
+           runs_read(&asked, &files, (run_taker){.take_run = take_run}, &(grouping_choice){0},
+                     &q->result.runs);
+}
+
+static bool run_stat(query *q)
+{
+    const options *o = &q->options;
+    const size_t range_count = max_size(o->ranges.count, 1);
+    const bool grouped = o->runs != RUNS_UNSAID;
+    row_choice choice;
+    if (!query_choose_rows(q, &stat_row, &choice))
+        return false;
+    choice.keep_heaviest = false;
+    stat_state state = {.rows = analysis_table(&q->job, &stat_row, &o->analysis, &choice),
+                        .asked_of_each = grouped ? MOST_ASKED : 1};
+    if (!state.rows || !spread_init(&state.spread, state.rows, range_count) ||
+        !read_inputs(q, &state))
+        return false;
+    q->result.rows = state.rows;
+    if (state.spread.row_count > range_count &&
+        !(query_add_section(q, "spread", spread_summary(&state.spread)) &&
+          query_add_section(q, "outliers", spread_outliers(&state.spread))))
+        return false;
+    return !grouped || runs_add_section(q);
+}
+
+const command stat_command = {
+    .name = "stat",
+    .usage = "[-m METRIC]... FILE...",
+    .summary = "one row of metrics for each file and range",
+    .examples = "hotspan stat trace.json.gz\n"
+                "hotspan stat -r shop/priceCart -r task@max trace.json.gz\n"
+                "hotspan stat -m 'self(^parse)' -f csv runs/\n"
+                "hotspan stat --runs folder runs/\n",
+    .run = run_stat,
+};

@@ -1,0 +1,41 @@
+/* Writes valid JSON that comes in pieces, either without white space or indented for reading. */
+#ifndef EXPORT_JSON_PRINTER_H
+#define EXPORT_JSON_PRINTER_H
+
+#include "render/output.h"
+
+/* Start from (json_layout){.out = out, .pretty = pretty}. */
+typedef struct {
+    output *out;
+    bool pretty;
+    size_t depth;
+    bool in_string, escaped;
+    char opened;       /* the bracket just written, while it is not known what it holds */
+    bool inline_array; /* numbers stay on one line */
+} json_layout;
+
+/* A piece may end anywhere, and be of any size. */
+void json_layout_add(json_layout *l, str piece);
+
+/* The same, and faster, for a whole object or array. */
+void json_layout_add_value(json_layout *l, str json);
+
+static inline void json_layout_put(json_layout *l, const char *piece)
+{
+    json_layout_add(l, str_of(piece));
+}
+
+/* Adds the text, and empties it. */
+static inline void json_layout_take(json_layout *l, buffer *text)
+{
+    json_layout_add(l, buffer_str(text));
+    text->len = 0;
+}
+
+/* How many bytes have gone to the output, before compression. */
+static inline uint64_t json_layout_size(const json_layout *l)
+{
+    return l->out->written + l->out->text.len;
+}
+
+#endif

@@ -1,0 +1,281 @@
+#include "export/profile_builder.h"
+
+#include "base/sort.h"
+
+static uint32_t add_node(excerpt *x, uint32_t parent, uint32_t frame)
+{
+    const uint32_t node = path_tree_child(&x->paths, parent, frame);
+    if (node != x->shapes.count)
+        return node;
+    const bool is_outermost = parent == NO_ID || parent == EXCERPT_ROOT;
+    const call_stack shape = {.outermost = is_outermost ? node : x->shapes.items[parent].outermost,
+                              .kind = stack_kind_named(dict_str(&x->paths.frames, frame))};
+    return VEC_PUSH(x->pool, x->shapes, shape) ? node : NO_ID;
+}
+
+static uint32_t named_node(excerpt *x, uint32_t parent, str name)
+{
+    const uint32_t frame = dict_add_str(&x->paths.frames, name);
+    return frame != NO_ID && VEC_COVER(x->pool, x->scripts, frame) ? add_node(x, parent, frame)
+                                                                   : NO_ID;
+}
+
+excerpt *excerpt_create(job *j)
+{
+    pool *p = pool_create(j, "call-tree nodes");
+    excerpt *x = POOL_NEW(p, excerpt);
+    if (!x)
+        return NULL;
+    x->pool = x->urls.pool = p;
+    path_tree_init(&x->paths, p);
+    store_init(&x->samples, p, j->resources->tuning.table_bytes);
+    return named_node(x, NO_ID, STR("(root)")) == EXCERPT_ROOT ? x : NULL;
+}
+
+void excerpt_destroy(excerpt *x)
+{
+    if (x)
+        pool_destroy(x->pool);
+}
+
+/* Nodes */
+
+static uint32_t script_of(excerpt *x, uint32_t stack, str url)
+{
+    if (stack < x->stack_script_count && x->stack_scripts[stack])
+        return x->stack_scripts[stack] - 1;
+    return url.len ? 1 + dict_add_str(&x->urls, url) : 0;
+}
+
+static uint32_t child_for(excerpt *x, const trace *t, uint32_t parent, uint32_t stack)
+{
+    const uint32_t own = t->stacks.items[stack].frame;
+    const dict_key key = dict_get(&t->frames, x->mapped ? trace_shown_frame(t, own) : own);
+    const uint32_t frame = dict_add(&x->paths.frames, key);
+    if (frame == x->scripts.count && !VEC_PUSH(x->pool, x->scripts, script_of(x, stack, key.b)))
+        return NO_ID;
+    return add_node(x, parent, frame);
+}
+
+/* Climbs to a stack that has its node, and makes the missing ones on the way back down. */
+static uint32_t node_for(excerpt *x, const view *v, uint32_t stack)
+{
+    const call_stack *stacks = v->trace->stacks.items;
+    if (!VEC_COVER(x->pool, x->node_of_stack, stack))
+        return NO_ID;
+    uint32_t *known = x->node_of_stack.items;
+    for (; stack != ROOT_STACK && !known[stack]; stack = stacks[stack].parent)
+        if (!VEC_PUSH(x->pool, x->climbed, stack))
+            return NO_ID;
+    uint32_t node = stack == ROOT_STACK ? EXCERPT_ROOT : known[stack] - 1;
+    while (x->climbed.count && node != NO_ID) {
+        stack = x->climbed.items[--x->climbed.count];
+        if (!selection_hides_frame(v->selection, stacks[stack].frame))
+            node = child_for(x, v->trace, node, stack);
+        known[stack] = node + 1;
+    }
+    return node;
+}
+
+/* A reader puts a collection back on the stack before it. Where that is gone, it stays there. */
+static uint32_t sampled_node(excerpt *x, const view *v, uint32_t stack)
+{
+    const call_stack own = v->trace->stacks.items[stack];
+    if (own.kind != STACK_GC)
+        return x->last_without_gc = node_for(x, v, stack);
+    return node_for(x, v, own.parent) == x->last_without_gc
+               ? child_for(x, v->trace, EXCERPT_ROOT, stack)
+               : node_for(x, v, stack);
+}
+
+/* Lines */
+
+static bool ticks_before(const line_ticks *a, const line_ticks *b, const void *unused)
+{
+    (void)unused;
+    return a->node != b->node ? a->node < b->node : a->line < b->line;
+}
+
+DEFINE_SORT(sort_ticks, line_ticks, ticks_before)
+
+static bool merge_ticks(excerpt *x)
+{
+    line_ticks *ticks = x->ticks.items, *scratch = POOL_ARRAY(x->pool, line_ticks, x->ticks.count);
+    if (!scratch)
+        return false;
+    sort_ticks(ticks, x->ticks.count, scratch, NULL);
+    pool_free(x->pool, scratch);
+    size_t count = 0;
+    for (size_t i = 0; i < x->ticks.count; i++) {
+        if (count && !ticks_before(&ticks[count - 1], &ticks[i], NULL))
+            ticks[count - 1].ticks += ticks[i].ticks;
+        else
+            ticks[count++] = ticks[i];
+    }
+    x->ticks.count = x->merged_ticks = count;
+    return true;
+}
+
+static bool add_ticks(excerpt *x, line_ticks ticks)
+{
+    return VEC_PUSH(x->pool, x->ticks, ticks) &&
+           (x->ticks.count < 2 * x->merged_ticks + 4096 || merge_ticks(x));
+}
+
+/* These have no times. For part of a profile they still give the shares of the lines, which is all
+ * that hotspan reads from them. */
+static bool copy_ticks(excerpt *x, const call_tree *tree)
+{
+    for (size_t i = 0; i < tree->ticks.count; i++) {
+        line_ticks ticks = tree->ticks.items[i];
+        if (ticks.node >= x->node_of_stack.count || !x->node_of_stack.items[ticks.node])
+            continue;
+        ticks.node = x->node_of_stack.items[ticks.node] - 1;
+        if (!add_ticks(x, ticks))
+            return false;
+    }
+    return true;
+}
+
+/* Samples */
+
+static bool append(excerpt *x, excerpt_sample s, uint32_t hits)
+{
+    if (s.node == NO_ID)
+        return false;
+    x->paths.nodes.items[s.node].samples += hits;
+    x->has_lines |= s.line != 0;
+    x->count++;
+    x->last_two[1] = x->last_two[0];
+    x->last_two[0] = s;
+    return store_append(&x->samples, &s, sizeof s) &&
+           (!s.line || add_ticks(x, (line_ticks){s.node, s.line, 1}));
+}
+
+static bool append_idle(excerpt *x)
+{
+    x->last_without_gc = named_node(x, EXCERPT_ROOT, STR("(idle)"));
+    return append(x, (excerpt_sample){.time = x->reached, .node = x->last_without_gc}, 1);
+}
+
+/* A reader gives a lone (program) to the function before it if the samples on both sides share
+ * their outermost function. The selectors can make that true where it was not. */
+static bool would_lose_program(const excerpt *x, uint32_t next_node)
+{
+    if (x->count < 2 || next_node == NO_ID || x->last_two[1].node == EXCERPT_ROOT)
+        return false;
+    const call_stack *shapes = x->shapes.items, *before = &shapes[x->last_two[1].node],
+                     *after = &shapes[next_node];
+    return shapes[x->last_two[0].node].kind == STACK_PROGRAM && before->kind == STACK_CODE &&
+           after->kind == STACK_CODE && before->outermost == after->outermost;
+}
+
+typedef struct {
+    excerpt *excerpt;
+    const view *view;
+    range *within;
+    int64_t shift; /* from the thread's clock to the excerpt's; UNKNOWN before its first sample */
+    int64_t next_due; /* with a step: when the next sample is taken */
+    bool clipped;
+} thread_copy;
+
+static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t start, int64_t end)
+{
+    excerpt *x = c->excerpt;
+    if (x->step) {
+        /* As a slower profiler would: whatever runs at each tick stands for the whole step. */
+        if (start > c->next_due)
+            c->next_due = start;
+        if (c->next_due >= end)
+            return true;
+        start = c->next_due;
+        end = c->next_due = time_clamp(start + ((end - start - 1) / x->step + 1) * x->step);
+    }
+    if (c->shift == UNKNOWN)
+        c->shift = x->count ? x->reached - start : 0;
+    start = time_clamp(sum_capped(start, c->shift));
+    if (x->count == 0)
+        x->start = x->reached = start;
+    const bool is_code = c->view->trace->stacks.items[stack].kind == STACK_CODE;
+    const bool needs_idle =
+        start > x->reached || (is_code && would_lose_program(x, node_for(x, c->view, stack)));
+    if (needs_idle && !append_idle(x))
+        return false;
+    x->reached = time_clamp(sum_capped(end, c->shift));
+    const bool own_line = stack == s->stack;
+    return append(x,
+                  (excerpt_sample){start, sampled_node(x, c->view, stack), own_line ? s->line : 0,
+                                   own_line ? s->column : 0, 0},
+                  s->count);
+}
+
+static bool add_sample(thread_copy *c, const sample *s)
+{
+    selection *chosen = c->view->selection;
+    const uint32_t stack =
+        chosen->filters_stacks ? selection_shown_stack(chosen, s->stack) : s->stack;
+    int64_t from = range_measure(c->within, s->time);
+    const int64_t to = range_measure(c->within, s->time + s->dur);
+    c->clipped |= stack != s->stack || to - from != s->dur;
+    if (stack == NO_ID)
+        return true;
+    if (c->excerpt->is_cut_to_range && !chosen->filters_stacks && to > from)
+        return add_piece(c, s, stack, s->time, s->time + s->dur);
+    if (from == to)
+        return !range_contains(c->within, s->time) || add_piece(c, s, stack, s->time, s->time);
+    while (from < to) {
+        const int64_t start = range_time_at(c->within, from);
+        const int64_t length = min64(to - from, range_locate(c->within, start).end - start);
+        if (length <= 0 || !add_piece(c, s, stack, start, start + length))
+            break;
+        from += length;
+    }
+    return !job_failed(pool_job(c->excerpt->pool));
+}
+
+bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread)
+{
+    trace *t = v->trace;
+    pool *p = pool_create(t->job, "ranges");
+    sample_cursor *cursor = sample_cursor_create(p, t);
+    thread_ranges ranges;
+    if (!cursor || !view_thread_ranges(v, p, thread, &ranges))
+        return false;
+    thread_copy c = {x, v, ranges.samples, UNKNOWN, -TIME_LIMIT, x->step != 0};
+    x->node_of_stack.count = 0;
+    sample_cursor_open(cursor, thread);
+    const sample *samples;
+    bool ok = true;
+    for (size_t count; ok && (count = sample_cursor_read(cursor, &samples));)
+        for (size_t i = 0; ok && i < count; i++)
+            ok = add_sample(&c, &samples[i]);
+    pool_destroy(p);
+
+    const profile *whole = trace_profile_of(t, thread);
+    x->changed |= c.clipped || x->is_cut_to_range || t->cut.has_closing_samples || whole->untimed ||
+                  x->threads++ > 0;
+    if (x->count == 0)
+        x->start = x->reached = t->zero;
+    x->end = x->reached;
+    if (!x->changed && !whole->absolute_times) {
+        x->start = whole->start;
+        x->end = whole->end != UNKNOWN ? whole->end : x->end;
+    }
+    return ok && !job_failed(t->job) &&
+           ((c.clipped && !x->is_cut_to_range) || copy_ticks(x, whole->tree));
+}
+
+bool excerpt_finish(excerpt *x)
+{
+    /* Readers disagree on how long the last sample is; one more settles it. */
+    return (!x->changed || (x->count == 0 && !x->is_cut_to_range) || append_idle(x)) &&
+           merge_ticks(x);
+}
+
+size_t excerpt_read(const excerpt *x, uint64_t first, excerpt_sample *into, size_t most)
+{
+    const size_t count = min_size(most, x->count - first);
+    return count && store_read(&x->samples, first * sizeof *into, into, count * sizeof *into)
+               ? count
+               : 0;
+}

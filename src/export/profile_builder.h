@@ -1,0 +1,63 @@
+/* What the selectors leave of some profiles, as one profile that other tools can read.
+ *
+ * A sample owns the time up to the next, so samples are clipped by moving them, and the time that
+ * was left out is taken by an (idle) sample. Further threads follow end to end. */
+#ifndef EXPORT_PROFILE_BUILDER_H
+#define EXPORT_PROFILE_BUILDER_H
+
+#include "filter/view.h"
+#include "table/path_tree.h"
+
+typedef struct {
+    int64_t time;
+    uint32_t node;
+    uint32_t line, column; /* of the running code; 0 is unknown */
+    uint32_t unused;       /* so that no padding is written to disk */
+} excerpt_sample;
+
+enum { EXCERPT_ROOT = 0 };
+
+typedef struct {
+    /* The caller may set these before the first thread. */
+    bool mapped;                   /* frames go through the source maps */
+    bool is_cut_to_range;          /* samples stay whole, and one more always follows the last */
+    int64_t step;                  /* the least time between samples, or 0 */
+    const uint32_t *stack_scripts; /* 1 + V8's script id, or 0 */
+    size_t stack_script_count;
+
+    pool *pool;
+    path_tree paths;       /* `samples` is all that its nodes count */
+    VEC(uint32_t) scripts; /* by frame: V8's id where it is known, or else one for each URL */
+    VEC(line_ticks) ticks; /* by node and line, once it is finished */
+    store samples;
+    uint64_t count;
+    int64_t start, end;
+    bool has_lines;
+
+    VEC(call_stack) shapes;      /* by node: its kind and its outermost ancestor */
+    VEC(uint32_t) node_of_stack; /* for the last thread: 1 + the node, or 0 */
+    VEC(uint32_t) climbed;
+    dict urls;
+    size_t merged_ticks;
+    size_t threads;
+    int64_t reached; /* where the last sample ends */
+    uint32_t last_without_gc;
+    excerpt_sample last_two[2]; /* the newer first */
+    bool changed;               /* it is no longer one whole profile */
+} excerpt;
+
+/* It has a pool of its own. NULL on failure. */
+excerpt *excerpt_create(job *j);
+
+/* Accepts NULL. */
+void excerpt_destroy(excerpt *x);
+
+/* The view's job may be another than the excerpt's. */
+bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread);
+
+bool excerpt_finish(excerpt *x);
+
+/* Copies up to `most` samples from `first` on, and returns how many. */
+size_t excerpt_read(const excerpt *x, uint64_t first, excerpt_sample *into, size_t most);
+
+#endif

@@ -1,0 +1,176 @@
+#include "query/answer_file.h"
+
+#include "collect/parallel.h"
+#include "query/idle_flags.h"
+#include "query/range_finder.h"
+
+/* With more, the mapped blocks would take the run past 64 MiB. */
+enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
+
+#define TEXT(name)                                                                                 \
+    {                                                                                              \
+        name, COLUMN_TEXT, MERGE_FIRST                                                             \
+    }
+
+table *inputs_table(job *j)
+{
+    static const column columns[] = {
+        TEXT("path"),
+        TEXT("format"),
+        {"events", COLUMN_INTEGER, MERGE_SUM},
+        {"samples", COLUMN_INTEGER, MERGE_SUM},
+        {"duration_us", COLUMN_TIME, MERGE_SUM},
+        TEXT("producer"),
+        TEXT("source"),
+        TEXT("start_time"),
+        TEXT("origin"),
+        TEXT("compiled"),
+    };
+    return table_create(j, columns, COUNT_OF(columns), NULL);
+}
+
+table *threads_table(job *j)
+{
+    static const column columns[] = {
+        TEXT("path"), TEXT("pid"), TEXT("tid"), TEXT("name"), {"url", COLUMN_URL, MERGE_FIRST}};
+    return table_create(j, columns, COUNT_OF(columns), NULL);
+}
+
+static cell producer_of(const trace *t)
+{
+    const char *found = t->page.main_thread != NO_ID ? "Chrome" : NULL;
+    for (size_t i = 0; !found && i < t->thread_order.count; i++) {
+        const thread_info *thread = &t->threads.items[t->thread_order.items[i]];
+        found = str_is(thread->name, "JavaScriptMainThread")                         ? "Node"
+                : trace_is_clangs(t)                                                 ? "clang"
+                : str_is(thread->name, "CrBrowserMain")                              ? "Chrome"
+                : str_is(trace_process_of(t, t->thread_order.items[i])->name, "tsc") ? "tsc"
+                                                                                     : NULL;
+    }
+    return found ? cell_text(str_of(found)) : NULL_CELL;
+}
+
+static cell metadata_cell(const trace *t, metadata_field field)
+{
+    return t->facts.metadata[field].len ? cell_text(t->facts.metadata[field]) : NULL_CELL;
+}
+
+static bool has_any_slices(const selection *chosen)
+{
+    const trace *t = chosen->trace;
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        if (chosen->chosen[id] &&
+            (t->threads.items[id].has_slices || spool_count(&t->spool, lane_of(id, LANE_SLICES))))
+            return true;
+    return false;
+}
+
+static bool describe(const request *asked, const selection *chosen, recording *out)
+{
+    const trace *t = chosen->trace;
+    const cell path = cell_text(str_of(out->path));
+    out->has_samples = selection_has_any_samples(chosen);
+    out->has_only_spans = !out->has_samples && !has_any_slices(chosen) && trace_has_all_spans(t) &&
+                          spool_count(&t->spool, LANE_SPANS);
+    if (!(out->input = inputs_table(t->job)) || !(out->threads = threads_table(t->job)))
+        return false;
+    table_add(out->input,
+              (cell[]){path, cell_text(str_of(format_name(t->facts.format))),
+                       cell_number((int64_t)t->facts.events), cell_number((int64_t)t->samples),
+                       cell_number(t->end - t->zero), producer_of(t),
+                       metadata_cell(t, METADATA_SOURCE), metadata_cell(t, METADATA_START_TIME),
+                       metadata_cell(t, METADATA_ORIGIN),
+                       t->compiled.len ? cell_text(t->compiled) : NULL_CELL});
+    for (size_t i = 0; i < t->thread_order.count; i++) {
+        const uint32_t id = t->thread_order.items[i];
+        if (selection_has_thread(chosen, id, asked->all_threads))
+            table_add(out->threads,
+                      (cell[]){path, cell_text(trace_pid(t, id)), cell_text(trace_tid(t, id)),
+                               cell_text(t->threads.items[id].name),
+                               cell_text(t->threads.items[id].url)});
+        else
+            out->unchosen_threads++;
+    }
+    return !job_failed(t->job);
+}
+
+static unsigned needs_of(const request *asked)
+{
+    const options *o = &asked->query->options;
+    const unsigned for_spans = o->selectors.threads.count || o->selectors.processes.count
+                                   ? top_spans.needs
+                                   : NEED_SPARE_SPANS;
+    unsigned needs = asked->needs | selectors_need(&o->selectors) |
+                     (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
+    for (size_t i = 0; i < asked->question_count; i++) {
+        const question *q = &asked->questions[i];
+        needs |= range_needs(q->range) |
+                 (q->only_without_slices ? for_spans : analysis_needs(q->analysis, &o->analysis));
+        if (q->may_fall_back && q->analysis->without_samples)
+            needs |= q->analysis->without_samples->needs | (q->may_rank_spans ? for_spans : 0);
+    }
+    return needs;
+}
+
+/* Questions that stand together and share a range share one replay. */
+static bool answer(const request *asked, view *v, recording *out, pool *kept)
+{
+    job *j = v->trace->job;
+    const analysis_options *settings = &asked->query->options.analysis;
+    const analysis **used = pool_array(kept, asked->question_count, sizeof(const analysis *));
+    out->answers = pool_array(kept, asked->question_count, sizeof(table *));
+    for (size_t first = 0, end = 0;
+         used && out->answers && first < asked->question_count && !job_failed(j); first = end) {
+        for (; end < asked->question_count &&
+               asked->questions[end].range == asked->questions[first].range;
+             end++) {
+            used[end] = analysis_used(&asked->questions[end], out);
+            out->answers[end] =
+                analysis_table(j, used[end], settings, &asked->questions[end].choice);
+        }
+        pool *for_range = pool_create(j, "occurrences of the range");
+        if (!job_failed(j) && view_set_range(v, for_range, asked->questions[first].range, settings))
+            analyses_run(v, settings, used + first, out->answers + first, end - first);
+        pool_destroy(for_range);
+    }
+    return !job_failed(j);
+}
+
+static bool examine(const request *asked, trace *t, source *from, recording *out, pool *passing)
+{
+    const options *o = &asked->query->options;
+    view v = {.trace = t, .selection = selection_create(passing, t, &o->selectors), .source = from};
+    if (!v.selection || !describe(asked, v.selection, out) ||
+        !answer(asked, &v, out, pool_create(t->job, "rows")))
+        return false;
+    return !asked->visit ||
+           (view_set_range(&v, passing, o->ranges.count ? o->ranges.items[0] : NULL,
+                           &o->analysis) &&
+            asked->visit(asked, &v, out));
+}
+
+bool reading_run(reading *r, const request *asked, const char *path, size_t threads, bool may_map)
+{
+    query *q = asked->query;
+    *r = (reading){.recording.path = path};
+    job_init(&r->job, &q->resources, path);
+    const unsigned needs = needs_of(asked);
+    q->flags_heeded |= flags_heeded_by(asked);
+    pool *passing = pool_create(&r->job, "buffers");
+    source *from =
+        source_open(passing, (may_map && q->options.map_files ? SOURCE_MAP : 0) |
+                                 (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
+                                 (threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
+    trace *t = from ? trace_create(&r->job, needs, asked->arg_path, q->options.maps_dir) : NULL;
+    if (!t || !parse_source(t, from, threads))
+        return false;
+    if (t->facts.format == FORMAT_SUMMARY)
+        r->summary = t;
+    else if (examine(asked, t, from, &r->recording, passing))
+        trace_destroy(t);
+    source_close(from);
+    pool_destroy(passing);
+    r->recording.warnings = r->job.warnings;
+    r->recording.warning_details = r->job.warning_detail;
+    return !job_failed(&r->job);
+}

@@ -1,0 +1,87 @@
+/* Reads one file, and answers a command's questions about it. */
+#ifndef QUERY_ANSWER_FILE_H
+#define QUERY_ANSWER_FILE_H
+
+#include "analysis/registry.h"
+#include "query/file_list.h"
+#include "query/query.h"
+
+typedef struct {
+    const analysis *analysis;
+    const range_spec *range;  /* or NULL */
+    bool may_fall_back;       /* to the analysis for threads without samples */
+    row_choice choice;        /* for rows that are final as they leave the file; else all zero */
+    bool may_rank_spans;      /* where the threads have no slices either */
+    bool only_without_slices; /* nobody looks at the answer otherwise */
+} question;
+
+/* One recording. A summary holds many. */
+typedef struct {
+    const char *path;
+    table *input;   /* one row, as in the result's inputs */
+    table *threads; /* those chosen */
+    uint64_t unchosen_threads;
+    warning_set warnings;
+    const char *const *warning_details; /* by kind; or NULL */
+    bool has_samples;                   /* on the chosen threads */
+    bool has_only_spans;                /* and no slices on them */
+    table **answers;                    /* by question */
+
+    /* For a run of a summary; else all zero. */
+    const char *summary_path;
+    const char *saved_selectors; /* as flags */
+    str saved_json;
+} recording;
+
+typedef struct request request;
+
+struct request {
+    query *query;
+    const question *questions;
+    size_t question_count;
+    const char *arg_path;
+    bool all_threads; /* name them as the chosen ones, unless the user chose some */
+
+    /* For a command that needs the trace itself: what to keep, and what to call on the reading
+     * thread, after the questions. The view has the one -r. A failure is the view's job's. */
+    unsigned needs, heeds;
+    bool (*visit)(const request *r, view *v, recording *answered);
+
+    /* Called for each recording, in the order of the inputs. A failure is the query's. */
+    bool (*gather)(const request *r, const recording *answered);
+    void *state;
+};
+
+/* The analysis that answered. */
+static inline const analysis *analysis_used(const question *asked, const recording *answered)
+{
+    const bool fell_back =
+        asked->may_fall_back && !answered->has_samples && asked->analysis->without_samples;
+    if (!fell_back)
+        return asked->analysis;
+    return asked->may_rank_spans && answered->has_only_spans ? &top_spans
+                                                             : asked->analysis->without_samples;
+}
+
+typedef struct {
+    job job;
+    recording recording;
+    trace *summary; /* instead, if the file is one */
+} reading;
+
+/* Whatever comes of it, release the reading's job afterwards. */
+bool reading_run(reading *r, const request *asked, const char *path, size_t threads, bool may_map);
+
+table *inputs_table(job *j);
+table *threads_table(job *j);
+
+/* batch.c: reads the files and gathers them. One that fails is a loss, unless all do. */
+bool request_run(const request *asked, const input_list *files);
+
+/* The same for all that the command line names. */
+bool request_run_on_inputs(const request *asked);
+
+/* Gathers one recording: adds it to the result's inputs, threads and warnings first. */
+bool request_gather(const request *asked, const recording *answered);
+
+#endif

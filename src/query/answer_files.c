@@ -1,0 +1,207 @@
+/* Reads many files, the small ones side by side, and gathers them in the order they were named. */
+#include "base/threads.h"
+#include "query/answer_file.h"
+#include "query/overwrite.h"
+#include "query/summary/summary.h"
+
+/* A larger file keeps all threads busy by itself, and side by side they would add up in memory. */
+#define SMALL_FILE_BYTES (4 * MIB)
+
+typedef struct {
+    reading reading;
+    bool done;
+} batch_slot;
+
+typedef struct {
+    const request *asked;
+    query *query;
+    const input_list *files;
+    uint64_t recordings;
+    job first_failure; /* only its message is used */
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    batch_slot *slots;
+    size_t slot_count, started, gathered, end;
+    bool gathering, stopped, out_of_memory;
+} file_batch;
+
+static bool copy_rows(table *into, table *from)
+{
+    table_cursor c = table_open(from);
+    for (const cell *row; (row = table_next(&c));)
+        table_add(into, row);
+    return !job_failed(pool_job(into->pool));
+}
+
+bool request_gather(const request *asked, const recording *answered)
+{
+    query *q = asked->query;
+    if (!selectors_agree(q, answered))
+        return false;
+    q->result.unchosen_threads += answered->unchosen_threads;
+    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
+        if (answered->warnings.count[kind])
+            query_warn(q, kind, answered->path,
+                       answered->warning_details ? answered->warning_details[kind] : NULL,
+                       answered->warnings.count[kind], answered->warnings.first_offset[kind]);
+    return copy_rows(q->result.inputs, answered->input) &&
+           copy_rows(q->result.threads, answered->threads) &&
+           (!asked->gather || asked->gather(asked, answered));
+}
+
+static void gather_reading(file_batch *b, const input_file *file, reading *r)
+{
+    query *q = b->query;
+    const uint64_t before = table_row_count(q->result.inputs);
+    if (!job_failed(&r->job) &&
+        !(r->summary ? summary_gather(b->asked, r->summary)
+                     : request_gather(b->asked, &r->recording)) &&
+        !job_failed(&q->job))
+        job_fail_like(&q->job, &r->job);
+    b->recordings += table_row_count(q->result.inputs) - before;
+    if (!job_failed(&r->job))
+        return;
+    /* These are no fault of the file, or come when part of it has been counted. */
+    const failure kind = r->job.failure;
+    if (kind == FAIL_USAGE || kind == FAIL_MEMORY || kind == FAIL_WRITE ||
+        table_row_count(q->result.inputs) > before)
+        job_fail_like(&q->job, &r->job);
+    /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
+    if (!file->named && is_the_output(&q->options, file))
+        return;
+    const bool skipped = is_merely_no_trace(file, kind);
+    if (!skipped)
+        job_fail_like(&b->first_failure, &r->job);
+    query_warn(q, skipped ? WARN_FILE_SKIPPED : WARN_FILE_FAILED, file->path, r->job.message, 1,
+               r->job.failure_offset);
+}
+
+static void read_alone(file_batch *b, const input_file *file)
+{
+    reading r;
+    reading_run(&r, b->asked, file->path, query_thread_count(b->query), true);
+    gather_reading(b, file, &r);
+    job_release(&r.job);
+}
+
+static bool try_to_gather(file_batch *b)
+{
+    batch_slot *slot = &b->slots[b->gathered % b->slot_count];
+    if (b->gathering || !slot->done)
+        return false;
+    /* The others may have taken the memory, and the result must not depend on that. */
+    if (slot->reading.job.failure == FAIL_LIMIT) {
+        b->out_of_memory = b->stopped = true;
+        return true;
+    }
+    b->gathering = true;
+    pthread_mutex_unlock(&b->lock);
+    gather_reading(b, &b->files->items[b->gathered], &slot->reading);
+    job_release(&slot->reading.job);
+    pthread_mutex_lock(&b->lock);
+    b->gathering = slot->done = false;
+    b->stopped |= ++b->gathered == b->end || job_failed(&b->query->job);
+    return true;
+}
+
+static bool try_to_read(file_batch *b)
+{
+    if (b->started == b->end || b->started == b->gathered + b->slot_count)
+        return false;
+    const size_t index = b->started++;
+    batch_slot *slot = &b->slots[index % b->slot_count];
+    pthread_mutex_unlock(&b->lock);
+    reading_run(&slot->reading, b->asked, b->files->items[index].path, 1, false);
+    pthread_mutex_lock(&b->lock);
+    slot->done = true;
+    return true;
+}
+
+static void work(void *state, size_t index)
+{
+    file_batch *b = state;
+    (void)index;
+    pthread_mutex_lock(&b->lock);
+    while (!b->stopped) {
+        if (try_to_gather(b) || try_to_read(b))
+            pthread_cond_broadcast(&b->changed);
+        else
+            pthread_cond_wait(&b->changed, &b->lock);
+    }
+    pthread_mutex_unlock(&b->lock);
+}
+
+/* Leaves in `gathered` how far it came. */
+static void read_side_by_side(file_batch *b, size_t threads)
+{
+    b->slot_count = 2 * threads;
+    b->started = b->gathered;
+    b->stopped = b->out_of_memory = false;
+    if (!(b->slots = POOL_ARRAY(b->query->pool, batch_slot, b->slot_count)))
+        return;
+    run_on_threads(threads, work, b);
+    for (size_t i = 0; i < b->slot_count; i++)
+        if (b->slots[i].done)
+            job_release(&b->slots[i].reading.job);
+    pool_free(b->query->pool, b->slots);
+}
+
+static void read_files(file_batch *b)
+{
+    const size_t threads = b->asked->visit ? 1 : query_thread_count(b->query);
+    const input_file *files = b->files->items;
+    for (b->end = 0; b->gathered < b->files->count && !job_failed(&b->query->job);) {
+        for (b->end = max_size(b->end, b->gathered);
+             b->end < b->files->count && files[b->end].size - 1 < SMALL_FILE_BYTES;)
+            b->end++;
+        if (threads > 1 && b->end > b->gathered + 1 && !b->out_of_memory) {
+            read_side_by_side(b, min_size(threads, b->end - b->gathered));
+        } else {
+            read_alone(b, &files[b->gathered++]);
+            b->out_of_memory = false;
+        }
+    }
+}
+
+bool request_run(const request *asked, const input_list *files)
+{
+    query *q = asked->query;
+    if (files->count && !refuse_to_overwrite(q, files))
+        return false;
+    for (size_t i = 0; i < files->count; i++)
+        q->resources.bytes_expected += files->items[i].size;
+    file_batch b = {.asked = asked, .query = q, .files = files};
+    job_init(&b.first_failure, &q->resources, NULL);
+    pthread_mutex_init(&b.lock, NULL);
+    pthread_cond_init(&b.changed, NULL);
+    read_files(&b);
+    pthread_cond_destroy(&b.changed);
+    pthread_mutex_destroy(&b.lock);
+    if (b.recordings == 0 && job_failed(&b.first_failure))
+        job_fail_like(&q->job, &b.first_failure);
+    job_release(&b.first_failure);
+    if (b.recordings == 0 && files->count)
+        job_fail(&q->job, FAIL_NOT_TRACE, "%s%s: no trace or CPU profile is among the files",
+                 files->items[0].path, files->count > 1 ? " and the rest" : "");
+    if (b.recordings == 0)
+        job_fail(&q->job, FAIL_NOT_TRACE,
+                 "there are no files in the folder or list that was named");
+    return !job_failed(&q->job);
+}
+
+bool request_run_on_inputs(const request *asked)
+{
+    query *q = asked->query;
+    const options *o = &q->options;
+    input_list files = {0};
+    if (o->inputs.count == 0 && !o->files_from)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "name a file, a folder, or - for standard input (see: hotspan %s --help)",
+                        q->command->name);
+    for (size_t i = 0; i < o->inputs.count; i++)
+        if (!inputs_add(q->pool, &files, o->inputs.items[i]))
+            return false;
+    return (!o->files_from || inputs_add_from(q->pool, &files, o->files_from)) &&
+           request_run(asked, &files);
+}

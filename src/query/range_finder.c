@@ -1,0 +1,351 @@
+#include "query/range_finder.h"
+
+#include <inttypes.h>
+
+#include "analysis/registry.h"
+#include "base/nearest.h"
+#include "spool/median.h"
+
+/* Occurrences and the points between them go through a spool, so their number costs no memory. */
+enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES };
+
+typedef struct {
+    view *view;
+    trace *trace;
+    const range_spec *spec;
+    const analysis_options *options;
+    pool *pool;
+    spool spool;
+    spool_cursor cursor;
+    uint64_t found;
+    bool found_regions;
+    bool *offered; /* by label, to `names` */
+    nearest names;
+} finder;
+
+static const analysis *list_named(const range_end *end)
+{
+    if (end->kind != END_NAME || end->forced || !range_spec_names_list(end->name))
+        return NULL;
+    return str_is(end->name, "task")    ? &list_tasks
+           : str_is(end->name, "input") ? &list_inputs
+                                        : &list_regions;
+}
+
+static unsigned end_needs(const range_end *end)
+{
+    return end->kind == END_FUNCTION ? NEED_SAMPLES : end->kind == END_NAME ? NEED_TIMINGS : 0;
+}
+
+unsigned range_needs(const range_spec *spec)
+{
+    if (!spec)
+        return 0;
+    if (spec->has_two_ends || spec->start.kind != END_NAME)
+        return end_needs(&spec->start) | end_needs(&spec->end);
+    const analysis *list = list_named(&spec->start);
+    return (list ? list->needs : 0) |
+           (list && spec->index ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
+}
+
+static void add_occurrence(finder *f, int64_t start, int64_t end)
+{
+    spool_add(&f->spool, LANE_OF_OCCURRENCES,
+              &(record){.time = start, .dur = end - start, .order = f->found++});
+}
+
+static bool has_name(finder *f, uint32_t label, str name)
+{
+    const str own = trace_label_name(f->trace, label);
+    if (str_equal(own, name))
+        return true;
+    if (!f->offered[label])
+        nearest_offer(&f->names, own);
+    f->offered[label] = true;
+    return false;
+}
+
+/* Calls found() for each stretch of samples with a matching frame; or for each sample, if `apart`.
+ */
+static void find_samples(finder *f, const pattern *wanted, bool apart,
+                         void (*found)(finder *, uint32_t, int64_t, int64_t), uint32_t lane)
+{
+    trace *t = f->trace;
+    const selectors focused = {.focus = wanted};
+    selection matcher = {.pool = f->pool, .trace = t, .selectors = &focused};
+    sample_cursor *cursor = sample_cursor_create(f->pool, t);
+    for (size_t i = 0; cursor && i < t->thread_order.count; i++) {
+        if (!f->view->selection->chosen[t->thread_order.items[i]])
+            continue;
+        sample_cursor_open(cursor, t->thread_order.items[i]);
+        int64_t start = UNKNOWN, end = 0;
+        const sample *samples;
+        for (size_t count; (count = sample_cursor_read(cursor, &samples));) {
+            for (const sample *s = samples; s < samples + count; s++) {
+                const bool matches =
+                    selection_filter_stack(&matcher, s->stack).matches & MATCHES_FOCUS;
+                if (start != UNKNOWN && (apart || !matches)) {
+                    found(f, lane, start, end);
+                    start = UNKNOWN;
+                }
+                start = matches && start == UNKNOWN ? s->time : start;
+                end = s->time + s->dur;
+            }
+        }
+        if (start != UNKNOWN)
+            found(f, lane, start, end);
+    }
+}
+
+static bool fail_no_function(finder *f, const pattern *wanted)
+{
+    f->names = (nearest){.wanted = pattern_core(wanted)};
+    for (uint32_t frame = 0; frame < f->trace->frame_uses.count; frame++)
+        if (f->trace->frame_uses.items[frame])
+            nearest_offer(&f->names,
+                          trace_frame(f->trace, trace_shown_frame(f->trace, frame)).name);
+    return job_fail(f->trace->job, FAIL_NO_MATCH,
+                    "-r '%s': no sample on the chosen threads has a function matching '%s'%s",
+                    f->spec->text, wanted->source, nearest_phrase(&f->names));
+}
+
+/* Two ends */
+
+static void add_point(finder *f, uint32_t lane, int64_t time, int64_t unused)
+{
+    (void)unused;
+    spool_add(&f->spool, lane, &(record){.time = time});
+}
+
+static bool find_points(finder *f, const range_end *end, uint32_t lane)
+{
+    trace *t = f->trace;
+    if (end->kind == END_FUNCTION) {
+        find_samples(f, end->function, true, add_point, lane);
+    } else if (end->kind == END_NAME) {
+        f->names = (nearest){.wanted = end->name};
+        memset(f->offered, 0, dict_count(&t->labels));
+        spool_cursor_open(&f->cursor, &t->spool, LANE_MARKS);
+        for (const record *mark; (mark = spool_cursor_next(&f->cursor));)
+            if (has_name(f, mark->label, end->name))
+                spool_add(&f->spool, lane, &(record){.time = mark->time, .order = mark->order});
+    } else {
+        const bool never = end->kind == END_OPEN && lane == LANE_OF_ENDS;
+        add_point(f, lane, never ? TIME_LIMIT : time_clamp(t->zero + end->time), 0);
+    }
+    if (!spool_flush(&f->spool) || spool_count(&f->spool, lane))
+        return !job_failed(t->job);
+    if (end->kind == END_FUNCTION)
+        return fail_no_function(f, end->function);
+    int64_t number;
+    return job_fail(t->job, FAIL_NO_MATCH, "-r '%s': no mark is named '%s'%s", f->spec->text,
+                    end->name.ptr,
+                    parse_scaled(end->name, 0, &number) ? "; a time needs its unit, as in 1.5s"
+                    : f->names.count                    ? nearest_phrase(&f->names)
+                                                        : "; the file has no marks");
+}
+
+/* Marks at one time are in the order of the file; other points have no such order. */
+static bool is_later(const record *a, const record *than)
+{
+    return a->time != than->time ? a->time > than->time : than->order && a->order > than->order;
+}
+
+static bool find_between(finder *f)
+{
+    spool_cursor starts = {.pool = f->pool}, ends = {.pool = f->pool};
+    if (!find_points(f, &f->spec->start, LANE_OF_STARTS) ||
+        !find_points(f, &f->spec->end, LANE_OF_ENDS) ||
+        !spool_cursor_open(&starts, &f->spool, LANE_OF_STARTS) ||
+        !spool_cursor_open(&ends, &f->spool, LANE_OF_ENDS))
+        return false;
+    const record *start = spool_cursor_next(&starts), *end = spool_cursor_next(&ends);
+    while (start && end) {
+        if (!is_later(end, start)) {
+            end = spool_cursor_next(&ends);
+            continue;
+        }
+        add_occurrence(f, start->time, end->time);
+        while (start && !is_later(start, end))
+            start = f->spec->start.kind == END_NAME ? spool_cursor_next(&starts) : NULL;
+    }
+    return f->found || job_fail(f->trace->job, FAIL_NO_MATCH,
+                                "-r '%s': its end never comes after its start", f->spec->text);
+}
+
+/* One name */
+
+static void find_rows(finder *f, const analysis *list)
+{
+    analysis_options defaults = *f->options;
+    defaults.min = UNKNOWN;
+    f->found_regions = list == &list_regions;
+    table *rows = analysis_table(f->trace->job, list, &defaults, NULL);
+    if (!rows || !analyses_run(f->view, &defaults, &list, &rows, 1))
+        return;
+    table_cursor c = table_open(rows);
+    for (const cell *row; (row = table_next(&c));) {
+        const int64_t start =
+            time_clamp(sum_capped(f->trace->zero, table_number(rows, row, "start_us")));
+        add_occurrence(f, start, time_clamp(sum_capped(start, table_number(rows, row, "dur_us"))));
+    }
+    table_destroy(rows);
+}
+
+static void find_in_lane(finder *f, uint32_t lane, span_kind kind)
+{
+    spool_cursor_open(&f->cursor, &f->trace->spool, lane);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));)
+        if ((lane != LANE_SPANS || r->value == kind) && has_name(f, r->label, f->spec->start.name))
+            add_occurrence(f, r->time, r->time + r->dur);
+}
+
+static void find_spans_or_slices(finder *f)
+{
+    const trace *t = f->trace;
+    for (span_kind kind = SPAN_MEASURE; kind <= SPAN_ASYNC && !f->found; kind++)
+        find_in_lane(f, LANE_SPANS, kind);
+    for (size_t i = 0, spans = f->found; !spans && i < t->thread_order.count; i++)
+        if (f->view->selection->chosen[t->thread_order.items[i]])
+            find_in_lane(f, lane_of(t->thread_order.items[i], LANE_SLICES), SPAN_ASYNC);
+}
+
+static bool fail_no_name(finder *f)
+{
+    const str name = f->spec->start.name;
+    spool_cursor_open(&f->cursor, &f->trace->spool, LANE_MARKS);
+    for (const record *mark; (mark = spool_cursor_next(&f->cursor));)
+        if (has_name(f, mark->label, name))
+            return job_fail(
+                f->trace->job, FAIL_NO_MATCH,
+                "-r '%s': that is a mark, which has no length; write %s.. or %s..ANOTHER",
+                f->spec->text, name.ptr, name.ptr);
+    return job_fail(f->trace->job, FAIL_NO_MATCH,
+                    "-r '%s': no span, and no slice on the chosen threads, is named '%s'%s",
+                    f->spec->text, name.ptr, nearest_phrase(&f->names));
+}
+
+static void add_sampled_stretch(finder *f, uint32_t unused, int64_t start, int64_t end)
+{
+    (void)unused;
+    add_occurrence(f, start, end);
+}
+
+static bool find_named(finder *f)
+{
+    const range_end *named = &f->spec->start;
+    const analysis *list = list_named(named);
+    if (named->kind == END_FUNCTION) {
+        find_samples(f, named->function, false, add_sampled_stretch, 0);
+        return f->found || fail_no_function(f, named->function);
+    }
+    f->names = (nearest){.wanted = named->name};
+    if (!list || f->spec->index == ALL_OCCURRENCES)
+        find_spans_or_slices(f);
+    if (list && !f->found)
+        find_rows(f, list);
+    if (list && !f->found)
+        return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there are no rows in: list %s",
+                        f->spec->text, list->name);
+    return f->found || fail_no_name(f);
+}
+
+/* A cut lacks the occurrences before its own, so it says where that one is. */
+static bool is_range_of_cut(const finder *f)
+{
+    return f->trace->cut.range && strcmp(f->trace->cut.range, f->spec->text) == 0;
+}
+
+static bool find_occurrences(finder *f)
+{
+    if (!is_range_of_cut(f))
+        return f->spec->has_two_ends ? find_between(f) : find_named(f);
+    f->found_regions = list_named(&f->spec->start) == &list_regions;
+    add_occurrence(f, f->trace->cut.range_start, f->trace->cut.range_end);
+    return true;
+}
+
+/* From occurrences to the range */
+
+static int64_t length_in_recording(const finder *f, const record *occurrence)
+{
+    return max64(0, min64(occurrence->time + occurrence->dur, f->view->end) - occurrence->time);
+}
+
+/* A span or mark can lie past the last slice. A time, region or sample proves nothing that late. */
+static bool has_recorded_end(const finder *f)
+{
+    return f->spec->has_two_ends ? f->spec->end.kind == END_NAME
+                                 : f->spec->start.kind == END_NAME && !f->found_regions;
+}
+
+static uint64_t number_of_longest(finder *f)
+{
+    uint64_t number = 0, best = 0;
+    int64_t longest = -1;
+    spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+        best = r->dur > longest ? number + 1 : best;
+        longest = max64(longest, r->dur);
+        number++;
+    }
+    return best;
+}
+
+static bool build_range(finder *f, range *built)
+{
+    occurrences *totals = &f->view->occurrences;
+    const uint64_t wanted = is_range_of_cut(f)                     ? 1
+                            : f->spec->index == LONGEST_OCCURRENCE ? number_of_longest(f)
+                                                                   : (uint64_t)f->spec->index;
+    if (wanted > f->found)
+        return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there %s only %" PRIu64,
+                        f->spec->text, f->found == 1 ? "is" : "are", f->found);
+    uint64_t number = 0;
+    spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+        if (wanted && ++number != wanted)
+            continue;
+        if (has_recorded_end(f))
+            f->view->end = max64(f->view->end, r->time + r->dur);
+        if (f->spec->start.kind == END_TIME && r->time > f->view->end)
+            return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': the recording ends at %s",
+                            f->spec->text, format_moment(f->trace->end - f->trace->zero).text);
+        totals->count++;
+        totals->longest = max64(totals->longest, length_in_recording(f, r));
+        range_add(built, r->time, r->time + r->dur);
+        median_add(totals->lengths, 0, 0, length_in_recording(f, r));
+    }
+    spool_cursor_open(&f->cursor, totals->lengths, 0);
+    totals->median = median_take(&f->cursor, totals->count);
+    return true;
+}
+
+bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_options *options)
+{
+    trace *t = v->trace;
+    v->range = range_of_everything(p);
+    v->range_text = NULL;
+    v->end = t->end;
+    v->occurrences = (occurrences){0};
+    if (!spec || !v->range)
+        return v->range != NULL;
+    if (trace_has_only_hit_counts(t))
+        return job_fail(t->job, FAIL_NO_MATCH,
+                        "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
+
+    finder f = {
+        v, t, spec, options, pool_create(t->job, "occurrences of the range"), .cursor = {0}};
+    f.cursor.pool = f.pool;
+    f.offered = POOL_ARRAY(f.pool, bool, dict_count(&t->labels));
+    spool_init(&f.spool, f.pool, t->job->resources->tuning.table_bytes);
+    range *built = range_create(p);
+    if ((v->occurrences.lengths = POOL_NEW(p, spool)))
+        spool_init(v->occurrences.lengths, p, t->job->resources->tuning.table_bytes);
+    if (!job_failed(t->job) && find_occurrences(&f) && build_range(&f, built)) {
+        v->range = built;
+        v->range_text = spec->text;
+    }
+    pool_destroy(f.pool);
+    return !job_failed(t->job);
+}

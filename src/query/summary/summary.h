@@ -1,0 +1,29 @@
+/* Summaries: the answers about some recordings, saved to stand in for them. docs/summaries.md has
+ * the format. */
+#ifndef QUERY_SUMMARY_SUMMARY_H
+#define QUERY_SUMMARY_SUMMARY_H
+
+#include "query/answer_file.h"
+
+/* Raise it only for a change that an older release would misread; new members need none. */
+enum { SUMMARY_VERSION = 1 };
+
+/* Gathers each run of a summary as if its file had been read. */
+bool summary_gather(const request *asked, trace *summary);
+
+/* The --runs that the recording's summary was saved with; else RUNS_AUTO. */
+run_grouping summary_grouping(const recording *answered);
+
+/* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
+const char *summary_command(pool *p, const analysis *a, const char *arg_path);
+
+/* The selectors but for -r, as flags in a fixed order, so that equal choices give equal text. */
+const char *selectors_as_flags(pool *p, const options *o);
+
+/* "no selectors" for none. */
+const char *selectors_in_words(const char *as_flags);
+
+/* Fails the query if this recording's numbers come from other selectors than those before it. */
+bool selectors_agree(query *q, const recording *answered);
+
+#endif

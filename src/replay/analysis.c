@@ -1,0 +1,52 @@
+#include "replay/analysis.h"
+
+call_frame shown_frame(const analysis_run *run, uint32_t frame)
+{
+    if (frame == NO_ID)
+        return (call_frame){.url = STR("")};
+    return trace_frame(run->trace, trace_shown_frame(run->trace, frame));
+}
+
+call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame)
+{
+    return frame != NO_ID && str_is(trace_label_name(run->trace, label), "EvaluateScript")
+               ? trace_frame(run->trace, frame)
+               : shown_frame(run, frame);
+}
+
+spool_cursor open_lane(analysis_run *run, shared_lane lane)
+{
+    spool_cursor c = {.pool = run->pool};
+    spool_cursor_open(&c, &run->trace->spool, lane);
+    return c;
+}
+
+unsigned analysis_needs(const analysis *a, const analysis_options *options)
+{
+    unsigned needs = a->needs;
+    for (const analysis *const *part = a->parts; part && *part; part++)
+        if (!(*part)->adds_custom_metrics || options->metrics.count)
+            needs |= (*part)->needs;
+    return needs;
+}
+
+table *analysis_table(job *j, const analysis *a, const analysis_options *options,
+                      const row_choice *choice)
+{
+    const size_t extra = a->adds_custom_metrics ? options->metrics.count : 0;
+    if (extra == 0)
+        return table_create(j, a->columns, a->column_count, choice);
+    pool *p = pool_create(j, "rows");
+    column *columns = POOL_ARRAY(p, column, a->column_count + extra);
+    for (size_t i = 0; columns && i < a->column_count + extra; i++) {
+        const custom_metric *metric =
+            i < a->column_count ? NULL : &options->metrics.items[i - a->column_count];
+        columns[i] = metric ? (column){metric->column_name,
+                                       metric->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME,
+                                       MERGE_SUM}
+                            : a->columns[i];
+    }
+    table *t = columns ? table_create(j, columns, a->column_count + extra, choice) : NULL;
+    pool_destroy(p);
+    return t;
+}

@@ -1,0 +1,153 @@
+/* An analysis is an incremental aggregator that makes one table from one view of one trace.
+ *
+ * The replay goes thread by thread, and gives it that thread's slices and samples in time order,
+ * already filtered. It sees no file, flag or format. Its memory lives in run->pool; when that runs
+ * out it just returns. Adding several files up is left to its `combine`. */
+#ifndef REPLAY_ANALYSIS_H
+#define REPLAY_ANALYSIS_H
+
+#include "filter/view.h"
+#include "table/table.h"
+
+typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT } metric_kind;
+
+/* One -m. */
+typedef struct {
+    const char *column_name;
+    metric_kind kind;
+    const pattern *pattern;
+} custom_metric;
+
+typedef struct {
+    int64_t min; /* replaces a list's own threshold; or UNKNOWN */
+    int64_t bucket, gap;
+    size_t timeline_buckets; /* or 0 for as many as `bucket` gives */
+    VEC(custom_metric) metrics;
+} analysis_options;
+
+/* Busy is the time under any slice, or in samples that are not idle where there are no slices. */
+typedef struct {
+    int64_t busy, cpu; /* cpu may be UNKNOWN */
+} thread_load;
+
+typedef struct analysis analysis;
+
+typedef struct analysis_run {
+    const analysis *analysis;
+    const view *view;
+    trace *trace;
+    const analysis_options *options;
+    pool *pool;
+    table *out;
+    void *state; /* state_size zeroed bytes */
+    struct analysis_run **parts;
+
+    /* The thread being replayed. */
+    uint32_t thread;
+    thread_ranges ranges;
+    thread_load load; /* at its end */
+
+    bool recorded; /* the threads so far had a slice with its traits, in the range or not */
+
+} analysis_run;
+
+/* The flags that act on some analyses only. */
+typedef enum {
+    HEEDS_FOCUS = 1 << 0, /* and --ignore; the replay applies them for all that it feeds */
+    HEEDS_MAPS = 1 << 1,
+    HEEDS_BUCKET = 1 << 2,
+    HEEDS_GAP = 1 << 3,
+} heeded_flag;
+
+typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
+
+struct analysis {
+    const char *command, *name, *summary; /* "list", "tasks", and a line for --help */
+    const char *recorded_by;              /* what a recording must have for there to be rows */
+
+    const column *columns;
+    size_t column_count;
+    bool adds_custom_metrics;  /* a column for each -m follows these */
+    const char *sort, *weight; /* see row_choice */
+    combine_mode combine;
+
+    unsigned needs, heeds;
+    bool all_threads;                /* unless the user chose some */
+    bool skips_repeated_work;        /* of made-up threads, unless -t names them */
+    bool from_zero;                  /* without -r, leave out what lies before time zero */
+    const analysis *without_samples; /* stands in by default where the chosen threads have none */
+    const analysis *lengths;         /* gives those behind its column with MERGE_MEDIAN */
+    const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
+
+    size_t state_size;
+    uint32_t slice_traits; /* on_slice gets the slices with any of these */
+    bool samples_stand_in; /* on_samples is only for threads that have no slices */
+    void (*on_begin)(analysis_run *run);
+    void (*on_thread)(analysis_run *run);
+    void (*on_slice)(analysis_run *run, const slice *s);
+    /* A sample comes before the slices that start at or after it. */
+    void (*on_samples)(analysis_run *run, const seen_sample *samples, size_t count);
+    void (*on_thread_end)(analysis_run *run);
+    void (*on_end)(analysis_run *run);
+};
+
+#define COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
+
+/* The columns that most lists start with, and their cells. */
+#define PATH_COLUMN                                                                                \
+    {                                                                                              \
+        "path", COLUMN_TEXT, MERGE_FIRST                                                           \
+    }
+#define START_COLUMN                                                                               \
+    {                                                                                              \
+        "start_us", COLUMN_MOMENT, MERGE_FIRST                                                     \
+    }
+#define DUR_COLUMN                                                                                 \
+    {                                                                                              \
+        "dur_us", COLUMN_TIME, MERGE_FIRST                                                         \
+    }
+#define IN_TIME_ORDER .command = "list", .sort = "start_us", .weight = "dur_us"
+
+static inline cell path_cell(const analysis_run *run)
+{
+    return cell_text(str_of(run->trace->job->path));
+}
+
+static inline cell start_cell(const analysis_run *run, int64_t time)
+{
+    return cell_number(time - run->trace->zero);
+}
+
+static inline cell label_cell(const analysis_run *run, uint32_t label)
+{
+    return cell_text(trace_label_name(run->trace, label));
+}
+
+/* A frame as it is reported. NO_ID gives a null name. */
+call_frame shown_frame(const analysis_run *run, uint32_t frame);
+
+/* The same for the frame of a FunctionCall or EvaluateScript. A script is not where its first line
+ * came from, so no source map applies to it. */
+call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame);
+
+/* Whether a slice is long enough for a list whose own rule is "over `threshold`". */
+static inline bool passes_threshold(const analysis_run *run, int64_t dur, int64_t threshold)
+{
+    return run->options->min == UNKNOWN ? dur > threshold : dur >= run->options->min;
+}
+
+/* A cursor on a shared lane, in the run's pool. */
+spool_cursor open_lane(analysis_run *run, shared_lane lane);
+
+/* Everything that it and its parts need. */
+unsigned analysis_needs(const analysis *a, const analysis_options *options);
+
+/* An empty table with its columns. */
+table *analysis_table(job *j, const analysis *a, const analysis_options *options,
+                      const row_choice *choice);
+
+/* Replays the view once for all of them, and fills their tables. */
+bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
+                  table *const *tables, size_t count);
+
+#endif

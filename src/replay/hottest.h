@@ -1,0 +1,22 @@
+/* Finds the function with the most self time in a stretch, and forgets it in time proportional to
+ * the functions that were met. */
+#ifndef REPLAY_HOTTEST_H
+#define REPLAY_HOTTEST_H
+
+#include "replay/analysis.h"
+
+/* All zero is empty. */
+typedef struct {
+    VEC(int64_t) by_frame; /* 1 + the time, or 0 */
+    VEC(uint32_t) met;
+} hottest;
+
+void hottest_add(hottest *h, pool *p, uint32_t frame, int64_t time);
+
+/* The function that a sample counts for, or NO_ID if that is not JavaScript. */
+uint32_t sample_function(const trace *t, const seen_sample *s);
+
+/* Empties it. NO_ID if there was nothing. */
+uint32_t hottest_take(hottest *h, const trace *t, int64_t *time);
+
+#endif

@@ -1,0 +1,286 @@
+/* Streams a trace's slices and samples through the filters into the analyses. */
+#include "replay/analysis.h"
+
+enum { SEEN_AT_ONCE = 256 };
+
+typedef VEC(analysis_run *) run_list;
+
+typedef struct {
+    const view *view;
+    trace *trace;
+    pool *pool;
+    run_list all; /* parts stand before what they are part of */
+    spool_cursor slices;
+    sample_cursor *samples;
+
+    /* The thread being replayed. */
+    run_list on_thread, on_slices, on_samples;
+    uint32_t wanted_traits;
+    thread_ranges ranges;
+    bool has_slices;
+    thread_load load, early_load; /* the second is the part before time zero */
+    int64_t busy_until;
+
+    const sample *unseen;
+    size_t unseen_count;
+    int64_t next_sample_time;
+} replay;
+
+static analysis_run *start_run(replay *r, const analysis *a, const analysis_options *options,
+                               table *out)
+{
+    analysis_run *run = POOL_NEW(r->pool, analysis_run);
+    void *state = pool_alloc(r->pool, a->state_size);
+    if (!run || !state || !out || !VEC_PUSH(r->pool, r->all, run))
+        return NULL;
+    *run = (analysis_run){a, r->view, r->trace, options, r->pool, out, state, .thread = NO_ID};
+    if (a->on_begin)
+        a->on_begin(run);
+    return run;
+}
+
+static bool start_with_parts(replay *r, const analysis *a, const analysis_options *options,
+                             table *out)
+{
+    run_list parts = {0};
+    for (const analysis *const *part = a->parts; part && *part; part++) {
+        table *own = table_give(analysis_table(r->trace->job, *part, options, NULL), r->pool);
+        analysis_run *run = start_run(r, *part, options, own);
+        if (!run || !VEC_PUSH(r->pool, parts, run))
+            return false;
+    }
+    analysis_run *run = start_run(r, a, options, out);
+    if (run)
+        run->parts = parts.items;
+    return run != NULL;
+}
+
+/* Samples */
+
+static bool is_early(const replay *r, int64_t time)
+{
+    return UNLIKELY(time < r->trace->zero) && !r->view->range_text;
+}
+
+static void pass_samples(replay *r, seen_sample *seen, size_t count, bool from_zero)
+{
+    for (size_t i = 0; i < r->on_samples.count; i++)
+        if (r->on_samples.items[i]->analysis->from_zero == from_zero)
+            r->on_samples.items[i]->analysis->on_samples(r->on_samples.items[i], seen, count);
+}
+
+static void add_sample_load(replay *r, const seen_sample *seen, size_t count, thread_load *load)
+{
+    for (const seen_sample *s = seen; !r->has_slices && s < seen + count; s++)
+        if (s->stack != NO_ID && sample_kind(r->trace, s) != STACK_IDLE)
+            load->busy += s->to - s->from;
+}
+
+static void deliver_samples(replay *r, const sample *samples, size_t count)
+{
+    seen_sample seen[SEEN_AT_ONCE];
+    selection *chosen = r->view->selection;
+    range *within = r->ranges.samples;
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const sample *s = &samples[i];
+        const int64_t from = range_measure(within, s->time),
+                      to = range_measure(within, s->time + s->dur);
+        seen[i] = (seen_sample){
+            s, from, to,
+            UNLIKELY(chosen->filters_stacks) ? selection_shown_stack(chosen, s->stack) : s->stack,
+            to > from || range_contains(within, s->time)};
+    }
+    add_sample_load(r, seen, count, &r->load);
+    pass_samples(r, seen, count, false);
+    for (size_t i = 0; i < count && is_early(r, samples[i].time); i++) {
+        seen_sample early = seen[i];
+        early.to = seen[i].from = min64(seen[i].to, range_measure(within, r->trace->zero));
+        seen[i].in_range = seen[i].to > seen[i].from;
+        add_sample_load(r, &early, 1, &r->early_load);
+    }
+    pass_samples(r, seen, count, true);
+}
+
+NEVER_INLINE static void replay_samples_until(replay *r, int64_t time)
+{
+    while (r->unseen_count || (r->unseen_count = sample_cursor_read(r->samples, &r->unseen))) {
+        size_t count = 0;
+        while (count < min_size(r->unseen_count, SEEN_AT_ONCE) && r->unseen[count].time <= time)
+            count++;
+        deliver_samples(r, r->unseen, count);
+        r->unseen += count;
+        r->unseen_count -= count;
+        if (r->unseen_count && r->unseen->time > time) {
+            r->next_sample_time = r->unseen->time;
+            return;
+        }
+    }
+    r->next_sample_time = INT64_MAX;
+}
+
+/* Slices */
+
+static void add_slice_load(replay *r, const slice *s, thread_load *load)
+{
+    if (s->from >= r->busy_until && s->in_range)
+        load->cpu = sum_known(load->cpu, slice_cpu_in_range(s));
+    load->busy += max64(0, s->to - max64(s->from, r->busy_until));
+}
+
+NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
+{
+    slice early = *s, late = *s;
+    const int64_t zero = range_measure(r->ranges.slices, r->trace->zero);
+    early.to = min64(s->to, zero);
+    late.from = zero;
+    late.to = max64(s->to, zero);
+    late.in_range = late.to > late.from;
+    if (s->to > r->busy_until)
+        add_slice_load(r, &early, &r->early_load);
+    for (size_t i = 0; i < r->on_slices.count; i++) {
+        analysis_run *run = r->on_slices.items[i];
+        if (s->traits & run->analysis->slice_traits)
+            run->analysis->on_slice(run, run->analysis->from_zero ? &late : s);
+    }
+}
+
+static bool filters_labels(const selection *chosen)
+{
+    return chosen->label_passes || chosen->selectors->hide;
+}
+
+static void replay_slices(replay *r)
+{
+    selection *chosen = r->view->selection;
+    range *within = r->ranges.slices;
+    const uint32_t *traits = r->trace->label_traits;
+    const bool filters = filters_labels(chosen);
+    for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
+        if (UNLIKELY(filters) && (!selection_passes_label(chosen, rec->label) ||
+                                  (chosen->selectors->hide &&
+                                   (selection_match_label(chosen, rec->label) & MATCHES_HIDE))))
+            continue;
+        slice s = {rec->time, rec->time + rec->dur, .traits = traits[rec->label], .record = rec};
+        s.from = range_measure(within, s.start);
+        s.to = range_measure(within, s.end);
+        s.traits |= s.to > r->busy_until ? ADDS_BUSY_TIME : 0;
+        if (!(s.traits & (r->wanted_traits | ADDS_BUSY_TIME)))
+            continue;
+        s.in_range = s.to > s.from || range_contains(within, s.start);
+        if (s.traits & r->wanted_traits && s.start >= r->next_sample_time)
+            replay_samples_until(r, s.start);
+        if (is_early(r, s.start)) {
+            deliver_early_slice(r, &s);
+        } else if (s.traits & r->wanted_traits) {
+            for (analysis_run **run = r->on_slices.items;
+                 run < r->on_slices.items + r->on_slices.count; run++)
+                if (s.traits & (*run)->analysis->slice_traits)
+                    (*run)->analysis->on_slice(*run, &s);
+        }
+        if (s.traits & ADDS_BUSY_TIME) {
+            add_slice_load(r, &s, &r->load);
+            r->busy_until = s.to;
+        }
+    }
+}
+
+/* Threads */
+
+static bool gather_runs(replay *r, uint32_t thread)
+{
+    r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_traits = 0;
+    for (size_t i = 0; i < r->all.count; i++) {
+        analysis_run *run = r->all.items[i];
+        const analysis *a = run->analysis;
+        const bool idle = a->adds_custom_metrics && run->options->metrics.count == 0;
+        if (idle || !(a->on_slice || a->on_samples || a->on_thread_end) ||
+            !selection_has_thread(r->view->selection, thread, a->all_threads) ||
+            (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&
+             !r->view->selection->names_threads))
+            continue;
+        r->wanted_traits |= a->slice_traits;
+        if (!VEC_PUSH(r->pool, r->on_thread, run) ||
+            (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
+            (a->on_samples &&
+             !(a->samples_stand_in && r->trace->threads.items[thread].has_slices) &&
+             !VEC_PUSH(r->pool, r->on_samples, run)))
+            return false;
+    }
+    return r->on_thread.count > 0;
+}
+
+static void end_thread(replay *r, analysis_run *run)
+{
+    run->load = r->load;
+    if (run->analysis->from_zero) {
+        run->load.busy -= r->early_load.busy;
+        run->load.cpu -= r->early_load.cpu == UNKNOWN ? 0 : r->early_load.cpu;
+    }
+
+    if (run->analysis->on_thread_end)
+        run->analysis->on_thread_end(run);
+}
+
+static void replay_thread(replay *r, uint32_t thread)
+{
+    r->has_slices = r->trace->threads.items[thread].has_slices;
+    r->load = r->early_load = (thread_load){0, UNKNOWN};
+    r->busy_until = 0;
+    r->unseen_count = 0;
+    r->next_sample_time = INT64_MAX;
+    unsigned needs = 0;
+    for (size_t i = 0; i < r->on_thread.count; i++) {
+        analysis_run *run = r->on_thread.items[i];
+        needs |= run->analysis->needs;
+        run->thread = thread;
+        run->ranges = r->ranges;
+        run->recorded |= (r->trace->threads.items[thread].recorded.lost_traits &
+                          run->analysis->slice_traits) != 0;
+        if (run->analysis->on_thread)
+            run->analysis->on_thread(run);
+    }
+    if ((r->on_samples.count || (!r->has_slices && (needs & NEED_SAMPLES))) &&
+        selection_has_samples(r->view->selection, thread)) {
+        sample_cursor_open(r->samples, thread);
+        r->next_sample_time = INT64_MIN;
+    }
+    const bool outline_suffices = (needs & NEED_OUTLINES) && r->on_slices.count == 0 &&
+                                  !filters_labels(r->view->selection) &&
+                                  !spool_gave_up(&r->trace->spool, lane_of(thread, LANE_OUTLINE));
+    if ((needs & NEED_SLICES) && !job_failed(r->trace->job) &&
+        spool_cursor_open(&r->slices, &r->trace->spool,
+                          lane_of(thread, outline_suffices ? LANE_OUTLINE : LANE_SLICES)))
+        replay_slices(r);
+    if (r->next_sample_time != INT64_MAX)
+        replay_samples_until(r, TIME_LIMIT);
+    for (size_t i = 0; i < r->on_thread.count && !job_failed(r->trace->job); i++)
+        end_thread(r, r->on_thread.items[i]);
+}
+
+bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
+                  table *const *tables, size_t count)
+{
+    trace *t = v->trace;
+    replay r = {
+        .view = v, .trace = t, .pool = pool_create(t->job, "distinct names or open slices")};
+    r.slices.pool = r.pool;
+    r.samples = sample_cursor_create(r.pool, t);
+    for (size_t i = 0; i < count && !job_failed(t->job); i++)
+        start_with_parts(&r, analyses[i], options, tables[i]);
+    for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        if (!gather_runs(&r, thread))
+            continue;
+        pool *narrowed = v->selection->filters_stacks ? pool_create(t->job, "ranges") : NULL;
+        if (!job_failed(t->job) && view_thread_ranges(v, narrowed, thread, &r.ranges))
+            replay_thread(&r, thread);
+        pool_destroy(narrowed);
+    }
+    for (size_t i = 0; i < r.all.count && !job_failed(t->job); i++)
+        if (r.all.items[i]->analysis->on_end)
+            r.all.items[i]->analysis->on_end(r.all.items[i]);
+    pool_destroy(r.pool);
+    return !job_failed(t->job);
+}

@@ -1,0 +1,200 @@
+/* Gives each thread its profile, and turns the profiles' nodes into the trace's stacks. */
+#include "collect/profile_notes.h"
+
+#define MOST_STACKS ((size_t)1 << 30)
+
+/* In place of a node's stack, while its ancestors are being visited. */
+#define VISITING UINT32_MAX
+
+stack_kind stack_kind_named(str name)
+{
+    if (name.ptr[0] != '(')
+        return STACK_CODE;
+    return str_is(name, "(idle)")                ? STACK_IDLE
+           : str_is(name, "(program)")           ? STACK_PROGRAM
+           : str_is(name, "(garbage collector)") ? STACK_GC
+                                                 : STACK_CODE;
+}
+
+uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame)
+{
+    const uint32_t index = (uint32_t)t->stacks.count;
+    if (index == MOST_STACKS)
+        job_fail(t->job, FAIL_LIMIT, "more than %zu call-tree nodes", MOST_STACKS);
+    if (frame == NO_ID || index == MOST_STACKS)
+        return NO_ID;
+    const call_stack added = {parent, frame,
+                              parent == ROOT_STACK ? index : t->stacks.items[parent].outermost, 0,
+                              stack_kind_named(dict_str(&t->frames, frame))};
+    return VEC_PUSH(t->tree_pool, t->stacks, added) ? index : NO_ID;
+}
+
+static uint32_t frame_of_node(trace *t, const tree_node *node)
+{
+    const uint32_t place = node->location && node->location <= t->locations.count
+                               ? t->locations.items[node->location - 1]
+                               : 0;
+    if (!place)
+        return node->frame;
+    call_frame original = trace_frame(t, place - 1);
+    original.name = trace_frame(t, node->frame).name;
+    return dict_add(&t->frames, frame_key(&original));
+}
+
+typedef struct {
+    trace *trace;
+    call_tree *tree;
+    uint32_t *stack_of; /* by node: 1 + its stack, or 0 */
+    VEC(uint32_t) path;
+} tree_builder;
+
+static bool is_defined(const call_tree *tree, uint32_t index_plus_one)
+{
+    return index_plus_one && tree->nodes.items[index_plus_one - 1].frame != NO_ID;
+}
+
+/* Climbs to a node that has its stack, and makes the missing ones on the way back down. */
+static bool build_path(tree_builder *b, uint32_t index)
+{
+    trace *t = b->trace;
+    uint32_t at = index + 1;
+    for (; is_defined(b->tree, at) && !b->stack_of[at - 1];
+         at = b->tree->nodes.items[at - 1].parent) {
+        b->stack_of[at - 1] = VISITING;
+        if (!VEC_PUSH(t->tree_pool, b->path, at - 1))
+            return false;
+    }
+    if (is_defined(b->tree, at) && b->stack_of[at - 1] == VISITING)
+        return job_fail(t->job, FAIL_DAMAGED,
+                        "the profile's nodes form a cycle, through the function %.100s",
+                        dict_str(&t->frames, b->tree->nodes.items[at - 1].frame).ptr);
+    for (uint32_t stack = is_defined(b->tree, at) ? b->stack_of[at - 1] - 1 : ROOT_STACK;
+         b->path.count;) {
+        const uint32_t next = b->path.items[--b->path.count];
+        const tree_node *node = &b->tree->nodes.items[next];
+        if (stack != ROOT_STACK || !str_is(dict_str(&t->frames, node->frame), "(root)"))
+            stack = trace_add_stack(t, stack, frame_of_node(t, node));
+        if (stack == NO_ID)
+            return false;
+        b->stack_of[next] = stack + 1;
+        const stack_kind kind = t->stacks.items[stack].kind;
+        b->tree->has_states |= kind == STACK_IDLE || kind == STACK_PROGRAM;
+    }
+    return true;
+}
+
+static void point_at_stacks(uint32_t *ids, size_t count, const uint32_t *stack_of)
+{
+    for (size_t i = 0; i < count; i++)
+        ids[i] = ids[i] ? stack_of[ids[i] - 1] : 0;
+}
+
+static bool build_tree(trace *t, call_tree *tree, bool keep_hits)
+{
+    tree_builder b = {t, tree, POOL_ARRAY(t->tree_pool, uint32_t, tree->nodes.count), {0}};
+    if (!b.stack_of || !VEC_RESERVE(t->tree_pool, t->stacks,
+                                    t->stacks.count + tree->nodes.count + tree->nodes.count / 16))
+        return false;
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        if (!b.stack_of[i] && !build_path(&b, i))
+            return false;
+        const uint32_t hits = tree->nodes.items[i].hits;
+        if (keep_hits && hits &&
+            !VEC_PUSH(t->tree_pool, tree->hits, (line_ticks){b.stack_of[i] - 1, 0, hits}))
+            return false;
+    }
+    point_at_stacks(tree->by_small_id.items, tree->by_small_id.count, b.stack_of);
+    point_at_stacks(tree->by_large_id.items, tree->by_large_id.count, b.stack_of);
+    for (size_t i = 0; i < tree->ticks.count; i++)
+        tree->ticks.items[i].node = b.stack_of[tree->ticks.items[i].node] - 1;
+    pool_free(t->tree_pool, b.stack_of);
+    pool_free(t->tree_pool, b.path.items);
+    pool_free(t->tree_pool, tree->nodes.items);
+    memset(&tree->nodes, 0, sizeof tree->nodes);
+    tree->built = true;
+    return true;
+}
+
+/* A .cpuprofile is a trace with one thread. */
+static bool adopt_document_profile(trace *t)
+{
+    const uint32_t id = dict_find(&t->profile_ids, document_profile_key());
+    const str *recorded = t->facts.metadata;
+    const bool says_whose = recorded[METADATA_PID].len && recorded[METADATA_THREAD].len;
+    const uint32_t thread = dict_add(
+        &t->thread_ids, says_whose ? (dict_key){recorded[METADATA_PID], recorded[METADATA_THREAD]}
+                                   : document_profile_key());
+    if (thread == NO_ID || !VEC_COVER(t->pool, t->threads, thread))
+        return false;
+    t->threads.items[thread].name = STR("main");
+    t->threads.items[thread].named = true;
+    if (id < t->profiles.count) {
+        profile *p = &t->profiles.items[id];
+        p->thread = thread;
+        p->start = t->facts.start_time != UNKNOWN ? t->facts.start_time : 0;
+        p->end = t->facts.end_time;
+    }
+    return true;
+}
+
+static void offer_to_thread(trace *t, uint32_t id)
+{
+    const profile *p = &t->profiles.items[id], *rival = trace_profile_of(t, p->thread);
+    const bool wins =
+        !rival || p->rank < rival->rank || (p->rank == rival->rank && p->offset < rival->offset);
+    if (rival)
+        warning_add(&t->job->warnings, WARN_EXTRA_PROFILE, wins ? rival->offset : p->offset);
+    if (wins)
+        t->threads.items[p->thread].profile = id;
+}
+
+static bool finish_profile(trace *t, profile *p, thread_info *thread)
+{
+    warning_set *warnings = &t->job->warnings;
+    store *s = &t->spool.store;
+    if (!p->tree && !(p->tree = POOL_NEW(t->tree_pool, call_tree)))
+        return false;
+    if ((!p->tree->built && !build_tree(t, p->tree, p->nodes.count == 0)) ||
+        !number_list_flush(&p->nodes, s) || !number_list_flush(&p->times, s) ||
+        !number_list_flush(&p->lines, s) || !number_list_flush(&p->columns, s))
+        return false;
+    thread->samples = p->nodes.count;
+    for (size_t i = 0; i < p->tree->hits.count; i++)
+        thread->samples += p->tree->hits.items[i].ticks;
+    t->samples += thread->samples;
+    p->untimed = p->tree->hits.count > 0;
+    if (p->untimed)
+        warning_add(warnings, WARN_HIT_COUNTS_ONLY, NO_OFFSET);
+    if (p->times.count < p->nodes.count)
+        warning_add_many(warnings, WARN_MISSING_DELTAS, NO_OFFSET, p->nodes.count - p->times.count);
+    if (p->all_times.overflows ||
+        (p->times.count && !p->absolute_times && !time_in_limits(p->start + p->all_times.most)))
+        warning_add(warnings, WARN_BAD_TIME, NO_OFFSET);
+    return true;
+}
+
+bool trace_build_profiles(trace *t)
+{
+    const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
+    const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR("(root)")), ROOT_STACK, 0,
+                             STACK_CODE};
+    if (root.frame == NO_ID || !VEC_PUSH(t->tree_pool, t->stacks, root) ||
+        (is_profile && !adopt_document_profile(t)) ||
+        !VEC_COVER(t->pool, t->threads, dict_count(&t->thread_ids)))
+        return false;
+    for (size_t thread = 0; thread < t->threads.count; thread++)
+        t->threads.items[thread].profile = NO_ID;
+    for (uint32_t id = 0; id < t->profiles.count; id++) {
+        if (t->profiles.items[id].thread != NO_ID)
+            offer_to_thread(t, id);
+        else if (t->profiles.items[id].nodes.count)
+            warning_add(&t->job->warnings, WARN_ORPHAN_CHUNK, NO_OFFSET);
+    }
+    for (uint32_t thread = 0; thread < t->threads.count; thread++)
+        if (trace_profile_of(t, thread) &&
+            !finish_profile(t, trace_profile_of(t, thread), &t->threads.items[thread]))
+            return false;
+    if (is_profile && t->samples == 0)
+        warning_add(&t->job->warnings, WARN_NO_SAMPLES, NO_OFFSET);
+    return true;
+}

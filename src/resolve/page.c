@@ -1,0 +1,266 @@
+/* Finds the page that was recorded: its frame, processes, main thread and loads.
+ */
+#include "trace/trace.h"
+#include "json/lookup.h"
+
+typedef struct {
+    trace *trace;
+    json_lookup args;
+    buffer main_frame, pending_url, scratch;
+    int64_t started_at;
+} page_finder;
+
+static bool is_blank(str url)
+{
+    return url.len == 0 || str_starts(url, "about:") || str_starts(url, "chrome:");
+}
+
+static str kept(page_finder *f, str text)
+{
+    const uint32_t id = dict_add_str(&f->trace->texts, str_first(text, NAME_MAX_BYTES));
+    return id == NO_ID ? STR("") : dict_str(&f->trace->texts, id);
+}
+
+/* A process goes by the first real URL in it, a main frame's before any other. */
+static void place_frame(page_finder *f, str pid, str url, bool is_main)
+{
+    const uint32_t id = dict_find(&f->trace->process_ids, (dict_key){.a = pid});
+    if (id == NO_ID)
+        return;
+    process_info *process = &f->trace->processes.items[id];
+    process->is_page |= is_main;
+    if (url.len && (is_blank(process->url) ? is_main || !process->url_is_main
+                                           : is_main && !process->url_is_main && !is_blank(url))) {
+        process->url = kept(f, url);
+        process->url_is_main = is_main;
+    }
+}
+
+static bool is_main_frame(page_finder *f, json_node node)
+{
+    return f->main_frame.len &&
+           str_equal(json_str_at(&f->args, node, "frame"), buffer_str(&f->main_frame));
+}
+
+static bool claims_to_be_main(json_lookup *args, json_node frame)
+{
+    if (json_has(args, frame, "isInPrimaryMainFrame") &&
+        !json_true_at(args, frame, "isInPrimaryMainFrame"))
+        return false;
+    if (json_has(args, frame, "isOutermostMainFrame"))
+        return json_true_at(args, frame, "isOutermostMainFrame");
+    return !json_has(args, frame, "parent") && json_str_at(args, frame, "url").len;
+}
+
+static void read_start(page_finder *f, const record *fact, json_node data)
+{
+    json_lookup *args = &f->args;
+    const bool in_browser = fact->label == ROLE_STARTED_IN_BROWSER;
+    const str own_pid = trace_pid(f->trace, fact->thread);
+    if (in_browser && f->started_at == UNKNOWN)
+        f->started_at = fact->time;
+    if (!in_browser && trace_saw(f->trace, ROLE_STARTED_IN_BROWSER))
+        return;
+    if (!in_browser && f->main_frame.len == 0) {
+        buffer_set(&f->main_frame, json_str_at(args, data, "page"));
+        place_frame(f, own_pid, STR(""), true);
+    }
+    for (json_node frame = json_first(args, json_get(args, data, "frames")); frame != JSON_ABSENT;
+         frame = json_next(args, frame)) {
+        if (f->main_frame.len == 0 && claims_to_be_main(args, frame))
+            buffer_set(&f->main_frame, json_str_at(args, frame, "frame"));
+        place_frame(f, in_browser ? json_str_at(args, frame, "processId") : own_pid,
+                    json_str_at(args, frame, "url"), is_main_frame(f, frame));
+    }
+}
+
+static void read_identity(page_finder *f, const record *fact, json_node root)
+{
+    if (fact->label == ROLE_STARTED_IN_BROWSER || fact->label == ROLE_STARTED_IN_PAGE)
+        read_start(f, fact, json_get(&f->args, root, "data"));
+}
+
+/* Without a tracing-started event, the first frame that says it is the outermost. */
+static void read_fallback_identity(page_finder *f, const record *fact, json_node root)
+{
+    json_lookup *args = &f->args;
+    const json_node data = json_get(args, root, "data");
+    if (f->main_frame.len || fact->label != ROLE_NAVIGATION ||
+        !json_true_at(args, data, "isLoadingMainFrame") ||
+        is_blank(json_str_at(args, data, "documentLoaderURL")))
+        return;
+    buffer_set(&f->main_frame, json_str_at(args, root, "frame"));
+}
+
+static void end_shift_window(page_finder *f, const record *navigation)
+{
+    if (f->trace->needs & NEED_PAGE_METRICS)
+        spool_add(&f->trace->spool, LANE_SHIFTS,
+                  &(record){.time = navigation->time, .order = navigation->order});
+}
+
+/* A page can still paint after the next navigation has started, so the parts go by their id. */
+static void add_load_part(page_finder *f, const record *fact, json_node root, str url)
+{
+    const dict_key id = {.a = json_str_at(&f->args, root, "data.navigationId")};
+    record part = grouped_record(hash_key(f->trace->job->resources->hash_seed, id), fact->time);
+    part.order = fact->order;
+    part.label = fact->label;
+    part.thread = fact->thread;
+    part.value = max64(0, json_int_at(&f->args, root, "data.candidateIndex"));
+    part.blob = url.ptr;
+    part.blob_len = (uint32_t)url.len;
+    if (f->trace->needs & NEED_PAGE_METRICS)
+        spool_add(&f->trace->spool, LANE_LOAD_PARTS, &part);
+}
+
+static void read_navigation(page_finder *f, const record *fact, json_node root)
+{
+    json_lookup *args = &f->args;
+    const bool has_url = json_has(args, root, "data.documentLoaderURL");
+    const str url = json_str_at(args, root, "data.documentLoaderURL");
+    if (!is_main_frame(f, root) || (has_url && url.len == 0))
+        return;
+    if (!trace_saw(f->trace, ROLE_STARTED_IN_BROWSER) && !trace_saw(f->trace, ROLE_STARTED_IN_PAGE))
+        place_frame(f, trace_pid(f->trace, fact->thread), url, true);
+    add_load_part(f, fact, root, url);
+    end_shift_window(f, fact);
+}
+
+static void join_loads(page_finder *f)
+{
+    spool_cursor parts = {.pool = f->args.pool};
+    spool_cursor_open(&parts, &f->trace->spool, LANE_LOAD_PARTS);
+    for (const record *part = spool_cursor_next(&parts); part;) {
+        const record navigation = *part;
+        load_paints paints = {{UNKNOWN, 0}, {UNKNOWN, 0}};
+        int64_t best_candidate = 0;
+        f->scratch.len = 0;
+        if (!buffer_add(&f->scratch, &paints, sizeof paints) ||
+            !buffer_add_str(&f->scratch, record_blob(part)))
+            return;
+        while ((part = spool_cursor_next(&parts)) && part->time == navigation.time &&
+               part->label != ROLE_NAVIGATION) {
+            const paint own = {grouped_time(part), part->order};
+            if (part->label == ROLE_FIRST_PAINT && paints.first.time == UNKNOWN) {
+                paints.first = own;
+            } else if (part->label == ROLE_LARGEST_PAINT && part->value >= best_candidate) {
+                paints.largest = own;
+                best_candidate = part->value;
+            }
+        }
+        memcpy(f->scratch.bytes, &paints, sizeof paints);
+        if (navigation.label == ROLE_NAVIGATION)
+            spool_add(&f->trace->spool, LANE_LOADS,
+                      &(record){.time = grouped_time(&navigation),
+                                .order = navigation.order,
+                                .thread = navigation.thread,
+                                .blob = f->scratch.bytes,
+                                .blob_len = (uint32_t)f->scratch.len});
+    }
+}
+
+static void read_history(page_finder *f, const record *fact, json_node root)
+{
+    trace *t = f->trace;
+    json_lookup *args = &f->args;
+    const json_node data = json_get(args, root, "data");
+    const str url = json_str_at(args, data, "url"), pid = json_str_at(args, data, "processId");
+    const bool is_main = is_main_frame(f, data);
+    if (fact->label == ROLE_FRAME_COMMITTED) {
+        /* With only a pseudo id, the process is named when it is ready. */
+        place_frame(f, pid, url, is_main);
+        if (is_main)
+            buffer_set(&f->pending_url, url);
+    } else if (fact->label == ROLE_PROCESS_READY && is_main) {
+        place_frame(f, pid, buffer_str(&f->pending_url), true);
+    } else if (fact->label == ROLE_COMMIT_LOAD) {
+        place_frame(f, trace_pid(t, fact->thread), url, is_main);
+    } else if (fact->label == ROLE_WORKER) {
+        const dict_key key = {trace_pid(t, fact->thread), json_str_at(args, data, "workerThreadId"),
+                              0};
+        const uint32_t worker = dict_find(&t->thread_ids, key);
+        if (worker != NO_ID)
+            t->threads.items[worker].url = kept(f, url);
+    } else if (fact->label == ROLE_NAVIGATION) {
+        read_navigation(f, fact, root);
+    } else if (fact->label == ROLE_FIRST_PAINT || fact->label == ROLE_LARGEST_PAINT) {
+        if (is_main_frame(f, root))
+            add_load_part(f, fact, root, STR(""));
+    } else if (fact->label == ROLE_SOFT_NAVIGATION) {
+        if (is_main_frame(f, root) || !json_has(args, root, "frame"))
+            end_shift_window(f, fact);
+    } else if (fact->label == ROLE_LAYER_TREE && is_main) {
+        (void)VEC_PUSH(t->pool, t->page.layer_trees,
+                       (layer_tree){t->threads.items[fact->thread].process,
+                                    json_int_at(args, data, "layerTreeId")});
+    }
+}
+
+static void read_facts(page_finder *f, void (*read)(page_finder *, const record *, json_node))
+{
+    spool_cursor facts = {.pool = f->args.pool};
+    spool_cursor_open(&facts, &f->trace->spool, LANE_PAGE_FACTS);
+    for (const record *fact; (fact = spool_cursor_next(&facts));)
+        read(f, fact, json_lookup_parse(&f->args, record_blob(fact)));
+}
+
+/* Lower is better; NOT_A_PAGE_THREAD is never chosen. */
+enum {
+    PAGE_THREAD,
+    BLANK_PAGE_THREAD,
+    SINGLE_PROCESS_THREAD,
+    OTHER_RENDERER_THREAD,
+    NOT_A_PAGE_THREAD
+};
+
+static int rank_of(const trace *t, uint32_t id)
+{
+    const thread_info *thread = &t->threads.items[id];
+    const process_info *process = trace_process_of(t, id);
+    if (thread->recorded.events == 0 && thread->recorded.samples == 0)
+        return NOT_A_PAGE_THREAD;
+    if (str_is(thread->name, "CrRendererMain"))
+        return !process->is_page        ? OTHER_RENDERER_THREAD
+               : is_blank(process->url) ? BLANK_PAGE_THREAD
+                                        : PAGE_THREAD;
+    const bool hosts_renderer = str_is(thread->name, "CrBrowserMain") ||
+                                str_is(thread->name, "Chrome_InProcRendererThread");
+    return process->is_page && hosts_renderer ? SINGLE_PROCESS_THREAD : NOT_A_PAGE_THREAD;
+}
+
+static void choose_main_thread(trace *t)
+{
+    int best_rank = NOT_A_PAGE_THREAD;
+    uint64_t most_events = UINT64_MAX;
+    for (size_t i = 0; i < t->thread_order.count; i++) {
+        const uint32_t id = t->thread_order.items[i];
+        thread_info *thread = &t->threads.items[id];
+        const int rank = rank_of(t, id);
+        if (rank != NOT_A_PAGE_THREAD)
+            thread->url = trace_process_of(t, id)->url;
+        if (rank < best_rank || (rank == best_rank && thread->recorded.events > most_events)) {
+            t->page.main_thread = id;
+            best_rank = rank;
+            most_events = thread->recorded.events;
+        }
+    }
+}
+
+bool trace_find_page(trace *t, int64_t *started_at)
+{
+    pool *p = pool_create(t->job, "facts about the page");
+    if (!p)
+        return false;
+    page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN};
+    t->page = (page_info){.main_thread = NO_ID};
+    read_facts(&f, read_identity);
+    if (f.main_frame.len == 0)
+        read_facts(&f, read_fallback_identity);
+    read_facts(&f, read_history);
+    join_loads(&f);
+    choose_main_thread(t);
+    *started_at = f.started_at;
+    pool_destroy(p);
+    return !job_failed(t->job);
+}

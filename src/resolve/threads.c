@@ -1,0 +1,81 @@
+/* Names the threads and processes, and puts them in an order that does not depend on timing. */
+#include "base/sort.h"
+#include "trace/trace.h"
+
+/* Numbers in the order of their values, as far as they are plain ones. */
+static int compare_ids(str a, str b)
+{
+    return a.len != b.len ? ORDER_OF(a.len, b.len) : str_compare(a, b);
+}
+
+static int compare_threads(uint32_t a, uint32_t b, const void *context)
+{
+    const int by_process = compare_ids(trace_pid(context, a), trace_pid(context, b));
+    return by_process ? by_process : compare_ids(trace_tid(context, a), trace_tid(context, b));
+}
+
+static bool apply_names(trace *t)
+{
+    spool_cursor names = {.pool = pool_create(t->job, "merge buffers")};
+    bool ok = names.pool && spool_cursor_open(&names, &t->spool, LANE_NAMES);
+    for (const record *r; ok && (r = spool_cursor_next(&names));) {
+        const uint32_t text = dict_add_str(&t->texts, record_blob(r));
+        thread_info *thread = &t->threads.items[r->thread];
+        ok = text != NO_ID;
+        if (ok)
+            *(r->value ? &t->processes.items[thread->process].name : &thread->name) =
+                dict_str(&t->texts, text);
+        thread->named |= !r->value;
+    }
+    pool_destroy(names.pool);
+    return ok;
+}
+
+static bool only_sums_up(const trace *t, uint32_t id)
+{
+    const thread_info *thread = &t->threads.items[id];
+    if (str_is(thread->name, "Critical Path") && thread->critical_path_steps == thread->events)
+        return true;
+    return thread->events && (thread->torch_spans == thread->events ||
+                              (trace_is_clangs(t) && thread->clang_totals == thread->events));
+}
+
+/* clang, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */
+static void mark_repeated_work(trace *t)
+{
+    if (t->cut.json.len)
+        return;
+    bool has_real_work = false;
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        has_real_work |= t->threads.items[id].recorded.events && !only_sums_up(t, id);
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        t->threads.items[id].repeats_work |= has_real_work && only_sums_up(t, id);
+}
+
+bool trace_name_threads(trace *t)
+{
+    const size_t count = dict_count(&t->thread_ids);
+    for (uint32_t id = 0; id < count; id++) {
+        thread_info *thread = &t->threads.items[id];
+        thread->process = dict_add_str(&t->process_ids, trace_pid(t, id));
+        thread->name = thread->named ? thread->name : STR("");
+        thread->url = STR("");
+        thread->recorded.events = max_size(thread->recorded.events, thread->events);
+        thread->recorded.samples = max_size(thread->recorded.samples, thread->samples);
+        t->has_timeline |=
+            ((thread->slice_traits | thread->recorded.lost_traits) & IS_TIMELINE) != 0;
+        if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
+            return false;
+        t->processes.items[thread->process] = (process_info){
+            .name = t->facts.format == FORMAT_CPUPROFILE ? t->facts.metadata[METADATA_COMMAND]
+                                                         : STR(""),
+            .url = STR("")};
+    }
+    if (!apply_names(t))
+        return false;
+    mark_repeated_work(t);
+    for (uint32_t id = 0; id < count; id++)
+        if (trace_has_thread(t, id) && !VEC_PUSH(t->pool, t->thread_order, id))
+            return false;
+    return sort_ids(t->pool, t->thread_order.items, t->thread_order.count, compare_threads, t);
+}

@@ -1,0 +1,177 @@
+#include "trace/known_events.h"
+
+#define SCRIPTING (ACTIVITY_SCRIPTING << ACTIVITY_SHIFT)
+#define COLLECTING (ACTIVITY_GC << ACTIVITY_SHIFT)
+#define RENDERING (ACTIVITY_RENDERING << ACTIVITY_SHIFT)
+#define PAINTING (ACTIVITY_PAINTING << ACTIVITY_SHIFT)
+#define LOADING (ACTIVITY_LOADING << ACTIVITY_SHIFT)
+#define MESSAGING (ACTIVITY_MESSAGING << ACTIVITY_SHIFT)
+#define SYSTEM (ACTIVITY_SYSTEM << ACTIVITY_SHIFT)
+#define ROLE(name) (ROLE_##name << ROLE_SHIFT)
+#define KNOWN(name, traits)                                                                        \
+    {                                                                                              \
+        name, sizeof(name) - 1, traits                                                             \
+    }
+
+/* What a prefix implies is added in prefix_traits(). */
+static const struct {
+    char name[48];
+    uint32_t len, traits;
+} known[] = {
+    KNOWN("RunTask", IS_TASK | SYSTEM),
+    KNOWN("ThreadControllerImpl::RunTask", IS_TASK),
+    KNOWN("ThreadControllerImpl::DoWork", IS_TASK),
+    KNOWN("TaskQueueManager::ProcessTaskFromWorkQueue", IS_TASK),
+    KNOWN("Program", SYSTEM),
+    KNOWN("CpuProfiler::StartProfiling", IS_PROFILER_START | SYSTEM),
+    KNOWN("v8.parseOnBackground", SYSTEM),
+    KNOWN("V8.FinalizeDeserialization", SYSTEM),
+
+    KNOWN("FunctionCall", IS_CALL | RUNS_SCRIPT | SCRIPTING),
+    KNOWN("EvaluateScript", IS_CALL | RUNS_SCRIPT | SCRIPTING),
+    KNOWN("EventDispatch", IS_HANDLER | RUNS_SCRIPT | SCRIPTING),
+    KNOWN("RunMicrotasks", RUNS_SCRIPT | SCRIPTING),
+    KNOWN("TimerFire", SCRIPTING),
+    KNOWN("FireAnimationFrame", SCRIPTING),
+    KNOWN("FireIdleCallback", SCRIPTING),
+    KNOWN("RunPostTaskCallback", SCRIPTING),
+    KNOWN("XHRLoad", SCRIPTING),
+    KNOWN("XHRReadyStateChange", SCRIPTING),
+    KNOWN("V8Console::runTask", SCRIPTING),
+    KNOWN("v8.compile", SCRIPTING),
+    KNOWN("v8.evaluateModule", SCRIPTING),
+    KNOWN("v8.produceCache", SCRIPTING),
+    KNOWN("v8.produceModuleCache", SCRIPTING),
+    KNOWN("V8.CompileCode", SCRIPTING),
+    KNOWN("V8.CompileModule", SCRIPTING),
+    KNOWN("V8.OptimizeCode", SCRIPTING),
+    KNOWN("DoEncrypt", SCRIPTING),
+    KNOWN("DoEncryptReply", SCRIPTING),
+    KNOWN("DoDecrypt", SCRIPTING),
+    KNOWN("DoDecryptReply", SCRIPTING),
+    KNOWN("DoDigest", SCRIPTING),
+    KNOWN("DoDigestReply", SCRIPTING),
+    KNOWN("DoSign", SCRIPTING),
+    KNOWN("DoSignReply", SCRIPTING),
+    KNOWN("DoVerify", SCRIPTING),
+    KNOWN("DoVerifyReply", SCRIPTING),
+
+    KNOWN("MinorGC", IS_GC | IS_GC_PAUSE | COLLECTING),
+    KNOWN("MajorGC", IS_GC | IS_GC_PAUSE | COLLECTING),
+    KNOWN("GCEvent", IS_GC | IS_GC_PAUSE | COLLECTING),
+    KNOWN("BlinkGC.AtomicPhase", COLLECTING),
+    KNOWN("CppGC.IncrementalSweep", COLLECTING),
+
+    KNOWN("UpdateLayoutTree", IS_STYLE | RENDERING),
+    KNOWN("Layout", IS_LAYOUT | RENDERING),
+    KNOWN("PrePaint", IS_PAINT | RENDERING),
+    KNOWN("Layerize", RENDERING),
+    KNOWN("UpdateLayerTree", RENDERING),
+    KNOWN("HitTest", RENDERING),
+    KNOWN("ScrollLayer", RENDERING),
+    KNOWN("ComputeIntersections", RENDERING),
+
+    KNOWN("Paint", IS_PAINT | PAINTING),
+    KNOWN("PaintSetup", PAINTING),
+    KNOWN("Commit", PAINTING),
+    KNOWN("CompositeLayers", PAINTING),
+    KNOWN("RasterTask", PAINTING),
+    KNOWN("Decode Image", PAINTING),
+
+    KNOWN("ParseHTML", LOADING),
+    KNOWN("ParseAuthorStyleSheet", LOADING),
+    KNOWN("ResourceWillSendRequest", ROLE(REQUEST_PLANNED)),
+    KNOWN("ResourceSendRequest", LOADING | ROLE(REQUEST_SENT)),
+    KNOWN("ResourceReceiveResponse", LOADING | ROLE(RESPONSE)),
+    KNOWN("ResourceReceivedData", LOADING),
+    KNOWN("ResourceFinish", LOADING | ROLE(REQUEST_FINISHED)),
+
+    KNOWN("HandlePostMessage", MESSAGING),
+    KNOWN("SchedulePostMessage", MESSAGING),
+
+    KNOWN("TracingStartedInBrowser", ROLE(STARTED_IN_BROWSER)),
+    KNOWN("TracingStartedInPage", ROLE(STARTED_IN_PAGE)),
+    KNOWN("TracingSessionIdForWorker", ROLE(WORKER)),
+    KNOWN("FrameCommittedInBrowser", ROLE(FRAME_COMMITTED)),
+    KNOWN("ProcessReadyInBrowser", ROLE(PROCESS_READY)),
+    KNOWN("CommitLoad", ROLE(COMMIT_LOAD)),
+    KNOWN("navigationStart", ROLE(NAVIGATION)),
+    KNOWN("SoftNavigationStart", ROLE(SOFT_NAVIGATION)),
+    KNOWN("firstContentfulPaint", ROLE(FIRST_PAINT)),
+    KNOWN("largestContentfulPaint::Candidate", ROLE(LARGEST_PAINT)),
+    KNOWN("SetLayerTreeId", ROLE(LAYER_TREE)),
+    KNOWN("DrawFrame", ROLE(DRAWN_FRAME)),
+    KNOWN("DroppedFrame", ROLE(DROPPED_FRAME)),
+    KNOWN("LayoutShift", ROLE(LAYOUT_SHIFT)),
+    KNOWN("TimeStamp", ROLE(TIME_STAMP)),
+    KNOWN("requestStart", ROLE(MILESTONE)),
+    KNOWN("paintNonDefaultBackgroundColor", ROLE(MILESTONE)),
+    KNOWN("EventTiming", ROLE(EVENT_TIMING)),
+    KNOWN("CpuProfile", ROLE(WHOLE_PROFILE)),
+
+    KNOWN("ExecuteCompiler", ROLE(COMPILATION)),
+    KNOWN("Total ExecuteCompiler", ROLE(COMPILATION)),
+    KNOWN("OptModule", ROLE(COMPILED_MODULE)),
+};
+
+static size_t first_slot(str name)
+{
+    return (padded_head(name) + name.len) * UINT64_C(0x9e3779b97f4a7c15) >> 54;
+}
+
+void traits_index_init(traits_index *index)
+{
+    memset(index, 0, sizeof *index);
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t at = first_slot((str){known[i].name, known[i].len});
+        while (index->slots[at])
+            at = (at + 1) % sizeof index->slots;
+        index->slots[at] = (uint8_t)(i + 1);
+    }
+}
+
+static uint32_t prefix_traits(str name)
+{
+    if (name.len < 2)
+        return 0;
+    if ((name.ptr[0] | 0x20) == 'v' && name.ptr[1] == '8')
+        return RUNS_SCRIPT | (str_starts(name, "V8.GC") ? IS_GC : 0);
+    if (str_starts(name, "CppGC.") || str_starts(name, "BlinkGC"))
+        return IS_GC;
+    return str_starts(name, "Total ") ? IS_CLANG_TOTAL : 0;
+}
+
+uint32_t traits_of(const traits_index *index, str name)
+{
+    for (size_t at = first_slot(name); index->slots[at]; at = (at + 1) % sizeof index->slots) {
+        const size_t i = index->slots[at] - 1u;
+        if (known[i].len == name.len && padded_equal(known[i].name, name))
+            return known[i].traits | prefix_traits(name);
+    }
+    return prefix_traits(name);
+}
+
+uint32_t traits_of_label(const traits_index *index, str name, str categories)
+{
+    const uint32_t of_name = traits_of(index, name);
+    const bool is_timeline =
+        (of_name & HAS_ACTIVITY) && has_category(categories, "devtools.timeline");
+    return of_name | (is_timeline ? IS_TIMELINE : 0) |
+           (is_include(name, categories) ? IS_INCLUDE : 0) | repeating_category(categories);
+}
+
+bool is_user_timing(str categories)
+{
+    return has_category(categories, "blink.user_timing") ||
+           has_category(categories, "node.perf.usertiming");
+}
+
+bool has_category(str categories, const char *category)
+{
+    if (categories.len < strlen(category))
+        return false;
+    while (categories.len)
+        if (str_is(str_split(&categories, ','), category))
+            return true;
+    return false;
+}

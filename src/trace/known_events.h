@@ -1,0 +1,121 @@
+/* What the name of an event means. Every name that hotspan knows is in traits.c. */
+#ifndef TRACE_KNOWN_EVENTS_H
+#define TRACE_KNOWN_EVENTS_H
+
+#include "base/dict_cache.h"
+
+/* Traits are these flags, an activity, and a role, in one word. */
+enum {
+    IS_TASK = 1 << 0,
+    IS_CALL = 1 << 1,
+    IS_HANDLER = 1 << 2,
+    IS_LAYOUT = 1 << 3,
+    IS_STYLE = 1 << 4,
+    IS_PAINT = 1 << 5,
+    IS_GC = 1 << 6,
+    IS_GC_PAUSE = 1 << 7,
+    RUNS_SCRIPT = 1 << 8,
+    IS_PROFILER_START = 1 << 9,
+    IS_CLANG_TOTAL = 1 << 10,
+    IS_ANY = 1 << 11,      /* every label has this */
+    IS_TIMELINE = 1 << 12, /* it has an activity, and the category devtools.timeline */
+    IS_INCLUDE = 1 << 13,  /* clang's Source, which may overlap other slices */
+    IS_TORCH_SPAN = 1 << 14,
+    IS_CRITICAL_PATH = 1 << 15,
+    ACTIVITY_SHIFT = 16,
+    HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
+    ROLE_SHIFT = 20,
+};
+
+/* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
+typedef enum {
+    ACTIVITY_NONE,
+    ACTIVITY_SCRIPTING,
+    ACTIVITY_GC,
+    ACTIVITY_RENDERING,
+    ACTIVITY_PAINTING,
+    ACTIVITY_LOADING,
+    ACTIVITY_MESSAGING,
+    ACTIVITY_SYSTEM,
+    ACTIVITIES
+} activity;
+
+/* Events that say something about the page, the network or the user. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_STARTED_IN_BROWSER,
+    ROLE_STARTED_IN_PAGE,
+    ROLE_WORKER,
+    ROLE_FRAME_COMMITTED,
+    ROLE_PROCESS_READY,
+    ROLE_COMMIT_LOAD,
+    ROLE_SOFT_NAVIGATION,
+    ROLE_NAVIGATION,
+    ROLE_FIRST_PAINT,
+    ROLE_LARGEST_PAINT,
+    ROLE_LAYER_TREE,
+    ROLE_LAST_PAGE_FACT = ROLE_LAYER_TREE,
+    ROLE_DRAWN_FRAME,
+    ROLE_DROPPED_FRAME,
+    ROLE_LAYOUT_SHIFT,
+    ROLE_REQUEST_PLANNED,
+    ROLE_REQUEST_SENT,
+    ROLE_RESPONSE,
+    ROLE_REQUEST_FINISHED,
+    ROLE_TIME_STAMP,
+    ROLE_MILESTONE,
+    ROLE_EVENT_TIMING,
+    ROLE_WHOLE_PROFILE,
+    ROLE_COMPILATION,
+    ROLE_COMPILED_MODULE,
+} event_role;
+
+static inline activity activity_of(uint32_t traits)
+{
+    return (activity)(traits >> ACTIVITY_SHIFT & 15);
+}
+
+static inline event_role role_of(uint32_t traits)
+{
+    return (event_role)(traits >> ROLE_SHIFT & 63);
+}
+
+typedef struct {
+    uint8_t slots[1024]; /* 1 + an index into the known names */
+} traits_index;
+
+void traits_index_init(traits_index *index);
+
+/* The name must be padded. An unknown name gives 0. */
+uint32_t traits_of(const traits_index *index, str name);
+
+/* The same, with what the categories add. */
+uint32_t traits_of_label(const traits_index *index, str name, str categories);
+
+/* Whether the event is one that a profiler or build tool adds to repeat other work: 0,
+ * IS_TORCH_SPAN or IS_CRITICAL_PATH. */
+static inline uint32_t repeating_category(str categories)
+{
+    return str_is(categories, "Trace")                     ? IS_TORCH_SPAN
+           : str_is(categories, "critical path component") ? IS_CRITICAL_PATH
+                                                           : 0;
+}
+
+static inline bool is_include(str name, str categories)
+{
+    return str_is(name, "Source") && str_is(categories, "Source");
+}
+
+/* A quick test that rules out most categories as those of marks, measures and console timers. */
+static inline bool may_be_timing(str categories)
+{
+    return categories.len && (categories.ptr[0] == 'b' || categories.ptr[0] == 'n');
+}
+
+/* Whether the categories are those of performance.mark and performance.measure. */
+bool is_user_timing(str categories);
+
+/* Whether a comma-separated `cat` has that category. */
+bool has_category(str categories, const char *category);
+
+#endif

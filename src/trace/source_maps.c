@@ -1,0 +1,261 @@
+#include "trace/source_maps.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/sort.h"
+#include "base/url.h"
+#include "json/string.h"
+#include "json/tokenizer.h"
+
+enum { READ_BYTES = 64 << 10 };
+
+typedef struct {
+    trace *trace;
+    pool *pool;
+    dict embedded_urls;
+    VEC(uint64_t) embedded_offsets;
+    dict claimed_names;      /* of the maps that some script has by its path */
+    const char *real_folder; /* --maps, without links; or NULL */
+    buffer path;
+    script_position *positions;
+    warning_set found; /* this look-up's warnings, which another may have counted already */
+} map_finder;
+
+static size_t read_embedded(const void *from, uint64_t offset, char *into, size_t size)
+{
+    const store *maps = from;
+    size = offset < store_size(maps) ? min_size(size, store_size(maps) - offset) : 0;
+    return store_read(maps, offset, into, size) ? size : 0;
+}
+
+static size_t read_file(const void *from, uint64_t offset, char *into, size_t size)
+{
+    return (size_t)max64(0, file_read_at(*(const int *)from, into, size, offset));
+}
+
+typedef struct {
+    buffer key, url, scratch;
+    uint64_t map_offset;
+} embedded_entry;
+
+/* The entries of metadata.sourceMaps are at depth 2. */
+static void take_entry_token(map_finder *f, embedded_entry *entry, const json_tokenizer *t,
+                             json_token token)
+{
+    if (token == JSON_KEY && t->depth == 2) {
+        buffer_set(&entry->key, json_token_text(t));
+    } else if (token == JSON_STRING && t->depth == 2 && str_is(buffer_str(&entry->key), "url")) {
+        buffer_set(&entry->url, json_text(json_token_text(t), &entry->scratch));
+    } else if (token == JSON_OBJECT && t->depth == 3 &&
+               str_is(buffer_str(&entry->key), "sourceMap")) {
+        entry->map_offset = t->token_offset;
+    } else if (token == JSON_OBJECT_END && t->depth == 1) {
+        const uint32_t id =
+            entry->map_offset ? dict_add_str(&f->embedded_urls, buffer_str(&entry->url)) : NO_ID;
+        if (id != NO_ID && VEC_COVER(f->pool, f->embedded_offsets, id))
+            f->embedded_offsets.items[id] = entry->map_offset;
+        entry->map_offset = entry->url.len = 0;
+    }
+}
+
+static void index_embedded_maps(map_finder *f)
+{
+    warning_set repairs = {0};
+    json_tokenizer t;
+    json_tokenizer_init(&t, f->pool, &repairs);
+    embedded_entry entry = {{.pool = f->pool}, {.pool = f->pool}, {.pool = f->pool}, 0};
+    char *bytes = pool_resize(f->pool, NULL, READ_BYTES);
+    json_token token = JSON_MORE;
+    for (uint64_t offset = 0;
+         bytes && token == JSON_MORE && offset < store_size(&f->trace->source_maps);
+         offset += READ_BYTES) {
+        json_tokenizer_push(
+            &t, (str){bytes, read_embedded(&f->trace->source_maps, offset, bytes, READ_BYTES)},
+            offset);
+        while ((token = json_tokenizer_next(&t)) > JSON_TOO_DEEP)
+            take_entry_token(f, &entry, &t, token);
+    }
+}
+
+static bool is_plain_path(str path)
+{
+    if (path.len == 0 || memchr(path.ptr, '\0', path.len))
+        return false;
+    while (path.len) {
+        const str part = str_split(&path, '/');
+        if (part.len == 0 || str_is(part, ".") || str_is(part, ".."))
+            return false;
+    }
+    return true;
+}
+
+static str path_of(str url)
+{
+    return url_without_query(str_from(url, url_origin(url).len));
+}
+
+/* Whether a map at the top of the folder is the script's by its path, and not only by its name: the
+ * script is at the top of its site, or in that very folder. */
+static bool lies_at_top(const map_finder *f, str path)
+{
+    const str folder = str_between(path.ptr, url_file_name(path).ptr);
+    return folder.len == 0 || str_is(folder, "/") ||
+           (f->real_folder && str_is(str_first(folder, folder.len - 1), f->real_folder));
+}
+
+static str decoded_path(map_finder *f, str url)
+{
+    f->path.len = 0;
+    url_decode(&f->path, path_of(url));
+    return buffer_str(&f->path);
+}
+
+static void claim_maps(map_finder *f)
+{
+    const trace *t = f->trace;
+    char *real = realpath(t->maps_dir, NULL);
+    f->real_folder = real ? pool_copy(f->pool, str_of(real)) : NULL;
+    free(real);
+    for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
+        const str url = trace_frame(t, frame).url;
+        if (t->frame_uses.items[frame] && lies_at_top(f, decoded_path(f, url)))
+            dict_add_str(&f->claimed_names, url_file_name(url));
+    }
+}
+
+/* A path with a ".." in it is never tried: nothing outside the folder is opened. */
+static int open_map_named(map_finder *f, str path)
+{
+    char *name = is_plain_path(path)
+                     ? pool_printf(f->pool, "%s/%.*s.map", f->trace->maps_dir, STR_ARG(path))
+                     : NULL;
+    const int fd = name ? open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    pool_free(f->pool, name);
+    struct stat status;
+    if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+/* Tries ever shorter ends of the script's path, so that the folder may mirror the site or be flat.
+ */
+static int open_map_along(map_finder *f, str path, bool by_name_too)
+{
+    for (; memchr(path.ptr, '/', path.len); str_split(&path, '/')) {
+        const int fd = open_map_named(f, path);
+        if (fd >= 0)
+            return fd;
+    }
+    const char *backslash = str_find_last(path, "\\");
+    return by_name_too
+               ? open_map_named(f, backslash ? str_between(backslash + 1, str_end(path)) : path)
+               : -1;
+}
+
+/* Half of all packages have an index.js, and the map of that name belongs to one script. */
+static int open_map_file(map_finder *f, str url)
+{
+    const str path = decoded_path(f, url);
+    const bool by_name_too =
+        lies_at_top(f, path) ||
+        (url_inside_packages(url).len == 0 &&
+         dict_find(&f->claimed_names, (dict_key){.a = url_file_name(url)}) == NO_ID);
+    const int fd = open_map_along(f, path, by_name_too);
+    return fd >= 0 || str_equal(path, path_of(url)) ? fd
+                                                    : open_map_along(f, path_of(url), by_name_too);
+}
+
+static void warn_about(map_finder *f, warning_kind kind, str url, const char *fault)
+{
+    job *j = f->trace->job;
+    warning_add(&f->found, kind, NO_OFFSET);
+    if (f->found.count[kind] > j->warnings.count[kind])
+        job_warn_detail(j, kind, NO_OFFSET, "%.*s%s%s", STR_ARG(str_first(url, 200)),
+                        fault ? ": " : "", fault ? fault : "");
+}
+
+static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
+{
+    trace *t = f->trace;
+    const str url = f->positions[order[0]].generated.url;
+    const bool is_users = url.len && !str_starts(url, "node:") && !str_starts(url, "extensions::");
+    const int fd = t->maps_dir && is_users ? open_map_file(f, url) : -1;
+    const uint32_t embedded = dict_find(&f->embedded_urls, (dict_key){.a = url});
+    if (fd < 0 && embedded >= f->embedded_offsets.count) {
+        if (t->maps_dir && is_users && url_inside_packages(url).len == 0)
+            warn_about(f, WARN_SOURCE_MAP_MISSING, url, NULL);
+        return;
+    }
+    const map_text text =
+        fd >= 0 ? (map_text){read_file, &fd, 0}
+                : (map_text){read_embedded, &t->source_maps, f->embedded_offsets.items[embedded]};
+    const char *fault = source_map_look_up(t->job, text, f->positions, order, count, &t->texts);
+    if (fault)
+        warn_about(f, WARN_SOURCE_MAP_BROKEN, url, fault);
+    if (fd >= 0)
+        close(fd);
+}
+
+static int compare_positions(uint32_t a, uint32_t b, const void *context)
+{
+    const call_frame *x = &((const script_position *)context)[a].generated,
+                     *y = &((const script_position *)context)[b].generated;
+    const int by_url = str_compare(x->url, y->url);
+    return by_url               ? by_url
+           : x->line != y->line ? ORDER_OF(x->line, y->line)
+                                : ORDER_OF(x->column, y->column);
+}
+
+static bool has_maps(const trace *t)
+{
+    return t->maps_dir || store_size(&t->source_maps) > strlen("[]");
+}
+
+bool source_maps_look_up(trace *t, script_position *positions, size_t count)
+{
+    if (!has_maps(t))
+        return true;
+    map_finder f = {t, pool_create(t->job, "source maps"), .positions = positions};
+    f.embedded_urls.pool = f.claimed_names.pool = f.path.pool = f.pool;
+    const uint32_t *order = sorted_ids(f.pool, count, compare_positions, positions);
+    if (order)
+        index_embedded_maps(&f);
+    if (order && t->maps_dir)
+        claim_maps(&f);
+    for (size_t first = 0, end = 0; first < count && order && !job_failed(t->job); first = end) {
+        while (end < count && str_equal(positions[order[end]].generated.url,
+                                        positions[order[first]].generated.url))
+            end++;
+        look_up_script(&f, order + first, end - first);
+    }
+    pool_destroy(f.pool);
+    return !job_failed(t->job);
+}
+
+bool source_maps_apply(trace *t)
+{
+    const size_t count = t->frame_uses.count;
+    if (!has_maps(t))
+        return true;
+    script_position *positions = POOL_ARRAY(t->tree_pool, script_position, count);
+    for (uint32_t frame = 0; positions && frame < count; frame++) {
+        const uint8_t use = t->frame_uses.items[frame];
+        positions[frame].generated = use ? trace_frame(t, frame) : (call_frame){STR(""), STR("")};
+        positions[frame].is_definition = use & FRAME_DEFINES_FUNCTION;
+    }
+    if (!positions || !source_maps_look_up(t, positions, count) ||
+        !VEC_COVER(t->tree_pool, t->frame_aliases, count))
+        return false;
+    for (uint32_t frame = 0; frame < count; frame++)
+        if (positions[frame].mapped && t->frame_uses.items[frame])
+            t->frame_aliases.items[frame] =
+                1 + dict_add(&t->frames, frame_key(&positions[frame].original));
+    pool_free(t->tree_pool, positions);
+    return !job_failed(t->job);
+}
