@@ -28,7 +28,7 @@ static void add_slice(analysis_run *run, const slice *s)
     activity_state *state = run->state;
     run->recorded = true;
     nest_advance(&state->nest, s, spend, state);
-    nest_push(&state->nest, run->pool, s, activity_of(s->traits));
+    nest_push(&state->nest, run->pool, s, activity_of(s->classes));
 }
 
 static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
@@ -82,7 +82,7 @@ static void finish_account(analysis_run *run)
 
 #define BY_ACTIVITY                                                                                \
     .needs = NEED_SLICES | NEED_SAMPLES, .from_zero = true, .state_size = sizeof(activity_state),  \
-    .slice_traits = HAS_ACTIVITY, .on_begin = begin, .on_slice = add_slice,                        \
+    .slice_classes = HAS_ACTIVITY, .on_begin = begin, .on_slice = add_slice,                       \
     .on_thread_end = end_thread
 
 const analysis top_activities = {

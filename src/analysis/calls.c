@@ -35,7 +35,7 @@ const analysis list_calls = {
     COLUMNS(call_columns),
     .needs = NEED_SLICES | NEED_CALLS,
     .heeds = HEEDS_MAPS,
-    .slice_traits = IS_CALL,
+    .slice_classes = IS_CALL,
     .on_slice = add_call,
 };
 
@@ -59,6 +59,6 @@ const analysis list_handlers = {
     .recorded_by = "the category devtools.timeline",
     COLUMNS(handler_columns),
     .needs = NEED_SLICES | NEED_HANDLERS,
-    .slice_traits = IS_HANDLER,
+    .slice_classes = IS_HANDLER,
     .on_slice = add_handler,
 };

@@ -109,7 +109,7 @@ static void finish(analysis_run *run)
 
 #define BY_SLICE_KEY                                                                               \
     .command = "top", COLUMNS(columns), .sort = "self_us", .weight = "self_us",                    \
-    .combine = COMBINE_SUM, .state_size = sizeof(event_state), .slice_traits = IS_ANY,             \
+    .combine = COMBINE_SUM, .state_size = sizeof(event_state), .slice_classes = IS_ANY,            \
     .on_begin = begin, .on_thread_end = end_thread, .on_end = finish
 
 const analysis top_events = {

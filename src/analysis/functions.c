@@ -36,8 +36,8 @@ static str group_of(const analysis_run *run, call_frame frame)
 {
     if (frame.url.len)
         return run->analysis == &top_packages ? url_package(frame.url) : frame.url;
-    return frame.name.ptr[0] == '(' && !str_is(frame.name, "(anonymous)") ? frame.name
-                                                                          : STR("(native)");
+    return frame.name.ptr[0] == '(' && !str_is(frame.name, ANONYMOUS_NAME) ? frame.name
+                                                                           : STR(NATIVE_NAME);
 }
 
 static key_totals *totals_of(analysis_run *run, uint32_t frame)

@@ -45,7 +45,7 @@ const analysis list_gc = {
     COLUMNS(columns),
     .needs = NEED_SLICES | NEED_FREED_BYTES,
     .state_size = sizeof(gc_state),
-    .slice_traits = IS_GC,
+    .slice_classes = IS_GC,
     .on_thread = begin_thread,
     .on_slice = list_collection,
 };
@@ -88,7 +88,7 @@ static void finish_totals(analysis_run *run)
 
 const analysis gc_totals = {
     COLUMNS(total_columns),         .needs = NEED_SLICES | NEED_SAMPLES, .from_zero = true,
-    .state_size = sizeof(gc_state), .slice_traits = IS_GC_PAUSE,         .on_thread = begin_thread,
+    .state_size = sizeof(gc_state), .slice_classes = IS_GC_PAUSE,        .on_thread = begin_thread,
     .on_slice = add_pause,          .on_samples = add_samples,           .on_end = finish_totals,
     .samples_stand_in = true,
 };

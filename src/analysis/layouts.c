@@ -31,11 +31,11 @@ static void begin_thread(analysis_run *run)
 /* Every slice passes through here, to keep track of the scripts. */
 static bool is_forced(layout_state *state, const slice *s)
 {
-    if ((s->traits & RUNS_SCRIPT) && s->start >= state->script_until)
+    if ((s->classes & RUNS_SCRIPT) && s->start >= state->script_until)
         state->script_start = s->start;
-    if (s->traits & RUNS_SCRIPT)
+    if (s->classes & RUNS_SCRIPT)
         state->script_until = max64(state->script_until, s->end);
-    return (s->traits & (IS_LAYOUT | IS_STYLE)) && s->start < state->script_until;
+    return (s->classes & (IS_LAYOUT | IS_STYLE)) && s->start < state->script_until;
 }
 
 static void add_reflow(reflow_totals *totals, int64_t time)
@@ -56,7 +56,7 @@ static const column layout_columns[] = {
 static void list_layout(analysis_run *run, const slice *s)
 {
     const bool forced = is_forced(run->state, s);
-    if (s->in_range && !(s->traits & RUNS_SCRIPT))
+    if (s->in_range && !(s->classes & RUNS_SCRIPT))
         table_add(run->out,
                   (cell[]){path_cell(run), start_cell(run, s->start),
                            cell_number(s->end - s->start), label_cell(run, s->record->label),
@@ -71,7 +71,7 @@ const analysis list_layouts = {
     COLUMNS(layout_columns),
     .needs = NEED_SLICES | NEED_LAYOUT_SIZES,
     .state_size = sizeof(layout_state),
-    .slice_traits = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE | IS_PAINT,
+    .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE | IS_PAINT,
     .on_thread = begin_thread,
     .on_slice = list_layout,
 };
@@ -160,7 +160,7 @@ const analysis list_reflows = {
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CULPRITS,
     .heeds = HEEDS_MAPS,
     .state_size = sizeof(layout_state),
-    .slice_traits = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
+    .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
     .on_thread = begin_thread,
     .on_slice = blame,
     .on_samples = note_samples,
@@ -179,7 +179,7 @@ static void add_to_totals(analysis_run *run, const slice *s)
     layout_state *state = run->state;
     if (is_forced(state, s) && s->in_range)
         add_reflow(&state->forced, s->to - s->from);
-    state->layouts += (s->traits & IS_LAYOUT) && s->in_range;
+    state->layouts += (s->classes & IS_LAYOUT) && s->in_range;
 }
 
 static void finish_totals(analysis_run *run)
@@ -196,7 +196,7 @@ const analysis layout_totals = {
     .needs = NEED_SLICES,
     .from_zero = true,
     .state_size = sizeof(layout_state),
-    .slice_traits = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
+    .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
     .on_thread = begin_thread,
     .on_slice = add_to_totals,
     .on_end = finish_totals,

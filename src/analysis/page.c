@@ -23,9 +23,9 @@ static void list_all_inputs(analysis_run *run)
 {
     buffer id = {.pool = run->pool};
     uint64_t number = 0;
-    spool_cursor inputs = open_lane(run, LANE_INPUTS);
+    spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
     for (const record *r; (r = spool_cursor_next(&inputs));) {
-        input_timing timing;
+        interaction_timing timing;
         memcpy(&timing, r->blob, sizeof timing);
         number += selection_has_thread(run->view->selection, r->thread, true);
         id.len = 0;
@@ -47,7 +47,7 @@ const analysis list_inputs = {
     .summary = "clicks and keys, from the input to the next paint",
     .recorded_by = "the category devtools.timeline, and a click or key press while it is recorded",
     COLUMNS(input_columns),
-    .needs = NEED_INPUTS,
+    .needs = NEED_INTERACTIONS,
     .all_threads = true,
     .on_end = list_all_inputs,
 };
@@ -132,7 +132,7 @@ static bool counts(const analysis_run *run, uint32_t thread, int64_t start, int6
 static cell worst_input(analysis_run *run)
 {
     int64_t worst = UNKNOWN;
-    spool_cursor inputs = open_lane(run, LANE_INPUTS);
+    spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
     for (const record *r; (r = spool_cursor_next(&inputs));)
         if (counts(run, r->thread, r->time, r->dur))
             worst = max64(worst, r->dur);
@@ -258,6 +258,6 @@ static void finish_totals(analysis_run *run)
 
 const analysis page_totals = {
     COLUMNS(total_columns),
-    .needs = NEED_INPUTS | NEED_REQUESTS | NEED_PAGE_METRICS,
+    .needs = NEED_INTERACTIONS | NEED_REQUESTS | NEED_PAGE_METRICS,
     .on_end = finish_totals,
 };

@@ -27,7 +27,7 @@ enum { PATH, ID, START, DUR };
 
 /* One of the outermost slices of a task that DevTools would draw. */
 typedef struct {
-    uint32_t label, traits;
+    uint32_t label, classes;
     slice_detail detail;
     int64_t dur, end;
     uint32_t callee, callee_label; /* of its longest call */
@@ -113,7 +113,7 @@ static cell trigger_cell(analysis_run *run, task_state *state)
     if (s->dur < 0)
         return NULL_CELL;
     const call_frame callee = called_frame(run, s->callee_label, s->callee);
-    const str target = str_is(callee.name, "(anonymous)") ? url_short(callee.url) : callee.name;
+    const str target = str_is(callee.name, ANONYMOUS_NAME) ? url_short(callee.url) : callee.name;
     buffer_set(&state->trigger, cause_of(run, s));
     if (target.len)
         buffer_printf(&state->trigger, " > %.*s", STR_ARG(target));
@@ -164,28 +164,28 @@ static void open_task(analysis_run *run, const slice *s)
 static void add_slice(analysis_run *run, const slice *s)
 {
     task_state *state = run->state;
-    if ((s->traits & IS_TASK) && outermost_add(&state->tasks, s))
+    if ((s->classes & IS_TASK) && outermost_add(&state->tasks, s))
         open_task(run, s);
-    if (!state->open || (s->traits & IS_TASK) || s->start >= state->end)
+    if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
         return;
     const int64_t dur = s->end - s->start;
     const slice_detail detail = detail_of(s->record);
-    if (s->traits & IS_GC_PAUSE)
+    if (s->classes & IS_GC_PAUSE)
         state->gc = sum_capped(state->gc, dur);
     if (s->start >= state->current.end) {
         end_step(state);
         state->current =
-            (step){s->record->label, s->traits, detail, dur, s->end, NO_ID, NAMELESS, -1};
+            (step){s->record->label, s->classes, detail, dur, s->end, NO_ID, NAMELESS, -1};
     }
-    if ((s->traits & IS_CALL) && dur > state->current.callee_dur) {
+    if ((s->classes & IS_CALL) && dur > state->current.callee_dur) {
         state->current.callee = detail.frame;
         state->current.callee_label = s->record->label;
         state->current.callee_dur = dur;
     }
     /* The profiler's start hides inside whatever ran first. */
-    if ((s->traits & IS_PROFILER_START) && dur > (state->end - state->start) / 2)
+    if ((s->classes & IS_PROFILER_START) && dur > (state->end - state->start) / 2)
         state->longest =
-            (step){s->record->label, s->traits, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
+            (step){s->record->label, s->classes, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
 }
 
 static void finish(analysis_run *run)
@@ -217,7 +217,7 @@ const analysis list_tasks = {
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS,
     .heeds = HEEDS_MAPS,
     .state_size = sizeof(task_state),
-    .slice_traits = IS_TASK | HAS_ACTIVITY,
+    .slice_classes = IS_TASK | HAS_ACTIVITY,
     .on_begin = begin,
     .on_thread = begin_thread,
     .on_slice = add_slice,
@@ -265,6 +265,6 @@ static void finish_totals(analysis_run *run)
 const analysis task_totals = {
     COLUMNS(total_columns),    .needs = NEED_SLICES,
     .from_zero = true,         .state_size = sizeof(total_state),
-    .slice_traits = IS_TASK,   .on_thread = begin_total_thread,
+    .slice_classes = IS_TASK,  .on_thread = begin_total_thread,
     .on_slice = add_to_totals, .on_end = finish_totals,
 };

@@ -8,7 +8,7 @@
     }
 #define OF_EVERY_THREAD                                                                            \
     .recorded_by = "events", .sort = "busy_us", .weight = "busy_us",                               \
-    .needs = NEED_SLICES | NEED_OUTLINES | NEED_SAMPLES, .all_threads = true
+    .needs = NEED_SLICES | NEED_TOP_LEVEL | NEED_SAMPLES, .all_threads = true
 
 static const column list_columns[] = {
     PATH_COLUMN,

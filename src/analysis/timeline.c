@@ -87,9 +87,9 @@ static void add_slice(analysis_run *run, const slice *s)
     timeline_state *state = run->state;
     if (s->to > state->covered.until)
         spend(state, BUSY, s->to - coverage_add(&state->covered, s), s->to);
-    if (s->traits & HAS_ACTIVITY) {
+    if (s->classes & HAS_ACTIVITY) {
         nest_advance(&state->nest, s, spend, state);
-        nest_push(&state->nest, run->pool, s, activity_of(s->traits));
+        nest_push(&state->nest, run->pool, s, activity_of(s->classes));
     }
 }
 
@@ -136,7 +136,7 @@ const analysis list_timeline = {
     .weight = "busy_us",
     .needs = NEED_SLICES | NEED_SAMPLES,
     .state_size = sizeof(timeline_state),
-    .slice_traits = ADDS_BUSY_TIME | HAS_ACTIVITY,
+    .slice_classes = ADDS_BUSY_TIME | HAS_ACTIVITY,
     .samples_stand_in = true,
     .on_begin = begin,
     .on_thread = begin_thread,

@@ -41,4 +41,9 @@ bool char_is_control(uint32_t code);
 size_t char_width(uint32_t code);
 size_t utf8_width(str text);
 
+static inline str without_byte_order_mark(str text)
+{
+    return str_starts(text, "\xef\xbb\xbf") ? str_from(text, 3) : text;
+}
+
 #endif

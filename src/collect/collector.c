@@ -9,8 +9,8 @@ collector *collector_create(pool *p, trace *t)
         return NULL;
     *c = (collector){.trace = t, .pool = p, .needs = t->needs, .args.pool = p, .scratch.pool = p};
     batch_init(&c->batch, p);
-    c->batch.outline_of = t->spool.pending.outline_of;
-    traits_index_init(&c->traits);
+    c->batch.top_level_lane_of = t->spool.pending.top_level_lane_of;
+    known_events_init(&c->classes);
     const bool ready =
         dict_cache_init(&c->labels, p, &t->labels, &t->lock, 11) &&
         dict_cache_init(&c->threads, p, &t->thread_ids, &t->lock, 8) &&
@@ -20,16 +20,16 @@ collector *collector_create(pool *p, trace *t)
     return ready ? c : NULL;
 }
 
-void collector_begin(collector *c, harvest *h)
+void collector_begin(collector *c, block_result *h)
 {
-    c->harvest = h;
+    c->block_result = h;
 }
 
 bool collector_end(collector *c)
 {
-    for (size_t i = 0; i < c->harvest->threads.count; i++)
-        c->tally_places.items[c->harvest->threads.items[i].thread] = 0;
-    return batch_pack(&c->batch, &c->harvest->records);
+    for (size_t i = 0; i < c->block_result->threads.count; i++)
+        c->tally_places.items[c->block_result->threads.items[i].thread] = 0;
+    return batch_pack(&c->batch, &c->block_result->records);
 }
 
 NEVER_INLINE uint32_t collect_thread(collector *c, const event *e)
@@ -43,7 +43,7 @@ NEVER_INLINE uint32_t collect_thread(collector *c, const event *e)
 
 ALWAYS_INLINE thread_tally *tally_of(collector *c, uint32_t thread)
 {
-    harvest *h = c->harvest;
+    block_result *h = c->block_result;
     if (UNLIKELY(thread == NO_ID || !VEC_COVER(c->pool, c->tally_places, thread)))
         return NULL;
     uint32_t *place = &c->tally_places.items[thread];
@@ -74,13 +74,13 @@ ALWAYS_INLINE thread_tally *tally_of_event(collector *c, const event *e)
 json_node collect_args(collector *c, const event *e)
 {
     if (e->args_dropped)
-        warning_add(&c->harvest->warnings, WARN_ARGS_TOO_LARGE, e->offset);
+        warning_add(&c->block_result->warnings, WARN_ARGS_TOO_LARGE, e->offset);
     return json_lookup_parse(&c->args, event_text(e, FIELD_ARGS));
 }
 
 ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time_bounds *bounds)
 {
-    trace_extent *extent = &c->harvest->extent;
+    trace_extent *extent = &c->block_result->extent;
     /* Histograms carry times from long before the recording. */
     if (UNLIKELY(str_ends(event_text(e, FIELD_NAME), "::UMA")))
         return;
@@ -95,9 +95,9 @@ ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time
 static int64_t odd_duration(collector *c, const event *e)
 {
     if (e->dur != UNKNOWN)
-        warning_add(&c->harvest->warnings, WARN_NEGATIVE_DURATION, e->offset);
+        warning_add(&c->block_result->warnings, WARN_NEGATIVE_DURATION, e->offset);
     else if (!event_has(e, FIELD_DUR))
-        warning_add(&c->harvest->warnings, WARN_NO_DURATION, e->offset);
+        warning_add(&c->block_result->warnings, WARN_NO_DURATION, e->offset);
     return 0;
 }
 
@@ -105,22 +105,22 @@ static int64_t odd_duration(collector *c, const event *e)
 ALWAYS_INLINE uint32_t label_slice(collector *c, const event *e, record *r)
 {
     const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
-    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && traits_of(&c->traits, key.a) == 0)
+    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && classes_of_name(&c->classes, key.a) == 0)
         return repeating_category(key.b);
     dict_cached *label = dict_cache_add(&c->labels, &key);
     if (UNLIKELY(!label))
         return 0;
     if (UNLIKELY(label->note == NO_ID))
-        label->note = traits_of_label(&c->traits, key.a, key.b);
+        label->note = classes_of_label(&c->classes, key.a, key.b);
     r->label = label->id;
     return label->note;
 }
 
-static void count_repeat(thread_tally *tally, uint32_t traits)
+static void count_repeat(thread_tally *tally, uint32_t classes)
 {
-    tally->clang_totals += (traits & IS_CLANG_TOTAL) != 0;
-    tally->torch_spans += (traits & IS_TORCH_SPAN) != 0;
-    tally->critical_path_steps += (traits & IS_CRITICAL_PATH) != 0;
+    tally->clang_totals += (classes & IS_CLANG_TOTAL) != 0;
+    tally->torch_spans += (classes & IS_TORCH_SPAN) != 0;
+    tally->critical_path_steps += (classes & IS_CRITICAL_PATH) != 0;
 }
 
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
@@ -128,15 +128,15 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     record r = {.time = e->ts, .order = half_order(e->offset, e->phase == 'E')};
     if (whole)
         r.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
-    extend_bounds(c, e, r.dur, &c->harvest->extent.usual);
-    const uint32_t thread = tally->thread, traits = label_slice(c, e, &r);
+    extend_bounds(c, e, r.dur, &c->block_result->extent.usual);
+    const uint32_t thread = tally->thread, classes = label_slice(c, e, &r);
     tally->has_slices |= r.dur > 0 || !whole;
-    tally->slice_traits |= traits;
-    tally->tasks += (traits & IS_TASK) != 0;
-    if (UNLIKELY(traits & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
-        count_repeat(tally, traits);
-    if (UNLIKELY(role_of(traits)) && e->phase != 'E')
-        collect_fact(c, e, thread, role_of(traits));
+    tally->slice_classes |= classes;
+    tally->tasks += (classes & IS_TASK) != 0;
+    if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
+        count_repeat(tally, classes);
+    if (UNLIKELY(role_of(classes)) && e->phase != 'E')
+        collect_page_event(c, e, thread, role_of(classes));
     if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
         return;
 
@@ -147,10 +147,10 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         r.value = collect_arg(c, e);
     slice_detail detail;
     /* An E may have no name to say what its args are. */
-    const uint32_t likely_traits =
-        e->phase == 'E' && !event_text(e, FIELD_NAME).len ? IS_STYLE | IS_GC_PAUSE : traits;
-    if (likely_traits && slice_detail_is_needed(c->needs, likely_traits)) {
-        detail = collect_slice_detail(c, e, likely_traits);
+    const uint32_t likely_classes =
+        e->phase == 'E' && !event_text(e, FIELD_NAME).len ? IS_STYLE | IS_GC_PAUSE : classes;
+    if (likely_classes && slice_detail_is_needed(c->needs, likely_classes)) {
+        detail = collect_slice_detail(c, e, likely_classes);
         r.blob = (const char *)&detail;
         r.blob_len = memcmp(&detail, &NO_DETAIL, sizeof detail) ? sizeof detail : 0;
     }
@@ -159,15 +159,15 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
 
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
 {
-    trace_extent *extent = &c->harvest->extent;
+    trace_extent *extent = &c->block_result->extent;
     const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
     if (UNLIKELY(repeats))
         count_repeat(tally, repeats);
     if (e->phase != 'R')
         extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
-    const event_role role = role_of(traits_of(&c->traits, event_text(e, FIELD_NAME)));
+    const event_role role = role_of(classes_of_name(&c->classes, event_text(e, FIELD_NAME)));
     if (role)
-        collect_fact(c, e, thread, role);
+        collect_page_event(c, e, thread, role);
     if (c->needs & NEED_TIMINGS)
         collect_mark(c, e, thread, role);
 }
@@ -216,15 +216,15 @@ static void take_event(void *target, const event *e)
     case 'e':
     case 'S':
     case 'F':
-        extend_bounds(c, e, 0, &c->harvest->extent.generic);
+        extend_bounds(c, e, 0, &c->block_result->extent.generic);
         collect_async_half(c, e, tally->thread);
         break;
     case 'n':
         if (str_is(event_text(e, FIELD_NAME), "SoftNavigationStart"))
-            collect_fact(c, e, tally->thread, ROLE_SOFT_NAVIGATION);
+            collect_page_event(c, e, tally->thread, ROLE_SOFT_NAVIGATION);
         break;
     case 'C':
-        bounds_include(&c->harvest->extent.counters, e->ts, e->ts);
+        bounds_include(&c->block_result->extent.counters, e->ts, e->ts);
         break;
     case 'P':
         collect_profile_event(c, e, tally->thread);
@@ -236,7 +236,7 @@ static void take_event(void *target, const event *e)
     default:
         /* Async steps, objects, memory dumps, clock marks and contexts hold no time. */
         if (!e->phase || !strchr("TpNODVvc()=", e->phase))
-            warning_add(&c->harvest->warnings, WARN_UNKNOWN_PHASE, e->offset);
+            warning_add(&c->block_result->warnings, WARN_UNKNOWN_PHASE, e->offset);
     }
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct {
     uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
-    uint32_t slice_traits;
+    uint32_t slice_classes;
     bool has_slices;
 } thread_tally;
 
@@ -26,7 +26,7 @@ typedef struct {
     VEC(used_frame) frames; /* those that slices name */
     trace_extent extent;
     warning_set warnings;
-} harvest;
+} block_result;
 
 /* A pid and a tid of up to eight bytes each, as words. */
 typedef struct {
@@ -40,30 +40,30 @@ typedef struct {
     trace *trace;
     pool *pool;
     unsigned needs;
-    harvest *harvest;
+    block_result *block_result;
     batch batch;
     VEC(uint32_t) tally_places; /* by thread: 1 + its index in the harvest, or 0 */
     recent_thread recent_threads[1 << RECENT_THREAD_BITS];
     dict_cache labels, threads, frames, texts, profiles;
-    traits_index traits;
+    known_events classes;
     json_lookup args;
     buffer scratch;
     uint64_t summary_parts;
 } collector;
 
-void harvest_init(harvest *h, pool *p);
+void block_result_init(block_result *h, pool *p);
 
 /* Empties it, and keeps its memory. */
-void harvest_clear(harvest *h);
+void block_result_clear(block_result *h);
 
 /* Adds it to the trace and clears it. One thread at a time. */
-bool harvest_commit(harvest *h, trace *t);
+bool block_result_commit(block_result *h, trace *t);
 
 collector *collector_create(pool *p, trace *t);
 sink collector_sink(collector *c);
 
 /* Between these two the sink may be called. */
-void collector_begin(collector *c, harvest *h);
+void collector_begin(collector *c, block_result *h);
 bool collector_end(collector *c);
 
 /* The rest is for the handlers. Ids are NO_ID once the job has failed. */
@@ -90,13 +90,13 @@ uint32_t collect_thread(collector *c, const event *e);
 json_node collect_args(collector *c, const event *e);
 
 /* details.c */
-bool slice_detail_is_needed(unsigned needs, uint32_t traits);
-slice_detail collect_slice_detail(collector *c, const event *e, uint32_t traits);
+bool slice_detail_is_needed(unsigned needs, uint32_t classes);
+slice_detail collect_slice_detail(collector *c, const event *e, uint32_t classes);
 int64_t collect_arg(collector *c, const event *e);
 
 /* facts.c */
 void collect_name(collector *c, const event *e);
-void collect_fact(collector *c, const event *e, uint32_t thread, event_role role);
+void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role);
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);
 
 /* spans.c */

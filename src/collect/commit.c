@@ -6,12 +6,12 @@
  * has some. */
 enum { TASKS_OF_A_REAL_PAGE = 1000 };
 
-void harvest_init(harvest *h, pool *p)
+void block_result_init(block_result *h, pool *p)
 {
-    *h = (harvest){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
+    *h = (block_result){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
 }
 
-void harvest_clear(harvest *h)
+void block_result_clear(block_result *h)
 {
     h->records.len = h->notes.len = h->threads.count = h->frames.count = 0;
     h->extent = NO_EXTENT;
@@ -179,7 +179,7 @@ static void merge_extent(trace_extent *into, const trace_extent *from)
     into->roles |= from->roles;
 }
 
-bool harvest_commit(harvest *h, trace *t)
+bool block_result_commit(block_result *h, trace *t)
 {
     if (job_failed(t->job))
         return false;
@@ -192,7 +192,7 @@ bool harvest_commit(harvest *h, trace *t)
         thread->clang_totals += tally->clang_totals;
         thread->torch_spans += tally->torch_spans;
         thread->critical_path_steps += tally->critical_path_steps;
-        thread->slice_traits |= tally->slice_traits;
+        thread->slice_classes |= tally->slice_classes;
         thread->has_slices |= tally->has_slices;
         t->task_count += tally->tasks;
     }
@@ -204,6 +204,6 @@ bool harvest_commit(harvest *h, trace *t)
     warning_move(&t->job->warnings, &h->warnings);
     const bool ok = spool_add_packed(&t->spool, buffer_str(&h->records)) &&
                     apply_notes(t, buffer_str(&h->notes));
-    harvest_clear(h);
+    block_result_clear(h);
     return ok;
 }

@@ -29,7 +29,7 @@ void collect_name(collector *c, const event *e)
                       bounded_name(c, e, json_str_at(&c->args, collect_args(c, e), "name")));
     } else if (str_is(kind, "TracingStartedInBrowser") && e->ts != UNKNOWN && e->ts != 0) {
         /* tsc writes this one as metadata. */
-        collect_fact(c, e, collect_thread(c, e), ROLE_STARTED_IN_BROWSER);
+        collect_page_event(c, e, collect_thread(c, e), ROLE_STARTED_IN_BROWSER);
     }
 }
 
@@ -81,13 +81,13 @@ static void collect_dropped_frame(collector *c, const event *e, uint32_t thread)
     batch_add(&c->batch, LANE_DROPPED_FRAMES, &r);
 }
 
-void collect_fact(collector *c, const event *e, uint32_t thread, event_role role)
+void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const bool wants_metrics = c->needs & NEED_PAGE_METRICS;
-    c->harvest->extent.roles |= 1u << role;
-    if (role <= ROLE_NAVIGATION || (role <= ROLE_LAST_PAGE_FACT && wants_metrics)) {
+    c->block_result->extent.roles |= 1u << role;
+    if (role <= ROLE_NAVIGATION || (role <= ROLE_LAST_OF_PAGE && wants_metrics)) {
         const record r = {.time = e->ts, .order = e->offset, .label = role, .thread = thread};
-        add_with_blob(c, LANE_PAGE_FACTS, r, event_text(e, FIELD_ARGS));
+        add_with_blob(c, LANE_PAGE_EVENTS, r, event_text(e, FIELD_ARGS));
     } else if (role >= ROLE_REQUEST_PLANNED && role <= ROLE_REQUEST_FINISHED &&
                (c->needs & NEED_REQUESTS)) {
         collect_request_part(c, e, thread, role);

@@ -14,7 +14,7 @@ typedef struct {
     bool parsed;
     item_kind kind;
     size_t start, stop; /* of the items that were read */
-    harvest harvest;
+    block_result block_result;
     item_tally tally;
 } slot;
 
@@ -26,7 +26,7 @@ typedef struct {
     /* The sequential parser; the thread that is committing has it. */
     document *document;
     collector *collector;
-    harvest harvest;
+    block_result block_result;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -37,9 +37,9 @@ typedef struct {
     bool committing, read_all, stopped;
 } parser;
 
-static bool commit_sequential_harvest(parser *p)
+static bool commit_sequential_result(parser *p)
 {
-    return collector_end(p->collector) && harvest_commit(&p->harvest, p->trace);
+    return collector_end(p->collector) && block_result_commit(&p->block_result, p->trace);
 }
 
 /* False if nothing more is wanted. */
@@ -51,13 +51,13 @@ static bool commit(parser *p, slot *s)
         more = document_feed(p->document, str_first(rest, s->start));
         const bool guessed_right = more && document_expects(p->document) == s->kind;
         if (guessed_right) {
-            more = commit_sequential_harvest(p) && harvest_commit(&s->harvest, p->trace);
+            more = commit_sequential_result(p) && block_result_commit(&s->block_result, p->trace);
             document_skip(p->document, s->stop - s->start, &s->tally);
         }
         rest = str_from(rest, guessed_right ? s->stop : s->start);
     }
     more = more && document_feed(p->document, rest);
-    return commit_sequential_harvest(p) && more;
+    return commit_sequential_result(p) && more;
 }
 
 static void speculate(parser *p, slot *s, collector *own, item_reader *reader)
@@ -65,10 +65,10 @@ static void speculate(parser *p, slot *s, collector *own, item_reader *reader)
     s->start = s->stop = 0;
     if (!source_load(p->source, &s->block) || s->kind == ITEMS_NONE)
         return;
-    harvest_clear(&s->harvest);
+    block_result_clear(&s->block_result);
     s->tally = (item_tally){0};
     reader->tally = &s->tally;
-    collector_begin(own, &s->harvest);
+    collector_begin(own, &s->block_result);
     s->start = items_guess_start(reader, s->kind, s->block.text);
     s->stop = s->start + items_read(reader, s->kind, str_from(s->block.text, s->start),
                                     s->block.offset + s->start);
@@ -156,7 +156,7 @@ static void parse_in_parallel(parser *p, size_t threads, slot *first)
     *first = (slot){0};
     p->blocks_read = p->blocks_taken = 1;
     for (size_t i = 0; i < p->slot_count; i++)
-        harvest_init(&p->slots[i].harvest, p->pool);
+        block_result_init(&p->slots[i].block_result, p->pool);
     p->likely_kind = document_current_items(p->document);
     pthread_mutex_init(&p->lock, NULL);
     pthread_cond_init(&p->changed, NULL);
@@ -204,12 +204,12 @@ bool parse_source(trace *t, source *from, size_t threads)
     p.document = p.collector ? document_create(p.pool, collector_sink(p.collector)) : NULL;
     if (!p.document)
         return false;
-    harvest_init(&p.harvest, p.pool);
-    collector_begin(p.collector, &p.harvest);
+    block_result_init(&p.block_result, p.pool);
+    collector_begin(p.collector, &p.block_result);
     parse_blocks(&p, threads);
     const item_kind still_open = document_current_items(p.document);
-    const bool ok = read_finish(p.document, from, t->job, &facts) &&
-                    commit_sequential_harvest(&p) && trace_keep_facts(t, &facts);
+    const bool ok = read_finish(p.document, from, t->job, &facts) && commit_sequential_result(&p) &&
+                    trace_keep_facts(t, &facts);
     t->left_open = still_open == ITEMS_EVENTS ||
                    (still_open != ITEMS_EVENT_LINES && t->job->warnings.count[WARN_CUT_FILE]);
     pool_destroy(p.pool);

@@ -14,7 +14,7 @@ enum { KEY_OF_CHUNKS = 1, KEY_OF_STACK_SAMPLES, KEY_OF_WHOLE_EVENT };
 static size_t start_note(collector *c, note_kind kind, uint32_t profile_id, const void *body,
                          size_t size)
 {
-    buffer *notes = &c->harvest->notes;
+    buffer *notes = &c->block_result->notes;
     const size_t start = notes->len;
     char *room = buffer_room(notes, sizeof(note_header) + size);
     if (room) {
@@ -28,7 +28,7 @@ static size_t start_note(collector *c, note_kind kind, uint32_t profile_id, cons
 /* Writes the body again, and counts what was appended since as its extra bytes. */
 static void end_note(collector *c, size_t start, const void *body, size_t size)
 {
-    const buffer *notes = &c->harvest->notes;
+    const buffer *notes = &c->block_result->notes;
     if (job_failed(c->trace->job))
         return;
     const uint32_t extra = (uint32_t)(notes->len - start - sizeof(note_header) - size);
@@ -55,7 +55,7 @@ static void add_ticks(collector *c, str ticks)
                 entry.ticks = small_count(value);
         }
         json_walk_leave(&list, &w);
-        buffer_add(&c->harvest->notes, &entry, sizeof entry);
+        buffer_add(&c->block_result->notes, &entry, sizeof entry);
     }
 }
 
@@ -72,7 +72,7 @@ static void note_node(collector *c, uint32_t profile_id, const profile_node *nod
     const size_t start = start_note(c, NOTE_NODE, profile_id, &note, sizeof note);
     for (json_walk w = json_walk_over(node->children); json_walk_item(&w); note.children++) {
         const int64_t child = json_integer(json_walk_value(&w));
-        buffer_add(&c->harvest->notes, &child, sizeof child);
+        buffer_add(&c->block_result->notes, &child, sizeof child);
     }
     if (c->needs & NEED_LINES)
         add_ticks(c, node->position_ticks);
@@ -89,7 +89,7 @@ static void note_numbers(collector *c, uint32_t profile_id, series kind, const i
         note.times = summarise_times(values, count, kind == SERIES_TIMES);
     const size_t start = start_note(c, NOTE_NUMBERS, profile_id, &note, sizeof note);
     if (c->needs & NEED_SAMPLES)
-        numbers_pack(&c->harvest->notes, values, count);
+        numbers_pack(&c->block_result->notes, values, count);
     end_note(c, start, &note, sizeof note);
 }
 
@@ -103,7 +103,8 @@ static size_t note_series(collector *c, const event *e, uint32_t profile_id, ser
         size_t count;
         w.at = series_parse(w.at, w.limit, kind, values,
                             min_size(NUMBERS_AT_MOST, most - total) - 1, &count);
-        values[count++] = series_value(kind, json_walk_value(&w), &c->harvest->warnings, e->offset);
+        values[count++] =
+            series_value(kind, json_walk_value(&w), &c->block_result->warnings, e->offset);
         note_numbers(c, profile_id, kind, values, count, most == SIZE_MAX ? 0 : most - total);
         total += count;
     }

@@ -4,12 +4,12 @@
 #include "json/string.h"
 #include "json/walk.h"
 
-bool slice_detail_is_needed(unsigned needs, uint32_t traits)
+bool slice_detail_is_needed(unsigned needs, uint32_t classes)
 {
-    return ((traits & IS_CALL) && (needs & NEED_CALLS)) ||
-           ((traits & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
-           ((traits & (IS_LAYOUT | IS_STYLE)) && (needs & (NEED_LAYOUT_SIZES | NEED_CULPRITS))) ||
-           ((traits & IS_GC_PAUSE) && (needs & NEED_FREED_BYTES));
+    return ((classes & IS_CALL) && (needs & NEED_CALLS)) ||
+           ((classes & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
+           ((classes & (IS_LAYOUT | IS_STYLE)) && (needs & (NEED_LAYOUT_SIZES | NEED_CULPRITS))) ||
+           ((classes & IS_GC_PAUSE) && (needs & NEED_FREED_BYTES));
 }
 
 /* Calls and layouts are many, and a walk to the one frame costs far less than tokens for all. */
@@ -19,7 +19,8 @@ static uint32_t frame_at(collector *c, json_walk w, frame_use use)
     if (!frame_from_event(w, &frame, &c->scratch))
         return NO_ID;
     const used_frame used = {cached_id(&c->frames, frame_key(&frame)), use};
-    return VEC_PUSH(c->harvest->records.pool, c->harvest->frames, used) ? used.frame : NO_ID;
+    return VEC_PUSH(c->block_result->records.pool, c->block_result->frames, used) ? used.frame
+                                                                                  : NO_ID;
 }
 
 static uint32_t function_called(collector *c, const event *e)
@@ -36,24 +37,24 @@ static uint32_t top_of_stack(collector *c, const event *e)
                : NO_ID;
 }
 
-slice_detail collect_slice_detail(collector *c, const event *e, uint32_t traits)
+slice_detail collect_slice_detail(collector *c, const event *e, uint32_t classes)
 {
     slice_detail detail = NO_DETAIL;
-    if ((traits & (IS_LAYOUT | IS_STYLE)) && (c->needs & NEED_CULPRITS))
+    if ((classes & (IS_LAYOUT | IS_STYLE)) && (c->needs & NEED_CULPRITS))
         detail.frame = top_of_stack(c, e);
-    if (traits & IS_CALL)
+    if (classes & IS_CALL)
         detail.frame = function_called(c, e);
     if (!e->args_dropped &&
-        !slice_detail_is_needed(c->needs & ~(unsigned)(NEED_CULPRITS | NEED_CALLS), traits))
+        !slice_detail_is_needed(c->needs & ~(unsigned)(NEED_CULPRITS | NEED_CALLS), classes))
         return detail;
     json_lookup *args = &c->args;
     const json_node root = collect_args(c, e);
-    if ((traits & IS_HANDLER) && json_has(args, root, "data.type"))
+    if ((classes & IS_HANDLER) && json_has(args, root, "data.type"))
         detail.text = collect_text(c, json_str_at(args, root, "data.type"));
-    if (traits & (IS_LAYOUT | IS_STYLE))
-        detail.elements =
-            json_int_at(args, root, traits & IS_LAYOUT ? "beginData.dirtyObjects" : "elementCount");
-    if (traits & IS_GC_PAUSE) {
+    if (classes & (IS_LAYOUT | IS_STYLE))
+        detail.elements = json_int_at(
+            args, root, classes & IS_LAYOUT ? "beginData.dirtyObjects" : "elementCount");
+    if (classes & IS_GC_PAUSE) {
         detail.heap_before = json_int_at(args, root, "usedHeapSizeBefore");
         detail.heap_after = json_int_at(args, root, "usedHeapSizeAfter");
     }

@@ -43,21 +43,21 @@ static table *with_unique_keys(job *j, table *rows)
     return ok ? unique.out : NULL;
 }
 
-static bool add_run(comparison *c, side to, pairable *run, size_t count)
+static bool add_run(comparison *c, side to, matchable *run, size_t count)
 {
     job *j = pool_job(c->pool);
     for (size_t i = 0; i < c->rows[to].count; i++)
         c->rows[to].items[i].partner = NO_ID;
     /* The runs of one side have the same code, but perhaps each its own port or folder. */
-    if (!pair_rows(j, &c->rules, SAME_KEY, run, count, c->rows[to].items, c->rows[to].count) ||
-        !pair_rows(j, &c->rules, SAME_STABLE_PLACE, run, count, c->rows[to].items,
-                   c->rows[to].count))
+    if (!match_rows(j, &c->rules, SAME_KEY, run, count, c->rows[to].items, c->rows[to].count) ||
+        !match_rows(j, &c->rules, SAME_STABLE_PLACE, run, count, c->rows[to].items,
+                    c->rows[to].count))
         return false;
-    for (pairable *own = run; own < run + count; own++) {
+    for (matchable *own = run; own < run + count; own++) {
         if (own->partner == NO_ID) {
             own->partner = (uint32_t)c->rows[to].count;
             if (!VEC_PUSH(c->pool, c->rows[to],
-                          (pairable){table_copy_row(c->pool, c->rules.like, own->row), NO_ID}))
+                          (matchable){table_copy_row(c->pool, c->rules.like, own->row), NO_ID}))
                 return false;
         }
         spool_add(&c->values, to,
@@ -74,11 +74,11 @@ bool comparison_add(comparison *c, side to, table *rows)
     table *unique = with_unique_keys(pool_job(c->pool), rows);
     if (!unique)
         return false;
-    VEC(pairable) run = {0};
+    VEC(matchable) run = {0};
     table_cursor cursor = table_open(unique);
     for (const cell *row; (row = table_next(&cursor));)
         (void)VEC_PUSH(unique->pool, run,
-                       (pairable){table_copy_row(unique->pool, unique, row), NO_ID});
+                       (matchable){table_copy_row(unique->pool, unique, row), NO_ID});
     const bool ok =
         !job_failed(pool_job(c->pool)) && (run.count == 0 || add_run(c, to, run.items, run.count));
     c->runs[to]++;
@@ -121,8 +121,8 @@ static bool pair_sides(comparison *c)
             c->rows[s].items[i].partner = NO_ID;
     bool ok = true;
     for (likeness by = SAME_KEY; ok && by <= SAME_NAME_AND_STABLE_URL; by++)
-        ok = pair_rows(pool_job(c->pool), &c->rules, by, c->rows[SIDE_BASE].items,
-                       c->rows[SIDE_BASE].count, c->rows[SIDE_NEW].items, c->rows[SIDE_NEW].count);
+        ok = match_rows(pool_job(c->pool), &c->rules, by, c->rows[SIDE_BASE].items,
+                        c->rows[SIDE_BASE].count, c->rows[SIDE_NEW].items, c->rows[SIDE_NEW].count);
     return ok;
 }
 

@@ -11,9 +11,9 @@ typedef enum { SIDE_BASE, SIDE_NEW, SIDES } side;
 typedef struct {
     pool *pool;
     const analysis *analysis;
-    pairing_rules rules;
+    matching_rules rules;
     int self_column, total_column;
-    VEC(pairable) rows[SIDES]; /* each distinct row once */
+    VEC(matchable) rows[SIDES]; /* each distinct row once */
     size_t runs[SIDES];
     spool
         values; /* a lane for each side; time: the row; cpu: self; value: total; thread: the run */

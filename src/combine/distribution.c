@@ -19,17 +19,17 @@ static cell cell_from_number(const column *c, double value)
                                   : cell_number(llround(fmax(-9e18, fmin(value, 9e18))));
 }
 
-bool spread_init(spread *s, const table *like, size_t range_count)
+bool distribution_init(distribution *s, const table *like, size_t range_count)
 {
     job *j = pool_job(like->pool);
-    *s = (spread){.pool = pool_create(j, "files"), .like = like, .range_count = range_count};
+    *s = (distribution){.pool = pool_create(j, "files"), .like = like, .range_count = range_count};
     s->scratch.pool = s->pool;
     s->range_names = pool_array(s->pool, range_count, sizeof(const char *));
     spool_init(&s->rows, s->pool, j->resources->tuning.table_bytes);
     return s->range_names != NULL;
 }
 
-bool spread_add(spread *s, size_t range_index, const cell *row)
+bool distribution_add(distribution *s, size_t range_index, const cell *row)
 {
     const cell range_name = table_cell(s->like, row, "range");
     if (range_name.text.ptr && !s->range_names[range_index])
@@ -49,12 +49,12 @@ static cell stored_cell(const record *r, size_t index)
     return cell_number((int64_t)load64(r->blob + index * sizeof(int64_t)));
 }
 
-static cell range_cell(const spread *s, size_t range_index)
+static cell range_cell(const distribution *s, size_t range_index)
 {
     return s->range_names[range_index] ? cell_text(str_of(s->range_names[range_index])) : NULL_CELL;
 }
 
-static void load_sorted(spread *s, spool_cursor *c, size_t range_index, size_t index,
+static void load_sorted(distribution *s, spool_cursor *c, size_t range_index, size_t index,
                         number_vec *values)
 {
     values->count = 0;
@@ -66,7 +66,7 @@ static void load_sorted(spread *s, spool_cursor *c, size_t range_index, size_t i
     sort_numbers(values->items, values->count);
 }
 
-bool spread_values(spread *s, size_t range_index, size_t column_index, double *values)
+bool spread_values(distribution *s, size_t range_index, size_t column_index, double *values)
 {
     spool_cursor c = {.pool = pool_create(pool_job(s->pool), "files")};
     bool known = c.pool && spool_cursor_open(&c, &s->rows, (uint32_t)range_index);
@@ -78,7 +78,7 @@ bool spread_values(spread *s, size_t range_index, size_t column_index, double *v
     return known;
 }
 
-table *spread_summary(spread *s)
+table *distribution_summary(distribution *s)
 {
     static const char *const names[] = {"median", "p95", "max"};
     const size_t width = s->like->column_count;
@@ -106,7 +106,7 @@ table *spread_summary(spread *s)
     return out;
 }
 
-static void add_outliers(spread *s, table *out, size_t range_index, size_t index)
+static void add_outliers(distribution *s, table *out, size_t range_index, size_t index)
 {
     spool_cursor c = {.pool = s->pool};
     number_vec values = {0};
@@ -129,7 +129,7 @@ static void add_outliers(spread *s, table *out, size_t range_index, size_t index
     pool_free(s->pool, values.items);
 }
 
-table *spread_outliers(spread *s)
+table *distribution_outliers(distribution *s)
 {
     static const column columns[] = {
         {"path", COLUMN_TEXT, MERGE_FIRST},      {"range", COLUMN_TEXT, MERGE_FIRST},

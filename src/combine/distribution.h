@@ -12,19 +12,19 @@ typedef struct {
     uint64_t row_count;
     const char **range_names;
     buffer scratch;
-} spread;
+} distribution;
 
-bool spread_init(spread *s, const table *like, size_t range_count);
-bool spread_add(spread *s, size_t range_index, const cell *row);
+bool distribution_init(distribution *s, const table *like, size_t range_count);
+bool distribution_add(distribution *s, size_t range_index, const cell *row);
 
 /* One column of a range's rows, in the order they were added. False if any is null. */
-bool spread_values(spread *s, size_t range_index, size_t column_index, double *values);
+bool spread_values(distribution *s, size_t range_index, size_t column_index, double *values);
 
 /* Rows like those added, with "median", "p95" and "max" as their paths. */
-table *spread_summary(spread *s);
+table *distribution_summary(distribution *s);
 
 /* path, range, metric, value_us, median_us: the furthest beyond the usual fence of a box plot. */
-table *spread_outliers(spread *s);
+table *distribution_outliers(distribution *s);
 
 /* The value of a numeric cell, and back. */
 double number_in(const column *c, cell value);

@@ -50,7 +50,7 @@ static void add_stable_url(buffer *out, str url)
         add_without_hashes(out, url_short(url));
 }
 
-static bool write_likeness(const pairing_rules *rules, likeness by, const cell *row, buffer *key)
+static bool write_likeness(const matching_rules *rules, likeness by, const cell *row, buffer *key)
 {
     const table *t = rules->like;
     const bool stable = by >= SAME_STABLE_PLACE;
@@ -74,14 +74,14 @@ typedef struct {
     uint32_t count[2], index[2];
 } candidates;
 
-bool pair_rows(job *j, const pairing_rules *rules, likeness by, pairable *left, size_t left_count,
-               pairable *right, size_t right_count)
+bool match_rows(job *j, const matching_rules *rules, likeness by, matchable *left,
+                size_t left_count, matchable *right, size_t right_count)
 {
     pool *p = pool_create(j, "distinct names");
     dict keys = {.pool = p};
     buffer key = {.pool = p};
     VEC(candidates) found = {0};
-    pairable *const sides[] = {left, right};
+    matchable *const sides[] = {left, right};
     const size_t counts[] = {left_count, right_count};
     for (int side = 0; side < 2; side++) {
         for (uint32_t i = 0; i < counts[side] && !job_failed(j); i++) {

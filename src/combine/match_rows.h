@@ -16,15 +16,15 @@ typedef enum {
 typedef struct {
     const cell *row;
     uint32_t partner; /* an index on the other side, or NO_ID */
-} pairable;
+} matchable;
 
 typedef struct {
     const table *like; /* has the columns of the rows */
     bool names_are_urls;
-} pairing_rules;
+} matching_rules;
 
 /* Pairs the rows that have no partner yet, where each side has just one with that likeness. */
-bool pair_rows(job *j, const pairing_rules *rules, likeness by, pairable *left, size_t left_count,
-               pairable *right, size_t right_count);
+bool match_rows(job *j, const matching_rules *rules, likeness by, matchable *left,
+                size_t left_count, matchable *right, size_t right_count);
 
 #endif

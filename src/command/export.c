@@ -13,7 +13,7 @@ typedef struct export_format export_format;
 
 typedef struct {
     const export_format *format;
-    excerpt *excerpt;
+    profile_builder *profile_builder;
 } export_state;
 
 struct export_format {
@@ -28,8 +28,7 @@ static bool run_tree_of(query *q, row_choice choice)
 {
     total tree = {.question = {.analysis = &sample_tree, .may_fall_back = true, .choice = choice},
                   .callers = q->options.callers};
-    if (!query_single_range(q, &tree.question.range) ||
-        !totals_run((request){.query = q}, &tree, 1))
+    if (!query_single_range(q, &tree.question.range) || !totals_run((plan){.query = q}, &tree, 1))
         return false;
     q->result.rows = tree.rows;
     q->result.subject = tree.used->name;
@@ -93,7 +92,7 @@ static bool write_pprof(query *q, output *out)
     return true;
 }
 
-static bool take_profiles(const request *asked, view *v, recording *answered)
+static bool take_profiles(const plan *asked, view *v, file_answers *answered)
 {
     const trace *t = v->trace;
     if (!answered->has_samples)
@@ -104,7 +103,7 @@ static bool take_profiles(const request *asked, view *v, recording *answered)
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];
         if (v->selection->chosen[thread] && selection_has_samples(v->selection, thread) &&
-            !excerpt_add_thread(asked->state, v, thread))
+            !profile_builder_add_thread(asked->state, v, thread))
             return job_fail_like(t->job, &asked->query->job);
     }
     return true;
@@ -114,24 +113,25 @@ static bool run_cpuprofile(query *q)
 {
     export_state *state = q->state;
     const range_spec *only;
-    if (!query_single_range(q, &only) || !(state->excerpt = excerpt_create(&q->job)))
+    if (!query_single_range(q, &only) ||
+        !(state->profile_builder = profile_builder_create(&q->job)))
         return false;
-    state->excerpt->mapped = true;
-    if (!request_run_on_inputs(&(request){.query = q,
-                                          .needs = NEED_SAMPLES | NEED_LINES,
-                                          .heeds = HEEDS_FOCUS | HEEDS_MAPS,
-                                          .visit = take_profiles,
-                                          .state = state->excerpt}))
+    state->profile_builder->mapped = true;
+    if (!plan_run_on_inputs(&(plan){.query = q,
+                                    .needs = NEED_SAMPLES | NEED_LINES,
+                                    .heeds = HEEDS_FOCUS | HEEDS_MAPS,
+                                    .visit = take_profiles,
+                                    .state = state->profile_builder}))
         return false;
-    if (state->excerpt->count == 0)
+    if (state->profile_builder->count == 0)
         return job_fail(&q->job, FAIL_NO_MATCH, "the selectors leave no sample to export");
-    return excerpt_finish(state->excerpt);
+    return profile_builder_finish(state->profile_builder);
 }
 
 static bool write_cpuprofile(query *q, output *out)
 {
-    return render_cpuprofile(&(json_layout){.out = out}, ((export_state *)q->state)->excerpt,
-                             STR(""));
+    return render_cpuprofile(&(json_printer){.out = out},
+                             ((export_state *)q->state)->profile_builder, STR(""));
 }
 
 static const export_format formats[] = {

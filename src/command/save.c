@@ -83,7 +83,7 @@ static bool keep_run(save_state *s, str json)
 }
 
 /* A run that was saved before is copied as it is, with any answers that were not asked for now. */
-static bool gather(const request *asked, const recording *answered)
+static bool gather(const plan *asked, const file_answers *answered)
 {
     save_state *s = asked->state;
     if (!grouping_agree(&s->grouping, s->query, answered))
@@ -143,12 +143,12 @@ static bool run_save(query *q)
     *s = (save_state){.query = q, .json.pool = p};
     spool_init(&s->runs, p, q->resources.tuning.table_bytes);
     return choose_questions(s) &&
-           request_run_on_inputs(&(request){.query = q,
-                                            .questions = s->questions.items,
-                                            .question_count = s->questions.count,
-                                            .arg_path = arg_path_of(q->options.subject),
-                                            .gather = gather,
-                                            .state = s}) &&
+           plan_run_on_inputs(&(plan){.query = q,
+                                      .questions = s->questions.items,
+                                      .question_count = s->questions.count,
+                                      .arg_path = arg_path_of(q->options.subject),
+                                      .gather = gather,
+                                      .state = s}) &&
            keep_failed_files(s);
 }
 

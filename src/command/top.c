@@ -17,7 +17,7 @@ static bool run_one(query *q, const analysis *a, bool may_fall_back)
         only.question.choice.limit = 0;
     if (a == &list_timeline && options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
-    const request base = {
+    const plan base = {
         .query = q, .arg_path = arg_path_of(q->options.subject), .all_threads = a->all_threads};
     if (!totals_run(base, &only, 1))
         return false;

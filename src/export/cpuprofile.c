@@ -7,12 +7,12 @@
 enum { NODES_AT_ONCE = 256, SAMPLES_AT_ONCE = 1024 };
 
 /* Leaves the object open. V8's ids count from 1, and its lines and columns from 0. */
-static void open_node(buffer *text, const excerpt *x, size_t node)
+static void open_node(buffer *text, const profile_builder *x, size_t node)
 {
     const uint32_t frame = x->paths.nodes.items[node].frame;
     const dict_key key = dict_get(&x->paths.frames, frame);
     buffer_printf(text, "{\"id\":%zu,\"callFrame\":{\"functionName\":", node + 1);
-    json_add_string(text, str_is(key.a, "(anonymous)") ? STR("") : key.a);
+    json_add_string(text, str_is(key.a, ANONYMOUS_NAME) ? STR("") : key.a);
     buffer_printf(text, ",\"scriptId\":\"%" PRIu32 "\",\"url\":", x->scripts.items[frame]);
     json_add_string(text, key.b);
     buffer_printf(text, ",\"lineNumber\":%" PRId64 ",\"columnNumber\":%" PRId64 "}",
@@ -20,10 +20,10 @@ static void open_node(buffer *text, const excerpt *x, size_t node)
 }
 
 /* *clock is the time of the sample before these. */
-static void add_series(buffer *text, series kind, const excerpt_sample *samples, size_t count,
+static void add_series(buffer *text, series kind, const built_sample *samples, size_t count,
                        int64_t *clock)
 {
-    for (const excerpt_sample *s = samples; s < samples + count; s++) {
+    for (const built_sample *s = samples; s < samples + count; s++) {
         if (s > samples)
             buffer_add_char(text, ',');
         if (kind == SERIES_DELTAS) {
@@ -39,7 +39,7 @@ static void add_series(buffer *text, series kind, const excerpt_sample *samples,
 }
 
 /* Returns where the ticks of the next node start. */
-static size_t add_position_ticks(buffer *text, const excerpt *x, size_t node, size_t first)
+static size_t add_position_ticks(buffer *text, const profile_builder *x, size_t node, size_t first)
 {
     size_t at = first;
     for (; at < x->ticks.count && x->ticks.items[at].node == node; at++)
@@ -50,13 +50,13 @@ static size_t add_position_ticks(buffer *text, const excerpt *x, size_t node, si
     return at;
 }
 
-size_t add_chunk_of_nodes(buffer *text, const excerpt *x, size_t first, size_t *ticks)
+size_t add_chunk_of_nodes(buffer *text, const profile_builder *x, size_t first, size_t *ticks)
 {
     const size_t count = min_size(NODES_AT_ONCE, x->paths.nodes.count - first);
     buffer_add_str(text, STR("\"cpuProfile\":{\"nodes\":["));
     for (size_t node = first; node < first + count; node++) {
         open_node(text, x, node);
-        if (node != EXCERPT_ROOT)
+        if (node != BUILT_ROOT)
             buffer_printf(text, ",\"parent\":%" PRIu32, x->paths.nodes.items[node].parent + 1);
         if (!x->has_lines)
             *ticks = add_position_ticks(text, x, node, *ticks);
@@ -66,14 +66,14 @@ size_t add_chunk_of_nodes(buffer *text, const excerpt *x, size_t first, size_t *
     return count;
 }
 
-size_t add_chunk_of_samples(buffer *text, const excerpt *x, uint64_t first, int64_t *clock)
+size_t add_chunk_of_samples(buffer *text, const profile_builder *x, uint64_t first, int64_t *clock)
 {
     static const char *const openings[] = {[SERIES_NODES] = "\"cpuProfile\":{\"samples\":[",
                                            [SERIES_DELTAS] = "]},\"timeDeltas\":[",
                                            [SERIES_LINES] = "],\"lines\":[",
                                            [SERIES_COLUMNS] = "],\"columns\":["};
-    excerpt_sample samples[SAMPLES_AT_ONCE];
-    const size_t count = excerpt_read(x, first, samples, SAMPLES_AT_ONCE);
+    built_sample samples[SAMPLES_AT_ONCE];
+    const size_t count = profile_builder_read(x, first, samples, SAMPLES_AT_ONCE);
     for (series kind = SERIES_NODES; kind <= (x->has_lines ? SERIES_COLUMNS : SERIES_DELTAS);
          kind++) {
         buffer_add_str(text, str_of(openings[kind]));
@@ -88,7 +88,7 @@ typedef struct {
     uint32_t first_child, next_sibling;
 } node_links;
 
-static void put_nodes(json_layout *to, const excerpt *x, buffer *text)
+static void put_nodes(json_printer *to, const profile_builder *x, buffer *text)
 {
     const path_node *nodes = x->paths.nodes.items;
     const size_t count = x->paths.nodes.count;
@@ -106,37 +106,38 @@ static void put_nodes(json_layout *to, const excerpt *x, buffer *text)
         buffer_add_str(text, first ? STR("]") : STR(""));
         ticks = add_position_ticks(text, x, node, ticks);
         buffer_add_str(text, node + 1 < count ? STR("},") : STR("}"));
-        json_layout_take(to, text);
+        json_printer_take(to, text);
     }
     pool_free(x->pool, links);
 }
 
-static void put_series(json_layout *to, const excerpt *x, series kind, buffer *text)
+static void put_series(json_printer *to, const profile_builder *x, series kind, buffer *text)
 {
-    excerpt_sample samples[SAMPLES_AT_ONCE];
+    built_sample samples[SAMPLES_AT_ONCE];
     int64_t clock = x->start;
     uint64_t done = 0;
-    for (size_t count; (count = excerpt_read(x, done, samples, SAMPLES_AT_ONCE)); done += count) {
+    for (size_t count; (count = profile_builder_read(x, done, samples, SAMPLES_AT_ONCE));
+         done += count) {
         buffer_add_str(text, done ? STR(",") : STR(""));
         add_series(text, kind, samples, count, &clock);
-        json_layout_take(to, text);
+        json_printer_take(to, text);
     }
 }
 
-bool render_cpuprofile(json_layout *to, const excerpt *x, str more_members)
+bool render_cpuprofile(json_printer *to, const profile_builder *x, str more_members)
 {
     buffer text = {.pool = x->pool}; /* DevTools tells a profile by these first bytes. */
-    json_layout_put(to, "{\"nodes\":[");
+    json_printer_put(to, "{\"nodes\":[");
     put_nodes(to, x, &text);
     buffer_printf(&text, "],\"startTime\":%s,\"endTime\":%s,\"samples\":[",
                   format_micros(x->start).text, format_micros(x->end).text);
-    json_layout_take(to, &text);
+    json_printer_take(to, &text);
     put_series(to, x, SERIES_NODES, &text);
-    json_layout_put(to, "],\"timeDeltas\":[");
+    json_printer_put(to, "],\"timeDeltas\":[");
     put_series(to, x, SERIES_DELTAS, &text);
-    json_layout_put(to, "]");
-    json_layout_add(to, more_members);
-    json_layout_put(to, "}");
+    json_printer_put(to, "]");
+    json_printer_add(to, more_members);
+    json_printer_put(to, "}");
     put(to->out, "\n");
     return !job_failed(pool_job(x->pool));
 }

@@ -6,7 +6,7 @@
 enum { INDENT = 2, DEEPEST_INDENT = 32, BYTES_AT_ONCE = 1024 };
 enum { LINE_BREAK_MAX = 1 + INDENT * DEEPEST_INDENT, GROWTH_MAX = 2 * LINE_BREAK_MAX + 1 };
 
-static char *break_line(const json_layout *l, char *to)
+static char *break_line(const json_printer *l, char *to)
 {
     const size_t spaces = INDENT * min_size(l->depth, DEEPEST_INDENT);
     *to++ = '\n';
@@ -14,7 +14,7 @@ static char *break_line(const json_layout *l, char *to)
     return to + spaces;
 }
 
-static char *lay_out(json_layout *l, char c, char *to)
+static char *lay_out(json_printer *l, char c, char *to)
 {
     const bool closes = c == '}' || c == ']', opens = c == '{' || c == '[';
     l->depth -= closes;
@@ -36,7 +36,7 @@ static char *lay_out(json_layout *l, char c, char *to)
     return to;
 }
 
-static void add_some(json_layout *l, str piece)
+static void add_some(json_printer *l, str piece)
 {
     buffer *text = &l->out->text;
     char *const room = buffer_room(text, piece.len * (l->pretty ? GROWTH_MAX : 1)), *to = room;
@@ -54,7 +54,7 @@ static void add_some(json_layout *l, str piece)
     text->len += (size_t)(to - room);
 }
 
-static void add_in_parts(json_layout *l, str piece, bool as_it_is)
+static void add_in_parts(json_printer *l, str piece, bool as_it_is)
 {
     while (piece.len) {
         const str part = str_first(piece, BYTES_AT_ONCE);
@@ -67,12 +67,12 @@ static void add_in_parts(json_layout *l, str piece, bool as_it_is)
     }
 }
 
-void json_layout_add(json_layout *l, str piece)
+void json_printer_add(json_printer *l, str piece)
 {
     add_in_parts(l, piece, false);
 }
 
-void json_layout_add_value(json_layout *l, str json)
+void json_printer_add_value(json_printer *l, str json)
 {
     add_in_parts(l, json,
                  !l->pretty && !memchr(json.ptr, ' ', json.len) &&

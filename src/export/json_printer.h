@@ -4,7 +4,7 @@
 
 #include "render/output.h"
 
-/* Start from (json_layout){.out = out, .pretty = pretty}. */
+/* Start from (json_printer){.out = out, .pretty = pretty}. */
 typedef struct {
     output *out;
     bool pretty;
@@ -12,28 +12,28 @@ typedef struct {
     bool in_string, escaped;
     char opened;       /* the bracket just written, while it is not known what it holds */
     bool inline_array; /* numbers stay on one line */
-} json_layout;
+} json_printer;
 
 /* A piece may end anywhere, and be of any size. */
-void json_layout_add(json_layout *l, str piece);
+void json_printer_add(json_printer *l, str piece);
 
 /* The same, and faster, for a whole object or array. */
-void json_layout_add_value(json_layout *l, str json);
+void json_printer_add_value(json_printer *l, str json);
 
-static inline void json_layout_put(json_layout *l, const char *piece)
+static inline void json_printer_put(json_printer *l, const char *piece)
 {
-    json_layout_add(l, str_of(piece));
+    json_printer_add(l, str_of(piece));
 }
 
 /* Adds the text, and empties it. */
-static inline void json_layout_take(json_layout *l, buffer *text)
+static inline void json_printer_take(json_printer *l, buffer *text)
 {
-    json_layout_add(l, buffer_str(text));
+    json_printer_add(l, buffer_str(text));
     text->len = 0;
 }
 
 /* How many bytes have gone to the output, before compression. */
-static inline uint64_t json_layout_size(const json_layout *l)
+static inline uint64_t json_printer_size(const json_printer *l)
 {
     return l->out->written + l->out->text.len;
 }

@@ -87,7 +87,7 @@ static bool put_sample(pprof_writer *w, const stack_list *stacks)
 /* pprof adds functions up by name, so one that has none is named after its place. */
 static str name_of(pprof_writer *w, dict_key frame)
 {
-    if (!str_is(frame.a, "(anonymous)") || frame.b.len == 0)
+    if (!str_is(frame.a, ANONYMOUS_NAME) || frame.b.len == 0)
         return frame.a;
     const char *slash = str_find_last(frame.b, "/");
     const str file = slash ? str_between(slash + 1, str_end(frame.b)) : frame.b;

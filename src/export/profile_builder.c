@@ -2,37 +2,37 @@
 
 #include "base/sort.h"
 
-static uint32_t add_node(excerpt *x, uint32_t parent, uint32_t frame)
+static uint32_t add_node(profile_builder *x, uint32_t parent, uint32_t frame)
 {
     const uint32_t node = path_tree_child(&x->paths, parent, frame);
     if (node != x->shapes.count)
         return node;
-    const bool is_outermost = parent == NO_ID || parent == EXCERPT_ROOT;
+    const bool is_outermost = parent == NO_ID || parent == BUILT_ROOT;
     const call_stack shape = {.outermost = is_outermost ? node : x->shapes.items[parent].outermost,
                               .kind = stack_kind_named(dict_str(&x->paths.frames, frame))};
     return VEC_PUSH(x->pool, x->shapes, shape) ? node : NO_ID;
 }
 
-static uint32_t named_node(excerpt *x, uint32_t parent, str name)
+static uint32_t named_node(profile_builder *x, uint32_t parent, str name)
 {
     const uint32_t frame = dict_add_str(&x->paths.frames, name);
     return frame != NO_ID && VEC_COVER(x->pool, x->scripts, frame) ? add_node(x, parent, frame)
                                                                    : NO_ID;
 }
 
-excerpt *excerpt_create(job *j)
+profile_builder *profile_builder_create(job *j)
 {
     pool *p = pool_create(j, "call-tree nodes");
-    excerpt *x = POOL_NEW(p, excerpt);
+    profile_builder *x = POOL_NEW(p, profile_builder);
     if (!x)
         return NULL;
     x->pool = x->urls.pool = p;
     path_tree_init(&x->paths, p);
     store_init(&x->samples, p, j->resources->tuning.table_bytes);
-    return named_node(x, NO_ID, STR("(root)")) == EXCERPT_ROOT ? x : NULL;
+    return named_node(x, NO_ID, STR(ROOT_NAME)) == BUILT_ROOT ? x : NULL;
 }
 
-void excerpt_destroy(excerpt *x)
+void profile_builder_destroy(profile_builder *x)
 {
     if (x)
         pool_destroy(x->pool);
@@ -40,14 +40,14 @@ void excerpt_destroy(excerpt *x)
 
 /* Nodes */
 
-static uint32_t script_of(excerpt *x, uint32_t stack, str url)
+static uint32_t script_of(profile_builder *x, uint32_t stack, str url)
 {
     if (stack < x->stack_script_count && x->stack_scripts[stack])
         return x->stack_scripts[stack] - 1;
     return url.len ? 1 + dict_add_str(&x->urls, url) : 0;
 }
 
-static uint32_t child_for(excerpt *x, const trace *t, uint32_t parent, uint32_t stack)
+static uint32_t child_for(profile_builder *x, const trace *t, uint32_t parent, uint32_t stack)
 {
     const uint32_t own = t->stacks.items[stack].frame;
     const dict_key key = dict_get(&t->frames, x->mapped ? trace_shown_frame(t, own) : own);
@@ -58,7 +58,7 @@ static uint32_t child_for(excerpt *x, const trace *t, uint32_t parent, uint32_t 
 }
 
 /* Climbs to a stack that has its node, and makes the missing ones on the way back down. */
-static uint32_t node_for(excerpt *x, const view *v, uint32_t stack)
+static uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
 {
     const call_stack *stacks = v->trace->stacks.items;
     if (!VEC_COVER(x->pool, x->node_of_stack, stack))
@@ -67,7 +67,7 @@ static uint32_t node_for(excerpt *x, const view *v, uint32_t stack)
     for (; stack != ROOT_STACK && !known[stack]; stack = stacks[stack].parent)
         if (!VEC_PUSH(x->pool, x->climbed, stack))
             return NO_ID;
-    uint32_t node = stack == ROOT_STACK ? EXCERPT_ROOT : known[stack] - 1;
+    uint32_t node = stack == ROOT_STACK ? BUILT_ROOT : known[stack] - 1;
     while (x->climbed.count && node != NO_ID) {
         stack = x->climbed.items[--x->climbed.count];
         if (!selection_hides_frame(v->selection, stacks[stack].frame))
@@ -78,13 +78,13 @@ static uint32_t node_for(excerpt *x, const view *v, uint32_t stack)
 }
 
 /* A reader puts a collection back on the stack before it. Where that is gone, it stays there. */
-static uint32_t sampled_node(excerpt *x, const view *v, uint32_t stack)
+static uint32_t sampled_node(profile_builder *x, const view *v, uint32_t stack)
 {
     const call_stack own = v->trace->stacks.items[stack];
     if (own.kind != STACK_GC)
         return x->last_without_gc = node_for(x, v, stack);
     return node_for(x, v, own.parent) == x->last_without_gc
-               ? child_for(x, v->trace, EXCERPT_ROOT, stack)
+               ? child_for(x, v->trace, BUILT_ROOT, stack)
                : node_for(x, v, stack);
 }
 
@@ -98,7 +98,7 @@ static bool ticks_before(const line_ticks *a, const line_ticks *b, const void *u
 
 DEFINE_SORT(sort_ticks, line_ticks, ticks_before)
 
-static bool merge_ticks(excerpt *x)
+static bool merge_ticks(profile_builder *x)
 {
     line_ticks *ticks = x->ticks.items, *scratch = POOL_ARRAY(x->pool, line_ticks, x->ticks.count);
     if (!scratch)
@@ -116,7 +116,7 @@ static bool merge_ticks(excerpt *x)
     return true;
 }
 
-static bool add_ticks(excerpt *x, line_ticks ticks)
+static bool add_ticks(profile_builder *x, line_ticks ticks)
 {
     return VEC_PUSH(x->pool, x->ticks, ticks) &&
            (x->ticks.count < 2 * x->merged_ticks + 4096 || merge_ticks(x));
@@ -124,7 +124,7 @@ static bool add_ticks(excerpt *x, line_ticks ticks)
 
 /* These have no times. For part of a profile they still give the shares of the lines, which is all
  * that hotspan reads from them. */
-static bool copy_ticks(excerpt *x, const call_tree *tree)
+static bool copy_ticks(profile_builder *x, const call_tree *tree)
 {
     for (size_t i = 0; i < tree->ticks.count; i++) {
         line_ticks ticks = tree->ticks.items[i];
@@ -139,7 +139,7 @@ static bool copy_ticks(excerpt *x, const call_tree *tree)
 
 /* Samples */
 
-static bool append(excerpt *x, excerpt_sample s, uint32_t hits)
+static bool append(profile_builder *x, built_sample s, uint32_t hits)
 {
     if (s.node == NO_ID)
         return false;
@@ -152,17 +152,17 @@ static bool append(excerpt *x, excerpt_sample s, uint32_t hits)
            (!s.line || add_ticks(x, (line_ticks){s.node, s.line, 1}));
 }
 
-static bool append_idle(excerpt *x)
+static bool append_idle(profile_builder *x)
 {
-    x->last_without_gc = named_node(x, EXCERPT_ROOT, STR("(idle)"));
-    return append(x, (excerpt_sample){.time = x->reached, .node = x->last_without_gc}, 1);
+    x->last_without_gc = named_node(x, BUILT_ROOT, STR(IDLE_NAME));
+    return append(x, (built_sample){.time = x->reached, .node = x->last_without_gc}, 1);
 }
 
 /* A reader gives a lone (program) to the function before it if the samples on both sides share
  * their outermost function. The selectors can make that true where it was not. */
-static bool would_lose_program(const excerpt *x, uint32_t next_node)
+static bool would_lose_program(const profile_builder *x, uint32_t next_node)
 {
-    if (x->count < 2 || next_node == NO_ID || x->last_two[1].node == EXCERPT_ROOT)
+    if (x->count < 2 || next_node == NO_ID || x->last_two[1].node == BUILT_ROOT)
         return false;
     const call_stack *shapes = x->shapes.items, *before = &shapes[x->last_two[1].node],
                      *after = &shapes[next_node];
@@ -171,7 +171,7 @@ static bool would_lose_program(const excerpt *x, uint32_t next_node)
 }
 
 typedef struct {
-    excerpt *excerpt;
+    profile_builder *profile_builder;
     const view *view;
     range *within;
     int64_t shift; /* from the thread's clock to the excerpt's; UNKNOWN before its first sample */
@@ -181,7 +181,7 @@ typedef struct {
 
 static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t start, int64_t end)
 {
-    excerpt *x = c->excerpt;
+    profile_builder *x = c->profile_builder;
     if (x->step) {
         /* As a slower profiler would: whatever runs at each tick stands for the whole step. */
         if (start > c->next_due)
@@ -204,8 +204,8 @@ static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t s
     x->reached = time_clamp(sum_capped(end, c->shift));
     const bool own_line = stack == s->stack;
     return append(x,
-                  (excerpt_sample){start, sampled_node(x, c->view, stack), own_line ? s->line : 0,
-                                   own_line ? s->column : 0, 0},
+                  (built_sample){start, sampled_node(x, c->view, stack), own_line ? s->line : 0,
+                                 own_line ? s->column : 0, 0},
                   s->count);
 }
 
@@ -219,7 +219,7 @@ static bool add_sample(thread_copy *c, const sample *s)
     c->clipped |= stack != s->stack || to - from != s->dur;
     if (stack == NO_ID)
         return true;
-    if (c->excerpt->is_cut_to_range && !chosen->filters_stacks && to > from)
+    if (c->profile_builder->is_cut_to_range && !chosen->filters_stacks && to > from)
         return add_piece(c, s, stack, s->time, s->time + s->dur);
     if (from == to)
         return !range_contains(c->within, s->time) || add_piece(c, s, stack, s->time, s->time);
@@ -230,10 +230,10 @@ static bool add_sample(thread_copy *c, const sample *s)
             break;
         from += length;
     }
-    return !job_failed(pool_job(c->excerpt->pool));
+    return !job_failed(pool_job(c->profile_builder->pool));
 }
 
-bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread)
+bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread)
 {
     trace *t = v->trace;
     pool *p = pool_create(t->job, "ranges");
@@ -265,14 +265,15 @@ bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread)
            ((c.clipped && !x->is_cut_to_range) || copy_ticks(x, whole->tree));
 }
 
-bool excerpt_finish(excerpt *x)
+bool profile_builder_finish(profile_builder *x)
 {
     /* Readers disagree on how long the last sample is; one more settles it. */
     return (!x->changed || (x->count == 0 && !x->is_cut_to_range) || append_idle(x)) &&
            merge_ticks(x);
 }
 
-size_t excerpt_read(const excerpt *x, uint64_t first, excerpt_sample *into, size_t most)
+size_t profile_builder_read(const profile_builder *x, uint64_t first, built_sample *into,
+                            size_t most)
 {
     const size_t count = min_size(most, x->count - first);
     return count && store_read(&x->samples, first * sizeof *into, into, count * sizeof *into)

@@ -13,9 +13,9 @@ typedef struct {
     uint32_t node;
     uint32_t line, column; /* of the running code; 0 is unknown */
     uint32_t unused;       /* so that no padding is written to disk */
-} excerpt_sample;
+} built_sample;
 
-enum { EXCERPT_ROOT = 0 };
+enum { BUILT_ROOT = 0 };
 
 typedef struct {
     /* The caller may set these before the first thread. */
@@ -42,22 +42,23 @@ typedef struct {
     size_t threads;
     int64_t reached; /* where the last sample ends */
     uint32_t last_without_gc;
-    excerpt_sample last_two[2]; /* the newer first */
-    bool changed;               /* it is no longer one whole profile */
-} excerpt;
+    built_sample last_two[2]; /* the newer first */
+    bool changed;             /* it is no longer one whole profile */
+} profile_builder;
 
 /* It has a pool of its own. NULL on failure. */
-excerpt *excerpt_create(job *j);
+profile_builder *profile_builder_create(job *j);
 
 /* Accepts NULL. */
-void excerpt_destroy(excerpt *x);
+void profile_builder_destroy(profile_builder *x);
 
 /* The view's job may be another than the excerpt's. */
-bool excerpt_add_thread(excerpt *x, const view *v, uint32_t thread);
+bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread);
 
-bool excerpt_finish(excerpt *x);
+bool profile_builder_finish(profile_builder *x);
 
 /* Copies up to `most` samples from `first` on, and returns how many. */
-size_t excerpt_read(const excerpt *x, uint64_t first, excerpt_sample *into, size_t most);
+size_t profile_builder_read(const profile_builder *x, uint64_t first, built_sample *into,
+                            size_t most);
 
 #endif

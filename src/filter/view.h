@@ -39,7 +39,7 @@ typedef struct {
     int64_t start, end;
     int64_t from, to; /* the same on the range's clock: totals add up to - from */
     bool in_range;    /* lists, counts and maxima take it, whole */
-    uint32_t traits;
+    uint32_t classes;
     const record *record;
 } slice;
 

@@ -1,5 +1,6 @@
 #include "format/document_state.h"
 
+#include "base/utf8.h"
 #include "json/number.h"
 
 const char *format_name(input_format format)
@@ -164,7 +165,7 @@ static bool read_bytes(document *d, str bytes)
 static str head_text(const document *d)
 {
     const str head = {d->head, d->head_len};
-    return str_from(head, str_starts(head, "\xef\xbb\xbf") ? 3 : 0);
+    return without_byte_order_mark(head);
 }
 
 static bool start_with_head(document *d)

@@ -4,7 +4,7 @@
 #define FORMAT_MODEL_H
 
 #include "base/units.h"
-#include "base/vec.h"
+#include "format/frame.h"
 
 typedef enum {
     FIELD_NAME,
@@ -54,11 +54,6 @@ str event_tid(const event *e);
 
 /* `id`, or what `id2` holds. *local says whether it belongs to one process. */
 str event_id(const event *e, bool *local);
-
-typedef struct {
-    str name, url;
-    uint32_t line, column; /* from 1; 0 is unknown */
-} call_frame;
 
 typedef struct {
     int64_t id, parent;          /* parent is UNKNOWN where the links go downward */

@@ -210,9 +210,9 @@ static void take_token(map_reader *r, json_token token)
 /* Servers put )]}' on a line before a map, so that it cannot be run as a script. */
 static size_t length_of_prefix(str head)
 {
-    const size_t mark = str_starts(head, "\xef\xbb\xbf") ? 3 : 0;
-    head = str_from(head, mark);
-    return mark + (str_starts(head, ")]}") ? str_split(&head, '\n').len : 0);
+    str rest = without_byte_order_mark(head);
+    const size_t mark = head.len - rest.len;
+    return mark + (str_starts(rest, ")]}") ? str_split(&rest, '\n').len : 0);
 }
 
 static bool read_pass(map_reader *r, map_text text, map_pass pass, char *bytes)
@@ -270,7 +270,7 @@ static bool want_texts(map_reader *r)
 /* V8 calls a function without a name of its own "(anonymous)". */
 static str generated_name(const script_position *position)
 {
-    return str_is(position->generated.name, "(anonymous)") ? STR("") : position->generated.name;
+    return str_is(position->generated.name, ANONYMOUS_NAME) ? STR("") : position->generated.name;
 }
 
 static int compare_originals(uint32_t a, uint32_t b, const void *context)

@@ -65,7 +65,7 @@ static bool has_any_slices(const selection *chosen)
     return false;
 }
 
-static bool describe(const request *asked, const selection *chosen, recording *out)
+static bool describe(const plan *asked, const selection *chosen, file_answers *out)
 {
     const trace *t = chosen->trace;
     const cell path = cell_text(str_of(out->path));
@@ -94,7 +94,7 @@ static bool describe(const request *asked, const selection *chosen, recording *o
     return !job_failed(t->job);
 }
 
-static unsigned needs_of(const request *asked)
+static unsigned needs_of(const plan *asked)
 {
     const options *o = &asked->query->options;
     const unsigned for_spans = o->selectors.threads.count || o->selectors.processes.count
@@ -113,7 +113,7 @@ static unsigned needs_of(const request *asked)
 }
 
 /* Questions that stand together and share a range share one replay. */
-static bool answer(const request *asked, view *v, recording *out, pool *kept)
+static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 {
     job *j = v->trace->job;
     const analysis_options *settings = &asked->query->options.analysis;
@@ -136,7 +136,7 @@ static bool answer(const request *asked, view *v, recording *out, pool *kept)
     return !job_failed(j);
 }
 
-static bool examine(const request *asked, trace *t, source *from, recording *out, pool *passing)
+static bool examine(const plan *asked, trace *t, source *from, file_answers *out, pool *passing)
 {
     const options *o = &asked->query->options;
     view v = {.trace = t, .selection = selection_create(passing, t, &o->selectors), .source = from};
@@ -149,10 +149,10 @@ static bool examine(const request *asked, trace *t, source *from, recording *out
             asked->visit(asked, &v, out));
 }
 
-bool reading_run(reading *r, const request *asked, const char *path, size_t threads, bool may_map)
+bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, bool may_map)
 {
     query *q = asked->query;
-    *r = (reading){.recording.path = path};
+    *r = (file_run){.file_answers.path = path};
     job_init(&r->job, &q->resources, path);
     const unsigned needs = needs_of(asked);
     q->flags_heeded |= flags_heeded_by(asked);
@@ -166,11 +166,11 @@ bool reading_run(reading *r, const request *asked, const char *path, size_t thre
         return false;
     if (t->facts.format == FORMAT_SUMMARY)
         r->summary = t;
-    else if (examine(asked, t, from, &r->recording, passing))
+    else if (examine(asked, t, from, &r->file_answers, passing))
         trace_destroy(t);
     source_close(from);
     pool_destroy(passing);
-    r->recording.warnings = r->job.warnings;
-    r->recording.warning_details = r->job.warning_detail;
+    r->file_answers.warnings = r->job.warnings;
+    r->file_answers.warning_details = r->job.warning_detail;
     return !job_failed(&r->job);
 }

@@ -31,11 +31,11 @@ typedef struct {
     const char *summary_path;
     const char *saved_selectors; /* as flags */
     str saved_json;
-} recording;
+} file_answers;
 
-typedef struct request request;
+typedef struct plan plan;
 
-struct request {
+struct plan {
     query *query;
     const question *questions;
     size_t question_count;
@@ -45,15 +45,15 @@ struct request {
     /* For a command that needs the trace itself: what to keep, and what to call on the reading
      * thread, after the questions. The view has the one -r. A failure is the view's job's. */
     unsigned needs, heeds;
-    bool (*visit)(const request *r, view *v, recording *answered);
+    bool (*visit)(const plan *r, view *v, file_answers *answered);
 
     /* Called for each recording, in the order of the inputs. A failure is the query's. */
-    bool (*gather)(const request *r, const recording *answered);
+    bool (*gather)(const plan *r, const file_answers *answered);
     void *state;
 };
 
 /* The analysis that answered. */
-static inline const analysis *analysis_used(const question *asked, const recording *answered)
+static inline const analysis *analysis_used(const question *asked, const file_answers *answered)
 {
     const bool fell_back =
         asked->may_fall_back && !answered->has_samples && asked->analysis->without_samples;
@@ -65,23 +65,23 @@ static inline const analysis *analysis_used(const question *asked, const recordi
 
 typedef struct {
     job job;
-    recording recording;
+    file_answers file_answers;
     trace *summary; /* instead, if the file is one */
-} reading;
+} file_run;
 
 /* Whatever comes of it, release the reading's job afterwards. */
-bool reading_run(reading *r, const request *asked, const char *path, size_t threads, bool may_map);
+bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, bool may_map);
 
 table *inputs_table(job *j);
 table *threads_table(job *j);
 
 /* batch.c: reads the files and gathers them. One that fails is a loss, unless all do. */
-bool request_run(const request *asked, const input_list *files);
+bool plan_run(const plan *asked, const input_list *files);
 
 /* The same for all that the command line names. */
-bool request_run_on_inputs(const request *asked);
+bool plan_run_on_inputs(const plan *asked);
 
 /* Gathers one recording: adds it to the result's inputs, threads and warnings first. */
-bool request_gather(const request *asked, const recording *answered);
+bool plan_gather(const plan *asked, const file_answers *answered);
 
 #endif

@@ -8,12 +8,12 @@
 #define SMALL_FILE_BYTES (4 * MIB)
 
 typedef struct {
-    reading reading;
+    file_run file_run;
     bool done;
 } batch_slot;
 
 typedef struct {
-    const request *asked;
+    const plan *asked;
     query *query;
     const input_list *files;
     uint64_t recordings;
@@ -34,7 +34,7 @@ static bool copy_rows(table *into, table *from)
     return !job_failed(pool_job(into->pool));
 }
 
-bool request_gather(const request *asked, const recording *answered)
+bool plan_gather(const plan *asked, const file_answers *answered)
 {
     query *q = asked->query;
     if (!selectors_agree(q, answered))
@@ -50,13 +50,13 @@ bool request_gather(const request *asked, const recording *answered)
            (!asked->gather || asked->gather(asked, answered));
 }
 
-static void gather_reading(file_batch *b, const input_file *file, reading *r)
+static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;
     const uint64_t before = table_row_count(q->result.inputs);
     if (!job_failed(&r->job) &&
         !(r->summary ? summary_gather(b->asked, r->summary)
-                     : request_gather(b->asked, &r->recording)) &&
+                     : plan_gather(b->asked, &r->file_answers)) &&
         !job_failed(&q->job))
         job_fail_like(&q->job, &r->job);
     b->recordings += table_row_count(q->result.inputs) - before;
@@ -79,9 +79,9 @@ static void gather_reading(file_batch *b, const input_file *file, reading *r)
 
 static void read_alone(file_batch *b, const input_file *file)
 {
-    reading r;
-    reading_run(&r, b->asked, file->path, query_thread_count(b->query), true);
-    gather_reading(b, file, &r);
+    file_run r;
+    answer_file(&r, b->asked, file->path, query_thread_count(b->query), true);
+    gather_file_run(b, file, &r);
     job_release(&r.job);
 }
 
@@ -91,14 +91,14 @@ static bool try_to_gather(file_batch *b)
     if (b->gathering || !slot->done)
         return false;
     /* The others may have taken the memory, and the result must not depend on that. */
-    if (slot->reading.job.failure == FAIL_LIMIT) {
+    if (slot->file_run.job.failure == FAIL_LIMIT) {
         b->out_of_memory = b->stopped = true;
         return true;
     }
     b->gathering = true;
     pthread_mutex_unlock(&b->lock);
-    gather_reading(b, &b->files->items[b->gathered], &slot->reading);
-    job_release(&slot->reading.job);
+    gather_file_run(b, &b->files->items[b->gathered], &slot->file_run);
+    job_release(&slot->file_run.job);
     pthread_mutex_lock(&b->lock);
     b->gathering = slot->done = false;
     b->stopped |= ++b->gathered == b->end || job_failed(&b->query->job);
@@ -112,7 +112,7 @@ static bool try_to_read(file_batch *b)
     const size_t index = b->started++;
     batch_slot *slot = &b->slots[index % b->slot_count];
     pthread_mutex_unlock(&b->lock);
-    reading_run(&slot->reading, b->asked, b->files->items[index].path, 1, false);
+    answer_file(&slot->file_run, b->asked, b->files->items[index].path, 1, false);
     pthread_mutex_lock(&b->lock);
     slot->done = true;
     return true;
@@ -143,7 +143,7 @@ static void read_side_by_side(file_batch *b, size_t threads)
     run_on_threads(threads, work, b);
     for (size_t i = 0; i < b->slot_count; i++)
         if (b->slots[i].done)
-            job_release(&b->slots[i].reading.job);
+            job_release(&b->slots[i].file_run.job);
     pool_free(b->query->pool, b->slots);
 }
 
@@ -164,7 +164,7 @@ static void read_files(file_batch *b)
     }
 }
 
-bool request_run(const request *asked, const input_list *files)
+bool plan_run(const plan *asked, const input_list *files)
 {
     query *q = asked->query;
     if (files->count && !refuse_to_overwrite(q, files))
@@ -190,7 +190,7 @@ bool request_run(const request *asked, const input_list *files)
     return !job_failed(&q->job);
 }
 
-bool request_run_on_inputs(const request *asked)
+bool plan_run_on_inputs(const plan *asked)
 {
     query *q = asked->query;
     const options *o = &q->options;
@@ -203,5 +203,5 @@ bool request_run_on_inputs(const request *asked)
         if (!inputs_add(q->pool, &files, o->inputs.items[i]))
             return false;
     return (!o->files_from || inputs_add_from(q->pool, &files, o->files_from)) &&
-           request_run(asked, &files);
+           plan_run(asked, &files);
 }

@@ -4,6 +4,7 @@
 
 #include "base/compression.h"
 #include "base/file.h"
+#include "base/utf8.h"
 #include "query/folder_walk.h"
 
 /* What cannot be looked at is added all the same; reading it then says why. */
@@ -29,7 +30,7 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
         return false;
     const char separator = memchr(buffer_str(&text).ptr, '\0', text.len) ? '\0' : '\n';
     str rest = buffer_str(&text);
-    for (rest = str_from(rest, str_starts(rest, "\xef\xbb\xbf") ? 3 : 0); rest.len;) {
+    for (rest = without_byte_order_mark(rest); rest.len;) {
         str line = str_split(&rest, separator);
         line.len -= separator == '\n' && str_ends(line, "\r");
         text.bytes[str_end(line) - text.bytes] = '\0';

@@ -19,7 +19,7 @@ static unsigned heeded_by_analysis(const analysis *a, const analysis_options *se
            (settings->timeline_buckets == 0 ? HEEDS_BUCKET : 0);
 }
 
-unsigned flags_heeded_by(const request *asked)
+unsigned flags_heeded_by(const plan *asked)
 {
     const options *o = &asked->query->options;
     unsigned heeded =

@@ -5,7 +5,7 @@
 #include "query/answer_file.h"
 
 /* The heeded_flag bits of all that is asked. */
-unsigned flags_heeded_by(const request *asked);
+unsigned flags_heeded_by(const plan *asked);
 
 bool warn_of_idle_flag(query *q, const char *flag_name, const char *reason);
 

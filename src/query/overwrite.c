@@ -18,9 +18,9 @@ bool may_hold_a_trace(const query *q, const char *path)
     query plain;
     bool may = true;
     if (query_init(&plain)) {
-        reading r;
+        file_run r;
         plain.resources.temp_dir = q->resources.temp_dir;
-        reading_run(&r, &(request){.query = &plain}, path, 1, false);
+        answer_file(&r, &(plan){.query = &plain}, path, 1, false);
         may = !is_merely_no_trace(&(input_file){.path = path}, r.job.failure);
         job_release(&r.job);
     }

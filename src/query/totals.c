@@ -44,7 +44,7 @@ static table *table_for(query *q, const analysis *used, row_choice choice)
     return analysis_table(&q->job, used, &q->options.analysis, &choice);
 }
 
-static bool gather(const request *asked, const recording *answered)
+static bool gather(const plan *asked, const file_answers *answered)
 {
     const totals_state *state = asked->state;
     query *q = asked->query;
@@ -65,7 +65,7 @@ static bool gather(const request *asked, const recording *answered)
     return true;
 }
 
-bool totals_run(request base, total *totals, size_t count)
+bool totals_run(plan base, total *totals, size_t count)
 {
     query *q = base.query;
     question *questions = POOL_ARRAY(q->pool, question, 2 * count);
@@ -85,7 +85,7 @@ bool totals_run(request base, total *totals, size_t count)
                 (question){questions[i].analysis->lengths, questions[i].range};
     base.gather = gather;
     base.state = &state;
-    if (!request_run_on_inputs(&base))
+    if (!plan_run_on_inputs(&base))
         return false;
     for (size_t i = 0; i < count; i++) {
         combiner_set *set = &state.combiners[i];

@@ -17,7 +17,7 @@ typedef struct {
 total total_of(const analysis *a, const range_spec *range, size_t limit);
 
 /* `base` gives all of the request but its questions and gather(). */
-bool totals_run(request base, total *totals, size_t count);
+bool totals_run(plan base, total *totals, size_t count);
 
 /* The path in args that "--by arg:PATH" names, or NULL. */
 const char *arg_path_of(const char *subject);

@@ -72,7 +72,7 @@ bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, i
         const int64_t depth = table_number(t, row, "depth"),
                       total = table_number(t, row, "total_us") / runs;
         f->of_slices = table_number(t, row, "samples") == UNKNOWN;
-        if (depth == 0 && !f->of_slices && str_is(table_text(t, row, "name"), "(idle)")) {
+        if (depth == 0 && !f->of_slices && str_is(table_text(t, row, "name"), IDLE_NAME)) {
             f->idle = sum_capped(f->idle, total);
             continue;
         }

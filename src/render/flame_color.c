@@ -41,7 +41,8 @@ str flame_group(dict_key frame, bool is_slice)
         return url_package(frame.b);
     if (is_slice)
         return STR("");
-    return str_starts(frame.a, "(") && !str_is(frame.a, "(anonymous)") ? frame.a : STR("(native)");
+    return str_starts(frame.a, "(") && !str_is(frame.a, ANONYMOUS_NAME) ? frame.a
+                                                                        : STR(NATIVE_NAME);
 }
 
 static uint32_t color_of_package(str package)
@@ -59,7 +60,7 @@ static uint32_t color_of_package(str package)
 uint32_t flame_frame_color(dict_key frame, bool is_slice)
 {
     const str group = flame_group(frame, is_slice);
-    if (str_is(group, "(garbage collector)"))
+    if (str_is(group, GC_NAME))
         return COLLECTOR;
     if (str_is(frame.a, "(all)") || (group.len && str_equal(group, frame.a) && !frame.b.len))
         return ENGINE_STATE;

@@ -70,7 +70,7 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, const char *subject,
             filled[i] |=
                 column_holds_text(&t->columns[i]) ? row[i].text.len > 0 : row[i].number != UNKNOWN;
         if (ranks_samples && table_number(t, row, "depth") == UNKNOWN &&
-            str_is(table_text(t, row, "name"), "(idle)"))
+            str_is(table_text(t, row, "name"), IDLE_NAME))
             g->idle = sum_known(g->idle, table_number(t, row, "self_us"));
     }
     table_close(&c);
@@ -90,7 +90,7 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, const char *subject,
 
 bool grid_sets_apart(const grid *g, const cell *row)
 {
-    return g->idle != UNKNOWN && str_is(table_text(g->table, row, "name"), "(idle)");
+    return g->idle != UNKNOWN && str_is(table_text(g->table, row, "name"), IDLE_NAME);
 }
 
 str grid_text(grid *g, const grid_column *c, const cell *row)
@@ -109,7 +109,7 @@ str grid_text(grid *g, const grid_column *c, const cell *row)
         add_source_location(&g->text, t, row);
     else if (c->content != SHOW_SHARE)
         add_readable_cell(&g->text, &t->columns[c->index], row[c->index]);
-    else if (!str_is(table_text(t, row, "name"), "(idle)"))
+    else if (!str_is(table_text(t, row, "name"), IDLE_NAME))
         buffer_add_str(&g->text, str_of(format_percent(row[c->index].number, t->whole).text));
     return buffer_str(&g->text);
 }

@@ -95,7 +95,7 @@ static void put_functions(page_data *data, table_cursor *rows, uint64_t count, u
     put(out, ",\"functions\":[");
     for (const cell *row; count-- && (row = table_next(rows));) {
         const bool is_slice = table_number(t, row, "samples") == UNKNOWN;
-        if (!is_slice && str_is(table_text(t, row, "name"), "(idle)"))
+        if (!is_slice && str_is(table_text(t, row, "name"), IDLE_NAME))
             continue;
         if (written == most || is_full(data)) {
             omitted++;

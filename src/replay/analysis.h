@@ -80,8 +80,8 @@ struct analysis {
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
-    uint32_t slice_traits; /* on_slice gets the slices with any of these */
-    bool samples_stand_in; /* on_samples is only for threads that have no slices */
+    uint32_t slice_classes; /* on_slice gets the slices with any of these */
+    bool samples_stand_in;  /* on_samples is only for threads that have no slices */
     void (*on_begin)(analysis_run *run);
     void (*on_thread)(analysis_run *run);
     void (*on_slice)(analysis_run *run, const slice *s);

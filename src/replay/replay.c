@@ -15,7 +15,7 @@ typedef struct {
 
     /* The thread being replayed. */
     run_list on_thread, on_slices, on_samples;
-    uint32_t wanted_traits;
+    uint32_t wanted_classes;
     thread_ranges ranges;
     bool has_slices;
     thread_load load, early_load; /* the second is the part before time zero */
@@ -141,7 +141,7 @@ NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
         add_slice_load(r, &early, &r->early_load);
     for (size_t i = 0; i < r->on_slices.count; i++) {
         analysis_run *run = r->on_slices.items[i];
-        if (s->traits & run->analysis->slice_traits)
+        if (s->classes & run->analysis->slice_classes)
             run->analysis->on_slice(run, run->analysis->from_zero ? &late : s);
     }
 }
@@ -155,31 +155,31 @@ static void replay_slices(replay *r)
 {
     selection *chosen = r->view->selection;
     range *within = r->ranges.slices;
-    const uint32_t *traits = r->trace->label_traits;
+    const uint32_t *classes = r->trace->label_classes;
     const bool filters = filters_labels(chosen);
     for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
         if (UNLIKELY(filters) && (!selection_passes_label(chosen, rec->label) ||
                                   (chosen->selectors->hide &&
                                    (selection_match_label(chosen, rec->label) & MATCHES_HIDE))))
             continue;
-        slice s = {rec->time, rec->time + rec->dur, .traits = traits[rec->label], .record = rec};
+        slice s = {rec->time, rec->time + rec->dur, .classes = classes[rec->label], .record = rec};
         s.from = range_measure(within, s.start);
         s.to = range_measure(within, s.end);
-        s.traits |= s.to > r->busy_until ? ADDS_BUSY_TIME : 0;
-        if (!(s.traits & (r->wanted_traits | ADDS_BUSY_TIME)))
+        s.classes |= s.to > r->busy_until ? ADDS_BUSY_TIME : 0;
+        if (!(s.classes & (r->wanted_classes | ADDS_BUSY_TIME)))
             continue;
         s.in_range = s.to > s.from || range_contains(within, s.start);
-        if (s.traits & r->wanted_traits && s.start >= r->next_sample_time)
+        if (s.classes & r->wanted_classes && s.start >= r->next_sample_time)
             replay_samples_until(r, s.start);
         if (is_early(r, s.start)) {
             deliver_early_slice(r, &s);
-        } else if (s.traits & r->wanted_traits) {
+        } else if (s.classes & r->wanted_classes) {
             for (analysis_run **run = r->on_slices.items;
                  run < r->on_slices.items + r->on_slices.count; run++)
-                if (s.traits & (*run)->analysis->slice_traits)
+                if (s.classes & (*run)->analysis->slice_classes)
                     (*run)->analysis->on_slice(*run, &s);
         }
-        if (s.traits & ADDS_BUSY_TIME) {
+        if (s.classes & ADDS_BUSY_TIME) {
             add_slice_load(r, &s, &r->load);
             r->busy_until = s.to;
         }
@@ -190,7 +190,7 @@ static void replay_slices(replay *r)
 
 static bool gather_runs(replay *r, uint32_t thread)
 {
-    r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_traits = 0;
+    r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_classes = 0;
     for (size_t i = 0; i < r->all.count; i++) {
         analysis_run *run = r->all.items[i];
         const analysis *a = run->analysis;
@@ -200,7 +200,7 @@ static bool gather_runs(replay *r, uint32_t thread)
             (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&
              !r->view->selection->names_threads))
             continue;
-        r->wanted_traits |= a->slice_traits;
+        r->wanted_classes |= a->slice_classes;
         if (!VEC_PUSH(r->pool, r->on_thread, run) ||
             (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
             (a->on_samples &&
@@ -236,8 +236,8 @@ static void replay_thread(replay *r, uint32_t thread)
         needs |= run->analysis->needs;
         run->thread = thread;
         run->ranges = r->ranges;
-        run->recorded |= (r->trace->threads.items[thread].recorded.lost_traits &
-                          run->analysis->slice_traits) != 0;
+        run->recorded |= (r->trace->threads.items[thread].recorded.lost_classes &
+                          run->analysis->slice_classes) != 0;
         if (run->analysis->on_thread)
             run->analysis->on_thread(run);
     }
@@ -246,12 +246,13 @@ static void replay_thread(replay *r, uint32_t thread)
         sample_cursor_open(r->samples, thread);
         r->next_sample_time = INT64_MIN;
     }
-    const bool outline_suffices = (needs & NEED_OUTLINES) && r->on_slices.count == 0 &&
-                                  !filters_labels(r->view->selection) &&
-                                  !spool_gave_up(&r->trace->spool, lane_of(thread, LANE_OUTLINE));
+    const bool top_level_suffices =
+        (needs & NEED_TOP_LEVEL) && r->on_slices.count == 0 &&
+        !filters_labels(r->view->selection) &&
+        !spool_gave_up(&r->trace->spool, lane_of(thread, LANE_TOP_LEVEL));
     if ((needs & NEED_SLICES) && !job_failed(r->trace->job) &&
         spool_cursor_open(&r->slices, &r->trace->spool,
-                          lane_of(thread, outline_suffices ? LANE_OUTLINE : LANE_SLICES)))
+                          lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES)))
         replay_slices(r);
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);

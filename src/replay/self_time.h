@@ -39,7 +39,7 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
     if (UNLIKELY(n->open.count && VEC_LAST(n->open).end < s->end)) {
         bool is_faulty = false;
         for (; n->open.count && VEC_LAST(n->open).end < s->end; n->open.count--)
-            is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->traits & IS_INCLUDE);
+            is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->classes & IS_INCLUDE);
         if (is_faulty && (n->overlaps++ == 0 || s->record->order / 2 < n->first_overlap))
             n->first_overlap = s->record->order / 2;
     }
@@ -48,7 +48,7 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
 
 ALWAYS_INLINE void nest_push(nest *n, pool *p, const slice *s, uint32_t key)
 {
-    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key, s->traits & IS_INCLUDE});
+    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key, s->classes & IS_INCLUDE});
 }
 
 ALWAYS_INLINE void nest_end_thread(nest *n, nest_spend *spend, void *state)

@@ -10,10 +10,10 @@ stack_kind stack_kind_named(str name)
 {
     if (name.ptr[0] != '(')
         return STACK_CODE;
-    return str_is(name, "(idle)")                ? STACK_IDLE
-           : str_is(name, "(program)")           ? STACK_PROGRAM
-           : str_is(name, "(garbage collector)") ? STACK_GC
-                                                 : STACK_CODE;
+    return str_is(name, IDLE_NAME)      ? STACK_IDLE
+           : str_is(name, PROGRAM_NAME) ? STACK_PROGRAM
+           : str_is(name, GC_NAME)      ? STACK_GC
+                                        : STACK_CODE;
 }
 
 uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame)
@@ -72,7 +72,7 @@ static bool build_path(tree_builder *b, uint32_t index)
          b->path.count;) {
         const uint32_t next = b->path.items[--b->path.count];
         const tree_node *node = &b->tree->nodes.items[next];
-        if (stack != ROOT_STACK || !str_is(dict_str(&t->frames, node->frame), "(root)"))
+        if (stack != ROOT_STACK || !str_is(dict_str(&t->frames, node->frame), ROOT_NAME))
             stack = trace_add_stack(t, stack, frame_of_node(t, node));
         if (stack == NO_ID)
             return false;
@@ -176,7 +176,7 @@ static bool finish_profile(trace *t, profile *p, thread_info *thread)
 bool trace_build_profiles(trace *t)
 {
     const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
-    const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR("(root)")), ROOT_STACK, 0,
+    const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR(ROOT_NAME)), ROOT_STACK, 0,
                              STACK_CODE};
     if (root.frame == NO_ID || !VEC_PUSH(t->tree_pool, t->stacks, root) ||
         (is_profile && !adopt_document_profile(t)) ||

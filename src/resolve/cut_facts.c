@@ -2,7 +2,7 @@
 
 #include "json/lookup.h"
 
-const cut_word cut_trait_words[] = {{"tasks", IS_TASK},
+const cut_word cut_class_words[] = {{"tasks", IS_TASK},
                                     {"activities", HAS_ACTIVITY},
                                     {"gc", IS_GC_PAUSE},
                                     {"timeline", IS_TIMELINE},
@@ -31,8 +31,8 @@ static void read_thread(trace *t, json_lookup *json, json_node at)
     thread->recorded.samples = (uint64_t)max64(0, json_int_at(json, at, "samples"));
     thread->has_slices |= had(json, at, "slices");
     thread->repeats_work = had(json, at, "repeats");
-    for (const cut_word *trait = cut_trait_words; trait->word; trait++)
-        thread->recorded.lost_traits |= had(json, at, trait->word) ? trait->value : 0;
+    for (const cut_word *kind = cut_class_words; kind->word; kind++)
+        thread->recorded.lost_classes |= had(json, at, kind->word) ? kind->value : 0;
 }
 
 static int64_t time_at(json_lookup *json, json_node object, const char *key)

@@ -13,6 +13,6 @@ typedef struct {
 
 /* The words of a thread's "had", with their traits, and of the file's, with their roles. Each list
  * ends with a NULL word. */
-extern const cut_word cut_trait_words[], cut_role_words[];
+extern const cut_word cut_class_words[], cut_role_words[];
 
 #endif

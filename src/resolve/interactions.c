@@ -17,9 +17,9 @@ static input_kind kind_of(str type)
     return INPUT_OTHER;
 }
 
-static input_timing timing_of(const record *r)
+static interaction_timing timing_of(const record *r)
 {
-    input_timing timing;
+    interaction_timing timing;
     memcpy(&timing, r->blob, sizeof timing);
     return timing;
 }
@@ -36,7 +36,7 @@ static bool group_parts(trace *t, spool_cursor *c)
         part.time = span->time + span->dur;
         part.dur = kind_of(dict_str(&t->texts, (uint32_t)timing_of(span).type));
         part.value = span->time;
-        if (!spool_add(&t->spool, LANE_INPUT_PARTS, &part))
+        if (!spool_add(&t->spool, LANE_INTERACTION_PARTS, &part))
             return false;
     }
     return true;
@@ -45,13 +45,13 @@ static bool group_parts(trace *t, spool_cursor *c)
 typedef struct {
     record leader; /* the earliest; then the one with the longest processing */
     int64_t leader_processing;
-    input_timing timing;
+    interaction_timing timing;
     bool open;
 } merged_input;
 
 static void merge_part(merged_input *m, const record *part)
 {
-    const input_timing timing = timing_of(part);
+    const interaction_timing timing = timing_of(part);
     const int64_t processing = timing.processing_end - timing.processing_start;
     if (!m->open)
         m->timing = timing;
@@ -76,16 +76,17 @@ static bool add_input(trace *t, merged_input *m)
     input.dur = m->leader.time - input.time;
     input.blob = (const char *)&m->timing;
     m->open = false;
-    return spool_add(&t->spool, LANE_INPUTS, &input);
+    return spool_add(&t->spool, LANE_INTERACTIONS, &input);
 }
 
-bool trace_merge_inputs(trace *t)
+bool trace_merge_interactions(trace *t)
 {
-    if (!(t->needs & NEED_INPUTS))
+    if (!(t->needs & NEED_INTERACTIONS))
         return true;
     spool_cursor c = {.pool = pool_create(t->job, "merge buffers")};
     merged_input m = {0};
-    bool ok = c.pool && group_parts(t, &c) && spool_cursor_open(&c, &t->spool, LANE_INPUT_PARTS);
+    bool ok =
+        c.pool && group_parts(t, &c) && spool_cursor_open(&c, &t->spool, LANE_INTERACTION_PARTS);
     while (ok) {
         const record *part = spool_cursor_next(&c);
         if (m.open && (!part || part->time != m.leader.time || part->dur != m.leader.dur))

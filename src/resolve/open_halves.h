@@ -15,7 +15,7 @@ typedef struct {
     record begin; /* without its blob, which is copied below */
     union {
         slice_detail detail;
-        input_timing timing;
+        interaction_timing timing;
     };
     uint64_t name; /* a hash */
     open_links links[OPEN_LISTS];

@@ -197,10 +197,10 @@ static void read_history(page_finder *f, const record *fact, json_node root)
     }
 }
 
-static void read_facts(page_finder *f, void (*read)(page_finder *, const record *, json_node))
+static void read_page_events(page_finder *f, void (*read)(page_finder *, const record *, json_node))
 {
     spool_cursor facts = {.pool = f->args.pool};
-    spool_cursor_open(&facts, &f->trace->spool, LANE_PAGE_FACTS);
+    spool_cursor_open(&facts, &f->trace->spool, LANE_PAGE_EVENTS);
     for (const record *fact; (fact = spool_cursor_next(&facts));)
         read(f, fact, json_lookup_parse(&f->args, record_blob(fact)));
 }
@@ -254,10 +254,10 @@ bool trace_find_page(trace *t, int64_t *started_at)
         return false;
     page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN};
     t->page = (page_info){.main_thread = NO_ID};
-    read_facts(&f, read_identity);
+    read_page_events(&f, read_identity);
     if (f.main_frame.len == 0)
-        read_facts(&f, read_fallback_identity);
-    read_facts(&f, read_history);
+        read_page_events(&f, read_fallback_identity);
+    read_page_events(&f, read_history);
     join_loads(&f);
     choose_main_thread(t);
     *started_at = f.started_at;

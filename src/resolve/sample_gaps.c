@@ -64,7 +64,7 @@ static void find_gaps(trace *t, pool *p, uint32_t thread)
     spool_cursor_open(&sorted, &lengths, 0);
     for (const record *r; (r = spool_cursor_next(&sorted)) && r->dur > longest;)
         warning_add(&t->job->warnings, WARN_SAMPLE_GAP, NO_OFFSET);
-    const uint32_t idle = trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR("(idle)")));
+    const uint32_t idle = trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(IDLE_NAME)));
     profile *own = trace_profile_of(t, thread);
     own->usual_interval = median;
     own->longest_interval = longest;

@@ -39,7 +39,7 @@ static int64_t hash_of_name(const trace *t, str name)
 
 /* The page's clock is in milliseconds from its own origin; `timeStamp` is the event's start on it.
  */
-static bool read_interaction(collector *c, const event *e, input_timing *timing)
+static bool read_interaction(collector *c, const event *e, interaction_timing *timing)
 {
     json_lookup *args = &c->args;
     if (str_find(event_text(e, FIELD_ARGS), "\"interactionId\":0,"))
@@ -53,7 +53,8 @@ static bool read_interaction(collector *c, const event *e, input_timing *timing)
         json_scaled(args, json_get(args, data, "duration"), 6) < MS)
         return false;
     const bool has_phases = stamp != UNKNOWN && start != UNKNOWN && end != UNKNOWN;
-    *timing = (input_timing){has_phases ? time_clamp(e->ts + time_clamp(start - stamp)) : UNKNOWN,
+    *timing =
+        (interaction_timing){has_phases ? time_clamp(e->ts + time_clamp(start - stamp)) : UNKNOWN,
                              has_phases ? time_clamp(e->ts + time_clamp(end - stamp)) : UNKNOWN,
                              collect_text(c, json_str_at(args, data, "type"))};
     return true;
@@ -83,11 +84,11 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
             collect_include_half(c, e, thread);
         return;
     }
-    if (!(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INPUTS)))
+    if (!(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INTERACTIONS)))
         return;
     const span_kind kind = kind_of(event_text(e, FIELD_CAT));
     const bool is_input =
-        (c->needs & NEED_INPUTS) && kind == SPAN_ASYNC && str_is(name, "EventTiming");
+        (c->needs & NEED_INTERACTIONS) && kind == SPAN_ASYNC && str_is(name, "EventTiming");
     const bool is_needed =
         (c->needs & NEED_ASYNC) || is_input || (kind != SPAN_ASYNC && (c->needs & NEED_TIMINGS));
     if (!is_needed && !trace_has_all_spans(c->trace))
@@ -96,7 +97,7 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
     record r = grouped_record(pairing_key(c, e, kind), e->ts);
     r.order = half_order(e->offset, is_end);
     r.cpu = is_end && name.len == 0 ? 0 : hash_of_name(c->trace, name);
-    input_timing timing;
+    interaction_timing timing;
     if (!is_end) {
         if (kind == SPAN_TIMER && str_starts(name, "time::"))
             name = str_from(name, strlen("time::"));

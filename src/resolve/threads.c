@@ -63,7 +63,7 @@ bool trace_name_threads(trace *t)
         thread->recorded.events = max_size(thread->recorded.events, thread->events);
         thread->recorded.samples = max_size(thread->recorded.samples, thread->samples);
         t->has_timeline |=
-            ((thread->slice_traits | thread->recorded.lost_traits) & IS_TIMELINE) != 0;
+            ((thread->slice_classes | thread->recorded.lost_classes) & IS_TIMELINE) != 0;
         if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
             return false;
         t->processes.items[thread->process] = (process_info){

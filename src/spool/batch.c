@@ -101,7 +101,8 @@ static char *pack_lane(const batch *b, uint32_t lane, const uint32_t *indexes, s
 }
 
 /* Overwrites `indexes`. */
-static char *pack_outline(const batch *b, uint32_t lane, uint32_t *indexes, size_t count, char *to)
+static char *pack_top_level(const batch *b, uint32_t lane, uint32_t *indexes, size_t count,
+                            char *to)
 {
     size_t kept = 0;
     int64_t covered = INT64_MIN;
@@ -127,7 +128,7 @@ bool batch_pack(batch *b, buffer *out)
         return false;
     if (count == 0)
         return true;
-    char *to = buffer_room(out, (b->outline_of ? 2 : 1) *
+    char *to = buffer_room(out, (b->top_level_lane_of ? 2 : 1) *
                                     (most_bytes + most_segments * sizeof(segment_header)));
     if (!to || !VEC_RESERVE(b->pool, b->sorted, 3 * count))
         return false;
@@ -137,8 +138,8 @@ bool batch_pack(batch *b, buffer *out)
         uint32_t *indexes = b->sorted.items + start;
         sort_lane(b->records.items, indexes, end - start, b->sorted.items + count);
         to = pack_lane(b, lane, indexes, end - start, to);
-        if (b->outline_of && b->outline_of(lane))
-            to = pack_outline(b, b->outline_of(lane), indexes, end - start, to);
+        if (b->top_level_lane_of && b->top_level_lane_of(lane))
+            to = pack_top_level(b, b->top_level_lane_of(lane), indexes, end - start, to);
         b->lane_sizes.items[lane] = 0;
         start = end;
     }

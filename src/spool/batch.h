@@ -19,7 +19,7 @@ typedef struct {
     /* May be NULL. Gives a lane that also gets each record which ends after all before it in its
      * batch, or 0. Those few cover the same time as all do. If they are not few, as in a shuffled
      * file, the lane is given up. */
-    uint32_t (*outline_of)(uint32_t lane);
+    uint32_t (*top_level_lane_of)(uint32_t lane);
 } batch;
 
 /* Packed output is a series of these, each followed by its records. */

@@ -41,7 +41,7 @@ static inline uint64_t spool_count(const spool *s, uint32_t lane)
     return lane < s->lanes.count ? s->lanes.items[lane].record_count : 0;
 }
 
-/* Such a lane lacks records; see batch.outline_of. */
+/* Such a lane lacks records; see batch.top_level_lane_of. */
 static inline bool spool_gave_up(const spool *s, uint32_t lane)
 {
     return lane < s->lanes.count && s->lanes.items[lane].given_up;

@@ -55,9 +55,9 @@ bool path_tree_add_rows(path_tree *t, table *rows)
     int64_t depth = 0; /* that a child of `node` would have */
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
-        const dict_key key = {row[NAME].text, row[URL].text,
-                              (uint64_t)max64(0, row[LINE].number) << 32 |
-                                  (uint64_t)max64(0, row[COLUMN].number)};
+        const dict_key key = frame_to_key((call_frame){row[NAME].text, row[URL].text,
+                                                       (uint32_t)max64(0, row[LINE].number),
+                                                       (uint32_t)max64(0, row[COLUMN].number)});
         for (; depth > max64(0, row[DEPTH].number); depth--)
             node = t->nodes.items[node].parent;
         if ((node = path_tree_child(t, node, dict_add(&t->frames, key))) == NO_ID)
@@ -75,9 +75,7 @@ bool path_tree_add_rows(path_tree *t, table *rows)
 
 static int compare_frames(const path_tree *t, uint32_t a, uint32_t b)
 {
-    const dict_key x = dict_get(&t->frames, a), y = dict_get(&t->frames, b);
-    const int by_name = str_compare(x.a, y.a), by_url = by_name ? by_name : str_compare(x.b, y.b);
-    return by_url ? by_url : ORDER_OF(x.tag, y.tag);
+    return frame_compare(dict_get(&t->frames, a), dict_get(&t->frames, b));
 }
 
 static bool write_row(const path_tree *t, table *out, size_t depth, const path_node *node)
@@ -86,10 +84,10 @@ static bool write_row(const path_tree *t, table *out, size_t depth, const path_n
         table_skip(out, 1);
         return true;
     }
-    const dict_key frame = dict_get(&t->frames, node->frame);
-    return table_add(out, (cell[]){cell_number((int64_t)depth), cell_text(frame.a),
-                                   cell_text(frame.b), cell_position((uint32_t)(frame.tag >> 32)),
-                                   cell_position((uint32_t)frame.tag), cell_number(node->self),
+    const call_frame frame = frame_from_key(dict_get(&t->frames, node->frame));
+    return table_add(out, (cell[]){cell_number((int64_t)depth), cell_text(frame.name),
+                                   cell_text(frame.url), cell_position(frame.line),
+                                   cell_position(frame.column), cell_number(node->self),
                                    cell_number(node->total),
                                    cell_number(t->has_samples ? (int64_t)node->samples : UNKNOWN)});
 }

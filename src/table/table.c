@@ -292,6 +292,13 @@ str table_text(const table *t, const cell *row, const char *name)
     return text.ptr ? text : STR("");
 }
 
+call_frame table_frame(const table *t, const cell *row)
+{
+    return (call_frame){table_text(t, row, "name"), table_text(t, row, "url"),
+                        (uint32_t)max64(0, table_number(t, row, "line")),
+                        (uint32_t)max64(0, table_number(t, row, "column"))};
+}
+
 cell *table_copy_row(pool *p, const table *t, const cell *row)
 {
     size_t size = t->column_count * sizeof(cell);

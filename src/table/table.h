@@ -6,6 +6,7 @@
 #define TABLE_TABLE_H
 
 #include "base/pattern.h"
+#include "format/frame.h"
 #include "spool/spool.h"
 
 typedef enum {
@@ -168,6 +169,9 @@ static inline int64_t table_number(const table *t, const cell *row, const char *
 
 /* Empty for null. */
 str table_text(const table *t, const cell *row, const char *name);
+
+/* From the columns name, url, line and column. */
+call_frame table_frame(const table *t, const cell *row);
 
 /* A copy in the table's pool of the first row, or a row of nulls; NULL only on failure. */
 const cell *table_first_row(table *t);

@@ -8,15 +8,15 @@
 #define MESSAGING (ACTIVITY_MESSAGING << ACTIVITY_SHIFT)
 #define SYSTEM (ACTIVITY_SYSTEM << ACTIVITY_SHIFT)
 #define ROLE(name) (ROLE_##name << ROLE_SHIFT)
-#define KNOWN(name, traits)                                                                        \
+#define KNOWN(name, classes)                                                                       \
     {                                                                                              \
-        name, sizeof(name) - 1, traits                                                             \
+        name, sizeof(name) - 1, classes                                                            \
     }
 
-/* What a prefix implies is added in prefix_traits(). */
+/* What a prefix implies is added in prefix_classes(). */
 static const struct {
     char name[48];
-    uint32_t len, traits;
+    uint32_t len, classes;
 } known[] = {
     KNOWN("RunTask", IS_TASK | SYSTEM),
     KNOWN("ThreadControllerImpl::RunTask", IS_TASK),
@@ -119,7 +119,7 @@ static size_t first_slot(str name)
     return (padded_head(name) + name.len) * UINT64_C(0x9e3779b97f4a7c15) >> 54;
 }
 
-void traits_index_init(traits_index *index)
+void known_events_init(known_events *index)
 {
     memset(index, 0, sizeof *index);
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -130,7 +130,7 @@ void traits_index_init(traits_index *index)
     }
 }
 
-static uint32_t prefix_traits(str name)
+static uint32_t prefix_classes(str name)
 {
     if (name.len < 2)
         return 0;
@@ -141,19 +141,19 @@ static uint32_t prefix_traits(str name)
     return str_starts(name, "Total ") ? IS_CLANG_TOTAL : 0;
 }
 
-uint32_t traits_of(const traits_index *index, str name)
+uint32_t classes_of_name(const known_events *index, str name)
 {
     for (size_t at = first_slot(name); index->slots[at]; at = (at + 1) % sizeof index->slots) {
         const size_t i = index->slots[at] - 1u;
         if (known[i].len == name.len && padded_equal(known[i].name, name))
-            return known[i].traits | prefix_traits(name);
+            return known[i].classes | prefix_classes(name);
     }
-    return prefix_traits(name);
+    return prefix_classes(name);
 }
 
-uint32_t traits_of_label(const traits_index *index, str name, str categories)
+uint32_t classes_of_label(const known_events *index, str name, str categories)
 {
-    const uint32_t of_name = traits_of(index, name);
+    const uint32_t of_name = classes_of_name(index, name);
     const bool is_timeline =
         (of_name & HAS_ACTIVITY) && has_category(categories, "devtools.timeline");
     return of_name | (is_timeline ? IS_TIMELINE : 0) |

@@ -54,7 +54,7 @@ typedef enum {
     ROLE_FIRST_PAINT,
     ROLE_LARGEST_PAINT,
     ROLE_LAYER_TREE,
-    ROLE_LAST_PAGE_FACT = ROLE_LAYER_TREE,
+    ROLE_LAST_OF_PAGE = ROLE_LAYER_TREE,
     ROLE_DRAWN_FRAME,
     ROLE_DROPPED_FRAME,
     ROLE_LAYOUT_SHIFT,
@@ -70,27 +70,27 @@ typedef enum {
     ROLE_COMPILED_MODULE,
 } event_role;
 
-static inline activity activity_of(uint32_t traits)
+static inline activity activity_of(uint32_t classes)
 {
-    return (activity)(traits >> ACTIVITY_SHIFT & 15);
+    return (activity)(classes >> ACTIVITY_SHIFT & 15);
 }
 
-static inline event_role role_of(uint32_t traits)
+static inline event_role role_of(uint32_t classes)
 {
-    return (event_role)(traits >> ROLE_SHIFT & 63);
+    return (event_role)(classes >> ROLE_SHIFT & 63);
 }
 
 typedef struct {
     uint8_t slots[1024]; /* 1 + an index into the known names */
-} traits_index;
+} known_events;
 
-void traits_index_init(traits_index *index);
+void known_events_init(known_events *index);
 
 /* The name must be padded. An unknown name gives 0. */
-uint32_t traits_of(const traits_index *index, str name);
+uint32_t classes_of_name(const known_events *index, str name);
 
 /* The same, with what the categories add. */
-uint32_t traits_of_label(const traits_index *index, str name, str categories);
+uint32_t classes_of_label(const known_events *index, str name, str categories);
 
 /* Whether the event is one that a profiler or build tool adds to repeat other work: 0,
  * IS_TORCH_SPAN or IS_CRITICAL_PATH. */

@@ -46,7 +46,7 @@ NEVER_INLINE static uint32_t unknown_stack(sample_cursor *c)
     c->unknown++;
     if (t->unknown_stack == ROOT_STACK) {
         const uint32_t added =
-            trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR("(unknown)")));
+            trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(UNKNOWN_NAME)));
         t->unknown_stack = added == NO_ID ? ROOT_STACK : added;
     }
     return t->unknown_stack;

@@ -9,11 +9,11 @@ static void destroy_lock(void *lock)
     pthread_mutex_destroy(lock);
 }
 
-static uint32_t outline_of(uint32_t lane)
+static uint32_t top_level_lane_of(uint32_t lane)
 {
     const bool holds_slices =
         lane >= SHARED_LANES && (lane - SHARED_LANES) % THREAD_LANES == LANE_SLICES;
-    return holds_slices ? lane - LANE_SLICES + LANE_OUTLINE : 0;
+    return holds_slices ? lane - LANE_SLICES + LANE_TOP_LEVEL : 0;
 }
 
 trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *maps_dir)
@@ -35,7 +35,7 @@ trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *ma
     t->labels.pool = t->texts.pool = t->frames.pool = names;
     t->thread_ids.pool = t->profile_ids.pool = t->process_ids.pool = p;
     spool_init(&t->spool, records, j->resources->tuning.spool_bytes);
-    t->spool.pending.outline_of = needs & NEED_OUTLINES ? outline_of : NULL;
+    t->spool.pending.top_level_lane_of = needs & NEED_TOP_LEVEL ? top_level_lane_of : NULL;
     store_init(&t->source_maps, records, j->resources->tuning.table_bytes);
     pthread_mutex_init(&t->lock, NULL);
     const bool ready = pool_defer(p, destroy_lock, &t->lock) && t->tree_pool &&
@@ -55,7 +55,7 @@ void trace_destroy(trace *t)
 
 dict_key frame_key(const call_frame *frame)
 {
-    static const char anonymous[PADDING] = "(anonymous)";
+    static const char anonymous[PADDING] = ANONYMOUS_NAME;
     return (dict_key){frame->name.len ? frame->name : str_of(anonymous), frame->url,
                       (uint64_t)frame->line << 32 | frame->column};
 }
@@ -68,13 +68,13 @@ call_frame trace_frame(const trace *t, uint32_t frame)
 
 static bool describe_labels(trace *t)
 {
-    traits_index index;
-    traits_index_init(&index);
-    t->label_traits = POOL_ARRAY(t->labels.pool, uint32_t, dict_count(&t->labels));
-    for (uint32_t label = 0; t->label_traits && label < dict_count(&t->labels); label++)
-        t->label_traits[label] = IS_ANY | traits_of_label(&index, trace_label_name(t, label),
-                                                          trace_label_category(t, label));
-    return t->label_traits != NULL;
+    known_events index;
+    known_events_init(&index);
+    t->label_classes = POOL_ARRAY(t->labels.pool, uint32_t, dict_count(&t->labels));
+    for (uint32_t label = 0; t->label_classes && label < dict_count(&t->labels); label++)
+        t->label_classes[label] = IS_ANY | classes_of_label(&index, trace_label_name(t, label),
+                                                            trace_label_category(t, label));
+    return t->label_classes != NULL;
 }
 
 static void include_samples(const trace *t, time_bounds *bounds)
@@ -164,6 +164,6 @@ bool trace_finish(trace *t)
     find_bounds(t, started_at);
     return find_compiled_source(t) && trace_find_sample_gaps(t) && trace_pair_slices(t) &&
            trace_pair_includes(t) && trace_pair_spans(t) && trace_resolve_time_stamps(t) &&
-           trace_merge_inputs(t) && trace_join_requests(t) && spool_flush(&t->spool) &&
+           trace_merge_interactions(t) && trace_join_requests(t) && spool_flush(&t->spool) &&
            source_maps_apply(t) && !job_failed(t->job);
 }

@@ -16,7 +16,7 @@ typedef enum {
     NEED_LINES = 1 << 3,
     NEED_ASYNC = 1 << 4,
     NEED_TIMINGS = 1 << 5, /* marks, measures and console timers */
-    NEED_INPUTS = 1 << 6,
+    NEED_INTERACTIONS = 1 << 6,
     NEED_REQUESTS = 1 << 7,
     NEED_PAGE_METRICS = 1 << 8,
     NEED_CALLS = 1 << 9,
@@ -28,7 +28,7 @@ typedef enum {
     NEED_SIZES = 1 << 15,
     NEED_TEXT = 1 << 16,        /* a second reading */
     NEED_PAIRS = 1 << 17,       /* where the halves of the slices and spans are */
-    NEED_OUTLINES = 1 << 18,    /* to tell quickly how busy each of many threads was */
+    NEED_TOP_LEVEL = 1 << 18,   /* to tell quickly how busy each of many threads was */
     NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
     NEED_SPARE_SPANS = 1 << 20, /* all async spans, unless the trace proves to be full of tasks */
 } need;
@@ -36,8 +36,8 @@ typedef enum {
 /* Unless it says otherwise, a record has the event's ts, thread and label, and its offset as order.
  */
 typedef enum {
-    LANE_NAMES,      /* in file order; value: whether it names the process; blob: the name */
-    LANE_PAGE_FACTS, /* label: the role; blob: args */
+    LANE_NAMES,       /* in file order; value: whether it names the process; blob: the name */
+    LANE_PAGE_EVENTS, /* label: the role; blob: args */
     LANE_MARKS,
     LANE_TIME_STAMPS,    /* blob: time_stamp_ends, if it is a span */
     LANE_INCLUDE_HALVES, /* in file order; cpu: ts; value: as for slices; blob: the pairing key */
@@ -47,9 +47,9 @@ typedef enum {
     LANE_UNFINISHED,     /* open when their writer died; time: the offset; cpu: ts */
     LANE_ASYNC_HALVES,   /* grouped; cpu: a hash of the name, or 0; value and blob as for spans */
     LANE_SPARE_HALVES,   /* the same, for NEED_SPARE_SPANS */
-    LANE_SPANS,          /* value: a span_kind; blob: input_timing, if it is an interaction */
-    LANE_INPUT_PARTS,
-    LANE_INPUTS,         /* blob: input_timing */
+    LANE_SPANS,          /* value: a span_kind; blob: interaction_timing, if it is an interaction */
+    LANE_INTERACTION_PARTS,
+    LANE_INTERACTIONS,   /* blob: interaction_timing */
     LANE_REQUEST_PARTS,  /* grouped; cpu: the role; value: status or bytes; blob: URL */
     LANE_REQUESTS,       /* dur is UNKNOWN if unfinished; cpu: status; value: bytes; blob: URL */
     LANE_SHIFTS,         /* blob: the score, a double; none for a navigation */
@@ -61,10 +61,10 @@ typedef enum {
 } shared_lane;
 
 typedef enum {
-    LANE_SLICES,  /* value: 1 + the text at the arg path, or 0; blob: slice_detail, if any */
-    LANE_OUTLINE, /* the outermost slices, and a few more */
-    LANE_HALVES,  /* B and E; cpu: tts */
-    LANE_SAMPLES, /* only for a profile that is far out of order */
+    LANE_SLICES,    /* value: 1 + the text at the arg path, or 0; blob: slice_detail, if any */
+    LANE_TOP_LEVEL, /* the outermost slices, and a few more */
+    LANE_HALVES,    /* B and E; cpu: tts */
+    LANE_SAMPLES,   /* only for a profile that is far out of order */
     THREAD_LANES
 } thread_lane;
 
@@ -115,7 +115,7 @@ static inline slice_detail detail_of(const record *r)
 typedef struct {
     int64_t processing_start, processing_end;
     int64_t type; /* a text id */
-} input_timing;
+} interaction_timing;
 
 /* An end of a console.timeStamp that is a span: a time, or an earlier stamp's label. */
 typedef struct {
@@ -146,13 +146,13 @@ static inline load_paints paints_of(const record *load)
 /* What a thread had in the recording. In a cut, this is more than the file still holds. */
 typedef struct {
     uint64_t events, samples;
-    uint32_t lost_traits; /* of slices that the cut may have left out */
+    uint32_t lost_classes; /* of slices that the cut may have left out */
 } recorded_amounts;
 
 typedef struct {
     uint64_t events, samples;
     uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
-    uint32_t slice_traits;                                   /* of all its slices together */
+    uint32_t slice_classes;                                  /* of all its slices together */
     recorded_amounts recorded;
     bool repeats_work; /* its slices only sum up those of other threads */
     bool has_slices;   /* with a length */
@@ -246,7 +246,7 @@ typedef struct {
     uint64_t samples;
     bool has_timeline; /* the devtools.timeline category was recorded */
     str compiled;      /* the source of a clang trace, or empty */
-    uint32_t *label_traits;
+    uint32_t *label_classes;
     dict process_ids;
     VEC(process_info) processes;
     VEC(uint32_t) thread_order; /* the threads that exist, by pid and tid */
@@ -361,7 +361,7 @@ bool trace_pair_slices(trace *t);
 bool trace_pair_includes(trace *t);
 bool trace_pair_spans(trace *t);
 bool trace_resolve_time_stamps(trace *t);
-bool trace_merge_inputs(trace *t);
+bool trace_merge_interactions(trace *t);
 bool trace_join_requests(trace *t);
 
 #endif

@@ -273,7 +273,7 @@ bool budget_read(budget *rules, options *o, const char *path)
     buffer text = {.pool = o->pool};
     bool ok = read_text(p.job, path, &text);
     str rest = buffer_str(&text);
-    for (rest = str_from(rest, str_starts(rest, "\xef\xbb\xbf") ? 3 : 0); ok && rest.len;) {
+    for (rest = without_byte_order_mark(rest); ok && rest.len;) {
         p.line = take_line(&rest);
         p.line_number++;
         p.rest = str_trim(p.line);

@@ -70,7 +70,7 @@ static void warn_of_what_no_rule_uses(check_state *s, const range_spec *outside_
         warn_of_idle_flag(q, "min", "check shows every rule");
 }
 
-static bool plan(check_state *s)
+static bool make_plan(check_state *s)
 {
     query *q = s->query;
     options *o = &q->options;
@@ -113,7 +113,7 @@ static bool measure(check_state *s, rule_state *own, const whole_run *run)
                     cell_is_null(value) ? 0 : number_in(&r->metric, value));
 }
 
-static bool take_run(const request *asked, const whole_run *run)
+static bool take_run(const plan *asked, const whole_run *run)
 {
     check_state *s = asked->state;
     pool *p = s->query->pool;
@@ -131,10 +131,10 @@ static bool take_run(const request *asked, const whole_run *run)
 static bool read_sides(check_state *s)
 {
     query *q = s->query;
-    request asked = {.query = q,
-                     .questions = s->questions.items,
-                     .question_count = s->questions.count,
-                     .state = s};
+    plan asked = {.query = q,
+                  .questions = s->questions.items,
+                  .question_count = s->questions.count,
+                  .state = s};
     const run_taker taker = {.take_run = take_run};
     const bool needs_base = s->base_question_count > 0;
     grouping_choice grouping = {0};
@@ -253,7 +253,7 @@ static bool run_check(query *q)
     q->result.subject = s.budget_path;
     q->result.rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     s.found_suspects = suspects_table(&q->job);
-    bool ok = q->result.rows && s.found_suspects && plan(&s) && read_sides(&s);
+    bool ok = q->result.rows && s.found_suspects && make_plan(&s) && read_sides(&s);
     for (size_t i = 0; ok && i < s.rules.count; i++)
         ok = judge(&s, &s.rules.items[i]);
     return ok && query_add_section(q, "suspects", s.found_suspects) && runs_add_section(q);

@@ -164,7 +164,7 @@ typedef struct {
     const rule *rule;
     topic topic;
     activity activity;
-    traits_index traits;
+    known_events classes;
     buffer padded;
 } search;
 
@@ -174,10 +174,10 @@ static bool is_candidate(search *s, str name, str url)
         return pattern_matches(s->rule->pattern, name) ||
                (url.len && pattern_matches(s->rule->pattern, url));
     if (s->topic != ABOUT_EVENTS)
-        return !str_is(name, "(idle)") && !(s->activity && str_is(name, "(program)"));
+        return !str_is(name, IDLE_NAME) && !(s->activity && str_is(name, PROGRAM_NAME));
     return !s->activity ||
            (buffer_set(&s->padded, name) &&
-            activity_of(traits_of(&s->traits, buffer_str(&s->padded))) == s->activity);
+            activity_of(classes_of_name(&s->classes, buffer_str(&s->padded))) == s->activity);
 }
 
 /* Returns whether there was any candidate. */
@@ -229,7 +229,7 @@ topic suspects_find(suspects *s, const rule *broken, table *found)
     if (!ranked)
         return ABOUT_METRICS;
     search own = {broken, first.topic, first.activity, .padded.pool = ranked->pool};
-    traits_index_init(&own.traits);
+    known_events_init(&own.classes);
     if (!rank_candidates(&own, compared, ranked) && own.topic == ABOUT_FUNCTIONS &&
         (compared = compare_sides(s, own.topic = ABOUT_EVENTS)))
         rank_candidates(&own, compared, ranked);

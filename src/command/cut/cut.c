@@ -11,7 +11,7 @@ static bool has_more_than_notes(const warning_set *warnings)
     return false;
 }
 
-static bool cut_trace(const request *asked, view *v, recording *answered)
+static bool cut_trace(const plan *asked, view *v, file_answers *answered)
 {
     query *q = asked->query;
     const options *o = &q->options;
@@ -57,13 +57,13 @@ static bool run_cut(query *q)
         return job_fail(&q->job, FAIL_USAGE,
                         "cut takes one file, or - for standard input (see: hotspan cut --help)");
     bool was_trace = false;
-    const request asked = {.query = q,
-                           .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
-                                    (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
-                           .heeds = HEEDS_FOCUS,
-                           .visit = cut_trace,
-                           .state = &was_trace};
-    return query_single_range(q, &only) && request_run(&asked, &files) &&
+    const plan asked = {.query = q,
+                        .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
+                                 (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
+                        .heeds = HEEDS_FOCUS,
+                        .visit = cut_trace,
+                        .state = &was_trace};
+    return query_single_range(q, &only) && plan_run(&asked, &files) &&
            (was_trace || job_fail(&q->job, FAIL_USAGE, "%s: a summary holds no events to cut",
                                   files.items[0].path));
 }

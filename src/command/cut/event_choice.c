@@ -26,7 +26,7 @@ struct event_choice {
     spool verdicts;
     spool_cursor cursor;
     const record *next;
-    traits_index traits;
+    known_events classes;
     buffer scratch;
 };
 
@@ -60,13 +60,13 @@ range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
 }
 
 /* The slices that DevTools draws say what started a task and how much of it was GC. */
-static range *range_for(const event_choice *c, uint32_t thread, uint32_t traits)
+static range *range_for(const event_choice *c, uint32_t thread, uint32_t classes)
 {
     if (c->slice_ranges)
         return range_of(c, thread);
-    return role_of(traits) == ROLE_EVENT_TIMING ? c->input_range
-           : traits & (HAS_ACTIVITY | IS_TASK)  ? event_choice_sampled_range(c, thread)
-                                                : c->view->range;
+    return role_of(classes) == ROLE_EVENT_TIMING ? c->input_range
+           : classes & (HAS_ACTIVITY | IS_TASK)  ? event_choice_sampled_range(c, thread)
+                                                 : c->view->range;
 }
 
 static bool passes_categories(event_choice *c, str categories)
@@ -93,11 +93,11 @@ static bool add_verdict(event_choice *c, uint64_t offset, uint64_t group, int64_
 static int64_t judge_pair(event_choice *c, const record *pair)
 {
     const dict_key label = dict_get(&c->trace->labels, pair->label);
-    if (identifies_page(role_of(c->trace->label_traits[pair->label])))
+    if (identifies_page(role_of(c->trace->label_classes[pair->label])))
         return ESSENTIAL_GROUP;
     const bool stays =
         pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
-        range_overlaps(range_for(c, pair->thread, c->trace->label_traits[pair->label]), pair->time,
+        range_overlaps(range_for(c, pair->thread, c->trace->label_classes[pair->label]), pair->time,
                        pair->time + pair->dur) &&
         passes_label(c, label.a, label.b);
     return stays ? pair->dur : DROPPED_GROUP;
@@ -109,7 +109,7 @@ static bool judge_pairs(event_choice *c)
     bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_PAIRS);
     for (const record *pair; ok && (pair = spool_cursor_next(&c->cursor));) {
         const int64_t length = judge_pair(c, pair);
-        range *near = range_for(c, pair->thread, c->trace->label_traits[pair->label]);
+        range *near = range_for(c, pair->thread, c->trace->label_classes[pair->label]);
         /* A console.timeStamp lies outside its span, and the stamps that it names are marks of
          * their own. */
         if (length == DROPPED_GROUP && pair->cpu == PAIR_OF_STAMPS)
@@ -204,7 +204,7 @@ static bool prepare_threads(event_choice *c)
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
-    if (job_failed(t->job) || !spool_cursor_open(&c->cursor, &t->spool, LANE_PAGE_FACTS))
+    if (job_failed(t->job) || !spool_cursor_open(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
     for (const record *fact; (fact = spool_cursor_next(&c->cursor));)
         if (identifies_page((event_role)fact->label))
@@ -238,7 +238,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
         !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
     spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
-    traits_index_init(&c->traits);
+    known_events_init(&c->classes);
     const bool ok = prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_requests(c) && judge_loads(c) &&
                     mark_pairs_find(c->trace, judge_mark_pair, c);
@@ -306,20 +306,20 @@ static bool is_landmark(const event *e, event_role role)
            is_user_timing(event_text(e, FIELD_CAT));
 }
 
-static event_verdict judge_alone(event_choice *c, const event *e, uint32_t traits)
+static event_verdict judge_alone(event_choice *c, const event *e, uint32_t classes)
 {
     const event_verdict dropped = {EVENT_DROPPED};
     const bool is_instant = e->phase == 'I' || e->phase == 'i' || e->phase == 'R';
     const int64_t dur = e->phase == 'X' ? max64(e->dur, 0) : 0;
     /* The mark that ends a range lies just outside it, and must be there to name it again. */
     const int64_t start = e->ts - is_instant, end = e->ts + dur + is_instant;
-    const bool describes_task = e->phase == 'X' && (traits & (HAS_ACTIVITY | IS_TASK));
+    const bool describes_task = e->phase == 'X' && (classes & (HAS_ACTIVITY | IS_TASK));
     if (!describes_task && !range_overlaps(c->view->range, start, end))
         return dropped;
     const uint32_t thread = c->all_threads && !describes_task ? NO_ID : thread_of(c, e);
-    const int64_t length = is_instant && is_landmark(e, role_of(traits)) ? LANDMARK_LENGTH : dur;
+    const int64_t length = is_instant && is_landmark(e, role_of(classes)) ? LANDMARK_LENGTH : dur;
     if (length < c->min || !event_choice_has_thread(c, thread) ||
-        !range_overlaps(range_for(c, thread, describes_task ? traits : 0), start, end) ||
+        !range_overlaps(range_for(c, thread, describes_task ? classes : 0), start, end) ||
         !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)))
         return dropped;
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};
@@ -350,6 +350,6 @@ event_verdict event_choice_judge(event_choice *c, const event *e)
         return keeps_metadata(c, e) ? essential : dropped;
     if (event_is_of_profile(e))
         return keeps_profile(c, e) ? essential : dropped;
-    const uint32_t traits = traits_of(&c->traits, event_text(e, FIELD_NAME));
-    return identifies_page(role_of(traits)) ? essential : judge_alone(c, e, traits);
+    const uint32_t classes = classes_of_name(&c->classes, event_text(e, FIELD_NAME));
+    return identifies_page(role_of(classes)) ? essential : judge_alone(c, e, classes);
 }

@@ -20,8 +20,8 @@ static bool keeps_every_kind(const options *o)
 static void add_thread(const cutter *c, uint32_t id, buffer *out)
 {
     const thread_info *thread = &c->trace->threads.items[id];
-    const uint32_t traits =
-        keeps_every_kind(c->options) ? thread->slice_traits | thread->recorded.lost_traits : 0;
+    const uint32_t classes =
+        keeps_every_kind(c->options) ? thread->slice_classes | thread->recorded.lost_classes : 0;
     buffer_printf(out, "%s{\"pid\":", str_ends(buffer_str(out), "[") ? "" : ",");
     json_add_string(out, trace_pid(c->trace, id));
     buffer_add_str(out, STR(",\"tid\":"));
@@ -31,8 +31,8 @@ static void add_thread(const cutter *c, uint32_t id, buffer *out)
                   selection_has_samples(c->view->selection, id) ? thread->recorded.samples : 0);
     add_word(out, thread->has_slices, "slices");
     add_word(out, thread->repeats_work, "repeats");
-    for (const cut_word *trait = cut_trait_words; trait->word; trait++)
-        add_word(out, traits & trait->value, trait->word);
+    for (const cut_word *kind = cut_class_words; kind->word; kind++)
+        add_word(out, classes & kind->value, kind->word);
     buffer_add_str(out, STR("]}"));
 }
 

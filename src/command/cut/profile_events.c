@@ -71,7 +71,7 @@ void profile_events_read(profile_events *p, uint32_t thread, const event *e)
 typedef struct {
     profile_events *events;
     trace_writer *to;
-    const excerpt *excerpt;
+    const profile_builder *profile_builder;
     uint32_t thread;
     size_t number;
     buffer data;
@@ -94,7 +94,7 @@ static void put_event(chunk_writer *w, const char *name, int64_t ts)
 
 static void put_trace_ids(chunk_writer *w)
 {
-    const excerpt *x = w->excerpt;
+    const profile_builder *x = w->profile_builder;
     spool_cursor ids = {.pool = x->pool};
     spool_cursor_open(&ids, &w->events->trace_ids, w->thread);
     const record *id = spool_cursor_next(&ids);
@@ -112,7 +112,7 @@ static void put_trace_ids(chunk_writer *w)
 
 static void put_profile(chunk_writer *w)
 {
-    const excerpt *x = w->excerpt;
+    const profile_builder *x = w->profile_builder;
     buffer_printf(&w->data, "\"startTime\":%s", format_micros(x->start).text);
     put_event(w, "Profile", x->start);
     for (size_t done = 0, ticks = 0; done < x->paths.nodes.count;) {
@@ -128,8 +128,8 @@ static void put_profile(chunk_writer *w)
     }
 }
 
-void profile_events_write(profile_events *p, trace_writer *to, const excerpt *x, uint32_t thread,
-                          size_t number)
+void profile_events_write(profile_events *p, trace_writer *to, const profile_builder *x,
+                          uint32_t thread, size_t number)
 {
     if (x->count)
         put_profile(&(chunk_writer){p, to, x, thread, number, {.pool = x->pool}});

@@ -25,7 +25,7 @@ void profile_events_init(profile_events *p, pool *memory, const view *v);
 void profile_events_read(profile_events *p, uint32_t thread, const event *e);
 
 /* `x` has that thread alone, and is finished. `number` tells the profile from the others. */
-void profile_events_write(profile_events *p, trace_writer *to, const excerpt *x, uint32_t thread,
-                          size_t number);
+void profile_events_write(profile_events *p, trace_writer *to, const profile_builder *x,
+                          uint32_t thread, size_t number);
 
 #endif

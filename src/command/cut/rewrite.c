@@ -43,9 +43,9 @@ static range *with_last_instant(pool *p, range *r)
     return longer;
 }
 
-static excerpt *excerpt_of_thread(const cutter *c, uint32_t thread)
+static profile_builder *profile_of_thread(const cutter *c, uint32_t thread)
 {
-    excerpt *x = excerpt_create(c->trace->job);
+    profile_builder *x = profile_builder_create(c->trace->job);
     if (!x)
         return NULL;
     view around = *c->view;
@@ -57,7 +57,7 @@ static excerpt *excerpt_of_thread(const cutter *c, uint32_t thread)
     x->stack_scripts = c->profiles.stack_scripts.items;
     x->stack_script_count = c->profiles.stack_scripts.count;
     if (around.range && keeps_samples_of(c, thread))
-        excerpt_add_thread(x, &around, thread);
+        profile_builder_add_thread(x, &around, thread);
     return job_failed(c->trace->job) ? NULL : x;
 }
 
@@ -66,10 +66,10 @@ static bool put_profile_events(cutter *c)
     const trace *t = c->trace;
     for (size_t i = 0, number = 0; c->rewrites_profiles && i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];
-        excerpt *x = keeps_samples_of(c, thread) ? excerpt_of_thread(c, thread) : NULL;
-        if (x && excerpt_finish(x))
+        profile_builder *x = keeps_samples_of(c, thread) ? profile_of_thread(c, thread) : NULL;
+        if (x && profile_builder_finish(x))
             profile_events_write(&c->profiles, &c->writer, x, thread, ++number);
-        excerpt_destroy(x);
+        profile_builder_destroy(x);
     }
     return !job_failed(t->job);
 }
@@ -77,7 +77,7 @@ static bool put_profile_events(cutter *c)
 static bool write_cpuprofile(cutter *c, output *out)
 {
     const trace *t = c->trace;
-    excerpt *x = excerpt_of_thread(c, t->thread_order.items[0]);
+    profile_builder *x = profile_of_thread(c, t->thread_order.items[0]);
     if (!x)
         return false;
     buffer members = {.pool = x->pool};
@@ -85,10 +85,11 @@ static bool write_cpuprofile(cutter *c, output *out)
     x->end = end_of_range(c);
     if (c->selects && x->count == 0)
         job_fail(t->job, FAIL_NO_MATCH, "the selectors leave no sample");
-    const bool ok = !job_failed(t->job) && excerpt_finish(x) && cutter_add_members(c, &members) &&
-                    render_cpuprofile(&(json_layout){.out = out, .pretty = c->options->pretty}, x,
+    const bool ok = !job_failed(t->job) && profile_builder_finish(x) &&
+                    cutter_add_members(c, &members) &&
+                    render_cpuprofile(&(json_printer){.out = out, .pretty = c->options->pretty}, x,
                                       buffer_str(&members));
-    excerpt_destroy(x);
+    profile_builder_destroy(x);
     return ok;
 }
 
@@ -187,7 +188,7 @@ static void take_event(void *target, const event *e)
             profile_events_read(&c->profiles, thread, e);
         return;
     }
-    const uint64_t before = json_layout_size(&c->writer.json);
+    const uint64_t before = json_printer_size(&c->writer.json);
     trace_writer_event(&c->writer, e->json);
     note_written(c, e);
     note_if_unfinished(c, e);
@@ -195,7 +196,7 @@ static void take_event(void *target, const event *e)
         spool_add(c->sizes, 0,
                   &(record){.time = verdict.length,
                             .order = ~verdict.group,
-                            .value = (int64_t)(json_layout_size(&c->writer.json) - before)});
+                            .value = (int64_t)(json_printer_size(&c->writer.json) - before)});
     const job *writing = pool_job(c->writer.json.out->text.pool);
     if (job_failed(writing))
         job_fail(c->trace->job, FAIL_CANCELLED, "the output failed");

@@ -1,7 +1,7 @@
 #include "command/cut/surroundings.h"
 
 /* Records that overlap each other count as one. */
-static range *widen(const view *v, pool *p, uint32_t lane, uint32_t traits)
+static range *widen(const view *v, pool *p, uint32_t lane, uint32_t classes)
 {
     range *touching = range_create(p);
     spool_cursor c = {.pool = pool_create(v->trace->job, "merge buffers")};
@@ -9,7 +9,7 @@ static range *widen(const view *v, pool *p, uint32_t lane, uint32_t traits)
     spool_cursor_open(&c, &v->trace->spool, lane);
     for (bool more = touching != NULL; more;) {
         const record *r = spool_cursor_next(&c);
-        if (r && !(v->trace->label_traits[r->label] & traits))
+        if (r && !(v->trace->label_classes[r->label] & classes))
             continue;
         if (!r || r->time >= end) {
             if (end > start && range_overlaps(v->range, start, end))
@@ -25,12 +25,12 @@ static range *widen(const view *v, pool *p, uint32_t lane, uint32_t traits)
 
 range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
 {
-    const uint32_t has = v->trace->threads.items[thread].slice_traits;
+    const uint32_t has = v->trace->threads.items[thread].slice_classes;
     const uint32_t wanted = (has & IS_TASK) | (has & (IS_LAYOUT | IS_STYLE) ? RUNS_SCRIPT : 0);
     return v->range_text && wanted ? widen(v, p, lane_of(thread, LANE_SLICES), wanted) : v->range;
 }
 
 range *range_with_whole_inputs(const view *v, pool *p)
 {
-    return v->range_text ? widen(v, p, LANE_INPUTS, IS_ANY) : v->range;
+    return v->range_text ? widen(v, p, LANE_INTERACTIONS, IS_ANY) : v->range;
 }

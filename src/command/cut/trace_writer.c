@@ -9,15 +9,15 @@ void trace_writer_begin(trace_writer *w, pool *p, output *out, bool pretty)
 {
     *w = (trace_writer){.json = {.out = out, .pretty = pretty}};
     store_init(&w->members, p, pool_job(p)->resources->tuning.table_bytes);
-    json_layout_put(&w->json, opening);
+    json_printer_put(&w->json, opening);
 }
 
 void trace_writer_event(trace_writer *w, str json)
 {
-    json_layout_put(&w->json, w->events++ ? "," : "");
+    json_printer_put(&w->json, w->events++ ? "," : "");
     if (!w->json.pretty)
         put(w->json.out, "\n");
-    json_layout_add_value(&w->json, json);
+    json_printer_add_value(&w->json, json);
 }
 
 static void follow_nesting(trace_writer *w, str piece)
@@ -72,15 +72,15 @@ bool trace_writer_end(trace_writer *w, str more_members)
     char piece[4096];
     if (!w->json.pretty)
         put(w->json.out, "\n");
-    json_layout_put(&w->json, "]");
+    json_printer_put(&w->json, "]");
     for (uint64_t at = 0; at < w->whole_members; at += sizeof piece) {
         const size_t len = min_size(sizeof piece, w->whole_members - at);
         if (!store_read(&w->members, at, piece, len))
             return false;
-        json_layout_add(&w->json, (str){piece, len});
+        json_printer_add(&w->json, (str){piece, len});
     }
-    json_layout_add(&w->json, more_members);
-    json_layout_put(&w->json, "}");
+    json_printer_add(&w->json, more_members);
+    json_printer_put(&w->json, "}");
     put(w->json.out, "\n");
     return true;
 }

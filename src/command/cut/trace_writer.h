@@ -6,7 +6,7 @@
 #include "trace/trace.h"
 
 typedef struct {
-    json_layout json;
+    json_printer json;
     uint64_t events;
 
     /* Members may come before the events, and the last may be cut short. */

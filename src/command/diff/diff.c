@@ -13,7 +13,7 @@ enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_ON_A_PAG
 
 typedef struct {
     const char *name;
-    spread metrics;
+    distribution metrics;
     combiner tree;
 } diff_side;
 
@@ -47,14 +47,14 @@ static side side_of(const differ *d, size_t first_question)
 }
 
 /* A worker can end before its first sample. Its profile has no rows, but it is still a profile. */
-static bool is_empty_profile(const recording *answered)
+static bool is_empty_profile(const file_answers *answered)
 {
     table *input = answered->input;
     return !answered->has_samples &&
            str_is(table_text(input, table_first_row(input), "format"), "cpuprofile");
 }
 
-static bool use_analysis(differ *d, const analysis *used, const recording *answered)
+static bool use_analysis(differ *d, const analysis *used, const file_answers *answered)
 {
     query *q = d->query;
     if (!d->comparison.pool)
@@ -76,7 +76,7 @@ static void count_samples(differ *d, table *input)
 }
 
 /* The graph shows means, so its trees are added up over all files, whichever run they are of. */
-static bool take_file(const request *asked, const recording *answered)
+static bool take_file(const plan *asked, const file_answers *answered)
 {
     differ *d = asked->state;
     const question *top = &asked->questions[ASK_TOP];
@@ -93,14 +93,14 @@ static bool take_file(const request *asked, const recording *answered)
     return ok;
 }
 
-static bool take_run(const request *asked, const whole_run *run)
+static bool take_run(const plan *asked, const whole_run *run)
 {
     differ *d = asked->state;
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         const side to = side_of(d, first);
         const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
         if (!metrics || !comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]) ||
-            !spread_add(&d->sides[to].metrics, 0, metrics))
+            !distribution_add(&d->sides[to].metrics, 0, metrics))
             return false;
     }
     return true;
@@ -121,11 +121,11 @@ static bool read_sides(differ *d, const analysis *top)
         questions[i] = (question){each[i % d->asked_of_each], within,
                                   !o->subject || i % d->asked_of_each == ASK_TREE};
     }
-    const request asked = {.query = q,
-                           .questions = questions,
-                           .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
-                           .arg_path = arg_path_of(o->subject),
-                           .state = d};
+    const plan asked = {.query = q,
+                        .questions = questions,
+                        .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
+                        .arg_path = arg_path_of(o->subject),
+                        .state = d};
     for (side s = SIDE_BASE; s < SIDES; s++)
         d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
     const run_taker taker = {take_file, take_run};
@@ -157,7 +157,7 @@ static bool add_sections(differ *d)
         return false;
     for (side s = SIDE_BASE; s < SIDES; s++) {
         diff_side *own = &d->sides[s];
-        table *summary = spread_summary(&own->metrics);
+        table *summary = distribution_summary(&own->metrics);
         const cell *first = summary ? table_first_row(summary) : NULL;
         cell *medians = first ? table_copy_row(q->pool, summary, first) : NULL;
         if (!medians)
@@ -218,8 +218,8 @@ static bool run_diff(query *q)
     differ d = {.query = q,
                 .asked_of_each = o->for_page ? MOST_ASKED : ASK_TREE,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
-    return top && d.metrics && spread_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
-           spread_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
+    return top && d.metrics && distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
+           distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
            compare(&d);
 }
 

@@ -5,7 +5,7 @@
 
 static bool load_metric(metric_changes *m, size_t index)
 {
-    spread *base = m->sides[SIDE_BASE];
+    distribution *base = m->sides[SIDE_BASE];
     return !column_holds_text(&base->like->columns[index]) &&
            spread_values(base, 0, index, m->values) &&
            spread_values(m->sides[SIDE_NEW], 0, index, m->values + base->row_count);
@@ -13,7 +13,7 @@ static bool load_metric(metric_changes *m, size_t index)
 
 bool metric_changes_begin(metric_changes *m)
 {
-    const spread *base = m->sides[SIDE_BASE];
+    const distribution *base = m->sides[SIDE_BASE];
     m->values = POOL_ARRAY(base->pool, double, base->row_count + m->sides[SIDE_NEW]->row_count);
     for (size_t i = 0; m->values && m->test && i < base->like->column_count; i++)
         if (load_metric(m, i))

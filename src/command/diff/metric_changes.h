@@ -6,9 +6,9 @@
 #include "combine/distribution.h"
 
 typedef struct {
-    spread *sides[SIDES]; /* each with one range, and a row for each run */
-    noise_test *test;     /* or NULL */
-    double *values;       /* of one metric, by run */
+    distribution *sides[SIDES]; /* each with one range, and a row for each run */
+    noise_test *test;           /* or NULL */
+    double *values;             /* of one metric, by run */
 } metric_changes;
 
 /* Adds the metrics to the test. */

@@ -15,7 +15,7 @@
 static int64_t delta_of(const table *t, const cell *row)
 {
     const bool of_sizes = table_column(t, "delta_bytes") >= 0;
-    if (str_is(table_text(t, row, "name"), "(idle)"))
+    if (str_is(table_text(t, row, "name"), IDLE_NAME))
         return 0;
     if (table_number(t, row, "noise") == 1 && table_number(t, row, "total_noise") == 0)
         return table_number(t, row, of_sizes ? "delta_count" : "delta_total_us");

@@ -29,8 +29,8 @@ static void put_hottest(draft *d)
     for (const cell *row; named < HOTTEST_NAMED && (row = table_next(&c));) {
         const str name = table_text(t, row, "name");
         const int64_t self = table_number(t, row, "self_us");
-        if (self <= 0 || str_is(name, "(idle)") || str_is(name, "(program)") ||
-            str_is(name, "(garbage collector)"))
+        if (self <= 0 || str_is(name, IDLE_NAME) || str_is(name, PROGRAM_NAME) ||
+            str_is(name, GC_NAME))
             continue;
         buffer_add_str(&line, named++ ? STR(", ") : STR(""));
         add_fitted(&line, str_first(name, LONGEST_NAME), 32, false);

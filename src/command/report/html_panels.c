@@ -367,7 +367,7 @@ static void add_other_threads(view_maker *c, uint32_t only_chosen)
                   (cell[]){NULL_CELL, cell_text(STR("thread")), cell_number(left_out)});
 }
 
-static bool visit(const request *asked, view *v, recording *answered)
+static bool visit(const plan *asked, view *v, file_answers *answered)
 {
     (void)answered;
     page_views *views = asked->query->state;
@@ -437,7 +437,7 @@ static const struct {
     [PAGE_ROWS] = {"page rows", COLUMNS(tree_columns)},
 };
 
-bool page_views_ask(page_views *views, request *asked)
+bool page_views_ask(page_views *views, plan *asked)
 {
     query *q = asked->query;
     *views = (page_views){0};

@@ -23,7 +23,7 @@ typedef struct {
 } page_views;
 
 /* Makes the request fill `views` from its first recording. It takes the query's `state`. */
-bool page_views_ask(page_views *views, request *asked);
+bool page_views_ask(page_views *views, plan *asked);
 
 /* A timeline is of one recording, so this adds nothing if there were more. */
 bool page_views_add_sections(const page_views *views, query *q);

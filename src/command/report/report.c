@@ -62,7 +62,7 @@ static bool run_report_for_page(query *q, const range_spec *within)
     totals[REPORT_SECTIONS].question.choice.name = q->options.name;
     totals[REPORT_SECTIONS].question.choice.min = max64(q->options.analysis.min, 0);
     page_views *views = POOL_NEW(q->pool, page_views);
-    request asked = {.query = q};
+    plan asked = {.query = q};
     if (!views || !page_views_ask(views, &asked) || !totals_run(asked, totals, COUNT_OF(totals)) ||
         !report_finish(q, totals))
         return false;
@@ -81,7 +81,7 @@ static bool run_report(query *q)
     if (q->options.for_page)
         return run_report_for_page(q, within);
     report_totals(q, within, totals);
-    return totals_run((request){.query = q}, totals, REPORT_SECTIONS) && report_finish(q, totals);
+    return totals_run((plan){.query = q}, totals, REPORT_SECTIONS) && report_finish(q, totals);
 }
 
 const command report_command = {

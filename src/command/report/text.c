@@ -67,7 +67,7 @@ static void add_hottest_function(report *r)
     table_cursor c = top ? table_open(top) : (table_cursor){0};
     for (const cell *row; (row = table_next(&c));) {
         const str name = table_text(top, row, "name");
-        if (name.ptr[0] != '(' || str_is(name, "(anonymous)")) {
+        if (name.ptr[0] != '(' || str_is(name, ANONYMOUS_NAME)) {
             buffer_printf(&r->line, "; the hottest function is %s", name.ptr);
             break;
         }

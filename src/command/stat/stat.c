@@ -8,27 +8,27 @@ enum { ASK_METRICS, ASK_OCCURRENCES, MOST_ASKED };
 
 typedef struct {
     table *rows;
-    spread spread;
+    distribution distribution;
     size_t asked_of_each; /* range */
 } stat_state;
 
-static bool add_rows(const request *asked, table *const *answers)
+static bool add_rows(const plan *asked, table *const *answers)
 {
     stat_state *state = asked->state;
-    for (size_t i = 0; i < state->spread.range_count; i++) {
+    for (size_t i = 0; i < state->distribution.range_count; i++) {
         const cell *row = table_first_row(answers[i * state->asked_of_each + ASK_METRICS]);
-        if (!row || !table_add(state->rows, row) || !spread_add(&state->spread, i, row))
+        if (!row || !table_add(state->rows, row) || !distribution_add(&state->distribution, i, row))
             return false;
     }
     return true;
 }
 
-static bool take_file(const request *asked, const recording *answered)
+static bool take_file(const plan *asked, const file_answers *answered)
 {
     return add_rows(asked, answered->answers);
 }
 
-static bool take_run(const request *asked, const whole_run *run)
+static bool take_run(const plan *asked, const whole_run *run)
 {
     return add_rows(asked, run->answers);
 }
@@ -36,7 +36,7 @@ static bool take_run(const request *asked, const whole_run *run)
 static bool read_inputs(query *q, stat_state *state)
 {
     const options *o = &q->options;
-    const size_t count = state->spread.range_count * state->asked_of_each;
+    const size_t count = state->distribution.range_count * state->asked_of_each;
     question *questions = POOL_ARRAY(q->pool, question, count);
     if (!questions)
         return false;
@@ -44,13 +44,13 @@ static bool read_inputs(query *q, stat_state *state)
         questions[i] =
             (question){i % state->asked_of_each == ASK_METRICS ? &stat_row : &occurrence_lengths,
                        o->ranges.count ? o->ranges.items[i / state->asked_of_each] : NULL};
-    const request asked = {.query = q,
-                           .questions = questions,
-                           .question_count = count,
-                           .gather = take_file,
-                           .state = state};
+    const plan asked = {.query = q,
+                        .questions = questions,
+                        .question_count = count,
+                        .gather = take_file,
+                        .state = state};
     if (o->runs == RUNS_UNSAID)
-        return request_run_on_inputs(&asked);
+        return plan_run_on_inputs(&asked);
     input_list files = {0};
     return runs_list_inputs(q, 0, &files) &&
            runs_read(&asked, &files, (run_taker){.take_run = take_run}, &(grouping_choice){0},
@@ -68,13 +68,13 @@ static bool run_stat(query *q)
     choice.keep_heaviest = false;
     stat_state state = {.rows = analysis_table(&q->job, &stat_row, &o->analysis, &choice),
                         .asked_of_each = grouped ? MOST_ASKED : 1};
-    if (!state.rows || !spread_init(&state.spread, state.rows, range_count) ||
+    if (!state.rows || !distribution_init(&state.distribution, state.rows, range_count) ||
         !read_inputs(q, &state))
         return false;
     q->result.rows = state.rows;
-    if (state.spread.row_count > range_count &&
-        !(query_add_section(q, "spread", spread_summary(&state.spread)) &&
-          query_add_section(q, "outliers", spread_outliers(&state.spread))))
+    if (state.distribution.row_count > range_count &&
+        !(query_add_section(q, "spread", distribution_summary(&state.distribution)) &&
+          query_add_section(q, "outliers", distribution_outliers(&state.distribution))))
         return false;
     return !grouped || runs_add_section(q);
 }

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t folder, is_node_profile, has_summary;
 } packed_file;
 
-bool held_files_init(held_files *h, pool *p, const request *asked)
+bool held_files_init(held_files *h, pool *p, const plan *asked)
 {
     *h = (held_files){.pool = p,
                       .asked = asked,
@@ -89,7 +89,7 @@ static bool add_rows(held_files *h, record r, table *rows)
     return ok;
 }
 
-bool held_files_add(held_files *h, const held_file *file, const recording *answered)
+bool held_files_add(held_files *h, const held_file *file, const file_answers *answered)
 {
     if (!pack_key(&h->packed, file))
         return false;

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     pool *pool;
-    const request *asked;
+    const plan *asked;
     const analysis **used; /* by question; NULL for one whose answers are not kept */
     table **like;          /* by question: has the columns of its rows */
     spool records;
@@ -31,11 +31,11 @@ typedef struct {
     VEC(cell) row;
 } held_files;
 
-bool held_files_init(held_files *h, pool *p, const request *asked);
+bool held_files_init(held_files *h, pool *p, const plan *asked);
 
 /* Call trees are not kept. All files must have rows of the same analysis for a question, or none.
  */
-bool held_files_add(held_files *h, const held_file *file, const recording *answered);
+bool held_files_add(held_files *h, const held_file *file, const file_answers *answered);
 
 /* Ends the adding. */
 bool held_files_open(held_files *h);

@@ -30,7 +30,7 @@ run_grouping grouping_named(str name)
     return RUNS_UNSAID;
 }
 
-bool grouping_agree(grouping_choice *choice, query *q, const recording *answered)
+bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered)
 {
     const run_grouping own =
         q->options.runs != RUNS_UNSAID ? q->options.runs : summary_grouping(answered);
@@ -59,7 +59,7 @@ typedef struct {
 } file_group;
 
 typedef struct {
-    const request *asked;
+    const plan *asked;
     pool *pool;
     run_taker taker;
     grouping_choice *choice;
@@ -144,7 +144,7 @@ static bool hand_over(grouper *g, const whole_run *run)
     return note_busy_time(g, run) && g->taker.take_run(g->asked, run);
 }
 
-static bool place_file(const request *own_request, const recording *answered)
+static bool place_file(const plan *own_request, const file_answers *answered)
 {
     grouper *g = own_request->state;
     if (!grouping_agree(g->choice, g->asked->query, answered) ||
@@ -309,8 +309,8 @@ static bool warn_of_uneven_runs(grouper *g)
     return !detail || query_warn(g->asked->query, WARN_UNEVEN_RUNS, path, detail, 1, NO_OFFSET);
 }
 
-bool runs_read(const request *asked, const input_list *files, run_taker taker,
-               grouping_choice *choice, run_census *census)
+bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
+               run_census *census)
 {
     pool *p = pool_create(&asked->query->job, "files");
     grouper g = {asked,
@@ -322,11 +322,11 @@ bool runs_read(const request *asked, const input_list *files, run_taker taker,
                  .group_keys.pool = p,
                  .folder.pool = p,
                  .busiest.pool = p};
-    request own_request = *asked;
+    plan own_request = *asked;
     own_request.gather = place_file;
     own_request.state = &g;
     *census = (run_census){.seldom_repeated = true};
-    const bool ok = p && held_files_init(&g.held, p, asked) && request_run(&own_request, files) &&
+    const bool ok = p && held_files_init(&g.held, p, asked) && plan_run(&own_request, files) &&
                     hand_over_held_runs(&g) && warn_of_uneven_runs(&g);
     census->grouping = grouping_name(choice->grouping);
     pool_destroy(p);

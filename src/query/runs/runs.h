@@ -25,7 +25,7 @@ typedef struct {
 
 /* Settles the grouping: that of --runs, else the one that all inputs were saved with. Inputs that
  * would be grouped in different ways fail the query. */
-bool grouping_agree(grouping_choice *choice, query *q, const recording *answered);
+bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered);
 
 /* As --runs spells it, and back; RUNS_UNSAID for any other word. */
 const char *grouping_name(run_grouping grouping);
@@ -33,16 +33,16 @@ run_grouping grouping_named(str name);
 
 typedef struct {
     /* For the command's own look at each file as it is read, or NULL. */
-    bool (*take_file)(const request *asked, const recording *answered);
+    bool (*take_file)(const plan *asked, const file_answers *answered);
 
     /* Called for each run, in the order of their first files. */
-    bool (*take_run)(const request *asked, const whole_run *run);
+    bool (*take_run)(const plan *asked, const whole_run *run);
 } run_taker;
 
-/* Reads the files of one side, in place of request_run(); the request needs no gather(). It fills
+/* Reads the files of one side, in place of plan_run(); the request needs no gather(). It fills
  * `census`, and warns if the runs do not look like repeats. Several sides share one `choice`. */
-bool runs_read(const request *asked, const input_list *files, run_taker taker,
-               grouping_choice *choice, run_census *census);
+bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
+               run_census *census);
 
 /* The files that the command line names, after its first `skipped` words. */
 bool runs_list_inputs(query *q, size_t skipped, input_list *files);

@@ -4,7 +4,7 @@
 #include "analysis/registry.h"
 #include "combine/sum.h"
 
-bool run_sum_init(run_sum *sum, pool *p, const request *asked, const analysis *const *used)
+bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used)
 {
     *sum = (run_sum){p, asked, POOL_ARRAY(p, answer_sum, asked->question_count)};
     for (size_t i = 0; sum->answers && i < asked->question_count; i++) {

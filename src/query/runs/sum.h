@@ -16,13 +16,13 @@ typedef struct {
 
 typedef struct {
     pool *pool;
-    const request *asked;
+    const plan *asked;
     answer_sum *answers; /* by question */
 } run_sum;
 
 /* `used` has the analysis that answered each question, or NULL for one to leave out. Everything
  * lives in `p`, tables too. */
-bool run_sum_init(run_sum *sum, pool *p, const request *asked, const analysis *const *used);
+bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used);
 
 /* Says that the rows which follow did not run at the same time as those before. */
 void run_sum_start_process(run_sum *sum);

@@ -63,7 +63,7 @@ const char *selectors_in_words(const char *as_flags)
     return *as_flags ? as_flags : "no selectors";
 }
 
-bool selectors_agree(query *q, const recording *answered)
+bool selectors_agree(query *q, const file_answers *answered)
 {
     pool *p = pool_create(&q->job, "paths and options");
     if (!p)

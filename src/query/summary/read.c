@@ -17,13 +17,13 @@ typedef struct {
 
 /* Every recording that has a summary_path is the first member of one of these. */
 typedef struct {
-    recording recording;
+    file_answers file_answers;
     run_grouping grouping;
-} saved_recording;
+} saved_answers;
 
-run_grouping summary_grouping(const recording *answered)
+run_grouping summary_grouping(const file_answers *answered)
 {
-    return answered->summary_path ? ((const saved_recording *)answered)->grouping : RUNS_AUTO;
+    return answered->summary_path ? ((const saved_answers *)answered)->grouping : RUNS_AUTO;
 }
 
 static bool refuse_question(saved_run *run, const analysis *a, const range_spec *within)
@@ -124,7 +124,7 @@ static bool read_warnings(saved_run *run, warning_set *set, const char **details
     return ok;
 }
 
-static bool read_description(saved_run *run, recording *out)
+static bool read_description(saved_run *run, file_answers *out)
 {
     json_lookup *l = &run->json;
     job *j = pool_job(run->pool);
@@ -146,18 +146,18 @@ static bool read_description(saved_run *run, recording *out)
            (json_type_of(l, has_samples) == JSON_IS_BOOL || saved_run_damaged(run, "has_samples"));
 }
 
-static bool gather_run(pool *p, const request *asked, str json, const summary_header *header)
+static bool gather_run(pool *p, const plan *asked, str json, const summary_header *header)
 {
     const char *details[WARNING_KINDS] = {0};
     saved_run run;
     if (!saved_run_open(&run, p, asked, json))
         return false;
-    recording out = {.path = run.path.ptr,
-                     .warning_details = details,
-                     .answers = pool_array(p, asked->question_count, sizeof(table *)),
-                     .summary_path = pool_job(p)->path,
-                     .saved_selectors = header->selectors,
-                     .saved_json = json};
+    file_answers out = {.path = run.path.ptr,
+                        .warning_details = details,
+                        .answers = pool_array(p, asked->question_count, sizeof(table *)),
+                        .summary_path = pool_job(p)->path,
+                        .saved_selectors = header->selectors,
+                        .saved_json = json};
     if (!out.answers || !read_warnings(&run, &out.warnings, details))
         return false;
     if (json_true_at(&run.json, run.root, "left_out"))
@@ -176,8 +176,8 @@ static bool gather_run(pool *p, const request *asked, str json, const summary_he
                                                                   own->range, &own->choice);
         ok = out.answers[i] != NULL;
     }
-    const saved_recording whole = {out, header->grouping};
-    return ok && request_gather(asked, &whole.recording);
+    const saved_answers whole = {out, header->grouping};
+    return ok && plan_gather(asked, &whole.file_answers);
 }
 
 static str part_key(const record *part)
@@ -244,7 +244,7 @@ static bool read_header(pool *p, trace *summary, summary_header *out)
     return !job_failed(j) && saved_selectors;
 }
 
-static bool can_answer(pool *p, const request *asked, const char *saved_selectors)
+static bool can_answer(pool *p, const plan *asked, const char *saved_selectors)
 {
     const query *q = asked->query;
     const command *c = q->command;
@@ -267,7 +267,7 @@ static bool can_answer(pool *p, const request *asked, const char *saved_selector
                      selectors_in_words(saved_selectors), *wanted ? wanted : "--thread auto"));
 }
 
-bool summary_gather(const request *asked, trace *summary)
+bool summary_gather(const plan *asked, trace *summary)
 {
     pool *p = pool_create(summary->job, "buffers");
     summary_header header;

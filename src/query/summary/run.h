@@ -7,7 +7,7 @@
 
 /* saved_run_write.c. A question that repeats the one before it with from_zero set is saved
  * only as the difference: what lies before time zero. */
-bool saved_run_write(buffer *out, const request *asked, const recording *answered);
+bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered);
 
 /* For a file that could not be read. */
 bool saved_failure_write(buffer *out, str path, str cause, uint64_t offset);
@@ -15,14 +15,14 @@ bool saved_failure_write(buffer *out, str path, str cause, uint64_t offset);
 /* saved_run_read.c. Everything lives in `pool`, tables too, and a failure is its job's. */
 typedef struct {
     pool *pool;
-    const request *asked;
+    const plan *asked;
     json_lookup json;
     json_node root;
     str path;
     VEC(str) urls;
 } saved_run;
 
-bool saved_run_open(saved_run *run, pool *p, const request *asked, str json);
+bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json);
 
 /* Fails the job, saying that the member `what` is wrong. */
 bool saved_run_damaged(const saved_run *run, const char *what);

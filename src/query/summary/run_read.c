@@ -9,7 +9,7 @@ bool saved_run_damaged(const saved_run *run, const char *what)
                     STR_ARG(str_first(run->path, 200)), what);
 }
 
-bool saved_run_open(saved_run *run, pool *p, const request *asked, str json)
+bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
 {
     *run = (saved_run){.pool = p, .asked = asked, .json.pool = p, .path = STR("")};
     json_lookup *l = &run->json;

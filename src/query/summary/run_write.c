@@ -117,7 +117,7 @@ static bool repeats_from_zero(const question *later, const question *earlier)
            later->range == earlier->range && later->analysis->name == earlier->analysis->name;
 }
 
-static void add_answer(run_writer *w, const request *asked, const recording *answered, size_t index)
+static void add_answer(run_writer *w, const plan *asked, const file_answers *answered, size_t index)
 {
     const question *own = &asked->questions[index];
     table *rows = answered->answers[index];
@@ -168,7 +168,7 @@ static void start_run(buffer *out, str path)
     add(out, ",\"warnings\":[");
 }
 
-bool saved_run_write(buffer *out, const request *asked, const recording *answered)
+bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered)
 {
     pool *p = pool_create(pool_job(out->pool), "distinct names");
     run_writer w = {out, p, {.pool = p}};

@@ -9,10 +9,10 @@
 enum { SUMMARY_VERSION = 1 };
 
 /* Gathers each run of a summary as if its file had been read. */
-bool summary_gather(const request *asked, trace *summary);
+bool summary_gather(const plan *asked, trace *summary);
 
 /* The --runs that the recording's summary was saved with; else RUNS_AUTO. */
-run_grouping summary_grouping(const recording *answered);
+run_grouping summary_grouping(const file_answers *answered);
 
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
 const char *summary_command(pool *p, const analysis *a, const char *arg_path);
@@ -24,6 +24,6 @@ const char *selectors_as_flags(pool *p, const options *o);
 const char *selectors_in_words(const char *as_flags);
 
 /* Fails the query if this recording's numbers come from other selectors than those before it. */
-bool selectors_agree(query *q, const recording *answered);
+bool selectors_agree(query *q, const file_answers *answered);
 
 #endif
