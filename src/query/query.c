@@ -3,11 +3,10 @@
 #include "analysis/registry.h"
 #include "base/nearest.h"
 #include "base/shell.h"
-#include "base/threads.h"
 #include "query/answer_file.h"
 #include "query/idle_flags.h"
 
-enum { ROWS_FOR_PEOPLE = 20, USUAL_MOST_THREADS = 16, MOST_PATHS_TO_REPEAT = 4 };
+enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4 };
 
 const command *const commands[] = {
     &report_command, &top_command,  &tree_command, &list_command,   &stat_command, &diff_command,
@@ -69,16 +68,6 @@ bool query_run(query *q)
                   .warnings =
                       table_create(&q->job, warning_columns, COUNT_OF(warning_columns), NULL)};
     return !job_failed(&q->job) && q->command->run(q) && warn_of_idle_flags(q);
-}
-
-size_t query_thread_count(const query *q)
-{
-    const size_t wanted = q->options.threads > 0 ? (size_t)q->options.threads
-                                                 : min_size(processor_count(), USUAL_MOST_THREADS);
-    /* A thread holds a block of text and what it made of it, and a spare of each. */
-    const size_t room =
-        q->resources.memory_limit / 4 / (3 * max_size(q->resources.tuning.block_bytes, 512 * KIB));
-    return max_size(1, min_size(min_size(wanted, room), MOST_THREADS));
 }
 
 bool query_single_range(query *q, const range_spec **only)
