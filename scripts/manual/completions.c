@@ -33,19 +33,19 @@ static void print_bash_command(const command *c)
 {
     printf("    %s)\n        flags='", c->name);
     for (const flag *f = flags; f->name; f++)
-        if (flag_applies(f, c->name))
+        if (command_takes(c, f))
             printf(" --%s", f->name);
     puts("'\n        case $previous in");
     for (const flag *f = flags; f->name; f++)
-        if (f->argument && flag_applies(f, c->name))
+        if (f->argument && command_takes(c, f))
             print_bash_value(f, c);
-    if (c == &list_command) {
-        printf("        list) words='");
-        print_analysis_names("list");
+    if (c->takes_kind) {
+        printf("        %s) words='", c->name);
+        print_analysis_names(c->name);
         puts("' action='' ;;");
     }
-    if (c == &record_command)
-        puts("        --|record) action=command ;;");
+    if (c->takes_program)
+        printf("        --|%s) action=command ;;\n", c->name);
     puts("        esac ;;");
 }
 
@@ -100,22 +100,22 @@ static void print_zsh_flag(const flag *f, const command *c)
 static void print_zsh_command(const command *c)
 {
     printf("    %s)\n", c->name);
-    if (c == &record_command)
+    if (c->takes_program)
         puts("        local dashes=${words[(i)--]}\n"
              "        if (( dashes < CURRENT )); then\n"
              "            shift dashes words; (( CURRENT -= dashes )); _normal; return\n"
              "        fi");
     puts("        _arguments -s -S \\");
     for (const flag *f = flags; f->name; f++)
-        if (flag_applies(f, c->name))
+        if (command_takes(c, f))
             print_zsh_flag(f, c);
     printf("            '1: :_hotspan_first' ");
-    if (c == &list_command) {
+    if (c->takes_kind) {
         printf("'2:kind:(");
-        print_analysis_names("list");
+        print_analysis_names(c->name);
         printf(")' ");
     }
-    puts(c == &record_command ? ";;" : "'*:file:_files' ;;");
+    puts(c->takes_program ? ";;" : "'*:file:_files' ;;");
 }
 
 void print_zsh_completion(void)
@@ -179,7 +179,7 @@ void print_fish_completion(void)
         printf("\ncomplete -c hotspan -n __fish_use_subcommand -a %s", c->name);
         print_fish_description(c->summary);
         for (const flag *f = flags; f->name; f++)
-            if (flag_applies(f, c->name))
+            if (command_takes(c, f))
                 print_fish_flag(f, c);
     }
 }

@@ -50,13 +50,13 @@ static void print_flags(const char *title, bool selectors_only)
             print_roff(" \\fI", str_of(f->argument), "\\fR");
         print_roff("\n\\&", str_of(f->help), "\n");
         const char *separator = ".br\nFor: ";
-        for (size_t i = 0; f->commands && command_at(i); i++) {
-            if (flag_applies(f, command_at(i)->name)) {
+        for (size_t i = 0; f->own && command_at(i); i++) {
+            if (command_takes(command_at(i), f)) {
                 printf("%s%s", separator, command_at(i)->name);
                 separator = ", ";
             }
         }
-        if (f->commands)
+        if (f->own)
             putchar('\n');
     }
 }

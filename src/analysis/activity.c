@@ -58,8 +58,8 @@ static int64_t time_available(const analysis_run *run)
     return scale_by(view_end(run->view) - view_start(run->view), max64(state->threads, 1), 1);
 }
 
-static const column account_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY},
-                                         {"self_us", COLUMN_TIME, MERGE_SUM}};
+static const column account_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+                                         {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF}};
 
 static void finish_account(analysis_run *run)
 {
@@ -100,7 +100,7 @@ const analysis top_activities = {
 };
 
 static const column total_columns[] = {
-    {"wall_us", COLUMN_TIME, MERGE_SUM},      {"busy_us", COLUMN_TIME, MERGE_SUM},
+    {"wall_us", COLUMN_TIME, MERGE_SUM},      {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY},
     {"idle_us", COLUMN_TIME, MERGE_SUM},      {"cpu_us", COLUMN_TIME, MERGE_SUM},
     {"scripting_us", COLUMN_TIME, MERGE_SUM}, {"rendering_us", COLUMN_TIME, MERGE_SUM},
     {"painting_us", COLUMN_TIME, MERGE_SUM},  {"loading_us", COLUMN_TIME, MERGE_SUM},

@@ -8,11 +8,11 @@ static const column call_columns[] = {
     PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
-    {"name", COLUMN_TEXT, MERGE_FIRST},
-    {"function", COLUMN_TEXT, MERGE_FIRST},
-    {"url", COLUMN_URL, MERGE_FIRST},
-    {"line", COLUMN_INTEGER, MERGE_FIRST},
-    {"column", COLUMN_INTEGER, MERGE_FIRST},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
 };
 
 static void add_call(analysis_run *run, const slice *s)
@@ -40,7 +40,7 @@ const analysis list_calls = {
 };
 
 static const column handler_columns[] = {
-    PATH_COLUMN, START_COLUMN, DUR_COLUMN, {"type", COLUMN_TEXT, MERGE_FIRST}};
+    PATH_COLUMN, START_COLUMN, DUR_COLUMN, {"type", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER}};
 
 static void add_handler(analysis_run *run, const slice *s)
 {

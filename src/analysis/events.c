@@ -3,9 +3,12 @@
 #include "replay/self_time.h"
 
 static const column columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},    {"count", COLUMN_INTEGER, MERGE_SUM},
-    {"self_us", COLUMN_TIME, MERGE_SUM}, {"total_us", COLUMN_TIME, MERGE_SUM},
-    {"cpu_us", COLUMN_TIME, MERGE_SUM},  {"max_us", COLUMN_TIME, MERGE_MAX},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"cpu_us", COLUMN_TIME, MERGE_SUM},
+    {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 
 typedef struct {

@@ -4,17 +4,20 @@
 #include "replay/stack_times.h"
 
 static const column function_columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},       {"url", COLUMN_URL, MERGE_KEY},
-    {"line", COLUMN_INTEGER, MERGE_KEY},    {"column", COLUMN_INTEGER, MERGE_KEY},
-    {"self_us", COLUMN_TIME, MERGE_SUM},    {"total_us", COLUMN_TIME, MERGE_SUM},
-    {"samples", COLUMN_INTEGER, MERGE_SUM},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
 };
 
 static const column group_columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"self_us", COLUMN_TIME, MERGE_SUM},
-    {"total_us", COLUMN_TIME, MERGE_SUM},
-    {"samples", COLUMN_INTEGER, MERGE_SUM},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
 };
 
 typedef struct {

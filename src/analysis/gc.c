@@ -20,7 +20,7 @@ static const column columns[] = {
     PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
-    {"name", COLUMN_TEXT, MERGE_FIRST},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
     {"freed_bytes", COLUMN_BYTES, MERGE_FIRST},
 };
 

@@ -48,7 +48,7 @@ static const column layout_columns[] = {
     PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
-    {"name", COLUMN_TEXT, MERGE_FIRST},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
     {"elements", COLUMN_INTEGER, MERGE_FIRST},
     {"forced", COLUMN_BOOL, MERGE_FIRST},
 };
@@ -77,9 +77,12 @@ const analysis list_layouts = {
 };
 
 static const column reflow_columns[] = {
-    {"path", COLUMN_TEXT, MERGE_KEY},     {"function", COLUMN_TEXT, MERGE_KEY},
-    {"url", COLUMN_URL, MERGE_KEY},       {"line", COLUMN_INTEGER, MERGE_KEY},
-    {"count", COLUMN_INTEGER, MERGE_SUM}, {"total_us", COLUMN_TIME, MERGE_SUM},
+    {"path", COLUMN_TEXT, MERGE_KEY, ROLE_PATH},
+    {"function", COLUMN_TEXT, MERGE_KEY, ROLE_FUNCTION},
+    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
 };
 
 static void charge(analysis_run *run, uint32_t culprit, int64_t time)

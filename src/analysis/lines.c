@@ -5,10 +5,10 @@
 #include "trace/source_maps.h"
 
 static const column columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"url", COLUMN_URL, MERGE_KEY},
-    {"line", COLUMN_INTEGER, MERGE_KEY},
-    {"self_us", COLUMN_TIME, MERGE_SUM},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
 };
 
 /* The time of a stack's samples that have no line of their own. Its ticks share that out. */

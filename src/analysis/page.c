@@ -5,10 +5,10 @@
 
 static const column input_columns[] = {
     PATH_COLUMN,
-    {"id", COLUMN_TEXT, MERGE_FIRST},
+    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
     START_COLUMN,
     DUR_COLUMN,
-    {"type", COLUMN_TEXT, MERGE_FIRST},
+    {"type", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
     {"delay_us", COLUMN_TIME, MERGE_FIRST},
     {"processing_us", COLUMN_TIME, MERGE_FIRST},
     {"presentation_us", COLUMN_TIME, MERGE_FIRST},
@@ -87,9 +87,9 @@ static const column request_columns[] = {
     PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
-    {"url", COLUMN_URL, MERGE_FIRST},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
     {"status", COLUMN_INTEGER, MERGE_FIRST},
-    {"bytes", COLUMN_BYTES, MERGE_FIRST},
+    {"bytes", COLUMN_BYTES, MERGE_FIRST, ROLE_BYTES},
 };
 
 static void list_all_requests(analysis_run *run)
@@ -199,7 +199,7 @@ static void list_last_load(analysis_run *run)
         table_add(run->out, (cell[]){cell_text(buffer_str(&load.url))});
 }
 
-static const column load_columns[] = {{"url", COLUMN_URL, MERGE_FIRST}};
+static const column load_columns[] = {{"url", COLUMN_URL, MERGE_FIRST, ROLE_URL}};
 
 const analysis painted_page = {
     COLUMNS(load_columns),

@@ -4,14 +4,17 @@
 #include "format/read.h"
 #include "json/string.h"
 
-#define TEXT(name)                                                                                 \
-    {                                                                                              \
-        name, COLUMN_TEXT, MERGE_FIRST                                                             \
-    }
-
 static const column columns[] = {
-    PATH_COLUMN, START_COLUMN, DUR_COLUMN,  TEXT("name"), TEXT("cat"),
-    TEXT("ph"),  TEXT("pid"),  TEXT("tid"), TEXT("id"),   {"args", COLUMN_JSON, MERGE_FIRST},
+    PATH_COLUMN,
+    START_COLUMN,
+    DUR_COLUMN,
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    {"cat", COLUMN_TEXT, MERGE_FIRST},
+    {"ph", COLUMN_TEXT, MERGE_FIRST, ROLE_PHASE},
+    {"pid", COLUMN_TEXT, MERGE_FIRST, ROLE_PID},
+    {"tid", COLUMN_TEXT, MERGE_FIRST, ROLE_TID},
+    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    {"args", COLUMN_JSON, MERGE_FIRST},
 };
 
 typedef struct {

@@ -6,8 +6,12 @@
 #include "replay/stack_times.h"
 
 static const column columns[] = {
-    PATH_COLUMN, {"id", COLUMN_TEXT, MERGE_FIRST},      START_COLUMN,
-    DUR_COLUMN,  {"busy_us", COLUMN_TIME, MERGE_FIRST}, {"function", COLUMN_TEXT, MERGE_FIRST},
+    PATH_COLUMN,
+    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    START_COLUMN,
+    DUR_COLUMN,
+    {"busy_us", COLUMN_TIME, MERGE_FIRST, ROLE_BUSY},
+    {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
 };
 
 typedef struct {

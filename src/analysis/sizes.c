@@ -2,9 +2,9 @@
 #include "analysis/registry.h"
 
 static const column columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"count", COLUMN_INTEGER, MERGE_SUM},
-    {"bytes", COLUMN_BYTES, MERGE_SUM},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"bytes", COLUMN_BYTES, MERGE_SUM, ROLE_BYTES},
 };
 
 static void finish(analysis_run *run)

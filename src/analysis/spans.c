@@ -3,7 +3,7 @@
 #include "filter/range_spec.h"
 
 static const column mark_columns[] = {
-    PATH_COLUMN, START_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST}};
+    PATH_COLUMN, START_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
 
 static void list_all_marks(analysis_run *run)
 {
@@ -26,10 +26,10 @@ const analysis list_marks = {
 };
 
 static const column span_columns[] = {PATH_COLUMN,
-                                      {"id", COLUMN_TEXT, MERGE_FIRST},
+                                      {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
                                       START_COLUMN,
                                       DUR_COLUMN,
-                                      {"name", COLUMN_TEXT, MERGE_FIRST}};
+                                      {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
 
 typedef struct {
     uint64_t listed;
@@ -81,9 +81,9 @@ const analysis list_spans = {
 };
 
 static const column total_columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"count", COLUMN_INTEGER, MERGE_SUM},
-    {"total_us", COLUMN_TIME, MERGE_SUM},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 

@@ -16,7 +16,7 @@
 
 static const column columns[] = {
     PATH_COLUMN,
-    {"range", COLUMN_TEXT, MERGE_FIRST},
+    {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
     TIME("wall"),
     TIME("busy"),
     TIME("idle"),

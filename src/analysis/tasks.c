@@ -11,15 +11,15 @@
 
 static const column columns[] = {
     PATH_COLUMN,
-    {"id", COLUMN_TEXT, MERGE_FIRST},
+    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
     START_COLUMN,
     DUR_COLUMN,
     {"cpu_us", COLUMN_TIME, MERGE_FIRST},
-    {"trigger", COLUMN_TEXT, MERGE_FIRST},
-    {"function", COLUMN_TEXT, MERGE_FIRST},
-    {"url", COLUMN_URL, MERGE_FIRST},
-    {"line", COLUMN_INTEGER, MERGE_FIRST},
-    {"function_us", COLUMN_TIME, MERGE_FIRST},
+    {"trigger", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
+    {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
     {"gc_us", COLUMN_TIME, MERGE_FIRST},
 };
 

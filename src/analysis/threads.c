@@ -2,7 +2,7 @@
 #include "analysis/registry.h"
 
 #define LOAD_COLUMNS                                                                               \
-    {"busy_us", COLUMN_TIME, MERGE_SUM},                                                           \
+    {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY},                                                \
     {                                                                                              \
         "cpu_us", COLUMN_TIME, MERGE_SUM                                                           \
     }
@@ -12,14 +12,14 @@
 
 static const column list_columns[] = {
     PATH_COLUMN,
-    {"pid", COLUMN_TEXT, MERGE_FIRST},
-    {"tid", COLUMN_TEXT, MERGE_FIRST},
+    {"pid", COLUMN_TEXT, MERGE_FIRST, ROLE_PID},
+    {"tid", COLUMN_TEXT, MERGE_FIRST, ROLE_TID},
     {"process", COLUMN_TEXT, MERGE_FIRST},
-    {"name", COLUMN_TEXT, MERGE_FIRST},
-    {"url", COLUMN_URL, MERGE_FIRST},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
     {"main", COLUMN_BOOL, MERGE_FIRST},
     {"events", COLUMN_INTEGER, MERGE_SUM},
-    {"samples", COLUMN_INTEGER, MERGE_SUM},
+    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
     LOAD_COLUMNS,
 };
 
@@ -51,9 +51,9 @@ const analysis list_threads = {
 };
 
 static const column thread_columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"pid", COLUMN_TEXT, MERGE_KEY},
-    {"tid", COLUMN_TEXT, MERGE_KEY},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"pid", COLUMN_TEXT, MERGE_KEY, ROLE_PID},
+    {"tid", COLUMN_TEXT, MERGE_KEY, ROLE_TID},
     LOAD_COLUMNS,
 };
 
@@ -77,8 +77,9 @@ const analysis top_threads = {
     .on_thread_end = add_thread,
 };
 
-static const column process_columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY}, {"pid", COLUMN_TEXT, MERGE_KEY}, LOAD_COLUMNS};
+static const column process_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+                                         {"pid", COLUMN_TEXT, MERGE_KEY, ROLE_PID},
+                                         LOAD_COLUMNS};
 
 /* A row for each thread; rows with one key are added up as those of several files are. */
 static void add_to_process(analysis_run *run)

@@ -7,7 +7,7 @@ static const column columns[] = {
     PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
-    {"busy_us", COLUMN_TIME, MERGE_FIRST},
+    {"busy_us", COLUMN_TIME, MERGE_FIRST, ROLE_BUSY},
     {"scripting_us", COLUMN_TIME, MERGE_FIRST},
     {"gc_us", COLUMN_TIME, MERGE_FIRST},
     {"rendering_us", COLUMN_TIME, MERGE_FIRST},

@@ -6,8 +6,10 @@
 #include "spool/median.h"
 
 static const column columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY},     {"count", COLUMN_INTEGER, MERGE_SUM},
-    {"total_us", COLUMN_TIME, MERGE_SUM}, {"median_us", COLUMN_TIME, MERGE_MEDIAN},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"median_us", COLUMN_TIME, MERGE_MEDIAN},
     {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 
@@ -98,8 +100,8 @@ const analysis top_timings = {
     .on_end = finish,
 };
 
-static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY},
-                                        {"dur_us", COLUMN_TIME, MERGE_FIRST}};
+static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+                                        {"dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION}};
 
 const analysis timing_lengths = {
     .command = "timing",

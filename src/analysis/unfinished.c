@@ -1,7 +1,8 @@
 /* The slices that were still open when their writer died, outermost first. */
 #include "analysis/registry.h"
 
-static const column columns[] = {START_COLUMN, DUR_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST}};
+static const column columns[] = {
+    START_COLUMN, DUR_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
 
 static void finish(analysis_run *run)
 {

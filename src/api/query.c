@@ -6,6 +6,7 @@
 
 #include "api/status.h"
 #include "combine/distribution.h"
+#include "command/commands.h"
 #include "render/cells.h"
 
 struct hotspan_query {
@@ -27,14 +28,15 @@ hotspan_status hotspan_query_create(const char *analysis_name, hotspan_query **o
     if (!query_init(q))
         return status_of(&q->job);
     const command *named = command_named(str_split(&rest, ' '));
-    if (!named || named->write || named == &report_command || (rest.len && named != &list_command))
+    if (!named || !named->in_library || (rest.len && !named->takes_kind)) {
         job_fail(&q->job, FAIL_USAGE,
                  "'%s' is no analysis; there are top, tree, stat, diff, check and list KIND",
                  analysis_name);
-    else
-        q->command = named;
-    if (named == &list_command && (q->options.subject = pool_copy(q->pool, rest)))
-        query_find_analysis(q, "list", q->options.subject);
+        return status_of(&q->job);
+    }
+    q->command = named;
+    if (named->takes_kind && (q->options.subject = pool_copy(q->pool, rest)))
+        query_find_analysis(q, named->name, q->options.subject);
     return status_of(&q->job);
 }
 
@@ -48,7 +50,7 @@ hotspan_status hotspan_query_set(hotspan_query *handle, const char *key, const c
 {
     query *q = &handle->query;
     const flag *f = flag_for_library(str_of(key));
-    if (can_change(handle) && (!f || !flag_applies(f, q->command->name)))
+    if (can_change(handle) && (!f || !command_takes(q->command, f)))
         job_fail(&q->job, FAIL_USAGE, "%s has no option '%s'", q->command->name, key);
     if (!job_failed(&q->job))
         options_set(&q->options, f, value);

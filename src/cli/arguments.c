@@ -5,6 +5,7 @@
 
 #include "base/nearest.h"
 #include "cli/record.h"
+#include "command/commands.h"
 
 /* getopt_long() gives this, plus the index of the flag, for one without a letter. */
 enum { FIRST_LONG_FLAG = 256, POSITIONAL = 1 };
@@ -68,6 +69,16 @@ static bool refuse_flag(query *q, const char *word)
     return job_fail(&q->job, FAIL_USAGE, "there is no flag %s (see: hotspan --help)", word);
 }
 
+static bool refuse_flag_of_others(query *q, const flag *f)
+{
+    buffer takers = {.pool = q->pool};
+    for (size_t i = 0; command_at(i); i++)
+        if (command_takes(command_at(i), f))
+            buffer_printf(&takers, " %s", command_at(i)->name);
+    return job_fail(&q->job, FAIL_USAGE, "%s does not take --%s; these do:%s", q->command->name,
+                    f->name, buffer_str(&takers).ptr);
+}
+
 static bool refuse_mistyped_command(query *q, const char *word)
 {
     nearest names = {.wanted = str_of(word)};
@@ -95,7 +106,7 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
         if (!refuse_mistyped_command(q, word))
             return false;
     }
-    if (q->command == &list_command && !o->subject)
+    if (q->command->takes_kind && !o->subject)
         return (o->subject = word) != NULL;
     /* A shell expands a glob after --base to many words, and all but one would join the other side.
      */
@@ -126,7 +137,7 @@ static bool take_flag(argument_parser *p, int code, const char *word)
 /* The flags after the program that `record` runs are that program's own. */
 static bool program_has_begun(const query *q)
 {
-    return q->command == &record_command && q->options.inputs.count > 0;
+    return q->command->takes_program && q->options.inputs.count > 0;
 }
 
 /* musl's getopt_long() takes a lone "-" for the end of the flags. */
@@ -154,9 +165,8 @@ bool arguments_parse(query *q, int argc, char **argv, bool *named)
         ok &= take_word(&p, argv[i], false);
     for (size_t i = 0; ok && !q->options.help && i < p.used.count; i++) {
         const flag *f = p.used.items[i];
-        if (!flag_applies(f, q->command->name))
-            ok = job_fail(&q->job, FAIL_USAGE, "%s does not take --%s; these do:%.*s",
-                          q->command->name, f->name, (int)strlen(f->commands) - 1, f->commands);
+        if (!command_takes(q->command, f))
+            ok = refuse_flag_of_others(q, f);
     }
     *named = p.named;
     return ok;

@@ -13,36 +13,45 @@
 #include "cli/record.h"
 #include "cli/signals.h"
 #include "command/export.h"
-#include "render/formats.h"
 
-static bool is_asked_for(const query *q, const output_format *f)
+static bool is_asked_for(const query *q, format_id format)
 {
     const options *o = &q->options;
-    return format_suits(f, q->command->name) &&
+    const output_format *f = &output_formats[format];
+    return command_layout(q->command, format) &&
            (o->format ? strcmp(o->format, f->name) == 0
                       : str_ends(name_without_compression(o->output), f->extension));
 }
 
-static const output_format *choose_format(query *q)
+/* Text, unless -f or -o asks for another. Fails the job if the command lacks that one. */
+static format_id choose_format(query *q)
 {
     const options *o = &q->options;
     buffer names = {.pool = q->pool};
-    for (const output_format *f = output_formats; f->name; f++) {
-        if (is_asked_for(q, f))
-            return f;
-        if (format_suits(f, q->command->name))
-            buffer_printf(&names, "%s%s", names.len ? ", " : "", f->name);
+    for (format_id format = 0; format < FORMAT_COUNT; format++) {
+        if (is_asked_for(q, format))
+            return format;
+        if (command_layout(q->command, format))
+            buffer_printf(&names, "%s%s", names.len ? ", " : "", output_formats[format].name);
     }
-    if (export_is_asked_for(o)) {
+    if (export_is_asked_for(o))
         job_fail(&q->job, FAIL_USAGE, "%s cannot write %s; use: hotspan export", q->command->name,
                  o->format ? o->format : o->output);
+    else if (o->format)
+        job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of %s; there are: %s", o->format,
+                 q->command->name, buffer_str(&names).ptr);
+    return FORMAT_TEXT;
+}
+
+/* NULL for a command with a product of its own, which reads -f itself. */
+static const result_layout *choose_layout(query *q)
+{
+    if (q->command->write)
         return NULL;
-    }
-    if (!o->format)
-        return output_formats;
-    job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of %s; there are: %s", o->format,
-             q->command->name, buffer_str(&names).ptr);
-    return NULL;
+    const format_id format = choose_format(q);
+    q->options.for_people = format == FORMAT_TEXT;
+    q->options.for_html = format == FORMAT_HTML;
+    return command_layout(q->command, format);
 }
 
 static bool refuse_if_strict(query *q)
@@ -51,7 +60,7 @@ static bool refuse_if_strict(query *q)
            job_fail(&q->job, FAIL_DAMAGED, "--strict refuses input with a warning or a loss");
 }
 
-static bool run_and_write(query *q, const output_format *format, output *out)
+static bool run_and_write(query *q, const result_layout *layout, output *out)
 {
     progress shown = {0};
     if (!q->options.quiet)
@@ -64,29 +73,26 @@ static bool run_and_write(query *q, const output_format *format, output *out)
     print_warnings(q);
     if (!refuse_if_strict(q))
         return false;
-    if (!format)
+    if (!layout)
         return q->command->write(q, out);
-    format->write(out, &q->result);
+    layout->write(out, &q->result);
     return !job_failed(&q->job);
 }
 
 static int run_command(query *q, destination *to)
 {
-    const bool records = q->command == &record_command;
+    const bool records = q->command->takes_program;
     if (records && !record_prepare(q))
         return EXIT_UNUSABLE;
-    /* A command with a product of its own reads -f itself. */
-    const output_format *format = q->command->write ? NULL : choose_format(q);
+    const result_layout *layout = choose_layout(q);
     const char *tuned = getenv("HOTSPAN_TUNE");
     if (job_failed(&q->job) || (tuned && !tuning_parse(q, tuned)))
         return EXIT_UNUSABLE;
-    q->options.for_people = format && format->for_people;
-    q->options.for_page = format && format->write == render_html;
     q->options.map_files = true;
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||
-        !run_and_write(q, format, &to->out) || !destination_close(to, true))
+        !run_and_write(q, layout, &to->out) || !destination_close(to, true))
         return EXIT_UNUSABLE;
     print_remark(q);
     if (q->options.verbose)
@@ -126,9 +132,9 @@ static bool reserve_standard_descriptors(job *j)
 static void report_failure(const query *q, destination *to)
 {
     print_failure(&q->job);
-    for (const output_format *f = output_formats; f->name; f++)
-        if (f->write_failure && is_asked_for(q, f))
-            failure_report_write(q, f, to);
+    for (format_id format = 0; format < FORMAT_COUNT; format++)
+        if (is_asked_for(q, format) && command_layout(q->command, format)->write_failure)
+            failure_report_write(q, command_layout(q->command, format), to);
 }
 
 int cli_run(int argc, char **argv)
@@ -136,6 +142,7 @@ int cli_run(int argc, char **argv)
     query q;
     destination to = {0};
     const bool ready = query_init(&q) && reserve_standard_descriptors(&q.job);
+    q.command = command_at(0);
     signals_watch(&q.resources);
     const int status = ready ? run_arguments(&q, &to, argc, argv) : EXIT_UNUSABLE;
     if (job_failed(&q.job))

@@ -13,7 +13,7 @@ static bool would_overwrite_a_trace(const query *q)
            may_hold_a_trace(q, path);
 }
 
-void failure_report_write(const query *q, const output_format *format, destination *to)
+void failure_report_write(const query *q, const result_layout *layout, destination *to)
 {
     if (would_overwrite_a_trace(q))
         return;
@@ -27,7 +27,7 @@ void failure_report_write(const query *q, const output_format *format, destinati
     if (started) {
         char message[2 * MESSAGE_MAX];
         job_describe_failure(&q->job, message, sizeof message);
-        format->write_failure(&to->out, message);
+        layout->write_failure(&to->out, message);
     }
     if (!destination_close(to, started) && to->path)
         unlink(to->path);

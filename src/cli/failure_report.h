@@ -9,6 +9,6 @@
 
 /* Writes the query's failure as the output, or else removes the old file. An input, or a file that
  * may not be written, stays as it is. */
-void failure_report_write(const query *q, const output_format *format, destination *to);
+void failure_report_write(const query *q, const result_layout *layout, destination *to);
 
 #endif

@@ -2,10 +2,7 @@
 
 #include "analysis/registry.h"
 #include "cli/arguments.h"
-#include "cli/record.h"
-#include "command/export.h"
 #include "hotspan.h"
-#include "render/formats.h"
 #include "json/scan.h"
 
 enum { HELP_COLUMN = 26 };
@@ -14,12 +11,12 @@ typedef enum { OWN_FLAGS, SELECTORS, COMMON_FLAGS } flag_group;
 
 const char *format_name_at(const command *c, size_t index)
 {
-    for (const output_format *f = output_formats; !c->write && f->name; f++)
-        if ((!f->only_for || strcmp(f->only_for, c->name) == 0) && index-- == 0)
-            return f->name;
-    if (c == &export_command || c == &record_command)
-        return export_format_name(index);
-    return c->write && index == 0 ? "json" : NULL;
+    for (format_id format = 0; !c->write && format < FORMAT_COUNT; format++)
+        if (command_layout(c, format) && index-- == 0)
+            return output_formats[format].name;
+    if (c->product_format)
+        return c->product_format(index);
+    return c->write && index == 0 ? output_formats[FORMAT_JSON].name : NULL;
 }
 
 static void put_flag(output *out, const flag *f, const command *c)
@@ -41,8 +38,8 @@ static void put_flags(output *out, const char *title, const command *c, flag_gro
 {
     size_t count = 0;
     for (const flag *f = flags; f->name; f++) {
-        const flag_group own = f->is_selector ? SELECTORS : f->commands ? OWN_FLAGS : COMMON_FLAGS;
-        if (own != group || (c && !flag_applies(f, c->name)))
+        const flag_group own = f->is_selector ? SELECTORS : f->own ? OWN_FLAGS : COMMON_FLAGS;
+        if (own != group || (c && !command_takes(c, f)))
             continue;
         if (count++ == 0)
             putf(out, "\n%s:\n", title);
@@ -66,16 +63,6 @@ static void put_examples(output *out, const command *c, size_t most)
     }
 }
 
-static void put_sample_budget(output *out)
-{
-    put(out, "\nA budget has a rule to a line, on the metrics of stat. A section is a range:\n"
-             "  long_tasks <= 3\n"
-             "  self(^tokenize$) <= 150ms\n"
-             "  [app/willOpen..app/didOpen]\n"
-             "  wall <= base +10% +20ms\n"
-             "  warn gc <= base +25%\n");
-}
-
 static void put_overview(output *out)
 {
     put(out, "hotspan says where the time went in a V8 .cpuprofile or a Trace Event file of any "
@@ -97,18 +84,18 @@ void put_help(output *out, const command *c)
         putf(out, "hotspan %s: %s\n\nUsage: hotspan %s %s\n\nExamples:\n", c->name, c->summary,
              c->name, c->usage);
         put_examples(out, c, SIZE_MAX);
-        if (c == &check_command)
-            put_sample_budget(out);
+        if (c->more_help)
+            putf(out, "\n%s", c->more_help);
         put_flags(out, "Flags", c, OWN_FLAGS);
     } else {
         put_overview(out);
     }
     put_flags(out, "Selectors", c, SELECTORS);
     put_flags(out, "Common flags", c, COMMON_FLAGS);
-    if (c && flag_applies(flag_named(STR("by")), c->name))
+    if (c && (c->own_flags & TAKES_BY))
         put_analyses(out, "Keys", "top");
-    if (c == &list_command)
-        put_analyses(out, "Kinds", "list");
+    if (c && c->takes_kind)
+        put_analyses(out, "Kinds", c->name);
     put(out, "\nExit status: 0 done, 1 a budget is exceeded, 2 wrong usage or nothing usable, 3 "
              "partial results.\n");
 }

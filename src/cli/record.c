@@ -9,6 +9,7 @@
 #include "cli/messages.h"
 #include "cli/record_child.h"
 #include "cli/record_folder.h"
+#include "command/commands.h"
 #include "command/export.h"
 
 #define SHORTEST_INTERVAL (10 * US)
@@ -27,6 +28,9 @@ const command record_command = {
     .examples = "hotspan record -- node app.js\n"
                 "hotspan record --interval 200us -o flame.svg -- npm test\n"
                 "hotspan record --attach 127.0.0.1:9229 --for 10s -o report.html\n",
+    .own_flags = TAKES_CALLERS | TAKES_ORDER | TAKES_INTERVAL | TAKES_ATTACH | TAKES_FOR,
+    .takes_program = true,
+    .product_format = export_format_name,
 };
 
 typedef struct {
@@ -68,8 +72,9 @@ bool record_prepare(query *q)
     const options *o = &q->options;
     if (mistake_in(o))
         return job_fail(&q->job, FAIL_USAGE, "%s", mistake_in(o));
-    q->command = export_is_asked_for(o) ? &export_command : &report_command;
-    return q->command == &export_command || (!o->callers && !o->order) ||
+    const bool exports = export_is_asked_for(o);
+    q->command = exports ? &export_command : &report_command;
+    return exports || (!o->callers && !o->order) ||
            job_fail(&q->job, FAIL_USAGE, "--callers and --order go with -o flame.svg");
 }
 

@@ -105,8 +105,8 @@ table *comparison_table(const comparison *c, const row_choice *choice, const cha
             columns[count++] = like->columns[i];
     for (size_t i = 0; i < COUNT_OF(time_names); i++)
         columns[count++] = (column){names[i], i / 3 == 1 ? total : self, MERGE_FIRST};
-    columns[count++] = (column){"noise", COLUMN_BOOL, MERGE_FIRST};
-    columns[count++] = (column){"change", COLUMN_TEXT, MERGE_FIRST};
+    columns[count++] = (column){"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE};
+    columns[count++] = (column){"change", COLUMN_TEXT, MERGE_FIRST, ROLE_CHANGE};
     columns[count++] = (column){"total_noise", COLUMN_BOOL, MERGE_FIRST};
     columns[count++] = (column){"p_value", COLUMN_REAL, MERGE_FIRST};
     columns[count++] = (column){"total_p_value", COLUMN_REAL, MERGE_FIRST};

@@ -132,8 +132,10 @@ static void add_outliers(distribution *s, table *out, size_t range_index, size_t
 table *distribution_outliers(distribution *s)
 {
     static const column columns[] = {
-        {"path", COLUMN_TEXT, MERGE_FIRST},      {"range", COLUMN_TEXT, MERGE_FIRST},
-        {"metric", COLUMN_TEXT, MERGE_FIRST},    {"value_us", COLUMN_TIME, MERGE_FIRST},
+        {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
+        {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
+        {"metric", COLUMN_TEXT, MERGE_FIRST},
+        {"value_us", COLUMN_TIME, MERGE_FIRST},
         {"median_us", COLUMN_TIME, MERGE_FIRST},
     };
     table *out = table_create(pool_job(s->pool), columns, COUNT_OF(columns),

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/registry.h"
+#include "command/commands.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
 #include "query/totals.h"
@@ -225,6 +226,8 @@ const command export_command = {
                 "hotspan export -f folded --hide '^node:' app.cpuprofile\n"
                 "hotspan export -o runs.pprof runs/\n"
                 "hotspan export -o task.cpuprofile -r task@max trace.json.gz\n",
+    .own_flags = TAKES_CALLERS | TAKES_ORDER,
     .run = run_export,
     .write = write_export,
+    .product_format = export_format_name,
 };

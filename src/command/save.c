@@ -3,6 +3,7 @@
 
 #include "analysis/registry.h"
 #include "command/check/suspects.h"
+#include "command/commands.h"
 #include "format/document.h"
 #include "query/runs/runs.h"
 #include "query/summary/run.h"
@@ -180,6 +181,8 @@ const command save_command = {
                 "hotspan save --budget budget.txt -o main.json runs/\n"
                 "hotspan save --by arg:detail -o headers.json.gz build/\n"
                 "hotspan save -o week.json monday.json tuesday.json\n",
+    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET,
     .run = run_save,
+    .reads_summaries = true,
     .write = write_summary,
 };

@@ -1,5 +1,6 @@
 /* The commands that make one table: top, tree and list. */
 #include "analysis/registry.h"
+#include "command/commands.h"
 #include "query/idle_flags.h"
 #include "query/totals.h"
 
@@ -43,7 +44,10 @@ const command top_command = {
                 "hotspan top --by package --sort total app.cpuprofile\n"
                 "hotspan top --by event -t all trace.json.gz\n"
                 "hotspan top --by arg:detail build/\n",
+    .own_flags = TAKES_BY | TAKES_SORT,
     .run = run_top,
+    .in_library = true,
+    .reads_summaries = true,
 };
 
 static bool run_tree(query *q)
@@ -58,7 +62,9 @@ const command tree_command = {
     .examples = "hotspan tree app.cpuprofile --hide '^node:'\n"
                 "hotspan tree trace.json.gz -r task@max\n"
                 "hotspan tree --callers --focus '^parse' app.cpuprofile\n",
+    .own_flags = TAKES_CALLERS,
     .run = run_tree,
+    .in_library = true,
 };
 
 static bool run_list(query *q)
@@ -74,5 +80,8 @@ const command list_command = {
                 "hotspan list tasks trace.json.gz\n"
                 "hotspan list gc --min 5ms --sort dur trace.json.gz\n"
                 "hotspan list events --name '^Layout$' -f jsonl trace.json.gz\n",
+    .own_flags = TAKES_SORT,
+    .takes_kind = true,
     .run = run_list,
+    .in_library = true,
 };

@@ -45,7 +45,7 @@ typedef struct {
     /* Only the command line has these. */
     const char *format, *output, *color;
     bool quiet, verbose, help, version;
-    bool for_page;   /* the output is HTML, which shows more of a report or a diff */
+    bool for_html;   /* the output is HTML, which shows more of a report or a diff */
     bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
 } options;
 
@@ -59,15 +59,33 @@ typedef enum {
     FLAG_OTHER,
 } flag_kind;
 
+/* The flags that only some commands take. */
+typedef enum {
+    TAKES_BY = 1 << 0,
+    TAKES_SORT = 1 << 1,
+    TAKES_CALLERS = 1 << 2,
+    TAKES_METRIC = 1 << 3,
+    TAKES_RUNS = 1 << 4,
+    TAKES_BASE = 1 << 5,
+    TAKES_FAIL_UNSURE = 1 << 6,
+    TAKES_BUDGET = 1 << 7,
+    TAKES_ORDER = 1 << 8,
+    TAKES_MAX_SIZE = 1 << 9,
+    TAKES_PRETTY = 1 << 10,
+    TAKES_INTERVAL = 1 << 11,
+    TAKES_ATTACH = 1 << 12,
+    TAKES_FOR = 1 << 13,
+} own_flag;
+
 typedef struct {
     const char *name;
     char letter;          /* or 0 */
     const char *argument; /* what --help calls it; NULL for a switch */
     const char *help;
-    const char *commands; /* those that take it, each between spaces; NULL for all */
     flag_kind kind;
     size_t offset;                                /* of its field in `options` */
     bool (*parse)(options *o, const char *value); /* for FLAG_OTHER */
+    own_flag own;                                 /* or 0 if every command takes it */
     bool is_selector, command_line_only;
     bool may_repeat; /* values add up; or the last wins, and no result depends on which */
 } flag;
@@ -83,8 +101,6 @@ const flag *flag_named(str name);
 
 /* The library has the flags that are not about output, and "mmap". */
 const flag *flag_for_library(str name);
-
-bool flag_applies(const flag *f, const char *command);
 
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);

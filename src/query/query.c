@@ -8,22 +8,9 @@
 
 enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4 };
 
-const command *const commands[] = {
-    &report_command, &top_command,  &tree_command, &list_command,   &stat_command, &diff_command,
-    &check_command,  &save_command, &cut_command,  &export_command, NULL,
-};
-
-const command *command_named(str name)
-{
-    for (const command *const *c = commands; *c; c++)
-        if (str_is(name, (*c)->name))
-            return *c;
-    return NULL;
-}
-
 bool query_init(query *q)
 {
-    *q = (query){.command = commands[0]};
+    *q = (query){0};
     resources_init(&q->resources);
     job_init(&q->job, &q->resources, NULL);
     q->pool = pool_create(&q->job, "paths and options");
@@ -54,12 +41,16 @@ static const char *words_to_rerun(query *q)
 bool query_run(query *q)
 {
     static const column warning_columns[] = {
-        {"level", COLUMN_TEXT, MERGE_FIRST},   {"code", COLUMN_TEXT, MERGE_FIRST},
-        {"message", COLUMN_TEXT, MERGE_FIRST}, {"count", COLUMN_INTEGER, MERGE_FIRST},
-        {"path", COLUMN_TEXT, MERGE_FIRST},    {"offset", COLUMN_INTEGER, MERGE_FIRST},
+        {"level", COLUMN_TEXT, MERGE_FIRST},
+        {"code", COLUMN_TEXT, MERGE_FIRST},
+        {"message", COLUMN_TEXT, MERGE_FIRST},
+        {"count", COLUMN_INTEGER, MERGE_FIRST, ROLE_COUNT},
+        {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
+        {"offset", COLUMN_INTEGER, MERGE_FIRST},
     };
     result *r = &q->result;
     *r = (result){.command = q->command->name,
+                  .is_listing = q->command->takes_kind,
                   .rerun = words_to_rerun(q),
                   .rows_were_chosen = q->options.rows != UNKNOWN,
                   .range = q->options.ranges.count == 1 ? q->options.ranges.items[0]->text : NULL,
@@ -127,7 +118,7 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
     *choice = (row_choice){.sort = sort,
                            .weight = weight,
                            .name = o->name,
-                           .by_magnitude = q->command == &diff_command,
+                           .by_magnitude = q->command->sorts_by_magnitude,
                            .min = max64(o->analysis.min, 0),
                            .limit = o->rows != UNKNOWN ? (size_t)o->rows
                                     : o->for_people    ? ROWS_FOR_PEOPLE

@@ -2,25 +2,7 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
-#include "query/options.h"
-#include "render/output.h"
-#include "table/result.h"
-
-typedef struct query query;
-
-typedef struct {
-    const char *name;
-    const char *usage; /* what follows the name */
-    const char *summary;
-    const char *examples; /* a line each */
-
-    /* Reads the inputs, and fills the result. */
-    bool (*run)(query *q);
-
-    /* For a command whose product is not its result's tables; else NULL. It reads -f itself, and
-     * is called after run(), unless --strict has refused the input. */
-    bool (*write)(query *q, output *out);
-} command;
+#include "query/command.h"
 
 struct query {
     resources resources;
@@ -37,16 +19,7 @@ struct query {
     const char *shared_selectors, *first_path;
 };
 
-/* In the order of --help; the first is the default. Ends with NULL. */
-extern const command *const commands[];
-
-extern const command report_command, top_command, tree_command, list_command, stat_command,
-    diff_command, check_command, save_command, cut_command, export_command;
-
-/* NULL if there is none. */
-const command *command_named(str name);
-
-/* A query must not move. Release it even if this fails. */
+/* Set its command before running it. A query must not move. Release it even if this fails. */
 bool query_init(query *q);
 void query_release(query *q);
 

@@ -1,12 +1,11 @@
 #include "render/formats.h"
 
-const output_format output_formats[] = {
-    {"text", ".txt", true, render_text},
-    {"json", ".json", false, render_json},
-    {"jsonl", ".jsonl", false, render_json_lines},
-    {"csv", ".csv", false, render_csv},
-    {"md", ".md", false, render_markdown},
-    {"html", ".html", false, render_html},
-    {"junit", ".xml", false, render_junit, "check", render_junit_failure},
-    {NULL},
+const output_format output_formats[FORMAT_COUNT] = {
+    [FORMAT_TEXT] = {"text", ".txt", {render_text}},
+    [FORMAT_JSON] = {"json", ".json", {render_json}},
+    [FORMAT_JSON_LINES] = {"jsonl", ".jsonl", {render_json_lines}},
+    [FORMAT_CSV] = {"csv", ".csv", {render_csv}},
+    [FORMAT_MARKDOWN] = {"md", ".md", {render_markdown}},
+    [FORMAT_HTML] = {"html", ".html", {render_html}},
+    [FORMAT_JUNIT] = {"junit", ".xml"},
 };

@@ -126,7 +126,7 @@ static void put_whole_table(output *out, const result *r, table *t, const char *
     put(out, "</section>\n");
 }
 
-static void put_tables(output *out, const result *r)
+void render_html(output *out, const result *r)
 {
     buffer inputs = {.pool = out->text.pool}, line = {.pool = out->text.pool};
     describe_inputs(&inputs, r);
@@ -141,15 +141,14 @@ static void put_tables(output *out, const result *r)
         put_html_text(out, buffer_str(&line));
         put(out, "</p></section>\n");
     } else if (r->rows) {
-        put_whole_table(out, r, r->rows, r->command,
-                        strcmp(r->command, "list") == 0 ? NULL : r->subject);
+        put_whole_table(out, r, r->rows, r->command, result_name_title(r));
     }
     for (size_t i = 0; i < r->sections.count; i++)
         put_whole_table(out, r, r->sections.items[i].rows, r->sections.items[i].name, NULL);
     put(out, "</body>\n</html>\n");
 }
 
-static void put_within_limit(output *out, const result *r, void (*put_page)(draft *))
+void put_within_limit(output *out, const result *r, void (*put_page)(draft *))
 {
     job *j = pool_job(out->text.pool);
     for (unsigned halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
@@ -167,14 +166,4 @@ static void put_within_limit(output *out, const result *r, void (*put_page)(draf
             return;
     }
     job_fail(j, FAIL_LIMIT, "the page does not fit in 2 MB even without detail");
-}
-
-void render_html(output *out, const result *r)
-{
-    if (strcmp(r->command, "report") == 0)
-        put_within_limit(out, r, put_report_page);
-    else if (strcmp(r->command, "diff") == 0)
-        put_within_limit(out, r, put_diff_page);
-    else
-        put_tables(out, r);
 }

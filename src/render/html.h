@@ -38,9 +38,8 @@ void put_html_warnings(output *out, const result *r);
 /* `most` rows with their texts abridged; or with 0, all of them whole, flowing to the file. */
 void put_html_grid(output *out, grid *g, size_t most);
 
-/* html_page.c */
-void put_report_page(draft *d);
-void put_diff_page(draft *d);
+/* Drafts the document until it fits, and then writes it. */
+void put_within_limit(output *out, const result *r, void (*put_page)(draft *));
 
 /* html_data.c: what the script works on, and the script. `compared` is the graph of a diff, or NULL
  * for a report. */

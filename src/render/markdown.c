@@ -165,10 +165,6 @@ static bool is_shown(const section *s)
 void render_markdown(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
-    if (strcmp(r->command, "check") == 0) {
-        put_markdown_check(out, r);
-        return;
-    }
     markdown_page page = {out, r, .scratch.pool = line.pool};
     for (size_t i = 0; i < r->sections.count; i++)
         page.tables_left += is_shown(&r->sections.items[i]);
@@ -179,7 +175,7 @@ void render_markdown(output *out, const result *r)
     } else if (r->rows) {
         page.tables_left++;
         put(out, "\n");
-        put_markdown_table(&page, r->rows, strcmp(r->command, "list") == 0 ? NULL : r->subject);
+        put_markdown_table(&page, r->rows, result_name_title(r));
     }
     for (size_t i = 0; i < r->sections.count; i++) {
         const section *s = &r->sections.items[i];

@@ -24,7 +24,4 @@ str markdown_shortened(buffer *scratch, const result *r, str text);
 /* As a code span, inside which nothing becomes a link, a mention or markup. */
 void put_markdown_code(output *out, str text);
 
-/* A comment for a pull request, verdict first. */
-void put_markdown_check(output *out, const result *r);
-
 #endif

@@ -175,7 +175,7 @@ void put_omissions(output *out, const grid *g)
     }
 }
 
-static void put_rows(output *out, const result *r)
+void render_text(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
     grid g;
@@ -184,25 +184,8 @@ static void put_rows(output *out, const result *r)
     if (table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
         putf(out, "%s\n", buffer_str(&line).ptr);
-    } else if (grid_init(&g, line.pool, r->rows, r,
-                         strcmp(r->command, "list") == 0 ? NULL : r->subject, NULL)) {
+    } else if (grid_init(&g, line.pool, r->rows, r, result_name_title(r), NULL)) {
         put_grid(out, &g, out->width, NULL);
         put_omissions(out, &g);
     }
-}
-
-void render_text(output *out, const result *r)
-{
-    static const struct {
-        const char *command;
-        void (*put)(output *out, const result *r);
-    } own_layouts[] = {
-        {"report", put_report}, {"stat", put_stat}, {"diff", put_diff}, {"check", put_check}};
-    for (size_t i = 0; i < COUNT_OF(own_layouts); i++) {
-        if (strcmp(r->command, own_layouts[i].command) == 0) {
-            own_layouts[i].put(out, r);
-            return;
-        }
-    }
-    put_rows(out, r);
 }

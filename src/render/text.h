@@ -36,14 +36,4 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick);
 /* A dim line on the rows that were left out, if any were. */
 void put_omissions(output *out, const grid *g);
 
-/* The commands whose text is more than a table. */
-void put_report(output *out, const result *r);
-void put_stat(output *out, const result *r);
-void put_diff(output *out, const result *r);
-void put_check(output *out, const result *r);
-
-/* Rows of `stat` side by side, a metric to a line. `titles_from` names the column that heads each.
- */
-void put_metrics(output *out, table *rows, const char *titles_from, bool show_change);
-
 #endif

@@ -96,15 +96,15 @@ struct analysis {
 /* The columns that most lists start with, and their cells. */
 #define PATH_COLUMN                                                                                \
     {                                                                                              \
-        "path", COLUMN_TEXT, MERGE_FIRST                                                           \
+        "path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH                                                \
     }
 #define START_COLUMN                                                                               \
     {                                                                                              \
-        "start_us", COLUMN_MOMENT, MERGE_FIRST                                                     \
+        "start_us", COLUMN_MOMENT, MERGE_FIRST, ROLE_START                                         \
     }
 #define DUR_COLUMN                                                                                 \
     {                                                                                              \
-        "dur_us", COLUMN_TIME, MERGE_FIRST                                                         \
+        "dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION                                          \
     }
 #define IN_TIME_ORDER .command = "list", .sort = "start_us", .weight = "dur_us"
 

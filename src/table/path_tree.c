@@ -3,10 +3,14 @@
 #include "base/sort.h"
 
 const column tree_columns[TREE_COLUMN_COUNT] = {
-    {"depth", COLUMN_INTEGER, MERGE_FIRST},  {"name", COLUMN_TEXT, MERGE_FIRST},
-    {"url", COLUMN_URL, MERGE_FIRST},        {"line", COLUMN_INTEGER, MERGE_FIRST},
-    {"column", COLUMN_INTEGER, MERGE_FIRST}, {"self_us", COLUMN_TIME, MERGE_FIRST},
-    {"total_us", COLUMN_TIME, MERGE_FIRST},  {"samples", COLUMN_INTEGER, MERGE_FIRST},
+    {"depth", COLUMN_INTEGER, MERGE_FIRST, ROLE_DEPTH},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
+    {"self_us", COLUMN_TIME, MERGE_FIRST, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_FIRST, ROLE_TOTAL},
+    {"samples", COLUMN_INTEGER, MERGE_FIRST, ROLE_SAMPLES},
 };
 
 enum { DEPTH, NAME, URL, LINE, COLUMN, SELF, TOTAL, SAMPLES };

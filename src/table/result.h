@@ -46,6 +46,7 @@ enum {
 typedef struct {
     const char *command;
     const char *subject; /* what the rows are: "function", "tasks" */
+    bool is_listing;     /* the rows are occurrences of the subject, which is not what they name */
     const char *range;   /* as typed, or NULL */
     const char *rerun;   /* the files and selectors, quoted for a shell, to suggest commands with */
     const char *nothing_found; /* what a recording must have for there to be rows, or NULL */
@@ -64,6 +65,12 @@ typedef struct {
     warning_level worst;
     bool budget_exceeded;
 } result;
+
+/* What the name column of the rows is headed with, or NULL for plain "name". */
+static inline const char *result_name_title(const result *r)
+{
+    return r->is_listing ? NULL : r->subject;
+}
 
 static inline warning_level warning_row_level(const table *warnings, const cell *row)
 {

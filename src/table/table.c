@@ -280,6 +280,20 @@ const cell *table_next(table_cursor *c)
     return NULL;
 }
 
+int role_column(const table *t, column_role role)
+{
+    for (size_t i = 0; role != NO_COLUMN_ROLE && i < t->column_count; i++)
+        if (t->columns[i].role == role)
+            return (int)i;
+    return -1;
+}
+
+cell role_cell(const table *t, const cell *row, column_role role)
+{
+    const int index = role_column(t, role);
+    return index >= 0 && row ? row[index] : NULL_CELL;
+}
+
 cell table_cell(const table *t, const cell *row, const char *name)
 {
     const int index = table_column(t, name);

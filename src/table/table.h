@@ -35,10 +35,42 @@ typedef enum {
     MERGE_MEDIAN, /* of the lengths behind the row, which follow it in an analysis of their own */
 } column_merge;
 
+/* What a column means to code that works on any table. At most one column of a table has each
+ * role, and most columns need none. */
+typedef enum {
+    NO_COLUMN_ROLE,
+    ROLE_PATH,  /* of the input file */
+    ROLE_RANGE, /* an -r, as typed */
+    ROLE_ID,    /* a range that selects the row, such as task@3 */
+    ROLE_NAME,
+    ROLE_FUNCTION, /* the function behind a row that is not itself one, such as a task */
+    ROLE_TRIGGER,  /* what set a task, an input or a handler off */
+    ROLE_URL,
+    ROLE_LINE,
+    ROLE_COLUMN,
+    ROLE_DEPTH, /* in a tree whose rows come parents first */
+    ROLE_PID,
+    ROLE_TID,
+    ROLE_PHASE, /* of an event */
+    ROLE_START,
+    ROLE_DURATION,
+    ROLE_SELF,
+    ROLE_TOTAL,
+    ROLE_BUSY,
+    ROLE_FUNCTION_TIME, /* spent in the ROLE_FUNCTION */
+    ROLE_COUNT,         /* of occurrences */
+    ROLE_SAMPLES,
+    ROLE_BYTES,
+    ROLE_VERDICT,
+    ROLE_CHANGE, /* in a word, such as "new" or "gone" */
+    ROLE_NOISE,  /* whether the change may be chance */
+} column_role;
+
 typedef struct {
     const char *name;
     column_type type;
     column_merge merge;
+    column_role role;
 } column;
 
 /* Null if its number is UNKNOWN or its text has no pointer, by the type of its column. */
@@ -63,6 +95,12 @@ static inline cell cell_text(str text)
 static inline cell cell_position(uint32_t position)
 {
     return cell_number(position ? (int64_t)position : UNKNOWN);
+}
+
+/* Empty for null. */
+static inline str text_of(cell c)
+{
+    return c.text.ptr ? c.text : STR("");
 }
 
 cell cell_real(double value);
@@ -158,6 +196,23 @@ void table_close(table_cursor *c);
 /* The row lasts until the next call, and its texts end in NUL. At the end this closes the cursor
  * and returns NULL. */
 const cell *table_next(table_cursor *c);
+
+/* The column with that role, or -1 if there is none. */
+int role_column(const table *t, column_role role);
+
+/* Null if the table has no column with that role. */
+cell role_cell(const table *t, const cell *row, column_role role);
+
+static inline int64_t role_number(const table *t, const cell *row, column_role role)
+{
+    return role_cell(t, row, role).number;
+}
+
+/* Empty for null. */
+static inline str role_text(const table *t, const cell *row, column_role role)
+{
+    return text_of(role_cell(t, row, role));
+}
 
 /* By column name; null if the table has no such column. */
 cell table_cell(const table *t, const cell *row, const char *name);

@@ -4,8 +4,10 @@
 #include "base/statistics.h"
 #include "combine/distribution.h"
 #include "command/check/evidence.h"
+#include "command/check/layouts.h"
 #include "command/check/suspects.h"
 #include "command/check/verdict.h"
+#include "command/commands.h"
 #include "query/idle_flags.h"
 #include "query/runs/runs.h"
 #include "query/runs/sides.h"
@@ -165,9 +167,9 @@ static const run_source *typical_run(const check_state *s, const double *by_run,
 /* Judging */
 
 static const column columns[] = {
-    {"rule", COLUMN_TEXT, MERGE_FIRST},         {"range", COLUMN_TEXT, MERGE_FIRST},
+    {"rule", COLUMN_TEXT, MERGE_FIRST},         {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
     {"value", COLUMN_REAL, MERGE_FIRST},        {"base", COLUMN_REAL, MERGE_FIRST},
-    {"limit", COLUMN_REAL, MERGE_FIRST},        {"verdict", COLUMN_TEXT, MERGE_FIRST},
+    {"limit", COLUMN_REAL, MERGE_FIRST},        {"verdict", COLUMN_TEXT, MERGE_FIRST, ROLE_VERDICT},
     {"fails", COLUMN_BOOL, MERGE_FIRST},        {"metric", COLUMN_TEXT, MERGE_FIRST},
     {"p_value", COLUMN_REAL, MERGE_FIRST},      {"runs", COLUMN_INTEGER, MERGE_FIRST},
     {"base_runs", COLUMN_INTEGER, MERGE_FIRST}, {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
@@ -268,5 +270,18 @@ const command check_command = {
                 "hotspan check budget.txt --runs folder runs/new --base runs/base\n"
                 "hotspan check budget.txt runs/ -f md --base main/\n"
                 "hotspan check budget.txt runs/ -o junit.xml --base main/\n",
+    .more_help = "A budget has a rule to a line, on the metrics of stat. A section is a range:\n"
+                 "  long_tasks <= 3\n"
+                 "  self(^tokenize$) <= 150ms\n"
+                 "  [app/willOpen..app/didOpen]\n"
+                 "  wall <= base +10% +20ms\n"
+                 "  warn gc <= base +25%\n",
+    .own_flags = TAKES_RUNS | TAKES_BASE | TAKES_FAIL_UNSURE,
     .run = run_check,
+    .in_library = true,
+    .reads_summaries = true,
+    .flags_for_save = " --budget BUDGET",
+    .layouts = {[FORMAT_TEXT] = {put_check_text},
+                [FORMAT_MARKDOWN] = {put_check_markdown},
+                [FORMAT_JUNIT] = {put_check_junit, put_check_junit_failure}},
 };

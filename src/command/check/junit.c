@@ -1,7 +1,7 @@
 /* `check` as JUnit XML: a test case for each rule, and one more, in error, if data is missing. */
+#include "command/check/layouts.h"
 #include "command/check/wording.h"
 #include "render/cells.h"
-#include "render/formats.h"
 
 static void put_attribute(output *out, const char *name, str value)
 {
@@ -85,7 +85,7 @@ static void close_suite(output *out)
     put(out, "  </testsuite>\n</testsuites>\n");
 }
 
-void render_junit(output *out, const result *r)
+void put_check_junit(output *out, const result *r)
 {
     buffer text = {.pool = out->text.pool}, amount = {.pool = out->text.pool};
     const verdict_tally tally = tally_verdicts(r);
@@ -102,7 +102,7 @@ void render_junit(output *out, const result *r)
     close_suite(out);
 }
 
-void render_junit_failure(output *out, const char *message)
+void put_check_junit_failure(output *out, const char *message)
 {
     open_suite(out, (case_counts){.tests = 1, .errors = 1});
     open_case(out, "hotspan check", STR("the budget was checked"));

@@ -1,5 +1,6 @@
 /* `check` as a comment for a pull request. */
 #include "render/markdown.h"
+#include "command/check/layouts.h"
 #include "command/check/wording.h"
 #include "render/cells.h"
 #include "render/run_words.h"
@@ -194,7 +195,7 @@ static void put_comment(comment *c)
     put_fact(c, "Threads", describe_threads);
 }
 
-void put_markdown_check(output *out, const result *r)
+void put_check_markdown(output *out, const result *r)
 {
     pool *p = out->text.pool;
     comment c = {out, r, .text.pool = p, .amount.pool = p, .scratch.pool = p};

@@ -134,10 +134,10 @@ bool suspects_add(suspects *s, side from, table *const *answers)
 
 static const column columns[] = {
     {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
-    {"name", COLUMN_TEXT, MERGE_KEY},
-    {"url", COLUMN_URL, MERGE_KEY},
-    {"line", COLUMN_INTEGER, MERGE_KEY},
-    {"column", COLUMN_INTEGER, MERGE_KEY},
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
     {"value_us", COLUMN_TIME, MERGE_FIRST},
     {"base_us", COLUMN_TIME, MERGE_FIRST},
     {"delta_us", COLUMN_TIME, MERGE_FIRST},

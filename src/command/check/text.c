@@ -1,5 +1,6 @@
 /* `check` as text: the verdict, then each rule, and under a broken one who broke it. */
 #include "render/text.h"
+#include "command/check/layouts.h"
 #include "command/check/wording.h"
 #include "render/run_words.h"
 
@@ -43,7 +44,7 @@ static void put_rule(output *out, const table *rules, const cell *row, suspect_c
     }
 }
 
-void put_check(output *out, const result *r)
+void put_check_text(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool}, amount = {.pool = out->text.pool};
     const verdict_tally tally = tally_verdicts(r);

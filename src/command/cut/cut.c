@@ -82,6 +82,7 @@ const command cut_command = {
                 "hotspan cut -t CrRendererMain --min 100us -o main.json huge.json\n"
                 "hotspan cut --max-size 200M -o fits.json.gz huge.json\n"
                 "hotspan cut -o repaired.json crashed.json\n",
+    .own_flags = TAKES_MAX_SIZE | TAKES_PRETTY,
     .run = run_cut,
     .write = write_nothing_more,
 };

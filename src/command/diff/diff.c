@@ -5,6 +5,8 @@
 #include "combine/compare.h"
 #include "combine/distribution.h"
 #include "combine/sum.h"
+#include "command/commands.h"
+#include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
 #include "query/runs/runs.h"
 #include "query/totals.h"
@@ -149,7 +151,7 @@ static bool read_sides(differ *d, const analysis *top)
 static bool add_sections(differ *d)
 {
     static const column columns[] = {{"side", COLUMN_TEXT, MERGE_FIRST},
-                                     {"name", COLUMN_TEXT, MERGE_FIRST},
+                                     {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
                                      {"runs", COLUMN_INTEGER, MERGE_FIRST}};
     query *q = d->query;
     table *sides = table_create(&q->job, columns, COUNT_OF(columns), NULL);
@@ -216,7 +218,7 @@ static bool run_diff(query *q)
                         "diff takes two files or folders, BASE and NEW; or one, with two -r");
     const analysis *top = o->subject ? query_find_analysis(q, "top", o->subject) : &top_functions;
     differ d = {.query = q,
-                .asked_of_each = o->for_page ? MOST_ASKED : ASK_TREE,
+                .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
     return top && d.metrics && distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
            distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
@@ -231,5 +233,11 @@ const command diff_command = {
                 "hotspan diff --by package runs/main runs/branch\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
+    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS,
     .run = run_diff,
+    .in_library = true,
+    .sorts_by_magnitude = true,
+    .reads_summaries = true,
+    .does_without_trees = true,
+    .layouts = {[FORMAT_TEXT] = {put_diff_text}, [FORMAT_HTML] = {put_diff_html}},
 };

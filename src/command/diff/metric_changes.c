@@ -58,7 +58,7 @@ table *metric_changes_table(metric_changes *m)
         [CHANGE_BASE] = {"base", COLUMN_REAL, MERGE_FIRST},
         [CHANGE_NEW] = {"new", COLUMN_REAL, MERGE_FIRST},
         [CHANGE_DELTA] = {"delta", COLUMN_REAL, MERGE_FIRST},
-        [CHANGE_NOISE] = {"noise", COLUMN_BOOL, MERGE_FIRST},
+        [CHANGE_NOISE] = {"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE},
         [CHANGE_P_VALUE] = {"p_value", COLUMN_REAL, MERGE_FIRST},
     };
     const table *like = m->sides[SIDE_BASE]->like;

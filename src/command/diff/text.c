@@ -1,7 +1,8 @@
 /* `diff` as text: the metrics side by side, then what grew and what shrank. */
 #include "render/text.h"
+#include "command/diff/layouts.h"
+#include "command/stat/layouts.h"
 #include "render/cells.h"
-#include "render/metric_sheet.h"
 #include "render/run_words.h"
 
 #define SHOWN_COLUMNS                                                                              \
@@ -105,7 +106,7 @@ static void arrange(grid *g)
                 g->columns.items[k].title = str_of(titles[i][1]);
 }
 
-void put_diff(output *out, const result *r)
+void put_diff_text(output *out, const result *r)
 {
     grid g;
     put_sides(out, r);

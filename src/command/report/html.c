@@ -1,5 +1,7 @@
 /* The report and the diff, as they stand before the script has run. */
 #include "render/html.h"
+#include "command/diff/layouts.h"
+#include "command/report/layouts.h"
 #include "render/cells.h"
 #include "render/run_words.h"
 #include "render/svg.h"
@@ -48,7 +50,7 @@ static void put_hottest(draft *d)
 static void put_findings(draft *d)
 {
     output text = {.text.pool = d->pool, .fd = -1}, *out = &d->out;
-    put_report(&text, d->result);
+    put_report_text(&text, d->result);
     str rest = buffer_str(&text.text), label = STR("");
     str_split(&rest, '\n');
     put(out, "<section id=\"findings\"><dl>\n");
@@ -83,7 +85,7 @@ static void put_list(draft *d, const char *name, const char *title, const char *
     put(&d->out, "</div>\n</section>\n");
 }
 
-void put_report_page(draft *d)
+static void put_report_page(draft *d)
 {
     const result *r = d->result;
     output *out = &d->out;
@@ -212,7 +214,7 @@ static void put_changes(draft *d)
     put(out, "</div>\n</section>\n");
 }
 
-void put_diff_page(draft *d)
+static void put_diff_page(draft *d)
 {
     const result *r = d->result;
     output *out = &d->out;
@@ -247,4 +249,14 @@ void put_diff_page(draft *d)
          base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
     put_changes(d);
     put_page_data(d, &full);
+}
+
+void put_report_html(output *out, const result *r)
+{
+    put_within_limit(out, r, put_report_page);
+}
+
+void put_diff_html(output *out, const result *r)
+{
+    put_within_limit(out, r, put_diff_page);
 }

@@ -1,7 +1,9 @@
 #include "command/report/report.h"
 
 #include "analysis/registry.h"
+#include "command/commands.h"
 #include "command/report/html_panels.h"
+#include "command/report/layouts.h"
 
 static void report_totals(const query *q, const range_spec *within, total totals[REPORT_SECTIONS])
 {
@@ -19,7 +21,7 @@ static void report_totals(const query *q, const range_spec *within, total totals
     };
     const options *o = &q->options;
     /* A page has its own, longer lists. */
-    const bool by_user = o->rows != UNKNOWN && !o->for_page;
+    const bool by_user = o->rows != UNKNOWN && !o->for_html;
     for (size_t i = 0; i < REPORT_SECTIONS; i++)
         totals[i] = total_of(sections[i].analysis, within,
                              sections[i].rows && by_user ? (size_t)o->rows : sections[i].rows);
@@ -78,7 +80,7 @@ static bool run_report(query *q)
     total totals[REPORT_SECTIONS];
     if (!query_single_range(q, &within))
         return false;
-    if (q->options.for_page)
+    if (q->options.for_html)
         return run_report_for_page(q, within);
     report_totals(q, within, totals);
     return totals_run((plan){.query = q}, totals, REPORT_SECTIONS) && report_finish(q, totals);
@@ -93,4 +95,5 @@ const command report_command = {
                 "hotspan trace.json.gz -o report.html\n"
                 "hotspan trace.json.gz -r shop/willPriceCart..shop/didPriceCart\n",
     .run = run_report,
+    .layouts = {[FORMAT_TEXT] = {put_report_text}, [FORMAT_HTML] = {put_report_html}},
 };

@@ -1,6 +1,7 @@
 /* The report as text: one screen, in which a line appears only if it has something to say. */
 #include "render/text.h"
 #include "base/dict.h"
+#include "command/report/layouts.h"
 #include "render/cells.h"
 
 enum { MOST_LINES = 40, MOST_PROCESSES = 4 };
@@ -358,7 +359,7 @@ static void put_top(report *r, size_t other_lines)
     t->choice.limit = limit;
 }
 
-void put_report(output *out, const result *outcome)
+void put_report_text(output *out, const result *outcome)
 {
     pool *p = out->text.pool;
     output findings = {.text.pool = p, .color = out->color};

@@ -2,6 +2,8 @@
 #include "analysis/occurrences.h"
 #include "analysis/registry.h"
 #include "combine/distribution.h"
+#include "command/commands.h"
+#include "command/stat/layouts.h"
 #include "query/runs/runs.h"
 
 enum { ASK_METRICS, ASK_OCCURRENCES, MOST_ASKED };
@@ -87,5 +89,9 @@ const command stat_command = {
                 "hotspan stat -r shop/priceCart -r task@max trace.json.gz\n"
                 "hotspan stat -m 'self(^parse)' -f csv runs/\n"
                 "hotspan stat --runs folder runs/\n",
+    .own_flags = TAKES_SORT | TAKES_METRIC | TAKES_RUNS,
     .run = run_stat,
+    .in_library = true,
+    .reads_summaries = true,
+    .layouts = {[FORMAT_TEXT] = {put_stat_text}},
 };

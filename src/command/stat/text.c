@@ -1,8 +1,8 @@
 /* `stat` as text: a few rows stand side by side; many stand under each other, with their spread. */
 #include "render/text.h"
 #include "base/utf8.h"
+#include "command/stat/layouts.h"
 #include "render/cells.h"
-#include "render/metric_sheet.h"
 #include "render/run_words.h"
 
 enum { MOST_SIDE_BY_SIDE = 4, NARROWEST_VALUE = 9, WIDEST_VALUE = 36 };
@@ -97,7 +97,7 @@ static void put_sheet(output *out, table *rows, const char *titles_from, bool sh
     }
 }
 
-void put_metrics(output *out, table *rows, const char *titles_from, bool show_change)
+static void put_metrics(output *out, table *rows, const char *titles_from, bool show_change)
 {
     put_sheet(out, rows, titles_from, show_change, NULL);
 }
@@ -123,7 +123,7 @@ static void put_outliers(output *out, table *outliers)
     }
 }
 
-void put_stat(output *out, const result *r)
+void put_stat_text(output *out, const result *r)
 {
     table *spread = result_section(r, "spread");
     grid files, summary;

@@ -37,12 +37,11 @@ static bool refuse_question(saved_run *run, const analysis *a, const range_spec 
         shell_add_word(&wanted, str_of(within->text));
     if (wanted.len == 0)
         return saved_run_damaged(run, "answers");
+    const char *own_flags = run->asked->query->command->flags_for_save;
     return job_fail(pool_job(run->pool), FAIL_USAGE,
                     "the summary cannot answer%s, since it was saved without that; make one with: "
                     "hotspan save%s -o OUT FILE...",
-                    wanted.bytes,
-                    run->asked->query->command == &check_command ? " --budget BUDGET"
-                                                                 : wanted.bytes);
+                    wanted.bytes, own_flags ? own_flags : wanted.bytes);
 }
 
 static table *read_answer(saved_run *run, const analysis *a, const range_spec *within,
@@ -248,11 +247,9 @@ static bool can_answer(pool *p, const plan *asked, const char *saved_selectors)
 {
     const query *q = asked->query;
     const command *c = q->command;
-    bool possible =
-        !asked->visit && (c == &stat_command || c == &top_command || c == &diff_command ||
-                          c == &check_command || c == &save_command);
+    bool possible = !asked->visit && c->reads_summaries;
     for (size_t i = 0; i < asked->question_count; i++)
-        possible &= c == &diff_command || asked->questions[i].analysis->combine != COMBINE_TREE;
+        possible &= c->does_without_trees || asked->questions[i].analysis->combine != COMBINE_TREE;
     if (!possible)
         return job_fail(pool_job(p), FAIL_USAGE,
                         "a saved summary cannot answer this, which needs the traces themselves; "
