@@ -8,7 +8,7 @@ wanted=
 for word in "$@"; do
     case $word in
     build) wanted="$wanted $build" ;;
-    test) wanted="$wanted $build check python3 zstd" ;;
+    test) wanted="$wanted $build check python3 time zstd" ;;
     bench) wanted="$wanted $build python3 g++ libsimdjson-dev isal time" ;;
     *) wanted="$wanted $word" ;;
     esac

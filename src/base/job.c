@@ -7,7 +7,17 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "base/cgroup.h"
 #include "base/pool.h"
+
+/* The code and data of the program and its libraries, and the first thread's stack. */
+#define PROGRAM_BYTES (3328 * KIB)
+
+size_t default_memory_limit(size_t container_bytes)
+{
+    /* The container also pays for the page cache and for its other processes. */
+    return max_size(SMALLEST_MEMORY_LIMIT, min_size(DEFAULT_MEMORY_LIMIT, container_bytes / 4 * 3));
+}
 
 void resources_init(resources *shared)
 {
@@ -15,13 +25,21 @@ void resources_init(resources *shared)
     /* A seed that a file cannot know keeps chosen names from colliding. */
     if (getrandom(&shared->hash_seed, sizeof shared->hash_seed, GRND_NONBLOCK) < 0)
         shared->hash_seed = (uint64_t)time(NULL) * UINT64_C(0x9e3779b97f4a7c15) ^ (uintptr_t)shared;
-    resources_limit_memory(shared, DEFAULT_MEMORY_LIMIT);
+    const cgroup_limits container = cgroup_limits_under("");
+    shared->processor_quota = container.processors;
+    resources_limit_memory(shared, default_memory_limit(container.memory));
+}
+
+/* Resident memory that no pool sees. Thread stacks and gaps in the heap grow with the limit. */
+static size_t memory_outside_pools(size_t limit)
+{
+    return min_size(PROGRAM_BYTES + min_size(limit / 32, 8 * MIB), limit / 2);
 }
 
 void resources_limit_memory(resources *shared, size_t bytes)
 {
     const bool tight = bytes < 64 * MIB;
-    shared->memory_limit = bytes;
+    shared->memory_limit = bytes - memory_outside_pools(bytes);
     shared->tuning = (tuning){
         .block_bytes = tight ? 256 * KIB : MIB,
         .spool_bytes = min_size(16 * MIB, bytes / 16),

@@ -27,9 +27,11 @@ typedef struct {
 
 /* What all the jobs of one run share. */
 typedef struct {
-    size_t memory_limit;
+    size_t memory_limit; /* for pools: --mem, less what the process holds besides */
     atomic_size_t memory_used;
-    const char *temp_dir; /* NULL: TMPDIR, else /var/tmp */
+    atomic_size_t heap_freed; /* since the heap was last trimmed, so perhaps still resident */
+    size_t processor_quota;   /* the container's, or SIZE_MAX */
+    const char *temp_dir;     /* NULL: TMPDIR, else /var/tmp */
     uint64_t hash_seed;
     tuning tuning;
 
@@ -63,6 +65,9 @@ typedef struct job {
     uint64_t failure_offset;
     char message[MESSAGE_MAX]; /* the cause alone, without path and offset */
 
+    /* It runs beside others and can be done again alone, so it gets only part of the memory. */
+    bool is_tentative;
+
     /* How far the text has been read, for failures that know no offset of their own. */
     _Atomic uint64_t position;
 
@@ -75,11 +80,27 @@ typedef struct job {
 } job;
 
 #define DEFAULT_MEMORY_LIMIT (256 * MIB)
+#define SMALLEST_MEMORY_LIMIT (16 * MIB)
+
+/* What --mem is unless it is given, in a container with that much memory. */
+size_t default_memory_limit(size_t container_bytes);
 
 void resources_init(resources *shared);
 
-/* Sets the limit, and sizes the buffers to suit it. */
+/* Sets the limit on resident memory, and sizes the buffers to suit it. */
 void resources_limit_memory(resources *shared, size_t bytes);
+
+/* Past this much memory, work goes on with one thread. The rest is room for a table that doubles
+ * before the other threads have let go of their buffers. */
+static inline size_t resources_parallel_limit(const resources *shared)
+{
+    return shared->memory_limit / 8 * 5;
+}
+
+static inline bool resources_are_tight(const resources *shared)
+{
+    return shared->memory_used > resources_parallel_limit(shared);
+}
 
 void job_init(job *j, resources *shared, const char *path);
 

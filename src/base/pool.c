@@ -1,14 +1,34 @@
 #include "base/pool.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES (2 * MIB)
+
+/* What malloc() may add to a block, for its own header and for alignment. */
+enum { HEAP_OVERHEAD = 24 };
+
+/* Less freed memory than this is not worth a walk through the heap. */
+enum { LEAST_TO_TRIM = 256 << 10 };
+
+/* Sanitizers watch the heap, and cannot follow a mapping that moves. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define HEAP_ONLY
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define HEAP_ONLY
+#endif
+#endif
 
 typedef struct header {
     _Alignas(max_align_t) struct header *previous;
     struct header *next;
-    size_t size;
+    size_t size; /* as charged, with this header */
+    bool mapped;
 } header;
 
 typedef struct deferred {
@@ -49,10 +69,22 @@ pool *pool_create(job *j, const char *purpose)
     return p;
 }
 
-static void refund(pool *p, size_t size)
+void pool_refund(pool *p, size_t size)
 {
     p->size -= size;
     p->job->resources->memory_used -= size;
+}
+
+static void release(pool *p, header *block)
+{
+    const size_t size = block->size;
+    if (block->mapped) {
+        munmap(block, size);
+    } else {
+        free(block);
+        p->job->resources->heap_freed += size;
+    }
+    pool_refund(p, size);
 }
 
 void pool_destroy(pool *p)
@@ -63,9 +95,9 @@ void pool_destroy(pool *p)
         d->cleanup(d->argument);
     for (header *block = p->blocks.next, *next; block != &p->blocks; block = next) {
         next = block->next;
-        free(block);
+        release(p, block);
     }
-    refund(p, p->size);
+    pool_refund(p, p->size);
     pthread_mutex_lock(&p->job->lock);
     *(p->previous ? &p->previous->next : &p->job->pools) = p->next;
     if (p->next)
@@ -95,17 +127,33 @@ static const char *largest_purpose(pool *asking, size_t request)
     return purpose;
 }
 
+/* glibc keeps freed memory resident. It is told to let go once that could pass the limit. */
+static void trim_heap(resources *shared)
+{
+    const size_t freed = shared->heap_freed;
+    if (freed < LEAST_TO_TRIM || shared->memory_used + freed <= shared->memory_limit)
+        return;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    shared->heap_freed = 0;
+}
+
 bool pool_charge(pool *p, size_t size)
 {
     resources *shared = p->job->resources;
-    if (size <= shared->memory_limit) {
-        p->size += size;
-        if (atomic_fetch_add(&shared->memory_used, size) + size <= shared->memory_limit)
+    const size_t limit =
+        p->job->is_tentative ? resources_parallel_limit(shared) : shared->memory_limit;
+    /* A request that is refused must never count, or it could fail another thread's. */
+    for (size_t used = shared->memory_used; size <= limit && used <= limit - size;) {
+        if (atomic_compare_exchange_weak(&shared->memory_used, &used, used + size)) {
+            p->size += size;
+            trim_heap(shared);
             return true;
-        refund(p, size);
+        }
     }
     return job_fail(p->job, FAIL_LIMIT, "too many %s for the memory limit; raise it with --mem",
-                    largest_purpose(p, min_size(size, shared->memory_limit)));
+                    largest_purpose(p, min_size(size, limit)));
 }
 
 static void *adopt(pool *p, header *block)
@@ -128,32 +176,62 @@ static header *disown(pool *p, void *bytes)
     return block;
 }
 
-/* Touching a large block page by page costs more than filling it does. */
-static void ask_for_huge_pages(header *block)
+/* A large block is a mapping of its own, which grows without a copy and leaves nothing resident
+ * when it is freed. The heap is quicker for the rest, since it uses the same pages again. */
+static header header_for(const pool *p, size_t bytes)
 {
-    const size_t huge = 2 * MIB, lead = (0 - (uintptr_t)block) % huge;
-    if (block->size >= lead + huge)
-        madvise((char *)block + lead, (block->size - lead) / huge * huge, MADV_HUGEPAGE);
+    const size_t size = min_size(bytes, SIZE_MAX / 2) + sizeof(header);
+#ifndef HEAP_ONLY
+    const size_t least_mapped = p->job->resources->memory_limit / 32;
+    if (size >= min_size(least_mapped, HUGE_PAGE_BYTES)) {
+        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        return (header){.size = (size + page - 1) / page * page, .mapped = true};
+    }
+#endif
+    (void)p;
+    return (header){.size = size + HEAP_OVERHEAD};
 }
 
-static size_t with_header(size_t size)
+static size_t room_in(const header *block)
 {
-    return min_size(size, SIZE_MAX / 2) + sizeof(header);
+    return block->size - sizeof(header) - (block->mapped ? 0 : HEAP_OVERHEAD);
+}
+
+/* Maps a new block if `old` is NULL. */
+static header *remap(header *old, size_t size)
+{
+    void *block =
+        old ? mremap(old, old->size, size, MREMAP_MAYMOVE)
+            : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return NULL;
+    /* Touching a large block page by page costs more than filling it does. */
+    if (size >= HUGE_PAGE_BYTES)
+        madvise(block, size, MADV_HUGEPAGE);
+    return block;
+}
+
+static void *allocate(pool *p, size_t size, bool zeroed)
+{
+    if (!p)
+        return NULL;
+    const header wanted = header_for(p, size);
+    if (!pool_charge(p, wanted.size))
+        return NULL;
+    header *block = wanted.mapped ? remap(NULL, wanted.size)
+                    : zeroed      ? calloc(1, wanted.size - HEAP_OVERHEAD)
+                                  : malloc(wanted.size - HEAP_OVERHEAD);
+    if (!block) {
+        pool_refund(p, wanted.size);
+        return out_of_memory(p->job);
+    }
+    *block = wanted;
+    return adopt(p, block);
 }
 
 void *pool_alloc(pool *p, size_t size)
 {
-    size = with_header(size);
-    if (!p || !pool_charge(p, size))
-        return NULL;
-    header *block = calloc(1, size);
-    if (!block) {
-        refund(p, size);
-        return out_of_memory(p->job);
-    }
-    block->size = size;
-    ask_for_huge_pages(block);
-    return adopt(p, block);
+    return allocate(p, size, true);
 }
 
 void *pool_array(pool *p, size_t count, size_t size)
@@ -162,36 +240,44 @@ void *pool_array(pool *p, size_t count, size_t size)
     return pool_alloc(p, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
 }
 
-void *pool_resize(pool *p, void *block, size_t size)
+static void *grow_mapping(pool *p, void *block, size_t size)
 {
-    size = with_header(size);
-    const size_t old_size = block ? ((header *)block - 1)->size : 0;
-    if (size <= old_size)
-        return block;
-    if (!p || !pool_charge(p, size - old_size))
+    const size_t extra = size - ((header *)block - 1)->size;
+    if (!pool_charge(p, extra))
         return NULL;
-    header *old = block ? disown(p, block) : NULL;
-    header *grown = realloc(old, size);
+    header *old = disown(p, block), *grown = remap(old, size);
     if (!grown) {
-        if (old)
-            adopt(p, old);
-        refund(p, size - old_size);
+        adopt(p, old);
+        pool_refund(p, extra);
         return out_of_memory(p->job);
     }
     grown->size = size;
-    /* Advice splits a mapping, and realloc() could then no longer just remap it. */
-    if (old_size < MIB)
-        ask_for_huge_pages(grown);
     return adopt(p, grown);
+}
+
+void *pool_resize(pool *p, void *block, size_t size)
+{
+    if (!block)
+        return allocate(p, size, false);
+    const header *old = (header *)block - 1;
+    if (size <= room_in(old))
+        return block;
+    const header wanted = header_for(p, size);
+    if (old->mapped && wanted.mapped)
+        return grow_mapping(p, block, wanted.size);
+    /* Not realloc(), so that both copies count while they exist. */
+    void *grown = allocate(p, size, false);
+    if (grown) {
+        memcpy(grown, block, room_in(old));
+        pool_free(p, block);
+    }
+    return grown;
 }
 
 void pool_free(pool *p, void *block)
 {
-    if (!block)
-        return;
-    header *owned = disown(p, block);
-    refund(p, owned->size);
-    free(owned);
+    if (block)
+        release(p, disown(p, block));
 }
 
 char *pool_copy(pool *p, str text)

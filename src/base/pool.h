@@ -37,8 +37,10 @@ PRINTF_LIKE(2) char *pool_printf(pool *p, const char *format, ...);
 /* Calls cleanup(argument) when the pool is destroyed, newest first; or at once, if this fails. */
 bool pool_defer(pool *p, void (*cleanup)(void *), void *argument);
 
-/* Counts memory that comes from elsewhere, such as a mapping, until the pool is destroyed. */
+/* Counts memory that comes from elsewhere, such as a mapping, until it is refunded or the pool is
+ * destroyed. */
 bool pool_charge(pool *p, size_t size);
+void pool_refund(pool *p, size_t size);
 
 /* Counts a warning, and keeps `detail` if it is the first of its kind. */
 PRINTF_LIKE(4)

@@ -1,4 +1,4 @@
-/* Runs one function on several threads. */
+/* Runs one function on several threads, and tells what the process has left for them. */
 #ifndef BASE_THREADS_H
 #define BASE_THREADS_H
 
@@ -13,6 +13,12 @@ void run_on_threads(size_t count, void (*work)(void *state, size_t index), void 
 
 /* How many processors this process may use. */
 size_t processor_count(void);
+
+/* How much more this process may map under ulimit -v and -d; SIZE_MAX if they set no limit. */
+size_t address_space_left(void);
+
+/* How many more files this process may open. It stops counting at `enough`. */
+size_t descriptors_left(size_t enough);
 
 /* The processor time that the calling thread has used. */
 int64_t thread_cpu_ns(void);

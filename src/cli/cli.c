@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/allocator.h"
 #include "cli/arguments.h"
 #include "cli/destination.h"
 #include "cli/failure_report.h"
@@ -89,6 +90,7 @@ static int run_command(query *q, destination *to)
     if (job_failed(&q->job) || (tuned && !tuning_parse(q, tuned)))
         return EXIT_UNUSABLE;
     q->options.map_files = true;
+    allocator_tune(&q->resources);
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||

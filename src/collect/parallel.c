@@ -22,6 +22,7 @@ typedef struct {
     trace *trace;
     source *source;
     pool *pool;
+    pool *thread_pool; /* what only the threads need */
 
     /* The sequential parser; the thread that is committing has it. */
     document *document;
@@ -34,7 +35,8 @@ typedef struct {
     size_t slot_count;
     uint64_t blocks_read, blocks_taken, blocks_committed;
     item_kind likely_kind;
-    bool committing, read_all, stopped;
+    bool committing, stopped;
+    bool read_all; /* all that the threads will: the text has ended, or memory is tight */
 } parser;
 
 static bool commit_sequential_result(parser *p)
@@ -102,7 +104,8 @@ static bool try_to_read(parser *p)
     const bool is_slow = source_is_serial(p->source);
     if (is_slow)
         pthread_mutex_unlock(&p->lock);
-    const bool got = source_next(p->source, &s->block);
+    const bool got =
+        !resources_are_tight(p->trace->job->resources) && source_next(p->source, &s->block);
     if (is_slow)
         pthread_mutex_lock(&p->lock);
     p->read_all = !got;
@@ -129,8 +132,8 @@ static bool try_to_parse(parser *p, collector *own, item_reader *reader)
 static void work(void *state, size_t index)
 {
     parser *p = state;
-    collector *own = collector_create(p->pool, p->trace);
-    item_reader reader = {.sink = collector_sink(own), .scratch.pool = p->pool};
+    collector *own = collector_create(p->thread_pool, p->trace);
+    item_reader reader = {.sink = collector_sink(own), .scratch.pool = p->thread_pool};
     const bool is_serial = source_is_serial(p->source);
     pthread_mutex_lock(&p->lock);
     p->stopped |= !own;
@@ -145,18 +148,19 @@ static void work(void *state, size_t index)
     pthread_mutex_unlock(&p->lock);
 }
 
-/* Takes `first` over, as the next block to commit. */
-static void parse_in_parallel(parser *p, size_t threads, slot *first)
+/* Takes `first` over, as the next block to commit. False if nothing more is wanted. */
+static bool parse_in_parallel(parser *p, size_t threads, slot *first)
 {
     p->slot_count = threads + SPARE_SLOTS;
-    p->slots = POOL_ARRAY(p->pool, slot, p->slot_count);
-    if (!p->slots || !source_reserve(p->source, p->slot_count))
-        return;
+    p->thread_pool = pool_create(p->trace->job, "parsing threads");
+    p->slots = POOL_ARRAY(p->thread_pool, slot, p->slot_count);
+    if (!p->slots)
+        return false;
     p->slots[0] = *first;
     *first = (slot){0};
     p->blocks_read = p->blocks_taken = 1;
     for (size_t i = 0; i < p->slot_count; i++)
-        block_result_init(&p->slots[i].block_result, p->pool);
+        block_result_init(&p->slots[i].block_result, p->thread_pool);
     p->likely_kind = document_current_items(p->document);
     pthread_mutex_init(&p->lock, NULL);
     pthread_cond_init(&p->changed, NULL);
@@ -165,6 +169,8 @@ static void parse_in_parallel(parser *p, size_t threads, slot *first)
     pthread_mutex_destroy(&p->lock);
     for (size_t i = 0; i < p->slot_count; i++)
         source_drop(p->source, &p->slots[i].block);
+    pool_destroy(p->thread_pool);
+    return !p->stopped;
 }
 
 /* Reads just far enough to know what the file holds, and leaves the rest in the block. */
@@ -179,20 +185,22 @@ static bool read_opening(parser *p, source_block *block)
     return more;
 }
 
-/* A small file starts no threads. */
+/* A small file starts no threads. When memory gets tight they end, and this one reads the rest, so
+ * that their buffers are not what makes a run fail. */
 static void parse_blocks(parser *p, size_t threads)
 {
-    slot first = {.parsed = true};
+    slot next = {.parsed = true};
     bool more = true;
-    while (more && source_next(p->source, &first.block) && source_load(p->source, &first.block)) {
-        if (threads > 1 && !source_has_ended(p->source)) {
-            if (read_opening(p, &first.block))
-                parse_in_parallel(p, threads, &first);
-            break;
+    while (more && source_next(p->source, &next.block) && source_load(p->source, &next.block)) {
+        if (threads > 1 && !source_has_ended(p->source) &&
+            !resources_are_tight(p->trace->job->resources)) {
+            more = read_opening(p, &next.block) && parse_in_parallel(p, threads, &next);
+            threads = 1;
+        } else {
+            more = commit(p, &next);
         }
-        more = commit(p, &first);
     }
-    source_drop(p->source, &first.block);
+    source_drop(p->source, &next.block);
 }
 
 bool parse_source(trace *t, source *from, size_t threads)

@@ -10,6 +10,9 @@
 
 enum { MAGIC_BYTES = 4, PIPE_BYTES = 1 << 20, FAULT_AROUND_BYTES = 64 << 10 };
 
+/* How many times smaller gzip and zstd tend to make a trace. */
+enum { USUAL_COMPRESSION = 16 };
+
 struct source {
     stream raw; /* the bytes as stored */
     pool *pool;
@@ -54,6 +57,11 @@ static stream *peek(stream *from, unsigned char magic[MAGIC_BYTES])
     return stream_unread(from, (str){(const char *)magic, len});
 }
 
+static bool is_gzip(const unsigned char *magic)
+{
+    return magic[0] == 0x1F && magic[1] == 0x8B;
+}
+
 static bool is_zstd(const unsigned char *magic)
 {
     const bool skippable_frame =
@@ -68,6 +76,23 @@ static bool is_utf16(const unsigned char *magic, bool big_endian)
     return (high[0] == 0xFE && low[0] == 0xFF) || (!high[0] && !high[2] && low[0] && low[2]);
 }
 
+uint64_t source_guess_text_size(const char *path, uint64_t stored_size)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return stored_size;
+    unsigned char magic[MAGIC_BYTES] = {0}, trailer[sizeof(uint64_t)] = {0};
+    file_read_at(fd, magic, sizeof magic, 0);
+    /* gzip ends with the size of its last member, modulo 2^32. */
+    if (is_gzip(magic) && stored_size >= sizeof(uint32_t))
+        file_read_at(fd, trailer, sizeof(uint32_t), stored_size - sizeof(uint32_t));
+    close(fd);
+    const uint64_t stated = load64((const char *)trailer);
+    if (stated >= stored_size)
+        return stated;
+    return is_gzip(magic) || is_zstd(magic) ? stored_size * USUAL_COMPRESSION : stored_size;
+}
+
 static bool stack_decoders(source *s)
 {
     unsigned char magic[MAGIC_BYTES];
@@ -76,7 +101,7 @@ static bool stack_decoders(source *s)
     stream *top = stored;
     /* Twice, since a server may compress a file that is compressed already. */
     for (int layers = 0; top && layers < 2; layers++) {
-        const bool gzip = magic[0] == 0x1F && magic[1] == 0x8B;
+        const bool gzip = is_gzip(magic);
         if (!gzip && !is_zstd(magic))
             break;
         top = gzip ? stream_gunzip(top) : stream_unzstd(top);
@@ -191,16 +216,22 @@ bool source_next(source *s, source_block *block)
 
 static void unmap_block(const source *s, source_block *block)
 {
-    if (block->mapping)
-        munmap(block->mapping, s->block_bytes);
+    if (!block->mapping)
+        return;
+    munmap(block->mapping, s->block_bytes);
+    pool_refund(s->pool, s->block_bytes);
     block->mapping = NULL;
 }
 
 static bool map_block(source *s, source_block *block)
 {
-    void *mapping = mmap(NULL, block->text.len, PROT_READ, MAP_SHARED, s->fd, (off_t)block->offset);
-    if (mapping == MAP_FAILED)
+    if (!pool_charge(s->pool, s->block_bytes))
         return false;
+    void *mapping = mmap(NULL, block->text.len, PROT_READ, MAP_SHARED, s->fd, (off_t)block->offset);
+    if (mapping == MAP_FAILED) {
+        pool_refund(s->pool, s->block_bytes);
+        return false;
+    }
     /* A fault maps the pages around it too. That costs less than MAP_POPULATE, which then visits
      * each page, and unlike faults along the way it lets the parser prefetch. */
     for (size_t at = 0; at < block->text.len; at += FAULT_AROUND_BYTES)
@@ -231,11 +262,6 @@ void source_drop(source *s, source_block *block)
     unmap_block(s, block);
     pool_free(s->pool, block->buffer);
     block->buffer = NULL;
-}
-
-bool source_reserve(source *s, size_t blocks)
-{
-    return !s->mapped || pool_charge(s->pool, blocks * s->block_bytes);
 }
 
 bool source_has_ended(const source *s)

@@ -20,6 +20,9 @@ typedef struct {
     void *mapping; /* always a whole block */
 } source_block;
 
+/* About how much text a regular file holds, without reading it through. */
+uint64_t source_guess_text_size(const char *path, uint64_t stored_size);
+
 /* Opens the job's path; "-" is standard input. The source lives in `p`. */
 source *source_open(pool *p, unsigned flags);
 
@@ -31,9 +34,6 @@ bool source_load(source *s, source_block *block);
 
 /* Frees what the block holds. */
 void source_drop(source *s, source_block *block);
-
-/* Counts that many mapped blocks against the memory limit. */
-bool source_reserve(source *s, size_t blocks);
 
 bool source_has_ended(const source *s);
 

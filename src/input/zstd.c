@@ -2,7 +2,7 @@
 #include "input/stream.h"
 
 #ifdef HAVE_ZSTD
-#define ZSTD_STATIC_LINKING_ONLY /* for the size of the decoder */
+#define ZSTD_STATIC_LINKING_ONLY /* for a decoder that allocates from a pool */
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -10,7 +10,6 @@ typedef struct {
     stream base;
     stream_window in;
     ZSTD_DStream *decoder;
-    size_t charged;
     bool in_frame, ended;
 } zstd_stream;
 
@@ -34,15 +33,6 @@ static void stop_on_error(zstd_stream *z, ZSTD_ErrorCode code)
         *z->base.damage = z->in_frame ? STREAM_CORRUPT : STREAM_TRAILING;
 }
 
-/* The window is the decoder's own allocation, and as large as the writer chose. */
-static void charge_decoder(zstd_stream *z)
-{
-    const size_t size = ZSTD_sizeof_DStream(z->decoder);
-    if (size > z->charged && !pool_charge(z->base.pool, size - z->charged))
-        z->ended = true;
-    z->charged = max_size(z->charged, size);
-}
-
 static size_t read_zstd(stream *s, char *into, size_t size)
 {
     zstd_stream *z = (zstd_stream *)s;
@@ -60,15 +50,19 @@ static size_t read_zstd(stream *s, char *into, size_t size)
             *s->damage = z->in_frame ? STREAM_CUT : STREAM_WHOLE;
         } else {
             z->in_frame = status != 0;
-            charge_decoder(z);
         }
     }
     return out.pos;
 }
 
-static void free_decoder(void *decoder)
+static void *allocate_for_zstd(void *p, size_t size)
 {
-    ZSTD_freeDStream(decoder);
+    return pool_resize(p, NULL, size);
+}
+
+static void free_for_zstd(void *p, void *block)
+{
+    pool_free(p, block);
 }
 
 stream *stream_unzstd(stream *from)
@@ -79,15 +73,14 @@ stream *stream_unzstd(stream *from)
         return NULL;
     z->base = (stream){read_zstd, from->damage, from->pool};
     z->in_frame = true;
-    z->decoder = ZSTD_createDStream();
-    if (!z->decoder) {
-        job_fail(j, FAIL_MEMORY, "out of memory");
+    z->decoder =
+        ZSTD_createDStream_advanced((ZSTD_customMem){allocate_for_zstd, free_for_zstd, from->pool});
+    if (!z->decoder)
         return NULL;
-    }
     const int window_bits = 63 - __builtin_clzll(j->resources->memory_limit - 1);
     ZSTD_DCtx_setParameter(z->decoder, ZSTD_d_windowLogMax,
                            (int)min64(window_bits, ZSTD_WINDOWLOG_MAX));
-    return pool_defer(from->pool, free_decoder, z->decoder) ? &z->base : NULL;
+    return &z->base;
 }
 #else
 bool zstd_supported(void)

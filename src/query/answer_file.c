@@ -147,16 +147,17 @@ static bool examine(const plan *asked, trace *t, source *from, file_answers *out
             asked->visit(asked, &v, out));
 }
 
-bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, bool may_map)
+bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
 {
     query *q = asked->query;
     *r = (file_run){.file_answers.path = path};
     job_init(&r->job, &q->resources, path);
+    r->job.is_tentative = mode == FILE_BESIDE_OTHERS;
     const unsigned needs = needs_of(asked);
     q->flags_heeded |= flags_heeded_by(asked);
     pool *passing = pool_create(&r->job, "buffers");
     source *from =
-        source_open(passing, (may_map && q->options.map_files ? SOURCE_MAP : 0) |
+        source_open(passing, (mode == FILE_MAY_BE_MAPPED && q->options.map_files ? SOURCE_MAP : 0) |
                                  (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
                                  (threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
     trace *t = from ? trace_create(&r->job, needs, asked->arg_path, q->options.maps_dir) : NULL;

@@ -69,8 +69,10 @@ typedef struct {
     trace *summary; /* instead, if the file is one */
 } file_run;
 
+typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;
+
 /* Whatever comes of it, release the reading's job afterwards. */
-bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, bool may_map);
+bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode);
 
 table *inputs_table(job *j);
 table *threads_table(job *j);

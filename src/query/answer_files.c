@@ -4,8 +4,12 @@
 #include "query/overwrite.h"
 #include "query/summary/summary.h"
 
-/* A larger file keeps all threads busy by itself, and side by side they would add up in memory. */
-#define SMALL_FILE_BYTES (4 * MIB)
+/* A file with more text keeps all threads busy by itself, and side by side they would add up in
+ * memory. */
+#define SMALL_TEXT_BYTES (4 * MIB)
+
+/* For the inputs and temporary files of a thread's two slots. The query keeps two such shares. */
+enum { DESCRIPTORS_PER_THREAD = 32, SHARES_OF_THE_QUERY = 2 };
 
 typedef struct {
     file_run file_run;
@@ -17,13 +21,14 @@ typedef struct {
     query *query;
     const input_list *files;
     uint64_t recordings;
+    size_t threads;
     job first_failure; /* only its message is used */
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
     batch_slot *slots;
     size_t slot_count, started, gathered, end;
-    bool gathering, stopped, out_of_memory;
+    bool gathering, stopped;
 } file_batch;
 
 static bool copy_rows(table *into, table *from)
@@ -77,12 +82,30 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
                r->job.failure_offset);
 }
 
-static void read_alone(file_batch *b, const input_file *file)
+/* Whether other threads may have taken what the job lacked: memory, descriptors or disk space. */
+static bool may_succeed_alone(const job *j)
+{
+    return j->failure == FAIL_LIMIT || j->failure == FAIL_MEMORY || j->failure == FAIL_READ ||
+           j->failure == FAIL_WRITE;
+}
+
+/* Says whether the file could be read. */
+static bool read_alone(file_batch *b, const input_file *file)
 {
     file_run r;
-    answer_file(&r, b->asked, file->path, query_thread_count(b->query), true);
+    answer_file(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
+    /* A pipe cannot be read again, and a visit may have written some of its output. */
+    const bool can_repeat = file->size && strcmp(file->path, "-") != 0 && !b->asked->visit;
+    const bool lacked_memory = r.job.failure == FAIL_LIMIT || r.job.failure == FAIL_MEMORY;
+    if (b->threads > 1 && lacked_memory && can_repeat) {
+        job_release(&r.job);
+        b->query->resources.bytes_expected += file->size;
+        answer_file(&r, b->asked, file->path, 1, FILE_MAY_BE_MAPPED);
+    }
+    const bool was_read = !job_failed(&r.job);
     gather_file_run(b, file, &r);
     job_release(&r.job);
+    return was_read;
 }
 
 static bool try_to_gather(file_batch *b)
@@ -90,9 +113,8 @@ static bool try_to_gather(file_batch *b)
     batch_slot *slot = &b->slots[b->gathered % b->slot_count];
     if (b->gathering || !slot->done)
         return false;
-    /* The others may have taken the memory, and the result must not depend on that. */
-    if (slot->file_run.job.failure == FAIL_LIMIT) {
-        b->out_of_memory = b->stopped = true;
+    if (may_succeed_alone(&slot->file_run.job) || resources_are_tight(&b->query->resources)) {
+        b->stopped = true;
         return true;
     }
     b->gathering = true;
@@ -112,7 +134,7 @@ static bool try_to_read(file_batch *b)
     const size_t index = b->started++;
     batch_slot *slot = &b->slots[index % b->slot_count];
     pthread_mutex_unlock(&b->lock);
-    answer_file(&slot->file_run, b->asked, b->files->items[index].path, 1, false);
+    answer_file(&slot->file_run, b->asked, b->files->items[index].path, 1, FILE_BESIDE_OTHERS);
     pthread_mutex_lock(&b->lock);
     slot->done = true;
     return true;
@@ -137,7 +159,7 @@ static void read_side_by_side(file_batch *b, size_t threads)
 {
     b->slot_count = 2 * threads;
     b->started = b->gathered;
-    b->stopped = b->out_of_memory = false;
+    b->stopped = false;
     if (!(b->slots = POOL_ARRAY(b->query->pool, batch_slot, b->slot_count)))
         return;
     run_on_threads(threads, work, b);
@@ -147,20 +169,38 @@ static void read_side_by_side(file_batch *b, size_t threads)
     pool_free(b->query->pool, b->slots);
 }
 
+static bool is_small(const input_file *file)
+{
+    return file->size > 0 && file->size <= SMALL_TEXT_BYTES && strcmp(file->path, "-") != 0 &&
+           source_guess_text_size(file->path, file->size) <= SMALL_TEXT_BYTES;
+}
+
+static size_t most_side_by_side(const file_batch *b)
+{
+    if (b->asked->visit || b->threads == 1 || b->files->count < 2)
+        return 1;
+    const size_t enough = (b->threads + SHARES_OF_THE_QUERY) * DESCRIPTORS_PER_THREAD;
+    const size_t shares = descriptors_left(enough) / DESCRIPTORS_PER_THREAD;
+    return shares > SHARES_OF_THE_QUERY ? shares - SHARES_OF_THE_QUERY : 1;
+}
+
 static void read_files(file_batch *b)
 {
-    const size_t threads = b->asked->visit ? 1 : query_thread_count(b->query);
     const input_file *files = b->files->items;
-    for (b->end = 0; b->gathered < b->files->count && !job_failed(&b->query->job);) {
-        for (b->end = max_size(b->end, b->gathered);
-             b->end < b->files->count && files[b->end].size - 1 < SMALL_FILE_BYTES;)
+    size_t side_by_side = most_side_by_side(b);
+    while (b->gathered < b->files->count && !job_failed(&b->query->job)) {
+        b->end = max_size(b->end, b->gathered);
+        while (side_by_side > 1 && b->end < b->files->count && is_small(&files[b->end]))
             b->end++;
-        if (threads > 1 && b->end > b->gathered + 1 && !b->out_of_memory) {
-            read_side_by_side(b, min_size(threads, b->end - b->gathered));
-        } else {
+        if (side_by_side == 1 || b->end - b->gathered < 2) {
             read_alone(b, &files[b->gathered++]);
-            b->out_of_memory = false;
+            continue;
         }
+        read_side_by_side(b, min_size(side_by_side, b->end - b->gathered));
+        /* A file that can be read only alone shows that there is no room for so many. */
+        if (b->gathered < b->end && !job_failed(&b->query->job) &&
+            read_alone(b, &files[b->gathered++]))
+            side_by_side /= 2;
     }
 }
 
@@ -171,7 +211,7 @@ bool plan_run(const plan *asked, const input_list *files)
         return false;
     for (size_t i = 0; i < files->count; i++)
         q->resources.bytes_expected += files->items[i].size;
-    file_batch b = {.asked = asked, .query = q, .files = files};
+    file_batch b = {.asked = asked, .query = q, .files = files, .threads = query_thread_count(q)};
     job_init(&b.first_failure, &q->resources, NULL);
     pthread_mutex_init(&b.lock, NULL);
     pthread_cond_init(&b.changed, NULL);

@@ -4,8 +4,6 @@
 
 #include "base/shell.h"
 
-#define SMALLEST_MEMORY (16 * MIB)
-
 void options_init(options *o, pool *p)
 {
     *o = (options){
@@ -51,7 +49,7 @@ static bool parse_maps(options *o, const char *value)
 static bool parse_memory(options *o, const char *value)
 {
     size_t bytes;
-    if (!parse_size(str_of(value), &bytes) || bytes < SMALLEST_MEMORY)
+    if (!parse_size(str_of(value), &bytes) || bytes < SMALLEST_MEMORY_LIMIT)
         return refuse(o, "mem", value, "a size of 16M or more, such as 512M or 2G");
     resources_limit_memory(pool_job(o->pool)->resources, bytes);
     return true;

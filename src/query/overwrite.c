@@ -20,7 +20,9 @@ bool may_hold_a_trace(const query *q, const char *path)
     if (query_init(&plain)) {
         file_run r;
         plain.resources.temp_dir = q->resources.temp_dir;
-        answer_file(&r, &(plan){.query = &plain}, path, 1, false);
+        plain.resources.tuning = q->resources.tuning;
+        plain.resources.memory_limit = q->resources.memory_limit - q->resources.memory_used;
+        answer_file(&r, &(plan){.query = &plain}, path, 1, FILE_PLAIN);
         may = !is_merely_no_trace(&(input_file){.path = path}, r.job.failure);
         job_release(&r.job);
     }

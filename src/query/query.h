@@ -25,7 +25,7 @@ void query_release(query *q);
 
 bool query_run(query *q);
 
-/* -j, or its default, cut down to what --mem has room for. */
+/* -j, or its default, cut down to what --mem and ulimit -v have room for. */
 size_t query_thread_count(const query *q);
 
 /* The one -r, or NULL. More than one is an error. */

@@ -31,7 +31,7 @@ bool store_append(store *s, const void *bytes, size_t len)
             return write_out(s, bytes, len);
     }
     /* Past a small start, take all the room at once rather than move the bytes again and again. */
-    if (s->tail.len + len > 256 * KIB && !buffer_room(&s->tail, s->memory_cap - s->tail.len))
+    if (s->tail.len + len > MIB && !buffer_room(&s->tail, s->memory_cap - s->tail.len))
         return false;
     return buffer_add(&s->tail, bytes, len);
 }

@@ -93,12 +93,27 @@ START_TEST(arithmetic_sticks_instead_of_wrapping)
 
 START_TEST(the_memory_limit_blames_the_largest_pool)
 {
-    resources_limit_memory(&shared, MIB);
-    ck_assert(pool_alloc(pool_create(&test_job, "elephants"), MIB - KIB));
-    ck_assert(!pool_alloc(memory, 2 * KIB));
+    shared.memory_limit = MIB;
+    ck_assert(pool_alloc(pool_create(&test_job, "elephants"), 800 * KIB));
+    ck_assert(!pool_alloc(memory, 300 * KIB));
     ck_assert(!pool_array(memory, SIZE_MAX / 2, 4));
     ck_assert_int_eq(test_job.failure, FAIL_LIMIT);
     ck_assert(strstr(test_job.message, "elephants"));
+}
+
+START_TEST(a_block_keeps_its_bytes_as_it_grows_into_a_mapping)
+{
+    uint32_t *numbers = NULL;
+    for (size_t filled = 0, count = 1; count < 4 * MIB; count *= 3) {
+        ck_assert((numbers = pool_resize(memory, numbers, count * sizeof *numbers)));
+        ck_assert_uint_gt(shared.memory_used, count * sizeof *numbers);
+        for (size_t i = 0; i < filled; i++)
+            EXPECT(numbers[i] == i, "%zu of %zu", i, count);
+        for (; filled < count; filled++)
+            numbers[filled] = (uint32_t)filled;
+    }
+    pool_free(memory, numbers);
+    ck_assert_uint_eq(shared.memory_used, 0);
 }
 
 START_TEST(ids_are_dense_and_texts_never_move)
@@ -227,8 +242,9 @@ START_TEST(references_resolve_as_in_a_browser)
 
 UNIT_MAIN("base", {micros_are_exact_to_the_nanosecond}, {times_and_sizes_carry_their_units},
           {amounts_round_into_the_next_unit}, {arithmetic_sticks_instead_of_wrapping},
-          {the_memory_limit_blames_the_largest_pool}, {ids_are_dense_and_texts_never_move},
-          {every_part_of_a_key_counts}, {chosen_collisions_do_not_survive_a_new_seed},
-          {sorting_is_stable_at_every_length}, {every_character_survives_utf8},
-          {invalid_utf8_is_replaced}, {widths_are_a_terminal_s}, {urls_are_shortened_and_grouped},
-          {references_resolve_as_in_a_browser})
+          {the_memory_limit_blames_the_largest_pool},
+          {a_block_keeps_its_bytes_as_it_grows_into_a_mapping},
+          {ids_are_dense_and_texts_never_move}, {every_part_of_a_key_counts},
+          {chosen_collisions_do_not_survive_a_new_seed}, {sorting_is_stable_at_every_length},
+          {every_character_survives_utf8}, {invalid_utf8_is_replaced}, {widths_are_a_terminal_s},
+          {urls_are_shortened_and_grouped}, {references_resolve_as_in_a_browser})
