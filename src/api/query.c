@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "api/status.h"
-#include "combine/distribution.h"
 #include "command/commands.h"
 #include "render/cells.h"
 
@@ -72,10 +71,10 @@ static void describe_warning(hotspan_query *handle, warning_level level)
     table *warnings = handle->query.result.warnings;
     table_cursor c = table_open(warnings);
     for (const cell *row; !handle->error[0] && (row = table_next(&c));)
-        if (warning_row_level(warnings, row) >= level)
-            describe_at(
-                handle->error, sizeof handle->error, table_cell(warnings, row, "path").text.ptr,
-                warning_row_offset(warnings, row), table_text(warnings, row, "message").ptr);
+        if (warning_row_level(row) >= level)
+            describe_at(handle->error, sizeof handle->error,
+                        table_cell(warnings, row, "path").text.ptr, warning_row_offset(row),
+                        table_text(warnings, row, "message").ptr);
     table_close(&c);
 }
 

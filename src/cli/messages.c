@@ -55,8 +55,8 @@ void print_warnings(query *q)
         if (count > 1)
             snprintf(times, sizeof times, " (%s times)", format_count(count).text);
         describe_at(text, sizeof text, table_cell(warnings, row, "path").text.ptr,
-                    warning_row_offset(warnings, row), table_text(warnings, row, "message").ptr);
-        if (warning_row_level(warnings, row) >= least)
+                    warning_row_offset(row), table_text(warnings, row, "message").ptr);
+        if (warning_row_level(row) >= least)
             print_line(table_text(warnings, row, "level").ptr, text, times);
     }
 }

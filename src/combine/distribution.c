@@ -8,11 +8,6 @@ enum { MOST_OUTLIERS = 5, FEWEST_FOR_OUTLIERS = 5 };
 
 typedef VEC(double) number_vec;
 
-double number_in(const column *c, cell value)
-{
-    return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
-}
-
 static cell cell_from_number(const column *c, double value)
 {
     return c->type == COLUMN_REAL ? cell_real(value)

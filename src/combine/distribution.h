@@ -26,7 +26,4 @@ table *distribution_summary(distribution *s);
 /* path, range, metric, value_us, median_us: the furthest beyond the usual fence of a box plot. */
 table *distribution_outliers(distribution *s);
 
-/* The value of a numeric cell, and back. */
-double number_in(const column *c, cell value);
-
 #endif

@@ -115,7 +115,7 @@ static bool keep_failed_files(save_state *s)
         const size_t prefix = min_size(message.len, strlen(failed->message) + strlen(": "));
         s->json.len = 0;
         if (!saved_failure_write(&s->json, table_text(warnings, row, "path"),
-                                 str_from(message, prefix), warning_row_offset(warnings, row)) ||
+                                 str_from(message, prefix), warning_row_offset(row)) ||
             !keep_run(s, buffer_str(&s->json)))
             return false;
     }

@@ -7,33 +7,6 @@
 /* With more, the mapped blocks would take the run past 64 MiB. */
 enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
 
-table *inputs_table(job *j)
-{
-    static const column columns[] = {
-        {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
-        {"format", COLUMN_TEXT, MERGE_FIRST},
-        {"events", COLUMN_INTEGER, MERGE_SUM},
-        {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
-        {"duration_us", COLUMN_TIME, MERGE_SUM},
-        {"producer", COLUMN_TEXT, MERGE_FIRST},
-        {"source", COLUMN_TEXT, MERGE_FIRST},
-        {"start_time", COLUMN_TEXT, MERGE_FIRST},
-        {"origin", COLUMN_TEXT, MERGE_FIRST},
-        {"compiled", COLUMN_TEXT, MERGE_FIRST},
-    };
-    return table_create(j, columns, COUNT_OF(columns), NULL);
-}
-
-table *threads_table(job *j)
-{
-    static const column columns[] = {{"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
-                                     {"pid", COLUMN_TEXT, MERGE_FIRST, ROLE_PID},
-                                     {"tid", COLUMN_TEXT, MERGE_FIRST, ROLE_TID},
-                                     {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
-                                     {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL}};
-    return table_create(j, columns, COUNT_OF(columns), NULL);
-}
-
 static cell producer_of(const trace *t)
 {
     const char *found = t->page.main_thread != NO_ID ? "Chrome" : NULL;

@@ -74,9 +74,6 @@ typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;
 /* Whatever comes of it, release the reading's job afterwards. */
 bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode);
 
-table *inputs_table(job *j);
-table *threads_table(job *j);
-
 /* batch.c: reads the files and gathers them. One that fails is a loss, unless all do. */
 bool plan_run(const plan *asked, const input_list *files);
 

@@ -31,30 +31,6 @@ typedef struct {
     bool gathering, stopped;
 } file_batch;
 
-static bool copy_rows(table *into, table *from)
-{
-    table_cursor c = table_open(from);
-    for (const cell *row; (row = table_next(&c));)
-        table_add(into, row);
-    return !job_failed(pool_job(into->pool));
-}
-
-bool plan_gather(const plan *asked, const file_answers *answered)
-{
-    query *q = asked->query;
-    if (!selectors_agree(q, answered))
-        return false;
-    q->result.unchosen_threads += answered->unchosen_threads;
-    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
-        if (answered->warnings.count[kind])
-            query_warn(q, kind, answered->path,
-                       answered->warning_details ? answered->warning_details[kind] : NULL,
-                       answered->warnings.count[kind], answered->warnings.first_offset[kind]);
-    return copy_rows(q->result.inputs, answered->input) &&
-           copy_rows(q->result.threads, answered->threads) &&
-           (!asked->gather || asked->gather(asked, answered));
-}
-
 static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;

@@ -40,14 +40,6 @@ static const char *words_to_rerun(query *q)
 
 bool query_run(query *q)
 {
-    static const column warning_columns[] = {
-        {"level", COLUMN_TEXT, MERGE_FIRST},
-        {"code", COLUMN_TEXT, MERGE_FIRST},
-        {"message", COLUMN_TEXT, MERGE_FIRST},
-        {"count", COLUMN_INTEGER, MERGE_FIRST, ROLE_COUNT},
-        {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
-        {"offset", COLUMN_INTEGER, MERGE_FIRST},
-    };
     result *r = &q->result;
     *r = (result){.command = q->command->name,
                   .is_listing = q->command->takes_kind,
@@ -56,8 +48,7 @@ bool query_run(query *q)
                   .range = q->options.ranges.count == 1 ? q->options.ranges.items[0]->text : NULL,
                   .inputs = inputs_table(&q->job),
                   .threads = threads_table(&q->job),
-                  .warnings =
-                      table_create(&q->job, warning_columns, COUNT_OF(warning_columns), NULL)};
+                  .warnings = warnings_table(&q->job)};
     return !job_failed(&q->job) && q->command->run(q) && warn_of_idle_flags(q);
 }
 

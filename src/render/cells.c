@@ -55,6 +55,27 @@ size_t add_fitted(buffer *out, str text, size_t width, bool keep_end)
     return whole - passed + 1;
 }
 
+static bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+str abridged(buffer *scratch, str text, size_t most)
+{
+    if (text.len <= most)
+        return text;
+    const str ellipsis = STR("\xe2\x80\xa6");
+    size_t head = (most - ellipsis.len) / 2, tail = text.len - head;
+    while (head && continues_character(text.ptr[head]))
+        head--;
+    while (tail < text.len && continues_character(text.ptr[tail]))
+        tail++;
+    buffer_set(scratch, str_first(text, head));
+    buffer_add_str(scratch, ellipsis);
+    buffer_add_str(scratch, str_from(text, tail));
+    return buffer_str(scratch);
+}
+
 bool add_markup_text(buffer *out, str text)
 {
     bool ok = true;

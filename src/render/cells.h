@@ -11,6 +11,12 @@ bool add_visible(buffer *out, str text);
  * width. */
 size_t add_fitted(buffer *out, str text, size_t width, bool keep_end);
 
+/* The bytes of a name that a graph or a document keeps. */
+enum { LONGEST_NAME = 240 };
+
+/* The text, with its middle left out if it has more than `most` bytes. It may lie in `scratch`. */
+str abridged(buffer *scratch, str text, size_t most);
+
 /* Visible, and safe in HTML and XML, attributes included. */
 bool add_markup_text(buffer *out, str text);
 

@@ -4,27 +4,6 @@
 #include "base/url.h"
 #include "render/cells.h"
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-str abridged(buffer *scratch, str text, size_t most)
-{
-    if (text.len <= most)
-        return text;
-    const str ellipsis = STR("\xe2\x80\xa6");
-    size_t head = (most - ellipsis.len) / 2, tail = text.len - head;
-    while (head && continues_character(text.ptr[head]))
-        head--;
-    while (tail < text.len && continues_character(text.ptr[tail]))
-        tail++;
-    buffer_set(scratch, str_first(text, head));
-    buffer_add_str(scratch, ellipsis);
-    buffer_add_str(scratch, str_from(text, tail));
-    return buffer_str(scratch);
-}
-
 dict_key flame_frame_key(const table *t, const cell *row, buffer *name, buffer *url)
 {
     return (dict_key){abridged(name, table_text(t, row, "name"), LONGEST_NAME),

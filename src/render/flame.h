@@ -54,10 +54,6 @@ dict_key flame_frame_key(const table *t, const cell *row, buffer *name, buffer *
 /* "app.js:12", or nothing. */
 bool flame_add_source(buffer *out, dict_key frame);
 
-/* The text, with its middle left out if it has more than `most` bytes. It may lie in `scratch`. */
-enum { LONGEST_NAME = 240 };
-str abridged(buffer *scratch, str text, size_t most);
-
 /* flame_color.c. Colours are 0xRRGGBB, light enough for dark text, and the same in every run. */
 
 /* What a frame is coloured by: its package, or for a slice nothing. */

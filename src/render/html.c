@@ -39,14 +39,14 @@ void put_html_warnings(output *out, const result *r)
     int64_t count = 0;
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
-        if (warning_row_level(t, row) == LEVEL_NOTE || ++count > MOST_WARNINGS)
+        if (warning_row_level(row) == LEVEL_NOTE || ++count > MOST_WARNINGS)
             continue;
         putf(out, "<p class=\"warning\"><b>%s</b> ",
-             warning_row_level(t, row) == LEVEL_LOSS ? "Data is missing." : "Warning.");
+             warning_row_level(row) == LEVEL_LOSS ? "Data is missing." : "Warning.");
         put_html_text(out, table_text(t, row, "path"));
         put(out, table_text(t, row, "path").len ? ": " : "");
-        if (warning_row_offset(t, row) != NO_OFFSET)
-            putf(out, "byte %" PRIu64 ": ", warning_row_offset(t, row));
+        if (warning_row_offset(row) != NO_OFFSET)
+            putf(out, "byte %" PRIu64 ": ", warning_row_offset(row));
         put_html_text(out, table_text(t, row, "message"));
         put(out, "</p>\n");
     }

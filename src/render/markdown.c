@@ -1,7 +1,6 @@
 #include "render/markdown.h"
 
 #include "render/cells.h"
-#include "render/flame.h"
 #include "render/formats.h"
 #include "render/run_words.h"
 

@@ -4,6 +4,35 @@
 
 #include "table/table.h"
 
+/* The columns of a result's inputs, which have a row for each trace or profile that was read. */
+typedef enum {
+    INPUT_PATH,
+    INPUT_FORMAT,
+    INPUT_EVENTS,
+    INPUT_SAMPLES,
+    INPUT_DURATION,
+    INPUT_PRODUCER,
+    INPUT_SOURCE,
+    INPUT_START_TIME,
+    INPUT_ORIGIN,
+    INPUT_COMPILED,
+    INPUT_COLUMNS
+} input_column;
+
+/* The columns of the threads that the selectors chose. */
+enum { CHOSEN_PATH, CHOSEN_PID, CHOSEN_TID, CHOSEN_NAME, CHOSEN_URL, CHOSEN_COLUMNS };
+
+/* The columns of the warnings. */
+enum {
+    WARNING_LEVEL,
+    WARNING_CODE,
+    WARNING_MESSAGE,
+    WARNING_COUNT,
+    WARNING_PATH,
+    WARNING_OFFSET,
+    WARNING_COLUMNS
+};
+
 typedef struct {
     const char *name; /* the command that gives its rows in full */
     table *rows;
@@ -72,19 +101,19 @@ static inline const char *result_name_title(const result *r)
     return r->is_listing ? NULL : r->subject;
 }
 
-static inline warning_level warning_row_level(const table *warnings, const cell *row)
-{
-    const str level = table_text(warnings, row, "level");
-    return str_is(level, warning_level_name(LEVEL_LOSS))   ? LEVEL_LOSS
-           : str_is(level, warning_level_name(LEVEL_NOTE)) ? LEVEL_NOTE
-                                                           : LEVEL_WARNING;
-}
+/* Empty tables for the three that every result has. */
+table *inputs_table(job *j);
+table *threads_table(job *j);
+table *warnings_table(job *j);
 
-static inline uint64_t warning_row_offset(const table *warnings, const cell *row)
-{
-    const int64_t offset = table_number(warnings, row, "offset");
-    return offset == UNKNOWN ? NO_OFFSET : (uint64_t)offset;
-}
+warning_level warning_row_level(const cell *row);
+uint64_t warning_row_offset(const cell *row);
+
+/* A column of numbers, added up over all inputs. */
+int64_t result_input_sum(const result *r, input_column which);
+
+/* From the first row of a table of inputs; empty for null. */
+str input_text(table *inputs, input_column which);
 
 /* NULL if there is none. */
 static inline table *result_section(const result *r, const char *name)

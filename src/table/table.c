@@ -17,6 +17,11 @@ double real_of(cell c)
     return value;
 }
 
+double number_in(const column *c, cell value)
+{
+    return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
+}
+
 int table_column(const table *t, const char *name)
 {
     for (size_t i = 0; name && i < t->column_count; i++)

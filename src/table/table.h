@@ -106,6 +106,9 @@ static inline str text_of(cell c)
 cell cell_real(double value);
 double real_of(cell c);
 
+/* The value of a cell in a column of numbers of any type. */
+double number_in(const column *c, cell value);
+
 static inline bool column_holds_text(const column *c)
 {
     return c->type >= COLUMN_TEXT;

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "base/statistics.h"
-#include "combine/distribution.h"
 #include "command/check/evidence.h"
 #include "command/check/layouts.h"
 #include "command/check/suspects.h"

@@ -153,7 +153,7 @@ bool next_loss(table_cursor *warnings, buffer *out)
 {
     const table *t = warnings->table;
     for (const cell *row; (row = table_next(warnings));) {
-        if (warning_row_level(t, row) == LEVEL_LOSS) {
+        if (warning_row_level(row) == LEVEL_LOSS) {
             out->len = 0;
             return buffer_printf(out, "%s: %s", table_text(t, row, "path").ptr,
                                  table_text(t, row, "message").ptr);

@@ -35,26 +35,6 @@ static bool pack_key(buffer *out, const held_file *file)
     return ok;
 }
 
-/* A text is its length, or UNKNOWN for null, then its bytes and a NUL. */
-static bool pack_cell(buffer *out, const column *c, cell value)
-{
-    if (!column_holds_text(c) || !value.text.ptr)
-        return buffer_add(out, &value.number, sizeof value.number);
-    const int64_t len = (int64_t)value.text.len;
-    return buffer_add(out, &len, sizeof len) && buffer_add_str(out, value.text) &&
-           buffer_add_char(out, '\0');
-}
-
-static const char *unpack_cell(const char *from, const column *c, cell *value)
-{
-    *value = cell_number((int64_t)load64(from));
-    from += sizeof(int64_t);
-    if (!column_holds_text(c) || value->number == UNKNOWN)
-        return from;
-    *value = cell_text((str){from, (size_t)value->number});
-    return from + value->text.len + 1;
-}
-
 /* Stores what was packed, and leaves only the key, for the next record of the file. */
 static bool store_packed(held_files *h, record r)
 {
@@ -80,11 +60,8 @@ static bool add_rows(held_files *h, record r, table *rows)
 {
     bool ok = true;
     table_cursor c = table_open(rows);
-    for (const cell *row; ok && (row = table_next(&c));) {
-        for (size_t i = 0; ok && i < rows->column_count; i++)
-            ok = pack_cell(&h->packed, &rows->columns[i], row[i]);
-        ok = ok && store_packed(h, r);
-    }
+    for (const cell *row; ok && (row = table_next(&c));)
+        ok = table_encode_row(rows, row, &h->packed) && store_packed(h, r);
     table_close(&c);
     return ok;
 }
@@ -144,9 +121,6 @@ const cell *held_files_next_row(held_files *h, size_t *question_index)
     if (!r || r->label != RECORD_OF_ROW)
         return NULL;
     *question_index = (size_t)r->value;
-    const table *like = h->like[*question_index];
-    const char *from = r->blob + r->key_len;
-    for (size_t i = 0; i < like->column_count; i++)
-        from = unpack_cell(from, &like->columns[i], &h->row.items[i]);
+    table_decode_row(h->like[*question_index], r->blob + r->key_len, h->row.items);
     return h->row.items;
 }

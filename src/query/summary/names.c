@@ -1,9 +1,7 @@
-/* The names under which a summary keeps its answers and its selectors. */
+/* The names under which a summary keeps its answers. */
 #include "query/summary/summary.h"
 
 #include "analysis/registry.h"
-#include "base/shell.h"
-#include "base/sort.h"
 
 const char *summary_command(pool *p, const analysis *a, const char *arg_path)
 {
@@ -11,76 +9,4 @@ const char *summary_command(pool *p, const analysis *a, const char *arg_path)
         return pool_printf(p, "top --by arg:%s", arg_path);
     return pool_printf(p, "%s%s%s%s", a->command, strcmp(a->command, "top") == 0 ? " --by" : "",
                        *a->name ? " " : "", a->name);
-}
-
-static void add_flag(buffer *out, const char *name, const char *value)
-{
-    if (value && buffer_printf(out, "%s--%s", out->len ? " " : "", name))
-        shell_add_word(out, str_of(value));
-}
-
-static int compare_words(uint32_t a, uint32_t b, const void *context)
-{
-    const string_list *words = context;
-    return strcmp(words->items[a], words->items[b]);
-}
-
-static void add_repeated_flag(buffer *out, const char *name, const string_list *values)
-{
-    uint32_t *order =
-        values->count ? sorted_ids(out->pool, values->count, compare_words, values) : NULL;
-    for (size_t i = 0; order && i < values->count; i++)
-        if (i == 0 || compare_words(order[i - 1], order[i], values) != 0)
-            add_flag(out, name, values->items[order[i]]);
-    pool_free(out->pool, order);
-}
-
-const char *selectors_as_flags(pool *p, const options *o)
-{
-    const selectors *s = &o->selectors;
-    buffer out = {.pool = p};
-    if (s->threads.count != 1 || s->processes.count || strcmp(s->threads.items[0], "auto") != 0)
-        add_repeated_flag(&out, "thread", &s->threads);
-    add_repeated_flag(&out, "process", &s->processes);
-    add_repeated_flag(&out, "cat", &s->categories);
-    add_flag(&out, "focus", s->focus ? s->focus->source : NULL);
-    add_flag(&out, "ignore", s->ignore ? s->ignore->source : NULL);
-    add_flag(&out, "hide", s->hide ? s->hide->source : NULL);
-    add_flag(&out, "maps", o->maps_dir);
-
-    /* These two decide what a range such as region@2 is. */
-    options usual;
-    options_init(&usual, p);
-    if (o->analysis.bucket != usual.analysis.bucket)
-        add_flag(&out, "bucket", pool_printf(p, "%sus", format_micros(o->analysis.bucket).text));
-    if (o->analysis.gap != usual.analysis.gap)
-        add_flag(&out, "gap", pool_printf(p, "%lld", (long long)o->analysis.gap));
-    return job_failed(pool_job(p)) ? NULL : buffer_str(&out).ptr;
-}
-
-const char *selectors_in_words(const char *as_flags)
-{
-    return *as_flags ? as_flags : "no selectors";
-}
-
-bool selectors_agree(query *q, const file_answers *answered)
-{
-    pool *p = pool_create(&q->job, "paths and options");
-    if (!p)
-        return false;
-    const char *own = answered->summary_path ? answered->saved_selectors
-                                             : selectors_as_flags(p, &q->options),
-               *path = answered->summary_path ? answered->summary_path : answered->path;
-    if (own && !q->shared_selectors) {
-        q->shared_selectors = pool_copy(q->pool, str_of(own));
-        q->first_path = pool_copy(q->pool, str_of(path));
-    } else if (own && strcmp(own, q->shared_selectors) != 0) {
-        job_fail(&q->job, FAIL_USAGE,
-                 "the numbers of %s (%s) and %s (%s) cannot be compared; give the same selectors "
-                 "here and to save",
-                 q->first_path, selectors_in_words(q->shared_selectors), path,
-                 selectors_in_words(own));
-    }
-    pool_destroy(p);
-    return !job_failed(&q->job);
 }

@@ -4,6 +4,7 @@
 #define QUERY_SUMMARY_SUMMARY_H
 
 #include "query/answer_file.h"
+#include "query/selector_flags.h"
 
 /* Raise it only for a change that an older release would misread; new members need none. */
 enum { SUMMARY_VERSION = 1 };
@@ -16,14 +17,5 @@ run_grouping summary_grouping(const file_answers *answered);
 
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
 const char *summary_command(pool *p, const analysis *a, const char *arg_path);
-
-/* The selectors but for -r, as flags in a fixed order, so that equal choices give equal text. */
-const char *selectors_as_flags(pool *p, const options *o);
-
-/* "no selectors" for none. */
-const char *selectors_in_words(const char *as_flags);
-
-/* Fails the query if this recording's numbers come from other selectors than those before it. */
-bool selectors_agree(query *q, const file_answers *answered);
 
 #endif

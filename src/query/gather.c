@@ -1,0 +1,50 @@
+/* Adds what one file had to say to the result of the query, and hands its answers to the command.
+ */
+#include "query/answer_file.h"
+#include "query/selector_flags.h"
+
+/* Fails the query if this file's numbers come from other selectors than those before it. */
+static bool selectors_agree(query *q, const file_answers *answered)
+{
+    pool *p = pool_create(&q->job, "paths and options");
+    if (!p)
+        return false;
+    const char *own = answered->summary_path ? answered->saved_selectors
+                                             : selectors_as_flags(p, &q->options),
+               *path = answered->summary_path ? answered->summary_path : answered->path;
+    if (own && !q->shared_selectors) {
+        q->shared_selectors = pool_copy(q->pool, str_of(own));
+        q->first_path = pool_copy(q->pool, str_of(path));
+    } else if (own && strcmp(own, q->shared_selectors) != 0) {
+        job_fail(&q->job, FAIL_USAGE,
+                 "the numbers of %s (%s) and %s (%s) cannot be compared; give the same selectors "
+                 "here and to save",
+                 q->first_path, selectors_in_words(q->shared_selectors), path,
+                 selectors_in_words(own));
+    }
+    pool_destroy(p);
+    return !job_failed(&q->job);
+}
+static bool copy_rows(table *into, table *from)
+{
+    table_cursor c = table_open(from);
+    for (const cell *row; (row = table_next(&c));)
+        table_add(into, row);
+    return !job_failed(pool_job(into->pool));
+}
+
+bool plan_gather(const plan *asked, const file_answers *answered)
+{
+    query *q = asked->query;
+    if (!selectors_agree(q, answered))
+        return false;
+    q->result.unchosen_threads += answered->unchosen_threads;
+    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
+        if (answered->warnings.count[kind])
+            query_warn(q, kind, answered->path,
+                       answered->warning_details ? answered->warning_details[kind] : NULL,
+                       answered->warnings.count[kind], answered->warnings.first_offset[kind]);
+    return copy_rows(q->result.inputs, answered->input) &&
+           copy_rows(q->result.threads, answered->threads) &&
+           (!asked->gather || asked->gather(asked, answered));
+}

@@ -1,0 +1,54 @@
+#include "query/selector_flags.h"
+
+#include "base/shell.h"
+#include "base/sort.h"
+
+static void add_flag(buffer *out, const char *name, const char *value)
+{
+    if (value && buffer_printf(out, "%s--%s", out->len ? " " : "", name))
+        shell_add_word(out, str_of(value));
+}
+
+static int compare_words(uint32_t a, uint32_t b, const void *context)
+{
+    const string_list *words = context;
+    return strcmp(words->items[a], words->items[b]);
+}
+
+static void add_repeated_flag(buffer *out, const char *name, const string_list *values)
+{
+    uint32_t *order =
+        values->count ? sorted_ids(out->pool, values->count, compare_words, values) : NULL;
+    for (size_t i = 0; order && i < values->count; i++)
+        if (i == 0 || compare_words(order[i - 1], order[i], values) != 0)
+            add_flag(out, name, values->items[order[i]]);
+    pool_free(out->pool, order);
+}
+
+const char *selectors_as_flags(pool *p, const options *o)
+{
+    const selectors *s = &o->selectors;
+    buffer out = {.pool = p};
+    if (s->threads.count != 1 || s->processes.count || strcmp(s->threads.items[0], "auto") != 0)
+        add_repeated_flag(&out, "thread", &s->threads);
+    add_repeated_flag(&out, "process", &s->processes);
+    add_repeated_flag(&out, "cat", &s->categories);
+    add_flag(&out, "focus", s->focus ? s->focus->source : NULL);
+    add_flag(&out, "ignore", s->ignore ? s->ignore->source : NULL);
+    add_flag(&out, "hide", s->hide ? s->hide->source : NULL);
+    add_flag(&out, "maps", o->maps_dir);
+
+    /* These two decide what a range such as region@2 is. */
+    options usual;
+    options_init(&usual, p);
+    if (o->analysis.bucket != usual.analysis.bucket)
+        add_flag(&out, "bucket", pool_printf(p, "%sus", format_micros(o->analysis.bucket).text));
+    if (o->analysis.gap != usual.analysis.gap)
+        add_flag(&out, "gap", pool_printf(p, "%lld", (long long)o->analysis.gap));
+    return job_failed(pool_job(p)) ? NULL : buffer_str(&out).ptr;
+}
+
+const char *selectors_in_words(const char *as_flags)
+{
+    return *as_flags ? as_flags : "no selectors";
+}
