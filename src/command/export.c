@@ -48,7 +48,8 @@ static bool run_svg(query *q)
         q, (row_choice){.weight = sample_tree.weight,
                         .min = max64(o->analysis.min, 0),
                         .limit = o->rows == UNKNOWN ? FLAME_MOST_FRAMES : (size_t)o->rows,
-                        .keep_heaviest = true});
+                        .keep_heaviest = true,
+                        .needs_no_count = true});
 }
 
 static bool write_svg(query *q, output *out)

@@ -116,6 +116,7 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
                                                        : 0};
     const int sorted_by = table_column(columns, sort);
     const bool in_time_order = sorted_by < 0 || columns->columns[sorted_by].type == COLUMN_MOMENT;
+    choice->needs_no_count = o->for_people;
     choice->keep_heaviest = !o->sort && o->for_people && in_time_order;
     if (o->sort) {
         const column *meant = column_meant(q, columns, o->sort);

@@ -78,6 +78,7 @@ bool flame_read_table(flame *f, flame_side side, table *rows, int64_t runs)
     const bool ok = flame_read(f, side, &c, table_row_count(rows), rows->whole, runs);
     table_close(&c);
     f->pruned += table_omitted(rows);
+    f->pruned_is_unknown |= rows->omitted_is_unknown;
     return ok;
 }
 

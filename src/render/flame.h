@@ -25,10 +25,11 @@ typedef struct {
     dict frames; /* see flame_frame_key() */
     VEC(flame_node) nodes;
     bool of_slices, compares;
-    int64_t idle;        /* is set apart, not drawn */
-    uint64_t pruned;     /* frames that are not among those shown */
-    VEC(uint32_t) shown; /* in preorder */
-    uint32_t depth;      /* of the deepest of them */
+    int64_t idle;           /* is set apart, not drawn */
+    uint64_t pruned;        /* frames that are not among those shown */
+    bool pruned_is_unknown; /* there are more of them than were counted */
+    VEC(uint32_t) shown;    /* in preorder */
+    uint32_t depth;         /* of the deepest of them */
 
     path_tree pairs; /* by name; its node i is node i + 1 here */
     buffer name, url;

@@ -177,7 +177,9 @@ void describe_omissions(buffer *out, const grid *g)
     if (g->idle != UNKNOWN)
         buffer_printf(out, "(idle) %s, not in the shares%s", format_time(g->idle).text,
                       omitted ? "; " : "");
-    if (omitted)
+    if (g->table->omitted_is_unknown)
+        buffer_add_str(out, STR("more rows left out (-n 0 shows all)"));
+    else if (omitted)
         buffer_printf(out, "%s %s row%s left out (-n 0 shows all)", format_count(omitted).text,
                       g->table->choice.keep_heaviest ? "shorter" : "more", omitted == 1 ? "" : "s");
 }

@@ -87,7 +87,9 @@ void describe_flame_omissions(buffer *out, const flame *f)
         buffer_add_str(out, STR("There is no busy time to draw. "));
     if (has_idle)
         buffer_printf(out, "%s of idle time is not drawn. ", format_time(f->idle).text);
-    if (f->pruned)
+    if (f->pruned_is_unknown)
+        buffer_add_str(out, STR("Pruned: narrow frames, whose time stays in the parent."));
+    else if (f->pruned)
         buffer_printf(out, "Pruned: %s narrow frame%s, whose time stays in the parent.",
                       format_count((int64_t)f->pruned).text, f->pruned == 1 ? "" : "s");
 }

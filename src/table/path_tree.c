@@ -143,6 +143,10 @@ bool path_tree_write(path_tree *t, table *out)
 /* The inverted tree can have as many nodes as all paths have frames, so it is never built. Each
  * node with self time is a climber, and those that have met the same frames so far form a group. */
 typedef struct {
+    uint32_t start, place; /* nodes; the place is NO_ID past the top */
+} climber;
+
+typedef struct {
     path_node sum;
     uint32_t first, count; /* its climbers */
     size_t depth;
@@ -150,20 +154,17 @@ typedef struct {
 
 typedef struct {
     path_tree *tree;
-    uint32_t *climbers; /* the nodes that they started from */
-    uint32_t *place_of; /* by such a node: where it has climbed to, or NO_ID past the top */
-    VEC(caller_group) pending, groups;
+    table *out;
+    climber *climbers, *scratch;
+    uint32_t *group_of_frame; /* during a split: 1 + an index into `pending`, or 0 */
+    bool *is_named;           /* by frame: whether its rows pass --name */
+    uint32_t *rows_from;      /* by node: how many such frames lie from it to the top */
+    VEC(caller_group) pending, sort_scratch;
+    uint64_t hidden_rows, counting_steps; /* of the rows that cannot be shown */
 } inversion;
 
-static uint32_t frame_reached(const inversion *v, uint32_t climber)
-{
-    return v->place_of[climber] == NO_ID ? NO_ID : v->tree->nodes.items[v->place_of[climber]].frame;
-}
-
-static int compare_climbers(uint32_t a, uint32_t b, const void *context)
-{
-    return ORDER_OF(frame_reached(context, a), frame_reached(context, b));
-}
+/* Counting is cheap unless long paths repeat themselves, as in deep recursion. */
+enum { COUNTING_STEPS_PER_NODE = 16, COUNTING_STEPS_ANYWAY = 1 << 24 };
 
 static bool group_is_lighter(const caller_group *a, const caller_group *b, const void *tree)
 {
@@ -173,50 +174,152 @@ static bool group_is_lighter(const caller_group *a, const caller_group *b, const
 
 DEFINE_SORT(sort_groups, caller_group, group_is_lighter)
 
-/* Splits climbers by the frame that they have reached, and queues the groups, the heaviest last. */
+/* Queues a group for each frame that the climbers have reached, with its sums and its count. */
+static bool queue_groups(inversion *v, const climber *from, const climber *end, size_t depth)
+{
+    const path_node *nodes = v->tree->nodes.items;
+    for (const climber *c = from; c < end; c++) {
+        if (c->place == NO_ID)
+            continue;
+        const uint32_t frame = nodes[c->place].frame;
+        if (!v->group_of_frame[frame]) {
+            if (!VEC_PUSH(v->tree->pool, v->pending, (caller_group){{.frame = frame}, 0, 0, depth}))
+                return false;
+            v->group_of_frame[frame] = (uint32_t)v->pending.count;
+        }
+        caller_group *group = &v->pending.items[v->group_of_frame[frame] - 1];
+        group->count++;
+        group->sum.total = sum_capped(group->sum.total, nodes[c->start].self);
+        if (depth == 0) {
+            group->sum.self = group->sum.total;
+            group->sum.samples += nodes[c->start].samples;
+        }
+    }
+    return true;
+}
+
+/* Deals climbers into groups by the frame that they have reached, and moves them one step up. */
 static bool split(inversion *v, uint32_t first, uint32_t count, size_t depth)
 {
-    pool *p = v->tree->pool;
+    const path_node *nodes = v->tree->nodes.items;
+    const climber *from = memcpy(v->scratch, v->climbers + first, count * sizeof(climber));
     const size_t start = v->pending.count;
-    if (!sort_ids(p, v->climbers + first, count, compare_climbers, v))
+    if (!queue_groups(v, from, from + count, depth))
         return false;
-    for (uint32_t i = first; i < first + count && frame_reached(v, v->climbers[i]) != NO_ID; i++) {
-        const uint32_t climber = v->climbers[i], frame = frame_reached(v, climber);
-        if ((v->pending.count == start || VEC_LAST(v->pending).sum.frame != frame) &&
-            !VEC_PUSH(p, v->pending, (caller_group){{.frame = frame}, i, 0, depth}))
-            return false;
-        caller_group *group = &VEC_LAST(v->pending);
-        group->count++;
-        group->sum.total = sum_capped(group->sum.total, v->tree->nodes.items[climber].self);
-        group->sum.self = depth == 0 ? group->sum.total : 0;
-        group->sum.samples += depth == 0 ? v->tree->nodes.items[climber].samples : 0;
-        v->place_of[climber] = v->tree->nodes.items[v->place_of[climber]].parent;
+    for (size_t i = start; i < v->pending.count; i++) {
+        v->pending.items[i].first = first;
+        first += v->pending.items[i].count;
+        v->pending.items[i].count = 0;
     }
-    if (!VEC_RESERVE(p, v->groups, v->pending.count - start))
+    for (const climber *c = from; c < from + count; c++) {
+        if (c->place == NO_ID)
+            continue;
+        caller_group *group = &v->pending.items[v->group_of_frame[nodes[c->place].frame] - 1];
+        v->climbers[group->first + group->count++] = (climber){c->start, nodes[c->place].parent};
+    }
+    for (size_t i = start; i < v->pending.count; i++)
+        v->group_of_frame[v->pending.items[i].sum.frame] = 0;
+    return true;
+}
+
+/* The same, and leaves the heaviest group last. */
+static bool split_in_order(inversion *v, uint32_t first, uint32_t count, size_t depth)
+{
+    const size_t start = v->pending.count;
+    if (!split(v, first, count, depth) ||
+        !VEC_RESERVE(v->tree->pool, v->sort_scratch, v->pending.count - start))
         return false;
     if (v->pending.count > start)
-        sort_groups(v->pending.items + start, v->pending.count - start, v->groups.items, v->tree);
+        sort_groups(v->pending.items + start, v->pending.count - start, v->sort_scratch.items,
+                    v->tree);
     return true;
+}
+
+/* Whether the table could still keep the group's row. If not, it keeps none below that either,
+ * since totals never grow on the way down. */
+static bool may_be_shown(const table *out, const path_node *sum)
+{
+    if (out->choice.keep_heaviest)
+        return table_wants(out, sum->total);
+    return out->sort_column >= 0 || !out->choice.limit || out->offered < out->choice.limit;
+}
+
+/* The order of counting has no part in the final answer, so the output does not depend on ids. */
+static bool gives_up_counting(const inversion *v)
+{
+    return v->out->choice.needs_no_count && v->hidden_rows &&
+           v->counting_steps >
+               COUNTING_STEPS_ANYWAY + COUNTING_STEPS_PER_NODE * (uint64_t)v->tree->nodes.count;
+}
+
+/* Counts the rows of the last group and of all below it, and takes it off the queue. */
+static bool count_hidden(inversion *v)
+{
+    const size_t others = v->pending.count - 1;
+    while (v->pending.count > others && !gives_up_counting(v)) {
+        const caller_group group = v->pending.items[--v->pending.count];
+        const uint32_t place = v->climbers[group.first].place;
+        if (group.sum.total < v->out->choice.min)
+            continue;
+        v->hidden_rows += v->is_named[group.sum.frame];
+        v->counting_steps += group.count;
+        if (group.count == 1)
+            v->hidden_rows += place == NO_ID ? 0 : v->rows_from[place];
+        else if (!split(v, group.first, group.count, group.depth + 1))
+            return false;
+    }
+    v->pending.count = others;
+    return true;
+}
+
+static bool start_inversion(inversion *v)
+{
+    const path_tree *t = v->tree;
+    const pattern *name = v->out->choice.name;
+    v->climbers = POOL_ARRAY(t->pool, climber, t->nodes.count);
+    v->scratch = POOL_ARRAY(t->pool, climber, t->nodes.count);
+    v->rows_from = POOL_ARRAY(t->pool, uint32_t, t->nodes.count);
+    v->group_of_frame = POOL_ARRAY(t->pool, uint32_t, dict_count(&t->frames));
+    v->is_named = POOL_ARRAY(t->pool, bool, dict_count(&t->frames));
+    if (!v->climbers || !v->scratch || !v->rows_from || !v->group_of_frame || !v->is_named)
+        return false;
+    for (uint32_t frame = 0; frame < dict_count(&t->frames); frame++)
+        v->is_named[frame] =
+            !name || pattern_matches(name, frame_from_key(dict_get(&t->frames, frame)).name);
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < t->nodes.count; id++) {
+        const path_node *node = &t->nodes.items[id];
+        v->rows_from[id] =
+            v->is_named[node->frame] + (node->parent == NO_ID ? 0 : v->rows_from[node->parent]);
+        if (node->self || node->samples)
+            v->climbers[count++] = (climber){id, id};
+    }
+    return split_in_order(v, 0, count, 0);
+}
+
+/* A climber that is alone, with no named frame left above it, leads to no more rows. */
+static bool leads_nowhere(const inversion *v, const caller_group *group)
+{
+    const uint32_t place = v->climbers[group->first].place;
+    return group->count == 1 && (place == NO_ID || v->rows_from[place] == 0);
 }
 
 bool path_tree_write_callers(path_tree *t, table *out)
 {
-    inversion v = {t,
-                   POOL_ARRAY(t->pool, uint32_t, t->nodes.count),
-                   POOL_ARRAY(t->pool, uint32_t, t->nodes.count),
-                   {0},
-                   {0}};
-    if (!v.climbers || !v.place_of)
-        return false;
-    uint32_t count = 0;
-    for (uint32_t node = 0; node < t->nodes.count; node++)
-        if (t->nodes.items[node].self || t->nodes.items[node].samples)
-            v.climbers[count++] = v.place_of[node] = node;
-    bool ok = split(&v, 0, count, 0);
+    inversion v = {.tree = t, .out = out};
+    bool ok = start_inversion(&v);
     while (ok && v.pending.count) {
-        const caller_group group = v.pending.items[--v.pending.count];
-        ok = write_row(t, out, group.depth, &group.sum) &&
-             split(&v, group.first, group.count, group.depth + 1);
+        const caller_group group = VEC_LAST(v.pending);
+        if (group.sum.total < out->choice.min || !may_be_shown(out, &group.sum)) {
+            ok = count_hidden(&v);
+            continue;
+        }
+        v.pending.count--;
+        ok = (!v.is_named[group.sum.frame] || write_row(t, out, group.depth, &group.sum)) &&
+             (leads_nowhere(&v, &group) ||
+              split_in_order(&v, group.first, group.count, group.depth + 1));
     }
+    out->omitted_is_unknown = gives_up_counting(&v);
+    table_skip(out, v.hidden_rows);
     return ok;
 }

@@ -126,8 +126,9 @@ typedef struct {
     const pattern *name;
     int64_t min;
     size_t limit;
-    bool by_magnitude;  /* a change ranks by its size, whether up or down */
-    bool keep_heaviest; /* past the limit, keep the heaviest rows rather than the first */
+    bool by_magnitude;   /* a change ranks by its size, whether up or down */
+    bool keep_heaviest;  /* past the limit, keep the heaviest rows rather than the first */
+    bool needs_no_count; /* where counting the rest is slow, "there are more" will do */
 } row_choice;
 
 typedef struct {
@@ -135,8 +136,9 @@ typedef struct {
     column *columns;
     size_t column_count;
     row_choice choice;
-    uint64_t offered; /* rows that passed `name` and `min`, kept or not */
-    int64_t whole;    /* what the rows' self times are shares of, or 0 */
+    uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
+    bool omitted_is_unknown; /* there are more of them than were counted */
+    int64_t whole;           /* what the rows' self times are shares of, or 0 */
 
     int sort_column, second_column, weight_column;
     bool has_keys;
