@@ -36,7 +36,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     activity_state *state = run->state;
     const int64_t end = range_measure(run->ranges.samples, run->view->end);
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        int64_t *time = &state->sampled[sample_activity(run->trace, s)];
+        int64_t *time = &state->sampled[sample_activity(run->view, s)];
         *time = sum_capped(*time, max64(0, min64(s->to, end) - s->from));
     }
 }

@@ -6,13 +6,13 @@
 #include "replay/analysis.h"
 
 /* For a thread without slices. ACTIVITY_NONE is idle, or dropped by a filter. */
-static inline activity sample_activity(const trace *t, const seen_sample *s)
+static inline activity sample_activity(const view *v, const seen_sample *s)
 {
     static const activity of_kind[] = {[STACK_CODE] = ACTIVITY_SCRIPTING,
                                        [STACK_IDLE] = ACTIVITY_NONE,
                                        [STACK_PROGRAM] = ACTIVITY_SYSTEM,
                                        [STACK_GC] = ACTIVITY_GC};
-    return s->stack == NO_ID ? ACTIVITY_NONE : of_kind[sample_kind(t, s)];
+    return s->stack == NO_ID ? ACTIVITY_NONE : of_kind[sample_kind(v, s)];
 }
 
 #endif

@@ -19,12 +19,13 @@ static void add_call(analysis_run *run, const slice *s)
 {
     if (!s->in_range || !passes_threshold(run, s->end - s->start, SLOW_CALL))
         return;
-    const call_frame f = called_frame(run, s->record->label, detail_of(s->record).frame);
-    const bool is_script = str_is(trace_label_name(run->trace, s->record->label), "EvaluateScript");
-    table_add(run->out,
-              (cell[]){path_cell(run), start_cell(run, s->start), cell_number(s->end - s->start),
-                       label_cell(run, s->record->label), is_script ? NULL_CELL : cell_text(f.name),
-                       cell_text(f.url), cell_position(f.line), cell_position(f.column)});
+    const call_frame f = called_frame(run, slice_of(s).label, detail_of(s).frame);
+    const bool is_script =
+        str_is(trace_label_name(run->trace, slice_of(s).label), "EvaluateScript");
+    table_add(run->out, (cell[]){path_cell(run), start_cell(run, s->start),
+                                 cell_number(s->end - s->start), label_cell(run, slice_of(s).label),
+                                 is_script ? NULL_CELL : cell_text(f.name), cell_text(f.url),
+                                 cell_position(f.line), cell_position(f.column)});
 }
 
 const analysis list_calls = {
@@ -44,7 +45,7 @@ static const column handler_columns[] = {
 
 static void add_handler(analysis_run *run, const slice *s)
 {
-    const uint32_t type = detail_of(s->record).text;
+    const uint32_t type = detail_of(s).text;
     if (s->in_range && passes_threshold(run, s->end - s->start, SLOW_HANDLER))
         table_add(
             run->out,

@@ -10,7 +10,7 @@ typedef struct {
 enum { KNOWN = 1, MATCHES = 2, UNDER_MATCH = 4 };
 
 typedef struct {
-    VEC(uint8_t) frames, stacks, labels; /* the bits above */
+    VEC(uint8_t) frames, stacks; /* the bits above */
     metric_sums sampled, sliced;
     coverage covered;
 } metric_state;
@@ -18,12 +18,16 @@ typedef struct {
 typedef struct {
     metric_state *metrics;
     size_t count;
-    nest nest;
+    nest nest;     /* its keys are ids among `outcomes` */
+    dict outcomes; /* which metrics a name matches, as a byte for each */
+    id_map outcome_of_label;
+    buffer scratch;
 } custom_state;
 
 static void begin(analysis_run *run)
 {
     custom_state *state = run->state;
+    state->outcomes.pool = state->scratch.pool = run->pool;
     state->count = run->options->metrics.count;
     state->metrics = POOL_ARRAY(run->pool, metric_state, state->count);
 }
@@ -37,7 +41,7 @@ static uint8_t match_stack(analysis_run *run, metric_state *m, const pattern *wa
                            uint32_t stack)
 {
     for (uint32_t next = (uint32_t)m->stacks.count; next <= stack; next++) {
-        const call_stack *own = &run->trace->stacks.items[next];
+        const call_stack *own = stack_in(run, next);
         if (!VEC_COVER(run->pool, m->frames, own->frame))
             return 0;
         uint8_t *frame = &m->frames.items[own->frame];
@@ -76,36 +80,48 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     }
 }
 
-static void spend(void *untyped, uint32_t label, int64_t from, int64_t to)
+static void spend(void *untyped, uint32_t outcome, int64_t from, int64_t to)
 {
     custom_state *state = untyped;
-    for (metric_state *m = state->metrics; m < state->metrics + state->count; m++)
-        if (m->labels.items[label] & MATCHES)
-            add_to(&m->sliced, METRIC_SELF, to - from);
+    const char *matches = dict_str(&state->outcomes, outcome).ptr;
+    for (size_t i = 0; i < state->count; i++)
+        if (matches[i])
+            add_to(&state->metrics[i].sliced, METRIC_SELF, to - from);
+}
+
+static uint32_t outcome_for(analysis_run *run, text_ref label)
+{
+    custom_state *state = run->state;
+    const uint32_t known = label.text.len ? NO_ID : id_map_get(&state->outcome_of_label, label.id);
+    if (known != NO_ID)
+        return known;
+    state->scratch.len = 0;
+    for (size_t i = 0; i < state->count; i++)
+        if (!buffer_add_char(&state->scratch,
+                             pattern_matches(run->options->metrics.items[i].pattern,
+                                             trace_label_name(run->trace, label))))
+            return NO_ID;
+    const uint32_t outcome = dict_add_str(&state->outcomes, buffer_str(&state->scratch));
+    return label.text.len ? outcome
+                          : id_map_set(&state->outcome_of_label, run->pool, label.id, outcome);
 }
 
 static void add_slice(analysis_run *run, const slice *s)
 {
     custom_state *state = run->state;
-    const uint32_t label = s->record->label;
+    const uint32_t outcome = outcome_for(run, slice_of(s).label);
+    if (outcome == NO_ID)
+        return;
     for (size_t i = 0; i < state->count; i++) {
         metric_state *m = &state->metrics[i];
-        if (!VEC_COVER(run->pool, m->labels, label))
-            return;
-        uint8_t *match = &m->labels.items[label];
-        if (!*match)
-            *match = KNOWN | (pattern_matches(run->options->metrics.items[i].pattern,
-                                              trace_label_name(run->trace, label))
-                                  ? MATCHES
-                                  : 0);
-        if (*match & MATCHES) {
-            m->sliced.matched = true;
-            add_to(&m->sliced, METRIC_TOTAL, coverage_add(&m->covered, s));
-            add_to(&m->sliced, METRIC_COUNT, s->in_range);
-        }
+        if (!dict_str(&state->outcomes, outcome).ptr[i])
+            continue;
+        m->sliced.matched = true;
+        add_to(&m->sliced, METRIC_TOTAL, coverage_add(&m->covered, s));
+        add_to(&m->sliced, METRIC_COUNT, s->in_range);
     }
     nest_advance(&state->nest, s, spend, state);
-    nest_push(&state->nest, run->pool, s, label);
+    nest_push(&state->nest, run->pool, s, outcome);
 }
 
 static void end_thread(analysis_run *run)

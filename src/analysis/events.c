@@ -1,4 +1,7 @@
-/* top --by event, category and arg:PATH: slices by some key. Memory: one row per distinct key. */
+/* top --by event, category and arg:PATH: slices by some key.
+ *
+ * The totals are kept in a table of bounded size. When it is full, its rows are written out as they
+ * stand, to be added up later, and only the keys of the slices that are still open stay. */
 #include "analysis/registry.h"
 #include "replay/self_time.h"
 
@@ -18,35 +21,119 @@ typedef struct {
 } key_totals;
 
 typedef struct {
-    nest nest;
+    pool *pool;
     dict keys;
-    VEC(uint32_t) key_of_label; /* 1 + the key, or 0 */
+    id_map key_of_text; /* from the id of a label or an arg's value */
     VEC(key_totals) totals;
+} key_table;
+
+typedef struct {
+    nest nest;
+    key_table table;
+    size_t most_bytes;
 } event_state;
+
+/* The key of the slices that lack the arg. They get no row, but still take time from their parents.
+ */
+static const dict_key no_value = {.tag = 1};
 
 static void spend(void *state, uint32_t key, int64_t from, int64_t to)
 {
-    key_totals *totals = &((event_state *)state)->totals.items[key];
+    key_totals *totals = &((event_state *)state)->table.totals.items[key];
     totals->self = sum_capped(totals->self, to - from);
+}
+
+static key_table empty_table(job *j)
+{
+    pool *p = pool_create(j, "open slices");
+    return (key_table){.pool = p, .keys.pool = p};
+}
+
+static uint32_t add_key(key_table *t, dict_key key)
+{
+    const uint32_t id = dict_add(&t->keys, key);
+    return id != t->totals.count || VEC_PUSH(t->pool, t->totals, (key_totals){.cpu = UNKNOWN})
+               ? id
+               : NO_ID;
+}
+
+static void write_rows(analysis_run *run, const key_table *from)
+{
+    for (uint32_t key = 0; key < from->totals.count; key++) {
+        const key_totals *t = &from->totals.items[key];
+        run->out->whole = sum_capped(run->out->whole, t->self);
+        if ((t->count || t->self) && dict_get(&from->keys, key).tag != no_value.tag)
+            table_add(run->out,
+                      (cell[]){cell_text(dict_str(&from->keys, key)), cell_number(t->count),
+                               cell_number(t->self), cell_number(t->total), cell_number(t->cpu),
+                               cell_number(t->longest)});
+    }
+}
+
+/* How far its slices reach must be remembered, so that those still to come inside are not counted
+ * twice. */
+static uint32_t carry_over(key_table *into, const key_table *from, uint32_t key)
+{
+    const uint32_t id = add_key(into, dict_get(&from->keys, key));
+    if (id != NO_ID) {
+        into->totals.items[id].covered = from->totals.items[key].covered;
+        into->totals.items[id].thread = from->totals.items[key].thread;
+    }
+    return id;
+}
+
+NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
+{
+    event_state *state = run->state;
+    key_table *full = &state->table, fresh = empty_table(run->trace->job);
+    write_rows(run, full);
+    for (uint32_t key = 0; key < full->totals.count; key++)
+        if (full->totals.items[key].thread == run->thread &&
+            full->totals.items[key].covered.until > now)
+            carry_over(&fresh, full, key);
+    for (size_t i = 0; i < state->nest.open.count; i++)
+        state->nest.open.items[i].key = carry_over(&fresh, full, state->nest.open.items[i].key);
+    if (job_failed(run->trace->job))
+        state->nest.open.count = 0;
+    pool_destroy(full->pool);
+    *full = fresh;
+    /* Otherwise very many open slices would make this happen for every new key. */
+    state->most_bytes = max_size(state->most_bytes, 2 * fresh.keys.bytes);
 }
 
 static void begin(analysis_run *run)
 {
-    ((event_state *)run->state)->keys.pool = run->pool;
+    event_state *state = run->state;
+    state->table = empty_table(run->trace->job);
+    state->most_bytes = run->trace->job->resources->tuning.spool_bytes / 2;
+}
+
+/* `id` is that of the text in the trace, or NO_ID. */
+NEVER_INLINE static uint32_t find_key(analysis_run *run, const slice *s, uint32_t id, dict_key text)
+{
+    event_state *state = run->state;
+    if (state->table.keys.bytes > state->most_bytes)
+        make_room(run, s->from);
+    const uint32_t key = add_key(&state->table, text);
+    return id == NO_ID ? key : id_map_set(&state->table.key_of_text, state->table.pool, id, key);
+}
+
+ALWAYS_INLINE uint32_t known_key(const analysis_run *run, uint32_t id)
+{
+    return id_map_get(&((event_state *)run->state)->table.key_of_text, id);
 }
 
 ALWAYS_INLINE void add_slice(analysis_run *run, const slice *s, uint32_t key)
 {
     event_state *state = run->state;
-    if (key == NO_ID || !VEC_COVER(run->pool, state->totals, key))
+    if (UNLIKELY(key == NO_ID))
         return;
     nest_advance(&state->nest, s, spend, state);
     nest_push(&state->nest, run->pool, s, key);
-    key_totals *totals = &state->totals.items[key];
+    key_totals *totals = &state->table.totals.items[key];
     if (!s->in_range)
         return;
-    if (totals->count++ == 0)
-        totals->cpu = UNKNOWN;
+    totals->count++;
     if (totals->thread != run->thread)
         totals->covered = (coverage){0};
     totals->thread = run->thread;
@@ -56,34 +143,35 @@ ALWAYS_INLINE void add_slice(analysis_run *run, const slice *s, uint32_t key)
     totals->longest = max64(totals->longest, s->end - s->start);
 }
 
-ALWAYS_INLINE uint32_t key_of_label(analysis_run *run, uint32_t label, bool by_category)
-{
-    event_state *state = run->state;
-    if (!VEC_COVER(run->pool, state->key_of_label, label))
-        return NO_ID;
-    uint32_t *known = &state->key_of_label.items[label];
-    if (UNLIKELY(!*known))
-        *known =
-            1 + dict_add_str(&state->keys, by_category ? trace_label_category(run->trace, label)
-                                                       : trace_label_name(run->trace, label));
-    return *known - 1;
-}
-
 static void add_by_name(analysis_run *run, const slice *s)
 {
-    add_slice(run, s, key_of_label(run, s->record->label, false));
+    const text_ref label = slice_of(s).label;
+    const uint32_t id = label.text.len ? NO_ID : label.id, key = known_key(run, id);
+    add_slice(run, s,
+              LIKELY(key != NO_ID)
+                  ? key
+                  : find_key(run, s, id, (dict_key){trace_label_name(run->trace, label)}));
 }
 
 static void add_by_category(analysis_run *run, const slice *s)
 {
-    add_slice(run, s, key_of_label(run, s->record->label, true));
+    const uint32_t id = slice_of(s).label.id, key = known_key(run, id);
+    add_slice(run, s,
+              LIKELY(key != NO_ID)
+                  ? key
+                  : find_key(run, s, id, (dict_key){trace_label_category(run->trace, id)}));
 }
 
-/* Slices without the arg still take their time out of their parents'. They get key 0, and no row.
- */
 static void add_by_arg(analysis_run *run, const slice *s)
 {
-    add_slice(run, s, (uint32_t)s->record->value);
+    const text_ref arg = slice_of(s).arg;
+    uint32_t key = known_key(run, arg.id);
+    if (key == NO_ID)
+        key = find_key(run, s, arg.id,
+                       arg.id != NO_ID ? dict_get(&run->trace->arg_values, arg.id)
+                       : arg.text.len  ? (dict_key){arg.text}
+                                       : no_value);
+    add_slice(run, s, key);
 }
 
 static void end_thread(analysis_run *run)
@@ -95,19 +183,9 @@ static void end_thread(analysis_run *run)
 static void finish(analysis_run *run)
 {
     event_state *state = run->state;
-    const bool by_arg = run->analysis == &top_args;
     nest_warn_of_overlaps(&state->nest, run->trace->job);
-    for (uint32_t key = 0; key < state->totals.count; key++) {
-        const key_totals *t = &state->totals.items[key];
-        run->out->whole = sum_capped(run->out->whole, t->self);
-        if (t->count == 0 || (by_arg && key == 0))
-            continue;
-        const str name =
-            by_arg ? dict_str(&run->trace->texts, key - 1) : dict_str(&state->keys, key);
-        table_add(run->out,
-                  (cell[]){cell_text(name), cell_number(t->count), cell_number(t->self),
-                           cell_number(t->total), cell_number(t->cpu), cell_number(t->longest)});
-    }
+    write_rows(run, &state->table);
+    pool_destroy(state->table.pool);
 }
 
 #define BY_SLICE_KEY                                                                               \

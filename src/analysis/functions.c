@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     stack_times times;
     dict groups;
-    uint32_t *key_of_frame; /* 1 + the key, or 0 */
+    id_map key_of_frame;
     VEC(key_totals) totals;
 } function_state;
 
@@ -39,21 +39,20 @@ static str group_of(const analysis_run *run, call_frame frame)
 {
     if (frame.url.len)
         return run->analysis == &top_packages ? url_package(frame.url) : frame.url;
-    return frame.name.ptr[0] == '(' && !str_is(frame.name, ANONYMOUS_NAME) ? frame.name
-                                                                           : STR(NATIVE_NAME);
+    return names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME);
 }
 
 static key_totals *totals_of(analysis_run *run, uint32_t frame)
 {
     function_state *state = run->state;
-    uint32_t *known = &state->key_of_frame[frame];
-    if (!*known)
-        *known = 1 + (run->analysis->columns == function_columns
-                          ? trace_shown_frame(run->trace, frame)
-                          : dict_add_str(&state->groups, group_of(run, shown_frame(run, frame))));
-    return *known && VEC_COVER(run->pool, state->totals, *known - 1)
-               ? &state->totals.items[*known - 1]
-               : NULL;
+    uint32_t key = run->analysis->columns == function_columns
+                       ? trace_shown_frame(run->trace, frame)
+                       : id_map_get(&state->key_of_frame, frame);
+    if (key == NO_ID)
+        key = id_map_set(&state->key_of_frame, run->pool, frame,
+                         dict_add_str(&state->groups, group_of(run, shown_frame(run, frame))));
+    return key != NO_ID && VEC_COVER(run->pool, state->totals, key) ? &state->totals.items[key]
+                                                                    : NULL;
 }
 
 static void enter(analysis_run *run, uint32_t frame, size_t depth, stack_time own, int64_t total)
@@ -80,8 +79,7 @@ static void finish(analysis_run *run)
 {
     function_state *state = run->state;
     state->groups.pool = run->pool;
-    if (!(state->key_of_frame = POOL_ARRAY(run->pool, uint32_t, dict_count(&run->trace->frames))))
-        return;
+
     stack_times_visit(run, &(stack_visitor){enter, leave});
     for (uint32_t key = 0; key < state->totals.count; key++) {
         const key_totals *t = &state->totals.items[key];

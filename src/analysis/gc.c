@@ -29,11 +29,11 @@ static void list_collection(analysis_run *run, const slice *s)
     gc_state *state = run->state;
     if (!outermost_add(&state->open, s) || !s->in_range)
         return;
-    const slice_detail heap = detail_of(s->record);
+    const slice_detail heap = detail_of(s);
     const bool measured = heap.heap_before != UNKNOWN && heap.heap_after != UNKNOWN;
     table_add(run->out,
               (cell[]){path_cell(run), start_cell(run, s->start), cell_number(s->end - s->start),
-                       label_cell(run, s->record->label),
+                       label_cell(run, slice_of(s).label),
                        cell_number(measured ? heap.heap_before - heap.heap_after : UNKNOWN)});
 }
 
@@ -72,7 +72,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     gc_state *state = run->state;
 
     for (const seen_sample *s = samples; s < samples + count; s++)
-        if (s->stack != NO_ID && sample_kind(run->trace, s) == STACK_GC)
+        if (s->stack != NO_ID && sample_kind(run->view, s) == STACK_GC)
             state->total = sum_capped(state->total, s->to - s->from);
 }
 

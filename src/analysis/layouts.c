@@ -17,7 +17,8 @@ typedef struct {
     uint32_t sampled;                   /* the function of the last sample, or NO_ID */
     int64_t sampled_at;
     VEC(unblamed_layout) unblamed;
-    VEC(reflow_totals) by_culprit; /* 1 + a frame; the first is for an unknown one */
+    VEC(reflow_totals) by_culprit; /* by frame */
+    reflow_totals unblamable;
     int64_t layouts;
     reflow_totals forced;
 } layout_state;
@@ -59,8 +60,8 @@ static void list_layout(analysis_run *run, const slice *s)
     if (s->in_range && !(s->classes & RUNS_SCRIPT))
         table_add(run->out,
                   (cell[]){path_cell(run), start_cell(run, s->start),
-                           cell_number(s->end - s->start), label_cell(run, s->record->label),
-                           cell_number(detail_of(s->record).elements), cell_number(forced)});
+                           cell_number(s->end - s->start), label_cell(run, slice_of(s).label),
+                           cell_number(detail_of(s).elements), cell_number(forced)});
 }
 
 const analysis list_layouts = {
@@ -88,8 +89,10 @@ static const column reflow_columns[] = {
 static void charge(analysis_run *run, uint32_t culprit, int64_t time)
 {
     layout_state *state = run->state;
-    if (VEC_COVER(run->pool, state->by_culprit, culprit + 1))
-        add_reflow(&state->by_culprit.items[culprit + 1], time);
+    if (culprit == NO_ID)
+        add_reflow(&state->unblamable, time);
+    else if (VEC_COVER(run->pool, state->by_culprit, culprit))
+        add_reflow(&state->by_culprit.items[culprit], time);
 }
 
 /* `next` is the first sample after the starts of the waiting layouts, or NULL for none in time. */
@@ -98,7 +101,7 @@ static void settle_last_layout(analysis_run *run, const seen_sample *next)
     layout_state *state = run->state;
     const unblamed_layout layout = state->unblamed.items[--state->unblamed.count];
     const bool is_inside = next && next->sample->time < layout.end;
-    charge(run, is_inside ? sample_function(run->trace, next) : layout.culprit_otherwise,
+    charge(run, is_inside ? sample_function(run->view, next) : layout.culprit_otherwise,
            layout.time_in_range);
 }
 
@@ -107,7 +110,7 @@ static void note_samples(analysis_run *run, const seen_sample *samples, size_t c
     layout_state *state = run->state;
     while (state->unblamed.count)
         settle_last_layout(run, samples);
-    state->sampled = sample_function(run->trace, &samples[count - 1]);
+    state->sampled = sample_function(run->view, &samples[count - 1]);
     state->sampled_at = samples[count - 1].sample->time;
 }
 
@@ -118,7 +121,7 @@ static void blame(analysis_run *run, const slice *s)
         settle_last_layout(run, NULL);
     if (!is_forced(state, s) || !s->in_range)
         return;
-    const uint32_t recorded = detail_of(s->record).frame;
+    const uint32_t recorded = detail_of(s).frame;
     if (recorded != NO_ID)
         charge(run, trace_shown_frame(run->trace, recorded), s->to - s->from);
     else if (state->sampled_at == s->start)
@@ -136,18 +139,23 @@ static void end_thread(analysis_run *run)
         settle_last_layout(run, NULL);
 }
 
-/* Culprits that differ only in their column are added up as the rows of several files are. */
+static void list_culprit(analysis_run *run, uint32_t frame, const reflow_totals *totals)
+{
+    if (totals->count == 0)
+        return;
+    const call_frame f = frame == NO_ID ? shown_frame(run, NO_ID) : trace_frame(run->trace, frame);
+    table_add(run->out,
+              (cell[]){path_cell(run), cell_text(f.name), cell_text(f.url), cell_position(f.line),
+                       cell_number(totals->count), cell_number(totals->total)});
+}
+
+/* Culprits that differ only in their column have the same key, and are added up later. */
 static void list_culprits(analysis_run *run)
 {
     const layout_state *state = run->state;
-    for (uint32_t i = 0; i < state->by_culprit.count; i++) {
-        const reflow_totals *totals = &state->by_culprit.items[i];
-        const call_frame f = i ? trace_frame(run->trace, i - 1) : shown_frame(run, NO_ID);
-        if (totals->count)
-            table_add(run->out, (cell[]){path_cell(run), cell_text(f.name), cell_text(f.url),
-                                         cell_position(f.line), cell_number(totals->count),
-                                         cell_number(totals->total)});
-    }
+    list_culprit(run, NO_ID, &state->unblamable);
+    for (uint32_t frame = 0; frame < state->by_culprit.count; frame++)
+        list_culprit(run, frame, &state->by_culprit.items[frame]);
 }
 
 const analysis list_reflows = {

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     VEC(stack_share) shares;
     VEC(uint32_t) touched;
-    dict places; /* a: the frame's id; tag: line and column */
+    dict places; /* as frames, with the id of the function for a name */
     VEC(int64_t) times;
 } line_state;
 
@@ -29,11 +29,11 @@ static void add_time(analysis_run *run, uint32_t stack, uint32_t line, uint32_t 
                      int64_t time)
 {
     line_state *state = run->state;
-    const call_stack *own = &run->trace->stacks.items[stack];
+    const call_stack *own = stack_in(run, stack);
     state->places.pool = run->pool;
     const uint32_t place =
-        dict_add(&state->places, (dict_key){.a = {(const char *)&own->frame, sizeof own->frame},
-                                            .tag = (uint64_t)line << 32 | in_line});
+        dict_add(&state->places,
+                 frame_to_key((call_frame){BYTES_OF(own->frame), .line = line, .column = in_line}));
     if (place != NO_ID && VEC_COVER(run->pool, state->times, place))
         state->times.items[place] = sum_capped(state->times.items[place], time);
     if (own->kind != STACK_IDLE)
@@ -50,7 +50,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
         if (s->stack != stack) {
             /* The line of a hidden frame says nothing about its caller. */
             add_time(run, s->stack, 0, 0, s->to - s->from);
-        } else if (s->sample->line && sample_kind(run->trace, s) == STACK_CODE) {
+        } else if (s->sample->line && sample_kind(run->view, s) == STACK_CODE) {
             add_time(run, stack, s->sample->line, s->sample->column, s->to - s->from);
         } else if (VEC_COVER(run->pool, state->shares, stack) &&
                    (state->shares.items[stack].sampled ||
@@ -65,7 +65,7 @@ static stack_share *share_of(const analysis_run *run, const line_ticks *ticks)
 {
     const line_state *state = run->state;
     return ticks->ticks && ticks->node < state->shares.count &&
-                   run->trace->stacks.items[ticks->node].kind == STACK_CODE &&
+                   stack_in(run, ticks->node)->kind == STACK_CODE &&
                    state->shares.items[ticks->node].sampled
                ? &state->shares.items[ticks->node]
                : NULL;
@@ -115,14 +115,15 @@ static void finish(analysis_run *run)
     script_position *positions = POOL_ARRAY(run->pool, script_position, count);
     for (uint32_t place = 0; positions && place < count; place++) {
         const call_frame function = trace_frame(run->trace, frame_of_place(state, place));
-        const uint64_t tag = dict_get(&state->places, place).tag;
-        const uint32_t line = (uint32_t)(tag >> 32), in_line = (uint32_t)tag;
+        const call_frame running = frame_from_key(dict_get(&state->places, place));
+        const uint32_t line = running.line, in_line = running.column;
         /* In a minified script a line alone says less than the function's own position. */
         const bool as_function = line == 0 || (in_line == 0 && line == function.line);
         positions[place].generated =
             as_function ? function : (call_frame){function.name, function.url, line, in_line};
     }
-    if (!positions || !source_maps_look_up(run->trace, positions, count))
+    if (!positions ||
+        !source_maps_look_up(run->trace, positions, count, &(dict){.pool = run->pool}))
         return;
     for (uint32_t place = 0; place < count; place++) {
         const call_frame *where =

@@ -25,19 +25,18 @@ static void list_all_inputs(analysis_run *run)
     uint64_t number = 0;
     spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
     for (const record *r; (r = spool_cursor_next(&inputs));) {
-        interaction_timing timing;
-        memcpy(&timing, r->blob, sizeof timing);
-        number += selection_has_thread(run->view->selection, r->thread, true);
+        const span s = span_unpack(r);
+        number += selection_has_thread(run->view->selection, s.thread, true);
         id.len = 0;
-        if (view_shows(run->view, r->thread, r->label, r->time, r->dur) &&
+        if (view_shows(run->view, s.thread, s.label, s.start, s.dur) &&
             buffer_printf(&id, "input@%" PRIu64, number))
             table_add(run->out,
-                      (cell[]){path_cell(run), cell_text(buffer_str(&id)), start_cell(run, r->time),
-                               cell_number(r->dur),
-                               cell_text(dict_str(&run->trace->texts, (uint32_t)timing.type)),
-                               length_cell(r->time, timing.processing_start),
-                               length_cell(timing.processing_start, timing.processing_end),
-                               length_cell(timing.processing_end, r->time + r->dur)});
+                      (cell[]){path_cell(run), cell_text(buffer_str(&id)), start_cell(run, s.start),
+                               cell_number(s.dur),
+                               cell_text(dict_str(&run->trace->texts, (uint32_t)s.timing.type)),
+                               length_cell(s.start, s.timing.processing_start),
+                               length_cell(s.timing.processing_start, s.timing.processing_end),
+                               length_cell(s.timing.processing_end, s.start + s.dur)});
     }
 }
 
@@ -55,20 +54,15 @@ const analysis list_inputs = {
 static const column shift_columns[] = {
     PATH_COLUMN, START_COLUMN, {"score", COLUMN_REAL, MERGE_FIRST}};
 
-static double score_of(const record *shift)
-{
-    double score;
-    memcpy(&score, shift->blob, sizeof score);
-    return score;
-}
-
 static void list_all_shifts(analysis_run *run)
 {
     spool_cursor shifts = open_lane(run, LANE_SHIFTS);
-    for (const record *r; (r = spool_cursor_next(&shifts));)
-        if (r->blob_len && view_shows(run->view, r->thread, r->label, r->time, 0))
+    for (const record *r; (r = spool_cursor_next(&shifts));) {
+        const layout_shift s = layout_shift_unpack(r);
+        if (!s.is_navigation && view_shows(run->view, s.thread, interned(s.label), s.time, 0))
             table_add(run->out,
-                      (cell[]){path_cell(run), start_cell(run, r->time), cell_real(score_of(r))});
+                      (cell[]){path_cell(run), start_cell(run, s.time), cell_real(s.score)});
+    }
 }
 
 const analysis list_shifts = {
@@ -95,11 +89,13 @@ static const column request_columns[] = {
 static void list_all_requests(analysis_run *run)
 {
     spool_cursor requests = open_lane(run, LANE_REQUESTS);
-    for (const record *r; (r = spool_cursor_next(&requests));)
-        if (view_shows(run->view, r->thread, r->label, r->time, r->dur))
-            table_add(run->out, (cell[]){path_cell(run), start_cell(run, r->time),
-                                         cell_number(r->dur), cell_text(record_blob(r)),
-                                         cell_number(r->cpu), cell_number(r->value)});
+    for (const record *r; (r = spool_cursor_next(&requests));) {
+        const request q = request_unpack(r);
+        if (view_shows(run->view, q.thread, interned(q.label), q.start, q.dur))
+            table_add(run->out,
+                      (cell[]){path_cell(run), start_cell(run, q.start), cell_number(q.dur),
+                               cell_text(q.url), cell_number(q.status), cell_number(q.bytes)});
+    }
 }
 
 const analysis list_requests = {
@@ -126,16 +122,18 @@ static bool counts(const analysis_run *run, uint32_t thread, int64_t start, int6
 {
     const bool early = !run->view->range_text && start < run->trace->zero &&
                        start + max64(dur, 0) <= run->trace->zero;
-    return !early && view_shows(run->view, thread, NO_ID, start, dur);
+    return !early && view_shows(run->view, thread, NO_TEXT, start, dur);
 }
 
 static cell worst_input(analysis_run *run)
 {
     int64_t worst = UNKNOWN;
     spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
-    for (const record *r; (r = spool_cursor_next(&inputs));)
-        if (counts(run, r->thread, r->time, r->dur))
-            worst = max64(worst, r->dur);
+    for (const record *r; (r = spool_cursor_next(&inputs));) {
+        const span s = span_unpack(r);
+        if (counts(run, s.thread, s.start, s.dur))
+            worst = max64(worst, s.dur);
+    }
     return cell_number(worst);
 }
 
@@ -146,17 +144,17 @@ static cell cumulative_shift(analysis_run *run)
     int64_t first = UNKNOWN, last = UNKNOWN;
     spool_cursor shifts = open_lane(run, LANE_SHIFTS);
     for (const record *r; (r = spool_cursor_next(&shifts));) {
-        const bool is_navigation = r->blob_len == 0;
-        if (is_navigation)
+        const layout_shift s = layout_shift_unpack(r);
+        if (s.is_navigation)
             first = UNKNOWN;
-        if (is_navigation || !counts(run, r->thread, r->time, 0))
+        if (s.is_navigation || !counts(run, s.thread, s.time, 0))
             continue;
-        if (first == UNKNOWN || r->time - last > SECOND || r->time - first > 5 * SECOND) {
-            first = r->time;
+        if (first == UNKNOWN || s.time - last > SECOND || s.time - first > 5 * SECOND) {
+            first = s.time;
             window = 0;
         }
-        last = r->time;
-        window += score_of(r);
+        last = s.time;
+        window += s.score;
         largest = window > largest && window < 1e300 ? window : largest;
     }
     const bool recorded =
@@ -164,30 +162,27 @@ static cell cumulative_shift(analysis_run *run)
     return recorded ? cell_real(largest) : NULL_CELL;
 }
 
-typedef struct {
-    int64_t start;
-    load_paints paints;
-    buffer url;
-} page_load;
-
-/* The last hard navigation that starts in the range, in a process of the chosen threads. */
+/* The last hard navigation that starts in the range, in a process of the chosen threads. Without
+ * one, the start is UNKNOWN. */
 static page_load last_load(analysis_run *run)
 {
     const trace *t = run->trace;
     const selection *chosen = run->view->selection;
-    page_load last = {UNKNOWN, .url.pool = run->pool};
+    page_load last = {UNKNOWN};
+    buffer url = {.pool = run->pool};
     bool *has_chosen_thread = POOL_ARRAY(run->pool, bool, t->processes.count);
     for (size_t id = 0; has_chosen_thread && id < t->threads.count; id++)
         has_chosen_thread[t->threads.items[id].process] |= selection_has_thread(chosen, id, true);
     spool_cursor loads = open_lane(run, LANE_LOADS);
     for (const record *r; has_chosen_thread && (r = spool_cursor_next(&loads));) {
-        if (!has_chosen_thread[t->threads.items[r->thread].process] ||
-            !range_contains(run->view->range, r->time) ||
-            (!run->view->range_text && r->time < t->zero))
+        const page_load load = page_load_unpack(r);
+        if (!has_chosen_thread[t->threads.items[load.thread].process] ||
+            !range_contains(run->view->range, load.start) ||
+            (!run->view->range_text && load.start < t->zero))
             continue;
-        last.start = r->time;
-        last.paints = paints_of(r);
-        buffer_set(&last.url, str_from(record_blob(r), sizeof last.paints));
+        buffer_set(&url, load.url);
+        last = load;
+        last.url = buffer_str(&url);
     }
     return last;
 }
@@ -196,7 +191,7 @@ static void list_last_load(analysis_run *run)
 {
     const page_load load = last_load(run);
     if (load.start != UNKNOWN && load.url.len)
-        table_add(run->out, (cell[]){cell_text(buffer_str(&load.url))});
+        table_add(run->out, (cell[]){cell_text(load.url)});
 }
 
 static const column load_columns[] = {{"url", COLUMN_URL, MERGE_FIRST, ROLE_URL}};
@@ -207,11 +202,11 @@ const analysis painted_page = {
     .on_end = list_last_load,
 };
 
-static bool belongs_to_page(const trace *t, const record *dropped)
+static bool belongs_to_page(const trace *t, const dropped_frame *dropped)
 {
     for (size_t i = t->page.layer_trees.count; i-- > 0;) {
         const layer_tree *tree = &t->page.layer_trees.items[i];
-        if (tree->id == dropped->value &&
+        if (tree->id == dropped->layer_tree &&
             tree->process == t->threads.items[dropped->thread].process)
             return true;
     }
@@ -221,15 +216,17 @@ static bool belongs_to_page(const trace *t, const record *dropped)
 static cell dropped_frames(analysis_run *run)
 {
     const trace *t = run->trace;
-    int64_t count = 0, last_frame = 0;
+    int64_t count = 0;
+    uint64_t last_frame = 0;
     spool_cursor drops = open_lane(run, LANE_DROPPED_FRAMES);
     for (const record *r; (r = spool_cursor_next(&drops));) {
-        const int64_t time = grouped_time(r);
-        if ((count && r->time == last_frame) || !belongs_to_page(t, r) ||
-            !range_contains(run->view->range, time) || (!run->view->range_text && time < t->zero))
+        const dropped_frame d = dropped_frame_unpack(r);
+        if ((count && d.frame == last_frame) || !belongs_to_page(t, &d) ||
+            !range_contains(run->view->range, d.time) ||
+            (!run->view->range_text && d.time < t->zero))
             continue;
         count++;
-        last_frame = r->time;
+        last_frame = d.frame;
     }
     const bool recorded = t->page.layer_trees.count &&
                           (trace_saw(t, ROLE_DRAWN_FRAME) || trace_saw(t, ROLE_DROPPED_FRAME));
@@ -240,8 +237,10 @@ static cell request_count(analysis_run *run)
 {
     int64_t count = 0;
     spool_cursor requests = open_lane(run, LANE_REQUESTS);
-    for (const record *r; (r = spool_cursor_next(&requests));)
-        count += counts(run, r->thread, r->time, r->dur);
+    for (const record *r; (r = spool_cursor_next(&requests));) {
+        const request q = request_unpack(r);
+        count += counts(run, q.thread, q.start, q.dur);
+    }
     return cell_number(count || (run->trace->has_timeline && run->trace->page.main_thread != NO_ID)
                            ? count
                            : UNKNOWN);
@@ -251,8 +250,8 @@ static void finish_totals(analysis_run *run)
 {
     const page_load load = last_load(run);
     table_add(run->out, (cell[]){worst_input(run), cumulative_shift(run),
-                                 length_cell(load.start, load.paints.first.time),
-                                 length_cell(load.start, load.paints.largest.time),
+                                 length_cell(load.start, load.first_paint.time),
+                                 length_cell(load.start, load.largest_paint.time),
                                  dropped_frames(run), request_count(run)});
 }
 

@@ -39,11 +39,11 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     region_state *state = run->state;
     const int64_t size = run->options->bucket;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        if (s->stack == NO_ID || sample_kind(run->trace, s) == STACK_IDLE)
+        if (s->stack == NO_ID || sample_kind(run->view, s) == STACK_IDLE)
             continue;
         const int64_t since_zero = time_clamp(s->sample->time - run->trace->zero);
         const record next = {.time = since_zero / size - (since_zero % size < 0),
-                             .label = sample_function(run->trace, s)};
+                             .label = sample_function(run->view, s)};
         if (!state->has_pending || next.time != state->pending.time ||
             next.label != state->pending.label) {
             flush(run);

@@ -7,6 +7,12 @@ static const column columns[] = {
     {"bytes", COLUMN_BYTES, MERGE_SUM, ROLE_BYTES},
 };
 
+static void add_row(analysis_run *run, text_ref label, int64_t count, int64_t bytes)
+{
+    table_add(run->out, (cell[]){label_cell(run, label), cell_number(count), cell_number(bytes)});
+}
+
+/* An event whose name is not interned gets a row of its own, to be added up later. */
 static void finish(analysis_run *run)
 {
     const view *v = run->view;
@@ -16,18 +22,21 @@ static void finish(analysis_run *run)
     } *totals = pool_array(run->pool, labels, sizeof *totals);
     spool_cursor events = open_lane(run, LANE_SIZES);
     for (const record *r; totals && (r = spool_cursor_next(&events));) {
-        const bool timeless = r->cpu == UNKNOWN;
+        const event_size e = event_size_unpack(r);
+        const bool timeless = e.time == UNKNOWN;
         if ((timeless && v->range_text) ||
-            !view_shows(v, r->thread, r->label, timeless ? 0 : r->cpu,
-                        r->blob_len ? (int64_t)load64(r->blob) : 0))
+            !view_shows(v, e.thread, e.label, timeless ? 0 : e.time, e.dur))
             continue;
-        totals[r->label].count++;
-        totals[r->label].bytes += r->value;
+        if (e.label.text.len) {
+            add_row(run, e.label, 1, e.bytes);
+        } else {
+            totals[e.label.id].count++;
+            totals[e.label.id].bytes += e.bytes;
+        }
     }
-    for (uint32_t label = 0; totals && label < labels; label++)
-        if (totals[label].count)
-            table_add(run->out, (cell[]){label_cell(run, label), cell_number(totals[label].count),
-                                         cell_number(totals[label].bytes)});
+    for (uint32_t id = 0; totals && id < labels; id++)
+        if (totals[id].count)
+            add_row(run, interned(id), totals[id].count, totals[id].bytes);
 }
 
 const analysis top_sizes = {

@@ -1,6 +1,7 @@
 /* list marks, list spans, and top --by span. */
 #include "analysis/registry.h"
 #include "filter/range_spec.h"
+#include "spool/by_name.h"
 
 static const column mark_columns[] = {
     PATH_COLUMN, START_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
@@ -8,10 +9,12 @@ static const column mark_columns[] = {
 static void list_all_marks(analysis_run *run)
 {
     spool_cursor marks = open_lane(run, LANE_MARKS);
-    for (const record *r; (r = spool_cursor_next(&marks));)
-        if (view_shows(run->view, r->thread, r->label, r->time, 0))
-            table_add(run->out, (cell[]){path_cell(run), start_cell(run, r->time),
-                                         label_cell(run, r->label)});
+    for (const record *r; (r = spool_cursor_next(&marks));) {
+        const mark m = mark_unpack(r);
+        if (view_shows(run->view, m.thread, m.label, m.time, 0))
+            table_add(run->out,
+                      (cell[]){path_cell(run), start_cell(run, m.time), label_cell(run, m.label)});
+    }
 }
 
 const analysis list_marks = {
@@ -31,40 +34,56 @@ static const column span_columns[] = {PATH_COLUMN,
                                       DUR_COLUMN,
                                       {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
 
-typedef struct {
-    uint64_t listed;
-    bool has_measure;
-} span_name;
+/* In -r, a name stands for its measures if it has any, and else for its timers. This writes a
+ * record for each, in the order of the lane, whose `value` is its number under that name, or 0. */
+static void number_spans(analysis_run *run, spool *numbers)
+{
+    by_name sorted;
+    by_name_init(&sorted, run->pool);
+    spool_cursor c = open_lane(run, LANE_SPANS);
+    uint64_t index = 0;
+    for (const record *r; (r = spool_cursor_next(&c));) {
+        const span s = span_unpack(r);
+        if (s.kind != SPAN_ASYNC)
+            by_name_add(&sorted, trace_label_name(run->trace, s.label), s.kind,
+                        (record){.order = index++});
+    }
+    buffer name = {.pool = run->pool};
+    uint64_t first_kind = 0;
+    int64_t number = 0;
+    by_name_open(&sorted, &c);
+    for (const record *r; (r = spool_cursor_next(&c));) {
+        if (number == 0 || !str_equal(by_name_name(r), buffer_str(&name))) {
+            buffer_set(&name, by_name_name(r));
+            first_kind = by_name_rank(r);
+            number = 0;
+        }
+        spool_add(numbers, 0,
+                  &(record){.time = (int64_t)r->order,
+                            .value = by_name_rank(r) == first_kind ? ++number : 0});
+    }
+}
 
 static void list_user_spans(analysis_run *run)
 {
-    dict ids = {.pool = run->pool};
-    VEC(span_name) names = {0};
+    spool numbers;
+    spool_init(&numbers, run->pool, run->trace->job->resources->tuning.table_bytes);
+    number_spans(run, &numbers);
+    spool_cursor spans = open_lane(run, LANE_SPANS), numbered = {.pool = run->pool};
+    spool_cursor_open(&numbered, &numbers, 0);
     buffer id = {.pool = run->pool};
-    /* A name stands for its measures if it has any, which the first round finds out. */
-    for (int round = 0; round < 2; round++) {
-        spool_cursor spans = open_lane(run, LANE_SPANS);
-        for (const record *r; (r = spool_cursor_next(&spans));) {
-            if (r->value == SPAN_ASYNC)
-                continue;
-            const str text = trace_label_name(run->trace, r->label);
-            const uint32_t index = dict_add_str(&ids, text);
-            if (index == NO_ID || !VEC_COVER(run->pool, names, index))
-                return;
-            span_name *name = &names.items[index];
-            name->has_measure |= r->value == SPAN_MEASURE;
-            const bool goes_by_name = name->has_measure == (r->value == SPAN_MEASURE);
-            name->listed += round == 1 && goes_by_name;
-            if (round == 0 || !view_shows(run->view, r->thread, r->label, r->time, r->dur))
-                continue;
-            const int64_t start = r->time - run->trace->zero;
-            id.len = 0;
-            if (goes_by_name ? range_spec_write_name(&id, text, name->listed)
-                             : range_spec_write_times(&id, start, start + r->dur))
-                table_add(run->out,
-                          (cell[]){path_cell(run), cell_text(buffer_str(&id)), cell_number(start),
-                                   cell_number(r->dur), cell_text(text)});
-        }
+    for (const record *r; (r = spool_cursor_next(&spans));) {
+        const span s = span_unpack(r);
+        const record *number = s.kind == SPAN_ASYNC ? NULL : spool_cursor_next(&numbered);
+        if (!number || !view_shows(run->view, s.thread, s.label, s.start, s.dur))
+            continue;
+        const str name = trace_label_name(run->trace, s.label);
+        const int64_t start = s.start - run->trace->zero;
+        id.len = 0;
+        if (number->value ? range_spec_write_name(&id, name, (uint64_t)number->value)
+                          : range_spec_write_times(&id, start, start + s.dur))
+            table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
+                                         cell_number(start), cell_number(s.dur), cell_text(name)});
     }
 }
 
@@ -87,28 +106,39 @@ static const column total_columns[] = {
     {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 
+typedef struct {
+    int64_t count, total, longest;
+} span_totals;
+
+static void add_totals(analysis_run *run, text_ref label, span_totals t)
+{
+    table_add(run->out, (cell[]){label_cell(run, label), cell_number(t.count), cell_number(t.total),
+                                 cell_number(t.longest)});
+}
+
+/* A span whose name is not interned gets a row of its own, to be added up later. */
 static void add_up_spans(analysis_run *run)
 {
     range *within = run->view->range;
     const size_t labels = dict_count(&run->trace->labels);
-    struct {
-        int64_t count, total, longest;
-    } *totals = pool_array(run->pool, labels, sizeof *totals);
+    span_totals *totals = POOL_ARRAY(run->pool, span_totals, labels);
     spool_cursor spans = open_lane(run, LANE_SPANS);
     for (const record *r; totals && (r = spool_cursor_next(&spans));) {
-        if (!view_shows(run->view, r->thread, r->label, r->time, r->dur))
+        const span s = span_unpack(r);
+        if (!view_shows(run->view, s.thread, s.label, s.start, s.dur))
             continue;
-        totals[r->label].count++;
-        totals[r->label].total =
-            sum_capped(totals[r->label].total,
-                       range_measure(within, r->time + r->dur) - range_measure(within, r->time));
-        totals[r->label].longest = max64(totals[r->label].longest, r->dur);
+        const int64_t inside =
+            range_measure(within, s.start + s.dur) - range_measure(within, s.start);
+        span_totals *own = &totals[s.label.id];
+        if (s.label.text.len)
+            add_totals(run, s.label, (span_totals){1, inside, s.dur});
+        else
+            *own = (span_totals){own->count + 1, sum_capped(own->total, inside),
+                                 max64(own->longest, s.dur)};
     }
-    for (uint32_t label = 0; totals && label < labels; label++)
-        if (totals[label].count)
-            table_add(run->out, (cell[]){label_cell(run, label), cell_number(totals[label].count),
-                                         cell_number(totals[label].total),
-                                         cell_number(totals[label].longest)});
+    for (uint32_t id = 0; totals && id < labels; id++)
+        if (totals[id].count)
+            add_totals(run, interned(id), totals[id]);
 }
 
 const analysis top_spans = {

@@ -10,15 +10,15 @@ typedef struct {
 
 static bool measure_new_stacks(analysis_run *run, depth_state *state)
 {
-    const trace *t = run->trace;
-    if (!VEC_RESERVE(run->pool, state->depths, t->stacks.count))
+    const size_t count = stacks_so_far(run);
+    if (!VEC_RESERVE(run->pool, state->depths, count))
         return false;
     uint32_t *depths = state->depths.items;
-    for (size_t stack = state->depths.count; stack < t->stacks.count; stack++) {
-        const call_stack *own = &t->stacks.items[stack];
+    for (size_t stack = state->depths.count; stack < count; stack++) {
+        const call_stack *own = stack_in(run, (uint32_t)stack);
         depths[stack] = stack == ROOT_STACK ? 0 : depths[own->parent] + (own->kind != STACK_GC);
     }
-    state->depths.count = t->stacks.count;
+    state->depths.count = count;
     return true;
 }
 

@@ -22,11 +22,11 @@ static uint32_t shown_from(analysis_run *run, uint32_t stack)
 
 static bool look_alike(analysis_run *run, uint32_t a, uint32_t b)
 {
-    const call_stack *stacks = run->trace->stacks.items;
-    for (; a != b; a = shown_from(run, stacks[a].parent), b = shown_from(run, stacks[b].parent))
+    for (; a != b; a = shown_from(run, stack_in(run, a)->parent),
+                   b = shown_from(run, stack_in(run, b)->parent))
         if (a == ROOT_STACK || b == ROOT_STACK ||
-            !str_equal(shown_frame(run, stacks[a].frame).name,
-                       shown_frame(run, stacks[b].frame).name))
+            !str_equal(shown_frame(run, stack_in(run, a)->frame).name,
+                       shown_frame(run, stack_in(run, b)->frame).name))
             return false;
     return true;
 }
@@ -34,14 +34,14 @@ static bool look_alike(analysis_run *run, uint32_t a, uint32_t b)
 static void flush(analysis_run *run)
 {
     stack_state *state = run->state;
-    const call_stack *stacks = run->trace->stacks.items;
     if (!state->open)
         return;
     state->open = false;
     state->names.pool = run->pool;
     state->names.len = 0;
-    for (uint32_t at = state->stack; at != ROOT_STACK; at = shown_from(run, stacks[at].parent))
-        if (!VEC_PUSH(run->pool, state->frames, stacks[at].frame))
+    for (uint32_t at = state->stack; at != ROOT_STACK;
+         at = shown_from(run, stack_in(run, at)->parent))
+        if (!VEC_PUSH(run->pool, state->frames, stack_in(run, at)->frame))
             return;
     for (; state->frames.count; state->frames.count--) {
         buffer_add_str(&state->names, shown_frame(run, VEC_LAST(state->frames)).name);
@@ -56,7 +56,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
 {
     stack_state *state = run->state;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        const bool listed = sample_counts(s) && sample_kind(run->trace, s) != STACK_IDLE;
+        const bool listed = sample_counts(s) && sample_kind(run->view, s) != STACK_IDLE;
         if (state->open && !(listed && look_alike(run, s->stack, state->stack)))
             flush(run);
         if (!listed)

@@ -27,7 +27,8 @@ enum { PATH, ID, START, DUR };
 
 /* One of the outermost slices of a task that DevTools would draw. */
 typedef struct {
-    uint32_t label, classes;
+    uint32_t label; /* of a known event, and so interned */
+    event_class classes;
     slice_detail detail;
     int64_t dur, end;
     uint32_t callee, callee_label; /* of its longest call */
@@ -79,7 +80,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
          s++) {
         state->last_sample.start = s->sample->time;
         state->last_sample.end = s->sample->time + s->sample->dur;
-        state->last_sample.function = sample_function(run->trace, s);
+        state->last_sample.function = sample_function(run->view, s);
         if (state->open)
             credit_last_sample(run, state);
     }
@@ -98,7 +99,7 @@ static str cause_of(const analysis_run *run, const step *s)
         {"FunctionCall", "call"},
         {"CpuProfiler::StartProfiling", "profiler start-up"},
     };
-    const str name = trace_label_name(run->trace, s->label);
+    const str name = trace_label_name(run->trace, interned(s->label));
     if (s->detail.text != NO_ID)
         return dict_str(&run->trace->texts, s->detail.text);
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -112,7 +113,7 @@ static cell trigger_cell(analysis_run *run, task_state *state)
     const step *s = &state->longest;
     if (s->dur < 0)
         return NULL_CELL;
-    const call_frame callee = called_frame(run, s->callee_label, s->callee);
+    const call_frame callee = called_frame(run, interned(s->callee_label), s->callee);
     const str target = str_is(callee.name, ANONYMOUS_NAME) ? url_short(callee.url) : callee.name;
     buffer_set(&state->trigger, cause_of(run, s));
     if (target.len)
@@ -155,7 +156,7 @@ static void open_task(analysis_run *run, const slice *s)
     state->in_range = s->in_range;
     state->start = s->start;
     state->end = s->end;
-    state->cpu = s->record->cpu;
+    state->cpu = slice_of(s).cpu;
     state->gc = 0;
     state->current = state->longest = (step){.dur = -1, .end = INT64_MIN};
     credit_last_sample(run, state);
@@ -169,23 +170,23 @@ static void add_slice(analysis_run *run, const slice *s)
     if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
         return;
     const int64_t dur = s->end - s->start;
-    const slice_detail detail = detail_of(s->record);
+    const slice_detail detail = detail_of(s);
     if (s->classes & IS_GC_PAUSE)
         state->gc = sum_capped(state->gc, dur);
     if (s->start >= state->current.end) {
         end_step(state);
         state->current =
-            (step){s->record->label, s->classes, detail, dur, s->end, NO_ID, NAMELESS, -1};
+            (step){slice_of(s).label.id, s->classes, detail, dur, s->end, NO_ID, NAMELESS, -1};
     }
     if ((s->classes & IS_CALL) && dur > state->current.callee_dur) {
         state->current.callee = detail.frame;
-        state->current.callee_label = s->record->label;
+        state->current.callee_label = slice_of(s).label.id;
         state->current.callee_dur = dur;
     }
     /* The profiler's start hides inside whatever ran first. */
     if ((s->classes & IS_PROFILER_START) && dur > (state->end - state->start) / 2)
-        state->longest =
-            (step){s->record->label, s->classes, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
+        state->longest = (step){
+            slice_of(s).label.id, s->classes, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
 }
 
 static void finish(analysis_run *run)

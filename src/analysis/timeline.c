@@ -96,7 +96,7 @@ static void add_slice(analysis_run *run, const slice *s)
 static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
 {
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        const activity doing = sample_activity(run->trace, s);
+        const activity doing = sample_activity(run->view, s);
         if (doing == ACTIVITY_NONE)
             continue;
         spend(run->state, BUSY, s->from, s->to);

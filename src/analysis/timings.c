@@ -3,7 +3,7 @@
 #include "analysis/registry.h"
 #include "filter/mark_pairs.h"
 #include "filter/range_spec.h"
-#include "spool/median.h"
+#include "spool/by_name.h"
 
 static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
@@ -13,75 +13,86 @@ static const column columns[] = {
     {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 
-typedef struct {
-    uint64_t count;
-    int64_t total, longest;
-
-} timing;
-
+/* Each occurrence is ranked by its length, and has its time in the range as `value`. A name is a
+ * range that -r takes. */
 typedef struct {
     analysis_run *run;
-    dict names; /* each is a range that -r takes */
-    VEC(timing) timings;
-    spool lengths;
-    buffer name;
+    by_name occurrences;
 } timing_state;
 
-static timing *timing_named(timing_state *state)
-{
-    const uint32_t id = dict_add_str(&state->names, buffer_str(&state->name));
-    return id != NO_ID && VEC_COVER(state->run->pool, state->timings, id)
-               ? &state->timings.items[id]
-               : NULL;
-}
-
-static void add_occurrence(timing_state *state, timing *t, const record *r, int64_t start,
-                           int64_t dur)
+static void add_occurrence(timing_state *state, str name, uint32_t thread, text_ref label,
+                           int64_t start, int64_t dur)
 {
     range *within = state->run->view->range;
-    if (!t || !view_shows(state->run->view, r->thread, r->label, start, dur))
-        return;
-    if (state->run->analysis == &timing_lengths) {
-        table_add(state->run->out, (cell[]){cell_text(buffer_str(&state->name)), cell_number(dur)});
-        return;
-    }
-    t->count++;
-    t->total =
-        sum_capped(t->total, range_measure(within, start + dur) - range_measure(within, start));
-    t->longest = max64(t->longest, dur);
-    median_add(&state->lengths, 0, (uint32_t)(t - state->timings.items), dur);
+    if (view_shows(state->run->view, thread, label, start, dur))
+        by_name_add(
+            &state->occurrences, name, (uint64_t)dur,
+            (record){.value = range_measure(within, start + dur) - range_measure(within, start)});
 }
 
-static void add_pair(void *untyped, str name, const record *will, const record *did)
+static void add_pair(void *state, str name, const mark *will, const mark *did)
 {
-    timing_state *state = untyped;
-    if (buffer_set(&state->name, name))
-        add_occurrence(state, timing_named(state), did, will->time, did->time - will->time);
+    add_occurrence(state, name, did->thread, did->label, will->time, did->time - will->time);
 }
 
-static void finish(analysis_run *run)
+static void find_occurrences(analysis_run *run, timing_state *state)
 {
-    timing_state state = {.run = run, .names.pool = run->pool, .name.pool = run->pool};
-
-    spool_init(&state.lengths, run->pool, run->trace->job->resources->tuning.table_bytes);
-    spool_cursor c = open_lane(run, LANE_SPANS);
-    for (const record *r; (r = spool_cursor_next(&c));) {
-        state.name.len = 0;
-        if (r->value != SPAN_ASYNC &&
-            range_spec_write_name(&state.name, trace_label_name(run->trace, r->label), 0))
-            add_occurrence(&state, timing_named(&state), r, r->time, r->dur);
+    state->run = run;
+    by_name_init(&state->occurrences, run->pool);
+    buffer name = {.pool = run->pool};
+    spool_cursor spans = open_lane(run, LANE_SPANS);
+    for (const record *r; (r = spool_cursor_next(&spans)); name.len = 0) {
+        const span s = span_unpack(r);
+        if (s.kind != SPAN_ASYNC &&
+            range_spec_write_name(&name, trace_label_name(run->trace, s.label), 0))
+            add_occurrence(state, buffer_str(&name), s.thread, s.label, s.start, s.dur);
     }
-    mark_pairs_find(run->trace, add_pair, &state);
+    mark_pairs_find(run->trace, add_pair, state);
+}
 
-    spool_cursor_open(&c, &state.lengths, 0);
-    for (uint32_t id = 0; id < state.timings.count; id++) {
-        const timing *t = &state.timings.items[id];
-        if (t->count)
-            table_add(run->out,
-                      (cell[]){cell_text(dict_str(&state.names, id)),
-                               cell_number((int64_t)t->count), cell_number(t->total),
-                               cell_number(median_take(&c, t->count)), cell_number(t->longest)});
+/* Reads the `count` occurrences of one name, shortest first. */
+static int64_t take_median(spool_cursor *c, int64_t count)
+{
+    int64_t lower = 0, upper = 0;
+    const record *r;
+    for (int64_t i = 0; i < count && (r = spool_cursor_next(c)); i++) {
+        lower = i == (count - 1) / 2 ? (int64_t)by_name_rank(r) : lower;
+        upper = i == count / 2 ? (int64_t)by_name_rank(r) : upper;
     }
+    return lower + (upper - lower) / 2;
+}
+
+/* One cursor counts the occurrences of a name, and a second follows it to find the middle. */
+static void list_totals(analysis_run *run)
+{
+    timing_state state;
+    find_occurrences(run, &state);
+    spool_cursor ahead = {.pool = run->pool}, behind = {.pool = run->pool};
+    buffer name = {.pool = run->pool};
+    by_name_open(&state.occurrences, &ahead);
+    by_name_open(&state.occurrences, &behind);
+    for (const record *r = spool_cursor_next(&ahead); r && buffer_set(&name, by_name_name(r));) {
+        int64_t count = 0, total = 0, longest = 0;
+        for (; r && str_equal(by_name_name(r), buffer_str(&name)); r = spool_cursor_next(&ahead)) {
+            count++;
+            total = sum_capped(total, r->value);
+            longest = (int64_t)by_name_rank(r);
+        }
+        table_add(run->out,
+                  (cell[]){cell_text(buffer_str(&name)), cell_number(count), cell_number(total),
+                           cell_number(take_median(&behind, count)), cell_number(longest)});
+    }
+}
+
+static void list_lengths(analysis_run *run)
+{
+    timing_state state;
+    find_occurrences(run, &state);
+    spool_cursor c = {.pool = run->pool};
+    by_name_open(&state.occurrences, &c);
+    for (const record *r; (r = spool_cursor_next(&c));)
+        table_add(run->out,
+                  (cell[]){cell_text(by_name_name(r)), cell_number((int64_t)by_name_rank(r))});
 }
 
 const analysis top_timings = {
@@ -97,7 +108,7 @@ const analysis top_timings = {
     .needs = NEED_TIMINGS,
     .all_threads = true,
     .lengths = &timing_lengths,
-    .on_end = finish,
+    .on_end = list_totals,
 };
 
 static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
@@ -110,5 +121,5 @@ const analysis timing_lengths = {
     .sort = "dur_us",
     .needs = NEED_TIMINGS,
     .all_threads = true,
-    .on_end = finish,
+    .on_end = list_lengths,
 };

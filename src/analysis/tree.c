@@ -38,14 +38,13 @@ const analysis sample_tree = {
 typedef struct {
     nest nest;
     path_tree paths;
-    uint32_t *frame_of_label; /* 1 + the frame, or 0 */
+    id_map frame_of_label;
 } slice_state;
 
 static void begin_slices(analysis_run *run)
 {
     slice_state *state = run->state;
     path_tree_init(&state->paths, run->pool);
-    state->frame_of_label = POOL_ARRAY(run->pool, uint32_t, dict_count(&run->trace->labels));
 }
 
 static void spend(void *state, uint32_t node, int64_t from, int64_t to)
@@ -59,12 +58,14 @@ static void add_slice(analysis_run *run, const slice *s)
     slice_state *state = run->state;
     if (!s->in_range)
         return;
-    uint32_t *frame = &state->frame_of_label[s->record->label];
-    if (!*frame)
-        *frame =
-            1 + dict_add_str(&state->paths.frames, trace_label_name(run->trace, s->record->label));
+    const text_ref label = slice_of(s).label;
+    uint32_t frame = label.text.len ? dict_add_str(&state->paths.frames, label.text)
+                                    : id_map_get(&state->frame_of_label, label.id);
+    if (frame == NO_ID)
+        frame = id_map_set(&state->frame_of_label, run->pool, label.id,
+                           dict_add_str(&state->paths.frames, trace_label_name(run->trace, label)));
     const uint32_t node =
-        path_tree_child(&state->paths, nest_advance(&state->nest, s, spend, state), *frame - 1);
+        path_tree_child(&state->paths, nest_advance(&state->nest, s, spend, state), frame);
     if (node != NO_ID)
         nest_push(&state->nest, run->pool, s, node);
 }

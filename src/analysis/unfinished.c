@@ -7,11 +7,13 @@ static const column columns[] = {
 static void finish(analysis_run *run)
 {
     spool_cursor slices = open_lane(run, LANE_UNFINISHED);
-    for (const record *r; (r = spool_cursor_next(&slices));)
-        if (run->view->selection->chosen[r->thread] &&
-            view_shows(run->view, r->thread, r->label, r->cpu, r->dur))
-            table_add(run->out, (cell[]){start_cell(run, r->cpu), cell_number(r->dur),
-                                         label_cell(run, r->label)});
+    for (const record *r; (r = spool_cursor_next(&slices));) {
+        const unfinished_slice s = unfinished_slice_unpack(r);
+        if (run->view->selection->chosen[s.thread] &&
+            view_shows(run->view, s.thread, s.label, s.start, s.dur))
+            table_add(run->out, (cell[]){start_cell(run, s.start), cell_number(s.dur),
+                                         label_cell(run, s.label)});
+    }
 }
 
 const analysis unfinished_slices = {

@@ -113,6 +113,7 @@ uint32_t dict_add(dict *d, dict_key key)
     const dict_entry entry = {keep_text(d, key), (uint32_t)key.a.len, (uint32_t)key.b.len, key.tag};
     if (!entry.text || !VEC_PUSH(d->pool, d->entries, entry))
         return NO_ID;
+    d->bytes += key.a.len + key.b.len + 2 * (sizeof entry + sizeof *slot);
     *slot = (uint64_t)hash << 32 | dict_count(d);
     return (uint32_t)dict_count(d) - 1;
 }

@@ -29,6 +29,7 @@ typedef struct {
     size_t slot_count;
     char *arena;
     size_t arena_left, arena_size;
+    size_t bytes; /* about how much memory the keys take */
 } dict;
 
 uint64_t hash_key(uint64_t seed, dict_key key);

@@ -23,6 +23,7 @@ dict_cached *dict_cache_miss(dict_cache *cache, dict_cached *set, const dict_key
         set[1] = set[0];
         set[0] = (dict_cached){cache->shared->entries.items[id], id, NO_ID};
     }
+    cache->shared_bytes = cache->shared->bytes;
     pthread_mutex_unlock(cache->lock);
     return id == NO_ID ? NULL : set;
 }

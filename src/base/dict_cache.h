@@ -17,6 +17,7 @@ typedef struct {
     pthread_mutex_t *lock;
     dict_cached *pairs; /* two to a set, the newer first */
     unsigned shift;
+    size_t shared_bytes; /* the size of the dict when this thread last added to it */
 } dict_cache;
 
 bool dict_cache_init(dict_cache *cache, pool *p, dict *shared, pthread_mutex_t *lock,
@@ -46,15 +47,21 @@ ALWAYS_INLINE bool dict_cached_is(const dict_cached *c, const dict_key *key)
            padded_equal(c->key.text + key->a.len + 1, key->b);
 }
 
-/* Both texts must be padded. The result lasts until the next call; NULL means failure. */
-ALWAYS_INLINE dict_cached *dict_cache_add(dict_cache *cache, const dict_key *key)
+/* The two places where the key could be. Both of its texts must be padded. */
+ALWAYS_INLINE dict_cached *dict_cache_set(const dict_cache *cache, const dict_key *key)
 {
     /* A weak hash is enough here: a collision costs only a look-up in the dict. */
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     const uint64_t tail = key->a.len > 8 ? load64(str_end(key->a) - 8) : 0;
     const uint64_t mixed = (padded_head(key->a) + key->tag) * odd + (tail >> 7) + key->a.len +
                            (padded_head(key->b) >> 3 ^ padded_head(key->b)) + (key->b.len << 8);
-    dict_cached *set = cache->pairs + 2 * ((mixed ^ mixed >> 32) * odd >> cache->shift);
+    return cache->pairs + 2 * ((mixed ^ mixed >> 32) * odd >> cache->shift);
+}
+
+/* The result lasts until the next call; NULL means failure. */
+ALWAYS_INLINE dict_cached *dict_cache_add(dict_cache *cache, const dict_key *key)
+{
+    dict_cached *set = dict_cache_set(cache, key);
     if (LIKELY(dict_cached_is(set, key)))
         return set;
     return dict_cache_miss(cache, set, key);

@@ -1,16 +1,18 @@
 /* The phase handlers: a sink that turns events into records. Each parsing thread has its own.
  *
- * A collector changes nothing in the trace but its dicts, since what it reads may prove to be a
- * wrong guess. It fills a harvest, and that is committed, in file order, or thrown away. */
+ * A thread may have guessed wrong where its first event starts, so a collector changes nothing in
+ * the trace but its dicts. It fills a block_result, which is later committed in file order, or
+ * dropped. */
 #ifndef COLLECT_COLLECTOR_H
 #define COLLECT_COLLECTOR_H
 
 #include "trace/trace.h"
 #include "json/lookup.h"
 
+/* What one block adds to a thread_info. */
 typedef struct {
     uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
-    uint32_t slice_classes;
+    event_class slice_classes;
     bool has_slices;
 } thread_tally;
 
@@ -21,7 +23,7 @@ typedef struct {
 
 typedef struct {
     buffer records; /* packed */
-    buffer notes;   /* about profiles; see notes.h */
+    buffer notes;   /* about profiles; see profile_notes.h */
     VEC(thread_tally) threads;
     VEC(used_frame) frames; /* those that slices name */
     trace_extent extent;
@@ -40,30 +42,30 @@ typedef struct {
     trace *trace;
     pool *pool;
     unsigned needs;
-    block_result *block_result;
+    block_result *result;
     batch batch;
-    VEC(uint32_t) tally_places; /* by thread: 1 + its index in the harvest, or 0 */
+    id_map tally_places; /* from a thread to its index among those of the result */
     recent_thread recent_threads[1 << RECENT_THREAD_BITS];
-    dict_cache labels, threads, frames, texts, profiles;
-    known_events classes;
+    dict_cache labels, arg_values, threads, frames, texts, profiles;
+    known_events known;
     json_lookup args;
-    buffer scratch;
+    buffer scratch, packed; /* the second is for the blob of a record */
     uint64_t summary_parts;
 } collector;
 
-void block_result_init(block_result *h, pool *p);
+void block_result_init(block_result *result, pool *p);
 
 /* Empties it, and keeps its memory. */
-void block_result_clear(block_result *h);
+void block_result_clear(block_result *result);
 
 /* Adds it to the trace and clears it. One thread at a time. */
-bool block_result_commit(block_result *h, trace *t);
+bool block_result_commit(block_result *result, trace *t);
 
 collector *collector_create(pool *p, trace *t);
 sink collector_sink(collector *c);
 
 /* Between these two the sink may be called. */
-void collector_begin(collector *c, block_result *h);
+void collector_begin(collector *c, block_result *result);
 bool collector_end(collector *c);
 
 /* The rest is for the handlers. Ids are NO_ID once the job has failed. */
@@ -79,30 +81,52 @@ static inline uint32_t collect_text(collector *c, str text)
     return cached_id(&c->texts, (dict_key){text, {empty_padded, 0}, 0});
 }
 
-static inline uint32_t collect_label(collector *c, str name, const event *e)
+ALWAYS_INLINE void collect(collector *c, uint32_t lane, record r)
 {
-    return cached_id(&c->labels, (dict_key){name, event_text(e, FIELD_CAT), 0});
+    batch_add(&c->batch, lane, &r);
 }
+
+/* The event's own label, always interned. It is for events whose name is known. */
+static inline uint32_t collect_known_label(collector *c, const event *e)
+{
+    return cached_id(&c->labels,
+                     (dict_key){event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0});
+}
+
+/* A label with that name and the event's categories. Its text, if any, is `name`. */
+text_ref collect_label(collector *c, str name, const event *e);
+
+/* The same for a key that is not the first of its set in the cache. Sets *classes. */
+text_ref collect_uncached_label(collector *c, const dict_key *key, event_class *classes);
+
+text_ref collect_arg_value(collector *c, str text);
+
+/* Fails the job if the name is over the limit of the dicts, which text in a record never meets. */
+str name_within_limit(collector *c, str name, uint64_t offset);
 
 uint32_t collect_thread(collector *c, const event *e);
 
 /* The root of the event's args, in c->args. Counts a loss if they were too large to keep. */
 json_node collect_args(collector *c, const event *e);
 
-/* details.c */
-bool slice_detail_is_needed(unsigned needs, uint32_t classes);
-slice_detail collect_slice_detail(collector *c, const event *e, uint32_t classes);
-int64_t collect_arg(collector *c, const event *e);
+/* slice_args.c */
+bool slice_detail_is_needed(unsigned needs, event_class classes);
+slice_detail collect_slice_detail(collector *c, const event *e, event_class classes);
 
-/* facts.c */
+/* The value at the trace's arg_path, or NO_TEXT. Its text lasts until args are next looked into. */
+text_ref collect_arg(collector *c, const event *e);
+
+/* page_events.c */
 void collect_name(collector *c, const event *e);
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role);
+
+/* marks.c */
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);
 
-/* spans.c */
+/* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);
 
-/* chunks.c */
+/* profiles.c */
 void collect_profile_event(collector *c, const event *e, uint32_t thread);
 void collect_whole_profile(collector *c, const event *e, uint32_t thread);
 void collect_document_node(void *target, const profile_node *node);

@@ -6,16 +6,16 @@
  * has some. */
 enum { TASKS_OF_A_REAL_PAGE = 1000 };
 
-void block_result_init(block_result *h, pool *p)
+void block_result_init(block_result *result, pool *p)
 {
-    *h = (block_result){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
+    *result = (block_result){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
 }
 
-void block_result_clear(block_result *h)
+void block_result_clear(block_result *result)
 {
-    h->records.len = h->notes.len = h->threads.count = h->frames.count = 0;
-    h->extent = NO_EXTENT;
-    memset(h->warnings.count, 0, sizeof h->warnings.count);
+    result->records.len = result->notes.len = result->threads.count = result->frames.count = 0;
+    result->extent = NO_EXTENT;
+    memset(result->warnings.count, 0, sizeof result->warnings.count);
 }
 
 static void take(str *bytes, void *into, size_t size)
@@ -58,23 +58,19 @@ static bool apply_profile(trace *t, uint32_t id, str *notes)
     return !note.shares_tree || (p->tree = tree_at(t, SHARED_TREE));
 }
 
-static bool link_nodes(trace *t, call_tree *tree, int64_t parent_id, int64_t child_id,
-                       uint32_t known, bool parent_is_known)
+static bool link_to_parent(trace *t, call_tree *tree, uint32_t child, int64_t parent_id)
 {
-    const uint32_t other =
-        call_tree_node(tree, t->tree_pool, parent_is_known ? child_id : parent_id);
-    if (other != NO_ID)
-        tree->nodes.items[parent_is_known ? other : known].parent =
-            1 + (parent_is_known ? known : other);
-    return other != NO_ID;
+    const uint32_t parent = call_tree_node(tree, t->tree_pool, parent_id);
+    tree->nodes.items[child].parent = parent;
+    return parent != NO_ID;
 }
 
-static bool note_use(trace *t, uint32_t frame, frame_use use)
+static bool link_to_child(trace *t, call_tree *tree, uint32_t parent, int64_t child_id)
 {
-    if (frame == NO_ID || !VEC_COVER(t->tree_pool, t->frame_uses, frame))
-        return false;
-    t->frame_uses.items[frame] |= use;
-    return true;
+    const uint32_t child = call_tree_node(tree, t->tree_pool, child_id);
+    if (child != NO_ID)
+        tree->nodes.items[child].parent = parent;
+    return child != NO_ID;
 }
 
 static bool apply_node(trace *t, const note_header *header, str *notes)
@@ -84,15 +80,15 @@ static bool apply_node(trace *t, const note_header *header, str *notes)
     str extra = str_first(*notes, header->extra);
     call_tree *tree = tree_at(t, header->profile);
     const uint32_t index = tree ? call_tree_node(tree, t->tree_pool, note.id) : NO_ID;
-    if (index == NO_ID || !note_use(t, note.frame, FRAME_DEFINES_FUNCTION))
+    if (index == NO_ID || !trace_note_frame_use(t, note.frame, FRAME_DEFINES_FUNCTION))
         return false;
     tree->nodes.items[index] =
         (tree_node){tree->nodes.items[index].parent, note.frame, note.hits, note.location};
-    bool ok = note.parent == UNKNOWN || link_nodes(t, tree, note.parent, note.id, index, false);
+    bool ok = note.parent == UNKNOWN || link_to_parent(t, tree, index, note.parent);
     for (uint32_t i = 0; ok && i < note.children; i++) {
         int64_t child;
         take(&extra, &child, sizeof child);
-        ok = link_nodes(t, tree, note.id, child, index, true);
+        ok = link_to_child(t, tree, index, child);
     }
     while (ok && extra.len) {
         line_ticks ticks;
@@ -145,10 +141,7 @@ static bool apply_location(trace *t, str *notes)
 {
     location_note note;
     take(notes, &note, sizeof note);
-    if (!VEC_COVER(t->tree_pool, t->locations, note.location))
-        return false;
-    t->locations.items[note.location] = note.frame + 1;
-    return true;
+    return id_map_set(&t->locations, t->tree_pool, note.location, note.frame) != NO_ID;
 }
 
 static bool apply_notes(trace *t, str notes)
@@ -179,12 +172,12 @@ static void merge_extent(trace_extent *into, const trace_extent *from)
     into->roles |= from->roles;
 }
 
-bool block_result_commit(block_result *h, trace *t)
+bool block_result_commit(block_result *result, trace *t)
 {
     if (job_failed(t->job))
         return false;
-    for (size_t i = 0; i < h->threads.count; i++) {
-        const thread_tally *tally = &h->threads.items[i];
+    for (size_t i = 0; i < result->threads.count; i++) {
+        const thread_tally *tally = &result->threads.items[i];
         if (!VEC_COVER(t->pool, t->threads, tally->thread))
             return false;
         thread_info *thread = &t->threads.items[tally->thread];
@@ -198,12 +191,12 @@ bool block_result_commit(block_result *h, trace *t)
     }
     if (t->task_count > TASKS_OF_A_REAL_PAGE)
         t->is_full_of_tasks = true;
-    for (size_t i = 0; i < h->frames.count; i++)
-        note_use(t, h->frames.items[i].frame, h->frames.items[i].use);
-    merge_extent(&t->extent, &h->extent);
-    warning_move(&t->job->warnings, &h->warnings);
-    const bool ok = spool_add_packed(&t->spool, buffer_str(&h->records)) &&
-                    apply_notes(t, buffer_str(&h->notes));
-    block_result_clear(h);
+    for (size_t i = 0; i < result->frames.count; i++)
+        trace_note_frame_use(t, result->frames.items[i].frame, result->frames.items[i].use);
+    merge_extent(&t->extent, &result->extent);
+    warning_move(&t->job->warnings, &result->warnings);
+    const bool ok = spool_add_packed(&t->spool, buffer_str(&result->records)) &&
+                    apply_notes(t, buffer_str(&result->notes));
+    block_result_clear(result);
     return ok;
 }

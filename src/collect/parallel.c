@@ -221,5 +221,5 @@ bool parse_source(trace *t, source *from, size_t threads)
     t->left_open = still_open == ITEMS_EVENTS ||
                    (still_open != ITEMS_EVENT_LINES && t->job->warnings.count[WARN_CUT_FILE]);
     pool_destroy(p.pool);
-    return ok && trace_finish(t);
+    return ok;
 }

@@ -10,7 +10,7 @@
 #include "input/source.h"
 #include "trace/trace.h"
 
-/* Reads all of `from` into the trace, and finishes it. */
+/* Reads all of `from` into the trace, which is then ready to be resolved. */
 bool parse_source(trace *t, source *from, size_t threads);
 
 #endif

@@ -1,4 +1,6 @@
-/* What a collector tells the trace about profiles. Unlike records, notes apply in file order. */
+/* What a collector has read of profiles. Nodes and samples only make sense in the order of the
+ * file, so they are not sorted as records are, but applied one by one when their block is
+ * committed. */
 #ifndef COLLECT_PROFILE_NOTES_H
 #define COLLECT_PROFILE_NOTES_H
 
@@ -33,19 +35,13 @@ typedef struct {
 typedef struct {
     series kind;
     uint32_t count;
-    uint32_t from_end; /* lines and columns: how many of the samples so far they start before */
+    uint32_t
+        from_end; /* of lines or columns: the first belongs to the sample this far from the end */
     time_summary times;
 } numbers_note;
 
 typedef struct {
     uint32_t location, frame;
 } location_note;
-
-/* The one thread and profile of a .cpuprofile have this as pid, tid and id. */
-static inline dict_key document_profile_key(void)
-{
-    static const char zero[PADDING] = "0";
-    return (dict_key){{zero, 1}, {zero, 1}, 0};
-}
 
 #endif

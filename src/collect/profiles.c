@@ -14,7 +14,7 @@ enum { KEY_OF_CHUNKS = 1, KEY_OF_STACK_SAMPLES, KEY_OF_WHOLE_EVENT };
 static size_t start_note(collector *c, note_kind kind, uint32_t profile_id, const void *body,
                          size_t size)
 {
-    buffer *notes = &c->block_result->notes;
+    buffer *notes = &c->result->notes;
     const size_t start = notes->len;
     char *room = buffer_room(notes, sizeof(note_header) + size);
     if (room) {
@@ -28,7 +28,7 @@ static size_t start_note(collector *c, note_kind kind, uint32_t profile_id, cons
 /* Writes the body again, and counts what was appended since as its extra bytes. */
 static void end_note(collector *c, size_t start, const void *body, size_t size)
 {
-    const buffer *notes = &c->block_result->notes;
+    const buffer *notes = &c->result->notes;
     if (job_failed(c->trace->job))
         return;
     const uint32_t extra = (uint32_t)(notes->len - start - sizeof(note_header) - size);
@@ -55,7 +55,7 @@ static void add_ticks(collector *c, str ticks)
                 entry.ticks = small_count(value);
         }
         json_walk_leave(&list, &w);
-        buffer_add(&c->block_result->notes, &entry, sizeof entry);
+        buffer_add(&c->result->notes, &entry, sizeof entry);
     }
 }
 
@@ -65,14 +65,14 @@ static void note_node(collector *c, uint32_t profile_id, const profile_node *nod
         return;
     node_note note = {node->id,
                       node->parent,
-                      cached_id(&c->frames, frame_key(&node->frame)),
+                      cached_id(&c->frames, trace_frame_key(node->frame)),
                       small_count(node->hit_count),
-                      node->location >= 0 ? small_count(node->location) + 1 : 0,
+                      node->location >= 0 ? small_count(node->location) : NO_ID,
                       0};
     const size_t start = start_note(c, NOTE_NODE, profile_id, &note, sizeof note);
     for (json_walk w = json_walk_over(node->children); json_walk_item(&w); note.children++) {
         const int64_t child = json_integer(json_walk_value(&w));
-        buffer_add(&c->block_result->notes, &child, sizeof child);
+        buffer_add(&c->result->notes, &child, sizeof child);
     }
     if (c->needs & NEED_LINES)
         add_ticks(c, node->position_ticks);
@@ -89,7 +89,7 @@ static void note_numbers(collector *c, uint32_t profile_id, series kind, const i
         note.times = summarise_times(values, count, kind == SERIES_TIMES);
     const size_t start = start_note(c, NOTE_NUMBERS, profile_id, &note, sizeof note);
     if (c->needs & NEED_SAMPLES)
-        numbers_pack(&c->block_result->notes, values, count);
+        numbers_pack(&c->result->notes, values, count);
     end_note(c, start, &note, sizeof note);
 }
 
@@ -103,8 +103,7 @@ static size_t note_series(collector *c, const event *e, uint32_t profile_id, ser
         size_t count;
         w.at = series_parse(w.at, w.limit, kind, values,
                             min_size(NUMBERS_AT_MOST, most - total) - 1, &count);
-        values[count++] =
-            series_value(kind, json_walk_value(&w), &c->block_result->warnings, e->offset);
+        values[count++] = series_value(kind, json_walk_value(&w), &c->result->warnings, e->offset);
         note_numbers(c, profile_id, kind, values, count, most == SIZE_MAX ? 0 : most - total);
         total += count;
     }
@@ -129,7 +128,8 @@ static str *part_named(profile_parts *parts, const json_walk *w)
                                                : NULL;
 }
 
-/* Not jsmn, whose tokens would take ten times the room of these long arrays. */
+/* This walks the text in place, since jsmn's tokens would take ten times the room of these arrays.
+ */
 static profile_parts find_parts(collector *c, const event *e)
 {
     profile_parts parts = {0};
@@ -147,7 +147,9 @@ static profile_parts find_parts(collector *c, const event *e)
             walks[++depth] = json_walk_enter(w);
         } else {
             str *part = depth ? part_named(&parts, w) : NULL;
-            const bool fits = part && (part >= &parts.start || *w->at == '[');
+            const bool is_scalar =
+                part == &parts.start || part == &parts.end || part == &parts.source;
+            const bool fits = part && (is_scalar || *w->at == '[');
             const str value = json_walk_value(w);
             if (fits)
                 *part = value;
@@ -181,7 +183,7 @@ static void note_parts(collector *c, const event *e, uint32_t profile_id,
 
 static void note_profile(collector *c, const event *e, uint32_t profile_id, profile_note note)
 {
-    note.label = note.shares_tree ? NO_ID : collect_label(c, event_text(e, FIELD_NAME), e);
+    note.label = note.shares_tree ? NO_ID : collect_known_label(c, e);
     note.offset = e->offset;
     start_note(c, NOTE_PROFILE, profile_id, &note, sizeof note);
 }
@@ -258,6 +260,7 @@ void collect_location(void *target, int64_t location, const call_frame *place)
 {
     collector *c = target;
     const call_frame nameless = {{empty_padded, 0}, place->url, place->line, place->column};
-    const location_note note = {small_count(location), cached_id(&c->frames, frame_key(&nameless))};
+    const location_note note = {small_count(location),
+                                cached_id(&c->frames, trace_frame_key(nameless))};
     start_note(c, NOTE_LOCATION, 0, &note, sizeof note);
 }

@@ -4,7 +4,7 @@
 #include "json/string.h"
 #include "json/walk.h"
 
-bool slice_detail_is_needed(unsigned needs, uint32_t classes)
+bool slice_detail_is_needed(unsigned needs, event_class classes)
 {
     return ((classes & IS_CALL) && (needs & NEED_CALLS)) ||
            ((classes & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
@@ -18,9 +18,8 @@ static uint32_t frame_at(collector *c, json_walk w, frame_use use)
     call_frame frame;
     if (!frame_from_event(w, &frame, &c->scratch))
         return NO_ID;
-    const used_frame used = {cached_id(&c->frames, frame_key(&frame)), use};
-    return VEC_PUSH(c->block_result->records.pool, c->block_result->frames, used) ? used.frame
-                                                                                  : NO_ID;
+    const used_frame used = {cached_id(&c->frames, trace_frame_key(frame)), use};
+    return VEC_PUSH(c->result->records.pool, c->result->frames, used) ? used.frame : NO_ID;
 }
 
 static uint32_t function_called(collector *c, const event *e)
@@ -37,7 +36,7 @@ static uint32_t top_of_stack(collector *c, const event *e)
                : NO_ID;
 }
 
-slice_detail collect_slice_detail(collector *c, const event *e, uint32_t classes)
+slice_detail collect_slice_detail(collector *c, const event *e, event_class classes)
 {
     slice_detail detail = NO_DETAIL;
     if ((classes & (IS_LAYOUT | IS_STYLE)) && (c->needs & NEED_CULPRITS))
@@ -61,18 +60,17 @@ slice_detail collect_slice_detail(collector *c, const event *e, uint32_t classes
     return detail;
 }
 
-int64_t collect_arg(collector *c, const event *e)
+text_ref collect_arg(collector *c, const event *e)
 {
     const json_node value = json_get(&c->args, collect_args(c, e), c->trace->arg_path);
     const json_type type = json_type_of(&c->args, value);
     if (type <= JSON_IS_NULL)
-        return 0;
+        return NO_TEXT;
     str text = json_str(&c->args, value);
     if (type >= JSON_IS_ARRAY) {
         c->scratch.len = 0;
         json_add_compact(&c->scratch, text);
         text = buffer_str(&c->scratch);
     }
-    const uint32_t id = collect_text(c, text);
-    return id == NO_ID ? 0 : (int64_t)id + 1;
+    return collect_arg_value(c, text);
 }

@@ -10,13 +10,13 @@ enum { NODES_AT_ONCE = 256, SAMPLES_AT_ONCE = 1024 };
 static void open_node(buffer *text, const profile_builder *x, size_t node)
 {
     const uint32_t frame = x->paths.nodes.items[node].frame;
-    const dict_key key = dict_get(&x->paths.frames, frame);
+    const call_frame f = frame_from_key(dict_get(&x->paths.frames, frame));
     buffer_printf(text, "{\"id\":%zu,\"callFrame\":{\"functionName\":", node + 1);
-    json_add_string(text, str_is(key.a, ANONYMOUS_NAME) ? STR("") : key.a);
+    json_add_string(text, str_is(f.name, ANONYMOUS_NAME) ? STR("") : f.name);
     buffer_printf(text, ",\"scriptId\":\"%" PRIu32 "\",\"url\":", x->scripts.items[frame]);
-    json_add_string(text, key.b);
+    json_add_string(text, f.url);
     buffer_printf(text, ",\"lineNumber\":%" PRId64 ",\"columnNumber\":%" PRId64 "}",
-                  (int64_t)(key.tag >> 32) - 1, (int64_t)(uint32_t)key.tag - 1);
+                  (int64_t)f.line - 1, (int64_t)f.column - 1);
 }
 
 /* *clock is the time of the sample before these. */

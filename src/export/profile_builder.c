@@ -42,14 +42,16 @@ void profile_builder_destroy(profile_builder *x)
 
 static uint32_t script_of(profile_builder *x, uint32_t stack, str url)
 {
-    if (stack < x->stack_script_count && x->stack_scripts[stack])
-        return x->stack_scripts[stack] - 1;
+    const uint32_t known = id_map_get(&x->script_of_stack, stack);
+    if (known != NO_ID)
+        return known;
     return url.len ? 1 + dict_add_str(&x->urls, url) : 0;
 }
 
-static uint32_t child_for(profile_builder *x, const trace *t, uint32_t parent, uint32_t stack)
+static uint32_t child_for(profile_builder *x, const view *v, uint32_t parent, uint32_t stack)
 {
-    const uint32_t own = t->stacks.items[stack].frame;
+    const trace *t = v->trace;
+    const uint32_t own = stack_at(v->selection->stacks, stack)->frame;
     const dict_key key = dict_get(&t->frames, x->mapped ? trace_shown_frame(t, own) : own);
     const uint32_t frame = dict_add(&x->paths.frames, key);
     if (frame == x->scripts.count && !VEC_PUSH(x->pool, x->scripts, script_of(x, stack, key.b)))
@@ -60,19 +62,17 @@ static uint32_t child_for(profile_builder *x, const trace *t, uint32_t parent, u
 /* Climbs to a stack that has its node, and makes the missing ones on the way back down. */
 static uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
 {
-    const call_stack *stacks = v->trace->stacks.items;
-    if (!VEC_COVER(x->pool, x->node_of_stack, stack))
-        return NO_ID;
-    uint32_t *known = x->node_of_stack.items;
-    for (; stack != ROOT_STACK && !known[stack]; stack = stacks[stack].parent)
+    const stack_table *stacks = v->selection->stacks;
+    for (; stack != ROOT_STACK && id_map_get(&x->node_of_stack, stack) == NO_ID;
+         stack = stack_at(stacks, stack)->parent)
         if (!VEC_PUSH(x->pool, x->climbed, stack))
             return NO_ID;
-    uint32_t node = stack == ROOT_STACK ? BUILT_ROOT : known[stack] - 1;
+    uint32_t node = stack == ROOT_STACK ? BUILT_ROOT : id_map_get(&x->node_of_stack, stack);
     while (x->climbed.count && node != NO_ID) {
         stack = x->climbed.items[--x->climbed.count];
-        if (!selection_hides_frame(v->selection, stacks[stack].frame))
-            node = child_for(x, v->trace, node, stack);
-        known[stack] = node + 1;
+        if (!selection_hides_frame(v->selection, stack_at(stacks, stack)->frame))
+            node = child_for(x, v, node, stack);
+        node = id_map_set(&x->node_of_stack, x->pool, stack, node);
     }
     return node;
 }
@@ -80,12 +80,11 @@ static uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
 /* A reader puts a collection back on the stack before it. Where that is gone, it stays there. */
 static uint32_t sampled_node(profile_builder *x, const view *v, uint32_t stack)
 {
-    const call_stack own = v->trace->stacks.items[stack];
+    const call_stack own = *stack_at(v->selection->stacks, stack);
     if (own.kind != STACK_GC)
         return x->last_without_gc = node_for(x, v, stack);
-    return node_for(x, v, own.parent) == x->last_without_gc
-               ? child_for(x, v->trace, BUILT_ROOT, stack)
-               : node_for(x, v, stack);
+    return node_for(x, v, own.parent) == x->last_without_gc ? child_for(x, v, BUILT_ROOT, stack)
+                                                            : node_for(x, v, stack);
 }
 
 /* Lines */
@@ -128,10 +127,8 @@ static bool copy_ticks(profile_builder *x, const call_tree *tree)
 {
     for (size_t i = 0; i < tree->ticks.count; i++) {
         line_ticks ticks = tree->ticks.items[i];
-        if (ticks.node >= x->node_of_stack.count || !x->node_of_stack.items[ticks.node])
-            continue;
-        ticks.node = x->node_of_stack.items[ticks.node] - 1;
-        if (!add_ticks(x, ticks))
+        ticks.node = id_map_get(&x->node_of_stack, ticks.node);
+        if (ticks.node != NO_ID && !add_ticks(x, ticks))
             return false;
     }
     return true;
@@ -174,7 +171,7 @@ typedef struct {
     profile_builder *profile_builder;
     const view *view;
     range *within;
-    int64_t shift; /* from the thread's clock to the excerpt's; UNKNOWN before its first sample */
+    int64_t shift; /* from the thread's clock to the builder's; UNKNOWN before its first sample */
     int64_t next_due; /* with a step: when the next sample is taken */
     bool clipped;
 } thread_copy;
@@ -196,7 +193,7 @@ static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t s
     start = time_clamp(sum_capped(start, c->shift));
     if (x->count == 0)
         x->start = x->reached = start;
-    const bool is_code = c->view->trace->stacks.items[stack].kind == STACK_CODE;
+    const bool is_code = stack_at(c->view->selection->stacks, stack)->kind == STACK_CODE;
     const bool needs_idle =
         start > x->reached || (is_code && would_lose_program(x, node_for(x, c->view, stack)));
     if (needs_idle && !append_idle(x))
@@ -235,9 +232,9 @@ static bool add_sample(thread_copy *c, const sample *s)
 
 bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread)
 {
-    trace *t = v->trace;
+    const trace *t = v->trace;
     pool *p = pool_create(t->job, "ranges");
-    sample_cursor *cursor = sample_cursor_create(p, t);
+    sample_cursor *cursor = sample_cursor_create(p, v->selection->stacks);
     thread_ranges ranges;
     if (!cursor || !view_thread_ranges(v, p, thread, &ranges))
         return false;

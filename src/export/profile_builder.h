@@ -19,11 +19,10 @@ enum { BUILT_ROOT = 0 };
 
 typedef struct {
     /* The caller may set these before the first thread. */
-    bool mapped;                   /* frames go through the source maps */
-    bool is_cut_to_range;          /* samples stay whole, and one more always follows the last */
-    int64_t step;                  /* the least time between samples, or 0 */
-    const uint32_t *stack_scripts; /* 1 + V8's script id, or 0 */
-    size_t stack_script_count;
+    bool mapped;            /* frames go through the source maps */
+    bool is_cut_to_range;   /* samples stay whole, and one more always follows the last */
+    int64_t step;           /* the least time between samples, or 0 */
+    id_map script_of_stack; /* V8's ids, where they are known; borrowed */
 
     pool *pool;
     path_tree paths;       /* `samples` is all that its nodes count */
@@ -34,8 +33,8 @@ typedef struct {
     int64_t start, end;
     bool has_lines;
 
-    VEC(call_stack) shapes;      /* by node: its kind and its outermost ancestor */
-    VEC(uint32_t) node_of_stack; /* for the last thread: 1 + the node, or 0 */
+    VEC(call_stack) shapes; /* by node: its kind and its outermost ancestor */
+    id_map node_of_stack;   /* for the last thread */
     VEC(uint32_t) climbed;
     dict urls;
     size_t merged_ticks;
@@ -52,7 +51,7 @@ profile_builder *profile_builder_create(job *j);
 /* Accepts NULL. */
 void profile_builder_destroy(profile_builder *x);
 
-/* The view's job may be another than the excerpt's. */
+/* The view's job may be another than the builder's. */
 bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread);
 
 bool profile_builder_finish(profile_builder *x);

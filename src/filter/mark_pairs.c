@@ -1,11 +1,7 @@
 #include "filter/mark_pairs.h"
 
 #include "filter/range_spec.h"
-
-typedef struct {
-    record will;
-    bool open;
-} waiting_mark;
+#include "spool/by_name.h"
 
 /* Where `word` starts the last part of a mark's name, with a capital after it; else NULL. */
 static const char *find_word(str name, const char *word)
@@ -34,29 +30,50 @@ static bool write_pair_name(buffer *out, buffer *scratch, str name, str word)
     return !job_failed(pool_job(out->pool));
 }
 
-bool mark_pairs_find(trace *t, mark_pair_visitor *visit, void *state)
+/* A record among the names has the mark's time as `value`, and whether it is a will as `cpu`. */
+static void sort_by_pair(const trace *t, pool *p, by_name *sorted)
 {
-    pool *p = pool_create(t->job, "distinct names");
-    spool_cursor marks = {.pool = p};
-    dict names = {.pool = p};
+    spool_cursor marks = trace_read(t, p, LANE_MARKS);
     buffer pair = {.pool = p}, scratch = {.pool = p};
-    VEC(waiting_mark) waiting = {0};
-    spool_cursor_open(&marks, &t->spool, LANE_MARKS);
-    for (const record *mark; (mark = spool_cursor_next(&marks));) {
-        const str name = trace_label_name(t, mark->label);
+    uint64_t rank = 0;
+    for (const record *r; (r = spool_cursor_next(&marks));) {
+        const mark m = mark_unpack(r);
+        const str name = trace_label_name(t, m.label);
         const char *will = find_word(name, "will"), *word = will ? will : find_word(name, "did");
-        if (!word ||
-            !write_pair_name(&pair, &scratch, name, (str){word, strlen(will ? "will" : "did")}))
-            continue;
-        const uint32_t id = dict_add_str(&names, buffer_str(&pair));
-        if (id == NO_ID || !VEC_COVER(p, waiting, id))
-            break;
-        waiting_mark *own = &waiting.items[id];
-        if (will && !own->open)
-            own->will = *mark;
-        else if (!will && own->open)
-            visit(state, buffer_str(&pair), &own->will, mark);
-        own->open = will != NULL;
+        if (word &&
+            write_pair_name(&pair, &scratch, name, (str){word, strlen(will ? "will" : "did")}))
+            by_name_add(sorted, buffer_str(&pair), rank++,
+                        with_blob((record){.order = m.offset,
+                                           .cpu = will != NULL,
+                                           .value = m.time,
+                                           .label = m.label.id,
+                                           .thread = m.thread},
+                                  m.label.text));
+    }
+}
+
+bool mark_pairs_find(const trace *t, mark_pair_visitor *visit, void *state)
+{
+    pool *p = pool_create(t->job, "merge buffers");
+    if (!p)
+        return false;
+    by_name sorted;
+    by_name_init(&sorted, p);
+    sort_by_pair(t, p, &sorted);
+    spool_cursor c = {.pool = p};
+    buffer open_pair = {.pool = p};
+    mark will = {0};
+    by_name_open(&sorted, &c);
+    for (const record *r; (r = spool_cursor_next(&c));) {
+        const mark m = {r->value, r->order, r->thread, {r->label, by_name_payload(r)}};
+        const bool is_will = r->cpu, is_open = str_equal(by_name_name(r), buffer_str(&open_pair));
+        if (is_will && !is_open) {
+            will = (mark){m.time, m.offset, m.thread, NO_TEXT};
+            buffer_set(&open_pair, by_name_name(r));
+        } else if (!is_will && is_open) {
+            visit(state, by_name_name(r), &will, &m);
+            open_pair.len = 0;
+        }
     }
     pool_destroy(p);
     return !job_failed(t->job);

@@ -4,10 +4,10 @@
 
 #include "trace/trace.h"
 
-/* `name` is the range that -r takes for all such pairs. */
-typedef void mark_pair_visitor(void *state, str name, const record *will, const record *did);
+/* `name` is the range that -r takes for all such pairs. `will` has no label. */
+typedef void mark_pair_visitor(void *state, str name, const mark *will, const mark *did);
 
-/* Visits the pairs in the order of their ends. */
-bool mark_pairs_find(trace *t, mark_pair_visitor *visit, void *state);
+/* Visits the pairs of each name in order of time. */
+bool mark_pairs_find(const trace *t, mark_pair_visitor *visit, void *state);
 
 #endif

@@ -66,7 +66,10 @@ static uint64_t search(range *r, int64_t wanted, bool by_measure)
     }
     while (high - low > 1) {
         const uint64_t middle = low + (high - low) / 2;
-        *(key_at(r, middle, by_measure) <= wanted ? &low : &high) = middle;
+        if (key_at(r, middle, by_measure) <= wanted)
+            low = middle;
+        else
+            high = middle;
     }
     return r->hint = low;
 }
@@ -89,7 +92,10 @@ range *range_intersect(pool *p, range *a, range *b)
         const stretch x = range_stretch(a, i), y = range_stretch(b, k);
         if (!range_add(both, max64(x.start, y.start), min64(x.end, y.end)))
             return NULL;
-        ++*(x.end <= y.end ? &i : &k);
+        if (x.end <= y.end)
+            i++;
+        else
+            k++;
     }
     return both;
 }

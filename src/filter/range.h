@@ -22,8 +22,8 @@ typedef struct {
 
     /* Look-ups stay close together, so a few pages serve however many stretches there are. */
     stretch (*pages)[RANGE_PAGE];
-    uint64_t page_numbers[RANGE_PAGES]; /* 1 + the number, or 0 */
-    uint64_t hint;
+    uint64_t page_numbers[RANGE_PAGES]; /* of the page in each place, counted from 1; 0 is none */
+    uint64_t hint;                      /* the stretch that the last look-up found */
 } range;
 
 /* Empty. NULL on failure. */

@@ -61,13 +61,16 @@ bool selection_has_any_samples(const selection *s)
     return false;
 }
 
-selection *selection_create(pool *p, trace *t, const selectors *wanted)
+selection *selection_create(pool *p, const trace *t, const selectors *wanted)
 {
     selection *s = POOL_NEW(p, selection);
     bool *chosen = POOL_ARRAY(p, bool, t->threads.count);
-    if (!s || !chosen)
+    stack_table *stacks = POOL_NEW(p, stack_table);
+    if (!s || !chosen || !stacks)
         return NULL;
-    *s = (selection){.pool = p, .trace = t, .selectors = wanted, .chosen = chosen};
+    *stacks = (stack_table){t, p};
+    *s =
+        (selection){.pool = p, .trace = t, .selectors = wanted, .stacks = stacks, .chosen = chosen};
     return selection_choose_threads(s) && filter_categories(s) && selection_prepare_stacks(s)
                ? s
                : NULL;

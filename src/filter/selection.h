@@ -3,7 +3,7 @@
 #define FILTER_SELECTION_H
 
 #include "base/pattern.h"
-#include "trace/trace.h"
+#include "trace/stacks.h"
 
 typedef struct {
     string_list threads, processes;
@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     pool *pool;
-    trace *trace;
+    const trace *trace;
     const selectors *selectors;
+    stack_table *stacks;
 
     bool *chosen; /* by thread */
     size_t chosen_count;
@@ -35,15 +36,15 @@ typedef struct {
     /* Which expressions match a frame, and a slice, of the chosen threads. */
     bool filters_stacks;
     uint8_t frames_match, slices_match;
-    uint8_t *label_matches;
+    uint8_t *label_matches; /* by label, or 0 until it is needed */
     VEC(uint8_t) frame_matches;
-    VEC(filtered_stack) stacks;
+    VEC(filtered_stack) filtered; /* by stack, as far as they are decided */
 } selection;
 
 unsigned selectors_need(const selectors *s);
 
 /* Fails the job, with the nearest names, if a selector matches nothing. */
-selection *selection_create(pool *p, trace *t, const selectors *wanted);
+selection *selection_create(pool *p, const trace *t, const selectors *wanted);
 
 /* Marks, spans and the like come from every thread unless the user chose some. */
 static inline bool selection_has_thread(const selection *s, uint32_t thread, bool widely)
@@ -51,6 +52,7 @@ static inline bool selection_has_thread(const selection *s, uint32_t thread, boo
     return s->chosen[thread] || (widely && !s->by_user);
 }
 
+/* Whether --cat lets a label through. It may be NO_ID. */
 static inline bool selection_passes_label(const selection *s, uint32_t label)
 {
     return !s->label_passes || label == NO_ID || s->label_passes[label];
@@ -72,7 +74,7 @@ bool selectors_pass_event(const selectors *wanted, str name, str categories, buf
 /* stack_filter.c */
 bool selection_prepare_stacks(selection *s);
 bool frame_matches(const trace *t, uint32_t frame, const pattern *p);
-uint8_t selection_match_label(selection *s, uint32_t label);
+uint8_t selection_match_label(selection *s, text_ref label);
 bool selection_hides_frame(selection *s, uint32_t frame);
 filtered_stack selection_filter_stack(selection *s, uint32_t stack);
 

@@ -29,19 +29,19 @@ bool selection_hides_frame(selection *s, uint32_t frame)
 filtered_stack selection_filter_stack(selection *s, uint32_t stack)
 {
     /* Parents come first, so the stacks can be decided in order. */
-    for (uint32_t next = (uint32_t)s->stacks.count; next <= stack; next++) {
+    for (uint32_t next = (uint32_t)s->filtered.count; next <= stack; next++) {
         filtered_stack decided = {ROOT_STACK, 0};
         if (next != ROOT_STACK) {
-            const call_stack *own = &s->trace->stacks.items[next];
+            const call_stack *own = stack_at(s->stacks, next);
             const uint8_t matches = match_frame(s, own->frame);
-            decided = s->stacks.items[own->parent];
+            decided = s->filtered.items[own->parent];
             decided.shown = matches & MATCHES_HIDE ? decided.shown : next;
             decided.matches |= matches;
         }
-        if (!VEC_PUSH(s->pool, s->stacks, decided))
+        if (!VEC_PUSH(s->pool, s->filtered, decided))
             return decided;
     }
-    return s->stacks.items[stack];
+    return s->filtered.items[stack];
 }
 
 uint32_t selection_shown_stack(selection *s, uint32_t stack)
@@ -52,65 +52,81 @@ uint32_t selection_shown_stack(selection *s, uint32_t stack)
     return unfocused || all_hidden || (filtered.matches & MATCHES_IGNORE) ? NO_ID : filtered.shown;
 }
 
-static void survey_stacks(selection *s, const uint32_t *ids, size_t count, nearest *names)
+/* `names` gets every name that is met, or is NULL. */
+static void survey_stacks(selection *s, const id_map *stacks, nearest *names)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (ids[i] <= 1 + ROOT_STACK)
+    for (size_t key = 0; key < stacks->count; key++) {
+        const uint32_t stack = id_map_get(stacks, key);
+        if (stack == NO_ID || stack == ROOT_STACK)
             continue;
-        const uint32_t frame = s->trace->stacks.items[ids[i] - 1].frame;
+        const uint32_t frame = stack_at(s->stacks, stack)->frame;
         const bool is_new = frame >= s->frame_matches.count || !s->frame_matches.items[frame];
         s->frames_match |= match_frame(s, frame);
-        if (is_new && s->selectors->focus && !(s->frames_match & MATCHES_FOCUS))
+        if (is_new && names)
             nearest_offer(names, trace_frame(s->trace, trace_shown_frame(s->trace, frame)).name);
     }
 }
 
-uint8_t selection_match_label(selection *s, uint32_t label)
+static uint8_t match_name(const selectors *wanted, str name)
 {
-    const str name = trace_label_name(s->trace, label);
-    uint8_t *known = &s->label_matches[label];
+    return MATCH_KNOWN | (pattern_matches(wanted->focus, name) ? MATCHES_FOCUS : 0) |
+           (pattern_matches(wanted->ignore, name) ? MATCHES_IGNORE : 0) |
+           (pattern_matches(wanted->hide, name) ? MATCHES_HIDE : 0);
+}
+
+uint8_t selection_match_label(selection *s, text_ref label)
+{
+    if (label.text.len)
+        return match_name(s->selectors, label.text);
+    uint8_t *known = &s->label_matches[label.id];
     if (!*known)
-        *known = MATCH_KNOWN | (pattern_matches(s->selectors->focus, name) ? MATCHES_FOCUS : 0) |
-                 (pattern_matches(s->selectors->ignore, name) ? MATCHES_IGNORE : 0) |
-                 (pattern_matches(s->selectors->hide, name) ? MATCHES_HIDE : 0);
+        *known = match_name(s->selectors, trace_label_name(s->trace, label));
     return *known;
 }
 
-static void survey_slices(selection *s, spool_cursor *slices, nearest *names)
+static void survey_slices(selection *s, uint32_t thread, nearest *names)
 {
-    for (const record *r; (r = spool_cursor_next(slices));) {
-        if (s->label_matches[r->label])
+    spool_cursor slices = trace_read(s->trace, pool_create(s->trace->job, "merge buffers"),
+                                     lane_of(thread, LANE_SLICES));
+    for (const record *r; (r = spool_cursor_next(&slices));) {
+        const text_ref label = slice_unpack(r).label;
+        if (label.text.len == 0 && s->label_matches[label.id])
             continue;
-        s->slices_match |= selection_match_label(s, r->label);
-        if (s->selectors->focus && !((s->slices_match | s->frames_match) & MATCHES_FOCUS))
-            nearest_offer(names, trace_label_name(s->trace, r->label));
+        s->slices_match |= selection_match_label(s, label);
+        if (names)
+            nearest_offer(names, trace_label_name(s->trace, label));
+    }
+    pool_destroy(slices.pool);
+}
+
+/* Finds out which of the expressions match any function, and any slice, of the chosen threads. */
+static void survey(selection *s, nearest *names)
+{
+    const trace *t = s->trace;
+    s->frame_matches.count = 0;
+    s->label_matches = POOL_ARRAY(s->pool, uint8_t, dict_count(&t->labels));
+    for (size_t i = 0; s->label_matches && i < t->thread_order.count; i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        if (s->chosen[thread] && selection_has_samples(s, thread)) {
+            survey_stacks(s, &trace_profile_of(t, thread)->tree->by_small_id, names);
+            survey_stacks(s, &trace_profile_of(t, thread)->tree->by_large_id, names);
+        }
+        if (s->chosen[thread])
+            survey_slices(s, thread, names);
     }
 }
 
 bool selection_prepare_stacks(selection *s)
 {
-    trace *t = s->trace;
     const pattern *focus = s->selectors->focus;
     s->filters_stacks = focus || s->selectors->ignore || s->selectors->hide;
-    if (!s->filters_stacks)
-        return true;
-    nearest names = {.wanted = focus ? pattern_core(focus) : STR("")};
-    spool_cursor slices = {.pool = s->pool};
-    s->label_matches = POOL_ARRAY(s->pool, uint8_t, dict_count(&t->labels));
-    for (size_t i = 0; s->label_matches && i < t->thread_order.count; i++) {
-        const uint32_t thread = t->thread_order.items[i];
-        if (s->chosen[thread] && selection_has_samples(s, thread)) {
-            const call_tree *tree = trace_profile_of(t, thread)->tree;
-            survey_stacks(s, tree->by_small_id.items, tree->by_small_id.count, &names);
-            survey_stacks(s, tree->by_large_id.items, tree->by_large_id.count, &names);
-        }
-        if (s->chosen[thread] &&
-            spool_cursor_open(&slices, &t->spool, lane_of(thread, LANE_SLICES)))
-            survey_slices(s, &slices, &names);
-    }
-    if (focus && !((s->frames_match | s->slices_match) & MATCHES_FOCUS))
-        job_fail(t->job, FAIL_NO_MATCH,
-                 "--focus '%s' matches no function or slice on the chosen threads%s", focus->source,
-                 nearest_phrase(&names));
-    return !job_failed(t->job);
+    if (s->filters_stacks)
+        survey(s, NULL);
+    if (!focus || ((s->frames_match | s->slices_match) & MATCHES_FOCUS))
+        return !job_failed(s->trace->job);
+    nearest names = {.wanted = pattern_core(focus)};
+    survey(s, &names);
+    return job_fail(s->trace->job, FAIL_NO_MATCH,
+                    "--focus '%s' matches no function or slice on the chosen threads%s",
+                    focus->source, nearest_phrase(&names));
 }

@@ -10,6 +10,16 @@ typedef struct {
     bool *allowed; /* by -p */
 } chooser;
 
+/* `best` may be NO_ID, and stays so if the other thread did nothing. */
+static uint32_t busier(const trace *t, uint32_t best, uint32_t other)
+{
+    const recorded_amounts *own = &t->threads.items[other].recorded;
+    return (own->events || own->samples) &&
+                   (best == NO_ID || own->events > t->threads.items[best].recorded.events)
+               ? other
+               : best;
+}
+
 static uint32_t automatic_thread(const chooser *c)
 {
     const trace *t = c->selection->trace;
@@ -21,12 +31,10 @@ static uint32_t automatic_thread(const chooser *c)
         const thread_info *thread = &t->threads.items[id];
         if (!c->allowed[id])
             continue;
-        uint32_t *main = str_is(thread->name, "CrRendererMain")         ? &renderer
-                         : str_is(thread->name, "JavaScriptMainThread") ? &node
-                                                                        : NULL;
-        if (main && (thread->recorded.events || thread->recorded.samples) &&
-            (*main == NO_ID || thread->recorded.events > t->threads.items[*main].recorded.events))
-            *main = id;
+        if (str_is(thread->name, "CrRendererMain"))
+            renderer = busier(t, renderer, id);
+        else if (str_is(thread->name, "JavaScriptMainThread"))
+            node = busier(t, node, id);
         if (thread->recorded.samples >
             (sampled == NO_ID ? 0 : t->threads.items[sampled].recorded.samples))
             sampled = id;

@@ -3,12 +3,11 @@
 static range *time_under_slices(const view *v, pool *p, uint32_t thread, uint8_t match)
 {
     range *under = range_create(p);
-    spool_cursor slices = {.pool = p};
-    if (!under || !spool_cursor_open(&slices, &v->trace->spool, lane_of(thread, LANE_SLICES)))
-        return NULL;
-    for (const record *r; (r = spool_cursor_next(&slices));) {
-        if (selection_match_label(v->selection, r->label) & match)
-            range_add(under, r->time, r->time + r->dur);
+    spool_cursor slices = trace_read(v->trace, p, lane_of(thread, LANE_SLICES));
+    for (const record *r; under && (r = spool_cursor_next(&slices));) {
+        const slice_record s = slice_unpack(r);
+        if (selection_match_label(v->selection, s.label) & match)
+            range_add(under, s.start, s.start + s.dur);
     }
     return under;
 }
@@ -16,7 +15,7 @@ static range *time_under_slices(const view *v, pool *p, uint32_t thread, uint8_t
 static range *time_in_samples(const view *v, pool *p, uint32_t thread, uint8_t match)
 {
     range *inside = range_create(p);
-    sample_cursor *cursor = sample_cursor_create(p, v->trace);
+    sample_cursor *cursor = sample_cursor_create(p, v->selection->stacks);
     if (!inside || !cursor)
         return NULL;
     sample_cursor_open(cursor, thread);
@@ -51,11 +50,11 @@ bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *
     return !job_failed(v->trace->job);
 }
 
-bool view_shows(const view *v, uint32_t thread, uint32_t label, int64_t start, int64_t dur)
+bool view_shows(const view *v, uint32_t thread, text_ref label, int64_t start, int64_t dur)
 {
-    const bool is_hidden = v->selection->selectors->hide && label != NO_ID &&
+    const bool is_hidden = v->selection->selectors->hide && label.id != NO_ID &&
                            (selection_match_label(v->selection, label) & MATCHES_HIDE);
     return !is_hidden && selection_has_thread(v->selection, thread, true) &&
-           selection_passes_label(v->selection, label) &&
+           selection_passes_label(v->selection, label.id) &&
            range_overlaps(v->range, start, start + max64(dur, 0));
 }

@@ -15,7 +15,7 @@ typedef struct {
 } occurrences;
 
 typedef struct {
-    trace *trace;
+    const trace *trace;
     selection *selection;
     source *source; /* to read the text again, if the query has NEED_TEXT */
     range *range;
@@ -24,7 +24,7 @@ typedef struct {
     occurrences occurrences;
 } view;
 
-/* Where the recording starts and ends on the range's clock. */
+/* Where the recording starts and ends on the range's clock; see filter/range.h. */
 static inline int64_t view_start(const view *v)
 {
     return v->range_text ? 0 : range_measure(v->range, v->trace->zero);
@@ -39,14 +39,26 @@ typedef struct {
     int64_t start, end;
     int64_t from, to; /* the same on the range's clock: totals add up to - from */
     bool in_range;    /* lists, counts and maxima take it, whole */
-    uint32_t classes;
-    const record *record;
+    event_class classes;
+    const record *record; /* see slice_of() */
 } slice;
+
+/* All that was stored about it. Only the parts that are then used cost any time. */
+ALWAYS_INLINE slice_record slice_of(const slice *s)
+{
+    return slice_unpack(s->record);
+}
+
+static inline slice_detail detail_of(const slice *s)
+{
+    const slice_record stored = slice_of(s);
+    return slice_record_detail(&stored);
+}
 
 /* CPU time is clipped in proportion. */
 static inline int64_t slice_cpu_in_range(const slice *s)
 {
-    const int64_t cpu = s->record->cpu, inside = s->to - s->from, whole = s->end - s->start;
+    const int64_t cpu = slice_of(s).cpu, inside = s->to - s->from, whole = s->end - s->start;
     return cpu == UNKNOWN || inside == whole ? cpu : scale_by(cpu, inside, whole);
 }
 
@@ -63,9 +75,9 @@ static inline bool sample_counts(const seen_sample *s)
     return s->in_range && s->stack != NO_ID;
 }
 
-static inline stack_kind sample_kind(const trace *t, const seen_sample *s)
+static inline stack_kind sample_kind(const view *v, const seen_sample *s)
 {
-    return (stack_kind)t->stacks.items[s->sample->stack].kind;
+    return stack_at(v->selection->stacks, s->sample->stack)->kind;
 }
 
 /* The stack filters narrow the range thread by thread: slices count only under a slice that --focus
@@ -76,10 +88,10 @@ typedef struct {
 
 bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *out);
 
-/* Whether a mark, span or the like passes -t, -p, --cat, --hide and -r. `label` may be NO_ID. */
-bool view_shows(const view *v, uint32_t thread, uint32_t label, int64_t start, int64_t dur);
+/* Whether a mark, span or the like passes -t, -p, --cat, --hide and -r. `label` may be NO_TEXT. */
+bool view_shows(const view *v, uint32_t thread, text_ref label, int64_t start, int64_t dur);
 
-/* A trait that the replay gives to a slice which reaches past all before it on its thread. */
+/* A class that the replay gives to a slice which reaches past all before it on its thread. */
 #define ADDS_BUSY_TIME (UINT32_C(1) << 31)
 
 #endif

@@ -1,5 +1,6 @@
 #include "format/source_map.h"
 
+#include "base/id_map.h"
 #include "base/sort.h"
 #include "base/url.h"
 #include "base/utf8.h"
@@ -29,13 +30,13 @@ typedef enum {
     KEY_OTHER
 } map_key;
 
-typedef enum { PASS_OUTLINE, PASS_MAPPINGS, PASS_TEXTS } map_pass;
+typedef enum { PASS_SECTIONS, PASS_MAPPINGS, PASS_TEXTS } map_pass;
 
 /* A plain map is one section at the start. */
 typedef struct {
     text_place offset;
-    uint32_t source_root; /* 1 + an id in `found`, or 0 */
-    size_t first, count;  /* its questions */
+    str source_root;
+    size_t first, count; /* its questions */
 } map_section;
 
 typedef struct {
@@ -43,15 +44,15 @@ typedef struct {
     map_pass pass;
     json_tokenizer tokens;
     map_key keys[6]; /* by depth */
-    size_t section;  /* 1 + the one that is open, or 0 */
+    size_t section;  /* how many have begun; the last is the open one */
     int64_t item;    /* in sources or names */
     bool in_mappings, has_mappings, wrong_version, bad_mappings;
 
     VEC(map_section) sections;
     map_question *questions;
     mappings_decoder decoder;
-    dict wanted;                  /* which sources and names the answers chose; see text_key() */
-    VEC(uint32_t) text_of_wanted; /* 1 + an id in `found`, or 0 */
+    dict wanted;           /* which sources and names the answers chose; see text_key() */
+    id_map text_of_wanted; /* ids in `found` */
     dict found;
 
     /* The original source that is being read, and the functions to name from it. */
@@ -59,8 +60,8 @@ typedef struct {
     bool content_is_too_large;
     uint32_t *by_original; /* the questions, in order of section and original place */
     size_t by_original_count, next_by_original;
-    uint32_t *declared_names; /* by question: 1 + an id in `found`, or 0 */
-    uint32_t *section_of;     /* by question */
+    id_map declared_names; /* by question: ids in `found` */
+    uint32_t *section_of;  /* by question */
     buffer scratch;
 } map_reader;
 
@@ -83,7 +84,13 @@ static dict_key text_key(size_t section, map_key list, int64_t index)
 
 static uint32_t keep_token_text(map_reader *r)
 {
-    return 1 + dict_add_str(&r->found, json_text(json_token_text(&r->tokens), &r->scratch));
+    return dict_add_str(&r->found, json_text(json_token_text(&r->tokens), &r->scratch));
+}
+
+/* Empty for NO_ID. */
+static str text_found(const map_reader *r, uint32_t id)
+{
+    return id == NO_ID ? STR("") : dict_str(&r->found, id);
 }
 
 static void take_mappings(map_reader *r, map_section *section, json_token token)
@@ -139,7 +146,7 @@ static void name_functions_in_content(map_reader *r, size_t section)
         reached.column = place.column;
         const str name = name_from_source(content, (size_t)(rest.ptr - content.ptr));
         if (name.len)
-            r->declared_names[question] = 1 + dict_add_str(&r->found, name);
+            id_map_set(&r->declared_names, r->pool, question, dict_add_str(&r->found, name));
     }
 }
 
@@ -168,7 +175,7 @@ static void take_map_token(map_reader *r, size_t index, map_key key, size_t leve
     } else if (level == 0 && key == KEY_VERSION) {
         r->wrong_version |= json_integer(json_token_text(&r->tokens)) != 3;
     } else if (level == 0 && key == KEY_ROOT && token == JSON_STRING && r->pass == PASS_TEXTS) {
-        section->source_root = keep_token_text(r);
+        section->source_root = text_found(r, keep_token_text(r));
     } else if (level == 1 && key == KEY_CONTENTS) {
         r->item = token == JSON_ARRAY ? 0 : r->item + (token == JSON_COMMA);
         if (token == JSON_STRING || token == JSON_PART)
@@ -179,7 +186,7 @@ static void take_map_token(map_reader *r, size_t index, map_key key, size_t leve
                                     ? dict_find(&r->wanted, text_key(index, key, r->item))
                                     : NO_ID;
         if (wanted != NO_ID)
-            r->text_of_wanted.items[wanted] = keep_token_text(r);
+            id_map_set(&r->text_of_wanted, r->pool, wanted, keep_token_text(r));
     }
 }
 
@@ -201,9 +208,11 @@ static void take_token(map_reader *r, json_token token)
     } else if (depth == 4 && r->section && r->keys[3] == KEY_OFFSET && token == JSON_NUMBER &&
                VEC_COVER(r->pool, r->sections, r->section - 1)) {
         text_place *offset = &r->sections.items[r->section - 1].offset;
-        if (r->keys[4] == KEY_LINE || r->keys[4] == KEY_COLUMN)
-            *(r->keys[4] == KEY_LINE ? &offset->line : &offset->column) =
-                max64(0, min64(json_integer(json_token_text(&r->tokens)), INT32_MAX));
+        const int64_t value = max64(0, min64(json_integer(json_token_text(&r->tokens)), INT32_MAX));
+        if (r->keys[4] == KEY_LINE)
+            offset->line = value;
+        else if (r->keys[4] == KEY_COLUMN)
+            offset->column = value;
     }
 }
 
@@ -263,8 +272,7 @@ static bool want_texts(map_reader *r)
                 dict_add(&r->wanted, text_key(i, KEY_NAMES, q->answers[k].name));
         }
     }
-    return !job_failed(pool_job(r->pool)) &&
-           VEC_COVER(r->pool, r->text_of_wanted, dict_count(&r->wanted));
+    return !job_failed(pool_job(r->pool));
 }
 
 /* V8 calls a function without a name of its own "(anonymous)". */
@@ -288,7 +296,7 @@ static bool want_contents(map_reader *r, const script_position *positions, const
 {
     r->by_original = POOL_ARRAY(r->pool, uint32_t, count);
     r->section_of = POOL_ARRAY(r->pool, uint32_t, count);
-    r->declared_names = POOL_ARRAY(r->pool, uint32_t, count);
+
     if (job_failed(pool_job(r->pool)))
         return false;
     for (uint32_t i = 0; i < r->sections.count; i++) {
@@ -306,10 +314,10 @@ static bool want_contents(map_reader *r, const script_position *positions, const
 
 static str found_text(const map_reader *r, size_t section, map_key list, int64_t index)
 {
-    const uint32_t text =
-        index < 0 ? 0
-                  : r->text_of_wanted.items[dict_find(&r->wanted, text_key(section, list, index))];
-    return text ? dict_str(&r->found, text - 1) : STR("");
+    return index < 0
+               ? STR("")
+               : text_found(r, id_map_get(&r->text_of_wanted,
+                                          dict_find(&r->wanted, text_key(section, list, index))));
 }
 
 /* V8 may have put more in front of the name, as in "get size" or "Cart.add". */
@@ -324,7 +332,7 @@ static str original_name(const map_reader *r, size_t section, const map_question
                          const script_position *position)
 {
     const str generated = generated_name(position);
-    const uint32_t declared = r->declared_names[q - r->questions];
+
     if (!position->is_definition)
         return position->generated.name;
     str names[SEGMENTS_KEPT];
@@ -333,8 +341,8 @@ static str original_name(const map_reader *r, size_t section, const map_question
     str name = name_at_place(q, names, generated);
     if (name.len == 0)
         name = name_from_segments(q, names, generated);
-    if (name.len == 0 && declared)
-        name = dict_str(&r->found, declared - 1);
+    if (name.len == 0)
+        name = text_found(r, id_map_get(&r->declared_names, (size_t)(q - r->questions)));
     return name.len && !ends_with_name(generated, name) ? name : position->generated.name;
 }
 
@@ -350,11 +358,10 @@ static void give_answer(map_reader *r, size_t section, const map_question *q,
     const str source = found_text(r, section, KEY_SOURCES, q->answers[0].source);
     if (source.len == 0)
         return;
-    const uint32_t root = r->sections.items[section].source_root;
+    const str root = r->sections.items[section].source_root;
     buffer rooted = {.pool = r->pool};
-    if (root && dict_str(&r->found, root - 1).len && url_origin(source).len == 0)
-        buffer_printf(&rooted, "%s%s", dict_str(&r->found, root - 1).ptr,
-                      str_ends(dict_str(&r->found, root - 1), "/") ? "" : "/");
+    if (root.len && url_origin(source).len == 0)
+        buffer_printf(&rooted, "%s%s", root.ptr, str_ends(root, "/") ? "" : "/");
     r->scratch.len = 0;
     position->mapped = buffer_add_str(&rooted, source) &&
                        url_resolve(&r->scratch, position->generated.url, buffer_str(&rooted));
@@ -379,7 +386,7 @@ static const char *look_up(map_reader *r, map_text text, script_position *positi
         for (size_t k = 0; k < SEGMENTS_KEPT; k++)
             r->questions[i].answers[k] = NO_SEGMENT;
     }
-    if (!read_pass(r, text, PASS_OUTLINE, bytes))
+    if (!read_pass(r, text, PASS_SECTIONS, bytes))
         return "it is not a whole JSON object";
     if (!r->has_mappings || r->wrong_version)
         return "it is not a source map of version 3";

@@ -1,7 +1,7 @@
 /* Source maps, version 3, index maps too.
  *
  * A map is never held. The positions to look up are known first, and the map is streamed past
- * them: once for its outline, once for its mappings, and once for the names and sources that those
+ * them: once for its sections, once for its mappings, and once for the names and sources that those
  * chose. */
 #ifndef FORMAT_SOURCE_MAP_H
 #define FORMAT_SOURCE_MAP_H

@@ -3,6 +3,7 @@
 #include "collect/parallel.h"
 #include "query/idle_flags.h"
 #include "query/range_finder.h"
+#include "resolve/resolve.h"
 
 /* With more, the mapped blocks would take the run past 64 MiB. */
 enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
@@ -107,7 +108,8 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
     return !job_failed(j);
 }
 
-static bool examine(const plan *asked, trace *t, source *from, file_answers *out, pool *passing)
+static bool examine(const plan *asked, const trace *t, source *from, file_answers *out,
+                    pool *passing)
 {
     const options *o = &asked->query->options;
     view v = {.trace = t, .selection = selection_create(passing, t, &o->selectors), .source = from};
@@ -134,7 +136,7 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
                                  (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
                                  (threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
     trace *t = from ? trace_create(&r->job, needs, asked->arg_path, q->options.maps_dir) : NULL;
-    if (!t || !parse_source(t, from, threads))
+    if (!t || !parse_source(t, from, threads) || !trace_resolve(t))
         return false;
     if (t->facts.format == FORMAT_SUMMARY)
         r->summary = t;

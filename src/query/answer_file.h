@@ -66,7 +66,7 @@ static inline const analysis *analysis_used(const question *asked, const file_an
 typedef struct {
     job job;
     file_answers file_answers;
-    trace *summary; /* instead, if the file is one */
+    const trace *summary; /* instead, if the file is one */
 } file_run;
 
 typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;

@@ -11,7 +11,7 @@ enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES };
 
 typedef struct {
     view *view;
-    trace *trace;
+    const trace *trace;
     const range_spec *spec;
     const analysis_options *options;
     pool *pool;
@@ -19,6 +19,9 @@ typedef struct {
     spool_cursor cursor;
     uint64_t found;
     bool found_regions;
+
+    /* Comparing names is slow, so it is done only in a second search, once the first has failed. */
+    bool collects_names;
     bool *offered; /* by label, to `names` */
     nearest names;
 } finder;
@@ -54,14 +57,15 @@ static void add_occurrence(finder *f, int64_t start, int64_t end)
               &(record){.time = start, .dur = end - start, .order = f->found++});
 }
 
-static bool has_name(finder *f, uint32_t label, str name)
+static bool has_name(finder *f, text_ref label, str name)
 {
     const str own = trace_label_name(f->trace, label);
     if (str_equal(own, name))
         return true;
-    if (!f->offered[label])
+    if (f->collects_names && (label.text.len || !f->offered[label.id])) {
         nearest_offer(&f->names, own);
-    f->offered[label] = true;
+        f->offered[label.id] = true;
+    }
     return false;
 }
 
@@ -70,10 +74,11 @@ static bool has_name(finder *f, uint32_t label, str name)
 static void find_samples(finder *f, const pattern *wanted, bool apart,
                          void (*found)(finder *, uint32_t, int64_t, int64_t), uint32_t lane)
 {
-    trace *t = f->trace;
+    const trace *t = f->trace;
     const selectors focused = {.focus = wanted};
-    selection matcher = {.pool = f->pool, .trace = t, .selectors = &focused};
-    sample_cursor *cursor = sample_cursor_create(f->pool, t);
+    stack_table *stacks = f->view->selection->stacks;
+    selection matcher = {.pool = f->pool, .trace = t, .selectors = &focused, .stacks = stacks};
+    sample_cursor *cursor = sample_cursor_create(f->pool, stacks);
     for (size_t i = 0; cursor && i < t->thread_order.count; i++) {
         if (!f->view->selection->chosen[t->thread_order.items[i]])
             continue;
@@ -117,18 +122,23 @@ static void add_point(finder *f, uint32_t lane, int64_t time, int64_t unused)
     spool_add(&f->spool, lane, &(record){.time = time});
 }
 
+static void find_marks(finder *f, str name, uint32_t lane)
+{
+    spool_cursor_open_settled(&f->cursor, &f->trace->spool, LANE_MARKS);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+        const mark m = mark_unpack(r);
+        if (has_name(f, m.label, name))
+            spool_add(&f->spool, lane, &(record){.time = m.time, .order = m.offset});
+    }
+}
+
 static bool find_points(finder *f, const range_end *end, uint32_t lane)
 {
-    trace *t = f->trace;
+    const trace *t = f->trace;
     if (end->kind == END_FUNCTION) {
         find_samples(f, end->function, true, add_point, lane);
     } else if (end->kind == END_NAME) {
-        f->names = (nearest){.wanted = end->name};
-        memset(f->offered, 0, dict_count(&t->labels));
-        spool_cursor_open(&f->cursor, &t->spool, LANE_MARKS);
-        for (const record *mark; (mark = spool_cursor_next(&f->cursor));)
-            if (has_name(f, mark->label, end->name))
-                spool_add(&f->spool, lane, &(record){.time = mark->time, .order = mark->order});
+        find_marks(f, end->name, lane);
     } else {
         const bool never = end->kind == END_OPEN && lane == LANE_OF_ENDS;
         add_point(f, lane, never ? TIME_LIMIT : time_clamp(t->zero + end->time), 0);
@@ -137,6 +147,9 @@ static bool find_points(finder *f, const range_end *end, uint32_t lane)
         return !job_failed(t->job);
     if (end->kind == END_FUNCTION)
         return fail_no_function(f, end->function);
+    f->collects_names = true;
+    f->names = (nearest){.wanted = end->name};
+    find_marks(f, end->name, lane);
     int64_t number;
     return job_fail(t->job, FAIL_NO_MATCH, "-r '%s': no mark is named '%s'%s", f->spec->text,
                     end->name.ptr,
@@ -192,30 +205,42 @@ static void find_rows(finder *f, const analysis *list)
     table_destroy(rows);
 }
 
-static void find_in_lane(finder *f, uint32_t lane, span_kind kind)
+static void find_spans(finder *f, span_kind kind)
 {
-    spool_cursor_open(&f->cursor, &f->trace->spool, lane);
-    for (const record *r; (r = spool_cursor_next(&f->cursor));)
-        if ((lane != LANE_SPANS || r->value == kind) && has_name(f, r->label, f->spec->start.name))
-            add_occurrence(f, r->time, r->time + r->dur);
+    spool_cursor_open_settled(&f->cursor, &f->trace->spool, LANE_SPANS);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+        const span s = span_unpack(r);
+        if (s.kind == kind && has_name(f, s.label, f->spec->start.name))
+            add_occurrence(f, s.start, s.start + s.dur);
+    }
+}
+
+static void find_slices(finder *f, uint32_t thread)
+{
+    spool_cursor_open_settled(&f->cursor, &f->trace->spool, lane_of(thread, LANE_SLICES));
+    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+        const slice_record s = slice_unpack(r);
+        if (has_name(f, s.label, f->spec->start.name))
+            add_occurrence(f, s.start, s.start + s.dur);
+    }
 }
 
 static void find_spans_or_slices(finder *f)
 {
     const trace *t = f->trace;
     for (span_kind kind = SPAN_MEASURE; kind <= SPAN_ASYNC && !f->found; kind++)
-        find_in_lane(f, LANE_SPANS, kind);
+        find_spans(f, kind);
     for (size_t i = 0, spans = f->found; !spans && i < t->thread_order.count; i++)
         if (f->view->selection->chosen[t->thread_order.items[i]])
-            find_in_lane(f, lane_of(t->thread_order.items[i], LANE_SLICES), SPAN_ASYNC);
+            find_slices(f, t->thread_order.items[i]);
 }
 
 static bool fail_no_name(finder *f)
 {
     const str name = f->spec->start.name;
-    spool_cursor_open(&f->cursor, &f->trace->spool, LANE_MARKS);
-    for (const record *mark; (mark = spool_cursor_next(&f->cursor));)
-        if (has_name(f, mark->label, name))
+    spool_cursor_open_settled(&f->cursor, &f->trace->spool, LANE_MARKS);
+    for (const record *r; (r = spool_cursor_next(&f->cursor));)
+        if (has_name(f, mark_unpack(r).label, name))
             return job_fail(
                 f->trace->job, FAIL_NO_MATCH,
                 "-r '%s': that is a mark, which has no length; write %s.. or %s..ANOTHER",
@@ -247,7 +272,11 @@ static bool find_named(finder *f)
     if (list && !f->found)
         return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there are no rows in: list %s",
                         f->spec->text, list->name);
-    return f->found || fail_no_name(f);
+    if (f->found)
+        return true;
+    f->collects_names = true;
+    find_spans_or_slices(f);
+    return fail_no_name(f);
 }
 
 /* A cut lacks the occurrences before its own, so it says where that one is. */
@@ -323,7 +352,7 @@ static bool build_range(finder *f, range *built)
 
 bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_options *options)
 {
-    trace *t = v->trace;
+    const trace *t = v->trace;
     v->range = range_of_everything(p);
     v->range_text = NULL;
     v->end = t->end;

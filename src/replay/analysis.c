@@ -7,7 +7,7 @@ call_frame shown_frame(const analysis_run *run, uint32_t frame)
     return trace_frame(run->trace, trace_shown_frame(run->trace, frame));
 }
 
-call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame)
+call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame)
 {
     return frame != NO_ID && str_is(trace_label_name(run->trace, label), "EvaluateScript")
                ? trace_frame(run->trace, frame)
@@ -16,9 +16,7 @@ call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame)
 
 spool_cursor open_lane(analysis_run *run, shared_lane lane)
 {
-    spool_cursor c = {.pool = run->pool};
-    spool_cursor_open(&c, &run->trace->spool, lane);
-    return c;
+    return trace_read(run->trace, run->pool, lane);
 }
 
 unsigned analysis_needs(const analysis *a, const analysis_options *options)

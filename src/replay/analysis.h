@@ -35,7 +35,7 @@ typedef struct analysis analysis;
 typedef struct analysis_run {
     const analysis *analysis;
     const view *view;
-    trace *trace;
+    const trace *trace;
     const analysis_options *options;
     pool *pool;
     table *out;
@@ -59,6 +59,8 @@ typedef enum {
     HEEDS_GAP = 1 << 3,
 } heeded_flag;
 
+/* How the tables of several files become one. With COMBINE_SUM, one table too may repeat a key, in
+ * ways that depend on --mem, so its rows mean nothing until combine/sum.h has added them up. */
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 
 struct analysis {
@@ -80,8 +82,8 @@ struct analysis {
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
-    uint32_t slice_classes; /* on_slice gets the slices with any of these */
-    bool samples_stand_in;  /* on_samples is only for threads that have no slices */
+    event_class slice_classes; /* on_slice gets the slices with any of these */
+    bool samples_stand_in;     /* on_samples is only for threads that have no slices */
     void (*on_begin)(analysis_run *run);
     void (*on_thread)(analysis_run *run);
     void (*on_slice)(analysis_run *run, const slice *s);
@@ -118,7 +120,7 @@ static inline cell start_cell(const analysis_run *run, int64_t time)
     return cell_number(time - run->trace->zero);
 }
 
-static inline cell label_cell(const analysis_run *run, uint32_t label)
+static inline cell label_cell(const analysis_run *run, text_ref label)
 {
     return cell_text(trace_label_name(run->trace, label));
 }
@@ -128,12 +130,23 @@ call_frame shown_frame(const analysis_run *run, uint32_t frame);
 
 /* The same for the frame of a FunctionCall or EvaluateScript. A script is not where its first line
  * came from, so no source map applies to it. */
-call_frame called_frame(const analysis_run *run, uint32_t label, uint32_t frame);
+call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame);
 
 /* Whether a slice is long enough for a list whose own rule is "over `threshold`". */
 static inline bool passes_threshold(const analysis_run *run, int64_t dur, int64_t threshold)
 {
     return run->options->min == UNKNOWN ? dur > threshold : dur >= run->options->min;
+}
+
+/* Valid until more samples are replayed. */
+static inline const call_stack *stack_in(const analysis_run *run, uint32_t id)
+{
+    return stack_at(run->view->selection->stacks, id);
+}
+
+static inline size_t stacks_so_far(const analysis_run *run)
+{
+    return stack_count(run->view->selection->stacks);
 }
 
 /* A cursor on a shared lane, in the run's pool. */

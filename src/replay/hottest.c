@@ -8,18 +8,17 @@ void hottest_add(hottest *h, pool *p, uint32_t frame, int64_t time)
     h->by_frame.items[frame] = sum_capped(max64(h->by_frame.items[frame], 1), time);
 }
 
-uint32_t sample_function(const trace *t, const seen_sample *s)
+uint32_t sample_function(const view *v, const seen_sample *s)
 {
-    if (s->stack == NO_ID || s->stack == ROOT_STACK || t->stacks.items[s->stack].kind != STACK_CODE)
+    if (s->stack == NO_ID || s->stack == ROOT_STACK)
         return NO_ID;
-    return trace_shown_frame(t, t->stacks.items[s->stack].frame);
+    const call_stack *top = stack_at(v->selection->stacks, s->stack);
+    return top->kind == STACK_CODE ? trace_shown_frame(v->trace, top->frame) : NO_ID;
 }
 
 static bool sorts_before(const trace *t, uint32_t a, uint32_t b)
 {
-    const dict_key x = dict_get(&t->frames, a), y = dict_get(&t->frames, b);
-    const int order = str_equal(x.a, y.a) ? str_compare(x.b, y.b) : str_compare(x.a, y.a);
-    return order ? order < 0 : x.tag < y.tag;
+    return frame_compare(dict_get(&t->frames, a), dict_get(&t->frames, b)) < 0;
 }
 
 uint32_t hottest_take(hottest *h, const trace *t, int64_t *time)

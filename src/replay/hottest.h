@@ -7,14 +7,14 @@
 
 /* All zero is empty. */
 typedef struct {
-    VEC(int64_t) by_frame; /* 1 + the time, or 0 */
+    VEC(int64_t) by_frame; /* the time, counted from 1 so that 0 means not met */
     VEC(uint32_t) met;
 } hottest;
 
 void hottest_add(hottest *h, pool *p, uint32_t frame, int64_t time);
 
 /* The function that a sample counts for, or NO_ID if that is not JavaScript. */
-uint32_t sample_function(const trace *t, const seen_sample *s);
+uint32_t sample_function(const view *v, const seen_sample *s);
 
 /* Empties it. NO_ID if there was nothing. */
 uint32_t hottest_take(hottest *h, const trace *t, int64_t *time);

@@ -7,7 +7,7 @@ typedef VEC(analysis_run *) run_list;
 
 typedef struct {
     const view *view;
-    trace *trace;
+    const trace *trace;
     pool *pool;
     run_list all; /* parts stand before what they are part of */
     spool_cursor slices;
@@ -15,7 +15,7 @@ typedef struct {
 
     /* The thread being replayed. */
     run_list on_thread, on_slices, on_samples;
-    uint32_t wanted_classes;
+    event_class wanted_classes;
     thread_ranges ranges;
     bool has_slices;
     thread_load load, early_load; /* the second is the part before time zero */
@@ -72,7 +72,7 @@ static void pass_samples(replay *r, seen_sample *seen, size_t count, bool from_z
 static void add_sample_load(replay *r, const seen_sample *seen, size_t count, thread_load *load)
 {
     for (const seen_sample *s = seen; !r->has_slices && s < seen + count; s++)
-        if (s->stack != NO_ID && sample_kind(r->trace, s) != STACK_IDLE)
+        if (s->stack != NO_ID && sample_kind(r->view, s) != STACK_IDLE)
             load->busy += s->to - s->from;
 }
 
@@ -155,14 +155,16 @@ static void replay_slices(replay *r)
 {
     selection *chosen = r->view->selection;
     range *within = r->ranges.slices;
-    const uint32_t *classes = r->trace->label_classes;
+    const event_class *classes = r->trace->label_classes;
     const bool filters = filters_labels(chosen);
     for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
-        if (UNLIKELY(filters) && (!selection_passes_label(chosen, rec->label) ||
+        const slice_record stored = slice_unpack(rec);
+        if (UNLIKELY(filters) && (!selection_passes_label(chosen, stored.label.id) ||
                                   (chosen->selectors->hide &&
-                                   (selection_match_label(chosen, rec->label) & MATCHES_HIDE))))
+                                   (selection_match_label(chosen, stored.label) & MATCHES_HIDE))))
             continue;
-        slice s = {rec->time, rec->time + rec->dur, .classes = classes[rec->label], .record = rec};
+        slice s = {stored.start, stored.start + stored.dur, .classes = classes[stored.label.id],
+                   .record = rec};
         s.from = range_measure(within, s.start);
         s.to = range_measure(within, s.end);
         s.classes |= s.to > r->busy_until ? ADDS_BUSY_TIME : 0;
@@ -251,8 +253,9 @@ static void replay_thread(replay *r, uint32_t thread)
         !filters_labels(r->view->selection) &&
         !spool_gave_up(&r->trace->spool, lane_of(thread, LANE_TOP_LEVEL));
     if ((needs & NEED_SLICES) && !job_failed(r->trace->job) &&
-        spool_cursor_open(&r->slices, &r->trace->spool,
-                          lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES)))
+        spool_cursor_open_settled(
+            &r->slices, &r->trace->spool,
+            lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES)))
         replay_slices(r);
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);
@@ -263,11 +266,11 @@ static void replay_thread(replay *r, uint32_t thread)
 bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
                   table *const *tables, size_t count)
 {
-    trace *t = v->trace;
+    const trace *t = v->trace;
     replay r = {
-        .view = v, .trace = t, .pool = pool_create(t->job, "distinct names or open slices")};
+        .view = v, .trace = t, .pool = pool_create(t->job, "call-tree nodes or open slices")};
     r.slices.pool = r.pool;
-    r.samples = sample_cursor_create(r.pool, t);
+    r.samples = sample_cursor_create(r.pool, v->selection->stacks);
     for (size_t i = 0; i < count && !job_failed(t->job); i++)
         start_with_parts(&r, analyses[i], options, tables[i]);
     for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {

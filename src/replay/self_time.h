@@ -1,4 +1,4 @@
-/* Self time: each instant belongs to the open slice that came last. */
+/* Hands out self time: each instant belongs to the slice that started last among those open. */
 #ifndef REPLAY_SELF_TIME_H
 #define REPLAY_SELF_TIME_H
 
@@ -35,13 +35,14 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
     if (n->open.count)
         nest_spend_until(n, s->from, spend, state);
     n->clock = s->from;
-    /* What ends before the new slice does will never be last again. */
+    /* An open slice that ends before the new one overlaps it, and will never get self time again.
+     */
     if (UNLIKELY(n->open.count && VEC_LAST(n->open).end < s->end)) {
         bool is_faulty = false;
         for (; n->open.count && VEC_LAST(n->open).end < s->end; n->open.count--)
             is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->classes & IS_INCLUDE);
-        if (is_faulty && (n->overlaps++ == 0 || s->record->order / 2 < n->first_overlap))
-            n->first_overlap = s->record->order / 2;
+        if (is_faulty && (n->overlaps++ == 0 || slice_of(s).offset < n->first_overlap))
+            n->first_overlap = slice_of(s).offset;
     }
     return n->open.count ? VEC_LAST(n->open).key : NO_ID;
 }
@@ -75,7 +76,8 @@ ALWAYS_INLINE int64_t coverage_add(coverage *c, const slice *s)
     return added;
 }
 
-/* Tells the slices of a series that lie in no other. Start each thread from NOTHING_OPEN. */
+/* Picks out the slices of a series that lie inside no other. Start each thread from NOTHING_OPEN.
+ */
 typedef struct {
     int64_t until;
 } outermost;

@@ -3,7 +3,7 @@
 void stack_times_add(analysis_run *run, const seen_sample *samples, size_t count)
 {
     stack_times *times = run->state;
-    if (!VEC_COVER(run->pool, times->by_stack, run->trace->stacks.count - 1))
+    if (!VEC_COVER(run->pool, times->by_stack, stacks_so_far(run) - 1))
         return;
     for (const seen_sample *s = samples; s < samples + count; s++) {
         if (!sample_counts(s))
@@ -22,18 +22,17 @@ typedef struct {
 static stack_links *link_sampled_stacks(analysis_run *run)
 {
     const stack_times *times = run->state;
-    const call_stack *stacks = run->trace->stacks.items;
     stack_links *links = POOL_ARRAY(run->pool, stack_links, times->by_stack.count + 1);
     for (size_t stack = times->by_stack.count; links && stack-- > 1;) {
         const stack_time own = times->by_stack.items[stack];
         if (own.samples == 0 && own.self == 0 && links[stack].first_child == 0)
             continue;
-        stack_links *parent = &links[stacks[stack].parent];
+        stack_links *parent = &links[stack_in(run, stack)->parent];
         links[stack].total = sum_capped(links[stack].total, own.self);
         links[stack].next_sibling = parent->first_child;
         parent->first_child = (uint32_t)stack;
         parent->total = sum_capped(parent->total, links[stack].total);
-        if (stacks[stack].kind != STACK_IDLE)
+        if (stack_in(run, stack)->kind != STACK_IDLE)
             run->out->whole = sum_capped(run->out->whole, own.self);
     }
     return links;
@@ -42,20 +41,19 @@ static stack_links *link_sampled_stacks(analysis_run *run)
 void stack_times_visit(analysis_run *run, const stack_visitor *visitor)
 {
     const stack_times *times = run->state;
-    const call_stack *stacks = run->trace->stacks.items;
     selection *chosen = run->view->selection;
     stack_links *links = link_sampled_stacks(run);
     size_t depth = 0;
     for (uint32_t at = links ? links[ROOT_STACK].first_child : ROOT_STACK; at != ROOT_STACK;) {
-        if (!selection_hides_frame(chosen, stacks[at].frame))
-            visitor->enter(run, stacks[at].frame, depth++, times->by_stack.items[at],
+        if (!selection_hides_frame(chosen, stack_in(run, at)->frame))
+            visitor->enter(run, stack_in(run, at)->frame, depth++, times->by_stack.items[at],
                            links[at].total);
         uint32_t next = links[at].first_child;
-        for (; !next && at != ROOT_STACK; at = stacks[at].parent) {
-            if (!selection_hides_frame(chosen, stacks[at].frame)) {
+        for (; !next && at != ROOT_STACK; at = stack_in(run, at)->parent) {
+            if (!selection_hides_frame(chosen, stack_in(run, at)->frame)) {
                 depth--;
                 if (visitor->leave)
-                    visitor->leave(run, stacks[at].frame);
+                    visitor->leave(run, stack_in(run, at)->frame);
             }
             next = links[at].next_sibling;
         }

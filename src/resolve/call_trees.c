@@ -1,22 +1,12 @@
 /* Gives each thread its profile, and turns the profiles' nodes into the trace's stacks. */
-#include "collect/profile_notes.h"
+#include "resolve/steps.h"
 
 #define MOST_STACKS ((size_t)1 << 30)
 
 /* In place of a node's stack, while its ancestors are being visited. */
-#define VISITING UINT32_MAX
+#define VISITING (NO_ID - 1)
 
-stack_kind stack_kind_named(str name)
-{
-    if (name.ptr[0] != '(')
-        return STACK_CODE;
-    return str_is(name, IDLE_NAME)      ? STACK_IDLE
-           : str_is(name, PROGRAM_NAME) ? STACK_PROGRAM
-           : str_is(name, GC_NAME)      ? STACK_GC
-                                        : STACK_CODE;
-}
-
-uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame)
+uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame)
 {
     const uint32_t index = (uint32_t)t->stacks.count;
     if (index == MOST_STACKS)
@@ -24,90 +14,87 @@ uint32_t trace_add_stack(trace *t, uint32_t parent, uint32_t frame)
     if (frame == NO_ID || index == MOST_STACKS)
         return NO_ID;
     const call_stack added = {parent, frame,
-                              parent == ROOT_STACK ? index : t->stacks.items[parent].outermost, 0,
+                              parent == ROOT_STACK ? index : t->stacks.items[parent].outermost,
                               stack_kind_named(dict_str(&t->frames, frame))};
     return VEC_PUSH(t->tree_pool, t->stacks, added) ? index : NO_ID;
 }
 
 static uint32_t frame_of_node(trace *t, const tree_node *node)
 {
-    const uint32_t place = node->location && node->location <= t->locations.count
-                               ? t->locations.items[node->location - 1]
-                               : 0;
-    if (!place)
+    const uint32_t place = id_map_get(&t->locations, node->location);
+    if (place == NO_ID)
         return node->frame;
-    call_frame original = trace_frame(t, place - 1);
+    call_frame original = trace_frame(t, place);
     original.name = trace_frame(t, node->frame).name;
-    return dict_add(&t->frames, frame_key(&original));
+    const uint32_t frame = dict_add(&t->frames, trace_frame_key(original));
+    return trace_note_frame_use(t, frame, FRAME_DEFINES_FUNCTION) ? frame : NO_ID;
 }
 
 typedef struct {
     trace *trace;
     call_tree *tree;
-    uint32_t *stack_of; /* by node: 1 + its stack, or 0 */
+    id_map stack_of; /* by node */
     VEC(uint32_t) path;
 } tree_builder;
 
-static bool is_defined(const call_tree *tree, uint32_t index_plus_one)
+static bool is_defined(const call_tree *tree, uint32_t index)
 {
-    return index_plus_one && tree->nodes.items[index_plus_one - 1].frame != NO_ID;
+    return index != NO_ID && tree->nodes.items[index].frame != NO_ID;
 }
 
 /* Climbs to a node that has its stack, and makes the missing ones on the way back down. */
-static bool build_path(tree_builder *b, uint32_t index)
+static bool build_path(tree_builder *b, uint32_t at)
 {
     trace *t = b->trace;
-    uint32_t at = index + 1;
-    for (; is_defined(b->tree, at) && !b->stack_of[at - 1];
-         at = b->tree->nodes.items[at - 1].parent) {
-        b->stack_of[at - 1] = VISITING;
-        if (!VEC_PUSH(t->tree_pool, b->path, at - 1))
+    const tree_node *nodes = b->tree->nodes.items;
+    for (; is_defined(b->tree, at) && id_map_get(&b->stack_of, at) == NO_ID;
+         at = nodes[at].parent) {
+        id_map_set(&b->stack_of, t->tree_pool, at, VISITING);
+        if (!VEC_PUSH(t->tree_pool, b->path, at))
             return false;
     }
-    if (is_defined(b->tree, at) && b->stack_of[at - 1] == VISITING)
+    uint32_t stack = is_defined(b->tree, at) ? id_map_get(&b->stack_of, at) : ROOT_STACK;
+    if (stack == VISITING)
         return job_fail(t->job, FAIL_DAMAGED,
                         "the profile's nodes form a cycle, through the function %.100s",
-                        dict_str(&t->frames, b->tree->nodes.items[at - 1].frame).ptr);
-    for (uint32_t stack = is_defined(b->tree, at) ? b->stack_of[at - 1] - 1 : ROOT_STACK;
-         b->path.count;) {
-        const uint32_t next = b->path.items[--b->path.count];
-        const tree_node *node = &b->tree->nodes.items[next];
-        if (stack != ROOT_STACK || !str_is(dict_str(&t->frames, node->frame), ROOT_NAME))
-            stack = trace_add_stack(t, stack, frame_of_node(t, node));
-        if (stack == NO_ID)
+                        dict_str(&t->frames, nodes[at].frame).ptr);
+    while (b->path.count) {
+        at = b->path.items[--b->path.count];
+        if (stack != ROOT_STACK || !str_is(dict_str(&t->frames, nodes[at].frame), ROOT_NAME))
+            stack = add_stack(t, stack, frame_of_node(t, &nodes[at]));
+        if (id_map_set(&b->stack_of, t->tree_pool, at, stack) == NO_ID)
             return false;
-        b->stack_of[next] = stack + 1;
         const stack_kind kind = t->stacks.items[stack].kind;
         b->tree->has_states |= kind == STACK_IDLE || kind == STACK_PROGRAM;
     }
     return true;
 }
 
-static void point_at_stacks(uint32_t *ids, size_t count, const uint32_t *stack_of)
+static void point_at_stacks(const tree_builder *b, id_map *nodes)
 {
-    for (size_t i = 0; i < count; i++)
-        ids[i] = ids[i] ? stack_of[ids[i] - 1] : 0;
+    for (size_t key = 0; key < nodes->count; key++)
+        id_map_set(nodes, b->trace->tree_pool, key,
+                   id_map_get(&b->stack_of, id_map_get(nodes, key)));
 }
 
 static bool build_tree(trace *t, call_tree *tree, bool keep_hits)
 {
-    tree_builder b = {t, tree, POOL_ARRAY(t->tree_pool, uint32_t, tree->nodes.count), {0}};
-    if (!b.stack_of || !VEC_RESERVE(t->tree_pool, t->stacks,
-                                    t->stacks.count + tree->nodes.count + tree->nodes.count / 16))
+    tree_builder b = {t, tree};
+    if (!VEC_COVER(t->tree_pool, b.stack_of, tree->nodes.count) ||
+        !VEC_RESERVE(t->tree_pool, t->stacks, t->stacks.count + tree->nodes.count + 1))
         return false;
     for (uint32_t i = 0; i < tree->nodes.count; i++) {
-        if (!b.stack_of[i] && !build_path(&b, i))
-            return false;
         const uint32_t hits = tree->nodes.items[i].hits;
-        if (keep_hits && hits &&
-            !VEC_PUSH(t->tree_pool, tree->hits, (line_ticks){b.stack_of[i] - 1, 0, hits}))
+        if (!build_path(&b, i) || (keep_hits && hits &&
+                                   !VEC_PUSH(t->tree_pool, tree->hits,
+                                             (line_ticks){id_map_get(&b.stack_of, i), 0, hits})))
             return false;
     }
-    point_at_stacks(tree->by_small_id.items, tree->by_small_id.count, b.stack_of);
-    point_at_stacks(tree->by_large_id.items, tree->by_large_id.count, b.stack_of);
+    point_at_stacks(&b, &tree->by_small_id);
+    point_at_stacks(&b, &tree->by_large_id);
     for (size_t i = 0; i < tree->ticks.count; i++)
-        tree->ticks.items[i].node = b.stack_of[tree->ticks.items[i].node] - 1;
-    pool_free(t->tree_pool, b.stack_of);
+        tree->ticks.items[i].node = id_map_get(&b.stack_of, tree->ticks.items[i].node);
+    pool_free(t->tree_pool, b.stack_of.items);
     pool_free(t->tree_pool, b.path.items);
     pool_free(t->tree_pool, tree->nodes.items);
     memset(&tree->nodes, 0, sizeof tree->nodes);
@@ -173,12 +160,14 @@ static bool finish_profile(trace *t, profile *p, thread_info *thread)
     return true;
 }
 
-bool trace_build_profiles(trace *t)
+bool resolve_call_trees(trace *t)
 {
     const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
-    const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR(ROOT_NAME)), ROOT_STACK, 0,
+    const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR(ROOT_NAME)), ROOT_STACK,
                              STACK_CODE};
     if (root.frame == NO_ID || !VEC_PUSH(t->tree_pool, t->stacks, root) ||
+        (t->unknown_stack =
+             add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(UNKNOWN_NAME)))) == NO_ID ||
         (is_profile && !adopt_document_profile(t)) ||
         !VEC_COVER(t->pool, t->threads, dict_count(&t->thread_ids)))
         return false;
@@ -192,7 +181,8 @@ bool trace_build_profiles(trace *t)
     }
     for (uint32_t thread = 0; thread < t->threads.count; thread++)
         if (trace_profile_of(t, thread) &&
-            !finish_profile(t, trace_profile_of(t, thread), &t->threads.items[thread]))
+            !finish_profile(t, &t->profiles.items[t->threads.items[thread].profile],
+                            &t->threads.items[thread]))
             return false;
     if (is_profile && t->samples == 0)
         warning_add(&t->job->warnings, WARN_NO_SAMPLES, NO_OFFSET);

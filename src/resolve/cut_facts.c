@@ -1,5 +1,6 @@
 #include "resolve/cut_facts.h"
 
+#include "resolve/steps.h"
 #include "json/lookup.h"
 
 const cut_word cut_class_words[] = {{"tasks", IS_TASK},
@@ -40,7 +41,7 @@ static int64_t time_at(json_lookup *json, json_node object, const char *key)
     return json_scaled(json, json_get(json, object, key), 3);
 }
 
-bool trace_read_cut_facts(trace *t)
+bool resolve_cut_facts(trace *t)
 {
     cut_facts *cut = &t->cut;
     if (cut->json.len == 0)

@@ -1,5 +1,5 @@
 /* One press of a button makes several events that all end with the same frame. Those are merged. */
-#include "trace/trace.h"
+#include "resolve/steps.h"
 
 typedef enum { INPUT_POINTER, INPUT_KEYBOARD, INPUT_OTHER } input_kind;
 
@@ -17,84 +17,76 @@ static input_kind kind_of(str type)
     return INPUT_OTHER;
 }
 
-static interaction_timing timing_of(const record *r)
+/* Parts sort by their end and then by their kind, and carry their start in `cpu`. */
+static record part_pack(const trace *t, const span *part)
 {
-    interaction_timing timing;
-    memcpy(&timing, r->blob, sizeof timing);
-    return timing;
+    record r = span_pack(part);
+    r.time = part->start + part->dur;
+    r.dur = kind_of(dict_str(&t->texts, (uint32_t)part->timing.type));
+    r.cpu = part->start;
+    return r;
 }
 
-/* Sorts the interactions by their end and kind. */
-static bool group_parts(trace *t, spool_cursor *c)
+static span part_unpack(const record *r)
 {
-    if (!spool_cursor_open(c, &t->spool, LANE_SPANS))
-        return false;
-    for (const record *span; (span = spool_cursor_next(c));) {
-        if (span->blob_len == 0)
-            continue;
-        record part = *span;
-        part.time = span->time + span->dur;
-        part.dur = kind_of(dict_str(&t->texts, (uint32_t)timing_of(span).type));
-        part.value = span->time;
-        if (!spool_add(&t->spool, LANE_INTERACTION_PARTS, &part))
-            return false;
-    }
-    return true;
+    span part = span_unpack(r);
+    part.start = r->cpu;
+    part.dur = r->time - part.start;
+    return part;
+}
+
+static int64_t processing_time(const span *part)
+{
+    return part->timing.processing_end - part->timing.processing_start;
 }
 
 typedef struct {
-    record leader; /* the earliest; then the one with the longest processing */
-    int64_t leader_processing;
-    interaction_timing timing;
-    bool open;
-} merged_input;
+    span leader; /* the earliest part; of several, the one with the longest processing */
+    int64_t processing_start, processing_end;
+} merged_parts;
 
-static void merge_part(merged_input *m, const record *part)
+static void merge_part(merged_parts *m, const span *part)
 {
-    const interaction_timing timing = timing_of(part);
-    const int64_t processing = timing.processing_end - timing.processing_start;
-    if (!m->open)
-        m->timing = timing;
-    if (!m->open || part->value < m->leader.value ||
-        (part->value == m->leader.value && processing > m->leader_processing)) {
+    const int64_t start = part->timing.processing_start;
+    if (part->start < m->leader.start ||
+        (part->start == m->leader.start && processing_time(part) > processing_time(&m->leader)))
         m->leader = *part;
-        m->leader_processing = processing;
-        m->timing.type = timing.type;
-    }
-    if (timing.processing_start != UNKNOWN &&
-        (m->timing.processing_start == UNKNOWN ||
-         timing.processing_start < m->timing.processing_start))
-        m->timing.processing_start = timing.processing_start;
-    m->timing.processing_end = max64(m->timing.processing_end, timing.processing_end);
-    m->open = true;
+    if (start != UNKNOWN && (m->processing_start == UNKNOWN || start < m->processing_start))
+        m->processing_start = start;
+    m->processing_end = max64(m->processing_end, part->timing.processing_end);
 }
 
-static bool add_input(trace *t, merged_input *m)
+static void merge_sorted_parts(trace *t, spool_cursor *parts)
 {
-    record input = m->leader;
-    input.time = m->leader.value;
-    input.dur = m->leader.time - input.time;
-    input.blob = (const char *)&m->timing;
-    m->open = false;
-    return spool_add(&t->spool, LANE_INTERACTIONS, &input);
+    for (const record *r = spool_cursor_next(parts); r;) {
+        const record first = *r;
+        merged_parts m = {part_unpack(r), UNKNOWN, UNKNOWN};
+        for (; r && r->time == first.time && r->dur == first.dur; r = spool_cursor_next(parts)) {
+            const span part = part_unpack(r);
+            merge_part(&m, &part);
+        }
+        m.leader.timing.processing_start = m.processing_start;
+        m.leader.timing.processing_end = m.processing_end;
+        add_to_lane(t, LANE_INTERACTIONS, span_pack(&m.leader));
+    }
 }
 
-bool trace_merge_interactions(trace *t)
+bool resolve_interactions(trace *t)
 {
     if (!(t->needs & NEED_INTERACTIONS))
         return true;
-    spool_cursor c = {.pool = pool_create(t->job, "merge buffers")};
-    merged_input m = {0};
-    bool ok =
-        c.pool && group_parts(t, &c) && spool_cursor_open(&c, &t->spool, LANE_INTERACTION_PARTS);
-    while (ok) {
-        const record *part = spool_cursor_next(&c);
-        if (m.open && (!part || part->time != m.leader.time || part->dur != m.leader.dur))
-            ok = add_input(t, &m);
-        if (!part)
-            break;
-        merge_part(&m, part);
+    spool_cursor c = open_lane_to_resolve(t, LANE_SPANS, "merge buffers");
+    spool parts;
+    spool_init(&parts, c.pool, t->job->resources->tuning.table_bytes);
+    for (const record *r; (r = spool_cursor_next(&c));) {
+        const span s = span_unpack(r);
+        if (!s.is_interaction)
+            continue;
+        const record part = part_pack(t, &s);
+        spool_add(&parts, 0, &part);
     }
+    if (spool_cursor_open(&c, &parts, 0))
+        merge_sorted_parts(t, &c);
     pool_destroy(c.pool);
-    return ok;
+    return !job_failed(t->job);
 }

@@ -48,11 +48,13 @@ open_half *open_halves_push(open_halves *o, const record *begin, uint64_t name)
     const uint32_t index = o->first_free ? o->first_free : (uint32_t)max_size(o->halves.count, 1);
     if (!VEC_COVER(o->pool, o->halves, index) || (o->count == o->bucket_count && !grow_buckets(o)))
         return NULL;
+    const char *blob = begin->blob_len ? pool_copy(o->pool, record_blob(begin)) : empty_padded;
+    if (!blob)
+        return NULL;
     open_half *half = &o->halves.items[index];
     o->first_free = half->links[AMONG_ALL].older;
-    *half = (open_half){.begin = *begin, .detail = NO_DETAIL, .name = name};
-    if (begin->blob_len)
-        memcpy(&half->detail, begin->blob, min_size(begin->blob_len, sizeof half->detail));
+    *half = (open_half){.begin = *begin, .name = name};
+    half->begin.blob = blob;
     for (open_list list = AMONG_ALL; list < OPEN_LISTS; list++)
         link_as_newest(o, list, index);
     o->count++;
@@ -95,4 +97,6 @@ void open_halves_remove(open_halves *o, open_half *half)
     half->links[AMONG_ALL].older = o->first_free;
     o->first_free = (uint32_t)(half - o->halves.items);
     o->count--;
+    if (half->begin.blob_len)
+        pool_free(o->pool, (char *)half->begin.blob);
 }

@@ -2,7 +2,8 @@
 #ifndef RESOLVE_OPEN_HALVES_H
 #define RESOLVE_OPEN_HALVES_H
 
-#include "trace/trace.h"
+#include "base/vec.h"
+#include "spool/record.h"
 
 typedef enum { AMONG_ALL, AMONG_NAMESAKES, OPEN_LISTS } open_list;
 
@@ -12,11 +13,7 @@ typedef struct {
 } open_links;
 
 typedef struct {
-    record begin; /* without its blob, which is copied below */
-    union {
-        slice_detail detail;
-        interaction_timing timing;
-    };
+    record begin;  /* with a copy of its blob */
     uint64_t name; /* a hash */
     open_links links[OPEN_LISTS];
 } open_half;

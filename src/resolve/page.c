@@ -1,12 +1,12 @@
 /* Finds the page that was recorded: its frame, processes, main thread and loads.
  */
-#include "trace/trace.h"
+#include "resolve/steps.h"
 #include "json/lookup.h"
 
 typedef struct {
     trace *trace;
     json_lookup args;
-    buffer main_frame, pending_url, scratch;
+    buffer main_frame, pending_url;
     int64_t started_at;
 } page_finder;
 
@@ -52,13 +52,13 @@ static bool claims_to_be_main(json_lookup *args, json_node frame)
     return !json_has(args, frame, "parent") && json_str_at(args, frame, "url").len;
 }
 
-static void read_start(page_finder *f, const record *fact, json_node data)
+static void read_start(page_finder *f, const page_event *e, json_node data)
 {
     json_lookup *args = &f->args;
-    const bool in_browser = fact->label == ROLE_STARTED_IN_BROWSER;
-    const str own_pid = trace_pid(f->trace, fact->thread);
+    const bool in_browser = e->role == ROLE_STARTED_IN_BROWSER;
+    const str own_pid = trace_pid(f->trace, e->thread);
     if (in_browser && f->started_at == UNKNOWN)
-        f->started_at = fact->time;
+        f->started_at = e->time;
     if (!in_browser && trace_saw(f->trace, ROLE_STARTED_IN_BROWSER))
         return;
     if (!in_browser && f->main_frame.len == 0) {
@@ -74,47 +74,48 @@ static void read_start(page_finder *f, const record *fact, json_node data)
     }
 }
 
-static void read_identity(page_finder *f, const record *fact, json_node root)
+static void read_identity(page_finder *f, const page_event *e, json_node root)
 {
-    if (fact->label == ROLE_STARTED_IN_BROWSER || fact->label == ROLE_STARTED_IN_PAGE)
-        read_start(f, fact, json_get(&f->args, root, "data"));
+    if (e->role == ROLE_STARTED_IN_BROWSER || e->role == ROLE_STARTED_IN_PAGE)
+        read_start(f, e, json_get(&f->args, root, "data"));
 }
 
 /* Without a tracing-started event, the first frame that says it is the outermost. */
-static void read_fallback_identity(page_finder *f, const record *fact, json_node root)
+static void read_fallback_identity(page_finder *f, const page_event *e, json_node root)
 {
     json_lookup *args = &f->args;
     const json_node data = json_get(args, root, "data");
-    if (f->main_frame.len || fact->label != ROLE_NAVIGATION ||
+    if (f->main_frame.len || e->role != ROLE_NAVIGATION ||
         !json_true_at(args, data, "isLoadingMainFrame") ||
         is_blank(json_str_at(args, data, "documentLoaderURL")))
         return;
     buffer_set(&f->main_frame, json_str_at(args, root, "frame"));
 }
 
-static void end_shift_window(page_finder *f, const record *navigation)
+static void end_shift_window(page_finder *f, const page_event *navigation)
 {
     if (f->trace->needs & NEED_PAGE_METRICS)
-        spool_add(&f->trace->spool, LANE_SHIFTS,
-                  &(record){.time = navigation->time, .order = navigation->order});
+        add_to_lane(f->trace, LANE_SHIFTS,
+                    layout_shift_pack(&(layout_shift){navigation->time, navigation->offset,
+                                                      .is_navigation = true}));
 }
 
 /* A page can still paint after the next navigation has started, so the parts go by their id. */
-static void add_load_part(page_finder *f, const record *fact, json_node root, str url)
+static void add_load_part(page_finder *f, const page_event *e, json_node root, str url)
 {
     const dict_key id = {.a = json_str_at(&f->args, root, "data.navigationId")};
-    record part = grouped_record(hash_key(f->trace->job->resources->hash_seed, id), fact->time);
-    part.order = fact->order;
-    part.label = fact->label;
-    part.thread = fact->thread;
-    part.value = max64(0, json_int_at(&f->args, root, "data.candidateIndex"));
-    part.blob = url.ptr;
-    part.blob_len = (uint32_t)url.len;
+    const load_part part = {hash_key(f->trace->job->resources->hash_seed, id),
+                            e->time,
+                            max64(0, json_int_at(&f->args, root, "data.candidateIndex")),
+                            e->offset,
+                            e->thread,
+                            e->role,
+                            url};
     if (f->trace->needs & NEED_PAGE_METRICS)
-        spool_add(&f->trace->spool, LANE_LOAD_PARTS, &part);
+        add_to_lane(f->trace, LANE_LOAD_PARTS, load_part_pack(&part));
 }
 
-static void read_navigation(page_finder *f, const record *fact, json_node root)
+static void read_navigation(page_finder *f, const page_event *e, json_node root)
 {
     json_lookup *args = &f->args;
     const bool has_url = json_has(args, root, "data.documentLoaderURL");
@@ -122,87 +123,59 @@ static void read_navigation(page_finder *f, const record *fact, json_node root)
     if (!is_main_frame(f, root) || (has_url && url.len == 0))
         return;
     if (!trace_saw(f->trace, ROLE_STARTED_IN_BROWSER) && !trace_saw(f->trace, ROLE_STARTED_IN_PAGE))
-        place_frame(f, trace_pid(f->trace, fact->thread), url, true);
-    add_load_part(f, fact, root, url);
-    end_shift_window(f, fact);
+        place_frame(f, trace_pid(f->trace, e->thread), url, true);
+    add_load_part(f, e, root, url);
+    end_shift_window(f, e);
 }
 
-static void join_loads(page_finder *f)
-{
-    spool_cursor parts = {.pool = f->args.pool};
-    spool_cursor_open(&parts, &f->trace->spool, LANE_LOAD_PARTS);
-    for (const record *part = spool_cursor_next(&parts); part;) {
-        const record navigation = *part;
-        load_paints paints = {{UNKNOWN, 0}, {UNKNOWN, 0}};
-        int64_t best_candidate = 0;
-        f->scratch.len = 0;
-        if (!buffer_add(&f->scratch, &paints, sizeof paints) ||
-            !buffer_add_str(&f->scratch, record_blob(part)))
-            return;
-        while ((part = spool_cursor_next(&parts)) && part->time == navigation.time &&
-               part->label != ROLE_NAVIGATION) {
-            const paint own = {grouped_time(part), part->order};
-            if (part->label == ROLE_FIRST_PAINT && paints.first.time == UNKNOWN) {
-                paints.first = own;
-            } else if (part->label == ROLE_LARGEST_PAINT && part->value >= best_candidate) {
-                paints.largest = own;
-                best_candidate = part->value;
-            }
-        }
-        memcpy(f->scratch.bytes, &paints, sizeof paints);
-        if (navigation.label == ROLE_NAVIGATION)
-            spool_add(&f->trace->spool, LANE_LOADS,
-                      &(record){.time = grouped_time(&navigation),
-                                .order = navigation.order,
-                                .thread = navigation.thread,
-                                .blob = f->scratch.bytes,
-                                .blob_len = (uint32_t)f->scratch.len});
-    }
-}
-
-static void read_history(page_finder *f, const record *fact, json_node root)
+static void read_history(page_finder *f, const page_event *e, json_node root)
 {
     trace *t = f->trace;
     json_lookup *args = &f->args;
     const json_node data = json_get(args, root, "data");
     const str url = json_str_at(args, data, "url"), pid = json_str_at(args, data, "processId");
     const bool is_main = is_main_frame(f, data);
-    if (fact->label == ROLE_FRAME_COMMITTED) {
+    if (e->role == ROLE_FRAME_COMMITTED) {
         /* With only a pseudo id, the process is named when it is ready. */
         place_frame(f, pid, url, is_main);
         if (is_main)
             buffer_set(&f->pending_url, url);
-    } else if (fact->label == ROLE_PROCESS_READY && is_main) {
+    } else if (e->role == ROLE_PROCESS_READY && is_main) {
         place_frame(f, pid, buffer_str(&f->pending_url), true);
-    } else if (fact->label == ROLE_COMMIT_LOAD) {
-        place_frame(f, trace_pid(t, fact->thread), url, is_main);
-    } else if (fact->label == ROLE_WORKER) {
-        const dict_key key = {trace_pid(t, fact->thread), json_str_at(args, data, "workerThreadId"),
+    } else if (e->role == ROLE_COMMIT_LOAD) {
+        place_frame(f, trace_pid(t, e->thread), url, is_main);
+    } else if (e->role == ROLE_WORKER) {
+        const dict_key key = {trace_pid(t, e->thread), json_str_at(args, data, "workerThreadId"),
                               0};
         const uint32_t worker = dict_find(&t->thread_ids, key);
         if (worker != NO_ID)
             t->threads.items[worker].url = kept(f, url);
-    } else if (fact->label == ROLE_NAVIGATION) {
-        read_navigation(f, fact, root);
-    } else if (fact->label == ROLE_FIRST_PAINT || fact->label == ROLE_LARGEST_PAINT) {
+    } else if (e->role == ROLE_NAVIGATION) {
+        read_navigation(f, e, root);
+    } else if (e->role == ROLE_FIRST_PAINT || e->role == ROLE_LARGEST_PAINT) {
         if (is_main_frame(f, root))
-            add_load_part(f, fact, root, STR(""));
-    } else if (fact->label == ROLE_SOFT_NAVIGATION) {
+            add_load_part(f, e, root, STR(""));
+    } else if (e->role == ROLE_SOFT_NAVIGATION) {
         if (is_main_frame(f, root) || !json_has(args, root, "frame"))
-            end_shift_window(f, fact);
-    } else if (fact->label == ROLE_LAYER_TREE && is_main) {
+            end_shift_window(f, e);
+    } else if (e->role == ROLE_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
+        t->compiled = kept(f, json_str_at(args, root, "detail"));
+    } else if (e->role == ROLE_LAYER_TREE && is_main) {
         (void)VEC_PUSH(t->pool, t->page.layer_trees,
-                       (layer_tree){t->threads.items[fact->thread].process,
+                       (layer_tree){t->threads.items[e->thread].process,
                                     json_int_at(args, data, "layerTreeId")});
     }
 }
 
-static void read_page_events(page_finder *f, void (*read)(page_finder *, const record *, json_node))
+static void read_page_events(page_finder *f,
+                             void (*read)(page_finder *, const page_event *, json_node))
 {
-    spool_cursor facts = {.pool = f->args.pool};
-    spool_cursor_open(&facts, &f->trace->spool, LANE_PAGE_EVENTS);
-    for (const record *fact; (fact = spool_cursor_next(&facts));)
-        read(f, fact, json_lookup_parse(&f->args, record_blob(fact)));
+    spool_cursor events = open_lane_to_resolve(f->trace, LANE_PAGE_EVENTS, "merge buffers");
+    for (const record *r; (r = spool_cursor_next(&events));) {
+        const page_event e = page_event_unpack(r);
+        read(f, &e, json_lookup_parse(&f->args, e.args));
+    }
+    pool_destroy(events.pool);
 }
 
 /* Lower is better; NOT_A_PAGE_THREAD is never chosen. */
@@ -247,18 +220,18 @@ static void choose_main_thread(trace *t)
     }
 }
 
-bool trace_find_page(trace *t, int64_t *started_at)
+bool resolve_page(trace *t, int64_t *started_at)
 {
-    pool *p = pool_create(t->job, "facts about the page");
+    pool *p = pool_create(t->job, "events of the page");
     if (!p)
         return false;
-    page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN};
+    page_finder f = {t, {.pool = p}, {.pool = p}, {.pool = p}, UNKNOWN};
     t->page = (page_info){.main_thread = NO_ID};
     read_page_events(&f, read_identity);
     if (f.main_frame.len == 0)
         read_page_events(&f, read_fallback_identity);
     read_page_events(&f, read_history);
-    join_loads(&f);
+
     choose_main_thread(t);
     *started_at = f.started_at;
     pool_destroy(p);

@@ -1,74 +1,56 @@
 /* Joins the events of each network request, which come from several processes. */
-#include "trace/trace.h"
+#include "resolve/steps.h"
 
 typedef struct {
-    int64_t key, planned, sent, finished, status, bytes;
-    uint64_t order;
-    uint32_t thread, label;
+    request request;
+    int64_t planned, sent, finished; /* the first of the first two, or UNKNOWN */
     buffer url;
-} request;
+} joined_parts;
 
-static void start_request(request *r, int64_t key)
+static void add_part(joined_parts *j, const request_part *part)
 {
-    *r = (request){key, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, 0, 0, 0, r->url};
-}
-
-static bool add_part(request *r, const record *part)
-{
-    const int64_t time = grouped_time(part);
-    if (part->cpu == ROLE_REQUEST_PLANNED && r->planned == UNKNOWN) {
-        r->planned = time;
-    } else if (part->cpu == ROLE_RESPONSE) {
-        r->status = part->value;
-    } else if (part->cpu == ROLE_REQUEST_FINISHED) {
-        r->finished = time;
-        r->bytes = part->value;
-    } else if (part->cpu == ROLE_REQUEST_SENT) {
-        if (r->sent == UNKNOWN) {
-            r->sent = time;
-            r->order = part->order;
-            r->thread = part->thread;
-            r->label = part->label;
+    if (part->role == ROLE_REQUEST_PLANNED && j->planned == UNKNOWN) {
+        j->planned = part->time;
+    } else if (part->role == ROLE_RESPONSE) {
+        j->request.status = part->amount;
+    } else if (part->role == ROLE_REQUEST_FINISHED) {
+        j->finished = part->time;
+        j->request.bytes = part->amount;
+    } else if (part->role == ROLE_REQUEST_SENT) {
+        if (j->sent == UNKNOWN) {
+            j->sent = part->time;
+            j->request.offset = part->offset;
+            j->request.thread = part->thread;
+            j->request.label = part->label;
         }
-        return buffer_set(&r->url, record_blob(part)); /* a repeat is a redirect */
+        buffer_set(&j->url, part->url); /* a repeat is a redirect */
     }
-    return true;
 }
 
-static bool add_request(trace *t, const request *r)
+static void add_request(trace *t, joined_parts *j)
 {
-    const str url = buffer_str(&r->url);
-    if (r->sent == UNKNOWN || str_starts(url, "data:"))
-        return true;
-    const int64_t start = r->planned != UNKNOWN ? r->planned : r->sent;
-    const record whole = {.time = start,
-                          .dur = r->finished == UNKNOWN ? UNKNOWN : max64(0, r->finished - start),
-                          .order = r->order,
-                          .cpu = r->status,
-                          .value = r->bytes,
-                          .label = r->label,
-                          .thread = r->thread,
-                          .blob = url.ptr,
-                          .blob_len = (uint32_t)url.len};
-    return spool_add(&t->spool, LANE_REQUESTS, &whole);
+    request *whole = &j->request;
+    whole->url = buffer_str(&j->url);
+    if (j->sent == UNKNOWN || str_starts(whole->url, "data:"))
+        return;
+    whole->start = j->planned != UNKNOWN ? j->planned : j->sent;
+    whole->dur = j->finished == UNKNOWN ? UNKNOWN : max64(0, j->finished - whole->start);
+    add_to_lane(t, LANE_REQUESTS, request_pack(whole));
 }
 
-bool trace_join_requests(trace *t)
+bool resolve_requests(trace *t)
 {
-    spool_cursor c = {.pool = pool_create(t->job, "merge buffers")};
-    request r = {.url.pool = c.pool};
-    start_request(&r, 0);
-    bool ok = c.pool && spool_cursor_open(&c, &t->spool, LANE_REQUEST_PARTS);
-    while (ok) {
-        const record *part = spool_cursor_next(&c);
-        if (!part || part->time != r.key) {
-            ok = add_request(t, &r);
-            start_request(&r, part ? part->time : 0);
+    spool_cursor parts = open_lane_to_resolve(t, LANE_REQUEST_PARTS, "merge buffers");
+    joined_parts j = {.url.pool = parts.pool};
+    for (const record *r = spool_cursor_next(&parts); r;) {
+        const uint64_t key = request_part_unpack(r).key;
+        j = (joined_parts){{.status = UNKNOWN, .bytes = UNKNOWN}, UNKNOWN, UNKNOWN, UNKNOWN, j.url};
+        for (; r && request_part_unpack(r).key == key; r = spool_cursor_next(&parts)) {
+            const request_part part = request_part_unpack(r);
+            add_part(&j, &part);
         }
-        if (!part)
-            break;
-        ok = ok && add_part(&r, part);
+        add_request(t, &j);
     }
-    pool_destroy(c.pool);
-    return ok;
+    pool_destroy(parts.pool);
+    return !job_failed(t->job);
 }

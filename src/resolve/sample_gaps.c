@@ -1,6 +1,7 @@
 /* Bun's and Hermes's profilers write no samples while the program waits, so the sample before a
  * wait would get all of it. This finds the profiles with such gaps; the sample cursor fills them.
  */
+#include "resolve/steps.h"
 #include "spool/median.h"
 #include "trace/samples.h"
 
@@ -45,7 +46,8 @@ static bool may_have_gap(const intervals *found)
 
 static void find_gaps(trace *t, pool *p, uint32_t thread)
 {
-    sample_cursor *cursor = sample_cursor_create(p, t);
+    stack_table stacks = {t, p};
+    sample_cursor *cursor = sample_cursor_create(p, &stacks);
     intervals rough = {0};
     if (!cursor)
         return;
@@ -64,14 +66,14 @@ static void find_gaps(trace *t, pool *p, uint32_t thread)
     spool_cursor_open(&sorted, &lengths, 0);
     for (const record *r; (r = spool_cursor_next(&sorted)) && r->dur > longest;)
         warning_add(&t->job->warnings, WARN_SAMPLE_GAP, NO_OFFSET);
-    const uint32_t idle = trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(IDLE_NAME)));
-    profile *own = trace_profile_of(t, thread);
+    const uint32_t idle = add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(IDLE_NAME)));
+    profile *own = &t->profiles.items[t->threads.items[thread].profile];
     own->usual_interval = median;
     own->longest_interval = longest;
     own->idle_stack = idle == NO_ID ? ROOT_STACK : idle;
 }
 
-bool trace_find_sample_gaps(trace *t)
+bool resolve_sample_gaps(trace *t)
 {
     for (size_t i = 0; (t->needs & NEED_SAMPLES) && i < t->thread_order.count; i++) {
         const profile *own = trace_profile_of(t, t->thread_order.items[i]);

@@ -1,5 +1,6 @@
 /* Pairs each thread's B and E events, in time order, into slices. */
 #include "resolve/open_halves.h"
+#include "resolve/steps.h"
 
 /* How many open slices an E tries before it counts as an orphan. The first of its name is the right
  * one unless categories differ, so only a hostile file comes near this. */
@@ -9,10 +10,11 @@ typedef struct {
     trace *trace;
     uint32_t thread;
     open_halves open;
+    buffer scratch;
     bool writer_died;
 } pairing;
 
-static uint64_t hash_of_name(const pairing *p, uint32_t label)
+static uint64_t hash_of_name(const pairing *p, text_ref label)
 {
     return hash_key(p->trace->job->resources->hash_seed,
                     (dict_key){.a = trace_label_name(p->trace, label)});
@@ -23,24 +25,24 @@ static bool same_or_absent(str a, str b)
     return a.len == 0 || b.len == 0 || str_equal(a, b);
 }
 
-static bool ends(const pairing *p, const open_half *open, uint32_t end_label)
+static bool is_ended_by(const trace *t, const open_half *open, text_ref end)
 {
-    const dict_key begin = dict_get(&p->trace->labels, open->begin.label),
-                   end = dict_get(&p->trace->labels, end_label);
-    return open->begin.label == end_label ||
-           (same_or_absent(begin.a, end.a) && same_or_absent(begin.b, end.b));
+    const text_ref begin = slice_unpack(&open->begin).label;
+    return (begin.id == end.id && begin.text.len == 0) ||
+           (same_or_absent(trace_label_name(t, begin), trace_label_name(t, end)) &&
+            same_or_absent(trace_label_category(t, begin.id), trace_label_category(t, end.id)));
 }
 
-static open_half *find_begin(pairing *p, uint32_t label)
+static open_half *find_begin(pairing *p, text_ref label)
 {
     open_half *open = open_halves_newest(&p->open);
-    if (open && ends(p, open, label))
+    if (open && is_ended_by(p->trace, open, label))
         return open;
     const open_list among = trace_label_name(p->trace, label).len ? AMONG_NAMESAKES : AMONG_ALL;
     if (among == AMONG_NAMESAKES)
         open = open_halves_newest_named(&p->open, hash_of_name(p, label));
     for (int tries = 0; open && tries < MOST_TRIES; tries++) {
-        if (ends(p, open, label))
+        if (is_ended_by(p->trace, open, label))
             return open;
         open = open_halves_older(&p->open, open, among);
     }
@@ -56,67 +58,59 @@ static void merge_detail(slice_detail *into, slice_detail from)
     into->heap_after = from.heap_after != UNKNOWN ? from.heap_after : into->heap_after;
 }
 
-bool trace_note_pair(trace *t, pair_kind kind, uint32_t thread, const record *whole,
-                     uint64_t partner_offset)
+static bool add_slice(pairing *p, const slice_record *s)
 {
-    return !(t->needs & NEED_PAIRS) || spool_add(&t->spool, LANE_PAIRS,
-                                                 &(record){.time = whole->time,
-                                                           .dur = whole->dur,
-                                                           .order = whole->order / 2,
-                                                           .cpu = kind,
-                                                           .value = (int64_t)partner_offset,
-                                                           .label = whole->label,
-                                                           .thread = thread});
+    return add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), slice_pack(s, &p->scratch));
 }
 
-static bool add_slice(pairing *p, open_half *open, record slice)
+static bool note_halves(pairing *p, const slice_record *s, uint64_t end_offset)
 {
-    slice.blob = (const char *)&open->detail;
-    open_halves_remove(&p->open, open);
-    return spool_add(&p->trace->spool, lane_of(p->thread, LANE_SLICES), &slice);
+    return note_pair(p->trace, (event_pair){s->start, s->dur, s->offset, end_offset, p->thread,
+                                            .label = s->label});
 }
 
-static bool close_slice(pairing *p, open_half *open, const record *end)
+/* What the args of the end say replaces what those of the begin did. */
+static bool close_slice(pairing *p, slice_record s, const slice_record *end)
 {
-    record slice = open->begin;
-    slice.dur = end->time - slice.time;
-    slice.cpu = slice.cpu != UNKNOWN && end->cpu >= slice.cpu ? end->cpu - slice.cpu : UNKNOWN;
-    slice.value = end->value ? end->value : slice.value;
-    slice.blob_len |= end->blob_len;
-    merge_detail(&open->detail, detail_of(end));
-    return add_slice(p, open, slice) &&
-           trace_note_pair(p->trace, PAIR_OF_HALVES, p->thread, &slice, end->order / 2);
+    slice_detail detail = slice_record_detail(&s);
+    merge_detail(&detail, slice_record_detail(end));
+    s.detail = s.detail || end->detail ? &detail : NULL;
+    s.dur = end->start - s.start;
+    s.cpu = s.cpu != UNKNOWN && end->cpu >= s.cpu ? end->cpu - s.cpu : UNKNOWN;
+    if (end->arg.id != NO_ID || end->arg.text.len)
+        s.arg = end->arg;
+    return add_slice(p, &s) && note_halves(p, &s, end->offset);
 }
 
 /* Chrome loses some ends, and extending such a slice invents a task. But where the writer died, the
  * open slices are what it was doing. */
-static bool close_without_end(pairing *p, open_half *open)
+static bool close_without_end(pairing *p, slice_record s)
 {
     trace *t = p->trace;
-    record slice = open->begin;
-    slice.cpu = UNKNOWN;
+    s.cpu = UNKNOWN;
     warning_add(&t->job->warnings, p->writer_died ? WARN_UNFINISHED : WARN_UNCLOSED_BEGIN,
-                slice.order / 2);
+                s.offset);
     if (!p->writer_died)
-        return add_slice(p, open, slice);
-    slice.dur = max64(0, t->end - slice.time);
-    const record unfinished = {.time = (int64_t)(slice.order / 2),
-                               .dur = slice.dur,
-                               .cpu = slice.time,
-                               .label = slice.label,
-                               .thread = p->thread};
-    return add_slice(p, open, slice) && spool_add(&t->spool, LANE_UNFINISHED, &unfinished) &&
-           trace_note_pair(t, PAIR_OF_HALVES, p->thread, &slice, slice.order / 2);
+        return add_slice(p, &s);
+    s.dur = max64(0, t->end - s.start);
+    const unfinished_slice unfinished = {s.start, s.dur, s.offset, p->thread, s.label};
+    return add_slice(p, &s) &&
+           add_to_lane(t, LANE_UNFINISHED, unfinished_slice_pack(&unfinished)) &&
+           note_halves(p, &s, s.offset);
 }
 
-static bool take_half(pairing *p, const record *half)
+static void take_half(pairing *p, const record *r)
 {
-    if (half->order % 2 == 0)
-        return open_halves_push(&p->open, half, hash_of_name(p, half->label)) != NULL;
-    open_half *begin = find_begin(p, half->label);
-    if (!begin)
-        warning_add(&p->trace->job->warnings, WARN_ORPHAN_END, half->order / 2);
-    return !begin || close_slice(p, begin, half);
+    const slice_record half = slice_unpack(r);
+    open_half *begin = half.is_end ? find_begin(p, half.label) : NULL;
+    if (!half.is_end) {
+        open_halves_push(&p->open, r, hash_of_name(p, half.label));
+    } else if (begin) {
+        close_slice(p, slice_unpack(&begin->begin), &half);
+        open_halves_remove(&p->open, begin);
+    } else {
+        warning_add(&p->trace->job->warnings, WARN_ORPHAN_END, half.offset);
+    }
 }
 
 static bool is_chromes(const trace *t)
@@ -129,22 +123,23 @@ static bool is_chromes(const trace *t)
     return found;
 }
 
-bool trace_pair_slices(trace *t)
+bool resolve_slices(trace *t)
 {
     pool *memory = pool_create(t->job, "open slices");
-    pairing p = {.trace = t, .open.pool = memory, .writer_died = t->left_open && !is_chromes(t)};
+    pairing p = {t, .open.pool = memory, .scratch.pool = memory,
+                 .writer_died = t->left_open && !is_chromes(t)};
     spool_cursor halves = {.pool = memory};
-    bool ok = memory != NULL;
-    for (size_t i = 0; ok && i < t->thread_order.count; i++) {
+    for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
         p.thread = t->thread_order.items[i];
         if (spool_count(&t->spool, lane_of(p.thread, LANE_HALVES)) == 0)
             continue;
-        ok = spool_cursor_open(&halves, &t->spool, lane_of(p.thread, LANE_HALVES));
-        for (const record *half; ok && (half = spool_cursor_next(&halves));)
-            ok = take_half(&p, half);
-        while (ok && p.open.count)
-            ok = close_without_end(&p, open_halves_newest(&p.open));
+        spool_cursor_open(&halves, &t->spool, lane_of(p.thread, LANE_HALVES));
+        for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));)
+            take_half(&p, r);
+        for (open_half *open; (open = open_halves_newest(&p.open));
+             open_halves_remove(&p.open, open))
+            close_without_end(&p, slice_unpack(&open->begin));
     }
     pool_destroy(memory);
-    return ok;
+    return !job_failed(t->job);
 }

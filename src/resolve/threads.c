@@ -1,8 +1,8 @@
 /* Names the threads and processes, and puts them in an order that does not depend on timing. */
 #include "base/sort.h"
-#include "trace/trace.h"
+#include "resolve/steps.h"
 
-/* Numbers in the order of their values, as far as they are plain ones. */
+/* Shorter ids come first, which puts whole numbers in the order of their values. */
 static int compare_ids(str a, str b)
 {
     return a.len != b.len ? ORDER_OF(a.len, b.len) : str_compare(a, b);
@@ -16,19 +16,21 @@ static int compare_threads(uint32_t a, uint32_t b, const void *context)
 
 static bool apply_names(trace *t)
 {
-    spool_cursor names = {.pool = pool_create(t->job, "merge buffers")};
-    bool ok = names.pool && spool_cursor_open(&names, &t->spool, LANE_NAMES);
-    for (const record *r; ok && (r = spool_cursor_next(&names));) {
-        const uint32_t text = dict_add_str(&t->texts, record_blob(r));
-        thread_info *thread = &t->threads.items[r->thread];
-        ok = text != NO_ID;
-        if (ok)
-            *(r->value ? &t->processes.items[thread->process].name : &thread->name) =
-                dict_str(&t->texts, text);
-        thread->named |= !r->value;
+    spool_cursor names = open_lane_to_resolve(t, LANE_NAMES, "merge buffers");
+    for (const record *r; (r = spool_cursor_next(&names));) {
+        const name_event named = name_event_unpack(r);
+        const uint32_t text = dict_add_str(&t->texts, named.name);
+        thread_info *thread = &t->threads.items[named.thread];
+        if (text == NO_ID)
+            break;
+        if (named.names_process)
+            t->processes.items[thread->process].name = dict_str(&t->texts, text);
+        else
+            thread->name = dict_str(&t->texts, text);
+        thread->named |= !named.names_process;
     }
     pool_destroy(names.pool);
-    return ok;
+    return !job_failed(t->job);
 }
 
 static bool only_sums_up(const trace *t, uint32_t id)
@@ -52,7 +54,7 @@ static void mark_repeated_work(trace *t)
         t->threads.items[id].repeats_work |= has_real_work && only_sums_up(t, id);
 }
 
-bool trace_name_threads(trace *t)
+bool resolve_threads(trace *t)
 {
     const size_t count = dict_count(&t->thread_ids);
     for (uint32_t id = 0; id < count; id++) {

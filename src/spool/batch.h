@@ -16,9 +16,10 @@ typedef struct {
     VEC(uint32_t) used_lanes;
     VEC(uint32_t) sorted;
 
-    /* May be NULL. Gives a lane that also gets each record which ends after all before it in its
-     * batch, or 0. Those few cover the same time as all do. If they are not few, as in a shuffled
-     * file, the lane is given up. */
+    /* May be NULL. Names a second lane for a lane's top-level records, or gives 0. Those are the
+     * records that end after all before them, and they alone cover the same time as all do. If most
+     * records are top-level, as in a shuffled file, copying saves nothing and that lane is given
+     * up. */
     uint32_t (*top_level_lane_of)(uint32_t lane);
 } batch;
 

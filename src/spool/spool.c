@@ -254,12 +254,25 @@ static bool spool_settle(spool *s, uint32_t lane)
     return !job_failed(j);
 }
 
-bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane)
+bool spool_settle_all(spool *s)
+{
+    bool ok = spool_flush(s);
+    for (uint32_t lane = 0; ok && lane < s->lanes.count; lane++)
+        ok = spool_settle(s, lane);
+    return ok;
+}
+
+bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane)
 {
     c->leader = NULL;
     c->run_count = 0;
-    if (!c->pool || !spool_settle(s, lane))
-        return false;
     spool_lane runs = lane < s->lanes.count ? s->lanes.items[lane] : (spool_lane){0};
-    return open_runs(c, &s->store, &runs, SIZE_MAX);
+    return c->pool && !job_failed(pool_job(s->pool)) && open_runs(c, &s->store, &runs, SIZE_MAX);
+}
+
+bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane)
+{
+    if (c->pool)
+        spool_settle(s, lane);
+    return spool_cursor_open_settled(c, s, lane);
 }

@@ -76,6 +76,11 @@ typedef struct {
 /* Other lanes may grow while the cursor is open. If this fails, the cursor is empty. */
 bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane);
 
+/* Does all the merging that opening a lane could need. Until the next record is added, any number
+ * of threads can then open lanes with spool_cursor_open_settled(). */
+bool spool_settle_all(spool *s);
+bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane);
+
 /* For the function below. `moved` says that the leader is at its next record already. */
 const record *spool_cursor_advance(spool_cursor *c, bool moved);
 

@@ -130,7 +130,7 @@ void known_events_init(known_events *index)
     }
 }
 
-static uint32_t prefix_classes(str name)
+static event_class prefix_classes(str name)
 {
     if (name.len < 2)
         return 0;
@@ -141,19 +141,19 @@ static uint32_t prefix_classes(str name)
     return str_starts(name, "Total ") ? IS_CLANG_TOTAL : 0;
 }
 
-uint32_t classes_of_name(const known_events *index, str name)
+event_class classes_of_name(const known_events *index, str name)
 {
     for (size_t at = first_slot(name); index->slots[at]; at = (at + 1) % sizeof index->slots) {
         const size_t i = index->slots[at] - 1u;
         if (known[i].len == name.len && padded_equal(known[i].name, name))
-            return known[i].classes | prefix_classes(name);
+            return IS_LISTED | known[i].classes | prefix_classes(name);
     }
     return prefix_classes(name);
 }
 
-uint32_t classes_of_label(const known_events *index, str name, str categories)
+event_class classes_of_label(const known_events *index, str name, str categories)
 {
-    const uint32_t of_name = classes_of_name(index, name);
+    const event_class of_name = classes_of_name(index, name);
     const bool is_timeline =
         (of_name & HAS_ACTIVITY) && has_category(categories, "devtools.timeline");
     return of_name | (is_timeline ? IS_TIMELINE : 0) |

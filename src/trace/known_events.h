@@ -1,10 +1,13 @@
-/* What the name of an event means. Every name that hotspan knows is in traits.c. */
+/* What the name of an event means. known_events.c lists the names that have a class. Names of
+ * threads, of metadata and of profile events are known to the code that handles them. */
 #ifndef TRACE_KNOWN_EVENTS_H
 #define TRACE_KNOWN_EVENTS_H
 
 #include "base/dict_cache.h"
 
-/* Traits are these flags, an activity, and a role, in one word. */
+/* The classes of an event: these flags, an activity and a role, in one word. */
+typedef uint32_t event_class;
+
 enum {
     IS_TASK = 1 << 0,
     IS_CALL = 1 << 1,
@@ -16,15 +19,16 @@ enum {
     IS_GC_PAUSE = 1 << 7,
     RUNS_SCRIPT = 1 << 8,
     IS_PROFILER_START = 1 << 9,
-    IS_CLANG_TOTAL = 1 << 10,
-    IS_ANY = 1 << 11,      /* every label has this */
-    IS_TIMELINE = 1 << 12, /* it has an activity, and the category devtools.timeline */
-    IS_INCLUDE = 1 << 13,  /* clang's Source, which may overlap other slices */
+    IS_CLANG_TOTAL = 1 << 10, /* it is named as clang names its sums, whoever wrote it */
+    IS_ANY = 1 << 11,         /* every label has this */
+    IS_TIMELINE = 1 << 12,    /* it has an activity, and the category devtools.timeline */
+    IS_INCLUDE = 1 << 13,     /* clang's Source, which may overlap other slices */
     IS_TORCH_SPAN = 1 << 14,
     IS_CRITICAL_PATH = 1 << 15,
     ACTIVITY_SHIFT = 16,
     HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
     ROLE_SHIFT = 20,
+    IS_LISTED = 1 << 26, /* by its whole name, and not only by a prefix */
 };
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
@@ -40,7 +44,8 @@ typedef enum {
     ACTIVITIES
 } activity;
 
-/* Events that say something about the page, the network or the user. */
+/* Events that say something about the page, the network, the user or the program that wrote them.
+ */
 typedef enum {
     ROLE_NONE,
     ROLE_STARTED_IN_BROWSER,
@@ -54,7 +59,7 @@ typedef enum {
     ROLE_FIRST_PAINT,
     ROLE_LARGEST_PAINT,
     ROLE_LAYER_TREE,
-    ROLE_LAST_OF_PAGE = ROLE_LAYER_TREE,
+
     ROLE_DRAWN_FRAME,
     ROLE_DROPPED_FRAME,
     ROLE_LAYOUT_SHIFT,
@@ -70,31 +75,43 @@ typedef enum {
     ROLE_COMPILED_MODULE,
 } event_role;
 
-static inline activity activity_of(uint32_t classes)
+static inline activity activity_of(event_class classes)
 {
     return (activity)(classes >> ACTIVITY_SHIFT & 15);
 }
 
-static inline event_role role_of(uint32_t classes)
+static inline event_role role_of(event_class classes)
 {
     return (event_role)(classes >> ROLE_SHIFT & 63);
 }
 
+/* These say which frame, process and thread are the page's, so every query and every cut keeps
+ * them. */
+static inline bool role_identifies_page(event_role role)
+{
+    const uint32_t roles = 1u << ROLE_STARTED_IN_BROWSER | 1u << ROLE_STARTED_IN_PAGE |
+                           1u << ROLE_WORKER | 1u << ROLE_FRAME_COMMITTED |
+                           1u << ROLE_PROCESS_READY | 1u << ROLE_COMMIT_LOAD |
+                           1u << ROLE_SOFT_NAVIGATION | 1u << ROLE_NAVIGATION;
+    return roles >> role & 1;
+}
+
+/* A hash table of the known names. Each thread that looks names up makes its own. */
 typedef struct {
-    uint8_t slots[1024]; /* 1 + an index into the known names */
+    uint8_t slots[1024]; /* the place of a name in the list, counted from 1; 0 is empty */
 } known_events;
 
 void known_events_init(known_events *index);
 
 /* The name must be padded. An unknown name gives 0. */
-uint32_t classes_of_name(const known_events *index, str name);
+event_class classes_of_name(const known_events *index, str name);
 
 /* The same, with what the categories add. */
-uint32_t classes_of_label(const known_events *index, str name, str categories);
+event_class classes_of_label(const known_events *index, str name, str categories);
 
 /* Whether the event is one that a profiler or build tool adds to repeat other work: 0,
  * IS_TORCH_SPAN or IS_CRITICAL_PATH. */
-static inline uint32_t repeating_category(str categories)
+static inline event_class repeating_category(str categories)
 {
     return str_is(categories, "Trace")                     ? IS_TORCH_SPAN
            : str_is(categories, "critical path component") ? IS_CRITICAL_PATH

@@ -1,33 +1,41 @@
 #include "trace/profile.h"
 
-uint32_t call_tree_find_large(const call_tree *tree, int64_t id)
+stack_kind stack_kind_named(str name)
 {
-    const uint32_t entry = dict_find(&tree->large_ids, (dict_key){.tag = (uint64_t)id});
-    return entry < tree->by_large_id.count ? tree->by_large_id.items[entry] : 0;
+    if (!str_starts(name, "("))
+        return STACK_CODE;
+    return str_is(name, IDLE_NAME)      ? STACK_IDLE
+           : str_is(name, PROGRAM_NAME) ? STACK_PROGRAM
+           : str_is(name, GC_NAME)      ? STACK_GC
+                                        : STACK_CODE;
 }
 
-static uint32_t *slot_for(call_tree *tree, pool *p, int64_t id)
+uint32_t call_tree_find_large(const call_tree *tree, int64_t id)
 {
-    /* V8 numbers nodes as it makes them but writes them depth first, so ids run well ahead. */
-    if ((uint64_t)id < (tree->is_first ? 1 << 21 : 1024) + 64 * tree->nodes.count && id < 1 << 24)
-        return VEC_COVER(p, tree->by_small_id, (size_t)id) ? &tree->by_small_id.items[id] : NULL;
-    tree->large_ids.pool = p;
-    const uint32_t entry = dict_add(&tree->large_ids, (dict_key){.tag = (uint64_t)id});
-    return entry != NO_ID && VEC_COVER(p, tree->by_large_id, entry)
-               ? &tree->by_large_id.items[entry]
-               : NULL;
+    return id_map_get(&tree->by_large_id,
+                      dict_find(&tree->large_ids, (dict_key){.tag = (uint64_t)id}));
+}
+
+/* V8 numbers nodes as it makes them but writes them depth first, so ids run well ahead. */
+static bool is_small(const call_tree *tree, int64_t id)
+{
+    return (uint64_t)id < (tree->is_first ? 1 << 21 : 1024) + 64 * tree->nodes.count &&
+           id < 1 << 24;
 }
 
 uint32_t call_tree_node(call_tree *tree, pool *p, int64_t id)
 {
-    const uint32_t found = call_tree_find(tree, id);
-    if (found)
-        return found - 1;
-    uint32_t *slot = slot_for(tree, p, id);
-    if (!slot || !VEC_PUSH(p, tree->nodes, (tree_node){.frame = NO_ID}))
+    const uint32_t found = call_tree_find(tree, id), index = (uint32_t)tree->nodes.count;
+    if (found != NO_ID)
+        return found;
+    const bool small = is_small(tree, id);
+    if (!VEC_PUSH(p, tree->nodes, (tree_node){.parent = NO_ID, .frame = NO_ID, .location = NO_ID}))
         return NO_ID;
-    *slot = (uint32_t)tree->nodes.count;
-    return *slot - 1;
+    if (small)
+        return id_map_set(&tree->by_small_id, p, (size_t)id, index);
+    tree->large_ids.pool = p;
+    const uint32_t entry = dict_add(&tree->large_ids, (dict_key){.tag = (uint64_t)id});
+    return entry == NO_ID ? NO_ID : id_map_set(&tree->by_large_id, p, entry, index);
 }
 
 time_summary summarise_times(const int64_t *values, size_t count, bool absolute)

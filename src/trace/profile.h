@@ -2,8 +2,9 @@
 #ifndef TRACE_PROFILE_H
 #define TRACE_PROFILE_H
 
-#include "base/dict.h"
+#include "base/id_map.h"
 #include "base/units.h"
+#include "format/frame.h"
 #include "spool/numbers.h"
 
 typedef enum { STACK_CODE, STACK_IDLE, STACK_PROGRAM, STACK_GC } stack_kind;
@@ -13,18 +14,18 @@ stack_kind stack_kind_named(str function_name);
 /* One call path. A parent's index is below its children's, and ROOT_STACK is the empty path. */
 typedef struct {
     uint32_t parent, frame;
-    uint32_t outermost;    /* the ancestor that is a child of the root */
-    uint32_t with_gc : 30; /* the same path under (garbage collector), or 0 until that is needed */
-    uint32_t kind : 2;
+    uint32_t outermost; /* the ancestor that is a child of the root */
+    stack_kind kind;    /* of its top frame */
 } call_stack;
 
 enum { ROOT_STACK = 0 };
 
+/* A node as the file has it. */
 typedef struct {
-    uint32_t parent; /* 1 + an index, or 0 */
+    uint32_t parent; /* an index, or NO_ID */
     uint32_t frame;  /* NO_ID while the node is only referred to */
     uint32_t hits;
-    uint32_t location; /* 1 + a $vscode location, or 0 */
+    uint32_t location; /* of $vscode, or NO_ID */
 } tree_node;
 
 /* Self hits on one line, from `positionTicks`; or a whole node's, from `hitCount`. */
@@ -37,14 +38,14 @@ typedef struct {
     VEC(tree_node) nodes; /* freed once the stacks are built */
     VEC(line_ticks) ticks, hits;
 
-    /* From the file's ids to 1 + the node's index, and later to 1 + its stack. Ids are small and
-     * dense nearly always; the dict is for the others. */
-    VEC(uint32_t) by_small_id;
+    /* From the file's ids to the node's index, and once the tree is built to its stack. Ids are
+     * nearly always small and dense; the dict numbers the others. */
+    id_map by_small_id;
     dict large_ids;
-    VEC(uint32_t) by_large_id;
+    id_map by_large_id;
     bool built;
     bool has_states; /* an (idle) or a (program) node */
-    bool is_first;   /* of the file, and so allowed to spend more on its array */
+    bool is_first;   /* a file's first tree may take a larger `by_small_id`; thousands could not */
 } call_tree;
 
 /* The sum of a group of deltas, and the extremes of its running sum; or of absolute times. */
@@ -71,8 +72,8 @@ typedef struct {
 
     /* How far samples are out of order decides how they are sorted. */
     time_summary all_times;
-    int64_t older_most, recent_most;
-    uint64_t last_checkpoint;
+    int64_t older_most, recent_most; /* the latest times as of the last two checkpoints */
+    uint64_t last_checkpoint;        /* how many times had been added by then */
     bool far_out_of_order;
 } profile;
 
@@ -81,18 +82,30 @@ uint32_t call_tree_node(call_tree *tree, pool *p, int64_t id);
 
 uint32_t call_tree_find_large(const call_tree *tree, int64_t id);
 
-/* 1 + the index or stack, or 0. */
+/* The index or stack of the node with that id, or NO_ID. */
 static inline uint32_t call_tree_find(const call_tree *tree, int64_t id)
 {
-    if (LIKELY((uint64_t)id < tree->by_small_id.count && tree->by_small_id.items[id]))
-        return tree->by_small_id.items[id];
-    return call_tree_find_large(tree, id);
+    const uint32_t found = id_map_get(&tree->by_small_id, (size_t)id);
+    return LIKELY(found != NO_ID) ? found : call_tree_find_large(tree, id);
+}
+
+/* The one profile of a .cpuprofile has this as its pid and id, and so has its thread by default. */
+static inline dict_key document_profile_key(void)
+{
+    static const char zero[PADDING] = "0";
+    return (dict_key){{zero, 1}, {zero, 1}, 0};
 }
 
 time_summary summarise_times(const int64_t *values, size_t count, bool absolute);
 
 /* Call before the group is added to `times`. */
 void profile_note_times(profile *p, const time_summary *group, size_t sample_block);
+
+/* Whether its samples are sorted through the spool, since a sliding window would not do. */
+static inline bool profile_needs_sorting(const profile *p)
+{
+    return p->far_out_of_order || (p->all_times.steps_back && p->times.count < p->nodes.count);
+}
 
 /* No sample lies further than this from its place in time order, unless far_out_of_order. */
 static inline size_t profile_reorder_window(size_t sample_block)

@@ -5,7 +5,8 @@
 enum { SAMPLES_AT_ONCE = 1024 };
 
 struct sample_cursor {
-    trace *trace;
+    const trace *trace;
+    stack_table *stacks;
     pool *pool;
     const profile *profile;
 
@@ -20,7 +21,7 @@ struct sample_cursor {
     spool_cursor sorted;
     bool from_spool;
 
-    /* Timing: `ready[0]` waits for the sample after it */
+    /* A sample's length is known only with the next, so the last of each read waits for another. */
     sample ready[SAMPLES_AT_ONCE + 1];
     sample *with_gaps; /* the same, with an (idle) in each gap */
     sample waiting;
@@ -30,11 +31,12 @@ struct sample_cursor {
     bool ended;
 };
 
-sample_cursor *sample_cursor_create(pool *p, trace *t)
+sample_cursor *sample_cursor_create(pool *p, stack_table *stacks)
 {
     sample_cursor *c = POOL_NEW(p, sample_cursor);
     if (c) {
-        c->trace = t;
+        c->trace = stacks->trace;
+        c->stacks = stacks;
         c->pool = c->sorted.pool = p;
     }
     return c;
@@ -42,23 +44,22 @@ sample_cursor *sample_cursor_create(pool *p, trace *t)
 
 NEVER_INLINE static uint32_t unknown_stack(sample_cursor *c)
 {
-    trace *t = c->trace;
     c->unknown++;
-    if (t->unknown_stack == ROOT_STACK) {
-        const uint32_t added =
-            trace_add_stack(t, ROOT_STACK, dict_add_str(&t->frames, STR(UNKNOWN_NAME)));
-        t->unknown_stack = added == NO_ID ? ROOT_STACK : added;
-    }
-    return t->unknown_stack;
+    return c->trace->unknown_stack;
 }
 
-static void zip_positions(number_reader *from, sample *into, size_t count, bool columns)
+static uint32_t position_of(int64_t value)
+{
+    return value > 0 && value < INT32_MAX ? (uint32_t)value : 0;
+}
+
+static void zip_positions(sample_cursor *c, sample *into, size_t count)
 {
     int64_t values[SAMPLES_AT_ONCE];
-    const size_t got = number_reader_take(from, values, count);
-    for (size_t i = 0; i < got; i++)
-        *(columns ? &into[i].column : &into[i].line) =
-            values[i] > 0 && values[i] < INT32_MAX ? (uint32_t)values[i] : 0;
+    for (size_t i = 0, got = number_reader_take(&c->lines, values, count); i < got; i++)
+        into[i].line = position_of(values[i]);
+    for (size_t i = 0, got = number_reader_take(&c->columns, values, count); i < got; i++)
+        into[i].column = position_of(values[i]);
 }
 
 /* Joins the separate arrays of the file. */
@@ -78,32 +79,19 @@ static size_t zip(sample_cursor *c, sample *into, size_t most)
         if (UNLIKELY(!time_in_limits(clock)))
             clock = time_clamp(clock);
         into[i] = (sample){
-            .time = clock, .stack = LIKELY(found) ? found - 1 : unknown_stack(c), .count = 1};
+            .time = clock, .stack = LIKELY(found != NO_ID) ? found : unknown_stack(c), .count = 1};
     }
     c->clock = clock;
     c->zipped += count;
-    if (c->profile->lines.count) {
-        zip_positions(&c->lines, into, count, false);
-        zip_positions(&c->columns, into, count, true);
-    }
+    if (c->profile->lines.count)
+        zip_positions(c, into, count);
     return count;
 }
 
-static bool spool_all(sample_cursor *c, uint32_t lane)
+size_t sample_cursor_read_unsorted(sample_cursor *c, const sample **samples)
 {
-    for (size_t count; (count = zip(c, c->ready, SAMPLES_AT_ONCE));) {
-        for (size_t i = 0; i < count; i++) {
-            const sample *s = &c->ready[i];
-            const record r = {.time = s->time,
-                              .order = c->zipped - count + i,
-                              .cpu = s->line,
-                              .value = s->column,
-                              .label = s->stack};
-            if (!spool_add(&c->trace->spool, lane, &r))
-                return false;
-        }
-    }
-    return true;
+    *samples = c->ready;
+    return c->ended ? 0 : zip(c, c->ready, SAMPLES_AT_ONCE);
 }
 
 /* Samples whose times are missing share what is left of the recording, or keep the pace so far. */
@@ -122,7 +110,7 @@ static int64_t even_step(const profile *p)
 
 void sample_cursor_open(sample_cursor *c, uint32_t thread)
 {
-    trace *t = c->trace;
+    const trace *t = c->trace;
     const profile *p = c->profile = trace_profile_of(t, thread);
     c->ended = !p || t->threads.items[thread].samples == 0;
     c->zipped = c->unknown = c->timed = c->window.count = c->window_at = c->held_back = 0;
@@ -136,12 +124,9 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread)
     c->even_step = even_step(p);
     c->clock = p->times.count || p->untimed ? p->start : time_clamp(p->start - c->even_step);
 
-    c->from_spool =
-        p->far_out_of_order || (p->all_times.steps_back && p->times.count < p->nodes.count);
-    const uint32_t lane = lane_of(thread, LANE_SAMPLES);
+    c->from_spool = profile_needs_sorting(p);
     if (c->from_spool)
-        c->ended = (spool_count(&t->spool, lane) == 0 && !spool_all(c, lane)) ||
-                   !spool_cursor_open(&c->sorted, &t->spool, lane);
+        c->ended = !spool_cursor_open_settled(&c->sorted, &t->spool, lane_of(thread, LANE_SAMPLES));
 }
 
 ALWAYS_INLINE bool sample_before(const sample *a, const sample *b, const void *unused)
@@ -174,8 +159,11 @@ static size_t read_sorted(sample_cursor *c, sample *into)
 {
     size_t count = 0;
     if (c->from_spool) {
-        for (const record *r; count < SAMPLES_AT_ONCE && (r = spool_cursor_next(&c->sorted));)
-            into[count++] = (sample){r->time, 0, r->label, 1, (uint32_t)r->cpu, (uint32_t)r->value};
+        for (const record *r; count < SAMPLES_AT_ONCE && (r = spool_cursor_next(&c->sorted));
+             count++) {
+            into[count] = sample_unpack(r);
+            c->unknown += into[count].stack == c->trace->unknown_stack;
+        }
     } else if (!c->profile->all_times.steps_back) {
         count = zip(c, into, SAMPLES_AT_ONCE);
     } else if (c->window_at < c->window.count || slide_window(c)) {
@@ -190,7 +178,7 @@ static size_t read_sorted(sample_cursor *c, sample *into)
  * is charged to the code that was running before it. */
 NEVER_INLINE static void restack(sample_cursor *c, sample *s, const sample *next)
 {
-    trace *t = c->trace;
+    const trace *t = c->trace;
     const call_stack own = t->stacks.items[s->stack];
     if (own.kind == STACK_PROGRAM && next && c->stack_before != ROOT_STACK) {
         const call_stack *before = &t->stacks.items[c->stack_before],
@@ -202,17 +190,16 @@ NEVER_INLINE static void restack(sample_cursor *c, sample *s, const sample *next
     if (own.kind != STACK_GC) {
         c->last_without_gc = s->stack;
     } else if (own.parent == ROOT_STACK && c->last_without_gc != ROOT_STACK) {
-        const uint32_t known = t->stacks.items[c->last_without_gc].with_gc;
-        const uint32_t stacked = known ? known : trace_add_stack(t, c->last_without_gc, own.frame);
-        if (stacked != NO_ID)
-            t->stacks.items[c->last_without_gc].with_gc = s->stack = stacked;
+        const uint32_t stacked = stack_with_collection(c->stacks, c->last_without_gc, own.frame);
+        s->stack = stacked == NO_ID ? s->stack : stacked;
     }
 }
 
 ALWAYS_INLINE void settle(sample_cursor *c, sample *s, const sample *next)
 {
     const uint32_t written = s->stack;
-    if (UNLIKELY(c->trace->stacks.items[written].kind >= STACK_PROGRAM))
+    const stack_kind kind = c->trace->stacks.items[written].kind;
+    if (UNLIKELY(kind == STACK_PROGRAM || kind == STACK_GC))
         restack(c, s, next);
     else
         c->last_without_gc = written;

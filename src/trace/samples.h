@@ -2,24 +2,20 @@
 #ifndef TRACE_SAMPLES_H
 #define TRACE_SAMPLES_H
 
-#include "trace/trace.h"
-
-typedef struct {
-    int64_t time, dur; /* it owns the interval after it */
-    uint32_t stack;
-    uint32_t count;        /* 1; or the hits, if there are only those; or 0 for a gap */
-    uint32_t line, column; /* of the running code; 0 is unknown */
-} sample;
+#include "trace/stacks.h"
 
 typedef struct sample_cursor sample_cursor;
 
-/* It can be opened again and again. */
-sample_cursor *sample_cursor_create(pool *p, trace *t);
+/* It can be opened again and again. Reading adds to `stacks`. */
+sample_cursor *sample_cursor_create(pool *p, stack_table *stacks);
 
 /* A thread without a profile gives no samples, and so does a failure. */
 void sample_cursor_open(sample_cursor *c, uint32_t thread);
 
-/* The next samples, which last until the next call; none at the end. This may add stacks. */
+/* The next samples, which last until the next call; none at the end. */
 size_t sample_cursor_read(sample_cursor *c, const sample **samples);
+
+/* The same as they stand in the file, without lengths, for sorting them into LANE_SAMPLES. */
+size_t sample_cursor_read_unsorted(sample_cursor *c, const sample **samples);
 
 #endif

@@ -14,8 +14,9 @@
 enum { READ_BYTES = 64 << 10 };
 
 typedef struct {
-    trace *trace;
+    const trace *trace;
     pool *pool;
+    dict *texts;
     dict embedded_urls;
     VEC(uint64_t) embedded_offsets;
     dict claimed_names;      /* of the maps that some script has by its path */
@@ -182,7 +183,7 @@ static void warn_about(map_finder *f, warning_kind kind, str url, const char *fa
 
 static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
 {
-    trace *t = f->trace;
+    const trace *t = f->trace;
     const str url = f->positions[order[0]].generated.url;
     const bool is_users = url.len && !str_starts(url, "node:") && !str_starts(url, "extensions::");
     const int fd = t->maps_dir && is_users ? open_map_file(f, url) : -1;
@@ -195,7 +196,7 @@ static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
     const map_text text =
         fd >= 0 ? (map_text){read_file, &fd, 0}
                 : (map_text){read_embedded, &t->source_maps, f->embedded_offsets.items[embedded]};
-    const char *fault = source_map_look_up(t->job, text, f->positions, order, count, &t->texts);
+    const char *fault = source_map_look_up(t->job, text, f->positions, order, count, f->texts);
     if (fault)
         warn_about(f, WARN_SOURCE_MAP_BROKEN, url, fault);
     if (fd >= 0)
@@ -212,16 +213,16 @@ static int compare_positions(uint32_t a, uint32_t b, const void *context)
                                 : ORDER_OF(x->column, y->column);
 }
 
-static bool has_maps(const trace *t)
+bool source_maps_exist(const trace *t)
 {
     return t->maps_dir || store_size(&t->source_maps) > strlen("[]");
 }
 
-bool source_maps_look_up(trace *t, script_position *positions, size_t count)
+bool source_maps_look_up(const trace *t, script_position *positions, size_t count, dict *texts)
 {
-    if (!has_maps(t))
+    if (!source_maps_exist(t))
         return true;
-    map_finder f = {t, pool_create(t->job, "source maps"), .positions = positions};
+    map_finder f = {t, pool_create(t->job, "source maps"), texts, .positions = positions};
     f.embedded_urls.pool = f.claimed_names.pool = f.path.pool = f.pool;
     const uint32_t *order = sorted_ids(f.pool, count, compare_positions, positions);
     if (order)
@@ -235,27 +236,5 @@ bool source_maps_look_up(trace *t, script_position *positions, size_t count)
         look_up_script(&f, order + first, end - first);
     }
     pool_destroy(f.pool);
-    return !job_failed(t->job);
-}
-
-bool source_maps_apply(trace *t)
-{
-    const size_t count = t->frame_uses.count;
-    if (!has_maps(t))
-        return true;
-    script_position *positions = POOL_ARRAY(t->tree_pool, script_position, count);
-    for (uint32_t frame = 0; positions && frame < count; frame++) {
-        const uint8_t use = t->frame_uses.items[frame];
-        positions[frame].generated = use ? trace_frame(t, frame) : (call_frame){STR(""), STR("")};
-        positions[frame].is_definition = use & FRAME_DEFINES_FUNCTION;
-    }
-    if (!positions || !source_maps_look_up(t, positions, count) ||
-        !VEC_COVER(t->tree_pool, t->frame_aliases, count))
-        return false;
-    for (uint32_t frame = 0; frame < count; frame++)
-        if (positions[frame].mapped && t->frame_uses.items[frame])
-            t->frame_aliases.items[frame] =
-                1 + dict_add(&t->frames, frame_key(&positions[frame].original));
-    pool_free(t->tree_pool, positions);
     return !job_failed(t->job);
 }

@@ -5,11 +5,10 @@
 #include "format/source_map.h"
 #include "trace/trace.h"
 
-/* Fills in the positions that a map covers; their text lives as long as the trace. A missing or
- * broken map is a warning. */
-bool source_maps_look_up(trace *t, script_position *positions, size_t count);
+bool source_maps_exist(const trace *t);
 
-/* Gives every frame that a map covers its alias. */
-bool source_maps_apply(trace *t);
+/* Fills in the positions that a map covers; their text goes into `texts`. A missing or broken map
+ * is a warning. */
+bool source_maps_look_up(const trace *t, script_position *positions, size_t count, dict *texts);
 
 #endif

@@ -11,7 +11,7 @@ enum { DROPPED_GROUP = -1, ESSENTIAL_GROUP = -2 };
 struct event_choice {
     pool *pool;
     const view *view;
-    trace *trace;
+    const trace *trace;
     int64_t min;
     const pattern *name;
     bool all_threads;
@@ -26,7 +26,7 @@ struct event_choice {
     spool verdicts;
     spool_cursor cursor;
     const record *next;
-    known_events classes;
+    known_events known;
     buffer scratch;
 };
 
@@ -42,7 +42,7 @@ static uint32_t thread_of(const event_choice *c, const event *e)
 
 static bool identifies_page(event_role role)
 {
-    return (role != ROLE_NONE && role <= ROLE_NAVIGATION) || role == ROLE_LAYER_TREE;
+    return role_identifies_page(role) || role == ROLE_LAYER_TREE;
 }
 
 /* The selectors */
@@ -60,7 +60,7 @@ range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
 }
 
 /* The slices that DevTools draws say what started a task and how much of it was GC. */
-static range *range_for(const event_choice *c, uint32_t thread, uint32_t classes)
+static range *range_for(const event_choice *c, uint32_t thread, event_class classes)
 {
     if (c->slice_ranges)
         return range_of(c, thread);
@@ -90,34 +90,35 @@ static bool add_verdict(event_choice *c, uint64_t offset, uint64_t group, int64_
                      &(record){.time = (int64_t)offset, .order = group, .value = length});
 }
 
-static int64_t judge_pair(event_choice *c, const record *pair)
+static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class classes)
 {
-    const dict_key label = dict_get(&c->trace->labels, pair->label);
-    if (identifies_page(role_of(c->trace->label_classes[pair->label])))
+    if (identifies_page(role_of(classes)))
         return ESSENTIAL_GROUP;
     const bool stays =
         pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
-        range_overlaps(range_for(c, pair->thread, c->trace->label_classes[pair->label]), pair->time,
-                       pair->time + pair->dur) &&
-        passes_label(c, label.a, label.b);
+        range_overlaps(range_for(c, pair->thread, classes), pair->start, pair->start + pair->dur) &&
+        passes_label(c, trace_label_name(c->trace, pair->label),
+                     trace_label_category(c->trace, pair->label.id));
     return stays ? pair->dur : DROPPED_GROUP;
 }
 
 /* A half without a verdict is judged by itself, so pairs far from the range need none. */
 static bool judge_pairs(event_choice *c)
 {
-    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_PAIRS);
-    for (const record *pair; ok && (pair = spool_cursor_next(&c->cursor));) {
-        const int64_t length = judge_pair(c, pair);
-        range *near = range_for(c, pair->thread, c->trace->label_classes[pair->label]);
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_PAIRS);
+    for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
+        const event_pair pair = event_pair_unpack(r);
+        const event_class classes = c->trace->label_classes[pair.label.id];
+        const int64_t length = judge_pair(c, &pair, classes);
+        range *near = c->slice_ranges ? c->view->range : range_for(c, pair.thread, classes);
         /* A console.timeStamp lies outside its span, and the stamps that it names are marks of
          * their own. */
-        if (length == DROPPED_GROUP && pair->cpu == PAIR_OF_STAMPS)
-            ok = add_verdict(c, pair->order, pair->order, length);
-        else if (length != DROPPED_GROUP || range_overlaps(c->slice_ranges ? c->view->range : near,
-                                                           pair->time, pair->time + pair->dur + 1))
-            ok = add_verdict(c, pair->order, pair->order, length) &&
-                 add_verdict(c, (uint64_t)pair->value, pair->order, length);
+        if (length == DROPPED_GROUP && pair.is_time_stamp)
+            ok = add_verdict(c, pair.offset, pair.offset, length);
+        else if (length != DROPPED_GROUP ||
+                 range_overlaps(near, pair.start, pair.start + pair.dur + 1))
+            ok = add_verdict(c, pair.offset, pair.offset, length) &&
+                 add_verdict(c, pair.partner_offset, pair.offset, length);
     }
     return ok;
 }
@@ -125,52 +126,54 @@ static bool judge_pairs(event_choice *c)
 /* One cursor finds how far a request reaches, and the other follows it over the same parts. */
 static bool judge_requests(event_choice *c)
 {
-    spool_cursor behind = {.pool = c->pool};
-    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_REQUEST_PARTS) &&
-              spool_cursor_open(&behind, &c->trace->spool, LANE_REQUEST_PARTS);
-    for (const record *part = spool_cursor_next(&c->cursor); ok && part;) {
-        const record first = *part;
-        int64_t end = grouped_time(part);
+    spool_cursor behind = trace_read(c->trace, c->pool, LANE_REQUEST_PARTS);
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_REQUEST_PARTS);
+    for (const record *r = spool_cursor_next(&c->cursor); ok && r;) {
+        const request_part first = request_part_unpack(r);
+        int64_t end = first.time;
         size_t count = 0;
         bool on_chosen_thread = false;
-        for (; part && part->time == first.time; part = spool_cursor_next(&c->cursor), count++) {
-            end = grouped_time(part);
-            on_chosen_thread |= event_choice_has_thread(c, part->thread);
+        for (; r && request_part_unpack(r).key == first.key;
+             r = spool_cursor_next(&c->cursor), count++) {
+            end = request_part_unpack(r).time;
+            on_chosen_thread |= event_choice_has_thread(c, request_part_unpack(r).thread);
         }
-        const bool stays =
-            on_chosen_thread && range_overlaps(c->view->range, grouped_time(&first), end + 1);
-        for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));)
-            ok = !stays || !event_choice_has_thread(c, again->thread) ||
-                 add_verdict(c, again->order, first.order, LANDMARK_LENGTH);
+        const bool stays = on_chosen_thread && range_overlaps(c->view->range, first.time, end + 1);
+        for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));) {
+            const request_part part = request_part_unpack(again);
+            ok = !stays || !event_choice_has_thread(c, part.thread) ||
+                 add_verdict(c, part.offset, first.offset, LANDMARK_LENGTH);
+        }
     }
     return ok;
+}
+
+static bool keep_paint(event_choice *c, paint own, uint64_t group)
+{
+    return own.time == UNKNOWN || add_verdict(c, own.offset, group, LANDMARK_LENGTH);
 }
 
 /* The paints of a load belong to the range that it starts in. */
 static bool judge_loads(event_choice *c)
 {
-    bool ok = spool_cursor_open(&c->cursor, &c->trace->spool, LANE_LOADS);
-    for (const record *load; ok && (load = spool_cursor_next(&c->cursor));) {
-        const load_paints paints = paints_of(load);
-        if (!range_contains(c->view->range, load->time) ||
-            !event_choice_has_thread(c, load->thread))
-            continue;
-        ok = (paints.first.time == UNKNOWN ||
-              add_verdict(c, paints.first.offset, load->order, LANDMARK_LENGTH)) &&
-             (paints.largest.time == UNKNOWN ||
-              add_verdict(c, paints.largest.offset, load->order, LANDMARK_LENGTH));
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_LOADS);
+    for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
+        const page_load load = page_load_unpack(r);
+        if (range_contains(c->view->range, load.start) && event_choice_has_thread(c, load.thread))
+            ok = keep_paint(c, load.first_paint, load.offset) &&
+                 keep_paint(c, load.largest_paint, load.offset);
     }
     return ok;
 }
 
-static void judge_mark_pair(void *untyped, str name, const record *will, const record *did)
+static void judge_mark_pair(void *untyped, str name, const mark *will, const mark *did)
 {
     event_choice *c = untyped;
     (void)name;
     if (event_choice_has_thread(c, did->thread) &&
         range_overlaps(range_of(c, did->thread), will->time, did->time)) {
-        add_verdict(c, will->order, will->order, LANDMARK_LENGTH);
-        add_verdict(c, did->order, will->order, LANDMARK_LENGTH);
+        add_verdict(c, will->offset, will->offset, LANDMARK_LENGTH);
+        add_verdict(c, did->offset, will->offset, LANDMARK_LENGTH);
     }
 }
 
@@ -184,7 +187,7 @@ static void keep_names_of(event_choice *c, uint32_t thread)
 
 static bool prepare_threads(event_choice *c)
 {
-    trace *t = c->trace;
+    const trace *t = c->trace;
     const selection *chosen = c->view->selection;
     c->named_threads = POOL_ARRAY(c->pool, bool, t->threads.count);
     c->named_processes = POOL_ARRAY(c->pool, bool, t->processes.count);
@@ -204,11 +207,11 @@ static bool prepare_threads(event_choice *c)
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
-    if (job_failed(t->job) || !spool_cursor_open(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
+    if (job_failed(t->job) || !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
-    for (const record *fact; (fact = spool_cursor_next(&c->cursor));)
-        if (identifies_page((event_role)fact->label))
-            keep_names_of(c, fact->thread);
+    for (const record *r; (r = spool_cursor_next(&c->cursor));)
+        if (identifies_page(page_event_unpack(r).role))
+            keep_names_of(c, page_event_unpack(r).thread);
     return true;
 }
 
@@ -238,7 +241,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
         !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
     spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
-    known_events_init(&c->classes);
+    known_events_init(&c->known);
     const bool ok = prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_requests(c) && judge_loads(c) &&
                     mark_pairs_find(c->trace, judge_mark_pair, c);
@@ -306,7 +309,7 @@ static bool is_landmark(const event *e, event_role role)
            is_user_timing(event_text(e, FIELD_CAT));
 }
 
-static event_verdict judge_alone(event_choice *c, const event *e, uint32_t classes)
+static event_verdict judge_alone(event_choice *c, const event *e, event_class classes)
 {
     const event_verdict dropped = {EVENT_DROPPED};
     const bool is_instant = e->phase == 'I' || e->phase == 'i' || e->phase == 'R';
@@ -350,6 +353,6 @@ event_verdict event_choice_judge(event_choice *c, const event *e)
         return keeps_metadata(c, e) ? essential : dropped;
     if (event_is_of_profile(e))
         return keeps_profile(c, e) ? essential : dropped;
-    const uint32_t classes = classes_of_name(&c->classes, event_text(e, FIELD_NAME));
+    const event_class classes = classes_of_name(&c->known, event_text(e, FIELD_NAME));
     return identifies_page(role_of(classes)) ? essential : judge_alone(c, e, classes);
 }

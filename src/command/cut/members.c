@@ -20,7 +20,7 @@ static bool keeps_every_kind(const options *o)
 static void add_thread(const cutter *c, uint32_t id, buffer *out)
 {
     const thread_info *thread = &c->trace->threads.items[id];
-    const uint32_t classes =
+    const event_class classes =
         keeps_every_kind(c->options) ? thread->slice_classes | thread->recorded.lost_classes : 0;
     buffer_printf(out, "%s{\"pid\":", str_ends(buffer_str(out), "[") ? "" : ",");
     json_add_string(out, trace_pid(c->trace, id));

@@ -33,9 +33,8 @@ static void read_scripts(profile_events *p, const call_tree *tree, str nodes)
         const str node = json_walk_value_if(&w, '{');
         const uint32_t found = call_tree_find(tree, json_integer(member(node, "id")));
         const int64_t script = json_integer(member(member(node, "callFrame"), "scriptId"));
-        if (found && script >= 0 && script < INT32_MAX &&
-            VEC_COVER(p->pool, p->stack_scripts, found - 1))
-            p->stack_scripts.items[found - 1] = (uint32_t)script + 1;
+        if (found != NO_ID && script >= 0 && script < INT32_MAX)
+            id_map_set(&p->script_of_stack, p->pool, found, (uint32_t)script);
     }
 }
 
@@ -44,10 +43,10 @@ static void read_trace_ids(profile_events *p, uint32_t thread, const call_tree *
 {
     for (json_walk w = json_walk_over(ids); json_walk_member(&w);) {
         const uint32_t found = call_tree_find(tree, json_integer(json_walk_value(&w)));
-        if (found)
+        if (found != NO_ID)
             spool_add(&p->trace_ids, thread,
                       &(record){.order = p->trace_id_count++,
-                                .label = found - 1,
+                                .label = found,
                                 .blob = w.key.ptr,
                                 .blob_len = (uint32_t)w.key.len});
     }
@@ -101,10 +100,11 @@ static void put_trace_ids(chunk_writer *w)
     while (id) {
         size_t count = 0;
         for (; id && count < TRACE_IDS_AT_ONCE; id = spool_cursor_next(&ids))
-            if (id->label < x->node_of_stack.count && x->node_of_stack.items[id->label])
+            if (id_map_get(&x->node_of_stack, id->label) != NO_ID)
                 buffer_printf(&w->data, "%s\"%.*s\":%" PRIu32,
                               count++ ? "," : "\"cpuProfile\":{\"trace_ids\":{",
-                              STR_ARG(record_blob(id)), x->node_of_stack.items[id->label]);
+                              STR_ARG(record_blob(id)),
+                              node_id(id_map_get(&x->node_of_stack, id->label)));
         if (count && buffer_add_str(&w->data, STR("}}")))
             put_event(w, "ProfileChunk", x->start);
     }

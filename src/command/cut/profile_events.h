@@ -8,13 +8,13 @@
 #include "command/cut/trace_writer.h"
 #include "export/profile_builder.h"
 
-/* What viewers use of the old chunks, and the first reading does not keep. */
+/* What viewers need from the old chunks, and the first pass over the text did not keep. */
 typedef struct {
     pool *pool;
     const view *view;
-    VEC(uint32_t) stack_scripts; /* 1 + V8's script id, or 0 */
-    VEC(int64_t) last_chunk;     /* by thread: its ts */
-    spool trace_ids;             /* a lane for each thread; label: the stack; blob: the id */
+    id_map script_of_stack;  /* V8's ids */
+    VEC(int64_t) last_chunk; /* by thread: its ts */
+    spool trace_ids;         /* a lane for each thread; label: the stack; blob: the id */
     uint64_t trace_id_count;
     buffer text;
 } profile_events;

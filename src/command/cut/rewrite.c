@@ -12,7 +12,7 @@ bool cut_selects(const options *o)
 
 bool cutter_init(cutter *c, pool *p, const view *v, const options *o)
 {
-    trace *t = v->trace;
+    const trace *t = v->trace;
     *c = (cutter){o, v, t, p, cut_selects(o), .floor = NO_FLOOR};
     c->rewrites_profiles = v->range_text || v->selection->filters_stacks || o->max_size ||
                            t->facts.format == FORMAT_HERMES;
@@ -54,8 +54,7 @@ static profile_builder *profile_of_thread(const cutter *c, uint32_t thread)
         around.range = with_last_instant(x->pool, around.range);
     x->step = c->step;
     x->is_cut_to_range = around.range_text != NULL;
-    x->stack_scripts = c->profiles.stack_scripts.items;
-    x->stack_script_count = c->profiles.stack_scripts.count;
+    x->script_of_stack = c->profiles.script_of_stack;
     if (around.range && keeps_samples_of(c, thread))
         profile_builder_add_thread(x, &around, thread);
     return job_failed(c->trace->job) ? NULL : x;
@@ -105,7 +104,7 @@ static void put_edge(cutter *c, uint32_t thread, const char *name, int64_t ts)
         trace_writer_event(&c->writer, buffer_str(text));
 }
 
-/* One that the choice of threads cannot come to depend on. */
+/* An edge is one more event, so it goes to a thread that `auto` chooses anyway. */
 static uint32_t thread_for_edges(const cutter *c)
 {
     const trace *t = c->trace;
@@ -150,14 +149,14 @@ static void note_written(cutter *c, const event *e)
 /* A closed file would give no length to the slices that a dead writer left open. */
 static void note_if_unfinished(cutter *c, const event *e)
 {
-    while (c->next_unfinished && (uint64_t)c->next_unfinished->time < e->offset)
+    while (c->next_unfinished && unfinished_slice_unpack(c->next_unfinished).offset < e->offset)
         c->next_unfinished = spool_cursor_next(&c->unfinished);
-    const record *open = c->next_unfinished;
-    if (open && (uint64_t)open->time == e->offset)
-        spool_add(
-            &c->missing_ends, 0,
-            &(record){
-                .time = -e->ts, .order = ~e->offset, .label = open->label, .thread = open->thread});
+    if (!c->next_unfinished || unfinished_slice_unpack(c->next_unfinished).offset != e->offset)
+        return;
+    record latest_first = *c->next_unfinished;
+    latest_first.time = -e->ts;
+    latest_first.order = ~e->offset;
+    spool_add(&c->missing_ends, 0, &latest_first);
 }
 
 static void put_missing_ends(cutter *c)
@@ -167,8 +166,9 @@ static void put_missing_ends(cutter *c)
     spool_cursor_open(&c->unfinished, &c->missing_ends, 0);
     for (const record *r; (r = spool_cursor_next(&c->unfinished));) {
         text->len = 0;
-        add_event_head(text, t, r->thread, trace_label_name(t, r->label),
-                       trace_label_category(t, r->label), 'E', t->end);
+        const unfinished_slice s = unfinished_slice_unpack(r);
+        add_event_head(text, t, s.thread, trace_label_name(t, s.label),
+                       trace_label_category(t, s.label.id), 'E', t->end);
         if (buffer_add_char(text, '}'))
             trace_writer_event(&c->writer, buffer_str(text));
     }
@@ -210,13 +210,13 @@ static void take_member(void *target, str piece)
 static bool write_trace(cutter *c, output *out, bool with_samples)
 {
     static const sink_calls calls = {.event = take_event, .other_members = take_member};
-    trace *t = c->trace;
+    const trace *t = c->trace;
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);
     c->writer.drops_embedded = c->drops_embedded;
     c->unfinished.pool = c->pool;
     spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
-    spool_cursor_open(&c->unfinished, &t->spool, LANE_UNFINISHED);
+    spool_cursor_open_settled(&c->unfinished, &t->spool, LANE_UNFINISHED);
     c->next_unfinished = spool_cursor_next(&c->unfinished);
     if (!event_choice_rewind(c->choice) || !read_again(t->job, c->view->source, (sink){&calls, c}))
         return false;

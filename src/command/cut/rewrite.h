@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const options *options;
     const view *view;
-    trace *trace;
+    const trace *trace;
     pool *pool;
     bool selects;           /* or else all is kept */
     bool rewrites_profiles; /* or else their events are copied */

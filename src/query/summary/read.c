@@ -179,16 +179,6 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
     return ok && plan_gather(asked, &whole.file_answers);
 }
 
-static str part_key(const record *part)
-{
-    return str_first(record_blob(part), (size_t)part->value);
-}
-
-static str part_json(const record *part)
-{
-    return str_from(record_blob(part), (size_t)part->value);
-}
-
 /* NULL if the JSON is no string. */
 static const char *copy_string(pool *p, str json)
 {
@@ -199,15 +189,15 @@ static const char *copy_string(pool *p, str json)
 }
 
 /* Checks all that is not a run. */
-static bool read_header(pool *p, trace *summary, summary_header *out)
+static bool read_header(pool *p, const trace *summary, summary_header *out)
 {
     job *j = summary->job;
     int64_t version = UNKNOWN, promised = UNKNOWN, runs = 0;
     const char *saved_selectors = NULL, *grouping = grouping_name(RUNS_AUTO);
     spool_cursor parts = {.pool = p};
-    spool_cursor_open(&parts, &summary->spool, LANE_SUMMARY);
+    spool_cursor_open_settled(&parts, &summary->spool, LANE_SUMMARY);
     for (const record *part; (part = spool_cursor_next(&parts));) {
-        const str key = part_key(part), json = part_json(part);
+        const str key = summary_part_unpack(part).key, json = summary_part_unpack(part).json;
         runs += str_is(key, "runs");
         if (str_is(key, SUMMARY_KEY))
             version = json_integer(json);
@@ -264,18 +254,18 @@ static bool can_answer(pool *p, const plan *asked, const char *saved_selectors)
                      selectors_in_words(saved_selectors), *wanted ? wanted : "--thread auto"));
 }
 
-bool summary_gather(const plan *asked, trace *summary)
+bool summary_gather(const plan *asked, const trace *summary)
 {
     pool *p = pool_create(summary->job, "buffers");
-    summary_header header;
+    summary_header header = {0};
     spool_cursor parts = {.pool = p};
     bool ok = p && read_header(p, summary, &header) && can_answer(p, asked, header.selectors) &&
-              spool_cursor_open(&parts, &summary->spool, LANE_SUMMARY);
+              spool_cursor_open_settled(&parts, &summary->spool, LANE_SUMMARY);
     for (const record *part; ok && (part = spool_cursor_next(&parts));) {
-        if (!str_is(part_key(part), "runs"))
+        if (!str_is(summary_part_unpack(part).key, "runs"))
             continue;
         pool *for_run = pool_create(summary->job, "rows of one saved run");
-        ok = for_run && gather_run(for_run, asked, part_json(part), &header);
+        ok = for_run && gather_run(for_run, asked, summary_part_unpack(part).json, &header);
         pool_destroy(for_run);
     }
     pool_destroy(p);

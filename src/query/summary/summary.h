@@ -10,7 +10,7 @@
 enum { SUMMARY_VERSION = 1 };
 
 /* Gathers each run of a summary as if its file had been read. */
-bool summary_gather(const plan *asked, trace *summary);
+bool summary_gather(const plan *asked, const trace *summary);
 
 /* The --runs that the recording's summary was saved with; else RUNS_AUTO. */
 run_grouping summary_grouping(const file_answers *answered);

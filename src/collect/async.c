@@ -1,0 +1,106 @@
+/* Handles async events. Their halves are only stored here; resolve/spans.c pairs them. */
+#include "collect/collector.h"
+
+static span_kind kind_of(str categories)
+{
+    if (!may_be_timing(categories))
+        return SPAN_ASYNC;
+    if (is_user_timing(categories))
+        return SPAN_MEASURE;
+    return has_category(categories, "blink.console") || has_category(categories, "node.console")
+               ? SPAN_TIMER
+               : SPAN_ASYNC;
+}
+
+/* What the halves of a span share, apart from the name, which an end may lack. */
+static uint64_t pairing_key(const collector *c, const event *e, span_kind kind)
+{
+    const uint64_t seed = c->trace->job->resources->hash_seed;
+    const str categories = event_text(e, FIELD_CAT);
+    bool local;
+    const str id = event_id(e, &local);
+    uint64_t key = e->phase == 'S' || e->phase == 'F'
+                       ? hash_key(seed, (dict_key){event_text(e, FIELD_NAME), id, 1})
+                       : hash_key(seed, (dict_key){categories, id, 0});
+    if (event_text(e, FIELD_SCOPE).len && e->phase != 'S' && e->phase != 'F')
+        key = hash_key(seed, (dict_key){.a = event_text(e, FIELD_SCOPE), .tag = key});
+    /* Every thread of Node gives all of its timers the id 0. */
+    if (kind == SPAN_TIMER && has_category(categories, "node.console"))
+        return hash_key(seed, (dict_key){event_pid(e), event_tid(e), key});
+    return local ? hash_key(seed, (dict_key){.a = event_pid(e), .tag = key}) : key;
+}
+
+/* False for an EventTiming that is no interaction. Its args count milliseconds on the page's own
+ * clock, on which the event starts at `timeStamp`. */
+static bool read_interaction(collector *c, const event *e, interaction_timing *timing)
+{
+    json_lookup *args = &c->args;
+    if (str_find(event_text(e, FIELD_ARGS), "\"interactionId\":0,"))
+        return false;
+    const json_node data = json_get(args, collect_args(c, e), "data");
+    const int64_t interaction = json_int_at(args, data, "interactionId");
+    const int64_t stamp = json_scaled(args, json_get(args, data, "timeStamp"), 6);
+    const int64_t start = json_scaled(args, json_get(args, data, "processingStart"), 6);
+    const int64_t end = json_scaled(args, json_get(args, data, "processingEnd"), 6);
+    if (interaction == UNKNOWN || interaction == 0 ||
+        json_scaled(args, json_get(args, data, "duration"), 6) < MS)
+        return false;
+    const bool has_phases = stamp != UNKNOWN && start != UNKNOWN && end != UNKNOWN;
+    *timing =
+        (interaction_timing){has_phases ? time_clamp(e->ts + time_clamp(start - stamp)) : UNKNOWN,
+                             has_phases ? time_clamp(e->ts + time_clamp(end - stamp)) : UNKNOWN,
+                             collect_text(c, json_str_at(args, data, "type"))};
+    return true;
+}
+
+/* Never 0, which stands for no name. */
+static uint64_t hash_of_name(const collector *c, str name)
+{
+    return (hash_key(c->trace->job->resources->hash_seed, (dict_key){.a = name}) >> 2) + 1;
+}
+
+/* Whether the trace is clang's is not known yet, so these wait in a lane of their own. */
+static void collect_include_half(collector *c, const event *e, uint32_t thread)
+{
+    const include_half half = {e->ts,
+                               e->offset,
+                               e->phase == 'e',
+                               thread,
+                               collect_known_label(c, e),
+                               c->needs & NEED_ARG ? collect_arg(c, e) : NO_TEXT};
+    collect(c, LANE_INCLUDE_HALVES, include_half_pack(&half));
+}
+
+void collect_async_half(collector *c, const event *e, uint32_t thread)
+{
+    str name = event_text(e, FIELD_NAME);
+    if (UNLIKELY(is_include(name, event_text(e, FIELD_CAT))) &&
+        (e->phase == 'b' || e->phase == 'e') &&
+        (c->needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)))
+        collect_include_half(c, e, thread);
+    if (!(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INTERACTIONS)))
+        return;
+    const span_kind kind = kind_of(event_text(e, FIELD_CAT));
+    const bool is_input =
+        (c->needs & NEED_INTERACTIONS) && kind == SPAN_ASYNC && str_is(name, "EventTiming");
+    const bool is_needed =
+        (c->needs & NEED_ASYNC) || is_input || (kind != SPAN_ASYNC && (c->needs & NEED_TIMINGS));
+    if (!is_needed && !trace_has_all_spans(c->trace))
+        return;
+
+    async_half half = {pairing_key(c, e, kind),
+                       hash_of_name(c, name),
+                       e->phase == 'e' || e->phase == 'F',
+                       {.start = e->ts, .offset = e->offset}};
+    if (half.is_end && name.len == 0)
+        half.name_hash = 0;
+    if (!half.is_end) {
+        if (kind == SPAN_TIMER && str_starts(name, "time::"))
+            name = str_from(name, strlen("time::"));
+        half.begun.thread = thread;
+        half.begun.kind = kind;
+        half.begun.label = collect_label(c, name, e);
+        half.begun.is_interaction = is_input && read_interaction(c, e, &half.begun.timing);
+    }
+    collect(c, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES, async_half_pack(&half));
+}

@@ -1,0 +1,239 @@
+/* Sends each event to the handler of its phase, and handles slices. Every event passes through
+ * here. */
+#include "collect/collector.h"
+#include "format/event.h"
+
+ALWAYS_INLINE thread_tally *tally_of(collector *c, uint32_t thread)
+{
+    block_result *result = c->result;
+    uint32_t place = id_map_get(&c->tally_places, thread);
+    if (UNLIKELY(place == NO_ID) && thread != NO_ID &&
+        VEC_PUSH(result->records.pool, result->threads, (thread_tally){.thread = thread}))
+        place = id_map_set(&c->tally_places, c->pool, thread, (uint32_t)result->threads.count - 1);
+    return LIKELY(place != NO_ID) ? &result->threads.items[place] : NULL;
+}
+
+/* Threads take turns too often for remembering only the last to help, so short ids go through a
+ * small table of their own. */
+ALWAYS_INLINE thread_tally *tally_of_event(collector *c, const event *e)
+{
+    const str pid = event_text(e, FIELD_PID), tid = event_text(e, FIELD_TID);
+    const bool both_fit_a_word =
+        ((pid.len - 1) | (tid.len - 1)) < 8; /* an empty one wraps around */
+    if (UNLIKELY(!both_fit_a_word))
+        return tally_of(c, collect_thread(c, e));
+    const uint64_t pid_word = padded_head(pid), tid_word = padded_head(tid);
+    recent_thread *recent =
+        &c->recent_threads[(pid_word + 3 * tid_word) * UINT64_C(0x9e3779b97f4a7c15) >>
+                           (64 - RECENT_THREAD_BITS)];
+    const uint32_t lengths = (uint32_t)(pid.len << 4 | tid.len);
+    if (UNLIKELY((recent->pid ^ pid_word) | (recent->tid ^ tid_word) | (recent->lengths ^ lengths)))
+        *recent = (recent_thread){pid_word, tid_word, lengths, collect_thread(c, e)};
+    return tally_of(c, recent->thread);
+}
+
+ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time_bounds *bounds)
+{
+    trace_extent *extent = &c->result->extent;
+    /* Histograms carry times from long before the recording. */
+    if (UNLIKELY(str_ends(event_text(e, FIELD_NAME), "::UMA")))
+        return;
+    if (UNLIKELY(e->ts == 0)) {
+        bounds_include(&extent->at_zero, 0, dur);
+        extent->zero_offset = min_size(extent->zero_offset, e->offset);
+    } else {
+        bounds_include(bounds, e->ts, e->ts + dur);
+    }
+}
+
+static int64_t odd_duration(collector *c, const event *e)
+{
+    if (e->dur != UNKNOWN)
+        warning_add(&c->result->warnings, WARN_NEGATIVE_DURATION, e->offset);
+    else if (!event_has(e, FIELD_DUR))
+        warning_add(&c->result->warnings, WARN_NO_DURATION, e->offset);
+    return 0;
+}
+
+/* Sets the slice's label, and returns its classes. */
+ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s)
+{
+    const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
+    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && classes_of_name(&c->known, key.a) == 0)
+        return repeating_category(key.b);
+    const dict_cached *set = dict_cache_set(&c->labels, &key);
+    const dict_cached *cached = LIKELY(dict_cached_is(set, &key)) ? set
+                                : dict_cached_is(set + 1, &key)   ? set + 1
+                                                                  : NULL;
+    if (LIKELY(cached && cached->note != NO_ID)) {
+        s->label.id = cached->id;
+        return cached->note;
+    }
+    event_class classes;
+    s->label = collect_uncached_label(c, &key, &classes);
+    return classes;
+}
+
+static void count_repeat(thread_tally *tally, event_class classes)
+{
+    tally->clang_totals += (classes & IS_CLANG_TOTAL) != 0;
+    tally->torch_spans += (classes & IS_TORCH_SPAN) != 0;
+    tally->critical_path_steps += (classes & IS_CRITICAL_PATH) != 0;
+}
+
+ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
+{
+    slice_record s = {.start = e->ts,
+                      .offset = e->offset,
+                      .is_end = e->phase == 'E',
+                      .label.id = NAMELESS,
+                      .arg = NO_TEXT};
+    if (whole)
+        s.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
+    extend_bounds(c, e, s.dur, &c->result->extent.usual);
+    const uint32_t thread = tally->thread;
+    const event_class classes = label_slice(c, e, &s);
+    tally->has_slices |= s.dur > 0 || !whole;
+    tally->slice_classes |= classes;
+    tally->tasks += (classes & IS_TASK) != 0;
+    if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
+        count_repeat(tally, classes);
+    if (UNLIKELY(role_of(classes)) && e->phase != 'E')
+        collect_page_event(c, e, thread, role_of(classes));
+    if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
+        return;
+
+    s.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
+    if (whole && s.cpu < 0)
+        s.cpu = UNKNOWN;
+
+    slice_detail detail;
+    /* An E may have no name to say what its args are. */
+    const event_class likely_classes =
+        e->phase == 'E' && !event_text(e, FIELD_NAME).len ? IS_STYLE | IS_GC_PAUSE : classes;
+    if (likely_classes && slice_detail_is_needed(c->needs, likely_classes)) {
+        detail = collect_slice_detail(c, e, likely_classes);
+        s.detail = memcmp(&detail, &NO_DETAIL, sizeof detail) ? &detail : NULL;
+    }
+    if (UNLIKELY(c->needs & NEED_ARG))
+        s.arg = collect_arg(c, e);
+    collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES), slice_pack(&s, &c->packed));
+}
+
+ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
+{
+    trace_extent *extent = &c->result->extent;
+    const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
+    if (UNLIKELY(repeats))
+        count_repeat(tally, repeats);
+    if (e->phase != 'R')
+        extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
+    const event_role role = role_of(classes_of_name(&c->known, event_text(e, FIELD_NAME)));
+    if (role)
+        collect_page_event(c, e, thread, role);
+    if (c->needs & NEED_TIMINGS)
+        collect_mark(c, e, thread, role);
+}
+
+static void take_size(collector *c, const event *e)
+{
+    const event_size size = {e->phase == 'M' ? UNKNOWN : e->ts,
+                             e->phase == 'X' ? max64(e->dur, 0) : 0,
+                             (int64_t)e->bytes,
+                             e->offset,
+                             collect_thread(c, e),
+                             collect_label(c, event_text(e, FIELD_NAME), e)};
+    collect(c, LANE_SIZES, event_size_pack(&size));
+}
+
+static void take_event(void *target, const event *e)
+{
+    collector *c = target;
+    if (UNLIKELY(c->needs & NEED_SIZES))
+        take_size(c, e);
+    if (UNLIKELY(e->phase == 'M')) {
+        collect_name(c, e);
+        return;
+    }
+    thread_tally *tally = tally_of_event(c, e);
+    if (UNLIKELY(!tally))
+        return;
+    tally->events++;
+    if (e->phase == 'X') {
+        take_slice(c, e, tally, true);
+        return;
+    }
+    switch (e->phase) {
+    case 'B':
+    case 'E':
+        take_slice(c, e, tally, false);
+        break;
+    case 'I':
+    case 'i':
+    case 'R':
+        take_instant(c, e, tally);
+        break;
+    case 'b':
+    case 'e':
+    case 'S':
+    case 'F':
+        extend_bounds(c, e, 0, &c->result->extent.generic);
+        collect_async_half(c, e, tally->thread);
+        break;
+    case 'n':
+        if (str_is(event_text(e, FIELD_NAME), "SoftNavigationStart"))
+            collect_page_event(c, e, tally->thread, ROLE_SOFT_NAVIGATION);
+        break;
+    case 'C':
+        bounds_include(&c->result->extent.counters, e->ts, e->ts);
+        break;
+    case 'P':
+        collect_profile_event(c, e, tally->thread);
+        break;
+    case 's':
+    case 't':
+    case 'f':
+        break;
+    default:
+        /* Async steps, objects, memory dumps, clock marks and contexts hold no time. */
+        if (!e->phase || !strchr("TpNODVvc()=", e->phase))
+            warning_add(&c->result->warnings, WARN_UNKNOWN_PHASE, e->offset);
+    }
+}
+
+/* Only the sequential parser reads the members beside the events. It never guesses, so these two
+ * may change the trace. */
+static void take_source_maps(void *target, str piece)
+{
+    const collector *c = target;
+    if (c->needs & (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS))
+        store_append(&c->trace->source_maps, piece.ptr, piece.len);
+}
+
+static void take_cut_facts(void *target, str json)
+{
+    buffer_set(&((collector *)target)->trace->cut.json, json);
+}
+
+static void take_summary_part(void *target, str key, str json)
+{
+    collector *c = target;
+    collect(c, LANE_SUMMARY,
+            summary_part_pack(&(summary_part){c->summary_parts++, key, json}, &c->packed));
+}
+
+sink collector_sink(collector *c)
+{
+    static const sink_calls calls = {
+        .event = take_event,
+        .node = collect_document_node,
+        .numbers = collect_document_numbers,
+        .stack_sample = collect_stack_sample,
+        .stack_node = collect_stack_node,
+        .location = collect_location,
+        .source_maps = take_source_maps,
+        .cut_facts = take_cut_facts,
+        .summary_part = take_summary_part,
+    };
+    return (sink){&calls, c};
+}

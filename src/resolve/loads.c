@@ -1,0 +1,38 @@
+/* Joins each hard navigation of the main frame with its first and its largest paint. */
+#include "resolve/steps.h"
+
+/* Takes the paints that follow a navigation, and returns the first part that is none of them. */
+static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *load)
+{
+    int64_t best_candidate = 0;
+    const record *r;
+    while ((r = spool_cursor_next(parts))) {
+        const load_part part = load_part_unpack(r);
+        if (part.key != key || part.role == ROLE_NAVIGATION)
+            break;
+        if (part.role == ROLE_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
+            load->first_paint = (paint){part.time, part.offset};
+        } else if (part.role == ROLE_LARGEST_PAINT && part.candidate_index >= best_candidate) {
+            load->largest_paint = (paint){part.time, part.offset};
+            best_candidate = part.candidate_index;
+        }
+    }
+    return r;
+}
+
+bool resolve_loads(trace *t)
+{
+    spool_cursor parts = open_lane_to_resolve(t, LANE_LOAD_PARTS, "merge buffers");
+    buffer url = {.pool = parts.pool}, scratch = {.pool = parts.pool};
+    for (const record *r = spool_cursor_next(&parts); r;) {
+        const load_part first = load_part_unpack(r);
+        buffer_set(&url, first.url);
+        page_load load = {first.time, first.offset, first.thread,
+                          {UNKNOWN},  {UNKNOWN},    buffer_str(&url)};
+        r = take_paints(&parts, first.key, &load);
+        if (first.role == ROLE_NAVIGATION)
+            add_to_lane(t, LANE_LOADS, page_load_pack(&load, &scratch));
+    }
+    pool_destroy(parts.pool);
+    return !job_failed(t->job);
+}

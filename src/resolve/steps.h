@@ -1,0 +1,43 @@
+/* The steps of trace_resolve(), in their order. Each has a file of its own, and may use what the
+ * steps before it have found. False means that the job has failed. */
+#ifndef RESOLVE_STEPS_H
+#define RESOLVE_STEPS_H
+
+#include "trace/trace.h"
+
+bool resolve_cut_facts(trace *t);
+bool resolve_call_trees(trace *t);
+bool resolve_threads(trace *t);
+
+/* *started_at is when the browser says that tracing started, or UNKNOWN. */
+bool resolve_page(trace *t, int64_t *started_at);
+bool resolve_loads(trace *t);
+void resolve_bounds(trace *t, int64_t started_at);
+
+bool resolve_sample_order(trace *t);
+bool resolve_sample_gaps(trace *t);
+bool resolve_slices(trace *t);
+bool resolve_includes(trace *t);
+bool resolve_spans(trace *t);
+bool resolve_time_stamps(trace *t);
+bool resolve_interactions(trace *t);
+bool resolve_requests(trace *t);
+bool resolve_source_maps(trace *t);
+
+/* What the steps share */
+
+static inline bool add_to_lane(trace *t, uint32_t lane, record r)
+{
+    return spool_add(&t->spool, lane, &r);
+}
+
+/* A cursor in a pool of its own, which the caller destroys. It is empty on failure. */
+spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose);
+
+/* Adds to LANE_PAIRS, if that is needed. */
+bool note_pair(trace *t, event_pair pair);
+
+/* NO_ID on failure. */
+uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame);
+
+#endif

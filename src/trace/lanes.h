@@ -1,0 +1,626 @@
+/* The lanes of a trace's spool, and what each holds.
+ *
+ * A spool knows only `record`, whose numbers mean nothing to it. Each lane has a struct here, with
+ * the functions that pack it into a record and unpack it again; no other file reads a trace's
+ * record by its fields. An `offset` is that of the event in the text. Unpacked texts point into the
+ * record, and so last until the cursor moves on. A `scratch` holds the blob of the record that is
+ * returned. */
+#ifndef TRACE_LANES_H
+#define TRACE_LANES_H
+
+#include "base/dict.h"
+#include "spool/record.h"
+#include "trace/known_events.h"
+
+/* Each comes out in order of time, longest first and then by offset, unless its struct says more.
+ */
+typedef enum {
+    LANE_NAMES,          /* name_event */
+    LANE_PAGE_EVENTS,    /* page_event */
+    LANE_MARKS,          /* mark */
+    LANE_TIME_STAMPS,    /* time_stamp */
+    LANE_INCLUDE_HALVES, /* include_half */
+    LANE_ASYNC_HALVES,   /* async_half */
+    LANE_SPARE_HALVES,   /* async_half: those that only NEED_SPARE_SPANS asks for */
+    LANE_REQUEST_PARTS,  /* request_part */
+    LANE_SHIFTS,         /* layout_shift */
+    LANE_DROPPED_FRAMES, /* dropped_frame */
+    LANE_SIZES,          /* event_size */
+    LANE_SUMMARY,        /* summary_part */
+
+    /* These are made when the trace is resolved. */
+    LANE_SPANS,        /* span */
+    LANE_INTERACTIONS, /* span: one for all the events of an interaction */
+    LANE_REQUESTS,     /* request */
+    LANE_LOAD_PARTS,   /* load_part */
+    LANE_LOADS,        /* page_load */
+    LANE_UNFINISHED,   /* unfinished_slice */
+    LANE_PAIRS,        /* event_pair */
+    SHARED_LANES
+} shared_lane;
+
+/* Each thread has its own of these. */
+typedef enum {
+    LANE_SLICES,    /* slice_record */
+    LANE_TOP_LEVEL, /* slice_record: the outermost slices, and perhaps a few more */
+    LANE_HALVES,    /* slice_record: a B or an E, whose `cpu` is its tts */
+    LANE_SAMPLES,   /* sample, only for a profile that is far out of order */
+    THREAD_LANES
+} thread_lane;
+
+static inline uint32_t lane_of(uint32_t thread, thread_lane lane)
+{
+    return SHARED_LANES + thread * THREAD_LANES + lane;
+}
+
+/* What the packing shares */
+
+/* A label, or the value of an arg. The trace keeps texts in a dict until that is full, and `text`
+ * is then empty. Past that, a text travels in its record: `id` is NO_ID for an arg, and for a label
+ * it names a stand-in with the right categories and classes. So equal texts may have different ids.
+ */
+typedef struct {
+    uint32_t id;
+    str text;
+} text_ref;
+
+#define NO_TEXT ((text_ref){NO_ID, {NULL, 0}})
+
+/* A label that is certain to be in the dict, as that of a known event is. */
+static inline text_ref interned(uint32_t id)
+{
+    return (text_ref){id, {NULL, 0}};
+}
+
+ALWAYS_INLINE record with_blob(record r, str blob)
+{
+    r.blob = blob.ptr;
+    r.blob_len = (uint32_t)blob.len;
+    return r;
+}
+
+ALWAYS_INLINE record with_label(record r, text_ref label)
+{
+    r.label = label.id;
+    return with_blob(r, label.text);
+}
+
+ALWAYS_INLINE text_ref label_in(const record *r)
+{
+    return (text_ref){r->label, record_blob(r)};
+}
+
+#define BYTES_OF(object) ((str){(const char *)&(object), sizeof(object)})
+
+/* Records sort by `time` and then by `dur` downward. With a key in the first and the negated time
+ * in the second, the parts of one thing come together, and no table of open things is needed. */
+ALWAYS_INLINE record grouped(record r, uint64_t key, int64_t time)
+{
+    r.time = (int64_t)key;
+    r.dur = -time;
+    return r;
+}
+
+/* Halves at one time keep the order of the file. */
+ALWAYS_INLINE uint64_t order_of_half(uint64_t offset, bool is_end)
+{
+    return 2 * offset + is_end;
+}
+
+/* Slices */
+
+/* What analyses read from the args of a slice. */
+typedef struct {
+    uint32_t frame; /* the function called, or the top of the recorded stack; or NO_ID */
+    uint32_t text;  /* the type of event dispatched, or NO_ID */
+    int64_t elements, heap_before, heap_after;
+} slice_detail;
+
+#define NO_DETAIL ((slice_detail){NO_ID, NO_ID, UNKNOWN, UNKNOWN, UNKNOWN})
+
+typedef struct {
+    int64_t start, dur;
+    int64_t cpu; /* may be UNKNOWN */
+    uint64_t offset;
+    bool is_end; /* only in LANE_HALVES */
+    text_ref label, arg;
+    const void *detail; /* an unaligned slice_detail, or NULL */
+} slice_record;
+
+ALWAYS_INLINE slice_detail slice_record_detail(const slice_record *s)
+{
+    slice_detail detail = NO_DETAIL;
+    if (s->detail)
+        memcpy(&detail, s->detail, sizeof detail);
+    return detail;
+}
+
+/* The blob is the detail, the label's text and the arg's text, each only if there is one. */
+ALWAYS_INLINE record slice_pack(const slice_record *s, buffer *scratch)
+{
+    const record r = {.time = s->start,
+                      .dur = s->dur,
+                      .order = order_of_half(s->offset, s->is_end),
+                      .cpu = s->cpu,
+                      .value = (int64_t)(uint32_t)(s->arg.id + 1) << 1 | (s->detail != NULL),
+                      .label = s->label.id,
+                      .thread = (uint32_t)s->label.text.len};
+    const str detail = {s->detail, s->detail ? sizeof(slice_detail) : 0};
+    if (LIKELY((s->label.text.len | s->arg.text.len) == 0))
+        return with_blob(r, detail);
+    buffer_set(scratch, detail);
+    buffer_add_str(scratch, s->label.text);
+    buffer_add_str(scratch, s->arg.text);
+    return with_blob(r, buffer_str(scratch));
+}
+
+ALWAYS_INLINE slice_record slice_unpack(const record *r)
+{
+    const str texts = str_from(record_blob(r), r->value & 1 ? sizeof(slice_detail) : 0);
+    return (slice_record){r->time,
+                          r->dur,
+                          r->cpu,
+                          r->order / 2,
+                          r->order % 2,
+                          {r->label, {texts.ptr, r->thread}},
+                          {(uint32_t)(r->value >> 1) - 1, str_from(texts, r->thread)},
+                          r->value & 1 ? r->blob : NULL};
+}
+
+/* A begin or an end of clang's Source. These come out in the order of the file. */
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+    bool is_end;
+    uint32_t thread, label;
+    text_ref arg;
+} include_half;
+
+static inline record include_half_pack(const include_half *h)
+{
+    return with_blob((record){.order = order_of_half(h->offset, h->is_end),
+                              .cpu = h->time,
+                              .value = h->arg.id,
+                              .label = h->label,
+                              .thread = h->thread},
+                     h->arg.text);
+}
+
+static inline include_half include_half_unpack(const record *r)
+{
+    return (include_half){r->cpu,    r->order / 2, r->order % 2,
+                          r->thread, r->label,     {(uint32_t)r->value, record_blob(r)}};
+}
+
+/* A slice that was open when its writer died. These come out in the order of the file. */
+typedef struct {
+    int64_t start, dur;
+    uint64_t offset;
+    uint32_t thread;
+    text_ref label;
+} unfinished_slice;
+
+static inline record unfinished_slice_pack(const unfinished_slice *s)
+{
+    return with_label(
+        (record){.order = s->offset, .cpu = s->start, .value = s->dur, .thread = s->thread},
+        s->label);
+}
+
+static inline unfinished_slice unfinished_slice_unpack(const record *r)
+{
+    return (unfinished_slice){r->cpu, r->value, r->order, r->thread, label_in(r)};
+}
+
+/* Samples */
+
+typedef struct {
+    int64_t time, dur; /* it owns the interval after it */
+    uint32_t stack;
+    uint32_t count;        /* 1; or the hits, if there are only those; or 0 for a gap */
+    uint32_t line, column; /* of the running code; 0 is unknown */
+} sample;
+
+/* `index` is its place in the file. Its length is not kept. */
+static inline record sample_pack(const sample *s, uint64_t index)
+{
+    return (record){
+        .time = s->time, .order = index, .cpu = s->line, .value = s->column, .label = s->stack};
+}
+
+static inline sample sample_unpack(const record *r)
+{
+    return (sample){r->time, 0, r->label, 1, (uint32_t)r->cpu, (uint32_t)r->value};
+}
+
+/* Spans and marks */
+
+/* In the order in which a name in -r is looked for. */
+typedef enum { SPAN_MEASURE, SPAN_TIMER, SPAN_ASYNC } span_kind;
+
+typedef struct {
+    int64_t processing_start, processing_end; /* or UNKNOWN */
+    int64_t type;                             /* an id among the trace's texts */
+} interaction_timing;
+
+typedef struct {
+    int64_t start, dur;
+    uint64_t offset;
+    uint32_t thread;
+    span_kind kind;
+    text_ref label;
+    bool is_interaction; /* and so has a timing, and a label that is interned */
+    interaction_timing timing;
+} span;
+
+static inline record span_pack(const span *s)
+{
+    const record r = with_label((record){.time = s->start,
+                                         .dur = s->dur,
+                                         .order = s->offset,
+                                         .value = s->kind << 1 | s->is_interaction,
+                                         .thread = s->thread},
+                                s->label);
+    return s->is_interaction ? with_blob(r, BYTES_OF(s->timing)) : r;
+}
+
+static inline span span_unpack(const record *r)
+{
+    span s = {r->time,     r->dur,      r->order, r->thread, (span_kind)(r->value >> 1),
+              label_in(r), r->value & 1};
+    if (s.is_interaction) {
+        memcpy(&s.timing, r->blob, sizeof s.timing);
+        s.label = interned(r->label);
+    }
+    return s;
+}
+
+/* These come out by key, and then by time. Of an end, `begun` has only the time and the offset. */
+typedef struct {
+    uint64_t key;       /* a hash of what the two halves share, but for the name */
+    uint64_t name_hash; /* under 63 bits; 0 for an end without a name */
+    bool is_end;
+    span begun;
+} async_half;
+
+static inline record async_half_pack(const async_half *h)
+{
+    record r = grouped(span_pack(&h->begun), h->key, h->begun.start);
+    r.order = order_of_half(h->begun.offset, h->is_end);
+    r.cpu = (int64_t)h->name_hash;
+    return r;
+}
+
+static inline async_half async_half_unpack(const record *r)
+{
+    async_half h = {(uint64_t)r->time, (uint64_t)r->cpu, r->order % 2, span_unpack(r)};
+    h.begun.start = -r->dur;
+    h.begun.dur = 0;
+    h.begun.offset = r->order / 2;
+    return h;
+}
+
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+    uint32_t thread;
+    text_ref label;
+} mark;
+
+static inline record mark_pack(const mark *m)
+{
+    return with_label((record){.time = m->time, .order = m->offset, .thread = m->thread}, m->label);
+}
+
+static inline mark mark_unpack(const record *r)
+{
+    return (mark){r->time, r->order, r->thread, label_in(r)};
+}
+
+/* The start or end that a console.timeStamp gives: a time, the name of an earlier stamp, or none.
+ */
+typedef struct {
+    int64_t time; /* or UNKNOWN */
+    str name;
+} time_stamp_end;
+
+typedef struct {
+    mark call;
+    time_stamp_end start, end;
+} time_stamp;
+
+static inline bool time_stamp_is_span(const time_stamp *s)
+{
+    return s->start.time != UNKNOWN || s->start.name.len;
+}
+
+/* The blob is the two times, and then the texts of the two ends and of the label. */
+static inline record time_stamp_pack(const time_stamp *s, buffer *scratch)
+{
+    const int64_t times[] = {s->start.time, s->end.time};
+    record r = mark_pack(&s->call);
+    r.cpu = (int64_t)s->start.name.len;
+    r.value = (int64_t)s->end.name.len;
+    buffer_set(scratch, BYTES_OF(times));
+    buffer_add_str(scratch, s->start.name);
+    buffer_add_str(scratch, s->end.name);
+    buffer_add_str(scratch, s->call.label.text);
+    return with_blob(r, buffer_str(scratch));
+}
+
+static inline time_stamp time_stamp_unpack(const record *r)
+{
+    int64_t times[2];
+    memcpy(times, r->blob, sizeof times);
+    const str start = {r->blob + sizeof times, (size_t)r->cpu},
+              end = {str_end(start), (size_t)r->value};
+    time_stamp s = {mark_unpack(r), {times[0], start}, {times[1], end}};
+    s.call.label.text = str_between(str_end(end), str_end(record_blob(r)));
+    return s;
+}
+
+/* The page and its requests */
+
+/* An event whose args are read only when the trace is resolved. */
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+    uint32_t thread;
+    event_role role;
+    str args;
+} page_event;
+
+static inline record page_event_pack(const page_event *e)
+{
+    return with_blob(
+        (record){.time = e->time, .order = e->offset, .label = e->role, .thread = e->thread},
+        e->args);
+}
+
+static inline page_event page_event_unpack(const record *r)
+{
+    return (page_event){r->time, r->order, r->thread, (event_role)r->label, record_blob(r)};
+}
+
+/* A navigation of the main frame, or one of its paints. These come out by key, and then by time. */
+typedef struct {
+    uint64_t key; /* a hash of the navigationId */
+    int64_t time, candidate_index;
+    uint64_t offset;
+    uint32_t thread;
+    event_role role;
+    str url;
+} load_part;
+
+static inline record load_part_pack(const load_part *p)
+{
+    const record r = {
+        .order = p->offset, .value = p->candidate_index, .label = p->role, .thread = p->thread};
+    return with_blob(grouped(r, p->key, p->time), p->url);
+}
+
+static inline load_part load_part_unpack(const record *r)
+{
+    return (load_part){(uint64_t)r->time,    -r->dur,       r->value, r->order, r->thread,
+                       (event_role)r->label, record_blob(r)};
+}
+
+typedef struct {
+    int64_t time; /* or UNKNOWN */
+    uint64_t offset;
+} paint;
+
+/* A hard navigation of the main frame. */
+typedef struct {
+    int64_t start;
+    uint64_t offset;
+    uint32_t thread;
+    paint first_paint, largest_paint;
+    str url;
+} page_load;
+
+static inline record page_load_pack(const page_load *load, buffer *scratch)
+{
+    const paint paints[] = {load->first_paint, load->largest_paint};
+    buffer_set(scratch, BYTES_OF(paints));
+    buffer_add_str(scratch, load->url);
+    return with_blob((record){.time = load->start, .order = load->offset, .thread = load->thread},
+                     buffer_str(scratch));
+}
+
+static inline page_load page_load_unpack(const record *r)
+{
+    paint paints[2];
+    memcpy(paints, r->blob, sizeof paints);
+    return (page_load){r->time,   r->order,  r->thread,
+                       paints[0], paints[1], str_from(record_blob(r), sizeof paints)};
+}
+
+/* Navigations are in the same lane, since each ends a window of shifts. */
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+    uint32_t thread, label;
+    bool is_navigation;
+    double score;
+} layout_shift;
+
+static inline record layout_shift_pack(const layout_shift *s)
+{
+    const record r = {.time = s->time, .order = s->offset, .label = s->label, .thread = s->thread};
+    return s->is_navigation ? r : with_blob(r, BYTES_OF(s->score));
+}
+
+static inline layout_shift layout_shift_unpack(const record *r)
+{
+    layout_shift s = {r->time, r->order, r->thread, r->label, r->blob_len == 0};
+    if (!s.is_navigation)
+        memcpy(&s.score, r->blob, sizeof s.score);
+    return s;
+}
+
+/* These come out by frame, and then by time. A frame may be reported more than once. */
+typedef struct {
+    uint64_t frame;
+    int64_t time, layer_tree;
+    uint64_t offset;
+    uint32_t thread;
+} dropped_frame;
+
+static inline record dropped_frame_pack(const dropped_frame *d)
+{
+    return grouped((record){.order = d->offset, .value = d->layer_tree, .thread = d->thread},
+                   d->frame, d->time);
+}
+
+static inline dropped_frame dropped_frame_unpack(const record *r)
+{
+    return (dropped_frame){(uint64_t)r->time, -r->dur, r->value, r->order, r->thread};
+}
+
+/* One event about a request. These come out by key, and then by time. */
+typedef struct {
+    uint64_t key; /* a hash of the requestId */
+    int64_t time;
+    int64_t amount; /* the status of a response, or the bytes of a finish; or UNKNOWN */
+    uint64_t offset;
+    uint32_t thread, label;
+    event_role role;
+    str url;
+} request_part;
+
+static inline record request_part_pack(const request_part *p)
+{
+    const record r = {.order = p->offset,
+                      .cpu = p->role,
+                      .value = p->amount,
+                      .label = p->label,
+                      .thread = p->thread};
+    return with_blob(grouped(r, p->key, p->time), p->url);
+}
+
+static inline request_part request_part_unpack(const record *r)
+{
+    return (request_part){(uint64_t)r->time, -r->dur,  r->value,           r->order,
+                          r->thread,         r->label, (event_role)r->cpu, record_blob(r)};
+}
+
+typedef struct {
+    int64_t start;
+    int64_t dur, status, bytes; /* each may be UNKNOWN */
+    uint64_t offset;
+    uint32_t thread, label;
+    str url;
+} request;
+
+static inline record request_pack(const request *q)
+{
+    return with_blob((record){.time = q->start,
+                              .dur = q->dur,
+                              .order = q->offset,
+                              .cpu = q->status,
+                              .value = q->bytes,
+                              .label = q->label,
+                              .thread = q->thread},
+                     q->url);
+}
+
+static inline request request_unpack(const record *r)
+{
+    return (request){r->time,  r->dur,    r->cpu,   r->value,
+                     r->order, r->thread, r->label, record_blob(r)};
+}
+
+/* The file itself */
+
+/* A thread_name or process_name. These come out in the order of the file. */
+typedef struct {
+    uint64_t offset;
+    uint32_t thread;
+    bool names_process;
+    str name;
+} name_event;
+
+static inline record name_event_pack(const name_event *e)
+{
+    return with_blob((record){.order = e->offset, .value = e->names_process, .thread = e->thread},
+                     e->name);
+}
+
+static inline name_event name_event_unpack(const record *r)
+{
+    return (name_event){r->order, r->thread, r->value != 0, record_blob(r)};
+}
+
+/* These come out in the order of the file. */
+typedef struct {
+    int64_t time; /* UNKNOWN for metadata */
+    int64_t dur, bytes;
+    uint64_t offset;
+    uint32_t thread;
+    text_ref label;
+} event_size;
+
+/* The offset is in `time`, so that `dur` can hold a length without changing the order. */
+static inline record event_size_pack(const event_size *s)
+{
+    return with_label((record){.time = (int64_t)s->offset,
+                               .dur = s->dur,
+                               .cpu = s->time,
+                               .value = s->bytes,
+                               .thread = s->thread},
+                      s->label);
+}
+
+static inline event_size event_size_unpack(const record *r)
+{
+    return (event_size){r->cpu, r->dur, r->value, (uint64_t)r->time, r->thread, label_in(r)};
+}
+
+/* A slice or span, and another event that it is made from. */
+typedef struct {
+    int64_t start, dur;
+    uint64_t offset, partner_offset;
+    uint32_t thread;
+    bool is_time_stamp; /* the partner is a mark that it names, or the stamp itself */
+    text_ref label;
+} event_pair;
+
+static inline record event_pair_pack(const event_pair *p)
+{
+    return with_label((record){.time = p->start,
+                               .dur = p->dur,
+                               .order = p->offset,
+                               .cpu = p->is_time_stamp,
+                               .value = (int64_t)p->partner_offset,
+                               .thread = p->thread},
+                      p->label);
+}
+
+static inline event_pair event_pair_unpack(const record *r)
+{
+    return (event_pair){r->time,   r->dur,      r->order,   (uint64_t)r->value,
+                        r->thread, r->cpu != 0, label_in(r)};
+}
+
+/* A member of a summary, or one of its runs. These come out by `index`. */
+typedef struct {
+    uint64_t index;
+    str key, json;
+} summary_part;
+
+static inline record summary_part_pack(const summary_part *p, buffer *scratch)
+{
+    buffer_set(scratch, p->key);
+    buffer_add_str(scratch, p->json);
+    return with_blob((record){.order = p->index, .value = (int64_t)p->key.len},
+                     buffer_str(scratch));
+}
+
+static inline summary_part summary_part_unpack(const record *r)
+{
+    return (summary_part){r->order, str_first(record_blob(r), (size_t)r->value),
+                          str_from(record_blob(r), (size_t)r->value)};
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* What a query needs the pass over the text to keep. Whatever it does not ask for costs nothing. */
+#ifndef TRACE_NEEDS_H
+#define TRACE_NEEDS_H
+
+typedef enum {
+    NEED_SLICES = 1 << 0,
+    NEED_NAMES = 1 << 1, /* of all slices; without it, only known events keep theirs */
+    NEED_SAMPLES = 1 << 2,
+    NEED_LINES = 1 << 3,
+    NEED_ASYNC = 1 << 4,   /* every async span */
+    NEED_TIMINGS = 1 << 5, /* marks, measures and console timers */
+    NEED_INTERACTIONS = 1 << 6,
+    NEED_REQUESTS = 1 << 7,
+    NEED_PAGE_METRICS = 1 << 8, /* loads, paints, layout shifts and dropped frames */
+
+    /* The parts of a slice_detail. */
+    NEED_CALLS = 1 << 9,
+    NEED_HANDLERS = 1 << 10,
+    NEED_LAYOUT_SIZES = 1 << 11,
+    NEED_CULPRITS = 1 << 12,
+    NEED_FREED_BYTES = 1 << 13,
+
+    NEED_ARG = 1 << 14,         /* each slice's value at the trace's arg_path */
+    NEED_SIZES = 1 << 15,       /* how many bytes each event takes */
+    NEED_TEXT = 1 << 16,        /* the file can be read a second time */
+    NEED_PAIRS = 1 << 17,       /* where in the file the halves of slices and spans are */
+    NEED_TOP_LEVEL = 1 << 18,   /* LANE_TOP_LEVEL, to tell quickly how busy each thread was */
+    NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
+    NEED_SPARE_SPANS = 1 << 20, /* every async span, unless the trace proves to be full of tasks */
+} need;
+
+#endif
