@@ -52,9 +52,9 @@ static key_table empty_table(job *j)
 static uint32_t add_key(key_table *t, dict_key key)
 {
     const uint32_t id = dict_add(&t->keys, key);
-    return id != t->totals.count || VEC_PUSH(t->pool, t->totals, (key_totals){.cpu = UNKNOWN})
-               ? id
-               : NO_ID;
+    if (id == t->totals.count)
+        (void)VEC_PUSH(t->pool, t->totals, (key_totals){.cpu = UNKNOWN});
+    return id < t->totals.count ? id : NO_ID;
 }
 
 static void write_rows(analysis_run *run, const key_table *from)

@@ -137,13 +137,13 @@ def main():
     for make, size, status in [
         (long_argument, 10**9, 0), (long_name, 10**9, 2), (brackets, 10**9, 2), (packed_spaces, 10**10, 0),
         (nested_slices, 10**6, 0), (overlapping_slices, 10**6, 0), (open_begins, 10**6, 0), (open_spans, 10**6, 0),
-        (threads, 10**5, 0), (names, 10**7, 2), (deep_stack, 10**6, 0), (node_cycle, 10**6, 2),
+        (threads, 10**5, 0), (names, 10**7, 0), (deep_stack, 10**6, 0), (node_cycle, 10**6, 2),
     ]:
         got = run(make(size), "-j2", preexec_fn=capped)
         failed |= got.status != status
         print(f"{'ok' if got.status == status else 'FAILED':6} {make.__name__:18} {size:14,}  exit {got.status} "
               f"{got.seconds:5.1f} s {got.peak_mib:4} MiB  {got.message}", flush=True)
-    for make in names, threads, call_tree, nested_slices, open_begins:
+    for make in threads, call_tree, nested_slices, open_begins:
         print(f"{make.__name__}: {most_that_fit(make)}", flush=True)
     return failed
 

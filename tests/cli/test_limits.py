@@ -29,11 +29,14 @@ class Limits(TestCase):
         got = limits.run(limits.open_spans(50000), "--by", "span", *SMALL)
         self.assertEqual(got.result["rows"], [{"name": "a", "count": 50000, "total_us": 50000**2, "max_us": 50000}])
 
+    def test_names_have_no_limit(self):
+        got = limits.run(limits.names(400000), *SMALL)
+        self.assertEqual((got.result["rows"][0]["name"], got.result["omitted"]), ("name 0000000000", 399999))
+
     def test_what_is_past_a_limit_is_refused(self):
         for pieces, wanted in [
             (limits.brackets(10**9), r"byte 4096: .*deeper than the limit of 4096"),
             (limits.long_name(MIB + 1), "name is longer than the limit of 1 MiB"),
-            (limits.names(10**7), "too many .*names.*--mem"),
             (limits.threads(10**7), "too many .*threads.*--mem"),
             (limits.call_tree(10**7), "too many .*nodes.*--mem"),
             (limits.nested_slices(10**6), "too many .*slices.*--mem"),
