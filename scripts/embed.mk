@@ -1,6 +1,6 @@
 # A script or style becomes the bytes of a C array, so the build needs no Node:
-#     static const char page_script[] = {
-#     #include "src/render/page/page.js.inc"
+#     static const char controls_js[] = {
+#     #include "src/render/html/controls.js.inc"
 #     };
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard src/*/*.js src/*/*.mjs src/*/*/*.js src/*/*/*.css))
 

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_REGISTRY_H
 #define ANALYSIS_REGISTRY_H
 
+#include "analysis/columns.h"
 #include "replay/analysis.h"
 
 extern const analysis top_functions, top_lines, top_files, top_packages, top_events, top_categories,

@@ -72,9 +72,8 @@ static void describe_warning(hotspan_query *handle, warning_level level)
     table_cursor c = table_open(warnings);
     for (const cell *row; !handle->error[0] && (row = table_next(&c));)
         if (warning_row_level(row) >= level)
-            describe_at(handle->error, sizeof handle->error,
-                        table_cell(warnings, row, "path").text.ptr, warning_row_offset(row),
-                        table_text(warnings, row, "message").ptr);
+            describe_at(handle->error, sizeof handle->error, row[WARNING_PATH].text.ptr,
+                        warning_row_offset(row), text_of(row[WARNING_MESSAGE]).ptr);
     table_close(&c);
 }
 

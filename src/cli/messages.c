@@ -51,13 +51,13 @@ void print_warnings(query *q)
     table_cursor c = table_open(warnings);
     for (const cell *row; (row = table_next(&c));) {
         char text[2 * MESSAGE_MAX], times[64] = "";
-        const int64_t count = table_number(warnings, row, "count");
+        const int64_t count = row[WARNING_COUNT].number;
         if (count > 1)
             snprintf(times, sizeof times, " (%s times)", format_count(count).text);
-        describe_at(text, sizeof text, table_cell(warnings, row, "path").text.ptr,
-                    warning_row_offset(row), table_text(warnings, row, "message").ptr);
+        describe_at(text, sizeof text, row[WARNING_PATH].text.ptr, warning_row_offset(row),
+                    text_of(row[WARNING_MESSAGE]).ptr);
         if (warning_row_level(row) >= least)
-            print_line(table_text(warnings, row, "level").ptr, text, times);
+            print_line(text_of(row[WARNING_LEVEL]).ptr, text, times);
     }
 }
 

@@ -103,14 +103,17 @@ table *comparison_table(const comparison *c, const row_choice *choice, const cha
     for (size_t i = 0; i < like->column_count; i++)
         if (like->columns[i].merge == MERGE_KEY)
             columns[count++] = like->columns[i];
+    const size_t keys = count;
     for (size_t i = 0; i < COUNT_OF(time_names); i++)
         columns[count++] = (column){names[i], i / 3 == 1 ? total : self, MERGE_FIRST};
+    columns[keys + COMPARED_DELTA_SELF].role = ROLE_DELTA;
+    columns[keys + COMPARED_DELTA_TOTAL].role = ROLE_DELTA;
     columns[count++] = (column){"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE};
     columns[count++] = (column){"change", COLUMN_TEXT, MERGE_FIRST, ROLE_CHANGE};
     columns[count++] = (column){"total_noise", COLUMN_BOOL, MERGE_FIRST};
     columns[count++] = (column){"p_value", COLUMN_REAL, MERGE_FIRST};
     columns[count++] = (column){"total_p_value", COLUMN_REAL, MERGE_FIRST};
-    *delta = names[2];
+    *delta = names[COMPARED_DELTA_SELF];
     return table_create(pool_job(c->pool), columns, count, choice);
 }
 

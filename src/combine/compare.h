@@ -25,6 +25,30 @@ bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_op
 /* `rows` is what the analysis made of one run. */
 bool comparison_add(comparison *c, side to, table *rows);
 
+/* The columns of the result that follow its key columns. Where sizes are compared, "self" is the
+ * bytes and "total" is the count. */
+typedef enum {
+    COMPARED_BASE_SELF,
+    COMPARED_NEW_SELF,
+    COMPARED_DELTA_SELF,
+    COMPARED_BASE_TOTAL,
+    COMPARED_NEW_TOTAL,
+    COMPARED_DELTA_TOTAL,
+    COMPARED_BASE_SPREAD,
+    COMPARED_NEW_SPREAD,
+    COMPARED_NOISE,
+    COMPARED_CHANGE,
+    COMPARED_TOTAL_NOISE,
+    COMPARED_P_VALUE,
+    COMPARED_TOTAL_P_VALUE,
+    COMPARED_COLUMNS
+} compared_column;
+
+static inline size_t compared_index(const table *t, compared_column which)
+{
+    return t->column_count - COMPARED_COLUMNS + which;
+}
+
 /* An empty table with the columns of the result. Its default order is by the column *delta. */
 table *comparison_table(const comparison *c, const row_choice *choice, const char **delta);
 

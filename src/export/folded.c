@@ -15,18 +15,17 @@ static void add_without_separators(buffer *out, str text)
     add_visible(out, text);
 }
 
-static void add_frame(buffer *out, dict_key frame)
+static void add_frame(buffer *out, call_frame frame)
 {
-    const uint32_t line = (uint32_t)(frame.tag >> 32), offset = (uint32_t)frame.tag;
-    add_without_separators(out, frame.a.len ? frame.a : STR("(unnamed)"));
-    if (frame.b.len == 0)
+    add_without_separators(out, frame.name.len ? frame.name : STR("(unnamed)"));
+    if (frame.url.len == 0)
         return;
     buffer_add_char(out, ' ');
-    add_without_separators(out, frame.b);
-    if (line)
-        buffer_printf(out, ":%" PRIu32, line);
-    if (line && offset)
-        buffer_printf(out, ":%" PRIu32, offset);
+    add_without_separators(out, frame.url);
+    if (frame.line)
+        buffer_printf(out, ":%" PRIu32, frame.line);
+    if (frame.line && frame.column)
+        buffer_printf(out, ":%" PRIu32, frame.column);
 }
 
 void render_folded(output *out, stack_list *stacks)
@@ -40,7 +39,8 @@ void render_folded(output *out, stack_list *stacks)
         return;
     while (stack_list_next(stacks)) {
         while (bounds.count <= dict_count(&stacks->frames)) {
-            add_frame(&spelt, dict_get(&stacks->frames, (uint32_t)bounds.count - 1));
+            add_frame(&spelt,
+                      frame_from_key(dict_get(&stacks->frames, (uint32_t)bounds.count - 1)));
             if (!VEC_PUSH(stacks->pool, bounds, spelt.len))
                 return;
         }

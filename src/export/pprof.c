@@ -85,43 +85,34 @@ static bool put_sample(pprof_writer *w, const stack_list *stacks)
 }
 
 /* pprof adds functions up by name, so one that has none is named after its place. */
-static str name_of(pprof_writer *w, dict_key frame)
+static str name_of(pprof_writer *w, call_frame frame)
 {
-    if (!str_is(frame.a, ANONYMOUS_NAME) || frame.b.len == 0)
-        return frame.a;
-    const char *slash = str_find_last(frame.b, "/");
-    const str file = slash ? str_between(slash + 1, str_end(frame.b)) : frame.b;
-    buffer_printf(&w->inner, "(anonymous %.*s:%u:%u)", STR_ARG(str_first(file, 200)),
-                  (unsigned)(frame.tag >> 32), (unsigned)frame.tag);
+    if (!str_is(frame.name, ANONYMOUS_NAME) || frame.url.len == 0)
+        return frame.name;
+    const char *slash = str_find_last(frame.url, "/");
+    const str file = slash ? str_between(slash + 1, str_end(frame.url)) : frame.url;
+    buffer_printf(&w->inner, "(anonymous %.*s:%u:%u)", STR_ARG(str_first(file, 200)), frame.line,
+                  frame.column);
     return buffer_str(&w->inner);
 }
 
 /* A function has one location, with the same id. Without a system name pprof does not demangle. */
-static bool put_function(pprof_writer *w, uint64_t id, dict_key frame)
+static bool put_function(pprof_writer *w, uint64_t id, call_frame frame)
 {
     add_number(&w->message, FUNCTION_ID, id);
     add_string(w, FUNCTION_NAME, name_of(w, frame));
-    add_string(w, FUNCTION_FILE, frame.b);
-    add_number(&w->message, FUNCTION_START_LINE, frame.tag >> 32);
+    add_string(w, FUNCTION_FILE, frame.url);
+    add_number(&w->message, FUNCTION_START_LINE, frame.line);
     end_message(w, PROFILE_FUNCTION);
 
     w->inner.len = 0;
     add_number(&w->inner, LINE_FUNCTION, id);
-    add_number(&w->inner, LINE_NUMBER, frame.tag >> 32);
-    add_number(&w->inner, LINE_COLUMN, (uint32_t)frame.tag);
+    add_number(&w->inner, LINE_NUMBER, frame.line);
+    add_number(&w->inner, LINE_COLUMN, frame.column);
     add_number(&w->message, LOCATION_ID, id);
     add_number(&w->message, LOCATION_MAPPING, ONLY_MAPPING);
     end_inner(w, LOCATION_LINE);
     return end_message(w, PROFILE_LOCATION);
-}
-
-static int64_t recorded_time(table *inputs)
-{
-    int64_t sum = 0;
-    table_cursor c = table_open(inputs);
-    for (const cell *row; (row = table_next(&c));)
-        sum = sum_known(sum, table_number(inputs, row, "duration_us"));
-    return sum;
 }
 
 void render_pprof(output *out, stack_list *stacks, const result *r)
@@ -134,7 +125,7 @@ void render_pprof(output *out, stack_list *stacks, const result *r)
         put_sample_type(&w, STR("samples"), STR("count"));
     put_sample_type(&w, STR("wall"), STR("nanoseconds"));
     if (!r->range)
-        add_number(&out->text, PROFILE_DURATION, (uint64_t)recorded_time(r->inputs));
+        add_number(&out->text, PROFILE_DURATION, (uint64_t)result_input_sum(r, INPUT_DURATION));
 
     /* This keeps pprof from looking for a binary to take the names from. */
     add_number(&w.message, MAPPING_ID, ONLY_MAPPING);
@@ -143,7 +134,7 @@ void render_pprof(output *out, stack_list *stacks, const result *r)
     while (ok && stack_list_next(stacks))
         ok = put_sample(&w, stacks);
     for (uint32_t frame = 0; ok && frame < dict_count(&stacks->frames); frame++)
-        ok = put_function(&w, frame + 1, dict_get(&stacks->frames, frame));
+        ok = put_function(&w, frame + 1, frame_from_key(dict_get(&stacks->frames, frame)));
     for (uint32_t id = 0; ok && id < dict_count(&w.strings); id++) {
         add_bytes(&out->text, PROFILE_STRING, dict_str(&w.strings, id));
         ok = output_flow(out);

@@ -5,19 +5,19 @@ void stack_list_open(stack_list *list, table *rows)
     list->pool = list->frames.pool = rows->pool;
     list->rows = table_open(rows);
     list->row = table_next(&list->rows);
-    list->has_samples = list->row && table_number(rows, list->row, "samples") != UNKNOWN;
+    list->has_samples = list->row && role_number(rows, list->row, ROLE_SAMPLES) != UNKNOWN;
 }
 
-static int64_t amount(const stack_list *list, const char *name)
+static int64_t amount(const stack_list *list, column_role role)
 {
-    return max64(0, table_number(list->rows.table, list->row, name));
+    return max64(0, role_number(list->rows.table, list->row, role));
 }
 
 /* Times come from the totals, since those hold for a tree of callers too. */
 static bool take_row(stack_list *list)
 {
     const table *t = list->rows.table;
-    const int64_t total = amount(list, "total_us"), samples = amount(list, "samples");
+    const int64_t total = amount(list, ROLE_TOTAL), samples = amount(list, ROLE_SAMPLES);
     stack_level *caller = list->levels.count ? &VEC_LAST(list->levels) : NULL;
     if (total < list->min) {
         if (caller)
@@ -26,20 +26,18 @@ static bool take_row(stack_list *list)
     }
     if (caller)
         caller->time -= total;
-    const uint32_t frame = dict_add(
-        &list->frames,
-        (dict_key){table_text(t, list->row, "name"), table_text(t, list->row, "url"),
-                   (uint64_t)amount(list, "line") << 32 | (uint64_t)amount(list, "column")});
+    const uint32_t frame = dict_add(&list->frames, frame_to_key(table_frame(t, list->row)));
     return frame != NO_ID &&
            VEC_PUSH(list->pool, list->levels, (stack_level){frame, total, samples});
 }
 
 bool stack_list_next(stack_list *list)
 {
-    list->levels.count -= list->listed;
+    if (list->listed)
+        list->levels.count--;
     list->listed = false;
     while (list->row || list->levels.count) {
-        if (list->row && (size_t)amount(list, "depth") >= list->levels.count) {
+        if (list->row && (size_t)amount(list, ROLE_DEPTH) >= list->levels.count) {
             if (!take_row(list))
                 return false;
             list->row = table_next(&list->rows);

@@ -12,19 +12,19 @@ typedef struct {
     int64_t samples;
 } stack_level;
 
-/* Start with `min`, `name` and zeros. */
+/* Set `min` and `name`, leave the rest zero, and call stack_list_open(). */
 typedef struct {
     int64_t min;         /* a call shorter than this counts for its caller */
     const pattern *name; /* if set, only the stacks that end in such a function are listed */
 
     pool *pool;
-    dict frames;             /* name, URL, position; in order of appearance */
+    dict frames;             /* keyed by frame_to_key(), in order of appearance */
     VEC(stack_level) levels; /* outermost first */
     bool has_samples;
 
     table_cursor rows;
     const cell *row;
-    bool listed; /* the innermost level has been */
+    bool listed; /* the stack in `levels` has been handed out */
 } stack_list;
 
 /* `rows` has tree_columns. The list lives in the table's pool. */

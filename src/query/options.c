@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/shell.h"
+#include "query/custom_metric.h"
 
 void options_init(options *o, pool *p)
 {
@@ -73,44 +74,28 @@ static bool parse_bucket(options *o, const char *value)
            refuse(o, "bucket", value, "a time such as 100ms");
 }
 
+static const char *const grouping_names[] = {
+    [RUNS_UNSAID] = "auto",   [RUNS_AUTO] = "auto", [RUNS_FILE] = "file",
+    [RUNS_FOLDER] = "folder", [RUNS_ALL] = "all",
+};
+
+const char *grouping_name(run_grouping grouping)
+{
+    return grouping_names[grouping];
+}
+
+run_grouping grouping_named(str name)
+{
+    for (size_t i = RUNS_AUTO; i < COUNT_OF(grouping_names); i++)
+        if (str_is(name, grouping_names[i]))
+            return (run_grouping)i;
+    return RUNS_UNSAID;
+}
+
 static bool parse_runs(options *o, const char *value)
 {
-    static const char *const words[] = {
-        [RUNS_AUTO] = "auto", [RUNS_FILE] = "file", [RUNS_FOLDER] = "folder", [RUNS_ALL] = "all"};
-    for (o->runs = RUNS_AUTO; o->runs <= RUNS_ALL; o->runs++)
-        if (strcmp(value, words[o->runs]) == 0)
-            return true;
-    o->runs = RUNS_UNSAID;
-    return refuse(o, "runs", value, "auto, file, folder or all");
-}
-
-const char *options_add_metric(options *o, str text)
-{
-    static const char *const openings[] = {
-        [METRIC_SELF] = "self(", [METRIC_TOTAL] = "total(", [METRIC_COUNT] = "count("};
-    for (metric_kind kind = METRIC_SELF; kind <= METRIC_COUNT; kind++) {
-        if (!str_starts(text, openings[kind]) || !str_ends(text, ")"))
-            continue;
-        const char *name =
-            pool_printf(o->pool, "%.*s%s", STR_ARG(text), kind == METRIC_COUNT ? "" : "_us");
-        for (size_t i = 0; name && i < o->analysis.metrics.count; i++)
-            if (strcmp(o->analysis.metrics.items[i].column_name, name) == 0)
-                return name;
-        const pattern *wanted = pattern_compile(
-            o->pool, str_between(text.ptr + strlen(openings[kind]), str_end(text) - 1), "-m");
-        return name && wanted &&
-                       VEC_PUSH(o->pool, o->analysis.metrics, (custom_metric){name, kind, wanted})
-                   ? name
-                   : NULL;
-    }
-    job_fail(pool_job(o->pool), FAIL_USAGE,
-             "-m: '%.*s' is not self(REGEX), total(REGEX) or count(REGEX)", STR_ARG(text));
-    return NULL;
-}
-
-static bool parse_metric(options *o, const char *value)
-{
-    return options_add_metric(o, str_of(value)) != NULL;
+    o->runs = grouping_named(str_of(value));
+    return o->runs != RUNS_UNSAID || refuse(o, "runs", value, "auto, file, folder or all");
 }
 
 #define FIELD(flag_kind, field) .kind = (flag_kind), .offset = offsetof(options, field)
@@ -145,8 +130,8 @@ const flag flags[] = {
      .own = TAKES_SORT},
     {"callers", 0, NULL, "start from the hot functions, and go down to their callers",
      FIELD(FLAG_SWITCH, callers), .own = TAKES_CALLERS},
-    {"metric", 'm', "METRIC", "add self(REGEX), total(REGEX) or count(REGEX); repeatable",
-     PARSED(parse_metric), .may_repeat = true, .own = TAKES_METRIC},
+    {"metric", 'm', "METRIC", "add " CUSTOM_METRIC_FORMS "; repeatable",
+     PARSED(custom_metric_parse), .may_repeat = true, .own = TAKES_METRIC},
     {"bucket", 0, "TIME", "the size of the buckets of regions (500ms) and of a timeline",
      PARSED(parse_bucket)},
     {"gap", 0, "COUNT", "how many empty buckets a region may span (1)",
@@ -244,14 +229,17 @@ static bool note_selector(options *o, const flag *f, const char *value)
            shell_add_word(&o->selector_words, str_of(value));
 }
 
+static bool set_switch(options *o, const flag *f, const char *value, bool *field)
+{
+    *field = !value || strcmp(value, "true") == 0;
+    return *field || strcmp(value, "false") == 0 || refuse(o, f->name, value, "true or false");
+}
+
 bool options_set(options *o, const flag *f, const char *value)
 {
     void *field = (char *)o + f->offset;
-    if (f->kind == FLAG_SWITCH) {
-        *(bool *)field = !value || strcmp(value, "true") == 0;
-        return !value || *(bool *)field || strcmp(value, "false") == 0 ||
-               refuse(o, f->name, value, "true or false");
-    }
+    if (f->kind == FLAG_SWITCH)
+        return set_switch(o, f, value, field);
     if (!value)
         return job_fail(pool_job(o->pool), FAIL_USAGE, "--%s needs a value: %s", f->name,
                         f->argument);

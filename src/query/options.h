@@ -112,7 +112,8 @@ static inline uint64_t flag_bit(const flag *f)
     return UINT64_C(1) << (f - flags);
 }
 
-/* One -m, such as "self(^parse)". Gives the name of its column, or NULL on failure. */
-const char *options_add_metric(options *o, str text);
+/* As --runs spells it, and back; RUNS_UNSAID for any other word. */
+const char *grouping_name(run_grouping grouping);
+run_grouping grouping_named(str name);
 
 #endif

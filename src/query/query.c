@@ -44,6 +44,7 @@ bool query_run(query *q)
     *r = (result){.command = q->command->name,
                   .is_listing = q->command->takes_kind,
                   .rerun = words_to_rerun(q),
+                  .findings.words.pool = q->pool,
                   .rows_were_chosen = q->options.rows != UNKNOWN,
                   .range = q->options.ranges.count == 1 ? q->options.ranges.items[0]->text : NULL,
                   .inputs = inputs_table(&q->job),
@@ -141,9 +142,9 @@ bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
     return ok;
 }
 
-bool query_add_section(query *q, const char *name, table *rows)
+bool query_add_section(query *q, section added)
 {
-    return name && rows && VEC_PUSH(q->pool, q->result.sections, (section){name, rows});
+    return added.name && added.rows && VEC_PUSH(q->pool, q->result.sections, added);
 }
 
 bool query_warn(query *q, warning_kind kind, const char *path, const char *detail, uint64_t count,

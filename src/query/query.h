@@ -42,7 +42,8 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
 /* The same for the rows of an analysis, with its own defaults. */
 bool query_choose_rows(query *q, const analysis *a, row_choice *choice);
 
-bool query_add_section(query *q, const char *name, table *rows);
+/* False if its name or its rows are NULL, as they are after a failure. */
+bool query_add_section(query *q, section added);
 
 /* Adds a row to the result's warnings. `path` and `detail` may be NULL. */
 bool query_warn(query *q, warning_kind kind, const char *path, const char *detail, uint64_t count,

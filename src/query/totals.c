@@ -2,9 +2,6 @@
 
 #include "combine/sum.h"
 
-/* Files may answer one question by functions, by slices or by spans. The best kind is kept. */
-typedef enum { AS_ASKED, BY_SLICES, BY_SPANS, ANSWER_KINDS } answer_kind;
-
 typedef struct {
     const analysis *used[ANSWER_KINDS];
     combiner sums[ANSWER_KINDS];
@@ -98,6 +95,7 @@ bool totals_run(plan base, total *totals, size_t count)
         if (best == AS_ASKED && left_out)
             query_warn(q, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
         totals[i].used = set->used[best];
+        totals[i].kind = best;
         totals[i].rows = c->out;
         if (!combiner_finish(c, totals[i].callers))
             return false;

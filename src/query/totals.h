@@ -4,19 +4,24 @@
 
 #include "query/answer_file.h"
 
+/* Files may answer one question by functions, by slices or by spans. Only the answers of the
+ * first of these kinds that any file gave are added up. */
+typedef enum { AS_ASKED, BY_SLICES, BY_SPANS, ANSWER_KINDS } answer_kind;
+
 typedef struct {
     question question; /* its choice is for the rows once they are added up */
-    bool callers;
+    bool callers; /* turn a tree over, so that it starts from the functions that were running */
 
     /* Set by totals_run(). Where no input has samples, the analysis is the one for that case. */
     const analysis *used;
+    answer_kind kind;
     table *rows;
 } total;
 
 /* A question whose rows come in their usual order, the first or heaviest `limit` of them. */
 total total_of(const analysis *a, const range_spec *range, size_t limit);
 
-/* `base` gives all of the request but its questions and gather(). */
+/* `base` gives all of the plan but its questions and gather(). */
 bool totals_run(plan base, total *totals, size_t count);
 
 /* The path in args that "--by arg:PATH" names, or NULL. */

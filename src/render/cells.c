@@ -6,6 +6,9 @@
 #include "base/utf8.h"
 #include "json/string.h"
 
+/* Code with longer lines is taken to be minified. */
+enum { LONGEST_WRITTEN_LINE = 200 };
+
 static bool add_visible_char(buffer *out, uint32_t code)
 {
     char encoded[4];
@@ -147,7 +150,7 @@ bool add_json_cell(buffer *out, const column *c, cell value)
     return ok && buffer_add_char(out, ']');
 }
 
-static bool add_real(buffer *out, double value)
+bool add_readable_real(buffer *out, double value)
 {
     /* Three decimals, by way of the one formatter that ignores the locale. */
     const double thousandths = value * 1000;
@@ -163,7 +166,7 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
 {
     if (cell_is_null(value))
         return buffer_add_char(out, '-');
-    if (str_starts(str_of(c->name), "delta") && value.number > 0)
+    if (c->role == ROLE_DELTA && value.number > 0)
         buffer_add_char(out, '+');
     switch (c->type) {
     case COLUMN_INTEGER:
@@ -175,7 +178,7 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
     case COLUMN_BYTES:
         return buffer_add_str(out, str_of(format_bytes(value.number).text));
     case COLUMN_REAL:
-        return add_real(out, real_of(value));
+        return add_readable_real(out, real_of(value));
     case COLUMN_BOOL:
         return buffer_add_str(out, value.number ? STR("yes") : STR(""));
     case COLUMN_STACK:
@@ -185,15 +188,29 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
     }
 }
 
+static bool add_location(buffer *out, str url, int64_t line, int64_t in_line)
+{
+    if (url.len == 0)
+        return true;
+    buffer_add_str(out, url_short(url));
+    if (line != UNKNOWN)
+        buffer_printf(out, ":%" PRId64, line);
+    /* In minified code the line alone finds nothing. */
+    if (line != UNKNOWN && in_line > LONGEST_WRITTEN_LINE)
+        buffer_printf(out, ":%" PRId64, in_line);
+    return !job_failed(pool_job(out->pool));
+}
+
 bool add_source_location(buffer *out, const table *t, const cell *row)
 {
-    const str url = table_text(t, row, "url");
-    const int64_t line = table_number(t, row, "line"), in_line = table_number(t, row, "column");
-    /* In minified code the line alone finds nothing. */
-    return url.len == 0 ||
-           (buffer_add_str(out, url_short(url)) &&
-            (line == UNKNOWN || buffer_printf(out, ":%" PRId64, line)) &&
-            (line == UNKNOWN || in_line <= 200 || buffer_printf(out, ":%" PRId64, in_line)));
+    return add_location(out, role_text(t, row, ROLE_URL), role_number(t, row, ROLE_LINE),
+                        role_number(t, row, ROLE_COLUMN));
+}
+
+bool add_frame_location(buffer *out, call_frame frame)
+{
+    return add_location(out, frame.url, cell_position(frame.line).number,
+                        cell_position(frame.column).number);
 }
 
 str column_title(const column *c)

@@ -28,8 +28,12 @@ bool add_json_cell(buffer *out, const column *c, cell value);
 /* Rounded and with units, for people. Text is as it stands, and null is "-". */
 bool add_readable_cell(buffer *out, const column *c, cell value);
 
-/* "app.js:12", from the row's url and line. */
+/* The same for a real number, with at most three decimals. */
+bool add_readable_real(buffer *out, double value);
+
+/* "app.js:12", or nothing without a URL. */
 bool add_source_location(buffer *out, const table *t, const cell *row);
+bool add_frame_location(buffer *out, call_frame frame);
 
 /* A column's name as people see it: without _us. */
 str column_title(const column *c);

@@ -1,24 +1,14 @@
 #include "render/flame.h"
 
 #include "base/sort.h"
-#include "base/url.h"
 #include "render/cells.h"
 
-dict_key flame_frame_key(const table *t, const cell *row, buffer *name, buffer *url)
+call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url)
 {
-    return (dict_key){abridged(name, table_text(t, row, "name"), LONGEST_NAME),
-                      abridged(url, table_text(t, row, "url"), LONGEST_NAME),
-                      (uint64_t)max64(0, table_number(t, row, "line")) << 32 |
-                          (uint64_t)max64(0, table_number(t, row, "column"))};
-}
-
-bool flame_add_source(buffer *out, dict_key frame)
-{
-    column columns[] = {{"url", COLUMN_URL}, {"line", COLUMN_INTEGER}, {"column", COLUMN_INTEGER}};
-    return add_source_location(out, &(table){.columns = columns, .column_count = COUNT_OF(columns)},
-                               (cell[]){cell_text(frame.b),
-                                        cell_position((uint32_t)(frame.tag >> 32)),
-                                        cell_position((uint32_t)frame.tag)});
+    call_frame frame = table_frame(t, row);
+    frame.name = abridged(name, frame.name, LONGEST_NAME);
+    frame.url = abridged(url, frame.url, LONGEST_NAME);
+    return frame;
 }
 
 bool flame_init(flame *f, pool *p, bool compares)
@@ -29,15 +19,22 @@ bool flame_init(flame *f, pool *p, bool compares)
     return all != NO_ID && VEC_PUSH(p, f->nodes, (flame_node){.parent = NO_ID, .frame = all});
 }
 
-/* Lines and URLs move from build to build, so two sides are paired by name. */
-static uint32_t node_for(flame *f, uint32_t parent, dict_key key)
+/* Lines and URLs move from build to build, so two sides are paired by name. The tree of pairs has
+ * no root, so each of its nodes is numbered one lower than the graph's. */
+static uint32_t paired_node(flame *f, uint32_t parent, str name)
 {
-    const uint32_t frame = dict_add(&f->frames, key);
-    const uint32_t id = f->compares ? 1 + path_tree_child(&f->pairs, parent - 1,
-                                                          dict_add_str(&f->pairs.frames, key.a))
-                                    : (uint32_t)f->nodes.count;
+    const uint32_t pair = path_tree_child(&f->pairs, parent == FLAME_ROOT ? NO_ID : parent - 1,
+                                          dict_add_str(&f->pairs.frames, name));
+    return pair == NO_ID ? NO_ID : pair + 1;
+}
+
+static uint32_t node_for(flame *f, uint32_t parent, call_frame called)
+{
+    const uint32_t frame = dict_add(&f->frames, frame_to_key(called));
+    const uint32_t id =
+        f->compares ? paired_node(f, parent, called.name) : (uint32_t)f->nodes.count;
     const flame_node fresh = {parent, frame, f->nodes.items[parent].depth + 1};
-    if (frame == NO_ID || id == 0 || (id == f->nodes.count && !VEC_PUSH(f->pool, f->nodes, fresh)))
+    if (frame == NO_ID || (id == f->nodes.count && !VEC_PUSH(f->pool, f->nodes, fresh)))
         return NO_ID;
     return id;
 }
@@ -46,27 +43,27 @@ bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, i
                 int64_t runs)
 {
     const table *t = rows->table;
-    uint32_t last = 0;
+    uint32_t last = FLAME_ROOT;
     for (const cell *row; count-- && (row = table_next(rows));) {
-        const int64_t depth = table_number(t, row, "depth"),
-                      total = table_number(t, row, "total_us") / runs;
-        f->of_slices = table_number(t, row, "samples") == UNKNOWN;
-        if (depth == 0 && !f->of_slices && str_is(table_text(t, row, "name"), IDLE_NAME)) {
+        const int64_t depth = role_number(t, row, ROLE_DEPTH),
+                      total = role_number(t, row, ROLE_TOTAL) / runs;
+        f->of_slices = role_number(t, row, ROLE_SAMPLES) == UNKNOWN;
+        if (depth == 0 && !f->of_slices && str_is(role_text(t, row, ROLE_NAME), IDLE_NAME)) {
             f->idle = sum_capped(f->idle, total);
             continue;
         }
-        while (last && f->nodes.items[last].depth > depth)
+        while (last != FLAME_ROOT && f->nodes.items[last].depth > depth)
             last = f->nodes.items[last].parent;
         flame_times *above = &f->nodes.items[last].on[side];
         above->below = sum_capped(above->below, total);
-        if ((last = node_for(f, last, flame_frame_key(t, row, &f->name, &f->url))) == NO_ID)
+        if ((last = node_for(f, last, flame_frame_of(t, row, &f->name, &f->url))) == NO_ID)
             return false;
         flame_times *own = &f->nodes.items[last].on[side];
-        own->self = sum_capped(own->self, table_number(t, row, "self_us") / runs);
+        own->self = sum_capped(own->self, role_number(t, row, ROLE_SELF) / runs);
         own->total = sum_capped(own->total, total);
         own->seen = true;
     }
-    flame_times *root = &f->nodes.items[0].on[side];
+    flame_times *root = &f->nodes.items[FLAME_ROOT].on[side];
     root->total = max64(root->below, whole / runs);
     root->seen = true;
     return !job_failed(pool_job(f->pool));
@@ -106,10 +103,8 @@ static int compare_widths(uint32_t a, uint32_t b, const void *context)
 static int compare_names(uint32_t a, uint32_t b, const void *context)
 {
     const flame *f = context;
-    const dict_key x = dict_get(&f->frames, f->nodes.items[a].frame),
-                   y = dict_get(&f->frames, f->nodes.items[b].frame);
-    const int by_name = str_compare(x.a, y.a), by_url = by_name ? by_name : str_compare(x.b, y.b);
-    return by_url ? by_url : ORDER_OF(x.tag, y.tag);
+    return frame_compare(dict_get(&f->frames, f->nodes.items[a].frame),
+                         dict_get(&f->frames, f->nodes.items[b].frame));
 }
 
 bool flame_arrange(flame *f, bool by_weight, size_t most)

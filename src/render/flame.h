@@ -19,25 +19,29 @@ typedef struct {
     flame_times on[FLAME_SIDES];
 } flame_node;
 
-/* Start from flame_init(). Node 0 is a root above all stacks. */
+/* The node above all stacks. */
+enum { FLAME_ROOT = 0 };
+
+/* Start from flame_init(). */
 typedef struct {
     pool *pool;
-    dict frames; /* see flame_frame_key() */
+    dict frames; /* keyed by frame_to_key() */
     VEC(flame_node) nodes;
     bool of_slices, compares;
-    int64_t idle;           /* is set apart, not drawn */
+    int64_t idle;           /* time that is set apart, not drawn */
     uint64_t pruned;        /* frames that are not among those shown */
     bool pruned_is_unknown; /* there are more of them than were counted */
     VEC(uint32_t) shown;    /* in preorder */
     uint32_t depth;         /* of the deepest of them */
 
-    path_tree pairs; /* by name; its node i is node i + 1 here */
+    path_tree pairs; /* matches the frames of two sides by their names */
     buffer name, url;
 } flame;
 
+/* `compares` says that both sides will be read. */
 bool flame_init(flame *f, pool *p, bool compares);
 
-/* Takes `count` rows with tree_columns, whose times are the sums of `runs` runs. `whole` is the
+/* Takes `count` rows of a call tree, whose times are the sums of `runs` runs. `whole` is the
  * time of all stacks, pruned ones too, or 0. */
 bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, int64_t whole,
                 int64_t runs);
@@ -49,17 +53,19 @@ bool flame_arrange(flame *f, bool by_weight, size_t most);
 /* "new", "gone", or NULL. A frame that one side may merely have pruned is neither. */
 const char *flame_change(const flame *f, const flame_node *node);
 
-/* The row's name, URL and position, abridged in the two buffers. */
-dict_key flame_frame_key(const table *t, const cell *row, buffer *name, buffer *url);
+/* The row's frame, with its name and URL abridged in the two buffers. */
+call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url);
 
-/* "app.js:12", or nothing. */
-bool flame_add_source(buffer *out, dict_key frame);
+static inline call_frame flame_node_frame(const flame *f, const flame_node *node)
+{
+    return frame_from_key(dict_get(&f->frames, node->frame));
+}
 
 /* flame_color.c. Colours are 0xRRGGBB, light enough for dark text, and the same in every run. */
 
 /* What a frame is coloured by: its package, or for a slice nothing. */
-str flame_group(dict_key frame, bool is_slice);
-uint32_t flame_frame_color(dict_key frame, bool is_slice);
+str flame_group(call_frame frame, bool is_slice);
+uint32_t flame_frame_color(call_frame frame, bool is_slice);
 uint32_t flame_node_color(const flame *f, const flame_node *node);
 
 #endif

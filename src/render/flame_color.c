@@ -35,14 +35,13 @@ static uint32_t blend(uint32_t from, uint32_t to, uint32_t percent)
     return mixed;
 }
 
-str flame_group(dict_key frame, bool is_slice)
+str flame_group(call_frame frame, bool is_slice)
 {
-    if (frame.b.len)
-        return url_package(frame.b);
+    if (frame.url.len)
+        return url_package(frame.url);
     if (is_slice)
         return STR("");
-    return str_starts(frame.a, "(") && !str_is(frame.a, ANONYMOUS_NAME) ? frame.a
-                                                                        : STR(NATIVE_NAME);
+    return names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME);
 }
 
 static uint32_t color_of_package(str package)
@@ -57,24 +56,25 @@ static uint32_t color_of_package(str package)
     return str_is(package, "node:") ? NODE_CODE : palette[stable_hash(package) % COUNT_OF(palette)];
 }
 
-uint32_t flame_frame_color(dict_key frame, bool is_slice)
+uint32_t flame_frame_color(call_frame frame, bool is_slice)
 {
     const str group = flame_group(frame, is_slice);
     if (str_is(group, GC_NAME))
         return COLLECTOR;
-    if (str_is(frame.a, "(all)") || (group.len && str_equal(group, frame.a) && !frame.b.len))
+    if (str_is(frame.name, "(all)") ||
+        (group.len && str_equal(group, frame.name) && !frame.url.len))
         return ENGINE_STATE;
-    const uint32_t hue = frame.b.len ? color_of_package(group)
-                         : is_slice  ? palette[stable_hash(frame.a) % COUNT_OF(palette)]
-                                     : NATIVE_CODE;
+    const uint32_t hue = frame.url.len ? color_of_package(group)
+                         : is_slice    ? palette[stable_hash(frame.name) % COUNT_OF(palette)]
+                                       : NATIVE_CODE;
     /* Shades tell the neighbours in one package apart. */
-    return blend(hue, 0xFFFFFF, stable_hash(frame.a) % 5 * 9);
+    return blend(hue, 0xFFFFFF, stable_hash(frame.name) % 5 * 9);
 }
 
 uint32_t flame_node_color(const flame *f, const flame_node *node)
 {
     if (!f->compares)
-        return flame_frame_color(dict_get(&f->frames, node->frame), f->of_slices);
+        return flame_frame_color(flame_node_frame(f, node), f->of_slices);
     const int64_t now = node->on[FLAME_NEW].total, base = node->on[FLAME_BASE].total;
     if (!flame_change(f, node) && !(node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen))
         return UNCHANGED;

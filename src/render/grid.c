@@ -1,174 +1,148 @@
 #include "render/grid.h"
 
-#include "base/url.h"
 #include "render/cells.h"
 
 enum { MOST_INDENT = 14 };
 
-static bool is_named(const column *c, const char *name)
+/* Columns stand in this order. Texts come late, since they are the ones that vary in length. */
+typedef enum {
+    PLACE_FIRST,
+    PLACE_NUMBERS,
+    PLACE_TEXTS,
+    PLACE_LONG_TEXTS,
+    PLACE_PATH,
+    PLACES
+} place;
+
+static place place_of(const column *c)
 {
-    return strcmp(c->name, name) == 0;
+    switch (c->role) {
+    case ROLE_ID:
+    case ROLE_VERDICT:
+        return PLACE_FIRST;
+    case ROLE_PID:
+    case ROLE_TID:
+    case ROLE_PHASE:
+        return PLACE_NUMBERS;
+    case ROLE_PATH:
+        return PLACE_PATH;
+    default:
+        if (!column_holds_text(c))
+            return PLACE_NUMBERS;
+        return c->type == COLUMN_TEXT ? PLACE_TEXTS : PLACE_LONG_TEXTS;
+    }
 }
 
-static bool is_listed(const char *list, const char *name)
+/* The rows of a ranking by line name functions, and those of a ranking by size name events. */
+static str title_of_names(const char *subject)
 {
-    for (str rest = str_of(list); rest.len;)
-        if (str_is(str_split(&rest, ' '), name))
-            return true;
-    return false;
-}
-
-/* Lower stands further left. Names come last, since they are the ones that vary in length. */
-static int place_of(const column *c)
-{
-    if (is_listed("id verdict", c->name))
-        return 0;
-    if (!column_holds_text(c) || is_listed("pid tid ph", c->name))
-        return 1;
-    return is_named(c, "path") ? 4 : c->type == COLUMN_TEXT ? 2 : 3;
-}
-
-static str title_of(const column *c, const char *subject)
-{
-    if (is_named(c, "name") && subject)
-        return str_of(strcmp(subject, "line") == 0   ? "function"
-                      : strcmp(subject, "size") == 0 ? "event"
-                                                     : subject);
-    return is_named(c, "function_us") ? STR("in function") : column_title(c);
+    if (strcmp(subject, "line") == 0)
+        return STR("function");
+    return strcmp(subject, "size") == 0 ? STR("event") : str_of(subject);
 }
 
 static bool add_column(grid *g, pool *p, size_t index, const char *subject)
 {
     const table *t = g->table;
     const column *own = &t->columns[index];
-    const bool is_tree = table_column(t, "depth") >= 0, is_name = is_named(own, "name");
-    const bool is_source = own->type == COLUMN_URL && table_column(t, "line") >= 0;
-    const grid_column shown = {
-        .title = is_source ? STR("source") : title_of(own, subject),
-        .index = index,
-        .content = is_source            ? SHOW_SOURCE
-                   : is_name && is_tree ? SHOW_INDENTED
-                                        : SHOW_VALUE,
-        .is_number = place_of(own) == 1,
-        .keep_end = own->type == COLUMN_STACK || is_source || is_named(own, "path") ||
-                    (is_name && subject && strcmp(subject, "file") == 0),
-    };
-    const bool has_share = t->whole > 0 && is_named(own, is_tree ? "total_us" : "self_us");
-    return VEC_PUSH(p, g->columns, shown) &&
-           (!has_share || VEC_PUSH(p, g->columns,
-                                   (grid_column){STR("share"), index, SHOW_SHARE, true, false, 0}));
+    const bool is_tree = role_column(t, ROLE_DEPTH) >= 0;
+    grid_column shown = {.title = column_title(own),
+                         .index = index,
+                         .is_number = place_of(own) == PLACE_NUMBERS,
+                         .keep_end = own->type == COLUMN_STACK || own->role == ROLE_PATH};
+    if (own->role == ROLE_URL && role_column(t, ROLE_LINE) >= 0) {
+        shown.title = STR("source");
+        shown.content = SHOW_SOURCE;
+        shown.keep_end = true;
+    } else if (own->role == ROLE_NAME) {
+        shown.title = subject ? title_of_names(subject) : shown.title;
+        shown.content = is_tree ? SHOW_INDENTED : SHOW_VALUE;
+        shown.keep_end = subject && strcmp(subject, "file") == 0;
+    } else if (own->role == ROLE_FUNCTION_TIME) {
+        shown.title = STR("in function");
+    }
+    const grid_column share = {STR("share"), index, SHOW_SHARE, .is_number = true};
+    const bool has_share = t->whole > 0 && own->role == (is_tree ? ROLE_TOTAL : ROLE_SELF);
+    return VEC_PUSH(p, g->columns, shown) && (!has_share || VEC_PUSH(p, g->columns, share));
 }
 
-bool grid_init(grid *g, pool *p, table *t, const result *r, const char *subject, const char *only)
+/* Whether another column, or the heading, already says what this one has. */
+static bool is_implied(const column *c, const result *r)
 {
-    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN};
-    bool *filled = POOL_ARRAY(p, bool, t->column_count);
-    const bool ranks_samples = table_column(t, "self_us") >= 0 && table_column(t, "count") < 0;
+    return c->role == ROLE_DEPTH || c->role == ROLE_LINE || c->role == ROLE_COLUMN ||
+           (c->role == ROLE_PATH && table_row_count(r->inputs) == 1);
+}
+
+static bool is_chosen(const grid_choice *choice, const column *c, size_t index)
+{
+    return (!choice->roles && !choice->columns) || (choice->roles & GRID_BIT(c->role)) ||
+           (index < GRID_BITS && (choice->columns & GRID_BIT(index)));
+}
+
+static bool is_idle_row(const table *t, const cell *row)
+{
+    return str_is(role_text(t, row, ROLE_NAME), IDLE_NAME);
+}
+
+/* Notes which columns have anything in them, and adds up the idle time of a ranking of samples. */
+static void survey_rows(grid *g, bool *filled)
+{
+    table *t = g->table;
+    const bool ranks_samples = role_column(t, ROLE_SELF) >= 0 && role_column(t, ROLE_COUNT) < 0 &&
+                               role_column(t, ROLE_DEPTH) < 0;
     table_cursor c = table_open(t);
-    for (const cell *row; filled && (row = table_next(&c));) {
+    for (const cell *row; (row = table_next(&c));) {
         for (size_t i = 0; i < t->column_count; i++)
             filled[i] |=
                 column_holds_text(&t->columns[i]) ? row[i].text.len > 0 : row[i].number != UNKNOWN;
-        if (ranks_samples && table_number(t, row, "depth") == UNKNOWN &&
-            str_is(table_text(t, row, "name"), IDLE_NAME))
-            g->idle = sum_known(g->idle, table_number(t, row, "self_us"));
+        if (ranks_samples && is_idle_row(t, row))
+            g->idle = sum_known(g->idle, role_number(t, row, ROLE_SELF));
     }
-    table_close(&c);
-    for (int place = 0; filled && place <= 4; place++) {
+}
+
+bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
+{
+    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN};
+    bool *filled = POOL_ARRAY(p, bool, t->column_count);
+    if (!filled)
+        return false;
+    survey_rows(g, filled);
+    g->hides_idle = choice.hides_idle || g->idle != UNKNOWN;
+    for (place at = PLACE_FIRST; at < PLACES; at++) {
         for (size_t i = 0; i < t->column_count; i++) {
             const column *own = &t->columns[i];
-            const bool implied = is_listed("depth line column", own->name) ||
-                                 (is_named(own, "path") && table_row_count(r->inputs) == 1);
-            if (place_of(own) == place && filled[i] && !implied &&
-                (!only || is_listed(only, own->name) || strchr(own->name, '(')) &&
-                !add_column(g, p, i, subject))
+            if (place_of(own) == at && filled[i] && !is_implied(own, r) &&
+                is_chosen(&choice, own, i) && !add_column(g, p, i, choice.subject))
                 return false;
         }
     }
-    return filled != NULL;
+    return true;
 }
 
 bool grid_sets_apart(const grid *g, const cell *row)
 {
-    return g->idle != UNKNOWN && str_is(table_text(g->table, row, "name"), IDLE_NAME);
+    return g->hides_idle && is_idle_row(g->table, row);
 }
 
 str grid_text(grid *g, const grid_column *c, const cell *row)
 {
     const table *t = g->table;
-    const int64_t depth = c->content == SHOW_INDENTED ? table_number(t, row, "depth") : 0;
+    const int64_t depth = c->content == SHOW_INDENTED ? role_number(t, row, ROLE_DEPTH) : 0;
     g->text.len = 0;
     /* Past a point, deeper rows say their depth rather than move further. */
     if (depth > MOST_INDENT)
         buffer_printf(&g->text, "%*s+%-3d ", 2 * MOST_INDENT - 4, "", (int)(depth - MOST_INDENT));
     else
         buffer_printf(&g->text, "%*s", 2 * (int)depth, "");
-    if (c->content == SHOW_VALUE && is_named(&t->columns[c->index], "change"))
+    if (t->columns[c->index].role == ROLE_CHANGE)
         buffer_add_str(&g->text, row[c->index].text);
     else if (c->content == SHOW_SOURCE)
         add_source_location(&g->text, t, row);
     else if (c->content != SHOW_SHARE)
         add_readable_cell(&g->text, &t->columns[c->index], row[c->index]);
-    else if (!str_is(table_text(t, row, "name"), IDLE_NAME))
+    else if (!is_idle_row(t, row))
         buffer_add_str(&g->text, str_of(format_percent(row[c->index].number, t->whole).text));
     return buffer_str(&g->text);
-}
-
-static void add_amount(buffer *out, int64_t count, const char *noun)
-{
-    if (count > 0)
-        buffer_printf(out, ", %s %s%s", format_count(count).text, noun, count == 1 ? "" : "s");
-}
-
-void describe_inputs(buffer *out, const result *r)
-{
-    table *t = r->inputs;
-    int64_t events = 0, samples = 0, duration = 0;
-    table_cursor c = table_open(t);
-    for (const cell *row; (row = table_next(&c));) {
-        events = sum_known(events, table_number(t, row, "events"));
-        samples = sum_known(samples, table_number(t, row, "samples"));
-        duration = sum_known(duration, table_number(t, row, "duration_us"));
-    }
-    const cell *first = table_first_row(t);
-    const str format = table_text(t, first, "format"), producer = table_text(t, first, "producer");
-    if (table_row_count(t) > 1)
-        buffer_printf(out, "%s files   %s in all", format_count((int64_t)table_row_count(t)).text,
-                      format_time(duration).text);
-    else
-        buffer_printf(out, "%s   %s%s%s, %s", table_text(t, first, "path").ptr, producer.ptr,
-                      producer.len ? " " : "",
-                      str_is(format, "cpuprofile") ? "CPU profile"
-                      : str_is(format, "hermes")   ? "Hermes profile"
-                                                   : "trace",
-                      format_time(duration).text);
-    add_amount(out, events, "event");
-    add_amount(out, samples, "sample");
-}
-
-void describe_threads(buffer *out, const result *r)
-{
-    table *t = r->threads;
-    const uint64_t count = table_row_count(t);
-    const cell *first = table_first_row(t);
-    const str name = table_text(t, first, "name"), url = table_text(t, first, "url");
-    bool alike = count > 0;
-    table_cursor c = table_open(t);
-    for (const cell *row; (row = table_next(&c));)
-        alike &= str_equal(table_text(t, row, "name"), name);
-    const bool made_up = name.len && str_is(table_text(t, first, "pid"), "0") &&
-                         str_is(table_text(t, first, "tid"), "0");
-    if (count == 1 && made_up)
-        buffer_add_str(out, name);
-    else if (count == 1)
-        buffer_printf(out, "%s%s%s:%s%s%.*s", name.ptr, name.len ? " " : "",
-                      table_text(t, first, "pid").ptr, table_text(t, first, "tid").ptr,
-                      url.len ? ", " : "", STR_ARG(url_without_query(url)));
-    else if (alike && name.len)
-        buffer_printf(out, "%s named %s", format_count((int64_t)count).text, name.ptr);
-    else
-        buffer_printf(out, "%s%s threads", r->unchosen_threads || count == 0 ? "" : "all ",
-                      format_count((int64_t)count).text);
 }
 
 void describe_omissions(buffer *out, const grid *g)
@@ -182,13 +156,4 @@ void describe_omissions(buffer *out, const grid *g)
     else if (omitted)
         buffer_printf(out, "%s %s row%s left out (-n 0 shows all)", format_count(omitted).text,
                       g->table->choice.keep_heaviest ? "shorter" : "more", omitted == 1 ? "" : "s");
-}
-
-void describe_no_rows(buffer *out, const result *r)
-{
-    const row_choice *choice = &r->rows->choice;
-    buffer_printf(out, "Nothing found%s.",
-                  choice->name || choice->min ? " that passes --name and --min" : "");
-    if (r->nothing_found)
-        buffer_printf(out, " To have these rows, a recording needs %s.", r->nothing_found);
 }

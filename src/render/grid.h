@@ -20,23 +20,36 @@ typedef struct {
     table *table;
     VEC(grid_column) columns;
     buffer text;
-    int64_t idle; /* the time of an (idle) row that is set apart, or UNKNOWN */
+    int64_t idle;       /* the time of the (idle) row of a ranking of samples, or UNKNOWN */
+    bool hides_idle;    /* that row is not shown among the others */
+    uint64_t most_rows; /* for text that is short of lines; 0 shows all */
 } grid;
 
-/* `only`, if not NULL, names the columns to show, each between spaces. `subject` is the title of
- * the name column, or NULL. Columns with nothing in them are left out. */
-bool grid_init(grid *g, pool *p, table *t, const result *r, const char *subject, const char *only);
+#define GRID_BIT(role_or_index) (UINT64_C(1) << (role_or_index))
+enum { GRID_BITS = 64 };
 
+/* The roles of the columns that a short ranking shows. */
+#define RANKING_ROLES                                                                              \
+    (GRID_BIT(ROLE_SELF) | GRID_BIT(ROLE_TOTAL) | GRID_BIT(ROLE_COUNT) | GRID_BIT(ROLE_NAME) |     \
+     GRID_BIT(ROLE_URL))
+
+/* All zero shows every column under its own name. */
+typedef struct {
+    const char *subject;     /* what the rows name, as the title of their names; or NULL */
+    uint64_t roles, columns; /* if either has bits, only the columns that they name are shown */
+    bool hides_idle;         /* even if the table is no ranking of samples */
+} grid_choice;
+
+/* Columns with nothing in them are left out. */
+bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice);
+
+/* Whether the row is one that a layout must pass over. */
 bool grid_sets_apart(const grid *g, const cell *row);
 
 /* Raw text, which lasts until the next call. */
 str grid_text(grid *g, const grid_column *c, const cell *row);
 
-/* One line each, as raw text: what was read, which threads were chosen, and what a table left out.
- */
-void describe_inputs(buffer *out, const result *r);
-void describe_threads(buffer *out, const result *r);
+/* One line of raw text on the rows that are not shown, or nothing. */
 void describe_omissions(buffer *out, const grid *g);
-void describe_no_rows(buffer *out, const result *r);
 
 #endif

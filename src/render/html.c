@@ -4,9 +4,11 @@
 
 #include "render/cells.h"
 #include "render/formats.h"
+#include "render/heading.h"
 #include "render/scripts.h"
+#include "render/svg.h"
 
-enum { MOST_WARNINGS = 10, MOST_HALVINGS = 16 };
+enum { MOST_WARNINGS = 10, MOST_HALVINGS = 16, LONGEST_COMMAND = 16000 };
 
 void put_html_text(output *out, str text)
 {
@@ -24,7 +26,7 @@ void put_html_start(output *out, const result *r, str title, str subtitle)
              "<link rel=\"icon\" href=\"data:,\">\n<title>");
     put_html_text(out, title);
     putf(out, " - hotspan %s</title>\n<style>\n", r->command);
-    put_page_style(out);
+    put_html_style(out);
     put(out,
         "</style>\n</head>\n<body>\n<header id=\"header\"><b class=\"brand\">hotspan</b> <h1>");
     put_html_text(out, title);
@@ -35,24 +37,74 @@ void put_html_start(output *out, const result *r, str title, str subtitle)
 
 void put_html_warnings(output *out, const result *r)
 {
-    table *t = r->warnings;
     int64_t count = 0;
-    table_cursor c = table_open(t);
+    table_cursor c = table_open(r->warnings);
     for (const cell *row; (row = table_next(&c));) {
         if (warning_row_level(row) == LEVEL_NOTE || ++count > MOST_WARNINGS)
             continue;
         putf(out, "<p class=\"warning\"><b>%s</b> ",
              warning_row_level(row) == LEVEL_LOSS ? "Data is missing." : "Warning.");
-        put_html_text(out, table_text(t, row, "path"));
-        put(out, table_text(t, row, "path").len ? ": " : "");
+        put_html_text(out, text_of(row[WARNING_PATH]));
+        put(out, text_of(row[WARNING_PATH]).len ? ": " : "");
         if (warning_row_offset(row) != NO_OFFSET)
             putf(out, "byte %" PRIu64 ": ", warning_row_offset(row));
-        put_html_text(out, table_text(t, row, "message"));
+        put_html_text(out, text_of(row[WARNING_MESSAGE]));
         put(out, "</p>\n");
     }
     if (count > MOST_WARNINGS)
         putf(out, "<p class=\"warning\">%s more warnings.</p>\n",
              format_count(count - MOST_WARNINGS).text);
+}
+
+static void put_finding(output *out, const finding *f)
+{
+    put(out, "<dd>");
+    if (f->style == FINDING_COMMAND) {
+        buffer command = {.pool = out->text.pool}, scratch = {.pool = out->text.pool};
+        finding_add_text(&command, f);
+        add_markup_text(&out->text, abridged(&scratch, buffer_str(&command), LONGEST_COMMAND));
+    } else {
+        for (size_t i = 0; i < f->parts.count; i++)
+            put_html_text(out, f->parts.items[i].text);
+    }
+    put(out, "</dd>");
+}
+
+static const char *class_attribute(finding_style style)
+{
+    if (style == FINDING_CAUTION)
+        return " class=\"caution\"";
+    return style == FINDING_COMMAND ? " class=\"command\"" : "";
+}
+
+void put_html_findings(output *out, const result *r)
+{
+    buffer threads = {.pool = out->text.pool};
+    describe_threads(&threads, r);
+    if (r->unchosen_threads)
+        buffer_printf(&threads, "  (%s more: list threads)",
+                      format_count((int64_t)r->unchosen_threads).text);
+    putf(out, "<section id=\"findings\"><dl>\n<div><dt>%s</dt><dd>",
+         table_row_count(r->threads) == 1 ? "Thread" : "Threads");
+    put_html_text(out, buffer_str(&threads));
+    put(out, "</dd>");
+    for (size_t i = 0; i < r->findings.all.count; i++) {
+        const finding *f = &r->findings.all.items[i];
+        if (f->label)
+            putf(out, "</div>\n<div%s><dt>%s</dt>", class_attribute(f->style), f->label);
+        if (f->style != FINDING_SPARKLINE)
+            put_finding(out, f);
+    }
+    put(out, "</div>\n</dl></section>\n");
+}
+
+void put_static_graph(draft *d, const flame *f)
+{
+    buffer note = {.pool = d->pool};
+    describe_flame_omissions(&note, f);
+    put(&d->out, "<div id=\"graph\">\n");
+    put_flame(&d->out, f);
+    putf(&d->out, "</div>\n<p id=\"graph-note\" class=\"dim\">%s</p>\n", buffer_str(&note).ptr);
 }
 
 static void put_cell(output *out, grid *g, const grid_column *c, const cell *row, bool whole)
@@ -64,7 +116,7 @@ static void put_cell(output *out, grid *g, const grid_column *c, const cell *row
     if (!whole && !column_holds_text(own) && own->type != COLUMN_REAL &&
         !cell_is_null(row[c->index]))
         putf(out, " data-value=\"%" PRId64 "\"", row[c->index].number);
-    if (c->content == SHOW_SOURCE || str_starts(str_of(own->name), "delta"))
+    if (c->content == SHOW_SOURCE || own->role == ROLE_DELTA)
         putf(out, " class=\"%s\"",
              c->content == SHOW_SOURCE  ? "dim"
              : row[c->index].number > 0 ? "grew"
@@ -86,7 +138,7 @@ void put_html_grid(output *out, grid *g, size_t most)
     for (size_t i = 0; i < g->columns.count; i++) {
         const grid_column *c = &g->columns.items[i];
         putf(out, "<th align=\"%s\"%s>", c->is_number ? "right" : "left",
-             strcmp(t->columns[c->index].name, "name") == 0 ? " class=\"name\"" : "");
+             t->columns[c->index].role == ROLE_NAME ? " class=\"name\"" : "");
         put_html_text(out, c->title);
         put(out, "</th>");
     }
@@ -97,7 +149,7 @@ void put_html_grid(output *out, grid *g, size_t most)
          taken++) {
         if (grid_sets_apart(g, row))
             continue;
-        put(out, table_number(t, row, "noise") == 1 ? "<tr class=\"noise\">" : "<tr>");
+        put(out, role_number(t, row, ROLE_NOISE) == 1 ? "<tr class=\"noise\">" : "<tr>");
         for (size_t i = 0; i < g->columns.count; i++)
             put_cell(out, g, &g->columns.items[i], row, most == 0);
         put(out, "</tr>\n");
@@ -117,7 +169,7 @@ static void put_whole_table(output *out, const result *r, table *t, const char *
                             const char *subject)
 {
     grid g;
-    if (!table_row_count(t) || !grid_init(&g, out->text.pool, t, r, subject, NULL))
+    if (!table_row_count(t) || !grid_init(&g, out->text.pool, t, r, (grid_choice){subject}))
         return;
     put(out, "<section>\n<h2>");
     put_html_text(out, str_of(title));
@@ -148,7 +200,7 @@ void render_html(output *out, const result *r)
     put(out, "</body>\n</html>\n");
 }
 
-void put_within_limit(output *out, const result *r, void (*put_page)(draft *))
+void put_html_within_limit(output *out, const result *r, void (*put_document)(draft *))
 {
     job *j = pool_job(out->text.pool);
     for (unsigned halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
@@ -156,7 +208,7 @@ void put_within_limit(output *out, const result *r, void (*put_page)(draft *))
         draft d = {{.text.pool = p, .fd = -1}, r, p, halvings};
         if (!p)
             return;
-        put_page(&d);
+        put_document(&d);
         put(&d.out, "</body>\n</html>\n");
         const bool fits = !draft_overflows(&d);
         if (fits)

@@ -1,4 +1,4 @@
-/* The pieces of HTML output. A page is readable without its script and even without its style
+/* The pieces of HTML output. A document is readable without its script and even without its style
  * sheet, since Jenkins blocks both. */
 #ifndef RENDER_HTML_H
 #define RENDER_HTML_H
@@ -8,13 +8,16 @@
 #include "render/output.h"
 
 /* A report or a diff is drafted in memory, and again with less detail until it fits. */
-enum { PAGE_MOST_BYTES = 2 * 1000 * 1000 };
+enum { HTML_MOST_BYTES = 2 * 1000 * 1000 };
+
+/* How much a graph and a table have before the script has run. */
+enum { STATIC_FRAMES = 600, STATIC_ROWS = 40 };
 
 typedef struct {
-    output out; /* has no file, so nothing may make it flow */
+    output out; /* has no file, so never call output_flow() on it */
     const result *result;
     pool *pool;
-    unsigned halvings;
+    unsigned halvings; /* how often the detail has been halved so far */
 } draft;
 
 /* What is left of a number of rows or frames at this draft's level of detail. */
@@ -25,24 +28,28 @@ static inline size_t draft_allows(const draft *d, size_t count)
 
 static inline bool draft_overflows(const draft *d)
 {
-    return d->out.text.len > PAGE_MOST_BYTES || job_failed(pool_job(d->pool));
+    return d->out.text.len > HTML_MOST_BYTES || job_failed(pool_job(d->pool));
 }
 
-/* Abridged, and as text. */
+/* Raw text, escaped, and without its middle if it is very long. */
 void put_html_text(output *out, str text);
 
-/* From the doctype to the end of the header, and from the warnings to the end. */
+/* From the doctype to the end of the header. */
 void put_html_start(output *out, const result *r, str title, str subtitle);
+
+/* The first few warnings and losses. */
 void put_html_warnings(output *out, const result *r);
+
+/* The chosen threads and then the result's findings, as a list of labels and texts. */
+void put_html_findings(output *out, const result *r);
+
+/* An arranged graph, which stands until the script draws its own. */
+void put_static_graph(draft *d, const flame *f);
 
 /* `most` rows with their texts abridged; or with 0, all of them whole, flowing to the file. */
 void put_html_grid(output *out, grid *g, size_t most);
 
 /* Drafts the document until it fits, and then writes it. */
-void put_within_limit(output *out, const result *r, void (*put_page)(draft *));
-
-/* html_data.c: what the script works on, and the script. `compared` is the graph of a diff, or NULL
- * for a report. */
-void put_page_data(draft *d, const flame *compared);
+void put_html_within_limit(output *out, const result *r, void (*put_document)(draft *));
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "render/cells.h"
 #include "render/formats.h"
-#include "render/run_words.h"
+#include "render/heading.h"
 
 /* A table leaves this much for each of those that follow it. */
 enum { LONGEST_TEXT = 1000, BYTES_KEPT_FOR_A_TABLE = 3000 };
@@ -46,26 +46,26 @@ typedef struct {
     const result *result;
     size_t tables_left; /* after the one that is being written */
     buffer scratch;
-} markdown_page;
+} markdown_writer;
 
 /* Takes back what was written since `start` if it leaves too little room for what must follow. A
- * limited page is never flushed, so its text is still there. */
-static bool keep_if_it_fits(markdown_page *page, size_t start)
+ * limited document is never flushed, so its text is still there. */
+static bool keep_if_it_fits(markdown_writer *writer, size_t start)
 {
-    const size_t needed = NOTE_BYTES + page->tables_left * BYTES_KEPT_FOR_A_TABLE;
-    if (!markdown_is_limited(page->result))
-        return output_flow(page->out);
-    if (page->out->text.len + needed <= COMMENT_BYTES)
+    const size_t needed = NOTE_BYTES + writer->tables_left * BYTES_KEPT_FOR_A_TABLE;
+    if (!markdown_is_limited(writer->result))
+        return output_flow(writer->out);
+    if (writer->out->text.len + needed <= COMMENT_BYTES)
         return true;
-    page->out->text.len = start;
+    writer->out->text.len = start;
     return false;
 }
 
-static void put_row(markdown_page *page, grid *g, const cell *row)
+static void put_row(markdown_writer *writer, grid *g, const cell *row)
 {
-    output *out = page->out;
+    output *out = writer->out;
     for (const grid_column *c = g->columns.items; c < g->columns.items + g->columns.count; c++) {
-        str text = markdown_shortened(&page->scratch, page->result, grid_text(g, c, row));
+        str text = markdown_shortened(&writer->scratch, writer->result, grid_text(g, c, row));
         put(out, "| ");
         for (; c->content == SHOW_INDENTED && str_starts(text, " "); text = str_from(text, 1))
             put(out, "&ensp;");
@@ -95,24 +95,25 @@ static void put_titles(output *out, const grid *g)
     put(out, "|\n");
 }
 
-static void put_markdown_table(markdown_page *page, table *t, const char *subject)
+static void put_markdown_table(markdown_writer *writer, table *t, const char *subject)
 {
-    output *out = page->out;
+    output *out = writer->out;
     buffer note = {.pool = out->text.pool};
     grid g;
-    page->tables_left--;
-    if (!grid_init(&g, note.pool, t, page->result, subject, NULL) || g.columns.count == 0)
+    writer->tables_left--;
+    if (!grid_init(&g, note.pool, t, writer->result, (grid_choice){subject}) ||
+        g.columns.count == 0)
         return;
     size_t start = out->text.len;
     put_titles(out, &g);
-    bool fits = keep_if_it_fits(page, start);
+    bool fits = keep_if_it_fits(writer, start);
     uint64_t rows_left = table_row_count(t);
     table_cursor c = table_open(t);
     for (const cell *row; fits && (row = table_next(&c)); rows_left -= fits) {
         start = out->text.len;
         if (!grid_sets_apart(&g, row))
-            put_row(page, &g, row);
-        fits = keep_if_it_fits(page, start);
+            put_row(writer, &g, row);
+        fits = keep_if_it_fits(writer, start);
     }
     table_close(&c);
     if (rows_left)
@@ -123,64 +124,59 @@ static void put_markdown_table(markdown_page *page, table *t, const char *subjec
         putf(out, "\n%s\n", note.bytes);
 }
 
-static void put_fact(markdown_page *page, const char *label, buffer *text)
+void put_markdown_fact(output *out, const result *r, const char *label, buffer *text)
 {
-    putf(page->out, "- %s: ", label);
-    put_markdown_code(page->out,
-                      markdown_shortened(&page->scratch, page->result, buffer_str(text)));
-    put(page->out, "\n");
+    buffer scratch = {.pool = out->text.pool};
+    putf(out, "- %s: ", label);
+    put_markdown_code(out, markdown_shortened(&scratch, r, buffer_str(text)));
+    put(out, "\n");
     text->len = 0;
 }
 
-static void put_facts(markdown_page *page, buffer *line)
-{
-    const result *r = page->result;
-    describe_inputs(line, r);
-    put_fact(page, "Input", line);
-    describe_runs(line, r);
-    if (line->len)
-        put_fact(page, "Runs", line);
-    describe_threads(line, r);
-    put_fact(page, "Threads", line);
-    if (r->range && buffer_set(line, str_of(r->range)))
-        put_fact(page, "Range", line);
-    describe_changed_metrics(line, r);
-    if (line->len)
-        put_fact(page, "Metrics that changed by more than noise", line);
-    if (result_section(r, METRICS_SECTION)) {
-        put(page->out, "\n");
-        describe_noise(&page->out->text, r);
-        put(page->out, "\n");
-    }
-}
-
-/* The facts at the top say in words what the last two have. */
-static bool is_shown(const section *s)
-{
-    return table_row_count(s->rows) && strcmp(s->name, "list timeline") != 0 &&
-           strcmp(s->name, RUNS_SECTION) != 0 && strcmp(s->name, METRICS_SECTION) != 0;
-}
-
-void render_markdown(output *out, const result *r)
+void put_markdown_heading(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
-    markdown_page page = {out, r, .scratch.pool = line.pool};
+    describe_inputs(&line, r);
+    put_markdown_fact(out, r, "Input", &line);
+    describe_runs(&line, r);
+    if (line.len)
+        put_markdown_fact(out, r, "Runs", &line);
+    describe_threads(&line, r);
+    put_markdown_fact(out, r, "Threads", &line);
+    if (r->range && buffer_set(&line, str_of(r->range)))
+        put_markdown_fact(out, r, "Range", &line);
+}
+
+static bool is_shown(const section *s)
+{
+    return table_row_count(s->rows) && !s->only_data;
+}
+
+void put_markdown_tables(output *out, const result *r)
+{
+    buffer line = {.pool = out->text.pool};
+    markdown_writer writer = {out, r, .scratch.pool = line.pool};
     for (size_t i = 0; i < r->sections.count; i++)
-        page.tables_left += is_shown(&r->sections.items[i]);
-    put_facts(&page, &line);
+        writer.tables_left += is_shown(&r->sections.items[i]);
     if (r->rows && table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
         putf(out, "\n%s\n", buffer_str(&line).ptr);
     } else if (r->rows) {
-        page.tables_left++;
+        writer.tables_left++;
         put(out, "\n");
-        put_markdown_table(&page, r->rows, result_name_title(r));
+        put_markdown_table(&writer, r->rows, result_name_title(r));
     }
     for (size_t i = 0; i < r->sections.count; i++) {
         const section *s = &r->sections.items[i];
         if (is_shown(s)) {
             putf(out, "\n### `%s`\n\n", s->name);
-            put_markdown_table(&page, s->rows, NULL);
+            put_markdown_table(&writer, s->rows, NULL);
         }
     }
+}
+
+void render_markdown(output *out, const result *r)
+{
+    put_markdown_heading(out, r);
+    put_markdown_tables(out, r);
 }

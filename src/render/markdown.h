@@ -24,4 +24,11 @@ str markdown_shortened(buffer *scratch, const result *r, str text);
 /* As a code span, inside which nothing becomes a link, a mention or markup. */
 void put_markdown_code(output *out, str text);
 
+/* An item of the list at the top, "- Label: text". It empties `text`. */
+void put_markdown_fact(output *out, const result *r, const char *label, buffer *text);
+
+/* The two halves of render_markdown(): that list, and then the rows and the sections. */
+void put_markdown_heading(output *out, const result *r);
+void put_markdown_tables(output *out, const result *r);
+
 #endif

@@ -1,28 +1,28 @@
 #include "render/scripts.h"
 
 static const char common_js[] = {
-#include "src/render/page/common.js.inc"
+#include "src/render/html/common.js.inc"
 };
 static const char svg_js[] = {
-#include "src/render/page/svg.js.inc"
+#include "src/render/html/svg.js.inc"
 };
 static const char model_js[] = {
-#include "src/render/page/model.js.inc"
+#include "src/render/html/model.js.inc"
 };
 static const char graph_js[] = {
-#include "src/render/page/graph.js.inc"
+#include "src/render/html/graph.js.inc"
 };
 static const char timeline_js[] = {
-#include "src/render/page/timeline.js.inc"
+#include "src/render/html/timeline.js.inc"
 };
 static const char tables_js[] = {
-#include "src/render/page/tables.js.inc"
+#include "src/render/html/tables.js.inc"
 };
-static const char page_js[] = {
-#include "src/render/page/page.js.inc"
+static const char controls_js[] = {
+#include "src/render/html/controls.js.inc"
 };
-static const char page_css[] = {
-#include "src/render/page/page.css.inc"
+static const char style_css[] = {
+#include "src/render/html/style.css.inc"
 };
 
 /* The sources are modules, so that they can be checked one by one. Without their one-line imports
@@ -46,13 +46,13 @@ void put_svg_script(output *out)
     put_modules(out, (const char *const[]){common_js, svg_js, NULL});
 }
 
-void put_page_script(output *out)
+void put_html_script(output *out)
 {
     put_modules(out, (const char *const[]){common_js, model_js, graph_js, timeline_js, tables_js,
-                                           page_js, NULL});
+                                           controls_js, NULL});
 }
 
-void put_page_style(output *out)
+void put_html_style(output *out)
 {
-    put(out, page_css);
+    put(out, style_css);
 }

@@ -1,11 +1,11 @@
-/* The files in render/page, which are built into the binary. */
+/* The files in render/html, which are built into the binary. */
 #ifndef RENDER_SCRIPTS_H
 #define RENDER_SCRIPTS_H
 
 #include "render/output.h"
 
 void put_svg_script(output *out);
-void put_page_script(output *out);
-void put_page_style(output *out);
+void put_html_script(output *out);
+void put_html_style(output *out);
 
 #endif

@@ -1,7 +1,7 @@
 #include "render/svg.h"
 
 #include "render/cells.h"
-#include "render/grid.h"
+#include "render/heading.h"
 #include "render/scripts.h"
 
 enum { ROW_HEIGHT = 18, HEADING_HEIGHT = 70, MARGIN = 12 };
@@ -18,7 +18,7 @@ static short_text percent_of(int64_t part, int64_t whole)
 
 static void describe_node(buffer *out, const flame *f, const flame_node *node)
 {
-    const dict_key frame = dict_get(&f->frames, node->frame);
+    const call_frame frame = flame_node_frame(f, node);
     const flame_times *now = &node->on[FLAME_NEW], *base = &node->on[FLAME_BASE];
     const char *change = flame_change(f, node);
     if (f->compares)
@@ -26,18 +26,18 @@ static void describe_node(buffer *out, const flame *f, const flame_node *node)
                       format_time(now->total).text, change ? ", " : "", change ? change : "");
     else
         buffer_printf(out, "%s, %s", format_time(now->total).text,
-                      format_percent(now->total, f->nodes.items[0].width).text);
+                      format_percent(now->total, f->nodes.items[FLAME_ROOT].width).text);
     if (!f->compares && now->self)
         buffer_printf(out, ", self %s", format_time(now->self).text);
-    if (frame.b.len && buffer_add_str(out, STR(", ")))
-        flame_add_source(out, frame);
+    if (frame.url.len && buffer_add_str(out, STR(", ")))
+        add_frame_location(out, frame);
 }
 
 /* An inner <svg> clips its label, whatever the width of the window. The title's first line is the
  * name, in which add_markup_text() leaves no line break. */
 static void put_frame(output *out, const flame *f, const flame_node *node, buffer *scratch)
 {
-    const int64_t whole = f->nodes.items[0].width;
+    const int64_t whole = f->nodes.items[FLAME_ROOT].width;
     const str name = dict_str(&f->frames, node->frame);
     putf(out, "<svg x=\"%s%%\" y=\"%u\" width=\"%s%%\" height=\"%d\" data-ns=\"%lld %lld\"><title>",
          percent_of(node->x, whole).text, node->depth * ROW_HEIGHT,
@@ -83,7 +83,7 @@ void put_flame(output *out, const flame *f)
 void describe_flame_omissions(buffer *out, const flame *f)
 {
     const bool has_idle = f->idle && !f->compares;
-    if (f->nodes.items[0].width == 0)
+    if (f->nodes.items[FLAME_ROOT].width == 0)
         buffer_add_str(out, STR("There is no busy time to draw. "));
     if (has_idle)
         buffer_printf(out, "%s of idle time is not drawn. ", format_time(f->idle).text);

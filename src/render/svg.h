@@ -13,7 +13,7 @@ enum { FLAME_MOST_FRAMES = 10000 };
  * by name unless `by_weight`. */
 void render_svg(output *out, const result *r, bool by_weight, bool callers);
 
-/* An arranged graph as an element for a page. It needs neither script nor style sheet. */
+/* An arranged graph as an element of an HTML document. It needs neither script nor style sheet. */
 void put_flame(output *out, const flame *f);
 
 /* One sentence on what the graph leaves out, or nothing. */

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "render/cells.h"
 #include "render/formats.h"
+#include "render/heading.h"
 
 /* Off a terminal, names are cut only where they would push the next column far away. */
 enum { GAP = 2, NARROWEST_TEXT = 16, WIDEST_INNER_TEXT = 72, WIDEST_LAST_TEXT = 240 };
@@ -43,16 +44,48 @@ static size_t fitting_words(str command, size_t width)
     return fits ? fits : command.len;
 }
 
-void put_command(output *out, const char *label, str command, buffer *scratch)
+/* A long command is continued as the shell does it. Returns how many lines it took. */
+static size_t put_command(output *out, const char *label, str command, buffer *scratch)
 {
-    for (const char *indent = ""; command.len; indent = "  ", label = "") {
+    size_t lines = 0;
+    for (; command.len; lines++) {
+        const char *indent = lines ? "  " : "";
         const size_t width = REPORT_WIDTH - LABEL_WIDTH - strlen(indent);
         const size_t len = command.len <= width ? command.len : fitting_words(command, width - 2);
         buffer_printf(scratch, "%s%.*s%s", indent, (int)len, command.ptr,
                       len < command.len ? " \\" : "");
-        put_line(out, label, CYAN, scratch, SIZE_MAX);
+        put_line(out, lines ? "" : label, CYAN, scratch, SIZE_MAX);
         command = str_from(command, min_size(len + 1, command.len));
     }
+    return lines;
+}
+
+static size_t put_finding(output *out, const finding *f, buffer *line, buffer *scratch)
+{
+    const char *label = f->label ? f->label : "";
+    if (f->style == FINDING_COMMAND) {
+        scratch->len = 0;
+        finding_add_text(scratch, f);
+        return put_command(out, label, buffer_str(scratch), line);
+    }
+    if (f->style == FINDING_DETAIL)
+        buffer_add_str(line, STR("  "));
+    for (const finding_part *part = f->parts.items; part < f->parts.items + f->parts.count; part++)
+        add_fitted(line, part->text, part->widest ? part->widest : SIZE_MAX, false);
+    /* The items of a list are padded into columns, the last of which may be empty. */
+    while (f->style == FINDING_DETAIL && str_ends(buffer_str(line), " "))
+        line->len--;
+    put_labelled(out, label, f->style == FINDING_CAUTION ? YELLOW : NULL, line);
+    return 1;
+}
+
+size_t put_findings(output *out, const findings *all, size_t first, size_t end)
+{
+    buffer line = {.pool = out->text.pool}, scratch = {.pool = out->text.pool};
+    size_t lines = 0;
+    for (size_t i = first; i < end; i++)
+        lines += put_finding(out, &all->all.items[i], &line, &scratch);
+    return lines;
 }
 
 void put_heading(output *out, const result *r)
@@ -88,7 +121,7 @@ static void measure(grid *g, row_picker *pick, buffer *scratch)
     for (size_t i = 0; i < g->columns.count; i++)
         g->columns.items[i].width =
             max_size(g->columns.items[i].width, utf8_width(g->columns.items[i].title));
-    table_cursor cursor = table_open(g->table);
+    table_cursor cursor = table_open_first(g->table, g->most_rows);
     for (const cell *row; (row = table_next(&cursor));) {
         for (size_t i = 0; i < g->columns.count && is_shown(g, row, pick, &style); i++) {
             grid_column *c = &g->columns.items[i];
@@ -145,7 +178,7 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick)
     for (size_t i = 0; i < g->columns.count; i++)
         put_cell(out, &g->columns.items[i], g->columns.items[i].title, DIM, &owed, &scratch);
     put(out, "\n");
-    table_cursor cursor = table_open(g->table);
+    table_cursor cursor = table_open_first(g->table, g->most_rows);
     const char *style;
     for (const cell *row; output_flow(out) && (row = table_next(&cursor));) {
         if (!is_shown(g, row, pick, &style))
@@ -184,7 +217,7 @@ void render_text(output *out, const result *r)
     if (table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
         putf(out, "%s\n", buffer_str(&line).ptr);
-    } else if (grid_init(&g, line.pool, r->rows, r, result_name_title(r), NULL)) {
+    } else if (grid_init(&g, line.pool, r->rows, r, (grid_choice){result_name_title(r)})) {
         put_grid(out, &g, out->width, NULL);
         put_omissions(out, &g);
     }

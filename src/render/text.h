@@ -14,15 +14,15 @@
 
 enum { LABEL_WIDTH = 9, REPORT_WIDTH = 100 };
 
-/* Raw text made visible, cut to `width`, and coloured if the output is. `style` may be NULL. */
+/* Raw text made visible, cut to `width`, and coloured if the output is. `style` may be NULL.
+ * Returns the columns that it took. */
 size_t put_styled(output *out, const char *style, str text, size_t width);
-
-/* A command is there to be pasted, so a long one is continued as the shell does it, and never cut.
- */
-void put_command(output *out, const char *label, str command, buffer *scratch);
 
 /* "Label    text", within REPORT_WIDTH. It empties `text`. */
 void put_labelled(output *out, const char *label, const char *style, buffer *text);
+
+/* The findings from `first` up to `end`, within REPORT_WIDTH. Returns how many lines they took. */
+size_t put_findings(output *out, const findings *all, size_t first, size_t end);
 
 /* What was read, the threads and the range. */
 void put_heading(output *out, const result *r);

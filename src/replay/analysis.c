@@ -39,10 +39,7 @@ table *analysis_table(job *j, const analysis *a, const analysis_options *options
     for (size_t i = 0; columns && i < a->column_count + extra; i++) {
         const custom_metric *metric =
             i < a->column_count ? NULL : &options->metrics.items[i - a->column_count];
-        columns[i] = metric ? (column){metric->column_name,
-                                       metric->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME,
-                                       MERGE_SUM}
-                            : a->columns[i];
+        columns[i] = metric ? custom_metric_column(metric) : a->columns[i];
     }
     table *t = columns ? table_create(j, columns, a->column_count + extra, choice) : NULL;
     pool_destroy(p);

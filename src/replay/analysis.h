@@ -18,6 +18,12 @@ typedef struct {
     const pattern *pattern;
 } custom_metric;
 
+static inline column custom_metric_column(const custom_metric *m)
+{
+    return (column){m->column_name, m->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME,
+                    MERGE_SUM, ROLE_CUSTOM};
+}
+
 typedef struct {
     int64_t min; /* replaces a list's own threshold; or UNKNOWN */
     int64_t bucket, gap;

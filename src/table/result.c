@@ -69,3 +69,11 @@ str input_text(table *inputs, input_column which)
     const cell *first = table_first_row(inputs);
     return first ? text_of(first[which]) : STR("");
 }
+
+table *result_section(const result *r, int id)
+{
+    for (size_t i = 0; i < r->sections.count; i++)
+        if (r->sections.items[i].id == id)
+            return r->sections.items[i].rows;
+    return NULL;
+}

@@ -2,6 +2,7 @@
 #ifndef TABLE_RESULT_H
 #define TABLE_RESULT_H
 
+#include "table/findings.h"
 #include "table/table.h"
 
 /* The columns of a result's inputs, which have a row for each trace or profile that was read. */
@@ -33,9 +34,15 @@ enum {
     WARNING_COLUMNS
 };
 
+/* For a section that no layout looks up. */
+enum { NO_SECTION_ID = -1 };
+
+/* A table beside the main rows. */
 typedef struct {
-    const char *name; /* the command that gives its rows in full */
+    int id;           /* from the command's own enum of sections */
+    const char *name; /* as it is written; often the command that gives its rows in full */
     table *rows;
+    bool only_data; /* Markdown leaves it out, as too long or as already said in words */
 } section;
 
 /* What one run is: a file, the profiles of a Node process, clang's traces in a folder, any files in
@@ -57,21 +64,6 @@ typedef struct {
     bool seldom_repeated; /* builds, which are judged without a test when there are few */
 } run_census;
 
-/* The section that says the same to programs. */
-#define RUNS_SECTION "runs"
-
-/* The section of a diff that has a row for each metric of stat, and its columns. */
-#define METRICS_SECTION "metrics"
-enum {
-    CHANGE_METRIC,
-    CHANGE_BASE,
-    CHANGE_NEW,
-    CHANGE_DELTA,
-    CHANGE_NOISE,
-    CHANGE_P_VALUE,
-    CHANGE_COLUMNS
-};
-
 typedef struct {
     const char *command;
     const char *subject; /* what the rows are: "function", "tasks" */
@@ -86,6 +78,7 @@ typedef struct {
 
     table *rows; /* NULL for a report */
     VEC(section) sections;
+    findings findings;
 
     run_census runs, base_runs;
     uint64_t real_changes; /* rows of a diff that are more than noise, kept or not */
@@ -116,12 +109,6 @@ int64_t result_input_sum(const result *r, input_column which);
 str input_text(table *inputs, input_column which);
 
 /* NULL if there is none. */
-static inline table *result_section(const result *r, const char *name)
-{
-    for (size_t i = 0; i < r->sections.count; i++)
-        if (strcmp(r->sections.items[i].name, name) == 0)
-            return r->sections.items[i].rows;
-    return NULL;
-}
+table *result_section(const result *r, int id);
 
 #endif

@@ -50,7 +50,7 @@ table *table_create(job *j, const column *columns, size_t count, const row_choic
     t->weight_column = table_column(t, t->choice.weight);
     t->has_keys &= t->sort_column >= 0;
     t->second_column = t->has_keys && !column_holds_text(&copies[t->sort_column])
-                           ? table_column(t, "total_us")
+                           ? role_column(t, ROLE_TOTAL)
                            : -1;
     t->choice.keep_heaviest &= t->weight_column >= 0;
     spool_init(&t->rows, p, j->resources->tuning.table_bytes);
@@ -96,9 +96,8 @@ static int64_t sort_rank(const table *t, const cell *row)
 
 static bool is_naming_column(const column *c)
 {
-    return c->type == COLUMN_STACK || strcmp(c->name, "name") == 0 ||
-           strcmp(c->name, "function") == 0 || strcmp(c->name, "type") == 0 ||
-           strcmp(c->name, "trigger") == 0;
+    return c->type == COLUMN_STACK || c->role == ROLE_NAME || c->role == ROLE_FUNCTION ||
+           c->role == ROLE_TRIGGER;
 }
 
 static bool cell_matches(table *t, const column *c, str text)
@@ -123,7 +122,7 @@ static bool name_matches(table *t, const cell *row)
         if (row[i].text.ptr && cell_matches(t, &t->columns[i], row[i].text))
             return true;
     }
-    const int other = table_column(t, table_column(t, "url") >= 0 ? "url" : "path");
+    const int other = role_column(t, role_column(t, ROLE_URL) >= 0 ? ROLE_URL : ROLE_PATH);
     return !has_name && other >= 0 && row[other].text.ptr &&
            cell_matches(t, &t->columns[other], row[other].text);
 }
@@ -240,6 +239,14 @@ table_cursor table_open(table *t)
     return c;
 }
 
+table_cursor table_open_first(table *t, uint64_t most)
+{
+    table_cursor c = table_open(t);
+    if (most && most < c.rows_left)
+        c.rows_left = most;
+    return c;
+}
+
 void table_close(table_cursor *c)
 {
     pool_destroy(c->records.pool);
@@ -251,7 +258,10 @@ static bool is_among_heaviest(table_cursor *c, const record *r)
     const int64_t lightest = -c->table->best_ranks.items[0];
     if (r->value != lightest)
         return r->value > lightest;
-    return c->ties_left && c->ties_left--;
+    if (c->ties_left == 0)
+        return false;
+    c->ties_left--;
+    return true;
 }
 
 void table_decode_row(const table *t, const char *from, cell *row)
@@ -307,15 +317,14 @@ cell table_cell(const table *t, const cell *row, const char *name)
 
 str table_text(const table *t, const cell *row, const char *name)
 {
-    const str text = table_cell(t, row, name).text;
-    return text.ptr ? text : STR("");
+    return text_of(table_cell(t, row, name));
 }
 
 call_frame table_frame(const table *t, const cell *row)
 {
-    return (call_frame){table_text(t, row, "name"), table_text(t, row, "url"),
-                        (uint32_t)max64(0, table_number(t, row, "line")),
-                        (uint32_t)max64(0, table_number(t, row, "column"))};
+    return (call_frame){role_text(t, row, ROLE_NAME), role_text(t, row, ROLE_URL),
+                        (uint32_t)max64(0, role_number(t, row, ROLE_LINE)),
+                        (uint32_t)max64(0, role_number(t, row, ROLE_COLUMN))};
 }
 
 cell *table_copy_row(pool *p, const table *t, const cell *row)

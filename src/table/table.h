@@ -35,8 +35,8 @@ typedef enum {
     MERGE_MEDIAN, /* of the lengths behind the row, which follow it in an analysis of their own */
 } column_merge;
 
-/* What a column means to code that works on any table. At most one column of a table has each
- * role, and most columns need none. */
+/* What a column means to code that works on any table. Most columns need no role. But for the last
+ * two, a role belongs to at most one column of a table. */
 typedef enum {
     NO_COLUMN_ROLE,
     ROLE_PATH,  /* of the input file */
@@ -64,6 +64,8 @@ typedef enum {
     ROLE_VERDICT,
     ROLE_CHANGE, /* in a word, such as "new" or "gone" */
     ROLE_NOISE,  /* whether the change may be chance */
+    ROLE_DELTA,  /* a difference, which is shown with its sign */
+    ROLE_CUSTOM, /* a metric that -m asked for */
 } column_role;
 
 typedef struct {
@@ -198,6 +200,9 @@ typedef struct {
 table_cursor table_open(table *t);
 void table_close(table_cursor *c);
 
+/* The same for at most the first `most` rows, or with 0 for all. */
+table_cursor table_open_first(table *t, uint64_t most);
+
 /* The row lasts until the next call, and its texts end in NUL. At the end this closes the cursor
  * and returns NULL. */
 const cell *table_next(table_cursor *c);
@@ -230,7 +235,7 @@ static inline int64_t table_number(const table *t, const cell *row, const char *
 /* Empty for null. */
 str table_text(const table *t, const cell *row, const char *name);
 
-/* From the columns name, url, line and column. */
+/* From the columns with the roles of name, URL, line and column. */
 call_frame table_frame(const table *t, const cell *row);
 
 /* A copy in the table's pool of the first row, or a row of nulls; NULL only on failure. */

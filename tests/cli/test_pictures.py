@@ -38,11 +38,11 @@ class Page(HTMLParser):
         if self.open == "td":
             self.cells.append(data)
 
-    def view(self, range_id="", thread=0):
-        return next(view for view in self.data["views"] if (view["id"], view["thread"]) == (range_id, thread))
+    def panel(self, range_id="", thread=0):
+        return next(panel for panel in self.data["panels"] if (panel["id"], panel["thread"]) == (range_id, thread))
 
     def tree(self, *which):
-        return {self.data["frames"][frame][0]: rest for _, frame, *rest in self.view(*which)["tree"]}
+        return {self.data["frames"][frame][0]: rest for _, frame, *rest in self.panel(*which)["tree"]}
 
 
 class FlameGraph(TestCase):
@@ -102,27 +102,27 @@ class Report(TestCase):
         self.assertEqual((page.tags.count("script"), page.tags.count("img")), (2, 0))
         self.assertIn(MARKUP, page.cells)
 
-    def test_views_stay_within_the_range(self):
+    def test_panels_stay_within_the_range(self):
         page = Page(self.write("tasks.json", TASKS), "-r", "0s..20ms")
         self.assertEqual(page.tree("task@1")["first"], [20000, 20000])
-        self.assertNotIn("task@2", [view["id"] for view in page.data["views"]])
+        self.assertNotIn("task@2", [panel["id"] for panel in page.data["panels"]])
 
     def test_focus_need_not_match_on_other_threads(self):
         page = Page(self.write("tasks.json", TASKS), "--focus", "first")
         self.assertEqual(page.tree()["first"], [30000, 30000])
-        self.assertEqual({view["thread"] for view in page.data["views"]}, {0})
+        self.assertEqual({panel["thread"] for panel in page.data["panels"]}, {0})
 
     def test_a_pipe_and_little_memory_change_nothing(self):
         path = RECORDED / "chrome-planted.json.gz"
-        self.assertEqual(Page(path).data["views"],
-                         Page("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data["views"])
+        self.assertEqual(Page(path).data["panels"],
+                         Page("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data["panels"])
 
     def test_several_files_are_added_up_and_have_no_timeline(self):
         files = [self.write(f"runs/{name}.cpuprofile", profile(["main>f"] * 2)) for name in "ab"]
         for inputs in (files, [self.folder / "runs"]):
             page = Page(*inputs)
             self.assertEqual(page.tree()["f"], [4000, 4000])
-            self.assertEqual((len(page.data["views"]), page.data["buckets"]), (1, [[]]))
+            self.assertEqual((len(page.data["panels"]), page.data["buckets"]), (1, [[]]))
 
     def test_long_names_are_pruned_to_two_megabytes(self):
         stacks = [["main", f"{i}" + "<\1" * 400] for i in range(3000)] + [["main", "hot"]] * 50
@@ -130,7 +130,7 @@ class Report(TestCase):
         self.assertLessEqual(len(page.text.encode()), 2_000_000)
         self.assertEqual(page.tree()["main"], [3050000, 0])
         self.assertEqual(page.tree()["hot"], [50000, 50000])
-        self.assertEqual(page.view()["pruned"] + len(page.view()["tree"]), 3003)
+        self.assertEqual(page.panel()["pruned"] + len(page.panel()["tree"]), 3003)
 
     def test_a_loss_is_on_the_page(self):
         self.assertIn("Data is missing.", Page(self.write("cut.json", json.dumps(TASKS)[:-20]), status=3).text)

@@ -7,5 +7,5 @@ export default [
     js.configs.recommended,
     { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
     { files: ['src/cli/*.js'], languageOptions: { globals: globals.node, sourceType: 'commonjs' } },
-    { files: ['src/render/page/*.js'], languageOptions: { globals: globals.browser } },
+    { files: ['src/render/html/*.js'], languageOptions: { globals: globals.browser } },
 ];

@@ -143,13 +143,13 @@ test('a task, a timing or a thread narrows the page, and its cut command runs', 
         const events = execFileSync('sh', ['-c', `${await page.textContent('#cut')} -q && gzip -dc cut.json.gz`], { cwd: folder, env });
         return JSON.parse(events).traceEvents.filter(({ ph }) => ph === 'X').map(({ name }) => name).sort();
     }
-    await page.click('.lane [data-id="task@2"]');
+    await page.click('.events [data-id="task@2"]');
     assert.deepEqual(await tableNames(page), [MARKUP, 'RunTask']);
     assert.deepEqual(await boxNames(page), ['(all)', MARKUP, 'RunTask']);
     assert.deepEqual(await namesInCut(), [MARKUP, 'RunTask']);
     await page.keyboard.press('[');
     assert.deepEqual(await tableNames(page), ['first', 'RunTask']);
-    await page.click('.lane.timing button');
+    await page.click('.events.timing button');
     assert.equal(await box(page, 'first').getAttribute('data-note'), '20.0 ms ');
     assert.deepEqual(await namesInCut(), ['RunTask', 'first']);
     await page.selectOption('#thread', '1');

@@ -8,6 +8,7 @@
 #include "base/nearest.h"
 #include "base/utf8.h"
 #include "input/source.h"
+#include "query/custom_metric.h"
 #include "render/cells.h"
 
 #define LARGEST_BUDGET MIB
@@ -23,6 +24,17 @@ typedef struct {
     buffer text; /* of the rule so far */
 } budget_parser;
 
+/* "budget.txt:3:14", for a place in the current line. */
+static const char *name_place(budget_parser *p, const char *place)
+{
+    size_t column_number = 1;
+    for (str before = str_between(p->line.ptr, place); before.len; column_number++)
+        utf8_take(&before);
+    const char *name =
+        pool_printf(p->options->pool, "%s:%zu:%zu", p->path, p->line_number, column_number);
+    return name ? name : p->path;
+}
+
 PRINTF_LIKE(3) static bool fail_at(budget_parser *p, const char *place, const char *format, ...)
 {
     char cause[MESSAGE_MAX];
@@ -30,24 +42,25 @@ PRINTF_LIKE(3) static bool fail_at(budget_parser *p, const char *place, const ch
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    size_t column_number = 1;
-    for (str before = str_between(p->line.ptr, place); before.len; column_number++)
-        utf8_take(&before);
-    return job_fail(p->job, FAIL_USAGE, "%s:%zu:%zu: %s", p->path, p->line_number, column_number,
-                    cause);
+    return job_fail(p->job, FAIL_USAGE, "%s: %s", name_place(p, place), cause);
 }
 
-/* Gives a place in the budget to what the parser of a flag has just said. */
-static bool fail_again_at(budget_parser *p, const char *place)
+/* The parser of ranges names -r as the origin of a mistake. It is tried under a job of its own, so
+ * that the place in the budget can be named instead. */
+static bool check_range(budget_parser *p, str text)
 {
-    if (p->job->failure != FAIL_USAGE)
-        return false;
-    const str said = str_of(p->job->message);
-    p->job->failure = FAIL_NONE;
-    return fail_at(p, place, "%s",
-                   said.ptr + (str_starts(said, "-m: ")  ? 4
-                               : str_starts(said, "-r ") ? 3
-                                                         : 0));
+    job trial;
+    job_init(&trial, p->job->resources, NULL);
+    pool *scratch = pool_create(&trial, "paths and options");
+    if (scratch)
+        range_spec_parse(scratch, text);
+    const str said = str_of(trial.message);
+    if (trial.failure == FAIL_USAGE)
+        fail_at(p, text.ptr, "%s", said.ptr + (str_starts(said, "-r ") ? strlen("-r ") : 0));
+    else if (job_failed(&trial))
+        job_fail_like(p->job, &trial);
+    job_release(&trial);
+    return !job_failed(p->job);
 }
 
 static void advance(budget_parser *p, size_t bytes)
@@ -96,34 +109,32 @@ static bool parse_section(budget_parser *p)
     for (const rule *r = p->rules->items; r && r < p->rules->items + p->rules->count; r++)
         if (r->range && str_is(text, r->range->text))
             p->section = r->range;
-    return text.len == 0 || p->section || (p->section = range_spec_parse(p->options->pool, text)) ||
-           fail_again_at(p, text.ptr);
+    if (text.len && !p->section && check_range(p, text))
+        p->section = range_spec_parse(p->options->pool, text);
+    return !job_failed(p->job);
 }
 
 /* An expression may hold brackets, # and <= itself, so it ends at the first ) before a <=. */
-static bool parse_custom_metric(budget_parser *p, str kind, rule *r)
+static bool parse_custom_metric(budget_parser *p, str word, rule *r)
 {
-    static const char *const kinds[] = {"self", "total", "count"};
-    size_t known = 0;
-    while (known < COUNT_OF(kinds) && !same_word(kind, str_of(kinds[known])))
-        known++;
-    if (known == COUNT_OF(kinds))
-        return fail_at(p, kind.ptr, "expected self(REGEX), total(REGEX) or count(REGEX)");
+    metric_kind kind;
+    if (!metric_kind_named(word, &kind))
+        return fail_at(p, word.ptr, "expected " CUSTOM_METRIC_FORMS);
     const char *open = p->rest.ptr, *end = str_end(p->rest), *close = open;
     while (close < end &&
            !(*close == ')' && str_starts(str_trim(str_between(close + 1, end)), "<=")))
         close++;
     if (close == end && !(close = str_find_last(p->rest, ")")))
         return fail_at(p, open, "this ( has no )");
-    const char *text =
-        pool_printf(p->options->pool, "%s%.*s", kinds[known], (int)(close + 1 - open), open);
-    const char *name = text ? options_add_metric(p->options, str_of(text)) : NULL;
-    if (!name)
-        return fail_again_at(p, open + 1);
-    const custom_metric *added = p->options->analysis.metrics.items;
-    while (strcmp(added->column_name, name) != 0)
-        added++;
-    r->metric = (column){name, added->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME};
+    const str expression = str_between(open + 1, close);
+    /* Compiled here first, so that a mistake in it is reported at its place in the budget. */
+    if (!pattern_compile(p->options->pool, expression, name_place(p, expression.ptr)))
+        return false;
+    const custom_metric *added = custom_metric_add(p->options, kind, expression);
+    if (!added)
+        return false;
+    r->metric = custom_metric_column(added);
+    r->metric_index = STAT_COLUMNS + (size_t)(added - p->options->analysis.metrics.items);
     r->pattern = added->pattern;
     advance(p, (size_t)(close + 1 - open));
     return true;
@@ -140,6 +151,7 @@ static bool parse_metric(budget_parser *p, rule *r)
         if (column_holds_text(c))
             continue;
         r->metric = *c;
+        r->metric_index = (size_t)(c - stat_row.columns);
         if (same_word(word, column_title(c)))
             return true;
         nearest_offer(&names, column_title(c));

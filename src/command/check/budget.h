@@ -10,6 +10,7 @@ typedef struct {
     size_t line;
     const range_spec *range; /* of its section, or NULL; equal sections share one */
     column metric;           /* of stat */
+    size_t metric_index;     /* in a row of stat */
     const pattern *pattern;  /* of self(), total() or count(); else NULL */
     bool only_warns, relative;
     double percent; /* of the base */

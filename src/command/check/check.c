@@ -25,8 +25,8 @@ typedef struct {
     VEC(rule_state) rules;
     VEC(question) questions;    /* by range, then by topic */
     VEC(suspects) suspects;     /* by range */
-    size_t base_question_count; /* the first so many; the base need not have other ranges */
-    side reading;
+    size_t base_question_count; /* the base is asked only these, since it may lack other ranges */
+    side side_being_read;
     VEC(run_source) sources; /* of the new runs */
     table *found_suspects;
 } check_state;
@@ -101,8 +101,9 @@ static bool measure(check_state *s, rule_state *own, const whole_run *run)
 {
     const rule *r = own->rule;
     table *stat = run->answers[own->range_index * TOPICS + ABOUT_METRICS];
-    const cell value = table_cell(stat, table_first_row(stat), r->metric.name);
-    own->recorded[s->reading] |= !cell_is_null(value);
+    const cell *row = table_first_row(stat);
+    const cell value = row ? row[r->metric_index] : NULL_CELL;
+    own->recorded[s->side_being_read] |= !cell_is_null(value);
     /* A function that no sample caught took no time; an input that is missing was not fast. */
     if (cell_is_null(value) && !r->pattern)
         return fail_rule(s, r,
@@ -110,7 +111,7 @@ static bool measure(check_state *s, rule_state *own, const whole_run *run)
                                      "%s did not record %.*s%s (stat shows what it has)", run->name,
                                      STR_ARG(column_title(&r->metric)),
                                      r->range ? " in that range" : ""));
-    return VEC_PUSH(s->query->pool, own->values[s->reading],
+    return VEC_PUSH(s->query->pool, own->values[s->side_being_read],
                     cell_is_null(value) ? 0 : number_in(&r->metric, value));
 }
 
@@ -119,13 +120,13 @@ static bool take_run(const plan *asked, const whole_run *run)
     check_state *s = asked->state;
     pool *p = s->query->pool;
     for (rule_state *own = s->rules.items; own < s->rules.items + s->rules.count; own++)
-        if ((s->reading == SIDE_NEW || own->rule->relative) && !measure(s, own, run))
+        if ((s->side_being_read == SIDE_NEW || own->rule->relative) && !measure(s, own, run))
             return false;
     for (size_t i = 0; i * TOPICS < asked->question_count; i++)
-        if (!suspects_add(&s->suspects.items[i], s->reading, run->answers + i * TOPICS))
+        if (!suspects_add(&s->suspects.items[i], s->side_being_read, run->answers + i * TOPICS))
             return false;
     run_source named;
-    return s->reading == SIDE_BASE ||
+    return s->side_being_read == SIDE_BASE ||
            (run_source_init(&named, s->query, run) && VEC_PUSH(p, s->sources, named));
 }
 
@@ -145,7 +146,7 @@ static bool read_sides(check_state *s)
          !(inputs_add(q->pool, &base, q->options.base) && sides_are_apart(q, &base, &files))) ||
         !runs_read(&asked, &files, taker, &grouping, &q->result.runs))
         return false;
-    s->reading = SIDE_BASE;
+    s->side_being_read = SIDE_BASE;
     asked.question_count = s->base_question_count;
     return !needs_base || runs_read(&asked, &base, taker, &grouping, &q->result.base_runs);
 }
@@ -165,15 +166,22 @@ static const run_source *typical_run(const check_state *s, const double *by_run,
 
 /* Judging */
 
-static const column columns[] = {
-    {"rule", COLUMN_TEXT, MERGE_FIRST},         {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
-    {"value", COLUMN_REAL, MERGE_FIRST},        {"base", COLUMN_REAL, MERGE_FIRST},
-    {"limit", COLUMN_REAL, MERGE_FIRST},        {"verdict", COLUMN_TEXT, MERGE_FIRST, ROLE_VERDICT},
-    {"fails", COLUMN_BOOL, MERGE_FIRST},        {"metric", COLUMN_TEXT, MERGE_FIRST},
-    {"p_value", COLUMN_REAL, MERGE_FIRST},      {"runs", COLUMN_INTEGER, MERGE_FIRST},
-    {"base_runs", COLUMN_INTEGER, MERGE_FIRST}, {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
-    {"evidence", COLUMN_TEXT, MERGE_FIRST},     {"tested", COLUMN_BOOL, MERGE_FIRST},
-    {"vanished", COLUMN_BOOL, MERGE_FIRST},
+static const column columns[RULE_COLUMNS] = {
+    [RULE_TEXT] = {"rule", COLUMN_TEXT, MERGE_FIRST},
+    [RULE_RANGE] = {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
+    [RULE_VALUE] = {"value", COLUMN_REAL, MERGE_FIRST},
+    [RULE_BASE] = {"base", COLUMN_REAL, MERGE_FIRST},
+    [RULE_LIMIT] = {"limit", COLUMN_REAL, MERGE_FIRST},
+    [RULE_VERDICT] = {"verdict", COLUMN_TEXT, MERGE_FIRST, ROLE_VERDICT},
+    [RULE_FAILS] = {"fails", COLUMN_BOOL, MERGE_FIRST},
+    [RULE_METRIC] = {"metric", COLUMN_TEXT, MERGE_FIRST},
+    [RULE_P_VALUE] = {"p_value", COLUMN_REAL, MERGE_FIRST},
+    [RULE_RUNS] = {"runs", COLUMN_INTEGER, MERGE_FIRST},
+    [RULE_BASE_RUNS] = {"base_runs", COLUMN_INTEGER, MERGE_FIRST},
+    [RULE_BUDGET_LINE] = {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
+    [RULE_EVIDENCE] = {"evidence", COLUMN_TEXT, MERGE_FIRST},
+    [RULE_TESTED] = {"tested", COLUMN_BOOL, MERGE_FIRST},
+    [RULE_VANISHED] = {"vanished", COLUMN_BOOL, MERGE_FIRST},
 };
 
 static cell amount_cell(const rule *r, double amount)
@@ -230,18 +238,24 @@ static bool judge(check_state *s, rule_state *own)
         evidence = cell_text(evidence_command(q, r, cause, typical_run(s, by_run, j.value)));
     }
     pool_free(q->pool, by_run);
-    return table_add(
-        q->result.rows,
-        (cell[]){
-            cell_text(str_of(r->text)), r->range ? cell_text(str_of(r->range->text)) : NULL_CELL,
-            amount_cell(r, j.value), amount_cell(r, j.base), amount_cell(r, j.limit),
-            cell_text(str_of(verdict_name(j.verdict))), cell_number(fails),
-            cell_text(str_of(r->metric.name)), isnan(j.p_value) ? NULL_CELL : cell_real(j.p_value),
-            cell_number((int64_t)runs->count),
-            r->relative ? cell_number((int64_t)base->count) : NULL_CELL,
-            cell_number((int64_t)r->line), evidence,
-            rule_needs_significance(r) ? cell_number(!isnan(j.p_value)) : NULL_CELL,
-            cell_number(vanished)});
+    const cell row[RULE_COLUMNS] = {
+        [RULE_TEXT] = cell_text(str_of(r->text)),
+        [RULE_RANGE] = r->range ? cell_text(str_of(r->range->text)) : NULL_CELL,
+        [RULE_VALUE] = amount_cell(r, j.value),
+        [RULE_BASE] = amount_cell(r, j.base),
+        [RULE_LIMIT] = amount_cell(r, j.limit),
+        [RULE_VERDICT] = cell_text(str_of(verdict_name(j.verdict))),
+        [RULE_FAILS] = cell_number(fails),
+        [RULE_METRIC] = cell_text(str_of(r->metric.name)),
+        [RULE_P_VALUE] = isnan(j.p_value) ? NULL_CELL : cell_real(j.p_value),
+        [RULE_RUNS] = cell_number((int64_t)runs->count),
+        [RULE_BASE_RUNS] = r->relative ? cell_number((int64_t)base->count) : NULL_CELL,
+        [RULE_BUDGET_LINE] = cell_number((int64_t)r->line),
+        [RULE_EVIDENCE] = evidence,
+        [RULE_TESTED] = rule_needs_significance(r) ? cell_number(!isnan(j.p_value)) : NULL_CELL,
+        [RULE_VANISHED] = cell_number(vanished),
+    };
+    return table_add(q->result.rows, row);
 }
 
 static bool run_check(query *q)
@@ -250,14 +264,15 @@ static bool run_check(query *q)
     if (o->inputs.count < (o->files_from ? 1 : 2))
         return job_fail(&q->job, FAIL_USAGE,
                         "name a budget, then the runs to hold to it (see: hotspan check --help)");
-    check_state s = {.query = q, .reading = SIDE_NEW, .budget_path = o->inputs.items[0]};
+    check_state s = {.query = q, .side_being_read = SIDE_NEW, .budget_path = o->inputs.items[0]};
     q->result.subject = s.budget_path;
     q->result.rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     s.found_suspects = suspects_table(&q->job);
     bool ok = q->result.rows && s.found_suspects && make_plan(&s) && read_sides(&s);
     for (size_t i = 0; ok && i < s.rules.count; i++)
         ok = judge(&s, &s.rules.items[i]);
-    return ok && query_add_section(q, "suspects", s.found_suspects) && runs_add_section(q);
+    return ok && query_add_section(q, (section){CHECK_SUSPECTS, "suspects", s.found_suspects}) &&
+           runs_add_section(q);
 }
 
 const command check_command = {

@@ -27,25 +27,24 @@ static void open_case(output *out, const char *class_name, str name)
 static void put_case(output *out, const result *r, const cell *row, suspect_cursor *suspects,
                      buffer *text, buffer *amount)
 {
-    const str verdict = table_text(r->rows, row, "verdict"),
-              evidence = table_text(r->rows, row, "evidence");
-    const bool fails = table_number(r->rows, row, "fails");
-    const bool skipped = !fails && str_is(verdict, "unsure");
+    const str word = text_of(row[RULE_VERDICT]), evidence = text_of(row[RULE_EVIDENCE]);
+    const bool fails = row[RULE_FAILS].number;
+    const bool skipped = !fails && has_verdict(row, VERDICT_UNSURE);
     const char *element = fails ? "failure" : skipped ? "skipped" : "system-out";
     text->len = 0;
-    describe_rule(text, r->rows, row);
+    describe_rule(text, row);
     open_case(out, r->subject, buffer_str(text));
     text->len = 0;
-    buffer_printf(text, "%s: ", verdict.ptr);
-    describe_outcome(text, r->rows, row);
+    buffer_printf(text, "%s: ", word.ptr);
+    describe_outcome(text, row);
     putf(out, "      <%s", element);
     if (fails)
-        put_attribute(out, "type", verdict);
+        put_attribute(out, "type", word);
     if (fails || skipped)
         put_attribute(out, "message", buffer_str(text));
     put(out, ">");
     put_text_line(out, buffer_str(text));
-    while (next_suspect(suspects, r->rows, row, text, amount)) {
+    while (next_suspect(suspects, row, text, amount)) {
         buffer_printf(text, "   %s", buffer_str(amount).ptr);
         put_text_line(out, buffer_str(text));
     }

@@ -3,7 +3,7 @@
 #include "command/check/layouts.h"
 #include "command/check/wording.h"
 #include "render/cells.h"
-#include "render/run_words.h"
+#include "render/heading.h"
 
 /* A batch can lose thousands of files. */
 enum { MOST_WARNINGS = 10 };
@@ -18,16 +18,16 @@ typedef enum { FAILING_RULES, DOUBTFUL_RULES, KEPT_RULES, ALL_RULES } rule_group
 typedef struct {
     output *out;
     const result *result;
-    bool is_short; /* of room */
+    bool is_short; /* the whole would not fit, so parts are cut or left out */
     int64_t rules_left_out, explanations_left_out;
     buffer text, amount, scratch;
 } comment;
 
-static bool is_in_group(const table *rules, const cell *row, rule_group group)
+static bool is_in_group(const cell *row, rule_group group)
 {
-    const rule_group own = table_number(rules, row, "fails")                   ? FAILING_RULES
-                           : str_is(table_text(rules, row, "verdict"), "pass") ? KEPT_RULES
-                                                                               : DOUBTFUL_RULES;
+    const rule_group own = row[RULE_FAILS].number           ? FAILING_RULES
+                           : has_verdict(row, VERDICT_PASS) ? KEPT_RULES
+                                                            : DOUBTFUL_RULES;
     return group == ALL_RULES || group == own;
 }
 
@@ -45,24 +45,24 @@ static str shortened(comment *c, str text)
     return c->is_short ? markdown_shortened(&c->scratch, c->result, text) : text;
 }
 
-static void put_rule_row(comment *c, const table *rules, const cell *row)
+static void put_rule_row(comment *c, const cell *row)
 {
-    static const char *const amounts[] = {"value", "limit", "base"};
+    static const rule_column amounts[] = {RULE_VALUE, RULE_LIMIT, RULE_BASE};
     output *out = c->out;
-    const char *strong = table_number(rules, row, "fails") ? "**" : "";
-    putf(out, "| %s%s%s | ", strong, table_text(rules, row, "verdict").ptr, strong);
+    const char *strong = row[RULE_FAILS].number ? "**" : "";
+    putf(out, "| %s%s%s | ", strong, text_of(row[RULE_VERDICT]).ptr, strong);
     c->text.len = 0;
-    describe_rule(&c->text, rules, row);
+    describe_rule(&c->text, row);
     put_markdown_code(out, shortened(c, buffer_str(&c->text)));
     for (size_t i = 0; i < COUNT_OF(amounts); i++) {
         put(out, " | ");
-        describe_amount(&out->text, rules, row, amounts[i]);
+        describe_amount(&out->text, row, amounts[i]);
     }
     put(out, " | ");
-    describe_change(&out->text, rules, row);
+    describe_change(&out->text, row);
     put(out, " | ");
-    describe_p_value(&out->text, rules, row);
-    put(out, table_number(rules, row, "tested") == 0 ? "not tested |\n" : " |\n");
+    describe_p_value(&out->text, row);
+    put(out, row[RULE_TESTED].number == 0 ? "not tested |\n" : " |\n");
 }
 
 static void put_rule_rows(comment *c, rule_group group)
@@ -71,9 +71,9 @@ static void put_rule_rows(comment *c, rule_group group)
     table_cursor cursor = table_open(rules);
     for (const cell *row; (row = table_next(&cursor));) {
         const size_t start = c->out->text.len;
-        if (!is_in_group(rules, row, group))
+        if (!is_in_group(row, group))
             continue;
-        put_rule_row(c, rules, row);
+        put_rule_row(c, row);
         c->rules_left_out += !keep_if_it_fits(c, start, TABLE_END);
     }
 }
@@ -86,23 +86,22 @@ static void put_block_line(comment *c, str text)
     put(c->out, "\n");
 }
 
-static void put_explanation(comment *c, const table *rules, const cell *row,
-                            suspect_cursor *suspects)
+static void put_explanation(comment *c, const cell *row, suspect_cursor *suspects)
 {
     output *out = c->out;
-    putf(out, "\n**%s** on line %lld of the budget: ", table_text(rules, row, "verdict").ptr,
-         (long long)table_number(rules, row, "budget_line"));
-    describe_outcome(&out->text, rules, row);
+    putf(out, "\n**%s** on line %lld of the budget: ", text_of(row[RULE_VERDICT]).ptr,
+         (long long)row[RULE_BUDGET_LINE].number);
+    describe_outcome(&out->text, row);
     put(out, "\n\n");
     c->text.len = 0;
-    describe_rule(&c->text, rules, row);
+    describe_rule(&c->text, row);
     put_block_line(c, buffer_str(&c->text));
-    while (next_suspect(suspects, rules, row, &c->text, &c->amount)) {
+    while (next_suspect(suspects, row, &c->text, &c->amount)) {
         put(out, "  ");
         buffer_printf(&c->text, "   %s", buffer_str(&c->amount).ptr);
         put_block_line(c, buffer_str(&c->text));
     }
-    put_block_line(c, table_text(rules, row, "evidence"));
+    put_block_line(c, text_of(row[RULE_EVIDENCE]));
 }
 
 static void put_explanations(comment *c, rule_group group)
@@ -112,11 +111,11 @@ static void put_explanations(comment *c, rule_group group)
     table_cursor cursor = table_open(rules);
     for (const cell *row; (row = table_next(&cursor));) {
         const size_t start = c->out->text.len;
-        if (!is_in_group(rules, row, group)) {
-            while (next_suspect(&suspects, rules, row, &c->text, &c->amount))
+        if (!is_in_group(row, group)) {
+            while (next_suspect(&suspects, row, &c->text, &c->amount))
                 continue;
-        } else if (table_text(rules, row, "evidence").len) {
-            put_explanation(c, rules, row, &suspects);
+        } else if (text_of(row[RULE_EVIDENCE]).len) {
+            put_explanation(c, row, &suspects);
             c->explanations_left_out += !keep_if_it_fits(c, start, EXPLANATIONS_END);
         }
     }
@@ -125,14 +124,13 @@ static void put_explanations(comment *c, rule_group group)
 /* The reader of a comment does not see standard error. */
 static bool next_doubt(table_cursor *warnings, buffer *out)
 {
-    const table *t = warnings->table;
     for (const cell *row; (row = table_next(warnings));) {
-        if (!str_is(table_text(t, row, "code"), warning_describe(WARN_UNEVEN_RUNS)->code))
+        if (!str_is(text_of(row[WARNING_CODE]), warning_describe(WARN_UNEVEN_RUNS)->code))
             continue;
-        const str path = table_text(t, row, "path");
+        const str path = text_of(row[WARNING_PATH]);
         out->len = 0;
         return buffer_printf(out, "%s%s%s", path.ptr, path.len ? ": " : "",
-                             table_text(t, row, "message").ptr);
+                             text_of(row[WARNING_MESSAGE]).ptr);
     }
     return false;
 }

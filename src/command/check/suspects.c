@@ -140,7 +140,7 @@ static const column columns[] = {
     {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
     {"value_us", COLUMN_TIME, MERGE_FIRST},
     {"base_us", COLUMN_TIME, MERGE_FIRST},
-    {"delta_us", COLUMN_TIME, MERGE_FIRST},
+    {"delta_us", COLUMN_TIME, MERGE_FIRST, ROLE_DELTA},
 };
 
 table *suspects_table(job *j)

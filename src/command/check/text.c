@@ -2,15 +2,13 @@
 #include "render/text.h"
 #include "command/check/layouts.h"
 #include "command/check/wording.h"
-#include "render/run_words.h"
+#include "render/heading.h"
 
 enum { WIDEST_SUSPECT = 60 };
 
-static const char *style_of(const table *rules, const cell *row)
+static const char *style_of(const cell *row)
 {
-    return table_number(rules, row, "fails")                   ? RED
-           : str_is(table_text(rules, row, "verdict"), "pass") ? GREEN
-                                                               : YELLOW;
+    return row[RULE_FAILS].number ? RED : has_verdict(row, VERDICT_PASS) ? GREEN : YELLOW;
 }
 
 static void put_line(output *out, const char *style, str text)
@@ -19,20 +17,19 @@ static void put_line(output *out, const char *style, str text)
     put(out, "\n");
 }
 
-static void put_rule(output *out, const table *rules, const cell *row, suspect_cursor *suspects,
-                     buffer *line, buffer *amount)
+static void put_rule(output *out, const cell *row, suspect_cursor *suspects, buffer *line,
+                     buffer *amount)
 {
-    const str evidence = table_text(rules, row, "evidence");
-    const size_t used =
-        put_styled(out, style_of(rules, row), table_text(rules, row, "verdict"), LABEL_WIDTH);
+    const str evidence = text_of(row[RULE_EVIDENCE]);
+    const size_t used = put_styled(out, style_of(row), text_of(row[RULE_VERDICT]), LABEL_WIDTH);
     putf(out, "%*s", (int)(LABEL_WIDTH - used), "");
     line->len = amount->len = 0;
-    describe_rule(line, rules, row);
+    describe_rule(line, row);
     put_styled(out, evidence.len ? BOLD : NULL, buffer_str(line), SIZE_MAX);
     put(out, "   ");
-    describe_outcome(amount, rules, row);
+    describe_outcome(amount, row);
     put_line(out, evidence.len ? NULL : DIM, buffer_str(amount));
-    while (next_suspect(suspects, rules, row, line, amount)) {
+    while (next_suspect(suspects, row, line, amount)) {
         putf(out, "%*s", LABEL_WIDTH + 2, "");
         put_styled(out, NULL, buffer_str(line), WIDEST_SUSPECT);
         put(out, "   ");
@@ -64,5 +61,5 @@ void put_check_text(output *out, const result *r)
     suspect_cursor suspects = suspects_open(r);
     table_cursor c = table_open(r->rows);
     for (const cell *row; (row = table_next(&c));)
-        put_rule(out, r->rows, row, &suspects, &line, &amount);
+        put_rule(out, row, &suspects, &line, &amount);
 }

@@ -36,6 +36,9 @@ judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *b
 
 const char *verdict_name(verdict v)
 {
-    static const char *const names[] = {"pass", "unsure", "warn", "fail"};
+    static const char *const names[] = {[VERDICT_PASS] = "pass",
+                                        [VERDICT_UNSURE] = "unsure",
+                                        [VERDICT_WARN] = "warn",
+                                        [VERDICT_FAIL] = "fail"};
     return names[v];
 }

@@ -24,7 +24,8 @@ static inline bool rule_needs_significance(const rule *r)
     return r->relative && r->metric.type == COLUMN_TIME;
 }
 
-/* Sorts both sides. `base` is looked at only for a relative rule; no side that is, is empty. */
+/* Sorts both sides. `runs` must not be empty, nor `base` for a relative rule; other rules ignore
+ * it. */
 judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how);
 
 const char *verdict_name(verdict v);

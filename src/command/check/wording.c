@@ -4,19 +4,23 @@
 
 #include "render/cells.h"
 
+bool has_verdict(const cell *row, verdict wanted)
+{
+    return str_is(text_of(row[RULE_VERDICT]), verdict_name(wanted));
+}
+
 verdict_tally tally_verdicts(const result *r)
 {
     verdict_tally tally = {.partial = r->worst == LEVEL_LOSS};
     table_cursor c = table_open(r->rows);
     for (const cell *row; (row = table_next(&c)); tally.rules++) {
-        const str verdict = table_text(r->rows, row, "verdict");
-        const bool fails = table_number(r->rows, row, "fails");
+        const bool fails = row[RULE_FAILS].number;
         tally.failing += fails;
-        tally.warning += str_is(verdict, "warn");
-        tally.unsure += str_is(verdict, "unsure") && !fails;
-        tally.untested += table_number(r->rows, row, "tested") == 0;
-        tally.runs = table_number(r->rows, row, "runs");
-        tally.base_runs = max64(tally.base_runs, table_number(r->rows, row, "base_runs"));
+        tally.warning += has_verdict(row, VERDICT_WARN);
+        tally.unsure += has_verdict(row, VERDICT_UNSURE) && !fails;
+        tally.untested += row[RULE_TESTED].number == 0;
+        tally.runs = row[RULE_RUNS].number;
+        tally.base_runs = max64(tally.base_runs, row[RULE_BASE_RUNS].number);
     }
     return tally;
 }
@@ -52,91 +56,87 @@ void describe_tally(buffer *out, const verdict_tally *tally)
     buffer_add_char(out, ')');
 }
 
-void describe_rule(buffer *out, const table *rules, const cell *row)
+void describe_rule(buffer *out, const cell *row)
 {
-    const str within = table_text(rules, row, "range");
+    const str within = text_of(row[RULE_RANGE]);
     if (within.len)
         buffer_printf(out, "[%s] ", within.ptr);
-    buffer_add_str(out, table_text(rules, row, "rule"));
+    buffer_add_str(out, text_of(row[RULE_TEXT]));
 }
 
-static short_text rounded_time(const table *rules, const cell *row, const char *name)
+static short_text rounded_time(const cell *row, rule_column which)
 {
-    return format_time(llround(fmin(real_of(table_cell(rules, row, name)) * US, 9e18)));
+    return format_time(llround(fmin(real_of(row[which]) * US, 9e18)));
 }
 
-void describe_amount(buffer *out, const table *rules, const cell *row, const char *name)
+void describe_amount(buffer *out, const cell *row, rule_column which)
 {
-    const cell amount = table_cell(rules, row, name);
-    const bool is_time = str_ends(table_text(rules, row, "metric"), "_us");
+    const cell amount = row[which];
+    const bool is_time = str_ends(text_of(row[RULE_METRIC]), "_us");
     if (cell_is_null(amount))
         return;
     /* A value must not look equal to the limit that it broke. */
     const bool is_close =
-        is_time && strcmp(name, "base") != 0 &&
-        !str_is(table_text(rules, row, "verdict"), "pass") &&
-        strcmp(rounded_time(rules, row, "value").text, rounded_time(rules, row, "limit").text) == 0;
+        is_time && which != RULE_BASE && !has_verdict(row, VERDICT_PASS) &&
+        strcmp(rounded_time(row, RULE_VALUE).text, rounded_time(row, RULE_LIMIT).text) == 0;
     if (is_close)
         buffer_printf(out, "%s ms", format_number(round(real_of(amount) * US) / MS).text);
     else if (is_time)
-        buffer_add_str(out, str_of(rounded_time(rules, row, name).text));
+        buffer_add_str(out, str_of(rounded_time(row, which).text));
     else
-        add_readable_cell(out, &rules->columns[table_column(rules, name)], amount);
+        add_readable_real(out, real_of(amount));
 }
 
-void describe_change(buffer *out, const table *rules, const cell *row)
+void describe_change(buffer *out, const cell *row)
 {
-    const cell base = table_cell(rules, row, "base");
+    const cell base = row[RULE_BASE];
     if (cell_is_null(base) || real_of(base) <= 0)
         return;
-    const double percent = (real_of(table_cell(rules, row, "value")) / real_of(base) - 1) * 100;
+    const double percent = (real_of(row[RULE_VALUE]) / real_of(base) - 1) * 100;
     const int64_t whole = llround(fmin(percent, 9e18));
     buffer_printf(out, "%s%s%%", whole > 0 ? "+" : "", format_count(whole).text);
 }
 
-void describe_p_value(buffer *out, const table *rules, const cell *row)
+void describe_p_value(buffer *out, const cell *row)
 {
-    const int index = table_column(rules, "p_value");
-    if (!cell_is_null(row[index]))
-        add_readable_cell(out, &rules->columns[index], cell_real(fmax(real_of(row[index]), 1e-9)));
+    if (!cell_is_null(row[RULE_P_VALUE]))
+        add_readable_real(out, fmax(real_of(row[RULE_P_VALUE]), 1e-9));
 }
 
-void describe_outcome(buffer *out, const table *rules, const cell *row)
+void describe_outcome(buffer *out, const cell *row)
 {
-    describe_amount(out, rules, row, "value");
+    describe_amount(out, row, RULE_VALUE);
     buffer_add_str(out, STR(", limit "));
-    describe_amount(out, rules, row, "limit");
-    const cell base = table_cell(rules, row, "base");
+    describe_amount(out, row, RULE_LIMIT);
+    const cell base = row[RULE_BASE];
     if (cell_is_null(base))
         return;
     buffer_add_str(out, STR(" (base "));
-    describe_amount(out, rules, row, "base");
+    describe_amount(out, row, RULE_BASE);
     buffer_add_str(out, str_of(real_of(base) > 0 ? ", " : ""));
-    describe_change(out, rules, row);
-    buffer_add_str(out, str_of(cell_is_null(table_cell(rules, row, "p_value")) ? "" : ", p "));
-    describe_p_value(out, rules, row);
-    if (table_number(rules, row, "tested") == 0)
+    describe_change(out, row);
+    buffer_add_str(out, str_of(cell_is_null(row[RULE_P_VALUE]) ? "" : ", p "));
+    describe_p_value(out, row);
+    if (row[RULE_TESTED].number == 0)
         buffer_add_str(out, STR(", no significance test"));
     buffer_add_char(out, ')');
-    if (table_number(rules, row, "vanished") == 1)
+    if (row[RULE_VANISHED].number == 1)
         buffer_add_str(out, STR(": nothing matches in the new runs, so it may have another name"));
-    else if (str_is(table_text(rules, row, "verdict"), "unsure"))
+    else if (has_verdict(row, VERDICT_UNSURE))
         buffer_add_str(out, STR(": may be noise"));
 }
 
 suspect_cursor suspects_open(const result *r)
 {
-    suspect_cursor c = {table_open(result_section(r, "suspects"))};
+    suspect_cursor c = {table_open(result_section(r, CHECK_SUSPECTS))};
     c.row = table_next(&c.cursor);
     return c;
 }
 
-bool next_suspect(suspect_cursor *c, const table *rules, const cell *rule, buffer *who,
-                  buffer *amount)
+bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amount)
 {
     const table *t = c->cursor.table;
-    if (!c->row ||
-        table_number(t, c->row, "budget_line") != table_number(rules, rule, "budget_line"))
+    if (!c->row || table_number(t, c->row, "budget_line") != row[RULE_BUDGET_LINE].number)
         return false;
     const int64_t base = table_number(t, c->row, "base_us");
     buffer_set(who, table_text(t, c->row, "name"));
@@ -151,12 +151,11 @@ bool next_suspect(suspect_cursor *c, const table *rules, const cell *rule, buffe
 
 bool next_loss(table_cursor *warnings, buffer *out)
 {
-    const table *t = warnings->table;
     for (const cell *row; (row = table_next(warnings));) {
         if (warning_row_level(row) == LEVEL_LOSS) {
             out->len = 0;
-            return buffer_printf(out, "%s: %s", table_text(t, row, "path").ptr,
-                                 table_text(t, row, "message").ptr);
+            return buffer_printf(out, "%s: %s", text_of(row[WARNING_PATH]).ptr,
+                                 text_of(row[WARNING_MESSAGE]).ptr);
         }
     }
     return false;

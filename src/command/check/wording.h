@@ -2,7 +2,8 @@
 #ifndef COMMAND_CHECK_WORDING_H
 #define COMMAND_CHECK_WORDING_H
 
-#include "table/result.h"
+#include "command/check/layouts.h"
+#include "command/check/verdict.h"
 
 typedef struct {
     int64_t rules, failing, warning, unsure; /* the last two without those that fail the build */
@@ -10,6 +11,9 @@ typedef struct {
     int64_t runs, base_runs;
     bool partial;
 } verdict_tally;
+
+/* Here and below, `row` is a row of the result, and so a rule. */
+bool has_verdict(const cell *row, verdict wanted);
 
 verdict_tally tally_verdicts(const result *r);
 
@@ -20,17 +24,17 @@ const char *overall_verdict(const verdict_tally *tally);
 void describe_tally(buffer *out, const verdict_tally *tally);
 
 /* The rule with its section: "[open] wall <= 2s". */
-void describe_rule(buffer *out, const table *rules, const cell *row);
+void describe_rule(buffer *out, const cell *row);
 
-/* "value", "base" or "limit"; nothing for null. */
-void describe_amount(buffer *out, const table *rules, const cell *row, const char *name);
+/* RULE_VALUE, RULE_BASE or RULE_LIMIT; nothing for null. */
+void describe_amount(buffer *out, const cell *row, rule_column which);
 
 /* "+12%" against the base, and "0.004"; nothing where they do not apply. */
-void describe_change(buffer *out, const table *rules, const cell *row);
-void describe_p_value(buffer *out, const table *rules, const cell *row);
+void describe_change(buffer *out, const cell *row);
+void describe_p_value(buffer *out, const cell *row);
 
 /* All of these in a line: "785 ms, limit 53.8 ms (base 22.6 ms, +3382%, p 0.004)". */
-void describe_outcome(buffer *out, const table *rules, const cell *row);
+void describe_outcome(buffer *out, const cell *row);
 
 /* Gives the suspects of each rule in turn, while the rules are read in order. */
 typedef struct {
@@ -42,8 +46,7 @@ suspect_cursor suspects_open(const result *r);
 
 /* Replaces `who` with "parse app.js:3", and `amount` with "785 ms, was 22.6 ms". False when this
  * rule has no more. */
-bool next_suspect(suspect_cursor *c, const table *rules, const cell *rule, buffer *who,
-                  buffer *amount);
+bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amount);
 
 /* Replaces `out` with the next loss among the warnings: "run3.json: the file is cut short". */
 bool next_loss(table_cursor *warnings, buffer *out);

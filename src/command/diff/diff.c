@@ -11,7 +11,7 @@
 #include "query/runs/runs.h"
 #include "query/totals.h"
 
-enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_ON_A_PAGE = 4000 };
+enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
 
 typedef struct {
     const char *name;
@@ -23,9 +23,10 @@ typedef struct {
     query *query;
     comparison comparison;
     diff_side sides[SIDES];
-    side first_side; /* that the questions are about; with two ranges they go on to the other */
-    size_t asked_of_each;
-    bool lacks_trees; /* a summary keeps none */
+    side first_side; /* what the first questions are about; with two ranges, the rest are the new
+                        side's */
+    size_t asked_of_each; /* how many questions each side has */
+    bool lacks_trees;     /* a summary keeps none */
     table *metrics;
     int64_t sampled_time, samples; /* over all files */
 } differ;
@@ -36,7 +37,7 @@ static bool add_tree(differ *d, diff_side *to, const analysis *used, table *rows
 {
     query *q = d->query;
     const row_choice pruned = {
-        .weight = "total_us", .limit = FRAMES_ON_A_PAGE, .keep_heaviest = true};
+        .weight = used->weight, .limit = FRAMES_IN_HTML, .keep_heaviest = true};
     return (to->tree.pool ||
             combiner_init(&to->tree, COMBINE_TREE,
                           analysis_table(&q->job, used, &q->options.analysis, &pruned))) &&
@@ -51,9 +52,8 @@ static side side_of(const differ *d, size_t first_question)
 /* A worker can end before its first sample. Its profile has no rows, but it is still a profile. */
 static bool is_empty_profile(const file_answers *answered)
 {
-    table *input = answered->input;
     return !answered->has_samples &&
-           str_is(table_text(input, table_first_row(input), "format"), "cpuprofile");
+           str_is(input_text(answered->input, INPUT_FORMAT), "cpuprofile");
 }
 
 static bool use_analysis(differ *d, const analysis *used, const file_answers *answered)
@@ -71,10 +71,10 @@ static bool use_analysis(differ *d, const analysis *used, const file_answers *an
 static void count_samples(differ *d, table *input)
 {
     const cell *row = table_first_row(input);
-    if (table_number(input, row, "samples") <= 0)
+    if (!row || row[INPUT_SAMPLES].number <= 0)
         return;
-    d->samples = sum_known(d->samples, table_number(input, row, "samples"));
-    d->sampled_time = sum_known(d->sampled_time, table_number(input, row, "duration_us"));
+    d->samples = sum_known(d->samples, row[INPUT_SAMPLES].number);
+    d->sampled_time = sum_known(d->sampled_time, row[INPUT_DURATION].number);
 }
 
 /* The graph shows means, so its trees are added up over all files, whichever run they are of. */
@@ -150,12 +150,14 @@ static bool read_sides(differ *d, const analysis *top)
 
 static bool add_sections(differ *d)
 {
-    static const column columns[] = {{"side", COLUMN_TEXT, MERGE_FIRST},
-                                     {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
-                                     {"runs", COLUMN_INTEGER, MERGE_FIRST}};
+    static const column columns[SIDES_COLUMNS] = {
+        [SIDES_SIDE] = {"side", COLUMN_TEXT, MERGE_FIRST},
+        [SIDES_NAME] = {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+        [SIDES_RUNS] = {"runs", COLUMN_INTEGER, MERGE_FIRST}};
     query *q = d->query;
     table *sides = table_create(&q->job, columns, COUNT_OF(columns), NULL);
-    if (!query_add_section(q, "sides", sides) || !query_add_section(q, "stat", d->metrics))
+    if (!query_add_section(q, (section){DIFF_SIDES, "sides", sides}) ||
+        !query_add_section(q, (section){DIFF_STAT, "stat", d->metrics}))
         return false;
     for (side s = SIDE_BASE; s < SIDES; s++) {
         diff_side *own = &d->sides[s];
@@ -164,12 +166,14 @@ static bool add_sections(differ *d)
         cell *medians = first ? table_copy_row(q->pool, summary, first) : NULL;
         if (!medians)
             return false;
-        medians[table_column(summary, "path")] = cell_text(str_of(side_names[s]));
+        medians[STAT_PATH] = cell_text(str_of(side_names[s]));
         table_add(d->metrics, medians);
         table_add(sides, (cell[]){cell_text(str_of(side_names[s])), cell_text(str_of(own->name)),
                                   cell_number((int64_t)d->comparison.runs[s])});
         if (own->tree.pool && !d->lacks_trees && combiner_finish(&own->tree, false))
-            query_add_section(q, s == SIDE_BASE ? "tree base" : "tree new", own->tree.out);
+            query_add_section(q, s == SIDE_BASE
+                                     ? (section){DIFF_BASE_TREE, "tree base", own->tree.out}
+                                     : (section){DIFF_NEW_TREE, "tree new", own->tree.out});
     }
     return !job_failed(&q->job);
 }
@@ -205,7 +209,8 @@ static bool compare(differ *d)
     return (!test ||
             permutation_init(&own.permutations, q->pool, runs[SIDE_BASE], runs[SIDE_NEW])) &&
            metric_changes_begin(&metrics) && compare_rows(d, test) && add_sections(d) &&
-           query_add_section(q, METRICS_SECTION, metric_changes_table(&metrics)) &&
+           query_add_section(q, (section){DIFF_METRICS, "metrics", metric_changes_table(&metrics),
+                                          .only_data = true}) &&
            runs_add_section(q);
 }
 
@@ -239,5 +244,7 @@ const command diff_command = {
     .sorts_by_magnitude = true,
     .reads_summaries = true,
     .does_without_trees = true,
-    .layouts = {[FORMAT_TEXT] = {put_diff_text}, [FORMAT_HTML] = {put_diff_html}},
+    .layouts = {[FORMAT_TEXT] = {put_diff_text},
+                [FORMAT_MARKDOWN] = {put_diff_markdown},
+                [FORMAT_HTML] = {put_diff_html}},
 };

@@ -1,14 +1,14 @@
 #include "command/diff/metric_changes.h"
 
 #include "base/statistics.h"
-#include "table/result.h"
+#include "command/diff/layouts.h"
 
 static bool load_metric(metric_changes *m, size_t index)
 {
     distribution *base = m->sides[SIDE_BASE];
     return !column_holds_text(&base->like->columns[index]) &&
-           spread_values(base, 0, index, m->values) &&
-           spread_values(m->sides[SIDE_NEW], 0, index, m->values + base->row_count);
+           distribution_values(base, 0, index, m->values) &&
+           distribution_values(m->sides[SIDE_NEW], 0, index, m->values + base->row_count);
 }
 
 bool metric_changes_begin(metric_changes *m)
@@ -57,7 +57,7 @@ table *metric_changes_table(metric_changes *m)
         [CHANGE_METRIC] = {"metric", COLUMN_TEXT, MERGE_FIRST},
         [CHANGE_BASE] = {"base", COLUMN_REAL, MERGE_FIRST},
         [CHANGE_NEW] = {"new", COLUMN_REAL, MERGE_FIRST},
-        [CHANGE_DELTA] = {"delta", COLUMN_REAL, MERGE_FIRST},
+        [CHANGE_DELTA] = {"delta", COLUMN_REAL, MERGE_FIRST, ROLE_DELTA},
         [CHANGE_NOISE] = {"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE},
         [CHANGE_P_VALUE] = {"p_value", COLUMN_REAL, MERGE_FIRST},
     };

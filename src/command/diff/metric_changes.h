@@ -14,7 +14,7 @@ typedef struct {
 /* Adds the metrics to the test. */
 bool metric_changes_begin(metric_changes *m);
 
-/* The rows of METRICS_SECTION, for the metrics that every run has. The test must be complete. */
+/* The rows of DIFF_METRICS, for the metrics that every run has. The test must be complete. */
 table *metric_changes_table(metric_changes *m);
 
 #endif

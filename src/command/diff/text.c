@@ -1,31 +1,47 @@
 /* `diff` as text: the metrics side by side, then what grew and what shrank. */
 #include "render/text.h"
 #include "command/diff/layouts.h"
-#include "command/stat/layouts.h"
+#include "command/diff/noise.h"
+#include "command/stat/metric_sheet.h"
 #include "render/cells.h"
-#include "render/run_words.h"
+#include "render/heading.h"
 
-#define SHOWN_COLUMNS                                                                              \
-    "name url pid tid change noise total_noise base_self_us new_self_us delta_self_us "            \
-    "delta_total_us "                                                                              \
-    "base_spread_us new_spread_us "                                                                \
-    "base_bytes new_bytes delta_bytes delta_count"
+/* The columns about a change, in their order. The titles of those about self time need not say so.
+ */
+static const struct {
+    compared_column which;
+    const char *title_of_times, *title_of_sizes; /* NULL leaves the column out */
+} shown_columns[] = {
+    {COMPARED_DELTA_SELF, "self", "delta_bytes"},
+    {COMPARED_NOISE, "noise", "noise"},
+    {COMPARED_BASE_SELF, "base", "base_bytes"},
+    {COMPARED_BASE_SPREAD, "spread", NULL},
+    {COMPARED_NEW_SELF, "new", "new_bytes"},
+    {COMPARED_NEW_SPREAD, "spread", NULL},
+    {COMPARED_DELTA_TOTAL, "total", "delta_count"},
+    {COMPARED_TOTAL_NOISE, "noise", "noise"},
+    {COMPARED_CHANGE, "", ""},
+};
+
+static int64_t compared(const table *t, const cell *row, compared_column which)
+{
+    return row[compared_index(t, which)].number;
+}
 
 /* Waiting more or less is no change in the code; the metrics have it. A row goes by its self time,
  * unless only its total really changed. */
 static int64_t delta_of(const table *t, const cell *row)
 {
-    const bool of_sizes = table_column(t, "delta_bytes") >= 0;
-    if (str_is(table_text(t, row, "name"), IDLE_NAME))
+    if (str_is(role_text(t, row, ROLE_NAME), IDLE_NAME))
         return 0;
-    if (table_number(t, row, "noise") == 1 && table_number(t, row, "total_noise") == 0)
-        return table_number(t, row, of_sizes ? "delta_count" : "delta_total_us");
-    return table_number(t, row, of_sizes ? "delta_bytes" : "delta_self_us");
+    const bool only_total_changed =
+        compared(t, row, COMPARED_NOISE) == 1 && compared(t, row, COMPARED_TOTAL_NOISE) == 0;
+    return compared(t, row, only_total_changed ? COMPARED_DELTA_TOTAL : COMPARED_DELTA_SELF);
 }
 
 static bool is_noise(const table *t, const cell *row)
 {
-    return table_number(t, row, "noise") == 1 && table_number(t, row, "total_noise") == 1;
+    return compared(t, row, COMPARED_NOISE) == 1 && compared(t, row, COMPARED_TOTAL_NOISE) == 1;
 }
 
 static bool pick_regression(const table *t, const cell *row, const char **style)
@@ -42,16 +58,16 @@ static bool pick_improvement(const table *t, const cell *row, const char **style
 
 static void put_sides(output *out, const result *r)
 {
-    table *sides = result_section(r, "sides");
+    table *sides = result_section(r, DIFF_SIDES);
     buffer line = {.pool = out->text.pool};
     table_cursor c = table_open(sides);
-    for (const cell *row; (row = table_next(&c));) {
-        const int64_t runs = table_number(sides, row, "runs");
-        add_fitted(&line, table_text(sides, row, "name"), 68, true);
+    const char *label = "Base";
+    for (const cell *row; (row = table_next(&c)); label = "New") {
+        const int64_t runs = row[SIDES_RUNS].number;
+        add_fitted(&line, text_of(row[SIDES_NAME]), 68, true);
         if (runs > 1)
             buffer_printf(&line, "   medians of %s runs", format_count(runs).text);
-        put_labelled(out, str_is(table_text(sides, row, "side"), "base") ? "Base" : "New", NULL,
-                     &line);
+        put_labelled(out, label, NULL, &line);
     }
     describe_runs(&line, r);
     put_labelled(out, "Runs", NULL, &line);
@@ -78,32 +94,34 @@ static bool put_changes(output *out, grid *g, const char *title, row_picker *pic
     return any;
 }
 
-/* The change comes first, and the columns about self time need not say so. */
-static void arrange(grid *g)
+static const char *title_of(const table *t, size_t shown)
 {
-    static const char *const titles[][2] = {{"base_self", "base"},     {"new_self", "new"},
-                                            {"delta_self", "self"},    {"delta_total", "total"},
-                                            {"base_spread", "spread"}, {"new_spread", "spread"},
-                                            {"total_noise", "noise"},  {"change", ""}};
-    static const char *const order[] = {
-        "delta_self_us",  "delta_bytes", "noise",     "base_self_us",  "base_bytes",
-        "base_spread_us", "new_self_us", "new_bytes", "new_spread_us", "delta_total_us",
-        "delta_count",    "total_noise", "change"};
+    return compares_sizes(t) ? shown_columns[shown].title_of_sizes
+                             : shown_columns[shown].title_of_times;
+}
+
+/* The columns about the change come first, and those that name the row follow. */
+static bool arrange(grid *g, pool *p, const result *r)
+{
+    grid_choice choice = {r->subject, COMPARED_KEY_ROLES};
+    for (size_t i = 0; i < COUNT_OF(shown_columns); i++)
+        if (title_of(r->rows, i))
+            choice.columns |= GRID_BIT(compared_index(r->rows, shown_columns[i].which));
+    if (!grid_init(g, p, r->rows, r, choice))
+        return false;
     size_t placed = 0;
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
+    for (size_t i = 0; i < COUNT_OF(shown_columns); i++) {
         for (size_t k = placed; k < g->columns.count; k++) {
-            const grid_column moving = g->columns.items[k];
-            if (strcmp(g->table->columns[moving.index].name, order[i]) != 0)
+            grid_column moving = g->columns.items[k];
+            if (moving.index != compared_index(r->rows, shown_columns[i].which))
                 continue;
+            moving.title = str_of(title_of(r->rows, i));
             memmove(&g->columns.items[placed + 1], &g->columns.items[placed],
                     (k - placed) * sizeof moving);
             g->columns.items[placed++] = moving;
         }
     }
-    for (size_t k = 0; k < placed; k++)
-        for (size_t i = 0; i < COUNT_OF(titles); i++)
-            if (str_is(g->columns.items[k].title, titles[i][0]))
-                g->columns.items[k].title = str_of(titles[i][1]);
+    return true;
 }
 
 void put_diff_text(output *out, const result *r)
@@ -111,10 +129,9 @@ void put_diff_text(output *out, const result *r)
     grid g;
     put_sides(out, r);
     put(out, "\n");
-    put_metric_changes(out, r);
-    if (!grid_init(&g, out->text.pool, r->rows, r, r->subject, SHOWN_COLUMNS))
+    put_metric_changes(out, result_section(r, DIFF_STAT), r, metric_change_is_noise);
+    if (!arrange(&g, out->text.pool, r))
         return;
-    arrange(&g);
     const bool grew = put_changes(out, &g, "Regressions", pick_regression);
     if (!put_changes(out, &g, "Improvements", pick_improvement) && !grew && !r->real_changes) {
         put(out, "\nNothing changed.\n");

@@ -1,31 +1,34 @@
-/* What the HTML report shows beyond the text: a timeline, and a tree and a table of functions for
- * everything on it that can be chosen. A trace does not fit in a page, so these views are worked
- * out beforehand, by replaying it. */
+/* What the HTML report shows beyond the text: a timeline, and a panel for everything on it that can
+ * be chosen. A panel is a call tree and a table of functions. A trace does not fit in the document,
+ * so the panels are worked out beforehand, by replaying it once for each. */
 #ifndef COMMAND_REPORT_HTML_PANELS_H
 #define COMMAND_REPORT_HTML_PANELS_H
 
 #include "query/answer_file.h"
 
-/* Each is a section, whose name starts with "page". Their `thread` is a row of the first. */
+/* The column `thread` of each is the index of a row of the first. */
 typedef enum {
-    PAGE_THREADS,  /* the chosen ones together, then the busiest one by one */
-    PAGE_TIMELINE, /* buckets */
-    PAGE_EVENTS,   /* `thread` is null for those of the whole trace */
-    PAGE_OMITTED,  /* how many events of a kind were left out */
-    PAGE_VIEWS,    /* all but that of the chosen threads over the whole range */
-    PAGE_ROWS,     /* for each view, its tree and then its functions, with tree_columns */
-    PAGE_TABLES
-} page_table;
+    TABLE_OF_THREADS, /* the chosen ones together, then the busiest one by one */
+    TABLE_OF_BUCKETS,
+    TABLE_OF_EVENTS,     /* `thread` is null for those of the whole trace */
+    TABLE_OF_OMITTED,    /* how many events of a kind were left out */
+    TABLE_OF_PANELS,     /* all but that of the chosen threads over the whole range */
+    TABLE_OF_PANEL_ROWS, /* for each panel, its tree and then its functions, with tree_columns */
+    PANEL_TABLES
+} panel_table;
 
 typedef struct {
-    table *tables[PAGE_TABLES];
+    table *tables[PANEL_TABLES];
     bool visited;
-} page_views;
+} html_panels;
 
-/* Makes the request fill `views` from its first recording. It takes the query's `state`. */
-bool page_views_ask(page_views *views, plan *asked);
+/* Makes the plan fill `panels` from its first trace. It takes the query's `state`. */
+bool html_panels_ask(html_panels *panels, plan *asked);
 
-/* A timeline is of one recording, so this adds nothing if there were more. */
-bool page_views_add_sections(const page_views *views, query *q);
+/* A timeline shows one trace, so this adds nothing if there were more, or if none was asked for. */
+bool html_panels_add_sections(const html_panels *panels, query *q);
+
+/* NULL if the sections were not added. */
+table *html_panels_section(const result *r, panel_table which);
 
 #endif

@@ -3,87 +3,125 @@
 #include "analysis/registry.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
-#include "command/report/layouts.h"
+#include "query/summary/summary.h"
 
-static void report_totals(const query *q, const range_spec *within, total totals[REPORT_SECTIONS])
+/* Who reads a table, besides the findings. */
+typedef enum { FOR_FINDINGS, FOR_ALL_FORMATS, FOR_PROGRAMS, FOR_HTML } audience;
+
+/* But for HTML, the limits are what fits on one screen; (idle) takes one of the rows of `top`. */
+static const struct {
+    const analysis *analysis;
+    size_t rows; /* or 0 for all */
+    audience audience;
+} parts[REPORT_TOTALS] = {
+    [REPORT_STAT] = {&stat_row, 0, FOR_ALL_FORMATS},
+    [REPORT_ACTIVITY] = {&top_activities, 0, FOR_ALL_FORMATS},
+    [REPORT_TIMELINE] = {&list_timeline, 0, FOR_PROGRAMS},
+    [REPORT_TOP] = {&top_functions, 11, FOR_ALL_FORMATS},
+    [REPORT_TIMINGS] = {&top_timings, 2, FOR_ALL_FORMATS},
+    [REPORT_TASKS] = {&list_tasks, 3, FOR_ALL_FORMATS},
+    [REPORT_INPUTS] = {&list_inputs, 1, FOR_ALL_FORMATS},
+    [REPORT_REFLOWS] = {&list_reflows, 1, FOR_ALL_FORMATS},
+    [REPORT_PROCESSES] = {&top_processes, 0, FOR_ALL_FORMATS},
+    [REPORT_THREADS] = {&list_threads, 32, FOR_ALL_FORMATS},
+    [REPORT_LOAD] = {&painted_page, 0, FOR_FINDINGS},
+    [REPORT_UNFINISHED] = {&unfinished_slices, 0, FOR_FINDINGS},
+    [REPORT_HTML_TOP] = {&top_functions, 1000, FOR_HTML},
+    [REPORT_HTML_TREE] = {&sample_tree, 12000, FOR_HTML},
+    [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
+    [REPORT_HTML_INPUTS] = {&list_inputs, 10, FOR_HTML},
+    [REPORT_HTML_TIMINGS] = {&top_timings, 20, FOR_HTML},
+};
+
+static void ask_for_totals(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
 {
-    /* What fits on one screen. (idle) takes one of the rows of `top`. */
-    static const struct {
-        const analysis *analysis;
-        size_t rows;
-    } sections[REPORT_SECTIONS] = {
-        [REPORT_STAT] = {&stat_row, 0},           [REPORT_ACTIVITY] = {&top_activities, 0},
-        [REPORT_TIMELINE] = {&list_timeline, 0},  [REPORT_TOP] = {&top_functions, 11},
-        [REPORT_TIMINGS] = {&top_timings, 2},     [REPORT_TASKS] = {&list_tasks, 3},
-        [REPORT_INPUTS] = {&list_inputs, 1},      [REPORT_REFLOWS] = {&list_reflows, 1},
-        [REPORT_PROCESSES] = {&top_processes, 0}, [REPORT_THREADS] = {&list_threads, 32},
-        [REPORT_LOAD] = {&painted_page, 0},       [REPORT_UNFINISHED] = {&unfinished_slices, 0},
-    };
-    const options *o = &q->options;
-    /* A page has its own, longer lists. */
     const bool by_user = o->rows != UNKNOWN && !o->for_html;
-    for (size_t i = 0; i < REPORT_SECTIONS; i++)
-        totals[i] = total_of(sections[i].analysis, within,
-                             sections[i].rows && by_user ? (size_t)o->rows : sections[i].rows);
+    for (size_t i = 0; i < REPORT_TOTALS; i++)
+        totals[i] = total_of(parts[i].analysis, within,
+                             parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
+    const int64_t min = max64(o->analysis.min, 0);
     totals[REPORT_TOP].question.choice.name = o->name;
-    totals[REPORT_TOP].question.choice.min = totals[REPORT_TASKS].question.choice.min =
-        max64(o->analysis.min, 0);
+    totals[REPORT_TOP].question.choice.min = min;
+    totals[REPORT_HTML_TOP].question.choice.name = o->name;
+    totals[REPORT_HTML_TOP].question.choice.min = min;
+    totals[REPORT_TASKS].question.choice.min = min;
 }
 
-static bool report_finish(query *q, total totals[REPORT_SECTIONS])
+static const cell *add_up_metrics(pool *p, table *stat)
 {
-    for (size_t i = 0; i <= REPORT_THREADS; i++) {
-        const analysis *a = totals[i].used;
-        const char *name =
-            i == REPORT_STAT ? a->command
-                             : pool_printf(q->pool, "%s %s%s", a->command,
-                                           strcmp(a->command, "top") == 0 ? "--by " : "", a->name);
-        if (table_row_count(totals[i].rows) && !query_add_section(q, name, totals[i].rows))
+    cell *sums = table_copy_row(p, stat, NULL);
+    table_cursor c = table_open(stat);
+    for (const cell *row; sums && (row = table_next(&c));)
+        for (size_t i = 0; i < stat->column_count; i++)
+            sums[i].number = stat->columns[i].merge == MERGE_SUM
+                                 ? sum_known(sums[i].number, row[i].number)
+                                 : max64(sums[i].number, row[i].number);
+    table_close(&c);
+    return sums;
+}
+
+static bool add_findings(query *q, const total *totals)
+{
+    report r = {.query = q,
+                .totals = totals,
+                .metrics = add_up_metrics(q->pool, totals[REPORT_STAT].rows),
+                .single_file = table_row_count(q->result.inputs) == 1,
+                .findings = &q->result.findings,
+                .words = &q->result.findings.words};
+    if (r.metrics)
+        report_add_findings(&r);
+    return !job_failed(&q->job);
+}
+
+/* The findings that have a kind, as rows for Markdown, JSON and CSV. */
+static table *findings_table(query *q)
+{
+    static const char *const kinds[] = {KIND_ALSO, KIND_LOAD, KIND_CAUTION, KIND_NEXT};
+    static const column columns[] = {{"kind", COLUMN_TEXT}, {"text", COLUMN_TEXT}};
+    const findings *found = &q->result.findings;
+    table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);
+    buffer text = {.pool = q->pool};
+    for (size_t k = 0; out && k < COUNT_OF(kinds); k++) {
+        for (size_t i = 0; i < found->all.count; i++) {
+            const finding *f = &found->all.items[i];
+            text.len = 0;
+            if (f->kind && strcmp(f->kind, kinds[k]) == 0 && finding_add_text(&text, f))
+                table_add(out, (cell[]){cell_text(str_of(f->kind)), cell_text(buffer_str(&text))});
+        }
+    }
+    return out;
+}
+
+/* Each section is named after the command that gives its rows in full. */
+static bool add_sections(query *q, const total *totals, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const audience readers = parts[i].audience;
+        if (readers == FOR_FINDINGS || (readers != FOR_HTML && !table_row_count(totals[i].rows)))
+            continue;
+        const char *name = summary_command(q->pool, totals[i].used, NULL);
+        if (!query_add_section(q, (section){(int)i, name, totals[i].rows, readers == FOR_PROGRAMS}))
             return false;
     }
-
-    q->result.subject = totals[REPORT_TOP].used->name;
-    return query_add_section(q, "report", report_advice(q, totals));
-}
-
-static bool run_report_for_page(query *q, const range_spec *within)
-{
-    static const struct {
-        const char *section;
-        const analysis *analysis;
-        size_t rows;
-    } more[] = {
-        {"page top", &top_functions, 1000}, {"page tree", &sample_tree, 12000},
-        {"page tasks", &list_tasks, 20},    {"page inputs", &list_inputs, 10},
-        {"page timings", &top_timings, 20},
-    };
-    total totals[REPORT_SECTIONS + COUNT_OF(more)];
-    report_totals(q, within, totals);
-    for (size_t i = 0; i < COUNT_OF(more); i++)
-        totals[REPORT_SECTIONS + i] = total_of(more[i].analysis, within, more[i].rows);
-    totals[REPORT_SECTIONS].question.choice.name = q->options.name;
-    totals[REPORT_SECTIONS].question.choice.min = max64(q->options.analysis.min, 0);
-    page_views *views = POOL_NEW(q->pool, page_views);
-    plan asked = {.query = q};
-    if (!views || !page_views_ask(views, &asked) || !totals_run(asked, totals, COUNT_OF(totals)) ||
-        !report_finish(q, totals))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(more); i++)
-        if (!query_add_section(q, more[i].section, totals[REPORT_SECTIONS + i].rows))
-            return false;
-    return page_views_add_sections(views, q);
+    return query_add_section(q, (section){NO_SECTION_ID, "report", findings_table(q)});
 }
 
 static bool run_report(query *q)
 {
+    const bool for_html = q->options.for_html;
+    const size_t count = for_html ? REPORT_TOTALS : REPORT_HTML_TOP;
     const range_spec *within;
-    total totals[REPORT_SECTIONS];
-    if (!query_single_range(q, &within))
+    total totals[REPORT_TOTALS];
+    html_panels *panels = POOL_NEW(q->pool, html_panels);
+    plan asked = {.query = q};
+    if (!panels || !query_single_range(q, &within) ||
+        (for_html && !html_panels_ask(panels, &asked)))
         return false;
-    if (q->options.for_html)
-        return run_report_for_page(q, within);
-    report_totals(q, within, totals);
-    return totals_run((plan){.query = q}, totals, REPORT_SECTIONS) && report_finish(q, totals);
+    ask_for_totals(&q->options, within, totals);
+    if (!totals_run(asked, totals, count) || !add_findings(q, totals))
+        return false;
+    q->result.subject = totals[REPORT_TOP].used->name;
+    return add_sections(q, totals, count) && html_panels_add_sections(panels, q);
 }
 
 const command report_command = {

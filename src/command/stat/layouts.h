@@ -1,13 +1,13 @@
-/* How `stat` is written, where that is more than its tables. */
+/* The sections of `stat`, and the layout that shows them. */
 #ifndef COMMAND_STAT_LAYOUTS_H
 #define COMMAND_STAT_LAYOUTS_H
 
 #include "render/output.h"
 #include "table/result.h"
 
-void put_stat_text(output *out, const result *r);
+/* Both are there only if a range has more than one row. */
+enum { STAT_SECTION_SPREAD, STAT_SECTION_OUTLIERS };
 
-/* The metrics of a diff: both sides of each, its change, and whether that is noise. */
-void put_metric_changes(output *out, const result *r);
+void put_stat_text(output *out, const result *r);
 
 #endif

@@ -11,7 +11,7 @@ enum { ASK_METRICS, ASK_OCCURRENCES, MOST_ASKED };
 typedef struct {
     table *rows;
     distribution distribution;
-    size_t asked_of_each; /* range */
+    size_t asked_of_each; /* how many questions each range has */
 } stat_state;
 
 static bool add_rows(const plan *asked, table *const *answers)
@@ -75,8 +75,10 @@ static bool run_stat(query *q)
         return false;
     q->result.rows = state.rows;
     if (state.distribution.row_count > range_count &&
-        !(query_add_section(q, "spread", distribution_summary(&state.distribution)) &&
-          query_add_section(q, "outliers", distribution_outliers(&state.distribution))))
+        !(query_add_section(q, (section){STAT_SECTION_SPREAD, "spread",
+                                         distribution_summary(&state.distribution)}) &&
+          query_add_section(q, (section){STAT_SECTION_OUTLIERS, "outliers",
+                                         distribution_outliers(&state.distribution)})))
         return false;
     return !grouped || runs_add_section(q);
 }

@@ -12,24 +12,6 @@ enum { UNEVEN_RATIO = 5 };
 
 /* Choosing the grouping */
 
-static const char *const grouping_names[] = {
-    [RUNS_UNSAID] = "auto",   [RUNS_AUTO] = "auto", [RUNS_FILE] = "file",
-    [RUNS_FOLDER] = "folder", [RUNS_ALL] = "all",
-};
-
-const char *grouping_name(run_grouping grouping)
-{
-    return grouping_names[grouping];
-}
-
-run_grouping grouping_named(str name)
-{
-    for (size_t i = RUNS_AUTO; i < COUNT_OF(grouping_names); i++)
-        if (str_is(name, grouping_names[i]))
-            return (run_grouping)i;
-    return RUNS_UNSAID;
-}
-
 bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered)
 {
     const run_grouping own =
@@ -50,8 +32,8 @@ bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answe
 
 /* Placing each file in a group */
 
-/* Files that may be one run. A group of clang's traces is not if they all have one source, and a
- * group of Node's profiles is not if several processes had the same pid. */
+/* Files that may be one run. Two cases are split later: clang's traces that all compile the same
+ * source are repeats, and Node's profiles may come from several processes that had the same pid. */
 typedef struct {
     uint64_t number;
     uint64_t first_source, sources; /* hashes: of one source, and the sum of all */
@@ -66,7 +48,7 @@ typedef struct {
     run_census *census;
 
     dict folders, group_keys;
-    VEC(file_group) groups; /* by key, and so by number; a file on its own has none */
+    VEC(file_group) groups; /* by id in group_keys; a file that is a run by itself has none */
     uint64_t group_count;
     held_files held;
     buffer folder;
@@ -127,7 +109,7 @@ static bool note_busy_time(grouper *g, const whole_run *run)
     if (first == g->asked->question_count)
         return true;
     table *stat = run->answers[first];
-    const double busy = (double)max64(0, table_number(stat, table_first_row(stat), "busy_us"));
+    const double busy = (double)max64(0, role_number(stat, table_first_row(stat), ROLE_BUSY));
     if (busy > g->most_busy) {
         g->most_busy = busy;
         buffer_set(&g->busiest, str_of(run->name));
@@ -144,21 +126,21 @@ static bool hand_over(grouper *g, const whole_run *run)
     return note_busy_time(g, run) && g->taker.take_run(g->asked, run);
 }
 
-static bool place_file(const plan *own_request, const file_answers *answered)
+static bool place_file(const plan *own_plan, const file_answers *answered)
 {
-    grouper *g = own_request->state;
+    grouper *g = own_plan->state;
     if (!grouping_agree(g->choice, g->asked->query, answered) ||
         (g->taker.take_file && !g->taker.take_file(g->asked, answered)))
         return false;
     const str path = str_of(answered->path);
-    const cell *input = table_first_row(answered->input);
-    const bool is_clang = str_is(table_text(answered->input, input, "producer"), "clang");
+    const bool is_clang = str_is(input_text(answered->input, INPUT_PRODUCER), "clang");
     held_file file = {.path = answered->path, .summary_path = answered->summary_path};
     file.is_node_profile = node_profile_name_parse(path, &file.node);
     const group_kind kind = kind_of_group(g->choice->grouping, &file, is_clang);
     g->census->seldom_repeated &= is_clang || kind == GROUP_ALL;
 
-    /* Behind files that are held, it waits too, so that the runs keep their order. */
+    /* A file that is a run by itself goes straight to the command, unless earlier files are being
+     * held: then it is held too, so that the runs keep their order. */
     if (kind == GROUP_NONE && g->groups.count == 0)
         return hand_over(
             g, &(whole_run){
@@ -174,7 +156,7 @@ static bool place_file(const plan *own_request, const file_answers *answered)
     if (!group)
         return false;
     if (kind == GROUP_CLANG) {
-        const str compiled = table_text(answered->input, input, "compiled");
+        const str compiled = input_text(answered->input, INPUT_COMPILED);
         note_source(group, compiled.len ? compiled : path_file_name(path));
     }
     file.group = group->number;
@@ -322,11 +304,11 @@ bool runs_read(const plan *asked, const input_list *files, run_taker taker, grou
                  .group_keys.pool = p,
                  .folder.pool = p,
                  .busiest.pool = p};
-    plan own_request = *asked;
-    own_request.gather = place_file;
-    own_request.state = &g;
+    plan own_plan = *asked;
+    own_plan.gather = place_file;
+    own_plan.state = &g;
     *census = (run_census){.seldom_repeated = true};
-    const bool ok = p && held_files_init(&g.held, p, asked) && plan_run(&own_request, files) &&
+    const bool ok = p && held_files_init(&g.held, p, asked) && plan_run(&own_plan, files) &&
                     hand_over_held_runs(&g) && warn_of_uneven_runs(&g);
     census->grouping = grouping_name(choice->grouping);
     pool_destroy(p);
@@ -370,5 +352,5 @@ bool runs_add_section(query *q)
     table *t = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     return t && add_census(t, cell_text(STR("base")), &r->base_runs) &&
            add_census(t, r->base_runs.runs ? cell_text(STR("new")) : NULL_CELL, &r->runs) &&
-           query_add_section(q, RUNS_SECTION, t);
+           query_add_section(q, (section){NO_SECTION_ID, "runs", t, .only_data = true});
 }

@@ -7,7 +7,7 @@
 
 enum { MOST_PATHS_OF_A_RUN = 8 };
 
-/* All of it lasts only for the call that it is given to. */
+/* One run and the answers about it. It is valid only during take_run(). */
 typedef struct {
     run_unit unit;
     const char *name; /* its folder; or for a file or a process, its first file */
@@ -27,10 +27,6 @@ typedef struct {
  * would be grouped in different ways fail the query. */
 bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered);
 
-/* As --runs spells it, and back; RUNS_UNSAID for any other word. */
-const char *grouping_name(run_grouping grouping);
-run_grouping grouping_named(str name);
-
 typedef struct {
     /* For the command's own look at each file as it is read, or NULL. */
     bool (*take_file)(const plan *asked, const file_answers *answered);
@@ -39,7 +35,7 @@ typedef struct {
     bool (*take_run)(const plan *asked, const whole_run *run);
 } run_taker;
 
-/* Reads the files of one side, in place of plan_run(); the request needs no gather(). It fills
+/* Reads the files of one side, in place of plan_run(); the plan needs no gather(). It fills
  * `census`, and warns if the runs do not look like repeats. Several sides share one `choice`. */
 bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
                run_census *census);

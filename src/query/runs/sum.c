@@ -33,7 +33,7 @@ void run_sum_start_process(run_sum *sum)
     for (answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count; own++) {
         if (!own->metrics)
             continue;
-        cell *wall = &own->metrics[table_column(own->rows, "wall_us")];
+        cell *wall = &own->metrics[STAT_WALL];
         wall->number = sum_known(wall->number, own->process_wall);
         own->process_wall = UNKNOWN;
     }
@@ -42,12 +42,11 @@ void run_sum_start_process(run_sum *sum)
 /* A metric that a file lacks adds nothing; it stays null only if all of them lack it. */
 static void add_metrics(answer_sum *own, const cell *row)
 {
-    const size_t wall = (size_t)table_column(own->rows, "wall_us");
     own->file_count++;
     for (size_t i = 0; i < own->rows->column_count; i++) {
         const column_merge merge = own->rows->columns[i].merge;
         int64_t *total = &own->metrics[i].number;
-        if (i == wall)
+        if (i == STAT_WALL)
             own->process_wall = max64(own->process_wall, row[i].number);
         else if (merge == MERGE_SUM)
             *total = sum_known(*total, row[i].number);
@@ -84,7 +83,7 @@ static int64_t median_length(table *lengths)
 /* Null unless every file gave all its lengths, since medians of parts do not give that of all. */
 static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
 {
-    const int64_t count = table_number(stat->rows, stat->metrics, "occurrences");
+    const int64_t count = stat->metrics[STAT_OCCURRENCES].number;
     for (const answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count;
          own++)
         if (own->asked && own->asked->analysis == &occurrence_lengths &&
@@ -95,12 +94,11 @@ static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
 
 static bool finish_metrics(const run_sum *sum, answer_sum *own, str name)
 {
-    const table *t = own->rows;
-    own->metrics[table_column(t, "path")] = cell_text(name);
+    own->metrics[STAT_PATH] = cell_text(name);
     if (own->asked->range)
-        own->metrics[table_column(t, "range")] = cell_text(str_of(own->asked->range->text));
+        own->metrics[STAT_RANGE] = cell_text(str_of(own->asked->range->text));
     if (own->file_count > 1)
-        own->metrics[table_column(t, "median_occurrence_us")] = median_occurrence(sum, own);
+        own->metrics[STAT_MEDIAN_OCCURRENCE] = median_occurrence(sum, own);
     return table_add(own->rows, own->metrics);
 }
 

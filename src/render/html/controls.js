@@ -1,14 +1,14 @@
-// The controls of the page. All that they choose is in the address, and all is drawn from there.
+// The controls of the HTML report. All that they choose is in the address, and all is drawn from there.
 import { byId, formatShare, formatTime, matcherFor } from './common.js';
 import { Graph, formatChange } from './graph.js';
-import { boxAt, make, ofThread, outermost, pathTo, report, storedView, viewOf } from './model.js';
+import { boxAt, make, ofThread, outermost, pathTo, report, storedPanel, panelOf } from './model.js';
 import { allowSorting, functionTable, neighbourTables, sortTable } from './tables.js';
-import { LANES, Timeline, describeEvent, formatMoment, joined } from './timeline.js';
+import { TRACKS, Timeline, describeEvent, formatMoment, joined } from './timeline.js';
 
 /**
  * @typedef {import('./model.js').Box} Box
  * @typedef {import('./model.js').Frame} Frame
- * @typedef {import('./model.js').View} View
+ * @typedef {import('./model.js').Panel} Panel
  * @typedef {'thread' | 'range' | 'zoom' | 'search' | 'function' | 'sort' | 'order' | 'side' | 'theme'} Setting
  */
 
@@ -32,7 +32,7 @@ function change(changes, remembered = true) {
     try {
         history[remembered ? 'pushState' : 'replaceState'](null, '', `#${settings}`);
     } catch {
-        // A sandboxed frame has no history, and the page works without one.
+        // A sandboxed frame has no history, and the report works without one.
     }
     draw();
 }
@@ -60,7 +60,7 @@ function asTimes({ start, dur }) {
 }
 
 /**
- * The stored views, where they lie, what to call them, and their -r.
+ * The stored panels, where they lie, what to call them, and their -r.
  * @param {number} thread
  * @param {string} range
  */
@@ -71,14 +71,14 @@ function resolve(thread, range) {
     if (parts.length) {
         const all = joined(parts);
         const label = `${formatMoment(all.start)} to ${formatMoment(all.start + all.dur)}`;
-        return { views: parts.flatMap(({ id }) => storedView(thread, id) ?? []), stretches: [all], label, flag: asTimes(all) };
+        return { panels: parts.flatMap(({ id }) => storedPanel(thread, id) ?? []), stretches: [all], label, flag: asTimes(all) };
     }
     const stretches = range ? events.filter(({ id }) => id === range || id.replace(/@\d+$/, '') === range) : [];
-    const view = storedView(thread, range);
+    const panel = storedPanel(thread, range);
     const single = stretches.length === 1 ? stretches[0] : undefined;
     // Inputs are numbered over all threads, and -t would renumber them.
     const flag = single?.kind === 'input' ? asTimes(single) : range || report.range;
-    return { views: view ? [view] : [], stretches, label: single ? describeEvent(single) : range, flag };
+    return { panels: panel ? [panel] : [], stretches, label: single ? describeEvent(single) : range, flag };
 }
 
 // Controls
@@ -131,14 +131,14 @@ async function copyCommand() {
  */
 function fillRangeMenu(thread, range, label) {
     const events = ofThread(report.events, thread);
-    const kept = report.views.filter((view) => view.thread === thread && view.id).map(({ id }) => {
+    const kept = report.panels.filter((panel) => panel.thread === thread && panel.id).map(({ id }) => {
         const [event, another] = events.filter((other) => other.id === id);
         const text = event && !another ? describeEvent(event) : `${id} · all of them`;
         return { id, kind: event?.kind ?? 'timing', start: event?.start ?? Number.MIN_SAFE_INTEGER, text };
     }).sort((a, b) => a.start - b.start);
     rangeMenu.replaceChildren(new Option(report.range ? `All of ${report.range}` : 'Whole recording', ''));
-    for (const [kind, title] of Object.entries(LANES)) {
-        const options = kept.filter((view) => view.kind === kind).map(({ id, text }) => new Option(text, id));
+    for (const [kind, title] of Object.entries(TRACKS)) {
+        const options = kept.filter((panel) => panel.kind === kind).map(({ id, text }) => new Option(text, id));
         if (options.length) rangeMenu.append(make('optgroup', { label: title }, ...options));
     }
     if (![...rangeMenu.options].some(({ value }) => value === range)) rangeMenu.append(new Option(label, range));
@@ -148,33 +148,33 @@ function fillRangeMenu(thread, range, label) {
 // Drawing
 
 /**
- * @param {View} view
+ * @param {Panel} panel
  * @param {number} thread
  */
-function describeOmissions(view, thread) {
+function describeOmissions(panel, thread) {
     /** @type {Record<string, string>} */
     const nouns = { task: 'shorter tasks', input: 'shorter inputs', timing: 'shorter timings', mark: 'later marks',
         gc: 'shorter collections', pair: 'later pairs of marks', thread: 'less busy threads' };
     const pruned = [
-        { count: view.pruned, noun: 'narrow frames (their time stays in their parents)' },
-        { count: view.functionsPruned, noun: 'rows of the table' },
+        { count: panel.pruned, noun: 'narrow frames (their time stays in their parents)' },
+        { count: panel.functionsPruned, noun: 'rows of the table' },
         ...ofThread(report.omitted, thread).map(({ kind, count }) => ({ count, noun: nouns[kind] })),
     ].filter(({ count }) => count).map(({ count, noun }) => `${count.toLocaleString('en')} ${noun}`);
     return [
-        view.root.width ? '' : 'There is no busy time to draw.',
-        view.idle && !report.compares ? `${formatTime(view.idle)} of idle time is not drawn.` : '',
+        panel.root.width ? '' : 'There is no busy time to draw.',
+        panel.idle && !report.compares ? `${formatTime(panel.idle)} of idle time is not drawn.` : '',
         pruned.length ? `Pruned: ${pruned.join(', ')}.` : '',
     ].join(' ');
 }
 
 /**
  * The packages with the most self time, in their colours.
- * @param {View} view
+ * @param {Panel} panel
  */
-function packageKey(view) {
+function packageKey(panel) {
     /** @type {Map<string, {color: string, self: number}>} */
     const groups = new Map();
-    for (const { frame, self } of view.functions) {
+    for (const { frame, self } of panel.functions) {
         const sum = groups.get(frame.group) ?? { color: frame.color, self: 0 };
         if (frame.group && self) groups.set(frame.group, { ...sum, self: sum.self + self });
     }
@@ -185,7 +185,7 @@ function packageKey(view) {
     });
 }
 
-/** @type {{key: string, view: View} | undefined} */
+/** @type {{key: string, panel: Panel} | undefined} */
 let shown;
 let revealed = '';
 
@@ -195,25 +195,25 @@ let revealed = '';
  * @param {string} range
  */
 function showSelection(thread, range) {
-    const { views, stretches, label, flag } = resolve(thread, range);
+    const { panels, stretches, label, flag } = resolve(thread, range);
     timeline.draw(thread);
     timeline.highlight(stretches);
     const key = `${thread} ${range}`;
-    if (shown?.key === key) return shown.view;
-    const view = viewOf(views.length ? views : [{ ...report.views[0], tree: [[0, 0, 0, 0]], functions: [] }]);
+    if (shown?.key === key) return shown.panel;
+    const panel = panelOf(panels.length ? panels : [{ ...report.panels[0], tree: [[0, 0, 0, 0]], functions: [] }]);
     const words = `${report.threads[thread]?.words ?? ' FILE'}${flag ? ` -r ${quoted(flag)}` : ''}`;
-    shown = { key, view };
+    shown = { key, panel };
     fillRangeMenu(thread, range, label);
     cutCommand.textContent = `hotspan cut${words} -o ${report.cutTo}`;
     copyButton.textContent = 'Copy';
-    byId('graph-note').replaceChildren(...packageKey(view), views.length ? describeOmissions(view, thread)
+    byId('graph-note').replaceChildren(...packageKey(panel), panels.length ? describeOmissions(panel, thread)
         : `Pruned: only the longest have a graph in this file. For this one, run: hotspan${words} -o part.html`);
     if (!report.compares) {
-        const table = functionTable(view, chooseFunction);
+        const table = functionTable(panel, chooseFunction);
         allowSorting(table, changeSort);
         byId('table').replaceChildren(table);
     }
-    return view;
+    return panel;
 }
 
 /**
@@ -225,11 +225,11 @@ function changeSort(index, reversed) {
 }
 
 /**
- * @param {View} view
+ * @param {Panel} panel
  * @param {((frame: Frame) => boolean) | null} matches
  * @param {Frame | undefined} chosen
  */
-function showTable(view, matches, chosen) {
+function showTable(panel, matches, chosen) {
     const table = /** @type {HTMLTableElement} */ (byId(report.compares ? 'changes' : 'table').querySelector('table'));
     const sort = Number(setting('sort')) || (report.compares ? 0 : 1);
     if (sort && table.dataset.sort !== String(sort)) sortTable(table, Math.abs(sort) - 1, sort < 0);
@@ -237,27 +237,27 @@ function showTable(view, matches, chosen) {
     if (report.compares) return;
     const rows = [...table.tBodies[0].rows].map((row) => ({ row, frame: report.frames[Number(row.dataset.frame)] }));
     for (const { row, frame } of rows) row.hidden = matches !== null && !matches(frame);
-    const explained = chosen ?? rows.find(({ row, frame }) => !row.hidden && (frame.source || view.slices))?.frame;
+    const explained = chosen ?? rows.find(({ row, frame }) => !row.hidden && (frame.source || panel.slices))?.frame;
     for (const { row, frame } of rows) row.classList.toggle('chosen', frame === explained);
-    neighbours.replaceChildren(...(explained ? neighbourTables(view, explained, chooseFunction) : []));
+    neighbours.replaceChildren(...(explained ? neighbourTables(panel, explained, chooseFunction) : []));
 }
 
 /**
- * @param {View} view
+ * @param {Panel} panel
  * @param {(box: Box) => boolean} matches
  */
-function describeMatches(view, matches) {
-    const found = outermost(view.root, matches);
+function describeMatches(panel, matches) {
+    const found = outermost(panel.root, matches);
     const now = found.reduce((sum, box) => sum + box.total, 0);
     const base = found.reduce((sum, box) => sum + box.baseTotal, 0);
     return report.compares ? `Matched ${formatTime(base)} → ${formatTime(now)} (${formatChange(now - base)})`
-        : `Matched ${view.pruned ? 'at least ' : ''}${formatTime(now)}, ${formatShare(now, view.root.total)}`;
+        : `Matched ${panel.pruned ? 'at least ' : ''}${formatTime(now)}, ${formatShare(now, panel.root.total)}`;
 }
 
 function draw() {
     const thread = report.threads[Number(setting('thread'))] ? Number(setting('thread')) : 0;
-    const view = showSelection(thread, setting('range'));
-    const zoomed = boxAt(view.root, setting('zoom'));
+    const panel = showSelection(thread, setting('range'));
+    const zoomed = boxAt(panel.root, setting('zoom'));
     const chosen = setting('function') ? report.frames[Number(setting('function'))] : undefined;
     const search = setting('search');
     const matchesText = matcherFor(search);
@@ -271,30 +271,30 @@ function draw() {
     }
     document.documentElement.dataset.theme = setting('theme');
     if (searchField.value !== search) searchField.value = search;
-    matchedTotal.value = search ? describeMatches(view, matches) : '';
-    zoomOut.hidden = zoomed === view.root;
+    matchedTotal.value = search ? describeMatches(panel, matches) : '';
+    zoomOut.hidden = zoomed === panel.root;
     graph.draw({
-        root: view.root, zoomed, chosen, matches: search ? matches : null,
+        root: panel.root, zoomed, chosen, matches: search ? matches : null,
         byName: (setting('order') || usualOrder) === 'name',
         widthOf: (box) => (side === 'base' ? box.baseTotal : side === 'new' ? box.total : box.width),
     });
     if (search !== revealed) graph.revealMatch();
     revealed = search;
-    showTable(view, search ? matchesFrame : null, chosen);
+    showTable(panel, search ? matchesFrame : null, chosen);
 }
 
 // Start
 
 /** Makes "task@3" and its like, in the findings and the lists, choose that range. */
 function linkRanges() {
-    for (const holder of document.querySelectorAll('#findings div:not(.Next) dd, .lists td')) {
+    for (const holder of document.querySelectorAll('#findings div:not(.command) dd, .lists td')) {
         const pieces = (holder.textContent ?? '').split(/\b((?:task|input)@\d+)/);
         holder.replaceChildren(...pieces.map((id, i) => {
             const onclick = () => {
                 change({ thread: '', range: id, zoom: '', function: '' });
                 byId('explorer').scrollIntoView({ block: 'nearest' });
             };
-            return i % 2 && storedView(0, id) ? make('button', { className: 'link', onclick }, id) : id;
+            return i % 2 && storedPanel(0, id) ? make('button', { className: 'link', onclick }, id) : id;
         }));
     }
 }

@@ -1,15 +1,15 @@
-// The timeline: activity, and under it a lane for each kind of event.
+// The timeline: activity, and under it a track for each kind of event.
 import { formatTime } from './common.js';
-import { make, ofThread, report, storedView } from './model.js';
+import { make, ofThread, report, storedPanel } from './model.js';
 
 /**
  * @typedef {import('./model.js').Bucket} Bucket
  * @typedef {import('./model.js').Happening} Happening
  */
 
-export const LANES = { task: 'Long tasks', input: 'Inputs', timing: 'Timings', mark: 'Marks', gc: 'GC' };
+export const TRACKS = { task: 'Long tasks', input: 'Inputs', timing: 'Timings', mark: 'Marks', gc: 'GC' };
 const ACTIVITIES = /** @type {const} */ (['scripting', 'gc', 'rendering', 'painting']);
-const LANE_HEIGHT = 16;
+const TRACK_ROW_HEIGHT = 16;
 const MOST_ROWS_IN_LANE = 3;
 
 /** @param {number} us */
@@ -99,8 +99,8 @@ function drawActivity(buckets) {
  * @param {number} thread
  * @param {(id: string) => void} onChoose
  */
-function drawLane(events, buckets, thread, onChoose) {
-    const track = make('div', { className: `track lane ${events[0].kind}` });
+function drawTrack(events, buckets, thread, onChoose) {
+    const track = make('div', { className: `track events ${events[0].kind}` });
     /** @type {number[]} */
     const rowEnds = [];
     for (const event of events.sort((a, b) => a.start - b.start || (b.dur ?? 0) - (a.dur ?? 0))) {
@@ -109,16 +109,16 @@ function drawLane(events, buckets, thread, onChoose) {
         rowEnds[row] = Math.max(rowEnds[row] ?? -Infinity, event.start + (event.dur ?? 0));
         // The keyboard reaches these through the list of ranges.
         const element = make(event.id ? 'button' : 'span', { title: describeEvent(event), tabIndex: -1 });
-        placed(element, buckets, event).style.top = `${row * LANE_HEIGHT}px`;
+        placed(element, buckets, event).style.top = `${row * TRACK_ROW_HEIGHT}px`;
         if (parseFloat(element.style.width) > 2.5) element.append(event.function || event.name);
         if (event.id) {
             element.dataset.id = event.id;
-            element.classList.toggle('faded', !storedView(thread, event.id));
+            element.classList.toggle('faded', !storedPanel(thread, event.id));
             element.onclick = () => onChoose(event.id);
         }
         track.append(element);
     }
-    track.style.height = `${rowEnds.length * LANE_HEIGHT}px`;
+    track.style.height = `${rowEnds.length * TRACK_ROW_HEIGHT}px`;
     return track;
 }
 
@@ -129,10 +129,10 @@ function drawLane(events, buckets, thread, onChoose) {
  * @param {(id: string) => void} onChoose
  */
 function drawHottest(parts, buckets, onChoose) {
-    const hottest = parts.map(({ id }) => storedView(0, id)?.functions
+    const hottest = parts.map(({ id }) => storedPanel(0, id)?.functions
         .map(([number]) => report.frames[number]).find(({ name }) => name !== '(garbage collector)'));
-    const track = make('div', { className: 'track lane' });
-    track.style.height = `${LANE_HEIGHT}px`;
+    const track = make('div', { className: 'track events' });
+    track.style.height = `${TRACK_ROW_HEIGHT}px`;
     hottest.forEach((frame, first) => {
         if (!frame || frame === hottest[first - 1]) return;
         let end = first + 1;
@@ -171,9 +171,9 @@ export class Timeline {
         if (parts.length && !events.some((event) => event.kind === 'task')) {
             this.element.append(make('span', {}, 'Hottest'), drawHottest(parts, buckets, this.onChoose));
         }
-        for (const [kind, label] of Object.entries(LANES)) {
+        for (const [kind, label] of Object.entries(TRACKS)) {
             const own = events.filter((event) => event.kind === kind);
-            if (own.length) this.element.append(make('span', {}, label), drawLane(own, buckets, thread, this.onChoose));
+            if (own.length) this.element.append(make('span', {}, label), drawTrack(own, buckets, thread, this.onChoose));
         }
         this.element.append(this.overlay);
     }

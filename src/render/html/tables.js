@@ -4,7 +4,7 @@ import { make, neighboursOf, outermost } from './model.js';
 
 /**
  * @typedef {import('./model.js').Frame} Frame
- * @typedef {import('./model.js').View} View
+ * @typedef {import('./model.js').Panel} Panel
  */
 
 const MOST_NEIGHBOURS = 12;
@@ -69,13 +69,13 @@ function functionRow(frame, onChoose, ...times) {
 }
 
 /**
- * @param {View} view
+ * @param {Panel} panel
  * @param {(frame: Frame) => void} onChoose
  */
-export function functionTable(view, onChoose) {
-    const whole = view.root.total;
-    const titles = ['self', 'total', view.slices ? 'event' : 'function', view.slices ? '' : 'source'];
-    const rows = view.functions.map(({ frame, self, total }) =>
+export function functionTable(panel, onChoose) {
+    const whole = panel.root.total;
+    const titles = ['self', 'total', panel.slices ? 'event' : 'function', panel.slices ? '' : 'source'];
+    const rows = panel.functions.map(({ frame, self, total }) =>
         functionRow(frame, onChoose, timeCell(self, whole), timeCell(total, whole)));
     return make('table', { className: 'functions' },
         make('thead', {}, make('tr', {}, ...titles.map((title, i) => make('th', { className: i < 2 ? 'time' : '' }, title)))),
@@ -83,28 +83,28 @@ export function functionTable(view, onChoose) {
 }
 
 /**
- * @param {View} view
+ * @param {Panel} panel
  * @param {Frame} frame
  * @param {(frame: Frame) => void} onChoose
  */
-export function neighbourTables(view, frame, onChoose) {
-    const { callers, callees } = neighboursOf(view, frame);
+export function neighbourTables(panel, frame, onChoose) {
+    const { callers, callees } = neighboursOf(panel, frame);
     /** @type {(id: string, title: string, found: [Frame, number][]) => HTMLElement} */
     const list = (id, title, found) => {
         const rows = found.slice(0, MOST_NEIGHBOURS).map(([other, time]) =>
-            functionRow(other, onChoose, timeCell(time, view.root.total)));
+            functionRow(other, onChoose, timeCell(time, panel.root.total)));
         const rest = found.length - rows.length;
         const note = rest ? `and ${rest} more` : found.length ? '' : 'None';
         return make('div', { id }, make('h3', {}, title), make('table', { className: 'functions' }, ...rows),
             make('p', { className: 'dim' }, note));
     };
-    const known = view.functions.find((ranked) => ranked.frame === frame)?.total ?? 0;
-    const drawn = outermost(view.root, (box) => box.frame === frame).reduce((sum, box) => sum + box.total, 0);
+    const known = panel.functions.find((ranked) => ranked.frame === frame)?.total ?? 0;
+    const drawn = outermost(panel.root, (box) => box.frame === frame).reduce((sum, box) => sum + box.total, 0);
     const caveat = `These cover ${formatTime(drawn)} of its ${formatTime(known)}; the rest is in pruned frames.`;
     return [
         make('h2', {}, frame.name, ' ', make('span', { className: 'dim' }, frame.source)),
-        make('p', { className: 'dim' }, view.pruned && drawn < 0.995 * known ? caveat : ''),
-        list('callers', view.slices ? 'Inside' : 'Callers', callers),
-        list('callees', view.slices ? 'Contains' : 'Callees', callees),
+        make('p', { className: 'dim' }, panel.pruned && drawn < 0.995 * known ? caveat : ''),
+        list('callers', panel.slices ? 'Inside' : 'Callers', callers),
+        list('callees', panel.slices ? 'Contains' : 'Callees', callees),
     ];
 }

@@ -8,11 +8,11 @@ import { byId } from './common.js';
  *     change: string}} Box
  * @typedef {{frame: Frame, self: number, total: number}} Ranked
  * @typedef {{root: Box, boxes: Box[], functions: Ranked[], slices: boolean, idle: number,
- *     pruned: number, functionsPruned: number}} View Its boxes have parents before children.
+ *     pruned: number, functionsPruned: number}} Panel Its boxes have parents before children.
  * @typedef {[depth: number, frame: number, total: number, self: number, baseTotal?: number,
  *     baseSelf?: number, width?: number, color?: string, change?: string]} StoredBox
  * @typedef {{thread: number, id: string, tree: StoredBox[], functions: number[][], slices: boolean,
- *     idle: number, pruned: number, functionsPruned: number}} StoredView
+ *     idle: number, pruned: number, functionsPruned: number}} StoredPanel
  * @typedef {{thread: number | null, kind: string, id: string, start: number, dur: number | null,
  *     name: string, function: string}} Happening
  * @typedef {{thread: number, start: number, dur: number, busy: number, scripting: number,
@@ -34,7 +34,7 @@ export const report = {
     compares: /** @type {boolean} */ (stored.compares),
     range: /** @type {string} */ (stored.range),
     cutTo: /** @type {string} */ (stored.cutTo),
-    views: /** @type {StoredView[]} */ (stored.views),
+    panels: /** @type {StoredPanel[]} */ (stored.panels),
     threads: /** @type {{name: string, busy: number | null, words: string}[]} */ (rowsOf(stored.threads)),
     buckets: /** @type {Bucket[]} */ (rowsOf(stored.buckets)),
     events: /** @type {Happening[]} */ (rowsOf(stored.events)),
@@ -58,16 +58,16 @@ export function ofThread(rows, thread) {
  * @param {number} thread
  * @param {string} id
  */
-export function storedView(thread, id) {
-    return report.views.find((view) => view.thread === thread && view.id === id);
+export function storedPanel(thread, id) {
+    return report.panels.find((panel) => panel.thread === thread && panel.id === id);
 }
 
 /**
- * The sum of one or more stored views.
- * @param {StoredView[]} parts
- * @returns {View}
+ * The sum of one or more stored panels.
+ * @param {StoredPanel[]} parts
+ * @returns {Panel}
  */
-export function viewOf(parts) {
+export function panelOf(parts) {
     /** @type {Box[]} */
     const boxes = [];
     /** @type {Map<string, number>} */
@@ -125,10 +125,10 @@ export function outermost(root, matches) {
 
 /**
  * Who calls a function and whom it calls, heaviest first. A stack counts once for each of them.
- * @param {View} view
+ * @param {Panel} panel
  * @param {Frame} frame
  */
-export function neighboursOf(view, frame) {
+export function neighboursOf(panel, frame) {
     /**
      * @param {(box: Box) => Frame | undefined} neighbourAt
      * @returns {[Frame, number][]}
@@ -136,7 +136,7 @@ export function neighboursOf(view, frame) {
     function sums(neighbourAt) {
         /** @type {Map<Frame, number>} */
         const totals = new Map();
-        for (const box of view.boxes) {
+        for (const box of panel.boxes) {
             const neighbour = neighbourAt(box);
             if (!neighbour) continue;
             let above = box.parent;

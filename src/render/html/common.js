@@ -1,4 +1,4 @@
-// What the SVG and the page share.
+// What the SVG and the HTML share.
 
 /**
  * Three digits, as on the command line.

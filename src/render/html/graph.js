@@ -1,4 +1,4 @@
-// The flame graph of the page. Only boxes that are wide enough to see become elements.
+// The flame graph of the HTML report. Only boxes that are wide enough to see become elements.
 import { formatShare, formatTime } from './common.js';
 import { make, report } from './model.js';
 

@@ -1,0 +1,111 @@
+/* The columns of the analyses whose rows a command reads, to index a row with. Code that works on
+ * the rows of any analysis asks for a column's role instead. */
+#ifndef ANALYSIS_COLUMNS_H
+#define ANALYSIS_COLUMNS_H
+
+#include "table/table.h"
+
+/* stat_row. A column for each -m follows these. */
+typedef enum {
+    STAT_PATH,
+    STAT_RANGE,
+    STAT_WALL,
+    STAT_BUSY,
+    STAT_IDLE,
+    STAT_CPU,
+    STAT_SCRIPTING,
+    STAT_RENDERING,
+    STAT_PAINTING,
+    STAT_LOADING,
+    STAT_MESSAGING,
+    STAT_SYSTEM,
+    STAT_LONG_TASKS,
+    STAT_LONGEST_TASK,
+    STAT_BLOCKING,
+    STAT_GC_PAUSES,
+    STAT_GC,
+    STAT_LONGEST_GC,
+    STAT_LAYOUTS,
+    STAT_REFLOWS,
+    STAT_REFLOW,
+    STAT_INP,
+    STAT_CLS,
+    STAT_FCP,
+    STAT_LCP,
+    STAT_DROPPED_FRAMES,
+    STAT_REQUESTS,
+    STAT_OCCURRENCES,
+    STAT_MEDIAN_OCCURRENCE,
+    STAT_LONGEST_OCCURRENCE,
+    STAT_DEEPEST_STACK,
+    STAT_COLUMNS
+} stat_column;
+
+static inline bool stat_is_about_occurrences(size_t index)
+{
+    return index == STAT_OCCURRENCES || index == STAT_MEDIAN_OCCURRENCE ||
+           index == STAT_LONGEST_OCCURRENCE;
+}
+
+/* list_tasks */
+enum {
+    TASK_PATH,
+    TASK_ID,
+    TASK_START,
+    TASK_DUR,
+    TASK_CPU,
+    TASK_TRIGGER,
+    TASK_FUNCTION,
+    TASK_URL,
+    TASK_LINE,
+    TASK_FUNCTION_TIME,
+    TASK_GC,
+    TASK_COLUMNS
+};
+
+/* list_inputs */
+enum {
+    INTERACTION_PATH,
+    INTERACTION_ID,
+    INTERACTION_START,
+    INTERACTION_DUR,
+    INTERACTION_TYPE,
+    INTERACTION_DELAY,
+    INTERACTION_PROCESSING,
+    INTERACTION_PRESENTATION,
+    INTERACTION_COLUMNS
+};
+
+/* top_timings */
+enum { TIMING_NAME, TIMING_COUNT, TIMING_TOTAL, TIMING_MEDIAN, TIMING_MAX, TIMING_COLUMNS };
+
+/* list_threads */
+enum {
+    THREAD_PATH,
+    THREAD_PID,
+    THREAD_TID,
+    THREAD_PROCESS,
+    THREAD_NAME,
+    THREAD_URL,
+    THREAD_MAIN,
+    THREAD_EVENTS,
+    THREAD_SAMPLES,
+    THREAD_BUSY,
+    THREAD_CPU,
+    THREAD_COLUMNS
+};
+
+/* list_timeline */
+enum {
+    BUCKET_PATH,
+    BUCKET_START,
+    BUCKET_DUR,
+    BUCKET_BUSY,
+    BUCKET_SCRIPTING,
+    BUCKET_GC,
+    BUCKET_RENDERING,
+    BUCKET_PAINTING,
+    BUCKET_COLUMNS
+};
+
+#endif

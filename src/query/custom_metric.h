@@ -1,0 +1,20 @@
+/* The metrics that users define, with -m or in a budget: self(REGEX), total(REGEX), count(REGEX).
+ */
+#ifndef QUERY_CUSTOM_METRIC_H
+#define QUERY_CUSTOM_METRIC_H
+
+#include "query/options.h"
+
+#define CUSTOM_METRIC_FORMS "self(REGEX), total(REGEX) or count(REGEX)"
+
+/* From the word before the bracket, in any case of letters. False if it names no kind. */
+bool metric_kind_named(str word, metric_kind *kind);
+
+/* Adds the metric to the options, unless they have it. The result lasts until the next call; it is
+ * NULL on failure. */
+const custom_metric *custom_metric_add(options *o, metric_kind kind, str expression);
+
+/* The same for the value of one -m, such as "self(^parse)". */
+bool custom_metric_parse(options *o, const char *text);
+
+#endif

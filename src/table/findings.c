@@ -1,0 +1,48 @@
+#include "table/findings.h"
+
+static void add_part(findings *f, str text, size_t widest)
+{
+    pool *p = f->words.pool;
+    const char *copy = text.len ? pool_copy(p, text) : NULL;
+    if (copy)
+        (void)VEC_PUSH(p, f->next.parts, (finding_part){{copy, text.len}, widest});
+}
+
+static void end_words(findings *f)
+{
+    add_part(f, buffer_str(&f->words), 0);
+    f->words.len = 0;
+}
+
+void findings_add_name(findings *f, str name, size_t widest)
+{
+    end_words(f);
+    add_part(f, name, widest);
+}
+
+static bool is_current_label(const findings *f, const char *label)
+{
+    for (size_t i = f->all.count; i-- > 0;)
+        if (f->all.items[i].label)
+            return strcmp(f->all.items[i].label, label) == 0;
+    return false;
+}
+
+void findings_end(findings *f, const char *label, finding_style style, const char *kind)
+{
+    end_words(f);
+    f->next.label = label && !is_current_label(f, label) ? label : NULL;
+    f->next.style = style;
+    f->next.kind = kind;
+    if (f->next.parts.count)
+        (void)VEC_PUSH(f->words.pool, f->all, f->next);
+    f->next = (finding){0};
+}
+
+bool finding_add_text(buffer *out, const finding *f)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < f->parts.count; i++)
+        ok = buffer_add_str(out, f->parts.items[i].text);
+    return ok;
+}
