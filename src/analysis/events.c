@@ -214,6 +214,7 @@ const analysis top_categories = {
 const analysis top_args = {
     .name = "arg:PATH",
     .summary = "slices by a value in their args, such as arg:detail",
+    .names_may_be_urls = true,
     .recorded_by = "slices with that path in their args (see: list events)",
     .needs = NEED_SLICES | NEED_ARG,
     .on_slice = add_by_arg,

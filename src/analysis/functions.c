@@ -112,6 +112,7 @@ const analysis top_functions = {
 const analysis top_files = {
     .name = "file",
     .summary = "sampled time by script",
+    .names_may_be_urls = true,
     COLUMNS(group_columns),
     BY_FRAME_KEY,
 };
@@ -119,6 +120,7 @@ const analysis top_files = {
 const analysis top_packages = {
     .name = "package",
     .summary = "sampled time by npm package, or by origin",
+    .names_may_be_urls = true,
     COLUMNS(group_columns),
     BY_FRAME_KEY,
 };

@@ -16,5 +16,6 @@ const analysis occurrence_lengths = {
     .name = "occurrences",
     COLUMNS(columns),
     .sort = "dur_us",
+    .only_for_medians = true,
     .on_end = finish,
 };

@@ -119,6 +119,7 @@ const analysis timing_lengths = {
     .name = "lengths",
     COLUMNS(length_columns),
     .sort = "dur_us",
+    .only_for_medians = true,
     .needs = NEED_TIMINGS,
     .all_threads = true,
     .on_end = list_lengths,

@@ -2,148 +2,84 @@
 
 #include <math.h>
 
-#include "analysis/registry.h"
 #include "base/statistics.h"
-#include "combine/sum.h"
+#include "combine/doubt.h"
 
-enum { LANE_OF_PAIRS = SIDES, MOST_COLUMNS = 24 };
+enum { MOST_COLUMNS = 24, STAND_INS = 4 };
 
-static int first_column_of(const table *t, const char *const names[4])
+/* Spans, threads and sizes have no self time; what they are ranked by stands in for it. */
+static int column_for(const table *t, amount_kind m)
 {
+    static const column_role in_turn[AMOUNT_KINDS][STAND_INS] = {
+        [AMOUNT_SELF] = {ROLE_SELF, ROLE_TOTAL, ROLE_BUSY, ROLE_BYTES},
+        [AMOUNT_TOTAL] = {ROLE_TOTAL, ROLE_SELF, ROLE_BUSY, ROLE_COUNT},
+    };
     int found = -1;
-    for (int i = 0; i < 4 && found < 0; i++)
-        found = table_column(t, names[i]);
+    for (int i = 0; i < STAND_INS && found < 0; i++)
+        found = role_column(t, in_turn[m][i]);
     return found;
+}
+
+static column_type type_of(const comparison *c, amount_kind m)
+{
+    return c->like->columns[c->columns[m]].type;
 }
 
 bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_options *options)
 {
-    *c = (comparison){.pool = pool_create(j, "distinct names"),
-                      .analysis = a,
-                      .rules = {analysis_table(j, a, options, NULL),
-                                a == &top_files || a == &top_packages || a == &top_args}};
-    if (!c->pool || !c->rules.like)
+    *c = (comparison){
+        .pool = pool_create(j, "rows"), .analysis = a, .like = analysis_table(j, a, options, NULL)};
+    if (!c->pool || !c->like)
         return false;
-    /* Spans, threads and sizes have no self time; what they are ranked by stands in for it. */
-    c->self_column =
-        first_column_of(c->rules.like, (const char *[]){"self_us", "total_us", "busy_us", "bytes"});
-    c->total_column =
-        first_column_of(c->rules.like, (const char *[]){"total_us", "self_us", "busy_us", "count"});
-    spool_init(&c->values, c->pool, j->resources->tuning.table_bytes);
-    return true;
-}
-
-/* An analysis may leave it to a combiner to add up rows with one key. */
-static table *with_unique_keys(job *j, table *rows)
-{
-    combiner unique;
-    const bool ok = combiner_init(&unique, COMBINE_SUM,
-                                  table_create(j, rows->columns, rows->column_count, NULL)) &&
-                    combiner_add(&unique, rows) && combiner_finish(&unique, false);
-    return ok ? unique.out : NULL;
-}
-
-static bool add_run(comparison *c, side to, matchable *run, size_t count)
-{
-    job *j = pool_job(c->pool);
-    for (size_t i = 0; i < c->rows[to].count; i++)
-        c->rows[to].items[i].partner = NO_ID;
-    /* The runs of one side have the same code, but perhaps each its own port or folder. */
-    if (!match_rows(j, &c->rules, SAME_KEY, run, count, c->rows[to].items, c->rows[to].count) ||
-        !match_rows(j, &c->rules, SAME_STABLE_PLACE, run, count, c->rows[to].items,
-                    c->rows[to].count))
-        return false;
-    for (matchable *own = run; own < run + count; own++) {
-        if (own->partner == NO_ID) {
-            own->partner = (uint32_t)c->rows[to].count;
-            if (!VEC_PUSH(c->pool, c->rows[to],
-                          (matchable){table_copy_row(c->pool, c->rules.like, own->row), NO_ID}))
-                return false;
-        }
-        spool_add(&c->values, to,
-                  &(record){.time = own->partner,
-                            .cpu = own->row[c->self_column].number,
-                            .value = own->row[c->total_column].number,
-                            .thread = (uint32_t)c->runs[to]});
-    }
-    return !job_failed(j);
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+        c->columns[m] = column_for(c->like, m);
+    return matcher_init(&c->matcher, c->pool, c->like, a->names_may_be_urls);
 }
 
 bool comparison_add(comparison *c, side to, table *rows)
 {
-    table *unique = with_unique_keys(pool_job(c->pool), rows);
-    if (!unique)
-        return false;
-    VEC(matchable) run = {0};
-    table_cursor cursor = table_open(unique);
-    for (const cell *row; (row = table_next(&cursor));)
-        (void)VEC_PUSH(unique->pool, run,
-                       (matchable){table_copy_row(unique->pool, unique, row), NO_ID});
-    const bool ok =
-        !job_failed(pool_job(c->pool)) && (run.count == 0 || add_run(c, to, run.items, run.count));
-    c->runs[to]++;
-    table_destroy(unique);
-    return ok;
+    const size_t run = c->runs[to]++;
+    const dropped_rows *dropped = &rows->dropped;
+    if (dropped->count) {
+        if (!VEC_COVER(c->pool, c->gaps[to], run))
+            return false;
+        run_gaps *gaps = &c->gaps[to].items[run];
+        *gaps = (run_gaps){true, dropped->spares_named_rows, {TIME_LIMIT, TIME_LIMIT}};
+        if (!dropped->largest)
+            return true; /* none of its rows can be trusted */
+        for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+            gaps->largest[m] = max64(0, dropped->largest[c->columns[m]].number);
+    }
+    return matcher_add_run(&c->matcher, to, run, rows, c->columns);
 }
 
 table *comparison_table(const comparison *c, const row_choice *choice, const char **delta)
 {
-    static const char *const time_names[] = {"base_self_us",   "new_self_us",  "delta_self_us",
-                                             "base_total_us",  "new_total_us", "delta_total_us",
-                                             "base_spread_us", "new_spread_us"};
-    static const char *const size_names[] = {"base_bytes",        "new_bytes",       "delta_bytes",
-                                             "base_count",        "new_count",       "delta_count",
-                                             "base_spread_bytes", "new_spread_bytes"};
-    const table *like = c->rules.like;
-    const column_type self = like->columns[c->self_column].type,
-                      total = like->columns[c->total_column].type;
-    const char *const *names = self == COLUMN_TIME ? time_names : size_names;
+    const column_type self = type_of(c, AMOUNT_SELF), total = type_of(c, AMOUNT_TOTAL);
+    const bool timed = self == COLUMN_TIME;
+    const column compared[COMPARED_COLUMNS] = {
+        [COMPARED_BASE_SELF] = {timed ? "base_self_us" : "base_bytes", self},
+        [COMPARED_NEW_SELF] = {timed ? "new_self_us" : "new_bytes", self},
+        [COMPARED_DELTA_SELF] = {timed ? "delta_self_us" : "delta_bytes", self, MERGE_FIRST,
+                                 ROLE_DELTA},
+        [COMPARED_BASE_TOTAL] = {timed ? "base_total_us" : "base_count", total},
+        [COMPARED_NEW_TOTAL] = {timed ? "new_total_us" : "new_count", total},
+        [COMPARED_DELTA_TOTAL] = {timed ? "delta_total_us" : "delta_count", total, MERGE_FIRST,
+                                  ROLE_DELTA},
+        [COMPARED_BASE_SPREAD] = {timed ? "base_spread_us" : "base_spread_bytes", self},
+        [COMPARED_NEW_SPREAD] = {timed ? "new_spread_us" : "new_spread_bytes", self},
+        [COMPARED_NOISE] = {"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE},
+        [COMPARED_CHANGE] = {"change", COLUMN_TEXT, MERGE_FIRST, ROLE_CHANGE},
+        [COMPARED_TOTAL_NOISE] = {"total_noise", COLUMN_BOOL},
+        [COMPARED_P_VALUE] = {"p_value", COLUMN_REAL},
+        [COMPARED_TOTAL_P_VALUE] = {"total_p_value", COLUMN_REAL},
+    };
+    const table *keys = c->matcher.keys;
     column columns[MOST_COLUMNS];
-    size_t count = 0;
-    for (size_t i = 0; i < like->column_count; i++)
-        if (like->columns[i].merge == MERGE_KEY)
-            columns[count++] = like->columns[i];
-    const size_t keys = count;
-    for (size_t i = 0; i < COUNT_OF(time_names); i++)
-        columns[count++] = (column){names[i], i / 3 == 1 ? total : self, MERGE_FIRST};
-    columns[keys + COMPARED_DELTA_SELF].role = ROLE_DELTA;
-    columns[keys + COMPARED_DELTA_TOTAL].role = ROLE_DELTA;
-    columns[count++] = (column){"noise", COLUMN_BOOL, MERGE_FIRST, ROLE_NOISE};
-    columns[count++] = (column){"change", COLUMN_TEXT, MERGE_FIRST, ROLE_CHANGE};
-    columns[count++] = (column){"total_noise", COLUMN_BOOL, MERGE_FIRST};
-    columns[count++] = (column){"p_value", COLUMN_REAL, MERGE_FIRST};
-    columns[count++] = (column){"total_p_value", COLUMN_REAL, MERGE_FIRST};
-    *delta = names[COMPARED_DELTA_SELF];
-    return table_create(pool_job(c->pool), columns, count, choice);
-}
-
-static bool pair_sides(comparison *c)
-{
-    for (side s = SIDE_BASE; s < SIDES; s++)
-        for (size_t i = 0; i < c->rows[s].count; i++)
-            c->rows[s].items[i].partner = NO_ID;
-    bool ok = true;
-    for (likeness by = SAME_KEY; ok && by <= SAME_NAME_AND_STABLE_URL; by++)
-        ok = match_rows(pool_job(c->pool), &c->rules, by, c->rows[SIDE_BASE].items,
-                        c->rows[SIDE_BASE].count, c->rows[SIDE_NEW].items, c->rows[SIDE_NEW].count);
-    return ok;
-}
-
-/* A pair goes by its new row's index; rows that are gone come after all of those. */
-static bool group_values_by_pair(comparison *c, spool_cursor *cursor)
-{
-    for (side s = SIDE_BASE; s < SIDES && spool_cursor_open(cursor, &c->values, s); s++) {
-        for (const record *r; (r = spool_cursor_next(cursor));) {
-            record regrouped = *r;
-            const uint32_t partner = c->rows[s].items[r->time].partner;
-            if (s == SIDE_BASE)
-                regrouped.time =
-                    partner != NO_ID ? partner : (int64_t)c->rows[SIDE_NEW].count + r->time;
-            regrouped.label = s;
-            spool_add(&c->values, LANE_OF_PAIRS, &regrouped);
-        }
-    }
-    return !job_failed(pool_job(c->pool));
+    memcpy(columns, keys->columns, keys->column_count * sizeof *columns);
+    memcpy(columns + keys->column_count, compared, sizeof compared);
+    *delta = compared[COMPARED_DELTA_SELF].name;
+    return table_create(pool_job(c->pool), columns, keys->column_count + COMPARED_COLUMNS, choice);
 }
 
 quantity noise_test_quantity(const noise_test *test, column_type type, const double *values)
@@ -153,53 +89,109 @@ quantity noise_test_quantity(const noise_test *test, column_type type, const dou
     return (quantity){values, type == COLUMN_TIME ? US : type == COLUMN_REAL ? 0.001 : 1, false};
 }
 
-typedef enum { MEASURE_SELF, MEASURE_TOTAL, MEASURES } measure;
+/* Reading one row over all runs */
 
-/* One row over all runs, those of the base first. A run that lacks the row counts as zero. */
+/* Its arrays are by run, those of the base first. */
 typedef struct {
-    spool_cursor cursor;
-    const record *next;
-    size_t pair;
-    double *values[MEASURES];
-    bool present[SIDES];
-} pair_reader;
+    comparison *comparison;
+    doubt doubt;
+    cell cells[MOST_COLUMNS]; /* the row of the result */
+    cell *compared;           /* its cells after the keys */
+
+    bool *in_run, on_side[SIDES];
+    double *values[AMOUNT_KINDS]; /* a run that lacks the row counts as zero */
+    bool in_doubt;                /* a run that lacks the row may have dropped it */
+    double *bounds[AMOUNT_KINDS]; /* if so: the values, with the most that such runs can have had */
+} row_reader;
 
 static size_t first_run_of(const comparison *c, side s)
 {
     return s == SIDE_BASE ? 0 : c->runs[SIDE_BASE];
 }
 
-static void rewind_pairs(comparison *c, pair_reader *reader)
+static size_t run_count(const comparison *c)
 {
-    spool_cursor_open(&reader->cursor, &c->values, LANE_OF_PAIRS);
-    reader->next = spool_cursor_next(&reader->cursor);
+    return c->runs[SIDE_BASE] + c->runs[SIDE_NEW];
 }
 
-static bool read_pair(const comparison *c, pair_reader *reader)
+static bool start_reading(row_reader *r, comparison *c, table *out)
 {
-    const record *r = reader->next;
-    if (!r)
-        return false;
-    reader->pair = (size_t)r->time;
-    reader->present[SIDE_BASE] = reader->present[SIDE_NEW] = false;
-    for (measure m = 0; m < MEASURES; m++)
-        memset(reader->values[m], 0, (c->runs[SIDE_BASE] + c->runs[SIDE_NEW]) * sizeof(double));
-    for (; r && (size_t)r->time == reader->pair; r = spool_cursor_next(&reader->cursor)) {
-        const size_t run = first_run_of(c, (side)r->label) + r->thread;
-        reader->values[MEASURE_SELF][run] = (double)max64(r->cpu, 0);
-        reader->values[MEASURE_TOTAL][run] = (double)max64(r->value, 0);
-        reader->present[r->label] = true;
+    *r = (row_reader){c, {.ranking = out}, .in_run = POOL_ARRAY(c->pool, bool, run_count(c))};
+    r->compared = r->cells + c->matcher.keys->column_count;
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
+        r->values[m] = POOL_ARRAY(c->pool, double, run_count(c));
+        r->bounds[m] = POOL_ARRAY(c->pool, double, run_count(c));
     }
-    reader->next = r;
+    return !job_failed(pool_job(c->pool)) && matcher_pair_sides(&c->matcher);
+}
+
+static void clear_row(row_reader *r)
+{
+    const size_t runs = run_count(r->comparison);
+    r->on_side[SIDE_BASE] = r->on_side[SIDE_NEW] = r->in_doubt = false;
+    memset(r->in_run, 0, runs * sizeof *r->in_run);
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+        memset(r->values[m], 0, runs * sizeof(double));
+    for (compared_column i = 0; i < COMPARED_COLUMNS; i++)
+        r->compared[i] = NULL_CELL;
+}
+
+/* `is_named` says that there is a --name, and that the row passes it. */
+static void find_bounds(row_reader *r, bool is_named)
+{
+    const comparison *c = r->comparison;
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+        memcpy(r->bounds[m], r->values[m], run_count(c) * sizeof(double));
+    for (side s = SIDE_BASE; s < SIDES; s++) {
+        for (size_t i = 0; i < c->gaps[s].count; i++) {
+            const run_gaps *gaps = &c->gaps[s].items[i];
+            const size_t run = first_run_of(c, s) + i;
+            if (!gaps->dropped_rows || r->in_run[run] || (is_named && gaps->spares_named_rows))
+                continue;
+            r->in_doubt = true;
+            for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+                r->bounds[m][run] = (double)gaps->largest[m];
+        }
+    }
+}
+
+static bool read_row(row_reader *r)
+{
+    comparison *c = r->comparison;
+    const table *keys = c->matcher.keys;
+    const cell *key = matcher_next_row(&c->matcher);
+    if (!key)
+        return false;
+    clear_row(r);
+    memcpy(r->cells, key, keys->column_count * sizeof *key);
+    for (run_amounts found; matcher_next_amounts(&c->matcher, &found);) {
+        const size_t run = first_run_of(c, found.side) + found.run;
+        r->in_run[run] = r->on_side[found.side] = true;
+        for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+            r->values[m][run] = (double)max64(found.amounts[m], 0);
+    }
+    if (c->gaps[SIDE_BASE].count || c->gaps[SIDE_NEW].count)
+        find_bounds(r, r->doubt.ranking->choice.name && doubt_concerns(&r->doubt, keys, key));
     return true;
 }
 
-static quantity quantity_of(const comparison *c, const noise_test *test, const pair_reader *reader,
-                            measure m)
-{
-    const int index = m == MEASURE_SELF ? c->self_column : c->total_column;
-    return noise_test_quantity(test, c->rules.like->columns[index].type, reader->values[m]);
-}
+/* Judging it */
+
+/* Where the cells of each amount go. */
+static const struct {
+    compared_column median[SIDES], delta, noise, p_value;
+} places[AMOUNT_KINDS] = {
+    [AMOUNT_SELF] = {{COMPARED_BASE_SELF, COMPARED_NEW_SELF},
+                     COMPARED_DELTA_SELF,
+                     COMPARED_NOISE,
+                     COMPARED_P_VALUE},
+    [AMOUNT_TOTAL] = {{COMPARED_BASE_TOTAL, COMPARED_NEW_TOTAL},
+                      COMPARED_DELTA_TOTAL,
+                      COMPARED_TOTAL_NOISE,
+                      COMPARED_TOTAL_P_VALUE},
+};
+
+static const compared_column spread_places[SIDES] = {COMPARED_BASE_SPREAD, COMPARED_NEW_SPREAD};
 
 static int64_t rounded(double value)
 {
@@ -207,69 +199,121 @@ static int64_t rounded(double value)
 }
 
 typedef struct {
-    int64_t median[SIDES], spread[SIDES], delta;
-    cell p_value, noise;
-} change;
+    int64_t least, median, most, spread;
+} side_summary;
 
-/* Sorts each side's values, once the test has seen them by run. */
-static change judge_change(const comparison *c, noise_test *test, pair_reader *reader, measure m)
+/* Sorts that side's values. */
+static side_summary summarize(const comparison *c, double *values, side s)
 {
-    change found = {.p_value = NULL_CELL, .noise = NULL_CELL};
-    if (test)
-        found.p_value =
-            cell_real(permutation_p_value(&test->permutations, quantity_of(c, test, reader, m)));
-    for (side s = SIDE_BASE; s < SIDES; s++) {
-        double *own = reader->values[m] + first_run_of(c, s);
-        sort_numbers(own, c->runs[s]);
-        found.median[s] = rounded(median_of(own, c->runs[s]));
-        found.spread[s] = c->runs[s] > 1 ? rounded(own[c->runs[s] - 1] - own[0]) : UNKNOWN;
-    }
-    found.delta = found.median[SIDE_NEW] - found.median[SIDE_BASE];
-    if (test)
-        found.noise = cell_number(found.delta == 0 || real_of(found.p_value) > FALSE_ALARM_LEVEL);
-    return found;
+    double *own = values + first_run_of(c, s);
+    const size_t count = c->runs[s];
+    sort_numbers(own, count);
+    return (side_summary){rounded(own[0]), rounded(median_of(own, count)), rounded(own[count - 1]),
+                          count > 1 ? rounded(own[count - 1] - own[0]) : UNKNOWN};
 }
 
-static bool write_pair(comparison *c, noise_test *test, pair_reader *reader, table *out)
+static quantity quantity_of(const row_reader *r, const noise_test *test, amount_kind m)
 {
-    const size_t new_count = c->rows[SIDE_NEW].count, pair = reader->pair;
-    const cell *key = pair < new_count ? c->rows[SIDE_NEW].items[pair].row
-                                       : c->rows[SIDE_BASE].items[pair - new_count].row;
-    const change self = judge_change(c, test, reader, MEASURE_SELF),
-                 total = judge_change(c, test, reader, MEASURE_TOTAL);
-    const int64_t numbers[] = {self.median[SIDE_BASE],  self.median[SIDE_NEW],  self.delta,
-                               total.median[SIDE_BASE], total.median[SIDE_NEW], total.delta,
-                               self.spread[SIDE_BASE],  self.spread[SIDE_NEW]};
-    cell row[MOST_COLUMNS];
-    size_t count = 0;
-    for (size_t i = 0; i < c->rules.like->column_count; i++)
-        if (c->rules.like->columns[i].merge == MERGE_KEY)
-            row[count++] = key[i];
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        row[count++] = cell_number(numbers[i]);
-    row[count++] = self.noise;
-    row[count++] = !reader->present[SIDE_BASE]  ? cell_text(STR("new"))
-                   : !reader->present[SIDE_NEW] ? cell_text(STR("gone"))
-                                                : NULL_CELL;
-    row[count++] = total.noise;
-    row[count++] = self.p_value;
-    row[count] = total.p_value;
-    c->real_rows += self.noise.number == 0 || total.noise.number == 0;
-    return table_add(out, row);
+    return noise_test_quantity(test, type_of(r->comparison, m), r->values[m]);
+}
+
+static void judge_amount(row_reader *r, noise_test *test, amount_kind m)
+{
+    cell *cells = r->compared;
+    /* The test needs the values by run, so it comes before they are sorted. */
+    const double p_value =
+        test ? permutation_p_value(&test->permutations, quantity_of(r, test, m)) : 1;
+    for (side s = SIDE_BASE; s < SIDES; s++) {
+        const side_summary own = summarize(r->comparison, r->values[m], s);
+        cells[places[m].median[s]] = cell_number(own.median);
+        if (m == AMOUNT_SELF)
+            cells[spread_places[s]] = cell_number(own.spread);
+    }
+    const int64_t delta =
+        cells[places[m].median[SIDE_NEW]].number - cells[places[m].median[SIDE_BASE]].number;
+    cells[places[m].delta] = cell_number(delta);
+    if (test) {
+        cells[places[m].p_value] = cell_real(p_value);
+        cells[places[m].noise] = cell_number(delta == 0 || p_value > FALSE_ALARM_LEVEL);
+    }
+}
+
+static bool write_row(row_reader *r, noise_test *test)
+{
+    cell *cells = r->compared;
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
+        judge_amount(r, test, m);
+    if (!r->on_side[SIDE_BASE] || !r->on_side[SIDE_NEW])
+        cells[COMPARED_CHANGE] = cell_text(r->on_side[SIDE_NEW] ? STR("new") : STR("gone"));
+    r->comparison->real_rows +=
+        cells[COMPARED_NOISE].number == 0 || cells[COMPARED_TOTAL_NOISE].number == 0;
+    return table_add(r->doubt.ranking, r->cells);
+}
+
+/* Fills the cells with the most that each amount of a row in doubt can be, up or down. */
+static void add_to_doubt(row_reader *r)
+{
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
+        side_summary low[SIDES], high[SIDES];
+        for (side s = SIDE_BASE; s < SIDES; s++) {
+            low[s] = summarize(r->comparison, r->values[m], s);
+            high[s] = summarize(r->comparison, r->bounds[m], s);
+            r->compared[places[m].median[s]] = cell_number(high[s].median);
+            if (m == AMOUNT_SELF)
+                r->compared[spread_places[s]] = cell_number(high[s].most - low[s].least);
+        }
+        r->compared[places[m].delta] =
+            cell_number(max64(high[SIDE_NEW].median - low[SIDE_BASE].median,
+                              high[SIDE_BASE].median - low[SIDE_NEW].median));
+    }
+    doubt_add(&r->doubt, r->cells);
 }
 
 bool comparison_finish(comparison *c, noise_test *test, table *out)
 {
-    pair_reader reader = {.cursor.pool = c->pool};
-    for (measure m = 0; m < MEASURES; m++)
-        reader.values[m] = POOL_ARRAY(c->pool, double, c->runs[SIDE_BASE] + c->runs[SIDE_NEW]);
-    if (job_failed(pool_job(c->pool)) || !pair_sides(c) || !group_values_by_pair(c, &reader.cursor))
+    row_reader r;
+    if (!start_reading(&r, c, out))
         return false;
-    for (rewind_pairs(c, &reader); test && read_pair(c, &reader);)
-        for (measure m = 0; m < MEASURES; m++)
-            permutation_add(&test->permutations, quantity_of(c, test, &reader, m));
-    for (rewind_pairs(c, &reader); read_pair(c, &reader);)
-        if (!write_pair(c, test, &reader, out))
-            return false;
-    return !job_failed(pool_job(c->pool));
+    for (matcher_rewind(&c->matcher); test && read_row(&r);)
+        for (amount_kind m = 0; m < AMOUNT_KINDS && !r.in_doubt; m++)
+            permutation_add(&test->permutations, quantity_of(&r, test, m));
+    for (matcher_rewind(&c->matcher); read_row(&r);) {
+        if (!r.in_doubt)
+            write_row(&r, test);
+        else if (doubt_concerns(&r.doubt, c->matcher.keys, r.cells))
+            add_to_doubt(&r);
+    }
+    /* This stands for the rows that no run kept. */
+    clear_row(&r);
+    find_bounds(&r, out->choice.name != NULL);
+    if (r.in_doubt)
+        add_to_doubt(&r);
+    return !job_failed(pool_job(c->pool)) && doubt_settle(&r.doubt);
+}
+
+static bool write_row_in_doubt(row_reader *r)
+{
+    for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
+        int64_t most[SIDES];
+        bool known[SIDES];
+        for (side s = SIDE_BASE; s < SIDES; s++) {
+            most[s] = summarize(r->comparison, r->bounds[m], s).median;
+            known[s] = most[s] == summarize(r->comparison, r->values[m], s).median;
+        }
+        r->compared[places[m].median[SIDE_BASE]] = cell_number(most[SIDE_BASE]);
+        if (known[SIDE_NEW])
+            r->compared[places[m].median[SIDE_NEW]] = cell_number(most[SIDE_NEW]);
+        if (known[SIDE_NEW] && known[SIDE_BASE])
+            r->compared[places[m].delta] = cell_number(most[SIDE_NEW] - most[SIDE_BASE]);
+    }
+    return table_add(r->doubt.ranking, r->cells);
+}
+
+bool comparison_finish_with_bounds(comparison *c, table *out)
+{
+    row_reader r;
+    bool ok = start_reading(&r, c, out) && matcher_rewind(&c->matcher);
+    while (ok && read_row(&r))
+        ok = r.in_doubt ? write_row_in_doubt(&r) : write_row(&r, NULL);
+    return ok && !job_failed(pool_job(c->pool));
 }

@@ -1,4 +1,5 @@
-/* Compares the rows of `top` between two sides, each of one run or many. */
+/* Compares the rows of `top` between two sides, each of one run or many: the median of each side,
+ * their difference, and whether that is more than noise. */
 #ifndef COMBINE_COMPARE_H
 #define COMBINE_COMPARE_H
 
@@ -6,18 +7,21 @@
 #include "combine/match_rows.h"
 #include "replay/analysis.h"
 
-typedef enum { SIDE_BASE, SIDE_NEW, SIDES } side;
+/* What a summary dropped from one run; all zero if nothing. */
+typedef struct {
+    bool dropped_rows, spares_named_rows;
+    int64_t largest[AMOUNT_KINDS];
+} run_gaps;
 
 typedef struct {
     pool *pool;
     const analysis *analysis;
-    matching_rules rules;
-    int self_column, total_column;
-    VEC(matchable) rows[SIDES]; /* each distinct row once */
+    const table *like;         /* has the columns of the analysis */
+    int columns[AMOUNT_KINDS]; /* of those, the ones that are compared */
+    row_matcher matcher;
     size_t runs[SIDES];
-    spool
-        values; /* a lane for each side; time: the row; cpu: self; value: total; thread: the run */
-    uint64_t real_rows; /* whose self or total time changed by more than noise */
+    VEC(run_gaps) gaps[SIDES]; /* by run, up to the last that has any */
+    uint64_t real_rows;        /* whose self or total time changed by more than noise */
 } comparison;
 
 bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_options *options);
@@ -44,13 +48,13 @@ typedef enum {
     COMPARED_COLUMNS
 } compared_column;
 
+/* An empty table with the columns of the result. Its default order is by the column *delta. */
+table *comparison_table(const comparison *c, const row_choice *choice, const char **delta);
+
 static inline size_t compared_index(const table *t, compared_column which)
 {
     return t->column_count - COMPARED_COLUMNS + which;
 }
-
-/* An empty table with the columns of the result. Its default order is by the column *delta. */
-table *comparison_table(const comparison *c, const row_choice *choice, const char **delta);
 
 /* How to tell a change from noise. */
 typedef struct {
@@ -61,7 +65,13 @@ typedef struct {
 /* The quantity of that type with these values, as the test must see it. */
 quantity noise_test_quantity(const noise_test *test, column_type type, const double *values);
 
-/* Adds every row to the test, then judges them. Without a test, `noise` is null. */
+/* Adds every row to the test, then judges them into `out`. Without a test, `noise` is null. A row
+ * that a summary may have dropped from some run is left out of both, and the job fails if `out`
+ * might have had to show it. */
 bool comparison_finish(comparison *c, noise_test *test, table *out);
+
+/* The same without a test, for a caller that can use rows in doubt. Where a new median is not known
+ * it is null. Where that of the base is not, it is an upper bound. Either makes the delta null. */
+bool comparison_finish_with_bounds(comparison *c, table *out);
 
 #endif

@@ -9,7 +9,6 @@
 #include "query/summary/run.h"
 #include "query/summary/summary.h"
 #include "query/totals.h"
-#include "json/capture.h"
 #include "json/string.h"
 
 typedef struct {
@@ -19,14 +18,15 @@ typedef struct {
     analysis from_zero[TOPICS]; /* of functions and events, as -m counts them */
     spool runs;                 /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
+    bool dropped_rows;        /* from any run */
     grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
     buffer json;
 } save_state;
 
-/* Rows come in the order of dict ids, which the file's bytes must not depend on. */
+/* Rows that add up come in an order that depends on -j. The writer sorts the rankings itself. */
 static bool ask(save_state *s, question asked)
 {
-    if (asked.analysis->combine == COMBINE_SUM)
+    if (asked.analysis->combine == COMBINE_SUM && !is_ranking(asked.analysis))
         asked.choice.sort = asked.analysis->sort;
     return VEC_PUSH(s->query->pool, s->questions, asked);
 }
@@ -89,37 +89,20 @@ static bool gather(const plan *asked, const file_answers *answered)
     save_state *s = asked->state;
     if (!grouping_agree(&s->grouping, s->query, answered))
         return false;
+    s->dropped_rows |= answered->dropped_rows;
     if (answered->summary_path)
         return keep_run(s, answered->saved_json);
-    s->json.len = 0;
-    if (!saved_run_write(&s->json, asked, answered))
-        return false;
-    if (s->json.len > CAPTURE_MEMBER_MAX)
-        return job_fail(&s->query->job, FAIL_LIMIT,
-                        "%s: its rows take more than the 16 MiB that a summary has for one run; "
-                        "narrow them with selectors, or save fewer ranges",
-                        answered->path);
-    return keep_run(s, buffer_str(&s->json));
+    return saved_run_write(&s->json, asked, answered, &s->dropped_rows) &&
+           keep_run(s, buffer_str(&s->json));
 }
 
-/* Without them, a check of the summary would pass where a check of the files does not. */
-static bool keep_failed_files(save_state *s)
+/* Without it, a check of the summary would pass where a check of the files does not. */
+static bool keep_failed_file(const plan *asked, const char *path, const char *cause,
+                             uint64_t offset)
 {
-    const warning_info *failed = warning_describe(WARN_FILE_FAILED);
-    table *warnings = s->query->result.warnings;
-    table_cursor c = table_open(warnings);
-    for (const cell *row; (row = table_next(&c));) {
-        if (!str_is(table_text(warnings, row, "code"), failed->code))
-            continue;
-        const str message = table_text(warnings, row, "message");
-        const size_t prefix = min_size(message.len, strlen(failed->message) + strlen(": "));
-        s->json.len = 0;
-        if (!saved_failure_write(&s->json, table_text(warnings, row, "path"),
-                                 str_from(message, prefix), warning_row_offset(row)) ||
-            !keep_run(s, buffer_str(&s->json)))
-            return false;
-    }
-    return true;
+    save_state *s = asked->state;
+    return saved_failure_write(&s->json, str_of(path), str_of(cause ? cause : ""), offset) &&
+           keep_run(s, buffer_str(&s->json));
 }
 
 static bool refuse_misuse(query *q)
@@ -149,14 +132,15 @@ static bool run_save(query *q)
                                       .question_count = s->questions.count,
                                       .arg_path = arg_path_of(q->options.subject),
                                       .gather = gather,
-                                      .state = s}) &&
-           keep_failed_files(s);
+                                      .note_left_out = keep_failed_file,
+                                      .state = s});
 }
 
 static bool write_summary(query *q, output *out)
 {
     save_state *s = q->state;
-    putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":", SUMMARY_VERSION);
+    putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":",
+         s->dropped_rows ? SUMMARY_VERSION_DROPPED_ROWS : SUMMARY_VERSION_WHOLE);
     json_add_string(&out->text, str_of(q->shared_selectors));
     if (s->grouping.grouping != RUNS_AUTO)
         putf(out, ",\"grouping\":\"%s\"", grouping_name(s->grouping.grouping));

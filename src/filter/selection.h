@@ -73,6 +73,7 @@ bool selectors_pass_event(const selectors *wanted, str name, str categories, buf
 
 /* stack_filter.c */
 bool selection_prepare_stacks(selection *s);
+bool call_frame_matches(call_frame frame, const pattern *p);
 bool frame_matches(const trace *t, uint32_t frame, const pattern *p);
 uint8_t selection_match_label(selection *s, text_ref label);
 bool selection_hides_frame(selection *s, uint32_t frame);

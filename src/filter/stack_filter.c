@@ -2,10 +2,14 @@
 #include "base/nearest.h"
 #include "filter/selection.h"
 
+bool call_frame_matches(call_frame frame, const pattern *p)
+{
+    return pattern_matches(p, frame.name) || (frame.url.len && pattern_matches(p, frame.url));
+}
+
 bool frame_matches(const trace *t, uint32_t frame, const pattern *p)
 {
-    const call_frame shown = trace_frame(t, trace_shown_frame(t, frame));
-    return pattern_matches(p, shown.name) || (shown.url.len && pattern_matches(p, shown.url));
+    return call_frame_matches(trace_frame(t, trace_shown_frame(t, frame)), p);
 }
 
 static uint8_t match_frame(selection *s, uint32_t frame)

@@ -30,7 +30,9 @@ typedef struct {
     /* For a run of a summary; else all zero. */
     const char *summary_path;
     const char *saved_selectors; /* as flags */
+    run_grouping saved_grouping; /* its --runs, or RUNS_AUTO */
     str saved_json;
+    bool dropped_rows; /* from any of its answers, asked for or not */
 } file_answers;
 
 typedef struct plan plan;
@@ -49,6 +51,9 @@ struct plan {
 
     /* Called for each recording, in the order of the inputs. A failure is the query's. */
     bool (*gather)(const plan *r, const file_answers *answered);
+
+    /* Called for each file that could not be read, or NULL. */
+    bool (*note_left_out)(const plan *r, const char *path, const char *cause, uint64_t offset);
     void *state;
 };
 
@@ -82,5 +87,8 @@ bool plan_run_on_inputs(const plan *asked);
 
 /* Gathers one recording: adds it to the result's inputs, threads and warnings first. */
 bool plan_gather(const plan *asked, const file_answers *answered);
+
+/* Warns that a file could not be read, which makes the result partial. `cause` may be NULL. */
+bool plan_leave_out(const plan *asked, const char *path, const char *cause, uint64_t offset);
 
 #endif

@@ -51,11 +51,12 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
     /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
     if (!file->named && is_the_output(&q->options, file))
         return;
-    const bool skipped = is_merely_no_trace(file, kind);
-    if (!skipped)
-        job_fail_like(&b->first_failure, &r->job);
-    query_warn(q, skipped ? WARN_FILE_SKIPPED : WARN_FILE_FAILED, file->path, r->job.message, 1,
-               r->job.failure_offset);
+    if (is_merely_no_trace(file, kind)) {
+        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, r->job.failure_offset);
+        return;
+    }
+    job_fail_like(&b->first_failure, &r->job);
+    plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
 }
 
 /* Whether other threads may have taken what the job lacked: memory, descriptors or disk space. */

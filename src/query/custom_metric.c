@@ -19,15 +19,16 @@ bool metric_kind_named(str word, metric_kind *kind)
 
 const custom_metric *custom_metric_add(options *o, metric_kind kind, str expression)
 {
-    const char *name = pool_printf(o->pool, "%s(%.*s)%s", kind_names[kind], STR_ARG(expression),
-                                   kind == METRIC_COUNT ? "" : "_us");
+    const char *text = pool_printf(o->pool, "%s(%.*s)", kind_names[kind], STR_ARG(expression));
+    const char *name = text && kind != METRIC_COUNT ? pool_printf(o->pool, "%s_us", text) : text;
     if (!name)
         return NULL;
     for (size_t i = 0; i < o->analysis.metrics.count; i++)
         if (strcmp(o->analysis.metrics.items[i].column_name, name) == 0)
             return &o->analysis.metrics.items[i];
     const pattern *wanted = pattern_compile(o->pool, expression, "-m");
-    if (!wanted || !VEC_PUSH(o->pool, o->analysis.metrics, (custom_metric){name, kind, wanted}))
+    if (!wanted ||
+        !VEC_PUSH(o->pool, o->analysis.metrics, (custom_metric){text, name, kind, wanted}))
         return NULL;
     return &VEC_LAST(o->analysis.metrics);
 }

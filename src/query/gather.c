@@ -48,3 +48,9 @@ bool plan_gather(const plan *asked, const file_answers *answered)
            copy_rows(q->result.threads, answered->threads) &&
            (!asked->gather || asked->gather(asked, answered));
 }
+
+bool plan_leave_out(const plan *asked, const char *path, const char *cause, uint64_t offset)
+{
+    return query_warn(asked->query, WARN_FILE_FAILED, path, cause, 1, offset) &&
+           (!asked->note_left_out || asked->note_left_out(asked, path, cause, offset));
+}

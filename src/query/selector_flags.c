@@ -48,6 +48,12 @@ const char *selectors_as_flags(pool *p, const options *o)
     return job_failed(pool_job(p)) ? NULL : buffer_str(&out).ptr;
 }
 
+/* They come first, so the value of another flag is never taken for one. */
+bool selectors_choose_threads(const char *as_flags)
+{
+    return str_starts(str_of(as_flags), "--thread ") || str_starts(str_of(as_flags), "--process ");
+}
+
 const char *selectors_in_words(const char *as_flags)
 {
     return *as_flags ? as_flags : "no selectors";

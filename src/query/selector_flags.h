@@ -10,4 +10,7 @@ const char *selectors_as_flags(pool *p, const options *o);
 /* The same text for a message, where none at all reads "no selectors". */
 const char *selectors_in_words(const char *as_flags);
 
+/* Whether those flags have -t or -p. */
+bool selectors_choose_threads(const char *as_flags);
+
 #endif

@@ -1,10 +1,11 @@
 #include "query/totals.h"
 
-#include "combine/sum.h"
+#include "combine/partial_sums.h"
 
 typedef struct {
     const analysis *used[ANSWER_KINDS];
     combiner sums[ANSWER_KINDS];
+    partial_sums partial[ANSWER_KINDS];
 } combiner_set;
 
 typedef struct {
@@ -55,7 +56,8 @@ static bool gather(const plan *asked, const file_answers *answered)
         if (!c->pool &&
             !combiner_init(c, used->combine, table_for(q, used, state->totals[i].question.choice)))
             return false;
-        if (!combiner_add(c, answered->answers[i]) ||
+        if (!partial_sums_note(&state->combiners[i].partial[kind], c, answered->answers[i]) ||
+            !combiner_add(c, answered->answers[i]) ||
             (used->lengths && !combiner_add_lengths(c, answered->answers[lengths++])))
             return false;
     }
@@ -97,7 +99,7 @@ bool totals_run(plan base, total *totals, size_t count)
         totals[i].used = set->used[best];
         totals[i].kind = best;
         totals[i].rows = c->out;
-        if (!combiner_finish(c, totals[i].callers))
+        if (!partial_sums_finish(&set->partial[best], c, totals[i].callers))
             return false;
     }
     return true;

@@ -150,10 +150,13 @@ void describe_omissions(buffer *out, const grid *g)
     const int64_t omitted = (int64_t)table_omitted(g->table);
     if (g->idle != UNKNOWN)
         buffer_printf(out, "(idle) %s, not in the shares%s", format_time(g->idle).text,
-                      omitted ? "; " : "");
+                      omitted || g->table->omitted_is_unknown ? "; " : "");
+    const char *hint =
+        g->table->rest_is_in_doubt ? "a summary kept only its heaviest" : "-n 0 shows all";
     if (g->table->omitted_is_unknown)
-        buffer_add_str(out, STR("more rows left out (-n 0 shows all)"));
+        buffer_printf(out, "more rows left out (%s)", hint);
     else if (omitted)
-        buffer_printf(out, "%s %s row%s left out (-n 0 shows all)", format_count(omitted).text,
-                      g->table->choice.keep_heaviest ? "shorter" : "more", omitted == 1 ? "" : "s");
+        buffer_printf(out, "%s %s row%s left out (%s)", format_count(omitted).text,
+                      g->table->choice.keep_heaviest ? "shorter" : "more", omitted == 1 ? "" : "s",
+                      hint);
 }

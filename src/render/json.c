@@ -58,7 +58,10 @@ void render_json(output *out, const result *r)
         render_json_rows(out, s->rows, "    ");
         put(out, i + 1 < r->sections.count ? "}" : "}\n  ]");
     }
-    putf(out, ",\n  \"omitted\": %" PRIu64 "\n}\n", r->rows ? table_omitted(r->rows) : 0);
+    if (r->rows && r->rows->omitted_is_unknown)
+        put(out, ",\n  \"omitted\": null\n}\n");
+    else
+        putf(out, ",\n  \"omitted\": %" PRIu64 "\n}\n", r->rows ? table_omitted(r->rows) : 0);
 }
 
 static void put_lines(output *out, table *t, const char *section_name)

@@ -13,6 +13,7 @@ typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT } metric_kind;
 
 /* One -m. */
 typedef struct {
+    const char *text; /* as typed */
     const char *column_name;
     metric_kind kind;
     const pattern *pattern;
@@ -78,6 +79,8 @@ struct analysis {
     bool adds_custom_metrics;  /* a column for each -m follows these */
     const char *sort, *weight; /* see row_choice */
     combine_mode combine;
+    bool names_may_be_urls; /* so that a diff may look past their ports and hashes */
+    bool only_for_medians;  /* its rows are the lengths behind another analysis's median */
 
     unsigned needs, heeds;
     bool all_threads;                /* unless the user chose some */

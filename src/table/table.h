@@ -116,6 +116,13 @@ static inline bool column_holds_text(const column *c)
     return c->type >= COLUMN_TEXT;
 }
 
+/* Whether it holds how much there is of something, so that larger rows rank first by it. */
+static inline bool column_is_amount(const column *c)
+{
+    return c->merge != MERGE_KEY &&
+           (c->type == COLUMN_INTEGER || c->type == COLUMN_TIME || c->type == COLUMN_BYTES);
+}
+
 static inline bool cell_is_null(cell c)
 {
     return c.number == UNKNOWN && !c.text.ptr;
@@ -133,6 +140,17 @@ typedef struct {
     bool needs_no_count; /* where counting the rest is slow, "there are more" will do */
 } row_choice;
 
+/* What a summary says of the rows that it dropped from a table. All zero if it dropped none. */
+typedef struct {
+    uint64_t count;
+    uint64_t first_kept;    /* by each amount, it kept this many of the first rows */
+    bool spares_named_rows; /* it kept all that pass the query's --name */
+
+    /* The most that a dropped row has in each column. NULL in a sum of such tables, where even the
+     * rows that are there may lack a part. */
+    const cell *largest;
+} dropped_rows;
+
 typedef struct {
     pool *pool;
     column *columns;
@@ -141,6 +159,8 @@ typedef struct {
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
     bool omitted_is_unknown; /* there are more of them than were counted */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
+    dropped_rows dropped;
+    bool rest_is_in_doubt; /* summaries lack some of the rows past the limit */
 
     int sort_column, second_column, weight_column;
     bool has_keys;

@@ -1,8 +1,9 @@
 """diff: how rows pair up, and what it says about noise."""
 import random
+import statistics
 
 from page import picked
-from support import RECORDED, TestCase, by_name, hotspan, profile, result, rows
+from support import RECORDED, TestCase, by_name, event, hotspan, profile, result, rows
 
 
 def frame(name, url, line=0):
@@ -12,6 +13,39 @@ def frame(name, url, line=0):
 def spending(*times):
     """A profile with that many milliseconds in each frame."""
     return profile([[where] for where, ms in times for _ in range(ms)])
+
+
+TINY = {"HOTSPAN_TUNE": "spool=64,table=64,sort=2,ways=2"}
+
+
+def match(left, right, likeness):
+    """Takes from both sets the rows that are alone with their likeness on each hand, and returns them as pairs."""
+    pairs = {}
+    for row in left:
+        twins, others = ([other for other in rows if likeness(other) == likeness(row)] for rows in (left, right))
+        if len(twins) == len(others) == 1:
+            pairs[row] = others[0]
+    left -= set(pairs)
+    right -= set(pairs.values())
+    return pairs
+
+
+def modelled_diff(*sides):
+    """Each run maps (name, port, file, line) to milliseconds. Gives the medians of the sides for each row."""
+    def stable_place(row):
+        return row[0], row[2], row[3]
+
+    times = [{}, {}]
+    for known, runs in zip(times, sides):
+        for number, run in enumerate(runs):
+            same = match(run.keys() - known.keys(), known.keys() - run.keys(), stable_place)
+            for row, ms in run.items():
+                known.setdefault(same.get(row, row), [0] * len(runs))[number] = ms
+    new, base, partners = set(times[1]), set(times[0]), {}
+    for likeness in tuple, lambda row: row[:3], lambda row: row[0], stable_place, lambda row: (row[0], row[2]):
+        partners.update(match(new, base, likeness))
+    return {row: (statistics.median(times[0].get(row if row in base else partners.get(row), [0])),
+                  statistics.median(times[1].get(row, [0]))) for row in [*times[1], *base]}
 
 
 class Diff(TestCase):
@@ -40,6 +74,41 @@ class Diff(TestCase):
                 self.assertEqual(picked(self.diff(*sides), "url", "line", "delta_self_us"),
                                  [(after.format("search"), 10, 5000), (after.format("cart"), 10, 2000)])
                 self.assertEqual(picked(self.diff(*sides, "--by", "file"), "delta_self_us"), [(5000,), (2000,)])
+
+    def test_random_runs_pair_up_as_the_model_says_however_they_spill(self):
+        def url(row):
+            return f"http://localhost:{row[1]}/{row[2]}.js"
+
+        for seed in range(30):
+            chance = random.Random(seed)
+            sides = [[{(chance.choice("abcdef"), chance.randrange(3), chance.choice("xy"), chance.randrange(2)):
+                       chance.randrange(1, 9) for _ in range(chance.randrange(1, 25))}
+                      for _ in range(chance.randrange(1, 6))] for _ in range(2)]
+            for name, runs in zip(("base", "new"), sides):
+                for number, run in enumerate(runs):
+                    self.write(f"{seed}/{name}/{number}.cpuprofile",
+                               spending(*((frame(row[0], url(row), row[3]), ms) for row, ms in run.items())))
+            folders = self.folder / f"{seed}/base", self.folder / f"{seed}/new"
+            with self.subTest(seed=seed):
+                found = rows("diff", *folders)
+                self.assertCountEqual(picked(found, "name", "url", "line", "base_self_us", "new_self_us"),
+                                      [(row[0], url(row), row[3] + 1, 1000 * base, 1000 * new)
+                                       for row, (base, new) in modelled_diff(*sides).items()])
+                self.assertEqual(rows("diff", *folders, "-j3", env=TINY), found)
+
+    def test_more_rows_than_memory_holds(self):
+        for side, longer in ("base", None), ("new", 777):
+            for part in range(30):
+                self.write(f"{side}/{part}.json", [event(f"{i:0400}", 20 * i, 9 if i == longer else 2)
+                                                   for i in range(2000 * part, 2000 * (part + 1))])
+        flags = ["--runs", "all", "--mem", "32M"]
+        found = result("diff", self.folder / "base", self.folder / "new", "-n", 1, *flags)
+        self.assertEqual((picked(found["rows"], "name", "delta_self_us"), found["omitted"]),
+                         ([(f"{777:0400}", 7)], 59999))
+        found = result("check", self.write("budget", "busy <= base"), self.folder / "new", "--base",
+                       self.folder / "base", *flags, status=1)
+        self.assertEqual(picked(by_name(found["sections"])["suspects"]["rows"], "name", "delta_us"),
+                         [(f"{777:0400}", 7)])
 
     def test_two_ranges_of_one_file(self):
         found = rows("diff", self.write("run", spending(("a", 7), ("b", 3))), "-r", "..5ms", "-r", "5ms..")

@@ -1,6 +1,10 @@
 """Summaries: they give what the files give, merge in any order, and refuse what they cannot answer."""
 import json
+import shutil
+import tempfile
+from pathlib import Path
 
+from page import picked
 from support import DATA, RECORDED, TestCase, by_name, event, hotspan, profile, result, rows
 
 RUNS = DATA / "runs"
@@ -118,6 +122,90 @@ class Merging(SummaryTest):
             hotspan("check", DATA / "budgets/generous.txt", merged, status=3)
 
 
+def long_name(number):
+    return f"n{number:05}" + "x" * 1500
+
+
+class DroppedRows(SummaryTest):
+    """The names of a trace take 18 MB. Slice i lasts i + 1 us, but for a few in the new trace."""
+
+    COUNT = 12000
+    BUDGET = "busy <= base\nself(^n0000[1-3]) <= 1s\n"
+
+    @classmethod
+    def setUpClass(cls):
+        shared = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, shared)
+        cls.budget = shared / "budget"
+        cls.budget.write_text(cls.BUDGET)
+        cls.trace, cls.base, cls.new = shared / "base.trace", shared / "base.json", shared / "new.json"
+        for summary, changed in (cls.base, {}), (cls.new, {11999: 90000, 11998: 50000, 2: 13, 7: 20000}):
+            events = [event(long_name(i), 100000 * i, changed.get(i, i + 1)) for i in range(cls.COUNT)]
+            events += [event("often", 100000 * cls.COUNT + 2 * i, 1) for i in range(5)]
+            summary.with_suffix(".trace").write_text(json.dumps(events))
+            hotspan("save", "--budget", cls.budget, "-o", summary, summary.with_suffix(".trace"))
+
+    def amounts(self, column, *question):
+        return [(row["name"][:6], row[column]) for row in rows(*question)]
+
+    def test_only_such_a_summary_has_version_2(self):
+        small = self.save(RUNS / "base", name="small.json")
+        self.assertLess(self.base.stat().st_size, self.trace.stat().st_size / 10)
+        self.assertEqual([json.loads(path.read_text())["hotspan_summary"]
+                          for path in (small, self.base, self.save(small, self.base))], [1, 2, 2])
+
+    def test_threads_and_memory_change_no_byte(self):
+        again = self.save("--budget", self.budget, self.trace, "-j3", "--mem", "128M",
+                          env={"HOTSPAN_TUNE": "block=65536,spool=65536,table=4096,sort=64,ways=8"})
+        self.assertEqual(again.read_bytes(), self.base.read_bytes())
+        self.assertEqual(self.save(self.base).read_bytes(), self.base.read_bytes())
+
+    def test_the_first_rows_by_each_amount(self):
+        found = result("top", self.base, "-n", 1000)
+        self.assertEqual([row["self_us"] for row in found["rows"]], list(range(12000, 11000, -1)))
+        self.assertEqual(found["omitted"], self.COUNT + 1 - 1000)
+        self.assertEqual(self.amounts("count", "top", self.base, "--by", "event", "--sort", "count", "-n", 2),
+                         [("often", 5), ("n11999", 1)])
+        self.assertEqual(len(rows("top", self.base, "--min", "11001us")), 1000)
+
+    def test_a_question_about_the_rest_is_refused(self):
+        for flags in [], ["-n", 1001], ["--min", "11ms"], ["--sort", "name", "-n", 1], ["--name", "^n005"]:
+            self.assertIn("--min 11001us", self.refused("top", self.base, "-f", "json", *flags))
+        self.assertIn("with -m 'self(^n005)'", self.refused("stat", self.base, "-m", "self(^n005)"))
+        self.assertIn("--budget", self.refused("check", self.write("other", "count(^n) <= 1"), self.base))
+
+    def test_what_the_budget_names_is_kept(self):
+        self.assertEqual(rows("stat", self.base, "-m", "self(^n0000[1-3])")[0]["self(^n0000[1-3])_us"], 2 + 3 + 4)
+        self.assertEqual(self.amounts("self_us", "top", self.base, self.new, "--name", "^n0000[1-3]"),
+                         [("n00002", 16), ("n00003", 8), ("n00001", 4)])
+        self.assertEqual(self.amounts("delta_self_us", "diff", self.base, self.new, "--name", "^n0000[1-3]"),
+                         [("n00002", 10), ("n00001", 0), ("n00003", 0)])
+
+    def test_a_sum_that_lacks_a_part_is_never_shown(self):
+        found = result("top", self.base, self.new, "-n", 2)
+        self.assertEqual(([row["self_us"] for row in found["rows"]], found["omitted"]), ([102000, 61999], None))
+        self.assertIn("more rows left out (a summary", hotspan("top", self.base, self.new, "-n", 2).stdout)
+        self.assertIn("use -n 2, or", self.refused("top", self.base, self.new, "-n", 3))
+        self.assertIn("heaviest", self.refused("top", self.base, self.new.with_suffix(".trace"), "--min", "20004us"))
+
+    def test_a_dropped_row_is_neither_new_nor_gone(self):
+        for new in self.new, self.new.with_suffix(".trace"):
+            self.assertEqual(self.amounts("delta_self_us", "diff", self.base, new, "--min", "20001us"),
+                             [("n11999", 78000), ("n11998", 38001)])
+            self.assertEqual(self.amounts("delta_self_us", "diff", new, self.base, "-n", 2),
+                             [("n11999", -78000), ("n11998", -38001)])
+            self.assertIn("use -n 2, or --min 20001us", self.refused("diff", self.base, new))
+        self.assertIn("use the traces", self.refused("diff", self.base, self.new, "--runs", "all", "-n", 1))
+
+    def test_a_suspect_that_the_base_dropped_has_no_base(self):
+        for side in "base", "new":
+            for run in range(4):
+                shutil.copy(getattr(self, side), self.write(f"{side}/{run}.json", ""))
+        found = result("check", self.budget, self.folder / "new", "--base", self.folder / "base", status=1)
+        self.assertEqual(picked(by_name(found["sections"])["suspects"]["rows"], "value_us", "base_us", "delta_us"),
+                         [(90000, 12000, 78000), (50000, 11999, 38001), (20000, None, None)])
+
+
 class Format(SummaryTest):
     def setUp(self):
         super().setUp()
@@ -135,6 +223,14 @@ class Format(SummaryTest):
                          rows("top", *files, "--by", "file", "-r", "..500ms", "-n", 3))
         hotspan("check", DATA / "budgets/absolute.txt", self.save(fixture))
 
+    def test_version_2_still_opens(self):
+        fixture = DATA / "summaries/version-2.json"
+        found = result("top", fixture, "-n", 2)
+        self.assertEqual((picked(found["rows"], "name", "self_us"), found["omitted"]), ([("a", 50), ("b", 40)], 3))
+        self.assertIn("use -n 2, or --min 31us, or", self.refused("top", fixture, "-n", 3))
+        for old, new in ('"count":3', '"count":0'), ('"first_kept":2', '"first_kept":3'), ('"largest"', '"l"'):
+            self.assertIn("damaged", self.refused("top", self.write("bad", fixture.read_text().replace(old, new))))
+
     def test_what_a_later_release_adds_is_passed_over_and_kept(self):
         expected = rows("top", RUNS / "base")
         for run in self.summary["runs"]:
@@ -150,8 +246,8 @@ class Format(SummaryTest):
         self.assertIn("later", hotspan("top", self.write("later.json", self.summary), status=3).stderr)
 
     def test_a_newer_version_is_refused(self):
-        newer = self.write("newer.json", {**self.summary, "hotspan_summary": 2})
-        self.assertRegex(self.refused("stat", RUNS / "same", newer), "newer.json.*version 2.*newer hotspan")
+        newer = self.write("newer.json", {**self.summary, "hotspan_summary": 3})
+        self.assertRegex(self.refused("stat", RUNS / "same", newer), "newer.json.*version 3.*newer hotspan")
 
     def test_damage_is_refused(self):
         lines = self.text.splitlines()

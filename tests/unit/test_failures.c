@@ -96,6 +96,7 @@ WRAP(int, open, (const char *path, int flags, ...))
 #define PAGE " tests/fuzz/corpus/trace/page.json"
 #define PROFILE " tests/fuzz/corpus/profile/ticks.cpuprofile"
 #define AWKWARD " testdata/awkward/"
+#define SHORTENED " testdata/summaries/version-2.json"
 #define ROOMY "block=4096"
 #define TINY "block=512,spool=64,table=64,sort=2,ways=2,samples=2"
 
@@ -115,9 +116,9 @@ static const struct {
     {ROOMY, "list stacks" PROFILE},
     {ROOMY, "top --name (?i)(.)\\1|[a-c]+?" PROFILE},
     {ROOMY, "stat -m self(a) -r task@1" TASKS},
-    {ROOMY, "diff" PROFILE AWKWARD "recursion.cpuprofile"},
+    {TINY, "diff" PROFILE AWKWARD "recursion.cpuprofile"},
     {ROOMY, "check testdata/budgets/generous.txt -f junit" PROFILE},
-    {ROOMY, "save" PROFILE},
+    {TINY, "save" PROFILE},
     {ROOMY, "diff --runs all testdata/awkward/recursion.cpuprofile" PROFILE " -f md"},
     {TINY, "top --by timing" PAGE PAGE},
     {ROOMY, "export -f svg" PROFILE},
@@ -125,6 +126,8 @@ static const struct {
     {ROOMY, "export -f pprof" PROFILE},
     {ROOMY, "export -f cpuprofile" PROFILE},
     {ROOMY, "stat -m self(a) testdata/summaries/version-1.json"},
+    {TINY, "top --min 61us" SHORTENED SHORTENED},
+    {TINY, "diff --min 31us" SHORTENED SHORTENED},
     {ROOMY, "cut -r task@1" TASKS},
     {TINY, "cut --max-size 3K --pretty" PAGE},
     {ROOMY, "cut -r 1ms.." PROFILE},

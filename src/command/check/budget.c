@@ -136,6 +136,7 @@ static bool parse_custom_metric(budget_parser *p, str word, rule *r)
     r->metric = custom_metric_column(added);
     r->metric_index = STAT_COLUMNS + (size_t)(added - p->options->analysis.metrics.items);
     r->pattern = added->pattern;
+    r->kind = added->kind;
     advance(p, (size_t)(close + 1 - open));
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
     column metric;           /* of stat */
     size_t metric_index;     /* in a row of stat */
     const pattern *pattern;  /* of self(), total() or count(); else NULL */
+    metric_kind kind;        /* which of those */
     bool only_warns, relative;
     double percent; /* of the base */
     double amount;  /* the limit, or what is allowed above the base */

@@ -86,32 +86,36 @@ bool suspects_expect(suspects *s, const rule *r)
 /* Each file of a run has a clock of its own. */
 static bool overlaps(const table *t, const cell *row, const table *others, const cell *other)
 {
-    const int64_t start = table_number(t, row, "start_us"),
-                  other_start = table_number(others, other, "start_us");
+    const int64_t start = role_number(t, row, ROLE_START),
+                  other_start = role_number(others, other, ROLE_START);
     return other_start != UNKNOWN &&
-           str_equal(table_text(t, row, "path"), table_text(others, other, "path")) &&
-           start < sum_known(other_start, table_number(others, other, "dur_us")) &&
-           other_start < sum_known(start, table_number(t, row, "dur_us"));
+           str_equal(role_text(t, row, ROLE_PATH), role_text(others, other, ROLE_PATH)) &&
+           start < sum_known(other_start, role_number(others, other, ROLE_DURATION)) &&
+           other_start < sum_known(start, role_number(t, row, ROLE_DURATION));
 }
 
-/* The rows of a list that name a function, as rows of `top`; with `during`, only those that overlap
- * its first row. */
-static bool add_list(comparison *c, side from, table *list, const char *weight, table *during)
+/* Adds the rows of a list that name a function, as rows of `top`; with `during`, only those that
+ * overlap its first row. */
+static bool add_list(comparison *c, side from, table *list, column_role weight, table *during)
 {
-    table *rows =
-        table_create(pool_job(c->pool), top_functions.columns, top_functions.column_count, NULL);
+    table *rows = table_create(pool_job(c->pool), c->like->columns, c->like->column_count, NULL);
+    cell *function = rows ? table_copy_row(rows->pool, rows, NULL) : NULL;
     const cell *moment = during ? table_first_row(during) : NULL;
+    if (!function)
+        return false;
     table_cursor cursor = table_open(list);
-    for (const cell *row; rows && (row = table_next(&cursor));) {
-        const cell time = cell_number(max64(0, table_number(list, row, weight)));
-        if (table_text(list, row, "function").len &&
-            (!during || overlaps(list, row, during, moment)))
-            table_add(rows,
-                      (cell[]){table_cell(list, row, "function"),
-                               cell_text(table_text(list, row, "url")),
-                               table_cell(list, row, "line"), NULL_CELL, time, time, NULL_CELL});
+    for (const cell *row; (row = table_next(&cursor));) {
+        if (role_text(list, row, ROLE_FUNCTION).len == 0 ||
+            (during && !overlaps(list, row, during, moment)))
+            continue;
+        const cell time = cell_number(max64(0, role_number(list, row, weight)));
+        function[role_column(rows, ROLE_NAME)] = role_cell(list, row, ROLE_FUNCTION);
+        function[role_column(rows, ROLE_URL)] = cell_text(role_text(list, row, ROLE_URL));
+        function[role_column(rows, ROLE_LINE)] = role_cell(list, row, ROLE_LINE);
+        function[role_column(rows, ROLE_SELF)] = function[role_column(rows, ROLE_TOTAL)] = time;
+        table_add(rows, function);
     }
-    const bool ok = rows && comparison_add(c, from, rows);
+    const bool ok = comparison_add(c, from, rows);
     table_destroy(rows);
     return ok;
 }
@@ -121,26 +125,26 @@ bool suspects_add(suspects *s, side from, table *const *answers)
     bool ok = true;
     for (topic what = ABOUT_FUNCTIONS; ok && what < TOPICS; what++) {
         comparison *c = &s->runs[what];
-        if (c->pool && what <= ABOUT_EVENTS)
+        if (c->pool && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS))
             ok = comparison_add(c, from, answers[what]);
         else if (c->pool && what == ABOUT_REFLOWS)
-            ok = add_list(c, from, answers[what], "total_us", NULL);
+            ok = add_list(c, from, answers[what], ROLE_TOTAL, NULL);
         else if (c->pool)
-            ok = add_list(c, from, answers[ABOUT_LONGEST_TASKS], "function_us",
+            ok = add_list(c, from, answers[ABOUT_LONGEST_TASKS], ROLE_FUNCTION_TIME,
                           what == ABOUT_WORST_INPUT ? answers[what] : NULL);
     }
     return ok;
 }
 
-static const column columns[] = {
-    {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
-    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
-    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
-    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
-    {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
-    {"value_us", COLUMN_TIME, MERGE_FIRST},
-    {"base_us", COLUMN_TIME, MERGE_FIRST},
-    {"delta_us", COLUMN_TIME, MERGE_FIRST, ROLE_DELTA},
+static const column columns[SUSPECT_COLUMNS] = {
+    [SUSPECT_BUDGET_LINE] = {"budget_line", COLUMN_INTEGER, MERGE_FIRST},
+    [SUSPECT_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    [SUSPECT_URL] = {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    [SUSPECT_LINE] = {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    [SUSPECT_COLUMN] = {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
+    [SUSPECT_VALUE] = {"value_us", COLUMN_TIME, MERGE_FIRST},
+    [SUSPECT_BASE] = {"base_us", COLUMN_TIME, MERGE_FIRST},
+    [SUSPECT_DELTA] = {"delta_us", COLUMN_TIME, MERGE_FIRST, ROLE_DELTA},
 };
 
 table *suspects_table(job *j)
@@ -157,7 +161,7 @@ static table *compare_sides(suspects *s, topic what)
     /* Without a base, compare with one run in which nothing happened. */
     c->runs[SIDE_BASE] = max_size(c->runs[SIDE_BASE], 1);
     table *rows = s->compared[what] = comparison_table(c, NULL, &delta);
-    return rows && comparison_finish(c, NULL, rows) ? rows : NULL;
+    return rows && comparison_finish_with_bounds(c, rows) ? rows : NULL;
 }
 
 typedef struct {
@@ -168,11 +172,11 @@ typedef struct {
     buffer padded;
 } search;
 
-static bool is_candidate(search *s, str name, str url)
+static bool is_candidate(search *s, call_frame frame)
 {
+    const str name = frame.name;
     if (s->rule->pattern)
-        return pattern_matches(s->rule->pattern, name) ||
-               (url.len && pattern_matches(s->rule->pattern, url));
+        return call_frame_matches(frame, s->rule->pattern);
     if (s->topic != ABOUT_EVENTS)
         return !str_is(name, IDLE_NAME) && !(s->activity && str_is(name, PROGRAM_NAME));
     return !s->activity ||
@@ -180,28 +184,36 @@ static bool is_candidate(search *s, str name, str url)
             activity_of(classes_of_name(&s->classes, buffer_str(&s->padded))) == s->activity);
 }
 
-/* Returns whether there was any candidate. */
+/* Returns whether there was any candidate. One that a summary dropped from the base ranks by the
+ * least that it can have grown. */
 static bool rank_candidates(search *s, table *compared, table *ranked)
 {
     const rule *r = s->rule;
-    const bool by_total = str_starts(str_of(r->metric.name), "total(");
+    const bool by_total = r->pattern && r->kind == METRIC_TOTAL;
     bool any = false;
     table_cursor c = table_open(compared);
     for (const cell *row; (row = table_next(&c));) {
-        const str name = table_text(compared, row, "name"), url = table_text(compared, row, "url");
-        const int64_t value =
-                          table_number(compared, row, by_total ? "new_total_us" : "new_self_us"),
-                      base =
-                          table_number(compared, row, by_total ? "base_total_us" : "base_self_us");
-        if (!is_candidate(s, name, url))
+        const call_frame frame = table_frame(compared, row);
+        if (!is_candidate(s, frame))
             continue;
         any = true;
-        if (value > (r->relative ? base : 0))
-            table_add(ranked, (cell[]){cell_number((int64_t)r->line), cell_text(name),
-                                       cell_text(url), table_cell(compared, row, "line"),
-                                       table_cell(compared, row, "column"), cell_number(value),
-                                       r->relative ? cell_number(base) : NULL_CELL,
-                                       r->relative ? cell_number(value - base) : NULL_CELL});
+        const cell *amounts = row + compared_index(compared, 0);
+        const int64_t value = amounts[by_total ? COMPARED_NEW_TOTAL : COMPARED_NEW_SELF].number,
+                      base = amounts[by_total ? COMPARED_BASE_TOTAL : COMPARED_BASE_SELF].number,
+                      delta = amounts[by_total ? COMPARED_DELTA_TOTAL : COMPARED_DELTA_SELF].number;
+        if (value <= (r->relative ? base : 0))
+            continue;
+        const cell suspect[SUSPECT_COLUMNS] = {
+            [SUSPECT_BUDGET_LINE] = cell_number((int64_t)r->line),
+            [SUSPECT_NAME] = cell_text(frame.name),
+            [SUSPECT_URL] = cell_text(frame.url),
+            [SUSPECT_LINE] = cell_position(frame.line),
+            [SUSPECT_COLUMN] = cell_position(frame.column),
+            [SUSPECT_VALUE] = cell_number(value),
+            [SUSPECT_BASE] = r->relative && delta != UNKNOWN ? cell_number(base) : NULL_CELL,
+            [SUSPECT_DELTA] = r->relative ? cell_number(value - base) : NULL_CELL,
+        };
+        table_add(ranked, suspect);
     }
     return any;
 }
@@ -211,17 +223,22 @@ static void keep_the_heaviest(table *ranked, table *found)
     int64_t first = 0;
     table_cursor c = table_open(ranked);
     for (const cell *row; (row = table_next(&c));) {
-        const int64_t weight = table_number(ranked, row, ranked->choice.sort);
+        const int64_t weight = row[ranked->sort_column].number;
+        cell suspect[SUSPECT_COLUMNS];
+        memcpy(suspect, row, sizeof suspect);
+        if (cell_is_null(suspect[SUSPECT_BASE]))
+            suspect[SUSPECT_DELTA] = NULL_CELL;
         first = max64(first, weight);
         if (weight >= first / TRIFLE_RATIO)
-            table_add(found, row);
+            table_add(found, suspect);
     }
 }
 
 topic suspects_find(suspects *s, const rule *broken, table *found)
 {
     const lead first = lead_for(broken);
-    const row_choice choice = {.sort = broken->relative ? "delta_us" : "value_us",
+    const row_choice choice = {.sort =
+                                   columns[broken->relative ? SUSPECT_DELTA : SUSPECT_VALUE].name,
                                .limit = MOST_SUSPECTS};
     table *compared = first.topic == ABOUT_METRICS ? NULL : compare_sides(s, first.topic);
     table *ranked =

@@ -20,7 +20,7 @@ typedef enum {
 
 question question_about(topic what, const range_spec *within);
 
-/* Those of one range. All zero but for the pool is empty. */
+/* What the runs say about one range. Start from (suspects){.pool = p}. */
 typedef struct {
     pool *pool;
     comparison runs[TOPICS]; /* for the topics that some rule needs */
@@ -33,7 +33,21 @@ bool suspects_expect(suspects *s, const rule *r);
 /* `answers` are those of one run, by topic. */
 bool suspects_add(suspects *s, side from, table *const *answers);
 
-/* budget_line, name, url, line, value_us, base_us, delta_us: medians over the runs, as in diff. */
+/* The amounts are medians over the runs, as in diff. The base and the delta are null for a rule
+ * without a base, and where a summary dropped the row from the base. */
+enum {
+    SUSPECT_BUDGET_LINE,
+    SUSPECT_NAME,
+    SUSPECT_URL,
+    SUSPECT_LINE,
+    SUSPECT_COLUMN,
+    SUSPECT_VALUE,
+    SUSPECT_BASE,
+    SUSPECT_DELTA,
+    SUSPECT_COLUMNS
+};
+
+/* An empty table with those columns. */
 table *suspects_table(job *j);
 
 /* Adds the few that stand out to such a table, and says which topic they are from. */

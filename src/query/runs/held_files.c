@@ -16,11 +16,12 @@ bool held_files_init(held_files *h, pool *p, const plan *asked)
                       .asked = asked,
                       .used = pool_array(p, asked->question_count, sizeof(const analysis *)),
                       .like = pool_array(p, asked->question_count, sizeof(table *)),
+                      .dropped = POOL_ARRAY(p, uint64_t, asked->question_count),
                       .packed.pool = p,
                       .cursor.pool = p,
                       .paths.pool = p};
     spool_init(&h->records, p, pool_job(p)->resources->tuning.table_bytes);
-    return h->used && h->like;
+    return h->used && h->like && h->dropped;
 }
 
 static bool pack_key(buffer *out, const held_file *file)
@@ -48,6 +49,7 @@ static bool store_packed(held_files *h, record r)
 /* An answer without rows may be of any analysis, so it decides only until one has rows. */
 static bool note_analysis(held_files *h, size_t index, const analysis *used, const table *rows)
 {
+    h->dropped[index] += rows->dropped.count;
     if (h->used[index] == used || (h->used[index] && table_row_count(rows) == 0))
         return true;
     h->used[index] = used;

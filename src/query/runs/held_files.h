@@ -21,6 +21,7 @@ typedef struct {
     const plan *asked;
     const analysis **used; /* by question; NULL for one whose answers are not kept */
     table **like;          /* by question: has the columns of its rows */
+    uint64_t *dropped;     /* by question: how many rows summaries dropped from its answers */
     spool records;
     uint64_t record_count;
     buffer packed;

@@ -6,7 +6,6 @@
 #include "base/statistics.h"
 #include "query/runs/held_files.h"
 #include "query/runs/sum.h"
-#include "query/summary/summary.h"
 
 enum { UNEVEN_RATIO = 5 };
 
@@ -14,8 +13,9 @@ enum { UNEVEN_RATIO = 5 };
 
 bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered)
 {
-    const run_grouping own =
-        q->options.runs != RUNS_UNSAID ? q->options.runs : summary_grouping(answered);
+    const run_grouping own = q->options.runs != RUNS_UNSAID ? q->options.runs
+                             : answered->summary_path       ? answered->saved_grouping
+                                                            : RUNS_AUTO;
     const char *path = answered->summary_path ? answered->summary_path : answered->path;
     if (!choice->first_path) {
         *choice = (grouping_choice){own, pool_copy(q->pool, str_of(path))};
@@ -222,6 +222,15 @@ static bool add_file(grouper *g, open_run *open, const held_file *file)
     return !job_failed(pool_job(g->pool));
 }
 
+/* A file that dropped a row adds nothing to it, so any sum of the run may be too low. */
+static bool mark_partial_sums(const grouper *g, const whole_run *run)
+{
+    for (size_t i = 0; i < g->asked->question_count; i++)
+        if (run->answers[i])
+            run->answers[i]->dropped = (dropped_rows){.count = g->held.dropped[i]};
+    return true;
+}
+
 static bool end_run(grouper *g, open_run *open)
 {
     whole_run *run = &open->run;
@@ -231,7 +240,7 @@ static bool end_run(grouper *g, open_run *open)
                     ? run->paths[0]
                     : pool_copy(open->pool, open->folder);
     const bool ok = run->name && (run->answers = run_sum_finish(&open->sum, str_of(run->name))) &&
-                    hand_over(g, run);
+                    mark_partial_sums(g, run) && hand_over(g, run);
     pool_destroy(open->pool);
     open->pool = NULL;
     return ok;

@@ -1,4 +1,5 @@
-/* Gives from saved rows what analysis/custom.c gives from a trace. */
+/* Works out a metric of -m from the saved rows of `top`, where analysis/custom.c needs the trace.
+ */
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "query/summary/run.h"
@@ -8,41 +9,44 @@ typedef struct {
     uint64_t rows;
 } matches;
 
+static bool refuse(const saved_run *run, const custom_metric *metric, const char *why)
+{
+    buffer word = {.pool = run->pool};
+    return why && shell_add_word(&word, str_of(metric->text)) &&
+           job_fail(pool_job(run->pool), FAIL_USAGE,
+                    "the summary cannot answer%s: %s; save the files with -m%s, or with --budget",
+                    word.bytes, why, word.bytes);
+}
+
+static int column_of(const table *t, metric_kind kind)
+{
+    if (kind != METRIC_COUNT)
+        return role_column(t, kind == METRIC_SELF ? ROLE_SELF : ROLE_TOTAL);
+    return role_column(t, role_column(t, ROLE_SAMPLES) >= 0 ? ROLE_SAMPLES : ROLE_COUNT);
+}
+
 static bool add_matches(saved_run *run, const custom_metric *metric, const analysis *a,
                         const range_spec *within, const char *member, matches *found)
 {
-    const char *amount = metric->kind == METRIC_SELF    ? "self_us"
-                         : metric->kind == METRIC_TOTAL ? "total_us"
-                         : a == &top_functions          ? "samples"
-                                                        : "count";
-    const json_node saved = saved_answer(run, a, within);
-    if (!saved_has_column(run, saved, amount))
-        return saved_run_damaged(run, "answers");
-    table *t = saved_rows(run, saved, member,
-                          table_create(pool_job(run->pool), a->columns, a->column_count, NULL));
+    table *t = table_create(pool_job(run->pool), a->columns, a->column_count, NULL);
     if (!t)
         return false;
+    const int amount = column_of(t, metric->kind);
+    const json_node saved = saved_answer(run, a, within);
+    if (!saved_has_column(run, saved, t->columns[amount].name))
+        return saved_run_damaged(run, "answers");
+    if (!saved_rows(run, saved, member, t))
+        return false;
+    if (t->dropped.count)
+        return refuse(run, metric, "it kept only its heaviest rows");
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
-        const str url = table_text(t, row, "url");
-        if (pattern_matches(metric->pattern, table_text(t, row, "name")) ||
-            (url.len && pattern_matches(metric->pattern, url))) {
-            found->sum = sum_known(found->sum, table_number(t, row, amount));
+        if (call_frame_matches(table_frame(t, row), metric->pattern)) {
+            found->sum = sum_known(found->sum, row[amount].number);
             found->rows++;
         }
     }
     return true;
-}
-
-static bool refuse_total(const saved_run *run, const custom_metric *metric, uint64_t rows)
-{
-    const str name = str_of(metric->column_name);
-    buffer word = {.pool = run->pool};
-    return shell_add_word(&word, str_first(name, name.len - strlen("_us"))) &&
-           job_fail(pool_job(run->pool), FAIL_USAGE,
-                    "the summary cannot answer%s: %s names match, and it has no stacks to tell "
-                    "how they overlap; save the files with -m%s, or with --budget",
-                    word.bytes, format_count((int64_t)rows).text, word.bytes);
 }
 
 bool saved_metric(saved_run *run, const custom_metric *metric, const range_spec *within,
@@ -60,7 +64,11 @@ bool saved_metric(saved_run *run, const custom_metric *metric, const range_spec 
             return false;
         const uint64_t rows = within ? part.rows : anywhere.rows;
         *value = cell_number(within ? part.sum : sum_capped(anywhere.sum, -part.sum));
-        return metric->kind != METRIC_TOTAL || rows <= 1 || refuse_total(run, metric, rows);
+        return metric->kind != METRIC_TOTAL || rows <= 1 ||
+               refuse(run, metric,
+                      pool_printf(run->pool,
+                                  "%s names match, and it has no stacks to tell how they overlap",
+                                  format_count((int64_t)rows).text));
     }
     return true;
 }

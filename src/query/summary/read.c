@@ -1,5 +1,4 @@
-/* Turns the runs of a summary back into recordings. */
-#include "analysis/occurrences.h"
+/* Turns the runs of a summary back into the answers about each file. */
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "format/document.h"
@@ -15,24 +14,20 @@ typedef struct {
     run_grouping grouping;
 } summary_header;
 
-/* Every recording that has a summary_path is the first member of one of these. */
-typedef struct {
-    file_answers file_answers;
-    run_grouping grouping;
-} saved_answers;
-
-run_grouping summary_grouping(const file_answers *answered)
+/* The KEY of the `save --by KEY` that keeps this analysis, or NULL if it needs none. */
+static const char *key_to_save(saved_run *run, const analysis *a)
 {
-    return answered->summary_path ? ((const saved_answers *)answered)->grouping : RUNS_AUTO;
+    if (a == &top_functions || a == &top_events || !is_ranking(a))
+        return NULL;
+    return a->needs & NEED_ARG ? pool_printf(run->pool, "arg:%s", run->asked->arg_path) : a->name;
 }
 
 static bool refuse_question(saved_run *run, const analysis *a, const range_spec *within)
 {
     buffer wanted = {.pool = run->pool};
-    const char *name = summary_command(run->pool, a, run->asked->arg_path);
-    if (name && a != &top_functions && a != &top_events && str_starts(str_of(name), "top --by ") &&
-        buffer_add_str(&wanted, STR(" --by")))
-        shell_add_word(&wanted, str_of(name + strlen("top --by ")));
+    const char *key = key_to_save(run, a);
+    if (key && buffer_add_str(&wanted, STR(" --by")))
+        shell_add_word(&wanted, str_of(key));
     if (within && buffer_add_str(&wanted, STR(" -r")))
         shell_add_word(&wanted, str_of(within->text));
     if (wanted.len == 0)
@@ -50,7 +45,7 @@ static table *read_answer(saved_run *run, const analysis *a, const range_spec *w
     const json_node saved = saved_answer(run, a, within);
     const char *needed = a->weight ? a->weight : a->sort;
     /* Without these, only a median over several files is unknown. */
-    if (saved == JSON_ABSENT && (a == &occurrence_lengths || a == &timing_lengths))
+    if (saved == JSON_ABSENT && a->only_for_medians)
         return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
                           run->pool);
     if (saved == JSON_ABSENT
@@ -132,8 +127,7 @@ static bool read_description(saved_run *run, file_answers *out)
     out->has_only_spans = json_true_at(l, run->root, "has_only_spans");
     out->input = saved_rows(run, json_get(l, run->root, "input"), "rows", inputs_table(j));
     /* `top --by thread` and its like look at every thread, unless the user chose some. */
-    const json_node all = run->asked->all_threads && !strstr(out->saved_selectors, "--thread ") &&
-                                  !strstr(out->saved_selectors, "--process ")
+    const json_node all = run->asked->all_threads && !selectors_choose_threads(out->saved_selectors)
                               ? saved_answer(run, &list_threads, NULL)
                               : JSON_ABSENT;
     out->threads = saved_rows(run, all != JSON_ABSENT ? all : json_get(l, run->root, "threads"),
@@ -156,27 +150,29 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                         .answers = pool_array(p, asked->question_count, sizeof(table *)),
                         .summary_path = pool_job(p)->path,
                         .saved_selectors = header->selectors,
-                        .saved_json = json};
+                        .saved_grouping = header->grouping,
+                        .saved_json = json,
+                        .dropped_rows = saved_run_dropped_rows(&run)};
     if (!out.answers || !read_warnings(&run, &out.warnings, details))
         return false;
     if (json_true_at(&run.json, run.root, "left_out"))
-        return query_warn(asked->query, WARN_FILE_FAILED, out.path, details[WARN_FILE_FAILED], 1,
-                          out.warnings.count[WARN_FILE_FAILED]
-                              ? out.warnings.first_offset[WARN_FILE_FAILED]
-                              : NO_OFFSET);
+        return plan_leave_out(asked, out.path, details[WARN_FILE_FAILED],
+                              out.warnings.count[WARN_FILE_FAILED]
+                                  ? out.warnings.first_offset[WARN_FILE_FAILED]
+                                  : NO_OFFSET);
     bool ok = read_description(&run, &out);
     for (size_t i = 0; ok && i < asked->question_count; i++) {
         const question *own = &asked->questions[i];
         /* The page of a diff does without its graph. */
         if (own->analysis->combine == COMBINE_TREE || own->only_without_slices)
             continue;
-        out.answers[i] = own->analysis == &stat_row ? read_stat(&run, own)
-                                                    : read_answer(&run, analysis_used(own, &out),
-                                                                  own->range, &own->choice);
+        out.answers[i] =
+            own->analysis->adds_custom_metrics
+                ? read_stat(&run, own)
+                : read_answer(&run, analysis_used(own, &out), own->range, &own->choice);
         ok = out.answers[i] != NULL;
     }
-    const saved_answers whole = {out, header->grouping};
-    return ok && plan_gather(asked, &whole.file_answers);
+    return ok && plan_gather(asked, &out);
 }
 
 /* NULL if the JSON is no string. */
@@ -213,11 +209,11 @@ static bool read_header(pool *p, const trace *summary, summary_header *out)
     bool repaired = false;
     for (warning_kind kind = WARN_CUT_FILE; kind <= WARN_TRAILING_TEXT; kind++)
         repaired |= j->warnings.count[kind] > 0;
-    if (version > SUMMARY_VERSION)
+    if (version > NEWEST_SUMMARY_VERSION)
         job_fail(j, FAIL_USAGE,
                  "the summary has version %lld, and this hotspan reads up to version %d; use a "
                  "newer hotspan",
-                 (long long)version, SUMMARY_VERSION);
+                 (long long)version, NEWEST_SUMMARY_VERSION);
     else if (repaired)
         job_fail(j, FAIL_DAMAGED, "the summary is damaged: it is not one valid JSON document");
     else if (version < 1 || !saved_selectors || promised < 1)

@@ -31,6 +31,15 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
     return true;
 }
 
+bool saved_run_dropped_rows(saved_run *run)
+{
+    json_lookup *l = &run->json;
+    json_node at = json_first(l, json_get(l, run->root, "answers"));
+    while (at != JSON_ABSENT && json_get(l, at, "dropped") == JSON_ABSENT)
+        at = json_next(l, at);
+    return at != JSON_ABSENT;
+}
+
 json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within)
 {
     json_lookup *l = &run->json;
@@ -101,8 +110,7 @@ static bool pair_columns(saved_run *run, json_node saved, const table *t, column
         if (!VEC_PUSH(run->pool, *places, table_column(t, pool_copy(run->pool, json_str(l, at)))))
             return false;
     for (const column *c = t->columns; c < t->columns + t->column_count; c++)
-        if (c->merge == MERGE_KEY && strcmp(c->name, "path") != 0 &&
-            !saved_has_column(run, saved, c->name))
+        if (c->merge == MERGE_KEY && c->role != ROLE_PATH && !saved_has_column(run, saved, c->name))
             return saved_run_damaged(run, c->name);
     return places->count || saved_run_damaged(run, "columns");
 }
@@ -120,6 +128,22 @@ static bool read_row(saved_run *run, json_node saved, const column_places *place
     return (at == JSON_ABSENT && count == places->count) || saved_run_damaged(run, "rows");
 }
 
+static bool read_dropped(saved_run *run, json_node saved, const column_places *places, table *into)
+{
+    json_lookup *l = &run->json;
+    const pattern *name = run->asked->query->options.name;
+    const int64_t count = json_int_at(l, saved, "count"),
+                  first_kept = json_int_at(l, saved, "first_kept");
+    if (count < 1 || first_kept < 0 || (uint64_t)first_kept > into->offered)
+        return saved_run_damaged(run, "dropped");
+    cell *largest = table_copy_row(run->pool, into, NULL);
+    into->dropped = (dropped_rows){(uint64_t)count, (uint64_t)first_kept, .largest = largest};
+    for (json_node at = json_first(l, json_get(l, saved, "spared")); name && at != JSON_ABSENT;
+         at = json_next(l, at))
+        into->dropped.spares_named_rows |= str_is(json_str(l, at), name->source);
+    return largest && read_row(run, json_get(l, saved, "largest"), places, into, largest);
+}
+
 table *saved_rows(saved_run *run, json_node saved, const char *member, table *into)
 {
     json_lookup *l = &run->json;
@@ -129,10 +153,12 @@ table *saved_rows(saved_run *run, json_node saved, const char *member, table *in
     cell *row = table_copy_row(run->pool, into, NULL);
     const json_node rows = json_get(l, saved, member);
     bool ok = row && (json_type_of(l, rows) == JSON_IS_ARRAY || saved_run_damaged(run, member));
-    if (ok && table_column(into, "path") >= 0)
-        row[table_column(into, "path")] = cell_text(run->path);
+    if (ok && role_column(into, ROLE_PATH) >= 0)
+        row[role_column(into, ROLE_PATH)] = cell_text(run->path);
     for (json_node at = json_first(l, rows); ok && at != JSON_ABSENT; at = json_next(l, at))
         ok = read_row(run, at, &places, into, row) && table_add(into, row);
     into->whole = max64(0, json_scaled(l, json_get(l, saved, "whole_us"), 3));
-    return ok ? into : NULL;
+    const json_node dropped = json_get(l, saved, "dropped");
+    return ok && (dropped == JSON_ABSENT || read_dropped(run, dropped, &places, into)) ? into
+                                                                                       : NULL;
 }

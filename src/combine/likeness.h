@@ -1,0 +1,22 @@
+/* The ways in which rows with different keys can still be the same thing, as when a function has
+ * moved or its bundle was renamed. */
+#ifndef COMBINE_LIKENESS_H
+#define COMBINE_LIKENESS_H
+
+#include "base/vec.h"
+#include "format/frame.h"
+
+/* In the order that they are tried. A stable URL is one without port, checkout path or bundle hash,
+ * and a stable place is that with the name, line and column. */
+typedef enum {
+    SAME_NAME_AND_URL,
+    SAME_NAME,
+    SAME_STABLE_PLACE,
+    SAME_NAME_AND_STABLE_URL,
+    LIKENESSES
+} likeness;
+
+/* Sets `out` to bytes that are equal for the rows that are alike in that way. */
+bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url);
+
+#endif
