@@ -52,7 +52,7 @@ bool doubt_settle(doubt *d)
     if (certain)
         buffer_printf(&advice, "-n %llu, or ", (unsigned long long)certain);
     if (d->most_weight < TIME_LIMIT / 2 && t->columns[t->weight_column].type == COLUMN_TIME)
-        buffer_printf(&advice, "--min %lldus, or ", (long long)(d->most_weight / US + 1));
+        buffer_printf(&advice, "--min %lldus, or ", (long long)d->most_weight / US + 1);
     return job_fail(pool_job(t->pool), FAIL_USAGE,
                     "a summary kept only its heaviest rows, and the answer could depend on the "
                     "rest; use %sthe traces themselves",

@@ -115,7 +115,7 @@ static bool refuse_misuse(query *q)
                         o->format);
     return (!o->name && o->rows == UNKNOWN && o->analysis.min == UNKNOWN) ||
            job_fail(&q->job, FAIL_USAGE,
-                    "a summary keeps every row; give -n, --name and --min when you read it");
+                    "a summary chooses its own rows; give -n, --name and --min when you read it");
 }
 
 static bool run_save(query *q)

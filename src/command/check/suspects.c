@@ -1,5 +1,6 @@
 #include "command/check/suspects.h"
 
+#include "analysis/columns.h"
 #include "analysis/occurrences.h"
 #include "analysis/registry.h"
 
@@ -8,40 +9,40 @@ enum { MOST_SUSPECTS = 3, TRIFLE_RATIO = 20, LONGEST_TASKS = 20 };
 
 /* Where to look for the cause of a metric. ABOUT_METRICS means that no function causes it. */
 typedef struct {
-    const char *metric;
+    size_t metric; /* a column of stat */
     topic topic;
     const char *list;
     activity activity; /* that an event must be of */
 } lead;
 
 static const lead leads[] = {
-    {"long_tasks", ABOUT_LONGEST_TASKS, "tasks"},
-    {"longest_task_us", ABOUT_LONGEST_TASKS, "tasks"},
-    {"blocking_us", ABOUT_LONGEST_TASKS, "tasks"},
-    {"inp_us", ABOUT_WORST_INPUT, "inputs"},
-    {"reflows", ABOUT_REFLOWS, "reflows"},
-    {"reflow_us", ABOUT_REFLOWS, "reflows"},
-    {"layouts", ABOUT_REFLOWS, "layouts"},
-    {"gc_pauses", ABOUT_FUNCTIONS, "gc", ACTIVITY_GC},
-    {"gc_us", ABOUT_FUNCTIONS, NULL, ACTIVITY_GC},
-    {"longest_gc_us", ABOUT_FUNCTIONS, "gc", ACTIVITY_GC},
-    {"scripting_us", ABOUT_FUNCTIONS, NULL, ACTIVITY_SCRIPTING},
-    {"rendering_us", ABOUT_EVENTS, NULL, ACTIVITY_RENDERING},
-    {"painting_us", ABOUT_EVENTS, NULL, ACTIVITY_PAINTING},
-    {"loading_us", ABOUT_EVENTS, NULL, ACTIVITY_LOADING},
-    {"messaging_us", ABOUT_EVENTS, NULL, ACTIVITY_MESSAGING},
-    {"system_us", ABOUT_EVENTS, NULL, ACTIVITY_SYSTEM},
-    {"cls", ABOUT_METRICS, "shifts"},
-    {"requests", ABOUT_METRICS, "requests"},
-    {"idle_us", ABOUT_METRICS},
-    {"occurrences", ABOUT_METRICS},
-    {"deepest_stack", ABOUT_METRICS},
+    {STAT_LONG_TASKS, ABOUT_LONGEST_TASKS, "tasks"},
+    {STAT_LONGEST_TASK, ABOUT_LONGEST_TASKS, "tasks"},
+    {STAT_BLOCKING, ABOUT_LONGEST_TASKS, "tasks"},
+    {STAT_INP, ABOUT_WORST_INPUT, "inputs"},
+    {STAT_REFLOWS, ABOUT_REFLOWS, "reflows"},
+    {STAT_REFLOW, ABOUT_REFLOWS, "reflows"},
+    {STAT_LAYOUTS, ABOUT_REFLOWS, "layouts"},
+    {STAT_GC_PAUSES, ABOUT_FUNCTIONS, "gc", ACTIVITY_GC},
+    {STAT_GC, ABOUT_FUNCTIONS, NULL, ACTIVITY_GC},
+    {STAT_LONGEST_GC, ABOUT_FUNCTIONS, "gc", ACTIVITY_GC},
+    {STAT_SCRIPTING, ABOUT_FUNCTIONS, NULL, ACTIVITY_SCRIPTING},
+    {STAT_RENDERING, ABOUT_EVENTS, NULL, ACTIVITY_RENDERING},
+    {STAT_PAINTING, ABOUT_EVENTS, NULL, ACTIVITY_PAINTING},
+    {STAT_LOADING, ABOUT_EVENTS, NULL, ACTIVITY_LOADING},
+    {STAT_MESSAGING, ABOUT_EVENTS, NULL, ACTIVITY_MESSAGING},
+    {STAT_SYSTEM, ABOUT_EVENTS, NULL, ACTIVITY_SYSTEM},
+    {STAT_CLS, ABOUT_METRICS, "shifts"},
+    {STAT_REQUESTS, ABOUT_METRICS, "requests"},
+    {STAT_IDLE, ABOUT_METRICS},
+    {STAT_OCCURRENCES, ABOUT_METRICS},
+    {STAT_DEEPEST_STACK, ABOUT_METRICS},
 };
 
 static lead lead_for(const rule *r)
 {
     for (size_t i = 0; i < COUNT_OF(leads); i++)
-        if (strcmp(leads[i].metric, r->metric.name) == 0)
+        if (leads[i].metric == r->metric_index)
             return leads[i];
     return (lead){.topic = ABOUT_FUNCTIONS};
 }

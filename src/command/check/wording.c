@@ -1,5 +1,6 @@
 #include "command/check/wording.h"
 
+#include "command/check/suspects.h"
 #include <math.h>
 
 #include "render/cells.h"
@@ -136,13 +137,13 @@ suspect_cursor suspects_open(const result *r)
 bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amount)
 {
     const table *t = c->cursor.table;
-    if (!c->row || table_number(t, c->row, "budget_line") != row[RULE_BUDGET_LINE].number)
+    if (!c->row || c->row[SUSPECT_BUDGET_LINE].number != row[RULE_BUDGET_LINE].number)
         return false;
-    const int64_t base = table_number(t, c->row, "base_us");
+    const int64_t base = c->row[SUSPECT_BASE].number;
     buffer_set(who, table_text(t, c->row, "name"));
     if (table_text(t, c->row, "url").len && buffer_add_char(who, ' '))
         add_source_location(who, t, c->row);
-    buffer_set(amount, str_of(format_time(table_number(t, c->row, "value_us")).text));
+    buffer_set(amount, str_of(format_time(c->row[SUSPECT_VALUE].number).text));
     if (base != UNKNOWN)
         buffer_printf(amount, ", was %s", format_time(base).text);
     c->row = table_next(&c->cursor);
