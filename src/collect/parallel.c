@@ -35,8 +35,7 @@ typedef struct {
     size_t slot_count;
     uint64_t blocks_read, blocks_taken, blocks_committed;
     item_kind likely_kind;
-    bool committing, stopped;
-    bool read_all; /* all that the threads will: the text has ended, or memory is tight */
+    bool committing, read_all, stopped, a_thread_ended;
 } parser;
 
 static bool commit_sequential_result(parser *p)
@@ -104,8 +103,7 @@ static bool try_to_read(parser *p)
     const bool is_slow = source_is_serial(p->source);
     if (is_slow)
         pthread_mutex_unlock(&p->lock);
-    const bool got =
-        !resources_are_tight(p->trace->job->resources) && source_next(p->source, &s->block);
+    const bool got = source_next(p->source, &s->block);
     if (is_slow)
         pthread_mutex_lock(&p->lock);
     p->read_all = !got;
@@ -128,6 +126,13 @@ static bool try_to_parse(parser *p, collector *own, item_reader *reader)
     return true;
 }
 
+static bool threads_should_end(const parser *p)
+{
+    return p->stopped || p->a_thread_ended ||
+           (p->read_all && p->blocks_committed == p->blocks_read) ||
+           resources_are_tight(p->trace->job->resources);
+}
+
 /* The first thread alone inflates, or reads a pipe. It does other work only when it is ahead. */
 static void work(void *state, size_t index)
 {
@@ -137,15 +142,33 @@ static void work(void *state, size_t index)
     const bool is_serial = source_is_serial(p->source);
     pthread_mutex_lock(&p->lock);
     p->stopped |= !own;
-    while (!p->stopped && !(p->read_all && p->blocks_committed == p->blocks_read)) {
+    while (!threads_should_end(p)) {
         if ((is_serial && index == 0 && try_to_read(p)) || try_to_commit(p) ||
             try_to_parse(p, own, &reader) || (!is_serial && try_to_read(p)))
             pthread_cond_broadcast(&p->changed);
         else
             pthread_cond_wait(&p->changed, &p->lock);
     }
+    p->a_thread_ended = true;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
+}
+
+/* Blocks still wait if memory got tight. The sequential parser reads them, since what the threads
+ * made of them is gone. False if nothing more is wanted. */
+static bool empty_slots(parser *p)
+{
+    for (uint64_t i = p->blocks_read; i < p->blocks_committed + p->slot_count; i++)
+        source_drop(p->source, &p->slots[i % p->slot_count].block);
+    bool more = !p->stopped;
+    for (uint64_t i = p->blocks_committed; i < p->blocks_read; i++) {
+        slot *s = &p->slots[i % p->slot_count];
+        s->start = s->stop = 0;
+        more = more && (i < p->blocks_taken || source_load(p->source, &s->block)) && commit(p, s);
+        source_drop(p->source, &s->block);
+    }
+    pool_free(p->pool, p->slots);
+    return more;
 }
 
 /* Takes `first` over, as the next block to commit. False if nothing more is wanted. */
@@ -153,8 +176,8 @@ static bool parse_in_parallel(parser *p, size_t threads, slot *first)
 {
     p->slot_count = threads + SPARE_SLOTS;
     p->thread_pool = pool_create(p->trace->job, "parsing threads");
-    p->slots = POOL_ARRAY(p->thread_pool, slot, p->slot_count);
-    if (!p->slots)
+    p->slots = POOL_ARRAY(p->pool, slot, p->slot_count);
+    if (!p->slots || !p->thread_pool)
         return false;
     p->slots[0] = *first;
     *first = (slot){0};
@@ -167,10 +190,8 @@ static bool parse_in_parallel(parser *p, size_t threads, slot *first)
     run_on_threads(threads, work, p);
     pthread_cond_destroy(&p->changed);
     pthread_mutex_destroy(&p->lock);
-    for (size_t i = 0; i < p->slot_count; i++)
-        source_drop(p->source, &p->slots[i].block);
     pool_destroy(p->thread_pool);
-    return !p->stopped;
+    return empty_slots(p);
 }
 
 /* Reads just far enough to know what the file holds, and leaves the rest in the block. */
