@@ -44,8 +44,8 @@ void resources_limit_memory(resources *shared, size_t bytes)
         .block_bytes = tight ? 256 * KIB : MIB,
         .spool_bytes = min_size(16 * MIB, bytes / 16),
         .table_bytes = min_size(512 * KIB, bytes / 128),
-        .sort_records = tight ? 2048 : 8192,
-        .merge_ways = tight ? 32 : 256,
+        .sort_records = tight ? 2048 : 4096,
+        .merge_ways = tight ? max_size(2, bytes / (256 * KIB)) : 512,
         .sample_block = 8192,
     };
 }

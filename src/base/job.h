@@ -20,7 +20,7 @@ typedef struct {
     size_t block_bytes;  /* text that one thread parses at a time */
     size_t spool_bytes;  /* packed records held before they go to disk */
     size_t table_bytes;  /* the same, for each table and range */
-    size_t sort_records; /* records sorted in memory at a time */
+    size_t sort_records; /* records sorted in memory at a time, until a spool proves large */
     size_t merge_ways;   /* sorted runs merged at a time */
     size_t sample_block; /* samples reordered in memory at a time */
 } tuning;

@@ -2,9 +2,6 @@
 
 #include "base/sort.h"
 
-/* A merge holds one segment of each run in memory. */
-enum { SEGMENT_BYTES = 16 << 10 };
-
 /* How many records tell whether a lane is badly out of order. */
 enum { PROBED_RECORDS = 32 };
 
@@ -26,8 +23,9 @@ ALWAYS_INLINE bool index_before(const uint32_t *a, const uint32_t *b, const void
 
 DEFINE_SORT(sort_indexes, uint32_t, index_before)
 
-/* A counting sort. It leaves in lane_sizes where each lane's indexes end. */
-static void group_by_lane(batch *b)
+/* A counting sort. It leaves in lane_sizes where each lane's indexes end, and returns the length
+ * of the longest blob. */
+static size_t group_by_lane(batch *b)
 {
     uint32_t start = 0;
     for (size_t i = 0; i < b->used_lanes.count; i++) {
@@ -37,11 +35,14 @@ static void group_by_lane(batch *b)
         start = next_start;
     }
     const char *blob = buffer_str(&b->blobs).ptr;
+    size_t longest = 0;
     for (uint32_t i = 0; i < b->records.count; i++) {
         b->sorted.items[b->lane_sizes.items[b->lanes.items[i]]++] = i;
         b->records.items[i].blob = blob;
         blob += b->records.items[i].blob_len;
+        longest = max_size(longest, b->records.items[i].blob_len);
     }
+    return longest;
 }
 
 /* Deals the indexes into as many buckets of time as there are records. That leaves the sort proper
@@ -77,17 +78,39 @@ static void sort_lane(const record *records, uint32_t *indexes, size_t count, ui
     sort_indexes(indexes, count, scratch, records);
 }
 
-static char *pack_lane(const batch *b, uint32_t lane, const uint32_t *indexes, size_t count,
-                       char *to)
+typedef struct {
+    const batch *batch;
+    buffer *out;
+    segment_taker *take; /* NULL leaves the segments in `out` */
+    void *state;
+    size_t segment_room; /* enough for any one segment and its header */
+} packer;
+
+/* The records are in place already, after the room for the header. */
+static bool finish_segment(const packer *p, const segment_header *header)
 {
+    char *start = p->out->bytes + p->out->len;
+    if (p->take)
+        return p->take(p->state, header, (str){start + sizeof *header, header->bytes});
+    memcpy(start, header, sizeof *header);
+    p->out->len += sizeof *header + header->bytes;
+    return true;
+}
+
+static bool pack_lane(const packer *p, uint32_t lane, const uint32_t *indexes, size_t count)
+{
+    const record *records = p->batch->records.items;
     for (size_t i = 0; i < count;) {
         segment_header header = {.lane = lane, .continues = i > 0};
-        char *const start = to + sizeof header;
+        char *const room = buffer_room(p->out, p->segment_room);
+        if (!room)
+            return false;
+        char *const start = room + sizeof header, *to = start;
         const size_t first = i;
         const record *r = &(record){0};
-        for (to = start; i < count && to - start < SEGMENT_BYTES; i++) {
+        for (; i < count && to - start < SEGMENT_BYTES; i++) {
             const record *previous = r;
-            r = &b->records.items[indexes[i]];
+            r = &records[indexes[i]];
             to = record_pack(to, r, previous->time, previous->order);
         }
         header.count = (uint32_t)(i - first);
@@ -95,55 +118,74 @@ static char *pack_lane(const batch *b, uint32_t lane, const uint32_t *indexes, s
         header.last_time = r->time;
         header.last_dur = r->dur;
         header.last_order = r->order;
-        memcpy(start - sizeof header, &header, sizeof header);
+        if (!finish_segment(p, &header))
+            return false;
     }
-    return to;
+    return true;
 }
 
 /* Overwrites `indexes`. */
-static char *pack_top_level(const batch *b, uint32_t lane, uint32_t *indexes, size_t count,
-                            char *to)
+static bool pack_top_level(const packer *p, uint32_t lane, uint32_t *indexes, size_t count)
 {
     size_t kept = 0;
     int64_t covered = INT64_MIN;
     for (size_t i = 0; i < count; i++) {
-        const record *r = &b->records.items[indexes[i]];
+        const record *r = &p->batch->records.items[indexes[i]];
         indexes[kept] = indexes[i];
         kept += r->time + r->dur > covered;
         covered = max64(covered, r->time + r->dur);
     }
     if (kept < 2 * PROBED_RECORDS || kept < count - count / 4)
-        return pack_lane(b, lane, indexes, kept, to);
+        return pack_lane(p, lane, indexes, kept);
     const segment_header given_up = {.lane = lane};
-    memcpy(to, &given_up, sizeof given_up);
-    return to + sizeof given_up;
+    return buffer_room(p->out, sizeof given_up) && finish_segment(p, &given_up);
 }
 
-bool batch_pack(batch *b, buffer *out)
+static bool pack(batch *b, buffer *out, segment_taker *take, void *state)
 {
     const size_t count = b->records.count;
-    const size_t most_bytes = count * RECORD_PACKED_MAX + b->blobs.len;
-    const size_t most_segments = b->used_lanes.count + most_bytes / SEGMENT_BYTES;
     if (job_failed(pool_job(b->pool)))
         return false;
     if (count == 0)
         return true;
-    char *to = buffer_room(out, (b->top_level_lane_of ? 2 : 1) *
-                                    (most_bytes + most_segments * sizeof(segment_header)));
-    if (!to || !VEC_RESERVE(b->pool, b->sorted, 3 * count))
+    if (!VEC_RESERVE(b->pool, b->sorted, 3 * count))
         return false;
-    group_by_lane(b);
+    const size_t longest_blob = group_by_lane(b);
+    const size_t most_bytes = min_size(count * RECORD_PACKED_MAX + b->blobs.len,
+                                       SEGMENT_BYTES + RECORD_PACKED_MAX + longest_blob);
+    const packer p = {b, out, take, state, sizeof(segment_header) + most_bytes};
+    bool ok = true;
     for (size_t i = 0, start = 0; i < b->used_lanes.count; i++) {
         const uint32_t lane = b->used_lanes.items[i], end = b->lane_sizes.items[lane];
+        const uint32_t top_level = b->top_level_lane_of ? b->top_level_lane_of(lane) : 0;
         uint32_t *indexes = b->sorted.items + start;
         sort_lane(b->records.items, indexes, end - start, b->sorted.items + count);
-        to = pack_lane(b, lane, indexes, end - start, to);
-        if (b->top_level_lane_of && b->top_level_lane_of(lane))
-            to = pack_top_level(b, b->top_level_lane_of(lane), indexes, end - start, to);
+        ok = ok && pack_lane(&p, lane, indexes, end - start) &&
+             (!top_level || pack_top_level(&p, top_level, indexes, end - start));
         b->lane_sizes.items[lane] = 0;
         start = end;
     }
-    out->len = (size_t)(to - out->bytes);
     b->records.count = b->lanes.count = b->used_lanes.count = b->blobs.len = 0;
-    return true;
+    return ok;
+}
+
+bool batch_pack(batch *b, buffer *out)
+{
+    return pack(b, out, NULL, NULL);
+}
+
+bool batch_pack_each(batch *b, buffer *scratch, segment_taker *take, void *state)
+{
+    return pack(b, scratch, take, state);
+}
+
+void batch_shrink(batch *b)
+{
+    pool_free(b->pool, b->records.items);
+    pool_free(b->pool, b->lanes.items);
+    pool_free(b->pool, b->blobs.bytes);
+    pool_free(b->pool, b->lane_sizes.items);
+    pool_free(b->pool, b->used_lanes.items);
+    pool_free(b->pool, b->sorted.items);
+    *b = (batch){.pool = b->pool, .blobs.pool = b->pool, .top_level_lane_of = b->top_level_lane_of};
 }

@@ -23,6 +23,9 @@ typedef struct {
     uint32_t (*top_level_lane_of)(uint32_t lane);
 } batch;
 
+/* A segment ends with the record that takes it past this. A merge holds one of each run. */
+enum { SEGMENT_BYTES = 16 << 10 };
+
 /* Packed output is a series of these, each followed by its records. */
 typedef struct {
     uint32_t lane, bytes;
@@ -54,5 +57,13 @@ ALWAYS_INLINE bool batch_add(batch *b, uint32_t lane, const record *r)
 
 /* Appends sorted segments to `out`, and empties the batch. */
 bool batch_pack(batch *b, buffer *out);
+
+typedef bool segment_taker(void *state, const segment_header *header, str records);
+
+/* The same, but hands over each segment as it is made, so that only one is in `scratch`. */
+bool batch_pack_each(batch *b, buffer *scratch, segment_taker *take, void *state);
+
+/* Frees the memory of an empty batch, which can then be used again. */
+void batch_shrink(batch *b);
 
 #endif

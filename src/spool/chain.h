@@ -22,4 +22,7 @@ bool chain_append(chain *c, store *s, str bytes);
  * at the end of the chain, and on failure. */
 str chain_read(const store *s, segment_link *link, buffer *into);
 
+/* Gives back the disk space of the segments from `link` on. */
+bool chain_discard(store *s, segment_link link);
+
 #endif

@@ -6,6 +6,9 @@ typedef struct {
     uint64_t older;
 } run_entry;
 
+/* A pending record, its lane, and its indexes in the sort. */
+#define PENDING_RECORD_BYTES (sizeof(record) + 4 * sizeof(uint32_t))
+
 void spool_init(spool *s, pool *p, size_t memory_cap)
 {
     *s = (spool){.pool = p, .packed.pool = p};
@@ -27,12 +30,31 @@ static bool extends_run(const spool_lane *lane, str records)
         &(record){.time = lane->last_time, .dur = lane->last_dur, .order = lane->last_order});
 }
 
+static bool push_run(spool *s, spool_lane *lane, segment_link first)
+{
+    const run_entry entry = {first, lane->older_runs};
+    lane->older_runs = store_size(&s->store);
+    return store_append(&s->store, &entry, sizeof entry);
+}
+
 static bool finish_run(spool *s, spool_lane *lane)
 {
-    const run_entry entry = {lane->newest_run.first, lane->older_runs};
-    lane->older_runs = store_size(&s->store);
+    const segment_link first = lane->newest_run.first;
     lane->newest_run = (chain){0};
-    return store_append(&s->store, &entry, sizeof entry);
+    return first.size == 0 || push_run(s, lane, first);
+}
+
+/* Takes the newest run off the lane. */
+static bool pop_run(const store *from, spool_lane *lane, segment_link *first)
+{
+    run_entry entry = {lane->newest_run.first, lane->older_runs};
+    if (entry.first.size == 0 && !store_read(from, lane->older_runs, &entry, sizeof entry))
+        return false;
+    lane->newest_run = (chain){0};
+    lane->older_runs = entry.older;
+    lane->run_count--;
+    *first = entry.first;
+    return true;
 }
 
 static bool add_segment(spool *s, spool_lane *lane, const segment_header *header, str records)
@@ -42,58 +64,98 @@ static bool add_segment(spool *s, spool_lane *lane, const segment_header *header
         return true;
     const bool has_run = lane->newest_run.first.size > 0;
     if (!has_run || !(header->continues || extends_run(lane, records))) {
-        if (has_run && !finish_run(s, lane))
+        if (!finish_run(s, lane))
             return false;
         lane->run_count++;
     }
     lane->record_count += header->count;
+    if (header->bytes > lane->largest_segment)
+        lane->largest_segment = header->bytes;
     lane->last_time = header->last_time;
     lane->last_dur = header->last_dur;
     lane->last_order = header->last_order;
     return chain_append(&lane->newest_run, &s->store, records);
 }
 
-static str take_segment(str *packed, segment_header *header)
+static bool add_to_its_lane(void *state, const segment_header *header, str records)
 {
-    memcpy(header, packed->ptr, sizeof *header);
-    const str records = {packed->ptr + sizeof *header, header->bytes};
-    *packed = str_from(*packed, sizeof *header + header->bytes);
-    return records;
+    spool *s = state;
+    return VEC_COVER(s->pool, s->lanes, header->lane) &&
+           add_segment(s, &s->lanes.items[header->lane], header, records);
 }
 
 bool spool_add_packed(spool *s, str packed)
 {
     while (packed.len) {
         segment_header header;
-        const str records = take_segment(&packed, &header);
-        if (!VEC_COVER(s->pool, s->lanes, header.lane) ||
-            !add_segment(s, &s->lanes.items[header.lane], &header, records))
+        memcpy(&header, packed.ptr, sizeof header);
+        if (!add_to_its_lane(s, &header, (str){packed.ptr + sizeof header, header.bytes}))
             return false;
+        packed = str_from(packed, sizeof header + header.bytes);
     }
     return true;
 }
 
-static bool pack_pending(spool *s)
+static size_t pending_limit(const spool *s)
 {
-    s->packed.len = 0;
-    return batch_pack(&s->pending, &s->packed);
+    const size_t at_first = pool_job(s->pool)->resources->tuning.sort_records;
+    return max_size(s->run_bytes, at_first * PENDING_RECORD_BYTES);
 }
 
 static bool pending_is_full(const spool *s)
 {
-    const size_t most = pool_job(s->pool)->resources->tuning.sort_records;
-    return s->pending.records.count >= most || s->pending.blobs.len >= most * 64;
+    return s->pending.records.count * PENDING_RECORD_BYTES + s->pending.blobs.len >=
+           pending_limit(s);
+}
+
+static bool write_pending(spool *s)
+{
+    return s->pending.records.count == 0 ||
+           batch_pack_each(&s->pending, &s->packed, add_to_its_lane, s);
+}
+
+static void shorten_runs(spool *s)
+{
+    if (s->run_bytes)
+        batch_shrink(&s->pending);
+    s->run_bytes = 0;
+}
+
+/* Longer runs spare a large sort its merge passes. They grow only as runs are made and while memory
+ * is free, so a spool that is small, or filled in order, pays nothing. */
+static void adapt_runs(spool *s)
+{
+    const resources *shared = pool_job(s->pool)->resources;
+    if (resources_are_tight(shared))
+        shorten_runs(s);
+    else if (shared->memory_used < shared->memory_limit / 2)
+        s->run_bytes = min_size(pending_limit(s) / 8 * 9, shared->tuning.spool_bytes / 2 * 3);
+}
+
+static uint64_t runs_in(const spool *s, uint32_t lane)
+{
+    return lane < s->lanes.count ? s->lanes.items[lane].run_count : 0;
 }
 
 bool spool_flush(spool *s)
 {
-    return s->pending.records.count == 0 ||
-           (pack_pending(s) && spool_add_packed(s, buffer_str(&s->packed)));
+    const bool ok = write_pending(s);
+    shorten_runs(s);
+    return ok;
 }
 
 bool spool_add(spool *s, uint32_t lane, const record *r)
 {
-    return batch_add(&s->pending, lane, r) && (!pending_is_full(s) || spool_flush(s));
+    if (!batch_add(&s->pending, lane, r))
+        return false;
+    if (!pending_is_full(s))
+        return true;
+    const uint64_t runs = runs_in(s, lane);
+    if (!write_pending(s))
+        return false;
+    if (runs > 0 && runs_in(s, lane) > runs)
+        adapt_runs(s);
+    return true;
 }
 
 /* Reading */
@@ -186,18 +248,12 @@ static bool open_runs(spool_cursor *c, const store *from, spool_lane *lane, size
     const size_t count = min_size(most, lane->run_count);
     if (!VEC_COVER(c->pool, c->readers, count) || !VEC_RESERVE(c->pool, c->losers, 2 * count))
         return false;
-    for (size_t i = 0; i < count; i++, lane->run_count--) {
-        run_entry entry = {lane->newest_run.first, lane->older_runs};
-        if (entry.first.size == 0 && !store_read(from, lane->older_runs, &entry, sizeof entry))
-            return false;
-        lane->newest_run = (chain){0};
-        lane->older_runs = entry.older;
+    for (size_t i = 0; i < count; i++) {
         run_reader *r = &c->readers.items[i];
         r->segment.pool = c->pool;
         r->at = r->end = NULL;
-        r->next = entry.first;
         r->ended = false;
-        if (!reader_advance(r, from))
+        if (!pop_run(from, lane, &r->next) || !reader_advance(r, from))
             return false;
     }
     c->run_count = count;
@@ -206,46 +262,70 @@ static bool open_runs(spool_cursor *c, const store *from, spool_lane *lane, size
 
 /* Merging */
 
-static bool flush_merged(spool *s, spool_lane *into, bool *continues)
+typedef struct {
+    spool *spool;
+    spool_lane runs; /* those made in this pass */
+} merger;
+
+/* Between two calls of finish_run(), all segments are one run. */
+static bool add_merged(void *state, const segment_header *header, str records)
 {
-    if (!pack_pending(s))
+    merger *m = state;
+    segment_header continued = *header;
+    continued.continues = true;
+    return add_segment(m->spool, &m->runs, &continued, records);
+}
+
+/* Makes one run of the lane's newest `count`, and gives their disk space back. */
+static bool merge_runs(merger *m, spool_cursor *c, spool_lane *lane, size_t count)
+{
+    spool *s = m->spool;
+    spool_lane spent = *lane;
+    if (!open_runs(c, &s->store, lane, count))
         return false;
-    for (str packed = buffer_str(&s->packed); packed.len; *continues = true) {
-        segment_header header;
-        const str records = take_segment(&packed, &header);
-        header.continues = *continues;
-        if (!add_segment(s, into, &header, records))
+    for (const record *r; (r = spool_cursor_next(c));)
+        if (!batch_add(&s->pending, 0, r) ||
+            (pending_is_full(s) && !batch_pack_each(&s->pending, &s->packed, add_merged, m)))
             return false;
-    }
+    if (!batch_pack_each(&s->pending, &s->packed, add_merged, m) || !finish_run(s, &m->runs))
+        return false;
+    for (segment_link first; spent.run_count > lane->run_count;)
+        if (!pop_run(&s->store, &spent, &first) || !chain_discard(&s->store, first))
+            return false;
     return true;
 }
 
+/* Merges each run at most once, and no more of them than it takes to leave `ways`. */
 static bool merge_pass(spool *s, spool_cursor *c, spool_lane *lane, size_t ways)
 {
-    spool_lane merged = {0};
-    while (lane->run_count) {
-        bool continues = false;
-        if (!open_runs(c, &s->store, lane, ways))
-            return false;
-        for (const record *r; (r = spool_cursor_next(c));)
-            if (!batch_add(&s->pending, 0, r) ||
-                (pending_is_full(s) && !flush_merged(s, &merged, &continues)))
-                return false;
-        if (!flush_merged(s, &merged, &continues))
+    merger m = {.spool = s};
+    while (lane->run_count > 1 && lane->run_count + m.runs.run_count > ways) {
+        const size_t excess = lane->run_count + m.runs.run_count - ways;
+        if (!merge_runs(&m, c, lane, min_size(ways, excess + 1)))
             return false;
     }
-    *lane = merged;
+    for (segment_link first; m.runs.run_count; lane->run_count++)
+        if (!pop_run(&s->store, &m.runs, &first) || !push_run(s, lane, first))
+            return false;
     return true;
+}
+
+/* Fewer runs fit in memory where long records make their segments large. */
+static size_t ways_for(const spool *s, uint32_t lane)
+{
+    const size_t usual = pool_job(s->pool)->resources->tuning.merge_ways;
+    const size_t largest = lane < s->lanes.count ? s->lanes.items[lane].largest_segment : 0;
+    return max_size(2, usual / max_size(1, largest / SEGMENT_BYTES));
 }
 
 /* Merges the lane's runs down to as many as can be read at once. */
 static bool spool_settle(spool *s, uint32_t lane)
 {
     job *j = pool_job(s->pool);
-    const size_t ways = j->resources->tuning.merge_ways;
     if (!spool_flush(s))
         return false;
-    while (lane < s->lanes.count && s->lanes.items[lane].run_count > ways && !job_failed(j)) {
+    const size_t ways = ways_for(s, lane);
+    while (runs_in(s, lane) > ways && !job_failed(j)) {
         spool_cursor c = {.pool = pool_create(j, "merge buffers")};
         if (c.pool)
             merge_pass(s, &c, &s->lanes.items[lane], ways);

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t run_count, record_count;
     int64_t last_time, last_dur;
     uint64_t last_order;
+    uint32_t largest_segment;
     bool given_up;
 } spool_lane;
 
@@ -23,6 +24,7 @@ typedef struct {
     VEC(spool_lane) lanes;
     batch pending;
     buffer packed;
+    size_t run_bytes; /* how much may be pending, once that is more than at first; else 0 */
 } spool;
 
 void spool_init(spool *s, pool *p, size_t memory_cap);

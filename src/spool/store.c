@@ -1,6 +1,7 @@
 #include "spool/store.h"
 
 #include <errno.h>
+#include <fcntl.h>
 
 #include "base/file.h"
 
@@ -50,6 +51,13 @@ bool store_overwrite(store *s, uint64_t offset, const void *bytes, size_t len)
         memcpy(s->tail.bytes + (offset + on_disk - s->flushed), (const char *)bytes + on_disk,
                len - on_disk);
     return true;
+}
+
+void store_discard(store *s, uint64_t offset, size_t len)
+{
+    const size_t on_disk = part_on_disk(s, offset, len);
+    if (on_disk)
+        fallocate(s->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)on_disk);
 }
 
 bool store_read(const store *s, uint64_t offset, void *into, size_t len)

@@ -22,6 +22,9 @@ static inline uint64_t store_size(const store *s)
 bool store_append(store *s, const void *bytes, size_t len);
 bool store_overwrite(store *s, uint64_t offset, const void *bytes, size_t len);
 
+/* Gives back the disk space of bytes that will not be read again, where the file system can. */
+void store_discard(store *s, uint64_t offset, size_t len);
+
 /* Threads may read at once while none writes. */
 bool store_read(const store *s, uint64_t offset, void *into, size_t len);
 

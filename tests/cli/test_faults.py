@@ -39,6 +39,20 @@ class Faults(TestCase):
         self.assert_refused("temporary folder .*--temp-dir.*too large", "top", self.trace, "-o", self.out,
                             "--temp-dir", self.folder, env=SPILLING, preexec_fn=full_disk)
 
+    def test_a_temporary_folder_that_fills_at_any_stage(self):
+        words = "top", self.trace, "-n0", "--temp-dir", self.folder
+        merging = {"HOTSPAN_TUNE": "block=4096,spool=512,table=512,sort=16,ways=2"}
+        wanted, statuses = hotspan(*words).stdout, set()
+        for room in (4 ** power for power in range(4, 14)):
+            def fill():
+                resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+            done = hotspan(*words, "-j3", env=merging, preexec_fn=fill, status=None)
+            statuses.add(done.returncode)
+            self.assertRegex(done.stderr, r"\Ahotspan: .*temporary folder.*\n\Z" if done.returncode else r"\A\Z")
+            self.assertTrue(done.returncode or done.stdout == wanted)
+            self.assert_untouched()
+        self.assertEqual(statuses, {0, 2})
+
     def test_a_temporary_folder_that_cannot_be_written(self):
         for folder in self.folder / "missing", self.trace, "/proc":
             self.assert_refused(f"temporary folder {folder} ", "top", self.trace, env={**SPILLING, "TMPDIR": folder})

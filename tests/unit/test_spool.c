@@ -1,5 +1,7 @@
 /* The spool and what is built on it: number lists, ranges and tables. */
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "filter/range.h"
 #include "spool/numbers.h"
@@ -86,6 +88,54 @@ START_TEST(lanes_come_back_sorted)
         ck_assert(!spool_cursor_next(&c));
     }
     ck_assert(spool_cursor_open(&c, &s, LANES) && !spool_cursor_next(&c));
+}
+
+/* Adds the times 0 to count - 1 in a scattered order, and expects them back in order. */
+static void sort_scattered(spool *s, int64_t count, uint32_t blob_len)
+{
+    const char *blob = pool_alloc(memory, blob_len);
+    spool_init(s, memory, shared.tuning.table_bytes);
+    for (int64_t i = 0; i < count; i++) {
+        const record r = {.time = i * 7919 % count, .blob = blob, .blob_len = blob_len};
+        EXPECT(spool_add(s, 0, &r), "%s", test_job.message);
+    }
+    spool_cursor c = {.pool = memory};
+    ck_assert_msg(spool_cursor_open(&c, s, 0), "%s", test_job.message);
+    int64_t next = 0;
+    for (const record *r; (r = spool_cursor_next(&c)); next++)
+        EXPECT(r->time == next && r->blob_len == blob_len, "record %d", (int)next);
+    ck_assert_int_eq(next, count);
+}
+
+START_TEST(a_large_sort_is_written_once)
+{
+    enum { COUNT = 300000, BYTES = 150 };
+    resources_limit_memory(&shared, 16 * MIB);
+    spool s;
+    sort_scattered(&s, COUNT, BYTES);
+    ck_assert_uint_lt(shared.bytes_spilled, COUNT * BYTES * 3 / 2);
+}
+
+START_TEST(long_records_are_merged_within_the_memory_limit)
+{
+    resources_limit_memory(&shared, 16 * MIB);
+    spool s;
+    sort_scattered(&s, 200, 400 * KIB);
+}
+
+START_TEST(merge_passes_leave_no_dead_copies_on_disk)
+{
+    enum { COUNT = 40000, BYTES = 150 };
+    shared.tuning = (tuning){.table_bytes = 64 * KIB, .sort_records = 4096, .merge_ways = 2};
+    spool s;
+    sort_scattered(&s, COUNT, BYTES);
+    ck_assert_uint_gt(shared.bytes_spilled, 4 * COUNT * BYTES);
+    struct stat status;
+    ck_assert_int_eq(fstat(s.store.fd, &status), 0);
+    const bool can_have_holes =
+        fallocate(s.store.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 1) == 0;
+    if (can_have_holes)
+        ck_assert_int_lt(status.st_blocks * 512, 2 * COUNT * BYTES);
 }
 
 START_TEST(numbers_of_every_width_come_back)
@@ -202,7 +252,9 @@ START_TEST(a_table_keeps_the_heaviest_in_time_order)
     ck_assert_uint_eq(table_omitted(t), (ROWS - 300) / 2 - 10);
 }
 
-UNIT_MAIN("spool", {lanes_come_back_sorted, COUNT_OF(tunings)},
+UNIT_MAIN("spool", {lanes_come_back_sorted, COUNT_OF(tunings)}, {a_large_sort_is_written_once},
+          {long_records_are_merged_within_the_memory_limit},
+          {merge_passes_leave_no_dead_copies_on_disk},
           {numbers_of_every_width_come_back, COUNT_OF(tunings)},
           {ranges_agree_with_a_bitmap, COUNT_OF(tunings)},
           {a_table_keeps_the_first_of_its_order, COUNT_OF(tunings)},
