@@ -212,8 +212,9 @@ enum { ROWS = 500 };
 /* Row i starts at i, and the lengths are 0 to ROWS - 1 in a scattered order. */
 static table *filled_table(row_choice choice)
 {
-    static const column columns[] = {
-        {"name", COLUMN_TEXT}, {"start_us", COLUMN_MOMENT}, {"dur_us", COLUMN_TIME}};
+    static const column columns[] = {{"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+                                     {"start_us", COLUMN_MOMENT},
+                                     {"dur_us", COLUMN_TIME}};
     table *t = table_create(&test_job, columns, COUNT_OF(columns), &choice);
     for (int64_t i = 0; i < ROWS; i++) {
         const cell row[] = {i % 2 ? cell_text(STR("odd")) : NULL_CELL, cell_number(i),
