@@ -339,7 +339,7 @@ static selection for_one_thread(const selection *original, pool *p)
     derived.chosen_count = 1;
     /* These caches grow, so the two selections cannot share them. */
     memset(&derived.frame_matches, 0, sizeof derived.frame_matches);
-    memset(&derived.stacks, 0, sizeof derived.stacks);
+    memset(&derived.filtered, 0, sizeof derived.filtered);
     return derived;
 }
 
