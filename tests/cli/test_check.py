@@ -130,7 +130,7 @@ class Language(CheckTest):
                                    ("wall <= base +x%", 15, "percentage"), ("wall <= -1s", 9, "expected a time"),
                                    ("self(é[) <= 1s", 6, "no regular expression"), ("self(é) <= x", 12, "not 'x'"),
                                    ("self(a <= 1s", 5, "has no )"), ("mean(a) <= 1s", 1, "self(REGEX)"),
-                                   ("[open", 6, "end with ]"), ("[2s..1s]", 2, "2s..1s"),
+                                   ("[open", 6, "end with ]"), ("[2s..1s]", 2, "must end after it starts"),
                                    ("<= 1s", 1, "expected a rule")):
             with self.subTest(line):
                 error = hotspan(*self.words(f"wall <= 1s\r\n{line}\r\n", [1]), status=2).stderr

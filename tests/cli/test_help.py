@@ -2,7 +2,7 @@
 import re
 import shlex
 
-from support import RECORDED, TestCase, hotspan
+from support import RECORDED, TestCase, hotspan, result
 
 COMMANDS = ["report", "top", "tree", "list", "stat", "diff", "check", "save", "cut", "export", "record"]
 
@@ -21,13 +21,15 @@ class Help(TestCase):
         text = hotspan("--help").stdout
         self.assertEqual(first_words(text, "Commands"), COMMANDS)
         self.assertEqual(hotspan("help").stdout, text)
-        self.assertEqual(hotspan(status=2).stderr, text)
+        without_arguments = hotspan(status=2)
+        self.assertEqual((without_arguments.stdout, without_arguments.stderr), ("", text))
 
     def test_each_command_has_help_that_fits_a_terminal(self):
         for command in COMMANDS:
             with self.subTest(command):
                 text = hotspan(command, "--help").stdout
                 self.assertIn(f"Usage: hotspan {command} ", text)
+                self.assertRegex(section(text, "Examples")[0], f"^hotspan {'' if command == 'report' else command}")
                 self.assertEqual(hotspan("help", command).stdout, text)
                 self.assertEqual([line for line in text.splitlines() if len(line) > 100], [])
 
@@ -42,10 +44,11 @@ class Help(TestCase):
 
     def test_every_key_and_kind_that_is_listed_works(self):
         trace = RECORDED / "node-trace-events.json.gz"
-        for key in first_words(hotspan("top", "--help").stdout, "Keys"):
-            hotspan("top", "--by", key, trace)
-        for kind in first_words(hotspan("list", "--help").stdout, "Kinds"):
-            hotspan("list", kind, trace)
+        keys = first_words(hotspan("top", "--help").stdout, "Keys")
+        kinds = first_words(hotspan("list", "--help").stdout, "Kinds")
+        self.assertEqual((keys[0], kinds[0]), ("function", "threads"))
+        for words in [["top", "--by", key] for key in keys] + [["list", kind] for kind in kinds]:
+            self.assertEqual(result(*words, trace)["command"], words[0])
 
     def test_each_command_lists_its_own_formats(self):
         def formats(command):

@@ -18,10 +18,10 @@ def frames_of(svg):
             for frame in ElementTree.fromstring(svg).find(f"{SVG}svg[@id='frames']")]
 
 
-class Page(HTMLParser):
+class Html(HTMLParser):
     def __init__(self, *args, **options):
         super().__init__()
-        self.tags, self.cells, self.open = [], [], None
+        self.tags, self.cells, self.findings, self.open = [], [], [], None
         self.text = hotspan(*args, "-f", "html", **options).stdout
         self.feed(self.text)
         found = re.search(r'id="data">(.*?)</script>', self.text, re.S)
@@ -37,6 +37,8 @@ class Page(HTMLParser):
     def handle_data(self, data):
         if self.open == "td":
             self.cells.append(data)
+        elif self.open == "dd":
+            self.findings.append(data)
 
     def panel(self, range_id="", thread=0):
         return next(panel for panel in self.data["panels"] if (panel["id"], panel["thread"]) == (range_id, thread))
@@ -93,47 +95,57 @@ TASKS = [event("thread_name", 0, ph="M", args={"name": "CrRendererMain"}), *task
 
 class Report(TestCase):
     def test_each_task_timing_and_thread_has_its_tree(self):
-        page = Page(self.write("tasks.json", TASKS))
-        self.assertEqual(page.tree("task@1"), {"(all)": [60000, 0], "RunTask": [60000, 30000], "first": [30000, 30000]})
-        self.assertEqual(page.tree("task@2")[MARKUP], [40000, 40000])
-        self.assertEqual(page.tree("app/willOpen..app/didOpen")[MARKUP], [10000, 10000])
-        self.assertEqual(page.tree("", 1)["elsewhere"], [26000, 26000])
-        self.assertAlmostEqual(sum(page.tree(f"part@{i + 1}")["(all)"][0] for i in range(24)), 140000)
-        self.assertEqual((page.tags.count("script"), page.tags.count("img")), (2, 0))
-        self.assertIn(MARKUP, page.cells)
+        html = Html(self.write("tasks.json", TASKS))
+        self.assertEqual(html.tree("task@1"), {"(all)": [60000, 0], "RunTask": [60000, 30000], "first": [30000, 30000]})
+        self.assertEqual(html.tree("task@2")[MARKUP], [40000, 40000])
+        self.assertEqual(html.tree("app/willOpen..app/didOpen")[MARKUP], [10000, 10000])
+        self.assertEqual(html.tree("", 1)["elsewhere"], [26000, 26000])
+        self.assertAlmostEqual(sum(html.tree(f"part@{i + 1}")["(all)"][0] for i in range(24)), 140000)
+        self.assertEqual((html.tags.count("script"), html.tags.count("img")), (2, 0))
+        self.assertIn(MARKUP, html.cells)
 
     def test_panels_stay_within_the_range(self):
-        page = Page(self.write("tasks.json", TASKS), "-r", "0s..20ms")
-        self.assertEqual(page.tree("task@1")["first"], [20000, 20000])
-        self.assertNotIn("task@2", [panel["id"] for panel in page.data["panels"]])
+        html = Html(self.write("tasks.json", TASKS), "-r", "0s..20ms")
+        self.assertEqual(html.tree("task@1")["first"], [20000, 20000])
+        self.assertNotIn("task@2", [panel["id"] for panel in html.data["panels"]])
 
     def test_focus_need_not_match_on_other_threads(self):
-        page = Page(self.write("tasks.json", TASKS), "--focus", "first")
-        self.assertEqual(page.tree()["first"], [30000, 30000])
-        self.assertEqual({panel["thread"] for panel in page.data["panels"]}, {0})
+        html = Html(self.write("tasks.json", TASKS), "--focus", "first")
+        self.assertEqual(html.tree()["first"], [30000, 30000])
+        self.assertEqual({panel["thread"] for panel in html.data["panels"]}, {0})
 
     def test_a_pipe_and_little_memory_change_nothing(self):
         path = RECORDED / "chrome-planted.json.gz"
-        self.assertEqual(Page(path).data["panels"],
-                         Page("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data["panels"])
+        self.assertEqual(Html(path).data["panels"],
+                         Html("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data["panels"])
 
     def test_several_files_are_added_up_and_have_no_timeline(self):
         files = [self.write(f"runs/{name}.cpuprofile", profile(["main>f"] * 2)) for name in "ab"]
         for inputs in (files, [self.folder / "runs"]):
-            page = Page(*inputs)
-            self.assertEqual(page.tree()["f"], [4000, 4000])
-            self.assertEqual((len(page.data["panels"]), page.data["buckets"]), (1, [[]]))
+            html = Html(*inputs)
+            self.assertEqual(html.tree()["f"], [4000, 4000])
+            self.assertEqual((len(html.data["panels"]), html.data["buckets"]), (1, [[]]))
 
     def test_long_names_are_pruned_to_two_megabytes(self):
         stacks = [["main", f"{i}" + "<\1" * 400] for i in range(3000)] + [["main", "hot"]] * 50
-        page = Page(self.write("long.cpuprofile", profile(stacks, url="file:///" + "'" * 500)))
-        self.assertLessEqual(len(page.text.encode()), 2_000_000)
-        self.assertEqual(page.tree()["main"], [3050000, 0])
-        self.assertEqual(page.tree()["hot"], [50000, 50000])
-        self.assertEqual(page.panel()["pruned"] + len(page.panel()["tree"]), 3003)
+        html = Html(self.write("long.cpuprofile", profile(stacks, url="file:///" + "'" * 500)))
+        self.assertLessEqual(len(html.text.encode()), 2_000_000)
+        self.assertEqual(html.tree()["main"], [3050000, 0])
+        self.assertEqual(html.tree()["hot"], [50000, 50000])
+        self.assertEqual(html.panel()["pruned"] + len(html.panel()["tree"]), 3003)
 
-    def test_a_loss_is_on_the_page(self):
-        self.assertIn("Data is missing.", Page(self.write("cut.json", json.dumps(TASKS)[:-20]), status=3).text)
+    def test_findings_are_whole_where_the_text_cuts_or_wraps_them(self):
+        name = "app/" + "VeryLong" * 15
+        span = [event(name, ts, ph=ph, cat="blink.user_timing", id="1") for ts, ph in ((2000, "b"), (9000, "e"))]
+        path = self.write("tasks.json", TASKS + span)
+        text, findings = hotspan(path, "-r", name).stdout, Html(path, "-r", name).findings
+        self.assertIn("\u2026", text)
+        self.assertIn(" \\\n", text)
+        self.assertIn(f"{name}: 7.00 ms", findings)
+        self.assertIn(f"hotspan tree {path} -r {name}", findings)
+
+    def test_a_loss_is_shown(self):
+        self.assertIn("Data is missing.", Html(self.write("cut.json", json.dumps(TASKS)[:-20]), status=3).text)
 
 
 class Diff(TestCase):
@@ -141,7 +153,7 @@ class Diff(TestCase):
         for run in "ab":
             self.write(f"base/{run}.cpuprofile", profile(["main>kept", "main>old", "main>old"], url="file:///1.js"))
         new = self.write("new.cpuprofile", profile(["main>kept"] * 3 + ["main>fresh"], url="file:///2.js"))
-        tree = Page("diff", self.folder / "base", new).tree()
+        tree = Html("diff", self.folder / "base", new).tree()
         self.assertEqual({name: (base, now, width, change)
                           for name, (now, _, base, _, width, _, change) in tree.items()},
                          {"(all)": (3000, 4000, 6000, ""), "main": (3000, 4000, 6000, ""),
@@ -154,21 +166,21 @@ class Diff(TestCase):
 
     def test_a_frame_that_one_side_pruned_is_not_new(self):
         crowd = [event("outer", 0, 60000), *(event(f"s{i}", 10 * i, 5) for i in range(5000))]
-        page = Page("diff", self.write("base.json", [*crowd, event("grown", 55000, 1)]),
+        html = Html("diff", self.write("base.json", [*crowd, event("grown", 55000, 1)]),
                     self.write("new.json", [*crowd, event("grown", 55000, 1000)]))
-        self.assertEqual(page.tree()["grown"][-1], "")
+        self.assertEqual(html.tree()["grown"][-1], "")
 
 
 class PlainTables(TestCase):
     def test_all_rows_as_text_and_no_script(self):
         path = self.write("many.json", [event(f"{MARKUP}{i}", 10 * i, 5) for i in range(2000)])
         for command in (["top"], ["tree"], ["list", "events"]):
-            page = Page(*command, path)
-            self.assertEqual({cell for cell in page.cells if MARKUP in cell}, {f"{MARKUP}{i}" for i in range(2000)})
-            self.assertFalse({"script", "img"} & set(page.tags))
+            html = Html(*command, path)
+            self.assertEqual({cell for cell in html.cells if MARKUP in cell}, {f"{MARKUP}{i}" for i in range(2000)})
+            self.assertFalse({"script", "img"} & set(html.tags))
 
     def test_no_rows_says_what_to_record(self):
-        self.assertIn("Nothing found", Page("list", "gc", self.write("one.json", [event("a", 0, 1)])).text)
+        self.assertIn("Nothing found", Html("list", "gc", self.write("one.json", [event("a", 0, 1)])).text)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,8 @@ class Forms(TestCase):
         self.assertRegex(hotspan(self.trace, "-r", "Layout").stdout, "Verdict .*work: rendering")
 
     def test_a_range_that_matches_nothing_shows_what_would(self):
-        for text, hint in ("opne", "open"), ("wil..did", "will"), ("open@4", "3"), ("2s..1s", "2s..1s"):
+        for text, hint in [("opne", "nearest: open"), ("wil..did", "no mark is named 'wil'; nearest: will"),
+                           ("open@4", "there are only 3\n"), ("2s..1s", "must end after it starts")]:
             self.assertIn(hint, hotspan("top", self.trace, "-r", text, status=2).stderr)
 
     def test_many_occurrences_fit_in_little_memory(self):

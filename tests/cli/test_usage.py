@@ -1,25 +1,7 @@
-"""Help, and what a slip on the command line is told."""
-import re
-
-from support import RECORDED, TestCase, hotspan
+"""What a slip on the command line is told."""
+from support import RECORDED, TestCase, hotspan, rows
 
 PROFILE = RECORDED / "node-hot.cpuprofile"
-COMMANDS = "report top tree list stat diff check save cut export record".split()
-
-
-class Help(TestCase):
-    def test_help_names_every_command(self):
-        text = hotspan("--help").stdout
-        self.assertEqual([name for name in COMMANDS if not re.search(rf"\b{name}\b", text)], [])
-
-    def test_each_command_has_examples(self):
-        for name in COMMANDS[1:]:
-            with self.subTest(name):
-                self.assertRegex(hotspan(name, "--help").stdout, rf"(?s)Examples.*hotspan {name} ")
-
-    def test_no_arguments_is_wrong_usage(self):
-        done = hotspan(status=2)
-        self.assertEqual((done.stdout, done.stderr), ("", hotspan("--help").stdout))
 
 
 class Slips(TestCase):
@@ -28,21 +10,22 @@ class Slips(TestCase):
             (["tpo", PROFILE], "did you mean 'top'"),
             (["top", "--thraed", "all", PROFILE], "did you mean --thread"),
             (["top", "--thr", "all", PROFILE], "no flag --thr"),
-            (["top", "--by", "fucntion", PROFILE], "function"),
+            (["top", "--by", "fucntion", PROFILE], "did you mean 'function'"),
             (["top", "--sort", "slef_us", PROFILE], "nearest: self"),
-            (["list", "taks", PROFILE], "tasks"),
-            (["top", "-f", "jsno", PROFILE], "json"),
+            (["list", "taks", PROFILE], "did you mean 'tasks'"),
+            (["top", "-f", "jsno", PROFILE], "no format of top; there are: text, json, "),
             (["top", "--strict=1", PROFILE], "takes no value"),
-            (["top", PROFILE, "-n"], "-n|--rows"),
-            (["top", "-n", "many", PROFILE], "many"),
-            (["top", "--mem", "lots", PROFILE], "lots"),
-            (["top", "--min", "5", PROFILE], "ms"),
-            (["top", "--focus", "(", PROFILE], "--focus"),
-            (["top", "--focus", "(idel)", PROFILE], "nearest"),
+            (["top", PROFILE, "-n"], "--rows needs a value"),
+            (["top", "-n", "many", PROFILE], "--rows: 'many' is not a whole number"),
+            (["top", "--mem", "lots", PROFILE], "'lots' is not a size of 16M or more"),
+            (["top", "--min", "5", PROFILE], "not a time with its unit, such as 50ms"),
+            (["top", "--focus", "(", PROFILE], "--focus: .* is no regular expression"),
+            (["top", "--focus", "(idel)", PROFILE], r"nearest: \(idle\)"),
             (["top", "-t", "CrRendrerMain", RECORDED / "devtools-panel.json.gz"], "nearest.*CrRendererMain"),
-            (["top", "--callers", PROFILE], "tree"),
+            (["top", "--callers", PROFILE], "these do: tree export record"),
+            (["stat", "-m", "mean(a)", PROFILE], r"is not self\(REGEX\), total"),
             (["top", "--color", "red", PROFILE], "auto, always or never"),
-            (["top"], "file"),
+            (["top"], "name a file, a folder, or -"),
             ([PROFILE, "-o", self.folder / "flame.svg"], "use: hotspan export"),
             (["tree", "-f", "pprof", PROFILE], "use: hotspan export"),
             (["-r", "1..2", RECORDED / "devtools-panel.json.gz"], "a time needs its unit"),
@@ -53,9 +36,10 @@ class Slips(TestCase):
                 self.assertRegex(done.stderr, rf"\Ahotspan: .*({wanted}).*\n\Z")
 
     def test_flags_may_stand_anywhere(self):
-        self.assertEqual(hotspan("top", "-n", "2", PROFILE).stdout, hotspan("top", PROFILE, "-n2").stdout)
+        self.assertEqual(len(rows("top", "-n", "2", PROFILE)), 2)
+        self.assertEqual(rows("top", "-n", "2", PROFILE), rows("top", PROFILE, "-n2"))
 
     def test_a_command_wins_over_a_file_of_its_name(self):
         self.write("top", PROFILE.read_bytes())
-        hotspan("top", status=2, cwd=self.folder)
+        self.assertIn("name a file", hotspan("top", status=2, cwd=self.folder).stderr)
         self.assertIn("samples", hotspan("./top", cwd=self.folder).stdout)

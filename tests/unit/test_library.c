@@ -152,9 +152,11 @@ START_TEST(the_first_error_sticks)
         {"top", "output", "x", "[]", HOTSPAN_ERR_USAGE, "no option 'output'"},
         {"top", "callers", "true", "[]", HOTSPAN_ERR_USAGE, "no option 'callers'"},
         {"top", "rows", NULL, "[]", HOTSPAN_ERR_USAGE, "needs a value"},
-        {"top", "thread", "nobody", TWO_SLICES "]", HOTSPAN_ERR_NO_MATCH, "nobody"},
-        {"top", "rows", "1", "plain words", HOTSPAN_ERR_INPUT, "hotspan-test-"},
-        {"top", "files-from", "/dev/null/list", NULL, HOTSPAN_ERR_IO, "/dev/null/list"},
+        {"top", "thread", "nobody", TWO_SLICES "]", HOTSPAN_ERR_NO_MATCH,
+         "no thread matches 'nobody'"},
+        {"top", "rows", "1", "plain words", HOTSPAN_ERR_INPUT, "not JSON, so not a trace"},
+        {"top", "files-from", "/dev/null/list", NULL, HOTSPAN_ERR_IO,
+         "/dev/null/list: cannot read"},
     };
     hotspan_query *query = query_on(cases[_i].analysis, cases[_i].text);
     hotspan_query_set(query, cases[_i].key, cases[_i].value);
