@@ -1,4 +1,4 @@
-/* The public queries. */
+/* The queries of include/hotspan.h, which run a command and hand out its rows. */
 #include "query/query.h"
 
 #include <math.h>
@@ -80,7 +80,10 @@ static void describe_warning(hotspan_query *handle, warning_level level)
 hotspan_status hotspan_query_run(hotspan_query *handle)
 {
     query *q = &handle->query;
-    if (!can_change(handle) || !(handle->ran = true, query_run(q)))
+    if (!can_change(handle))
+        return status_of(&q->job);
+    handle->ran = true;
+    if (!query_run(q))
         return status_of(&q->job);
     describe_warning(handle, q->options.strict ? LEVEL_WARNING : LEVEL_LOSS);
     if (q->options.strict && q->result.worst > LEVEL_NOTE)

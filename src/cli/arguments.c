@@ -24,7 +24,9 @@ const command *command_at(size_t index)
     size_t count = 0;
     while (commands[count])
         count++;
-    return index < count ? commands[index] : index == count ? &record_command : NULL;
+    if (index < count)
+        return commands[index];
+    return index == count ? &record_command : NULL;
 }
 
 static bool describe_flags(argument_parser *p)
@@ -95,19 +97,24 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
     query *q = p->query;
     options *o = &q->options;
     if (may_be_command && !p->named && o->inputs.count == 0) {
-        if (strcmp(word, "help") == 0)
-            return o->help = true;
+        if (strcmp(word, "help") == 0) {
+            o->help = true;
+            return true;
+        }
         for (size_t i = 0; command_at(i); i++) {
             if (strcmp(word, command_at(i)->name) == 0) {
                 q->command = command_at(i);
-                return p->named = true;
+                p->named = true;
+                return true;
             }
         }
         if (!refuse_mistyped_command(q, word))
             return false;
     }
-    if (q->command->takes_kind && !o->subject)
-        return (o->subject = word) != NULL;
+    if (q->command->takes_kind && !o->subject) {
+        o->subject = word;
+        return true;
+    }
     /* A shell expands a glob after --base to many words, and all but one would join the other side.
      */
     if (o->base)

@@ -4,7 +4,7 @@
 
 #include "query/query.h"
 
-/* The library's commands and then `record`, in the order of --help. NULL past the last. */
+/* Those of command/commands.h and then `record`, in the order of --help. NULL past the last. */
 const command *command_at(size_t index);
 
 /* *named says whether a command was named, rather than left to the default. */

@@ -5,7 +5,7 @@
 #include "base/pool.h"
 
 typedef struct {
-    const char *path;  /* with its last part no link; it need not exist */
+    const char *path;  /* with links in its last part followed; it need not exist */
     int descriptor;    /* N for a name such as /dev/fd/N, which /dev/stdout leads to; else -1 */
     bool is_held_open; /* a descriptor of another process, as in /proc/PID/fd/N */
 } output_path;

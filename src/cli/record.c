@@ -38,7 +38,7 @@ typedef struct {
     record_folder folder;
     const char *interval_us;
     child_end end;
-} recording;
+} record_session;
 
 static bool is_address(const char *text)
 {
@@ -101,7 +101,7 @@ static bool is_restricted(const char *const *argv)
 }
 
 /* NODE_OPTIONS reaches Node behind npm or a shell script too, and the processes that it starts. */
-static bool arrange_preload(const recording *r)
+static bool arrange_preload(const record_session *r)
 {
     query *q = r->query;
     const char *path = record_folder_add_scripts(&r->folder), *others = getenv("NODE_OPTIONS");
@@ -117,7 +117,7 @@ static bool arrange_preload(const recording *r)
             job_fail_errno(&q->job, FAIL_MEMORY, "cannot set NODE_OPTIONS"));
 }
 
-static bool start(recording *r, const char *const *argv)
+static bool start(record_session *r, const char *const *argv)
 {
     job *j = &r->query->job;
     const str name = str_of(argv[0]);
@@ -131,7 +131,7 @@ static bool start(recording *r, const char *const *argv)
     return job_fail_errno(j, FAIL_USAGE, "cannot run %s", name.ptr);
 }
 
-static const char *describe_end(const recording *r, const char *program)
+static const char *describe_end(const record_session *r, const char *program)
 {
     const int status = r->end.status;
     const char *text =
@@ -142,7 +142,7 @@ static const char *describe_end(const recording *r, const char *program)
     return text ? text : program;
 }
 
-static const char *why_no_profile(const recording *r, bool restricted)
+static const char *why_no_profile(const record_session *r, bool restricted)
 {
     if (restricted || record_folder_saw_restricted(&r->folder))
         return "and left no profile: --permission turns Node's profiler off; record without it";
@@ -152,7 +152,7 @@ static const char *why_no_profile(const recording *r, bool restricted)
            "NODE_OPTIONS on";
 }
 
-static bool run_program(recording *r, bool *partial)
+static bool run_program(record_session *r, bool *partial)
 {
     query *q = r->query;
     string_list *words = &q->options.inputs;
@@ -173,7 +173,7 @@ static bool run_program(recording *r, bool *partial)
     return true;
 }
 
-static bool attach(recording *r)
+static bool attach(record_session *r)
 {
     query *q = r->query;
     const options *o = &q->options;
@@ -202,7 +202,7 @@ bool record_run(query *q, bool *partial)
 {
     options *o = &q->options;
     const int64_t interval = o->interval == UNKNOWN ? MS : o->interval;
-    recording r = {q, .interval_us = pool_printf(q->pool, "%lld", (long long)(interval / US))};
+    record_session r = {q, .interval_us = pool_printf(q->pool, "%lld", (long long)(interval / US))};
     if (!r.interval_us || !record_folder_create(&r.folder, q))
         return false;
     const bool ok = o->attach ? attach(&r) : run_program(&r, partial);

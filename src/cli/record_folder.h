@@ -1,5 +1,5 @@
-/* The folder of one recording: its profiles, the scripts that Node preloads, and the hidden files
- * through which those scripts say what they started and finished. */
+/* The folder that one `record` fills: its profiles, the scripts that Node preloads, and the hidden
+ * files through which those scripts say what they started and finished. */
 #ifndef CLI_RECORD_FOLDER_H
 #define CLI_RECORD_FOLDER_H
 

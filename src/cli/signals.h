@@ -4,7 +4,7 @@
 
 #include "base/job.h"
 
-/* `shared` may be NULL again, once it is about to go. */
+/* Installs the handlers. Call it again with NULL before `shared` is released. */
 void signals_watch(const resources *shared);
 
 /* The half-written file to remove before ending, or NULL. */

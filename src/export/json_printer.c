@@ -6,75 +6,76 @@
 enum { INDENT = 2, DEEPEST_INDENT = 32, BYTES_AT_ONCE = 1024 };
 enum { LINE_BREAK_MAX = 1 + INDENT * DEEPEST_INDENT, GROWTH_MAX = 2 * LINE_BREAK_MAX + 1 };
 
-static char *break_line(const json_printer *l, char *to)
+static char *break_line(const json_printer *printer, char *to)
 {
-    const size_t spaces = INDENT * min_size(l->depth, DEEPEST_INDENT);
+    const size_t spaces = INDENT * min_size(printer->depth, DEEPEST_INDENT);
     *to++ = '\n';
     memset(to, ' ', spaces);
     return to + spaces;
 }
 
-static char *lay_out(json_printer *l, char c, char *to)
+static char *lay_out(json_printer *printer, char c, char *to)
 {
     const bool closes = c == '}' || c == ']', opens = c == '{' || c == '[';
-    l->depth -= closes;
-    if (l->pretty && l->opened && !closes) {
-        l->inline_array = l->opened == '[' && (is_digit(c) || c == '-');
-        to = l->inline_array ? to : break_line(l, to);
-    } else if (l->pretty && closes && !l->opened && !l->inline_array) {
-        to = break_line(l, to);
+    printer->depth -= closes;
+    if (printer->pretty && printer->opened && !closes) {
+        printer->inline_array = printer->opened == '[' && (is_digit(c) || c == '-');
+        to = printer->inline_array ? to : break_line(printer, to);
+    } else if (printer->pretty && closes && !printer->opened && !printer->inline_array) {
+        to = break_line(printer, to);
     }
     *to++ = c;
-    l->depth += opens;
-    l->opened = (char)(opens ? c : 0);
-    l->inline_array &= !opens && !closes;
-    l->in_string = c == '"';
-    if (l->pretty && (c == ':' || (c == ',' && l->inline_array)))
+    printer->depth += opens;
+    printer->opened = (char)(opens ? c : 0);
+    printer->inline_array &= !opens && !closes;
+    printer->in_string = c == '"';
+    if (printer->pretty && (c == ':' || (c == ',' && printer->inline_array)))
         *to++ = ' ';
-    else if (l->pretty && c == ',')
-        to = break_line(l, to);
+    else if (printer->pretty && c == ',')
+        to = break_line(printer, to);
     return to;
 }
 
-static void add_some(json_printer *l, str piece)
+static void add_some(json_printer *printer, str piece)
 {
-    buffer *text = &l->out->text;
-    char *const room = buffer_room(text, piece.len * (l->pretty ? GROWTH_MAX : 1)), *to = room;
+    buffer *text = &printer->out->text;
+    char *const room = buffer_room(text, piece.len * (printer->pretty ? GROWTH_MAX : 1)),
+                *to = room;
     if (!room)
         return;
     for (const char *p = piece.ptr; p < str_end(piece); p++) {
-        if (l->in_string) {
+        if (printer->in_string) {
             *to++ = *p;
-            l->in_string = l->escaped || *p != '"';
-            l->escaped = !l->escaped && *p == '\\';
+            printer->in_string = printer->escaped || *p != '"';
+            printer->escaped = !printer->escaped && *p == '\\';
         } else if (!is_json_space(*p)) {
-            to = lay_out(l, *p, to);
+            to = lay_out(printer, *p, to);
         }
     }
     text->len += (size_t)(to - room);
 }
 
-static void add_in_parts(json_printer *l, str piece, bool as_it_is)
+static void add_in_parts(json_printer *printer, str piece, bool as_it_is)
 {
     while (piece.len) {
         const str part = str_first(piece, BYTES_AT_ONCE);
         if (as_it_is)
-            buffer_add_str(&l->out->text, part);
+            buffer_add_str(&printer->out->text, part);
         else
-            add_some(l, part);
-        output_flow(l->out);
+            add_some(printer, part);
+        output_flow(printer->out);
         piece = str_from(piece, part.len);
     }
 }
 
-void json_printer_add(json_printer *l, str piece)
+void json_printer_add(json_printer *printer, str piece)
 {
-    add_in_parts(l, piece, false);
+    add_in_parts(printer, piece, false);
 }
 
-void json_printer_add_value(json_printer *l, str json)
+void json_printer_add_value(json_printer *printer, str json)
 {
-    add_in_parts(l, json,
-                 !l->pretty && !memchr(json.ptr, ' ', json.len) &&
+    add_in_parts(printer, json,
+                 !printer->pretty && !memchr(json.ptr, ' ', json.len) &&
                      !memchr(json.ptr, '\n', json.len));
 }

@@ -15,27 +15,27 @@ typedef struct {
 } json_printer;
 
 /* A piece may end anywhere, and be of any size. */
-void json_printer_add(json_printer *l, str piece);
+void json_printer_add(json_printer *printer, str piece);
 
 /* The same, and faster, for a whole object or array. */
-void json_printer_add_value(json_printer *l, str json);
+void json_printer_add_value(json_printer *printer, str json);
 
-static inline void json_printer_put(json_printer *l, const char *piece)
+static inline void json_printer_put(json_printer *printer, const char *piece)
 {
-    json_printer_add(l, str_of(piece));
+    json_printer_add(printer, str_of(piece));
 }
 
 /* Adds the text, and empties it. */
-static inline void json_printer_take(json_printer *l, buffer *text)
+static inline void json_printer_take(json_printer *printer, buffer *text)
 {
-    json_printer_add(l, buffer_str(text));
+    json_printer_add(printer, buffer_str(text));
     text->len = 0;
 }
 
 /* How many bytes have gone to the output, before compression. */
-static inline uint64_t json_printer_size(const json_printer *l)
+static inline uint64_t json_printer_size(const json_printer *printer)
 {
-    return l->out->written + l->out->text.len;
+    return printer->out->written + printer->out->text.len;
 }
 
 #endif

@@ -31,7 +31,8 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path);
 /* Whether the name suggests that the file was meant to be a trace. */
 bool has_trace_extension(const char *path);
 
-/* Whether a file that failed so is one to pass over, rather than a loss. */
+/* Whether a file whose reading failed with `kind` is simply no trace, and so is skipped rather than
+ * counted as lost. */
 bool is_merely_no_trace(const input_file *file, failure kind);
 
 #endif

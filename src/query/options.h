@@ -5,21 +5,22 @@
 #include "filter/range_spec.h"
 #include "replay/analysis.h"
 
-/* What --runs says that one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in stat. */
+/* The values of --runs, which says what one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in
+ * stat. */
 typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;
 
 /* Texts are NULL, and numbers UNKNOWN, where nothing was said. */
 typedef struct {
     pool *pool;
     uint64_t given;      /* a bit for each of `flags` that was given a value */
-    uint64_t overridden; /* likewise, where a later value replaced another */
+    uint64_t overridden; /* a bit for each whose value was replaced by a later one */
     string_list inputs;
     const char *files_from;
 
     selectors selectors;
     VEC(const range_spec *) ranges;
     const char *maps_dir;
-    buffer selector_words; /* the flags above as typed, but for -r */
+    buffer selector_words; /* the selectors as typed, without -r, to repeat in suggested commands */
 
     const char *subject; /* --by, or what to list */
     const char *sort;
@@ -87,7 +88,7 @@ typedef struct {
     bool (*parse)(options *o, const char *value); /* for FLAG_OTHER */
     own_flag own;                                 /* or 0 if every command takes it */
     bool is_selector, command_line_only;
-    bool may_repeat; /* values add up; or the last wins, and no result depends on which */
+    bool may_repeat; /* without a warning: its values add up, or no result depends on them */
 } flag;
 
 /* The one table that parsing, --help, the man page and the completions come from. The last has no
@@ -105,6 +106,7 @@ const flag *flag_for_library(str name);
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);
 
+/* Whether the flag was given a value. Switches do not count. */
 bool options_has(const options *o, const char *flag_name);
 
 static inline uint64_t flag_bit(const flag *f)

@@ -11,11 +11,12 @@ struct query {
     options options;
     const command *command;
     result result;
-    atomic_uint flags_heeded; /* heeded_flag bits of all that was asked so far */
+    atomic_uint flags_heeded; /* heeded_flag bits: the flags that some question had a use for */
     void *state;              /* the command's own, from run() to write() */
     output *out; /* the command line's, for a product too large to keep until write() */
 
-    /* The selectors that the first recording was read or saved with, which all must share. */
+    /* The selectors that the first file was read or saved with, which all must share; and that
+     * file. */
     const char *shared_selectors, *first_path;
 };
 
@@ -31,7 +32,8 @@ size_t query_thread_count(const query *q);
 /* The one -r, or NULL. More than one is an error. */
 bool query_single_range(query *q, const range_spec **range);
 
-/* The analysis that --by or `list` names, with the nearest name if there is none. */
+/* The analysis that --by or `list` names. If there is none, the query fails with the nearest name.
+ */
 const analysis *query_find_analysis(query *q, const char *command_name, const char *name);
 
 /* --sort, --name, --min and -n, for a table like `columns`. `sort` and `weight` are the defaults.

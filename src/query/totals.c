@@ -31,7 +31,7 @@ const char *arg_path_of(const char *subject)
     return subject && str_starts(str_of(subject), "arg:") ? subject + strlen("arg:") : NULL;
 }
 
-/* A stand-in may lack the columns that were meant for the analysis that was asked for. */
+/* The analysis that stood in for the one asked for may lack the columns that the choice names. */
 static table *table_for(query *q, const analysis *used, row_choice choice)
 {
     const table own = {.columns = (column *)used->columns, .column_count = used->column_count};

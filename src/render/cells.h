@@ -1,4 +1,5 @@
-/* Cells as text. Whatever came from a trace goes through one of these, and so stays text. */
+/* Cells as text. Whatever came from a trace goes through one of these, so that it cannot act as
+ * markup or as a command to the terminal. Other headers call text "raw" until it has. */
 #ifndef RENDER_CELLS_H
 #define RENDER_CELLS_H
 
@@ -7,8 +8,8 @@
 /* Appends valid UTF-8 in which control characters are spelt out, as in \x1b. */
 bool add_visible(buffer *out, str text);
 
-/* The same, cut to that many columns with an ellipsis; from its start if `keep_end`. Returns the
- * width. */
+/* The same, cut to `width` columns with an ellipsis. It loses its end, or with `keep_end` its
+ * start. Returns the columns that it took. */
 size_t add_fitted(buffer *out, str text, size_t width, bool keep_end);
 
 /* The bytes of a name that a graph or a document keeps. */

@@ -30,9 +30,9 @@ typedef struct {
     bool of_slices, compares;
     int64_t idle;           /* time that is set apart, not drawn */
     uint64_t pruned;        /* frames that are not among those shown */
-    bool pruned_is_unknown; /* there are more of them than were counted */
-    VEC(uint32_t) shown;    /* in preorder */
-    uint32_t depth;         /* of the deepest of them */
+    bool pruned_is_unknown; /* more were pruned than that counts */
+    VEC(uint32_t) shown;    /* node ids, each parent before its children */
+    uint32_t depth;         /* of the deepest frame that is shown */
 
     path_tree pairs; /* matches the frames of two sides by their names */
     buffer name, url;

@@ -10,7 +10,7 @@ typedef struct {
     int fd;
     const char *name; /* for messages */
     bool color;
-    size_t width;     /* of the terminal; 0 if it is none */
+    size_t width;     /* of the terminal; 0 if the output is no terminal */
     bool closed;      /* the reader of a pipe has gone, which is no failure */
     uint64_t written; /* before compression, and without what is still in `text` */
     struct compressor *compressor;

@@ -1,10 +1,11 @@
-/* The pieces of text output. */
+/* The pieces from which layouts for the terminal are made. */
 #ifndef RENDER_TEXT_H
 #define RENDER_TEXT_H
 
 #include "render/grid.h"
 #include "render/output.h"
 
+/* Styles, as the parameters of an ANSI escape sequence. */
 #define BOLD "1"
 #define DIM "2"
 #define RED "31"

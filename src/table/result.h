@@ -65,9 +65,9 @@ typedef struct {
 } run_census;
 
 typedef struct {
-    const char *command;
+    const char *command; /* its name, for headings */
     const char *subject; /* what the rows are: "function", "tasks" */
-    bool is_listing;     /* the rows are occurrences of the subject, which is not what they name */
+    bool is_listing;     /* each row is one occurrence, rather than a total for a name */
     const char *range;   /* as typed, or NULL */
     const char *rerun;   /* the files and selectors, quoted for a shell, to suggest commands with */
     const char *nothing_found; /* what a recording must have for there to be rows, or NULL */
@@ -76,7 +76,7 @@ typedef struct {
     table *inputs, *threads, *warnings;
     uint64_t unchosen_threads;
 
-    table *rows; /* NULL for a report */
+    table *rows; /* NULL for a report, which has only sections and findings */
     VEC(section) sections;
     findings findings;
 

@@ -40,7 +40,7 @@ table *table_create(job *j, const column *columns, size_t count, const row_choic
     *t = (table){.pool = p, .columns = copies, .column_count = count, .encoded.pool = p};
     for (size_t i = 0; i < count; i++) {
         copies[i] = columns[i];
-        t->has_keys |= columns[i].merge == MERGE_KEY;
+        t->keys_break_ties |= columns[i].merge == MERGE_KEY;
         if (!(copies[i].name = pool_copy(p, str_of(columns[i].name))))
             return NULL;
     }
@@ -48,10 +48,10 @@ table *table_create(job *j, const column *columns, size_t count, const row_choic
         t->choice = *choice;
     t->sort_column = table_column(t, t->choice.sort);
     t->weight_column = table_column(t, t->choice.weight);
-    t->has_keys &= t->sort_column >= 0;
-    t->second_column = t->has_keys && !column_holds_text(&copies[t->sort_column])
-                           ? role_column(t, ROLE_TOTAL)
-                           : -1;
+    t->keys_break_ties &= t->sort_column >= 0;
+    t->tie_column = t->keys_break_ties && !column_holds_text(&copies[t->sort_column])
+                        ? role_column(t, ROLE_TOTAL)
+                        : -1;
     t->choice.keep_heaviest &= t->weight_column >= 0;
     spool_init(&t->rows, p, j->resources->tuning.table_bytes);
     return t;
@@ -81,7 +81,7 @@ static int64_t weight_of(const table *t, const cell *row)
     return weight == UNKNOWN ? -1 : weight < 0 ? -weight : weight;
 }
 
-/* Lower comes first. */
+/* Rows are sorted by this, lowest first. */
 static int64_t sort_rank(const table *t, const cell *row)
 {
     if (t->sort_column < 0 || column_holds_text(&t->columns[t->sort_column]))
@@ -158,7 +158,8 @@ static bool makes_the_limit(table *t, int64_t rank)
         return true;
     }
     const bool text_decides =
-        t->has_keys || (t->sort_column >= 0 && column_holds_text(&t->columns[t->sort_column]));
+        t->keys_break_ties ||
+        (t->sort_column >= 0 && column_holds_text(&t->columns[t->sort_column]));
     return rank == heap[0] && text_decides && !t->choice.keep_heaviest;
 }
 
@@ -217,10 +218,10 @@ bool table_add(table *t, const cell *row)
     bool ok = true;
     if (t->sort_column >= 0 && column_holds_text(&t->columns[t->sort_column]))
         ok = buffer_add_str(out, row[t->sort_column].text) && buffer_add_char(out, '\0');
-    ok = ok && (!t->has_keys || table_add_key(t, row, out));
+    ok = ok && (!t->keys_break_ties || table_add_key(t, row, out));
     r.key_len = (uint32_t)out->len;
     ok = ok && table_encode_row(t, row, out);
-    r.dur = t->second_column < 0 ? 0 : row[t->second_column].number;
+    r.dur = t->tie_column < 0 ? 0 : row[t->tie_column].number;
     r.blob = out->bytes;
     r.blob_len = (uint32_t)out->len;
     return ok && spool_add(&t->rows, 0, &r);

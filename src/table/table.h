@@ -1,4 +1,4 @@
-/* Typed columns and rows: all that analyses and renderers share.
+/* Tables of typed rows, which analyses fill and renderers read.
  *
  * Rows may be added in any order and number. They go through a spool, so a table holds little
  * memory however long it is. Add all rows before reading any. */
@@ -16,7 +16,6 @@ typedef enum {
     COLUMN_BYTES,
     COLUMN_REAL,
     COLUMN_BOOL,
-    /* From here on, a cell's text holds the value. */
     COLUMN_TEXT,
     COLUMN_URL,
     COLUMN_STACK, /* names, each followed by STACK_SEPARATOR */
@@ -28,11 +27,11 @@ typedef enum {
 
 /* What becomes of a column when the rows of several files are added up. */
 typedef enum {
-    MERGE_FIRST,
-    MERGE_KEY,
+    MERGE_FIRST, /* the first file's value stays */
+    MERGE_KEY,   /* rows that agree in all such columns become one */
     MERGE_SUM,
     MERGE_MAX,
-    MERGE_MEDIAN, /* of the lengths behind the row, which follow it in an analysis of their own */
+    MERGE_MEDIAN, /* taken anew over the occurrences of all files; see analysis.lengths */
 } column_merge;
 
 /* What a column means to code that works on any table. Most columns need no role. But for the last
@@ -75,7 +74,8 @@ typedef struct {
     column_role role;
 } column;
 
-/* Null if its number is UNKNOWN or its text has no pointer, by the type of its column. */
+/* A cell uses its text if its column holds text, and else its number. A null cell has neither: its
+ * number is UNKNOWN and its text has no pointer. */
 typedef struct {
     int64_t number;
     str text;
@@ -105,6 +105,7 @@ static inline str text_of(cell c)
     return c.text.ptr ? c.text : STR("");
 }
 
+/* A COLUMN_REAL keeps the bits of a double in the number. */
 cell cell_real(double value);
 double real_of(cell c);
 
@@ -113,7 +114,8 @@ double number_in(const column *c, cell value);
 
 static inline bool column_holds_text(const column *c)
 {
-    return c->type >= COLUMN_TEXT;
+    return c->type == COLUMN_TEXT || c->type == COLUMN_URL || c->type == COLUMN_STACK ||
+           c->type == COLUMN_JSON;
 }
 
 /* Whether it holds how much there is of something, so that larger rows rank first by it. */
@@ -130,7 +132,7 @@ static inline bool cell_is_null(cell c)
 
 /* Which rows a table keeps, and in which order. All zero keeps all, as they were added. */
 typedef struct {
-    const char *sort;   /* a column; amounts go downward, and text and moments upward */
+    const char *sort;   /* a column's name; amounts go downward, and text and moments upward */
     const char *weight; /* the column that `min` and `keep_heaviest` go by */
     const pattern *name;
     int64_t min;
@@ -157,14 +159,15 @@ typedef struct {
     size_t column_count;
     row_choice choice;
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
-    bool omitted_is_unknown; /* there are more of them than were counted */
+    bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
     dropped_rows dropped;
     bool rest_is_in_doubt; /* summaries lack some of the rows past the limit */
 
-    int sort_column, second_column, weight_column;
-    bool has_keys;
-    VEC(int64_t) best_ranks; /* a heap of those within the limit, the worst on top */
+    int sort_column, tie_column, weight_column; /* each -1 if there is none */
+    bool keys_break_ties;
+    VEC(int64_t)
+    best_ranks; /* a heap of the ranks of the rows within the limit, the worst on top */
     spool rows;
     buffer encoded;
 } table;

@@ -153,7 +153,7 @@ static bool read_sides(check_state *s)
 
 /* Explaining */
 
-/* Of the runs at or above the median, the nearest to it. */
+/* The run nearest to the median among those at or above it. */
 static const run_source *typical_run(const check_state *s, const double *by_run, double median)
 {
     size_t best = 0;

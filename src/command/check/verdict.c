@@ -4,7 +4,7 @@
 
 #include "base/statistics.h"
 
-/* So that a value which equals its limit does not fail on the last bit of a product. */
+/* Rounds, so that a value which equals its limit does not fail by an error of floating point. */
 static double settled(const rule *r, double amount)
 {
     return r->metric.type == COLUMN_TIME ? round(amount)

@@ -6,8 +6,8 @@
 #include "query/answer_file.h"
 #include "query/runs/names.h"
 
-/* Files come back by group. Within one, the profiles of a Node process are together, oldest first.
- */
+/* Files come back in the order of their groups. Within a group, the profiles of one Node process
+ * stand together, oldest first. */
 typedef struct {
     uint64_t group;
     uint32_t folder;
@@ -20,7 +20,7 @@ typedef struct {
     pool *pool;
     const plan *asked;
     const analysis **used; /* by question; NULL for one whose answers are not kept */
-    table **like;          /* by question: has the columns of its rows */
+    table **like;          /* by question; an empty table with the columns of its rows */
     uint64_t *dropped;     /* by question: how many rows summaries dropped from its answers */
     spool records;
     uint64_t record_count;
@@ -38,7 +38,7 @@ bool held_files_init(held_files *h, pool *p, const plan *asked);
  */
 bool held_files_add(held_files *h, const held_file *file, const file_answers *answered);
 
-/* Ends the adding. */
+/* Ends the adding, and starts giving the files back. */
 bool held_files_open(held_files *h);
 
 /* False at the end. The file's paths last until the next call. */
