@@ -90,21 +90,13 @@ const analysis top_activities = {
     .name = "activity",
     .summary = "scripting, rendering, painting, gc, other and idle; adds up to the range",
     COLUMNS(account_columns),
-    .sort = "self_us",
-    .weight = "self_us",
+    .sort_by = ROLE_SELF,
+    .weigh_by = ROLE_SELF,
     .combine = COMBINE_SUM,
     BY_ACTIVITY,
     .samples_stand_in = true,
     .on_samples = add_samples,
     .on_end = finish_account,
-};
-
-static const column total_columns[] = {
-    {"wall_us", COLUMN_TIME, MERGE_SUM},      {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY},
-    {"idle_us", COLUMN_TIME, MERGE_SUM},      {"cpu_us", COLUMN_TIME, MERGE_SUM},
-    {"scripting_us", COLUMN_TIME, MERGE_SUM}, {"rendering_us", COLUMN_TIME, MERGE_SUM},
-    {"painting_us", COLUMN_TIME, MERGE_SUM},  {"loading_us", COLUMN_TIME, MERGE_SUM},
-    {"messaging_us", COLUMN_TIME, MERGE_SUM}, {"system_us", COLUMN_TIME, MERGE_SUM},
 };
 
 static void finish_totals(analysis_run *run)
@@ -126,7 +118,7 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis activity_totals = {
-    COLUMNS(total_columns),
+    STAT_PART(STAT_WALL, STAT_SYSTEM),
     BY_ACTIVITY,
     .on_end = finish_totals,
 };

@@ -41,6 +41,12 @@ typedef enum {
     STAT_COLUMNS
 } stat_column;
 
+extern const column stat_columns[STAT_COLUMNS];
+
+/* For the descriptor of a part of stat_row, which gives the columns from `first` to `last`. */
+#define STAT_PART(first, last)                                                                     \
+    .columns = &stat_columns[first], .column_count = (last) - (first) + 1, .first_column = (first)
+
 static inline bool stat_is_about_occurrences(size_t index)
 {
     return index == STAT_OCCURRENCES || index == STAT_MEDIAN_OCCURRENCE ||
@@ -62,6 +68,9 @@ enum {
     TASK_GC,
     TASK_COLUMNS
 };
+
+/* explained_tasks has one more: whether the start of the profiler took most of the task. */
+enum { TASK_IS_PROFILER_START = TASK_COLUMNS };
 
 /* list_inputs */
 enum {
@@ -94,6 +103,9 @@ enum {
     THREAD_CPU,
     THREAD_COLUMNS
 };
+
+/* indexed_threads has one more: the thread's index in the trace. */
+enum { THREAD_INDEX = THREAD_COLUMNS };
 
 /* list_timeline */
 enum {

@@ -148,6 +148,7 @@ static void finish(analysis_run *run)
 
 const analysis custom_totals = {
     .adds_custom_metrics = true,
+    .first_column = STAT_COLUMNS,
     .needs = NEED_SLICES | NEED_NAMES | NEED_SAMPLES,
     .from_zero = true,
     .state_size = sizeof(custom_state),

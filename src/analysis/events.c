@@ -189,7 +189,7 @@ static void finish(analysis_run *run)
 }
 
 #define BY_SLICE_KEY                                                                               \
-    .command = "top", COLUMNS(columns), .sort = "self_us", .weight = "self_us",                    \
+    .command = "top", COLUMNS(columns), .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,               \
     .combine = COMBINE_SUM, .state_size = sizeof(event_state), .slice_classes = IS_ANY,            \
     .on_begin = begin, .on_thread_end = end_thread, .on_end = finish
 

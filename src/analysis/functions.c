@@ -97,8 +97,8 @@ static void finish(analysis_run *run)
 }
 
 #define BY_FRAME_KEY                                                                               \
-    .command = "top", .recorded_by = SAMPLES_RECORDED_BY, .sort = "self_us", .weight = "self_us",  \
-    .combine = COMBINE_SUM, .needs = NEED_SAMPLES, .heeds = HEEDS_MAPS,                            \
+    .command = "top", .recorded_by = SAMPLES_RECORDED_BY, .sort_by = ROLE_SELF,                    \
+    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, .needs = NEED_SAMPLES, .heeds = HEEDS_MAPS,     \
     .state_size = sizeof(function_state), .on_samples = stack_times_add, .on_end = finish
 
 const analysis top_functions = {
@@ -106,6 +106,7 @@ const analysis top_functions = {
     .summary = "sampled time by function (the default)",
     COLUMNS(function_columns),
     .without_samples = &top_events,
+    .without_slices = &top_spans,
     BY_FRAME_KEY,
 };
 

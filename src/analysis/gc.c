@@ -50,12 +50,6 @@ const analysis list_gc = {
     .on_slice = list_collection,
 };
 
-static const column total_columns[] = {
-    {"gc_pauses", COLUMN_INTEGER, MERGE_SUM},
-    {"gc_us", COLUMN_TIME, MERGE_SUM},
-    {"longest_gc_us", COLUMN_TIME, MERGE_MAX},
-};
-
 static void add_pause(analysis_run *run, const slice *s)
 {
     gc_state *state = run->state;
@@ -87,8 +81,14 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis gc_totals = {
-    COLUMNS(total_columns),         .needs = NEED_SLICES | NEED_SAMPLES, .from_zero = true,
-    .state_size = sizeof(gc_state), .slice_classes = IS_GC_PAUSE,        .on_thread = begin_thread,
-    .on_slice = add_pause,          .on_samples = add_samples,           .on_end = finish_totals,
+    STAT_PART(STAT_GC_PAUSES, STAT_LONGEST_GC),
+    .needs = NEED_SLICES | NEED_SAMPLES,
+    .from_zero = true,
+    .state_size = sizeof(gc_state),
+    .slice_classes = IS_GC_PAUSE,
+    .on_thread = begin_thread,
+    .on_slice = add_pause,
+    .on_samples = add_samples,
+    .on_end = finish_totals,
     .samples_stand_in = true,
 };

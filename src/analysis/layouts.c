@@ -165,8 +165,8 @@ const analysis list_reflows = {
     .recorded_by =
         "the categories devtools.timeline and disabled-by-default-devtools.timeline.stack",
     COLUMNS(reflow_columns),
-    .sort = "total_us",
-    .weight = "total_us",
+    .sort_by = ROLE_TOTAL,
+    .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_SUM,
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CULPRITS,
     .heeds = HEEDS_MAPS,
@@ -177,12 +177,6 @@ const analysis list_reflows = {
     .on_samples = note_samples,
     .on_thread_end = end_thread,
     .on_end = list_culprits,
-};
-
-static const column total_columns[] = {
-    {"layouts", COLUMN_INTEGER, MERGE_SUM},
-    {"reflows", COLUMN_INTEGER, MERGE_SUM},
-    {"reflow_us", COLUMN_TIME, MERGE_SUM},
 };
 
 static void add_to_totals(analysis_run *run, const slice *s)
@@ -203,7 +197,7 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis layout_totals = {
-    COLUMNS(total_columns),
+    STAT_PART(STAT_LAYOUTS, STAT_REFLOW),
     .needs = NEED_SLICES,
     .from_zero = true,
     .state_size = sizeof(layout_state),

@@ -15,7 +15,7 @@ const analysis occurrence_lengths = {
     .command = "stat",
     .name = "occurrences",
     COLUMNS(columns),
-    .sort = "dur_us",
+    .sort_by = ROLE_DURATION,
     .only_for_medians = true,
     .on_end = finish,
 };

@@ -3,15 +3,15 @@
 
 #include "analysis/registry.h"
 
-static const column input_columns[] = {
-    PATH_COLUMN,
-    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
-    START_COLUMN,
-    DUR_COLUMN,
-    {"type", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
-    {"delay_us", COLUMN_TIME, MERGE_FIRST},
-    {"processing_us", COLUMN_TIME, MERGE_FIRST},
-    {"presentation_us", COLUMN_TIME, MERGE_FIRST},
+static const column input_columns[INTERACTION_COLUMNS] = {
+    [INTERACTION_PATH] = PATH_COLUMN,
+    [INTERACTION_ID] = {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    [INTERACTION_START] = START_COLUMN,
+    [INTERACTION_DUR] = DUR_COLUMN,
+    [INTERACTION_TYPE] = {"type", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
+    [INTERACTION_DELAY] = {"delay_us", COLUMN_TIME, MERGE_FIRST},
+    [INTERACTION_PROCESSING] = {"processing_us", COLUMN_TIME, MERGE_FIRST},
+    [INTERACTION_PRESENTATION] = {"presentation_us", COLUMN_TIME, MERGE_FIRST},
 };
 
 static cell length_cell(int64_t from, int64_t to)
@@ -71,7 +71,7 @@ const analysis list_shifts = {
     .summary = "layout shifts that no input explains",
     .recorded_by = "the category loading",
     COLUMNS(shift_columns),
-    .sort = "start_us",
+    .sort_by = ROLE_START,
     .needs = NEED_PAGE_METRICS,
     .all_threads = true,
     .on_end = list_all_shifts,
@@ -107,15 +107,6 @@ const analysis list_requests = {
     .needs = NEED_REQUESTS,
     .all_threads = true,
     .on_end = list_all_requests,
-};
-
-static const column total_columns[] = {
-    {"inp_us", COLUMN_TIME, MERGE_MAX},
-    {"cls", COLUMN_REAL, MERGE_MAX},
-    {"fcp_us", COLUMN_TIME, MERGE_MAX},
-    {"lcp_us", COLUMN_TIME, MERGE_MAX},
-    {"dropped_frames", COLUMN_INTEGER, MERGE_SUM},
-    {"requests", COLUMN_INTEGER, MERGE_SUM},
 };
 
 static bool counts(const analysis_run *run, uint32_t thread, int64_t start, int64_t dur)
@@ -256,7 +247,7 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis page_totals = {
-    COLUMNS(total_columns),
+    STAT_PART(STAT_INP, STAT_REQUESTS),
     .needs = NEED_INTERACTIONS | NEED_REQUESTS | NEED_PAGE_METRICS,
     .on_end = finish_totals,
 };

@@ -91,7 +91,7 @@ const analysis list_events = {
     .summary = "events of any phase as they were written, with their args",
     .recorded_by = "events; a .cpuprofile has none",
     COLUMNS(columns),
-    .weight = "dur_us",
+    .weigh_by = ROLE_DURATION,
     .needs = NEED_TEXT,
     .heeds = HEEDS_FOCUS,
     .state_size = sizeof(raw_state),

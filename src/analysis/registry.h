@@ -25,6 +25,9 @@ extern const analysis stat_row, activity_totals, task_totals, gc_totals, layout_
  */
 extern const analysis painted_page, unfinished_slices;
 
+/* Also for the report: list_tasks and list_threads, each with a column that is never written. */
+extern const analysis explained_tasks, indexed_threads;
+
 /* Those that users can name, in the order of --help. Ends with NULL. */
 extern const analysis *const named_analyses[];
 

@@ -45,7 +45,7 @@ const analysis top_sizes = {
     .summary = "bytes in the file by event name",
     .recorded_by = "events",
     COLUMNS(columns),
-    .sort = "bytes",
+    .sort_by = ROLE_BYTES,
     .combine = COMBINE_SUM,
     .needs = NEED_SIZES,
     .all_threads = true,

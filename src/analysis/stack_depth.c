@@ -1,8 +1,6 @@
 /* The deepest sampled stack, for stat. V8 cuts stacks off at about 255 frames. */
 #include "analysis/registry.h"
 
-static const column columns[] = {{"deepest_stack", COLUMN_INTEGER, MERGE_MAX}};
-
 typedef struct {
     VEC(uint32_t) depths; /* by stack; a collection adds no frame */
     uint32_t deepest;
@@ -39,7 +37,10 @@ static void finish(analysis_run *run)
 }
 
 const analysis stack_depth = {
-    COLUMNS(columns),          .needs = NEED_SAMPLES,
-    .from_zero = true,         .state_size = sizeof(depth_state),
-    .on_samples = add_samples, .on_end = finish,
+    STAT_PART(STAT_DEEPEST_STACK, STAT_DEEPEST_STACK),
+    .needs = NEED_SAMPLES,
+    .from_zero = true,
+    .state_size = sizeof(depth_state),
+    .on_samples = add_samples,
+    .on_end = finish,
 };

@@ -1,51 +1,38 @@
 /* stat: one row of metrics, put together from those that its parts found. */
 #include "analysis/registry.h"
 
-#define TIME(name)                                                                                 \
-    {                                                                                              \
-        name "_us", COLUMN_TIME, MERGE_SUM                                                         \
-    }
-#define PEAK(name)                                                                                 \
-    {                                                                                              \
-        name "_us", COLUMN_TIME, MERGE_MAX                                                         \
-    }
-#define COUNT(name)                                                                                \
-    {                                                                                              \
-        name, COLUMN_INTEGER, MERGE_SUM                                                            \
-    }
-
-static const column columns[] = {
-    PATH_COLUMN,
-    {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
-    TIME("wall"),
-    TIME("busy"),
-    TIME("idle"),
-    TIME("cpu"),
-    TIME("scripting"),
-    TIME("rendering"),
-    TIME("painting"),
-    TIME("loading"),
-    TIME("messaging"),
-    TIME("system"),
-    COUNT("long_tasks"),
-    PEAK("longest_task"),
-    TIME("blocking"),
-    COUNT("gc_pauses"),
-    TIME("gc"),
-    PEAK("longest_gc"),
-    COUNT("layouts"),
-    COUNT("reflows"),
-    TIME("reflow"),
-    PEAK("inp"),
-    {"cls", COLUMN_REAL, MERGE_MAX},
-    PEAK("fcp"),
-    PEAK("lcp"),
-    COUNT("dropped_frames"),
-    COUNT("requests"),
-    COUNT("occurrences"),
-    PEAK("median_occurrence"),
-    PEAK("longest_occurrence"),
-    {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
+const column stat_columns[STAT_COLUMNS] = {
+    [STAT_PATH] = PATH_COLUMN,
+    [STAT_RANGE] = {"range", COLUMN_TEXT, MERGE_FIRST, ROLE_RANGE},
+    [STAT_WALL] = {"wall_us", COLUMN_TIME, MERGE_SUM, ROLE_DURATION},
+    [STAT_BUSY] = {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY},
+    [STAT_IDLE] = {"idle_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_CPU] = {"cpu_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_SCRIPTING] = {"scripting_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_RENDERING] = {"rendering_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_PAINTING] = {"painting_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_LOADING] = {"loading_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_MESSAGING] = {"messaging_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_SYSTEM] = {"system_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_LONG_TASKS] = {"long_tasks", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_LONGEST_TASK] = {"longest_task_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_BLOCKING] = {"blocking_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_GC_PAUSES] = {"gc_pauses", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_GC] = {"gc_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_LONGEST_GC] = {"longest_gc_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_LAYOUTS] = {"layouts", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_REFLOWS] = {"reflows", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_REFLOW] = {"reflow_us", COLUMN_TIME, MERGE_SUM},
+    [STAT_INP] = {"inp_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_CLS] = {"cls", COLUMN_REAL, MERGE_MAX},
+    [STAT_FCP] = {"fcp_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_LCP] = {"lcp_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_DROPPED_FRAMES] = {"dropped_frames", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_REQUESTS] = {"requests", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_OCCURRENCES] = {"occurrences", COLUMN_INTEGER, MERGE_SUM},
+    [STAT_MEDIAN_OCCURRENCE] = {"median_occurrence_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_LONGEST_OCCURRENCE] = {"longest_occurrence_us", COLUMN_TIME, MERGE_MAX},
+    [STAT_DEEPEST_STACK] = {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
 };
 
 static const analysis *const parts[] = {&activity_totals, &task_totals, &gc_totals,
@@ -63,15 +50,15 @@ static void finish(analysis_run *run)
         table *from = run->parts[part]->out;
         const cell *values = table_first_row(from);
         for (size_t i = 0; values && i < from->column_count; i++)
-            row[table_column(out, from->columns[i].name)] = values[i];
+            row[parts[part]->first_column + i] = values[i];
     }
-    row[table_column(out, "path")] = path_cell(run);
+    row[STAT_PATH] = path_cell(run);
 
     if (v->range_text) {
-        row[table_column(out, "range")] = cell_text(str_of(v->range_text));
-        row[table_column(out, "occurrences")] = cell_number((int64_t)v->occurrences.count);
-        row[table_column(out, "median_occurrence_us")] = cell_number(v->occurrences.median);
-        row[table_column(out, "longest_occurrence_us")] = cell_number(v->occurrences.longest);
+        row[STAT_RANGE] = cell_text(str_of(v->range_text));
+        row[STAT_OCCURRENCES] = cell_number((int64_t)v->occurrences.count);
+        row[STAT_MEDIAN_OCCURRENCE] = cell_number(v->occurrences.median);
+        row[STAT_LONGEST_OCCURRENCE] = cell_number(v->occurrences.longest);
     }
     table_add(out, row);
 }
@@ -79,9 +66,10 @@ static void finish(analysis_run *run)
 const analysis stat_row = {
     .command = "stat",
     .name = "",
-    COLUMNS(columns),
+    COLUMNS(stat_columns),
+    .is_metrics = true,
     .adds_custom_metrics = true,
-    .weight = "wall_us",
+    .weigh_by = ROLE_DURATION,
     .parts = parts,
     .on_end = finish,
 };

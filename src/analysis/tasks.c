@@ -10,20 +10,19 @@
 #define LONG_TASK (50 * MS)
 
 static const column columns[] = {
-    PATH_COLUMN,
-    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
-    START_COLUMN,
-    DUR_COLUMN,
-    {"cpu_us", COLUMN_TIME, MERGE_FIRST},
-    {"trigger", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
-    {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
-    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
-    {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
-    {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
-    {"gc_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_PATH] = PATH_COLUMN,
+    [TASK_ID] = {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    [TASK_START] = START_COLUMN,
+    [TASK_DUR] = DUR_COLUMN,
+    [TASK_CPU] = {"cpu_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_TRIGGER] = {"trigger", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
+    [TASK_FUNCTION] = {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
+    [TASK_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    [TASK_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    [TASK_FUNCTION_TIME] = {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
+    [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_IS_PROFILER_START] = {"is_profiler_start", COLUMN_BOOL, MERGE_FIRST},
 };
-
-enum { PATH, ID, START, DUR };
 
 /* One of the outermost slices of a task that DevTools would draw. */
 typedef struct {
@@ -54,7 +53,7 @@ static void begin(analysis_run *run)
     task_state *state = run->state;
     state->trigger.pool = run->pool;
     state->staged = table_create(run->trace->job, columns, COUNT_OF(columns),
-                                 &(row_choice){.sort = "start_us"});
+                                 &(row_choice){.sort = columns[TASK_START].name});
     table_give(state->staged, run->pool);
 }
 
@@ -143,7 +142,8 @@ static void close_task(analysis_run *run)
                        start_cell(run, state->start), cell_number(state->end - state->start),
                        cell_number(state->cpu), trigger_cell(run, state), cell_text(f.name),
                        cell_text(f.url), cell_position(f.line), cell_number(time),
-                       cell_number(state->gc)});
+                       cell_number(state->gc),
+                       cell_number((state->longest.classes & IS_PROFILER_START) != 0)});
 }
 
 static void open_task(analysis_run *run, const slice *s)
@@ -199,39 +199,33 @@ static void finish(analysis_run *run)
         cell row[COUNT_OF(columns)];
         memcpy(row, staged, sizeof row);
         id.len = 0;
-        if (row[DUR].number > LONG_TASK)
+        if (row[TASK_DUR].number > LONG_TASK)
             buffer_printf(&id, "task@%" PRIu64, ++number);
         else
-            range_spec_write_times(&id, row[START].number, row[START].number + row[DUR].number);
-        row[ID] = cell_text(buffer_str(&id));
-        if (row[PATH].text.ptr && passes_threshold(run, row[DUR].number, LONG_TASK))
+            range_spec_write_times(&id, row[TASK_START].number,
+                                   row[TASK_START].number + row[TASK_DUR].number);
+        row[TASK_ID] = cell_text(buffer_str(&id));
+        if (row[TASK_PATH].text.ptr && passes_threshold(run, row[TASK_DUR].number, LONG_TASK))
             table_add(run->out, row);
     }
 }
 
+#define OF_TASKS                                                                                   \
+    IN_TIME_ORDER, .name = "tasks", .columns = columns,                                            \
+                   .needs = NEED_SLICES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS,               \
+                   .heeds = HEEDS_MAPS, .state_size = sizeof(task_state),                          \
+                   .slice_classes = IS_TASK | HAS_ACTIVITY, .on_begin = begin,                     \
+                   .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
+                   .on_thread_end = close_task, .on_end = finish
+
 const analysis list_tasks = {
-    IN_TIME_ORDER,
-    .name = "tasks",
+    OF_TASKS,
     .summary = "tasks over 50 ms, with what started each and the function that filled it",
     .recorded_by = "the category disabled-by-default-devtools.timeline or toplevel",
-    COLUMNS(columns),
-    .needs = NEED_SLICES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS,
-    .heeds = HEEDS_MAPS,
-    .state_size = sizeof(task_state),
-    .slice_classes = IS_TASK | HAS_ACTIVITY,
-    .on_begin = begin,
-    .on_thread = begin_thread,
-    .on_slice = add_slice,
-    .on_samples = add_samples,
-    .on_thread_end = close_task,
-    .on_end = finish,
+    .column_count = TASK_COLUMNS,
 };
 
-static const column total_columns[] = {
-    {"long_tasks", COLUMN_INTEGER, MERGE_SUM},
-    {"longest_task_us", COLUMN_TIME, MERGE_MAX},
-    {"blocking_us", COLUMN_TIME, MERGE_SUM},
-};
+const analysis explained_tasks = {OF_TASKS, .column_count = COUNT_OF(columns)};
 
 typedef struct {
     outermost tasks;
@@ -264,8 +258,12 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis task_totals = {
-    COLUMNS(total_columns),    .needs = NEED_SLICES,
-    .from_zero = true,         .state_size = sizeof(total_state),
-    .slice_classes = IS_TASK,  .on_thread = begin_total_thread,
-    .on_slice = add_to_totals, .on_end = finish_totals,
+    STAT_PART(STAT_LONG_TASKS, STAT_BLOCKING),
+    .needs = NEED_SLICES,
+    .from_zero = true,
+    .state_size = sizeof(total_state),
+    .slice_classes = IS_TASK,
+    .on_thread = begin_total_thread,
+    .on_slice = add_to_totals,
+    .on_end = finish_totals,
 };

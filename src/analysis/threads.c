@@ -1,26 +1,27 @@
 /* list threads, top --by thread and top --by process: how busy each was. */
 #include "analysis/registry.h"
 
-#define LOAD_COLUMNS                                                                               \
-    {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY},                                                \
-    {                                                                                              \
-        "cpu_us", COLUMN_TIME, MERGE_SUM                                                           \
-    }
+/* clang-format off */
+#define BUSY_COLUMN {"busy_us", COLUMN_TIME, MERGE_SUM, ROLE_BUSY}
+#define CPU_COLUMN {"cpu_us", COLUMN_TIME, MERGE_SUM}
+/* clang-format on */
 #define OF_EVERY_THREAD                                                                            \
-    .recorded_by = "events", .sort = "busy_us", .weight = "busy_us",                               \
+    .recorded_by = "events", .sort_by = ROLE_BUSY, .weigh_by = ROLE_BUSY,                          \
     .needs = NEED_SLICES | NEED_TOP_LEVEL | NEED_SAMPLES, .all_threads = true
 
 static const column list_columns[] = {
-    PATH_COLUMN,
-    {"pid", COLUMN_TEXT, MERGE_FIRST, ROLE_PID},
-    {"tid", COLUMN_TEXT, MERGE_FIRST, ROLE_TID},
-    {"process", COLUMN_TEXT, MERGE_FIRST},
-    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
-    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
-    {"main", COLUMN_BOOL, MERGE_FIRST},
-    {"events", COLUMN_INTEGER, MERGE_SUM},
-    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
-    LOAD_COLUMNS,
+    [THREAD_PATH] = PATH_COLUMN,
+    [THREAD_PID] = {"pid", COLUMN_TEXT, MERGE_FIRST, ROLE_PID},
+    [THREAD_TID] = {"tid", COLUMN_TEXT, MERGE_FIRST, ROLE_TID},
+    [THREAD_PROCESS] = {"process", COLUMN_TEXT, MERGE_FIRST},
+    [THREAD_NAME] = {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    [THREAD_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    [THREAD_MAIN] = {"main", COLUMN_BOOL, MERGE_FIRST},
+    [THREAD_EVENTS] = {"events", COLUMN_INTEGER, MERGE_SUM},
+    [THREAD_SAMPLES] = {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
+    [THREAD_BUSY] = BUSY_COLUMN,
+    [THREAD_CPU] = CPU_COLUMN,
+    [THREAD_INDEX] = {"index", COLUMN_INTEGER, MERGE_FIRST},
 };
 
 static void list_thread(analysis_run *run)
@@ -32,19 +33,26 @@ static void list_thread(analysis_run *run)
         chosen->main_thread != NO_ID
             ? run->thread == chosen->main_thread
             : chosen->chosen_count == 1 && !chosen->by_user && chosen->chosen[run->thread];
-    table_add(run->out,
-              (cell[]){path_cell(run), cell_text(trace_pid(t, run->thread)),
-                       cell_text(trace_tid(t, run->thread)),
-                       cell_text(trace_process_of(t, run->thread)->name), cell_text(thread->name),
-                       cell_text(thread->url), cell_number(is_main),
-                       cell_number((int64_t)thread->events), cell_number((int64_t)thread->samples),
-                       cell_number(run->load.busy), cell_number(run->load.cpu)});
+    table_add(run->out, (cell[]){path_cell(run), cell_text(trace_pid(t, run->thread)),
+                                 cell_text(trace_tid(t, run->thread)),
+                                 cell_text(trace_process_of(t, run->thread)->name),
+                                 cell_text(thread->name), cell_text(thread->url),
+                                 cell_number(is_main), cell_number((int64_t)thread->events),
+                                 cell_number((int64_t)thread->samples), cell_number(run->load.busy),
+                                 cell_number(run->load.cpu), cell_number(run->thread)});
 }
 
 const analysis list_threads = {
     .command = "list",
     .name = "threads",
     .summary = "every thread, busiest first",
+    .columns = list_columns,
+    .column_count = THREAD_COLUMNS,
+    OF_EVERY_THREAD,
+    .on_thread_end = list_thread,
+};
+
+const analysis indexed_threads = {
     COLUMNS(list_columns),
     OF_EVERY_THREAD,
     .on_thread_end = list_thread,
@@ -54,7 +62,8 @@ static const column thread_columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
     {"pid", COLUMN_TEXT, MERGE_KEY, ROLE_PID},
     {"tid", COLUMN_TEXT, MERGE_KEY, ROLE_TID},
-    LOAD_COLUMNS,
+    BUSY_COLUMN,
+    CPU_COLUMN,
 };
 
 static void add_thread(analysis_run *run)
@@ -79,7 +88,8 @@ const analysis top_threads = {
 
 static const column process_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
                                          {"pid", COLUMN_TEXT, MERGE_KEY, ROLE_PID},
-                                         LOAD_COLUMNS};
+                                         BUSY_COLUMN,
+                                         CPU_COLUMN};
 
 /* A row for each thread; rows with one key are added up as those of several files are. */
 static void add_to_process(analysis_run *run)

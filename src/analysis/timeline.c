@@ -3,15 +3,15 @@
 #include "analysis/registry.h"
 #include "replay/self_time.h"
 
-static const column columns[] = {
-    PATH_COLUMN,
-    START_COLUMN,
-    DUR_COLUMN,
-    {"busy_us", COLUMN_TIME, MERGE_FIRST, ROLE_BUSY},
-    {"scripting_us", COLUMN_TIME, MERGE_FIRST},
-    {"gc_us", COLUMN_TIME, MERGE_FIRST},
-    {"rendering_us", COLUMN_TIME, MERGE_FIRST},
-    {"painting_us", COLUMN_TIME, MERGE_FIRST},
+static const column columns[BUCKET_COLUMNS] = {
+    [BUCKET_PATH] = PATH_COLUMN,
+    [BUCKET_START] = START_COLUMN,
+    [BUCKET_DUR] = DUR_COLUMN,
+    [BUCKET_BUSY] = {"busy_us", COLUMN_TIME, MERGE_FIRST, ROLE_BUSY},
+    [BUCKET_SCRIPTING] = {"scripting_us", COLUMN_TIME, MERGE_FIRST},
+    [BUCKET_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
+    [BUCKET_RENDERING] = {"rendering_us", COLUMN_TIME, MERGE_FIRST},
+    [BUCKET_PAINTING] = {"painting_us", COLUMN_TIME, MERGE_FIRST},
 };
 
 enum { MOST_BUCKETS = 1000000 };
@@ -132,8 +132,9 @@ const analysis list_timeline = {
     .summary = "busy time in 60 equal buckets, or in those of --bucket",
     .recorded_by = "slices, or samples with their times",
     COLUMNS(columns),
-    .sort = "start_us",
-    .weight = "busy_us",
+    .sort_by = ROLE_START,
+    .weigh_by = ROLE_BUSY,
+    .is_series = true,
     .needs = NEED_SLICES | NEED_SAMPLES,
     .state_size = sizeof(timeline_state),
     .slice_classes = ADDS_BUSY_TIME | HAS_ACTIVITY,

@@ -5,12 +5,12 @@
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
 
-static const column columns[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
-    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
-    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
-    {"median_us", COLUMN_TIME, MERGE_MEDIAN},
-    {"max_us", COLUMN_TIME, MERGE_MAX},
+static const column columns[TIMING_COLUMNS] = {
+    [TIMING_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    [TIMING_COUNT] = {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    [TIMING_TOTAL] = {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    [TIMING_MEDIAN] = {"median_us", COLUMN_TIME, MERGE_MEDIAN},
+    [TIMING_MAX] = {"max_us", COLUMN_TIME, MERGE_MAX},
 };
 
 /* Each occurrence is ranked by its length, and has its time in the range as `value`. A name is a
@@ -102,8 +102,8 @@ const analysis top_timings = {
     .recorded_by = "the category blink.user_timing or blink.console, and calls of "
                    "performance.measure or console.time",
     COLUMNS(columns),
-    .sort = "total_us",
-    .weight = "total_us",
+    .sort_by = ROLE_TOTAL,
+    .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_SUM,
     .needs = NEED_TIMINGS,
     .all_threads = true,
@@ -118,7 +118,7 @@ const analysis timing_lengths = {
     .command = "timing",
     .name = "lengths",
     COLUMNS(length_columns),
-    .sort = "dur_us",
+    .sort_by = ROLE_DURATION,
     .only_for_medians = true,
     .needs = NEED_TIMINGS,
     .all_threads = true,

@@ -18,7 +18,7 @@ static void finish(analysis_run *run)
 
 const analysis unfinished_slices = {
     COLUMNS(columns),
-    .sort = "start_us",
+    .sort_by = ROLE_START,
     .needs = NEED_HALVES,
     .on_end = finish,
 };

@@ -139,7 +139,7 @@ static void add_spilled(const combiner *c, key_sum *sum, const record *r)
         sum->has_row = true;
         return;
     }
-    const int64_t count = sum->has_row ? table_number(c->out, sum->row, "count") : 0;
+    const int64_t count = sum->has_row ? role_number(c->out, sum->row, ROLE_COUNT) : 0;
     if (sum->lengths == (count - 1) / 2)
         sum->lower_middle = (int64_t)suffix - 1;
     if (sum->lengths++ == count / 2)
@@ -151,7 +151,7 @@ static bool write_sum(const combiner *c, key_sum *sum)
     const table *t = c->out;
     for (size_t i = 0; sum->has_row && sum->lengths && i < t->column_count; i++)
         if (t->columns[i].merge == MERGE_MEDIAN &&
-            sum->lengths == table_number(t, sum->row, "count"))
+            sum->lengths == role_number(t, sum->row, ROLE_COUNT))
             sum->row[i].number = sum->lower_middle + (sum->upper_middle - sum->lower_middle) / 2;
     return !sum->has_row || table_add(c->out, sum->row);
 }

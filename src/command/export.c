@@ -45,7 +45,7 @@ static bool run_svg(query *q)
     if (o->order && strcmp(o->order, "name") != 0 && strcmp(o->order, "weight") != 0)
         return job_fail(&q->job, FAIL_USAGE, "--order: '%s' is not name or weight", o->order);
     return run_tree_of(
-        q, (row_choice){.weight = sample_tree.weight,
+        q, (row_choice){.weight = analysis_order(&sample_tree).weight,
                         .min = max64(o->analysis.min, 0),
                         .limit = o->rows == UNKNOWN ? FLAME_MOST_FRAMES : (size_t)o->rows,
                         .keep_heaviest = true,

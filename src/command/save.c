@@ -27,7 +27,7 @@ typedef struct {
 static bool ask(save_state *s, question asked)
 {
     if (asked.analysis->combine == COMBINE_SUM && !is_ranking(asked.analysis))
-        asked.choice.sort = asked.analysis->sort;
+        asked.choice.sort = analysis_order(asked.analysis).sort;
     return VEC_PUSH(s->query->pool, s->questions, asked);
 }
 

@@ -6,17 +6,19 @@
 
 static bool run_one(query *q, const analysis *a, bool may_fall_back)
 {
+    if (!a)
+        return false;
     total only = {.question = {.analysis = a,
                                .may_fall_back = may_fall_back,
-                               .may_rank_spans = a == &top_functions},
+                               .may_rank_spans = a->without_slices != NULL},
                   .callers = q->options.callers};
-    if (!a || !query_single_range(q, &only.question.range) ||
+    if (!query_single_range(q, &only.question.range) ||
         !query_choose_rows(q, a, &only.question.choice))
         return false;
     /* A timeline with holes would mislead. */
-    if (a == &list_timeline && q->options.rows == UNKNOWN)
+    if (a->is_series && q->options.rows == UNKNOWN)
         only.question.choice.limit = 0;
-    if (a == &list_timeline && options_has(&q->options, "bucket"))
+    if (a->is_series && options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
     const plan base = {
         .query = q, .arg_path = arg_path_of(q->options.subject), .all_threads = a->all_threads};

@@ -116,10 +116,11 @@ static bool examine(const plan *asked, const trace *t, source *from, file_answer
     if (!v.selection || !describe(asked, v.selection, out) ||
         !answer(asked, &v, out, pool_create(t->job, "rows")))
         return false;
-    return !asked->visit ||
-           (view_set_range(&v, passing, o->ranges.count ? o->ranges.items[0] : NULL,
-                           &o->analysis) &&
-            asked->visit(asked, &v, out));
+    if (!asked->visit)
+        return true;
+    out->warnings = t->job->warnings;
+    return view_set_range(&v, passing, o->ranges.count ? o->ranges.items[0] : NULL, &o->analysis) &&
+           asked->visit(asked, &v, out);
 }
 
 bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
@@ -144,7 +145,8 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
         trace_destroy(t);
     source_close(from);
     pool_destroy(passing);
-    r->file_answers.warnings = r->job.warnings;
+    if (!asked->ignores_warnings_of_visit)
+        r->file_answers.warnings = r->job.warnings;
     r->file_answers.warning_details = r->job.warning_detail;
     return !job_failed(&r->job);
 }

@@ -6,16 +6,17 @@
 #include "query/file_list.h"
 #include "query/query.h"
 
+/* One analysis over one range, which is asked of every file. */
 typedef struct {
     const analysis *analysis;
     const range_spec *range;  /* or NULL */
     bool may_fall_back;       /* to the analysis for threads without samples */
     row_choice choice;        /* for rows that are final as they leave the file; else all zero */
-    bool may_rank_spans;      /* where the threads have no slices either */
-    bool only_without_slices; /* nobody looks at the answer otherwise */
+    bool may_rank_spans;      /* fall back further, where the threads have no slices either */
+    bool only_without_slices; /* the answer is used only where the threads have no slices */
 } question;
 
-/* One recording. A summary holds many. */
+/* The answers about one trace or profile. A summary holds those of many. */
 typedef struct {
     const char *path;
     table *input;   /* one row, as in the result's inputs */
@@ -24,10 +25,10 @@ typedef struct {
     warning_set warnings;
     const char *const *warning_details; /* by kind; or NULL */
     bool has_samples;                   /* on the chosen threads */
-    bool has_only_spans;                /* and no slices on them */
+    bool has_only_spans;                /* the chosen threads have neither samples nor slices */
     table **answers;                    /* by question */
 
-    /* For a run of a summary; else all zero. */
+    /* For answers that come from a summary; else all zero. */
     const char *summary_path;
     const char *saved_selectors; /* as flags */
     run_grouping saved_grouping; /* its --runs, or RUNS_AUTO */
@@ -37,23 +38,25 @@ typedef struct {
 
 typedef struct plan plan;
 
+/* What a command wants from its files, and where the answers go. */
 struct plan {
     query *query;
     const question *questions;
     size_t question_count;
-    const char *arg_path;
-    bool all_threads; /* name them as the chosen ones, unless the user chose some */
+    const char *arg_path; /* of --by arg:PATH, or NULL */
+    bool all_threads;     /* the result lists every thread as chosen, unless the user chose some */
 
-    /* For a command that needs the trace itself: what to keep, and what to call on the reading
-     * thread, after the questions. The view has the one -r. A failure is the view's job's. */
+    /* For a command that needs the trace itself: what to keep, and what to call on the thread
+     * that read it, after the questions. The view has the one -r. A failure is the view's job's. */
     unsigned needs, heeds;
-    bool (*visit)(const plan *r, view *v, file_answers *answered);
+    bool (*visit)(const plan *asked, view *v, file_answers *answered);
+    bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
 
-    /* Called for each recording, in the order of the inputs. A failure is the query's. */
-    bool (*gather)(const plan *r, const file_answers *answered);
+    /* Called for each trace, in the order of the inputs. A failure is the query's. */
+    bool (*gather)(const plan *asked, const file_answers *answered);
 
     /* Called for each file that could not be read, or NULL. */
-    bool (*note_left_out)(const plan *r, const char *path, const char *cause, uint64_t offset);
+    bool (*note_left_out)(const plan *asked, const char *path, const char *cause, uint64_t offset);
     void *state;
 };
 
@@ -64,10 +67,11 @@ static inline const analysis *analysis_used(const question *asked, const file_an
         asked->may_fall_back && !answered->has_samples && asked->analysis->without_samples;
     if (!fell_back)
         return asked->analysis;
-    return asked->may_rank_spans && answered->has_only_spans ? &top_spans
+    return asked->may_rank_spans && answered->has_only_spans ? asked->analysis->without_slices
                                                              : asked->analysis->without_samples;
 }
 
+/* The work on one file, and what came of it. */
 typedef struct {
     job job;
     file_answers file_answers;
@@ -76,16 +80,17 @@ typedef struct {
 
 typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;
 
-/* Whatever comes of it, release the reading's job afterwards. */
+/* Release r->job afterwards, even on failure. */
 bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode);
 
-/* batch.c: reads the files and gathers them. One that fails is a loss, unless all do. */
+/* answer_files.c: reads the files and gathers them. One that fails is a loss, unless all do. */
 bool plan_run(const plan *asked, const input_list *files);
 
 /* The same for all that the command line names. */
 bool plan_run_on_inputs(const plan *asked);
 
-/* Gathers one recording: adds it to the result's inputs, threads and warnings first. */
+/* gather.c: adds one trace to the result's inputs, threads and warnings, and then calls gather().
+ */
 bool plan_gather(const plan *asked, const file_answers *answered);
 
 /* Warns that a file could not be read, which makes the result partial. `cause` may be NULL. */

@@ -136,8 +136,9 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
 
 bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
 {
+    const row_choice order = analysis_order(a);
     table *columns = analysis_table(&q->job, a, &q->options.analysis, NULL);
-    const bool ok = columns && query_row_choice(q, columns, a->sort, a->weight, choice);
+    const bool ok = columns && query_row_choice(q, columns, order.sort, order.weight, choice);
     table_destroy(columns);
     return ok;
 }

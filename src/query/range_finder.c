@@ -199,8 +199,9 @@ static void find_rows(finder *f, const analysis *list)
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
         const int64_t start =
-            time_clamp(sum_capped(f->trace->zero, table_number(rows, row, "start_us")));
-        add_occurrence(f, start, time_clamp(sum_capped(start, table_number(rows, row, "dur_us"))));
+            time_clamp(sum_capped(f->trace->zero, role_number(rows, row, ROLE_START)));
+        add_occurrence(f, start,
+                       time_clamp(sum_capped(start, role_number(rows, row, ROLE_DURATION))));
     }
     table_destroy(rows);
 }

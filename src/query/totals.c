@@ -16,14 +16,15 @@ typedef struct {
 
 total total_of(const analysis *a, const range_spec *within, size_t limit)
 {
-    const bool in_time_order = !a->sort || strcmp(a->sort, "start_us") == 0;
-    return (total){
-        .question = {
-            a,
-            within,
-            true,
-            {.sort = a->sort, .weight = a->weight, .limit = limit, .keep_heaviest = in_time_order},
-            a == &top_functions}};
+    const bool in_time_order = a->sort_by == NO_COLUMN_ROLE || a->sort_by == ROLE_START;
+    row_choice choice = analysis_order(a);
+    choice.limit = limit;
+    choice.keep_heaviest = in_time_order;
+    return (total){.question = {.analysis = a,
+                                .range = within,
+                                .may_fall_back = true,
+                                .choice = choice,
+                                .may_rank_spans = a->without_slices != NULL}};
 }
 
 const char *arg_path_of(const char *subject)
@@ -36,9 +37,9 @@ static table *table_for(query *q, const analysis *used, row_choice choice)
 {
     const table own = {.columns = (column *)used->columns, .column_count = used->column_count};
     if (choice.sort && table_column(&own, choice.sort) < 0)
-        choice.sort = used->sort;
+        choice.sort = analysis_order(used).sort;
     if (choice.weight && table_column(&own, choice.weight) < 0)
-        choice.weight = used->weight;
+        choice.weight = analysis_order(used).weight;
     return analysis_table(&q->job, used, &q->options.analysis, &choice);
 }
 
@@ -48,9 +49,10 @@ static bool gather(const plan *asked, const file_answers *answered)
     query *q = asked->query;
     for (size_t i = 0, lengths = state->count; i < state->count; i++) {
         const analysis *used = analysis_used(&asked->questions[i], answered);
-        const answer_kind kind = used == asked->questions[i].analysis ? AS_ASKED
-                                 : used == &top_spans                 ? BY_SPANS
-                                                                      : BY_SLICES;
+        const analysis *first = asked->questions[i].analysis;
+        const answer_kind kind = used == first                   ? AS_ASKED
+                                 : used == first->without_slices ? BY_SPANS
+                                                                 : BY_SLICES;
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
         if (!c->pool &&

@@ -204,7 +204,7 @@ void put_html_within_limit(output *out, const result *r, void (*put_document)(dr
 {
     job *j = pool_job(out->text.pool);
     for (unsigned halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
-        pool *p = pool_create(j, "the page");
+        pool *p = pool_create(j, "the HTML");
         draft d = {{.text.pool = p, .fd = -1}, r, p, halvings};
         if (!p)
             return;

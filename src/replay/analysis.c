@@ -28,6 +28,19 @@ unsigned analysis_needs(const analysis *a, const analysis_options *options)
     return needs;
 }
 
+static const char *column_name(const analysis *a, column_role role)
+{
+    for (size_t i = 0; role != NO_COLUMN_ROLE && i < a->column_count; i++)
+        if (a->columns[i].role == role)
+            return a->columns[i].name;
+    return NULL;
+}
+
+row_choice analysis_order(const analysis *a)
+{
+    return (row_choice){.sort = column_name(a, a->sort_by), .weight = column_name(a, a->weigh_by)};
+}
+
 table *analysis_table(job *j, const analysis *a, const analysis_options *options,
                       const row_choice *choice)
 {

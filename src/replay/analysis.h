@@ -52,15 +52,14 @@ typedef struct analysis_run {
     /* The thread being replayed. */
     uint32_t thread;
     thread_ranges ranges;
-    thread_load load; /* at its end */
+    thread_load load; /* known only in on_thread_end() */
 
-    bool recorded; /* the threads so far had a slice with its traits, in the range or not */
-
+    bool recorded; /* for the analysis to set once it has seen a slice, in the range or not */
 } analysis_run;
 
 /* The flags that act on some analyses only. */
 typedef enum {
-    HEEDS_FOCUS = 1 << 0, /* and --ignore; the replay applies them for all that it feeds */
+    HEEDS_FOCUS = 1 << 0, /* and --ignore; implied for an analysis of slices or samples */
     HEEDS_MAPS = 1 << 1,
     HEEDS_BUCKET = 1 << 2,
     HEEDS_GAP = 1 << 3,
@@ -72,22 +71,27 @@ typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 
 struct analysis {
     const char *command, *name, *summary; /* "list", "tasks", and a line for --help */
-    const char *recorded_by;              /* what a recording must have for there to be rows */
+    const char *recorded_by; /* what a trace must have been recorded with to give rows */
 
     const column *columns;
     size_t column_count;
-    bool adds_custom_metrics;  /* a column for each -m follows these */
-    const char *sort, *weight; /* see row_choice */
+    bool adds_custom_metrics;      /* a column for each -m follows these */
+    size_t first_column;           /* for a part: where its columns lie among those of the whole */
+    column_role sort_by, weigh_by; /* the defaults for a row_choice; each may be none */
     combine_mode combine;
     bool names_may_be_urls; /* so that a diff may look past their ports and hashes */
+    bool is_metrics;        /* it gives one row, with the columns of stat */
+    bool is_series;         /* its rows are equal buckets of time, none of which may be left out */
     bool only_for_medians;  /* its rows are the lengths behind another analysis's median */
 
     unsigned needs, heeds;
-    bool all_threads;                /* unless the user chose some */
-    bool skips_repeated_work;        /* of made-up threads, unless -t names them */
-    bool from_zero;                  /* without -r, leave out what lies before time zero */
+    bool all_threads;         /* it takes every thread, unless the user chose some */
+    bool skips_repeated_work; /* it skips made-up threads that repeat the work of others, unless -t
+                                 names them */
+    bool from_zero;           /* without -r, leave out what lies before time zero */
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
-    const analysis *lengths;         /* gives those behind its column with MERGE_MEDIAN */
+    const analysis *without_slices;  /* may stand in where they have no slices either */
+    const analysis *lengths;         /* lists the values behind its MERGE_MEDIAN column */
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
@@ -104,20 +108,15 @@ struct analysis {
 
 #define COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
 
-/* The columns that most lists start with, and their cells. */
-#define PATH_COLUMN                                                                                \
-    {                                                                                              \
-        "path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH                                                \
-    }
-#define START_COLUMN                                                                               \
-    {                                                                                              \
-        "start_us", COLUMN_MOMENT, MERGE_FIRST, ROLE_START                                         \
-    }
-#define DUR_COLUMN                                                                                 \
-    {                                                                                              \
-        "dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION                                          \
-    }
-#define IN_TIME_ORDER .command = "list", .sort = "start_us", .weight = "dur_us"
+/* The columns that most lists start with; their cells are below. The formatter would spread each
+ * over four lines. */
+/* clang-format off */
+#define PATH_COLUMN {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH}
+#define START_COLUMN {"start_us", COLUMN_MOMENT, MERGE_FIRST, ROLE_START}
+#define DUR_COLUMN {"dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION}
+/* clang-format on */
+
+#define IN_TIME_ORDER .command = "list", .sort_by = ROLE_START, .weigh_by = ROLE_DURATION
 
 static inline cell path_cell(const analysis_run *run)
 {
@@ -161,14 +160,17 @@ static inline size_t stacks_so_far(const analysis_run *run)
 /* A cursor on a shared lane, in the run's pool. */
 spool_cursor open_lane(analysis_run *run, shared_lane lane);
 
-/* Everything that it and its parts need. */
+/* The need bits of the analysis and of its parts. */
 unsigned analysis_needs(const analysis *a, const analysis_options *options);
+
+/* The order and the weight that its rows have unless a flag says otherwise. */
+row_choice analysis_order(const analysis *a);
 
 /* An empty table with its columns. */
 table *analysis_table(job *j, const analysis *a, const analysis_options *options,
                       const row_choice *choice);
 
-/* Replays the view once for all of them, and fills their tables. */
+/* Replays the view once for all the analyses, and fills their tables. */
 bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
                   table *const *tables, size_t count);
 

@@ -310,17 +310,6 @@ cell role_cell(const table *t, const cell *row, column_role role)
     return index >= 0 && row ? row[index] : NULL_CELL;
 }
 
-cell table_cell(const table *t, const cell *row, const char *name)
-{
-    const int index = table_column(t, name);
-    return index < 0 || !row ? NULL_CELL : row[index];
-}
-
-str table_text(const table *t, const cell *row, const char *name)
-{
-    return text_of(table_cell(t, row, name));
-}
-
 call_frame table_frame(const table *t, const cell *row)
 {
     return (call_frame){role_text(t, row, ROLE_NAME), role_text(t, row, ROLE_URL),

@@ -181,11 +181,18 @@ void table_destroy(table *t);
 /* Has the table destroyed with `owner`. Returns it; or NULL on failure, or if it was NULL. */
 table *table_give(table *t, pool *owner);
 
-/* -1 if there is none. */
+/* For a name that comes from a user or a file; code asks for a role or uses an enum. -1 if there is
+ * none. */
 int table_column(const table *t, const char *name);
 
 /* Copies one cell for each column. */
 bool table_add(table *t, const cell *row);
+
+/* Drops all but the first `count` columns, once every row has been added. */
+static inline void table_keep_columns(table *t, size_t count)
+{
+    t->column_count = min_size(t->column_count, count);
+}
 
 /* Whether a row of that weight could still be kept. If not, count it with table_skip(). */
 bool table_wants(const table *t, int64_t weight);
@@ -246,17 +253,6 @@ static inline str role_text(const table *t, const cell *row, column_role role)
 {
     return text_of(role_cell(t, row, role));
 }
-
-/* By column name; null if the table has no such column. */
-cell table_cell(const table *t, const cell *row, const char *name);
-
-static inline int64_t table_number(const table *t, const cell *row, const char *name)
-{
-    return table_cell(t, row, name).number;
-}
-
-/* Empty for null. */
-str table_text(const table *t, const cell *row, const char *name);
 
 /* From the columns with the roles of name, URL, line and column. */
 call_frame table_frame(const table *t, const cell *row);

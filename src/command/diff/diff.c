@@ -37,7 +37,7 @@ static bool add_tree(differ *d, diff_side *to, const analysis *used, table *rows
 {
     query *q = d->query;
     const row_choice pruned = {
-        .weight = used->weight, .limit = FRAMES_IN_HTML, .keep_heaviest = true};
+        .weight = analysis_order(used).weight, .limit = FRAMES_IN_HTML, .keep_heaviest = true};
     return (to->tree.pool ||
             combiner_init(&to->tree, COMBINE_TREE,
                           analysis_table(&q->job, used, &q->options.analysis, &pruned))) &&

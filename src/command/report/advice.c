@@ -113,8 +113,7 @@ static void add_cautions(report *r, const cell *longest_task)
                       "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
         caution(r, "the machine was loaded, or the thread was blocked");
     }
-    if (str_starts(role_text(r->totals[REPORT_TASKS].rows, longest_task, ROLE_TRIGGER),
-                   "profiler start-up"))
+    if (longest_task && longest_task[TASK_IS_PROFILER_START].number)
         caution(r, "the longest task is the recorder's own start-up, not the program's work");
     if (report_metric(r, STAT_DEEPEST_STACK) >= TRUNCATED_DEPTH)
         caution(r, "stacks were truncated at about 255 frames, so the totals of outer callers are "

@@ -109,8 +109,7 @@ static void say_busy(report *r)
     for (size_t i = 0; has_groups && i < COUNT_OF(groups); i++) {
         if (scale_by(report_metric(r, groups[i]), 100, busy) <= 0)
             continue;
-        buffer_printf(r->words, "%s%.*s %s", gap,
-                      STR_ARG(column_title(&stat_row.columns[groups[i]])),
+        buffer_printf(r->words, "%s%.*s %s", gap, STR_ARG(column_title(&stat_columns[groups[i]])),
                       format_percent(report_metric(r, groups[i]), busy).text);
         gap = "  ";
     }
@@ -258,7 +257,7 @@ static void say_page(report *r)
             continue;
         buffer_printf(r->words, "%s%s", findings_have_begun(r->findings) ? ", " : "",
                       parts[i].before);
-        add_readable_cell(r->words, &stat_row.columns[parts[i].which], value);
+        add_readable_cell(r->words, &stat_columns[parts[i].which], value);
         if (parts[i].noun)
             buffer_printf(r->words, " %s%s", parts[i].noun, plural(value.number));
     }

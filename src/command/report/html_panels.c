@@ -174,8 +174,9 @@ static void add_track(panel_maker *c, const track *own, table *rows)
 {
     const bool shared = own->list->all_threads;
     const size_t panels = share_of_thread(c, own->panels);
-    table *longest = analysis_table(c->job, own->list, &c->settings,
-                                    &(row_choice){.sort = own->list->weight, .limit = panels});
+    table *longest =
+        analysis_table(c->job, own->list, &c->settings,
+                       &(row_choice){.sort = analysis_order(own->list).weight, .limit = panels});
     table_cursor cursor = table_open(rows);
     for (const cell *row; longest && (row = table_next(&cursor));) {
         add_event(c, shared, own->kind, range_of_row(c, rows, row),
@@ -318,17 +319,6 @@ static void add_thread_row(panel_maker *c, uint32_t thread, int64_t busy, buffer
                        cell_text(words->len <= LONGEST_WORDS ? buffer_str(words) : STR(" FILE"))});
 }
 
-static uint32_t thread_in_row(const trace *t, const table *threads, const cell *row)
-{
-    for (size_t i = 0; i < t->thread_order.count; i++) {
-        const uint32_t id = t->thread_order.items[i];
-        if (str_equal(trace_pid(t, id), role_text(threads, row, ROLE_PID)) &&
-            str_equal(trace_tid(t, id), role_text(threads, row, ROLE_TID)))
-            return id;
-    }
-    return NO_ID;
-}
-
 /* The report's selection, for one thread that is yet to be chosen. It is derived rather than
  * created, since creating one would fail for a thread on which --focus matches nothing. */
 static selection for_one_thread(const selection *original, pool *p)
@@ -359,7 +349,7 @@ static void add_other_threads(panel_maker *c, uint32_t only_chosen)
 {
     const trace *t = c->view->trace;
     const selection *of_report = c->view->selection;
-    const analysis *a = &list_threads;
+    const analysis *a = &indexed_threads;
     table *busiest = table_for(c, a, 0);
     selection *alone = POOL_NEW(c->pool, selection);
     if (!busiest || !alone || !analyses_run(c->view, &c->settings, &a, &busiest, 1))
@@ -375,9 +365,8 @@ static void add_other_threads(panel_maker *c, uint32_t only_chosen)
             left_out++;
             continue;
         }
-        const uint32_t id = thread_in_row(t, busiest, row);
-        if (id == NO_ID || id == only_chosen ||
-            (!of_report->chosen[id] && t->threads.items[id].repeats_work))
+        const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
+        if (id == only_chosen || (!of_report->chosen[id] && t->threads.items[id].repeats_work))
             continue;
         alone->chosen[id] = true;
         add_other_thread(c, id, row[THREAD_BUSY].number);
@@ -397,7 +386,7 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     if (panels->visited)
         return true;
     panels->visited = true;
-    pool *p = pool_create(j, "views of the page");
+    pool *p = pool_create(j, "panels of the report");
     view own = *v;
     panel_maker c = {.settings = asked->query->options.analysis,
                      .tables = panels->tables,
@@ -414,15 +403,12 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     for (uint32_t id = 0; id < v->trace->threads.count; id++)
         if (v->selection->chosen[id] && v->selection->chosen_count == 1)
             only_chosen = id;
-    /* What a replay warns of has been counted once. */
-    const warning_set warnings = j->warnings;
     buffer words = {.pool = p};
     if (!p || !buffer_set(&words, str_of(asked->query->result.rerun)))
         return false;
     add_thread_row(&c, only_chosen, UNKNOWN, &words);
     add_timeline(&c);
     add_other_threads(&c, only_chosen);
-    j->warnings = warnings;
     pool_destroy(p);
     return !job_failed(j);
 }
@@ -475,6 +461,7 @@ bool html_panels_ask(html_panels *panels, plan *asked)
         asked->needs |= tracks[i].list->needs;
     asked->needs |= sample_tree.needs | slice_tree.needs | top_events.needs;
     asked->visit = visit;
+    asked->ignores_warnings_of_visit = true;
     asked->query->state = panels;
     return !job_failed(&q->job);
 }

@@ -19,7 +19,7 @@ static const struct {
     [REPORT_TIMELINE] = {&list_timeline, 0, FOR_PROGRAMS},
     [REPORT_TOP] = {&top_functions, 11, FOR_ALL_FORMATS},
     [REPORT_TIMINGS] = {&top_timings, 2, FOR_ALL_FORMATS},
-    [REPORT_TASKS] = {&list_tasks, 3, FOR_ALL_FORMATS},
+    [REPORT_TASKS] = {&explained_tasks, 3, FOR_ALL_FORMATS},
     [REPORT_INPUTS] = {&list_inputs, 1, FOR_ALL_FORMATS},
     [REPORT_REFLOWS] = {&list_reflows, 1, FOR_ALL_FORMATS},
     [REPORT_PROCESSES] = {&top_processes, 0, FOR_ALL_FORMATS},
@@ -120,6 +120,7 @@ static bool run_report(query *q)
     ask_for_totals(&q->options, within, totals);
     if (!totals_run(asked, totals, count) || !add_findings(q, totals))
         return false;
+    table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
     q->result.subject = totals[REPORT_TOP].used->name;
     return add_sections(q, totals, count) && html_panels_add_sections(panels, q);
 }

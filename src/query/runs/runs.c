@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/registry.h"
 #include "base/statistics.h"
 #include "query/runs/held_files.h"
 #include "query/runs/sum.h"
@@ -104,7 +103,7 @@ static void note_source(file_group *group, str compiled)
 static bool note_busy_time(grouper *g, const whole_run *run)
 {
     size_t first = 0;
-    while (first < g->asked->question_count && g->asked->questions[first].analysis != &stat_row)
+    while (first < g->asked->question_count && !g->asked->questions[first].analysis->is_metrics)
         first++;
     if (first == g->asked->question_count)
         return true;

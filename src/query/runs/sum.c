@@ -1,7 +1,6 @@
 #include "query/runs/sum.h"
 
 #include "analysis/occurrences.h"
-#include "analysis/registry.h"
 #include "combine/sum.h"
 
 bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used)
@@ -13,14 +12,15 @@ bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *cons
         answer_sum *own = &sum->answers[i];
         /* Each file has kept to the question's limit already. */
         const char *sort = asked->questions[i].choice.sort;
-        const row_choice order = {.sort = used[i] == &occurrence_lengths ? used[i]->sort : sort};
+        const row_choice order = {.sort = used[i]->only_for_medians ? analysis_order(used[i]).sort
+                                                                    : sort};
         const analysis_options *settings = &asked->query->options.analysis;
         own->asked = &asked->questions[i];
         own->rows = table_give(analysis_table(pool_job(p), used[i], settings, &order), p);
         own->process_wall = UNKNOWN;
         if (!own->rows)
             return false;
-        if (used[i] == &stat_row)
+        if (used[i]->is_metrics)
             own->metrics = table_copy_row(p, own->rows, NULL);
         else if (used[i]->combine == COMBINE_SUM)
             own->adds_up = true;
@@ -86,7 +86,7 @@ static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
     const int64_t count = stat->metrics[STAT_OCCURRENCES].number;
     for (const answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count;
          own++)
-        if (own->asked && own->asked->analysis == &occurrence_lengths &&
+        if (own->asked && own->asked->analysis->only_for_medians &&
             own->asked->range == stat->asked->range && (int64_t)table_row_count(own->rows) == count)
             return cell_number(median_length(own->rows));
     return NULL_CELL;

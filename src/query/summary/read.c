@@ -43,7 +43,8 @@ static table *read_answer(saved_run *run, const analysis *a, const range_spec *w
                           const row_choice *choice)
 {
     const json_node saved = saved_answer(run, a, within);
-    const char *needed = a->weight ? a->weight : a->sort;
+    const row_choice order = analysis_order(a);
+    const char *needed = order.weight ? order.weight : order.sort;
     /* Without these, only a median over several files is unknown. */
     if (saved == JSON_ABSENT && a->only_for_medians)
         return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),

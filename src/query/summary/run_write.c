@@ -278,7 +278,7 @@ static table *in_fixed_order(pool *p, const plan *asked, const file_answers *ans
     if (!is_ranking(a))
         return rows;
     table *out = table_give(table_create(pool_job(p), rows->columns, rows->column_count,
-                                         &(row_choice){.sort = a->sort}),
+                                         &(row_choice){.sort = analysis_order(a).sort}),
                             p);
     combiner sums;
     const bool ok = combiner_init(&sums, COMBINE_SUM, out) && combiner_add(&sums, rows) &&
