@@ -6,7 +6,7 @@ build=$1 seconds=$2
 shift 2
 
 # The keys and event names that the readers know are the words worth trying.
-grep -rhoE '"[A-Za-z_($][A-Za-z0-9_.:() ]{0,40}"' src/format src/phase src/filter | sort -u >"$build/words"
+grep -rhoE '"[A-Za-z_($][A-Za-z0-9_.:() ]{0,40}"' src/format src/trace src/collect src/resolve src/filter | sort -u >"$build/words"
 
 fuzz() {
     mkdir -p "$build/$1/corpus"

@@ -23,13 +23,22 @@ static uint64_t bytes_in(spool_cursor *sizes, spool *s)
     return bytes;
 }
 
+/* Twice the step saves half of the bytes at best. Each try builds the profiles anew, so the steps
+ * that cannot be enough are passed over. */
+static int64_t next_step(int64_t step, int64_t longest, uint64_t bytes, uint64_t room)
+{
+    for (; bytes > room && step < longest; bytes -= bytes / 2)
+        step *= 2;
+    return step;
+}
+
 /* Leaves in *bytes what the samples then take, which is over `room` if no step is long enough. */
 static bool thin_samples(cutter *c, uint64_t room, uint64_t *bytes)
 {
     const int64_t length = min64(c->trace->end - c->trace->zero, TIME_LIMIT / 2);
     bool ok = measure(c, cutter_write_samples, bytes);
     while (ok && *bytes > room && c->step < length) {
-        c->step = c->step ? 2 * c->step : FIRST_STEP;
+        c->step = c->step ? next_step(c->step, length, *bytes, room) : FIRST_STEP;
         ok = measure(c, cutter_write_samples, bytes);
     }
     return ok;

@@ -56,16 +56,16 @@ bool cutter_write(cutter *c, output *out);
 bool cutter_write_without_samples(cutter *c, output *out);
 bool cutter_write_samples(cutter *c, output *out);
 
-/* cut_members.c: appends the members that the input did not have, each led by a comma. */
+/* members.c: appends the members that the input did not have, each led by a comma. */
 bool cutter_add_members(const cutter *c, buffer *out);
 
-/* Whether the file says what the recording had outside the range; see phase/cut_facts.h. */
+/* Whether the file says what the recording had outside the range; see resolve/cut_facts.h. */
 static inline bool cutter_writes_facts(const cutter *c)
 {
     return c->view->range_text || c->trace->cut.json.len;
 }
 
-/* cut_size.c: sets the floor and the step so that the file fits in --max-size, and says what that
+/* fit.c: sets the floor and the step so that the file fits in --max-size, and says what that
  * cost in `told`. */
 bool cutter_fit(cutter *c, buffer *told);
 
