@@ -140,8 +140,8 @@ bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amoun
     if (!c->row || c->row[SUSPECT_BUDGET_LINE].number != row[RULE_BUDGET_LINE].number)
         return false;
     const int64_t base = c->row[SUSPECT_BASE].number;
-    buffer_set(who, table_text(t, c->row, "name"));
-    if (table_text(t, c->row, "url").len && buffer_add_char(who, ' '))
+    buffer_set(who, text_of(c->row[SUSPECT_NAME]));
+    if (text_of(c->row[SUSPECT_URL]).len && buffer_add_char(who, ' '))
         add_source_location(who, t, c->row);
     buffer_set(amount, str_of(format_time(c->row[SUSPECT_VALUE].number).text));
     if (base != UNKNOWN)
