@@ -1,4 +1,4 @@
-// What the SVG and the HTML share.
+// What the SVG and the page share.
 
 /**
  * Three digits, as on the command line.
