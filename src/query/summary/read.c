@@ -167,10 +167,9 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
         /* The page of a diff does without its graph. */
         if (own->analysis->combine == COMBINE_TREE || own->only_without_slices)
             continue;
-        out.answers[i] =
-            own->analysis->adds_custom_metrics
-                ? read_stat(&run, own)
-                : read_answer(&run, analysis_used(own, &out), own->range, &own->choice);
+        out.answers[i] = own->analysis->is_metrics ? read_stat(&run, own)
+                                                   : read_answer(&run, analysis_used(own, &out),
+                                                                 own->range, &own->choice);
         ok = out.answers[i] != NULL;
     }
     return ok && plan_gather(asked, &out);
