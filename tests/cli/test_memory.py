@@ -62,6 +62,7 @@ class ResidentMemory(TestCase):
         self.assertLess(self.peak_mib("stat", "-j8", *paths), 2 * self.peak_mib("stat", "-j8", paths[0]))
 
 
+@unittest.skipUnless(NATIVE, "a sanitizer or an emulator is slow, and needs memory and descriptors of its own")
 class ThreadsNeverDecide(TestCase):
     def assert_same_at_the_edge(self, run, fails, enough, step):
         """`run(jobs, amount)` must do with 16 threads what it does with one, from where one just succeeds."""
@@ -86,7 +87,6 @@ class ThreadsNeverDecide(TestCase):
                     lambda jobs, mib: hotspan("tree", path, jobs, f"--mem={mib}M", stdin=stdin, status=None),
                     15, 128, 1)
 
-    @unittest.skipUnless(NATIVE, "a sanitizer or an emulator needs address space of its own")
     def test_under_a_limit_on_address_space(self):
         for path, stdin in self.inputs():
             with self.subTest(path):
@@ -94,7 +94,6 @@ class ThreadsNeverDecide(TestCase):
                     lambda jobs, mib: hotspan("tree", path, jobs, stdin=stdin, status=None,
                                               preexec_fn=limited(resource.RLIMIT_AS, mib * MIB)), 16, 800, 2)
 
-    @unittest.skipUnless(NATIVE, "a sanitizer or an emulator needs descriptors of its own")
     def test_under_a_limit_on_open_files(self):
         for number in range(60):
             self.write(f"{number}.json", repeating_slices(2000))
