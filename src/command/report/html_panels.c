@@ -3,6 +3,7 @@
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "base/url.h"
+#include "combine/sum.h"
 #include "command/report/report.h"
 #include "query/range_finder.h"
 #include "render/cells.h"
@@ -89,6 +90,13 @@ static int64_t replay_cost(const view *v, bool of_samples)
     return (int64_t)records;
 }
 
+static bool add_up(const analysis *a, table *rows, table *sums)
+{
+    combiner sum;
+    return combiner_init(&sum, a->combine, sums) && combiner_add(&sum, rows) &&
+           combiner_finish(&sum, false);
+}
+
 /* `within` narrows the report's own range, and may be NULL. */
 static bool add_panel(panel_maker *c, str id, range *within)
 {
@@ -100,28 +108,29 @@ static bool add_panel(panel_maker *c, str id, range *within)
     const analysis *used[] = {sampled ? &sample_tree : &slice_tree,
                               sampled ? &top_functions : &top_events};
     const size_t frames = within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD;
-    /* The rows of sample_tree repeat paths and have no order, so a path tree adds them up below. */
+    /* The rows of slice_tree come summed already, and may be too many to hold twice.
+     */
     table *found[] = {table_for(c, used[0], sampled ? 0 : frames),
-                      table_for(c, used[1], FUNCTIONS_OF_PANEL)};
+                      analysis_table(c->job, used[1], &c->settings, NULL)};
     table *tree = sampled ? table_for(c, used[0], frames) : found[0];
+    table *functions = table_for(c, used[1], FUNCTIONS_OF_PANEL);
     view narrowed = *c->view;
     if (within) {
         narrowed.range = range_intersect(p, c->view->range, within);
         narrowed.range_text = id.ptr;
     }
-    path_tree paths;
-    path_tree_init(&paths, p);
     if (job_failed(c->job) || !analyses_run(&narrowed, &c->settings, used, found, 2) ||
-        (sampled && !(path_tree_add_rows(&paths, found[0]) && path_tree_write(&paths, tree))))
+        (sampled && !add_up(used[0], found[0], tree)) || !add_up(used[1], found[1], functions))
         return false;
     table_add(c->tables[TABLE_OF_PANELS],
               (cell[]){cell_number(c->thread), cell_text(id), cell_number(found[0]->whole),
                        cell_number((int64_t)table_row_count(tree)),
                        cell_number((int64_t)table_omitted(tree)),
-                       cell_number((int64_t)table_row_count(found[1])),
-                       cell_number((int64_t)table_omitted(found[1]))});
+                       cell_number((int64_t)table_row_count(functions)),
+                       cell_number((int64_t)table_omitted(functions))});
     copy_rows(c, tree);
-    copy_rows(c, found[1]);
+    copy_rows(c, functions);
+    table_destroy(functions);
     table_destroy(sampled ? tree : NULL);
     table_destroy(found[0]);
     table_destroy(found[1]);
