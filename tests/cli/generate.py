@@ -43,6 +43,24 @@ def slices_and_spans(random, count, ties=True):
     return events
 
 
+def many_names(random, count):
+    """Slices, measures and marks with hundreds of names and args, each of which comes back far from where it was."""
+    events = []
+    for i in range(count):
+        ts, name = 1000 + 100 * i, f"name {random.randrange(count // 4)}"
+        events += [event(name, ts, random.randint(20, 40), args={"detail": f"name {random.randrange(count // 4)}"}),
+                   event(f"name {random.randrange(count // 4)}", ts + 5, random.randint(1, 9)),
+                   event(name, ts + 50, ph="I", cat="blink.user_timing"),
+                   event(name, ts + 60, ph="b", cat="blink.user_timing", id=i),
+                   event(name, ts + random.randint(61, 90), ph="e", cat="blink.user_timing", id=i)]
+    return events
+
+
+COMMANDS_OVER_NAMES = ["report", "report -f html", "top -n0 --by event", "top -n0 --by arg:detail",
+                       "top -n0 --by timing", "top -n0 --by span", "tree -n0", "list marks -n0", "list spans -n0",
+                       "diff -n0 --by event", "save -o - --by event", "save -o - --by timing"]
+
+
 def cpu_profile(random, count):
     frames = ["a", "b", "c", {"functionName": "a", "url": "file:///other.js", "lineNumber": 3, "columnNumber": 1},
               {"functionName": "", "url": "file:///app.js", "lineNumber": 9, "columnNumber": 0}]

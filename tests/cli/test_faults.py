@@ -7,7 +7,9 @@ import signal
 import time
 import zlib
 from pathlib import Path
+from random import Random
 
+import generate
 from support import RECORDED, TestCase, event, hotspan, result
 from terminal import PATIENCE, start
 
@@ -52,6 +54,22 @@ class Faults(TestCase):
             self.assertTrue(done.returncode or done.stdout == wanted)
             self.assert_untouched()
         self.assertEqual(statuses, {0, 2})
+
+    def test_a_temporary_folder_that_fills_while_names_spill(self):
+        names, random = json.dumps(generate.many_names(Random(0), 1500)).encode(), Random(0)
+        for command in generate.COMMANDS_OVER_NAMES:
+            words = *command.split(), *[self.trace] * ("diff" in command), "-", "--temp-dir", self.folder
+            wanted, statuses = hotspan(*words, stdin=names).stdout, set()
+            for room in (4 ** power for power in range(5, 14)):
+                def fill():
+                    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+                done = hotspan(*words, stdin=names, env=generate.tuning(random), preexec_fn=fill, status=None)
+                statuses.add(done.returncode)
+                if done.returncode:
+                    self.assertRegex(done.stderr, r"\Ahotspan: .*temporary folder.*\n\Z", command)
+                self.assertEqual(done.stdout, "" if done.returncode else wanted, command)
+                self.assert_untouched()
+            self.assertEqual(statuses, {0, 2}, command)
 
     def test_a_temporary_folder_that_cannot_be_written(self):
         for folder in self.folder / "missing", self.trace, "/proc":

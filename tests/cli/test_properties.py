@@ -74,6 +74,11 @@ class AgainstModel(TestCase):
                 wanted = model.top_slices(events, keep=lambda s: s.cat != "blink")
                 self.assert_rows([row["name"] for row in rows], rows, wanted)
 
+    def test_many_names(self):
+        random = Random(0)
+        events = generate.many_names(random, 1500)
+        self.check_slices(events, self.write("trace.json", events), "-j3", env=generate.tuning(random))
+
     def test_profiles_alone_and_inside_a_trace(self):
         for seed in SEEDS:
             with self.subTest(seed=seed):
@@ -155,3 +160,14 @@ class SameBytes(TestCase):
         for packing, packed in generate.packings(text, WITH_ZSTD):
             with self.subTest(packing):
                 self.assertEqual(hotspan(self.write("t", packed), "-j3", "--mem", "32M", "-f", "json").stdout, wanted)
+
+    def test_many_names_give_the_same_bytes_when_they_spill(self):
+        random = Random(1)
+        paths = [self.write(f"{side}.json", generate.many_names(random, 1500)) for side in "ab"]
+        for command in generate.COMMANDS_OVER_NAMES:
+            words = [*command.split(), *paths[:1 if "html" in command else 2]]
+            wanted = hotspan(*words, "-j1").stdout
+            self.assertGreater(wanted.count("name "), 2, command)
+            for jobs in 1, 3:
+                with self.subTest(command, jobs=jobs):
+                    self.assertEqual(hotspan(*words, f"-j{jobs}", env=generate.tuning(random)).stdout, wanted)
