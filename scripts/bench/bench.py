@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, Callable, Optional, Union
 
 import inputs
+import shapes
 from race import Command, Run, race, run
 
 HERE = Path(__file__).resolve().parent
@@ -67,6 +68,11 @@ class Bench:
                   f"{result.ours.seconds:6.3f} s {result.ours.peak_mib:3.0f} MiB   "
                   f"{result.theirs.seconds:7.3f} s {result.theirs.peak_mib:4.0f} MiB")
         return result.ours
+
+    def show(self, title: str, command: Command) -> Run:
+        done = run(command)
+        print_row(title, "", "", f"{done.seconds:6.1f} s {done.peak_mib:3.0f} MiB")
+        return done
 
     def compare_if_able(self, title: str, installed: object, ours: Command, theirs: Command, target: str = "",
                         most_rounds: int = 1) -> None:
@@ -164,32 +170,60 @@ def batches(b: Bench) -> None:
     b.compare("stat -j2 over 20,000 / over 2,000", "11", stat(20000, "-j2"), stat(2000, "-j2"), most_rounds=5)
 
 
+def many_names(b: Bench) -> None:
+    million = b.write("million.json", lambda out: shapes.write_operators(out, 10**6))
+    b.show("report, a million names", b.hotspan(million))
+    b.show("the same with -r 1s..1.01s", b.hotspan(million, "-r1s..1.01s"))
+    some = b.write("some.json", lambda out: shapes.write_operators(out, 300000))
+    b.show("HTML report, 300,000 names", b.hotspan(some, "-o", b.folder / "report.html"))
+    b.show("save, 300,000 names", b.hotspan("save", some, "-o", b.folder / "summary.json"))
+    units = [b.write(f"unit-{unit}.json", lambda out: shapes.write_instantiations(out, 1000, unit))
+             for unit in range(400)]
+    b.show("top --by arg:detail, 400 files of 1,000 types", b.hotspan("top", "--by=arg:detail", *units))
+    b.show("report, a million measures", b.hotspan(b.write("some.json", lambda out: shapes.write_measures(out, 10**6))))
+
+    most = b.write("some.json", lambda out: shapes.write_operators(out, 10**7))
+    top = "top", "--by=event", "--mem=64M", "-n1", "-fjson"
+    got = json.loads(b.compare("top --by event --mem 64M, 10 million names / 1", "12", b.hotspan(*top, most),
+                               b.hotspan(*top, million), most_rounds=3).output)
+    calls_us = sum(shapes.CALL_US - shapes.operator_us(i) for i in range(10**7))
+    exact = (got["rows"][0]["self_us"], got["omitted"]) == (calls_us, 10**7)
+    print_row("its self time and its count of rows are exact", "yes" if exact else "NO")
+    most.unlink()
+
+
+def large_trees(b: Bench) -> None:
+    sides = [b.write(f"{seed}.cpuprofile", lambda out: shapes.write_call_tree(out, 500000, 500000, seed))
+             for seed in (1, 2)]
+    b.show("diff, 500,000 functions", b.hotspan("diff", *sides))
+    tree = b.write("1.cpuprofile", lambda out: shapes.write_call_tree(out, 10**6, shapes.FUNCTIONS_IN_TREE))
+    b.compare("tree --callers / tree, a million nodes", "2", b.hotspan("tree", "--callers", tree),
+              b.hotspan("tree", tree), most_rounds=5)
+
+
 def larger_than_memory(b: Bench) -> None:
     def counts(done: Run, factor: int) -> dict[str, tuple[int, int]]:
         return {row["name"]: (factor * row["count"], factor * round(1000 * row["self_us"]))
                 for row in json.loads(done.output)["rows"]}
 
-    def show(title: str, command: Command) -> Run:
-        done = run(command)
-        print_row(title, "", "", f"{done.seconds:6.1f} s {done.peak_mib:3.0f} MiB")
-        return done
-
     if shutil.disk_usage(b.folder).free < HUGE_COPIES * 125 * 10**6:
         raise RuntimeError(f"{b.folder} needs 40 GB free")
     top = b.hotspan("top", "--by=event", "-tall", "-fjson", "-").words
     one, many = ([sys.executable, str(HERE / "inputs.py"), str(copies)] for copies in (1, HUGE_COPIES))
-    exact = counts(show("top from a pipe, 30 GB", Command(top, many)), 1) == counts(run(Command(top, one)), HUGE_COPIES)
+    piped = b.show("top from a pipe, 30 GB", Command(top, many))
+    exact = counts(piped, 1) == counts(run(Command(top, one)), HUGE_COPIES)
     print_row(f"counts and self times are {HUGE_COPIES} times one copy's", "yes" if exact else "NO")
     huge = b.write("huge.json", lambda out: inputs.write_trace(out, HUGE_COPIES))
-    show("cat of the file", Command(["sh", "-c", 'cat "$0" >/dev/null', huge]))
-    show("report from the file", b.hotspan("-j2", huge))
+    b.show("cat of the file", Command(["sh", "-c", 'cat "$0" >/dev/null', huge]))
+    b.show("report from the file", b.hotspan("-j2", huge))
     packed = b.gzipped(huge)
     huge.unlink()
-    show("report from gzip", b.hotspan("-j2", packed))
+    b.show("report from gzip", b.hotspan("-j2", packed))
 
 
 GROUPS = {"simdjson": against_simdjson, "serial": serial_share, "tools": against_other_tools, "forms": other_forms,
-          "profiles": profiles, "scaling": scaling, "batches": batches, "huge": larger_than_memory}
+          "profiles": profiles, "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
+          "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "serial", "tools"]
 
 

@@ -25,7 +25,8 @@ def burst(start, tid=1):
     return [{**e, "tid": tid} for e in events]
 
 
-STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 131 + ["c"] + ["(idle)"] * 39)
+STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 131 + ["c"] +
+          ["(idle)"] * 39)
 TRACE = page(burst(0), burst(1200), burst(2000, tid=2), thread_name("Worker", tid=2), at("x", 5, 1, pid=2),
              samples(profile(STACKS, 10000)), length=3000)
 FLAGS = [("-t", "Worker"), ("-p", "2"), ("--cat", "none"), ("-r", "1s..1.5s"), ("--focus", "^a$"),
