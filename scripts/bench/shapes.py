@@ -57,8 +57,9 @@ def write_call_tree(out: BinaryIO, nodes: int, functions: int, seed: int = 0) ->
     chance = random.Random(seed)
 
     def node(number: int) -> str:
-        return (f'{{"id":{number},"parent":{chance.randrange(1, number)},"callFrame":{{"functionName":'
-                f'"f{number % functions}","url":"file:///app.js","lineNumber":{number % functions},"columnNumber":0}}}}')
+        own = number % functions
+        return (f'{{"id":{number},"parent":{chance.randrange(1, number)},"callFrame":{{"functionName":"f{own}",'
+                f'"url":"file:///app.js","lineNumber":{own},"columnNumber":0}}}}')
 
     ids = range(2, nodes + 2)
     write_list(out, '{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"}},', map(node, ids), "],")
