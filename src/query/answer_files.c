@@ -72,7 +72,8 @@ static bool read_alone(file_batch *b, const input_file *file)
     file_run r;
     answer_file(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
     /* A pipe cannot be read again, and a visit may have written some of its output. */
-    const bool can_repeat = file->size && strcmp(file->path, "-") != 0 && !b->asked->visit;
+    const bool may_have_visited = b->asked->visit && r.file_answers.input;
+    const bool can_repeat = file->size && strcmp(file->path, "-") != 0 && !may_have_visited;
     const bool lacked_memory = r.job.failure == FAIL_LIMIT || r.job.failure == FAIL_MEMORY;
     if (b->threads > 1 && lacked_memory && can_repeat) {
         job_release(&r.job);

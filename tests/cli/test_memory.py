@@ -80,6 +80,11 @@ class ThreadsNeverDecide(TestCase):
             self.write(f"runs/{number}.json", text_of(limits.call_tree(40000)).replace(b'"f', b'"%d' % number))
         return [(self.write("large.json", text), b""), ("-", text), (self.folder / "runs", b"")]
 
+    def test_a_cut_under_the_memory_limit(self):
+        path = self.write("threads.json", text_of(limits.threads(30000)))
+        self.assert_same_at_the_edge(
+            lambda jobs, mib: hotspan("cut", path, jobs, f"--mem={mib}M", status=None), 15, 128, 1)
+
     def test_under_the_memory_limit(self):
         for path, stdin in self.inputs():
             with self.subTest(path):
