@@ -1,16 +1,19 @@
 #include "analysis/registry.h"
 
+/* clang-format off */
 const analysis *const named_analyses[] = {
-    &top_functions, &top_lines,   &top_files,     &top_packages,   &top_events,    &top_categories,
-    &top_args,      &top_spans,   &top_timings,   &top_activities, &top_processes, &top_threads,
-    &top_sizes,
+    &top_functions, &top_lines, &top_files, &top_packages, &top_extensions, &top_events,
+    &top_categories, &top_args, &top_spans, &top_timings, &top_activities, &top_processes,
+    &top_threads, &top_sizes,
 
-    &list_threads,  &list_tasks,  &list_calls,    &list_layouts,   &list_reflows,  &list_gc,
-    &list_handlers, &list_inputs, &list_marks,    &list_spans,     &list_shifts,   &list_requests,
-    &list_regions,  &list_stacks, &list_timeline, &list_events,
+    &list_threads, &list_tasks, &list_waits, &list_calls, &list_layouts, &list_reflows,
+    &list_invalidations, &list_gc, &list_handlers, &list_inputs, &list_frames, &list_marks,
+    &list_spans, &list_shifts, &list_navigations, &list_requests, &list_counters, &list_regions,
+    &list_stacks, &list_timeline, &list_events,
 
     NULL,
 };
+/* clang-format on */
 
 const analysis *analysis_named(const char *command, str name)
 {

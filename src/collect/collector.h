@@ -123,6 +123,16 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
 /* marks.c */
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);
 
+/* counters.c: a C event, and Chrome's UpdateCounters */
+void collect_counter(collector *c, const event *e, uint32_t thread);
+void collect_page_counters(collector *c, const event *e, uint32_t thread);
+
+/* wait_clues.c */
+void collect_wait_clue(collector *c, const event *e, uint32_t thread);
+
+/* invalidations.c */
+void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role);
+
 /* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);
 

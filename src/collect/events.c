@@ -186,6 +186,8 @@ static void take_event(void *target, const event *e)
         break;
     case 'C':
         bounds_include(&c->result->extent.counters, e->ts, e->ts);
+        if (c->needs & NEED_COUNTERS)
+            collect_counter(c, e, tally->thread);
         break;
     case 'P':
         collect_profile_event(c, e, tally->thread);

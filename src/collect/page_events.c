@@ -97,6 +97,10 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
         if (wants_metrics)
             collect_dropped_frame(c, e, thread);
         break;
+    case ROLE_COUNTERS:
+        if (c->needs & NEED_COUNTERS)
+            collect_page_counters(c, e, thread);
+        break;
     case ROLE_WHOLE_PROFILE:
         collect_whole_profile(c, e, thread);
         break;

@@ -38,7 +38,7 @@ const trace *trace_resolve(trace *t)
     resolve_bounds(t, started_at);
     const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
                     resolve_includes(t) && resolve_spans(t) && resolve_time_stamps(t) &&
-                    resolve_interactions(t) && resolve_requests(t) && resolve_source_maps(t) &&
-                    spool_settle_all(&t->spool);
+                    resolve_interactions(t) && resolve_requests(t) && resolve_wake_ups(t) &&
+                    resolve_source_maps(t) && spool_settle_all(&t->spool);
     return ok && !job_failed(t->job) ? t : NULL;
 }

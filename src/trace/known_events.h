@@ -28,7 +28,8 @@ enum {
     ACTIVITY_SHIFT = 16,
     HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
     ROLE_SHIFT = 20,
-    IS_LISTED = 1 << 26, /* by its whole name, and not only by a prefix */
+    IS_LISTED = 1 << 26,    /* by its whole name, and not only by a prefix */
+    HOSTS_SCRIPT = 1 << 27, /* with --native, the samples inside it name JavaScript functions */
 };
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
@@ -73,6 +74,10 @@ typedef enum {
     ROLE_WHOLE_PROFILE,
     ROLE_COMPILATION,
     ROLE_COMPILED_MODULE,
+    ROLE_COUNTERS,
+    ROLE_STYLE_INVALIDATION,
+    ROLE_LAYOUT_INVALIDATION,
+    ROLE_LARGEST_IMAGE,
 } event_role;
 
 static inline activity activity_of(event_class classes)

@@ -25,6 +25,8 @@ typedef enum {
     LANE_REQUEST_PARTS,  /* request_part */
     LANE_SHIFTS,         /* layout_shift */
     LANE_DROPPED_FRAMES, /* dropped_frame */
+    LANE_WAIT_CLUES,     /* see wait_lanes.h */
+    LANE_COUNTERS,       /* see counter_lanes.h */
     LANE_SIZES,          /* event_size */
     LANE_SUMMARY,        /* summary_part */
 
@@ -36,6 +38,7 @@ typedef enum {
     LANE_LOADS,        /* page_load */
     LANE_UNFINISHED,   /* unfinished_slice */
     LANE_PAIRS,        /* event_pair */
+    LANE_WAKE_UPS,     /* see wait_lanes.h */
     SHARED_LANES
 } shared_lane;
 

@@ -27,6 +27,11 @@ typedef enum {
     NEED_TOP_LEVEL = 1 << 18,   /* LANE_TOP_LEVEL, to tell quickly how busy each thread was */
     NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
     NEED_SPARE_SPANS = 1 << 20, /* every async span, unless the trace proves to be full of tasks */
+
+    NEED_WAIT_CLUES = 1 << 21, /* what may end a wait: timers, messages, flows and the like */
+    NEED_COUNTERS = 1 << 22,
+    NEED_INVALIDATIONS = 1 << 23,
+    NEED_LOAD_PHASES = 1 << 24, /* what the time to the largest paint was spent on */
 } need;
 
 #endif

@@ -1,0 +1,4 @@
+#include "analysis/registry.h"
+static const column columns[] = {PATH_COLUMN, START_COLUMN, DUR_COLUMN};
+const analysis list_navigations = {
+    .command = "list", .name = "navigations", .summary = "", COLUMNS(columns)};

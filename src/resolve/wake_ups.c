@@ -1,0 +1,5 @@
+#include "resolve/steps.h"
+bool resolve_wake_ups(trace *t)
+{
+    return t != NULL;
+}
