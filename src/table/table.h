@@ -42,6 +42,7 @@ typedef enum {
     ROLE_RANGE, /* an -r, as typed */
     ROLE_ID,    /* a range that selects the row, such as task@3 */
     ROLE_NAME,
+    ROLE_KIND,     /* with --native: "function" or "event" */
     ROLE_FUNCTION, /* the function behind a row that is not itself one, such as a task */
     ROLE_TRIGGER,  /* what set a task, an input or a handler off */
     ROLE_URL,
