@@ -61,6 +61,8 @@ typedef enum {
     ROLE_COUNT,         /* of occurrences */
     ROLE_SAMPLES,
     ROLE_BYTES,
+    ROLE_CALLER,    /* only for text: the main caller of a function that has no source */
+    ROLE_SPARKLINE, /* only for text: a small chart of the row */
     ROLE_VERDICT,
     ROLE_CHANGE, /* in a word, such as "new" or "gone" */
     ROLE_NOISE,  /* whether the change may be chance */
