@@ -97,7 +97,7 @@ static int64_t sort_rank(const table *t, const cell *row)
 static bool is_naming_column(const column *c)
 {
     return c->type == COLUMN_STACK || c->role == ROLE_NAME || c->role == ROLE_FUNCTION ||
-           c->role == ROLE_TRIGGER;
+           c->role == ROLE_TRIGGER || c->role == ROLE_KEY;
 }
 
 static bool cell_matches(table *t, const column *c, str text)
