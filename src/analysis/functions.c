@@ -1,8 +1,11 @@
 /* top --by function, file and package: sampled time by some key of the frame. */
+#include "analysis/native.h"
 #include "analysis/registry.h"
 #include "base/url.h"
+#include "replay/main_callers.h"
 #include "replay/stack_times.h"
 
+/* Without native stacks, the columns end before the kind. */
 static const column function_columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
     {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
@@ -11,13 +14,18 @@ static const column function_columns[] = {
     {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
+    [NATIVE_KIND] = KIND_COLUMN(MERGE_KEY),
+    [NATIVE_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
 };
+
+enum { GROUP_KIND = 4 };
 
 static const column group_columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
     {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
+    [GROUP_KIND] = KIND_COLUMN(MERGE_KEY),
 };
 
 typedef struct {
@@ -34,12 +42,18 @@ typedef struct {
     VEC(key_totals) totals;
 } function_state;
 
-/* Frames without a script are V8's own states, which keep their names, or built-in functions. */
-static str group_of(const analysis_run *run, call_frame frame)
+/* Frames without a script are events and V8's own states, which keep their names, or built-in
+ * functions. The tag says whether it is an event. */
+static dict_key group_of(const analysis_run *run, uint32_t id)
 {
-    if (frame.url.len)
-        return run->analysis == &top_packages ? url_package(frame.url) : frame.url;
-    return names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME);
+    const call_frame frame = shown_frame(run, id);
+    const bool is_event = stack_frame_is_event(run->view->selection->stacks, id);
+    if (frame.url.len == 0)
+        return (dict_key){is_event || names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME),
+                          .tag = is_event};
+    const bool by_package =
+        run->analysis == &top_packages || run->analysis == top_packages.natively;
+    return (dict_key){by_package ? url_package(frame.url) : frame.url};
 }
 
 static key_totals *totals_of(analysis_run *run, uint32_t frame)
@@ -50,7 +64,7 @@ static key_totals *totals_of(analysis_run *run, uint32_t frame)
                        : id_map_get(&state->key_of_frame, frame);
     if (key == NO_ID)
         key = id_map_set(&state->key_of_frame, run->pool, frame,
-                         dict_add_str(&state->groups, group_of(run, shown_frame(run, frame))));
+                         dict_add(&state->groups, group_of(run, frame)));
     return key != NO_ID && VEC_COVER(run->pool, state->totals, key) ? &state->totals.items[key]
                                                                     : NULL;
 }
@@ -75,53 +89,82 @@ static void leave(analysis_run *run, uint32_t frame)
         totals->on_stack--;
 }
 
+static void write_function(analysis_run *run, uint32_t frame, const key_totals *t, uint32_t caller)
+{
+    const call_frame f = stack_frame(run->view->selection->stacks, frame);
+    table_add(
+        run->out,
+        (cell[]){cell_text(f.name), cell_text(f.url), cell_position(f.line),
+                 cell_position(f.column), cell_number(t->self), cell_number(t->total),
+                 cell_number((int64_t)t->samples), frame_kind_cell(run, frame),
+                 caller == NO_ID ? NULL_CELL : cell_text(trace_frame(run->trace, caller).name)});
+}
+
+static void write_group(analysis_run *run, dict_key group, const key_totals *t)
+{
+    table_add(run->out, (cell[]){cell_text(group.a), cell_number(t->self), cell_number(t->total),
+                                 cell_number((int64_t)t->samples), kind_cell(group.tag)});
+}
+
 static void finish(analysis_run *run)
 {
     function_state *state = run->state;
     state->groups.pool = run->pool;
 
     stack_times_visit(run, &(stack_visitor){enter, leave});
+    const id_map callers =
+        run->analysis == &native_functions ? main_callers_of_builtins(run) : (id_map){0};
     for (uint32_t key = 0; key < state->totals.count; key++) {
         const key_totals *t = &state->totals.items[key];
-        const cell self = cell_number(t->self), total = cell_number(t->total),
-                   samples = cell_number((int64_t)t->samples);
-        if (t->seen && run->analysis->columns == function_columns) {
-            const call_frame f = trace_frame(run->trace, key);
-            table_add(run->out, (cell[]){cell_text(f.name), cell_text(f.url), cell_position(f.line),
-                                         cell_position(f.column), self, total, samples});
-        } else if (t->seen) {
-            table_add(run->out,
-                      (cell[]){cell_text(dict_str(&state->groups, key)), self, total, samples});
-        }
+        if (t->seen && run->analysis->columns == function_columns)
+            write_function(run, key, t, id_map_get(&callers, key));
+        else if (t->seen)
+            write_group(run, dict_get(&state->groups, key), t);
     }
 }
 
 #define BY_FRAME_KEY                                                                               \
-    .command = "top", .recorded_by = SAMPLES_RECORDED_BY, .sort_by = ROLE_SELF,                    \
-    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, .needs = NEED_SAMPLES, .heeds = HEEDS_MAPS,     \
-    .state_size = sizeof(function_state), .on_samples = stack_times_add, .on_end = finish
+    .command = "top", .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF, .combine = COMBINE_SUM,         \
+    .heeds = HEEDS_MAPS, .state_size = sizeof(function_state), .on_samples = stack_times_add,      \
+    .on_end = finish
+
+#define BY_FUNCTION(count)                                                                         \
+    BY_FRAME_KEY, .name = "function", .columns = function_columns, .column_count = (count)
+
+#define BY_GROUP(key, count)                                                                       \
+    BY_FRAME_KEY, .name = (key), .names_may_be_urls = true, .columns = group_columns,              \
+                  .column_count = (count)
+
+static const analysis functions_natively = {BY_FUNCTION(NATIVE_COLUMNS), FROM_NATIVE_STACKS};
+static const analysis files_natively = {BY_GROUP("file", GROUP_KIND + 1), FROM_NATIVE_STACKS};
+static const analysis packages_natively = {BY_GROUP("package", GROUP_KIND + 1), FROM_NATIVE_STACKS};
 
 const analysis top_functions = {
-    .name = "function",
+    BY_FUNCTION(NATIVE_KIND),
+    FROM_SAMPLES,
     .summary = "sampled time by function (the default)",
-    COLUMNS(function_columns),
     .without_samples = &top_events,
     .without_slices = &top_spans,
-    BY_FRAME_KEY,
+    .natively = &functions_natively,
+};
+
+const analysis native_functions = {
+    BY_FUNCTION(NATIVE_CALLER + 1),
+    NATIVE_IF_POSSIBLE,
+    .without_samples = &top_events,
+    .without_slices = &top_spans,
 };
 
 const analysis top_files = {
-    .name = "file",
+    BY_GROUP("file", GROUP_KIND),
+    FROM_SAMPLES,
     .summary = "sampled time by script",
-    .names_may_be_urls = true,
-    COLUMNS(group_columns),
-    BY_FRAME_KEY,
+    .natively = &files_natively,
 };
 
 const analysis top_packages = {
-    .name = "package",
+    BY_GROUP("package", GROUP_KIND),
+    FROM_SAMPLES,
     .summary = "sampled time by npm package, or by origin",
-    .names_may_be_urls = true,
-    COLUMNS(group_columns),
-    BY_FRAME_KEY,
+    .natively = &packages_natively,
 };

@@ -1,5 +1,6 @@
 /* tree: every call path with its self time. Merging, totals and order come when files are added up.
  */
+#include "analysis/native.h"
 #include "analysis/registry.h"
 #include "replay/self_time.h"
 #include "replay/stack_times.h"
@@ -9,10 +10,10 @@ static void write_stack(analysis_run *run, uint32_t frame, size_t depth, stack_t
                         int64_t total)
 {
     const call_frame f = shown_frame(run, frame);
-    table_add(run->out,
-              (cell[]){cell_number((int64_t)depth), cell_text(f.name), cell_text(f.url),
-                       cell_position(f.line), cell_position(f.column), cell_number(own.self),
-                       cell_number(total), cell_number((int64_t)own.samples)});
+    table_add(run->out, (cell[]){cell_number((int64_t)depth), cell_text(f.name), cell_text(f.url),
+                                 cell_position(f.line), cell_position(f.column),
+                                 cell_number(own.self), cell_number(total),
+                                 cell_number((int64_t)own.samples), frame_kind_cell(run, frame)});
 }
 
 static void finish_samples(analysis_run *run)
@@ -20,19 +21,26 @@ static void finish_samples(analysis_run *run)
     stack_times_visit(run, &(stack_visitor){.enter = write_stack});
 }
 
+#define TREE_OF_STACKS                                                                             \
+    .command = "tree", .name = "function", .weigh_by = ROLE_TOTAL, .combine = COMBINE_TREE,        \
+    .heeds = HEEDS_MAPS, .state_size = sizeof(stack_times), .on_samples = stack_times_add,         \
+    .on_end = finish_samples
+
+static const analysis tree_natively = {TREE_OF_STACKS, NATIVE_TREE_COLUMNS, FROM_NATIVE_STACKS};
+
 const analysis sample_tree = {
-    .command = "tree",
-    .name = "function",
-    .recorded_by = SAMPLES_RECORDED_BY,
-    COLUMNS(tree_columns),
-    .weigh_by = ROLE_TOTAL,
-    .combine = COMBINE_TREE,
-    .needs = NEED_SAMPLES,
-    .heeds = HEEDS_MAPS,
+    TREE_OF_STACKS,
+    TREE_COLUMNS,
+    FROM_SAMPLES,
     .without_samples = &slice_tree,
-    .state_size = sizeof(stack_times),
-    .on_samples = stack_times_add,
-    .on_end = finish_samples,
+    .natively = &tree_natively,
+};
+
+const analysis native_tree = {
+    TREE_OF_STACKS,
+    NATIVE_TREE_COLUMNS,
+    NATIVE_IF_POSSIBLE,
+    .without_samples = &slice_tree,
 };
 
 typedef struct {
@@ -89,7 +97,7 @@ const analysis slice_tree = {
     .command = "tree",
     .name = "event",
     .recorded_by = "X or B/E events",
-    COLUMNS(tree_columns),
+    TREE_COLUMNS,
     .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_TREE,
     .needs = NEED_SLICES | NEED_NAMES,

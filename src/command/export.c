@@ -27,7 +27,9 @@ struct export_format {
 
 static bool run_tree_of(query *q, row_choice choice)
 {
-    total tree = {.question = {.analysis = &sample_tree, .may_fall_back = true, .choice = choice},
+    total tree = {.question = {.analysis = query_with_stacks(q, &sample_tree),
+                               .may_fall_back = true,
+                               .choice = choice},
                   .callers = q->options.callers};
     if (!query_single_range(q, &tree.question.range) || !totals_run((plan){.query = q}, &tree, 1))
         return false;
@@ -97,14 +99,16 @@ static bool write_pprof(query *q, output *out)
 static bool take_profiles(const plan *asked, view *v, file_answers *answered)
 {
     const trace *t = v->trace;
-    if (!answered->has_samples)
+    const bool native = asked->query->options.native;
+    if (!answered->has_samples && !native)
         return job_fail(t->job, FAIL_NO_MATCH,
                         "the chosen threads have only slices, which the other formats export; "
                         "-f cpuprofile needs %s",
                         sample_tree.recorded_by);
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];
-        if (v->selection->chosen[thread] && selection_has_samples(v->selection, thread) &&
+        if (v->selection->chosen[thread] &&
+            (native || selection_has_samples(v->selection, thread)) &&
             !profile_builder_add_thread(asked->state, v, thread))
             return job_fail_like(t->job, &asked->query->job);
     }
@@ -119,8 +123,9 @@ static bool run_cpuprofile(query *q)
         !(state->profile_builder = profile_builder_create(&q->job)))
         return false;
     state->profile_builder->mapped = true;
+    state->profile_builder->native = q->options.native;
     if (!plan_run_on_inputs(&(plan){.query = q,
-                                    .needs = NEED_SAMPLES | NEED_LINES,
+                                    .needs = query_with_stacks(q, &sample_tree)->needs | NEED_LINES,
                                     .heeds = HEEDS_FOCUS | HEEDS_MAPS,
                                     .visit = take_profiles,
                                     .state = state->profile_builder}))
@@ -227,7 +232,7 @@ const command export_command = {
                 "hotspan export -f folded --hide '^node:' app.cpuprofile\n"
                 "hotspan export -o runs.pprof runs/\n"
                 "hotspan export -o task.cpuprofile -r task@max trace.json.gz\n",
-    .own_flags = TAKES_CALLERS | TAKES_ORDER,
+    .own_flags = TAKES_CALLERS | TAKES_ORDER | TAKES_NATIVE,
     .run = run_export,
     .write = write_export,
     .product_format = export_format_name,

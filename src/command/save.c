@@ -49,6 +49,11 @@ static bool ask_about(save_state *s, const range_spec *within)
     }
     if (ok && s->ranking != &top_spans)
         ok = ask(s, (question){&top_spans, within, .only_without_slices = true});
+    /* Native answers stand beside the plain ones, under names that no other question has. */
+    if (ok && s->query->options.native)
+        ok = ask(s, (question){top_functions.natively, within}) &&
+             (!s->ranking || !s->ranking->natively ||
+              ask(s, (question){s->ranking->natively, within}));
     if (!ok || !s->ranking)
         return ok;
     return ask(s, (question){s->ranking, within}) &&
@@ -165,7 +170,7 @@ const command save_command = {
                 "hotspan save --budget budget.txt -o main.json runs/\n"
                 "hotspan save --by arg:detail -o headers.json.gz build/\n"
                 "hotspan save -o week.json monday.json tuesday.json\n",
-    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET,
+    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_NATIVE,
     .run = run_save,
     .reads_summaries = true,
     .write = write_summary,

@@ -35,7 +35,8 @@ static bool run_one(query *q, const analysis *a, bool may_fall_back)
 static bool run_top(query *q)
 {
     const char *key = q->options.subject;
-    return run_one(q, key ? query_find_analysis(q, "top", key) : &top_functions, !key);
+    return run_one(
+        q, query_with_stacks(q, key ? query_find_analysis(q, "top", key) : &top_functions), !key);
 }
 
 const command top_command = {
@@ -44,9 +45,10 @@ const command top_command = {
     .summary = "where the time went, ranked",
     .examples = "hotspan top app.cpuprofile\n"
                 "hotspan top --by package --sort total app.cpuprofile\n"
+                "hotspan top --native -r task@max trace.json.gz\n"
                 "hotspan top --by event -t all trace.json.gz\n"
                 "hotspan top --by arg:detail build/\n",
-    .own_flags = TAKES_BY | TAKES_SORT,
+    .own_flags = TAKES_BY | TAKES_SORT | TAKES_NATIVE,
     .run = run_top,
     .in_library = true,
     .reads_summaries = true,
@@ -54,7 +56,7 @@ const command top_command = {
 
 static bool run_tree(query *q)
 {
-    return run_one(q, &sample_tree, true);
+    return run_one(q, query_with_stacks(q, &sample_tree), true);
 }
 
 const command tree_command = {
@@ -64,7 +66,7 @@ const command tree_command = {
     .examples = "hotspan tree app.cpuprofile --hide '^node:'\n"
                 "hotspan tree trace.json.gz -r task@max\n"
                 "hotspan tree --callers --focus '^parse' app.cpuprofile\n",
-    .own_flags = TAKES_CALLERS,
+    .own_flags = TAKES_CALLERS | TAKES_NATIVE,
     .run = run_tree,
     .in_library = true,
 };

@@ -1,6 +1,7 @@
 #include "export/profile_builder.h"
 
 #include "base/sort.h"
+#include "filter/native_samples.h"
 
 static uint32_t add_node(profile_builder *x, uint32_t parent, uint32_t frame)
 {
@@ -52,7 +53,8 @@ static uint32_t child_for(profile_builder *x, const view *v, uint32_t parent, ui
 {
     const trace *t = v->trace;
     const uint32_t own = stack_at(v->selection->stacks, stack)->frame;
-    const dict_key key = dict_get(&t->frames, x->mapped ? trace_shown_frame(t, own) : own);
+    const dict_key key = frame_to_key(
+        stack_frame(v->selection->stacks, x->mapped ? trace_shown_frame(t, own) : own));
     const uint32_t frame = dict_add(&x->paths.frames, key);
     if (frame == x->scripts.count && !VEC_PUSH(x->pool, x->scripts, script_of(x, stack, key.b)))
         return NO_ID;
@@ -209,8 +211,10 @@ static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t s
 static bool add_sample(thread_copy *c, const sample *s)
 {
     selection *chosen = c->view->selection;
-    const uint32_t stack =
-        chosen->filters_stacks ? selection_shown_stack(chosen, s->stack) : s->stack;
+    const uint32_t stack = !chosen->filters_stacks ? s->stack
+                           : c->profile_builder->native
+                               ? selection_shown_native_stack(chosen, s->stack)
+                               : selection_shown_stack(chosen, s->stack);
     int64_t from = range_measure(c->within, s->time);
     const int64_t to = range_measure(c->within, s->time + s->dur);
     c->clipped |= stack != s->stack || to - from != s->dur;
@@ -230,8 +234,35 @@ static bool add_sample(thread_copy *c, const sample *s)
     return !job_failed(pool_job(c->profile_builder->pool));
 }
 
+/* Each piece becomes a sample of its own. */
+static bool add_native_thread(profile_builder *x, const view *v, uint32_t thread)
+{
+    pool *p = pool_create(v->trace->job, "ranges");
+    native_cursor *cursor = native_cursor_open(p, v, thread);
+    thread_ranges ranges;
+    if (!cursor || !view_thread_ranges(v, p, thread, &ranges))
+        return false;
+    thread_copy c = {x, v, view_native_range(v, ranges), UNKNOWN, -TIME_LIMIT};
+    x->node_of_stack.count = 0;
+    const sample *pieces;
+    bool ok = true;
+    for (size_t count; ok && (count = native_cursor_read(cursor, &pieces));) {
+        for (size_t i = 0; ok && i < count; i++) {
+            sample piece = pieces[i];
+            piece.count = piece.count ? piece.count : 1;
+            ok = add_sample(&c, &piece);
+        }
+    }
+    pool_destroy(p);
+    x->changed = true;
+    x->end = x->reached;
+    return ok && !job_failed(v->trace->job);
+}
+
 bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread)
 {
+    if (x->native)
+        return add_native_thread(x, v, thread);
     const trace *t = v->trace;
     pool *p = pool_create(t->job, "ranges");
     sample_cursor *cursor = sample_cursor_create(p, v->selection->stacks);

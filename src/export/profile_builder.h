@@ -20,6 +20,7 @@ enum { BUILT_ROOT = 0 };
 typedef struct {
     /* The caller may set these before the first thread. */
     bool mapped;            /* frames go through the source maps */
+    bool native;            /* slices are put into the stacks */
     bool is_cut_to_range;   /* samples stay whole, and one more always follows the last */
     int64_t step;           /* the least time between samples, or 0 */
     id_map script_of_stack; /* V8's ids, where they are known; borrowed */

@@ -61,6 +61,18 @@ bool selection_has_any_samples(const selection *s)
     return false;
 }
 
+event_class selection_native_classes(const selection *s)
+{
+    for (uint32_t thread = 0; thread < s->trace->threads.count; thread++) {
+        const thread_info *own = &s->trace->threads.items[thread];
+        if (s->chosen[thread] &&
+            (selection_has_samples(s, thread) ||
+             ((own->slice_classes | own->recorded.lost_classes) & HAS_ACTIVITY)))
+            return HAS_ACTIVITY;
+    }
+    return IS_ANY;
+}
+
 selection *selection_create(pool *p, const trace *t, const selectors *wanted)
 {
     selection *s = POOL_NEW(p, selection);

@@ -36,6 +36,7 @@ typedef struct {
     /* Which expressions match a frame, and a slice, of the chosen threads. */
     bool filters_stacks;
     uint8_t frames_match, slices_match;
+    uint8_t native_match;   /* a frame, or a slice that --native puts into the stacks */
     uint8_t *label_matches; /* by label, or 0 until it is needed */
     VEC(uint8_t) frame_matches;
     VEC(filtered_stack) filtered; /* by stack, as far as they are decided */
@@ -62,6 +63,10 @@ static inline bool selection_passes_label(const selection *s, uint32_t label)
 bool selection_has_samples(const selection *s, uint32_t thread);
 bool selection_has_any_samples(const selection *s);
 
+/* The slices that --native puts into the stacks: those with an activity. If the chosen threads have
+ * neither those nor samples, as in a compiler's trace, it takes all. */
+event_class selection_native_classes(const selection *s);
+
 /* thread_choice.c */
 bool selection_choose_threads(selection *s);
 
@@ -81,5 +86,6 @@ filtered_stack selection_filter_stack(selection *s, uint32_t stack);
 
 /* The stack that a sample counts for, or NO_ID if it is dropped. */
 uint32_t selection_shown_stack(selection *s, uint32_t stack);
+uint32_t selection_shown_native_stack(selection *s, uint32_t stack);
 
 #endif

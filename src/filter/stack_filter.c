@@ -18,10 +18,12 @@ static uint8_t match_frame(selection *s, uint32_t frame)
     if (!VEC_COVER(s->pool, s->frame_matches, frame))
         return 0;
     uint8_t *known = &s->frame_matches.items[frame];
-    if (!*known)
-        *known = MATCH_KNOWN | (frame_matches(s->trace, frame, wanted->focus) ? MATCHES_FOCUS : 0) |
-                 (frame_matches(s->trace, frame, wanted->ignore) ? MATCHES_IGNORE : 0) |
-                 (frame_matches(s->trace, frame, wanted->hide) ? MATCHES_HIDE : 0);
+    if (*known)
+        return *known;
+    const call_frame shown = stack_frame(s->stacks, trace_shown_frame(s->trace, frame));
+    *known = MATCH_KNOWN | (call_frame_matches(shown, wanted->focus) ? MATCHES_FOCUS : 0) |
+             (call_frame_matches(shown, wanted->ignore) ? MATCHES_IGNORE : 0) |
+             (call_frame_matches(shown, wanted->hide) ? MATCHES_HIDE : 0);
     return *known;
 }
 
@@ -48,12 +50,23 @@ filtered_stack selection_filter_stack(selection *s, uint32_t stack)
     return s->filtered.items[stack];
 }
 
-uint32_t selection_shown_stack(selection *s, uint32_t stack)
+/* `matched` says which expressions match anything that such a stack can have. */
+static uint32_t shown_stack(selection *s, uint32_t stack, uint8_t matched)
 {
     const filtered_stack filtered = selection_filter_stack(s, stack);
-    const bool unfocused = (s->frames_match & MATCHES_FOCUS) && !(filtered.matches & MATCHES_FOCUS);
+    const bool unfocused = (matched & MATCHES_FOCUS) && !(filtered.matches & MATCHES_FOCUS);
     const bool all_hidden = filtered.shown == ROOT_STACK && stack != ROOT_STACK;
     return unfocused || all_hidden || (filtered.matches & MATCHES_IGNORE) ? NO_ID : filtered.shown;
+}
+
+uint32_t selection_shown_stack(selection *s, uint32_t stack)
+{
+    return shown_stack(s, stack, s->frames_match);
+}
+
+uint32_t selection_shown_native_stack(selection *s, uint32_t stack)
+{
+    return shown_stack(s, stack, s->native_match);
 }
 
 /* `names` gets every name that is met, or is NULL. */
@@ -88,7 +101,7 @@ uint8_t selection_match_label(selection *s, text_ref label)
     return *known;
 }
 
-static void survey_slices(selection *s, uint32_t thread, nearest *names)
+static void survey_slices(selection *s, uint32_t thread, event_class native_classes, nearest *names)
 {
     spool_cursor slices = trace_read(s->trace, pool_create(s->trace->job, "merge buffers"),
                                      lane_of(thread, LANE_SLICES));
@@ -96,7 +109,10 @@ static void survey_slices(selection *s, uint32_t thread, nearest *names)
         const text_ref label = slice_unpack(r).label;
         if (label.text.len == 0 && s->label_matches[label.id])
             continue;
-        s->slices_match |= selection_match_label(s, label);
+        const uint8_t matches = selection_match_label(s, label);
+        s->slices_match |= matches;
+        if (s->trace->label_classes[label.id] & native_classes)
+            s->native_match |= matches;
         if (names)
             nearest_offer(names, trace_label_name(s->trace, label));
     }
@@ -107,6 +123,7 @@ static void survey_slices(selection *s, uint32_t thread, nearest *names)
 static void survey(selection *s, nearest *names)
 {
     const trace *t = s->trace;
+    const event_class native_classes = selection_native_classes(s);
     s->frame_matches.count = 0;
     s->label_matches = POOL_ARRAY(s->pool, uint8_t, dict_count(&t->labels));
     for (size_t i = 0; s->label_matches && i < t->thread_order.count; i++) {
@@ -116,8 +133,9 @@ static void survey(selection *s, nearest *names)
             survey_stacks(s, &trace_profile_of(t, thread)->tree->by_large_id, names);
         }
         if (s->chosen[thread])
-            survey_slices(s, thread, names);
+            survey_slices(s, thread, native_classes, names);
     }
+    s->native_match |= s->frames_match;
 }
 
 bool selection_prepare_stacks(selection *s)

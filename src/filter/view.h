@@ -88,6 +88,13 @@ typedef struct {
 
 bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *out);
 
+/* The range of a thread's native samples. Their stacks hold the slices that --focus may name, so it
+ * narrows the range only if it names none of those. */
+static inline range *view_native_range(const view *v, thread_ranges ranges)
+{
+    return v->selection->native_match & MATCHES_FOCUS ? v->range : ranges.samples;
+}
+
 /* Whether a mark, span or the like passes -t, -p, --cat, --hide and -r. `label` may be NO_TEXT. */
 bool view_shows(const view *v, uint32_t thread, text_ref label, int64_t start, int64_t dur);
 

@@ -130,6 +130,8 @@ const flag flags[] = {
      .own = TAKES_SORT},
     {"callers", 0, NULL, "start from the hot functions, and go down to their callers",
      FIELD(FLAG_SWITCH, callers), .own = TAKES_CALLERS},
+    {"native", 0, NULL, "put the browser's own work, such as Layout, into the stacks",
+     FIELD(FLAG_SWITCH, native), .own = TAKES_NATIVE},
     {"metric", 'm', "METRIC", "add " CUSTOM_METRIC_FORMS "; repeatable",
      PARSED(custom_metric_parse), .may_repeat = true, .own = TAKES_METRIC},
     {"bucket", 0, "TIME", "the size of the buckets of regions (500ms) and of a timeline",

@@ -26,7 +26,7 @@ typedef struct {
     const char *sort;
     const pattern *name;
     int64_t rows;
-    bool callers;
+    bool callers, native;
     analysis_options analysis;
 
     const char *base, *budget;
@@ -76,6 +76,7 @@ typedef enum {
     TAKES_INTERVAL = 1 << 11,
     TAKES_ATTACH = 1 << 12,
     TAKES_FOR = 1 << 13,
+    TAKES_NATIVE = 1 << 14,
 } own_flag;
 
 typedef struct {

@@ -87,6 +87,18 @@ const analysis *query_find_analysis(query *q, const char *command_name, const ch
     return NULL;
 }
 
+const analysis *query_with_stacks(query *q, const analysis *a)
+{
+    if (!a || !q->options.native)
+        return a;
+    if (!a->natively)
+        job_fail(
+            &q->job, FAIL_USAGE,
+            "--native does not apply to --by %s; it takes function, file, package or extension",
+            q->options.subject);
+    return a->natively;
+}
+
 /* "total" means total_us. */
 static const column *column_meant(query *q, const table *t, const char *name)
 {

@@ -36,6 +36,10 @@ bool query_single_range(query *q, const range_spec **range);
  */
 const analysis *query_find_analysis(query *q, const char *command_name, const char *name);
 
+/* The analysis itself, or with --native the one that stands in for it. Fails the query if there is
+ * none. Accepts NULL. */
+const analysis *query_with_stacks(query *q, const analysis *a);
+
 /* --sort, --name, --min and -n, for a table like `columns`. `sort` and `weight` are the defaults.
  */
 bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,

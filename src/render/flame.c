@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "render/cells.h"
+#include "table/frame_kind.h"
 
 call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url)
 {
@@ -9,6 +10,13 @@ call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer 
     frame.name = abridged(name, frame.name, LONGEST_NAME);
     frame.url = abridged(url, frame.url, LONGEST_NAME);
     return frame;
+}
+
+flame_kind flame_kind_of(const table *t, const cell *row)
+{
+    if (role_number(t, row, ROLE_SAMPLES) == UNKNOWN)
+        return FLAME_SLICE;
+    return kind_is_event(role_cell(t, row, ROLE_KIND)) ? FLAME_EVENT : FLAME_FUNCTION;
 }
 
 bool flame_init(flame *f, pool *p, bool compares)
@@ -58,6 +66,7 @@ bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, i
         above->below = sum_capped(above->below, total);
         if ((last = node_for(f, last, flame_frame_of(t, row, &f->name, &f->url))) == NO_ID)
             return false;
+        f->nodes.items[last].kind = flame_kind_of(t, row);
         flame_times *own = &f->nodes.items[last].on[side];
         own->self = sum_capped(own->self, role_number(t, row, ROLE_SELF) / runs);
         own->total = sum_capped(own->total, total);

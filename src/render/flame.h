@@ -13,10 +13,14 @@ typedef struct {
     bool seen;
 } flame_times;
 
+/* A slice is one in a tree of slices alone; an event is one among functions. */
+typedef enum { FLAME_FUNCTION, FLAME_SLICE, FLAME_EVENT } flame_kind;
+
 typedef struct {
     uint32_t parent, frame, depth;
     int64_t x, width;
     flame_times on[FLAME_SIDES];
+    flame_kind kind;
 } flame_node;
 
 /* The node above all stacks. */
@@ -56,6 +60,8 @@ const char *flame_change(const flame *f, const flame_node *node);
 /* The row's frame, with its name and URL abridged in the two buffers. */
 call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url);
 
+flame_kind flame_kind_of(const table *t, const cell *row);
+
 static inline call_frame flame_node_frame(const flame *f, const flame_node *node)
 {
     return frame_from_key(dict_get(&f->frames, node->frame));
@@ -63,9 +69,9 @@ static inline call_frame flame_node_frame(const flame *f, const flame_node *node
 
 /* flame_color.c. Colours are 0xRRGGBB, light enough for dark text, and the same in every run. */
 
-/* What a frame is coloured by: its package, or for a slice nothing. */
-str flame_group(call_frame frame, bool is_slice);
-uint32_t flame_frame_color(call_frame frame, bool is_slice);
+/* What a frame is coloured by: its package, "(browser)" for an event, or for a slice nothing. */
+str flame_group(call_frame frame, flame_kind kind);
+uint32_t flame_frame_color(call_frame frame, flame_kind kind);
 uint32_t flame_node_color(const flame *f, const flame_node *node);
 
 #endif

@@ -7,13 +7,14 @@ enum {
     NATIVE_CODE = 0xC3CBDC,
     ENGINE_STATE = 0xD4D4D4,
     COLLECTOR = 0xEE9C96,
+    BROWSER_WORK = 0xF2A0C8,
     /* Orange against blue can be told apart with every common kind of colour blindness. */
     SLOWER = 0xF08A24,
     FASTER = 0x5AA2E8,
     UNCHANGED = 0xE2E2E2,
 };
 
-/* None is near the red of the collector. */
+/* None is near the red of the collector or the pink of the browser's own work. */
 static const uint32_t palette[] = {0xC4A8EC, 0x7FD0C8, 0xEDD270, 0xBBD97C, 0x8FBFF0, 0xA5B0F2,
                                    0x8AD2EC, 0xDDB892, 0xE0A8E4, 0x8FD9B0, 0xD3CB8A};
 
@@ -35,12 +36,12 @@ static uint32_t blend(uint32_t from, uint32_t to, uint32_t percent)
     return mixed;
 }
 
-str flame_group(call_frame frame, bool is_slice)
+str flame_group(call_frame frame, flame_kind kind)
 {
     if (frame.url.len)
         return url_package(frame.url);
-    if (is_slice)
-        return STR("");
+    if (kind != FLAME_FUNCTION)
+        return kind == FLAME_EVENT ? STR("(browser)") : STR("");
     return names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME);
 }
 
@@ -56,17 +57,19 @@ static uint32_t color_of_package(str package)
     return str_is(package, "node:") ? NODE_CODE : palette[stable_hash(package) % COUNT_OF(palette)];
 }
 
-uint32_t flame_frame_color(call_frame frame, bool is_slice)
+uint32_t flame_frame_color(call_frame frame, flame_kind kind)
 {
-    const str group = flame_group(frame, is_slice);
+    const str group = flame_group(frame, kind);
     if (str_is(group, GC_NAME))
         return COLLECTOR;
     if (str_is(frame.name, "(all)") ||
         (group.len && str_equal(group, frame.name) && !frame.url.len))
         return ENGINE_STATE;
-    const uint32_t hue = frame.url.len ? color_of_package(group)
-                         : is_slice    ? palette[stable_hash(frame.name) % COUNT_OF(palette)]
-                                       : NATIVE_CODE;
+    const uint32_t hue = frame.url.len         ? color_of_package(group)
+                         : kind == FLAME_EVENT ? BROWSER_WORK
+                         : kind == FLAME_SLICE
+                             ? palette[stable_hash(frame.name) % COUNT_OF(palette)]
+                             : NATIVE_CODE;
     /* Shades tell the neighbours in one package apart. */
     return blend(hue, 0xFFFFFF, stable_hash(frame.name) % 5 * 9);
 }
@@ -74,7 +77,7 @@ uint32_t flame_frame_color(call_frame frame, bool is_slice)
 uint32_t flame_node_color(const flame *f, const flame_node *node)
 {
     if (!f->compares)
-        return flame_frame_color(flame_node_frame(f, node), f->of_slices);
+        return flame_frame_color(flame_node_frame(f, node), node->kind);
     const int64_t now = node->on[FLAME_NEW].total, base = node->on[FLAME_BASE].total;
     if (!flame_change(f, node) && !(node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen))
         return UNCHANGED;

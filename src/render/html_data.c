@@ -38,12 +38,12 @@ static bool is_full(const data_writer *data)
 }
 
 /* Adds the frame to the list if it is new. A slice and a function of one name are two frames. */
-static uint32_t frame_number(data_writer *data, call_frame frame, bool is_slice)
+static uint32_t frame_number(data_writer *data, call_frame frame, flame_kind kind)
 {
     const size_t known = dict_count(&data->frames);
     dict_key own = frame_to_key(frame);
-    if (is_slice)
-        own.tag = UINT64_MAX;
+    if (kind != FLAME_FUNCTION)
+        own.tag = UINT64_MAX - kind;
     const uint32_t number = dict_add(&data->frames, own);
     if (number != known)
         return number;
@@ -55,8 +55,8 @@ static uint32_t frame_number(data_writer *data, call_frame frame, bool is_slice)
     put(out, ",");
     put_string(data, out, buffer_str(&source));
     put(out, ",");
-    put_string(data, out, flame_group(frame, is_slice));
-    putf(out, ",\"#%06x\"]", flame_frame_color(frame, is_slice));
+    put_string(data, out, flame_group(frame, kind));
+    putf(out, ",\"#%06x\"]", flame_frame_color(frame, kind));
     pool_free(source.pool, source.bytes);
     return number;
 }
@@ -74,7 +74,7 @@ static void put_tree(data_writer *data, const flame *f)
     for (size_t i = 0; i < f->shown.count && !is_full(data); i++) {
         const flame_node *node = &f->nodes.items[f->shown.items[i]];
         putf(out, "%s[%u,%u", i ? "," : "", node->depth,
-             frame_number(data, flame_node_frame(f, node), f->of_slices));
+             frame_number(data, flame_node_frame(f, node), node->kind));
         put_time(out, node->on[FLAME_NEW].total);
         put_time(out, node->on[FLAME_NEW].self);
         if (f->compares) {
@@ -97,15 +97,15 @@ static void put_functions(data_writer *data, table_cursor *rows, uint64_t count,
     size_t written = 0;
     put(out, ",\"functions\":[");
     for (const cell *row; count-- && (row = table_next(rows));) {
-        const bool is_slice = role_number(t, row, ROLE_SAMPLES) == UNKNOWN;
-        if (!is_slice && str_is(role_text(t, row, ROLE_NAME), IDLE_NAME))
+        const flame_kind kind = flame_kind_of(t, row);
+        if (kind == FLAME_FUNCTION && str_is(role_text(t, row, ROLE_NAME), IDLE_NAME))
             continue;
         if (written == most || is_full(data)) {
             omitted++;
             continue;
         }
         putf(out, "%s[%u", written++ ? "," : "",
-             frame_number(data, flame_frame_of(t, row, &data->name, &data->url), is_slice));
+             frame_number(data, flame_frame_of(t, row, &data->name, &data->url), kind));
         put_time(out, role_number(t, row, ROLE_SELF));
         put_time(out, role_number(t, row, ROLE_TOTAL));
         put(out, "]");

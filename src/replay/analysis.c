@@ -4,7 +4,7 @@ call_frame shown_frame(const analysis_run *run, uint32_t frame)
 {
     if (frame == NO_ID)
         return (call_frame){.url = STR("")};
-    return trace_frame(run->trace, trace_shown_frame(run->trace, frame));
+    return stack_frame(run->view->selection->stacks, trace_shown_frame(run->trace, frame));
 }
 
 call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame)

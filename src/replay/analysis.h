@@ -7,7 +7,7 @@
 #define REPLAY_ANALYSIS_H
 
 #include "filter/view.h"
-#include "table/table.h"
+#include "table/frame_kind.h"
 
 typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT } metric_kind;
 
@@ -69,6 +69,10 @@ typedef enum {
  * ways that depend on --mem, so its rows mean nothing until combine/sum.h has added them up. */
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 
+/* On which threads on_samples gets the pieces of filter/native_samples.h in place of the samples.
+ * An analysis that does can have no on_slice, and its `load` is not known. */
+typedef enum { NATIVE_NOWHERE, NATIVE_WHERE_BOTH, NATIVE_EVERYWHERE } native_threads;
+
 struct analysis {
     const char *command, *name, *summary; /* "list", "tasks", and a line for --help */
     const char *recorded_by; /* what a trace must have been recorded with to give rows */
@@ -91,12 +95,14 @@ struct analysis {
     bool from_zero;           /* without -r, leave out what lies before time zero */
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
     const analysis *without_slices;  /* may stand in where they have no slices either */
+    const analysis *natively;        /* stands in with --native */
     const analysis *lengths;         /* lists the values behind its MERGE_MEDIAN column */
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
     event_class slice_classes; /* on_slice gets the slices with any of these */
     bool samples_stand_in;     /* on_samples is only for threads that have no slices */
+    native_threads native;
     void (*on_begin)(analysis_run *run);
     void (*on_thread)(analysis_run *run);
     void (*on_slice)(analysis_run *run, const slice *s);
@@ -136,8 +142,14 @@ static inline cell label_cell(const analysis_run *run, text_ref label)
 /* A frame as it is reported. NO_ID gives a null name. */
 call_frame shown_frame(const analysis_run *run, uint32_t frame);
 
-/* The same for the frame of a FunctionCall or EvaluateScript. A script is not where its first line
- * came from, so no source map applies to it. */
+/* What a frame is in a ROLE_KIND column. */
+static inline cell frame_kind_cell(const analysis_run *run, uint32_t frame)
+{
+    return kind_cell(stack_frame_is_event(run->view->selection->stacks, frame));
+}
+
+/* As shown_frame(), for the frame of a FunctionCall or EvaluateScript. A script is not where its
+ * first line came from, so no source map applies to it. */
 call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame);
 
 /* Whether a slice is long enough for a list whose own rule is "over `threshold`". */

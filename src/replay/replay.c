@@ -1,4 +1,5 @@
 /* Streams a trace's slices and samples through the filters into the analyses. */
+#include "filter/native_samples.h"
 #include "replay/analysis.h"
 
 enum { SEEN_AT_ONCE = 256 };
@@ -14,7 +15,7 @@ typedef struct {
     sample_cursor *samples;
 
     /* The thread being replayed. */
-    run_list on_thread, on_slices, on_samples;
+    run_list on_thread, on_slices, on_samples, on_native;
     event_class wanted_classes;
     thread_ranges ranges;
     bool has_slices;
@@ -76,6 +77,13 @@ static void add_sample_load(replay *r, const seen_sample *seen, size_t count, th
             load->busy += s->to - s->from;
 }
 
+ALWAYS_INLINE seen_sample see(const sample *s, range *within, uint32_t stack)
+{
+    const int64_t from = range_measure(within, s->time),
+                  to = range_measure(within, s->time + s->dur);
+    return (seen_sample){s, from, to, stack, to > from || range_contains(within, s->time)};
+}
+
 static void deliver_samples(replay *r, const sample *samples, size_t count)
 {
     seen_sample seen[SEEN_AT_ONCE];
@@ -85,12 +93,9 @@ static void deliver_samples(replay *r, const sample *samples, size_t count)
         return;
     for (size_t i = 0; i < count; i++) {
         const sample *s = &samples[i];
-        const int64_t from = range_measure(within, s->time),
-                      to = range_measure(within, s->time + s->dur);
-        seen[i] = (seen_sample){
-            s, from, to,
-            UNLIKELY(chosen->filters_stacks) ? selection_shown_stack(chosen, s->stack) : s->stack,
-            to > from || range_contains(within, s->time)};
+        seen[i] = see(s, within,
+                      UNLIKELY(chosen->filters_stacks) ? selection_shown_stack(chosen, s->stack)
+                                                       : s->stack);
     }
     add_sample_load(r, seen, count, &r->load);
     pass_samples(r, seen, count, false);
@@ -118,6 +123,28 @@ NEVER_INLINE static void replay_samples_until(replay *r, int64_t time)
         }
     }
     r->next_sample_time = INT64_MAX;
+}
+
+/* These have a pass of their own over the thread. */
+static void replay_native_samples(replay *r, uint32_t thread)
+{
+    seen_sample seen[SEEN_AT_ONCE];
+    selection *chosen = r->view->selection;
+    range *within = view_native_range(r->view, r->ranges);
+    pool *p = pool_create(r->trace->job, "call-tree nodes or open slices");
+    native_cursor *cursor = native_cursor_open(p, r->view, thread);
+    const sample *s;
+    for (size_t left = 0; cursor && (left || (left = native_cursor_read(cursor, &s)));) {
+        size_t count = 0;
+        for (; left && count < SEEN_AT_ONCE; left--, s++)
+            seen[count++] = see(s, within,
+                                UNLIKELY(chosen->filters_stacks)
+                                    ? selection_shown_native_stack(chosen, s->stack)
+                                    : s->stack);
+        for (size_t i = 0; i < r->on_native.count; i++)
+            r->on_native.items[i]->analysis->on_samples(r->on_native.items[i], seen, count);
+    }
+    pool_destroy(p);
 }
 
 /* Slices */
@@ -190,8 +217,17 @@ static void replay_slices(replay *r)
 
 /* Threads */
 
+static run_list *sample_takers(replay *r, const analysis *a, uint32_t thread)
+{
+    const bool is_native =
+        a->native == NATIVE_EVERYWHERE ||
+        (a->native == NATIVE_WHERE_BOTH && thread_has_both(r->view->selection, thread));
+    return is_native ? &r->on_native : &r->on_samples;
+}
+
 static bool gather_runs(replay *r, uint32_t thread)
 {
+    r->on_native.count = 0;
     r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_classes = 0;
     for (size_t i = 0; i < r->all.count; i++) {
         analysis_run *run = r->all.items[i];
@@ -202,12 +238,13 @@ static bool gather_runs(replay *r, uint32_t thread)
             (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&
              !r->view->selection->names_threads))
             continue;
+        run_list *takers = sample_takers(r, a, thread);
         r->wanted_classes |= a->slice_classes;
         if (!VEC_PUSH(r->pool, r->on_thread, run) ||
             (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
             (a->on_samples &&
              !(a->samples_stand_in && r->trace->threads.items[thread].has_slices) &&
-             !VEC_PUSH(r->pool, r->on_samples, run)))
+             !VEC_PUSH(r->pool, *takers, run)))
             return false;
     }
     return r->on_thread.count > 0;
@@ -235,7 +272,7 @@ static void replay_thread(replay *r, uint32_t thread)
     unsigned needs = 0;
     for (size_t i = 0; i < r->on_thread.count; i++) {
         analysis_run *run = r->on_thread.items[i];
-        needs |= run->analysis->needs;
+        needs |= run->analysis->native ? 0 : run->analysis->needs;
         run->thread = thread;
         run->ranges = r->ranges;
         run->recorded |= (r->trace->threads.items[thread].recorded.lost_classes &
@@ -259,6 +296,8 @@ static void replay_thread(replay *r, uint32_t thread)
         replay_slices(r);
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);
+    if (r->on_native.count && !job_failed(r->trace->job))
+        replay_native_samples(r, thread);
     for (size_t i = 0; i < r->on_thread.count && !job_failed(r->trace->job); i++)
         end_thread(r, r->on_thread.items[i]);
 }

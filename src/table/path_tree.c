@@ -1,8 +1,9 @@
 #include "table/path_tree.h"
 
 #include "base/sort.h"
+#include "table/frame_kind.h"
 
-const column tree_columns[TREE_COLUMN_COUNT] = {
+const column tree_columns[NATIVE_TREE_COLUMN_COUNT] = {
     {"depth", COLUMN_INTEGER, MERGE_FIRST, ROLE_DEPTH},
     {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
     {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
@@ -11,9 +12,13 @@ const column tree_columns[TREE_COLUMN_COUNT] = {
     {"self_us", COLUMN_TIME, MERGE_FIRST, ROLE_SELF},
     {"total_us", COLUMN_TIME, MERGE_FIRST, ROLE_TOTAL},
     {"samples", COLUMN_INTEGER, MERGE_FIRST, ROLE_SAMPLES},
+    KIND_COLUMN(MERGE_FIRST),
 };
 
-enum { DEPTH, NAME, URL, LINE, COLUMN, SELF, TOTAL, SAMPLES };
+enum { DEPTH, NAME, URL, LINE, COLUMN, SELF, TOTAL, SAMPLES, KIND };
+
+/* In a frame's key, in place of a position. It keeps an event apart from a function of its name. */
+#define EVENT_TAG UINT64_MAX
 
 void path_tree_init(path_tree *t, pool *p)
 {
@@ -59,9 +64,11 @@ bool path_tree_add_rows(path_tree *t, table *rows)
     int64_t depth = 0; /* that a child of `node` would have */
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
-        const dict_key key = frame_to_key((call_frame){row[NAME].text, row[URL].text,
-                                                       (uint32_t)max64(0, row[LINE].number),
-                                                       (uint32_t)max64(0, row[COLUMN].number)});
+        dict_key key = frame_to_key((call_frame){row[NAME].text, row[URL].text,
+                                                 (uint32_t)max64(0, row[LINE].number),
+                                                 (uint32_t)max64(0, row[COLUMN].number)});
+        if (rows->column_count > KIND && kind_is_event(row[KIND]))
+            key.tag = EVENT_TAG;
         for (; depth > max64(0, row[DEPTH].number); depth--)
             node = t->nodes.items[node].parent;
         if ((node = path_tree_child(t, node, dict_add(&t->frames, key))) == NO_ID)
@@ -88,12 +95,15 @@ static bool write_row(const path_tree *t, table *out, size_t depth, const path_n
         table_skip(out, 1);
         return true;
     }
-    const call_frame frame = frame_from_key(dict_get(&t->frames, node->frame));
+    const dict_key key = dict_get(&t->frames, node->frame);
+    const bool is_event = key.tag == EVENT_TAG;
+    const call_frame frame = is_event ? (call_frame){key.a, key.b} : frame_from_key(key);
     return table_add(out, (cell[]){cell_number((int64_t)depth), cell_text(frame.name),
                                    cell_text(frame.url), cell_position(frame.line),
                                    cell_position(frame.column), cell_number(node->self),
                                    cell_number(node->total),
-                                   cell_number(t->has_samples ? (int64_t)node->samples : UNKNOWN)});
+                                   cell_number(t->has_samples ? (int64_t)node->samples : UNKNOWN),
+                                   kind_cell(is_event)});
 }
 
 /* Children side by side, in the order of their parents. */

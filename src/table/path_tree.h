@@ -5,9 +5,12 @@
 #include "base/dict.h"
 #include "table/table.h"
 
-/* depth name url line column self_us total_us samples */
-enum { TREE_COLUMN_COUNT = 8 };
-extern const column tree_columns[TREE_COLUMN_COUNT];
+/* depth name url line column self_us total_us samples; and with native stacks, kind */
+enum { TREE_COLUMN_COUNT = 8, NATIVE_TREE_COLUMN_COUNT };
+extern const column tree_columns[NATIVE_TREE_COLUMN_COUNT];
+
+#define TREE_COLUMNS .columns = tree_columns, .column_count = TREE_COLUMN_COUNT
+#define NATIVE_TREE_COLUMNS .columns = tree_columns, .column_count = NATIVE_TREE_COLUMN_COUNT
 
 typedef struct {
     uint32_t parent, frame;

@@ -190,7 +190,8 @@ NEVER_INLINE static void restack(sample_cursor *c, sample *s, const sample *next
     if (own.kind != STACK_GC) {
         c->last_without_gc = s->stack;
     } else if (own.parent == ROOT_STACK && c->last_without_gc != ROOT_STACK) {
-        const uint32_t stacked = stack_with_collection(c->stacks, c->last_without_gc, own.frame);
+        const uint32_t stacked =
+            stack_with_frame(c->stacks, c->last_without_gc, own.frame, STACK_GC);
         s->stack = stacked == NO_ID ? s->stack : stacked;
     }
 }

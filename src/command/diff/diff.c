@@ -115,9 +115,9 @@ static bool read_sides(differ *d, const analysis *top)
     const bool by_range = o->ranges.count == 2;
     question questions[SIDES * MOST_ASKED];
     for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
-        const analysis *const each[MOST_ASKED] = {top, &stat_row, &occurrence_lengths,
-                                                  top->needs & NEED_SAMPLES ? &sample_tree
-                                                                            : &slice_tree};
+        const analysis *const each[MOST_ASKED] = {
+            top, &stat_row, &occurrence_lengths,
+            top->needs & NEED_SAMPLES ? query_with_stacks(q, &sample_tree) : &slice_tree};
         const range_spec *within =
             o->ranges.count ? o->ranges.items[by_range ? i / d->asked_of_each : 0] : NULL;
         questions[i] = (question){each[i % d->asked_of_each], within,
@@ -221,7 +221,8 @@ static bool run_diff(query *q)
         (o->ranges.count == 2 ? o->inputs.count > 1 : o->inputs.count != 2 || o->files_from))
         return job_fail(&q->job, FAIL_USAGE,
                         "diff takes two files or folders, BASE and NEW; or one, with two -r");
-    const analysis *top = o->subject ? query_find_analysis(q, "top", o->subject) : &top_functions;
+    const analysis *top = query_with_stacks(
+        q, o->subject ? query_find_analysis(q, "top", o->subject) : &top_functions);
     differ d = {.query = q,
                 .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
@@ -238,7 +239,7 @@ const command diff_command = {
                 "hotspan diff --by package runs/main runs/branch\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
-    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS,
+    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_NATIVE,
     .run = run_diff,
     .in_library = true,
     .sorts_by_magnitude = true,

@@ -1,5 +1,6 @@
 #include "command/report/html_panels.h"
 
+#include "analysis/native.h"
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "base/url.h"
@@ -69,8 +70,8 @@ static void copy_rows(panel_maker *c, table *from)
 {
     table_cursor cursor = table_open(from);
     for (const cell *row; (row = table_next(&cursor));) {
-        cell copy[TREE_COLUMN_COUNT];
-        for (size_t i = 0; i < TREE_COLUMN_COUNT; i++) {
+        cell copy[NATIVE_TREE_COLUMN_COUNT];
+        for (size_t i = 0; i < NATIVE_TREE_COLUMN_COUNT; i++) {
             copy[i] = role_cell(from, row, tree_columns[i].role);
             if (copy[i].text.ptr)
                 copy[i].text = abridged(tree_columns[i].type == COLUMN_URL ? &c->detail : &c->name,
@@ -85,8 +86,8 @@ static int64_t replay_cost(const view *v, bool of_samples)
     uint64_t records = 0;
     for (size_t id = 0; id < v->trace->threads.count; id++)
         if (v->selection->chosen[id])
-            records += of_samples ? v->trace->threads.items[id].samples
-                                  : v->trace->threads.items[id].events;
+            records += (of_samples ? v->trace->threads.items[id].samples : 0) +
+                       v->trace->threads.items[id].events;
     return (int64_t)records;
 }
 
@@ -105,8 +106,8 @@ static bool add_panel(panel_maker *c, str id, range *within)
         return false;
     c->replay_budget -= replay_cost(c->view, sampled);
     pool *p = pool_create(c->job, "call-tree nodes");
-    const analysis *used[] = {sampled ? &sample_tree : &slice_tree,
-                              sampled ? &top_functions : &top_events};
+    const analysis *used[] = {sampled ? &native_tree : &slice_tree,
+                              sampled ? &native_functions : &top_events};
     const size_t frames = within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD;
     /* The rows of slice_tree come summed already, and may be too many to hold twice.
      */
@@ -454,7 +455,7 @@ static const struct {
     [TABLE_OF_EVENTS] = {"html events", COLUMNS(event_columns)},
     [TABLE_OF_OMITTED] = {"html omitted", COLUMNS(omitted_columns)},
     [TABLE_OF_PANELS] = {"html panels", COLUMNS(panel_columns)},
-    [TABLE_OF_PANEL_ROWS] = {"html rows", COLUMNS(tree_columns)},
+    [TABLE_OF_PANEL_ROWS] = {"html rows", NATIVE_TREE_COLUMNS},
 };
 
 bool html_panels_ask(html_panels *panels, plan *asked)
@@ -468,7 +469,7 @@ bool html_panels_ask(html_panels *panels, plan *asked)
             table_create(&q->job, sections[i].columns, sections[i].column_count, NULL);
     for (size_t i = 0; i < COUNT_OF(tracks); i++)
         asked->needs |= tracks[i].list->needs;
-    asked->needs |= sample_tree.needs | slice_tree.needs | top_events.needs;
+    asked->needs |= native_tree.needs | slice_tree.needs | top_events.needs;
     asked->visit = visit;
     asked->ignores_warnings_of_visit = true;
     asked->query->state = panels;

@@ -7,6 +7,7 @@ const char *summary_command(pool *p, const analysis *a, const char *arg_path)
 {
     if (a->needs & NEED_ARG)
         return pool_printf(p, "top --by arg:%s", arg_path);
-    return pool_printf(p, "%s%s%s%s", a->command, is_ranking(a) ? " --by" : "", *a->name ? " " : "",
-                       a->name);
+    return pool_printf(p, "%s%s%s%s%s", a->command, is_ranking(a) ? " --by" : "",
+                       *a->name ? " " : "", a->name,
+                       a->native == NATIVE_EVERYWHERE ? " --native" : "");
 }

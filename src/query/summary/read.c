@@ -17,7 +17,7 @@ typedef struct {
 /* The KEY of the `save --by KEY` that keeps this analysis, or NULL if it needs none. */
 static const char *key_to_save(saved_run *run, const analysis *a)
 {
-    if (a == &top_functions || a == &top_events || !is_ranking(a))
+    if (a == &top_functions || a == top_functions.natively || a == &top_events || !is_ranking(a))
         return NULL;
     return a->needs & NEED_ARG ? pool_printf(run->pool, "arg:%s", run->asked->arg_path) : a->name;
 }
@@ -28,6 +28,8 @@ static bool refuse_question(saved_run *run, const analysis *a, const range_spec 
     const char *key = key_to_save(run, a);
     if (key && buffer_add_str(&wanted, STR(" --by")))
         shell_add_word(&wanted, str_of(key));
+    if (a->native)
+        buffer_add_str(&wanted, STR(" --native"));
     if (within && buffer_add_str(&wanted, STR(" -r")))
         shell_add_word(&wanted, str_of(within->text));
     if (wanted.len == 0)

@@ -1,0 +1,74 @@
+#include "replay/main_callers.h"
+
+#include "replay/stack_times.h"
+
+typedef struct {
+    uint32_t builtin, caller;
+    int64_t self;
+} call_time;
+
+typedef struct {
+    pair_map index; /* by the two frames */
+    VEC(call_time) all;
+} call_times;
+
+static bool add_call(call_times *calls, pool *p, call_time call)
+{
+    const uint32_t known = pair_map_get(&calls->index, call.builtin, call.caller);
+    if (known == NO_ID)
+        return VEC_PUSH(p, calls->all, call) &&
+               pair_map_set(&calls->index, p, call.builtin, call.caller,
+                            (uint32_t)calls->all.count - 1) != NO_ID;
+    calls->all.items[known].self = sum_capped(calls->all.items[known].self, call.self);
+    return true;
+}
+
+static bool add_up_calls(analysis_run *run, pool *p, call_times *calls)
+{
+    const stack_times *times = run->state;
+    selection *chosen = run->view->selection;
+    uint32_t *nearest = POOL_ARRAY(p, uint32_t, times->by_stack.count + 1); /* frame with a URL */
+    if (!nearest)
+        return false;
+    nearest[ROOT_STACK] = NO_ID;
+    for (uint32_t stack = ROOT_STACK + 1; stack < times->by_stack.count; stack++) {
+        const call_stack *own = stack_in(run, stack);
+        const uint32_t frame = trace_shown_frame(run->trace, own->frame);
+        const int64_t self = times->by_stack.items[stack].self;
+        nearest[stack] = nearest[own->parent];
+        if (shown_frame(run, own->frame).url.len) {
+            if (!selection_hides_frame(chosen, own->frame))
+                nearest[stack] = frame;
+        } else if (self && nearest[stack] != NO_ID && own->kind == STACK_CODE &&
+                   !stack_frame_is_event(chosen->stacks, frame) &&
+                   !add_call(calls, p, (call_time){frame, nearest[stack], self})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool outweighs(const trace *t, const call_time *a, const call_time *b)
+{
+    if (a->self != b->self)
+        return a->self > b->self;
+    return frame_compare(dict_get(&t->frames, a->caller), dict_get(&t->frames, b->caller)) < 0;
+}
+
+id_map main_callers_of_builtins(analysis_run *run)
+{
+    pool *p = pool_create(run->trace->job, "call-tree nodes");
+    call_times calls = {0};
+    id_map callers = {0};
+    const bool ok = p && add_up_calls(run, p, &calls);
+    for (size_t i = 0; ok && i < calls.all.count; i++) {
+        const call_time *call = &calls.all.items[i];
+        const uint32_t best = id_map_get(&callers, call->builtin);
+        if (best == NO_ID ||
+            outweighs(run->trace, call,
+                      &calls.all.items[pair_map_get(&calls.index, call->builtin, best)]))
+            id_map_set(&callers, run->pool, call->builtin, call->caller);
+    }
+    pool_destroy(p);
+    return callers;
+}
