@@ -10,10 +10,10 @@ static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
     {"key", COLUMN_TEXT, MERGE_FIRST, ROLE_KEY},
     {"samples", COLUMN_INTEGER, MERGE_FIRST, ROLE_SAMPLES},
-    {"first", COLUMN_REAL, MERGE_FIRST},
-    {"last", COLUMN_REAL, MERGE_FIRST},
-    {"min", COLUMN_REAL, MERGE_FIRST},
-    {"max", COLUMN_REAL, MERGE_FIRST},
+    {"first", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
+    {"last", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
+    {"min", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
+    {"max", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
     {"course", COLUMN_TEXT, MERGE_FIRST, ROLE_SPARKLINE},
 };
 

@@ -76,6 +76,8 @@ static bool run_and_write(query *q, const result_layout *layout, output *out)
         return false;
     if (!layout)
         return q->command->write(q, out);
+    if (!q->options.for_people)
+        result_drop_text_only_columns(&q->result);
     layout->write(out, &q->result);
     return !job_failed(&q->job);
 }

@@ -70,6 +70,13 @@ str input_text(table *inputs, input_column which)
     return first ? text_of(first[which]) : STR("");
 }
 
+void result_drop_text_only_columns(result *r)
+{
+    table_drop_text_only_columns(r->rows);
+    for (size_t i = 0; i < r->sections.count; i++)
+        table_drop_text_only_columns(r->sections.items[i].rows);
+}
+
 table *result_section(const result *r, int id)
 {
     for (size_t i = 0; i < r->sections.count; i++)

@@ -108,6 +108,9 @@ int64_t result_input_sum(const result *r, input_column which);
 /* From the first row of a table of inputs; empty for null. */
 str input_text(table *inputs, input_column which);
 
+/* For every format but text, once the result is complete. */
+void result_drop_text_only_columns(result *r);
+
 /* NULL if there is none. */
 table *result_section(const result *r, int id);
 

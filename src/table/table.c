@@ -22,6 +22,18 @@ double number_in(const column *c, cell value)
     return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
 }
 
+/* A number that ranks as the cell does. The bits of a negative real rank backward. */
+static int64_t ordinal_of(const column *c, cell value)
+{
+    const bool backward = c->type == COLUMN_REAL && value.number < 0 && !cell_is_null(value);
+    return backward ? -(value.number & INT64_MAX) : value.number;
+}
+
+cell larger_cell(const column *c, cell a, cell b)
+{
+    return ordinal_of(c, b) > ordinal_of(c, a) ? b : a;
+}
+
 int table_column(const table *t, const char *name)
 {
     for (size_t i = 0; name && i < t->column_count; i++)
@@ -73,6 +85,14 @@ table *table_give(table *t, pool *owner)
     return t && pool_defer(owner, destroy_untyped, t) ? t : NULL;
 }
 
+void table_drop_text_only_columns(table *t)
+{
+    while (t && t->column_count &&
+           (t->columns[t->column_count - 1].role == ROLE_CALLER ||
+            t->columns[t->column_count - 1].role == ROLE_SPARKLINE))
+        t->column_count--;
+}
+
 /* Choosing rows */
 
 static int64_t weight_of(const table *t, const cell *row)
@@ -86,7 +106,7 @@ static int64_t sort_rank(const table *t, const cell *row)
 {
     if (t->sort_column < 0 || column_holds_text(&t->columns[t->sort_column]))
         return 0;
-    const int64_t value = row[t->sort_column].number;
+    const int64_t value = ordinal_of(&t->columns[t->sort_column], row[t->sort_column]);
     if (value == UNKNOWN)
         return INT64_MAX;
     return t->columns[t->sort_column].type == COLUMN_MOMENT || (value < 0 && t->choice.by_magnitude)
@@ -97,7 +117,7 @@ static int64_t sort_rank(const table *t, const cell *row)
 static bool is_naming_column(const column *c)
 {
     return c->type == COLUMN_STACK || c->role == ROLE_NAME || c->role == ROLE_FUNCTION ||
-           c->role == ROLE_TRIGGER || c->role == ROLE_KEY;
+           c->role == ROLE_TRIGGER;
 }
 
 static bool cell_matches(table *t, const column *c, str text)
@@ -111,6 +131,17 @@ static bool cell_matches(table *t, const column *c, str text)
     return false;
 }
 
+/* A counter goes by its key too, and by the "name.key" that a metric knows it by. */
+static bool counter_matches(table *t, const cell *row)
+{
+    const int key = role_column(t, ROLE_KEY);
+    return key >= 0 &&
+           (cell_matches(t, &t->columns[key], text_of(row[key])) ||
+            (buffer_set(&t->encoded, role_text(t, row, ROLE_NAME)) &&
+             buffer_add_char(&t->encoded, '.') && buffer_add_str(&t->encoded, row[key].text) &&
+             pattern_matches(t->choice.name, buffer_str(&t->encoded))));
+}
+
 /* Rows that have no name of any sort go by their URL, or else by their path. */
 static bool name_matches(table *t, const cell *row)
 {
@@ -122,6 +153,8 @@ static bool name_matches(table *t, const cell *row)
         if (row[i].text.ptr && cell_matches(t, &t->columns[i], row[i].text))
             return true;
     }
+    if (counter_matches(t, row))
+        return true;
     const int other = role_column(t, role_column(t, ROLE_URL) >= 0 ? ROLE_URL : ROLE_PATH);
     return !has_name && other >= 0 && row[other].text.ptr &&
            cell_matches(t, &t->columns[other], row[other].text);

@@ -35,7 +35,7 @@ typedef enum {
 } column_merge;
 
 /* What a column means to code that works on any table. Most columns need no role. But for the last
- * two, a role belongs to at most one column of a table. */
+ * three, a role belongs to at most one column of a table. */
 typedef enum {
     NO_COLUMN_ROLE,
     ROLE_PATH,  /* of the input file */
@@ -68,6 +68,7 @@ typedef enum {
     ROLE_CHANGE, /* in a word, such as "new" or "gone" */
     ROLE_NOISE,  /* whether the change may be chance */
     ROLE_DELTA,  /* a difference, which is shown with its sign */
+    ROLE_EXACT,  /* a recorded value, which is not rounded even for people */
     ROLE_CUSTOM, /* a metric that -m asked for */
 } column_role;
 
@@ -115,6 +116,9 @@ double real_of(cell c);
 
 /* The value of a cell in a column of numbers of any type. */
 double number_in(const column *c, cell value);
+
+/* The larger of two cells in a column of numbers; null only if both are. */
+cell larger_cell(const column *c, cell a, cell b);
 
 static inline bool column_holds_text(const column *c)
 {
@@ -197,6 +201,9 @@ static inline void table_keep_columns(table *t, size_t count)
 {
     t->column_count = min_size(t->column_count, count);
 }
+
+/* The same for the last columns, as far as their roles are only for text. Accepts NULL. */
+void table_drop_text_only_columns(table *t);
 
 /* Whether a row of that weight could still be kept. If not, count it with table_skip(). */
 bool table_wants(const table *t, int64_t weight);
