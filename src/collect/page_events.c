@@ -74,7 +74,7 @@ static void keep_for_resolving(collector *c, const event *e, uint32_t thread, ev
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const bool wants_metrics = c->needs & NEED_PAGE_METRICS;
-    c->result->extent.roles |= 1u << role;
+    c->result->extent.roles |= UINT64_C(1) << role;
     switch (role) {
     case ROLE_FIRST_PAINT:
     case ROLE_LARGEST_PAINT:

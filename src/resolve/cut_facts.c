@@ -59,7 +59,7 @@ bool resolve_cut_facts(trace *t)
         cut->range = pool_copy(t->pool, json_str_at(&json, root, "range"));
     cut->has_closing_samples = json_true_at(&json, root, "closing_samples");
     for (const cut_word *role = cut_role_words; role->word; role++)
-        t->extent.roles |= (uint32_t)had(&json, root, role->word) << role->value;
+        t->extent.roles |= (uint64_t)had(&json, root, role->word) << role->value;
     for (json_node at = json_first(&json, json_get(&json, root, "threads")); at != JSON_ABSENT;
          at = json_next(&json, at))
         read_thread(t, &json, at);

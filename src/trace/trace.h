@@ -68,7 +68,7 @@ typedef struct {
     time_bounds at_zero; /* any of those with a ts of 0 */
     time_bounds counters;
     uint64_t zero_offset; /* of the first event with a ts of 0 */
-    uint32_t roles;       /* a bit for each role that was seen */
+    uint64_t roles;       /* a bit for each role that was seen */
 } trace_extent;
 
 #define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
