@@ -1,6 +1,7 @@
 /* Sends each event to the handler of its phase, and handles slices. Every event passes through
  * here. */
 #include "collect/collector.h"
+#include "collect/wait_clues.h"
 #include "format/event.h"
 
 ALWAYS_INLINE thread_tally *tally_of(collector *c, uint32_t thread)
@@ -81,6 +82,15 @@ static void count_repeat(thread_tally *tally, event_class classes)
     tally->critical_path_steps += (classes & IS_CRITICAL_PATH) != 0;
 }
 
+/* For a slice or an instant that says something besides how long it took. */
+static void take_meaning(collector *c, const event *e, uint32_t thread, event_class classes)
+{
+    if (role_of(classes))
+        collect_page_event(c, e, thread, role_of(classes));
+    if ((classes & IS_WAIT_CLUE) && (c->needs & NEED_WAIT_CLUES))
+        collect_wait_clue(c, e, thread);
+}
+
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -98,8 +108,8 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     tally->tasks += (classes & IS_TASK) != 0;
     if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
         count_repeat(tally, classes);
-    if (UNLIKELY(role_of(classes)) && e->phase != 'E')
-        collect_page_event(c, e, thread, role_of(classes));
+    if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_CLUE)) && e->phase != 'E')
+        take_meaning(c, e, thread, classes);
     if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
         return;
 
@@ -128,11 +138,11 @@ ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tall
         count_repeat(tally, repeats);
     if (e->phase != 'R')
         extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
-    const event_role role = role_of(classes_of_name(&c->known, event_text(e, FIELD_NAME)));
-    if (role)
-        collect_page_event(c, e, thread, role);
+    const event_class classes = classes_of_name(&c->known, event_text(e, FIELD_NAME));
+    if (classes & (HAS_ROLE | IS_WAIT_CLUE))
+        take_meaning(c, e, thread, classes);
     if (c->needs & NEED_TIMINGS)
-        collect_mark(c, e, thread, role);
+        collect_mark(c, e, thread, role_of(classes));
 }
 
 static void take_size(collector *c, const event *e)
@@ -195,6 +205,8 @@ static void take_event(void *target, const event *e)
     case 's':
     case 't':
     case 'f':
+        if (c->needs & NEED_WAIT_CLUES)
+            collect_flow(c, e, tally->thread);
         break;
     default:
         /* Async steps, objects, memory dumps, clock marks and contexts hold no time. */

@@ -1,8 +1,8 @@
 /* Looks inside the args of the slices that an analysis has asked about. */
-#include "collect/collector.h"
+#include "collect/slice_args.h"
+
 #include "format/node.h"
 #include "json/string.h"
-#include "json/walk.h"
 
 bool slice_detail_is_needed(unsigned needs, event_class classes)
 {
@@ -13,7 +13,7 @@ bool slice_detail_is_needed(unsigned needs, event_class classes)
 }
 
 /* Calls and layouts are many, and a walk to the one frame costs far less than tokens for all. */
-static uint32_t frame_at(collector *c, json_walk w, frame_use use)
+uint32_t collect_frame(collector *c, json_walk w, frame_use use)
 {
     call_frame frame;
     if (!frame_from_event(w, &frame, &c->scratch))
@@ -25,14 +25,14 @@ static uint32_t frame_at(collector *c, json_walk w, frame_use use)
 static uint32_t function_called(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
-    return json_walk_into(&w, "data") ? frame_at(c, w, FRAME_DEFINES_FUNCTION) : NO_ID;
+    return json_walk_into(&w, "data") ? collect_frame(c, w, FRAME_DEFINES_FUNCTION) : NO_ID;
 }
 
 static uint32_t top_of_stack(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     return json_walk_into(&w, "beginData") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
-               ? frame_at(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
+               ? collect_frame(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
                : NO_ID;
 }
 

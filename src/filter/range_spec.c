@@ -98,7 +98,7 @@ range_spec *range_spec_parse(pool *p, str text)
     return NULL;
 }
 
-bool range_spec_names_list(str name)
+bool range_spec_reserves_name(str name)
 {
     return str_is(name, "task") || str_is(name, "input") || str_is(name, "region");
 }
@@ -106,7 +106,7 @@ bool range_spec_names_list(str name)
 bool range_spec_write_name(buffer *out, str name, uint64_t index)
 {
     int64_t time;
-    const bool ambiguous = name.len == 0 || range_spec_names_list(name) ||
+    const bool ambiguous = name.len == 0 || range_spec_reserves_name(name) ||
                            str_starts(name, "fn:") || str_starts(name, "name:") ||
                            parse_time(name, &time);
     bool ok = !ambiguous || buffer_add_str(out, STR("name:"));

@@ -31,7 +31,8 @@ range_spec *range_spec_parse(pool *p, str text);
 bool range_spec_write_name(buffer *out, str name, uint64_t index);
 bool range_spec_write_times(buffer *out, int64_t start, int64_t end);
 
-/* Whether the name stands for the rows of a list: task, input or region. */
-bool range_spec_names_list(str name);
+/* Whether NAME@N always means a row of a list, as it does for task, input and region. With wait and
+ * navigation, a span or slice of that name comes first. */
+bool range_spec_reserves_name(str name);
 
 #endif

@@ -28,11 +28,21 @@ typedef struct {
 
 static const analysis *list_named(const range_end *end)
 {
-    if (end->kind != END_NAME || end->forced || !range_spec_names_list(end->name))
+    if (end->kind != END_NAME || end->forced)
         return NULL;
-    return str_is(end->name, "task")    ? &list_tasks
-           : str_is(end->name, "input") ? &list_inputs
-                                        : &list_regions;
+    return str_is(end->name, "task")         ? &list_tasks
+           : str_is(end->name, "input")      ? &list_inputs
+           : str_is(end->name, "region")     ? &list_regions
+           : str_is(end->name, "wait")       ? &list_waits
+           : str_is(end->name, "navigation") ? &list_navigations
+                                             : NULL;
+}
+
+/* Whether the range means a list's row even if the trace has a span or slice of that name. */
+static bool means_only_list(const range_spec *spec)
+{
+    return spec->index != ALL_OCCURRENCES && list_named(&spec->start) &&
+           range_spec_reserves_name(spec->start.name);
 }
 
 static unsigned end_needs(const range_end *end)
@@ -48,7 +58,7 @@ unsigned range_needs(const range_spec *spec)
         return end_needs(&spec->start) | end_needs(&spec->end);
     const analysis *list = list_named(&spec->start);
     return (list ? list->needs : 0) |
-           (list && spec->index ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
+           (means_only_list(spec) ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
 }
 
 static void add_occurrence(finder *f, int64_t start, int64_t end)
@@ -266,7 +276,7 @@ static bool find_named(finder *f)
         return f->found || fail_no_function(f, named->function);
     }
     f->names = (nearest){.wanted = named->name};
-    if (!list || f->spec->index == ALL_OCCURRENCES)
+    if (!means_only_list(f->spec))
         find_spans_or_slices(f);
     if (list && !f->found)
         find_rows(f, list);

@@ -1,5 +1,107 @@
+/* Joins each thing that reached a thread with where it came from: a response with its request, a
+ * timer with the function that set it, a message with its sender. Partners come out together. */
 #include "resolve/steps.h"
+#include "trace/wait_lanes.h"
+
+typedef struct {
+    trace *trace;
+    uint32_t *ranks; /* by thread */
+    buffer url, scratch;
+
+    /* What the clues with the current key have said so far. */
+    wake_up origin;
+    uint32_t requester; /* the thread that sent the request, or NO_ID */
+} joiner;
+
+static void add_wake_up(joiner *j, const wait_clue *clue, uint32_t thread, int64_t time)
+{
+    wake_up w = j->origin;
+    w.thread_rank = j->ranks[thread];
+    w.kind = clue->kind;
+    w.time = time;
+    w.offset = clue->offset;
+    w.url = buffer_str(&j->url);
+    if (!str_starts(w.url, "data:"))
+        add_to_lane(j->trace, LANE_WAKE_UPS, wake_up_pack(&w, &j->scratch));
+}
+
+/* The thread that a script was parsed for. Its request may be older than the recording. */
+static uint32_t user_of_script(const joiner *j, uint32_t parser)
+{
+    const thread_info *threads = j->trace->threads.items;
+    const uint32_t main_thread = j->trace->page.main_thread;
+    if (j->requester != NO_ID)
+        return j->requester;
+    return main_thread != NO_ID && threads[main_thread].process == threads[parser].process
+               ? main_thread
+               : NO_ID;
+}
+
+static void set_origin(joiner *j, const wait_clue *clue, uint32_t source)
+{
+    j->origin.times.since = clue->time;
+    j->origin.source = source;
+}
+
+static void take_clue(joiner *j, const wait_clue *clue)
+{
+    if (clue->url.len)
+        buffer_set(&j->url, clue->url); /* a repeat is a redirect */
+    switch (clue->kind) {
+    case CLUE_REQUESTED:
+        if (j->origin.times.since == UNKNOWN)
+            set_origin(j, clue, NO_ID);
+        j->requester = clue->url.len ? clue->thread : j->requester;
+        break;
+    case CLUE_DOWNLOADED:
+        j->origin.times.downloaded = clue->until;
+        break;
+    case CLUE_PARSED:
+        j->origin.times.parsed = clue->until;
+        break;
+    case CLUE_TIMER_SET:
+        set_origin(j, clue, clue->frame);
+        break;
+    case CLUE_MESSAGE_SENT:
+        j->origin.source = clue->thread;
+        break;
+    case CLUE_FLOW_STARTED:
+        set_origin(j, clue, clue->thread);
+        break;
+    case CLUE_FLOW_ARRIVED:
+        if (j->origin.source != NO_ID && j->origin.source != clue->thread)
+            add_wake_up(j, clue, clue->thread, clue->time);
+        set_origin(j, clue, clue->thread);
+        break;
+    default:
+        add_wake_up(j, clue, clue->thread, clue->time);
+    }
+}
+
 bool resolve_wake_ups(trace *t)
 {
-    return t != NULL;
+    if (!(t->needs & NEED_WAIT_CLUES))
+        return true;
+    spool_cursor clues = open_lane_to_resolve(t, LANE_WAIT_CLUES, "merge buffers");
+    joiner j = {t, clues.pool ? POOL_ARRAY(clues.pool, uint32_t, t->threads.count) : NULL,
+                .url.pool = clues.pool, .scratch.pool = clues.pool};
+    for (uint32_t rank = 0; j.ranks && rank < t->thread_order.count; rank++)
+        j.ranks[t->thread_order.items[rank]] = rank;
+    for (const record *r = j.ranks ? spool_cursor_next(&clues) : NULL; r;) {
+        const uint64_t key = wait_clue_unpack(r).key;
+        wait_clue parse = {.thread = NO_ID};
+        j.origin = (wake_up){.times = {UNKNOWN, UNKNOWN, UNKNOWN}, .source = NO_ID};
+        j.requester = NO_ID;
+        j.url.len = 0;
+        for (; r && wait_clue_unpack(r).key == key; r = spool_cursor_next(&clues)) {
+            const wait_clue clue = wait_clue_unpack(r);
+            parse = clue.kind == CLUE_PARSED ? clue : parse;
+            take_clue(&j, &clue);
+        }
+        const uint32_t user = parse.thread == NO_ID ? NO_ID : user_of_script(&j, parse.thread);
+        if (user != NO_ID)
+            add_wake_up(&j, &parse, user, parse.until);
+    }
+    pool_destroy(clues.pool);
+    return !job_failed(t->job);
 }

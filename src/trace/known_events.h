@@ -28,8 +28,10 @@ enum {
     ACTIVITY_SHIFT = 16,
     HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
     ROLE_SHIFT = 20,
+    HAS_ROLE = 63 << ROLE_SHIFT,
     IS_LISTED = 1 << 26,    /* by its whole name, and not only by a prefix */
     HOSTS_SCRIPT = 1 << 27, /* with --native, the samples inside it name JavaScript functions */
+    IS_WAIT_CLUE = 1 << 28, /* it may say why a thread woke up */
 };
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
