@@ -96,7 +96,7 @@ const analysis growing_counters = {
     .command = "list",
     .name = "growing counters",
     COLUMNS(columns),
-    .needs = NEED_COUNTERS,
+    .needs = NEED_PAGE_COUNTERS,
     .from_zero = true,
     .on_end = finish,
 };

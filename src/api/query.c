@@ -88,6 +88,7 @@ hotspan_status hotspan_query_run(hotspan_query *handle)
     describe_warning(handle, q->options.strict ? LEVEL_WARNING : LEVEL_LOSS);
     if (q->options.strict && q->result.worst > LEVEL_NOTE)
         job_fail(&q->job, FAIL_DAMAGED, "%s", handle->error);
+    result_drop_text_only_columns(&q->result);
     handle->texts = POOL_ARRAY(q->pool, buffer, q->result.rows->column_count);
     handle->rows = table_open(q->result.rows);
     return job_failed(&q->job) || q->result.worst < LEVEL_LOSS ? status_of(&q->job)

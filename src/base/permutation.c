@@ -100,9 +100,11 @@ static moments scale(permutation_test *t, quantity q)
     memcpy(t->sorted, q.values, count * sizeof *t->sorted);
     sort_numbers(t->sorted, count);
     const double low = t->sorted[extremes], high = t->sorted[count - 1 - extremes];
+    /* A counter may be below zero, and is then moved as far above it. */
+    const double lift = q.step - 2 * fmin(low, 0);
     moments m = {.least_variance = LEAST_NOISE * LEAST_NOISE};
     for (size_t i = 0; i < count; i++) {
-        t->scaled[i] = log((fmax(low, fmin(q.values[i], high)) + q.step) / (low + q.step));
+        t->scaled[i] = log((fmax(low, fmin(q.values[i], high)) + lift) / (low + lift));
         m.sum += t->scaled[i];
     }
     const double mean = m.sum / (double)count;

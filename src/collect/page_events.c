@@ -98,7 +98,7 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
             collect_dropped_frame(c, e, thread);
         break;
     case ROLE_COUNTERS:
-        if (c->needs & NEED_COUNTERS)
+        if (c->needs & (NEED_COUNTERS | NEED_PAGE_COUNTERS))
             collect_page_counters(c, e, thread);
         break;
     case ROLE_WHOLE_PROFILE:

@@ -22,9 +22,13 @@ spool_cursor open_lane(analysis_run *run, shared_lane lane)
 unsigned analysis_needs(const analysis *a, const analysis_options *options)
 {
     unsigned needs = a->needs;
-    for (const analysis *const *part = a->parts; part && *part; part++)
-        if (!(*part)->adds_custom_metrics || options->metrics.count)
+    for (const analysis *const *part = a->parts; part && *part; part++) {
+        if (!(*part)->adds_custom_metrics)
             needs |= (*part)->needs;
+        for (size_t i = 0; (*part)->adds_custom_metrics && i < options->metrics.count; i++)
+            needs |= metric_is_of_counters(options->metrics.items[i].kind) ? NEED_COUNTERS
+                                                                           : (*part)->needs;
+    }
     return needs;
 }
 

@@ -9,7 +9,12 @@
 #include "filter/view.h"
 #include "table/frame_kind.h"
 
-typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT } metric_kind;
+typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT, METRIC_MAX, METRIC_GROWTH } metric_kind;
+
+static inline bool metric_is_of_counters(metric_kind kind)
+{
+    return kind == METRIC_MAX || kind == METRIC_GROWTH;
+}
 
 /* One -m. */
 typedef struct {
@@ -21,6 +26,8 @@ typedef struct {
 
 static inline column custom_metric_column(const custom_metric *m)
 {
+    if (metric_is_of_counters(m->kind))
+        return (column){m->column_name, COLUMN_REAL, MERGE_MAX, ROLE_CUSTOM};
     return (column){m->column_name, m->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME,
                     MERGE_SUM, ROLE_CUSTOM};
 }

@@ -29,9 +29,10 @@ typedef enum {
     NEED_SPARE_SPANS = 1 << 20, /* every async span, unless the trace proves to be full of tasks */
 
     NEED_WAIT_CLUES = 1 << 21, /* what may end a wait: timers, messages, flows and the like */
-    NEED_COUNTERS = 1 << 22,
+    NEED_COUNTERS = 1 << 22,   /* C events and UpdateCounters */
     NEED_INVALIDATIONS = 1 << 23,
-    NEED_LOAD_PHASES = 1 << 24, /* what the time to the largest paint was spent on */
+    NEED_LOAD_PHASES = 1 << 24,   /* what the time to the largest paint was spent on */
+    NEED_PAGE_COUNTERS = 1 << 25, /* only UpdateCounters */
 } need;
 
 #endif

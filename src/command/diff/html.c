@@ -1,4 +1,6 @@
 /* `diff` as HTML, as it stands before the script has run. */
+#include <math.h>
+
 #include "analysis/columns.h"
 #include "command/diff/layouts.h"
 #include "command/diff/noise.h"
@@ -41,9 +43,11 @@ static void put_metric(draft *d, const column *c, cell base, cell now)
 {
     output *out = &d->out;
     buffer text = {.pool = d->pool};
+    /* Reals are scaled so that the larger is a large whole number. */
     const bool is_real = c->type == COLUMN_REAL;
-    const int64_t before = is_real ? (int64_t)(real_of(base) * 1e6) : base.number,
-                  after = is_real ? (int64_t)(real_of(now) * 1e6) : now.number;
+    const double unit = is_real ? fmax(fmax(fabs(real_of(base)), fabs(real_of(now))), 1e-6) : 1;
+    const int64_t before = is_real ? llround(real_of(base) / unit * 1e15) : base.number,
+                  after = is_real ? llround(real_of(now) / unit * 1e15) : now.number;
     put(out, "<div><dt>");
     put_html_text(out, column_title(c));
     put(out, "</dt><dd>");

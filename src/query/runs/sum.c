@@ -50,8 +50,8 @@ static void add_metrics(answer_sum *own, const cell *row)
             own->process_wall = max64(own->process_wall, row[i].number);
         else if (merge == MERGE_SUM)
             *total = sum_known(*total, row[i].number);
-        else if (merge == MERGE_MAX) /* The bits of a real that is not negative rank as it does. */
-            *total = max64(*total, row[i].number);
+        else if (merge == MERGE_MAX)
+            own->metrics[i] = larger_cell(&own->rows->columns[i], own->metrics[i], row[i]);
     }
 }
 

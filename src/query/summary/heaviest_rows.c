@@ -74,6 +74,8 @@ bool heaviest_rows_choose(heaviest_rows *out, pool *p, table *all, size_t count,
     for (size_t i = 0; ok && i < all->column_count; i++)
         ok = !column_is_amount(&all->columns[i]) || keep_first_by(&c, &all->columns[i], count);
     for (size_t i = 0; ok && i < options->metrics.count; i++) {
+        if (metric_is_of_counters(options->metrics.items[i].kind))
+            continue;
         const pattern *wanted = options->metrics.items[i].pattern;
         ok = !keep_first_matches(&c, wanted, count) || VEC_PUSH(p, out->spared, wanted->source);
     }

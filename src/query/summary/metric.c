@@ -54,6 +54,8 @@ bool saved_metric(saved_run *run, const custom_metric *metric, const range_spec 
 {
     static const analysis *const in_turn[] = {&top_functions, &top_events};
     *value = NULL_CELL;
+    if (metric_is_of_counters(metric->kind))
+        return refuse(run, metric, "it keeps no counters");
     for (size_t i = 0; i < COUNT_OF(in_turn); i++) {
         matches anywhere = {0}, part = {0};
         if (!add_matches(run, metric, in_turn[i], NULL, "rows", &anywhere))

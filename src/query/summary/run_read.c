@@ -80,7 +80,8 @@ static bool read_cell(saved_run *run, const column *c, json_node at, cell *value
         return false;
     if (c->type == COLUMN_REAL) {
         double real;
-        if (!json_double(json_str(l, at), &real) || !(real >= 0 && real <= 1e300))
+        const double least = c->role == ROLE_CUSTOM ? -1e300 : 0; /* a counter may be negative */
+        if (!json_double(json_str(l, at), &real) || !(real >= least && real <= 1e300))
             return false;
         *value = cell_real(real);
         return true;
