@@ -1,5 +1,6 @@
 #include "command/report/report.h"
 
+#include "analysis/native.h"
 #include "analysis/registry.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
@@ -26,8 +27,8 @@ static const struct {
     [REPORT_THREADS] = {&list_threads, 32, FOR_ALL_FORMATS},
     [REPORT_LOAD] = {&painted_page, 0, FOR_FINDINGS},
     [REPORT_UNFINISHED] = {&unfinished_slices, 0, FOR_FINDINGS},
-    [REPORT_HTML_TOP] = {&top_functions, 1000, FOR_HTML},
-    [REPORT_HTML_TREE] = {&sample_tree, 12000, FOR_HTML},
+    [REPORT_HTML_TOP] = {&native_functions, 1000, FOR_HTML},
+    [REPORT_HTML_TREE] = {&native_tree, 12000, FOR_HTML},
     [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
     [REPORT_HTML_INPUTS] = {&list_inputs, 10, FOR_HTML},
     [REPORT_HTML_TIMINGS] = {&top_timings, 20, FOR_HTML},
