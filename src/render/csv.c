@@ -27,12 +27,26 @@ static void put_text(output *out, str text)
     put(out, quoted ? "\"" : "");
 }
 
+/* The index of the column to write at each place. NULL on failure. */
+static size_t *written_order(pool *p, const table *t)
+{
+    size_t *order = POOL_ARRAY(p, size_t, t->column_count), count = 0;
+    for (int added = 0; order && added < 2; added++)
+        for (size_t i = 0; i < t->column_count; i++)
+            if ((t->columns[i].role == ROLE_ADDED_METRIC) == added)
+                order[count++] = i;
+    return order;
+}
+
 static void put_table(output *out, table *t, const char *section_name)
 {
     buffer plain = {.pool = out->text.pool};
+    const size_t *order = written_order(plain.pool, t);
+    if (!order)
+        return;
     put(out, section_name ? "section," : "");
     for (size_t i = 0; i < t->column_count; i++) {
-        put_text(out, str_of(t->columns[i].name));
+        put_text(out, str_of(t->columns[order[i]].name));
         put(out, i + 1 < t->column_count ? "," : "\n");
     }
     table_cursor c = table_open(t);
@@ -40,9 +54,9 @@ static void put_table(output *out, table *t, const char *section_name)
         if (section_name)
             putf(out, "%s,", section_name);
         for (size_t i = 0; i < t->column_count; i++) {
-            const column *own = &t->columns[i];
+            const column *own = &t->columns[order[i]];
             plain.len = 0;
-            add_plain_cell(column_holds_text(own) ? &plain : &out->text, own, row[i]);
+            add_plain_cell(column_holds_text(own) ? &plain : &out->text, own, row[order[i]]);
             put_text(out, buffer_str(&plain));
             put(out, i + 1 < t->column_count ? "," : "\n");
         }

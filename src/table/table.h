@@ -35,7 +35,7 @@ typedef enum {
 } column_merge;
 
 /* What a column means to code that works on any table. Most columns need no role. But for the last
- * three, a role belongs to at most one column of a table. */
+ * four, a role belongs to at most one column of a table. */
 typedef enum {
     NO_COLUMN_ROLE,
     ROLE_PATH,  /* of the input file */
@@ -70,6 +70,9 @@ typedef enum {
     ROLE_DELTA,  /* a difference, which is shown with its sign */
     ROLE_EXACT,  /* a recorded value, which is not rounded even for people */
     ROLE_CUSTOM, /* a metric that -m asked for */
+
+    /* Newer than -m, so CSV puts it after those columns and none of them moves. */
+    ROLE_ADDED_METRIC,
 } column_role;
 
 typedef struct {

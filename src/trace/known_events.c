@@ -15,7 +15,7 @@
 
 /* What a prefix implies is added in prefix_classes(). */
 static const struct {
-    char name[48];
+    char name[56];
     uint32_t len, classes;
 } known[] = {
     KNOWN("RunTask", HOSTS_SCRIPT | IS_TASK | SYSTEM),
@@ -111,6 +111,9 @@ static const struct {
     KNOWN("SoftNavigationStart", ROLE(SOFT_NAVIGATION)),
     KNOWN("firstContentfulPaint", ROLE(FIRST_PAINT)),
     KNOWN("largestContentfulPaint::Candidate", ROLE(LARGEST_PAINT)),
+    KNOWN("largestContentfulPaint::CandidateForSoftNavigation", ROLE(SOFT_LARGEST_PAINT)),
+    KNOWN("firstPaint", ROLE(FIRST_PIXELS)),
+    KNOWN("PreloadRenderBlockingStatusChange", ROLE(BLOCKING_CHANGED)),
     KNOWN("SetLayerTreeId", ROLE(LAYER_TREE)),
     KNOWN("DrawFrame", ROLE(DRAWN_FRAME)),
     KNOWN("DroppedFrame", ROLE(DROPPED_FRAME)),

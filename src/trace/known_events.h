@@ -61,6 +61,8 @@ typedef enum {
     ROLE_NAVIGATION,
     ROLE_FIRST_PAINT,
     ROLE_LARGEST_PAINT,
+    ROLE_SOFT_LARGEST_PAINT,
+    ROLE_FIRST_PIXELS, /* the first paint of any kind; ROLE_FIRST_PAINT is the first with content */
     ROLE_LAYER_TREE,
 
     ROLE_DRAWN_FRAME,
@@ -68,6 +70,7 @@ typedef enum {
     ROLE_LAYOUT_SHIFT,
     ROLE_REQUEST_PLANNED,
     ROLE_REQUEST_SENT,
+    ROLE_BLOCKING_CHANGED,
     ROLE_RESPONSE,
     ROLE_REQUEST_FINISHED,
     ROLE_TIME_STAMP,
@@ -96,7 +99,7 @@ static inline event_role role_of(event_class classes)
  * them. */
 static inline bool role_identifies_page(event_role role)
 {
-    const uint32_t roles = 1u << ROLE_STARTED_IN_BROWSER | 1u << ROLE_STARTED_IN_PAGE |
+    const uint64_t roles = 1u << ROLE_STARTED_IN_BROWSER | 1u << ROLE_STARTED_IN_PAGE |
                            1u << ROLE_WORKER | 1u << ROLE_FRAME_COMMITTED |
                            1u << ROLE_PROCESS_READY | 1u << ROLE_COMMIT_LOAD |
                            1u << ROLE_SOFT_NAVIGATION | 1u << ROLE_NAVIGATION;
