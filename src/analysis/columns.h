@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_COLUMNS_H
 #define ANALYSIS_COLUMNS_H
 
+#include "analysis/tasks.h"
 #include "table/table.h"
 
 /* stat_row. A column for each -m follows these. */
@@ -52,25 +53,6 @@ static inline bool stat_is_about_occurrences(size_t index)
     return index == STAT_OCCURRENCES || index == STAT_MEDIAN_OCCURRENCE ||
            index == STAT_LONGEST_OCCURRENCE;
 }
-
-/* list_tasks */
-enum {
-    TASK_PATH,
-    TASK_ID,
-    TASK_START,
-    TASK_DUR,
-    TASK_CPU,
-    TASK_TRIGGER,
-    TASK_FUNCTION,
-    TASK_URL,
-    TASK_LINE,
-    TASK_FUNCTION_TIME,
-    TASK_GC,
-    TASK_COLUMNS
-};
-
-/* explained_tasks has one more: whether the start of the profiler took most of the task. */
-enum { TASK_IS_PROFILER_START = TASK_COLUMNS };
 
 /* list_inputs */
 enum {
