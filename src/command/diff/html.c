@@ -137,6 +137,8 @@ static void draft_diff(draft *d)
         return;
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
+    if (compares_timings(r))
+        put_changes(d);
     put_metric_changes(d);
     if (result_section(r, DIFF_NEW_TREE)) {
         put(out, "<section id=\"explorer\">\n");
@@ -150,7 +152,8 @@ static void draft_diff(draft *d)
          "<span class=\"faster\">Blue is faster</span> The colour is full at twice or half the "
          "time. Frames that have vanished keep their place.%s</p>\n</section>\n",
          base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
-    put_changes(d);
+    if (!compares_timings(r))
+        put_changes(d);
     put_html_data(d, &(html_data){.graph = &full});
 }
 

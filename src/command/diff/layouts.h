@@ -2,6 +2,7 @@
 #ifndef COMMAND_DIFF_LAYOUTS_H
 #define COMMAND_DIFF_LAYOUTS_H
 
+#include "analysis/registry.h"
 #include "combine/compare.h"
 #include "render/grid.h"
 #include "render/output.h"
@@ -36,6 +37,12 @@ enum {
 static inline bool compares_sizes(const table *rows)
 {
     return rows->columns[compared_index(rows, COMPARED_DELTA_SELF)].type != COLUMN_TIME;
+}
+
+/* Timings are what the user set out to measure, so they come before the metrics. */
+static inline bool compares_timings(const result *r)
+{
+    return strcmp(r->subject, top_timings.name) == 0;
 }
 
 void put_diff_text(output *out, const result *r);

@@ -1,4 +1,4 @@
-/* `diff` as text: the metrics side by side, then what grew and what shrank. */
+/* `diff` as text: the metrics side by side, and what grew and what shrank. */
 #include "render/text.h"
 #include "command/diff/layouts.h"
 #include "command/diff/noise.h"
@@ -10,17 +10,17 @@
  */
 static const struct {
     compared_column which;
-    const char *title_of_times, *title_of_sizes; /* NULL leaves the column out */
+    const char *title_of_times, *title_of_sizes, *title_of_timings; /* NULL leaves the column out */
 } shown_columns[] = {
-    {COMPARED_DELTA_SELF, "self", "delta_bytes"},
-    {COMPARED_NOISE, "noise", "noise"},
-    {COMPARED_BASE_SELF, "base", "base_bytes"},
-    {COMPARED_BASE_SPREAD, "spread", NULL},
-    {COMPARED_NEW_SELF, "new", "new_bytes"},
-    {COMPARED_NEW_SPREAD, "spread", NULL},
+    {COMPARED_DELTA_SELF, "self", "delta_bytes", "change"},
+    {COMPARED_NOISE, "noise", "noise", "noise"},
+    {COMPARED_BASE_SELF, "base", "base_bytes", "base"},
+    {COMPARED_BASE_SPREAD, "spread", NULL, "spread"},
+    {COMPARED_NEW_SELF, "new", "new_bytes", "new"},
+    {COMPARED_NEW_SPREAD, "spread", NULL, "spread"},
     {COMPARED_DELTA_TOTAL, "total", "delta_count"},
     {COMPARED_TOTAL_NOISE, "noise", "noise"},
-    {COMPARED_CHANGE, "", ""},
+    {COMPARED_CHANGE, "", "", ""},
 };
 
 static int64_t compared(const table *t, const cell *row, compared_column which)
@@ -94,10 +94,12 @@ static bool put_changes(output *out, grid *g, const char *title, row_picker *pic
     return any;
 }
 
-static const char *title_of(const table *t, size_t shown)
+static const char *title_of(const result *r, size_t shown)
 {
-    return compares_sizes(t) ? shown_columns[shown].title_of_sizes
-                             : shown_columns[shown].title_of_times;
+    if (compares_timings(r))
+        return shown_columns[shown].title_of_timings;
+    return compares_sizes(r->rows) ? shown_columns[shown].title_of_sizes
+                                   : shown_columns[shown].title_of_times;
 }
 
 /* The columns about the change come first, and those that name the row follow. */
@@ -105,7 +107,7 @@ static bool arrange(grid *g, pool *p, const result *r)
 {
     grid_choice choice = {r->subject, COMPARED_KEY_ROLES};
     for (size_t i = 0; i < COUNT_OF(shown_columns); i++)
-        if (title_of(r->rows, i))
+        if (title_of(r, i))
             choice.columns |= GRID_BIT(compared_index(r->rows, shown_columns[i].which));
     if (!grid_init(g, p, r->rows, r, choice))
         return false;
@@ -115,7 +117,7 @@ static bool arrange(grid *g, pool *p, const result *r)
             grid_column moving = g->columns.items[k];
             if (moving.index != compared_index(r->rows, shown_columns[i].which))
                 continue;
-            moving.title = str_of(title_of(r->rows, i));
+            moving.title = str_of(title_of(r, i));
             memmove(&g->columns.items[placed + 1], &g->columns.items[placed],
                     (k - placed) * sizeof moving);
             g->columns.items[placed++] = moving;
@@ -124,21 +126,29 @@ static bool arrange(grid *g, pool *p, const result *r)
     return true;
 }
 
-void put_diff_text(output *out, const result *r)
+static void put_rows(output *out, const result *r)
 {
     grid g;
-    put_sides(out, r);
-    put(out, "\n");
-    put_metric_changes(out, result_section(r, DIFF_STAT), r, metric_change_is_noise);
     if (!arrange(&g, out->text.pool, r))
         return;
     const bool grew = put_changes(out, &g, "Regressions", pick_regression);
     if (!put_changes(out, &g, "Improvements", pick_improvement) && !grew && !r->real_changes) {
-        put(out, "\nNothing changed.\n");
+        put(out, compares_timings(r) ? "\nNo timing changed.\n" : "\nNothing changed.\n");
         return;
     }
     put_omissions(out, &g);
     put(out, diff_was_tested(r) ? "\nSpread is a side's longest run less its shortest.\n" : "\n");
     describe_noise(&out->text, r);
     put(out, "\n");
+}
+
+void put_diff_text(output *out, const result *r)
+{
+    put_sides(out, r);
+    if (compares_timings(r))
+        put_rows(out, r);
+    put(out, "\n");
+    put_metric_changes(out, result_section(r, DIFF_STAT), r, metric_change_is_noise);
+    if (!compares_timings(r))
+        put_rows(out, r);
 }
