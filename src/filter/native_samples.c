@@ -76,11 +76,12 @@ static void read_slice(native_cursor *c)
     c->next_slice.start = c->next_slice.end = INT64_MAX;
 }
 
-/* A sample says nothing of what runs once script has been entered or left. */
+/* A sample says nothing of which function runs once script has been entered or left. */
 static void change_host(native_cursor *c)
 {
     c->function = ROOT_STACK;
-    c->state_stack = c->program_stack;
+    if (stack_at(c->stacks, c->state_stack)->kind != STACK_IDLE)
+        c->state_stack = c->program_stack;
 }
 
 static void close_slice(native_cursor *c)
