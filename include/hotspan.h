@@ -114,7 +114,7 @@ typedef struct hotspan_query hotspan_query;
 HOTSPAN_API hotspan_status hotspan_query_create(const char *analysis, hotspan_query **out);
 
 /* Any long flag that is not about output, without its dashes: ("by", "event"), ("thread", "all"),
- * ("callers", "true"). Also "mmap", as for a reader. Both strings are copied. */
+ * ("native", "true"). Also "mmap", as for a reader. Both strings are copied. */
 HOTSPAN_API hotspan_status hotspan_query_set(hotspan_query *query, const char *key,
                                              const char *value);
 

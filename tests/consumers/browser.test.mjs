@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Trace, pageThread, parseTrace, profileOf, sampledTimes } from './devtools.mjs';
+import { Trace, bottomUpTimes, pageThread, parseTrace, profileOf, sampledTimes } from './devtools.mjs';
 import { hotspan, launchChromium, scratchFolder } from './support.mjs';
 
 const CATEGORIES = [
@@ -79,6 +79,28 @@ test('sampled time of functions', () => {
         const found = rows.find((row) => row.name === name).self_us;
         assert.ok(Math.abs(found - expected.get(name)) <= 2, `${name}: ${found} us, and not ${expected.get(name)}`);
     }
+});
+
+// The two agree on the slices, and differ on who owns the rest of a sample that a slice cuts short. A loaded machine
+// makes samples long, so a function's allowance grows with the longest ones.
+test('native stacks and the Bottom-up view', () => {
+    const expected = bottomUpTimes(parsed, main);
+    const found = new Map();
+    for (const { kind, name, self_us: self } of ask('top', '--native').rows) {
+        found.set(`${kind} ${name}`, (found.get(`${kind} ${name}`) ?? 0) + self);
+    }
+    const { timestamps } = profileOf(parsed, main);
+    const intervals = timestamps.slice(1).map((time, i) => (time - timestamps[i]) * 1000).sort((a, b) => b - a);
+    const longestSamples = intervals[0] + intervals[1] + intervals[2];
+    const assertNear = (key, allowance) => assert.ok(
+        Math.abs(found.get(key) - expected.get(key)) <= 0.05 * expected.get(key) + allowance,
+        `${key}: ${found.get(key)} us, and not ${expected.get(key)}`,
+    );
+    for (const name of ['Layout', 'UpdateLayoutTree', 'Paint', 'MinorGC']) assertNear(`event ${name}`, 1000);
+    for (const name of ['spin', 'resizeCards']) assertNear(`function ${name}`, longestSamples);
+
+    const forced = ask('tree', '--native', '--callers', '--focus', '^resizeCards$', '--name', '^Layout$').rows;
+    assert.ok(forced.some((row) => row.depth === 0 && row.kind === 'event'), 'Layout should be under resizeCards');
 });
 
 test('forced layouts and collections', () => {

@@ -29,6 +29,25 @@ export const pageThread = ({ data }) => Trace.Handlers.Threads.threadsInTrace(da
 
 export const profileOf = ({ data }, { pid, tid }) => data.Samples.profilesInProcess.get(pid).get(tid).parsedProfile;
 
+/** Microseconds of self time in the Bottom-up view of a thread, by "function NAME" or "event NAME". */
+export function bottomUpTimes({ data }, thread) {
+    const { TraceFilter, TraceTree } = Trace.Extras;
+    const visible = new TraceFilter.VisibleEventsFilter(Trace.Styles.visibleTypes());
+    const drawn = thread.entries.filter((event) => thread.entryToNode.has(event) && visible.accept(event));
+    const root = new TraceTree.BottomUpRootNode(drawn, {
+        textFilter: new TraceFilter.ExclusiveNameFilter([]),
+        filters: [],
+        startTime: data.Meta.traceBounds.min,
+        endTime: data.Meta.traceBounds.max,
+    });
+    const sums = new Map();
+    for (const { event, selfTime } of root.children().values()) {
+        const key = event.callFrame ? `function ${event.callFrame.functionName || '(anonymous)'}` : `event ${event.name}`;
+        sums.set(key, (sums.get(key) ?? 0) + selfTime);
+    }
+    return sums;
+}
+
 /** Microseconds of self time by function name, between two times on the file's clock. */
 export function sampledTimes(model, from = -Infinity, to = Infinity) {
     const sums = new Map();

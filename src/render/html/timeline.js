@@ -122,6 +122,8 @@ function drawTrack(events, buckets, thread, onChoose) {
     return track;
 }
 
+const NO_WORK_OF_ITS_OWN = ['(garbage collector)', 'RunTask'];
+
 /**
  * For a trace with no tasks to go by: what had the most self time in each part.
  * @param {Happening[]} parts
@@ -130,7 +132,7 @@ function drawTrack(events, buckets, thread, onChoose) {
  */
 function drawHottest(parts, buckets, onChoose) {
     const hottest = parts.map(({ id }) => storedPanel(0, id)?.functions
-        .map(([number]) => report.frames[number]).find(({ name }) => name !== '(garbage collector)'));
+        .map(([number]) => report.frames[number]).find(({ name }) => !NO_WORK_OF_ITS_OWN.includes(name)));
     const track = make('div', { className: 'track events' });
     track.style.height = `${TRACK_ROW_HEIGHT}px`;
     hottest.forEach((frame, first) => {
