@@ -1,3 +1,143 @@
+/* list frames: those that were dropped, with the long task behind each; and their counts. */
+#include <inttypes.h>
+
+#include "analysis/page.h"
 #include "analysis/registry.h"
-static const column columns[] = {PATH_COLUMN, START_COLUMN, DUR_COLUMN};
-const analysis list_frames = {.command = "list", .name = "frames", .summary = "", COLUMNS(columns)};
+#include "replay/self_time.h"
+
+#define LONG_TASK (50 * MS)
+
+static bool belongs_to_page(const trace *t, const dropped_frame *dropped)
+{
+    for (size_t i = t->page.layer_trees.count; i-- > 0;) {
+        const layer_tree *tree = &t->page.layer_trees.items[i];
+        if (tree->id == dropped->layer_tree &&
+            tree->process == t->threads.items[dropped->thread].process)
+            return true;
+    }
+    return false;
+}
+
+/* Gives each of the page's dropped frames in the range once, in the order of their numbers. */
+typedef struct {
+    spool_cursor drops;
+    bool has_frame;
+    dropped_frame frame;
+} frame_cursor;
+
+static bool next_frame(const analysis_run *run, frame_cursor *c)
+{
+    for (const record *r; (r = spool_cursor_next(&c->drops));) {
+        const dropped_frame d = dropped_frame_unpack(r);
+        if ((c->has_frame && d.frame == c->frame.frame) || !belongs_to_page(run->trace, &d) ||
+            !moment_counts(run, d.time))
+            continue;
+        c->frame = d;
+        c->has_frame = true;
+        return true;
+    }
+    return false;
+}
+
+cell count_dropped_frames(analysis_run *run, bool only_partial)
+{
+    const trace *t = run->trace;
+    int64_t count = 0;
+    for (frame_cursor c = {open_lane(run, LANE_DROPPED_FRAMES)}; next_frame(run, &c);)
+        count += c.frame.is_partial || !only_partial;
+    const bool recorded = t->page.layer_trees.count &&
+                          (trace_saw(t, ROLE_DRAWN_FRAME) || trace_saw(t, ROLE_DROPPED_FRAME));
+    return cell_number(recorded ? count : UNKNOWN);
+}
+
+static void count_partial_frames(analysis_run *run)
+{
+    table_add(run->out, (cell[]){count_dropped_frames(run, true)});
+}
+
+const analysis partial_frame_total = {
+    STAT_PART(STAT_PARTIAL_FRAMES, STAT_PARTIAL_FRAMES),
+    .needs = NEED_PAGE_METRICS,
+    .on_end = count_partial_frames,
+};
+
+static const column columns[] = {
+    PATH_COLUMN,
+    START_COLUMN,
+    {"partial", COLUMN_BOOL, MERGE_FIRST},
+    {"task", COLUMN_TEXT, MERGE_FIRST},
+};
+
+/* Both are put in time order. `value` is a task's end, and whether a frame is partial. */
+enum { LANE_OF_TASKS, LANE_OF_FRAMES };
+
+typedef struct {
+    spool spool;
+    outermost tasks;
+    uint64_t task_count;
+} frame_state;
+
+static void begin(analysis_run *run)
+{
+    frame_state *state = run->state;
+    spool_init(&state->spool, run->pool, run->trace->job->resources->tuning.table_bytes);
+}
+
+static void begin_thread(analysis_run *run)
+{
+    ((frame_state *)run->state)->tasks = NOTHING_OPEN;
+}
+
+/* Tasks outside the range count too, as they do for the ids of list tasks. */
+static void add_task(analysis_run *run, const slice *s)
+{
+    frame_state *state = run->state;
+    if (outermost_add(&state->tasks, s) && s->end - s->start > LONG_TASK)
+        spool_add(&state->spool, LANE_OF_TASKS,
+                  &(record){.time = s->start, .order = state->task_count++, .value = s->end});
+}
+
+static void list_all_frames(analysis_run *run)
+{
+    frame_state *state = run->state;
+    for (frame_cursor c = {open_lane(run, LANE_DROPPED_FRAMES)}; next_frame(run, &c);)
+        spool_add(
+            &state->spool, LANE_OF_FRAMES,
+            &(record){.time = c.frame.time, .order = c.frame.offset, .value = c.frame.is_partial});
+    spool_cursor frames = {.pool = run->pool}, tasks = {.pool = run->pool};
+    spool_cursor_open(&frames, &state->spool, LANE_OF_FRAMES);
+    spool_cursor_open(&tasks, &state->spool, LANE_OF_TASKS);
+    const record *task = spool_cursor_next(&tasks);
+    buffer id = {.pool = run->pool}; /* of the task that ends last, among those that have started */
+    int64_t busy_until = INT64_MIN;
+    uint64_t number = 0;
+    for (const record *frame; (frame = spool_cursor_next(&frames));) {
+        for (; task && task->time <= frame->time; task = spool_cursor_next(&tasks)) {
+            number++;
+            if (task->value <= busy_until)
+                continue;
+            busy_until = task->value;
+            id.len = 0;
+            buffer_printf(&id, "task@%" PRIu64, number);
+        }
+        table_add(run->out,
+                  (cell[]){path_cell(run), start_cell(run, frame->time), cell_number(frame->value),
+                           frame->time < busy_until ? cell_text(buffer_str(&id)) : NULL_CELL});
+    }
+}
+
+const analysis list_frames = {
+    .command = "list",
+    .name = "frames",
+    .summary = "dropped and partly presented frames, with the long task that was running",
+    .recorded_by = "the category disabled-by-default-devtools.timeline.frame",
+    COLUMNS(columns),
+    .sort_by = ROLE_START,
+    .needs = NEED_PAGE_METRICS | NEED_SLICES,
+    .state_size = sizeof(frame_state),
+    .slice_classes = IS_TASK,
+    .on_begin = begin,
+    .on_thread = begin_thread,
+    .on_slice = add_task,
+    .on_end = list_all_frames,
+};

@@ -1,4 +1,5 @@
 /* stat: one row of metrics, put together from those that its parts found. */
+#include "analysis/page.h"
 #include "analysis/registry.h"
 
 const column stat_columns[STAT_COLUMNS] = {
@@ -33,11 +34,12 @@ const column stat_columns[STAT_COLUMNS] = {
     [STAT_MEDIAN_OCCURRENCE] = {"median_occurrence_us", COLUMN_TIME, MERGE_MAX},
     [STAT_LONGEST_OCCURRENCE] = {"longest_occurrence_us", COLUMN_TIME, MERGE_MAX},
     [STAT_DEEPEST_STACK] = {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
+    [STAT_PARTIAL_FRAMES] = {"partial_frames", COLUMN_INTEGER, MERGE_SUM, ROLE_ADDED_METRIC},
 };
 
-static const analysis *const parts[] = {&activity_totals, &task_totals, &gc_totals,
-                                        &layout_totals,   &page_totals, &stack_depth,
-                                        &custom_totals,   NULL};
+static const analysis *const parts[] = {&activity_totals,     &task_totals,   &gc_totals,
+                                        &layout_totals,       &page_totals,   &stack_depth,
+                                        &partial_frame_total, &custom_totals, NULL};
 
 static void finish(analysis_run *run)
 {

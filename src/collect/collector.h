@@ -13,7 +13,7 @@
 typedef struct {
     uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
     event_class slice_classes;
-    bool has_slices;
+    bool has_slices, has_script;
 } thread_tally;
 
 typedef struct {
@@ -93,6 +93,13 @@ static inline uint32_t collect_known_label(collector *c, const event *e)
                      (dict_key){event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0});
 }
 
+/* Interns a frame that an event names, and notes how it was used. */
+static inline uint32_t collect_frame(collector *c, call_frame frame, frame_use use)
+{
+    const used_frame used = {cached_id(&c->frames, trace_frame_key(frame)), use};
+    return VEC_PUSH(c->result->records.pool, c->result->frames, used) ? used.frame : NO_ID;
+}
+
 /* A label with that name and the event's categories. Its text, if any, is `name`. */
 text_ref collect_label(collector *c, str name, const event *e);
 
@@ -119,6 +126,12 @@ text_ref collect_arg(collector *c, const event *e);
 /* page_events.c */
 void collect_name(collector *c, const event *e);
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role);
+
+/* requests.c */
+void collect_request_part(collector *c, const event *e, uint32_t thread, event_role role);
+
+/* scripts.c: for a call or a request, while its thread has no script in this block */
+void collect_script(collector *c, const event *e, thread_tally *tally);
 
 /* marks.c */
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);

@@ -1,5 +1,5 @@
 /* Handles the events that say something and take no time: the names of threads, and what happened
- * to the page and its requests. */
+ * to the page. */
 #include "collect/collector.h"
 #include "json/number.h"
 
@@ -8,35 +8,14 @@ void collect_name(collector *c, const event *e)
     const str kind = event_text(e, FIELD_NAME);
     if (str_is(kind, "thread_name") || str_is(kind, "process_name")) {
         const str name = json_str_at(&c->args, collect_args(c, e), "name");
-        const name_event named = {e->offset, collect_thread(c, e), str_is(kind, "process_name"),
+        const name_event named = {e->offset, collect_thread(c, e),
+                                  str_is(kind, "process_name") ? NAMES_PROCESS : NAMES_THREAD,
                                   name_within_limit(c, name, e->offset)};
         collect(c, LANE_NAMES, name_event_pack(&named));
     } else if (str_is(kind, "TracingStartedInBrowser") && e->ts != UNKNOWN && e->ts != 0) {
         /* tsc writes this one as metadata. */
         collect_page_event(c, e, collect_thread(c, e), ROLE_STARTED_IN_BROWSER);
     }
-}
-
-static void collect_request_part(collector *c, const event *e, uint32_t thread, event_role role)
-{
-    json_lookup *args = &c->args;
-    const json_node data = json_get(args, collect_args(c, e), "data");
-    if (!json_has(args, data, "requestId"))
-        return;
-    const dict_key id = {.a = json_str_at(args, data, "requestId")};
-    str url = role == ROLE_REQUEST_SENT ? json_str_at(args, data, "url") : STR("");
-    if (str_starts(url, "data:"))
-        url = STR("data:");
-    const request_part part = {
-        hash_key(c->trace->job->resources->hash_seed, id),
-        e->ts,
-        json_int_at(args, data, role == ROLE_RESPONSE ? "statusCode" : "encodedDataLength"),
-        e->offset,
-        thread,
-        collect_known_label(c, e),
-        role,
-        name_within_limit(c, url, e->offset)};
-    collect(c, LANE_REQUEST_PARTS, request_part_pack(&part));
 }
 
 static void collect_shift(collector *c, const event *e, uint32_t thread)
@@ -59,9 +38,23 @@ static void collect_dropped_frame(collector *c, const event *e, uint32_t thread)
     const json_node root = collect_args(c, e);
     const int64_t sequence = json_int_at(&c->args, root, "frameSeqId");
     /* Before frames had numbers, each event was one frame. */
-    const dropped_frame dropped = {sequence == UNKNOWN ? ~e->offset : (uint64_t)sequence, e->ts,
-                                   json_int_at(&c->args, root, "layerTreeId"), e->offset, thread};
+    const dropped_frame dropped = {sequence == UNKNOWN ? ~e->offset : (uint64_t)sequence,
+                                   e->ts,
+                                   json_int_at(&c->args, root, "layerTreeId"),
+                                   e->offset,
+                                   thread,
+                                   json_true_at(&c->args, root, "hasPartialUpdate")};
     collect(c, LANE_DROPPED_FRAMES, dropped_frame_pack(&dropped));
+}
+
+static void collect_image_paint(collector *c, const event *e, uint32_t thread)
+{
+    json_lookup *args = &c->args;
+    const json_node data = json_get(args, collect_args(c, e), "data");
+    const image_paint image = {e->ts, json_int_at(args, data, "DOMNodeId"), e->offset, thread,
+                               str_first(json_str_at(args, data, "imageUrl"), NAME_MAX_BYTES)};
+    if (image.node != UNKNOWN && image.url.len)
+        collect(c, LANE_IMAGE_PAINTS, image_paint_pack(&image));
 }
 
 static void keep_for_resolving(collector *c, const event *e, uint32_t thread, event_role role)
@@ -76,13 +69,25 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
     const bool wants_metrics = c->needs & NEED_PAGE_METRICS;
     c->result->extent.roles |= UINT64_C(1) << role;
     switch (role) {
+    case ROLE_FIRST_PIXELS:
     case ROLE_FIRST_PAINT:
     case ROLE_LARGEST_PAINT:
+    case ROLE_SOFT_LARGEST_PAINT:
     case ROLE_LAYER_TREE:
         if (wants_metrics)
             keep_for_resolving(c, e, thread, role);
         break;
+    case ROLE_LARGEST_IMAGE:
+        if (c->needs & NEED_LOAD_PHASES)
+            collect_image_paint(c, e, thread);
+        break;
+    case ROLE_STYLE_INVALIDATION:
+    case ROLE_LAYOUT_INVALIDATION:
+        if (c->needs & NEED_INVALIDATIONS)
+            collect_invalidation(c, e, thread, role);
+        break;
     case ROLE_REQUEST_PLANNED:
+    case ROLE_BLOCKING_CHANGED:
     case ROLE_REQUEST_SENT:
     case ROLE_RESPONSE:
     case ROLE_REQUEST_FINISHED:

@@ -1,5 +1,10 @@
-/* Joins each hard navigation of the main frame with its first and its largest paint. */
+/* Joins each hard or soft navigation of the main frame with its paints. */
 #include "resolve/steps.h"
+
+static bool starts_load(const load_part *part)
+{
+    return part->role == ROLE_NAVIGATION || part->role == ROLE_SOFT_NAVIGATION;
+}
 
 /* Takes the paints that follow a navigation, and returns the first part that is none of them. */
 static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *load)
@@ -8,12 +13,15 @@ static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *l
     const record *r;
     while ((r = spool_cursor_next(parts))) {
         const load_part part = load_part_unpack(r);
-        if (part.key != key || part.role == ROLE_NAVIGATION)
+        if (part.key != key || starts_load(&part))
             break;
-        if (part.role == ROLE_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
+        if (part.role == ROLE_FIRST_PIXELS && load->first_pixels.time == UNKNOWN) {
+            load->first_pixels = (paint){part.time, part.offset};
+        } else if (part.role == ROLE_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
             load->first_paint = (paint){part.time, part.offset};
         } else if (part.role == ROLE_LARGEST_PAINT && part.candidate_index >= best_candidate) {
             load->largest_paint = (paint){part.time, part.offset};
+            load->largest_node = part.node;
             best_candidate = part.candidate_index;
         }
     }
@@ -27,10 +35,19 @@ bool resolve_loads(trace *t)
     for (const record *r = spool_cursor_next(&parts); r;) {
         const load_part first = load_part_unpack(r);
         buffer_set(&url, first.url);
-        page_load load = {first.time, first.offset, first.thread,
-                          {UNKNOWN},  {UNKNOWN},    buffer_str(&url)};
+        page_load load = {.start = first.time,
+                          .offset = first.offset,
+                          .thread = first.thread,
+                          .process = t->threads.items[first.thread].process,
+                          .kind = first.role == ROLE_SOFT_NAVIGATION ? LOAD_SOFT : LOAD_HARD,
+                          .key = first.key,
+                          .first_pixels.time = UNKNOWN,
+                          .first_paint.time = UNKNOWN,
+                          .largest_paint.time = UNKNOWN,
+                          .largest_node = UNKNOWN,
+                          .url = buffer_str(&url)};
         r = take_paints(&parts, first.key, &load);
-        if (first.role == ROLE_NAVIGATION)
+        if (starts_load(&first))
             add_to_lane(t, LANE_LOADS, page_load_pack(&load, &scratch));
     }
     pool_destroy(parts.pool);

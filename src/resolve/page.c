@@ -1,5 +1,5 @@
-/* Finds the page that was recorded: its frame, processes, main thread and loads.
- */
+/* Finds the page that was recorded: its frame, processes, main thread and workers. */
+#include "resolve/navigations.h"
 #include "resolve/steps.h"
 #include "json/lookup.h"
 
@@ -8,6 +8,7 @@ typedef struct {
     json_lookup args;
     buffer main_frame, pending_url;
     int64_t started_at;
+    navigation_finder navigations;
 } page_finder;
 
 static bool is_blank(str url)
@@ -92,29 +93,6 @@ static void read_fallback_identity(page_finder *f, const page_event *e, json_nod
     buffer_set(&f->main_frame, json_str_at(args, root, "frame"));
 }
 
-static void end_shift_window(page_finder *f, const page_event *navigation)
-{
-    if (f->trace->needs & NEED_PAGE_METRICS)
-        add_to_lane(f->trace, LANE_SHIFTS,
-                    layout_shift_pack(&(layout_shift){navigation->time, navigation->offset,
-                                                      .is_navigation = true}));
-}
-
-/* A page can still paint after the next navigation has started, so the parts go by their id. */
-static void add_load_part(page_finder *f, const page_event *e, json_node root, str url)
-{
-    const dict_key id = {.a = json_str_at(&f->args, root, "data.navigationId")};
-    const load_part part = {hash_key(f->trace->job->resources->hash_seed, id),
-                            e->time,
-                            max64(0, json_int_at(&f->args, root, "data.candidateIndex")),
-                            e->offset,
-                            e->thread,
-                            e->role,
-                            url};
-    if (f->trace->needs & NEED_PAGE_METRICS)
-        add_to_lane(f->trace, LANE_LOAD_PARTS, load_part_pack(&part));
-}
-
 static void read_navigation(page_finder *f, const page_event *e, json_node root)
 {
     json_lookup *args = &f->args;
@@ -124,8 +102,26 @@ static void read_navigation(page_finder *f, const page_event *e, json_node root)
         return;
     if (!trace_saw(f->trace, ROLE_STARTED_IN_BROWSER) && !trace_saw(f->trace, ROLE_STARTED_IN_PAGE))
         place_frame(f, trace_pid(f->trace, e->thread), url, true);
-    add_load_part(f, e, root, url);
-    end_shift_window(f, e);
+    navigations_add_hard(&f->navigations, e, root, url);
+}
+
+static void read_worker(page_finder *f, const page_event *e, json_node data)
+{
+    trace *t = f->trace;
+    const str url = json_str_at(&f->args, data, "url");
+    const dict_key key = {trace_pid(t, e->thread), json_str_at(&f->args, data, "workerThreadId"),
+                          0};
+    const uint32_t id = dict_find(&t->thread_ids, key);
+    if (id == NO_ID)
+        return;
+    thread_info *worker = &t->threads.items[id];
+    worker->url = !url_names_script(url) && worker->script.len ? worker->script : kept(f, url);
+}
+
+static bool is_paint(event_role role)
+{
+    return role == ROLE_FIRST_PIXELS || role == ROLE_FIRST_PAINT || role == ROLE_LARGEST_PAINT ||
+           role == ROLE_SOFT_LARGEST_PAINT;
 }
 
 static void read_history(page_finder *f, const page_event *e, json_node root)
@@ -138,26 +134,26 @@ static void read_history(page_finder *f, const page_event *e, json_node root)
     if (e->role == ROLE_FRAME_COMMITTED) {
         /* With only a pseudo id, the process is named when it is ready. */
         place_frame(f, pid, url, is_main);
-        if (is_main)
+        if (is_main) {
             buffer_set(&f->pending_url, url);
+            navigations_note_commit(&f->navigations, e, pid, url);
+        }
     } else if (e->role == ROLE_PROCESS_READY && is_main) {
         place_frame(f, pid, buffer_str(&f->pending_url), true);
     } else if (e->role == ROLE_COMMIT_LOAD) {
         place_frame(f, trace_pid(t, e->thread), url, is_main);
+        if (is_main)
+            navigations_note_new_document(&f->navigations);
     } else if (e->role == ROLE_WORKER) {
-        const dict_key key = {trace_pid(t, e->thread), json_str_at(args, data, "workerThreadId"),
-                              0};
-        const uint32_t worker = dict_find(&t->thread_ids, key);
-        if (worker != NO_ID)
-            t->threads.items[worker].url = kept(f, url);
+        read_worker(f, e, data);
     } else if (e->role == ROLE_NAVIGATION) {
         read_navigation(f, e, root);
-    } else if (e->role == ROLE_FIRST_PAINT || e->role == ROLE_LARGEST_PAINT) {
+    } else if (is_paint(e->role)) {
         if (is_main_frame(f, root))
-            add_load_part(f, e, root, STR(""));
+            navigations_add_paint(&f->navigations, e, root);
     } else if (e->role == ROLE_SOFT_NAVIGATION) {
         if (is_main_frame(f, root) || !json_has(args, root, "frame"))
-            end_shift_window(f, e);
+            navigations_add_soft(&f->navigations, e, root);
     } else if (e->role == ROLE_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
         t->compiled = kept(f, json_str_at(args, root, "detail"));
     } else if (e->role == ROLE_LAYER_TREE && is_main) {
@@ -230,7 +226,10 @@ bool resolve_page(trace *t, int64_t *started_at)
     read_page_events(&f, read_identity);
     if (f.main_frame.len == 0)
         read_page_events(&f, read_fallback_identity);
+    t->page.main_frame = trace_hash(t, buffer_str(&f.main_frame));
+    f.navigations = navigations_begin(t, p, &f.args);
     read_page_events(&f, read_history);
+    navigations_end(&f.navigations);
 
     choose_main_thread(t);
     *started_at = f.started_at;

@@ -4,8 +4,27 @@
 typedef struct {
     request request;
     int64_t planned, sent, finished; /* the first of the first two, or UNKNOWN */
-    buffer url;
+    request_blocking changed_to;     /* a preload becomes blocking once the page uses it */
+    buffer url, type, packed;
 } joined_parts;
+
+static void add_send(joined_parts *j, const request_part *part)
+{
+    request *whole = &j->request;
+    if (j->sent == UNKNOWN) {
+        j->sent = part->time;
+        whole->offset = part->offset;
+        whole->thread = part->thread;
+        whole->label = part->label;
+        whole->facts.first_url = part->facts.first_url;
+    }
+    /* A repeat is a redirect, and the last one counts. */
+    buffer_set(&j->url, part->url);
+    buffer_set(&j->type, part->type);
+    whole->facts.frame = part->facts.frame;
+    whole->facts.blocking = part->facts.blocking;
+    whole->facts.is_urgent = part->facts.is_urgent;
+}
 
 static void add_part(joined_parts *j, const request_part *part)
 {
@@ -13,17 +32,16 @@ static void add_part(joined_parts *j, const request_part *part)
         j->planned = part->time;
     } else if (part->role == ROLE_RESPONSE) {
         j->request.status = part->amount;
+        j->request.facts.sent_to_server = part->facts.sent_to_server;
+        j->request.facts.first_byte = part->facts.first_byte;
     } else if (part->role == ROLE_REQUEST_FINISHED) {
         j->finished = part->time;
         j->request.bytes = part->amount;
+        j->request.facts.network_end = part->facts.network_end;
+    } else if (part->role == ROLE_BLOCKING_CHANGED) {
+        j->changed_to = part->facts.blocking;
     } else if (part->role == ROLE_REQUEST_SENT) {
-        if (j->sent == UNKNOWN) {
-            j->sent = part->time;
-            j->request.offset = part->offset;
-            j->request.thread = part->thread;
-            j->request.label = part->label;
-        }
-        buffer_set(&j->url, part->url); /* a repeat is a redirect */
+        add_send(j, part);
     }
 }
 
@@ -35,16 +53,22 @@ static void add_request(trace *t, joined_parts *j)
         return;
     whole->start = j->planned != UNKNOWN ? j->planned : j->sent;
     whole->dur = j->finished == UNKNOWN ? UNKNOWN : max64(0, j->finished - whole->start);
-    add_to_lane(t, LANE_REQUESTS, request_pack(whole));
+    whole->type = buffer_str(&j->type);
+    if (j->changed_to != BLOCKING_UNRECORDED)
+        whole->facts.blocking = j->changed_to;
+    add_to_lane(t, LANE_REQUESTS, request_pack(whole, &j->packed));
 }
 
 bool resolve_requests(trace *t)
 {
     spool_cursor parts = open_lane_to_resolve(t, LANE_REQUEST_PARTS, "merge buffers");
-    joined_parts j = {.url.pool = parts.pool};
+    joined_parts j = {.url.pool = parts.pool, .type.pool = parts.pool, .packed.pool = parts.pool};
     for (const record *r = spool_cursor_next(&parts); r;) {
         const uint64_t key = request_part_unpack(r).key;
-        j = (joined_parts){{.status = UNKNOWN, .bytes = UNKNOWN}, UNKNOWN, UNKNOWN, UNKNOWN, j.url};
+        j.request =
+            (request){.status = UNKNOWN, .bytes = UNKNOWN, .key = key, .facts = NO_REQUEST_FACTS};
+        j.planned = j.sent = j.finished = UNKNOWN;
+        j.changed_to = BLOCKING_UNRECORDED;
         for (; r && request_part_unpack(r).key == key; r = spool_cursor_next(&parts)) {
             const request_part part = request_part_unpack(r);
             add_part(&j, &part);

@@ -19,15 +19,17 @@ static bool apply_names(trace *t)
     spool_cursor names = open_lane_to_resolve(t, LANE_NAMES, "merge buffers");
     for (const record *r; (r = spool_cursor_next(&names));) {
         const name_event named = name_event_unpack(r);
-        const uint32_t text = dict_add_str(&t->texts, named.name);
         thread_info *thread = &t->threads.items[named.thread];
+        if (named.kind == NAMES_SCRIPT && thread->script.len)
+            continue;
+        const uint32_t text = dict_add_str(&t->texts, named.name);
         if (text == NO_ID)
             break;
-        if (named.names_process)
-            t->processes.items[thread->process].name = dict_str(&t->texts, text);
-        else
-            thread->name = dict_str(&t->texts, text);
-        thread->named |= !named.names_process;
+        str *name = named.kind == NAMES_PROCESS  ? &t->processes.items[thread->process].name
+                    : named.kind == NAMES_SCRIPT ? &thread->script
+                                                 : &thread->name;
+        *name = dict_str(&t->texts, text);
+        thread->named |= named.kind == NAMES_THREAD;
     }
     pool_destroy(names.pool);
     return !job_failed(t->job);

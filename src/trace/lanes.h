@@ -25,6 +25,8 @@ typedef enum {
     LANE_REQUEST_PARTS,  /* request_part */
     LANE_SHIFTS,         /* layout_shift */
     LANE_DROPPED_FRAMES, /* dropped_frame */
+    LANE_IMAGE_PAINTS,   /* image_paint */
+    LANE_INVALIDATIONS,  /* invalidation */
     LANE_WAIT_CLUES,     /* see wait_lanes.h */
     LANE_COUNTERS,       /* see counter_lanes.h */
     LANE_SIZES,          /* event_size */
@@ -389,6 +391,7 @@ static inline page_event page_event_unpack(const record *r)
 typedef struct {
     uint64_t key; /* a hash of the navigationId */
     int64_t time, candidate_index;
+    int64_t node; /* that a largest paint shows, or UNKNOWN */
     uint64_t offset;
     uint32_t thread;
     event_role role;
@@ -397,14 +400,17 @@ typedef struct {
 
 static inline record load_part_pack(const load_part *p)
 {
-    const record r = {
-        .order = p->offset, .value = p->candidate_index, .label = p->role, .thread = p->thread};
+    const record r = {.order = p->offset,
+                      .cpu = p->node,
+                      .value = p->candidate_index,
+                      .label = p->role,
+                      .thread = p->thread};
     return with_blob(grouped(r, p->key, p->time), p->url);
 }
 
 static inline load_part load_part_unpack(const record *r)
 {
-    return (load_part){(uint64_t)r->time,    -r->dur,       r->value, r->order, r->thread,
+    return (load_part){(uint64_t)r->time,    -r->dur,       r->value, r->cpu, r->order, r->thread,
                        (event_role)r->label, record_blob(r)};
 }
 
@@ -413,30 +419,102 @@ typedef struct {
     uint64_t offset;
 } paint;
 
-/* A hard navigation of the main frame. */
+/* The offset of a paint that has no event of its own. It lies past every event. */
+#define PAINT_WITHOUT_EVENT ((uint64_t)INT64_MAX)
+
+typedef enum { LOAD_HARD, LOAD_SOFT, LOAD_RESTORE } load_kind;
+
+/* A navigation of the main frame. */
 typedef struct {
     int64_t start;
     uint64_t offset;
-    uint32_t thread;
-    paint first_paint, largest_paint;
+    uint32_t thread, process; /* a restore is reported by the browser, not by the page's process */
+    load_kind kind;
+    uint64_t key; /* that of its parts, and of the request for its document */
+    paint first_pixels, first_paint, largest_paint;
+    int64_t largest_node; /* or UNKNOWN */
     str url;
 } page_load;
 
 static inline record page_load_pack(const page_load *load, buffer *scratch)
 {
-    const paint paints[] = {load->first_paint, load->largest_paint};
+    const paint paints[] = {load->first_pixels, load->first_paint, load->largest_paint};
     buffer_set(scratch, BYTES_OF(paints));
+    buffer_add_str(scratch, BYTES_OF(load->largest_node));
     buffer_add_str(scratch, load->url);
-    return with_blob((record){.time = load->start, .order = load->offset, .thread = load->thread},
+    return with_blob((record){.time = load->start,
+                              .order = load->offset,
+                              .cpu = (int64_t)load->key,
+                              .value = load->kind,
+                              .label = load->process,
+                              .thread = load->thread},
                      buffer_str(scratch));
 }
 
 static inline page_load page_load_unpack(const record *r)
 {
-    paint paints[2];
+    paint paints[3];
+    int64_t node;
     memcpy(paints, r->blob, sizeof paints);
-    return (page_load){r->time,   r->order,  r->thread,
-                       paints[0], paints[1], str_from(record_blob(r), sizeof paints)};
+    memcpy(&node, r->blob + sizeof paints, sizeof node);
+    return (page_load){r->time,
+                       r->order,
+                       r->thread,
+                       r->label,
+                       (load_kind)r->value,
+                       (uint64_t)r->cpu,
+                       paints[0],
+                       paints[1],
+                       paints[2],
+                       node,
+                       str_from(record_blob(r), sizeof paints + sizeof node)};
+}
+
+/* An image that was the largest one painted so far. */
+typedef struct {
+    int64_t time, node;
+    uint64_t offset;
+    uint32_t thread;
+    str url;
+} image_paint;
+
+static inline record image_paint_pack(const image_paint *p)
+{
+    return with_blob(
+        (record){.time = p->time, .order = p->offset, .value = p->node, .thread = p->thread},
+        p->url);
+}
+
+static inline image_paint image_paint_unpack(const record *r)
+{
+    return (image_paint){r->time, r->value, r->order, r->thread, record_blob(r)};
+}
+
+/* Something made the style or the layout of a node stale. */
+typedef struct {
+    int64_t time;
+    uint64_t offset;
+    uint32_t thread, label;
+    uint32_t frame; /* the top of the recorded stack, or NO_ID */
+    bool is_layout;
+    str reason;
+} invalidation;
+
+static inline record invalidation_pack(const invalidation *i)
+{
+    return with_blob((record){.time = i->time,
+                              .order = i->offset,
+                              .cpu = i->is_layout,
+                              .value = i->frame,
+                              .label = i->label,
+                              .thread = i->thread},
+                     i->reason);
+}
+
+static inline invalidation invalidation_unpack(const record *r)
+{
+    return (invalidation){r->time,     r->order,      r->thread, r->label, (uint32_t)r->value,
+                          r->cpu != 0, record_blob(r)};
 }
 
 /* Navigations are in the same lane, since each ends a window of shifts. */
@@ -468,17 +546,64 @@ typedef struct {
     int64_t time, layer_tree;
     uint64_t offset;
     uint32_t thread;
+    bool is_partial; /* the compositor presented it without the main thread's update */
 } dropped_frame;
 
 static inline record dropped_frame_pack(const dropped_frame *d)
 {
-    return grouped((record){.order = d->offset, .value = d->layer_tree, .thread = d->thread},
-                   d->frame, d->time);
+    const record r = {
+        .order = d->offset, .cpu = d->is_partial, .value = d->layer_tree, .thread = d->thread};
+    return grouped(r, d->frame, d->time);
 }
 
 static inline dropped_frame dropped_frame_unpack(const record *r)
 {
-    return (dropped_frame){(uint64_t)r->time, -r->dur, r->value, r->order, r->thread};
+    return (dropped_frame){(uint64_t)r->time, -r->dur, r->value, r->order, r->thread, r->cpu != 0};
+}
+
+typedef enum {
+    BLOCKING_UNRECORDED,
+    BLOCKS_NOTHING,
+    BLOCKS_PARSER, /* from inside the body, so what precedes it may be painted */
+    BLOCKS_RENDERING,
+} request_blocking;
+
+/* What the events of a request say of it. Each event fills in only its own part. The times are on
+ * the trace's clock, and each may be UNKNOWN. */
+typedef struct {
+    uint64_t frame;     /* a hash of its id */
+    uint64_t first_url; /* a hash of the URL before any redirect */
+    int64_t sent_to_server, first_byte;
+    int64_t network_end; /* the main thread may learn of it much later */
+    request_blocking blocking;
+    uint32_t is_urgent; /* by its priority; a whole word, so that the struct has no padding */
+} request_facts;
+
+#define NO_REQUEST_FACTS ((request_facts){0, 0, UNKNOWN, UNKNOWN, UNKNOWN})
+
+/* The blob of a request or of a part. */
+typedef struct {
+    uint64_t key, type_len;
+    request_facts facts;
+} request_head;
+
+static inline str request_blob(uint64_t key, const request_facts *facts, str type, str url,
+                               buffer *scratch)
+{
+    const request_head head = {key, type.len, *facts};
+    buffer_set(scratch, BYTES_OF(head));
+    buffer_add_str(scratch, type);
+    buffer_add_str(scratch, url);
+    return buffer_str(scratch);
+}
+
+static inline request_head request_blob_unpack(const record *r, str *type, str *url)
+{
+    request_head head;
+    memcpy(&head, r->blob, sizeof head);
+    *type = (str){r->blob + sizeof head, (size_t)head.type_len};
+    *url = str_from(record_blob(r), sizeof head + type->len);
+    return head;
 }
 
 /* One event about a request. These come out by key, and then by time. */
@@ -489,23 +614,27 @@ typedef struct {
     uint64_t offset;
     uint32_t thread, label;
     event_role role;
-    str url;
+    str url, type;
+    request_facts facts;
 } request_part;
 
-static inline record request_part_pack(const request_part *p)
+static inline record request_part_pack(const request_part *p, buffer *scratch)
 {
     const record r = {.order = p->offset,
                       .cpu = p->role,
                       .value = p->amount,
                       .label = p->label,
                       .thread = p->thread};
-    return with_blob(grouped(r, p->key, p->time), p->url);
+    return with_blob(grouped(r, p->key, p->time),
+                     request_blob(p->key, &p->facts, p->type, p->url, scratch));
 }
 
 static inline request_part request_part_unpack(const record *r)
 {
-    return (request_part){(uint64_t)r->time, -r->dur,  r->value,           r->order,
-                          r->thread,         r->label, (event_role)r->cpu, record_blob(r)};
+    request_part p = {(uint64_t)r->time, -r->dur,  r->value,          r->order,
+                      r->thread,         r->label, (event_role)r->cpu};
+    p.facts = request_blob_unpack(r, &p.type, &p.url).facts;
+    return p;
 }
 
 typedef struct {
@@ -513,10 +642,12 @@ typedef struct {
     int64_t dur, status, bytes; /* each may be UNKNOWN */
     uint64_t offset;
     uint32_t thread, label;
-    str url;
+    str url, type;
+    uint64_t key; /* that of its parts */
+    request_facts facts;
 } request;
 
-static inline record request_pack(const request *q)
+static inline record request_pack(const request *q, buffer *scratch)
 {
     return with_blob((record){.time = q->start,
                               .dur = q->dur,
@@ -525,34 +656,45 @@ static inline record request_pack(const request *q)
                               .value = q->bytes,
                               .label = q->label,
                               .thread = q->thread},
-                     q->url);
+                     request_blob(q->key, &q->facts, q->type, q->url, scratch));
 }
 
 static inline request request_unpack(const record *r)
 {
-    return (request){r->time,  r->dur,    r->cpu,   r->value,
-                     r->order, r->thread, r->label, record_blob(r)};
+    request q = {r->time, r->dur, r->cpu, r->value, r->order, r->thread, r->label};
+    const request_head head = request_blob_unpack(r, &q.type, &q.url);
+    q.key = head.key;
+    q.facts = head.facts;
+    return q;
+}
+
+/* How long it was on the network, or UNKNOWN. What a cache answers may end before it starts. */
+static inline int64_t request_network_time(const request *q)
+{
+    return q->facts.network_end == UNKNOWN ? UNKNOWN : max64(0, q->facts.network_end - q->start);
 }
 
 /* The file itself */
 
-/* A thread_name or process_name. These come out in the order of the file. */
+typedef enum { NAMES_THREAD, NAMES_PROCESS, NAMES_SCRIPT } name_kind;
+
+/* A thread_name, a process_name, or a script that a thread ran. These come out in the order of the
+ * file. */
 typedef struct {
     uint64_t offset;
     uint32_t thread;
-    bool names_process;
+    name_kind kind;
     str name;
 } name_event;
 
 static inline record name_event_pack(const name_event *e)
 {
-    return with_blob((record){.order = e->offset, .value = e->names_process, .thread = e->thread},
-                     e->name);
+    return with_blob((record){.order = e->offset, .value = e->kind, .thread = e->thread}, e->name);
 }
 
 static inline name_event name_event_unpack(const record *r)
 {
-    return (name_event){r->order, r->thread, r->value != 0, record_blob(r)};
+    return (name_event){r->order, r->thread, (name_kind)r->value, record_blob(r)};
 }
 
 /* These come out in the order of the file. */

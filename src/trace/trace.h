@@ -27,6 +27,7 @@ typedef struct {
     uint32_t process;
     uint32_t profile; /* or NO_ID */
     str name, url;
+    str script; /* the first that it ran or fetched, of those with a URL that says something */
     bool named; /* by a thread_name event */
 } thread_info;
 
@@ -43,6 +44,7 @@ typedef struct {
 
 typedef struct {
     uint32_t main_thread; /* or NO_ID */
+    uint64_t main_frame;  /* a hash of its id */
 
     VEC(layer_tree) layer_trees; /* of the main frame; dropped frames name one */
 } page_info;
@@ -154,6 +156,12 @@ static inline spool_cursor trace_read(const trace *t, pool *p, uint32_t lane)
 /* A stand-in label has this in its tag, with the classes of the names that it stands for. */
 #define STAND_IN_TAG (UINT64_C(1) << 32)
 
+/* Stands for an id or a URL where it is only compared with others. */
+static inline uint64_t trace_hash(const trace *t, str text)
+{
+    return hash_key(t->job->resources->hash_seed, (dict_key){.a = text});
+}
+
 /* The text need not end in NUL. */
 static inline str trace_label_name(const trace *t, text_ref label)
 {
@@ -216,6 +224,12 @@ static inline bool trace_has_tracing_start(const trace *t)
 {
     return trace_saw(t, ROLE_STARTED_IN_BROWSER) || trace_saw(t, ROLE_STARTED_IN_PAGE) ||
            trace_saw(t, ROLE_WORKER);
+}
+
+/* The URL of a script that was made in memory is a random id, or the code itself. */
+static inline bool url_names_script(str url)
+{
+    return url.len && !str_starts(url, "blob:") && !str_starts(url, "data:");
 }
 
 /* A profile with only hit counts has no order in time. */
