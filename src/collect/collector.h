@@ -130,8 +130,8 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
 /* requests.c */
 void collect_request_part(collector *c, const event *e, uint32_t thread, event_role role);
 
-/* scripts.c: for a call or a request, while its thread has no script in this block */
-void collect_script(collector *c, const event *e, thread_tally *tally);
+/* scripts.c: for a call or a request */
+void collect_script(collector *c, const event *e, uint32_t thread);
 
 /* marks.c */
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);

@@ -68,6 +68,8 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
 {
     const bool wants_metrics = c->needs & NEED_PAGE_METRICS;
     c->result->extent.roles |= UINT64_C(1) << role;
+    if (role == ROLE_REQUEST_SENT)
+        collect_script(c, e, thread);
     switch (role) {
     case ROLE_FIRST_PIXELS:
     case ROLE_FIRST_PAINT:
