@@ -107,10 +107,10 @@ static void add_sample(analysis_run *run, function_finder *f, const sample *s)
 
 static void find_on_thread(analysis_run *run, function_finder *f, sample_cursor *samples)
 {
-    const sample *batch;
+    const sample *read;
     f->next = spool_cursor_next(&f->waiting);
-    for (size_t count; (f->next || f->open_count) && (count = sample_cursor_read(samples, &batch));)
-        for (const sample *s = batch; s < batch + count; s++)
+    for (size_t count; (f->next || f->open_count) && (count = sample_cursor_read(samples, &read));)
+        for (const sample *s = read; s < read + count; s++)
             if (f->open_count || (f->next && f->next->time < s->time + s->dur))
                 add_sample(run, f, s);
     close_until(run, f, INT64_MAX);

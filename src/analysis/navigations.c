@@ -57,7 +57,8 @@ static void list_all_navigations(analysis_run *run)
     for (const record *r = spool_cursor_next(&loads); chosen && r;) {
         const page_load load = kept_load(page_load_unpack(r), &url);
         r = spool_cursor_next(&loads);
-        const int64_t end = r ? page_load_unpack(r).start : max64(run->trace->end, load.start);
+        const int64_t end =
+            r ? page_load_unpack(r).start : max64(trace_recording_end(run->trace), load.start);
         number += chosen[load.process];
         id.len = 0;
         if (chosen[load.process] && range_overlaps(run->view->range, load.start, end) &&

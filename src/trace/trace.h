@@ -219,6 +219,12 @@ static inline bool trace_has_all_spans(const trace *t)
     return (t->needs & NEED_ASYNC) || ((t->needs & NEED_SPARE_SPANS) && !t->is_full_of_tasks);
 }
 
+/* In a cut, this may lie past the trace's own end. */
+static inline int64_t trace_recording_end(const trace *t)
+{
+    return t->cut.json.len ? max64(t->end, t->cut.end) : t->end;
+}
+
 /* Whether Chrome marked where the recording starts. */
 static inline bool trace_has_tracing_start(const trace *t)
 {
