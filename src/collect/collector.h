@@ -93,13 +93,6 @@ static inline uint32_t collect_known_label(collector *c, const event *e)
                      (dict_key){event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0});
 }
 
-/* Interns a frame that an event names, and notes how it was used. */
-static inline uint32_t collect_frame(collector *c, call_frame frame, frame_use use)
-{
-    const used_frame used = {cached_id(&c->frames, trace_frame_key(frame)), use};
-    return VEC_PUSH(c->result->records.pool, c->result->frames, used) ? used.frame : NO_ID;
-}
-
 /* A label with that name and the event's categories. Its text, if any, is `name`. */
 text_ref collect_label(collector *c, str name, const event *e);
 

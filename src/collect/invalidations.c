@@ -1,15 +1,12 @@
 /* Handles the events that say why a style or a layout became stale. */
-#include "collect/collector.h"
-#include "format/node.h"
+#include "collect/slice_args.h"
 
 static uint32_t top_of_stack(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
-    call_frame frame;
-    if (!json_walk_into(&w, "data") || !json_walk_into(&w, "stackTrace") || !json_walk_item(&w) ||
-        !frame_from_event(json_walk_enter(&w), &frame, &c->scratch))
-        return NO_ID;
-    return collect_frame(c, frame, FRAME_IS_RUNNING_CODE);
+    return json_walk_into(&w, "data") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
+               ? collect_frame(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
+               : NO_ID;
 }
 
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role)
