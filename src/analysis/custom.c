@@ -1,4 +1,8 @@
-/* The metrics of -m: self, total or count over the functions that match, or else the slices. */
+/* The metrics of -m: self, total or count over the functions that match, or else the slices;
+ * and max or growth over the series of counters that match. */
+#include <math.h>
+
+#include "analysis/counter_series.h"
 #include "analysis/registry.h"
 #include "replay/self_time.h"
 
@@ -7,22 +11,31 @@ typedef struct {
     bool matched;
 } metric_sums;
 
+/* Medians and differences of these stay finite, and a summary can hold them. */
+#define LARGEST_METRIC 1e300
+
 enum { KNOWN = 1, MATCHES = 2, UNDER_MATCH = 4 };
 
 typedef struct {
     VEC(uint8_t) frames, stacks; /* the bits above */
     metric_sums sampled, sliced;
     coverage covered;
+    cell largest; /* over the counters */
 } metric_state;
 
 typedef struct {
     metric_state *metrics;
-    size_t count;
+    size_t count, of_counters;
     nest nest;     /* its keys are ids among `outcomes` */
     dict outcomes; /* which metrics a name matches, as a byte for each */
     id_map outcome_of_label;
     buffer scratch;
 } custom_state;
+
+static bool is_of_counters(const analysis_run *run, size_t index)
+{
+    return metric_is_of_counters(run->options->metrics.items[index].kind);
+}
 
 static void begin(analysis_run *run)
 {
@@ -30,6 +43,10 @@ static void begin(analysis_run *run)
     state->outcomes.pool = state->scratch.pool = run->pool;
     state->count = run->options->metrics.count;
     state->metrics = POOL_ARRAY(run->pool, metric_state, state->count);
+    for (size_t i = 0; state->metrics && i < state->count; i++) {
+        state->metrics[i].largest = NULL_CELL;
+        state->of_counters += is_of_counters(run, i);
+    }
 }
 
 static void add_to(metric_sums *sums, metric_kind kind, int64_t amount)
@@ -64,6 +81,8 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     custom_state *state = run->state;
     for (size_t i = 0; i < state->count; i++) {
         metric_state *m = &state->metrics[i];
+        if (is_of_counters(run, i))
+            continue;
         for (const seen_sample *s = samples; s < samples + count; s++) {
             const uint8_t match =
                 s->stack == NO_ID
@@ -98,8 +117,9 @@ static uint32_t outcome_for(analysis_run *run, text_ref label)
     state->scratch.len = 0;
     for (size_t i = 0; i < state->count; i++)
         if (!buffer_add_char(&state->scratch,
-                             pattern_matches(run->options->metrics.items[i].pattern,
-                                             trace_label_name(run->trace, label))))
+                             !is_of_counters(run, i) &&
+                                 pattern_matches(run->options->metrics.items[i].pattern,
+                                                 trace_label_name(run->trace, label))))
             return NO_ID;
     const uint32_t outcome = dict_add_str(&state->outcomes, buffer_str(&state->scratch));
     return label.text.len ? outcome
@@ -109,6 +129,8 @@ static uint32_t outcome_for(analysis_run *run, text_ref label)
 static void add_slice(analysis_run *run, const slice *s)
 {
     custom_state *state = run->state;
+    if (state->of_counters == state->count)
+        return;
     const uint32_t outcome = outcome_for(run, slice_of(s).label);
     if (outcome == NO_ID)
         return;
@@ -132,15 +154,46 @@ static void end_thread(analysis_run *run)
         state->metrics[i].covered = (coverage){0};
 }
 
+/* Rounded to the 15 digits that both values are exact to, so that 0.3 less 0.1 is 0.2. */
+static double growth_of(const series_values *v)
+{
+    const double size = fmax(fabs(v->first), fabs(v->last)), growth = v->last - v->first;
+    if (size < 1e-7 || size >= 1e14)
+        return growth;
+    const double scale = pow(10, 14 - floor(log10(size)));
+    return round(growth * scale) / scale;
+}
+
+static void add_series(analysis_run *run, const counter_series *s)
+{
+    custom_state *state = run->state;
+    buffer *name = &state->scratch;
+    if (!buffer_set(name, s->name) || !buffer_add_char(name, '.') || !buffer_add_str(name, s->key))
+        return;
+    for (size_t i = 0; i < state->count; i++) {
+        const custom_metric *asked = &run->options->metrics.items[i];
+        if (!is_of_counters(run, i) || !pattern_matches(asked->pattern, buffer_str(name)))
+            continue;
+        const double value = asked->kind == METRIC_MAX ? s->values.max : growth_of(&s->values);
+        state->metrics[i].largest =
+            larger_cell(&run->out->columns[i], state->metrics[i].largest,
+                        cell_real(fmax(-LARGEST_METRIC, fmin(value, LARGEST_METRIC))));
+    }
+}
+
 static void finish(analysis_run *run)
 {
     const custom_state *state = run->state;
+    if (state->of_counters)
+        for_each_series(run, SERIES_OF_ALL_THREADS, add_series);
     cell *row = POOL_ARRAY(run->pool, cell, state->count);
     for (size_t i = 0; row && i < state->count; i++) {
         const metric_sums *sums = state->metrics[i].sampled.matched ? &state->metrics[i].sampled
                                                                     : &state->metrics[i].sliced;
-        row[i] =
-            cell_number(sums->matched ? sums->value[run->options->metrics.items[i].kind] : UNKNOWN);
+        row[i] = is_of_counters(run, i)
+                     ? state->metrics[i].largest
+                     : cell_number(sums->matched ? sums->value[run->options->metrics.items[i].kind]
+                                                 : UNKNOWN);
     }
     if (row && state->count)
         table_add(run->out, row);

@@ -2,8 +2,11 @@
 
 #include <strings.h>
 
-static const char *const kind_names[] = {
-    [METRIC_SELF] = "self", [METRIC_TOTAL] = "total", [METRIC_COUNT] = "count"};
+static const char *const kind_names[] = {[METRIC_SELF] = "self",
+                                         [METRIC_TOTAL] = "total",
+                                         [METRIC_COUNT] = "count",
+                                         [METRIC_MAX] = "max",
+                                         [METRIC_GROWTH] = "growth"};
 
 bool metric_kind_named(str word, metric_kind *kind)
 {
@@ -20,7 +23,8 @@ bool metric_kind_named(str word, metric_kind *kind)
 const custom_metric *custom_metric_add(options *o, metric_kind kind, str expression)
 {
     const char *text = pool_printf(o->pool, "%s(%.*s)", kind_names[kind], STR_ARG(expression));
-    const char *name = text && kind != METRIC_COUNT ? pool_printf(o->pool, "%s_us", text) : text;
+    const bool is_time = kind == METRIC_SELF || kind == METRIC_TOTAL;
+    const char *name = text && is_time ? pool_printf(o->pool, "%s_us", text) : text;
     if (!name)
         return NULL;
     for (size_t i = 0; i < o->analysis.metrics.count; i++)

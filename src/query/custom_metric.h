@@ -1,11 +1,10 @@
-/* The metrics that users define, with -m or in a budget: self(REGEX), total(REGEX), count(REGEX).
- */
+/* The metrics that users define, with -m or in a budget: self(REGEX), max(REGEX) and the like. */
 #ifndef QUERY_CUSTOM_METRIC_H
 #define QUERY_CUSTOM_METRIC_H
 
 #include "query/options.h"
 
-#define CUSTOM_METRIC_FORMS "self(REGEX), total(REGEX) or count(REGEX)"
+#define CUSTOM_METRIC_FORMS "self(REGEX), total(REGEX), count(REGEX), max(REGEX) or growth(REGEX)"
 
 /* From the word before the bracket, in any case of letters. False if it names no kind. */
 bool metric_kind_named(str word, metric_kind *kind);

@@ -1,6 +1,7 @@
 #include "render/cells.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/url.h"
 #include "base/utf8.h"
@@ -162,6 +163,15 @@ bool add_readable_real(buffer *out, double value)
                                                       : str_of(format_number(value).text));
 }
 
+bool add_exact_real(buffer *out, double value)
+{
+    const short_text plain = format_number(value);
+    const char *fraction = strchr(plain.text, '.');
+    if (fabs(value) < 1000 || fabs(value) >= 1e15)
+        return buffer_add_str(out, str_of(plain.text));
+    return buffer_printf(out, "%s%s", format_count((int64_t)value).text, fraction ? fraction : "");
+}
+
 bool add_readable_cell(buffer *out, const column *c, cell value)
 {
     if (cell_is_null(value))
@@ -178,7 +188,9 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
     case COLUMN_BYTES:
         return buffer_add_str(out, str_of(format_bytes(value.number).text));
     case COLUMN_REAL:
-        return add_readable_real(out, real_of(value));
+        return c->role == ROLE_EXACT || c->role == ROLE_CUSTOM
+                   ? add_exact_real(out, real_of(value))
+                   : add_readable_real(out, real_of(value));
     case COLUMN_BOOL:
         return buffer_add_str(out, value.number ? STR("yes") : STR(""));
     case COLUMN_STACK:

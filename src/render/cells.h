@@ -12,6 +12,10 @@ bool add_visible(buffer *out, str text);
  * start. Returns the columns that it took. */
 size_t add_fitted(buffer *out, str text, size_t width, bool keep_end);
 
+/* Where there is no width to keep to, a text is still cut at this many columns, so that a name of a
+ * megabyte cannot flood a screen. */
+enum { WIDEST_TEXT = 1000 };
+
 /* The bytes of a name that a graph or a document keeps. */
 enum { LONGEST_NAME = 240 };
 
@@ -31,6 +35,9 @@ bool add_readable_cell(buffer *out, const column *c, cell value);
 
 /* The same for a real number, with at most three decimals. */
 bool add_readable_real(buffer *out, double value);
+
+/* Unrounded, with its thousands set apart. */
+bool add_exact_real(buffer *out, double value);
 
 /* "app.js:12", or nothing without a URL. */
 bool add_source_location(buffer *out, const table *t, const cell *row);

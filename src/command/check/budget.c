@@ -1,5 +1,6 @@
 #include "command/check/budget.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
@@ -10,6 +11,7 @@
 #include "input/source.h"
 #include "query/custom_metric.h"
 #include "render/cells.h"
+#include "json/number.h"
 
 #define LARGEST_BUDGET MIB
 
@@ -183,6 +185,37 @@ static bool add_number(str text, double *sum)
     return true;
 }
 
+/* A counter may be negative, and is often of bytes. A MB is a million of them, as in all output. */
+static bool add_counter_amount(str text, double *sum)
+{
+    static const struct {
+        const char *name;
+        double size;
+    } units[] = {{"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12}, {"KiB", 0x1p10},
+                 {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40}, {"B", 1},     {"", 1}};
+    size_t digits = 0;
+    while (digits < text.len && text.ptr[digits] && strchr("-.0123456789eE", text.ptr[digits]))
+        digits++;
+    double number;
+    if (!json_double(str_first(text, digits), &number) || fabs(number) > 1e280)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (same_word(str_trim(str_from(text, digits)), str_of(units[i].name))) {
+            *sum += units[i].size > 1 ? round(number * units[i].size) : number;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *amount_expected(const rule *r)
+{
+    if (rule_is_of_counters(r))
+        return "a number, a size such as 100MB";
+    return r->metric.type == COLUMN_TIME ? "a time with its unit, such as 200ms"
+                                         : "a number without a unit";
+}
+
 static bool parse_amount(budget_parser *p, rule *r)
 {
     const char *place = p->rest.ptr;
@@ -194,15 +227,14 @@ static bool parse_amount(budget_parser *p, rule *r)
     if (str_ends(term, "%"))
         return add_number(str_first(term, term.len - 1), &r->percent) ||
                fail_at(p, place, "expected a percentage such as 10%%, not '%.*s'", STR_ARG(term));
-    if (r->metric.type != COLUMN_TIME && add_number(term, &r->amount))
+    if (rule_is_of_counters(r) ? add_counter_amount(term, &r->amount)
+                               : r->metric.type != COLUMN_TIME && add_number(term, &r->amount))
         return true;
     if (r->metric.type == COLUMN_TIME && parse_time(term, &ns) && ns >= 0) {
         r->amount += (double)ns;
         return true;
     }
-    return fail_at(p, place, "expected %s%s%s%.*s%s",
-                   r->metric.type == COLUMN_TIME ? "a time with its unit, such as 200ms"
-                                                 : "a number without a unit",
+    return fail_at(p, place, "expected %s%s%s%.*s%s", amount_expected(r),
                    r->relative ? ", or a percentage" : ", or 'base'", term.len ? ", not '" : "",
                    STR_ARG(term), term.len ? "'" : "");
 }

@@ -11,12 +11,17 @@ typedef struct {
     const range_spec *range; /* of its section, or NULL; equal sections share one */
     column metric;           /* of stat */
     size_t metric_index;     /* in a row of stat */
-    const pattern *pattern;  /* of self(), total() or count(); else NULL */
+    const pattern *pattern;  /* of a metric such as self() or max(); else NULL */
     metric_kind kind;        /* which of those */
     bool only_warns, relative;
     double percent; /* of the base */
     double amount;  /* the limit, or what is allowed above the base */
 } rule;
+
+static inline bool rule_is_of_counters(const rule *r)
+{
+    return r->pattern && metric_is_of_counters(r->kind);
+}
 
 typedef VEC(rule) budget;
 

@@ -105,12 +105,12 @@ static bool measure(check_state *s, rule_state *own, const whole_run *run)
     const cell value = row ? row[r->metric_index] : NULL_CELL;
     own->recorded[s->side_being_read] |= !cell_is_null(value);
     /* A function that no sample caught took no time; an input that is missing was not fast. */
-    if (cell_is_null(value) && !r->pattern)
-        return fail_rule(s, r,
-                         pool_printf(s->query->pool,
-                                     "%s did not record %.*s%s (stat shows what it has)", run->name,
-                                     STR_ARG(column_title(&r->metric)),
-                                     r->range ? " in that range" : ""));
+    if (cell_is_null(value) && (!r->pattern || rule_is_of_counters(r)))
+        return fail_rule(
+            s, r,
+            pool_printf(s->query->pool, "%s did not record %.*s%s (%s shows what it has)",
+                        run->name, STR_ARG(column_title(&r->metric)),
+                        r->range ? " in that range" : "", r->pattern ? "list counters" : "stat"));
     return VEC_PUSH(s->query->pool, own->values[s->side_being_read],
                     cell_is_null(value) ? 0 : number_in(&r->metric, value));
 }
@@ -287,6 +287,7 @@ const command check_command = {
     .more_help = "A budget has a rule to a line, on the metrics of stat. A section is a range:\n"
                  "  long_tasks <= 3\n"
                  "  self(^tokenize$) <= 150ms\n"
+                 "  max(jsHeapSizeUsed) <= 100MB\n"
                  "  [app/willOpen..app/didOpen]\n"
                  "  wall <= base +10% +20ms\n"
                  "  warn gc <= base +25%\n",

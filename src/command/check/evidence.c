@@ -86,7 +86,9 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
     buffer_add_str(&out, buffer_str(&o->selector_words));
     if (r->range && buffer_add_str(&out, STR(" -r")))
         shell_add_word(&out, str_of(r->range->text));
-    if (r->pattern && buffer_add_str(&out, STR(" --name")))
+    if (rule_is_of_counters(r) && !list && buffer_add_str(&out, STR(" -m")))
+        shell_add_word(&out, str_of(r->metric.name));
+    else if (r->pattern && buffer_add_str(&out, STR(" --name")))
         shell_add_word(&out, str_of(r->pattern->source));
     return buffer_str(&out);
 }

@@ -41,6 +41,8 @@ static const lead leads[] = {
 
 static lead lead_for(const rule *r)
 {
+    if (rule_is_of_counters(r))
+        return (lead){.topic = ABOUT_METRICS, .list = "counters"};
     for (size_t i = 0; i < COUNT_OF(leads); i++)
         if (leads[i].metric == r->metric_index)
             return leads[i];

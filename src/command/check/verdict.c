@@ -7,9 +7,9 @@
 /* Rounds, so that a value which equals its limit does not fail by an error of floating point. */
 static double settled(const rule *r, double amount)
 {
-    return r->metric.type == COLUMN_TIME ? round(amount)
-           : amount < 1e6                ? round(amount * 1e9) / 1e9
-                                         : amount;
+    if (r->metric.type == COLUMN_TIME)
+        return round(amount);
+    return fabs(amount) < 1e6 ? round(amount * 1e9) / 1e9 : amount;
 }
 
 static double median_run(const rule *r, measurements *side)
@@ -23,7 +23,7 @@ judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *b
     judgement j = {VERDICT_PASS, median_run(r, runs), NAN, settled(r, r->amount), NAN};
     if (r->relative) {
         j.base = median_run(r, base);
-        j.limit = settled(r, j.base + j.base * r->percent / 100 + r->amount);
+        j.limit = settled(r, j.base + fabs(j.base) * r->percent / 100 + r->amount);
     }
     if (rule_needs_significance(r) && how == JUDGE_WITH_TEST)
         j.p_value = chance_of_being_larger(p, runs->items, runs->count, base->items, base->count);

@@ -84,6 +84,8 @@ void describe_amount(buffer *out, const cell *row, rule_column which)
         buffer_printf(out, "%s ms", format_number(round(real_of(amount) * US) / MS).text);
     else if (is_time)
         buffer_add_str(out, str_of(rounded_time(row, which).text));
+    else if (str_ends(text_of(row[RULE_METRIC]), ")"))
+        add_exact_real(out, real_of(amount));
     else
         add_readable_real(out, real_of(amount));
 }
@@ -94,7 +96,7 @@ void describe_change(buffer *out, const cell *row)
     if (cell_is_null(base) || real_of(base) <= 0)
         return;
     const double percent = (real_of(row[RULE_VALUE]) / real_of(base) - 1) * 100;
-    const int64_t whole = llround(fmin(percent, 9e18));
+    const int64_t whole = llround(fmax(-9e18, fmin(percent, 9e18)));
     buffer_printf(out, "%s%s%%", whole > 0 ? "+" : "", format_count(whole).text);
 }
 

@@ -1,5 +1,7 @@
 #include "command/stat/metric_sheet.h"
 
+#include <math.h>
+
 #include "analysis/columns.h"
 #include "base/utf8.h"
 #include "render/cells.h"
@@ -34,7 +36,7 @@ static void put_change(metric_sheet *s, size_t index)
     const double before = number_in(own, base), after = number_in(own, now);
     if (cell_is_null(base) || cell_is_null(now) || after == before)
         return;
-    const bool has_percent = before > 0 && after / before <= 1e6;
+    const bool has_percent = before > 0 && fabs(after / before) <= 1e6;
     if (has_percent)
         putf(s->out, "  %+5d%%",
              (int)((after - before) / before * 100 + (after > before ? 0.5 : -0.5)));

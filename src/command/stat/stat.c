@@ -90,6 +90,7 @@ const command stat_command = {
     .examples = "hotspan stat trace.json.gz\n"
                 "hotspan stat -r shop/priceCart -r task@max trace.json.gz\n"
                 "hotspan stat -m 'self(^parse)' -f csv runs/\n"
+                "hotspan stat -m 'max(jsHeapSizeUsed)' -m 'growth(nodes)' trace.json.gz\n"
                 "hotspan stat --runs folder runs/\n",
     .own_flags = TAKES_SORT | TAKES_METRIC | TAKES_RUNS,
     .run = run_stat,
