@@ -3,6 +3,7 @@
 #include "collect/parallel.h"
 #include "query/idle_flags.h"
 #include "query/range_finder.h"
+#include "query/rows_elsewhere.h"
 #include "resolve/resolve.h"
 
 /* With more, the mapped blocks would take the run past 64 MiB. */
@@ -103,6 +104,8 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
         pool *for_range = pool_create(j, "occurrences of the range");
         if (!job_failed(j) && view_set_range(v, for_range, asked->questions[first].range, settings))
             analyses_run(v, settings, used + first, out->answers + first, end - first);
+        if (first == 0 && !job_failed(j) && plan_found_nothing(asked, out))
+            out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);
     }
     return !job_failed(j);

@@ -26,6 +26,7 @@ typedef struct {
     const char *const *warning_details; /* by kind; or NULL */
     bool has_samples;                   /* on the chosen threads */
     bool has_only_spans;                /* the chosen threads have neither samples nor slices */
+    const char *rows_elsewhere;         /* as in the result */
     table **answers;                    /* by question */
 
     /* For answers that come from a summary; else all zero. */

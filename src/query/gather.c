@@ -39,6 +39,8 @@ bool plan_gather(const plan *asked, const file_answers *answered)
     if (!selectors_agree(q, answered))
         return false;
     q->result.unchosen_threads += answered->unchosen_threads;
+    if (answered->rows_elsewhere)
+        q->result.rows_elsewhere = pool_copy(q->pool, str_of(answered->rows_elsewhere));
     for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
         if (answered->warnings.count[kind])
             query_warn(q, kind, answered->path,

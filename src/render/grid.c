@@ -1,6 +1,7 @@
 #include "render/grid.h"
 
 #include "render/cells.h"
+#include "table/frame_kind.h"
 
 enum { MOST_INDENT = 14 };
 
@@ -26,6 +27,8 @@ static place place_of(const column *c)
         return PLACE_NUMBERS;
     case ROLE_PATH:
         return PLACE_PATH;
+    case ROLE_SPARKLINE:
+        return PLACE_NUMBERS;
     default:
         if (!column_holds_text(c))
             return PLACE_NUMBERS;
@@ -41,6 +44,23 @@ static str title_of_names(const char *subject)
     return strcmp(subject, "size") == 0 ? STR("event") : str_of(subject);
 }
 
+static bool has_source(const table *t)
+{
+    return role_column(t, ROLE_URL) >= 0 && role_column(t, ROLE_LINE) >= 0;
+}
+
+/* Other names may be those of marks, timings, threads or files, which selectors take. The id of a
+ * span holds its name; that of a raw event does not. */
+static bool may_be_cut(const table *t, const column *c)
+{
+    if (c->role == ROLE_NAME)
+        return has_source(t) || (role_column(t, ROLE_ID) >= 0 && role_column(t, ROLE_PHASE) < 0);
+    if (c->role == ROLE_URL)
+        return !has_source(t);
+    return c->role == ROLE_FUNCTION || c->role == ROLE_TRIGGER || c->type == COLUMN_STACK ||
+           c->type == COLUMN_JSON || c->type == COLUMN_URL;
+}
+
 static bool add_column(grid *g, pool *p, size_t index, const char *subject)
 {
     const table *t = g->table;
@@ -49,8 +69,9 @@ static bool add_column(grid *g, pool *p, size_t index, const char *subject)
     grid_column shown = {.title = column_title(own),
                          .index = index,
                          .is_number = place_of(own) == PLACE_NUMBERS,
+                         .may_be_cut = may_be_cut(t, own),
                          .keep_end = own->type == COLUMN_STACK || own->role == ROLE_PATH};
-    if (own->role == ROLE_URL && role_column(t, ROLE_LINE) >= 0) {
+    if (own->role == ROLE_URL && has_source(t)) {
         shown.title = STR("source");
         shown.content = SHOW_SOURCE;
         shown.keep_end = true;
@@ -67,9 +88,10 @@ static bool add_column(grid *g, pool *p, size_t index, const char *subject)
 }
 
 /* Whether another column, or the heading, already says what this one has. */
-static bool is_implied(const column *c, const result *r)
+static bool is_implied(const table *t, const column *c, const result *r)
 {
     return c->role == ROLE_DEPTH || c->role == ROLE_LINE || c->role == ROLE_COLUMN ||
+           c->role == ROLE_CALLER || (c->role == ROLE_KIND && has_source(t)) ||
            (c->role == ROLE_PATH && table_row_count(r->inputs) == 1);
 }
 
@@ -84,18 +106,26 @@ static bool is_idle_row(const table *t, const cell *row)
     return str_is(role_text(t, row, ROLE_NAME), IDLE_NAME);
 }
 
+static bool is_event_row(const table *t, const cell *row)
+{
+    return kind_is_event(role_cell(t, row, ROLE_KIND));
+}
+
 /* Notes which columns have anything in them, and adds up the idle time of a ranking of samples. */
 static void survey_rows(grid *g, bool *filled)
 {
     table *t = g->table;
-    const bool ranks_samples = role_column(t, ROLE_SELF) >= 0 && role_column(t, ROLE_COUNT) < 0 &&
-                               role_column(t, ROLE_DEPTH) < 0;
+    g->ranks_samples = role_column(t, ROLE_SELF) >= 0 && role_column(t, ROLE_COUNT) < 0 &&
+                       role_column(t, ROLE_DEPTH) < 0;
+    const int source = has_source(t) ? role_column(t, ROLE_URL) : -1;
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
         for (size_t i = 0; i < t->column_count; i++)
             filled[i] |=
                 column_holds_text(&t->columns[i]) ? row[i].text.len > 0 : row[i].number != UNKNOWN;
-        if (ranks_samples && is_idle_row(t, row))
+        if (source >= 0 && !filled[source])
+            filled[source] = is_event_row(t, row) || role_text(t, row, ROLE_CALLER).len;
+        if (g->ranks_samples && is_idle_row(t, row))
             g->idle = sum_known(g->idle, role_number(t, row, ROLE_SELF));
     }
 }
@@ -107,11 +137,14 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
     if (!filled)
         return false;
     survey_rows(g, filled);
+    if (role_column(t, ROLE_KIND) >= 0)
+        g->source_of_events =
+            str_is(input_text(r->inputs, INPUT_PRODUCER), "Chrome") ? "(browser)" : "(event)";
     g->hides_idle = choice.hides_idle || g->idle != UNKNOWN;
     for (place at = PLACE_FIRST; at < PLACES; at++) {
         for (size_t i = 0; i < t->column_count; i++) {
             const column *own = &t->columns[i];
-            if (place_of(own) == at && filled[i] && !is_implied(own, r) &&
+            if (place_of(own) == at && filled[i] && !is_implied(t, own, r) &&
                 is_chosen(&choice, own, i) && !add_column(g, p, i, choice.subject))
                 return false;
         }
@@ -122,6 +155,23 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
 bool grid_sets_apart(const grid *g, const cell *row)
 {
     return g->hides_idle && is_idle_row(g->table, row);
+}
+
+bool grid_row_is_unnamed_work(const grid *g, const cell *row)
+{
+    return g->ranks_samples && is_event_row(g->table, row) &&
+           str_is(role_text(g->table, row, ROLE_NAME), "RunTask");
+}
+
+static void add_source(grid *g, const cell *row)
+{
+    const table *t = g->table;
+    if (role_text(t, row, ROLE_URL).len)
+        add_source_location(&g->text, t, row);
+    else if (is_event_row(t, row))
+        buffer_add_str(&g->text, str_of(g->source_of_events));
+    else if (role_text(t, row, ROLE_CALLER).len && buffer_add_str(&g->text, STR("from ")))
+        buffer_add_str(&g->text, role_text(t, row, ROLE_CALLER));
 }
 
 str grid_text(grid *g, const grid_column *c, const cell *row)
@@ -137,7 +187,7 @@ str grid_text(grid *g, const grid_column *c, const cell *row)
     if (t->columns[c->index].role == ROLE_CHANGE)
         buffer_add_str(&g->text, row[c->index].text);
     else if (c->content == SHOW_SOURCE)
-        add_source_location(&g->text, t, row);
+        add_source(g, row);
     else if (c->content != SHOW_SHARE)
         add_readable_cell(&g->text, &t->columns[c->index], row[c->index]);
     else if (!is_idle_row(t, row))

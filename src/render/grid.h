@@ -11,8 +11,9 @@ typedef struct {
     str title;
     size_t index; /* of its column in the table */
     grid_content content;
-    bool is_number; /* and so aligned to the right */
-    bool keep_end;  /* if it must be cut */
+    bool is_number;  /* and so aligned to the right */
+    bool may_be_cut; /* to fit a terminal, as nobody would paste it into a command */
+    bool keep_end;   /* if it must be cut */
     size_t width;
 } grid_column;
 
@@ -20,9 +21,14 @@ typedef struct {
     table *table;
     VEC(grid_column) columns;
     buffer text;
-    int64_t idle;       /* the time of the (idle) row of a ranking of samples, or UNKNOWN */
-    bool hides_idle;    /* that row is not shown among the others */
-    uint64_t most_rows; /* for text that is short of lines; 0 shows all */
+    int64_t idle;    /* the time of the (idle) row of a ranking of samples, or UNKNOWN */
+    bool hides_idle; /* that row is not shown among the others */
+    bool ranks_samples;
+    const char *source_of_events; /* stands in the place of their source */
+
+    /* For text that is short of lines; 0 shows all. It counts the rows that are set apart: (idle)
+     * takes a row and no line, and RunTask takes a row and one line, as any other row does. */
+    uint64_t most_rows;
 } grid;
 
 #define GRID_BIT(role_or_index) (UINT64_C(1) << (role_or_index))
@@ -45,6 +51,10 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice);
 
 /* Whether the row is one that a layout must pass over. */
 bool grid_sets_apart(const grid *g, const cell *row);
+
+/* Whether the row of a ranking is the event RunTask, whose own time is work that the browser did
+ * not name. Text gives it no rank, but a line under the others. */
+bool grid_row_is_unnamed_work(const grid *g, const cell *row);
 
 /* Raw text, which lasts until the next call. */
 str grid_text(grid *g, const grid_column *c, const cell *row);

@@ -103,6 +103,8 @@ void describe_no_rows(buffer *out, const result *r)
     const row_choice *choice = &r->rows->choice;
     buffer_printf(out, "Nothing found%s.",
                   choice->name || choice->min ? " that passes --name and --min" : "");
-    if (r->nothing_found)
+    if (r->rows_elsewhere)
+        buffer_printf(out, " %s", r->rows_elsewhere);
+    else if (r->nothing_found)
         buffer_printf(out, " To have these rows, a recording needs %s.", r->nothing_found);
 }

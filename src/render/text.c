@@ -5,8 +5,11 @@
 #include "render/formats.h"
 #include "render/heading.h"
 
-/* Off a terminal, names are cut only where they would push the next column far away. */
-enum { GAP = 2, NARROWEST_TEXT = 16, WIDEST_INNER_TEXT = 72, WIDEST_LAST_TEXT = 240 };
+/* A text that is wider than its column can be moves the rest of its own row, and no other. */
+enum { GAP = 2, NARROWEST_TEXT = 16, WIDEST_INNER_COLUMN = 72 };
+
+/* A last column that cannot be cut takes no more than this from the others, and then runs over. */
+enum { WIDEST_CLAIM = 40 };
 
 size_t put_styled(output *out, const char *style, str text, size_t width)
 {
@@ -18,93 +21,36 @@ size_t put_styled(output *out, const char *style, str text, size_t width)
     return used;
 }
 
-static void put_line(output *out, const char *label, const char *style, buffer *text, size_t width)
+void put_labelled(output *out, const char *label, const char *style, buffer *text)
 {
     putf(out, "%*s", (int)(LABEL_WIDTH - put_styled(out, BOLD, str_of(label), LABEL_WIDTH)), "");
-    put_styled(out, style, buffer_str(text), width);
+    put_styled(out, style, buffer_str(text), SIZE_MAX);
     put(out, "\n");
     text->len = 0;
 }
 
-void put_labelled(output *out, const char *label, const char *style, buffer *text)
+static void put_threads(output *out, const result *r, buffer *scratch)
 {
-    put_line(out, label, style, text, REPORT_WIDTH - LABEL_WIDTH);
-}
-
-/* The longest start of a command that fits in `width` and ends with a word; at least one word. */
-static size_t fitting_words(str command, size_t width)
-{
-    size_t fits = 0;
-    bool quoted = false;
-    for (size_t at = 0; at < command.len && (at <= width || fits == 0); at++) {
-        fits = !quoted && command.ptr[at] == ' ' ? at : fits;
-        quoted ^= command.ptr[at] == '\'';
-        at += !quoted && command.ptr[at] == '\\';
-    }
-    return fits ? fits : command.len;
-}
-
-/* A long command is continued as the shell does it. Returns how many lines it took. */
-static size_t put_command(output *out, const char *label, str command, buffer *scratch)
-{
-    size_t lines = 0;
-    for (; command.len; lines++) {
-        const char *indent = lines ? "  " : "";
-        const size_t width = REPORT_WIDTH - LABEL_WIDTH - strlen(indent);
-        const size_t len = command.len <= width ? command.len : fitting_words(command, width - 2);
-        buffer_printf(scratch, "%s%.*s%s", indent, (int)len, command.ptr,
-                      len < command.len ? " \\" : "");
-        put_line(out, lines ? "" : label, CYAN, scratch, SIZE_MAX);
-        command = str_from(command, min_size(len + 1, command.len));
-    }
-    return lines;
-}
-
-static size_t put_finding(output *out, const finding *f, buffer *line, buffer *scratch)
-{
-    const char *label = f->label ? f->label : "";
-    if (f->style == FINDING_COMMAND) {
-        scratch->len = 0;
-        finding_add_text(scratch, f);
-        return put_command(out, label, buffer_str(scratch), line);
-    }
-    if (f->style == FINDING_DETAIL)
-        buffer_add_str(line, STR("  "));
-    for (const finding_part *part = f->parts.items; part < f->parts.items + f->parts.count; part++)
-        add_fitted(line, part->text, part->widest ? part->widest : SIZE_MAX, false);
-    /* The items of a list are padded into columns, the last of which may be empty. */
-    while (f->style == FINDING_DETAIL && str_ends(buffer_str(line), " "))
-        line->len--;
-    put_labelled(out, label, f->style == FINDING_CAUTION ? YELLOW : NULL, line);
-    return 1;
-}
-
-size_t put_findings(output *out, const findings *all, size_t first, size_t end)
-{
-    buffer line = {.pool = out->text.pool}, scratch = {.pool = out->text.pool};
-    size_t lines = 0;
-    for (size_t i = first; i < end; i++)
-        lines += put_finding(out, &all->all.items[i], &line, &scratch);
-    return lines;
+    const size_t room = text_room(out);
+    buffer line = {.pool = out->text.pool};
+    describe_threads(scratch, r);
+    const size_t used = add_fitted(&line, buffer_str(scratch), WIDEST_TEXT, false);
+    const short_text more = format_count((int64_t)r->unchosen_threads);
+    if (r->unchosen_threads && used + strlen("  ( more: list threads)") + strlen(more.text) <= room)
+        buffer_printf(&line, "  (%s more: list threads)", more.text);
+    else if (r->unchosen_threads)
+        buffer_printf(&line, "  (%s more)", more.text);
+    put_labelled(out, table_row_count(r->threads) == 1 ? "Thread" : "Threads", NULL, &line);
 }
 
 void put_heading(output *out, const result *r)
 {
-    buffer line = {.pool = out->text.pool}, shortened = {.pool = out->text.pool};
+    buffer line = {.pool = out->text.pool};
     describe_inputs(&line, r);
-    add_fitted(&shortened, buffer_str(&line), REPORT_WIDTH, true);
-    put_styled(out, BOLD, buffer_str(&shortened), SIZE_MAX);
+    put_styled(out, BOLD, buffer_str(&line), SIZE_MAX);
     put(out, "\n");
-    line.len = shortened.len = 0;
-    describe_threads(&line, r);
-    const size_t room = REPORT_WIDTH - LABEL_WIDTH;
-    const size_t used = add_fitted(&shortened, buffer_str(&line), room, false);
-    const short_text more = format_count((int64_t)r->unchosen_threads);
-    if (r->unchosen_threads && used + strlen("  ( more: list threads)") + strlen(more.text) <= room)
-        buffer_printf(&shortened, "  (%s more: list threads)", more.text);
-    else if (r->unchosen_threads && used + strlen("  ( more)") + strlen(more.text) <= room)
-        buffer_printf(&shortened, "  (%s more)", more.text);
-    put_labelled(out, table_row_count(r->threads) == 1 ? "Thread" : "Threads", NULL, &shortened);
+    line.len = 0;
+    put_threads(out, r, &line);
     if (r->range && r->rows && buffer_set(&line, str_of(r->range)))
         put_labelled(out, "Range", NULL, &line);
 }
@@ -112,7 +58,8 @@ void put_heading(output *out, const result *r)
 static bool is_shown(const grid *g, const cell *row, row_picker *pick, const char **style)
 {
     *style = NULL;
-    return !grid_sets_apart(g, row) && (!pick || pick(g->table, row, style));
+    return !grid_sets_apart(g, row) &&
+           (pick ? pick(g->table, row, style) : !grid_row_is_unnamed_work(g, row));
 }
 
 static void measure(grid *g, row_picker *pick, buffer *scratch)
@@ -125,7 +72,7 @@ static void measure(grid *g, row_picker *pick, buffer *scratch)
     for (const cell *row; (row = table_next(&cursor));) {
         for (size_t i = 0; i < g->columns.count && is_shown(g, row, pick, &style); i++) {
             grid_column *c = &g->columns.items[i];
-            const size_t widest = i + 1 < g->columns.count ? WIDEST_INNER_TEXT : WIDEST_LAST_TEXT;
+            const size_t widest = i + 1 < g->columns.count ? WIDEST_INNER_COLUMN : WIDEST_TEXT;
             scratch->len = 0;
             c->width =
                 max_size(c->width, add_fitted(scratch, str_first(grid_text(g, c, row), 4 * widest),
@@ -140,8 +87,9 @@ static void squeeze(grid *g, size_t width)
         size_t total = 0;
         grid_column *widest = NULL;
         for (grid_column *c = g->columns.items; c && c < g->columns.items + g->columns.count; c++) {
-            total += GAP + c->width;
-            if (!c->is_number && c->width > NARROWEST_TEXT &&
+            const bool runs_over = c == &VEC_LAST(g->columns) && !c->may_be_cut;
+            total += GAP + (runs_over ? min_size(c->width, WIDEST_CLAIM) : c->width);
+            if (c->may_be_cut && c->width > NARROWEST_TEXT &&
                 (!widest || c->width >= widest->width))
                 widest = c;
         }
@@ -156,9 +104,9 @@ static void put_cell(output *out, const grid_column *c, str text, const char *st
                      buffer *scratch)
 {
     scratch->len = 0;
-    const size_t padding =
-        c->width -
-        min_size(c->width, add_fitted(scratch, text, c->width, c->keep_end || text.ptr[0] == '/'));
+    const size_t widest = out->width && c->may_be_cut ? c->width : WIDEST_TEXT;
+    const size_t used = add_fitted(scratch, text, widest, c->keep_end || text.ptr[0] == '/');
+    const size_t padding = c->width - min_size(c->width, used);
     *owed += GAP + (c->is_number ? padding : 0);
     if (scratch->len) {
         putf(out, "%*s", (int)*owed, "");
@@ -168,19 +116,34 @@ static void put_cell(output *out, const grid_column *c, str text, const char *st
     *owed += c->is_number ? 0 : padding;
 }
 
+static void put_unnamed_work(output *out, const table *t, int64_t time, buffer *line)
+{
+    buffer_set(line, STR("RunTask "));
+    buffer_add_str(line, str_of(format_time(time).text));
+    if (t->whole > 0)
+        buffer_printf(line, " (%s)", format_percent(time, t->whole).text);
+    buffer_add_str(line, STR(" of its own: work that the browser did not name"));
+    put(out, "  ");
+    put_styled(out, DIM, buffer_str(line), SIZE_MAX);
+    put(out, "\n");
+}
+
 void put_grid(output *out, grid *g, size_t width, row_picker *pick)
 {
     buffer scratch = {.pool = out->text.pool};
     measure(g, pick, &scratch);
-    if (width)
-        squeeze(g, width);
+    if (width && out->width)
+        squeeze(g, min_size(width, out->width));
     size_t owed = 0;
     for (size_t i = 0; i < g->columns.count; i++)
         put_cell(out, &g->columns.items[i], g->columns.items[i].title, DIM, &owed, &scratch);
     put(out, "\n");
     table_cursor cursor = table_open_first(g->table, g->most_rows);
     const char *style;
+    int64_t unnamed = UNKNOWN;
     for (const cell *row; output_flow(out) && (row = table_next(&cursor));) {
+        if (!pick && grid_row_is_unnamed_work(g, row))
+            unnamed = sum_known(unnamed, role_number(g->table, row, ROLE_SELF));
         if (!is_shown(g, row, pick, &style))
             continue;
         owed = 0;
@@ -195,6 +158,8 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick)
         put(out, "\n");
     }
     table_close(&cursor);
+    if (unnamed > 0)
+        put_unnamed_work(out, g->table, unnamed, &scratch);
 }
 
 void put_omissions(output *out, const grid *g)
@@ -216,7 +181,8 @@ void render_text(output *out, const result *r)
     put(out, "\n");
     if (table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
-        putf(out, "%s\n", buffer_str(&line).ptr);
+        put_styled(out, NULL, buffer_str(&line), SIZE_MAX);
+        put(out, "\n");
     } else if (grid_init(&g, line.pool, r->rows, r, (grid_choice){result_name_title(r)})) {
         put_grid(out, &g, out->width, NULL);
         put_omissions(out, &g);

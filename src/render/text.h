@@ -13,16 +13,24 @@
 #define YELLOW "33"
 #define CYAN "36"
 
-enum { LABEL_WIDTH = 9, REPORT_WIDTH = 100 };
+enum { LABEL_WIDTH = 9, REPORT_WIDTH = 100, NARROWEST_REPORT = 50 };
+
+/* The columns that a line has after its label. */
+static inline size_t text_room(const output *out)
+{
+    const size_t width = out->width ? max_size(out->width, NARROWEST_REPORT) : REPORT_WIDTH;
+    return min_size(width, REPORT_WIDTH) - LABEL_WIDTH;
+}
 
 /* Raw text made visible, cut to `width`, and coloured if the output is. `style` may be NULL.
  * Returns the columns that it took. */
 size_t put_styled(output *out, const char *style, str text, size_t width);
 
-/* "Label    text", within REPORT_WIDTH. It empties `text`. */
+/* "Label    text", on one line however long. It empties `text`. */
 void put_labelled(output *out, const char *label, const char *style, buffer *text);
 
-/* The findings from `first` up to `end`, within REPORT_WIDTH. Returns how many lines they took. */
+/* The findings from `first` up to `end`, wrapped to REPORT_WIDTH or to a narrower terminal. Returns
+ * how many lines they took. */
 size_t put_findings(output *out, const findings *all, size_t first, size_t end);
 
 /* What was read, the threads and the range. */
@@ -31,7 +39,8 @@ void put_heading(output *out, const result *r);
 /* Which rows to show, and in which style; a NULL function shows all plainly. */
 typedef bool row_picker(const table *t, const cell *row, const char **style);
 
-/* Aligned columns under their titles, within `width` if that is not 0. */
+/* Aligned columns under their titles. On a terminal, those that may be cut are cut to fit `width`.
+ */
 void put_grid(output *out, grid *g, size_t width, row_picker *pick);
 
 /* A dim line on the rows that were left out, if any were. */

@@ -1,23 +1,23 @@
 #include "table/findings.h"
 
-static void add_part(findings *f, str text, size_t widest)
+static void add_part(findings *f, str text, bool is_name, size_t widest)
 {
     pool *p = f->words.pool;
     const char *copy = text.len ? pool_copy(p, text) : NULL;
     if (copy)
-        (void)VEC_PUSH(p, f->next.parts, (finding_part){{copy, text.len}, widest});
+        (void)VEC_PUSH(p, f->next.parts, (finding_part){{copy, text.len}, is_name, widest});
 }
 
 static void end_words(findings *f)
 {
-    add_part(f, buffer_str(&f->words), 0);
+    add_part(f, buffer_str(&f->words), false, 0);
     f->words.len = 0;
 }
 
 void findings_add_name(findings *f, str name, size_t widest)
 {
     end_words(f);
-    add_part(f, name, widest);
+    add_part(f, name, true, widest);
 }
 
 static bool is_current_label(const findings *f, const char *label)

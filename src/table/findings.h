@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     str text;
-    size_t widest; /* the columns that it may take where lines are short, or 0 for any number */
+    bool is_name;  /* and so never broken over lines */
+    size_t widest; /* the columns that it may take on a terminal, or 0 for any number */
 } finding_part;
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
     finding next;
 } findings;
 
-/* For a text of any length that comes from the input or the user. */
+/* For a text of any length that comes from the input or the user. Give a `widest` of 0 for one that
+ * a user may paste, which is then never cut. */
 void findings_add_name(findings *f, str name, size_t widest);
 
 /* Whether the next finding has any text yet. */

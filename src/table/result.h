@@ -71,7 +71,9 @@ typedef struct {
     const char *range;   /* as typed, or NULL */
     const char *rerun;   /* the files and selectors, quoted for a shell, to suggest commands with */
     const char *nothing_found; /* what a recording must have for there to be rows, or NULL */
-    const char *remark;        /* for standard error, once the product is written; or NULL */
+    const char
+        *rows_elsewhere; /* names another thread with rows, if there are none here; or NULL */
+    const char *remark;  /* for standard error, once the product is written; or NULL */
 
     table *inputs, *threads, *warnings;
     uint64_t unchosen_threads;

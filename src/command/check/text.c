@@ -2,6 +2,7 @@
 #include "render/text.h"
 #include "command/check/layouts.h"
 #include "command/check/wording.h"
+#include "render/cells.h"
 #include "render/heading.h"
 
 enum { WIDEST_SUSPECT = 60 };
@@ -31,7 +32,7 @@ static void put_rule(output *out, const cell *row, suspect_cursor *suspects, buf
     put_line(out, evidence.len ? NULL : DIM, buffer_str(amount));
     while (next_suspect(suspects, row, line, amount)) {
         putf(out, "%*s", LABEL_WIDTH + 2, "");
-        put_styled(out, NULL, buffer_str(line), WIDEST_SUSPECT);
+        put_styled(out, NULL, buffer_str(line), out->width ? WIDEST_SUSPECT : WIDEST_TEXT);
         put(out, "   ");
         put_line(out, NULL, buffer_str(amount));
     }

@@ -7,7 +7,7 @@
 #include "render/cells.h"
 #include "render/text.h"
 
-enum { NARROWEST_VALUE = 9, WIDEST_VALUE = 36 };
+enum { NARROWEST_VALUE = 9, WIDEST_TITLE = 36 };
 
 typedef struct {
     output *out;
@@ -23,8 +23,8 @@ typedef struct {
 static void put_right(metric_sheet *s, size_t index, const char *style)
 {
     s->fitted.len = 0;
-    const size_t used = add_fitted(&s->fitted, buffer_str(&s->text), s->widths[index], true);
-    putf(s->out, "  %*s", (int)(s->widths[index] - used), "");
+    const size_t used = add_fitted(&s->fitted, buffer_str(&s->text), SIZE_MAX, true);
+    putf(s->out, "  %*s", (int)(s->widths[index] - min_size(used, s->widths[index])), "");
     put_styled(s->out, style, buffer_str(&s->fitted), SIZE_MAX);
     s->text.len = 0;
 }
@@ -56,6 +56,46 @@ static bool is_worth_a_line(const metric_sheet *s, size_t index)
     return worth && !column_holds_text(own) && index != STAT_DEEPEST_STACK;
 }
 
+/* Titles are ranges or paths. Long ones stand on lines of their own, and numbers take their place.
+ */
+static void put_titles(metric_sheet *s, stat_column titles_from)
+{
+    bool are_long = false;
+    for (size_t k = 0; k < s->count; k++)
+        are_long |= utf8_width(text_of(s->rows[k][titles_from])) > WIDEST_TITLE;
+    for (size_t k = 0; k < s->count; k++) {
+        const str title = text_of(s->rows[k][titles_from]);
+        if (!are_long) {
+            s->widths[k] = max_size(s->widths[k], utf8_width(title));
+        } else if (!s->diff) {
+            putf(s->out, "  [%zu] ", k + 1);
+            put_styled(s->out, NULL, title, SIZE_MAX);
+            put(s->out, k + 1 < s->count ? "\n" : "\n\n");
+        }
+    }
+    putf(s->out, "  %*s", (int)s->label_width, "");
+    for (size_t k = 0; k < s->count; k++) {
+        if (!are_long)
+            buffer_add_str(&s->text, text_of(s->rows[k][titles_from]));
+        else if (s->diff) /* Its heading has the names. */
+            buffer_add_str(&s->text, k ? STR("new") : STR("base"));
+        else
+            buffer_printf(&s->text, "[%zu]", k + 1);
+        put_right(s, k, DIM);
+    }
+    put(s->out, "\n");
+}
+
+static void measure(metric_sheet *s, size_t index)
+{
+    const column *own = &s->table->columns[index];
+    s->label_width = max_size(s->label_width, utf8_width(column_title(own)));
+    for (size_t k = 0; k < s->count && add_readable_cell(&s->text, own, s->rows[k][index]); k++) {
+        s->widths[k] = max_size(s->widths[k], utf8_width(buffer_str(&s->text)));
+        s->text.len = 0;
+    }
+}
+
 static void put_sheet(metric_sheet s, stat_column titles_from)
 {
     output *out = s.out;
@@ -66,24 +106,19 @@ static void put_sheet(metric_sheet s, stat_column titles_from)
     for (const cell *row; s.count < MOST_SIDE_BY_SIDE && (row = table_next(&c)) &&
                           (s.rows[s.count] = table_copy_row(p, rows, row));
          s.count++)
-        s.widths[s.count] = max_size(NARROWEST_VALUE,
-                                     min_size(WIDEST_VALUE, utf8_width(text_of(row[titles_from]))));
+        s.widths[s.count] = NARROWEST_VALUE;
     table_close(&c);
     for (size_t i = 0; i < rows->column_count; i++)
         if (is_worth_a_line(&s, i))
-            s.label_width = max_size(s.label_width, utf8_width(column_title(&rows->columns[i])));
-    if (s.count > 1) {
-        putf(out, "  %*s", (int)s.label_width, "");
-        for (size_t k = 0; k < s.count && buffer_set(&s.text, text_of(s.rows[k][titles_from])); k++)
-            put_right(&s, k, DIM);
-        put(out, "\n");
-    }
+            measure(&s, i);
+    if (s.count > 1)
+        put_titles(&s, titles_from);
     for (size_t i = 0; i < rows->column_count; i++) {
         if (!is_worth_a_line(&s, i))
             continue;
         put(out, "  ");
-        const size_t used = put_styled(out, NULL, column_title(&rows->columns[i]), s.label_width);
-        putf(out, "%*s", (int)(s.label_width - used), "");
+        const size_t used = put_styled(out, NULL, column_title(&rows->columns[i]), SIZE_MAX);
+        putf(out, "%*s", (int)(s.label_width - min_size(used, s.label_width)), "");
         for (size_t k = 0;
              k < s.count && add_readable_cell(&s.text, &rows->columns[i], s.rows[k][i]); k++)
             put_right(&s, k, NULL);

@@ -25,7 +25,7 @@ static void put_outliers(output *out, table *outliers)
         buffer_printf(&line, "%.*s %s, median %s: ", STR_ARG(column_title(&metric)),
                       format_time(row[OUTLIER_VALUE].number).text,
                       format_time(row[OUTLIER_MEDIAN].number).text);
-        add_fitted(&line, text_of(row[OUTLIER_PATH]), 52, true);
+        buffer_add_str(&line, text_of(row[OUTLIER_PATH]));
         put(out, first ? "\n" : "");
         put_labelled(out, first ? "Outliers" : "", NULL, &line);
     }

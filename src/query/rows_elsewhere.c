@@ -1,0 +1,170 @@
+#include "query/rows_elsewhere.h"
+
+#include <stdlib.h>
+
+#include "base/shell.h"
+
+enum { LONGEST_THREAD_NAME = 100 };
+
+typedef struct {
+    uint64_t size; /* its events and samples */
+    uint32_t place, thread;
+} candidate;
+
+typedef struct {
+    const plan *asked;
+    view *view;
+    const analysis *analysis;
+    VEC(candidate) others; /* the largest first */
+} search;
+
+/* The choice of rows that add up is made after all files, so only its name applies to one. */
+static row_choice choice_for(const plan *asked, const analysis *a)
+{
+    row_choice choice = a->combine == COMBINE_APPEND
+                            ? asked->questions[0].choice
+                            : (row_choice){.name = asked->query->options.name};
+    choice.limit = 1;
+    return choice;
+}
+
+static bool has_row_named(const plan *asked, table *rows)
+{
+    const row_choice choice = {.name = asked->query->options.name, .limit = 1};
+    table *named = table_create(pool_job(rows->pool), rows->columns, rows->column_count, &choice);
+    table_cursor c = table_open(rows);
+    for (const cell *row; named && named->offered == 0 && (row = table_next(&c));)
+        table_add(named, row);
+    table_close(&c);
+    const bool found = !named || named->offered;
+    table_destroy(named);
+    return found;
+}
+
+/* Among several, another file may have rows, and the search would be for nothing. */
+static bool is_only_file(const options *o, const char *path)
+{
+    return o->inputs.count == 1 && !o->files_from && strcmp(o->inputs.items[0], path) == 0;
+}
+
+bool plan_found_nothing(const plan *asked, const file_answers *answered)
+{
+    const query *q = asked->query;
+    if (!q->options.for_people || q->command->layouts[FORMAT_TEXT].write || q->command->write ||
+        !is_only_file(&q->options, answered->path) || asked->question_count == 0 ||
+        answered->unchosen_threads == 0)
+        return false;
+    const analysis *a = asked->questions[0].analysis;
+    const bool is_chosen_later = a->combine != COMBINE_APPEND;
+    if (a->combine == COMBINE_TREE || (is_chosen_later && q->options.analysis.min > 0))
+        return false;
+    return answered->answers[0]->offered == 0 ||
+           (is_chosen_later && q->options.name && !has_row_named(asked, answered->answers[0]));
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const candidate *a = left, *b = right;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+static void list_others(search *s, pool *p)
+{
+    const trace *t = s->view->trace;
+    for (uint32_t place = 0; place < t->thread_order.count; place++) {
+        const uint32_t id = t->thread_order.items[place];
+        const uint64_t size = t->threads.items[id].events + t->threads.items[id].samples;
+        if (size && !s->view->selection->chosen[id])
+            (void)VEC_PUSH(p, s->others, (candidate){size, place, id});
+    }
+    if (s->others.count)
+        qsort(s->others.items, s->others.count, sizeof(candidate), compare_candidates);
+}
+
+/* Whether there would be rows if -t named the candidates from `first` up to `end`. */
+static bool have_rows(search *s, size_t first, size_t end)
+{
+    selection *chosen = s->view->selection;
+    job *j = s->view->trace->job;
+    if (first == end)
+        return false;
+    memset(chosen->chosen, false, s->view->trace->threads.count);
+    for (size_t i = first; i < end; i++)
+        chosen->chosen[s->others.items[i].thread] = true;
+    chosen->chosen_count = end - first;
+    const analysis_options *settings = &s->asked->query->options.analysis;
+    const row_choice choice = choice_for(s->asked, s->analysis);
+    table *rows = analysis_table(j, s->analysis, settings, &choice);
+    const bool found =
+        rows && analyses_run(s->view, settings, &s->analysis, &rows, 1) && rows->offered;
+    table_destroy(rows);
+    return found;
+}
+
+/* By halving, since some analyses take as long for one thread as for all. SIZE_MAX if none has. */
+static size_t first_with_rows(search *s)
+{
+    size_t first = 0, end = s->others.count;
+    if (!have_rows(s, first, end))
+        return SIZE_MAX;
+    while (end - first > 1) {
+        const size_t middle = first + (end - first) / 2;
+        if (have_rows(s, first, middle))
+            end = middle;
+        else
+            first = middle;
+    }
+    return first;
+}
+
+static const char *describe(search *s, size_t found, pool *p)
+{
+    const trace *t = s->view->trace;
+    const uint32_t thread = s->others.items[found].thread;
+    const str name = t->threads.items[thread].name;
+    const char *selector =
+        pool_printf(p, "%s:%s", trace_pid(t, thread).ptr, trace_tid(t, thread).ptr);
+    const bool more = have_rows(s, found + 1, s->others.count);
+    buffer words = {.pool = p};
+    if (name.len && name.len <= LONGEST_THREAD_NAME)
+        buffer_printf(&words, "The thread %.*s has some: pass -t", STR_ARG(name));
+    else
+        buffer_add_str(&words, STR("Another thread has some: pass -t"));
+    return selector && shell_add_word(&words, str_of(selector)) &&
+                   buffer_printf(&words, "%s%s", more ? ", or -t all for others too" : "",
+                                 s->view->selection->selectors->processes.count ? ", without -p"
+                                                                                : "")
+               ? words.bytes
+               : NULL;
+}
+
+const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *answered, pool *p)
+{
+    selection *chosen = v->selection;
+    job *j = v->trace->job;
+    search s = {asked, v, asked->questions[0].analysis};
+    list_others(&s, p);
+    bool *trial = POOL_ARRAY(p, bool, v->trace->threads.count);
+    if (!trial)
+        return NULL;
+
+    /* Neither the choice of threads nor what they warn of may outlast the search. */
+    const selection before = *chosen;
+    const warning_set warnings = j->warnings;
+    chosen->chosen = trial;
+    chosen->by_user = chosen->names_threads = true;
+    size_t found = first_with_rows(&s);
+    if (found == SIZE_MAX && s.analysis != analysis_used(&asked->questions[0], answered)) {
+        s.analysis = analysis_used(&asked->questions[0], answered);
+        found = first_with_rows(&s);
+    }
+    const char *words = found == SIZE_MAX ? NULL : describe(&s, found, p);
+    chosen->chosen = before.chosen;
+    chosen->chosen_count = before.chosen_count;
+    chosen->by_user = before.by_user;
+    chosen->names_threads = before.names_threads;
+    j->warnings = warnings;
+    return words;
+}
