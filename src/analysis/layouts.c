@@ -1,5 +1,6 @@
 /* list layouts, list reflows, and their totals. A layout is forced if a script is open above it. */
 #include "analysis/registry.h"
+#include "base/sort.h"
 #include "replay/hottest.h"
 
 typedef struct {
@@ -84,6 +85,7 @@ static const column reflow_columns[] = {
     {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
     {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
 };
 
 static void charge(analysis_run *run, uint32_t culprit, int64_t time)
@@ -139,23 +141,50 @@ static void end_thread(analysis_run *run)
         settle_last_layout(run, NULL);
 }
 
-static void list_culprit(analysis_run *run, uint32_t frame, const reflow_totals *totals)
+static void list_culprit(analysis_run *run, call_frame f, reflow_totals totals)
 {
-    if (totals->count == 0)
-        return;
-    const call_frame f = frame == NO_ID ? shown_frame(run, NO_ID) : trace_frame(run->trace, frame);
-    table_add(run->out,
-              (cell[]){path_cell(run), cell_text(f.name), cell_text(f.url), cell_position(f.line),
-                       cell_number(totals->count), cell_number(totals->total)});
+    if (totals.count)
+        table_add(run->out, (cell[]){path_cell(run), cell_text(f.name), cell_text(f.url),
+                                     cell_position(f.line), cell_number(totals.count),
+                                     cell_number(totals.total), cell_position(f.column)});
 }
 
-/* Culprits that differ only in their column have the same key, and are added up later. */
+static int compare_frames(uint32_t a, uint32_t b, const void *frames)
+{
+    return frame_compare(dict_get(frames, a), dict_get(frames, b));
+}
+
+static bool is_on_same_line(call_frame a, call_frame b)
+{
+    return a.line == b.line && str_equal(a.name, b.name) && str_equal(a.url, b.url);
+}
+
+/* Culprits that differ only in their column make one row, which shows the heaviest. */
 static void list_culprits(analysis_run *run)
 {
     const layout_state *state = run->state;
-    list_culprit(run, NO_ID, &state->unblamable);
+    list_culprit(run, shown_frame(run, NO_ID), state->unblamable);
+    VEC(uint32_t) frames = {0};
     for (uint32_t frame = 0; frame < state->by_culprit.count; frame++)
-        list_culprit(run, frame, &state->by_culprit.items[frame]);
+        if (state->by_culprit.items[frame].count && !VEC_PUSH(run->pool, frames, frame))
+            return;
+    if (!frames.count ||
+        !sort_ids(run->pool, frames.items, frames.count, compare_frames, &run->trace->frames))
+        return;
+    for (size_t i = 0; i < frames.count;) {
+        call_frame shown = trace_frame(run->trace, frames.items[i]);
+        reflow_totals line = {0};
+        for (int64_t heaviest = -1; i < frames.count; i++) {
+            const call_frame f = trace_frame(run->trace, frames.items[i]);
+            const reflow_totals own = state->by_culprit.items[frames.items[i]];
+            if (!is_on_same_line(f, shown))
+                break;
+            shown = own.total > heaviest ? f : shown;
+            heaviest = max64(heaviest, own.total);
+            line = (reflow_totals){line.count + own.count, sum_capped(line.total, own.total)};
+        }
+        list_culprit(run, shown, line);
+    }
 }
 
 const analysis list_reflows = {

@@ -1,15 +1,16 @@
-/* list tasks: the long ones, with what started each and what filled it; and their totals. */
+/* list tasks: the long ones, with what started each and what filled it. */
+#include "analysis/tasks.h"
+
 #include <inttypes.h>
 
 #include "analysis/registry.h"
-#include "base/url.h"
+#include "analysis/tasks_stacks.h"
+#include "analysis/tasks_timings.h"
+#include "analysis/tasks_trigger.h"
 #include "filter/range_spec.h"
-#include "replay/hottest.h"
 #include "replay/self_time.h"
 
-#define LONG_TASK (50 * MS)
-
-static const column columns[] = {
+static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_PATH] = PATH_COLUMN,
     [TASK_ID] = {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
     [TASK_START] = START_COLUMN,
@@ -21,55 +22,67 @@ static const column columns[] = {
     [TASK_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
     [TASK_FUNCTION_TIME] = {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
     [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
     [TASK_IS_PROFILER_START] = {"is_profiler_start", COLUMN_BOOL, MERGE_FIRST},
+    [TASK_TIMING] = {"timing", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_TIMING_TIME] = {"timing_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_SUBTREE] = {"subtree", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_SUBTREE_URL] = {"subtree_url", COLUMN_URL, MERGE_FIRST},
+    [TASK_SUBTREE_LINE] = {"subtree_line", COLUMN_INTEGER, MERGE_FIRST},
+    [TASK_SUBTREE_TIME] = {"subtree_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_CALLER_URL] = {"caller_url", COLUMN_URL, MERGE_FIRST},
+    [TASK_CALLER_LINE] = {"caller_line", COLUMN_INTEGER, MERGE_FIRST},
 };
-
-/* One of the outermost slices of a task that DevTools would draw. */
-typedef struct {
-    uint32_t label; /* of a known event, and so interned */
-    event_class classes;
-    slice_detail detail;
-    int64_t dur, end;
-    uint32_t callee, callee_label; /* of its longest call */
-    int64_t callee_dur;
-} step;
 
 typedef struct {
     table *staged; /* the tasks of all threads, to be numbered in time order */
     outermost tasks;
     bool open, in_range;
     int64_t start, end, cpu, gc;
-    step current, longest;
+    task_trigger trigger;
     hottest functions;
     struct {
         int64_t start, end;
-        uint32_t function;
+        uint32_t function, stack;
     } last_sample; /* it may reach into the next task */
-    buffer trigger;
+
+    /* Only for explained_tasks. */
+    task_stacks stacks;
+    task_timings timings;
 } task_state;
+
+static bool explains(const analysis_run *run)
+{
+    return run->analysis->column_count > TASK_COLUMNS;
+}
 
 static void begin(analysis_run *run)
 {
     task_state *state = run->state;
-    state->trigger.pool = run->pool;
-    state->staged = table_create(run->trace->job, columns, COUNT_OF(columns),
+    state->staged = table_create(run->trace->job, columns, run->analysis->column_count,
                                  &(row_choice){.sort = columns[TASK_START].name});
     table_give(state->staged, run->pool);
+    if (explains(run))
+        task_timings_init(&state->timings, run);
 }
 
 static void begin_thread(analysis_run *run)
 {
     task_state *state = run->state;
     state->tasks = NOTHING_OPEN;
-    state->last_sample.function = NO_ID;
+    state->last_sample.function = state->last_sample.stack = NO_ID;
 }
 
 static void credit_last_sample(analysis_run *run, task_state *state)
 {
     const int64_t inside =
         min64(state->last_sample.end, state->end) - max64(state->last_sample.start, state->start);
-    if (inside > 0)
-        hottest_add(&state->functions, run->pool, state->last_sample.function, inside);
+    if (inside <= 0)
+        return;
+    hottest_add(&state->functions, run->pool, state->last_sample.function, inside);
+    if (explains(run))
+        task_stacks_add(&state->stacks, run, state->last_sample.stack, inside);
 }
 
 static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
@@ -80,50 +93,39 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
         state->last_sample.start = s->sample->time;
         state->last_sample.end = s->sample->time + s->sample->dur;
         state->last_sample.function = sample_function(run->view, s);
+        state->last_sample.stack = s->stack;
         if (state->open)
             credit_last_sample(run, state);
     }
 }
 
-static str cause_of(const analysis_run *run, const step *s)
+static call_frame frame_or_nulls(const analysis_run *run, uint32_t frame)
 {
-    static const char *const words[][2] = {
-        {"TimerFire", "timer"},
-        {"FireAnimationFrame", "animation frame"},
-        {"FireIdleCallback", "idle callback"},
-        {"RunMicrotasks", "microtasks"},
-        {"EvaluateScript", "script"},
-        {"v8.evaluateModule", "module"},
-        {"HandlePostMessage", "message"},
-        {"FunctionCall", "call"},
-        {"CpuProfiler::StartProfiling", "profiler start-up"},
-    };
-    const str name = trace_label_name(run->trace, interned(s->label));
-    if (s->detail.text != NO_ID)
-        return dict_str(&run->trace->texts, s->detail.text);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (str_is(name, words[i][0]))
-            return str_of(words[i][1]);
-    return name;
+    return frame == NO_ID ? (call_frame){0} : trace_frame(run->trace, frame);
 }
 
-static cell trigger_cell(analysis_run *run, task_state *state)
+/* Sets the cells of a name, a URL and a line. */
+static void set_place(cell *cells, call_frame f)
 {
-    const step *s = &state->longest;
-    if (s->dur < 0)
-        return NULL_CELL;
-    const call_frame callee = called_frame(run, interned(s->callee_label), s->callee);
-    const str target = str_is(callee.name, ANONYMOUS_NAME) ? url_short(callee.url) : callee.name;
-    buffer_set(&state->trigger, cause_of(run, s));
-    if (target.len)
-        buffer_printf(&state->trigger, " > %.*s", STR_ARG(target));
-    return cell_text(buffer_str(&state->trigger));
+    cells[0] = cell_text(f.name);
+    cells[1] = cell_text(f.url);
+    cells[2] = cell_position(f.line);
 }
 
-static void end_step(task_state *state)
+static void explain(analysis_run *run, uint32_t function, cell *row)
 {
-    if (state->current.dur > state->longest.dur)
-        state->longest = state->current;
+    task_state *state = run->state;
+    const int64_t dur = state->end - state->start, profiler = state->trigger.profiler_time;
+    const task_callers found = task_stacks_take(&state->stacks, run, dur, function);
+    set_place(&row[TASK_SUBTREE], frame_or_nulls(run, found.subtree));
+    row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
+    set_place(&row[TASK_CALLER], frame_or_nulls(run, found.caller));
+    task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
+                      &row[TASK_TIMING_TIME]);
+    const bool is_profiler_start = profiler > dur / 2 || (profiler && dur - profiler <= LONG_TASK);
+    row[TASK_IS_PROFILER_START] = cell_number(is_profiler_start);
+    if (is_profiler_start)
+        row[TASK_PATH] = NULL_CELL;
 }
 
 static void close_task(analysis_run *run)
@@ -132,18 +134,25 @@ static void close_task(analysis_run *run)
     if (!state->open)
         return;
     state->open = false;
-    end_step(state);
     int64_t time;
-    const uint32_t frame = hottest_take(&state->functions, run->trace, &time);
-    const call_frame f = frame == NO_ID ? (call_frame){0} : trace_frame(run->trace, frame);
-    /* Tasks outside the range keep their numbers, so they are staged too, without a path. */
-    table_add(state->staged,
-              (cell[]){state->in_range ? path_cell(run) : NULL_CELL, NULL_CELL,
-                       start_cell(run, state->start), cell_number(state->end - state->start),
-                       cell_number(state->cpu), trigger_cell(run, state), cell_text(f.name),
-                       cell_text(f.url), cell_position(f.line), cell_number(time),
-                       cell_number(state->gc),
-                       cell_number((state->longest.classes & IS_PROFILER_START) != 0)});
+    const uint32_t function = hottest_take(&state->functions, run->trace, &time);
+    const call_frame f = frame_or_nulls(run, function);
+    /* Tasks that are not shown keep their numbers, so they are staged too, without a path. */
+    cell row[EXPLAINED_TASK_COLUMNS] = {
+        [TASK_PATH] = state->in_range ? path_cell(run) : NULL_CELL,
+        [TASK_ID] = NULL_CELL,
+        [TASK_START] = start_cell(run, state->start),
+        [TASK_DUR] = cell_number(state->end - state->start),
+        [TASK_CPU] = cell_number(state->cpu),
+        [TASK_TRIGGER] = task_trigger_end(&state->trigger, run),
+        [TASK_FUNCTION_TIME] = cell_number(time),
+        [TASK_GC] = cell_number(state->gc),
+        [TASK_COLUMN] = cell_position(f.column),
+    };
+    set_place(&row[TASK_FUNCTION], f);
+    if (explains(run))
+        explain(run, function, row);
+    table_add(state->staged, row);
 }
 
 static void open_task(analysis_run *run, const slice *s)
@@ -158,7 +167,7 @@ static void open_task(analysis_run *run, const slice *s)
     state->end = s->end;
     state->cpu = slice_of(s).cpu;
     state->gc = 0;
-    state->current = state->longest = (step){.dur = -1, .end = INT64_MIN};
+    task_trigger_begin(&state->trigger, run->pool, s->end - s->start);
     credit_last_sample(run, state);
 }
 
@@ -169,24 +178,9 @@ static void add_slice(analysis_run *run, const slice *s)
         open_task(run, s);
     if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
         return;
-    const int64_t dur = s->end - s->start;
-    const slice_detail detail = detail_of(s);
     if (s->classes & IS_GC_PAUSE)
-        state->gc = sum_capped(state->gc, dur);
-    if (s->start >= state->current.end) {
-        end_step(state);
-        state->current =
-            (step){slice_of(s).label.id, s->classes, detail, dur, s->end, NO_ID, NAMELESS, -1};
-    }
-    if ((s->classes & IS_CALL) && dur > state->current.callee_dur) {
-        state->current.callee = detail.frame;
-        state->current.callee_label = slice_of(s).label.id;
-        state->current.callee_dur = dur;
-    }
-    /* The profiler's start hides inside whatever ran first. */
-    if ((s->classes & IS_PROFILER_START) && dur > (state->end - state->start) / 2)
-        state->longest = (step){
-            slice_of(s).label.id, s->classes, NO_DETAIL, INT64_MAX, s->end, NO_ID, NAMELESS, -1};
+        state->gc = sum_capped(state->gc, s->end - s->start);
+    task_trigger_add(&state->trigger, run, s);
 }
 
 static void finish(analysis_run *run)
@@ -197,7 +191,7 @@ static void finish(analysis_run *run)
     table_cursor c = table_open(state->staged);
     for (const cell *staged; (staged = table_next(&c));) {
         cell row[COUNT_OF(columns)];
-        memcpy(row, staged, sizeof row);
+        memcpy(row, staged, run->analysis->column_count * sizeof *row);
         id.len = 0;
         if (row[TASK_DUR].number > LONG_TASK)
             buffer_printf(&id, "task@%" PRIu64, ++number);
@@ -210,11 +204,11 @@ static void finish(analysis_run *run)
     }
 }
 
+#define TASK_NEEDS (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS)
+
 #define OF_TASKS                                                                                   \
-    IN_TIME_ORDER, .name = "tasks", .columns = columns,                                            \
-                   .needs = NEED_SLICES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS,               \
-                   .heeds = HEEDS_MAPS, .state_size = sizeof(task_state),                          \
-                   .slice_classes = IS_TASK | HAS_ACTIVITY, .on_begin = begin,                     \
+    IN_TIME_ORDER, .name = "tasks", .columns = columns, .heeds = HEEDS_MAPS,                       \
+                   .state_size = sizeof(task_state), .slice_classes = IS_ANY, .on_begin = begin,   \
                    .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
                    .on_thread_end = close_task, .on_end = finish
 
@@ -223,47 +217,11 @@ const analysis list_tasks = {
     .summary = "tasks over 50 ms, with what started each and the function that filled it",
     .recorded_by = "the category disabled-by-default-devtools.timeline or toplevel",
     .column_count = TASK_COLUMNS,
+    .needs = TASK_NEEDS,
 };
 
-const analysis explained_tasks = {OF_TASKS, .column_count = COUNT_OF(columns)};
-
-typedef struct {
-    outermost tasks;
-
-    int64_t long_tasks, longest, blocking;
-} total_state;
-
-static void begin_total_thread(analysis_run *run)
-{
-    ((total_state *)run->state)->tasks = NOTHING_OPEN;
-}
-
-static void add_to_totals(analysis_run *run, const slice *s)
-{
-    total_state *state = run->state;
-    run->recorded = true;
-    if (!outermost_add(&state->tasks, s) || !s->in_range)
-        return;
-    state->long_tasks += s->end - s->start > LONG_TASK;
-    state->longest = max64(state->longest, s->end - s->start);
-    state->blocking = sum_capped(state->blocking, max64(0, s->to - s->from - LONG_TASK));
-}
-
-static void finish_totals(analysis_run *run)
-{
-    const total_state *state = run->state;
-    if (run->recorded)
-        table_add(run->out, (cell[]){cell_number(state->long_tasks), cell_number(state->longest),
-                                     cell_number(state->blocking)});
-}
-
-const analysis task_totals = {
-    STAT_PART(STAT_LONG_TASKS, STAT_BLOCKING),
-    .needs = NEED_SLICES,
-    .from_zero = true,
-    .state_size = sizeof(total_state),
-    .slice_classes = IS_TASK,
-    .on_thread = begin_total_thread,
-    .on_slice = add_to_totals,
-    .on_end = finish_totals,
+const analysis explained_tasks = {
+    OF_TASKS,
+    .column_count = EXPLAINED_TASK_COLUMNS,
+    .needs = TASK_NEEDS | NEED_TIMINGS,
 };

@@ -1,6 +1,11 @@
-/* The columns of the analyses of tasks. */
+/* The columns of list_tasks, and what the report asks about tasks. */
 #ifndef ANALYSIS_TASKS_H
 #define ANALYSIS_TASKS_H
+
+#include "replay/analysis.h"
+
+/* A task is long if it lasts over this. */
+#define LONG_TASK (50 * MS)
 
 /* list_tasks */
 enum {
@@ -15,10 +20,43 @@ enum {
     TASK_LINE,
     TASK_FUNCTION_TIME,
     TASK_GC,
+    TASK_COLUMN,
     TASK_COLUMNS
 };
 
-/* explained_tasks has one more: whether the start of the profiler took most of the task. */
-enum { TASK_IS_PROFILER_START = TASK_COLUMNS };
+/* explained_tasks has these too, each null if there is none. It leaves out the tasks that are long
+ * because the profiler started in them; the others keep their ids. */
+enum {
+    TASK_IS_PROFILER_START = TASK_COLUMNS,
+
+    /* Of the thread's user timings that lie mostly inside the task, the one with the most time
+     * there. The name is a range that -r takes. */
+    TASK_TIMING,
+    TASK_TIMING_TIME,
+
+    /* The deepest named function that holds, with what it called, half of the task. If none does,
+     * the deepest that holds nearly as much as any, and at least a tenth. */
+    TASK_SUBTREE,
+    TASK_SUBTREE_URL,
+    TASK_SUBTREE_LINE,
+    TASK_SUBTREE_TIME,
+
+    /* If TASK_FUNCTION has no URL: the function with one that called it for the most time. */
+    TASK_CALLER,
+    TASK_CALLER_URL,
+    TASK_CALLER_LINE,
+    EXPLAINED_TASK_COLUMNS
+};
+
+/* The tasks, of any length, in which the recorder started its profiler. */
+extern const analysis profiler_starts;
+
+enum {
+    PROFILER_START_PATH,
+    PROFILER_START_START, /* of the task */
+    PROFILER_START_DUR,
+    PROFILER_START_OWN_TIME, /* of CpuProfiler::StartProfiling itself */
+    PROFILER_START_COLUMNS
+};
 
 #endif

@@ -6,7 +6,7 @@
 
 bool slice_detail_is_needed(unsigned needs, event_class classes)
 {
-    return ((classes & IS_CALL) && (needs & NEED_CALLS)) ||
+    return ((classes & (IS_CALL | COMPILES_MODULE)) && (needs & NEED_CALLS)) ||
            ((classes & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
            ((classes & (IS_LAYOUT | IS_STYLE)) && (needs & (NEED_LAYOUT_SIZES | NEED_CULPRITS))) ||
            ((classes & IS_GC_PAUSE) && (needs & NEED_FREED_BYTES));
@@ -41,7 +41,7 @@ slice_detail collect_slice_detail(collector *c, const event *e, event_class clas
     slice_detail detail = NO_DETAIL;
     if ((classes & (IS_LAYOUT | IS_STYLE)) && (c->needs & NEED_CULPRITS))
         detail.frame = top_of_stack(c, e);
-    if (classes & IS_CALL)
+    if (classes & (IS_CALL | COMPILES_MODULE))
         detail.frame = function_called(c, e);
     if (!e->args_dropped &&
         !slice_detail_is_needed(c->needs & ~(unsigned)(NEED_CULPRITS | NEED_CALLS), classes))

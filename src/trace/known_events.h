@@ -32,6 +32,8 @@ enum {
     IS_LISTED = 1 << 26,    /* by its whole name, and not only by a prefix */
     HOSTS_SCRIPT = 1 << 27, /* with --native, the samples inside it name JavaScript functions */
     IS_WAIT_CLUE = 1 << 28, /* it may say why a thread woke up */
+    COMMITS_NAVIGATION = 1 << 29,
+    COMPILES_MODULE = 1 << 30, /* its args name the script, as those of a call do */
 };
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
