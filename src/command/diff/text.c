@@ -64,7 +64,7 @@ static void put_sides(output *out, const result *r)
     const char *label = "Base";
     for (const cell *row; (row = table_next(&c)); label = "New") {
         const int64_t runs = row[SIDES_RUNS].number;
-        add_fitted(&line, text_of(row[SIDES_NAME]), 68, true);
+        buffer_add_str(&line, text_of(row[SIDES_NAME]));
         if (runs > 1)
             buffer_printf(&line, "   medians of %s runs", format_count(runs).text);
         put_labelled(out, label, NULL, &line);
