@@ -103,6 +103,8 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     extend_bounds(c, e, s.dur, &c->result->extent.usual);
     const uint32_t thread = tally->thread;
     const event_class classes = label_slice(c, e, &s);
+    if (UNLIKELY(classes & IS_CALL) && !tally->has_script)
+        collect_script(c, e, thread);
     tally->has_slices |= s.dur > 0 || !whole;
     tally->slice_classes |= classes;
     tally->tasks += (classes & IS_TASK) != 0;

@@ -20,6 +20,7 @@ struct event_choice {
     range **slice_ranges;                  /* by thread, if there are stack filters */
     range **task_ranges;                   /* by thread, if there are none */
     range *input_range;
+    range *load_range;         /* each load that starts in the range, until its last paint */
     dict profiles;             /* pid, id */
     VEC(uint32_t) profile_ids; /* the trace's, for each of those */
 
@@ -138,7 +139,9 @@ static bool judge_requests(event_choice *c)
             end = request_part_unpack(r).time;
             on_chosen_thread |= event_choice_has_thread(c, request_part_unpack(r).thread);
         }
-        const bool stays = on_chosen_thread && range_overlaps(c->view->range, first.time, end + 1);
+        const bool stays =
+            on_chosen_thread && (range_overlaps(c->view->range, first.time, end + 1) ||
+                                 range_contains(c->load_range, first.time));
         for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));) {
             const request_part part = request_part_unpack(again);
             ok = !stays || !event_choice_has_thread(c, part.thread) ||
@@ -153,15 +156,38 @@ static bool keep_paint(event_choice *c, paint own, uint64_t group)
     return own.time == UNKNOWN || add_verdict(c, own.offset, group, LANDMARK_LENGTH);
 }
 
-/* The paints of a load belong to the range that it starts in. */
+/* A navigation lasts until the next, and is listed with its paints by any range that it touches. */
 static bool judge_loads(event_choice *c)
 {
+    int64_t loading_until = INT64_MIN;
     bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_LOADS);
-    for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
+    for (const record *r = spool_cursor_next(&c->cursor); ok && r;) {
         const page_load load = page_load_unpack(r);
-        if (range_contains(c->view->range, load.start) && event_choice_has_thread(c, load.thread))
-            ok = keep_paint(c, load.first_paint, load.offset) &&
-                 keep_paint(c, load.largest_paint, load.offset);
+        r = spool_cursor_next(&c->cursor);
+        const int64_t end = r ? page_load_unpack(r).start : c->trace->end,
+                      painted = max64(load.first_paint.time, load.largest_paint.time);
+        if (!range_overlaps(c->view->range, load.start, end) ||
+            !event_choice_has_thread(c, load.thread))
+            continue;
+        ok = keep_paint(c, load.first_pixels, load.offset) &&
+             keep_paint(c, load.first_paint, load.offset) &&
+             keep_paint(c, load.largest_paint, load.offset);
+        if (load.kind == LOAD_HARD && range_contains(c->view->range, load.start) &&
+            painted != UNKNOWN && painted >= loading_until) {
+            ok = ok && range_add(c->load_range, max64(load.start, loading_until), painted + 1);
+            loading_until = painted + 1;
+        }
+    }
+    return ok;
+}
+
+static bool judge_image_paints(event_choice *c)
+{
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_IMAGE_PAINTS);
+    for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
+        const image_paint image = image_paint_unpack(r);
+        if (range_contains(c->load_range, image.time) && event_choice_has_thread(c, image.thread))
+            ok = add_verdict(c, image.offset, image.offset, LANDMARK_LENGTH);
     }
     return ok;
 }
@@ -204,6 +230,10 @@ static bool prepare_threads(event_choice *c)
         keep_names_of(c, thread);
         if (c->task_ranges)
             c->task_ranges[thread] = range_with_whole_tasks(c->view, c->pool, thread);
+        /* An input's function comes from the samples of all its processing. */
+        if (c->task_ranges && c->task_ranges[thread] && c->input_range &&
+            c->input_range != c->view->range && trace_profile_of(t, thread))
+            c->task_ranges[thread] = range_union(c->pool, c->task_ranges[thread], c->input_range);
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
@@ -242,8 +272,9 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
     spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
     known_events_init(&c->known);
-    const bool ok = prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
-                    judge_requests(c) && judge_loads(c) &&
+    c->load_range = range_create(p);
+    const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
+                    judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
                     mark_pairs_find(c->trace, judge_mark_pair, c);
     return ok ? c : NULL;
 }

@@ -24,7 +24,7 @@ typedef struct event_choice event_choice;
 /* What the first reading must keep, if anything is to be left out. */
 enum {
     EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS |
-                         NEED_INTERACTIONS | NEED_PAGE_METRICS
+                         NEED_INTERACTIONS | NEED_PAGE_METRICS | NEED_LOAD_PHASES
 };
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */

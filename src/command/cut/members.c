@@ -26,6 +26,10 @@ static void add_thread(const cutter *c, uint32_t id, buffer *out)
     json_add_string(out, trace_pid(c->trace, id));
     buffer_add_str(out, STR(",\"tid\":"));
     json_add_string(out, trace_tid(c->trace, id));
+    if (thread->script.len && str_equal(thread->url, thread->script)) {
+        buffer_add_str(out, STR(",\"script\":"));
+        json_add_string(out, thread->script);
+    }
     buffer_printf(out, ",\"events\":%" PRIu64 ",\"samples\":%" PRIu64 ",\"had\":[",
                   thread->recorded.events,
                   selection_has_samples(c->view->selection, id) ? thread->recorded.samples : 0);
