@@ -130,7 +130,8 @@ const analysis list_frames = {
     .command = "list",
     .name = "frames",
     .summary = "dropped and partly presented frames, with the long task that was running",
-    .recorded_by = "the category disabled-by-default-devtools.timeline.frame",
+    .recorded_by =
+        "the category disabled-by-default-devtools.timeline.frame, and a frame that was dropped",
     COLUMNS(columns),
     .sort_by = ROLE_START,
     .needs = NEED_PAGE_METRICS | NEED_SLICES,

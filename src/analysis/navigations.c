@@ -48,6 +48,12 @@ static const column columns[] = {
     {"lcp_us", COLUMN_TIME, MERGE_FIRST},
 };
 
+/* A driver opens a blank page first, and its start can linger in the trace. */
+static bool is_leftover(const trace *t, const page_load *load)
+{
+    return load->start < t->zero && str_starts(load->url, "about:");
+}
+
 static void list_all_navigations(analysis_run *run)
 {
     buffer id = {.pool = run->pool}, url = {.pool = run->pool};
@@ -59,9 +65,11 @@ static void list_all_navigations(analysis_run *run)
         r = spool_cursor_next(&loads);
         const int64_t end =
             r ? page_load_unpack(r).start : max64(trace_recording_end(run->trace), load.start);
-        number += chosen[load.process];
+        if (!chosen[load.process] || is_leftover(run->trace, &load))
+            continue;
+        number++;
         id.len = 0;
-        if (chosen[load.process] && range_overlaps(run->view->range, load.start, end) &&
+        if (range_overlaps(run->view->range, load.start, end) &&
             buffer_printf(&id, "navigation@%" PRIu64, number))
             table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
                                          start_cell(run, load.start), cell_number(end - load.start),

@@ -1,8 +1,6 @@
 """Frames, requests, inputs, navigations, invalidations and the names of workers."""
 from support import RECORDED, TestCase, event, hotspan, profile, rows
 
-PLANTED = RECORDED / "chrome-planted.json.gz"
-PANEL = RECORDED / "devtools-panel.json.gz"
 ZERO = 1_000_000
 TIMELINE = "devtools.timeline"
 
@@ -47,7 +45,8 @@ class Frames(PageTest):
             return at("DroppedFrame", time, tid=2, frameSeqId=number, layerTreeId=tree, hasPartialUpdate=partial)
         return self.write("t.json", page(
             at("SetLayerTreeId", 1, data={"frame": "F", "layerTreeId": 7}),
-            at("RunTask", 10_000, "X", 60_000), at("RunTask", 100_000, "X", 50_000), at("RunTask", 200_000, "X", 70_000),
+            at("RunTask", 10_000, "X", 60_000), at("RunTask", 100_000, "X", 50_000),
+            at("RunTask", 200_000, "X", 70_000),
             drop(20_000, 9, True), drop(21_000, 9, True), drop(70_000, 3, False), drop(120_000, 4, True),
             drop(130_000, 5, True, tree=8), drop(200_000, 6, False)))
 
@@ -130,6 +129,7 @@ class Navigations(PageTest):
             return at(name, time, "R", frame="F", data=data)
         soft = "largestContentfulPaint::CandidateForSoftNavigation"
         return self.write("t.json", page(
+            at("navigationStart", -500, "R", frame="F", data={"documentLoaderURL": "about:blank"}),
             *hard(1000, "one"), paint("firstContentfulPaint", 3000, navigationId="one"),
             paint("largestContentfulPaint::Candidate", 4000, navigationId="one", candidateIndex=1),
             at("navigationStart", 5000, "R", frame="inner", data={"documentLoaderURL": "http://b/"}),
@@ -141,8 +141,9 @@ class Navigations(PageTest):
             *hard(300_000, "two"), commit(600_000, "one")))
 
     def test_hard_soft_and_restored(self):
+        found = rows("list", "navigations", self.trace())
         self.assertEqual(
-            pick(rows("list", "navigations", self.trace()), "id", "start_us", "dur_us", "url", "soft", "fcp_us", "lcp_us"),
+            pick(found, "id", "start_us", "dur_us", "url", "soft", "fcp_us", "lcp_us"),
             [("navigation@1", 1000, 99_000, "http://a/one", False, 2000, 3000),
              ("navigation@2", 100_000, 200_000, "http://a/soft", True, 500, 700),
              ("navigation@3", 300_000, 300_000, "http://a/two", False, None, None),
@@ -215,4 +216,5 @@ class Workers(PageTest):
 
     def test_a_cut_keeps_the_name(self):
         hotspan("cut", self.trace(), "-r", "400ms..600ms", "-o", self.folder / "cut.json")
-        self.assertIn(("2", "http://a/called.js"), pick(rows("list", "threads", self.folder / "cut.json"), "tid", "url"))
+        found = rows("list", "threads", self.folder / "cut.json")
+        self.assertIn(("2", "http://a/called.js"), pick(found, "tid", "url"))
