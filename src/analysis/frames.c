@@ -3,9 +3,8 @@
 
 #include "analysis/page.h"
 #include "analysis/registry.h"
+#include "analysis/tasks.h"
 #include "replay/self_time.h"
-
-#define LONG_TASK (50 * MS)
 
 static bool belongs_to_page(const trace *t, const dropped_frame *dropped)
 {
@@ -97,21 +96,49 @@ static void add_task(analysis_run *run, const slice *s)
                   &(record){.time = s->start, .order = state->task_count++, .value = s->end});
 }
 
+static void stage_frames(analysis_run *run, range *within)
+{
+    frame_state *state = run->state;
+    pool *p = pool_create(run->trace->job, "merge buffers");
+    frame_cursor c = {trace_read(run->trace, p, LANE_DROPPED_FRAMES)};
+    while (next_frame(run, &c))
+        if (label_is_shown(run, c.frame.label) && range_contains(within, c.frame.time))
+            spool_add(&state->spool, LANE_OF_FRAMES,
+                      &(record){.time = c.frame.time,
+                                .order = c.frame.offset,
+                                .value = c.frame.is_partial});
+    pool_destroy(p);
+}
+
+static bool follows_stacks(const analysis_run *run)
+{
+    const selectors *wanted = run->view->selection->selectors;
+    return wanted->focus || wanted->ignore;
+}
+
+/* --focus and --ignore take a frame by what a chosen thread was running at its time. */
+static void end_thread(analysis_run *run)
+{
+    if (follows_stacks(run))
+        stage_frames(run, run->ranges.slices);
+}
+
 static void list_all_frames(analysis_run *run)
 {
     frame_state *state = run->state;
-    for (frame_cursor c = {open_lane(run, LANE_DROPPED_FRAMES)}; next_frame(run, &c);)
-        spool_add(
-            &state->spool, LANE_OF_FRAMES,
-            &(record){.time = c.frame.time, .order = c.frame.offset, .value = c.frame.is_partial});
+    if (!follows_stacks(run))
+        stage_frames(run, run->view->range);
     spool_cursor frames = {.pool = run->pool}, tasks = {.pool = run->pool};
     spool_cursor_open(&frames, &state->spool, LANE_OF_FRAMES);
     spool_cursor_open(&tasks, &state->spool, LANE_OF_TASKS);
     const record *task = spool_cursor_next(&tasks);
     buffer id = {.pool = run->pool}; /* of the task that ends last, among those that have started */
     int64_t busy_until = INT64_MIN;
-    uint64_t number = 0;
+    uint64_t number = 0, last_offset = NO_OFFSET;
     for (const record *frame; (frame = spool_cursor_next(&frames));) {
+        if (frame->order == last_offset)
+            continue; /* several threads took it */
+        last_offset = frame->order;
         for (; task && task->time <= frame->time; task = spool_cursor_next(&tasks)) {
             number++;
             if (task->value <= busy_until)
@@ -140,5 +167,6 @@ const analysis list_frames = {
     .on_begin = begin,
     .on_thread = begin_thread,
     .on_slice = add_task,
+    .on_thread_end = end_thread,
     .on_end = list_all_frames,
 };

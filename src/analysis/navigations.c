@@ -69,7 +69,7 @@ static void list_all_navigations(analysis_run *run)
             continue;
         number++;
         id.len = 0;
-        if (range_overlaps(run->view->range, load.start, end) &&
+        if (label_is_shown(run, load.label) && range_overlaps(run->view->range, load.start, end) &&
             buffer_printf(&id, "navigation@%" PRIu64, number))
             table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
                                          start_cell(run, load.start), cell_number(end - load.start),

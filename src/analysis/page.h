@@ -21,6 +21,15 @@ static inline bool moment_counts(const analysis_run *run, int64_t time)
            (run->view->range_text || time >= run->trace->zero);
 }
 
+/* Whether --cat and --hide leave an event that belongs to the page, and not to one thread. */
+static inline bool label_is_shown(const analysis_run *run, uint32_t label)
+{
+    selection *chosen = run->view->selection;
+    return selection_passes_label(chosen, label) &&
+           !(chosen->selectors->hide &&
+             (selection_match_label(chosen, interned(label)) & MATCHES_HIDE));
+}
+
 /* frames.c: how many frames were dropped, or only how many of those were partly presented. Null if
  * frames were not recorded. */
 cell count_dropped_frames(analysis_run *run, bool only_partial);

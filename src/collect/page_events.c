@@ -43,6 +43,7 @@ static void collect_dropped_frame(collector *c, const event *e, uint32_t thread)
                                    json_int_at(&c->args, root, "layerTreeId"),
                                    e->offset,
                                    thread,
+                                   collect_known_label(c, e),
                                    json_true_at(&c->args, root, "hasPartialUpdate")};
     collect(c, LANE_DROPPED_FRAMES, dropped_frame_pack(&dropped));
 }
@@ -59,9 +60,9 @@ static void collect_image_paint(collector *c, const event *e, uint32_t thread)
 
 static void keep_for_resolving(collector *c, const event *e, uint32_t thread, event_role role)
 {
-    collect(
-        c, LANE_PAGE_EVENTS,
-        page_event_pack(&(page_event){e->ts, e->offset, thread, role, event_text(e, FIELD_ARGS)}));
+    const uint32_t label = c->needs & NEED_PAGE_METRICS ? collect_known_label(c, e) : NAMELESS;
+    const page_event kept = {e->ts, e->offset, thread, role, event_text(e, FIELD_ARGS), label};
+    collect(c, LANE_PAGE_EVENTS, page_event_pack(&kept));
 }
 
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role)

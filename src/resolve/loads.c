@@ -19,10 +19,10 @@ static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *l
             load->first_pixels = (paint){part.time, part.offset};
         } else if (part.role == ROLE_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
             load->first_paint = (paint){part.time, part.offset};
-        } else if (part.role == ROLE_LARGEST_PAINT && part.candidate_index >= best_candidate) {
+        } else if (part.role == ROLE_LARGEST_PAINT && part.detail >= best_candidate) {
             load->largest_paint = (paint){part.time, part.offset};
             load->largest_node = part.node;
-            best_candidate = part.candidate_index;
+            best_candidate = part.detail;
         }
     }
     return r;
@@ -45,6 +45,7 @@ bool resolve_loads(trace *t)
                           .first_paint.time = UNKNOWN,
                           .largest_paint.time = UNKNOWN,
                           .largest_node = UNKNOWN,
+                          .label = (uint32_t)first.detail,
                           .url = buffer_str(&url)};
         r = take_paints(&parts, first.key, &load);
         if (starts_load(&first))

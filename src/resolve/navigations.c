@@ -47,7 +47,7 @@ static void add_part(navigation_finder *f, load_part part)
 
 static void add_start(navigation_finder *f, const page_event *e, uint64_t key, str url)
 {
-    add_part(f, (load_part){key, e->time, 0, UNKNOWN, e->offset, e->thread, e->role, url});
+    add_part(f, (load_part){key, e->time, e->label, UNKNOWN, e->offset, e->thread, e->role, url});
     /* It also ends a window of layout shifts. */
     if (is_needed(f))
         add_to_lane(f->trace, LANE_SHIFTS,
@@ -89,8 +89,16 @@ void navigations_note_commit(navigation_finder *f, const page_event *e, str pid,
     settle_restore(f);
     const uint32_t process = dict_find(&f->trace->process_ids, (dict_key){.a = pid});
     if (!f->awaits_commit && process != NO_ID && buffer_set(&f->restored_url, url))
-        f->restore = (page_load){e->time, e->offset, e->thread, process,   LOAD_RESTORE,
-                                 0,       {UNKNOWN}, {UNKNOWN}, {UNKNOWN}, UNKNOWN};
+        f->restore = (page_load){.start = e->time,
+                                 .offset = e->offset,
+                                 .thread = e->thread,
+                                 .process = process,
+                                 .kind = LOAD_RESTORE,
+                                 .first_pixels.time = UNKNOWN,
+                                 .first_paint.time = UNKNOWN,
+                                 .largest_paint.time = UNKNOWN,
+                                 .largest_node = UNKNOWN,
+                                 .label = e->label};
     f->awaits_commit = false;
 }
 

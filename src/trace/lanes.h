@@ -373,25 +373,31 @@ typedef struct {
     uint32_t thread;
     event_role role;
     str args;
+    uint32_t label; /* NAMELESS unless the query needs the page's metrics */
 } page_event;
 
 static inline record page_event_pack(const page_event *e)
 {
-    return with_blob(
-        (record){.time = e->time, .order = e->offset, .label = e->role, .thread = e->thread},
-        e->args);
+    return with_blob((record){.time = e->time,
+                              .order = e->offset,
+                              .value = e->label,
+                              .label = e->role,
+                              .thread = e->thread},
+                     e->args);
 }
 
 static inline page_event page_event_unpack(const record *r)
 {
-    return (page_event){r->time, r->order, r->thread, (event_role)r->label, record_blob(r)};
+    return (page_event){r->time,        r->order,          r->thread, (event_role)r->label,
+                        record_blob(r), (uint32_t)r->value};
 }
 
 /* A navigation of the main frame, or one of its paints. These come out by key, and then by time. */
 typedef struct {
     uint64_t key; /* a hash of the navigationId */
-    int64_t time, candidate_index;
-    int64_t node; /* that a largest paint shows, or UNKNOWN */
+    int64_t time;
+    int64_t detail; /* the label of a navigation, or the candidateIndex of a paint */
+    int64_t node;   /* that a largest paint shows, or UNKNOWN */
     uint64_t offset;
     uint32_t thread;
     event_role role;
@@ -402,7 +408,7 @@ static inline record load_part_pack(const load_part *p)
 {
     const record r = {.order = p->offset,
                       .cpu = p->node,
-                      .value = p->candidate_index,
+                      .value = p->detail,
                       .label = p->role,
                       .thread = p->thread};
     return with_blob(grouped(r, p->key, p->time), p->url);
@@ -433,6 +439,7 @@ typedef struct {
     uint64_t key; /* that of its parts, and of the request for its document */
     paint first_pixels, first_paint, largest_paint;
     int64_t largest_node; /* or UNKNOWN */
+    uint32_t label;
     str url;
 } page_load;
 
@@ -445,7 +452,7 @@ static inline record page_load_pack(const page_load *load, buffer *scratch)
     return with_blob((record){.time = load->start,
                               .order = load->offset,
                               .cpu = (int64_t)load->key,
-                              .value = load->kind,
+                              .value = (int64_t)load->label << 2 | load->kind,
                               .label = load->process,
                               .thread = load->thread},
                      buffer_str(scratch));
@@ -461,12 +468,13 @@ static inline page_load page_load_unpack(const record *r)
                        r->order,
                        r->thread,
                        r->label,
-                       (load_kind)r->value,
+                       (load_kind)(r->value & 3),
                        (uint64_t)r->cpu,
                        paints[0],
                        paints[1],
                        paints[2],
                        node,
+                       (uint32_t)(r->value >> 2),
                        str_from(record_blob(r), sizeof paints + sizeof node)};
 }
 
@@ -545,20 +553,24 @@ typedef struct {
     uint64_t frame;
     int64_t time, layer_tree;
     uint64_t offset;
-    uint32_t thread;
+    uint32_t thread, label;
     bool is_partial; /* the compositor presented it without the main thread's update */
 } dropped_frame;
 
 static inline record dropped_frame_pack(const dropped_frame *d)
 {
-    const record r = {
-        .order = d->offset, .cpu = d->is_partial, .value = d->layer_tree, .thread = d->thread};
+    const record r = {.order = d->offset,
+                      .cpu = d->is_partial,
+                      .value = d->layer_tree,
+                      .label = d->label,
+                      .thread = d->thread};
     return grouped(r, d->frame, d->time);
 }
 
 static inline dropped_frame dropped_frame_unpack(const record *r)
 {
-    return (dropped_frame){(uint64_t)r->time, -r->dur, r->value, r->order, r->thread, r->cpu != 0};
+    return (dropped_frame){(uint64_t)r->time, -r->dur,  r->value,   r->order,
+                           r->thread,         r->label, r->cpu != 0};
 }
 
 typedef enum {
