@@ -16,10 +16,17 @@ def burst(start, tid=1):
     place = {"functionName": "a", "url": SCRIPT, "lineNumber": 1, "columnNumber": 11}
     click = {"type": "click", "interactionId": start + 1, "duration": 70}
     request = {"requestId": f"{start}", "url": f"https://shop.example/{start}"}
+    timing = {"timeStamp": 0, "processingStart": 1, "processingEnd": 60}
+    stale = {"reason": f"{start}", "stackTrace": [place]}
     events = [task(start, 90), at("EventDispatch", start, 80, args={"data": {"type": f"key{start}"}}),
               at("FunctionCall", start + 1, 70, args={"data": place}), at("Layout", start + 5, 5),
               at("MinorGC", start + 20, 5), mark("m", start), *span("step", start, 50),
-              *span("EventTiming", start, 70, cat="devtools.timeline", args={"data": click}),
+              *span("EventTiming", start, 70, cat="devtools.timeline", args={"data": {**click, **timing}}),
+              at("LayoutInvalidationTracking", start, args={"data": stale}),
+              at("LayoutInvalidationTracking", start + 1),
+              at("DroppedFrame", start + 5, args={"frameSeqId": start, "layerTreeId": 1}),
+              at("SetLayerTreeId", start, args={"data": {"frame": "MAIN", "layerTreeId": 1}}),
+              at("navigationStart", start, pid=1 if tid == 1 else 2, args={"frame": "MAIN"}),
               at("LayoutShift", start, args={"data": {"score": 0.5}}),
               at("ResourceSendRequest", start, args={"data": request})]
     return [{**e, "tid": tid} for e in events]

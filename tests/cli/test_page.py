@@ -58,6 +58,10 @@ class Frames(PageTest):
     def test_a_range_keeps_the_ids_of_tasks(self):
         self.assertEqual(pick(rows("list", "frames", "-r", "150ms..", self.trace()), "task"), [("task@2",)])
 
+    def test_focus_takes_the_frames_that_were_dropped_while_it_ran(self):
+        self.assertEqual(pick(rows("list", "frames", "--focus", "^RunTask$", self.trace()), "start_us"),
+                         [(20_000,), (120_000,), (200_000,)])
+
     def test_stat_and_a_summary_count_partial_frames(self):
         hotspan("save", self.trace(), "-o", self.folder / "saved.json")
         for path in self.trace(), self.folder / "saved.json":
