@@ -11,10 +11,15 @@ static void settle_unexplained(analysis_run *run, const wait_reason *next)
 {
     wait_finder *f = run->state;
     for (size_t i = 0; i < f->unexplained_count; i++) {
-        found_wait w = {f->unexplained[i].start, f->unexplained[i].end, CAUSE_UNKNOWN};
+        found_wait w = f->unexplained[i];
         if (next && next->since != UNKNOWN && next->since <= w.start)
-            w = (found_wait){w.start, w.end, next->cause, next->detail,
-                             wait_reason_was_fetching(next, w.start)};
+            w = (found_wait){w.start,
+                             w.end,
+                             next->cause,
+                             next->detail,
+                             wait_reason_was_fetching(next, w.start),
+                             w.shown_from,
+                             f->work.end};
         f->found(run, &w);
     }
     f->unexplained_count = 0;
@@ -25,8 +30,7 @@ static void leave_unexplained(analysis_run *run, const found_wait *w)
     wait_finder *f = run->state;
     if (f->unexplained_count == MOST_UNEXPLAINED_WAITS)
         settle_unexplained(run, NULL);
-    f->unexplained[f->unexplained_count].start = w->start;
-    f->unexplained[f->unexplained_count++].end = w->end;
+    f->unexplained[f->unexplained_count++] = *w;
 }
 
 static bool is_listed(const analysis_run *run, int64_t gap)
@@ -46,7 +50,13 @@ static void explain_work(analysis_run *run, bool is_housekeeping)
     const int64_t start = f->idle_since, end = f->work.start;
     wait_evidence_read(&f->evidence, f->work.end, f->work.script_until);
     const wait_reason why = wait_evidence_weigh(&f->evidence, run, start, end);
-    const found_wait w = {start, end, why.cause, why.detail, wait_reason_was_fetching(&why, start)};
+    const found_wait w = {start,
+                          end,
+                          why.cause,
+                          why.detail,
+                          wait_reason_was_fetching(&why, start),
+                          f->last_work_start,
+                          f->work.end};
     const bool is_open = why.cause == CAUSE_UNKNOWN && is_housekeeping;
     if (!is_open)
         settle_unexplained(run, &why);
@@ -68,6 +78,7 @@ static void end_work(analysis_run *run)
     if (needs_evidence(run, f))
         explain_work(run, dur <= LONG_WAIT && !ran_script);
     f->idle_since = max64(f->idle_since, f->work.end);
+    f->last_work_start = f->work.start;
 }
 
 static void begin_work(analysis_run *run, int64_t start)
@@ -75,8 +86,10 @@ static void begin_work(analysis_run *run, int64_t start)
     wait_finder *f = run->state;
     f->work.end = min64(f->work.end, start);
     end_work(run);
-    if (f->idle_since == UNKNOWN)
+    if (f->idle_since == UNKNOWN) {
         f->idle_since = max64(start, run->trace->zero);
+        f->last_work_start = start;
+    }
     f->work.start = f->work.end = start;
     f->work.script_until = INT64_MIN;
     f->work.is_sampled = false;

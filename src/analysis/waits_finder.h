@@ -12,6 +12,7 @@ typedef struct {
     wait_cause cause;
     str detail; /* without a pointer if there is none */
     bool was_fetching;
+    int64_t shown_from, shown_until; /* with the work before it, and the work that explains it */
 } found_wait;
 
 /* So many waits in a row may take their cause from the one that follows them. */
@@ -25,15 +26,14 @@ typedef struct {
     wait_evidence evidence;
     int64_t stray_samples, first_stray_sample; /* a run of them outside all work */
     int64_t idle_since;                        /* UNKNOWN until the thread shows that it exists */
+    int64_t last_work_start;
     struct {
         int64_t start, end;
         int64_t script_until; /* INT64_MIN if it has run no script */
         bool is_sampled;
     } work; /* the outermost slice, or the run of samples, that the replay has reached */
 
-    struct {
-        int64_t start, end;
-    } unexplained[MOST_UNEXPLAINED_WAITS];
+    found_wait unexplained[MOST_UNEXPLAINED_WAITS];
     size_t unexplained_count;
 } wait_finder;
 

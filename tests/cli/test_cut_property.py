@@ -9,7 +9,7 @@ from test_properties import SEEDS, function_in
 OF_SAMPLES = ["top", "top --by line", "tree", "list stacks", "list timeline", "stat", "top --by activity"]
 OF_A_TRACE = OF_SAMPLES + ["top --by event", "top --by span", "top --by timing", "top --by thread",
                            *(f"list {kind}" for kind in "tasks calls handlers inputs layouts reflows gc marks spans "
-                                                        "shifts requests".split())]
+                                                        "shifts requests waits navigations counters invalidations".split())]
 
 
 def random_profile(random, length):
@@ -25,7 +25,7 @@ def random_task(random, start, dur, **where):
     events, at_ms = [task(start, dur, **where)], start
     while (step := random.uniform(1, dur / 2 + 1)) + at_ms < start + dur:
         name = random.choice(["FunctionCall", "EventDispatch", "TimerFire", "MinorGC", "Layout", "other"])
-        data = {"functionName": f"f{len(events)}", "type": "click"}
+        data = {"functionName": f"f{len(events)}", "type": "click", "timerId": random.randrange(4)}
         events += [at(name, at_ms, step, args={"data": data}, **where)] if random.random() < 0.7 else [
             at(name, at_ms, ph="B", args={"data": data}, **where), at(name, at_ms + step, ph="E", **where)]
         if name != "Layout" and random.random() < 0.5:
@@ -47,6 +47,9 @@ def random_happening(random, number):
         span("step", start, dur), span("io", start, dur, cat="net"), input_part(0) + input_part(dur / 2),
         [mark("app/willOpen", start), mark("app/didOpen", start + dur)],
         [at("ResourceSendRequest", start, args=request), at("ResourceFinish", start + dur, args=request)],
+        [at("TimerInstall", start, args={"data": {"timerId": number % 4, "stackTrace": [{"functionName": "arm"}]}})],
+        [at("UpdateCounters", start + dur * i, args={"data": {"nodes": number + i}}) for i in (0, 1)],
+        [at("LayoutInvalidationTracking", start, args={"data": {"reason": "Style changed"}})],
         [at("LayoutShift", start, args={"data": {"score": 0.125}})],
         [at("navigationStart", start, ph="R", args=load), at("firstContentfulPaint", start + dur, ph="R", args=load)],
         [at("TimeStamp", 990, args={"data": {"name": "stamp", "start": ZERO + 1000 * start,
@@ -95,6 +98,7 @@ class SameAnswers(TestCase):
             with self.subTest(seed=seed):
                 random = Random(seed)
                 named = ["task@2", "task@max", "task", "step", "step@2", "stamp", "input@2", "Layout", "fn:c..fn:d",
+                         "wait@2", "wait@max", "navigation@1",
                          "app/willOpen..app/didOpen", "app/willOpen..app/didOpen@2"]
                 content = random_page(random)
                 self.check(content, [random_times(random)], OF_A_TRACE + ["stat -t all", "list tasks -t all"])

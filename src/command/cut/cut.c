@@ -59,7 +59,8 @@ static bool run_cut(query *q)
     bool was_trace = false;
     const plan asked = {.query = q,
                         .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
-                                 (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0),
+                                 (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
+                                 (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
                         .heeds = HEEDS_FOCUS,
                         .visit = cut_trace,
                         .state = &was_trace};

@@ -1,7 +1,9 @@
 #include "command/cut/event_choice.h"
 
+#include "analysis/tasks.h"
 #include "command/cut/surroundings.h"
 #include "filter/mark_pairs.h"
+#include "trace/wait_lanes.h"
 
 /* What is known of an event only from its partners. time: its offset; order: its group;
  * value: the group's length, or DROPPED_GROUP. */
@@ -19,6 +21,7 @@ struct event_choice {
     bool *named_threads, *named_processes; /* those whose metadata stays */
     range **slice_ranges;                  /* by thread, if there are stack filters */
     range **task_ranges;                   /* by thread, if there are none */
+    range **sampled_ranges;                /* the same, with the inputs */
     range *input_range;
     range *load_range;         /* each load that starts in the range, until its last paint */
     dict profiles;             /* pid, id */
@@ -54,19 +57,32 @@ static range *range_of(const event_choice *c, uint32_t thread)
                                                                          : c->view->range;
 }
 
-range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
+static range *task_range_of(const event_choice *c, uint32_t thread)
 {
     return c->task_ranges && thread != NO_ID && c->task_ranges[thread] ? c->task_ranges[thread]
                                                                        : c->view->range;
 }
 
-/* The slices that DevTools draws say what started a task and how much of it was GC. */
-static range *range_for(const event_choice *c, uint32_t thread, event_class classes)
+range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
+{
+    return c->sampled_ranges && c->sampled_ranges[thread] ? c->sampled_ranges[thread]
+                                                          : task_range_of(c, thread);
+}
+
+/* Whether an event may say what woke a task, what took its time or how much of it was GC. A slice
+ * of any name can be the trigger, if it is a tenth of the task. */
+static bool describes_task(event_class classes, int64_t dur)
+{
+    return (classes & (HAS_ACTIVITY | IS_TASK | IS_WAIT_CLUE | COMMITS_NAVIGATION)) ||
+           dur > LONG_TASK / 10;
+}
+
+static range *range_for(const event_choice *c, uint32_t thread, event_class classes, int64_t dur)
 {
     if (c->slice_ranges)
         return range_of(c, thread);
     return role_of(classes) == ROLE_EVENT_TIMING ? c->input_range
-           : classes & (HAS_ACTIVITY | IS_TASK)  ? event_choice_sampled_range(c, thread)
+           : describes_task(classes, dur)        ? task_range_of(c, thread)
                                                  : c->view->range;
 }
 
@@ -95,11 +111,11 @@ static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class c
 {
     if (identifies_page(role_of(classes)))
         return ESSENTIAL_GROUP;
-    const bool stays =
-        pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
-        range_overlaps(range_for(c, pair->thread, classes), pair->start, pair->start + pair->dur) &&
-        passes_label(c, trace_label_name(c->trace, pair->label),
-                     trace_label_category(c->trace, pair->label.id));
+    const bool stays = pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
+                       range_overlaps(range_for(c, pair->thread, classes, pair->dur), pair->start,
+                                      pair->start + pair->dur) &&
+                       passes_label(c, trace_label_name(c->trace, pair->label),
+                                    trace_label_category(c->trace, pair->label.id));
     return stays ? pair->dur : DROPPED_GROUP;
 }
 
@@ -111,7 +127,8 @@ static bool judge_pairs(event_choice *c)
         const event_pair pair = event_pair_unpack(r);
         const event_class classes = c->trace->label_classes[pair.label.id];
         const int64_t length = judge_pair(c, &pair, classes);
-        range *near = c->slice_ranges ? c->view->range : range_for(c, pair.thread, classes);
+        range *near =
+            c->slice_ranges ? c->view->range : range_for(c, pair.thread, classes, pair.dur);
         /* A console.timeStamp lies outside its span, and the stamps that it names are marks of
          * their own. */
         if (length == DROPPED_GROUP && pair.is_time_stamp)
@@ -146,6 +163,43 @@ static bool judge_requests(event_choice *c)
             const request_part part = request_part_unpack(again);
             ok = !stays || !event_choice_has_thread(c, part.thread) ||
                  add_verdict(c, part.offset, first.offset, LANDMARK_LENGTH);
+        }
+    }
+    return ok;
+}
+
+/* Whether the clue wakes a chosen thread during the tasks and waits that stay. */
+static bool clue_matters(const event_choice *c, const wait_clue *clue)
+{
+    return clue_wakes_thread(clue->kind) && c->view->selection->chosen[clue->thread] &&
+           range_contains(task_range_of(c, clue->thread), clue->time);
+}
+
+/* Keeps, from outside the range, where such clues came from: the request, the timer's setting or
+ * the sender. Two cursors go over them, as over requests. */
+static bool judge_wait_clues(event_choice *c)
+{
+    if (!c->view->range_text || c->min > 0)
+        return true;
+    spool_cursor behind = trace_read(c->trace, c->pool, LANE_WAIT_CLUES);
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_WAIT_CLUES);
+    for (const record *r = spool_cursor_next(&c->cursor); ok && r;) {
+        const wait_clue first = wait_clue_unpack(r);
+        size_t count = 0;
+        bool stays = false;
+        for (; r && wait_clue_unpack(r).key == first.key;
+             r = spool_cursor_next(&c->cursor), count++) {
+            const wait_clue clue = wait_clue_unpack(r);
+            stays |= clue_matters(c, &clue) ||
+                     (clue.kind == CLUE_PARSED && range_contains(c->view->range, clue.until));
+        }
+        for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));) {
+            const wait_clue clue = wait_clue_unpack(again);
+            /* Other clues that wake a thread stay or go with their tasks. */
+            const bool is_origin = !clue_wakes_thread(clue.kind) || clue.kind == CLUE_FLOW_ARRIVED;
+            if (stays && is_origin && event_choice_has_thread(c, clue.thread) &&
+                !range_contains(c->view->range, clue.time))
+                ok = add_verdict(c, clue.offset, first.offset, LANDMARK_LENGTH);
         }
     }
     return ok;
@@ -211,6 +265,19 @@ static void keep_names_of(event_choice *c, uint32_t thread)
     c->named_processes[c->trace->threads.items[thread].process] = true;
 }
 
+/* An input's function comes from the samples of all its processing. */
+static void keep_samples_of_inputs(event_choice *c)
+{
+    const trace *t = c->trace;
+    if (c->input_range == c->view->range)
+        return;
+    c->sampled_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
+    for (uint32_t thread = 0; c->sampled_ranges && thread < t->threads.count; thread++)
+        if (c->task_ranges[thread] && trace_profile_of(t, thread))
+            c->sampled_ranges[thread] =
+                range_union(c->pool, c->task_ranges[thread], c->input_range);
+}
+
 static bool prepare_threads(event_choice *c)
 {
     const trace *t = c->trace;
@@ -237,6 +304,9 @@ static bool prepare_threads(event_choice *c)
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
+    if (c->task_ranges && c->view->range_text && !job_failed(t->job) &&
+        widen_to_whole_waits(c->view, c->pool, c->task_ranges))
+        keep_samples_of_inputs(c);
     if (job_failed(t->job) || !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
     for (const record *r; (r = spool_cursor_next(&c->cursor));)
@@ -275,7 +345,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->load_range = range_create(p);
     const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
-                    mark_pairs_find(c->trace, judge_mark_pair, c);
+                    judge_wait_clues(c) && mark_pairs_find(c->trace, judge_mark_pair, c);
     return ok ? c : NULL;
 }
 
@@ -347,13 +417,13 @@ static event_verdict judge_alone(event_choice *c, const event *e, event_class cl
     const int64_t dur = e->phase == 'X' ? max64(e->dur, 0) : 0;
     /* The mark that ends a range lies just outside it, and must be there to name it again. */
     const int64_t start = e->ts - is_instant, end = e->ts + dur + is_instant;
-    const bool describes_task = e->phase == 'X' && (classes & (HAS_ACTIVITY | IS_TASK));
-    if (!describes_task && !range_overlaps(c->view->range, start, end))
+    const bool goes_with_task = (e->phase == 'X' || is_instant) && describes_task(classes, dur);
+    if (!goes_with_task && !range_overlaps(c->view->range, start, end))
         return dropped;
-    const uint32_t thread = c->all_threads && !describes_task ? NO_ID : thread_of(c, e);
+    const uint32_t thread = c->all_threads && !goes_with_task ? NO_ID : thread_of(c, e);
     const int64_t length = is_instant && is_landmark(e, role_of(classes)) ? LANDMARK_LENGTH : dur;
     if (length < c->min || !event_choice_has_thread(c, thread) ||
-        !range_overlaps(range_for(c, thread, describes_task ? classes : 0), start, end) ||
+        !range_overlaps(range_for(c, thread, goes_with_task ? classes : 0, dur), start, end) ||
         !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)))
         return dropped;
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};

@@ -24,7 +24,8 @@ typedef struct event_choice event_choice;
 /* What the first reading must keep, if anything is to be left out. */
 enum {
     EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS |
-                         NEED_INTERACTIONS | NEED_PAGE_METRICS | NEED_LOAD_PHASES
+                         NEED_INTERACTIONS | NEED_PAGE_METRICS | NEED_LOAD_PHASES,
+    RANGE_CHOICE_NEEDS = NEED_WAIT_CLUES | NEED_HANDLERS /* also, with -r */
 };
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */
@@ -39,7 +40,8 @@ event_verdict event_choice_judge(event_choice *c, const event *e);
 /* Unlike an analysis, it takes every thread unless some were asked for. */
 bool event_choice_has_thread(const event_choice *c, uint32_t thread);
 
-/* The times whose samples stay: the range, and the rest of the tasks that cross its edges. */
+/* The times whose samples stay: the range, and the rest of the tasks, waits and inputs that cross
+ * its edges. */
 range *event_choice_sampled_range(const event_choice *c, uint32_t thread);
 
 /* The thread whose samples a Profile, ProfileChunk or CpuProfile event holds. NO_ID for other

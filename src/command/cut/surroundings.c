@@ -1,5 +1,7 @@
 #include "command/cut/surroundings.h"
 
+#include "analysis/waits_finder.h"
+
 /* Gathers the stretches that touch the view's range. Those that overlap each other count as one. */
 typedef struct {
     const view *view;
@@ -45,6 +47,61 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     }
     pool_destroy(slices.pool);
     return widened(&w, p);
+}
+
+enum { SHOWN_THREAD, SHOWN_FROM, SHOWN_UNTIL, SHOWN_COLUMNS };
+
+static void list_wait(analysis_run *run, const found_wait *w)
+{
+    range *within = run->view->range;
+    const int64_t shown_inside =
+        range_measure(within, w->shown_until) - range_measure(within, w->shown_from);
+    if (shown_inside < w->shown_until - w->shown_from && range_overlaps(within, w->start, w->end))
+        table_add(run->out, (cell[]){cell_number(run->thread), cell_number(w->shown_from),
+                                     cell_number(w->shown_until)});
+}
+
+static void begin_waits(analysis_run *run)
+{
+    ((wait_finder *)run->state)->found = list_wait;
+}
+
+static const column shown_columns[SHOWN_COLUMNS] = {
+    [SHOWN_THREAD] = {"thread", COLUMN_INTEGER},
+    [SHOWN_FROM] = {"from", COLUMN_MOMENT, MERGE_FIRST, ROLE_START},
+    [SHOWN_UNTIL] = {"until", COLUMN_MOMENT},
+};
+
+static const analysis shown_waits = {
+    FINDS_WAITS,
+    COLUMNS(shown_columns),
+    .sort_by = ROLE_START,
+    .state_size = sizeof(wait_finder),
+    .on_begin = begin_waits,
+};
+
+bool widen_to_whole_waits(const view *v, pool *p, range **by_thread)
+{
+    const trace *t = v->trace;
+    const analysis *const asked = &shown_waits;
+    /* A short gap at the edge would look like a long wait without the work beyond it. */
+    const analysis_options options = {.min = 0};
+    const row_choice order = analysis_order(asked);
+    table *rows = table_give(analysis_table(t->job, asked, &options, &order), p);
+    range **waits = pool_array(p, t->threads.count, sizeof(range *));
+    if (!rows || !waits || !analyses_run(v, &options, &asked, &rows, 1))
+        return false;
+    table_cursor c = table_open(rows);
+    for (const cell *row; (row = table_next(&c));) {
+        range **own = &waits[row[SHOWN_THREAD].number];
+        if (*own || (*own = range_create(p)))
+            range_add(*own, row[SHOWN_FROM].number, row[SHOWN_UNTIL].number);
+    }
+    for (size_t thread = 0; thread < t->threads.count; thread++)
+        if (waits[thread] && by_thread[thread] &&
+            (t->threads.items[thread].slice_classes & IS_TASK))
+            by_thread[thread] = range_union(p, by_thread[thread], waits[thread]);
+    return !job_failed(t->job);
 }
 
 range *range_with_whole_inputs(const view *v, pool *p)
