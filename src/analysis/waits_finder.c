@@ -130,18 +130,19 @@ static void add_sample(analysis_run *run, const thread_info *thread, const seen_
 {
     wait_finder *f = run->state;
     const int64_t start = s->sample->time;
+    const event_class lost = thread->recorded.lost_classes;
     const stack_kind kind = sample_kind(run->view, s);
     if (f->idle_since == UNKNOWN)
         begin_work(run, start);
     /* Chrome samples a thread that sleeps as (program) too. */
-    if (kind == STACK_IDLE || (thread->has_slices && kind == STACK_PROGRAM)) {
+    if (kind == STACK_IDLE || ((thread->has_slices || lost) && kind == STACK_PROGRAM)) {
         f->stray_samples = 0;
         return;
     }
     if (!f->work.is_sampled || start > f->work.end) {
         if (f->stray_samples++ == 0)
             f->first_stray_sample = start;
-        if ((thread->slice_classes & IS_TASK) && f->stray_samples <= MOST_STRAY_SAMPLES)
+        if (((thread->slice_classes | lost) & IS_TASK) && f->stray_samples <= MOST_STRAY_SAMPLES)
             return;
         begin_work(run, f->first_stray_sample);
         f->work.is_sampled = true;
