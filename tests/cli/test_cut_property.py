@@ -9,7 +9,8 @@ from test_properties import SEEDS, function_in
 OF_SAMPLES = ["top", "top --by line", "tree", "list stacks", "list timeline", "stat", "top --by activity"]
 OF_A_TRACE = OF_SAMPLES + ["top --by event", "top --by span", "top --by timing", "top --by thread",
                            *(f"list {kind}" for kind in "tasks calls handlers inputs layouts reflows gc marks spans "
-                                                        "shifts requests waits navigations counters invalidations".split())]
+                                                        "shifts requests waits navigations counters "
+                                                        "invalidations".split())]
 
 
 def random_profile(random, length):

@@ -102,11 +102,11 @@ class Waits(TestCase):
         names = "TimerInstall", "ResourceSendRequest", "ResourceFinish", "v8.parseOnBackground", "WebSocketCreate"
         self.assertEqual(self.cause([at(name, 5, args=args) for name in names for args in odd]), ("unknown", None))
 
-    def test_many_timers_in_little_memory(self):
+    def test_many_timers_pair_up_on_disk(self):
         events = [e for i in range(20000) for e in [task(20 * i, 6), *timer(i, f"f{i % 3}", 20 * i - 19, 20 * i)]]
         path = self.write("page.json", page(events))
-        for flags in ("-j1",), ("-j2", "--mem", "64M"):
-            self.assertEqual(picked(rows("list", "waits", "-n", 0, *flags, path), "id", "detail"),
+        for threads, env in (1, {}), (2, {"HOTSPAN_TUNE": "block=65536,spool=65536,table=4096,sort=64,ways=8"}):
+            self.assertEqual(picked(rows("list", "waits", "-n", 0, "-j", threads, path, env=env), "id", "detail"),
                              [(f"wait@{i}", f"f{i % 3}") for i in range(1, 20000)])
 
 
