@@ -53,8 +53,7 @@ static void add_random_splits(permutation_test *t, size_t *runs)
     add_split(t, runs + t->base_count);
     while (t->split_count < MOST_SPLITS) {
         for (size_t i = 0; i < t->new_count; i++) {
-            state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-            const size_t other = i + (size_t)(((state >> 32) * (run_count(t) - i)) >> 32);
+            const size_t other = i + seeded_below(&state, run_count(t) - i);
             const size_t chosen = runs[other];
             runs[other] = runs[i];
             runs[i] = chosen;

@@ -9,6 +9,14 @@ enum { FEWEST_RUNS_TO_TEST = 4 };
 
 #define SIGNIFICANCE 0.05
 
+/* A number below `bound`, which is at most 2^32. A fixed seed in *state gives the same on any
+ * machine. */
+static inline size_t seeded_below(uint64_t *state, size_t bound)
+{
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (size_t)(((*state >> 32) * bound) >> 32);
+}
+
 void sort_numbers(double *values, size_t count);
 
 /* Of sorted values, at least one. The median of an even number is the mean of the middle two. */

@@ -147,6 +147,10 @@ static bool write_summary(query *q, output *out)
     putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":",
          s->dropped_rows ? SUMMARY_VERSION_DROPPED_ROWS : SUMMARY_VERSION_WHOLE);
     json_add_string(&out->text, str_of(q->shared_selectors));
+    if (q->options.label) {
+        put(out, ",\"label\":");
+        json_add_string(&out->text, str_of(q->options.label));
+    }
     if (s->grouping.grouping != RUNS_AUTO)
         putf(out, ",\"grouping\":\"%s\"", grouping_name(s->grouping.grouping));
     putf(out, ",\"run_count\":%" PRIu64 ",\"runs\":[", s->run_count);
@@ -170,7 +174,7 @@ const command save_command = {
                 "hotspan save --budget budget.txt -o main.json runs/\n"
                 "hotspan save --by arg:detail -o headers.json.gz build/\n"
                 "hotspan save -o week.json monday.json tuesday.json\n",
-    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_NATIVE,
+    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_LABEL | TAKES_NATIVE,
     .run = run_save,
     .reads_summaries = true,
     .write = write_summary,

@@ -32,6 +32,7 @@ typedef struct {
     /* For answers that come from a summary; else all zero. */
     const char *summary_path;
     const char *saved_selectors; /* as flags */
+    const char *saved_label;     /* its --label, or NULL */
     run_grouping saved_grouping; /* its --runs, or RUNS_AUTO */
     str saved_json;
     bool dropped_rows; /* from any of its answers, asked for or not */
@@ -46,6 +47,8 @@ struct plan {
     size_t question_count;
     const char *arg_path; /* of --by arg:PATH, or NULL */
     bool all_threads;     /* the result lists every thread as chosen, unless the user chose some */
+
+    bool may_find_nothing; /* it is no failure if none of the files can be read */
 
     /* For a command that needs the trace itself: what to keep, and what to call on the thread
      * that read it, after the questions. The view has the one -r. A failure is the view's job's. */

@@ -182,6 +182,18 @@ static void read_files(file_batch *b)
     }
 }
 
+static void fail_for_lack_of_traces(const file_batch *b)
+{
+    job *j = &b->query->job;
+    if (job_failed(&b->first_failure))
+        job_fail_like(j, &b->first_failure);
+    else if (b->files->count)
+        job_fail(j, FAIL_NOT_TRACE, "%s%s: no trace or CPU profile is among the files",
+                 b->files->items[0].path, b->files->count > 1 ? " and the rest" : "");
+    else
+        job_fail(j, FAIL_NOT_TRACE, "there are no files in the folder or list that was named");
+}
+
 bool plan_run(const plan *asked, const input_list *files)
 {
     query *q = asked->query;
@@ -196,15 +208,9 @@ bool plan_run(const plan *asked, const input_list *files)
     read_files(&b);
     pthread_cond_destroy(&b.changed);
     pthread_mutex_destroy(&b.lock);
-    if (b.recordings == 0 && job_failed(&b.first_failure))
-        job_fail_like(&q->job, &b.first_failure);
+    if (b.recordings == 0 && !asked->may_find_nothing)
+        fail_for_lack_of_traces(&b);
     job_release(&b.first_failure);
-    if (b.recordings == 0 && files->count)
-        job_fail(&q->job, FAIL_NOT_TRACE, "%s%s: no trace or CPU profile is among the files",
-                 files->items[0].path, files->count > 1 ? " and the rest" : "");
-    if (b.recordings == 0)
-        job_fail(&q->job, FAIL_NOT_TRACE,
-                 "there are no files in the folder or list that was named");
     return !job_failed(&q->job);
 }
 

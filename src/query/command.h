@@ -23,6 +23,7 @@ typedef struct {
     /* Reads the inputs, and fills the result. */
     bool (*run)(query *q);
 
+    bool names_any_metric;   /* its -m also takes those of stat, such as wall */
     bool in_library;         /* hotspan_query_create() offers it; its result must have rows */
     bool sorts_by_magnitude; /* its rows are changes, which rank by size whether up or down */
     bool reads_summaries;    /* a file that `save` wrote may stand in for traces */

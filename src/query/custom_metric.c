@@ -37,7 +37,7 @@ const custom_metric *custom_metric_add(options *o, metric_kind kind, str express
     return &VEC_LAST(o->analysis.metrics);
 }
 
-bool custom_metric_parse(options *o, const char *text)
+static bool parse_custom(options *o, const char *text)
 {
     str rest = str_of(text);
     const str word = str_split(&rest, '(');
@@ -47,4 +47,18 @@ bool custom_metric_parse(options *o, const char *text)
         return job_fail(pool_job(o->pool), FAIL_USAGE, "-m: '%s' is not " CUSTOM_METRIC_FORMS,
                         text);
     return custom_metric_add(o, kind, str_first(rest, rest.len - 1)) != NULL;
+}
+
+bool custom_metric_parse(options *o, const char *text)
+{
+    return VEC_PUSH(o->pool, o->metric_names, text) &&
+           (!strchr(text, '(') || parse_custom(o, text));
+}
+
+bool refuse_metrics_of_stat(options *o)
+{
+    for (size_t i = 0; i < o->metric_names.count; i++)
+        if (!strchr(o->metric_names.items[i], '('))
+            return parse_custom(o, o->metric_names.items[i]);
+    return true;
 }

@@ -13,7 +13,10 @@ bool metric_kind_named(str word, metric_kind *kind);
  * NULL on failure. */
 const custom_metric *custom_metric_add(options *o, metric_kind kind, str expression);
 
-/* The same for the value of one -m, such as "self(^parse)". */
+/* The same for the value of one -m, such as "self(^parse)". A plain name is only noted. */
 bool custom_metric_parse(options *o, const char *text);
+
+/* Fails if an -m was a plain name, which few commands take. */
+bool refuse_metrics_of_stat(options *o);
 
 #endif

@@ -146,6 +146,8 @@ const flag flags[] = {
      FIELD(FLAG_SWITCH, fail_unsure), .own = TAKES_FAIL_UNSURE},
     {"budget", 0, "FILE", "also keep all that this budget needs", FIELD(FLAG_TEXT, budget),
      .own = TAKES_BUDGET},
+    {"label", 0, "TEXT", "what trend calls this summary, such as a commit", FIELD(FLAG_TEXT, label),
+     .own = TAKES_LABEL},
 
     {"order", 0, "ORDER", "name (default) or weight: how a flame graph sorts siblings",
      FIELD(FLAG_TEXT, order), .own = TAKES_ORDER},

@@ -29,7 +29,8 @@ typedef struct {
     bool callers, native;
     analysis_options analysis;
 
-    const char *base, *budget;
+    string_list metric_names; /* each -m, as typed */
+    const char *base, *budget, *label;
     run_grouping runs;
     bool fail_unsure;
 
@@ -77,6 +78,7 @@ typedef enum {
     TAKES_ATTACH = 1 << 12,
     TAKES_FOR = 1 << 13,
     TAKES_NATIVE = 1 << 14,
+    TAKES_LABEL = 1 << 15,
 } own_flag;
 
 typedef struct {

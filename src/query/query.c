@@ -4,6 +4,7 @@
 #include "base/nearest.h"
 #include "base/shell.h"
 #include "query/answer_file.h"
+#include "query/custom_metric.h"
 #include "query/idle_flags.h"
 
 enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4 };
@@ -50,7 +51,9 @@ bool query_run(query *q)
                   .inputs = inputs_table(&q->job),
                   .threads = threads_table(&q->job),
                   .warnings = warnings_table(&q->job)};
-    return !job_failed(&q->job) && q->command->run(q) && warn_of_idle_flags(q);
+    return !job_failed(&q->job) &&
+           (q->command->names_any_metric || refuse_metrics_of_stat(&q->options)) &&
+           q->command->run(q) && warn_of_idle_flags(q);
 }
 
 bool query_single_range(query *q, const range_spec **only)

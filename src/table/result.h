@@ -81,6 +81,7 @@ typedef struct {
     table *rows; /* NULL for a report, which has only sections and findings */
     VEC(section) sections;
     findings findings;
+    const void *for_layouts; /* what the command's own layouts need beyond the tables; or NULL */
 
     run_census runs, base_runs;
     uint64_t real_changes; /* rows of a diff that are more than noise, kept or not */

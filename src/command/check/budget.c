@@ -26,9 +26,11 @@ typedef struct {
     buffer text; /* of the rule so far */
 } budget_parser;
 
-/* "budget.txt:3:14", for a place in the current line. */
+/* "budget.txt:3:14", for a place in the current line. A flag has no lines. */
 static const char *name_place(budget_parser *p, const char *place)
 {
+    if (p->line_number == 0)
+        return p->path;
     size_t column_number = 1;
     for (str before = str_between(p->line.ptr, place); before.len; column_number++)
         utf8_take(&before);
@@ -326,4 +328,12 @@ bool budget_read(budget *rules, options *o, const char *path)
     }
     return ok && (rules->count ||
                   job_fail(p.job, FAIL_USAGE, "%s has no rules, such as 'wall <= 2s'", path));
+}
+
+bool budget_parse_metric(options *o, const char *text, rule *r)
+{
+    budget_parser p = {o, pool_job(o->pool), "-m", .line = str_of(text), .rest = str_of(text)};
+    if (next_word(p.rest).len && parse_metric(&p, r) && p.rest.len == 0)
+        return true;
+    return fail_at(&p, text, "'%s' is no metric, such as wall or self(^parse)", text);
 }

@@ -23,10 +23,19 @@ static inline bool rule_is_of_counters(const rule *r)
     return r->pattern && metric_is_of_counters(r->kind);
 }
 
+/* A function that no sample caught took no time; an input that is missing was not fast. */
+static inline bool rule_takes_null_as_zero(const rule *r)
+{
+    return r->pattern && !rule_is_of_counters(r);
+}
+
 typedef VEC(rule) budget;
 
 /* Adds the metrics that the rules name to the options, in whose pool everything lives. A failure
  * gives line and column. */
 bool budget_read(budget *rules, options *o, const char *path);
+
+/* Fills in the metric of `r` from the value of one -m. */
+bool budget_parse_metric(options *o, const char *text, rule *r);
 
 #endif

@@ -104,8 +104,7 @@ static bool measure(check_state *s, rule_state *own, const whole_run *run)
     const cell *row = table_first_row(stat);
     const cell value = row ? row[r->metric_index] : NULL_CELL;
     own->recorded[s->side_being_read] |= !cell_is_null(value);
-    /* A function that no sample caught took no time; an input that is missing was not fast. */
-    if (cell_is_null(value) && (!r->pattern || rule_is_of_counters(r)))
+    if (cell_is_null(value) && !rule_takes_null_as_zero(r))
         return fail_rule(
             s, r,
             pool_printf(s->query->pool, "%s did not record %.*s%s (%s shows what it has)",

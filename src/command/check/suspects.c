@@ -86,6 +86,17 @@ bool suspects_expect(suspects *s, const rule *r)
     return expect_topic(s, first) && (first != ABOUT_FUNCTIONS || expect_topic(s, ABOUT_EVENTS));
 }
 
+void suspects_release(suspects *s)
+{
+    for (topic what = 0; what < TOPICS; what++) {
+        table_destroy(s->compared[what]);
+        table_destroy((table *)s->runs[what].like);
+        table_destroy((table *)s->runs[what].matcher.keys);
+        pool_destroy(s->runs[what].pool);
+    }
+    pool_destroy(s->pool);
+}
+
 /* Each file of a run has a clock of its own. */
 static bool overlaps(const table *t, const cell *row, const table *others, const cell *other)
 {

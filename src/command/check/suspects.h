@@ -27,6 +27,9 @@ typedef struct {
     table *compared[TOPICS];
 } suspects;
 
+/* Frees it before its job ends, with its pool. */
+void suspects_release(suspects *s);
+
 /* Call it for each rule of the range before any run is added. */
 bool suspects_expect(suspects *s, const rule *r);
 

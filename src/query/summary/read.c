@@ -12,6 +12,7 @@
 typedef struct {
     const char *selectors;
     run_grouping grouping;
+    const char *label; /* or NULL */
 } summary_header;
 
 /* The KEY of the `save --by KEY` that keeps this analysis, or NULL if it needs none. */
@@ -153,6 +154,7 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                         .answers = pool_array(p, asked->question_count, sizeof(table *)),
                         .summary_path = pool_job(p)->path,
                         .saved_selectors = header->selectors,
+                        .saved_label = header->label,
                         .saved_grouping = header->grouping,
                         .saved_json = json,
                         .dropped_rows = saved_run_dropped_rows(&run)};
@@ -191,7 +193,7 @@ static bool read_header(pool *p, const trace *summary, summary_header *out)
 {
     job *j = summary->job;
     int64_t version = UNKNOWN, promised = UNKNOWN, runs = 0;
-    const char *saved_selectors = NULL, *grouping = grouping_name(RUNS_AUTO);
+    const char *saved_selectors = NULL, *label = NULL, *grouping = grouping_name(RUNS_AUTO);
     spool_cursor parts = {.pool = p};
     spool_cursor_open_settled(&parts, &summary->spool, LANE_SUMMARY);
     for (const record *part; (part = spool_cursor_next(&parts));) {
@@ -205,9 +207,11 @@ static bool read_header(pool *p, const trace *summary, summary_header *out)
             saved_selectors = copy_string(p, json);
         else if (str_is(key, "grouping"))
             grouping = copy_string(p, json);
+        else if (str_is(key, "label"))
+            label = copy_string(p, json);
     }
     *out = (summary_header){saved_selectors,
-                            grouping ? grouping_named(str_of(grouping)) : RUNS_UNSAID};
+                            grouping ? grouping_named(str_of(grouping)) : RUNS_UNSAID, label};
     bool repaired = false;
     for (warning_kind kind = WARN_CUT_FILE; kind <= WARN_TRAILING_TEXT; kind++)
         repaired |= j->warnings.count[kind] > 0;

@@ -1,0 +1,26 @@
+/* Finds where a series of measurements shifts for good, by Matteson and James's E-divisive method.
+ *
+ * It splits the series where the values on the two sides are least alike, keeps the split if
+ * shuffled series seldom give so clear a one, and goes on in both parts. docs/trend.md has the
+ * rules and the measured rates. */
+#ifndef BASE_CHANGE_POINTS_H
+#define BASE_CHANGE_POINTS_H
+
+#include "base/vec.h"
+
+/* A shift lasts if the median moves by this fraction, and so many points stay at the new level. */
+#define LEAST_SHIFT 0.05
+enum { LASTING_POINTS = 5 };
+
+/* Points that lie at one level: from `first` up to the next one's first. */
+typedef struct {
+    size_t first, end;
+    double median;
+} plateau;
+
+typedef VEC(plateau) plateau_list;
+
+/* Divides at least one value into plateaus, in order. The same values always give the same ones. */
+bool find_plateaus(pool *p, const double *values, size_t count, plateau_list *out);
+
+#endif

@@ -1,0 +1,254 @@
+/* trend: a metric over many nights or commits, and where it shifted for good. */
+#include <math.h>
+
+#include "base/shell.h"
+#include "base/statistics.h"
+#include "command/commands.h"
+#include "command/trend/history.h"
+#include "query/idle_flags.h"
+#include "query/runs/runs.h"
+#include "render/cells.h"
+
+/* Reading */
+
+static bool add_metric(history *h, const char *name)
+{
+    metric_history added = {.metric = {.range = h->range, .relative = true}};
+    return budget_parse_metric(&h->query->options, name, &added.metric) &&
+           VEC_PUSH(h->query->pool, h->metrics, added);
+}
+
+static bool choose_metrics(history *h)
+{
+    const string_list *names = &h->query->options.metric_names;
+    for (size_t i = 0; i < names->count; i++)
+        if (!add_metric(h, names->items[i]))
+            return false;
+    return names->count || add_metric(h, "busy");
+}
+
+static bool take_file(const plan *asked, const file_answers *answered)
+{
+    history *h = asked->state;
+    point *own = &VEC_LAST(h->points);
+    const bool is_whole_point = answered->summary_path && own->files.count == 1;
+    if (is_whole_point && answered->saved_label && strcmp(own->label, answered->saved_label) != 0)
+        own->label = pool_copy(h->query->pool, str_of(answered->saved_label));
+    return own->label != NULL;
+}
+
+static bool take_run(const plan *asked, const whole_run *run)
+{
+    history *h = asked->state;
+    const cell *row = table_first_row(run->answers[ABOUT_METRICS]);
+    for (metric_history *m = h->metrics.items; m < h->metrics.items + h->metrics.count; m++) {
+        const cell value = row ? row[m->metric.metric_index] : NULL_CELL;
+        if (!VEC_PUSH(h->query->pool, m->by_run,
+                      cell_is_null(value) ? NAN : number_in(&m->metric.metric, value)))
+            return false;
+    }
+    h->run_count++;
+    return rankings_keep(&h->rankings, run->answers);
+}
+
+/* A point in which nothing can be read is left out, with the warnings of its files. */
+static bool read_points(history *h)
+{
+    query *q = h->query;
+    question questions[TOPICS];
+    for (topic what = 0; what < TOPICS; what++)
+        questions[what] = question_about(what, h->range);
+    plan asked = {.query = q, .questions = questions, .question_count = TOPICS, .state = h};
+    point_list named = {0};
+    grouping_choice grouping = {0};
+    run_census census;
+    if (!list_points(q, &named))
+        return false;
+    for (size_t i = 0; i < named.count; i++) {
+        named.items[i].first_run = h->run_count;
+        asked.may_find_nothing = h->run_count || i + 1 < named.count;
+        if (!VEC_PUSH(q->pool, h->points, named.items[i]) ||
+            !runs_read(&asked, &named.items[i].files, (run_taker){take_file, take_run}, &grouping,
+                       &census))
+            return false;
+        VEC_LAST(h->points).end_run = h->run_count;
+        h->points.count -= h->run_count == named.items[i].first_run;
+    }
+    return h->points.count || job_fail(&q->job, FAIL_NOT_TRACE, "the list names no file");
+}
+
+/* Judging */
+
+static bool take_medians(history *h, metric_history *m)
+{
+    pool *p = h->query->pool;
+    bool recorded = false;
+    for (size_t run = 0; run < m->by_run.count; run++)
+        recorded |= !isnan(m->by_run.items[run]);
+    if (!recorded)
+        return job_fail(&h->query->job, FAIL_USAGE,
+                        "-m: no run recorded %.*s (stat shows what a run has)",
+                        STR_ARG(column_title(&m->metric.metric)));
+    for (size_t i = 0; i < h->points.count; i++) {
+        double *own = &m->by_run.items[h->points.items[i].first_run];
+        size_t count = 0;
+        for (size_t run = h->points.items[i].first_run; run < h->points.items[i].end_run; run++)
+            if (!isnan(m->by_run.items[run]) || rule_takes_null_as_zero(&m->metric))
+                own[count++] = isnan(m->by_run.items[run]) ? 0 : m->by_run.items[run];
+        sort_numbers(own, count);
+        if (count && !(VEC_PUSH(p, m->values, median_of(own, count)) && VEC_PUSH(p, m->points, i)))
+            return false;
+    }
+    return find_plateaus(p, m->values.items, m->values.count, &m->plateaus);
+}
+
+/* Writing */
+
+static const column point_columns[] = {
+    {"label", COLUMN_TEXT}, {"runs", COLUMN_INTEGER}, {"metric", COLUMN_TEXT},
+    {"value", COLUMN_REAL}, {"step", COLUMN_REAL},
+};
+
+static const column step_columns[] = {
+    {"metric", COLUMN_TEXT}, {"label", COLUMN_TEXT}, {"before", COLUMN_REAL},
+    {"after", COLUMN_REAL},  {"step", COLUMN_REAL},  {"evidence", COLUMN_TEXT},
+};
+
+static const column cause_columns[] = {
+    {"metric", COLUMN_TEXT},
+    {"label", COLUMN_TEXT},
+    {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
+    {"before_us", COLUMN_TIME},
+    {"after_us", COLUMN_TIME},
+};
+
+static cell amount_cell(const metric_history *m, double amount)
+{
+    return cell_real(m->metric.metric.type == COLUMN_TIME ? amount / US : amount);
+}
+
+/* A step up from zero has no ratio. */
+static cell ratio_cell(const plateau *after)
+{
+    return after[-1].median != 0 ? cell_real(after->median / after[-1].median) : NULL_CELL;
+}
+
+static void add_point_rows(const history *h, const metric_history *m)
+{
+    const plateau *own = m->plateaus.items;
+    for (size_t i = 0, value = 0; i < h->points.count; i++) {
+        const point *at = &h->points.items[i];
+        const bool has_value = value < m->values.count && m->points.items[value] == i;
+        const bool is_step = has_value && value == own->end;
+        own += is_step;
+        table_add(h->query->result.rows,
+                  (cell[]){cell_text(str_of(at->label)),
+                           cell_number((int64_t)(at->end_run - at->first_run)),
+                           cell_text(column_title(&m->metric.metric)),
+                           has_value ? amount_cell(m, m->values.items[value]) : NULL_CELL,
+                           is_step ? ratio_cell(own) : NULL_CELL});
+        value += has_value;
+    }
+}
+
+/* The diff of the two points around the step. */
+static bool add_evidence(buffer *out, const history *h, const metric_history *m,
+                         const plateau *after, topic cause)
+{
+    const options *o = &h->query->options;
+    buffer_printf(out, "hotspan diff%s", cause == ABOUT_EVENTS ? " --by event" : "");
+    if (o->runs != RUNS_UNSAID)
+        buffer_printf(out, " --runs %s", grouping_name(o->runs));
+    shell_add_word(out, str_of(point_of(h, m, after->first - 1)->path));
+    shell_add_word(out, str_of(point_of(h, m, after->first)->path));
+    buffer_add_str(out, buffer_str(&o->selector_words));
+    if (h->range && buffer_add_str(out, STR(" -r")))
+        shell_add_word(out, str_of(h->range->text));
+    return !job_failed(&h->query->job);
+}
+
+static bool add_step(history *h, const metric_history *m, const plateau *after)
+{
+    query *q = h->query;
+    const cell metric = cell_text(column_title(&m->metric.metric)),
+               label = cell_text(str_of(point_of(h, m, after->first)->label));
+    const bool grew = after->median > after[-1].median;
+    table *causes = suspects_table(&q->job);
+    if (!causes)
+        return false;
+    buffer evidence = {.pool = causes->pool};
+    if (!add_evidence(&evidence, h, m, after, find_causes(h, m, after, causes)))
+        return false;
+    table_add(result_section(&q->result, TREND_STEPS),
+              (cell[]){metric, label, amount_cell(m, after[-1].median),
+                       amount_cell(m, after->median), ratio_cell(after),
+                       cell_text(buffer_str(&evidence))});
+    table_cursor c = table_open(causes);
+    for (const cell *row; (row = table_next(&c));)
+        table_add(result_section(&q->result, TREND_CAUSES),
+                  (cell[]){metric, label, row[SUSPECT_NAME], row[SUSPECT_URL], row[SUSPECT_LINE],
+                           row[SUSPECT_COLUMN], row[grew ? SUSPECT_BASE : SUSPECT_VALUE],
+                           row[grew ? SUSPECT_VALUE : SUSPECT_BASE]});
+    say_step(h, m, after, causes, buffer_str(&evidence));
+    table_destroy(causes);
+    return !job_failed(&q->job);
+}
+
+static bool add_tables(query *q)
+{
+    q->result.rows = table_create(&q->job, point_columns, COUNT_OF(point_columns), NULL);
+    table *steps = table_create(&q->job, step_columns, COUNT_OF(step_columns), NULL),
+          *causes = table_create(&q->job, cause_columns, COUNT_OF(cause_columns), NULL);
+    return q->result.rows && query_add_section(q, (section){TREND_STEPS, "steps", steps}) &&
+           query_add_section(q, (section){TREND_CAUSES, "causes", causes});
+}
+
+static bool run_trend(query *q)
+{
+    history *h = POOL_NEW(q->pool, history);
+    pool *for_rankings = pool_create(&q->job, "runs");
+    if (!h || !for_rankings)
+        return false;
+    *h = (history){.query = q, .rankings.encoded.pool = for_rankings};
+    spool_init(&h->rankings.rows, for_rankings, q->resources.tuning.table_bytes);
+    q->result.for_layouts = h;
+    if (q->options.name)
+        warn_of_idle_flag(q, "name", "trend shows every point");
+    if (q->options.analysis.min != UNKNOWN)
+        warn_of_idle_flag(q, "min", "trend shows every point");
+    if (q->options.rows != UNKNOWN)
+        warn_of_idle_flag(q, "rows", "trend shows every point");
+    bool ok =
+        query_single_range(q, &h->range) && choose_metrics(h) && add_tables(q) && read_points(h);
+    for (metric_history *m = h->metrics.items; ok && m < h->metrics.items + h->metrics.count; m++) {
+        if (!take_medians(h, m))
+            return false;
+        add_point_rows(h, m);
+        say_history(h, m);
+        for (size_t i = 1; ok && i < m->plateaus.count; i++)
+            ok = add_step(h, m, &m->plateaus.items[i]);
+    }
+    return ok && !job_failed(&q->job);
+}
+
+const command trend_command = {
+    .name = "trend",
+    .usage = "[-m METRIC]... PATH...",
+    .summary = "when a metric got worse or better for good, and what was behind it",
+    .examples = "hotspan trend nightly/\n"
+                "hotspan trend -m wall -m 'total(^link$)' -m 'max(heap)' nightly/\n"
+                "hotspan trend v1.json v2.json v3.json -f csv\n"
+                "hotspan trend nightly/ -o trend.html\n",
+    .more_help =
+        "A point is a summary, a trace or a folder of runs. A single folder gives a point\n"
+        "for each entry. -m takes the metrics of a budget; the default is busy.\n",
+    .own_flags = TAKES_METRIC | TAKES_RUNS,
+    .names_any_metric = true,
+    .run = run_trend,
+    .in_library = true,
+    .reads_summaries = true,
+    .layouts = {[FORMAT_TEXT] = {put_trend_text}, [FORMAT_HTML] = {put_trend_html}},
+};
