@@ -1,8 +1,10 @@
 /* What the report makes of its own numbers: threads that it left out, reasons to distrust it, and
  * the commands to run next. */
+#include "analysis/native.h"
 #include "base/shell.h"
 #include "base/url.h"
 #include "command/report/report.h"
+#include "table/frame_kind.h"
 
 enum { TRUNCATED_DEPTH = 255, MOST_OTHER_THREADS = 2 };
 
@@ -69,22 +71,11 @@ static const char *name_other_threads(report *r)
                       STR_ARG(url.len ? url_short(url) : name),
                       format_time(row[THREAD_BUSY].number).text, id);
         findings_end(r->findings, "Also", FINDING_PLAIN, KIND_ALSO);
+        if (named > 1)
+            report_call_minor(r);
     }
     table_close(&c);
     return busiest;
-}
-
-/* The heaviest of the rows that the section kept. */
-static const cell *longest_row(report *r, report_section which)
-{
-    table *rows = r->totals[which].rows;
-    const cell *longest = NULL;
-    table_cursor c = table_open(rows);
-    for (const cell *row; (row = table_next(&c));)
-        if (!longest ||
-            role_number(rows, row, ROLE_DURATION) > role_number(rows, longest, ROLE_DURATION))
-            longest = table_copy_row(r->query->pool, rows, row);
-    return longest;
 }
 
 /* The last to start is the innermost. */
@@ -103,7 +94,7 @@ static void name_what_hung(report *r)
     }
 }
 
-static void add_cautions(report *r, const cell *longest_task)
+static void add_cautions(report *r)
 {
     const int64_t busy = report_metric(r, STAT_BUSY), cpu = report_metric(r, STAT_CPU);
     const str producer = input_text(r->query->result.inputs, INPUT_PRODUCER);
@@ -113,8 +104,13 @@ static void add_cautions(report *r, const cell *longest_task)
                       "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
         caution(r, "the machine was loaded, or the thread was blocked");
     }
-    if (longest_task && longest_task[TASK_IS_PROFILER_START].number)
-        caution(r, "the longest task is the recorder's own start-up, not the program's work");
+    if (r->start_up_time > LONG_TASK) {
+        buffer_printf(
+            r->words,
+            "the recorder's own start-up took %s; it is in the totals, but not among the tasks",
+            format_time(r->start_up_time).text);
+        caution(r, r->inputs_held_up ? " or inputs" : "");
+    }
     if (report_metric(r, STAT_DEEPEST_STACK) >= TRUNCATED_DEPTH)
         caution(r, "stacks were truncated at about 255 frames, so the totals of outer callers are "
                    "too low");
@@ -123,7 +119,7 @@ static void add_cautions(report *r, const cell *longest_task)
     if (is_chrome && report_metric(r, STAT_LONG_TASKS) == UNKNOWN)
         caution(r,
                 "no tasks were recorded: add the category disabled-by-default-devtools.timeline");
-    if ((is_chrome || str_is(producer, "Node")) && r->totals[REPORT_TOP].kind != AS_ASKED)
+    if ((is_chrome || str_is(producer, "Node")) && r->totals[REPORT_RANKING].kind != AS_ASKED)
         caution(r, is_chrome ? "no samples, so no functions: add the category "
                                "disabled-by-default-v8.cpu_profiler"
                              : "no samples, so no functions: record with node --cpu-prof");
@@ -131,10 +127,11 @@ static void add_cautions(report *r, const cell *longest_task)
 
 static void suggest_callers_of_hottest(report *r)
 {
-    table *top = r->totals[REPORT_TOP].rows;
+    table *top = r->totals[REPORT_RANKING].rows;
     table_cursor c = table_open(top);
     const cell *row = table_next(&c);
-    while (row && str_starts(role_text(top, row, ROLE_NAME), "("))
+    while (row &&
+           (str_starts(role_text(top, row, ROLE_NAME), "(") || kind_is_event(row[NATIVE_KIND])))
         row = table_next(&c);
     buffer exact = {.pool = r->query->pool};
     if (row && !r->query->options.selectors.focus && role_text(top, row, ROLE_NAME).len < 40) {
@@ -155,24 +152,34 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
     const result *outcome = &r->query->result;
     const str producer = input_text(outcome->inputs, INPUT_PRODUCER);
     const bool has_task = longest_task && r->single_file && !outcome->range;
-    suggest(r, r->totals[REPORT_TOP].kind == BY_SPANS ? "top" : "tree",
+    const answer_kind ranked = r->totals[REPORT_RANKING].kind;
+    const bool has_browser_work = ranked == AS_ASKED && report_metric(r, STAT_LAYOUTS) != UNKNOWN;
+    if (r->is_mostly_idle && table_row_count(r->totals[REPORT_WAITS].rows))
+        suggest(r, "list waits", STR(""));
+    suggest(r,
+            ranked == BY_SPANS ? "top"
+            : has_browser_work ? "tree --native"
+                               : "tree",
             has_task ? text_of(longest_task[TASK_ID]) : STR(""));
-    if (table_omitted(r->totals[REPORT_TASKS].rows))
+    if (table_omitted(r->totals[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
+        report_call_minor(r);
+    }
     if (other_thread) {
         start_command(r, "top", STR(""));
         buffer_add_str(r->words, STR(" -t"));
         shell_add_word(r->words, str_of(other_thread));
         end_command(r);
+        report_call_minor(r);
     }
     if (str_is(producer, "clang") || str_is(producer, "tsc"))
         suggest(r, str_is(producer, "clang") ? "top --by arg:detail" : "top --by arg:path",
                 STR(""));
-    else if (r->totals[REPORT_TOP].kind == BY_SPANS)
+    else if (r->totals[REPORT_RANKING].kind == BY_SPANS)
         suggest(r, "list events", STR(""));
     else if (!r->single_file)
         suggest(r, "stat", STR(""));
-    else if (!longest_task && r->totals[REPORT_TOP].kind == AS_ASKED)
+    else if (!longest_task && r->totals[REPORT_RANKING].kind == AS_ASKED)
         suggest_callers_of_hottest(r);
     else if (!longest_task && table_row_count(outcome->threads) > 1)
         suggest(r, "list threads", STR(""));
@@ -180,13 +187,13 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
 
 void report_add_advice(report *r)
 {
-    const cell *longest_task = longest_row(r, REPORT_TASKS);
+    const cell *longest_task = report_longest_row(r, REPORT_TASKS);
     const char *other_thread = name_other_threads(r);
     if (r->single_file) {
         name_what_hung(r);
-        add_cautions(r, longest_task);
+        add_cautions(r);
     }
-    if (table_row_count(r->totals[REPORT_TOP].rows))
+    if (table_row_count(r->totals[REPORT_RANKING].rows))
         add_next_steps(r, longest_task, other_thread);
     else
         suggest(r, "list threads", STR(""));

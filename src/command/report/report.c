@@ -1,7 +1,9 @@
 #include "command/report/report.h"
 
+#include "analysis/counters.h"
 #include "analysis/native.h"
 #include "analysis/registry.h"
+#include "analysis/waits.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
 #include "query/summary/summary.h"
@@ -27,12 +29,19 @@ static const struct {
     [REPORT_THREADS] = {&list_threads, 32, FOR_ALL_FORMATS},
     [REPORT_LOAD] = {&painted_page, 0, FOR_FINDINGS},
     [REPORT_UNFINISHED] = {&unfinished_slices, 0, FOR_FINDINGS},
+    [REPORT_RANKING] = {&native_functions, 12, FOR_FINDINGS},
+    [REPORT_WAITS] = {&waits_by_cause, 32, FOR_FINDINGS},
+    [REPORT_GROWTH] = {&growing_counters, 0, FOR_FINDINGS},
+    [REPORT_START_UPS] = {&profiler_starts, 32, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {&native_functions, 1000, FOR_HTML},
     [REPORT_HTML_TREE] = {&native_tree, 12000, FOR_HTML},
     [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
     [REPORT_HTML_INPUTS] = {&list_inputs, 10, FOR_HTML},
     [REPORT_HTML_TIMINGS] = {&top_timings, 20, FOR_HTML},
 };
+
+/* Some of the slowest inputs may turn out to be the recorder's doing. */
+enum { SPARE_INPUTS = 16 };
 
 static void ask_for_totals(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
 {
@@ -46,6 +55,11 @@ static void ask_for_totals(const options *o, const range_spec *within, total tot
     totals[REPORT_HTML_TOP].question.choice.name = o->name;
     totals[REPORT_HTML_TOP].question.choice.min = min;
     totals[REPORT_TASKS].question.choice.min = min;
+    totals[REPORT_RANKING].question.choice.name = o->name;
+    totals[REPORT_RANKING].question.choice.min = min;
+
+    if (totals[REPORT_INPUTS].question.choice.limit)
+        totals[REPORT_INPUTS].question.choice.limit += SPARE_INPUTS;
 }
 
 static const cell *add_up_metrics(pool *p, table *stat)
@@ -61,23 +75,30 @@ static const cell *add_up_metrics(pool *p, table *stat)
     return sums;
 }
 
-static bool add_findings(query *q, const total *totals)
+static bool add_findings(query *q, total *totals)
 {
-    report r = {.query = q,
-                .totals = totals,
-                .metrics = add_up_metrics(q->pool, totals[REPORT_STAT].rows),
-                .single_file = table_row_count(q->result.inputs) == 1,
-                .findings = &q->result.findings,
-                .words = &q->result.findings.words};
-    if (r.metrics)
-        report_add_findings(&r);
+    report *r = POOL_NEW(q->pool, report);
+    if (!r)
+        return false;
+    *r = (report){.query = q,
+                  .totals = totals,
+                  .metrics = add_up_metrics(q->pool, totals[REPORT_STAT].rows),
+                  .single_file = table_row_count(q->result.inputs) == 1,
+                  .findings = &q->result.findings,
+                  .words = &q->result.findings.words};
+    q->result.for_layouts = r;
+    const size_t asked = totals[REPORT_INPUTS].question.choice.limit;
+    if (r->metrics &&
+        report_set_start_up_aside(r, &totals[REPORT_INPUTS], asked ? asked - SPARE_INPUTS : 0))
+        report_add_findings(r);
     return !job_failed(&q->job);
 }
 
 /* The findings that have a kind, as rows for Markdown, JSON and CSV. */
 static table *findings_table(query *q)
 {
-    static const char *const kinds[] = {KIND_ALSO, KIND_LOAD, KIND_CAUTION, KIND_NEXT};
+    static const char *const kinds[] = {KIND_VERDICT, KIND_WAITS,   KIND_GROWTH, KIND_ALSO,
+                                        KIND_LOAD,    KIND_CAUTION, KIND_NEXT};
     static const column columns[] = {{"kind", COLUMN_TEXT}, {"text", COLUMN_TEXT}};
     const findings *found = &q->result.findings;
     table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);
@@ -112,17 +133,17 @@ static bool run_report(query *q)
     const bool for_html = q->options.for_html;
     const size_t count = for_html ? REPORT_TOTALS : REPORT_HTML_TOP;
     const range_spec *within;
-    total totals[REPORT_TOTALS];
+    total *totals = POOL_ARRAY(q->pool, total, REPORT_TOTALS);
     html_panels *panels = POOL_NEW(q->pool, html_panels);
     plan asked = {.query = q};
-    if (!panels || !query_single_range(q, &within) ||
+    if (!totals || !panels || !query_single_range(q, &within) ||
         (for_html && !html_panels_ask(panels, &asked)))
         return false;
     ask_for_totals(&q->options, within, totals);
     if (!totals_run(asked, totals, count) || !add_findings(q, totals))
         return false;
     table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
-    q->result.subject = totals[REPORT_TOP].used->name;
+    q->result.subject = totals[REPORT_RANKING].used->name;
     return add_sections(q, totals, count) && html_panels_add_sections(panels, q);
 }
 

@@ -19,6 +19,10 @@ typedef enum {
     REPORT_THREADS,
     REPORT_LOAD,
     REPORT_UNFINISHED,
+    REPORT_RANKING, /* REPORT_TOP with the browser's own work, for people */
+    REPORT_WAITS,
+    REPORT_GROWTH,
+    REPORT_START_UPS,
 
     /* The longer lists that only HTML has room for. */
     REPORT_HTML_TOP,
@@ -33,6 +37,9 @@ typedef enum {
 } report_section;
 
 /* The kinds of finding that say what no table does, and so are written in every format. */
+#define KIND_VERDICT "verdict"
+#define KIND_WAITS "waits"
+#define KIND_GROWTH "growth"
 #define KIND_ALSO "also"
 #define KIND_LOAD "load"
 #define KIND_CAUTION "caution"
@@ -45,7 +52,12 @@ typedef struct {
     const cell *metrics; /* a row of stat, added up over the files */
     bool single_file;
     findings *findings;
-    buffer *words; /* of the finding that is being added */
+    buffer *words;     /* of the finding that is being added */
+    VEC(size_t) minor; /* the findings that text leaves out first, where the screen is full */
+
+    int64_t start_up_time;  /* of the recorder */
+    int64_t inputs_held_up; /* by that */
+    bool is_mostly_idle;    /* the range, if there is one */
 } report;
 
 static inline int64_t report_metric(const report *r, stat_column which)
@@ -53,8 +65,54 @@ static inline int64_t report_metric(const report *r, stat_column which)
     return r->metrics[which].number;
 }
 
+static inline void report_end_line(report *r, const char *label)
+{
+    findings_end(r->findings, label, FINDING_PLAIN, NULL);
+}
+
+static inline short_text time_in(cell time)
+{
+    return cell_is_null(time) ? (short_text){"?"} : format_time(time.number);
+}
+
+static inline const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* findings.c: adds all findings in the order of reading, the advice last. */
 void report_add_findings(report *r);
+
+/* Marks the last finding as minor. */
+void report_call_minor(report *r);
+
+/* Appends its name; with its source if it has no name, or with `caller` if that is not empty. */
+void report_add_function(report *r, call_frame function, str caller);
+
+/* The longest of the rows that the section kept, or NULL. */
+const cell *report_longest_row(report *r, report_section which);
+
+/* start_up.c: notes how long the recorder took to start, and leaves in `inputs` the `limit` slowest
+ * of those that it did not hold up. */
+bool report_set_start_up_aside(report *r, total *inputs, size_t limit);
+
+/* verdict.c */
+void say_verdict(report *r);
+void say_waits(report *r);
+
+/* Whether a row of the ranking is work of the program that has a name. */
+bool report_can_blame(const table *ranking, const cell *row);
+
+/* responsiveness.c */
+void say_tasks(report *r);
+void say_input(report *r);
+void say_reflow(report *r);
+void say_gc(report *r);
+
+/* page.c */
+void say_page(report *r);
+void say_load(report *r);
+void say_growth(report *r);
 
 /* advice.c */
 void report_add_advice(report *r);

@@ -2,14 +2,14 @@
 #include "render/text.h"
 #include "command/report/report.h"
 
-enum { MOST_LINES = 40, HEADING_LINES = 2, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 3 };
+enum { MOST_LINES = 44, HEADING_LINES = 2, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 5 };
 
 /* The ranking takes the lines that the findings leave, unless -n said how many it should have. */
-static void put_ranking(output *out, const result *r, size_t other_lines)
+static void put_ranking(output *out, const result *r, table *t, size_t other_lines)
 {
-    table *t = result_section(r, REPORT_TOP);
     grid g;
-    if (!t || !grid_init(&g, out->text.pool, t, r, (grid_choice){r->subject, RANKING_ROLES}))
+    if (!table_row_count(t) ||
+        !grid_init(&g, out->text.pool, t, r, (grid_choice){r->subject, RANKING_ROLES}))
         return;
     const size_t room =
         MOST_LINES - min_size(other_lines + LINES_AROUND_RANKING, MOST_LINES - FEWEST_RANKED);
@@ -20,13 +20,31 @@ static void put_ranking(output *out, const result *r, size_t other_lines)
     put(out, "\n");
 }
 
+/* The findings below the ranking, but for the first `spared` of the minor ones. */
+static size_t put_rest(output *below, const report *own, size_t spared)
+{
+    const findings *all = own->findings;
+    size_t lines = 0, from = all->opening_count;
+    below->text.len = 0;
+    for (size_t i = 0; i < spared; i++) {
+        lines += put_findings(below, all, from, own->minor.items[i]);
+        from = own->minor.items[i] + 1;
+    }
+    return lines + put_findings(below, all, from, all->all.count);
+}
+
 void put_report_text(output *out, const result *r)
 {
-    const findings *found = &r->findings;
-    output below = {.text.pool = out->text.pool, .color = out->color};
+    const report *own = r->for_layouts;
+    output below = {.text.pool = out->text.pool, .color = out->color, .width = out->width};
     put_heading(out, r);
-    size_t lines = HEADING_LINES + put_findings(out, found, 0, found->opening_count);
-    lines += put_findings(&below, found, found->opening_count, found->all.count);
-    put_ranking(out, r, lines);
+    const size_t above =
+        HEADING_LINES + put_findings(out, &r->findings, 0, r->findings.opening_count);
+    size_t lines = above + put_rest(&below, own, 0);
+    for (size_t spared = 1; spared <= own->minor.count && !r->rows_were_chosen &&
+                            lines + LINES_AROUND_RANKING + FEWEST_RANKED > MOST_LINES;
+         spared++)
+        lines = above + put_rest(&below, own, spared);
+    put_ranking(out, r, own->totals[REPORT_RANKING].rows, lines);
     buffer_add_str(&out->text, buffer_str(&below.text));
 }

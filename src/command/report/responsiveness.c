@@ -1,0 +1,106 @@
+/* The findings on what kept the thread from responding: long tasks, slow inputs, forced layout and
+ * collections. */
+#include "command/report/report.h"
+#include "render/cells.h"
+
+/* A function explains a task if it has this percentage of the task to itself. */
+enum { FILLS_A_TASK = 20, NOTABLE_GC = 10 };
+
+static call_frame frame_in(const cell *row, size_t name, size_t url, size_t line)
+{
+    return (call_frame){text_of(row[name]), text_of(row[url]),
+                        (uint32_t)max64(0, row[line].number)};
+}
+
+static void add_what_filled(report *r, const cell *task)
+{
+    const int64_t dur = task[TASK_DUR].number;
+    const bool has_timing = task[TASK_TIMING_TIME].number >= scale_by(dur, FILLS_A_TASK, 100);
+    if (task[TASK_FUNCTION_TIME].number >= scale_by(dur, FILLS_A_TASK, 100)) {
+        buffer_add_str(r->words, STR("   "));
+        report_add_function(r, frame_in(task, TASK_FUNCTION, TASK_URL, TASK_LINE),
+                            text_of(task[TASK_CALLER]));
+        buffer_printf(r->words, " %s", format_percent(task[TASK_FUNCTION_TIME].number, dur).text);
+    } else if (has_timing || text_of(task[TASK_SUBTREE]).len) {
+        const cell time = task[has_timing ? TASK_TIMING_TIME : TASK_SUBTREE_TIME];
+        buffer_printf(r->words, "   %s %s ", format_percent(time.number, dur).text,
+                      has_timing ? "in" : "under");
+        findings_add_name(r->findings, text_of(task[has_timing ? TASK_TIMING : TASK_SUBTREE]), 0);
+    }
+    if (scale_by(task[TASK_GC].number, 100, dur) >= NOTABLE_GC)
+        buffer_printf(r->words, ", gc %s", format_percent(task[TASK_GC].number, dur).text);
+}
+
+static void say_task(report *r, const cell *task)
+{
+    const str trigger = text_of(task[TASK_TRIGGER]);
+    buffer_printf(r->words, "%-7s at %s %8s   ", text_of(task[TASK_ID]).ptr,
+                  format_moment(task[TASK_START].number).text,
+                  format_time(task[TASK_DUR].number).text);
+    findings_add_name(r->findings, trigger.len ? trigger : STR("unnamed work of the browser"), 36);
+    add_what_filled(r, task);
+    findings_end(r->findings, NULL, FINDING_DETAIL, NULL);
+}
+
+void say_tasks(report *r)
+{
+    table *t = r->totals[REPORT_TASKS].rows;
+    if (report_metric(r, STAT_LONG_TASKS) > 0)
+        buffer_printf(r->words, "%s over 50 ms, blocking for %s",
+                      format_count(report_metric(r, STAT_LONG_TASKS)).text,
+                      format_time(report_metric(r, STAT_BLOCKING)).text);
+    else if (report_metric(r, STAT_LONGEST_TASK) > 0)
+        buffer_printf(r->words, "none over 50 ms; the longest took %s",
+                      format_time(report_metric(r, STAT_LONGEST_TASK)).text);
+    report_end_line(r, "Tasks");
+    table_cursor c = r->single_file ? table_open(t) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&c));)
+        say_task(r, row);
+}
+
+void say_input(report *r)
+{
+    const cell *row = report_longest_row(r, REPORT_INPUTS);
+    if (!row)
+        return;
+    buffer_printf(r->words, "worst %s (%s, %s) = delay %s + handlers %s + paint %s",
+                  time_in(row[INTERACTION_DUR]).text, text_of(row[INTERACTION_ID]).ptr,
+                  text_of(row[INTERACTION_TYPE]).ptr, time_in(row[INTERACTION_DELAY]).text,
+                  time_in(row[INTERACTION_PROCESSING]).text,
+                  time_in(row[INTERACTION_PRESENTATION]).text);
+    report_end_line(r, "Input");
+}
+
+void say_reflow(report *r)
+{
+    table *t = r->totals[REPORT_REFLOWS].rows;
+    const cell *worst = table_first_row(t);
+    if (report_metric(r, STAT_REFLOWS) <= 0)
+        return;
+    buffer_printf(r->words, "%s forced styles and layouts, %s",
+                  format_count(report_metric(r, STAT_REFLOWS)).text,
+                  format_time(report_metric(r, STAT_REFLOW)).text);
+    if (worst && role_text(t, worst, ROLE_FUNCTION).len) {
+        buffer_printf(r->words, "; %s from %s ",
+                      format_count(role_number(t, worst, ROLE_COUNT)).text,
+                      role_text(t, worst, ROLE_FUNCTION).ptr);
+        add_source_location(r->words, t, worst);
+    }
+    report_end_line(r, "Reflow");
+}
+
+void say_gc(report *r)
+{
+    const int64_t pauses = report_metric(r, STAT_GC_PAUSES), time = report_metric(r, STAT_GC);
+    if (pauses > 0)
+        buffer_printf(r->words, "%s pause%s, %s, longest %s", format_count(pauses).text,
+                      plural(pauses), format_time(time).text,
+                      format_time(report_metric(r, STAT_LONGEST_GC)).text);
+    else if (time > 0)
+        buffer_printf(r->words, "%s in samples, %s of busy time", format_time(time).text,
+                      format_percent(time, report_metric(r, STAT_BUSY)).text);
+    if (pauses > 1 && report_metric(r, STAT_OCCURRENCES) <= 1)
+        buffer_printf(r->words, ", one every %s",
+                      format_time(report_metric(r, STAT_WALL) / pauses).text);
+    report_end_line(r, "GC");
+}
