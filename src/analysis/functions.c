@@ -15,7 +15,7 @@ static const column function_columns[] = {
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
     [NATIVE_KIND] = KIND_COLUMN(MERGE_KEY),
-    [NATIVE_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
+    [NATIVE_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST, ROLE_CALLER},
 };
 
 enum { GROUP_KIND = 4 };

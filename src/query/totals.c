@@ -9,7 +9,7 @@ typedef struct {
 } combiner_set;
 
 typedef struct {
-    total *totals;
+    total **totals; /* those that are not skipped */
     size_t count;
     combiner_set *combiners;
 } totals_state;
@@ -56,7 +56,7 @@ static bool gather(const plan *asked, const file_answers *answered)
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
         if (!c->pool &&
-            !combiner_init(c, used->combine, table_for(q, used, state->totals[i].question.choice)))
+            !combiner_init(c, used->combine, table_for(q, used, state->totals[i]->question.choice)))
             return false;
         if (!partial_sums_note(&state->combiners[i].partial[kind], c, answered->answers[i]) ||
             !combiner_add(c, answered->answers[i]) ||
@@ -66,15 +66,20 @@ static bool gather(const plan *asked, const file_answers *answered)
     return true;
 }
 
-bool totals_run(plan base, total *totals, size_t count)
+bool totals_run(plan base, total *all, size_t all_count)
 {
     query *q = base.query;
-    question *questions = POOL_ARRAY(q->pool, question, 2 * count);
+    question *questions = POOL_ARRAY(q->pool, question, 2 * all_count);
+    total **totals = pool_array(q->pool, all_count, sizeof(total *));
+    size_t count = 0;
+    for (size_t i = 0; totals && i < all_count; i++)
+        if (!all[i].is_skipped)
+            totals[count++] = &all[i];
     totals_state state = {totals, count, POOL_ARRAY(q->pool, combiner_set, count)};
-    if (!questions || !state.combiners)
+    if (!questions || !totals || !state.combiners)
         return false;
     for (size_t i = 0; i < count; i++) {
-        questions[i] = totals[i].question;
+        questions[i] = totals[i]->question;
         if (questions[i].analysis->combine != COMBINE_APPEND)
             questions[i].choice = (row_choice){0};
     }
@@ -98,10 +103,10 @@ bool totals_run(plan base, total *totals, size_t count)
             set->sums[BY_SLICES].tables_added + set->sums[BY_SPANS].tables_added;
         if (best == AS_ASKED && left_out)
             query_warn(q, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
-        totals[i].used = set->used[best];
-        totals[i].kind = best;
-        totals[i].rows = c->out;
-        if (!partial_sums_finish(&set->partial[best], c, totals[i].callers))
+        totals[i]->used = set->used[best];
+        totals[i]->kind = best;
+        totals[i]->rows = c->out;
+        if (!partial_sums_finish(&set->partial[best], c, totals[i]->callers))
             return false;
     }
     return true;

@@ -10,6 +10,7 @@ typedef enum { AS_ASKED, BY_SLICES, BY_SPANS, ANSWER_KINDS } answer_kind;
 
 typedef struct {
     question question; /* its choice is for the rows once they are added up */
+    bool is_skipped;   /* nobody will read it, so it is not asked, and its rows stay NULL */
     bool callers; /* turn a tree over, so that it starts from the functions that were running */
 
     /* Set by totals_run(). Where no input has samples, the analysis is the one for that case. */

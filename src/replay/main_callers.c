@@ -23,11 +23,24 @@ static bool add_call(call_times *calls, pool *p, call_time call)
     return true;
 }
 
+/* Apps wrap a built-in under its own name, as in window.setTimeout, and that names no cause. */
+static uint32_t caller_past_wrappers(analysis_run *run, const uint32_t *nearest, uint32_t stack)
+{
+    const str builtin = shown_frame(run, stack_in(run, stack)->frame).name;
+    uint32_t caller = nearest[stack];
+    const uint32_t above = nearest[stack_in(run, caller)->parent];
+    const str name = shown_frame(run, stack_in(run, caller)->frame).name;
+    const char *dot = str_find_last(name, ".");
+    if (above != NO_ID && str_equal(dot ? str_between(dot + 1, str_end(name)) : name, builtin))
+        caller = above;
+    return trace_shown_frame(run->trace, stack_in(run, caller)->frame);
+}
+
 static bool add_up_calls(analysis_run *run, pool *p, call_times *calls)
 {
     const stack_times *times = run->state;
     selection *chosen = run->view->selection;
-    uint32_t *nearest = POOL_ARRAY(p, uint32_t, times->by_stack.count + 1); /* frame with a URL */
+    uint32_t *nearest = POOL_ARRAY(p, uint32_t, times->by_stack.count + 1); /* stack with a URL */
     if (!nearest)
         return false;
     nearest[ROOT_STACK] = NO_ID;
@@ -38,10 +51,11 @@ static bool add_up_calls(analysis_run *run, pool *p, call_times *calls)
         nearest[stack] = nearest[own->parent];
         if (shown_frame(run, own->frame).url.len) {
             if (!selection_hides_frame(chosen, own->frame))
-                nearest[stack] = frame;
+                nearest[stack] = stack;
         } else if (self && nearest[stack] != NO_ID && own->kind == STACK_CODE &&
                    !stack_frame_is_event(chosen->stacks, frame) &&
-                   !add_call(calls, p, (call_time){frame, nearest[stack], self})) {
+                   !add_call(calls, p,
+                             (call_time){frame, caller_past_wrappers(run, nearest, stack), self})) {
             return false;
         }
     }

@@ -55,6 +55,7 @@ static void ask_for_totals(const options *o, const range_spec *within, total tot
     totals[REPORT_HTML_TOP].question.choice.name = o->name;
     totals[REPORT_HTML_TOP].question.choice.min = min;
     totals[REPORT_TASKS].question.choice.min = min;
+    totals[REPORT_TOP].is_skipped = o->for_people;
     totals[REPORT_RANKING].question.choice.name = o->name;
     totals[REPORT_RANKING].question.choice.min = min;
 
@@ -119,7 +120,8 @@ static bool add_sections(query *q, const total *totals, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const audience readers = parts[i].audience;
-        if (readers == FOR_FINDINGS || (readers != FOR_HTML && !table_row_count(totals[i].rows)))
+        if (readers == FOR_FINDINGS || totals[i].is_skipped ||
+            (readers != FOR_HTML && !table_row_count(totals[i].rows)))
             continue;
         const char *name = summary_command(q->pool, totals[i].used, NULL);
         if (!query_add_section(q, (section){(int)i, name, totals[i].rows, readers == FOR_PROGRAMS}))

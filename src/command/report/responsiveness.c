@@ -77,8 +77,8 @@ void say_reflow(report *r)
     const cell *worst = table_first_row(t);
     if (report_metric(r, STAT_REFLOWS) <= 0)
         return;
-    buffer_printf(r->words, "%s forced styles and layouts, %s",
-                  format_count(report_metric(r, STAT_REFLOWS)).text,
+    buffer_printf(r->words, "%s forced %s, %s", format_count(report_metric(r, STAT_REFLOWS)).text,
+                  report_metric(r, STAT_REFLOWS) == 1 ? "style or layout" : "styles and layouts",
                   format_time(report_metric(r, STAT_REFLOW)).text);
     if (worst && role_text(t, worst, ROLE_FUNCTION).len) {
         buffer_printf(r->words, "; %s from %s ",

@@ -107,10 +107,14 @@ void say_waits(report *r)
 
 static void add_waiting(report *r, const account *a)
 {
-    buffer_printf(r->words, "idle for %s", format_percent(a->idle, a->whole).text);
-    if (add_waits(r, "; the thread waited ", scale_by(a->whole, STANDS_OUT, 100)))
-        return;
-    if (report_metric(r, STAT_REQUESTS) > 0)
+    const int64_t least = scale_by(a->whole, STANDS_OUT, 100);
+    table *waits = r->totals[REPORT_WAITS].rows;
+    const cell *first = table_row_count(waits) ? table_first_row(waits) : NULL;
+    const bool one_cause = first && is_worth_naming(r, first, a->idle / 4 * 3);
+    if (!one_cause)
+        buffer_printf(r->words, "idle for %s", format_percent(a->idle, a->whole).text);
+    if (!add_waits(r, one_cause ? "the thread waited " : "; the thread waited ", least) &&
+        report_metric(r, STAT_REQUESTS) > 0)
         buffer_printf(r->words, ", with %s request%s open (list requests)",
                       format_count(report_metric(r, STAT_REQUESTS)).text,
                       plural(report_metric(r, STAT_REQUESTS)));
