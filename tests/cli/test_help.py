@@ -4,7 +4,7 @@ import shlex
 
 from support import RECORDED, TestCase, hotspan, result
 
-COMMANDS = ["report", "top", "tree", "list", "stat", "diff", "check", "save", "cut", "export", "record"]
+COMMANDS = ["report", "top", "tree", "list", "stat", "diff", "check", "trend", "save", "cut", "export", "record"]
 
 
 def section(text, title):

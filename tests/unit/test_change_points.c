@@ -1,6 +1,7 @@
 /* With --table, this prints the rates that docs/trend.md quotes. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/change_points.h"
 #include "unit.h"

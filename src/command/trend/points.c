@@ -35,12 +35,12 @@ static bool split_folder(pool *p, point_list *out, point folder)
 }
 
 /* Paths such as night-1/trace.json and night-2/trace.json are told apart by their folders. */
-static void label_by_path_if_alike(point_list *points)
+static void label_by_path_if_alike(pool *p, point_list *points)
 {
-    for (size_t i = 1; i < points->count; i++)
-        if (strcmp(points->items[i].label, points->items[0].label) != 0)
-            return;
-    for (size_t i = 0; points->count > 1 && i < points->count; i++)
+    dict labels = {.pool = p};
+    for (size_t i = 0; i < points->count; i++)
+        dict_add_str(&labels, str_of(points->items[i].label));
+    for (size_t i = 0; dict_count(&labels) < points->count && i < points->count; i++)
         points->items[i].label = points->items[i].path;
 }
 
@@ -62,7 +62,7 @@ bool list_points(query *q, point_list *out)
         if (!add_point(q->pool, out, str_of(listed.items[i].path)) ||
             !VEC_PUSH(q->pool, VEC_LAST(*out).files, listed.items[i]))
             return false;
-    label_by_path_if_alike(out);
+    label_by_path_if_alike(q->pool, out);
     const point *only = out->count == 1 ? out->items : NULL;
     const bool is_folder =
         only && only->files.count && strcmp(only->files.items[0].path, only->path) != 0;

@@ -1,0 +1,84 @@
+"""The report names the cause, and blames nothing else."""
+import re
+
+from page import URL, at, page, samples, span, task
+from support import RECORDED, TestCase, hotspan, profile, result
+
+STARTUP = RECORDED / "vscode-startup.json.gz"
+
+
+def finding(label, *args):
+    """With its wrapped lines joined."""
+    found = re.search(rf"(?m)^{label} +(.*(?:\n {{9}}.*)*)", hotspan(*args).stdout)
+    return found and " ".join(found[1].split())
+
+
+def script(start, dur):
+    return [task(start, dur), at("FunctionCall", start, dur, args={"data": {"functionName": "main", "url": URL}})]
+
+
+def click(start, dur):
+    data = {"type": "click", "interactionId": start + 1, "timeStamp": start, "processingStart": start + dur - 2,
+            "processingEnd": start + dur - 1, "duration": dur}
+    return span("EventTiming", start, dur, cat="devtools.timeline", args={"data": data})
+
+
+class Report(TestCase):
+    def trace(self, *events):
+        return self.write("page.json", page(*events))
+
+    def test_a_wait_for_a_script_is_the_verdict(self):
+        verdict = finding("Verdict", STARTUP, "-r", "code/willLoadWorkbenchMain..code/didLoadWorkbenchMain")
+        self.assertRegex(verdict, "the thread waited .* for workbench.js to be fetched and parsed")
+        self.assertNotIn("anonymous", verdict)
+
+    def test_a_function_is_named_only_from_a_tenth_of_the_range(self):
+        for hot, wanted in (30, "the hottest function is hot (30%)"), (9, "no function stands out, but"):
+            stacks = ["main>hot"] * hot + [f"main>f{i}" for i in range(100 - hot)]
+            self.assertIn(wanted, finding("Verdict", self.trace(script(0, 100), samples(profile(stacks))), "-r", "task@1"))
+
+    def test_a_task_without_a_hot_function_names_its_timing_or_its_subtree(self):
+        spread = samples(profile([f"main>load>f{i}" for i in range(80)] + [f"main>g{i}" for i in range(20)]))
+        self.assertIn("80% under load", finding("Tasks", self.trace(script(0, 100), spread)))
+        self.assertIn("60% in restore", finding("Tasks", self.trace(script(0, 100), spread, span("restore", 10, 60))))
+
+    def test_a_built_in_comes_with_its_caller_past_a_wrapper(self):
+        built_in = {"functionName": "setTimeout", "url": "", "lineNumber": -1, "columnNumber": -1}
+        stacks = [["main", "retry", "w.setTimeout", built_in]] * 60 + [["main", "poll", built_in]] * 40
+        self.assertRegex(hotspan(self.trace(script(0, 100), samples(profile(stacks)))).stdout,
+                         r"100 ms .* setTimeout +from retry\n")
+
+    def test_the_browsers_own_work_ranks_among_the_functions(self):
+        path = self.trace(script(0, 100), at("Layout", 10, 70), samples(profile(["main"] * 100)))
+        self.assertRegex(hotspan(path).stdout, r"70.0 ms .* Layout .*\n +30.0 ms .* main ")
+        self.assertIn("the browser's Layout (70%)", finding("Verdict", path, "-r", "task@1"))
+        plain = {section["name"]: section["rows"] for section in result(path)["sections"]}["top --by function"]
+        self.assertEqual([(row["name"], row["self_us"]) for row in plain], [("main", 100000)])
+
+    def test_the_recorders_start_up_is_never_blamed(self):
+        path = self.trace(task(0, 400), at("CpuProfiler::StartProfiling", 1, 390), click(100, 320), script(600, 80),
+                          click(600, 90))
+        text = hotspan(path).stdout
+        self.assertNotIn("task@1", text)
+        self.assertRegex(text, r"(?m)^Input +worst 90.0 ms \(input@2")
+        self.assertRegex(text, r"(?m)^Next .* -r task@2")
+        self.assertIn("start-up took 390 ms", finding("Caution", path))
+
+    def test_partly_presented_frames_are_not_called_dropped(self):
+        frames = [at("DroppedFrame", 10 * i, args={"frameSeqId": i, "layerTreeId": 1, "hasPartialUpdate": i > 2})
+                  for i in range(1, 6)]
+        tree = at("SetLayerTreeId", 0, args={"data": {"frame": "MAIN", "layerTreeId": 1}})
+        self.assertEqual(finding("Page", self.trace(task(0, 5), tree, frames)),
+                         "2 dropped frames, 3 partly presented frames")
+
+    def test_growth_is_remarked_on(self):
+        counters = [at("UpdateCounters", 10 * i, args={"data": {"nodes": 1000 + 100 * i, "jsEventListeners": 50}})
+                    for i in range(91)]
+        self.assertEqual(finding("Growing", self.trace(task(0, 5), counters)),
+                         "DOM nodes 1,000 to 10,000 (list counters)")
+
+    def test_it_fits_one_screen(self):
+        for path in STARTUP, RECORDED / "devtools-panel.json.gz":
+            for words in [], ["-r", "0s..9s"], ["-r", "0s..9s", "--hide", "x" * 90]:
+                with self.subTest(path.name, words=words):
+                    self.assertLessEqual(hotspan(path, *words).stdout.count("\n"), 44)
