@@ -4,7 +4,7 @@
 
 #include "query/options.h"
 
-#define CUSTOM_METRIC_FORMS "self(REGEX), total(REGEX), count(REGEX), max(REGEX) or growth(REGEX)"
+#define CUSTOM_METRIC_FORMS "self(RE), total(RE), count(RE), max(RE) or growth(RE)"
 
 /* From the word before the bracket, in any case of letters. False if it names no kind. */
 bool metric_kind_named(str word, metric_kind *kind);

@@ -38,21 +38,35 @@ static void put_threads(output *out, const result *r, buffer *scratch)
     const short_text more = format_count((int64_t)r->unchosen_threads);
     if (r->unchosen_threads && used + strlen("  ( more: list threads)") + strlen(more.text) <= room)
         buffer_printf(&line, "  (%s more: list threads)", more.text);
-    else if (r->unchosen_threads)
+    else if (r->unchosen_threads && used + strlen("  ( more)") + strlen(more.text) <= room)
         buffer_printf(&line, "  (%s more)", more.text);
     put_labelled(out, table_row_count(r->threads) == 1 ? "Thread" : "Threads", NULL, &line);
 }
 
-void put_heading(output *out, const result *r)
+/* A long path has its line to itself. Returns how many lines they took. */
+static size_t put_inputs(output *out, const result *r, buffer *line)
+{
+    describe_input_name(line, r);
+    const size_t used = put_styled(out, BOLD, buffer_str(line), SIZE_MAX) + strlen("   ");
+    line->len = 0;
+    describe_input_contents(line, r);
+    const bool fits = used + utf8_width(buffer_str(line)) <= LABEL_WIDTH + text_room(out);
+    putf(out, "%s%*s", fits ? "" : "\n", fits ? 3 : LABEL_WIDTH, "");
+    put_styled(out, BOLD, buffer_str(line), SIZE_MAX);
+    put(out, "\n");
+    line->len = 0;
+    return fits ? 1 : 2;
+}
+
+size_t put_heading(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
-    describe_inputs(&line, r);
-    put_styled(out, BOLD, buffer_str(&line), SIZE_MAX);
-    put(out, "\n");
-    line.len = 0;
+    const size_t lines = put_inputs(out, r, &line) + 1;
     put_threads(out, r, &line);
-    if (r->range && r->rows && buffer_set(&line, str_of(r->range)))
-        put_labelled(out, "Range", NULL, &line);
+    if (!r->range || !r->rows || !buffer_set(&line, str_of(r->range)))
+        return lines;
+    put_labelled(out, "Range", NULL, &line);
+    return lines + 1;
 }
 
 static bool is_shown(const grid *g, const cell *row, row_picker *pick, const char **style)

@@ -33,8 +33,8 @@ void put_labelled(output *out, const char *label, const char *style, buffer *tex
  * how many lines they took. */
 size_t put_findings(output *out, const findings *all, size_t first, size_t end);
 
-/* What was read, the threads and the range. */
-void put_heading(output *out, const result *r);
+/* What was read, the threads and the range. Returns how many lines they took. */
+size_t put_heading(output *out, const result *r);
 
 /* Which rows to show, and in which style; a NULL function shows all plainly. */
 typedef bool row_picker(const table *t, const cell *row, const char **style);

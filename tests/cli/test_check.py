@@ -129,7 +129,7 @@ class Language(CheckTest):
                                    ("wall <= 1s +2s", 12, "only 'base'"), ("wall <= base -5%", 14, "allowance"),
                                    ("wall <= base +x%", 15, "percentage"), ("wall <= -1s", 9, "expected a time"),
                                    ("self(é[) <= 1s", 6, "no regular expression"), ("self(é) <= x", 12, "not 'x'"),
-                                   ("self(a <= 1s", 5, "has no )"), ("mean(a) <= 1s", 1, "self(REGEX)"),
+                                   ("self(a <= 1s", 5, "has no )"), ("mean(a) <= 1s", 1, "self(RE)"),
                                    ("[open", 6, "end with ]"), ("[2s..1s]", 2, "must end after it starts"),
                                    ("<= 1s", 1, "expected a rule")):
             with self.subTest(line):

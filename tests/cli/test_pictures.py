@@ -134,12 +134,12 @@ class Report(TestCase):
         self.assertEqual(html.tree()["hot"], [50000, 50000])
         self.assertEqual(html.panel()["pruned"] + len(html.panel()["tree"]), 3003)
 
-    def test_findings_are_whole_where_the_text_cuts_or_wraps_them(self):
+    def test_findings_are_whole_where_the_text_wraps_them(self):
         name = "app/" + "VeryLong" * 15
         span = [event(name, ts, ph=ph, cat="blink.user_timing", id="1") for ts, ph in ((2000, "b"), (9000, "e"))]
         path = self.write("tasks.json", TASKS + span)
         text, findings = hotspan(path, "-r", name).stdout, Html(path, "-r", name).findings
-        self.assertIn("\u2026", text)
+        self.assertNotIn(f"{name}: 7.00 ms", text)
         self.assertIn(" \\\n", text)
         self.assertIn(f"{name}: 7.00 ms", findings)
         self.assertIn(f"hotspan tree {path} -r {name}", findings)
