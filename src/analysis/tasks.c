@@ -23,7 +23,6 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_FUNCTION_TIME] = {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
     [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
-    [TASK_IS_PROFILER_START] = {"is_profiler_start", COLUMN_BOOL, MERGE_FIRST},
     [TASK_TIMING] = {"timing", COLUMN_TEXT, MERGE_FIRST},
     [TASK_TIMING_TIME] = {"timing_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_SUBTREE] = {"subtree", COLUMN_TEXT, MERGE_FIRST},
@@ -123,7 +122,6 @@ static void explain(analysis_run *run, uint32_t function, cell *row)
     task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
                       &row[TASK_TIMING_TIME]);
     const bool is_profiler_start = profiler > dur / 2 || (profiler && dur - profiler <= LONG_TASK);
-    row[TASK_IS_PROFILER_START] = cell_number(is_profiler_start);
     if (is_profiler_start)
         row[TASK_PATH] = NULL_CELL;
 }

@@ -27,11 +27,10 @@ enum {
 /* explained_tasks has these too, each null if there is none. It leaves out the tasks that are long
  * because the profiler started in them; the others keep their ids. */
 enum {
-    TASK_IS_PROFILER_START = TASK_COLUMNS,
 
     /* Of the thread's user timings that lie mostly inside the task, the one with the most time
      * there. The name is a range that -r takes. */
-    TASK_TIMING,
+    TASK_TIMING = TASK_COLUMNS,
     TASK_TIMING_TIME,
 
     /* The deepest named function that holds, with what it called, half of the task. If none does,

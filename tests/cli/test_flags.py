@@ -5,6 +5,8 @@ from page import at, mark, page, picked, samples, span, task, thread_name
 from support import TestCase, hotspan, profile, result, rows
 from test_maps import MAP, SCRIPT, frame
 
+PLACE = {"functionName": "a", "url": SCRIPT, "lineNumber": 1, "columnNumber": 11}
+
 
 def listed(command, title):
     names = re.findall(r"^  (\S+)", hotspan(command, "--help").stdout.split(f"\n{title}:\n")[1].split("\n\n")[0], re.M)
@@ -13,13 +15,12 @@ def listed(command, title):
 
 def burst(start, tid=1):
     """Something for every analysis."""
-    place = {"functionName": "a", "url": SCRIPT, "lineNumber": 1, "columnNumber": 11}
     click = {"type": "click", "interactionId": start + 1, "duration": 70}
     request = {"requestId": f"{start}", "url": f"https://shop.example/{start}"}
     timing = {"timeStamp": 0, "processingStart": 1, "processingEnd": 60}
-    stale = {"reason": f"{start}", "stackTrace": [place]}
+    stale = {"reason": f"{start}", "stackTrace": [PLACE]}
     events = [task(start, 90), at("EventDispatch", start, 80, args={"data": {"type": f"key{start}"}}),
-              at("FunctionCall", start + 1, 70, args={"data": place}), at("Layout", start + 5, 5),
+              at("FunctionCall", start + 1, 70, args={"data": PLACE}), at("Layout", start + 5, 5),
               at("MinorGC", start + 20, 5), mark("m", start), *span("step", start, 50),
               *span("EventTiming", start, 70, cat="devtools.timeline", args={"data": {**click, **timing}}),
               at("LayoutInvalidationTracking", start, args={"data": stale}),
@@ -27,14 +28,17 @@ def burst(start, tid=1):
               at("DroppedFrame", start + 5, args={"frameSeqId": start, "layerTreeId": 1}),
               at("SetLayerTreeId", start, args={"data": {"frame": "MAIN", "layerTreeId": 1}}),
               at("navigationStart", start, pid=1 if tid == 1 else 2, args={"frame": "MAIN"}),
+              at("UpdateCounters", start, args={"data": {"nodes": start, "documents": 1}}),
               at("LayoutShift", start, args={"data": {"score": 0.5}}),
               at("ResourceSendRequest", start, args={"data": request})]
     return [{**e, "tid": tid} for e in events]
 
 
-STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 131 + ["c"] +
-          ["(idle)"] * 39)
-TRACE = page(burst(0), burst(1200), burst(2000, tid=2), thread_name("Worker", tid=2), at("x", 5, 1, pid=2),
+STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 41 +
+          [[frame("a", 9)]] * 2 + ["(idle)"] * 88 + ["c"] + ["(idle)"] * 39)
+WAITS = [at("TimerInstall", 1210, args={"data": {"timerId": 1, "stackTrace": [PLACE]}}), task(1600, 5),
+         at("TimerFire", 1600, 5, args={"data": {"timerId": 1}}), task(1695, 5), task(1720, 5)]
+TRACE = page(burst(0), burst(1200), WAITS, burst(2000, tid=2), thread_name("Worker", tid=2), at("x", 5, 1, pid=2),
              samples(profile(STACKS, 10000)), length=3000)
 FLAGS = [("-t", "Worker"), ("-p", "2"), ("--cat", "none"), ("-r", "1s..1.5s"), ("--focus", "^a$"),
          ("--ignore", "^a$"), ("--hide", "."), ("--name", "^none$"), ("--min", "10s"), ("-n", "1"),

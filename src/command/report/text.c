@@ -2,7 +2,7 @@
 #include "render/text.h"
 #include "command/report/report.h"
 
-enum { MOST_LINES = 44, HEADING_LINES = 2, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 5 };
+enum { MOST_LINES = 44, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 5 };
 
 /* The ranking takes the lines that the findings leave, unless -n said how many it should have. */
 static void put_ranking(output *out, const result *r, table *t, size_t other_lines)
@@ -37,9 +37,8 @@ void put_report_text(output *out, const result *r)
 {
     const report *own = r->for_layouts;
     output below = {.text.pool = out->text.pool, .color = out->color, .width = out->width};
-    put_heading(out, r);
-    const size_t above =
-        HEADING_LINES + put_findings(out, &r->findings, 0, r->findings.opening_count);
+    size_t above = put_heading(out, r);
+    above += put_findings(out, &r->findings, 0, r->findings.opening_count);
     size_t lines = above + put_rest(&below, own, 0);
     for (size_t spared = 1; spared <= own->minor.count && !r->rows_were_chosen &&
                             lines + LINES_AROUND_RANKING + FEWEST_RANKED > MOST_LINES;
