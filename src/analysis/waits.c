@@ -116,7 +116,7 @@ static const column columns[WAIT_COLUMNS] = {
 
 const analysis list_waits = {
     IN_TIME_ORDER,
-    FINDS_WAITS,
+    FINDS_WAITS(NEED_FLOWS),
     .name = "waits",
     .summary = "stretches over 10 ms in which the thread did next to nothing, and what ended each",
     .recorded_by = "the categories devtools.timeline and disabled-by-default-devtools.timeline",
@@ -176,15 +176,10 @@ static const column cause_columns[WAITED_COLUMNS] = {
     [WAITED_FOR_FETCHING] = {"was_fetching", COLUMN_BOOL, MERGE_MAX},
 };
 
-const analysis waits_by_cause = {
-    FINDS_WAITS,
-    .command = "waits",
-    .name = "causes",
-    COLUMNS(cause_columns),
-    .sort_by = ROLE_TOTAL,
-    .weigh_by = ROLE_TOTAL,
-    .combine = COMBINE_SUM,
-    .state_size = sizeof(wait_state),
-    .on_begin = begin,
-    .on_end = list_causes,
-};
+#define BY_CAUSE                                                                                   \
+    .command = "waits", .name = "causes", COLUMNS(cause_columns), .sort_by = ROLE_TOTAL,           \
+    .weigh_by = ROLE_TOTAL, .combine = COMBINE_SUM, .state_size = sizeof(wait_state),              \
+    .on_begin = begin, .on_end = list_causes
+
+const analysis waits_by_cause = {FINDS_WAITS(NEED_FLOWS), BY_CAUSE};
+const analysis waits_without_flows = {FINDS_WAITS(0), BY_CAUSE};

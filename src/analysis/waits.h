@@ -10,6 +10,9 @@ enum { WAIT_PATH, WAIT_ID, WAIT_START, WAIT_DUR, WAIT_CAUSE, WAIT_DETAIL, WAIT_C
 /* The waits that touch the range: one row for each cause and detail, the most time first. */
 extern const analysis waits_by_cause;
 
+/* The same at far less cost. Only its rows of `message` and `unknown` can differ. */
+extern const analysis waits_without_flows;
+
 enum {
     WAITED_CAUSE, /* network, compile, timer, message, input, frame or unknown */
     WAITED_DETAIL,

@@ -179,6 +179,7 @@ wait_reason wait_evidence_weigh(const wait_evidence *e, const analysis_run *run,
     why.cause = w->kind == CLUE_INPUT   ? CAUSE_INPUT
                 : w->kind == CLUE_FRAME ? CAUSE_FRAME
                                         : CAUSE_MESSAGE;
+    why.is_only_a_flow = rank == EVIDENCE_OF_FLOW;
     if (w->source != NO_ID)
         why.detail = unless_empty(run->trace->threads.items[w->source].name);
     return why;

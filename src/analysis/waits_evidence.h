@@ -21,6 +21,7 @@ typedef struct {
     str detail;         /* without a pointer if there is none; lasts until more is read */
     int64_t since;      /* when the request was sent or the timer set; or UNKNOWN */
     int64_t downloaded; /* or UNKNOWN */
+    bool is_only_a_flow;
 } wait_reason;
 
 static inline bool wait_reason_was_fetching(const wait_reason *why, int64_t wait_start)

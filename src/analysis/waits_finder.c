@@ -57,7 +57,7 @@ static void explain_work(analysis_run *run, bool is_housekeeping)
                           wait_reason_was_fetching(&why, start),
                           f->last_work_start,
                           f->work.end};
-    const bool is_open = why.cause == CAUSE_UNKNOWN && is_housekeeping;
+    const bool is_open = (why.cause == CAUSE_UNKNOWN || why.is_only_a_flow) && is_housekeeping;
     if (!is_open)
         settle_unexplained(run, &why);
     if (is_open && end - start > LONG_WAIT)

@@ -207,7 +207,7 @@ static void take_event(void *target, const event *e)
     case 's':
     case 't':
     case 'f':
-        if (c->needs & NEED_WAIT_CLUES)
+        if (c->needs & NEED_FLOWS)
             collect_flow(c, e, tally->thread);
         break;
     default:

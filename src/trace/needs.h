@@ -28,11 +28,12 @@ typedef enum {
     NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
     NEED_SPARE_SPANS = 1 << 20, /* every async span, unless the trace proves to be full of tasks */
 
-    NEED_WAIT_CLUES = 1 << 21, /* what may end a wait: timers, messages, flows and the like */
+    NEED_WAIT_CLUES = 1 << 21, /* what may end a wait: requests, timers, messages and the like */
     NEED_COUNTERS = 1 << 22,   /* C events and UpdateCounters */
     NEED_INVALIDATIONS = 1 << 23,
     NEED_LOAD_PHASES = 1 << 24,   /* what the time to the largest paint was spent on */
     NEED_PAGE_COUNTERS = 1 << 25, /* only UpdateCounters */
+    NEED_FLOWS = 1 << 30,         /* among the wait clues; they can be a third of all events */
 } need;
 
 #endif

@@ -34,10 +34,10 @@ def burst(start, tid=1):
     return [{**e, "tid": tid} for e in events]
 
 
-STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 41 +
-          [[frame("a", 9)]] * 2 + ["(idle)"] * 88 + ["c"] + ["(idle)"] * 39)
+STACKS = ([[frame("a", 9)]] * 9 + ["(idle)"] * 111 + [[frame("b", 100)]] * 9 + ["(idle)"] * 11 +
+          [[frame("a", 9)]] * 2 + ["(idle)"] * 118 + ["c"] + ["(idle)"] * 39)
 WAITS = [at("TimerInstall", 1210, args={"data": {"timerId": 1, "stackTrace": [PLACE]}}), task(1600, 5),
-         at("TimerFire", 1600, 5, args={"data": {"timerId": 1}}), task(1695, 5), task(1720, 5)]
+         at("TimerFire", 1600, 5, args={"data": {"timerId": 1}}), task(1395, 5), task(1420, 5), task(1900, 5)]
 TRACE = page(burst(0), burst(1200), WAITS, burst(2000, tid=2), thread_name("Worker", tid=2), at("x", 5, 1, pid=2),
              samples(profile(STACKS, 10000)), length=3000)
 FLAGS = [("-t", "Worker"), ("-p", "2"), ("--cat", "none"), ("-r", "1s..1.5s"), ("--focus", "^a$"),

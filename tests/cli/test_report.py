@@ -35,7 +35,8 @@ class Report(TestCase):
     def test_a_function_is_named_only_from_a_tenth_of_the_range(self):
         for hot, wanted in (30, "the hottest function is hot (30%)"), (9, "no function stands out, but"):
             stacks = ["main>hot"] * hot + [f"main>f{i}" for i in range(100 - hot)]
-            self.assertIn(wanted, finding("Verdict", self.trace(script(0, 100), samples(profile(stacks))), "-r", "task@1"))
+            path = self.trace(script(0, 100), samples(profile(stacks)))
+            self.assertIn(wanted, finding("Verdict", path, "-r", "task@1"))
 
     def test_a_task_without_a_hot_function_names_its_timing_or_its_subtree(self):
         spread = samples(profile([f"main>load>f{i}" for i in range(80)] + [f"main>g{i}" for i in range(20)]))

@@ -73,11 +73,8 @@ static const column shown_columns[SHOWN_COLUMNS] = {
 };
 
 static const analysis shown_waits = {
-    FINDS_WAITS,
-    COLUMNS(shown_columns),
-    .sort_by = ROLE_START,
-    .state_size = sizeof(wait_finder),
-    .on_begin = begin_waits,
+    FINDS_WAITS(NEED_FLOWS),           COLUMNS(shown_columns),  .sort_by = ROLE_START,
+    .state_size = sizeof(wait_finder), .on_begin = begin_waits,
 };
 
 bool widen_to_whole_waits(const view *v, pool *p, range **by_thread)

@@ -49,6 +49,8 @@ static void ask_for_totals(const options *o, const range_spec *within, total tot
     for (size_t i = 0; i < REPORT_TOTALS; i++)
         totals[i] = total_of(parts[i].analysis, within,
                              parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
+    if (!within)
+        totals[REPORT_WAITS].question.analysis = &waits_without_flows;
     const int64_t min = max64(o->analysis.min, 0);
     totals[REPORT_TOP].question.choice.name = o->name;
     totals[REPORT_TOP].question.choice.min = min;
