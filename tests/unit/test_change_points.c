@@ -107,16 +107,7 @@ static void print_rates(void)
     job_release(&test_job);
 }
 
-int main(int argc, char **argv)
-{
-    if (argc > 1 && strcmp(argv[1], "--table") == 0) {
-        print_rates();
-        return 0;
-    }
-    const unit_test tests[] = {
-        {steps_are_where_the_level_changes_for_good, COUNT_OF(shapes)},
-        {a_shift_counts_from_five_percent},
-        {noise_is_seldom_a_step_and_a_fifth_nearly_always_is},
-    };
-    return run_tests("change points", tests, COUNT_OF(tests));
-}
+UNIT_MAIN_WITH_TABLE("change points", print_rates,
+                     {steps_are_where_the_level_changes_for_good, COUNT_OF(shapes)},
+                     {a_shift_counts_from_five_percent},
+                     {noise_is_seldom_a_step_and_a_fifth_nearly_always_is})

@@ -171,17 +171,8 @@ static void print_rates(void)
     job_release(&test_job);
 }
 
-int main(int argc, char **argv)
-{
-    if (argc > 1 && strcmp(argv[1], "--table") == 0) {
-        print_rates();
-        return 0;
-    }
-    const unit_test tests[] = {
-        {a_clean_change_is_as_rare_as_its_split, COUNT_OF(clean_splits)},
-        {ties_count_against_a_change},
-        {equal_code_seldom_shows_any_change, COUNT_OF(scenarios)},
-        {a_function_that_triples_is_found},
-    };
-    return run_tests("permutation", tests, COUNT_OF(tests));
-}
+UNIT_MAIN_WITH_TABLE("permutation", print_rates,
+                     {a_clean_change_is_as_rare_as_its_split, COUNT_OF(clean_splits)},
+                     {ties_count_against_a_change},
+                     {equal_code_seldom_shows_any_change, COUNT_OF(scenarios)},
+                     {a_function_that_triples_is_found})

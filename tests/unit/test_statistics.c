@@ -168,20 +168,10 @@ static void print_rates(void)
     job_release(&test_job);
 }
 
-int main(int argc, char **argv)
-{
-    if (argc > 1 && strcmp(argv[1], "--table") == 0) {
-        print_rates();
-        return 0;
-    }
-    const unit_test tests[] = {
-        {agrees_with_the_tables_of_critical_values, COUNT_OF(critical)},
-        {four_runs_a_side_are_the_fewest_that_can_be_significant},
-        {ties_give_what_trying_every_split_gives},
-        {many_runs_take_the_normal_approximation},
-        {medians_and_percentiles},
-        {false_alarms_come_at_the_level_of_the_test},
-        {a_regression_of_a_fifth_is_caught},
-    };
-    return run_tests("statistics", tests, COUNT_OF(tests));
-}
+UNIT_MAIN_WITH_TABLE("statistics", print_rates,
+                     {agrees_with_the_tables_of_critical_values, COUNT_OF(critical)},
+                     {four_runs_a_side_are_the_fewest_that_can_be_significant},
+                     {ties_give_what_trying_every_split_gives},
+                     {many_runs_take_the_normal_approximation}, {medians_and_percentiles},
+                     {false_alarms_come_at_the_level_of_the_test},
+                     {a_regression_of_a_fifth_is_caught})

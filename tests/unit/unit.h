@@ -75,4 +75,15 @@ static inline int run_tests(const char *name, const unit_test *tests, size_t cou
         return run_tests(name, tests, COUNT_OF(tests));                                            \
     }
 
+/* With --table, the program prints the figures of a simulation instead. */
+#define UNIT_MAIN_WITH_TABLE(name, print_table, ...)                                               \
+    int main(int argc, char **argv)                                                                \
+    {                                                                                              \
+        const unit_test tests[] = {__VA_ARGS__};                                                   \
+        if (argc < 2 || strcmp(argv[1], "--table") != 0)                                           \
+            return run_tests(name, tests, COUNT_OF(tests));                                        \
+        print_table();                                                                             \
+        return 0;                                                                                  \
+    }
+
 #endif
