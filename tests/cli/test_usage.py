@@ -23,7 +23,7 @@ class Slips(TestCase):
             (["top", "--focus", "(idel)", PROFILE], r"nearest: \(idle\)"),
             (["top", "-t", "CrRendrerMain", RECORDED / "devtools-panel.json.gz"], "nearest.*CrRendererMain"),
             (["top", "--callers", PROFILE], "these do: tree export record"),
-            (["stat", "-m", "mean(a)", PROFILE], r"is not self\(REGEX\), total"),
+            (["stat", "-m", "mean(a)", PROFILE], r"is not self\(RE\), total"),
             (["top", "--color", "red", PROFILE], "auto, always or never"),
             (["top"], "name a file, a folder, or -"),
             ([PROFILE, "-o", self.folder / "flame.svg"], "use: hotspan export"),

@@ -242,7 +242,28 @@ START_TEST(readers_and_queries_work_at_once_in_different_threads)
     pthread_barrier_destroy(&meeting);
 }
 
-UNIT_MAIN("library", {rows_come_as_text_integers_and_numbers}, {what_is_absent_is_never_zero},
+START_TEST(counters_native_stacks_and_trends_answer)
+{
+    const char *trace =
+        "[{\"name\":\"Layout\",\"cat\":\"devtools.timeline\",\"ph\":\"X\",\"ts\":1,\"dur\":8},"
+        "{\"name\":\"q\",\"ph\":\"C\",\"ts\":2,\"args\":{\"n\":1.5}},"
+        "{\"name\":\"q\",\"ph\":\"C\",\"ts\":3,\"args\":{\"n\":4}}]";
+    const struct {
+        const char *command, *flag, *value, *column;
+        double wanted;
+    } asked[] = {{"stat", "metric", "growth(q.n)", "growth(q.n)", 2.5},
+                 {"top", "native", "true", "self_us", 8},
+                 {"trend", "metric", "max(q.n)", "value", 4}};
+    hotspan_query *query = query_on(asked[_i].command, trace);
+    hotspan_query_set(query, asked[_i].flag, asked[_i].value);
+    ck_assert_int_eq(hotspan_query_run(query), HOTSPAN_OK);
+    ck_assert(hotspan_query_next(query));
+    ck_assert_double_eq(hotspan_query_number(query, asked[_i].column), asked[_i].wanted);
+}
+END_TEST
+
+UNIT_MAIN("library", {counters_native_stacks_and_trends_answer, 3},
+          {rows_come_as_text_integers_and_numbers}, {what_is_absent_is_never_zero},
           {every_analysis_answers, 4}, {diff_and_check_take_inputs_in_the_command_line_s_order},
           {a_cut_file_is_partial_unless_strict}, {the_first_error_sticks, 9},
           {calls_out_of_order_are_refused}, {readers_and_queries_work_at_once_in_different_threads})
