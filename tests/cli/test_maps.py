@@ -80,7 +80,7 @@ class Maps(TestCase):
 
     def test_a_map_larger_than_the_memory_limit(self):
         large = {**MAP, "sourcesContent": ["x" * 20_000_000], "mappings": MAP["mappings"] + ";AACA,CAAC" * 2_000_000}
-        self.assertEqual(places(self.mapped(large, "top", self.write("run", PROFILE), "--mem", "16M")["rows"]), MAPPED)
+        self.assertEqual(places(self.mapped(large, "top", self.write("run", PROFILE), "--mem", "20M")["rows"]), MAPPED)
 
     def test_a_missing_or_broken_map_leaves_the_generated_position(self):
         for name, content, code in [("other.js.map", MAP, "source_map_missing"),

@@ -68,7 +68,7 @@ describe("DevTools' engine", () => {
             for (const { range, from, to, sampled, hottest } of cases) {
                 const part = await parseTrace(write('cut', 'part.json.gz', '-r', range, recorded(name)));
                 assert.deepEqual(identity(part, pageThread(part)), page);
-                assertSameRanking(hottestSampled(profileOf(part, main)), sampled, 2);
+                assertSameRanking(hottestSampled(profileOf(part, main), from, to), sampled, 2);
                 assert.deepEqual(hottestInPanel(pageThread(part), from, to), hottest);
             }
         });
@@ -89,12 +89,17 @@ describe("DevTools' engine", () => {
         }
     });
 
-    test('opens an exported profile and a cut one', async () => {
-        for (const [command, ...args] of [['export', '-r', 'task@max', recorded('devtools-panel.json.gz')],
-                                          ['cut', '-r', '200ms..700ms', recorded('node-after.cpuprofile')]]) {
-            const parsed = await parseTrace(write(command, 'x.cpuprofile', ...args));
-            assertSameRanking(hottestSampled(onlyProfile(parsed)), hotspanTop(...args), 2);
-        }
+    test('opens an exported profile', async () => {
+        const args = ['-r', 'task@max', recorded('devtools-panel.json.gz')];
+        const parsed = await parseTrace(write('export', 'x.cpuprofile', ...args));
+        assertSameRanking(hottestSampled(onlyProfile(parsed)), hotspanTop(...args), 2);
+    });
+
+    test('finds the same in that range of a cut profile, whose outer samples are whole', async () => {
+        const source = recorded('node-after.cpuprofile'), args = ['-r', '200ms..700ms', source];
+        const { startTime } = JSON.parse(readFileSync(source, 'utf8'));
+        const parsed = await parseTrace(write('cut', 'x.cpuprofile', ...args));
+        assertSameRanking(hottestSampled(onlyProfile(parsed), startTime + 200e3, startTime + 700e3), hotspanTop(...args), 2);
     });
 });
 

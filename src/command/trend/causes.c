@@ -5,17 +5,14 @@
 static bool keep_ranking(kept_rankings *kept, table *rows)
 {
     pool *p = kept->rows.pool;
-    const uint32_t lane = (uint32_t)kept->shapes.count;
-    const table *first = lane < TOPICS ? NULL : &kept->shapes.items[lane % TOPICS];
-    table shape = {.columns = first ? first->columns : POOL_ARRAY(p, column, rows->column_count),
-                   .column_count = rows->column_count,
-                   .whole = rows->whole,
-                   .dropped = rows->dropped};
-    if (shape.columns && !first)
-        memcpy(shape.columns, rows->columns, rows->column_count * sizeof(column));
+    const uint32_t lane = (uint32_t)kept->facts.count;
+    const table **like = &kept->like[lane % TOPICS];
+    if (!*like)
+        *like = table_create(pool_job(p), rows->columns, rows->column_count, NULL);
+    ranking_facts facts = {rows->whole, rows->dropped};
     if (rows->dropped.largest)
-        shape.dropped.largest = table_copy_row(p, rows, rows->dropped.largest);
-    bool ok = !job_failed(pool_job(p)) && VEC_PUSH(p, kept->shapes, shape);
+        facts.dropped.largest = table_copy_row(p, rows, rows->dropped.largest);
+    bool ok = !job_failed(pool_job(p)) && VEC_PUSH(p, kept->facts, facts);
     table_cursor c = table_open(rows);
     uint64_t order = 0;
     for (const cell *row; ok && (row = table_next(&c));) {
@@ -41,15 +38,15 @@ bool rankings_keep(kept_rankings *kept, table *const *answers)
 /* The table belongs to `p`. */
 static table *restore_ranking(kept_rankings *kept, pool *p, size_t lane)
 {
-    const table *shape = &kept->shapes.items[lane];
+    const table *shape = kept->like[lane % TOPICS];
     table *rows =
         table_give(table_create(pool_job(p), shape->columns, shape->column_count, NULL), p);
     cell *row = POOL_ARRAY(p, cell, shape->column_count);
     spool_cursor records = {.pool = p};
     if (!rows || !row || !spool_cursor_open(&records, &kept->rows, (uint32_t)lane))
         return NULL;
-    rows->whole = shape->whole;
-    rows->dropped = shape->dropped;
+    rows->whole = kept->facts.items[lane].whole;
+    rows->dropped = kept->facts.items[lane].dropped;
     for (const record *r; (r = spool_cursor_next(&records));) {
         table_decode_row(rows, r->blob, row);
         table_add(rows, row);

@@ -23,10 +23,17 @@ typedef struct {
     plateau_list plateaus; /* of `values` */
 } metric_history;
 
+/* What a table holds besides its rows. */
+typedef struct {
+    int64_t whole;
+    dropped_rows dropped;
+} ranking_facts;
+
 /* The rankings of every run, kept until it is known which runs lie around a step. */
 typedef struct {
-    spool rows;        /* a lane for each run and topic */
-    VEC(table) shapes; /* by lane: the columns, and what a summary dropped */
+    spool rows;                /* a lane for each run and topic */
+    VEC(ranking_facts) facts;  /* by lane */
+    const table *like[TOPICS]; /* empty, with the columns of each topic */
     buffer encoded;
 } kept_rankings;
 
