@@ -38,6 +38,7 @@ typedef enum {
 
 /* The kinds of finding that say what no table does, and so are written in every format. */
 #define KIND_VERDICT "verdict"
+#define KIND_SUMMARY "summary"
 #define KIND_WAITS "waits"
 #define KIND_GROWTH "growth"
 #define KIND_ALSO "also"

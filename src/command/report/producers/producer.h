@@ -1,0 +1,53 @@
+/* A report for one tool's traces, such as clang's. It takes the place of the findings about a
+ * browser. To add one, write a `const producer` in a file of this folder, and list it in
+ * producers.c. */
+#ifndef COMMAND_REPORT_PRODUCERS_PRODUCER_H
+#define COMMAND_REPORT_PRODUCERS_PRODUCER_H
+
+#include "command/report/report.h"
+
+/* The rows of an ordinary command. All sections share one further pass over the files, and the
+ * user's selectors apply to each. */
+typedef struct {
+    /* For people, such as "Headers". Without one, only say() and programs see the rows. */
+    const char *title;
+
+    /* As typed, without "hotspan" and the files: "top --where name=Source --by arg:detail". Single
+     * quotes hold a word together. It names the section, and is shown so that it can be run. */
+    const char *command;
+
+    size_t rows;         /* that text shows if it has room; other formats show more */
+    uint64_t columns;    /* those shown to people: a GRID_BIT() of each index, or 0 for all */
+    bool needs_all_rows; /* say() gets them all, whatever -n is */
+
+    /* Answers in place of the command's own analysis, with the command's selectors; or NULL. */
+    const analysis *analysis;
+} producer_section;
+
+typedef struct {
+    /* From the first pass alone: r->totals, r->metrics and the result's inputs and threads. */
+    bool (*recognises)(const report *r);
+
+    const producer_section *sections;
+    size_t section_count;
+
+    /* Adds findings, which stand above the sections; may be NULL. `rows` has a table for each
+     * section. End each finding with producer_end_line(). */
+    void (*say)(report *r, table *const *rows);
+} producer;
+
+#define SECTIONS(array) .sections = (array), .section_count = COUNT_OF(array)
+
+extern const producer clang_producer, tsc_producer, bazel_producer, pytorch_producer,
+    spans_producer;
+
+/* Whether every input has that INPUT_PRODUCER. */
+bool report_is_all_from(const report *r, const char *name);
+
+/* A label has at most 8 characters. The finding is written in every format. */
+static inline void producer_end_line(report *r, const char *label)
+{
+    findings_end(r->findings, label, FINDING_PLAIN, KIND_SUMMARY);
+}
+
+#endif
