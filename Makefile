@@ -27,7 +27,8 @@ LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) -lpcre2-8 -lz -lm
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c)))
+LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c \
+    src/*/*/*/*.c)))
 CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c,$(wildcard src/cli/*.c)))
 
 .PHONY: all demo clean FORCE
@@ -71,4 +72,5 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard scripts/*.mk tests/*.mk $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard scripts/*.mk tests/*.mk $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d \
+    $(BUILD)/*/*/*/*/*.d)
