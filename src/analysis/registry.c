@@ -1,5 +1,9 @@
 #include "analysis/registry.h"
 
+#include "analysis/concurrency.h"
+#include "analysis/phases.h"
+#include "analysis/ranks.h"
+
 /* clang-format off */
 const analysis *const named_analyses[] = {
     &top_functions, &top_lines, &top_files, &top_packages, &top_extensions, &top_events,
@@ -9,7 +13,7 @@ const analysis *const named_analyses[] = {
     &list_threads, &list_tasks, &list_waits, &list_calls, &list_layouts, &list_reflows,
     &list_invalidations, &list_gc, &list_handlers, &list_inputs, &list_frames, &list_marks,
     &list_spans, &list_shifts, &list_navigations, &list_requests, &list_counters, &list_regions,
-    &list_stacks, &list_timeline, &list_events,
+    &list_stacks, &list_timeline, &list_events, &list_phases, &list_ranks, &list_concurrency,
 
     NULL,
 };

@@ -9,6 +9,17 @@
 /* With more, the mapped blocks would take the run past 64 MiB. */
 enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
 
+/* Each adds a made-up thread to every trace. Bazel names its own even if nothing was built. */
+static const char *producer_of_made_up_thread(const trace *t, uint32_t id)
+{
+    const thread_info *thread = &t->threads.items[id];
+    if (str_is(thread->name, "Critical Path") && thread->critical_path_steps == thread->events)
+        return "Bazel";
+    const str pid = trace_pid(t, id);
+    return thread->torch_spans && (str_is(pid, "Spans") || str_is(pid, "Traces")) ? "PyTorch"
+                                                                                  : NULL;
+}
+
 static cell producer_of(const trace *t)
 {
     const char *found = t->page.main_thread != NO_ID ? "Chrome" : NULL;
@@ -20,6 +31,8 @@ static cell producer_of(const trace *t)
                 : str_is(trace_process_of(t, t->thread_order.items[i])->name, "tsc") ? "tsc"
                                                                                      : NULL;
     }
+    for (size_t i = 0; !found && i < t->thread_order.count; i++)
+        found = producer_of_made_up_thread(t, t->thread_order.items[i]);
     return found ? cell_text(str_of(found)) : NULL_CELL;
 }
 
