@@ -34,6 +34,7 @@ typedef struct {
     const char *temp_dir;     /* NULL: TMPDIR, else /var/tmp */
     uint64_t hash_seed;
     tuning tuning;
+    struct pipe_copies *pipe_copies; /* or NULL; see input/pipe_copies.h */
 
     /* For a progress display. */
     _Atomic uint64_t bytes_read, bytes_expected, bytes_spilled;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "input/pipe_copies.h"
 
 enum { MAGIC_BYTES = 4, PIPE_BYTES = 1 << 20, FAULT_AROUND_BYTES = 64 << 10 };
 
@@ -21,6 +22,7 @@ struct source {
     bool seekable, wants_map, mapped;
     uint64_t size, raw_offset;
     size_t block_bytes;
+    pipe_copy *copy; /* that is being written, or NULL */
 
     pool *decoders;
     stream *text; /* NULL for a plain file, whose blocks load in any order */
@@ -43,6 +45,7 @@ static size_t read_raw(stream *raw, char *into, size_t size)
         job_fail_errno(s->job, FAIL_READ, "cannot read");
         return 0;
     }
+    pipe_copy_add(s->copy, (str){into, (size_t)got});
     s->raw_offset += (size_t)got;
     s->job->resources->bytes_read += (size_t)got;
     if (s->seekable && (size_t)got < size && s->raw_offset < s->size)
@@ -138,6 +141,14 @@ static bool copy_to_temp_file(source *s)
 
 static bool open_path(source *s)
 {
+    pipe_copies *copies = s->job->resources->pipe_copies;
+    const pipe_copy *copy = copies && copies->are_whole ? pipe_copy_of(copies, s->job->path) : NULL;
+    if (copy) {
+        s->fd = copy->fd;
+        s->size = copy->size;
+        s->seekable = true;
+        return true;
+    }
     const bool is_stdin = strcmp(s->job->path, "-") == 0;
     s->fd = is_stdin ? STDIN_FILENO : open(s->job->path, O_RDONLY | O_CLOEXEC);
     if (s->fd < 0)
@@ -167,6 +178,8 @@ source *source_open(pool *p, unsigned flags)
     s->block_bytes = s->job->resources->tuning.block_bytes;
     if (!open_path(s) || ((flags & SOURCE_REREAD) && !s->seekable && !copy_to_temp_file(s)))
         return NULL;
+    if (!s->seekable && s->job->resources->pipe_copies)
+        s->copy = pipe_copy_start(s->job->resources->pipe_copies, s->job->path);
     if (!stack_decoders(s))
         return NULL;
     if (s->mapped && (flags & SOURCE_WIDE))
@@ -209,6 +222,8 @@ bool source_next(source *s, source_block *block)
         block->text.len = s->text->read(s->text, block->buffer, s->block_bytes);
     if (job_failed(s->job))
         return false;
+    if (s->offset == 0)
+        pipe_copy_judge(s->copy, block->text);
     s->offset += block->text.len;
     s->ended = block->text.len < s->block_bytes;
     return block->text.len > 0;
