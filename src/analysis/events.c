@@ -1,8 +1,9 @@
-/* top --by event, category and arg:PATH: slices by some key.
+/* top --by event, category, arg:PATH or several keys: slices by some key.
  *
  * The totals are kept in a table of bounded size. When it is full, its rows are written out as they
  * stand, to be added up later, and only the keys of the slices that are still open stay. */
 #include "analysis/registry.h"
+#include "replay/row_keys.h"
 #include "replay/self_time.h"
 
 static const column columns[] = {
@@ -12,6 +13,7 @@ static const column columns[] = {
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"cpu_us", COLUMN_TIME, MERGE_SUM},
     {"max_us", COLUMN_TIME, MERGE_MAX},
+    {"keys", COLUMN_JSON, MERGE_KEY}, /* only with several */
 };
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     nest nest;
     key_table table;
     size_t most_bytes;
+    row_namer namer;
 } event_state;
 
 /* The key of the slices that lack the arg. They get no row, but still take time from their parents.
@@ -62,11 +65,21 @@ static void write_rows(analysis_run *run, const key_table *from)
     for (uint32_t key = 0; key < from->totals.count; key++) {
         const key_totals *t = &from->totals.items[key];
         run->out->whole = sum_capped(run->out->whole, t->self);
-        if ((t->count || t->self) && dict_get(&from->keys, key).tag != no_value.tag)
-            table_add(run->out,
-                      (cell[]){cell_text(dict_str(&from->keys, key)), cell_number(t->count),
-                               cell_number(t->self), cell_number(t->total), cell_number(t->cpu),
-                               cell_number(t->longest)});
+        const dict_key text = dict_get(&from->keys, key);
+        /* Percentiles stay null until the rows are added up. */
+        cell row[] = {cell_text(text.a),
+                      cell_number(t->count),
+                      cell_number(t->self),
+                      cell_number(t->total),
+                      cell_number(t->cpu),
+                      cell_number(t->longest),
+                      run->analysis->key_count > 1 ? cell_text(text.b) : NULL_CELL,
+                      NULL_CELL,
+                      NULL_CELL,
+                      NULL_CELL,
+                      NULL_CELL};
+        if ((t->count || t->self) && text.tag != no_value.tag)
+            table_add(run->out, row);
     }
 }
 
@@ -106,15 +119,19 @@ static void begin(analysis_run *run)
     event_state *state = run->state;
     state->table = empty_table(run->trace->job);
     state->most_bytes = run->trace->job->resources->tuning.spool_bytes / 2;
+    row_namer_init(&state->namer, run);
 }
 
-/* `id` is that of the text in the trace, or NO_ID. */
-NEVER_INLINE static uint32_t find_key(analysis_run *run, const slice *s, uint32_t id, dict_key text)
+/* `id` is the slice's shortcut. */
+NEVER_INLINE static uint32_t find_key(analysis_run *run, const slice *s, uint32_t id)
 {
     event_state *state = run->state;
     if (state->table.keys.bytes > state->most_bytes)
         make_room(run, s->from);
-    const uint32_t key = add_key(&state->table, text);
+    row_namer *n = &state->namer;
+    const uint32_t key = add_key(
+        &state->table,
+        row_namer_take(n, s) ? (dict_key){buffer_str(&n->name), buffer_str(&n->keys)} : no_value);
     return id == NO_ID ? key : id_map_set(&state->table.key_of_text, state->table.pool, id, key);
 }
 
@@ -143,35 +160,10 @@ ALWAYS_INLINE void add_slice(analysis_run *run, const slice *s, uint32_t key)
     totals->longest = max64(totals->longest, s->end - s->start);
 }
 
-static void add_by_name(analysis_run *run, const slice *s)
+static void add_by_keys(analysis_run *run, const slice *s)
 {
-    const text_ref label = slice_of(s).label;
-    const uint32_t id = label.text.len ? NO_ID : label.id, key = known_key(run, id);
-    add_slice(run, s,
-              LIKELY(key != NO_ID)
-                  ? key
-                  : find_key(run, s, id, (dict_key){trace_label_name(run->trace, label)}));
-}
-
-static void add_by_category(analysis_run *run, const slice *s)
-{
-    const uint32_t id = slice_of(s).label.id, key = known_key(run, id);
-    add_slice(run, s,
-              LIKELY(key != NO_ID)
-                  ? key
-                  : find_key(run, s, id, (dict_key){trace_label_category(run->trace, id)}));
-}
-
-static void add_by_arg(analysis_run *run, const slice *s)
-{
-    const text_ref arg = slice_of(s).arg;
-    uint32_t key = known_key(run, arg.id);
-    if (key == NO_ID)
-        key = find_key(run, s, arg.id,
-                       arg.id != NO_ID ? dict_get(&run->trace->arg_values, arg.id)
-                       : arg.text.len  ? (dict_key){arg.text}
-                                       : no_value);
-    add_slice(run, s, key);
+    const uint32_t id = row_shortcut(run->analysis, s), key = known_key(run, id);
+    add_slice(run, s, LIKELY(key != NO_ID) ? key : find_key(run, s, id));
 }
 
 static void end_thread(analysis_run *run)
@@ -188,18 +180,20 @@ static void finish(analysis_run *run)
     pool_destroy(state->table.pool);
 }
 
-#define BY_SLICE_KEY                                                                               \
-    .command = "top", COLUMNS(columns), .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,               \
-    .combine = COMBINE_SUM, .state_size = sizeof(event_state), .slice_classes = IS_ANY,            \
-    .on_begin = begin, .on_thread_end = end_thread, .on_end = finish
+#define BY_SLICE_KEYS                                                                              \
+    .command = "top", .columns = columns, .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,             \
+    .combine = COMBINE_SUM, .heeds = HEEDS_FOLD, .state_size = sizeof(event_state),                \
+    .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_by_keys,                           \
+    .on_thread_end = end_thread, .on_end = finish
+
+#define BY_SLICE_KEY(key) BY_SLICE_KEYS, ONE_KEY(key), .column_count = COUNT_OF(columns) - 1
 
 const analysis top_events = {
     .name = "event",
     .summary = "slices by name (the default without samples)",
     .recorded_by = "X or B/E events",
     .needs = NEED_SLICES | NEED_NAMES,
-    .on_slice = add_by_name,
-    BY_SLICE_KEY,
+    BY_SLICE_KEY(KEY_EVENT),
 };
 
 const analysis top_categories = {
@@ -207,8 +201,7 @@ const analysis top_categories = {
     .summary = "slices by their whole cat",
     .recorded_by = "X or B/E events",
     .needs = NEED_SLICES | NEED_NAMES,
-    .on_slice = add_by_category,
-    BY_SLICE_KEY,
+    BY_SLICE_KEY(KEY_CATEGORY),
 };
 
 const analysis top_args = {
@@ -216,7 +209,13 @@ const analysis top_args = {
     .summary = "slices by a value in their args, such as arg:detail",
     .names_may_be_urls = true,
     .recorded_by = "slices with that path in their args (see: list events)",
-    .needs = NEED_SLICES | NEED_ARG,
-    .on_slice = add_by_arg,
-    BY_SLICE_KEY,
+    .needs = NEED_SLICES,
+    BY_SLICE_KEY(KEY_ARG),
+};
+
+const analysis top_keys = {
+    .recorded_by = "X or B/E events",
+    .needs = NEED_SLICES | NEED_NAMES,
+    .column_count = COUNT_OF(columns),
+    BY_SLICE_KEYS,
 };

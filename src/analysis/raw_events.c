@@ -19,6 +19,7 @@ static const column columns[] = {
 
 typedef struct {
     buffer scratch;
+    event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
     uint64_t too_large, first_too_large;
 } raw_state;
@@ -50,7 +51,8 @@ static bool is_shown(analysis_run *run, const event *e)
                                           e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0)))
         return false;
     return selectors_pass_event(wanted, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT),
-                                &((raw_state *)run->state)->scratch);
+                                &((raw_state *)run->state)->scratch) &&
+           event_meets_conditions(wanted, e, &((raw_state *)run->state)->tester);
 }
 
 static void add_event(void *target, const event *e)
@@ -79,6 +81,7 @@ static void finish(analysis_run *run)
     static const sink_calls calls = {.event = add_event};
     raw_state *state = run->state;
     state->scratch.pool = run->pool;
+    state->tester = event_tester_in(run->pool);
     if (run->trace->facts.events)
         read_again(run->trace->job, run->view->source, (sink){&calls, run});
     warning_raise_to(&run->trace->job->warnings, WARN_ARGS_TOO_LARGE, state->first_too_large,
@@ -93,7 +96,7 @@ const analysis list_events = {
     COLUMNS(columns),
     .weigh_by = ROLE_DURATION,
     .needs = NEED_TEXT,
-    .heeds = HEEDS_FOCUS,
+    .heeds = HEEDS_FOCUS | HEEDS_WHERE,
     .state_size = sizeof(raw_state),
     .on_end = finish,
 };

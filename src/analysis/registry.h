@@ -14,6 +14,9 @@ extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_r
     list_stacks, list_timeline, list_events, list_waits, list_frames, list_invalidations,
     list_navigations, list_counters;
 
+/* top --by A,B, once it has keys; and each length behind --percentiles. See query/subject.h. */
+extern const analysis top_keys, slice_lengths, slice_lengths_by_keys, span_lengths;
+
 extern const analysis sample_tree, slice_tree;
 
 /* Each occurrence behind the medians of top_timings. */

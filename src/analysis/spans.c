@@ -1,5 +1,6 @@
 /* list marks, list spans, and top --by span. */
 #include "analysis/registry.h"
+#include "base/fold.h"
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
 
@@ -75,7 +76,7 @@ static void list_user_spans(analysis_run *run)
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
         const record *number = s.kind == SPAN_ASYNC ? NULL : spool_cursor_next(&numbered);
-        if (!number || !view_shows(run->view, s.thread, s.label, s.start, s.dur))
+        if (!number || !view_shows_span(run->view, &s))
             continue;
         const str name = trace_label_name(run->trace, s.label);
         const int64_t start = s.start - run->trace->zero;
@@ -96,6 +97,7 @@ const analysis list_spans = {
     COLUMNS(span_columns),
     .needs = NEED_TIMINGS,
     .all_threads = true,
+    .heeds = HEEDS_WHERE,
     .on_end = list_user_spans,
 };
 
@@ -110,10 +112,24 @@ typedef struct {
     int64_t count, total, longest;
 } span_totals;
 
+/* The state is a buffer, where a folded name lasts until the next. */
+static cell name_cell(analysis_run *run, text_ref label)
+{
+    buffer *folded = run->state;
+    if (!run->analysis->folds)
+        return label_cell(run, label);
+    folded->pool = run->pool;
+    folded->len = 0;
+    fold_add(folded, trace_label_name(run->trace, label));
+    return cell_text(buffer_str(folded));
+}
+
+/* Percentiles stay null until the rows are added up. */
 static void add_totals(analysis_run *run, text_ref label, span_totals t)
 {
-    table_add(run->out, (cell[]){label_cell(run, label), cell_number(t.count), cell_number(t.total),
-                                 cell_number(t.longest)});
+    table_add(run->out,
+              (cell[]){name_cell(run, label), cell_number(t.count), cell_number(t.total),
+                       cell_number(t.longest), NULL_CELL, NULL_CELL, NULL_CELL, NULL_CELL});
 }
 
 /* A span whose name is not interned gets a row of its own, to be added up later. */
@@ -125,7 +141,7 @@ static void add_up_spans(analysis_run *run)
     spool_cursor spans = open_lane(run, LANE_SPANS);
     for (const record *r; totals && (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (!view_shows(run->view, s.thread, s.label, s.start, s.dur))
+        if (!view_shows_span(run->view, &s))
             continue;
         const int64_t inside =
             range_measure(within, s.start + s.dur) - range_measure(within, s.start);
@@ -152,5 +168,27 @@ const analysis top_spans = {
     .combine = COMBINE_SUM,
     .needs = NEED_ASYNC,
     .all_threads = true,
+    .heeds = HEEDS_WHERE | HEEDS_FOLD,
+    .state_size = sizeof(buffer),
     .on_end = add_up_spans,
+};
+
+static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME}, DUR_COLUMN};
+
+static void list_lengths(analysis_run *run)
+{
+    spool_cursor spans = open_lane(run, LANE_SPANS);
+    for (const record *r; (r = spool_cursor_next(&spans));) {
+        const span s = span_unpack(r);
+        if (view_shows_span(run->view, &s))
+            table_add(run->out, (cell[]){name_cell(run, s.label), cell_number(s.dur)});
+    }
+}
+
+const analysis span_lengths = {
+    .command = "lengths",
+    COLUMNS(length_columns),
+    .only_for_medians = true,
+    .state_size = sizeof(buffer),
+    .on_end = list_lengths,
 };

@@ -2,6 +2,7 @@
  */
 #include "analysis/native.h"
 #include "analysis/registry.h"
+#include "replay/row_keys.h"
 #include "replay/self_time.h"
 #include "replay/stack_times.h"
 #include "table/path_tree.h"
@@ -46,13 +47,15 @@ const analysis native_tree = {
 typedef struct {
     nest nest;
     path_tree paths;
-    id_map frame_of_label;
+    row_namer namer;
+    id_map frame_of_shortcut;
 } slice_state;
 
 static void begin_slices(analysis_run *run)
 {
     slice_state *state = run->state;
     path_tree_init(&state->paths, run->pool);
+    row_namer_init(&state->namer, run);
 }
 
 static void spend(void *state, uint32_t node, int64_t from, int64_t to)
@@ -66,12 +69,16 @@ static void add_slice(analysis_run *run, const slice *s)
     slice_state *state = run->state;
     if (!s->in_range)
         return;
-    const text_ref label = slice_of(s).label;
-    uint32_t frame = label.text.len ? dict_add_str(&state->paths.frames, label.text)
-                                    : id_map_get(&state->frame_of_label, label.id);
-    if (frame == NO_ID)
-        frame = id_map_set(&state->frame_of_label, run->pool, label.id,
-                           dict_add_str(&state->paths.frames, trace_label_name(run->trace, label)));
+    const uint32_t shortcut = row_shortcut(run->analysis, s);
+    uint32_t frame = id_map_get(&state->frame_of_shortcut, shortcut);
+    if (frame == NO_ID) {
+        /* A slice that lacks an arg leaves its time and its children to its parent. */
+        if (!row_namer_take(&state->namer, s))
+            return;
+        frame = dict_add_str(&state->paths.frames, buffer_str(&state->namer.name));
+        if (shortcut != NO_ID)
+            id_map_set(&state->frame_of_shortcut, run->pool, shortcut, frame);
+    }
     const uint32_t node =
         path_tree_child(&state->paths, nest_advance(&state->nest, s, spend, state), frame);
     if (node != NO_ID)
@@ -101,6 +108,8 @@ const analysis slice_tree = {
     .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_TREE,
     .needs = NEED_SLICES | NEED_NAMES,
+    .heeds = HEEDS_FOLD,
+    ONE_KEY(KEY_EVENT),
     .state_size = sizeof(slice_state),
     .slice_classes = IS_ANY,
     .on_begin = begin_slices,

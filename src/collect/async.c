@@ -102,5 +102,9 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
         half.begun.label = collect_label(c, name, e);
         half.begun.is_interaction = is_input && read_interaction(c, e, &half.begun.timing);
     }
-    collect(c, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES, async_half_pack(&half));
+    half.begun.has_args = c->needs & NEED_ARG;
+    if (half.begun.has_args)
+        half.begun.args = collect_arg(c, e);
+    collect(c, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES,
+            async_half_pack(&half, &c->packed));
 }

@@ -10,6 +10,7 @@ collector *collector_create(pool *p, trace *t)
                      .needs = t->needs,
                      .args.pool = p,
                      .scratch.pool = p,
+                     .arg_text.pool = p,
                      .packed.pool = p};
     batch_init(&c->batch, p);
     c->batch.top_level_lane_of = t->spool.pending.top_level_lane_of;
@@ -94,6 +95,7 @@ text_ref collect_label(collector *c, str name, const event *e)
 text_ref collect_arg_value(collector *c, str text)
 {
     const dict_key key = {text, {empty_padded, 0}, 0};
-    return stays_out(c, &c->arg_values, &key) ? (text_ref){NO_ID, text}
-                                              : interned(cached_id(&c->arg_values, key));
+    return text.len > NAME_MAX_BYTES || stays_out(c, &c->arg_values, &key)
+               ? (text_ref){NO_ID, text}
+               : interned(cached_id(&c->arg_values, key));
 }

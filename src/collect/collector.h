@@ -50,6 +50,7 @@ typedef struct {
     known_events known;
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
+    buffer arg_text;
     uint64_t summary_parts;
 } collector;
 
@@ -113,7 +114,7 @@ json_node collect_args(collector *c, const event *e);
 bool slice_detail_is_needed(unsigned needs, event_class classes);
 slice_detail collect_slice_detail(collector *c, const event *e, event_class classes);
 
-/* The value at the trace's arg_path, or NO_TEXT. Its text lasts until args are next looked into. */
+/* The values at the trace's arg_paths; see trace/args.h. Their text lasts until the next call. */
 text_ref collect_arg(collector *c, const event *e);
 
 /* page_events.c */

@@ -2,7 +2,7 @@
 #include "collect/slice_args.h"
 
 #include "format/node.h"
-#include "json/string.h"
+#include "trace/args.h"
 
 bool slice_detail_is_needed(unsigned needs, event_class classes)
 {
@@ -62,15 +62,15 @@ slice_detail collect_slice_detail(collector *c, const event *e, event_class clas
 
 text_ref collect_arg(collector *c, const event *e)
 {
-    const json_node value = json_get(&c->args, collect_args(c, e), c->trace->arg_path);
-    const json_type type = json_type_of(&c->args, value);
-    if (type <= JSON_IS_NULL)
-        return NO_TEXT;
-    str text = json_str(&c->args, value);
-    if (type >= JSON_IS_ARRAY) {
-        c->scratch.len = 0;
-        json_add_compact(&c->scratch, text);
-        text = buffer_str(&c->scratch);
+    const string_list *paths = &c->trace->arg_paths;
+    const json_node root = collect_args(c, e);
+    bool has_any = false;
+    c->arg_text.len = 0;
+    for (size_t i = 0; root != JSON_ABSENT && i < paths->count; i++) {
+        const str value = json_text_at(&c->args, root, paths->items[i], &c->scratch);
+        has_any |= value.ptr != NULL;
+        if (!args_add(&c->arg_text, value))
+            return NO_TEXT;
     }
-    return collect_arg_value(c, text);
+    return has_any ? collect_arg_value(c, buffer_str(&c->arg_text)) : NO_TEXT;
 }

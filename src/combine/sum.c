@@ -31,7 +31,7 @@ static void merge_rows(const table *t, cell *sums, const cell *row)
             sums[i].number = sum_known(sums[i].number, row[i].number);
         else if (t->columns[i].merge == MERGE_MAX)
             sums[i].number = max64(sums[i].number, row[i].number);
-        else if (t->columns[i].merge == MERGE_MEDIAN)
+        else if (t->columns[i].merge >= MERGE_MEDIAN)
             sums[i] = NULL_CELL;
     }
 }
@@ -125,8 +125,24 @@ typedef struct {
     size_t key_len;
     cell *row, *other;
     int64_t lengths, lower_middle, upper_middle;
+    int64_t mean, mean_rest; /* their sum is mean * count + mean_rest, which cannot overflow */
     bool has_row;
 } key_sum;
+
+/* `length` is the next of `count`, which come shortest first. */
+static void take_percentiles(const table *t, key_sum *sum, int64_t length, int64_t count)
+{
+    static const int64_t percents[] = {[MERGE_P50] = 50, [MERGE_P95] = 95, [MERGE_P99] = 99};
+    sum->mean += length / count + (sum->mean_rest + length % count) / count;
+    sum->mean_rest = (sum->mean_rest + length % count) % count;
+    for (size_t i = 0; i < t->column_count; i++) {
+        const column_merge merge = t->columns[i].merge;
+        if (merge == MERGE_MEAN)
+            sum->row[i].number = sum->mean + (2 * sum->mean_rest >= count);
+        else if (merge > MERGE_MEAN && sum->lengths + 1 == (count * percents[merge] + 99) / 100)
+            sum->row[i].number = length;
+    }
+}
 
 static void add_spilled(const combiner *c, key_sum *sum, const record *r)
 {
@@ -140,6 +156,8 @@ static void add_spilled(const combiner *c, key_sum *sum, const record *r)
         return;
     }
     const int64_t count = sum->has_row ? role_number(c->out, sum->row, ROLE_COUNT) : 0;
+    if (count > 0)
+        take_percentiles(c->out, sum, (int64_t)suffix - 1, count);
     if (sum->lengths == (count - 1) / 2)
         sum->lower_middle = (int64_t)suffix - 1;
     if (sum->lengths++ == count / 2)
@@ -149,10 +167,13 @@ static void add_spilled(const combiner *c, key_sum *sum, const record *r)
 static bool write_sum(const combiner *c, key_sum *sum)
 {
     const table *t = c->out;
-    for (size_t i = 0; sum->has_row && sum->lengths && i < t->column_count; i++)
-        if (t->columns[i].merge == MERGE_MEDIAN &&
-            sum->lengths == role_number(t, sum->row, ROLE_COUNT))
+    for (size_t i = 0; sum->has_row && sum->lengths && i < t->column_count; i++) {
+        const bool has_all = sum->lengths == role_number(t, sum->row, ROLE_COUNT);
+        if (t->columns[i].merge == MERGE_MEDIAN && has_all)
             sum->row[i].number = sum->lower_middle + (sum->upper_middle - sum->lower_middle) / 2;
+        else if (t->columns[i].merge > MERGE_MEDIAN && !has_all)
+            sum->row[i] = NULL_CELL;
+    }
     return !sum->has_row || table_add(c->out, sum->row);
 }
 
@@ -169,7 +190,7 @@ static bool merge_spilled(combiner *c)
         if (!buffer_set(&sum.first, record_blob(r)))
             return false;
         sum.key_len = r->key_len - KEY_SUFFIX;
-        sum.lengths = sum.has_row = 0;
+        sum.lengths = sum.mean = sum.mean_rest = sum.has_row = 0;
         for (; r && r->key_len - KEY_SUFFIX == sum.key_len &&
                memcmp(r->blob, sum.first.bytes, sum.key_len) == 0;
              r = spool_cursor_next(&records))

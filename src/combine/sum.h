@@ -31,7 +31,7 @@ typedef struct {
 bool combiner_init(combiner *c, combine_mode mode, table *out);
 bool combiner_add(combiner *c, table *rows);
 
-/* For a column with MERGE_MEDIAN: rows of the same key columns and then one length. The median of
+/* For a median or percentiles: rows of the same key columns and then one length. The median of
  * several rows is null unless there are as many lengths as their column `count` says. */
 bool combiner_add_lengths(combiner *c, table *lengths);
 

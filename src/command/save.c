@@ -5,7 +5,9 @@
 #include "command/check/suspects.h"
 #include "command/commands.h"
 #include "format/document.h"
+#include "query/idle_flags.h"
 #include "query/runs/runs.h"
+#include "query/subject.h"
 #include "query/summary/run.h"
 #include "query/summary/summary.h"
 #include "query/totals.h"
@@ -66,7 +68,12 @@ static bool choose_questions(save_state *s)
     query *q = s->query;
     const options *o = &q->options;
     budget rules = {0};
-    if ((o->subject && !(s->ranking = query_find_analysis(q, "top", o->subject))) ||
+    options named = *o;
+    named.native = false;
+    if (!named.subject && (o->fold || o->percentiles))
+        named.subject = top_events.name;
+    if ((named.subject && !(s->ranking = ranking_asked(q, &named))) ||
+        (s->ranking && !warn_of_idle_grouping(q, s->ranking)) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
     if (s->ranking == &top_functions || s->ranking == &top_events)
@@ -131,14 +138,12 @@ static bool run_save(query *q)
         return false;
     *s = (save_state){.query = q, .json.pool = p};
     spool_init(&s->runs, p, q->resources.tuning.table_bytes);
-    return choose_questions(s) &&
-           plan_run_on_inputs(&(plan){.query = q,
-                                      .questions = s->questions.items,
-                                      .question_count = s->questions.count,
-                                      .arg_path = arg_path_of(q->options.subject),
-                                      .gather = gather,
-                                      .note_left_out = keep_failed_file,
-                                      .state = s});
+    return choose_questions(s) && plan_run_on_inputs(&(plan){.query = q,
+                                                             .questions = s->questions.items,
+                                                             .question_count = s->questions.count,
+                                                             .gather = gather,
+                                                             .note_left_out = keep_failed_file,
+                                                             .state = s});
 }
 
 static bool write_summary(query *q, output *out)
@@ -174,7 +179,8 @@ const command save_command = {
                 "hotspan save --budget budget.txt -o main.json runs/\n"
                 "hotspan save --by arg:detail -o headers.json.gz build/\n"
                 "hotspan save -o week.json monday.json tuesday.json\n",
-    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_LABEL | TAKES_NATIVE,
+    .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_LABEL | TAKES_NATIVE |
+                 TAKES_FOLD | TAKES_PERCENTILES,
     .run = run_save,
     .reads_summaries = true,
     .write = write_summary,

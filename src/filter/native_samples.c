@@ -65,7 +65,8 @@ static void read_slice(native_cursor *c)
     for (const record *r; (r = spool_cursor_next(&c->slices));) {
         const slice_record s = slice_unpack(r);
         if (!(classes[s.label.id] & c->wanted) || s.dur <= 0 ||
-            !selection_passes_label(c->chosen, s.label.id))
+            !selection_passes_label(c->chosen, s.label.id) ||
+            !selection_meets(c->chosen, s.label, s.dur, s.arg))
             continue;
         c->next_slice.start = s.start;
         c->next_slice.end = s.start + s.dur;

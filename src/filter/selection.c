@@ -4,11 +4,11 @@
 
 unsigned selectors_need(const selectors *s)
 {
-    return (s->categories.count ? NEED_NAMES : 0) |
+    return (s->categories.count || s->conditions.count ? NEED_NAMES : 0) |
            (s->focus || s->ignore || s->hide ? NEED_SLICES | NEED_NAMES | NEED_SAMPLES : 0);
 }
 
-bool categories_pass(const selectors *wanted, str categories, buffer *scratch)
+static bool globs_pass(const selectors *wanted, str categories, buffer *scratch)
 {
     bool any_including = false, included = false;
     do {
@@ -25,6 +25,12 @@ bool categories_pass(const selectors *wanted, str categories, buffer *scratch)
         }
     } while (categories.len);
     return included || !any_including;
+}
+
+bool categories_pass(const selectors *wanted, str categories, buffer *scratch)
+{
+    return globs_pass(wanted, categories, scratch) &&
+           (!wanted->outer || globs_pass(wanted->outer, categories, scratch));
 }
 
 bool selectors_pass_event(const selectors *wanted, str name, str categories, buffer *scratch)
@@ -83,7 +89,8 @@ selection *selection_create(pool *p, const trace *t, const selectors *wanted)
     *stacks = (stack_table){t, p};
     *s =
         (selection){.pool = p, .trace = t, .selectors = wanted, .stacks = stacks, .chosen = chosen};
-    return selection_choose_threads(s) && filter_categories(s) && selection_prepare_stacks(s)
+    return selection_choose_threads(s) && filter_categories(s) && selection_prepare_conditions(s) &&
+                   selection_prepare_stacks(s)
                ? s
                : NULL;
 }

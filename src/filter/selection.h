@@ -2,13 +2,18 @@
 #ifndef FILTER_SELECTION_H
 #define FILTER_SELECTION_H
 
-#include "base/pattern.h"
+#include "filter/condition.h"
+#include "format/event.h"
 #include "trace/stacks.h"
+#include "json/lookup.h"
 
-typedef struct {
+typedef struct selectors {
     string_list threads, processes;
     string_list categories; /* globs; a leading '-' excludes */
     const pattern *focus, *ignore, *hide;
+    VEC(condition) conditions;
+    const struct selectors *outer; /* whose categories must pass too; or NULL */
+    bool may_match_nothing;        /* without failing */
 } selectors;
 
 /* Bits that say which of the three expressions a frame or slice matches. */
@@ -32,6 +37,11 @@ typedef struct {
     uint32_t main_thread; /* the one thread that `auto` picks, or NO_ID */
 
     bool *label_passes; /* --cat; NULL if all do */
+
+    /* For --where; NULL without it. */
+    uint8_t *label_verdicts; /* by label, or 0 until it is needed */
+    size_t *arg_places;      /* by condition */
+    buffer scratch;
 
     /* Which expressions match a frame, and a slice, of the chosen threads. */
     bool filters_stacks;
@@ -75,6 +85,29 @@ bool categories_pass(const selectors *wanted, str categories, buffer *scratch);
 
 /* Whether --cat and --hide leave an event. */
 bool selectors_pass_event(const selectors *wanted, str name, str categories, buffer *scratch);
+
+/* where.c */
+bool selection_prepare_conditions(selection *s);
+bool selection_tests_conditions(selection *s, text_ref label, int64_t dur, text_ref args);
+
+/* Whether --where lets a slice or a span through. */
+static inline bool selection_meets(selection *s, text_ref label, int64_t dur, text_ref args)
+{
+    return !s->label_verdicts || selection_tests_conditions(s, label, dur, args);
+}
+
+typedef struct {
+    json_lookup args;
+    buffer value, scratch;
+} event_tester;
+
+static inline event_tester event_tester_in(pool *p)
+{
+    return (event_tester){.args.pool = p, .value.pool = p, .scratch.pool = p};
+}
+
+/* The same for one event as it was written. */
+bool event_meets_conditions(const selectors *wanted, const event *e, event_tester *tester);
 
 /* stack_filter.c */
 bool selection_prepare_stacks(selection *s);

@@ -144,7 +144,8 @@ bool selection_prepare_stacks(selection *s)
     s->filters_stacks = focus || s->selectors->ignore || s->selectors->hide;
     if (s->filters_stacks)
         survey(s, NULL);
-    if (!focus || ((s->frames_match | s->slices_match) & MATCHES_FOCUS))
+    if (!focus || s->selectors->may_match_nothing ||
+        ((s->frames_match | s->slices_match) & MATCHES_FOCUS))
         return !job_failed(s->trace->job);
     nearest names = {.wanted = pattern_core(focus)};
     survey(s, &names);

@@ -71,6 +71,8 @@ static bool thread_matches(const trace *t, uint32_t id, const char *wanted)
 static bool fail_unmatched(const chooser *c, const char *wanted, bool is_process)
 {
     const trace *t = c->selection->trace;
+    if (c->selection->selectors->may_match_nothing)
+        return true;
     nearest names = {.wanted = str_of(wanted)};
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t id = t->thread_order.items[i];

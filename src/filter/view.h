@@ -98,6 +98,13 @@ static inline range *view_native_range(const view *v, thread_ranges ranges)
 /* Whether a mark, span or the like passes -t, -p, --cat, --hide and -r. `label` may be NO_TEXT. */
 bool view_shows(const view *v, uint32_t thread, text_ref label, int64_t start, int64_t dur);
 
+/* The same for a span, which must also meet --where. */
+static inline bool view_shows_span(const view *v, const span *s)
+{
+    return view_shows(v, s->thread, s->label, s->start, s->dur) &&
+           selection_meets(v->selection, s->label, s->dur, span_args(s));
+}
+
 /* A class that the replay gives to a slice which reaches past all before it on its thread. */
 #define ADDS_BUSY_TIME (UINT32_C(1) << 31)
 

@@ -123,6 +123,19 @@ str json_str(json_lookup *l, json_node node)
     return (str){place, json_decode(raw, place)};
 }
 
+str json_text_at(json_lookup *l, json_node from, const char *path, buffer *scratch)
+{
+    const json_node value = json_get(l, from, path);
+    const json_type type = json_type_of(l, value);
+    if (type <= JSON_IS_NULL)
+        return (str){0};
+    if (type < JSON_IS_ARRAY)
+        return json_str(l, value);
+    scratch->len = 0;
+    json_add_compact(scratch, json_str(l, value));
+    return buffer_str(scratch);
+}
+
 int64_t json_scaled(json_lookup *l, json_node node, int shift)
 {
     int64_t value;

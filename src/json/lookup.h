@@ -47,6 +47,10 @@ str json_str(json_lookup *l, json_node node);
 /* A number, or a string that holds one, times 10^shift; else UNKNOWN. */
 int64_t json_scaled(json_lookup *l, json_node node, int shift);
 
+/* The text of a string, or any other value as compact JSON, which may lie in `scratch`. It has no
+ * pointer if the value is absent or null. */
+str json_text_at(json_lookup *l, json_node from, const char *path, buffer *scratch);
+
 bool json_is_true(const json_lookup *l, json_node node);
 
 static inline str json_str_at(json_lookup *l, json_node from, const char *path)

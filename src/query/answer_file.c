@@ -5,6 +5,7 @@
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
 #include "resolve/resolve.h"
+#include "trace/args.h"
 
 /* With more, the mapped blocks would take the run past 64 MiB. */
 enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
@@ -90,7 +91,7 @@ static unsigned needs_of(const plan *asked)
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
-        needs |= range_needs(q->range) |
+        needs |= range_needs(q->range) | (q->options ? selectors_need(&q->options->selectors) : 0) |
                  (q->only_without_slices ? for_spans : analysis_needs(q->analysis, &o->analysis));
         if (q->may_fall_back && q->analysis->without_samples)
             needs |= q->analysis->without_samples->needs | (q->may_rank_spans ? for_spans : 0);
@@ -98,7 +99,41 @@ static unsigned needs_of(const plan *asked)
     return needs;
 }
 
-/* Questions that stand together and share a range share one replay. */
+static void add_tested_paths(pool *p, string_list *paths, const selectors *wanted)
+{
+    for (size_t i = 0; i < wanted->conditions.count; i++)
+        if (wanted->conditions.items[i].path)
+            arg_paths_add(p, paths, wanted->conditions.items[i].path);
+}
+
+/* Those that any selector or question names. */
+static string_list arg_paths_of(pool *p, const plan *asked)
+{
+    string_list paths = {0};
+    if (asked->needs_whole_args)
+        arg_paths_add(p, &paths, WHOLE_ARGS);
+    add_tested_paths(p, &paths, &asked->query->options.selectors);
+    for (size_t i = 0; i < asked->question_count; i++) {
+        const question *q = &asked->questions[i];
+        if (q->options)
+            add_tested_paths(p, &paths, &q->options->selectors);
+        for (size_t k = 0; k < q->analysis->key_count; k++)
+            if (q->analysis->keys[k].path)
+                arg_paths_add(p, &paths, q->analysis->keys[k].path);
+    }
+    return paths;
+}
+
+/* The view of a question with selectors of its own. Its range is still that of the query. */
+static bool replay_own(const view *v, pool *p, const options *own, const analysis *const *used,
+                       table *const *answers, size_t count)
+{
+    view narrowed = *v;
+    return (narrowed.selection = selection_create(p, v->trace, &own->selectors)) &&
+           analyses_run(&narrowed, &own->analysis, used, answers, count);
+}
+
+/* Questions that stand together, and share a range and options, share one replay. */
 static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 {
     job *j = v->trace->job;
@@ -107,15 +142,21 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
     out->answers = pool_array(kept, asked->question_count, sizeof(table *));
     for (size_t first = 0, end = 0;
          used && out->answers && first < asked->question_count && !job_failed(j); first = end) {
-        for (; end < asked->question_count &&
-               asked->questions[end].range == asked->questions[first].range;
+        const question *leader = &asked->questions[first];
+        for (; end < asked->question_count && asked->questions[end].range == leader->range &&
+               asked->questions[end].options == leader->options;
              end++) {
             used[end] = analysis_used(&asked->questions[end], out);
             out->answers[end] =
                 analysis_table(j, used[end], settings, &asked->questions[end].choice);
         }
         pool *for_range = pool_create(j, "occurrences of the range");
-        if (!job_failed(j) && view_set_range(v, for_range, asked->questions[first].range, settings))
+        if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))
+            break;
+        if (leader->options)
+            replay_own(v, for_range, leader->options, used + first, out->answers + first,
+                       end - first);
+        else
             analyses_run(v, settings, used + first, out->answers + first, end - first);
         if (first == 0 && !job_failed(j) && plan_found_nothing(asked, out))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
@@ -152,7 +193,9 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
         source_open(passing, (mode == FILE_MAY_BE_MAPPED && q->options.map_files ? SOURCE_MAP : 0) |
                                  (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
                                  (threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
-    trace *t = from ? trace_create(&r->job, needs, asked->arg_path, q->options.maps_dir) : NULL;
+    trace *t = from
+                   ? trace_create(&r->job, needs, arg_paths_of(passing, asked), q->options.maps_dir)
+                   : NULL;
     if (!t || !parse_source(t, from, threads) || !trace_resolve(t))
         return false;
     if (t->facts.format == FORMAT_SUMMARY)

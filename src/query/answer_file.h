@@ -14,6 +14,7 @@ typedef struct {
     row_choice choice;        /* for rows that are final as they leave the file; else all zero */
     bool may_rank_spans;      /* fall back further, where the threads have no slices either */
     bool only_without_slices; /* the answer is used only where the threads have no slices */
+    const options *options;   /* with selectors and settings of its own; NULL for the query's */
 } question;
 
 /* The answers about one trace or profile. A summary holds those of many. */
@@ -45,8 +46,8 @@ struct plan {
     query *query;
     const question *questions;
     size_t question_count;
-    const char *arg_path; /* of --by arg:PATH, or NULL */
-    bool all_threads;     /* the result lists every thread as chosen, unless the user chose some */
+    bool needs_whole_args; /* of slices and spans; see trace/args.h */
+    bool all_threads;      /* the result lists every thread as chosen, unless the user chose some */
 
     bool may_find_nothing; /* it is no failure if none of the files can be read */
 

@@ -14,7 +14,8 @@ static unsigned heeded_by_range(const range_spec *spec)
 static unsigned heeded_by_analysis(const analysis *a, const analysis_options *settings)
 {
     const bool is_replayed = a->on_slice || a->on_samples || a->on_thread_end || a->parts;
-    return a->heeds | (is_replayed ? HEEDS_FOCUS : 0) |
+    return a->heeds | (analysis_needs(a, settings) & NEED_SLICES ? HEEDS_WHERE : 0) |
+           (is_replayed ? HEEDS_FOCUS : 0) |
            (a->adds_custom_metrics && settings->metrics.count ? HEEDS_MAPS : 0) |
            (settings->timeline_buckets == 0 ? HEEDS_BUCKET : 0);
 }
@@ -38,6 +39,14 @@ bool warn_of_idle_flag(query *q, const char *flag_name, const char *reason)
     return detail && query_warn(q, WARN_FLAG_IGNORED, NULL, detail, 1, NO_OFFSET);
 }
 
+bool warn_of_idle_grouping(query *q, const analysis *used)
+{
+    return (!q->options.fold || used->folds ||
+            warn_of_idle_flag(q, "fold", "it groups slices and spans; try --by event")) &&
+           (!q->options.percentiles || used->has_percentiles ||
+            warn_of_idle_flag(q, "percentiles", "only slices and spans have them; try --by event"));
+}
+
 bool warn_of_idle_flags(query *q)
 {
     static const struct {
@@ -47,6 +56,7 @@ bool warn_of_idle_flags(query *q)
     } optional[] = {
         {"focus", HEEDS_FOCUS, "these rows have no stacks; --name chooses among them"},
         {"ignore", HEEDS_FOCUS, "these rows have no stacks; --hide drops them by name"},
+        {"where", HEEDS_WHERE, "these rows are no slices or spans; --name chooses among them"},
         {"maps", HEEDS_MAPS, "this output has no functions to map"},
         {"bucket", HEEDS_BUCKET, "only regions and list timeline have buckets"},
         {"gap", HEEDS_GAP, "only regions have gaps"},

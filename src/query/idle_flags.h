@@ -14,4 +14,7 @@ bool warn_of_idle_flag(query *q, const char *flag_name, const char *reason);
  * files are read. */
 bool warn_of_idle_flags(query *q);
 
+/* For --fold and --percentiles, once it is known which analysis answered. */
+bool warn_of_idle_grouping(query *q, const analysis *used);
+
 #endif

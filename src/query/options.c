@@ -33,6 +33,13 @@ static bool parse_categories(options *o, const char *value)
     return *value || refuse(o, "cat", value, "a list of categories");
 }
 
+static bool parse_where(options *o, const char *value)
+{
+    condition parsed;
+    return condition_parse(o->pool, str_of(value), &parsed) &&
+           VEC_PUSH(o->pool, o->selectors.conditions, parsed);
+}
+
 static bool parse_range(options *o, const char *value)
 {
     const range_spec *spec = range_spec_parse(o->pool, str_of(value));
@@ -108,6 +115,8 @@ const flag flags[] = {
      FIELD(FLAG_LIST, selectors.processes), .is_selector = true},
     {"cat", 0, "LIST", "category globs, comma-separated; a leading - excludes",
      PARSED(parse_categories), .may_repeat = true, .is_selector = true},
+    {"where", 0, "TEST", "keep slices and spans: name=GLOB, dur>5ms, arg:PATH~REGEX",
+     PARSED(parse_where), .may_repeat = true, .is_selector = true},
     {"range", 'r', "RANGE", "1s..2.5s, markA..markB, a span's name, task@3, fn:A..fn:B",
      PARSED(parse_range), .may_repeat = true, .is_selector = true},
     {"focus", 0, "REGEX", "keep the stacks that have a matching function or URL",
@@ -124,10 +133,14 @@ const flag flags[] = {
     {"rows", 'n', "ROWS", "how many rows; 0 is all (text: 20, other formats: all)",
      FIELD(FLAG_COUNT, rows)},
 
-    {"by", 0, "KEY", "what to rank; the keys are listed below", FIELD(FLAG_TEXT, subject),
-     .own = TAKES_BY},
+    {"by", 0, "KEY", "what to group by; slices take several, such as event,arg:url",
+     FIELD(FLAG_TEXT, subject), .own = TAKES_BY},
     {"sort", 0, "COLUMN", "the column to sort by, such as total or dur", FIELD(FLAG_TEXT, sort),
      .own = TAKES_SORT},
+    {"fold", 0, NULL, "group names that differ only in detail, such as f<int> and f<char>",
+     FIELD(FLAG_SWITCH, fold), .own = TAKES_FOLD},
+    {"percentiles", 0, NULL, "add the mean, p50, p95 and p99 of slices or spans",
+     FIELD(FLAG_SWITCH, percentiles), .own = TAKES_PERCENTILES},
     {"callers", 0, NULL, "start from the hot functions, and go down to their callers",
      FIELD(FLAG_SWITCH, callers), .own = TAKES_CALLERS},
     {"native", 0, NULL, "put the browser's own work, such as Layout, into the stacks",

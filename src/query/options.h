@@ -26,7 +26,7 @@ typedef struct {
     const char *sort;
     const pattern *name;
     int64_t rows;
-    bool callers, native;
+    bool callers, native, fold, percentiles;
     analysis_options analysis;
 
     string_list metric_names; /* each -m, as typed */
@@ -79,6 +79,8 @@ typedef enum {
     TAKES_FOR = 1 << 13,
     TAKES_NATIVE = 1 << 14,
     TAKES_LABEL = 1 << 15,
+    TAKES_FOLD = 1 << 20,
+    TAKES_PERCENTILES = 1 << 21,
 } own_flag;
 
 typedef struct {

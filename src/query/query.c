@@ -118,10 +118,9 @@ static const column *column_meant(query *q, const table *t, const char *name)
     return NULL;
 }
 
-bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,
-                      row_choice *choice)
+static bool choose_rows(query *q, const options *o, const table *columns, const char *sort,
+                        const char *weight, row_choice *choice)
 {
-    const options *o = &q->options;
     *choice = (row_choice){.sort = sort,
                            .weight = weight,
                            .name = o->name,
@@ -149,13 +148,24 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
     return warn_of_idle_flag(q, "min", "these rows have no length");
 }
 
-bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
+bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,
+                      row_choice *choice)
+{
+    return choose_rows(q, &q->options, columns, sort, weight, choice);
+}
+
+bool query_choose_rows_by(query *q, const options *o, const analysis *a, row_choice *choice)
 {
     const row_choice order = analysis_order(a);
-    table *columns = analysis_table(&q->job, a, &q->options.analysis, NULL);
-    const bool ok = columns && query_row_choice(q, columns, order.sort, order.weight, choice);
+    table *columns = analysis_table(&q->job, a, &o->analysis, NULL);
+    const bool ok = columns && choose_rows(q, o, columns, order.sort, order.weight, choice);
     table_destroy(columns);
     return ok;
+}
+
+bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
+{
+    return query_choose_rows_by(q, &q->options, a, choice);
 }
 
 bool query_add_section(query *q, section added)

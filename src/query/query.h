@@ -48,6 +48,9 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
 /* The same for the rows of an analysis, with its own defaults. */
 bool query_choose_rows(query *q, const analysis *a, row_choice *choice);
 
+/* The same, going by other options than the query's. */
+bool query_choose_rows_by(query *q, const options *o, const analysis *a, row_choice *choice);
+
 /* False if its name or its rows are NULL, as they are after a failure. */
 bool query_add_section(query *q, section added);
 

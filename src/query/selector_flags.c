@@ -33,6 +33,10 @@ const char *selectors_as_flags(pool *p, const options *o)
         add_repeated_flag(&out, "thread", &s->threads);
     add_repeated_flag(&out, "process", &s->processes);
     add_repeated_flag(&out, "cat", &s->categories);
+    string_list tests = {0};
+    for (size_t i = 0; i < s->conditions.count; i++)
+        (void)VEC_PUSH(p, tests, s->conditions.items[i].text);
+    add_repeated_flag(&out, "where", &tests);
     add_flag(&out, "focus", s->focus ? s->focus->source : NULL);
     add_flag(&out, "ignore", s->ignore ? s->ignore->source : NULL);
     add_flag(&out, "hide", s->hide ? s->hide->source : NULL);

@@ -27,11 +27,6 @@ total total_of(const analysis *a, const range_spec *within, size_t limit)
                                 .may_rank_spans = a->without_slices != NULL}};
 }
 
-const char *arg_path_of(const char *subject)
-{
-    return subject && str_starts(str_of(subject), "arg:") ? subject + strlen("arg:") : NULL;
-}
-
 /* The analysis that stood in for the one asked for may lack the columns that the choice names. */
 static table *table_for(query *q, const analysis *used, row_choice choice)
 {
@@ -85,10 +80,11 @@ bool totals_run(plan base, total *all, size_t all_count)
     }
     base.questions = questions;
     base.question_count = count;
-    for (size_t i = 0; i < count; i++)
-        if (questions[i].analysis->lengths)
-            questions[base.question_count++] =
-                (question){questions[i].analysis->lengths, questions[i].range};
+    for (size_t i = 0; i < count; i++) {
+        question lengths = questions[i];
+        if ((lengths.analysis = lengths.analysis->lengths))
+            questions[base.question_count++] = lengths;
+    }
     base.gather = gather;
     base.state = &state;
     if (!plan_run_on_inputs(&base))

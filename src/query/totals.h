@@ -25,7 +25,4 @@ total total_of(const analysis *a, const range_spec *range, size_t limit);
 /* `base` gives all of the plan but its questions and gather(). */
 bool totals_run(plan base, total *totals, size_t count);
 
-/* The path in args that "--by arg:PATH" names, or NULL. */
-const char *arg_path_of(const char *subject);
-
 #endif

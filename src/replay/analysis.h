@@ -70,6 +70,8 @@ typedef enum {
     HEEDS_MAPS = 1 << 1,
     HEEDS_BUCKET = 1 << 2,
     HEEDS_GAP = 1 << 3,
+    HEEDS_WHERE = 1 << 4, /* implied for an analysis that needs slices */
+    HEEDS_FOLD = 1 << 5,  /* and --percentiles, for a ranking */
 } heeded_flag;
 
 /* How the tables of several files become one. With COMBINE_SUM, one table too may repeat a key, in
@@ -79,6 +81,16 @@ typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 /* On which threads on_samples gets the pieces of filter/native_samples.h in place of the samples.
  * An analysis that does can have no on_slice, and its `load` is not known. */
 typedef enum { NATIVE_NOWHERE, NATIVE_WHERE_BOTH, NATIVE_EVERYWHERE } native_threads;
+
+/* One of the keys that --by groups slices by. */
+typedef enum { KEY_EVENT, KEY_CATEGORY, KEY_THREAD, KEY_PROCESS, KEY_ARG } key_kind;
+
+typedef struct {
+    key_kind kind;
+    const char *path; /* for KEY_ARG */
+} row_key;
+
+#define ONE_KEY(key) .keys = &(const row_key){key}, .key_count = 1
 
 struct analysis {
     const char *command, *name, *summary; /* "list", "tasks", and a line for --help */
@@ -95,6 +107,11 @@ struct analysis {
     bool is_series;         /* its rows are equal buckets of time, none of which may be left out */
     bool only_for_medians;  /* its rows are the lengths behind another analysis's median */
 
+    /* query/subject.h makes copies that differ in these. */
+    const row_key *keys; /* see replay/row_keys.h; or NULL */
+    size_t key_count;
+    bool folds, has_percentiles;
+
     unsigned needs, heeds;
     bool all_threads;         /* it takes every thread, unless the user chose some */
     bool skips_repeated_work; /* it skips made-up threads that repeat the work of others, unless -t
@@ -103,7 +120,7 @@ struct analysis {
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
     const analysis *without_slices;  /* may stand in where they have no slices either */
     const analysis *natively;        /* stands in with --native */
-    const analysis *lengths;         /* lists the values behind its MERGE_MEDIAN column */
+    const analysis *lengths;         /* lists the values behind its median or percentiles */
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;

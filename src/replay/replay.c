@@ -175,7 +175,7 @@ NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
 
 static bool filters_labels(const selection *chosen)
 {
-    return chosen->label_passes || chosen->selectors->hide;
+    return chosen->label_passes || chosen->label_verdicts || chosen->selectors->hide;
 }
 
 static void replay_slices(replay *r)
@@ -187,6 +187,7 @@ static void replay_slices(replay *r)
     for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
         const slice_record stored = slice_unpack(rec);
         if (UNLIKELY(filters) && (!selection_passes_label(chosen, stored.label.id) ||
+                                  !selection_meets(chosen, stored.label, stored.dur, stored.arg) ||
                                   (chosen->selectors->hide &&
                                    (selection_match_label(chosen, stored.label) & MATCHES_HIDE))))
             continue;

@@ -12,12 +12,19 @@ static void add_include(trace *t, const include_half *begin, const include_half 
     const text_ref label = interned(begin->label);
     const slice_record as_slice = {begin->time,      dur, UNKNOWN, begin->offset, .label = label,
                                    .arg = begin->arg};
-    const span as_span = {begin->time, dur, begin->offset, begin->thread, SPAN_ASYNC, label};
+    const span as_span = {begin->time,
+                          dur,
+                          begin->offset,
+                          begin->thread,
+                          SPAN_ASYNC,
+                          label,
+                          .has_args = t->needs & NEED_ARG,
+                          .args = begin->arg};
     t->threads.items[begin->thread].has_slices |= dur > 0;
     if (t->needs & NEED_SLICES)
         add_to_lane(t, lane_of(begin->thread, LANE_SLICES), slice_pack(&as_slice, scratch));
     if (trace_has_all_spans(t))
-        add_to_lane(t, LANE_SPANS, span_pack(&as_span));
+        add_to_lane(t, LANE_SPANS, span_pack_with_args(&as_span, scratch));
     note_pair(t, (event_pair){begin->time, dur, begin->offset, end->offset, begin->thread,
                               .label = label});
 }

@@ -1,6 +1,7 @@
 /* Pairs each thread's B and E events, in time order, into slices. */
 #include "resolve/open_halves.h"
 #include "resolve/steps.h"
+#include "trace/args.h"
 
 /* How many open slices an E tries before it counts as an orphan. The first of its name is the right
  * one unless categories differ, so only a hostile file comes near this. */
@@ -10,7 +11,7 @@ typedef struct {
     trace *trace;
     uint32_t thread;
     open_halves open;
-    buffer scratch;
+    buffer scratch, args;
     bool writer_died;
 } pairing;
 
@@ -77,8 +78,7 @@ static bool close_slice(pairing *p, slice_record s, const slice_record *end)
     s.detail = s.detail || end->detail ? &detail : NULL;
     s.dur = end->start - s.start;
     s.cpu = s.cpu != UNKNOWN && end->cpu >= s.cpu ? end->cpu - s.cpu : UNKNOWN;
-    if (end->arg.id != NO_ID || end->arg.text.len)
-        s.arg = end->arg;
+    s.arg = trace_merge_args(p->trace, s.arg, end->arg, &p->args);
     return add_slice(p, &s) && note_halves(p, &s, end->offset);
 }
 
@@ -126,7 +126,7 @@ static bool is_chromes(const trace *t)
 bool resolve_slices(trace *t)
 {
     pool *memory = pool_create(t->job, "open slices");
-    pairing p = {t, .open.pool = memory, .scratch.pool = memory,
+    pairing p = {t, .open.pool = memory, .scratch.pool = memory, .args.pool = memory,
                  .writer_died = t->left_open && !is_chromes(t)};
     spool_cursor halves = {.pool = memory};
     for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {

@@ -1,14 +1,21 @@
 /* Pairs the halves of async events into spans. Those that could be partners come out together. */
 #include "resolve/open_halves.h"
 #include "resolve/steps.h"
+#include "trace/args.h"
 
-static void close_span(trace *t, span s, const span *end)
+typedef struct {
+    buffer args, packed;
+} span_scratch;
+
+static void close_span(trace *t, span s, const span *end, span_scratch *scratch)
 {
     s.dur = end->start - s.start;
     /* resolve_includes() has paired these. */
     if (trace_is_clangs(t) && (t->label_classes[s.label.id] & IS_INCLUDE))
         return;
-    add_to_lane(t, LANE_SPANS, span_pack(&s));
+    if (s.has_args)
+        s.args = trace_merge_args(t, s.args, span_args(end), &scratch->args);
+    add_to_lane(t, LANE_SPANS, span_pack_with_args(&s, &scratch->packed));
     note_pair(t, (event_pair){s.start, s.dur, s.offset, end->offset, s.thread, .label = s.label});
 }
 
@@ -19,7 +26,7 @@ static void give_up_open_spans(trace *t, open_halves *open)
                     async_half_unpack(&begin->begin).begun.offset);
 }
 
-static void take_end(trace *t, open_halves *open, const async_half *end)
+static void take_end(trace *t, open_halves *open, const async_half *end, span_scratch *scratch)
 {
     open_half *begin =
         end->name_hash ? open_halves_newest_named(open, end->name_hash) : open_halves_newest(open);
@@ -27,7 +34,7 @@ static void take_end(trace *t, open_halves *open, const async_half *end)
         warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, end->begun.offset);
         return;
     }
-    close_span(t, async_half_unpack(&begin->begin).begun, &end->begun);
+    close_span(t, async_half_unpack(&begin->begin).begun, &end->begun, scratch);
     open_halves_remove(open, begin);
 }
 
@@ -35,6 +42,7 @@ static bool pair_lane(trace *t, shared_lane lane)
 {
     spool_cursor halves = open_lane_to_resolve(t, lane, "open spans");
     open_halves open = {.pool = halves.pool};
+    span_scratch scratch = {.args.pool = halves.pool, .packed.pool = halves.pool};
     uint64_t key = 0;
     for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));) {
         const async_half half = async_half_unpack(r);
@@ -42,7 +50,7 @@ static bool pair_lane(trace *t, shared_lane lane)
             give_up_open_spans(t, &open);
         key = half.key;
         if (half.is_end)
-            take_end(t, &open, &half);
+            take_end(t, &open, &half, &scratch);
         else
             open_halves_push(&open, r, half.name_hash);
     }

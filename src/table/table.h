@@ -32,6 +32,12 @@ typedef enum {
     MERGE_SUM,
     MERGE_MAX,
     MERGE_MEDIAN, /* taken anew over the occurrences of all files; see analysis.lengths */
+
+    /* These too come from the lengths. A percentile is by nearest rank. */
+    MERGE_MEAN,
+    MERGE_P50,
+    MERGE_P95,
+    MERGE_P99,
 } column_merge;
 
 /* What a column means to code that works on any table. Most columns need no role. But for the last

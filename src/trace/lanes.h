@@ -256,7 +256,14 @@ typedef struct {
     text_ref label;
     bool is_interaction; /* and so has a timing, and a label that is interned */
     interaction_timing timing;
+    bool has_args; /* only span_pack_with_args() keeps them */
+    text_ref args;
 } span;
+
+static inline text_ref span_args(const span *s)
+{
+    return s->has_args ? s->args : NO_TEXT;
+}
 
 static inline record span_pack(const span *s)
 {
@@ -269,10 +276,32 @@ static inline record span_pack(const span *s)
     return s->is_interaction ? with_blob(r, BYTES_OF(s->timing)) : r;
 }
 
+/* With args, `value` also says where their text starts in the blob, and what their id is. */
+enum { SPAN_HAS_ARGS = 1 << 3, SPAN_TEXT_SHIFT = 4, SPAN_ARGS_SHIFT = 28 };
+
+static inline record span_pack_with_args(const span *s, buffer *scratch)
+{
+    record r = span_pack(s);
+    if (!s->has_args)
+        return r;
+    r.value |= SPAN_HAS_ARGS | (int64_t)r.blob_len << SPAN_TEXT_SHIFT |
+               (int64_t)(uint32_t)(s->args.id + 1) << SPAN_ARGS_SHIFT;
+    if (s->args.text.len == 0)
+        return r;
+    const bool ok = buffer_set(scratch, record_blob(&r)) && buffer_add_str(scratch, s->args.text);
+    return ok ? with_blob(r, buffer_str(scratch)) : span_pack(s);
+}
+
 static inline span span_unpack(const record *r)
 {
-    span s = {r->time,     r->dur,      r->order, r->thread, (span_kind)(r->value >> 1),
+    span s = {r->time,     r->dur,      r->order, r->thread, (span_kind)(r->value >> 1 & 3),
               label_in(r), r->value & 1};
+    if (r->value & SPAN_HAS_ARGS) {
+        s.label.text.len = (size_t)(r->value & ((1 << SPAN_ARGS_SHIFT) - 1)) >> SPAN_TEXT_SHIFT;
+        s.has_args = true;
+        s.args = (text_ref){(uint32_t)(r->value >> SPAN_ARGS_SHIFT) - 1,
+                            str_from(record_blob(r), s.label.text.len)};
+    }
     if (s.is_interaction) {
         memcpy(&s.timing, r->blob, sizeof s.timing);
         s.label = interned(r->label);
@@ -280,7 +309,8 @@ static inline span span_unpack(const record *r)
     return s;
 }
 
-/* These come out by key, and then by time. Of an end, `begun` has only the time and the offset. */
+/* These come out by key, and then by time. Of an end, `begun` has only the time, the offset and the
+ * args. */
 typedef struct {
     uint64_t key;       /* a hash of what the two halves share, but for the name */
     uint64_t name_hash; /* under 63 bits; 0 for an end without a name */
@@ -288,9 +318,9 @@ typedef struct {
     span begun;
 } async_half;
 
-static inline record async_half_pack(const async_half *h)
+static inline record async_half_pack(const async_half *h, buffer *scratch)
 {
-    record r = grouped(span_pack(&h->begun), h->key, h->begun.start);
+    record r = grouped(span_pack_with_args(&h->begun, scratch), h->key, h->begun.start);
     r.order = order_of_half(h->begun.offset, h->is_end);
     r.cpu = (int64_t)h->name_hash;
     return r;

@@ -20,7 +20,7 @@ typedef enum {
     NEED_CULPRITS = 1 << 12,
     NEED_FREED_BYTES = 1 << 13,
 
-    NEED_ARG = 1 << 14,         /* each slice's value at the trace's arg_path */
+    NEED_ARG = 1 << 14,         /* the values of slices and spans at the trace's arg_paths */
     NEED_SIZES = 1 << 15,       /* how many bytes each event takes */
     NEED_TEXT = 1 << 16,        /* the file can be read a second time */
     NEED_PAIRS = 1 << 17,       /* where in the file the halves of slices and spans are */

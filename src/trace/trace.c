@@ -12,7 +12,7 @@ static uint32_t top_level_lane_of(uint32_t lane)
     return holds_slices ? lane - LANE_SLICES + LANE_TOP_LEVEL : 0;
 }
 
-trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *maps_dir)
+trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *maps_dir)
 {
     pool *p = pool_create(j, "threads");
     trace *t = POOL_NEW(p, trace);
@@ -23,8 +23,8 @@ trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *ma
     *t = (trace){.job = j,
                  .pool = p,
                  .tree_pool = pool_create(j, "call-tree nodes"),
-                 .needs = needs,
-                 .arg_path = arg_path,
+                 .needs = needs | (arg_paths.count ? NEED_ARG : 0),
+                 .arg_paths = arg_paths,
                  .maps_dir = maps_dir,
                  .extent = NO_EXTENT};
     t->cut.json.pool = p;

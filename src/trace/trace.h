@@ -92,7 +92,8 @@ typedef struct {
     job *job;
     pool *pool, *tree_pool;
     unsigned needs;
-    const char *arg_path, *maps_dir; /* either may be NULL */
+    string_list arg_paths; /* see trace/args.h */
+    const char *maps_dir;  /* or NULL */
 
     /* Parsing threads fill these under the lock, so ids follow no order. A thread that guessed
      * wrong where an event starts may add entries that nothing refers to. */
@@ -137,7 +138,7 @@ typedef struct {
 /* The label of the slices whose names are not kept. */
 enum { NAMELESS = 0 };
 
-trace *trace_create(job *j, unsigned needs, const char *arg_path, const char *maps_dir);
+trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *maps_dir);
 
 /* Frees it before its job ends. Accepts NULL. */
 void trace_destroy(trace *t);

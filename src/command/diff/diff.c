@@ -8,8 +8,9 @@
 #include "command/commands.h"
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
+#include "query/idle_flags.h"
 #include "query/runs/runs.h"
-#include "query/totals.h"
+#include "query/subject.h"
 
 enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
 
@@ -126,7 +127,6 @@ static bool read_sides(differ *d, const analysis *top)
     const plan asked = {.query = q,
                         .questions = questions,
                         .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
-                        .arg_path = arg_path_of(o->subject),
                         .state = d};
     for (side s = SIDE_BASE; s < SIDES; s++)
         d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
@@ -187,8 +187,8 @@ static bool compare_rows(differ *d, noise_test *test)
     if (!columns || !query_row_choice(q, columns, delta, delta, &choice) ||
         !(q->result.rows = comparison_table(&d->comparison, &choice, &delta)))
         return false;
-    q->result.subject = arg_path_of(q->options.subject) ? arg_path_of(q->options.subject)
-                                                        : d->comparison.analysis->name;
+    q->result.subject = subject_of(d->comparison.analysis);
+    warn_of_idle_grouping(q, d->comparison.analysis);
     q->result.nothing_found = d->comparison.analysis->recorded_by;
     const bool ok = comparison_finish(&d->comparison, test, q->result.rows);
     q->result.real_changes = d->comparison.real_rows;
@@ -221,8 +221,7 @@ static bool run_diff(query *q)
         (o->ranges.count == 2 ? o->inputs.count > 1 : o->inputs.count != 2 || o->files_from))
         return job_fail(&q->job, FAIL_USAGE,
                         "diff takes two files or folders, BASE and NEW; or one, with two -r");
-    const analysis *top = query_with_stacks(
-        q, o->subject ? query_find_analysis(q, "top", o->subject) : &top_functions);
+    const analysis *top = ranking_asked(q, o);
     differ d = {.query = q,
                 .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
@@ -239,7 +238,7 @@ const command diff_command = {
                 "hotspan diff --by package runs/main runs/branch\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
-    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_NATIVE,
+    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_NATIVE | TAKES_FOLD,
     .run = run_diff,
     .in_library = true,
     .sorts_by_magnitude = true,

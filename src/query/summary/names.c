@@ -3,11 +3,10 @@
 
 #include "query/summary/run.h"
 
-const char *summary_command(pool *p, const analysis *a, const char *arg_path)
+const char *summary_command(pool *p, const analysis *a, ...)
 {
-    if (a->needs & NEED_ARG)
-        return pool_printf(p, "top --by arg:%s", arg_path);
-    return pool_printf(p, "%s%s%s%s%s", a->command, is_ranking(a) ? " --by" : "",
+    return pool_printf(p, "%s%s%s%s%s%s%s", a->command, is_ranking(a) ? " --by" : "",
                        *a->name ? " " : "", a->name,
-                       a->native == NATIVE_EVERYWHERE ? " --native" : "");
+                       a->native == NATIVE_EVERYWHERE ? " --native" : "", a->folds ? " --fold" : "",
+                       a->has_percentiles ? " --percentiles" : "");
 }

@@ -16,21 +16,25 @@ typedef struct {
 } summary_header;
 
 /* The KEY of the `save --by KEY` that keeps this analysis, or NULL if it needs none. */
-static const char *key_to_save(saved_run *run, const analysis *a)
+static const char *key_to_save(const analysis *a)
 {
-    if (a == &top_functions || a == top_functions.natively || a == &top_events || !is_ranking(a))
-        return NULL;
-    return a->needs & NEED_ARG ? pool_printf(run->pool, "arg:%s", run->asked->arg_path) : a->name;
+    const bool is_usual =
+        strcmp(a->name, top_functions.name) == 0 || strcmp(a->name, top_events.name) == 0;
+    return is_ranking(a) && (!is_usual || a->folds || a->has_percentiles) ? a->name : NULL;
 }
 
 static bool refuse_question(saved_run *run, const analysis *a, const range_spec *within)
 {
     buffer wanted = {.pool = run->pool};
-    const char *key = key_to_save(run, a);
+    const char *key = key_to_save(a);
     if (key && buffer_add_str(&wanted, STR(" --by")))
         shell_add_word(&wanted, str_of(key));
     if (a->native)
         buffer_add_str(&wanted, STR(" --native"));
+    if (a->folds)
+        buffer_add_str(&wanted, STR(" --fold"));
+    if (a->has_percentiles)
+        buffer_add_str(&wanted, STR(" --percentiles"));
     if (within && buffer_add_str(&wanted, STR(" -r")))
         shell_add_word(&wanted, str_of(within->text));
     if (wanted.len == 0)

@@ -43,7 +43,7 @@ bool saved_run_dropped_rows(saved_run *run)
 json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within)
 {
     json_lookup *l = &run->json;
-    const char *name = summary_command(run->pool, a, run->asked->arg_path);
+    const char *name = summary_command(run->pool, a);
     for (json_node at = json_first(l, json_get(l, run->root, "answers")); name && at != JSON_ABSENT;
          at = json_next(l, at))
         if (str_is(json_str_at(l, at, "command"), name) &&

@@ -195,7 +195,7 @@ static void add_answer(run_writer *w, size_t index)
                               &w->asked->query->options.analysis))
         return;
     table *rows = kept.rows;
-    const char *name = summary_command(w->pool, own->analysis, w->asked->arg_path);
+    const char *name = summary_command(w->pool, own->analysis);
     if (!name)
         return;
     start_item(w->out);

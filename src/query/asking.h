@@ -1,0 +1,21 @@
+/* Turns the flags of top, tree and list into a total, so that a report can be built from command
+ * lines and still read each file once. */
+#ifndef QUERY_ASKING_H
+#define QUERY_ASKING_H
+
+#include "query/totals.h"
+
+/* Each fills a total for totals_run(). False means that the query has failed. */
+bool total_of_top(query *q, const options *o, total *out);
+bool total_of_tree(query *q, const options *o, total *out);
+bool total_of_list(query *q, const options *o, total *out);
+
+/* The same from the words of a command line without its files, which end with NULL:
+ *
+ *     {"top", "--where", "name=Source", "--by", "arg:detail", "--sort", "total", "-n", "5", NULL}
+ *
+ * The query's own selectors hold as well. Its -t or -p replaces those of the words, and an -r among
+ * the words replaces its own. A -t or -p that matches nothing in a file gives no rows for it. */
+bool total_from_words(query *q, const char *const *words, total *out);
+
+#endif

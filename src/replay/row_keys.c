@@ -1,0 +1,60 @@
+#include "replay/row_keys.h"
+
+#include "base/fold.h"
+#include "trace/args.h"
+#include "json/string.h"
+
+void row_namer_init(row_namer *n, const analysis_run *run)
+{
+    const analysis *a = run->analysis;
+    *n = (row_namer){run, POOL_ARRAY(run->pool, size_t, a->key_count), .name.pool = run->pool,
+                     .part.pool = run->pool, .keys.pool = run->pool};
+    for (size_t i = 0; n->arg_places && i < a->key_count; i++)
+        if (a->keys[i].kind == KEY_ARG)
+            n->arg_places[i] = trace_arg_place(run->trace, a->keys[i].path);
+}
+
+static bool add_folded(row_namer *n, str text)
+{
+    return n->run->analysis->folds ? fold_add(&n->part, text) : buffer_add_str(&n->part, text);
+}
+
+/* A thread or process without a name goes by its id. */
+static bool take_part(row_namer *n, size_t index, const slice_record *s)
+{
+    const trace *t = n->run->trace;
+    const uint32_t thread = n->run->thread;
+    str text;
+    n->part.len = 0;
+    switch (n->run->analysis->keys[index].kind) {
+    case KEY_EVENT:
+        return add_folded(n, trace_label_name(t, s->label));
+    case KEY_CATEGORY:
+        return buffer_add_str(&n->part, trace_label_category(t, s->label.id));
+    case KEY_THREAD:
+        text = t->threads.items[thread].name;
+        return buffer_add_str(&n->part, text.len ? text : trace_tid(t, thread));
+    case KEY_PROCESS:
+        text = trace_process_of(t, thread)->name;
+        return buffer_add_str(&n->part, text.len ? text : trace_pid(t, thread));
+    default:
+        text = trace_arg(t, s->arg, n->arg_places[index]);
+        return text.ptr && add_folded(n, text);
+    }
+}
+
+bool row_namer_take(row_namer *n, const slice *s)
+{
+    const size_t count = n->run->analysis->key_count;
+    const slice_record stored = slice_of(s);
+    n->name.len = n->keys.len = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!take_part(n, i, &stored) || (i && !buffer_add_str(&n->name, STR(" / "))) ||
+            !buffer_add_str(&n->name, buffer_str(&n->part)))
+            return false;
+        if (count > 1 && !(buffer_add_char(&n->keys, i ? ',' : '[') &&
+                           json_add_string(&n->keys, buffer_str(&n->part))))
+            return false;
+    }
+    return count == 1 || buffer_add_char(&n->keys, ']');
+}

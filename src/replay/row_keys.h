@@ -1,0 +1,38 @@
+/* What --by and --fold make of a slice: the name of its row. */
+#ifndef REPLAY_ROW_KEYS_H
+#define REPLAY_ROW_KEYS_H
+
+#include "replay/analysis.h"
+
+typedef struct {
+    const analysis_run *run;
+    size_t *arg_places; /* by key */
+    buffer name, part;
+    buffer keys; /* a JSON array, if the analysis has several */
+} row_namer;
+
+/* For an analysis with keys. */
+void row_namer_init(row_namer *n, const analysis_run *run);
+
+/* Sets the name and the keys. False if the slice lacks one of the args. */
+bool row_namer_take(row_namer *n, const slice *s);
+
+/* A number that only slices of one row share, to remember that row by; or NO_ID. */
+ALWAYS_INLINE uint32_t row_shortcut(const analysis *a, const slice *s)
+{
+    const slice_record stored = slice_of(s);
+    if (a->key_count > 1)
+        return NO_ID;
+    switch (a->keys->kind) {
+    case KEY_EVENT:
+        return stored.label.text.len ? NO_ID : stored.label.id;
+    case KEY_CATEGORY:
+        return stored.label.id;
+    case KEY_ARG:
+        return stored.arg.id;
+    default:
+        return NO_ID;
+    }
+}
+
+#endif
