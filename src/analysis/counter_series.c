@@ -125,7 +125,7 @@ static void add_sample(series_reader *r, size_t period, double value)
 }
 
 /* A string may hold a number too, but only as JSON spells one: "0x10" is more likely a name. */
-static bool read_number(str text, double *value)
+bool counter_value(str text, double *value)
 {
     if (text.len - 1 < SCAN_BYTES - 1 && scan_digits(text.ptr) == text.len) {
         *value = (double)digits_value(text.ptr, text.len);
@@ -142,7 +142,7 @@ static void add_event(series_reader *r, const counter_event *e)
     if (e->is_of_page && !json_walk_into(&members, "data"))
         return;
     for (double value; json_walk_member(&members);)
-        if (read_number(json_walk_value(&members), &value) &&
+        if (counter_value(json_walk_value(&members), &value) &&
             identify(r, e, json_text(members.key, &r->decoded)))
             add_sample(r, period, value);
 }
