@@ -91,8 +91,10 @@ static unsigned needs_of(const plan *asked)
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
-        needs |= range_needs(q->range) | (q->options ? selectors_need(&q->options->selectors) : 0) |
-                 (q->only_without_slices ? for_spans : analysis_needs(q->analysis, &o->analysis));
+        needs |=
+            range_needs(q->range) | (q->options ? selectors_need(&q->options->selectors) : 0) |
+            (q->only_without_slices ? for_spans
+                                    : analysis_needs(q->analysis, settings_of(asked->query, q)));
         if (q->may_fall_back && q->analysis->without_samples)
             needs |= q->analysis->without_samples->needs | (q->may_rank_spans ? for_spans : 0);
     }
@@ -147,8 +149,8 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
                asked->questions[end].options == leader->options;
              end++) {
             used[end] = analysis_used(&asked->questions[end], out);
-            out->answers[end] =
-                analysis_table(j, used[end], settings, &asked->questions[end].choice);
+            out->answers[end] = analysis_table(j, used[end], settings_of(asked->query, leader),
+                                               &asked->questions[end].choice);
         }
         pool *for_range = pool_create(j, "occurrences of the range");
         if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))

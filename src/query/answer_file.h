@@ -65,6 +65,11 @@ struct plan {
     void *state;
 };
 
+static inline const analysis_options *settings_of(const query *q, const question *asked)
+{
+    return asked->options ? &asked->options->analysis : &q->options.analysis;
+}
+
 /* The analysis that answered. */
 static inline const analysis *analysis_used(const question *asked, const file_answers *answered)
 {

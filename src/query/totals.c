@@ -28,14 +28,15 @@ total total_of(const analysis *a, const range_spec *within, size_t limit)
 }
 
 /* The analysis that stood in for the one asked for may lack the columns that the choice names. */
-static table *table_for(query *q, const analysis *used, row_choice choice)
+static table *table_for(query *q, const analysis *used, const question *asked)
 {
+    row_choice choice = asked->choice;
     const table own = {.columns = (column *)used->columns, .column_count = used->column_count};
     if (choice.sort && table_column(&own, choice.sort) < 0)
         choice.sort = analysis_order(used).sort;
     if (choice.weight && table_column(&own, choice.weight) < 0)
         choice.weight = analysis_order(used).weight;
-    return analysis_table(&q->job, used, &q->options.analysis, &choice);
+    return analysis_table(&q->job, used, settings_of(q, asked), &choice);
 }
 
 static bool gather(const plan *asked, const file_answers *answered)
@@ -51,7 +52,7 @@ static bool gather(const plan *asked, const file_answers *answered)
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
         if (!c->pool &&
-            !combiner_init(c, used->combine, table_for(q, used, state->totals[i]->question.choice)))
+            !combiner_init(c, used->combine, table_for(q, used, &state->totals[i]->question)))
             return false;
         if (!partial_sums_note(&state->combiners[i].partial[kind], c, answered->answers[i]) ||
             !combiner_add(c, answered->answers[i]) ||
