@@ -51,8 +51,10 @@ static void put_table(output *out, table *t, const char *section_name)
     }
     table_cursor c = table_open(t);
     for (const cell *row; output_flow(out) && (row = table_next(&c));) {
-        if (section_name)
-            putf(out, "%s,", section_name);
+        if (section_name) {
+            put_text(out, str_of(section_name));
+            put(out, ",");
+        }
         for (size_t i = 0; i < t->column_count; i++) {
             const column *own = &t->columns[order[i]];
             plain.len = 0;

@@ -53,8 +53,9 @@ void render_json(output *out, const result *r)
         put_table(out, "rows", r->rows);
     for (size_t i = 0; i < r->sections.count; i++) {
         const section *s = &r->sections.items[i];
-        putf(out, "%s{\"name\": \"%s\", \"omitted\": %" PRIu64 ", \"rows\": ",
-             i ? ",\n    " : ",\n  \"sections\": [\n    ", s->name, table_omitted(s->rows));
+        putf(out, "%s{\"name\": ", i ? ",\n    " : ",\n  \"sections\": [\n    ");
+        json_add_string(&out->text, str_of(s->name));
+        putf(out, ", \"omitted\": %" PRIu64 ", \"rows\": ", table_omitted(s->rows));
         render_json_rows(out, s->rows, "    ");
         put(out, i + 1 < r->sections.count ? "}" : "}\n  ]");
     }
@@ -69,8 +70,11 @@ static void put_lines(output *out, table *t, const char *section_name)
     table_cursor c = table_open(t);
     for (const cell *row; output_flow(out) && (row = table_next(&c));) {
         put(out, "{");
-        if (section_name)
-            putf(out, "\"section\":\"%s\",", section_name);
+        if (section_name) {
+            put(out, "\"section\":");
+            json_add_string(&out->text, str_of(section_name));
+            put(out, ",");
+        }
         put_members(out, t, row);
         put(out, "}\n");
     }

@@ -95,25 +95,24 @@ static void put_titles(output *out, const grid *g)
     put(out, "|\n");
 }
 
-static void put_markdown_table(markdown_writer *writer, table *t, const char *subject)
+void put_markdown_grid(output *out, const result *r, table *t, grid_choice choice,
+                       size_t tables_left)
 {
-    output *out = writer->out;
     buffer note = {.pool = out->text.pool};
+    markdown_writer writer = {out, r, tables_left, .scratch.pool = note.pool};
     grid g;
-    writer->tables_left--;
-    if (!grid_init(&g, note.pool, t, writer->result, (grid_choice){subject}) ||
-        g.columns.count == 0)
+    if (!grid_init(&g, note.pool, t, r, choice) || g.columns.count == 0)
         return;
     size_t start = out->text.len;
     put_titles(out, &g);
-    bool fits = keep_if_it_fits(writer, start);
+    bool fits = keep_if_it_fits(&writer, start);
     uint64_t rows_left = table_row_count(t);
     table_cursor c = table_open(t);
     for (const cell *row; fits && (row = table_next(&c)); rows_left -= fits) {
         start = out->text.len;
         if (!grid_sets_apart(&g, row))
-            put_row(writer, &g, row);
-        fits = keep_if_it_fits(writer, start);
+            put_row(&writer, &g, row);
+        fits = keep_if_it_fits(&writer, start);
     }
     table_close(&c);
     if (rows_left)
@@ -155,22 +154,21 @@ static bool is_shown(const section *s)
 void put_markdown_tables(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
-    markdown_writer writer = {out, r, .scratch.pool = line.pool};
+    size_t tables_left = 0;
     for (size_t i = 0; i < r->sections.count; i++)
-        writer.tables_left += is_shown(&r->sections.items[i]);
+        tables_left += is_shown(&r->sections.items[i]);
     if (r->rows && table_row_count(r->rows) == 0) {
         describe_no_rows(&line, r);
         putf(out, "\n%s\n", buffer_str(&line).ptr);
     } else if (r->rows) {
-        writer.tables_left++;
         put(out, "\n");
-        put_markdown_table(&writer, r->rows, result_name_title(r));
+        put_markdown_grid(out, r, r->rows, (grid_choice){result_name_title(r)}, tables_left);
     }
     for (size_t i = 0; i < r->sections.count; i++) {
         const section *s = &r->sections.items[i];
         if (is_shown(s)) {
             putf(out, "\n### `%s`\n\n", s->name);
-            put_markdown_table(&writer, s->rows, NULL);
+            put_markdown_grid(out, r, s->rows, (grid_choice){0}, --tables_left);
         }
     }
 }

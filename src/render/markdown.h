@@ -27,6 +27,10 @@ void put_markdown_code(output *out, str text);
 /* An item of the list at the top, "- Label: text". It empties `text`. */
 void put_markdown_fact(output *out, const result *r, const char *label, buffer *text);
 
+/* A table, which leaves room in a comment for the `tables_left` that follow it. */
+void put_markdown_grid(output *out, const result *r, table *t, grid_choice choice,
+                       size_t tables_left);
+
 /* The two halves of render_markdown(): that list, and then the rows and the sections. */
 void put_markdown_heading(output *out, const result *r);
 void put_markdown_tables(output *out, const result *r);

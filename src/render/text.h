@@ -33,6 +33,9 @@ void put_labelled(output *out, const char *label, const char *style, buffer *tex
  * how many lines they took. */
 size_t put_findings(output *out, const findings *all, size_t first, size_t end);
 
+/* The title of a table and the command behind it. Returns how many lines they took. */
+size_t put_titled_command(output *out, const char *title, str words);
+
 /* What was read, the threads and the range. Returns how many lines they took. */
 size_t put_heading(output *out, const result *r);
 

@@ -49,6 +49,24 @@ static size_t put_command(wrapper *w, const char *label, const finding *f)
     return lines;
 }
 
+size_t put_titled_command(output *out, const char *title, str words)
+{
+    const size_t whole = LABEL_WIDTH + text_room(out);
+    size_t lines = 0, indent = max_size(strlen(title) + INDENT, LABEL_WIDTH);
+    putf(out, "%*s", (int)(indent - put_styled(out, BOLD, str_of(title), SIZE_MAX)), "");
+    for (str rest = words; rest.len; lines++) {
+        const size_t width = whole - min_size(indent, whole / 2);
+        const size_t len = rest.len <= width ? rest.len : fitting_words(rest, width - 2);
+        put_styled(out, DIM, str_first(rest, len), SIZE_MAX);
+        indent = LABEL_WIDTH + INDENT;
+        if (len < rest.len)
+            putf(out, " \\\n%*s", (int)indent, "");
+        rest = str_from(rest, min_size(len + 1, rest.len));
+    }
+    put(out, "\n");
+    return lines;
+}
+
 typedef enum { NO_BREAK, IN_PHRASE, BETWEEN_WORDS, AT_SEPARATOR } break_quality;
 
 /* `rest` starts with a space. Brackets often hold a command, and a unit follows its number. */

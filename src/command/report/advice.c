@@ -22,20 +22,19 @@ static void end_command(report *r)
     findings_end(r->findings, "Next", FINDING_COMMAND, KIND_NEXT);
 }
 
-/* Starts "hotspan COMMAND FILES SELECTORS", with the report's range unless another is given. */
-static void start_command(report *r, const char *name, str within)
+void report_add_command(const report *r, buffer *out, const char *words, str within)
 {
     const result *outcome = &r->query->result;
-    buffer_printf(r->words, "hotspan %s%s", name, outcome->rerun);
+    buffer_printf(out, "hotspan %s%s", words, outcome->rerun);
     if (within.len == 0 && outcome->range)
         within = str_of(outcome->range);
-    if (within.len && buffer_add_str(r->words, STR(" -r")))
-        shell_add_word(r->words, within);
+    if (within.len && buffer_add_str(out, STR(" -r")))
+        shell_add_word(out, within);
 }
 
 static void suggest(report *r, const char *name, str within)
 {
-    start_command(r, name, within);
+    report_add_command(r, r->words, name, within);
     end_command(r);
 }
 
@@ -139,7 +138,7 @@ static void suggest_callers_of_hottest(report *r)
         for (const char *p = role_text(top, row, ROLE_NAME).ptr; *p; p++)
             buffer_printf(&exact, strchr("\\^$.|?*+()[{", *p) ? "\\%c" : "%c", *p);
         buffer_add_char(&exact, '$');
-        start_command(r, "tree --callers", STR(""));
+        report_add_command(r, r->words, "tree --callers", STR(""));
         buffer_add_str(r->words, STR(" --focus"));
         shell_add_word(r->words, buffer_str(&exact));
         end_command(r);
@@ -150,7 +149,6 @@ static void suggest_callers_of_hottest(report *r)
 static void add_next_steps(report *r, const cell *longest_task, const char *other_thread)
 {
     const result *outcome = &r->query->result;
-    const str producer = input_text(outcome->inputs, INPUT_PRODUCER);
     const bool has_task = longest_task && r->single_file && !outcome->range;
     const answer_kind ranked = r->totals[REPORT_RANKING].kind;
     const bool has_browser_work = ranked == AS_ASKED && report_metric(r, STAT_LAYOUTS) != UNKNOWN;
@@ -166,16 +164,15 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
         report_call_minor(r);
     }
     if (other_thread) {
-        start_command(r, "top", STR(""));
+        report_add_command(r, r->words, "top", STR(""));
         buffer_add_str(r->words, STR(" -t"));
         shell_add_word(r->words, str_of(other_thread));
         end_command(r);
         report_call_minor(r);
     }
-    if (str_is(producer, "clang") || str_is(producer, "tsc"))
-        suggest(r, str_is(producer, "clang") ? "top --by arg:detail" : "top --by arg:path",
-                STR(""));
-    else if (r->totals[REPORT_RANKING].kind == BY_SPANS)
+    if (r->of_producer)
+        return;
+    if (r->totals[REPORT_RANKING].kind == BY_SPANS)
         suggest(r, "list events", STR(""));
     else if (!r->single_file)
         suggest(r, "stat", STR(""));
@@ -188,7 +185,7 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
 void report_add_advice(report *r)
 {
     const cell *longest_task = report_longest_row(r, REPORT_TASKS);
-    const char *other_thread = name_other_threads(r);
+    const char *other_thread = r->of_producer ? NULL : name_other_threads(r);
     if (r->single_file) {
         name_what_hung(r);
         add_cautions(r);

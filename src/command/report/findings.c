@@ -1,7 +1,7 @@
 /* The order of the report's findings, and those that any trace has. Each appears only if it has
  * something to say. */
 #include "base/dict.h"
-#include "command/report/report.h"
+#include "command/report/producers/producer_report.h"
 #include "render/cells.h"
 
 enum { MOST_PROCESSES = 4, HOTTEST_NAMED = 3 };
@@ -158,8 +158,21 @@ static void say_hottest(report *r)
     report_end_line(r, "Hottest");
 }
 
+static void add_findings_of_producer(report *r)
+{
+    if (r->query->result.range)
+        say_range(r);
+    producer_report_say(r);
+    r->findings->opening_count = r->findings->all.count;
+    report_add_advice(r);
+}
+
 void report_add_findings(report *r)
 {
+    if (r->of_producer) {
+        add_findings_of_producer(r);
+        return;
+    }
     if (r->query->result.range) {
         say_range(r);
         say_verdict(r);

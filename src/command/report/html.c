@@ -1,6 +1,6 @@
 /* The report as HTML, as it stands before the script has run. */
 #include "command/report/html_panels.h"
-#include "command/report/report.h"
+#include "command/report/producers/producer_report.h"
 #include "render/heading.h"
 #include "render/html_data.h"
 
@@ -59,6 +59,7 @@ static void put_data(draft *d)
 static void draft_report(draft *d)
 {
     const result *r = d->result;
+    const report *own = r->for_layouts;
     output *out = &d->out;
     buffer title = {.pool = d->pool}, subtitle = {.pool = d->pool};
     describe_input_name(&title, r);
@@ -72,12 +73,15 @@ static void draft_report(draft *d)
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
     put_html_findings(out, r);
+    if (own->of_producer)
+        put_producer_html(d, own);
     put(out, "<section id=\"explorer\">\n");
     put_static_graph(d, &still);
     put(out, "</section>\n<section id=\"ranking\">\n<div id=\"table\" class=\"scroll\">\n");
     put_html_grid(out, &top, draft_allows(d, STATIC_ROWS));
     put(out, "</div>\n</section>\n");
-    put_lists(d);
+    if (!own->of_producer)
+        put_lists(d);
     put_data(d);
 }
 

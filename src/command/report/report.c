@@ -6,6 +6,7 @@
 #include "analysis/waits.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
+#include "command/report/producers/producer_report.h"
 #include "query/summary/summary.h"
 
 /* Who reads a table, besides the findings. */
@@ -78,7 +79,7 @@ static const cell *add_up_metrics(pool *p, table *stat)
     return sums;
 }
 
-static bool add_findings(query *q, total *totals)
+static bool add_findings(query *q, total *totals, pipe_copies *copies)
 {
     report *r = POOL_NEW(q->pool, report);
     if (!r)
@@ -91,7 +92,7 @@ static bool add_findings(query *q, total *totals)
                   .words = &q->result.findings.words};
     q->result.for_layouts = r;
     const size_t asked = totals[REPORT_INPUTS].question.choice.limit;
-    if (r->metrics &&
+    if (r->metrics && producer_report_run(r, copies) &&
         report_set_start_up_aside(r, &totals[REPORT_INPUTS], asked ? asked - SPARE_INPUTS : 0))
         report_add_findings(r);
     return !job_failed(&q->job);
@@ -100,8 +101,8 @@ static bool add_findings(query *q, total *totals)
 /* The findings that have a kind, as rows for Markdown, JSON and CSV. */
 static table *findings_table(query *q)
 {
-    static const char *const kinds[] = {KIND_VERDICT, KIND_WAITS,   KIND_GROWTH, KIND_ALSO,
-                                        KIND_LOAD,    KIND_CAUTION, KIND_NEXT};
+    static const char *const kinds[] = {KIND_SUMMARY, KIND_VERDICT, KIND_WAITS,   KIND_GROWTH,
+                                        KIND_ALSO,    KIND_LOAD,    KIND_CAUTION, KIND_NEXT};
     static const column columns[] = {{"kind", COLUMN_TEXT}, {"text", COLUMN_TEXT}};
     const findings *found = &q->result.findings;
     table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);
@@ -144,11 +145,16 @@ static bool run_report(query *q)
         (for_html && !html_panels_ask(panels, &asked)))
         return false;
     ask_for_totals(&q->options, within, totals);
-    if (!totals_run(asked, totals, count) || !add_findings(q, totals))
+    pipe_copies copies;
+    pipe_copies_begin(&copies, &q->resources);
+    const bool was_read = totals_run(asked, totals, count) && add_findings(q, totals, &copies);
+    pipe_copies_end(&copies);
+    if (!was_read)
         return false;
     table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
     q->result.subject = totals[REPORT_RANKING].used->name;
-    return add_sections(q, totals, count) && html_panels_add_sections(panels, q);
+    return add_sections(q, totals, count) && producer_report_add_sections(q->result.for_layouts) &&
+           html_panels_add_sections(panels, q);
 }
 
 const command report_command = {
@@ -160,5 +166,7 @@ const command report_command = {
                 "hotspan trace.json.gz -o report.html\n"
                 "hotspan trace.json.gz -r shop/willPriceCart..shop/didPriceCart\n",
     .run = run_report,
-    .layouts = {[FORMAT_TEXT] = {put_report_text}, [FORMAT_HTML] = {put_report_html}},
+    .layouts = {[FORMAT_TEXT] = {put_report_text},
+                [FORMAT_MARKDOWN] = {put_report_markdown},
+                [FORMAT_HTML] = {put_report_html}},
 };

@@ -56,6 +56,8 @@ typedef struct {
     buffer *words;     /* of the finding that is being added */
     VEC(size_t) minor; /* the findings that text leaves out first, where the screen is full */
 
+    struct producer_report *of_producer; /* NULL unless it stands in for the general report */
+
     int64_t start_up_time;  /* of the recorder */
     int64_t inputs_held_up; /* by that */
     bool is_mostly_idle;    /* the range, if there is one */
@@ -118,7 +120,11 @@ void say_growth(report *r);
 /* advice.c */
 void report_add_advice(report *r);
 
+/* Appends "hotspan COMMAND FILES SELECTORS", with the report's range unless another is given. */
+void report_add_command(const report *r, buffer *out, const char *words, str within);
+
 void put_report_text(output *out, const result *r);
+void put_report_markdown(output *out, const result *r);
 void put_report_html(output *out, const result *r);
 
 #endif

@@ -1,6 +1,6 @@
 /* The report as text: one screen, with the ranking between the opening findings and the rest. */
 #include "render/text.h"
-#include "command/report/report.h"
+#include "command/report/producers/producer_report.h"
 
 enum { MOST_LINES = 44, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 5 };
 
@@ -40,6 +40,11 @@ void put_report_text(output *out, const result *r)
     size_t above = put_heading(out, r);
     above += put_findings(out, &r->findings, 0, r->findings.opening_count);
     size_t lines = above + put_rest(&below, own, 0);
+    if (own->of_producer) {
+        put_producer_text(out, own, MOST_LINES - min_size(lines, MOST_LINES));
+        buffer_add_str(&out->text, buffer_str(&below.text));
+        return;
+    }
     for (size_t spared = 1; spared <= own->minor.count && !r->rows_were_chosen &&
                             lines + LINES_AROUND_RANKING + FEWEST_RANKED > MOST_LINES;
          spared++)

@@ -22,6 +22,11 @@ typedef struct {
 
     /* Answers in place of the command's own analysis, with the command's selectors; or NULL. */
     const analysis *analysis;
+
+    /* Makes what people see in place of the section's own rows, from those of all sections; or
+     * NULL. The table is from producer_table(). */
+    table *(*present)(report *r, table *const *rows);
+    bool names_may_be_cut; /* to fit a terminal, since nobody would paste them */
 } producer_section;
 
 typedef struct {
@@ -43,6 +48,17 @@ extern const producer clang_producer, tsc_producer, bazel_producer, pytorch_prod
 
 /* Whether every input has that INPUT_PRODUCER. */
 bool report_is_all_from(const report *r, const char *name);
+
+/* An empty table for present(), which keeps as many rows as the output has room for: the largest by
+ * the column `sort`, or with NULL the first. NULL on failure. */
+table *producer_table(report *r, const column *columns, size_t count, const char *sort);
+
+/* For a table with a row for each of `from`: it leaves out as many as that does. */
+static inline void producer_count_omitted(table *presented, const table *from)
+{
+    if (presented->offered == presented->choice.limit)
+        table_skip(presented, table_omitted(from));
+}
 
 /* A label has at most 8 characters. The finding is written in every format. */
 static inline void producer_end_line(report *r, const char *label)

@@ -1,4 +1,19 @@
-#include "command/report/producers/producer.h"
+/* The producers that have a report of their own. */
+#include "command/report/producers/producer_report.h"
+
+/* The first that recognises the inputs has them. */
+static const producer *const producers[] = {
+    &clang_producer,
+    &tsc_producer,
+};
+
+const producer *producer_of_report(const report *r)
+{
+    for (size_t i = 0; i < COUNT_OF(producers); i++)
+        if (producers[i]->recognises(r))
+            return producers[i];
+    return NULL;
+}
 
 bool report_is_all_from(const report *r, const char *name)
 {

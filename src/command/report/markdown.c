@@ -1,0 +1,12 @@
+/* The report as Markdown. */
+#include "command/report/producers/producer_report.h"
+#include "render/formats.h"
+
+void put_report_markdown(output *out, const result *r)
+{
+    const report *own = r->for_layouts;
+    if (own->of_producer)
+        put_producer_markdown(out, own);
+    else
+        render_markdown(out, r);
+}

@@ -1,0 +1,200 @@
+/* Asks the questions of a producer's sections, in one more pass over the files. */
+#include "command/report/producers/producer_report.h"
+
+#include "base/shell.h"
+#include "query/asking.h"
+
+/* For formats that have more room than a screen. */
+enum { ROWS_OF_A_DOCUMENT = 20 };
+
+static size_t row_limit(const query *q)
+{
+    return q->options.rows == UNKNOWN ? ROWS_OF_A_DOCUMENT : (size_t)q->options.rows;
+}
+
+table *producer_table(report *r, const column *columns, size_t count, const char *sort)
+{
+    const row_choice choice = {.sort = sort, .limit = row_limit(r->query)};
+    return table_create(&r->query->job, columns, count, &choice);
+}
+
+static bool can_be_read_again(query *q, const pipe_copies *copies)
+{
+    for (const pipe_copy *copy = copies->first; copy; copy = copy->next) {
+        if (copy->could_not_be_written)
+            q->result.remark = "this is the general report, since the pipe could not be copied to "
+                               "--temp-dir; name a file to get the one for its producer";
+        if (copy->fd < 0)
+            return false;
+    }
+    return true;
+}
+
+/* Only the files that the first pass could read, and no list, which may have been a pipe. */
+static bool name_inputs_again(query *q)
+{
+    q->options.inputs = (string_list){0};
+    q->options.files_from = NULL;
+    table_cursor c = table_open(q->result.inputs);
+    for (const cell *row; (row = table_next(&c));)
+        (void)VEC_PUSH(q->pool, q->options.inputs, pool_copy(q->pool, text_of(row[INPUT_PATH])));
+    return !job_failed(&q->job);
+}
+
+/* A file that fails only now is missing from the sections. */
+static void keep_new_failures(result *into, table *warnings)
+{
+    const warning_info *failed = warning_describe(WARN_FILE_FAILED);
+    table_cursor c = table_open(warnings);
+    for (const cell *row; (row = table_next(&c));)
+        if (str_is(text_of(row[WARNING_CODE]), failed->code) && table_add(into->warnings, row))
+            into->worst = failed->level > into->worst ? failed->level : into->worst;
+}
+
+/* The first pass has listed the inputs and their threads, and warned of what is wrong with them. */
+static bool run_again(query *q, total *totals, size_t count)
+{
+    const options given = q->options;
+    result first = q->result;
+    if (name_inputs_again(q)) {
+        q->result.inputs = inputs_table(&q->job);
+        q->result.threads = threads_table(&q->job);
+        q->result.warnings = warnings_table(&q->job);
+        if (!job_failed(&q->job) && totals_run((plan){.query = q}, totals, count))
+            keep_new_failures(&first, q->result.warnings);
+        table_destroy(q->result.inputs);
+        table_destroy(q->result.threads);
+        table_destroy(q->result.warnings);
+    }
+    q->result = first;
+    q->options.inputs = given.inputs;
+    q->options.files_from = given.files_from;
+    return !job_failed(&q->job);
+}
+
+/* --name and --min choose among the rows of a ranking, as in the general report. */
+static const char *add_row_flags(query *q, const producer_section *s, row_choice *choice)
+{
+    const options *o = &q->options;
+    buffer words = {.pool = q->pool};
+    if (!s->title || s->needs_all_rows)
+        return s->command;
+    buffer_set(&words, str_of(s->command));
+    if (o->name && buffer_add_str(&words, STR(" --name"))) {
+        choice->name = o->name;
+        shell_add_word(&words, str_of(o->name->source));
+    }
+    if (o->analysis.min != UNKNOWN) {
+        choice->min = o->analysis.min;
+        buffer_printf(&words, " --min %sus", format_micros(o->analysis.min).text);
+    }
+    return buffer_str(&words).ptr;
+}
+
+/* As a shell would, for spaces and single quotes. The last is NULL. */
+static const char **split_words(pool *p, const char *line)
+{
+    char *text = pool_copy(p, str_of(line)), *to = text;
+    const char **words = pool_array(p, strlen(line) + 2, sizeof(const char *)), **last = words;
+    bool quoted = false;
+    if (!text || !words)
+        return NULL;
+    for (*last = text; *line; line++) {
+        if (*line == '\'') {
+            quoted = !quoted;
+        } else if (*line == ' ' && !quoted) {
+            *to++ = '\0';
+            *++last = to;
+        } else {
+            *to++ = *line;
+        }
+    }
+    *to = '\0';
+    return words;
+}
+
+static bool ask_for_section(query *q, const producer_section *s, total *asked)
+{
+    const char **words = split_words(q->pool, s->command);
+    if (!words || !total_from_words(q, words, asked))
+        return false;
+    row_choice *choice = &asked->question.choice;
+    const analysis *instead = s->analysis                     ? s->analysis
+                              : strcmp(words[0], "stat") == 0 ? &stat_row
+                                                              : NULL;
+    if (instead) {
+        asked->question.analysis = instead;
+        asked->question.may_fall_back = false;
+        *choice = analysis_order(instead);
+    }
+    choice->limit = s->needs_all_rows ? 0 : row_limit(q);
+    return true;
+}
+
+bool producer_report_run(report *r, pipe_copies *copies)
+{
+    query *q = r->query;
+    const producer *found = producer_of_report(r);
+    if (!found || !can_be_read_again(q, copies))
+        return !job_failed(&q->job);
+    copies->are_whole = true;
+    const size_t count = found->section_count;
+    producer_report *own = POOL_NEW(q->pool, producer_report);
+    total *totals = POOL_ARRAY(q->pool, total, count);
+    if (!own || !totals || !(own->rows = pool_array(q->pool, count, sizeof(table *))) ||
+        !(own->commands = pool_array(q->pool, count, sizeof(const char *))))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!ask_for_section(q, &found->sections[i], &totals[i]))
+            return false;
+        own->commands[i] = add_row_flags(q, &found->sections[i], &totals[i].question.choice);
+    }
+    if (!run_again(q, totals, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        own->rows[i] = totals[i].rows;
+    own->producer = found;
+    r->of_producer = own;
+    return true;
+}
+
+void producer_report_say(report *r)
+{
+    query *q = r->query;
+    producer_report *own = r->of_producer;
+    const producer *p = own->producer;
+    if (p->say)
+        p->say(r, own->rows);
+    for (size_t i = 0; i < p->section_count; i++) {
+        const producer_section *s = &p->sections[i];
+        table *rows = !s->title ? NULL : s->present ? s->present(r, own->rows) : own->rows[i];
+        if (!rows || !table_row_count(rows))
+            continue;
+        buffer line = {.pool = q->pool};
+        report_add_command(r, &line, own->commands[i], STR(""));
+        (void)VEC_PUSH(q->pool, own->shown, (shown_section){s, rows, buffer_str(&line)});
+    }
+    for (size_t i = 0; i < p->section_count; i++)
+        if (p->sections[i].needs_all_rows)
+            own->rows[i]->choice.limit = row_limit(q);
+}
+
+static bool has_section(const result *outcome, const char *name)
+{
+    for (size_t i = 0; i < outcome->sections.count; i++)
+        if (strcmp(outcome->sections.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+bool producer_report_add_sections(const report *r)
+{
+    const producer_report *own = r->of_producer;
+    for (size_t i = 0; own && i < own->producer->section_count; i++) {
+        const char *name = own->commands[i];
+        if (table_row_count(own->rows[i]) && !has_section(&r->query->result, name) &&
+            !query_add_section(r->query, (section){NO_SECTION_ID, name, own->rows[i]}))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,40 @@
+/* How the report finds its producer, asks that producer's questions, and lays out the answers. */
+#ifndef COMMAND_REPORT_PRODUCERS_PRODUCER_REPORT_H
+#define COMMAND_REPORT_PRODUCERS_PRODUCER_REPORT_H
+
+#include "command/report/producers/producer.h"
+#include "input/pipe_copies.h"
+#include "render/html.h"
+
+/* A section that has a title and rows. */
+typedef struct {
+    const producer_section *section;
+    table *rows;
+    str command; /* with the files and the selectors */
+} shown_section;
+
+typedef struct producer_report {
+    const producer *producer;
+    const char **commands; /* by section, with --name and --min where they apply */
+    table **rows;          /* by section */
+    VEC(shown_section) shown;
+} producer_report;
+
+/* producers.c: NULL if the general report suits the inputs best. */
+const producer *producer_of_report(const report *r);
+
+/* If a producer recognises the inputs, reads them again and sets r->of_producer. */
+bool producer_report_run(report *r, pipe_copies *copies);
+
+/* Adds the producer's findings, and makes what people see of its sections. */
+void producer_report_say(report *r);
+
+/* Adds its sections to the result, if there is a producer. */
+bool producer_report_add_sections(const report *r);
+
+/* layouts.c. Text takes at most `lines`, unless -n was given. */
+void put_producer_text(output *out, const report *r, size_t lines);
+void put_producer_markdown(output *out, const report *r);
+void put_producer_html(draft *d, const report *r);
+
+#endif
