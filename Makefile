@@ -2,7 +2,8 @@
 # make demo     sets up, builds, and reports on a real recording
 # make test     sets up, builds, and runs the tests
 #
-# Switches:  BUILD=dir  CC=clang  SANITIZE=address,undefined  PORTABLE=1  ISAL=0  ZSTD=0  WERROR=1
+# Switches:  BUILD=dir  CC=clang  SANITIZE=address,undefined  PORTABLE=1  ISAL=0  ZSTD=0  SQLITE=0
+#            WERROR=1
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -15,6 +16,7 @@ SONAME := libhotspan.so.0
 found = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1)
 ISAL ?= $(call found,libisal)
 ZSTD ?= $(call found,libzstd)
+SQLITE ?= $(call found,sqlite3)
 if_set = $(if $(filter 1,$(1)),$(2))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
@@ -24,10 +26,14 @@ DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(call if_set,$(ISA
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
-LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) -lpcre2-8 -lz -lm
+LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) $(call if_set,$(SQLITE),-lsqlite3) \
+	-lpcre2-8 -lz -lm
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/%,$(wildcard src/*/*.c src/*/*/*.c \
+WITHOUT_SQLITE := src/command/sql/without_sqlite.c
+WITH_SQLITE := $(filter-out %/command.c $(WITHOUT_SQLITE),$(wildcard src/command/sql/*.c))
+LEFT_OUT := $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
+LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/% $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
 CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c,$(wildcard src/cli/*.c)))
 

@@ -93,11 +93,13 @@ deb: all
 has_archive = $(if $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)),$(2))
 STATIC_ISAL = $(call has_archive,isal,$(filter 1,$(ISAL)))
 STATIC_ZSTD = $(call has_archive,zstd,$(filter 1,$(ZSTD)))
-STATIC_BUILD = $(BUILD)$(if $(filter-out x$(STATIC_ISAL)y$(STATIC_ZSTD),x$(filter 1,$(ISAL))y$(filter 1,$(ZSTD))),/static)
+STATIC_SQLITE = $(call has_archive,sqlite3,$(filter 1,$(SQLITE)))
+STATIC_BUILD = $(BUILD)$(if $(filter-out x$(STATIC_ISAL)y$(STATIC_ZSTD)z$(STATIC_SQLITE), \
+	x$(filter 1,$(ISAL))y$(filter 1,$(ZSTD))z$(filter 1,$(SQLITE))),/static)
 
 static:
 	@$(MAKE) --no-print-directory BUILD=$(STATIC_BUILD) ISAL=$(STATIC_ISAL) ZSTD=$(STATIC_ZSTD) \
-		STATIC_BINARY=$(BUILD)/hotspan-static $(BUILD)/hotspan-static
+		SQLITE=$(STATIC_SQLITE) STATIC_BINARY=$(BUILD)/hotspan-static $(BUILD)/hotspan-static
 
 ifdef STATIC_BINARY
 $(STATIC_BINARY): $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)

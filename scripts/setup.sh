@@ -3,7 +3,7 @@
 #   scripts/setup.sh build|test|bench|PACKAGE...
 set -eu
 
-build='gcc make libc6-dev pkg-config libjsmn-dev libpcre2-dev zlib1g-dev libisal-dev libzstd-dev'
+build='gcc make libc6-dev pkg-config libjsmn-dev libpcre2-dev zlib1g-dev libisal-dev libzstd-dev libsqlite3-dev'
 wanted=
 for word in "$@"; do
     case $word in

@@ -24,7 +24,7 @@ fetch_libraries() (
 if [ ! -f "$root/usr/include/jsmn.h" ] || [ ! -f "$root/usr/include/pcre2.h" ]; then fetch_libraries; fi
 
 cross_make() {
-    make -s -j2 BUILD=$build CC=aarch64-linux-gnu-gcc CFLAGS=-O1 ISAL=0 ZSTD=0 WERROR=1 EMULATOR=qemu-aarch64 \
+    make -s -j2 BUILD=$build CC=aarch64-linux-gnu-gcc CFLAGS=-O1 ISAL=0 ZSTD=0 SQLITE=0 WERROR=1 EMULATOR=qemu-aarch64 \
         CPPFLAGS="-I$root/usr/include" LDFLAGS="-static -L$root/usr/lib/aarch64-linux-gnu" "$@"
 }
 set --

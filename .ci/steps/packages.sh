@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs hotspan in each way that a user can, always under a temporary folder, and uses each copy.
 # The builds are not optimised, to save time; they also stand for clang and for a machine that has
-# neither ISA-L nor libzstd.
+# none of ISA-L, libzstd and SQLite.
 set -eu
 
 scripts/setup.sh build git g++ clang dpkg-dev mandoc zsh fish python3
@@ -37,16 +37,16 @@ check_report "$work/a prefix/bin/hotspan"
 echo 'packages: the examples, the man page and the completions'
 PYTHONDONTWRITEBYTECODE=1 HOTSPAN_PREFIX="$work/a prefix" python3 tests/consumers/test_installed.py
 
-echo 'packages: the archive, without ISA-L and libzstd'
+echo 'packages: the archive, without ISA-L, libzstd and SQLite'
 quiet_make dist
 tar -xf "build/hotspan-$version.tar.gz" -C "$work"
 plain() {
-    quiet_make -C "$work/hotspan-$version" CFLAGS=-O0 ISAL=0 ZSTD=0 PREFIX=/opt/x DESTDIR="$work/stage" "$@"
+    quiet_make -C "$work/hotspan-$version" CFLAGS=-O0 ISAL=0 ZSTD=0 SQLITE=0 PREFIX=/opt/x DESTDIR="$work/stage" "$@"
 }
 plain install
 check_report "$work/stage/opt/x/bin/hotspan"
 "$work/stage/opt/x/bin/hotspan" --version | grep -q '^inflater: zlib' || fail 'ISAL=0 does not use zlib'
-if readelf -d "$work/stage/opt/x/bin/hotspan" | grep -E 'isal|zstd'; then fail 'it needs those all the same'; fi
+if readelf -d "$work/stage/opt/x/bin/hotspan" | grep -E 'isal|zstd|sqlite'; then fail 'it needs those all the same'; fi
 grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/hotspan.pc" || fail 'DESTDIR is in hotspan.pc'
 plain uninstall
 if find "$work/stage" ! -type d | grep .; then fail 'uninstall left those'; fi
@@ -60,7 +60,7 @@ check_report "$work/alone"
 echo 'packages: the .deb'
 # A root of its own, whose database says that the machine's libraries are there.
 mkdir -p "$work/root/var/lib/dpkg/updates" "$work/root/var/lib/dpkg/info"
-dpkg-query -s libc6 libgcc-s1 libpcre2-8-0 zlib1g libisal2 libzstd1 >"$work/root/var/lib/dpkg/status"
+dpkg-query -s libc6 libgcc-s1 libpcre2-8-0 zlib1g libisal2 libzstd1 libsqlite3-0 >"$work/root/var/lib/dpkg/status"
 in_root() {
     PATH=$PATH:/usr/sbin:/sbin dpkg --root="$work/root" --log=/dev/null --force-not-root "$@" >"$work/log" 2>&1 ||
         { cat "$work/log"; fail "dpkg $* failed"; }

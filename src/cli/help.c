@@ -2,6 +2,7 @@
 
 #include "analysis/registry.h"
 #include "cli/arguments.h"
+#include "command/sql/sql.h"
 #include "hotspan.h"
 #include "json/scan.h"
 
@@ -102,6 +103,7 @@ void put_help(output *out, const command *c)
 
 void put_version(output *out)
 {
-    putf(out, "hotspan %s\ninflater: %s\nzstd: %s\nscanning: %s\n", hotspan_version(),
-         inflater_name(), zstd_supported() ? "yes" : "no", SCAN_PATH);
+    putf(out, "hotspan %s\ninflater: %s\nzstd: %s\nscanning: %s\nsqlite: %s\n", hotspan_version(),
+         inflater_name(), zstd_supported() ? "yes" : "no", SCAN_PATH,
+         sql_version() ? sql_version() : "no");
 }

@@ -1,0 +1,183 @@
+#include "command/sql/statement.h"
+
+#include "base/nearest.h"
+
+/* What is allowed */
+
+static int authorize(void *state, int action, const char *first, const char *second,
+                     const char *schema_name, const char *trigger)
+{
+    (void)state, (void)schema_name, (void)trigger;
+    switch (action) {
+    case SQLITE_SELECT:
+    case SQLITE_READ:
+    case SQLITE_RECURSIVE:
+        return SQLITE_OK;
+    case SQLITE_FUNCTION:
+        return strcmp(second, "load_extension") == 0 || strcmp(second, "fts3_tokenizer") == 0
+                   ? SQLITE_DENY
+                   : SQLITE_OK;
+    case SQLITE_PRAGMA:
+        return sqlite3_stricmp(first, "table_info") == 0 ? SQLITE_OK : SQLITE_DENY;
+    case SQLITE_UPDATE:
+        /* SQLite asks for this, and writes nothing, when it sets up a table such as json_each. */
+        return strcmp(first, "sqlite_master") == 0 ? SQLITE_OK : SQLITE_DENY;
+    default:
+        return SQLITE_DENY;
+    }
+}
+
+static bool refuse_to_write(const sql_schema *s)
+{
+    return job_fail(s->database->job, FAIL_USAGE,
+                    "sql runs only a statement that reads, such as SELECT; for a database to "
+                    "change, use: hotspan export -f sqlite");
+}
+
+/* Mistakes */
+
+static bool mentions(const char *text, const char *name)
+{
+    return strcasestr(text, name) != NULL;
+}
+
+static void offer_columns(const sql_schema *s, const char *text, nearest *names)
+{
+    for (const sql_table *t = s->tables.items; t < s->tables.items + s->tables.count; t++)
+        for (size_t i = 0; i < t->column_count && mentions(text, t->name); i++)
+            nearest_offer(names, str_of(t->columns[i].name));
+}
+
+static void offer_functions(sqlite3 *connection, nearest *names)
+{
+    sqlite3_stmt *all = NULL;
+    sqlite3_set_authorizer(connection, NULL, NULL);
+    sqlite3_prepare_v2(connection, "PRAGMA function_list", -1, &all, NULL);
+    while (all && sqlite3_step(all) == SQLITE_ROW && sqlite3_column_text(all, 0))
+        nearest_offer(names, str_of((const char *)sqlite3_column_text(all, 0)));
+    sqlite3_finalize(all);
+}
+
+/* The name that ends a message, without its table. */
+static str name_in(str message)
+{
+    const char *colon = str_find(message, ": ");
+    const str name = colon ? str_between(colon + strlen(": "), str_end(message)) : message;
+    const char *dot = str_find_last(name, ".");
+    return dot ? str_between(dot + 1, str_end(name)) : name;
+}
+
+static bool explain_mistake(const sql_schema *s, const char *text)
+{
+    database *db = s->database;
+    const char *copy = pool_copy(db->pool, str_of(sqlite3_errmsg(db->connection)));
+    if (!copy)
+        return false;
+    const str message = str_of(copy);
+    if (str_ends(message, "may not be modified"))
+        return refuse_to_write(s);
+    nearest names = {.wanted = name_in(message)};
+    if (str_starts(message, "no such column"))
+        offer_columns(s, text, &names);
+    else if (str_starts(message, "no such function"))
+        offer_functions(db->connection, &names);
+    for (size_t i = 0; str_starts(message, "no such table") && i < s->tables.count; i++)
+        nearest_offer(&names, str_of(s->tables.items[i].name));
+    return job_fail(db->job, FAIL_USAGE, "SQL: %s%s (see: hotspan sql --help)", copy,
+                    nearest_phrase(&names));
+}
+
+/* Spaces, comments and semicolons give no statement and no error. */
+static bool has_statement(sqlite3 *connection, const char *text)
+{
+    sqlite3_stmt *found = NULL;
+    const bool any = sqlite3_prepare_v2(connection, text, -1, &found, NULL) != SQLITE_OK || found;
+    sqlite3_finalize(found);
+    return any;
+}
+
+sqlite3_stmt *statement_prepare(sql_schema *s, const char *text)
+{
+    database *db = s->database;
+    sqlite3_stmt *prepared = NULL;
+    const char *rest;
+    sqlite3_set_authorizer(db->connection, authorize, NULL);
+    const int code = sqlite3_prepare_v2(db->connection, text, -1, &prepared, &rest);
+    if (code == SQLITE_ERROR)
+        explain_mistake(s, text);
+    else if (code == SQLITE_AUTH || (prepared && !sqlite3_stmt_readonly(prepared)))
+        refuse_to_write(s);
+    else if (code != SQLITE_OK)
+        database_check(db, code);
+    else if (!prepared)
+        job_fail(db->job, FAIL_USAGE, "the SQL statement is empty (see: hotspan sql --help)");
+    else if (has_statement(db->connection, rest))
+        job_fail(db->job, FAIL_USAGE, "sql runs one statement, but another follows: %s",
+                 str_trim(str_of(rest)).ptr);
+    if (!job_failed(db->job))
+        return prepared;
+    sqlite3_finalize(prepared);
+    return NULL;
+}
+
+/* What it reads
+ *
+ * An authorizer is not told of the columns in USING or a NATURAL JOIN, but a virtual table is. So
+ * the statement is first prepared, and never run, with one of those in place of each table. */
+
+typedef struct {
+    sqlite3_vtab base;
+    sql_table *table;
+} stand_in;
+
+typedef struct {
+    pool *pool;
+    sql_table *table;
+} stand_in_source;
+
+static int connect_stand_in(sqlite3 *connection, void *state, int count, const char *const *words,
+                            sqlite3_vtab **out, char **error)
+{
+    (void)count, (void)words, (void)error;
+    const stand_in_source *from = state;
+    buffer definition = {.pool = from->pool};
+    stand_in *made = POOL_NEW(from->pool, stand_in);
+    if (!made || !sql_table_define(from->table, &definition))
+        return SQLITE_NOMEM;
+    made->table = from->table;
+    *out = &made->base;
+    return sqlite3_declare_vtab(connection, definition.bytes);
+}
+
+static int note_use(sqlite3_vtab *asked, sqlite3_index_info *use)
+{
+    sql_table *t = ((stand_in *)asked)->table;
+    t->is_used = true;
+    t->used_columns |= use->colUsed;
+    return SQLITE_OK;
+}
+
+static int disconnect_stand_in(sqlite3_vtab *made)
+{
+    (void)made;
+    return SQLITE_OK;
+}
+
+bool statement_examine(sql_schema *s, const char *text)
+{
+    static const sqlite3_module module = {
+        .xConnect = connect_stand_in, .xBestIndex = note_use, .xDisconnect = disconnect_stand_in};
+    database *db = s->database;
+    stand_in_source *sources = POOL_ARRAY(db->pool, stand_in_source, s->tables.count);
+    for (size_t i = 0; sources && i < s->tables.count; i++) {
+        sources[i] = (stand_in_source){db->pool, &s->tables.items[i]};
+        database_check(db, sqlite3_create_module(db->connection, s->tables.items[i].name, &module,
+                                                 &sources[i]));
+    }
+    if (!job_failed(db->job))
+        sqlite3_finalize(statement_prepare(s, text));
+    sqlite3_set_authorizer(db->connection, NULL, NULL);
+    for (size_t i = 0; i < s->tables.count; i++)
+        sqlite3_create_module(db->connection, s->tables.items[i].name, NULL, NULL);
+    return !job_failed(db->job);
+}
