@@ -5,6 +5,7 @@
 
 #include "analysis/registry.h"
 #include "command/commands.h"
+#include "command/sql/sql.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
 #include "query/totals.h"
@@ -146,6 +147,7 @@ static const export_format formats[] = {
     {"folded", ".folded .collapsed .txt", "--callers --min --name", run_stacks, write_folded},
     {"pprof", ".pprof .pb", "--min --name", run_pprof, write_pprof},
     {"cpuprofile", ".cpuprofile", "", run_cpuprofile, write_cpuprofile},
+    {"sqlite", ".sqlite .sqlite3 .db", "", sql_export_run, sql_export_write},
 };
 
 static bool has_word(const char *words, str word)
@@ -182,7 +184,7 @@ static const export_format *choose_format(query *q)
     const options *o = &q->options;
     if (find_format(o))
         return find_format(o);
-    const char *names = "svg, folded, pprof, cpuprofile";
+    const char *names = "svg, folded, pprof, cpuprofile, sqlite";
     if (o->format)
         job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of export; there are: %s", o->format,
                  names);
@@ -226,8 +228,8 @@ static bool write_export(query *q, output *out)
 
 const command export_command = {
     .name = "export",
-    .usage = "-f svg|folded|pprof|cpuprofile [-o OUT] FILE...",
-    .summary = "a flame graph, or a profile for another tool",
+    .usage = "-f svg|folded|pprof|cpuprofile|sqlite [-o OUT] FILE...",
+    .summary = "a flame graph, a profile for another tool, or a database",
     .examples = "hotspan export -o flame.svg app.cpuprofile\n"
                 "hotspan export -f folded --hide '^node:' app.cpuprofile\n"
                 "hotspan export -o runs.pprof runs/\n"
