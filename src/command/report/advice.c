@@ -22,10 +22,26 @@ static void end_command(report *r)
     findings_end(r->findings, "Next", FINDING_COMMAND, KIND_NEXT);
 }
 
+/* A producer's sources are for its report alone. Other commands would warn of the flag. */
+static void add_files_and_selectors(const report *r, buffer *out)
+{
+    const str all = str_of(r->query->result.rerun);
+    const char *folder = r->of_producer ? r->query->options.maps_dir : NULL;
+    buffer maps = {.pool = out->pool};
+    const char *at =
+        folder && buffer_add_str(&maps, STR(" --maps")) && shell_add_word(&maps, str_of(folder))
+            ? str_find_last(all, buffer_str(&maps).ptr)
+            : NULL;
+    buffer_add_str(out, at ? str_between(all.ptr, at) : all);
+    if (at)
+        buffer_add_str(out, str_between(at + maps.len, str_end(all)));
+}
+
 void report_add_command(const report *r, buffer *out, const char *words, str within)
 {
     const result *outcome = &r->query->result;
-    buffer_printf(out, "hotspan %s%s", words, outcome->rerun);
+    buffer_printf(out, "hotspan %s", words);
+    add_files_and_selectors(r, out);
     if (within.len == 0 && outcome->range)
         within = str_of(outcome->range);
     if (within.len && buffer_add_str(out, STR(" -r")))
