@@ -108,9 +108,14 @@ static table *findings_table(query *q)
     table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     buffer text = {.pool = q->pool};
     for (size_t k = 0; out && k < COUNT_OF(kinds); k++) {
+        const char *label = "";
         for (size_t i = 0; i < found->all.count; i++) {
             const finding *f = &found->all.items[i];
+            label = f->label ? f->label : label;
             text.len = 0;
+            /* A producer's findings share one kind, so only their labels tell them apart. */
+            if (f->kind && strcmp(f->kind, KIND_SUMMARY) == 0)
+                buffer_printf(&text, "%s: ", label);
             if (f->kind && strcmp(f->kind, kinds[k]) == 0 && finding_add_text(&text, f))
                 table_add(out, (cell[]){cell_text(str_of(f->kind)), cell_text(buffer_str(&text))});
         }

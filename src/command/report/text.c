@@ -40,7 +40,7 @@ void put_report_text(output *out, const result *r)
     size_t above = put_heading(out, r);
     above += put_findings(out, &r->findings, 0, r->findings.opening_count);
     size_t lines = above + put_rest(&below, own, 0);
-    if (own->of_producer) {
+    if (own->of_producer && own->of_producer->shown.count) {
         put_producer_text(out, own, MOST_LINES - min_size(lines, MOST_LINES));
         buffer_add_str(&out->text, buffer_str(&below.text));
         return;

@@ -101,10 +101,27 @@ static bool take_component(buffer *out, str *rest, str *last)
     return !take(rest, "I") || (skip_arguments(rest) && buffer_add_str(out, STR("<$>")));
 }
 
+/* "?name@inner@outer@@...". Templates, operators and references to earlier names are not read. */
+static bool add_microsoft_name(buffer *out, str rest)
+{
+    const char *end = str_find(rest, "@@");
+    for (str names = end ? str_between(rest.ptr, end) : STR(""); names.len;) {
+        const char *gap = str_find_last(names, "@");
+        const str name = gap ? str_between(gap + 1, str_end(names)) : names;
+        if (is_between(name, '0', '9') || str_find(name, "?"))
+            return false;
+        buffer_printf(out, "%s%.*s", out->len ? "::" : "", STR_ARG(name));
+        names = gap ? str_between(names.ptr, gap) : STR("");
+    }
+    return true;
+}
+
 str readable_symbol(buffer *scratch, str symbol)
 {
     str rest = symbol, last = {0};
     scratch->len = 0;
+    if (take(&rest, "?"))
+        return add_microsoft_name(scratch, rest) && scratch->len ? buffer_str(scratch) : symbol;
     bool ok = take(&rest, "_Z") || take(&rest, "__Z");
     if (ok && take(&rest, "N")) {
         while (is_one_of(rest, "rVKRO"))

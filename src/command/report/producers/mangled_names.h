@@ -1,4 +1,4 @@
-/* The names of C++ functions, from the symbols of the Itanium ABI that clang's back end records. */
+/* The names of C++ functions, from the symbols that clang's back end records. */
 #ifndef COMMAND_REPORT_PRODUCERS_MANGLED_NAMES_H
 #define COMMAND_REPORT_PRODUCERS_MANGLED_NAMES_H
 
@@ -6,7 +6,7 @@
 
 /* The qualified name without its parameters, and with template arguments as --fold writes them:
  * "std::vector<$>::push_back". It lies in `scratch`. A symbol that takes more than this to read,
- * such as a lambda's or one of another ABI, is returned as it is. */
+ * such as a lambda's, is returned as it is. */
 str readable_symbol(buffer *scratch, str symbol);
 
 #endif
