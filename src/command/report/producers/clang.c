@@ -118,7 +118,7 @@ static void find_chains(chain_finder *f, table *tree)
 static table *present_headers(report *r, table *const *rows)
 {
     static const column columns[] = {
-        TOTAL_COLUMN, COUNT_COLUMN, {"mostly through", COLUMN_TEXT}, NAME_COLUMN("header")};
+        TOTAL_COLUMN, COUNT_COLUMN, {"costliest chain", COLUMN_TEXT}, NAME_COLUMN("header")};
     table *headers = rows[HEADERS], *out = producer_table(r, columns, COUNT_OF(columns), NULL);
     pool *p = pool_create(&r->query->job, "rows");
     chain_finder f = {p, .headers.pool = p, .chains.pool = p};

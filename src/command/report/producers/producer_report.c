@@ -174,9 +174,6 @@ void producer_report_say(report *r)
         report_add_command(r, &line, own->commands[i], STR(""));
         (void)VEC_PUSH(q->pool, own->shown, (shown_section){s, rows, buffer_str(&line)});
     }
-    for (size_t i = 0; i < p->section_count; i++)
-        if (p->sections[i].needs_all_rows)
-            own->rows[i]->choice.limit = row_limit(q);
 }
 
 static bool has_section(const result *outcome, const char *name)
@@ -192,6 +189,8 @@ bool producer_report_add_sections(const report *r)
     const producer_report *own = r->of_producer;
     for (size_t i = 0; own && i < own->producer->section_count; i++) {
         const char *name = own->commands[i];
+        if (own->producer->sections[i].needs_all_rows)
+            own->rows[i]->choice.limit = row_limit(r->query);
         if (table_row_count(own->rows[i]) && !has_section(&r->query->result, name) &&
             !query_add_section(r->query, (section){NO_SECTION_ID, name, own->rows[i]}))
             return false;
