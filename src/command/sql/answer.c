@@ -23,7 +23,7 @@ struct sql_answer {
 
 static void hold_number(buffer *out, unsigned traits, int64_t bits, double value)
 {
-    const bool fits_time = fabs(value) < (double)(TIME_LIMIT / US);
+    const bool fits_time = fabs(value) < (double)TIME_LIMIT / US;
     buffer_add_char(out, (char)(traits | (fits_time ? 0 : VALUE_IS_TOO_LARGE_FOR_TIME)));
     buffer_add(out, &bits, sizeof bits);
 }

@@ -41,7 +41,7 @@ static bool grow_heap(database *db, size_t bytes)
     /* The rest is for what malloc wastes. */
     const size_t limit = db->heap_bytes / 8 * 7;
     sqlite3_hard_heap_limit64((sqlite3_int64)limit);
-    sqlite3_soft_heap_limit64((sqlite3_int64)(limit / 4 * 3));
+    sqlite3_soft_heap_limit64((sqlite3_int64)limit / 4 * 3);
     return database_execute(db, "PRAGMA cache_size = -%d",
                             (int)(min_size(limit / 8, LARGEST_CACHE) / KIB));
 }
