@@ -4,7 +4,7 @@ import shlex
 
 from support import RECORDED, TestCase, hotspan, result
 
-COMMANDS = ["report", "top", "tree", "list", "stat", "diff", "check", "trend", "save", "cut", "export", "record"]
+COMMANDS = ["report", "top", "tree", "list", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "record"]
 
 
 def section(text, title):
@@ -56,9 +56,9 @@ class Help(TestCase):
 
         self.assertEqual(formats("top"), ["text", "json", "jsonl", "csv", "md", "html"])
         self.assertEqual(formats("check"), formats("top") + ["junit"])
-        self.assertEqual(formats("export"), ["svg", "folded", "pprof", "cpuprofile"])
+        self.assertEqual(formats("export"), ["svg", "folded", "pprof", "cpuprofile", "sqlite"])
         self.assertEqual(formats("record"), formats("top") + formats("export"))
 
     def test_the_version_names_the_inflater_and_the_scanning_path(self):
         self.assertRegex(hotspan("--version").stdout,
-                         r"^hotspan \d+\.\d+\.\d+\ninflater: \S.*\nzstd: (yes|no)\nscanning: \S.*\n$")
+                         r"^hotspan \d+\.\d+\.\d+\ninflater: \S.*\nzstd: (yes|no)\nscanning: \S.*\nsqlite: \S+\n$")
