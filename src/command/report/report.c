@@ -131,7 +131,7 @@ static bool add_sections(query *q, const total *totals, size_t count)
         if (readers == FOR_FINDINGS || totals[i].is_skipped ||
             (readers != FOR_HTML && !table_row_count(totals[i].rows)))
             continue;
-        const char *name = summary_command(q->pool, totals[i].used, NULL);
+        const char *name = summary_command(q->pool, totals[i].used);
         if (!query_add_section(q, (section){(int)i, name, totals[i].rows, readers == FOR_PROGRAMS}))
             return false;
     }

@@ -3,7 +3,7 @@
 
 #include "query/summary/run.h"
 
-const char *summary_command(pool *p, const analysis *a, ...)
+const char *summary_command(pool *p, const analysis *a)
 {
     return pool_printf(p, "%s%s%s%s%s%s%s", a->command, is_ranking(a) ? " --by" : "",
                        *a->name ? " " : "", a->name,

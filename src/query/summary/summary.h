@@ -17,6 +17,6 @@ enum {
 bool summary_gather(const plan *asked, const trace *summary);
 
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
-const char *summary_command(pool *p, const analysis *a, ...);
+const char *summary_command(pool *p, const analysis *a);
 
 #endif
