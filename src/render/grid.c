@@ -91,7 +91,8 @@ static bool add_column(grid *g, pool *p, size_t index, const char *subject)
 static bool is_implied(const table *t, const column *c, const result *r)
 {
     return c->role == ROLE_DEPTH || c->role == ROLE_LINE || c->role == ROLE_COLUMN ||
-           c->role == ROLE_CALLER || (c->role == ROLE_KIND && has_source(t)) ||
+           c->role == ROLE_CALLER || c->role == ROLE_KEYS ||
+           (c->role == ROLE_KIND && has_source(t)) ||
            (c->role == ROLE_PATH && table_row_count(r->inputs) == 1);
 }
 
