@@ -85,6 +85,7 @@ HOTSPAN_API hotspan_status hotspan_reader_create(hotspan_event_callback *callbac
  *   "pid", "tid"  only events with this id; repeatable
  *   "ph"          only these phases, such as "XBE"
  *   "cat", "mem", "strict"  as on the command line; a switch takes "true" or "false"
+ *   "where"                 as on the command line, for each event as it was written
  *   "mmap"        "true" maps files, which is faster; one that shrinks then raises SIGBUS */
 HOTSPAN_API hotspan_status hotspan_reader_set(hotspan_reader *reader, const char *key,
                                               const char *value);

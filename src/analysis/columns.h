@@ -40,6 +40,7 @@ typedef enum {
     STAT_LONGEST_OCCURRENCE,
     STAT_DEEPEST_STACK,
     STAT_PARTIAL_FRAMES,
+    STAT_ACTIVE,
     STAT_COLUMNS
 } stat_column;
 

@@ -13,7 +13,7 @@ static const column columns[] = {
     {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     {"cpu_us", COLUMN_TIME, MERGE_SUM},
     {"max_us", COLUMN_TIME, MERGE_MAX},
-    {"keys", COLUMN_JSON, MERGE_KEY}, /* only with several */
+    {"keys", COLUMN_JSON, MERGE_KEY, ROLE_KEYS}, /* only with several */
 };
 
 typedef struct {

@@ -24,7 +24,7 @@ extern const analysis timing_lengths;
 
 /* `stat`, and the parts that give it its columns. */
 extern const analysis stat_row, activity_totals, task_totals, gc_totals, layout_totals, page_totals,
-    stack_depth, custom_totals;
+    stack_depth, active_total, custom_totals;
 
 /* For the report: the page that the paints of `stat` belong to, and what a dead writer left open.
  */

@@ -4,8 +4,9 @@
 
 static const column by_one_key[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME}, DUR_COLUMN};
 
-static const column by_keys[] = {
-    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME}, {"keys", COLUMN_JSON, MERGE_KEY}, DUR_COLUMN};
+static const column by_keys[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+                                 {"keys", COLUMN_JSON, MERGE_KEY, ROLE_KEYS},
+                                 DUR_COLUMN};
 
 static void begin(analysis_run *run)
 {
@@ -23,8 +24,9 @@ static void add_length(analysis_run *run, const slice *s)
 }
 
 #define OF_SLICES                                                                                  \
-    .command = "lengths", .only_for_medians = true, .state_size = sizeof(row_namer),               \
-    .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_length
+    .command = "lengths", .sort_by = ROLE_DURATION, .only_for_medians = true,                      \
+    .state_size = sizeof(row_namer), .slice_classes = IS_ANY, .on_begin = begin,                   \
+    .on_slice = add_length
 
 const analysis slice_lengths = {OF_SLICES, COLUMNS(by_one_key)};
 const analysis slice_lengths_by_keys = {OF_SLICES, COLUMNS(by_keys)};

@@ -21,7 +21,7 @@ static void list_all_marks(analysis_run *run)
 const analysis list_marks = {
     IN_TIME_ORDER,
     .name = "marks",
-    .summary = "performance.mark and console.timeStamp",
+    .summary = "performance.mark, console.timeStamp and Bazel's phase markers",
     .recorded_by = "the category blink.user_timing, and calls of performance.mark",
     COLUMNS(mark_columns),
     .needs = NEED_TIMINGS,
@@ -187,6 +187,7 @@ static void list_lengths(analysis_run *run)
 
 const analysis span_lengths = {
     .command = "lengths",
+    .sort_by = ROLE_DURATION,
     COLUMNS(length_columns),
     .only_for_medians = true,
     .state_size = sizeof(buffer),

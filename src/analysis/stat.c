@@ -35,11 +35,12 @@ const column stat_columns[STAT_COLUMNS] = {
     [STAT_LONGEST_OCCURRENCE] = {"longest_occurrence_us", COLUMN_TIME, MERGE_MAX},
     [STAT_DEEPEST_STACK] = {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
     [STAT_PARTIAL_FRAMES] = {"partial_frames", COLUMN_INTEGER, MERGE_SUM, ROLE_ADDED_METRIC},
+    [STAT_ACTIVE] = {"active_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
 };
 
-static const analysis *const parts[] = {&activity_totals,     &task_totals,   &gc_totals,
-                                        &layout_totals,       &page_totals,   &stack_depth,
-                                        &partial_frame_total, &custom_totals, NULL};
+static const analysis *const parts[] = {
+    &activity_totals, &task_totals,         &gc_totals,    &layout_totals, &page_totals,
+    &stack_depth,     &partial_frame_total, &active_total, &custom_totals, NULL};
 
 static void finish(analysis_run *run)
 {
@@ -55,6 +56,8 @@ static void finish(analysis_run *run)
             row[parts[part]->first_column + i] = values[i];
     }
     row[STAT_PATH] = path_cell(run);
+    if (v->selection->chosen_count <= 1)
+        row[STAT_ACTIVE] = row[STAT_BUSY];
 
     if (v->range_text) {
         row[STAT_RANGE] = cell_text(str_of(v->range_text));

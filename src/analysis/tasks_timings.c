@@ -26,10 +26,11 @@ static timing timing_unpack(const record *r)
     return (timing){(uint32_t)r->time, r->cpu, r->value, r->order, record_blob(r)};
 }
 
-static void add_timing(task_timings *t, uint32_t thread, text_ref label, timing own)
+static void add_timing(task_timings *t, uint32_t thread, text_ref label, text_ref args, timing own)
 {
     if (!t->run->view->selection->chosen[thread] ||
-        !view_shows(t->run->view, thread, label, own.start, own.dur))
+        !view_shows(t->run->view, thread, label, own.start, own.dur) ||
+        !selection_meets(t->run->view->selection, label, own.dur, args))
         return;
     own.thread_rank = t->thread_ranks[thread];
     const record r = timing_pack(&own);
@@ -38,7 +39,7 @@ static void add_timing(task_timings *t, uint32_t thread, text_ref label, timing 
 
 static void add_pair(void *t, str name, const mark *will, const mark *did)
 {
-    add_timing(t, did->thread, did->label,
+    add_timing(t, did->thread, did->label, NO_TEXT,
                (timing){0, will->time, did->time - will->time, will->offset, name});
 }
 
@@ -57,7 +58,7 @@ void task_timings_init(task_timings *t, analysis_run *run)
         const span s = span_unpack(r);
         if (s.kind != SPAN_ASYNC &&
             range_spec_write_name(&t->name, trace_label_name(whole, s.label), 0))
-            add_timing(t, s.thread, s.label,
+            add_timing(t, s.thread, s.label, span_args(&s),
                        (timing){0, s.start, s.dur, s.offset, buffer_str(&t->name)});
     }
     mark_pairs_find(whole, add_pair, t);

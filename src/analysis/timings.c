@@ -21,10 +21,11 @@ typedef struct {
 } timing_state;
 
 static void add_occurrence(timing_state *state, str name, uint32_t thread, text_ref label,
-                           int64_t start, int64_t dur)
+                           text_ref args, int64_t start, int64_t dur)
 {
     range *within = state->run->view->range;
-    if (view_shows(state->run->view, thread, label, start, dur))
+    if (view_shows(state->run->view, thread, label, start, dur) &&
+        selection_meets(state->run->view->selection, label, dur, args))
         by_name_add(
             &state->occurrences, name, (uint64_t)dur,
             (record){.value = range_measure(within, start + dur) - range_measure(within, start)});
@@ -32,7 +33,8 @@ static void add_occurrence(timing_state *state, str name, uint32_t thread, text_
 
 static void add_pair(void *state, str name, const mark *will, const mark *did)
 {
-    add_occurrence(state, name, did->thread, did->label, will->time, did->time - will->time);
+    add_occurrence(state, name, did->thread, did->label, NO_TEXT, will->time,
+                   did->time - will->time);
 }
 
 static void find_occurrences(analysis_run *run, timing_state *state)
@@ -45,7 +47,8 @@ static void find_occurrences(analysis_run *run, timing_state *state)
         const span s = span_unpack(r);
         if (s.kind != SPAN_ASYNC &&
             range_spec_write_name(&name, trace_label_name(run->trace, s.label), 0))
-            add_occurrence(state, buffer_str(&name), s.thread, s.label, s.start, s.dur);
+            add_occurrence(state, buffer_str(&name), s.thread, s.label, span_args(&s), s.start,
+                           s.dur);
     }
     mark_pairs_find(run->trace, add_pair, state);
 }
@@ -107,6 +110,7 @@ const analysis top_timings = {
     .combine = COMBINE_SUM,
     .needs = NEED_TIMINGS,
     .all_threads = true,
+    .heeds = HEEDS_WHERE,
     .lengths = &timing_lengths,
     .on_end = list_totals,
 };

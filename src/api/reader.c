@@ -18,6 +18,7 @@ struct hotspan_reader {
     job job;
     options options;
     string_list pids, tids;
+    event_tester tester;
     const char *phases;
 
     hotspan_event_callback *callback;
@@ -108,6 +109,8 @@ static void pass_event(void *target, const event *e)
         (wanted->categories.count &&
          !categories_pass(wanted, event_text(e, FIELD_CAT), &r->current.arg)))
         return;
+    if (wanted->conditions.count && !event_meets_conditions(wanted, e, &r->tester))
+        return;
     r->current.event = e;
     if (r->callback(&r->current, r->context) != 0)
         job_fail(&r->job, FAIL_CANCELLED, "cancelled");
@@ -134,6 +137,7 @@ hotspan_status hotspan_reader_create(hotspan_event_callback *callback, void *con
         return HOTSPAN_ERR_MEMORY;
     }
     options_init(&r->options, p);
+    r->tester = event_tester_in(p);
     r->callback = callback;
     r->context = context;
     r->loss = WARNING_KINDS;
@@ -161,8 +165,8 @@ hotspan_status hotspan_reader_set(hotspan_reader *r, const char *key, const char
         (void)VEC_PUSH(p, *(key[0] == 'p' ? &r->pids : &r->tids), copy);
     else if (str_is(name, "ph"))
         r->phases = copy;
-    else if (str_is(name, "cat") || str_is(name, "mem") || str_is(name, "strict") ||
-             str_is(name, "mmap"))
+    else if (str_is(name, "cat") || str_is(name, "where") || str_is(name, "mem") ||
+             str_is(name, "strict") || str_is(name, "mmap"))
         options_set(&r->options, flag_for_library(name), copy);
     else
         job_fail(&r->job, FAIL_USAGE, "a reader has no option '%s'", key);

@@ -1,4 +1,4 @@
-/* Handles performance.mark and console.timeStamp. */
+/* Handles performance.mark, console.timeStamp and Bazel's phase markers. */
 #include "collect/collector.h"
 
 static time_stamp_end read_stamp_end(collector *c, const event *e, json_node at)
@@ -27,7 +27,8 @@ static void collect_time_stamp(collector *c, const event *e, uint32_t thread)
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const str categories = event_text(e, FIELD_CAT);
-    if (!may_be_timing(categories) || !is_user_timing(categories)) {
+    if (!may_be_timing(categories) ||
+        !(is_user_timing(categories) || str_is(categories, "build phase marker"))) {
         if (role == ROLE_TIME_STAMP)
             collect_time_stamp(c, e, thread);
         return;

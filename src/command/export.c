@@ -8,6 +8,8 @@
 #include "command/sql/sql.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
+#include "query/idle_flags.h"
+#include "query/subject.h"
 #include "query/totals.h"
 #include "render/svg.h"
 
@@ -28,18 +30,19 @@ struct export_format {
 
 static bool run_tree_of(query *q, row_choice choice)
 {
-    total tree = {.question = {.analysis = query_with_stacks(q, &sample_tree),
-                               .may_fall_back = true,
+    total tree = {.question = {.analysis = tree_asked(q, &q->options),
+                               .may_fall_back = !q->options.subject,
                                .choice = choice},
                   .callers = q->options.callers};
-    if (!query_single_range(q, &tree.question.range) || !totals_run((plan){.query = q}, &tree, 1))
+    if (!tree.question.analysis || !query_single_range(q, &tree.question.range) ||
+        !totals_run((plan){.query = q}, &tree, 1))
         return false;
     q->result.rows = tree.rows;
-    q->result.subject = tree.used->name;
+    q->result.subject = subject_of(tree.used);
     q->result.nothing_found = tree.used->recorded_by;
     if (tree.rows->offered == 0)
         q->result.remark = "no sample or slice is left to export";
-    return true;
+    return warn_of_idle_grouping(q, tree.used);
 }
 
 static bool run_svg(query *q)
@@ -125,11 +128,12 @@ static bool run_cpuprofile(query *q)
         return false;
     state->profile_builder->mapped = true;
     state->profile_builder->native = q->options.native;
-    if (!plan_run_on_inputs(&(plan){.query = q,
-                                    .needs = query_with_stacks(q, &sample_tree)->needs | NEED_LINES,
-                                    .heeds = HEEDS_FOCUS | HEEDS_MAPS,
-                                    .visit = take_profiles,
-                                    .state = state->profile_builder}))
+    if (!plan_run_on_inputs(
+            &(plan){.query = q,
+                    .needs = query_with_stacks(q, &sample_tree)->needs | NEED_LINES,
+                    .heeds = HEEDS_FOCUS | HEEDS_MAPS | (q->options.native ? HEEDS_WHERE : 0),
+                    .visit = take_profiles,
+                    .state = state->profile_builder}))
         return false;
     if (state->profile_builder->count == 0)
         return job_fail(&q->job, FAIL_NO_MATCH, "the selectors leave no sample to export");
@@ -143,9 +147,10 @@ static bool write_cpuprofile(query *q, output *out)
 }
 
 static const export_format formats[] = {
-    {"svg", ".svg", "--callers --order --min -n", run_svg, write_svg},
-    {"folded", ".folded .collapsed .txt", "--callers --min --name", run_stacks, write_folded},
-    {"pprof", ".pprof .pb", "--min --name", run_pprof, write_pprof},
+    {"svg", ".svg", "--by --fold --callers --order --min -n", run_svg, write_svg},
+    {"folded", ".folded .collapsed .txt", "--by --fold --callers --min --name", run_stacks,
+     write_folded},
+    {"pprof", ".pprof .pb", "--by --fold --min --name", run_pprof, write_pprof},
     {"cpuprofile", ".cpuprofile", "", run_cpuprofile, write_cpuprofile},
     {"sqlite", ".sqlite .sqlite3 .db", "", sql_export_run, sql_export_write},
 };
@@ -200,7 +205,9 @@ static bool refuse_unused_flags(query *q, const export_format *format)
     const struct {
         const char *name;
         bool given;
-    } flags_used[] = {{"--callers", o->callers},
+    } flags_used[] = {{"--by", o->subject != NULL},
+                      {"--fold", o->fold},
+                      {"--callers", o->callers},
                       {"--order", o->order != NULL},
                       {"--min", o->analysis.min != UNKNOWN},
                       {"--name", o->name != NULL},
@@ -234,7 +241,7 @@ const command export_command = {
                 "hotspan export -f folded --hide '^node:' app.cpuprofile\n"
                 "hotspan export -o runs.pprof runs/\n"
                 "hotspan export -o task.cpuprofile -r task@max trace.json.gz\n",
-    .own_flags = TAKES_CALLERS | TAKES_ORDER | TAKES_NATIVE,
+    .own_flags = TAKES_BY | TAKES_FOLD | TAKES_CALLERS | TAKES_ORDER | TAKES_NATIVE,
     .run = run_export,
     .write = write_export,
     .product_format = export_format_name,

@@ -16,9 +16,10 @@
 typedef struct {
     query *query;
     VEC(question) questions;
-    const analysis *ranking;    /* that --by names, if it is none of the usual */
-    analysis from_zero[TOPICS]; /* of functions and events, as -m counts them */
-    spool runs;                 /* their JSON, sorted as text, whatever order they came in */
+    const analysis *ranking;     /* that --by names, if it is none of the usual */
+    const analysis *percentiles; /* the same with --percentiles, or NULL */
+    analysis from_zero[TOPICS];  /* of functions and events, as -m counts them */
+    spool runs;                  /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
     bool dropped_rows;        /* from any run */
     grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
@@ -56,6 +57,9 @@ static bool ask_about(save_state *s, const range_spec *within)
         ok = ask(s, (question){top_functions.natively, within}) &&
              (!s->ranking || !s->ranking->natively ||
               ask(s, (question){s->ranking->natively, within}));
+    if (ok && s->percentiles)
+        ok = ask(s, (question){s->percentiles, within}) &&
+             ask(s, (question){s->percentiles->lengths, within});
     if (!ok || !s->ranking)
         return ok;
     return ask(s, (question){s->ranking, within}) &&
@@ -76,6 +80,13 @@ static bool choose_questions(save_state *s)
         (s->ranking && !warn_of_idle_grouping(q, s->ranking)) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
+    /* The plain rows are kept too, for a reader that does not ask for percentiles. */
+    if (s->ranking && s->ranking->has_percentiles) {
+        s->percentiles = s->ranking;
+        named.percentiles = false;
+        if (!(s->ranking = ranking_asked(q, &named)))
+            return false;
+    }
     if (s->ranking == &top_functions || s->ranking == &top_events)
         s->ranking = NULL;
     bool ok = ask_about(s, NULL);

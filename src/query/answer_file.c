@@ -200,6 +200,7 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
                    : NULL;
     if (!t || !parse_source(t, from, threads) || !trace_resolve(t))
         return false;
+    r->is_part_of_build = trace_is_clangs(t);
     if (t->facts.format == FORMAT_SUMMARY)
         r->summary = t;
     else if (examine(asked, t, from, &r->file_answers, passing))

@@ -49,6 +49,7 @@ struct plan {
     bool needs_whole_args; /* of slices and spans; see trace/args.h */
     bool all_threads;      /* the result lists every thread as chosen, unless the user chose some */
 
+    bool adds_files_up;    /* so a build's file that lacks what a selector names is no loss */
     bool may_find_nothing; /* it is no failure if none of the files can be read */
 
     /* For a command that needs the trace itself: what to keep, and what to call on the thread
@@ -86,6 +87,7 @@ typedef struct {
     job job;
     file_answers file_answers;
     const trace *summary; /* instead, if the file is one */
+    bool is_part_of_build;
 } file_run;
 
 typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;

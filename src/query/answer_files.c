@@ -56,7 +56,11 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
         return;
     }
     job_fail_like(&b->first_failure, &r->job);
-    plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
+    /* Each file of a build does other work, so few have any one name. */
+    if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
+        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
+    else
+        plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
 }
 
 /* Whether other threads may have taken what the job lacked: memory, descriptors or disk space. */

@@ -86,6 +86,7 @@ bool totals_run(plan base, total *all, size_t all_count)
         if ((lengths.analysis = lengths.analysis->lengths))
             questions[base.question_count++] = lengths;
     }
+    base.adds_files_up = true;
     base.gather = gather;
     base.state = &state;
     if (!plan_run_on_inputs(&base))

@@ -116,6 +116,7 @@ struct analysis {
     bool all_threads;         /* it takes every thread, unless the user chose some */
     bool skips_repeated_work; /* it skips made-up threads that repeat the work of others, unless -t
                                  names them */
+    bool only_across_threads; /* nothing is replayed for it if only one thread is chosen */
     bool from_zero;           /* without -r, leave out what lies before time zero */
     const analysis *without_samples; /* stands in by default where the chosen threads have none */
     const analysis *without_slices;  /* may stand in where they have no slices either */

@@ -233,7 +233,8 @@ static bool gather_runs(replay *r, uint32_t thread)
     for (size_t i = 0; i < r->all.count; i++) {
         analysis_run *run = r->all.items[i];
         const analysis *a = run->analysis;
-        const bool idle = a->adds_custom_metrics && run->options->metrics.count == 0;
+        const bool idle = (a->adds_custom_metrics && run->options->metrics.count == 0) ||
+                          (a->only_across_threads && r->view->selection->chosen_count <= 1);
         if (idle || !(a->on_slice || a->on_samples || a->on_thread_end) ||
             !selection_has_thread(r->view->selection, thread, a->all_threads) ||
             (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&

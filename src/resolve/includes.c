@@ -26,7 +26,7 @@ static void add_include(trace *t, const include_half *begin, const include_half 
     if (trace_has_all_spans(t))
         add_to_lane(t, LANE_SPANS, span_pack_with_args(&as_span, scratch));
     note_pair(t, (event_pair){begin->time, dur, begin->offset, end->offset, begin->thread,
-                              .label = label});
+                              .label = label, .args = begin->arg});
 }
 
 bool resolve_includes(trace *t)

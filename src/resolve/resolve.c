@@ -11,7 +11,8 @@ spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose)
 
 bool note_pair(trace *t, event_pair pair)
 {
-    return !(t->needs & NEED_PAIRS) || add_to_lane(t, LANE_PAIRS, event_pair_pack(&pair));
+    return !(t->needs & NEED_PAIRS) ||
+           add_to_lane(t, LANE_PAIRS, event_pair_pack(&pair, &t->packed_pair));
 }
 
 static bool classify_labels(trace *t)

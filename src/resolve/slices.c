@@ -67,7 +67,7 @@ static bool add_slice(pairing *p, const slice_record *s)
 static bool note_halves(pairing *p, const slice_record *s, uint64_t end_offset)
 {
     return note_pair(p->trace, (event_pair){s->start, s->dur, s->offset, end_offset, p->thread,
-                                            .label = s->label});
+                                            .label = s->label, .args = s->arg});
 }
 
 /* What the args of the end say replaces what those of the begin did. */

@@ -16,7 +16,8 @@ static void close_span(trace *t, span s, const span *end, span_scratch *scratch)
     if (s.has_args)
         s.args = trace_merge_args(t, s.args, span_args(end), &scratch->args);
     add_to_lane(t, LANE_SPANS, span_pack_with_args(&s, &scratch->packed));
-    note_pair(t, (event_pair){s.start, s.dur, s.offset, end->offset, s.thread, .label = s.label});
+    note_pair(t, (event_pair){s.start, s.dur, s.offset, end->offset, s.thread, .label = s.label,
+                              .args = span_args(&s)});
 }
 
 static void give_up_open_spans(trace *t, open_halves *open)

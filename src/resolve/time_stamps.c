@@ -77,8 +77,10 @@ static void add_span(trace *t, const mark *call, moment start, moment end)
                     call->offset, call->thread,
                     SPAN_TIMER,   call->label};
     add_to_lane(t, LANE_SPANS, span_pack(&s));
-    note_pair(t, (event_pair){s.start, s.dur, s.offset, start.offset, s.thread, true, s.label});
-    note_pair(t, (event_pair){s.start, s.dur, s.offset, end.offset, s.thread, true, s.label});
+    note_pair(
+        t, (event_pair){s.start, s.dur, s.offset, start.offset, s.thread, true, s.label, NO_TEXT});
+    note_pair(t,
+              (event_pair){s.start, s.dur, s.offset, end.offset, s.thread, true, s.label, NO_TEXT});
 }
 
 bool resolve_time_stamps(trace *t)

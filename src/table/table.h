@@ -52,6 +52,7 @@ typedef enum {
     ROLE_FUNCTION, /* the function behind a row that is not itself one, such as a task */
     ROLE_TRIGGER,  /* what set a task, an input or a handler off */
     ROLE_KEY,      /* of a counter, within its name */
+    ROLE_KEYS,     /* the parts of its name, which only a program needs apart */
     ROLE_URL,
     ROLE_LINE,
     ROLE_COLUMN,

@@ -770,24 +770,33 @@ typedef struct {
     uint64_t offset, partner_offset;
     uint32_t thread;
     bool is_time_stamp; /* the partner is a mark that it names, or the stamp itself */
-    text_ref label;
+    text_ref label, args;
 } event_pair;
 
-static inline record event_pair_pack(const event_pair *p)
+/* The blob is the label's text, whose length is in `cpu`, and then that of the args. */
+static inline record event_pair_pack(const event_pair *p, buffer *scratch)
 {
-    return with_label((record){.time = p->start,
-                               .dur = p->dur,
-                               .order = p->offset,
-                               .cpu = p->is_time_stamp,
-                               .value = (int64_t)p->partner_offset,
-                               .thread = p->thread},
-                      p->label);
+    buffer_set(scratch, p->label.text);
+    buffer_add_str(scratch, p->args.text);
+    return with_blob((record){.time = p->start,
+                              .dur = p->dur,
+                              .order = p->offset,
+                              .cpu = (int64_t)p->label.text.len << 33 |
+                                     (int64_t)(uint32_t)(p->args.id + 1) << 1 | p->is_time_stamp,
+                              .value = (int64_t)p->partner_offset,
+                              .label = p->label.id,
+                              .thread = p->thread},
+                     buffer_str(scratch));
 }
 
 static inline event_pair event_pair_unpack(const record *r)
 {
-    return (event_pair){r->time,   r->dur,      r->order,   (uint64_t)r->value,
-                        r->thread, r->cpu != 0, label_in(r)};
+    const str name = str_first(record_blob(r), (size_t)(r->cpu >> 33));
+    return (event_pair){
+        r->time,          r->dur,
+        r->order,         (uint64_t)r->value,
+        r->thread,        r->cpu & 1,
+        {r->label, name}, {(uint32_t)(r->cpu >> 1) - 1, str_from(record_blob(r), name.len)}};
 }
 
 /* A member of a summary, or one of its runs. These come out by `index`. */

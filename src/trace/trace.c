@@ -27,7 +27,7 @@ trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *m
                  .arg_paths = arg_paths,
                  .maps_dir = maps_dir,
                  .extent = NO_EXTENT};
-    t->cut.json.pool = p;
+    t->cut.json.pool = t->packed_pair.pool = p;
     t->labels.pool = t->arg_values.pool = t->texts.pool = t->frames.pool = names;
     t->thread_ids.pool = t->profile_ids.pool = t->process_ids.pool = p;
     spool_init(&t->spool, records, j->resources->tuning.spool_bytes);

@@ -121,6 +121,7 @@ typedef struct {
     cut_facts cut;
 
     /* Set when it is resolved. */
+    buffer packed_pair;
     int64_t zero, end;
     uint64_t samples;
     bool has_timeline; /* the devtools.timeline category was recorded */

@@ -61,7 +61,7 @@ static bool run_cut(query *q)
                         .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
                                  (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
                                  (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
-                        .heeds = HEEDS_FOCUS,
+                        .heeds = HEEDS_FOCUS | HEEDS_WHERE,
                         .visit = cut_trace,
                         .state = &was_trace};
     return query_single_range(q, &only) && plan_run(&asked, &files) &&

@@ -32,6 +32,7 @@ struct event_choice {
     const record *next;
     known_events known;
     buffer scratch;
+    event_tester tester;
 };
 
 bool event_choice_has_thread(const event_choice *c, uint32_t thread)
@@ -99,6 +100,12 @@ static bool passes_label(event_choice *c, str name, str categories)
             (buffer_set(&c->scratch, name) && pattern_matches(c->name, buffer_str(&c->scratch))));
 }
 
+static bool passes_alone(event_choice *c, const event *e)
+{
+    return passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)) &&
+           event_meets_conditions(c->view->selection->selectors, e, &c->tester);
+}
+
 /* Events that go together */
 
 static bool add_verdict(event_choice *c, uint64_t offset, uint64_t group, int64_t length)
@@ -115,7 +122,8 @@ static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class c
                        range_overlaps(range_for(c, pair->thread, classes, pair->dur), pair->start,
                                       pair->start + pair->dur) &&
                        passes_label(c, trace_label_name(c->trace, pair->label),
-                                    trace_label_category(c->trace, pair->label.id));
+                                    trace_label_category(c->trace, pair->label.id)) &&
+                       selection_meets(c->view->selection, pair->label, pair->dur, pair->args);
     return stays ? pair->dur : DROPPED_GROUP;
 }
 
@@ -340,6 +348,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->all_threads =
         !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
+    c->tester = event_tester_in(p);
     spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
     known_events_init(&c->known);
     c->load_range = range_create(p);
@@ -424,7 +433,7 @@ static event_verdict judge_alone(event_choice *c, const event *e, event_class cl
     const int64_t length = is_instant && is_landmark(e, role_of(classes)) ? LANDMARK_LENGTH : dur;
     if (length < c->min || !event_choice_has_thread(c, thread) ||
         !range_overlaps(range_for(c, thread, goes_with_task ? classes : 0, dur), start, end) ||
-        !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT)))
+        !passes_alone(c, e))
         return dropped;
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};
 }
@@ -443,9 +452,7 @@ event_verdict event_choice_judge(event_choice *c, const event *e)
                 best = *c->next;
         const int64_t length = best.value;
         /* The parts of a request have names and categories of their own. */
-        if (length == DROPPED_GROUP ||
-            (length == LANDMARK_LENGTH &&
-             !passes_label(c, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT))))
+        if (length == DROPPED_GROUP || (length == LANDMARK_LENGTH && !passes_alone(c, e)))
             return dropped;
         return length == ESSENTIAL_GROUP ? essential
                                          : (event_verdict){EVENT_OPTIONAL, length, best.order};

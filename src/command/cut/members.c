@@ -14,7 +14,8 @@ static void add_word(buffer *out, bool applies, const char *word)
 /* Events that were dropped for their kind count as never recorded. */
 static bool keeps_every_kind(const options *o)
 {
-    return !o->selectors.categories.count && !o->selectors.hide && !o->name;
+    return !o->selectors.categories.count && !o->selectors.conditions.count && !o->selectors.hide &&
+           !o->name;
 }
 
 static void add_thread(const cutter *c, uint32_t id, buffer *out)

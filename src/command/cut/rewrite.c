@@ -7,7 +7,8 @@ bool cut_selects(const options *o)
 {
     const selectors *s = &o->selectors;
     return o->ranges.count || s->threads.count || s->processes.count || s->categories.count ||
-           s->focus || s->ignore || s->hide || o->name || o->analysis.min > 0 || o->max_size;
+           s->conditions.count || s->focus || s->ignore || s->hide || o->name ||
+           o->analysis.min > 0 || o->max_size;
 }
 
 bool cutter_init(cutter *c, pool *p, const view *v, const options *o)

@@ -74,7 +74,7 @@ static bool read_cell(saved_run *run, const column *c, json_node at, cell *value
     }
     if (column_holds_text(c) && c->type != COLUMN_URL) {
         value->text = json_str(l, at);
-        return type == JSON_IS_STRING;
+        return type == (c->role == ROLE_KEYS ? JSON_IS_ARRAY : JSON_IS_STRING);
     }
     if (type != JSON_IS_NUMBER)
         return false;
