@@ -77,7 +77,7 @@ static void count_open_spans(analysis_run *run)
     spool_cursor spans = open_lane(run, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (!view_shows(run->view, s.thread, s.label, s.start, s.dur))
+        if (!view_shows_span(run->view, &s))
             continue;
         const int64_t from = range_measure(run->view->range, s.start);
         const int64_t to = range_measure(run->view->range, s.start + s.dur);
@@ -98,5 +98,6 @@ const analysis list_concurrency = {
     .weigh_by = ROLE_TOTAL,
     .needs = NEED_ASYNC,
     .all_threads = true,
+    .heeds = HEEDS_WHERE,
     .on_end = count_open_spans,
 };
