@@ -95,6 +95,8 @@ def against_simdjson(b: Bench) -> None:
     b.compare("report -j2 / simdjson", "0.50", b.hotspan("-j2", trace), peer)
     b.compare("report from a pipe -j2 / simdjson on the file", "0.85",
               Command(b.hotspan("-j2", "-").words, ["cat", trace]), peer)
+    b.compare("sql, self time by name -j2 / simdjson", "3",
+              b.hotspan("sql", "-j2", "select name, sum(self_us) from slices group by 1", trace), peer)
     packed = b.gzipped(trace)
     b.compare("report from gzip -j2 / igzip -t", "1.5", b.hotspan("-j2", packed), Command(["igzip", "-t", packed]))
 
