@@ -1,5 +1,6 @@
 #include "command/diff/noise.h"
 
+#include "analysis/columns.h"
 #include "base/statistics.h"
 #include "command/diff/layouts.h"
 #include "render/cells.h"
@@ -25,10 +26,18 @@ void describe_changed_metrics(buffer *out, const result *r)
     if (!diff_was_tested(r))
         return;
     size_t count = 0;
+    int64_t base_busy = UNKNOWN, new_busy = UNKNOWN;
     table_cursor c = table_open(changes);
     for (const cell *row; (row = table_next(&c));) {
         const column metric = {row[CHANGE_METRIC].text.ptr};
-        if (row[CHANGE_NOISE].number == 0)
+        if (strcmp(metric.name, stat_columns[STAT_BUSY].name) == 0) {
+            base_busy = row[CHANGE_BASE].number;
+            new_busy = row[CHANGE_NEW].number;
+        }
+        const bool repeats_busy = strcmp(metric.name, stat_columns[STAT_ACTIVE].name) == 0 &&
+                                  row[CHANGE_BASE].number == base_busy &&
+                                  row[CHANGE_NEW].number == new_busy;
+        if (row[CHANGE_NOISE].number == 0 && !repeats_busy)
             buffer_printf(out, "%s%.*s", count++ ? ", " : "", STR_ARG(column_title(&metric)));
     }
     if (count == 0)

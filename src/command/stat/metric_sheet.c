@@ -46,6 +46,16 @@ static void put_change(metric_sheet *s, size_t index)
     }
 }
 
+/* As with one thread, where active time is busy time. */
+static bool only_repeats_busy(const metric_sheet *s, size_t index)
+{
+    bool repeats = index == STAT_ACTIVE;
+    for (size_t i = 0; i < s->count; i++)
+        repeats &= cell_is_null(s->rows[i][index]) ||
+                   s->rows[i][index].number == s->rows[i][STAT_BUSY].number;
+    return repeats;
+}
+
 static bool is_worth_a_line(const metric_sheet *s, size_t index)
 {
     const column *own = &s->table->columns[index];
@@ -53,7 +63,8 @@ static bool is_worth_a_line(const metric_sheet *s, size_t index)
     for (size_t i = 0; i < s->count; i++)
         worth |= !cell_is_null(s->rows[i][index]) && !(s->diff && s->rows[i][index].number == 0) &&
                  (!stat_is_about_occurrences(index) || s->rows[i][STAT_OCCURRENCES].number > 1);
-    return worth && !column_holds_text(own) && index != STAT_DEEPEST_STACK;
+    return worth && !column_holds_text(own) && index != STAT_DEEPEST_STACK &&
+           !only_repeats_busy(s, index);
 }
 
 /* Titles are ranges or paths. Long ones stand on lines of their own, and numbers take their place.
