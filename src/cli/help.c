@@ -93,7 +93,10 @@ void put_help(output *out, const command *c)
     }
     put_flags(out, "Selectors", c, SELECTORS);
     put_flags(out, "Common flags", c, COMMON_FLAGS);
-    if (c && (c->own_flags & TAKES_BY))
+    /* Those that take --callers make trees, which have fewer keys than rankings. */
+    if (c && (c->own_flags & TAKES_BY) && (c->own_flags & TAKES_CALLERS))
+        put(out, "\nKeys: function, or any of event, category, thread, process and arg:PATH\n");
+    else if (c && (c->own_flags & TAKES_BY))
         put_analyses(out, "Keys", "top");
     if (c && c->takes_kind)
         put_analyses(out, "Kinds", c->name);
