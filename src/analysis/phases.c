@@ -47,7 +47,7 @@ static void list_all_phases(analysis_run *run)
             return;
     }
     if (open.label != NO_ID)
-        end_phase(run, &open, t->end);
+        end_phase(run, &open, trace_recording_end(t));
 }
 
 /* The launch of the client is the one phase that Bazel writes as a slice. */

@@ -71,6 +71,11 @@ class Bazel(TestCase):
             self.assertEqual(rows("stat", "-r", row["id"], path)[0]["wall_us"], row["dur_us"])
             self.assertEqual(rows("list", "phases", "-r", row["id"], path), [row])
 
+    def test_a_cut_keeps_the_phase_around_its_range(self):
+        hotspan("cut", "-r", "4ms..5ms", self.build(), "-o", self.folder / "cut.json")
+        row, = rows("list", "phases", "-r", "4ms..5ms", self.folder / "cut.json")
+        self.assertEqual((row["name"], row["dur_us"]), ("Build artifacts", 6000))
+
     def test_report(self):
         text = report(self.build())
         for part in ("2 actions and takes 6.00 ms, 60% of 10.0 ms", "9.00 ms of work in 6.00 ms: 1.5 at once",

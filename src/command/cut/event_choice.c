@@ -265,6 +265,20 @@ static void judge_mark_pair(void *untyped, str name, const mark *will, const mar
     }
 }
 
+/* A phase of Bazel's lasts until the next marker, so each marker stays. There are only a few. */
+static bool keep_phase_markers(event_choice *c)
+{
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_MARKS);
+    for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
+        const mark m = mark_unpack(r);
+        const str categories = trace_label_category(c->trace, m.label.id);
+        if (str_is(categories, "build phase marker") && event_choice_has_thread(c, m.thread) &&
+            passes_label(c, trace_label_name(c->trace, m.label), categories))
+            ok = add_verdict(c, m.offset, m.offset, LANDMARK_LENGTH);
+    }
+    return ok;
+}
+
 /* Threads */
 
 static void keep_names_of(event_choice *c, uint32_t thread)
@@ -354,7 +368,8 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->load_range = range_create(p);
     const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
-                    judge_wait_clues(c) && mark_pairs_find(c->trace, judge_mark_pair, c);
+                    judge_wait_clues(c) && keep_phase_markers(c) &&
+                    mark_pairs_find(c->trace, judge_mark_pair, c);
     return ok ? c : NULL;
 }
 
