@@ -3,6 +3,8 @@
 
 #include "filter/range_spec.h"
 
+#define CATEGORY "build phase marker"
+
 static const column columns[] = {
     [BUILD_PHASE_PATH] = PATH_COLUMN,
     [BUILD_PHASE_ID] = {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
@@ -12,17 +14,18 @@ static const column columns[] = {
 };
 
 typedef struct {
-    uint32_t thread, label;
+    uint32_t thread; /* NO_ID before the first marker */
     int64_t start;
-    buffer name, id;
+    buffer name, id, scratch;
 } open_phase;
 
 static void end_phase(analysis_run *run, open_phase *p, int64_t end)
 {
     const int64_t zero = run->trace->zero, dur = max64(end - p->start, 0);
-    const text_ref label = {.id = p->label, .text = buffer_str(&p->name)};
     p->id.len = 0;
-    if (view_shows(run->view, p->thread, label, p->start, dur) &&
+    if (view_shows(run->view, p->thread, NO_TEXT, p->start, dur) &&
+        selectors_pass_event(run->view->selection->selectors, buffer_str(&p->name), STR(CATEGORY),
+                             &p->scratch) &&
         range_spec_write_times(&p->id, p->start - zero, p->start + dur - zero))
         table_add(run->out,
                   (cell[]){path_cell(run), cell_text(buffer_str(&p->id)), start_cell(run, p->start),
@@ -32,37 +35,28 @@ static void end_phase(analysis_run *run, open_phase *p, int64_t end)
 static void list_all_phases(analysis_run *run)
 {
     const trace *t = run->trace;
-    open_phase open = {.label = NO_ID, .name.pool = run->pool, .id.pool = run->pool};
+    open_phase open = {.thread = NO_ID,
+                       .start = t->zero,
+                       .name.pool = run->pool,
+                       .id.pool = run->pool,
+                       .scratch.pool = run->pool};
+    /* The one phase without a marker: the client starts, and then the server's clock does. */
+    buffer_set(&open.name, STR("Launch Blaze"));
     spool_cursor marks = open_lane(run, LANE_MARKS);
     for (const record *r; (r = spool_cursor_next(&marks));) {
         const mark m = mark_unpack(r);
-        if (!str_is(trace_label_category(t, m.label.id), "build phase marker"))
+        if (!str_is(trace_label_category(t, m.label.id), CATEGORY))
             continue;
-        if (open.label != NO_ID)
-            end_phase(run, &open, m.time);
+        const bool is_first = open.thread == NO_ID;
         open.thread = m.thread;
-        open.label = m.label.id;
+        if (!is_first || m.time > t->zero)
+            end_phase(run, &open, m.time);
         open.start = m.time;
         if (!buffer_set(&open.name, trace_label_name(t, m.label)))
             return;
     }
-    if (open.label != NO_ID)
+    if (open.thread != NO_ID)
         end_phase(run, &open, trace_recording_end(t));
-}
-
-/* The launch of the client is the one phase that Bazel writes as a slice. */
-static void add_launch(analysis_run *run, const slice *s)
-{
-    const text_ref label = slice_of(s).label;
-    buffer *id = run->state;
-    if (!s->in_range || !str_is(trace_label_category(run->trace, label.id), "build phase marker"))
-        return;
-    id->pool = run->pool;
-    id->len = 0;
-    if (range_spec_write_times(id, s->start - run->trace->zero, s->end - run->trace->zero))
-        table_add(run->out,
-                  (cell[]){path_cell(run), cell_text(buffer_str(id)), start_cell(run, s->start),
-                           cell_number(s->end - s->start), label_cell(run, label)});
 }
 
 const analysis list_phases = {
@@ -71,10 +65,7 @@ const analysis list_phases = {
     .summary = "the phases of a Bazel build",
     .recorded_by = "Bazel's --profile",
     COLUMNS(columns),
-    .needs = NEED_TIMINGS | NEED_SLICES | NEED_NAMES,
+    .needs = NEED_TIMINGS,
     .all_threads = true,
-    .state_size = sizeof(buffer),
-    .slice_classes = IS_ANY,
-    .on_slice = add_launch,
     .on_end = list_all_phases,
 };
