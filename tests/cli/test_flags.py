@@ -29,6 +29,7 @@ def burst(start, tid=1):
               at("SetLayerTreeId", start, args={"data": {"frame": "MAIN", "layerTreeId": 1}}),
               at("navigationStart", start, pid=1 if tid == 1 else 2, args={"frame": "MAIN"}),
               at("UpdateCounters", start, args={"data": {"nodes": start, "documents": 1}}),
+              at("Build artifacts", start, cat="build phase marker"), at("aten::mm", start + 30, 5, cat="cpu_op"),
               at("LayoutShift", start, args={"data": {"score": 0.5}}),
               at("ResourceSendRequest", start, args={"data": request})]
     return [{**e, "tid": tid} for e in events]
