@@ -81,7 +81,7 @@ static const char *fault_of(const range_spec *spec)
     return NULL;
 }
 
-range_spec *range_spec_parse(pool *p, str text)
+range_spec *range_spec_parse_from(pool *p, str text, const char *origin)
 {
     range_spec *spec = POOL_NEW(p, range_spec);
     if (!spec || !(spec->text = pool_copy(p, text)))
@@ -94,8 +94,13 @@ range_spec *range_spec_parse(pool *p, str text)
         return NULL;
     if (!fault && !(fault = fault_of(spec)))
         return spec;
-    job_fail(pool_job(p), FAIL_USAGE, "-r '%s': %s", spec->text, fault);
+    job_fail(pool_job(p), FAIL_USAGE, "%s '%s': %s", origin, spec->text, fault);
     return NULL;
+}
+
+range_spec *range_spec_parse(pool *p, str text)
+{
+    return range_spec_parse_from(p, text, "-r");
 }
 
 bool range_spec_reserves_name(str name)

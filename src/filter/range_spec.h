@@ -27,6 +27,9 @@ typedef struct {
 /* NULL means that the job has failed, with a message that says how to write it. */
 range_spec *range_spec_parse(pool *p, str text);
 
+/* The same for a range from elsewhere than -r. The message starts with `origin`. */
+range_spec *range_spec_parse_from(pool *p, str text, const char *origin);
+
 /* Append ranges that parse back to the same thing. */
 bool range_spec_write_name(buffer *out, str name, uint64_t index);
 bool range_spec_write_times(buffer *out, int64_t start, int64_t end);

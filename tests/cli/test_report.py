@@ -2,7 +2,7 @@
 import re
 
 from page import URL, at, page, samples, span, task
-from support import RECORDED, TestCase, hotspan, profile, result
+from support import RECORDED, TestCase, event, hotspan, profile, result
 
 STARTUP = RECORDED / "vscode-startup.json.gz"
 
@@ -55,6 +55,10 @@ class Report(TestCase):
         self.assertIn("the browser's Layout (70%)", finding("Verdict", path, "-r", "task@1"))
         plain = {section["name"]: section["rows"] for section in result(path)["sections"]}["top --by function"]
         self.assertEqual([(row["name"], row["self_us"]) for row in plain], [("main", 100000)])
+
+    def test_without_samples_the_verdict_names_a_slice(self):
+        path = self.write("t.json", [event("all", 10, 100), event("parse", 20, 70)])
+        self.assertIn("the most time went to parse (70%)", finding("Verdict", path, "-r", "all"))
 
     def test_the_recorders_start_up_is_never_blamed(self):
         path = self.trace(task(0, 400), at("CpuProfiler::StartProfiling", 1, 390), click(100, 320), script(600, 80),

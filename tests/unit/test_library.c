@@ -242,7 +242,7 @@ START_TEST(readers_and_queries_work_at_once_in_different_threads)
     pthread_barrier_destroy(&meeting);
 }
 
-START_TEST(counters_native_stacks_and_trends_answer)
+START_TEST(flags_work_as_on_the_command_line)
 {
     const char *trace =
         "[{\"name\":\"Layout\",\"cat\":\"devtools.timeline\",\"ph\":\"X\",\"ts\":1,\"dur\":8},"
@@ -253,6 +253,8 @@ START_TEST(counters_native_stacks_and_trends_answer)
         double wanted;
     } asked[] = {{"stat", "metric", "growth(q.n)", "growth(q.n)", 2.5},
                  {"top", "native", "true", "self_us", 8},
+                 {"top", "where", "dur>5us", "self_us", 8},
+                 {"top", "percentiles", "true", "p95_us", 8},
                  {"trend", "metric", "max(q.n)", "value", 4}};
     hotspan_query *query = query_on(asked[_i].command, trace);
     hotspan_query_set(query, asked[_i].flag, asked[_i].value);
@@ -262,7 +264,7 @@ START_TEST(counters_native_stacks_and_trends_answer)
 }
 END_TEST
 
-UNIT_MAIN("library", {counters_native_stacks_and_trends_answer, 3},
+UNIT_MAIN("library", {flags_work_as_on_the_command_line, 5},
           {rows_come_as_text_integers_and_numbers}, {what_is_absent_is_never_zero},
           {every_analysis_answers, 4}, {diff_and_check_take_inputs_in_the_command_line_s_order},
           {a_cut_file_is_partial_unless_strict}, {the_first_error_sticks, 9},

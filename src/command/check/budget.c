@@ -49,24 +49,6 @@ PRINTF_LIKE(3) static bool fail_at(budget_parser *p, const char *place, const ch
     return job_fail(p->job, FAIL_USAGE, "%s: %s", name_place(p, place), cause);
 }
 
-/* The parser of ranges names -r as the origin of a mistake. It is tried under a job of its own, so
- * that the place in the budget can be named instead. */
-static bool check_range(budget_parser *p, str text)
-{
-    job trial;
-    job_init(&trial, p->job->resources, NULL);
-    pool *scratch = pool_create(&trial, "paths and options");
-    if (scratch)
-        range_spec_parse(scratch, text);
-    const str said = str_of(trial.message);
-    if (trial.failure == FAIL_USAGE)
-        fail_at(p, text.ptr, "%s", said.ptr + (str_starts(said, "-r ") ? strlen("-r ") : 0));
-    else if (job_failed(&trial))
-        job_fail_like(p->job, &trial);
-    job_release(&trial);
-    return !job_failed(p->job);
-}
-
 static void advance(budget_parser *p, size_t bytes)
 {
     p->rest = str_trim(str_from(p->rest, bytes));
@@ -113,8 +95,9 @@ static bool parse_section(budget_parser *p)
     for (const rule *r = p->rules->items; r && r < p->rules->items + p->rules->count; r++)
         if (r->range && str_is(text, r->range->text))
             p->section = r->range;
-    if (text.len && !p->section && check_range(p, text))
-        p->section = range_spec_parse(p->options->pool, text);
+    const char *origin = pool_printf(p->options->pool, "%s:", name_place(p, text.ptr));
+    if (text.len && !p->section && origin)
+        p->section = range_spec_parse_from(p->options->pool, text, origin);
     return !job_failed(p->job);
 }
 

@@ -163,12 +163,27 @@ static void add_what_holds_the_work(report *r, int64_t whole)
     }
 }
 
+/* Without samples, the ranking is of slices. */
+static void add_heaviest_slice(report *r, int64_t whole)
+{
+    table *ranking = r->totals[REPORT_RANKING].rows;
+    const cell *row = table_row_count(ranking) ? table_first_row(ranking) : NULL;
+    const int64_t self = row ? role_number(ranking, row, ROLE_SELF) : 0;
+    if (self <= 0 || scale_by(self, 100, whole) < STANDS_OUT)
+        return;
+    buffer_add_str(r->words, STR("; the most time went to "));
+    findings_add_name(r->findings, role_text(ranking, row, ROLE_NAME), 0);
+    buffer_printf(r->words, " (%s)", format_percent(self, whole).text);
+}
+
 static void add_work(report *r, const account *a)
 {
     buffer_printf(r->words, "%s for %s", a->busiest,
                   format_percent(a->busiest_time, a->whole).text);
     if (r->start_up_time > a->whole / 2)
         buffer_add_str(r->words, STR("; this is the recorder's own start-up"));
+    else if (r->totals[REPORT_RANKING].kind == BY_SLICES)
+        add_heaviest_slice(r, a->whole);
     else if (r->totals[REPORT_RANKING].kind == AS_ASKED && !add_hottest(r, a->whole) &&
              a->idle < a->whole / 2)
         add_what_holds_the_work(r, a->whole);

@@ -8,6 +8,37 @@ enum { RANKS, STEPS, KERNELS, OPERATORS, PYTHON };
 /* Among the columns of top by slices: the name, count, self time and longest. */
 #define OWN_TIME (GRID_BIT(0) | GRID_BIT(1) | GRID_BIT(2) | GRID_BIT(5))
 
+/* A kernel's parameters can take a thousand characters, and say nothing of what it does. */
+static str without_parameters(str name)
+{
+    size_t depth = 0;
+    for (size_t len = str_ends(name, ")") ? name.len : 0; len > 1; len--) {
+        depth += name.ptr[len - 1] == ')';
+        if (name.ptr[len - 1] == '(' && --depth == 0)
+            return name.ptr[len - 2] == ' ' ? name : str_first(name, len - 1);
+    }
+    return name;
+}
+
+static table *present_kernels(report *r, table *const *rows)
+{
+    table *all = rows[KERNELS], *shown = producer_table(r, all->columns, all->column_count, NULL);
+    if (!shown)
+        return NULL;
+    shown->whole = all->whole;
+    table_cursor c = table_open(all);
+    for (const cell *row; (row = table_next(&c));) {
+        cell *copy = table_copy_row(shown->pool, all, row);
+        if (!copy)
+            return NULL;
+        cell *name = &copy[role_column(all, ROLE_NAME)];
+        name->text = without_parameters(text_of(*name));
+        table_add(shown, copy);
+    }
+    producer_count_omitted(shown, all);
+    return shown;
+}
+
 /* The categories with capitals are those of PyTorch before 1.13. A step is drawn a second time on
  * the GPU's streams, as a gpu_user_annotation. */
 static const producer_section sections[] = {
@@ -16,7 +47,7 @@ static const producer_section sections[] = {
                "top --where 'name=ProfilerStep#*' --where 'cat!=gpu*' --fold --percentiles", 1,
                ~(GRID_BIT(2) | GRID_BIT(4))},
     [KERNELS] = {"Kernels", "top --where 'cat~^([Kk]ernel|gpu_mem|Mem|mtia_ccp)' --fold", 6,
-                 OWN_TIME, .names_may_be_cut = true},
+                 OWN_TIME, .present = present_kernels, .names_may_be_cut = true},
     [OPERATORS] = {"Operators", "top --where 'cat~^(cpu_op|Operator)' --fold", 6, OWN_TIME,
                    .names_may_be_cut = true},
     [PYTHON] = {"Python", "top --where cat=python_function --fold", 4, OWN_TIME,
