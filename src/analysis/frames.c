@@ -45,7 +45,7 @@ cell count_dropped_frames(analysis_run *run, bool only_partial)
     for (frame_cursor c = {open_lane(run, LANE_DROPPED_FRAMES)}; next_frame(run, &c);)
         count += c.frame.is_partial || !only_partial;
     const bool recorded = t->page.layer_trees.count &&
-                          (trace_saw(t, ROLE_DRAWN_FRAME) || trace_saw(t, ROLE_DROPPED_FRAME));
+                          (trace_saw(t, EVENT_DRAWN_FRAME) || trace_saw(t, EVENT_DROPPED_FRAME));
     return cell_number(recorded ? count : UNKNOWN);
 }
 

@@ -43,7 +43,7 @@ static cell cumulative_shift(analysis_run *run)
         largest = window > largest && window < 1e300 ? window : largest;
     }
     const bool recorded =
-        trace_saw(run->trace, ROLE_LAYOUT_SHIFT) || trace_saw(run->trace, ROLE_LARGEST_PAINT);
+        trace_saw(run->trace, EVENT_LAYOUT_SHIFT) || trace_saw(run->trace, EVENT_LARGEST_PAINT);
     return recorded ? cell_real(largest) : NULL_CELL;
 }
 

@@ -147,7 +147,7 @@ static void explain_last_load(analysis_run *run)
     read_requests(run, &s);
     row[LOAD_URL] = cell_text(s.load.url);
     row[LOAD_SERVER_RESPONSE] = cell_number(s.server_response);
-    if (s.first_pixels != UNKNOWN && trace_saw(run->trace, ROLE_REQUEST_SENT))
+    if (s.first_pixels != UNKNOWN && trace_saw(run->trace, EVENT_REQUEST_SENT))
         row[LOAD_BLOCKERS] = cell_number(s.blockers);
     row[LOAD_BLOCKER_URL] = url_cell(buffer_str(&s.blocker_url));
     row[LOAD_BLOCKER_TIME] = length_cell(s.blocker_start, s.blocker_end);

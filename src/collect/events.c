@@ -194,7 +194,7 @@ static void take_event(void *target, const event *e)
         break;
     case 'n':
         if (str_is(event_text(e, FIELD_NAME), "SoftNavigationStart"))
-            collect_page_event(c, e, tally->thread, ROLE_SOFT_NAVIGATION);
+            collect_page_event(c, e, tally->thread, EVENT_SOFT_NAVIGATION);
         break;
     case 'C':
         bounds_include(&c->result->extent.counters, e->ts, e->ts);

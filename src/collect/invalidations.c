@@ -18,7 +18,7 @@ void collect_invalidation(collector *c, const event *e, uint32_t thread, event_r
                                 thread,
                                 collect_known_label(c, e),
                                 frame,
-                                role == ROLE_LAYOUT_INVALIDATION,
+                                role == EVENT_LAYOUT_INVALIDATION,
                                 name_within_limit(c, reason, e->offset)};
     collect(c, LANE_INVALIDATIONS, invalidation_pack(&found));
 }

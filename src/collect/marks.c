@@ -29,12 +29,12 @@ void collect_mark(collector *c, const event *e, uint32_t thread, event_role role
     const str categories = event_text(e, FIELD_CAT);
     if (!may_be_timing(categories) ||
         !(is_user_timing(categories) || str_is(categories, "build phase marker"))) {
-        if (role == ROLE_TIME_STAMP)
+        if (role == EVENT_TIME_STAMP)
             collect_time_stamp(c, e, thread);
         return;
     }
     /* The browser's own milestones share the category. */
-    if (role == ROLE_NAVIGATION || role == ROLE_MILESTONE ||
+    if (role == EVENT_NAVIGATION || role == EVENT_MILESTONE ||
         json_has(&c->args, collect_args(c, e), "frame"))
         return;
     const mark made = {e->ts, e->offset, thread, collect_label(c, event_text(e, FIELD_NAME), e)};

@@ -14,7 +14,7 @@ void collect_name(collector *c, const event *e)
         collect(c, LANE_NAMES, name_event_pack(&named));
     } else if (str_is(kind, "TracingStartedInBrowser") && e->ts != UNKNOWN && e->ts != 0) {
         /* tsc writes this one as metadata. */
-        collect_page_event(c, e, collect_thread(c, e), ROLE_STARTED_IN_BROWSER);
+        collect_page_event(c, e, collect_thread(c, e), EVENT_STARTED_IN_BROWSER);
     }
 }
 
@@ -69,51 +69,51 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
 {
     const bool wants_metrics = c->needs & NEED_PAGE_METRICS;
     c->result->extent.roles |= UINT64_C(1) << role;
-    if (role == ROLE_REQUEST_SENT)
+    if (role == EVENT_REQUEST_SENT)
         collect_script(c, e, thread);
     switch (role) {
-    case ROLE_FIRST_PIXELS:
-    case ROLE_FIRST_PAINT:
-    case ROLE_LARGEST_PAINT:
-    case ROLE_SOFT_LARGEST_PAINT:
-    case ROLE_LAYER_TREE:
+    case EVENT_FIRST_PIXELS:
+    case EVENT_FIRST_PAINT:
+    case EVENT_LARGEST_PAINT:
+    case EVENT_SOFT_LARGEST_PAINT:
+    case EVENT_LAYER_TREE:
         if (wants_metrics)
             keep_for_resolving(c, e, thread, role);
         break;
-    case ROLE_LARGEST_IMAGE:
+    case EVENT_LARGEST_IMAGE:
         if (c->needs & NEED_LOAD_PHASES)
             collect_image_paint(c, e, thread);
         break;
-    case ROLE_STYLE_INVALIDATION:
-    case ROLE_LAYOUT_INVALIDATION:
+    case EVENT_STYLE_INVALIDATION:
+    case EVENT_LAYOUT_INVALIDATION:
         if (c->needs & NEED_INVALIDATIONS)
             collect_invalidation(c, e, thread, role);
         break;
-    case ROLE_REQUEST_PLANNED:
-    case ROLE_BLOCKING_CHANGED:
-    case ROLE_REQUEST_SENT:
-    case ROLE_RESPONSE:
-    case ROLE_REQUEST_FINISHED:
+    case EVENT_REQUEST_PLANNED:
+    case EVENT_BLOCKING_CHANGED:
+    case EVENT_REQUEST_SENT:
+    case EVENT_RESPONSE:
+    case EVENT_REQUEST_FINISHED:
         if (c->needs & NEED_REQUESTS)
             collect_request_part(c, e, thread, role);
         break;
-    case ROLE_LAYOUT_SHIFT:
+    case EVENT_LAYOUT_SHIFT:
         if (wants_metrics)
             collect_shift(c, e, thread);
         break;
-    case ROLE_DROPPED_FRAME:
+    case EVENT_DROPPED_FRAME:
         if (wants_metrics)
             collect_dropped_frame(c, e, thread);
         break;
-    case ROLE_COUNTERS:
+    case EVENT_COUNTERS:
         if (c->needs & (NEED_COUNTERS | NEED_PAGE_COUNTERS))
             collect_page_counters(c, e, thread);
         break;
-    case ROLE_WHOLE_PROFILE:
+    case EVENT_WHOLE_PROFILE:
         collect_whole_profile(c, e, thread);
         break;
     default:
-        if (role_identifies_page(role) || role == ROLE_COMPILED_MODULE)
+        if (role_identifies_page(role) || role == EVENT_COMPILED_MODULE)
             keep_for_resolving(c, e, thread, role);
     }
 }

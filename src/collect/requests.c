@@ -66,13 +66,13 @@ void collect_request_part(collector *c, const event *e, uint32_t thread, event_r
                          .url = STR(""),
                          .type = STR(""),
                          .facts = NO_REQUEST_FACTS};
-    if (role == ROLE_REQUEST_SENT) {
+    if (role == EVENT_REQUEST_SENT) {
         read_send(c, data, &part);
-    } else if (role == ROLE_BLOCKING_CHANGED) {
+    } else if (role == EVENT_BLOCKING_CHANGED) {
         part.facts.blocking = read_blocking(args, data);
-    } else if (role == ROLE_RESPONSE) {
+    } else if (role == EVENT_RESPONSE) {
         read_response(args, data, &part);
-    } else if (role == ROLE_REQUEST_FINISHED) {
+    } else if (role == EVENT_REQUEST_FINISHED) {
         part.amount = json_int_at(args, data, "encodedDataLength");
         part.facts.network_end = read_moment(args, data, "finishTime");
     }

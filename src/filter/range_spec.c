@@ -51,14 +51,14 @@ static bool take_index(str *text, int64_t *index)
     return true;
 }
 
-static bool parse_end(pool *p, str text, range_end *end)
+static bool parse_end(pool *p, const char *origin, str text, range_end *end)
 {
     if (text.len == 0) {
         end->kind = END_OPEN;
     } else if (str_starts(text, "fn:")) {
         /* In an expression "\." is a literal dot already. */
         end->kind = END_FUNCTION;
-        end->function = pattern_compile(p, unescape(p, str_from(text, 3), "@"), "-r");
+        end->function = pattern_compile(p, unescape(p, str_from(text, 3), "@"), origin);
     } else if (parse_time(text, &end->time)) {
         end->kind = END_TIME;
     } else {
@@ -89,8 +89,8 @@ range_spec *range_spec_parse_from(pool *p, str text, const char *origin)
     const char *fault = take_index(&text, &spec->index) ? NULL : "occurrences count from 1";
     const char *dots = find_unescaped(text, "..", false);
     spec->has_two_ends = dots != NULL;
-    if (!parse_end(p, dots ? str_between(text.ptr, dots) : text, &spec->start) ||
-        (dots && !parse_end(p, str_between(dots + 2, str_end(text)), &spec->end)))
+    if (!parse_end(p, origin, dots ? str_between(text.ptr, dots) : text, &spec->start) ||
+        (dots && !parse_end(p, origin, str_between(dots + 2, str_end(text)), &spec->end)))
         return NULL;
     if (!fault && !(fault = fault_of(spec)))
         return spec;

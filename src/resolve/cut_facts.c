@@ -9,9 +9,9 @@ const cut_word cut_class_words[] = {{"tasks", IS_TASK},
                                     {"timeline", IS_TIMELINE},
                                     {NULL}};
 
-const cut_word cut_role_words[] = {{"shifts", ROLE_LAYOUT_SHIFT}, {"paints", ROLE_LARGEST_PAINT},
-                                   {"frames", ROLE_DRAWN_FRAME},  {"drops", ROLE_DROPPED_FRAME},
-                                   {"clang", ROLE_COMPILATION},   {NULL}};
+const cut_word cut_role_words[] = {{"shifts", EVENT_LAYOUT_SHIFT}, {"paints", EVENT_LARGEST_PAINT},
+                                   {"frames", EVENT_DRAWN_FRAME},  {"drops", EVENT_DROPPED_FRAME},
+                                   {"clang", EVENT_COMPILATION},   {NULL}};
 
 static bool had(json_lookup *json, json_node object, const char *word)
 {

@@ -3,7 +3,7 @@
 
 static bool starts_load(const load_part *part)
 {
-    return part->role == ROLE_NAVIGATION || part->role == ROLE_SOFT_NAVIGATION;
+    return part->role == EVENT_NAVIGATION || part->role == EVENT_SOFT_NAVIGATION;
 }
 
 /* Takes the paints that follow a navigation, and returns the first part that is none of them. */
@@ -15,11 +15,11 @@ static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *l
         const load_part part = load_part_unpack(r);
         if (part.key != key || starts_load(&part))
             break;
-        if (part.role == ROLE_FIRST_PIXELS && load->first_pixels.time == UNKNOWN) {
+        if (part.role == EVENT_FIRST_PIXELS && load->first_pixels.time == UNKNOWN) {
             load->first_pixels = (paint){part.time, part.offset};
-        } else if (part.role == ROLE_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
+        } else if (part.role == EVENT_FIRST_PAINT && load->first_paint.time == UNKNOWN) {
             load->first_paint = (paint){part.time, part.offset};
-        } else if (part.role == ROLE_LARGEST_PAINT && part.detail >= best_candidate) {
+        } else if (part.role == EVENT_LARGEST_PAINT && part.detail >= best_candidate) {
             load->largest_paint = (paint){part.time, part.offset};
             load->largest_node = part.node;
             best_candidate = part.detail;
@@ -39,7 +39,7 @@ bool resolve_loads(trace *t)
                           .offset = first.offset,
                           .thread = first.thread,
                           .process = t->threads.items[first.thread].process,
-                          .kind = first.role == ROLE_SOFT_NAVIGATION ? LOAD_SOFT : LOAD_HARD,
+                          .kind = first.role == EVENT_SOFT_NAVIGATION ? LOAD_SOFT : LOAD_HARD,
                           .key = first.key,
                           .first_pixels.time = UNKNOWN,
                           .first_paint.time = UNKNOWN,

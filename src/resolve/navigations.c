@@ -71,17 +71,17 @@ void navigations_add_soft(navigation_finder *f, const page_event *e, json_node r
         json_scaled(f->args, json_get(f->args, context, "firstContentfulPaint"), 3);
     if (painted > 0 && painted >= e->time && painted < TIME_LIMIT)
         add_part(f, (load_part){key, painted, 0, UNKNOWN, PAINT_WITHOUT_EVENT, e->thread,
-                                ROLE_FIRST_PAINT, STR("")});
+                                EVENT_FIRST_PAINT, STR("")});
 }
 
 void navigations_add_paint(navigation_finder *f, const page_event *e, json_node root)
 {
     const json_node data = json_get(f->args, root, "data");
-    const bool is_soft = e->role == ROLE_SOFT_LARGEST_PAINT;
+    const bool is_soft = e->role == EVENT_SOFT_LARGEST_PAINT;
     add_part(f, (load_part){is_soft ? soft_key(f, e, data) : hard_key(f, root), e->time,
                             max64(0, json_int_at(f->args, data, "candidateIndex")),
                             json_int_at(f->args, data, "nodeId"), e->offset, e->thread,
-                            is_soft ? ROLE_LARGEST_PAINT : e->role, STR("")});
+                            is_soft ? EVENT_LARGEST_PAINT : e->role, STR("")});
 }
 
 void navigations_note_commit(navigation_finder *f, const page_event *e, str pid, str url)

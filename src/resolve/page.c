@@ -56,11 +56,11 @@ static bool claims_to_be_main(json_lookup *args, json_node frame)
 static void read_start(page_finder *f, const page_event *e, json_node data)
 {
     json_lookup *args = &f->args;
-    const bool in_browser = e->role == ROLE_STARTED_IN_BROWSER;
+    const bool in_browser = e->role == EVENT_STARTED_IN_BROWSER;
     const str own_pid = trace_pid(f->trace, e->thread);
     if (in_browser && f->started_at == UNKNOWN)
         f->started_at = e->time;
-    if (!in_browser && trace_saw(f->trace, ROLE_STARTED_IN_BROWSER))
+    if (!in_browser && trace_saw(f->trace, EVENT_STARTED_IN_BROWSER))
         return;
     if (!in_browser && f->main_frame.len == 0) {
         buffer_set(&f->main_frame, json_str_at(args, data, "page"));
@@ -77,7 +77,7 @@ static void read_start(page_finder *f, const page_event *e, json_node data)
 
 static void read_identity(page_finder *f, const page_event *e, json_node root)
 {
-    if (e->role == ROLE_STARTED_IN_BROWSER || e->role == ROLE_STARTED_IN_PAGE)
+    if (e->role == EVENT_STARTED_IN_BROWSER || e->role == EVENT_STARTED_IN_PAGE)
         read_start(f, e, json_get(&f->args, root, "data"));
 }
 
@@ -86,7 +86,7 @@ static void read_fallback_identity(page_finder *f, const page_event *e, json_nod
 {
     json_lookup *args = &f->args;
     const json_node data = json_get(args, root, "data");
-    if (f->main_frame.len || e->role != ROLE_NAVIGATION ||
+    if (f->main_frame.len || e->role != EVENT_NAVIGATION ||
         !json_true_at(args, data, "isLoadingMainFrame") ||
         is_blank(json_str_at(args, data, "documentLoaderURL")))
         return;
@@ -100,7 +100,8 @@ static void read_navigation(page_finder *f, const page_event *e, json_node root)
     const str url = json_str_at(args, root, "data.documentLoaderURL");
     if (!is_main_frame(f, root) || (has_url && url.len == 0))
         return;
-    if (!trace_saw(f->trace, ROLE_STARTED_IN_BROWSER) && !trace_saw(f->trace, ROLE_STARTED_IN_PAGE))
+    if (!trace_saw(f->trace, EVENT_STARTED_IN_BROWSER) &&
+        !trace_saw(f->trace, EVENT_STARTED_IN_PAGE))
         place_frame(f, trace_pid(f->trace, e->thread), url, true);
     navigations_add_hard(&f->navigations, e, root, url);
 }
@@ -120,8 +121,8 @@ static void read_worker(page_finder *f, const page_event *e, json_node data)
 
 static bool is_paint(event_role role)
 {
-    return role == ROLE_FIRST_PIXELS || role == ROLE_FIRST_PAINT || role == ROLE_LARGEST_PAINT ||
-           role == ROLE_SOFT_LARGEST_PAINT;
+    return role == EVENT_FIRST_PIXELS || role == EVENT_FIRST_PAINT || role == EVENT_LARGEST_PAINT ||
+           role == EVENT_SOFT_LARGEST_PAINT;
 }
 
 static void read_history(page_finder *f, const page_event *e, json_node root)
@@ -131,32 +132,32 @@ static void read_history(page_finder *f, const page_event *e, json_node root)
     const json_node data = json_get(args, root, "data");
     const str url = json_str_at(args, data, "url"), pid = json_str_at(args, data, "processId");
     const bool is_main = is_main_frame(f, data);
-    if (e->role == ROLE_FRAME_COMMITTED) {
+    if (e->role == EVENT_FRAME_COMMITTED) {
         /* With only a pseudo id, the process is named when it is ready. */
         place_frame(f, pid, url, is_main);
         if (is_main) {
             buffer_set(&f->pending_url, url);
             navigations_note_commit(&f->navigations, e, pid, url);
         }
-    } else if (e->role == ROLE_PROCESS_READY && is_main) {
+    } else if (e->role == EVENT_PROCESS_READY && is_main) {
         place_frame(f, pid, buffer_str(&f->pending_url), true);
-    } else if (e->role == ROLE_COMMIT_LOAD) {
+    } else if (e->role == EVENT_COMMIT_LOAD) {
         place_frame(f, trace_pid(t, e->thread), url, is_main);
         if (is_main)
             navigations_note_new_document(&f->navigations);
-    } else if (e->role == ROLE_WORKER) {
+    } else if (e->role == EVENT_WORKER) {
         read_worker(f, e, data);
-    } else if (e->role == ROLE_NAVIGATION) {
+    } else if (e->role == EVENT_NAVIGATION) {
         read_navigation(f, e, root);
     } else if (is_paint(e->role)) {
         if (is_main_frame(f, root))
             navigations_add_paint(&f->navigations, e, root);
-    } else if (e->role == ROLE_SOFT_NAVIGATION) {
+    } else if (e->role == EVENT_SOFT_NAVIGATION) {
         if (is_main_frame(f, root) || !json_has(args, root, "frame"))
             navigations_add_soft(&f->navigations, e, root);
-    } else if (e->role == ROLE_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
+    } else if (e->role == EVENT_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
         t->compiled = kept(f, json_str_at(args, root, "detail"));
-    } else if (e->role == ROLE_LAYER_TREE && is_main) {
+    } else if (e->role == EVENT_LAYER_TREE && is_main) {
         (void)VEC_PUSH(t->pool, t->page.layer_trees,
                        (layer_tree){t->threads.items[e->thread].process,
                                     json_int_at(args, data, "layerTreeId")});

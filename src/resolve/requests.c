@@ -28,19 +28,19 @@ static void add_send(joined_parts *j, const request_part *part)
 
 static void add_part(joined_parts *j, const request_part *part)
 {
-    if (part->role == ROLE_REQUEST_PLANNED && j->planned == UNKNOWN) {
+    if (part->role == EVENT_REQUEST_PLANNED && j->planned == UNKNOWN) {
         j->planned = part->time;
-    } else if (part->role == ROLE_RESPONSE) {
+    } else if (part->role == EVENT_RESPONSE) {
         j->request.status = part->amount;
         j->request.facts.sent_to_server = part->facts.sent_to_server;
         j->request.facts.first_byte = part->facts.first_byte;
-    } else if (part->role == ROLE_REQUEST_FINISHED) {
+    } else if (part->role == EVENT_REQUEST_FINISHED) {
         j->finished = part->time;
         j->request.bytes = part->amount;
         j->request.facts.network_end = part->facts.network_end;
-    } else if (part->role == ROLE_BLOCKING_CHANGED) {
+    } else if (part->role == EVENT_BLOCKING_CHANGED) {
         j->changed_to = part->facts.blocking;
-    } else if (part->role == ROLE_REQUEST_SENT) {
+    } else if (part->role == EVENT_REQUEST_SENT) {
         add_send(j, part);
     }
 }

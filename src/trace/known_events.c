@@ -7,7 +7,7 @@
 #define LOADING (ACTIVITY_LOADING << ACTIVITY_SHIFT)
 #define MESSAGING (ACTIVITY_MESSAGING << ACTIVITY_SHIFT)
 #define SYSTEM (ACTIVITY_SYSTEM << ACTIVITY_SHIFT)
-#define ROLE(name) (ROLE_##name << ROLE_SHIFT)
+#define ROLE(name) (EVENT_##name << ROLE_SHIFT)
 #define KNOWN(name, classes)                                                                       \
     {                                                                                              \
         name, sizeof(name) - 1, classes                                                            \

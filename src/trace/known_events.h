@@ -52,39 +52,40 @@ typedef enum {
 /* Events that say something about the page, the network, the user or the program that wrote them.
  */
 typedef enum {
-    ROLE_NONE,
-    ROLE_STARTED_IN_BROWSER,
-    ROLE_STARTED_IN_PAGE,
-    ROLE_WORKER,
-    ROLE_FRAME_COMMITTED,
-    ROLE_PROCESS_READY,
-    ROLE_COMMIT_LOAD,
-    ROLE_SOFT_NAVIGATION,
-    ROLE_NAVIGATION,
-    ROLE_FIRST_PAINT,
-    ROLE_LARGEST_PAINT,
-    ROLE_SOFT_LARGEST_PAINT,
-    ROLE_FIRST_PIXELS, /* the first paint of any kind; ROLE_FIRST_PAINT is the first with content */
-    ROLE_LAYER_TREE,
+    EVENT_NONE,
+    EVENT_STARTED_IN_BROWSER,
+    EVENT_STARTED_IN_PAGE,
+    EVENT_WORKER,
+    EVENT_FRAME_COMMITTED,
+    EVENT_PROCESS_READY,
+    EVENT_COMMIT_LOAD,
+    EVENT_SOFT_NAVIGATION,
+    EVENT_NAVIGATION,
+    EVENT_FIRST_PAINT,
+    EVENT_LARGEST_PAINT,
+    EVENT_SOFT_LARGEST_PAINT,
+    EVENT_FIRST_PIXELS, /* the first paint of any kind; EVENT_FIRST_PAINT is the first with content
+                         */
+    EVENT_LAYER_TREE,
 
-    ROLE_DRAWN_FRAME,
-    ROLE_DROPPED_FRAME,
-    ROLE_LAYOUT_SHIFT,
-    ROLE_REQUEST_PLANNED,
-    ROLE_REQUEST_SENT,
-    ROLE_BLOCKING_CHANGED,
-    ROLE_RESPONSE,
-    ROLE_REQUEST_FINISHED,
-    ROLE_TIME_STAMP,
-    ROLE_MILESTONE,
-    ROLE_EVENT_TIMING,
-    ROLE_WHOLE_PROFILE,
-    ROLE_COMPILATION,
-    ROLE_COMPILED_MODULE,
-    ROLE_COUNTERS,
-    ROLE_STYLE_INVALIDATION,
-    ROLE_LAYOUT_INVALIDATION,
-    ROLE_LARGEST_IMAGE,
+    EVENT_DRAWN_FRAME,
+    EVENT_DROPPED_FRAME,
+    EVENT_LAYOUT_SHIFT,
+    EVENT_REQUEST_PLANNED,
+    EVENT_REQUEST_SENT,
+    EVENT_BLOCKING_CHANGED,
+    EVENT_RESPONSE,
+    EVENT_REQUEST_FINISHED,
+    EVENT_TIME_STAMP,
+    EVENT_MILESTONE,
+    EVENT_EVENT_TIMING,
+    EVENT_WHOLE_PROFILE,
+    EVENT_COMPILATION,
+    EVENT_COMPILED_MODULE,
+    EVENT_COUNTERS,
+    EVENT_STYLE_INVALIDATION,
+    EVENT_LAYOUT_INVALIDATION,
+    EVENT_LARGEST_IMAGE,
 } event_role;
 
 static inline activity activity_of(event_class classes)
@@ -101,10 +102,10 @@ static inline event_role role_of(event_class classes)
  * them. */
 static inline bool role_identifies_page(event_role role)
 {
-    const uint64_t roles = 1u << ROLE_STARTED_IN_BROWSER | 1u << ROLE_STARTED_IN_PAGE |
-                           1u << ROLE_WORKER | 1u << ROLE_FRAME_COMMITTED |
-                           1u << ROLE_PROCESS_READY | 1u << ROLE_COMMIT_LOAD |
-                           1u << ROLE_SOFT_NAVIGATION | 1u << ROLE_NAVIGATION;
+    const uint64_t roles = 1u << EVENT_STARTED_IN_BROWSER | 1u << EVENT_STARTED_IN_PAGE |
+                           1u << EVENT_WORKER | 1u << EVENT_FRAME_COMMITTED |
+                           1u << EVENT_PROCESS_READY | 1u << EVENT_COMMIT_LOAD |
+                           1u << EVENT_SOFT_NAVIGATION | 1u << EVENT_NAVIGATION;
     return roles >> role & 1;
 }
 

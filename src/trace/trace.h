@@ -212,7 +212,7 @@ static inline bool trace_saw(const trace *t, event_role role)
 
 static inline bool trace_is_clangs(const trace *t)
 {
-    return trace_saw(t, ROLE_COMPILATION);
+    return trace_saw(t, EVENT_COMPILATION);
 }
 
 /* Otherwise LANE_SPANS has only the timings and interactions that were asked for. */
@@ -230,8 +230,8 @@ static inline int64_t trace_recording_end(const trace *t)
 /* Whether Chrome marked where the recording starts. */
 static inline bool trace_has_tracing_start(const trace *t)
 {
-    return trace_saw(t, ROLE_STARTED_IN_BROWSER) || trace_saw(t, ROLE_STARTED_IN_PAGE) ||
-           trace_saw(t, ROLE_WORKER);
+    return trace_saw(t, EVENT_STARTED_IN_BROWSER) || trace_saw(t, EVENT_STARTED_IN_PAGE) ||
+           trace_saw(t, EVENT_WORKER);
 }
 
 /* The URL of a script that was made in memory is a random id, or the code itself. */

@@ -47,7 +47,7 @@ static uint32_t thread_of(const event_choice *c, const event *e)
 
 static bool identifies_page(event_role role)
 {
-    return role_identifies_page(role) || role == ROLE_LAYER_TREE;
+    return role_identifies_page(role) || role == EVENT_LAYER_TREE;
 }
 
 /* The selectors */
@@ -82,9 +82,9 @@ static range *range_for(const event_choice *c, uint32_t thread, event_class clas
 {
     if (c->slice_ranges)
         return range_of(c, thread);
-    return role_of(classes) == ROLE_EVENT_TIMING ? c->input_range
-           : describes_task(classes, dur)        ? task_range_of(c, thread)
-                                                 : c->view->range;
+    return role_of(classes) == EVENT_EVENT_TIMING ? c->input_range
+           : describes_task(classes, dur)         ? task_range_of(c, thread)
+                                                  : c->view->range;
 }
 
 static bool passes_categories(event_choice *c, str categories)
@@ -430,7 +430,7 @@ static bool keeps_metadata(event_choice *c, const event *e)
 
 static bool is_landmark(const event *e, event_role role)
 {
-    return (role != ROLE_NONE && role != ROLE_DRAWN_FRAME) ||
+    return (role != EVENT_NONE && role != EVENT_DRAWN_FRAME) ||
            is_user_timing(event_text(e, FIELD_CAT));
 }
 

@@ -124,7 +124,7 @@ static void put_edges(cutter *c, time_bounds written)
     const uint32_t thread = thread_for_edges(c);
     if (thread == NO_ID)
         return;
-    if (!trace_saw(t, ROLE_STARTED_IN_BROWSER) && written.least > t->zero)
+    if (!trace_saw(t, EVENT_STARTED_IN_BROWSER) && written.least > t->zero)
         put_edge(c, thread, "RecordingStart", t->zero);
     if (c->view->range_text && written.most < end_of_range(c))
         put_edge(c, thread, "RangeEnd", end_of_range(c));
