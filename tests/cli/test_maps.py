@@ -1,5 +1,6 @@
 """Source maps, from a folder or from the trace, and VS Code's locations."""
 import json
+import os
 
 from page import at, page, picked, samples
 from support import RECORDED, TestCase, by_name, hotspan, profile, result, rows
@@ -80,7 +81,9 @@ class Maps(TestCase):
 
     def test_a_map_larger_than_the_memory_limit(self):
         large = {**MAP, "sourcesContent": ["x" * 20_000_000], "mappings": MAP["mappings"] + ";AACA,CAAC" * 2_000_000}
-        self.assertEqual(places(self.mapped(large, "top", self.write("run", PROFILE), "--mem", "20M")["rows"]), MAPPED)
+        # Under a sanitizer a buffer grows by copying, and so counts twice for a moment.
+        limit = "32M" if os.environ.get("SANITIZE") else "16M"
+        self.assertEqual(places(self.mapped(large, "top", self.write("run", PROFILE), "--mem", limit)["rows"]), MAPPED)
 
     def test_a_missing_or_broken_map_leaves_the_generated_position(self):
         for name, content, code in [("other.js.map", MAP, "source_map_missing"),
