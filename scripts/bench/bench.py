@@ -21,6 +21,7 @@ from race import Command, Run, race, run
 HERE = Path(__file__).resolve().parent
 NPM_PACKAGES = inputs.ROOT / "tests" / "consumers" / "node_modules"
 JQ_PROGRAM = "reduce .traceEvents[] as $e ({}; .[$e.name] += ($e.dur // 0))"
+SELF_TIME_BY_NAME = "select name, sum(self_us) from slices group by 1"
 HUGE_COPIES = 320
 
 
@@ -95,8 +96,7 @@ def against_simdjson(b: Bench) -> None:
     b.compare("report -j2 / simdjson", "0.50", b.hotspan("-j2", trace), peer)
     b.compare("report from a pipe -j2 / simdjson on the file", "0.85",
               Command(b.hotspan("-j2", "-").words, ["cat", trace]), peer)
-    b.compare("sql, self time by name -j2 / simdjson", "3",
-              b.hotspan("sql", "-j2", "select name, sum(self_us) from slices group by 1", trace), peer)
+    b.compare("sql, self time by name -j2 / simdjson", "3", b.hotspan("sql", "-j2", SELF_TIME_BY_NAME, trace), peer)
     packed = b.gzipped(trace)
     b.compare("report from gzip -j2 / igzip -t", "1.5", b.hotspan("-j2", packed), Command(["igzip", "-t", packed]))
 
@@ -218,6 +218,7 @@ def larger_than_memory(b: Bench) -> None:
     huge = b.write("huge.json", lambda out: inputs.write_trace(out, HUGE_COPIES))
     b.show("cat of the file", Command(["sh", "-c", 'cat "$0" >/dev/null', huge]))
     b.show("report from the file", b.hotspan("-j2", huge))
+    b.show("sql, self time by name", b.hotspan("sql", "-j2", SELF_TIME_BY_NAME, huge))
     packed = b.gzipped(huge)
     huge.unlink()
     b.show("report from gzip", b.hotspan("-j2", packed))
