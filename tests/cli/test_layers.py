@@ -18,7 +18,7 @@ def includes_out_of_order(folder, text):
 
 class Layers(unittest.TestCase):
     def test_every_folder_has_its_place_in_the_order(self):
-        self.assertEqual(sorted(path.name for path in SOURCE.iterdir()), sorted(ORDER))
+        self.assertEqual({path.relative_to(SOURCE).parts[0] for path in SOURCE.rglob("*.[ch]")}, set(ORDER))
 
     def test_no_file_includes_a_later_folder(self):
         self.assertEqual([f"{path.relative_to(SOURCE)} includes {name}"
