@@ -1,34 +1,23 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#define CURRENT_POSITION UINT64_MAX
-
-/* After a call has failed: whether to try it again. Another process that shares a descriptor may
- * have made it non-blocking, and relies on that, so this waits and leaves the flag alone. */
-static bool may_retry(int fd, short event)
+static uint64_t offset_after(uint64_t offset, size_t done)
 {
-    return errno == EINTR ||
-           (errno == EAGAIN && (poll(&(struct pollfd){fd, event, 0}, 1, -1) > 0 || errno == EINTR));
+    return offset == CURRENT_POSITION ? offset : offset + done;
 }
 
 ssize_t file_read_at(int fd, void *into, size_t size, uint64_t offset)
 {
     size_t done = 0;
     while (done < size) {
-        char *to = (char *)into + done;
-        const ssize_t got = offset == CURRENT_POSITION
-                                ? read(fd, to, size - done)
-                                : pread(fd, to, size - done, (off_t)(offset + done));
+        const ssize_t got =
+            system_read(fd, (char *)into + done, size - done, offset_after(offset, done));
+        if (got < 0)
+            return -1;
         if (got == 0)
             break;
-        if (got < 0 && !may_retry(fd, POLLIN))
-            return -1;
-        done += got > 0 ? (size_t)got : 0;
+        done += (size_t)got;
     }
     return (ssize_t)done;
 }
@@ -41,13 +30,11 @@ ssize_t file_read(int fd, void *into, size_t size)
 bool file_write_at(int fd, const void *bytes, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        const char *from = (const char *)bytes + done;
-        const ssize_t put = offset == CURRENT_POSITION
-                                ? write(fd, from, size - done)
-                                : pwrite(fd, from, size - done, (off_t)(offset + done));
-        if (put < 0 && !may_retry(fd, POLLOUT))
+        const ssize_t put =
+            system_write(fd, (const char *)bytes + done, size - done, offset_after(offset, done));
+        if (put < 0)
             return false;
-        done += put > 0 ? (size_t)put : 0;
+        done += (size_t)put;
     }
     return true;
 }
@@ -61,7 +48,7 @@ bool file_read_whole(const char *path, buffer *into)
 {
     enum { STEP = 16 << 10 };
     const bool is_stdin = strcmp(path, "-") == 0;
-    const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = is_stdin ? STANDARD_INPUT : system_open(path, OPEN_TO_READ);
     ssize_t got = fd < 0 ? -1 : STEP;
     for (char *room; got == STEP && (room = buffer_room(into, STEP));)
         if ((got = file_read(fd, room, STEP)) > 0)
@@ -69,55 +56,94 @@ bool file_read_whole(const char *path, buffer *into)
     if (got < 0)
         job_fail_errno(pool_job(into->pool), FAIL_READ, "%s: cannot read", path);
     if (fd >= 0 && !is_stdin)
-        close(fd);
+        system_close(fd);
     return !job_failed(pool_job(into->pool)) && buffer_add(into, "", 0);
+}
+
+bool file_status_of(const char *path, file_status *out)
+{
+    return strcmp(path, "-") == 0 ? system_open_status(STANDARD_INPUT, out)
+                                  : system_status(path, out);
 }
 
 static void close_descriptor(void *fd)
 {
-    close(*(int *)fd);
+    system_close(*(int *)fd);
 }
 
 bool file_close_with(pool *p, int fd)
 {
     int *held = POOL_NEW(p, int);
     if (!held) {
-        close(fd);
+        system_close(fd);
         return false;
     }
     *held = fd;
     return pool_defer(p, close_descriptor, held);
 }
 
-/* Not /tmp, which is often RAM. */
-static const char *temp_dir(const job *j)
+static const char *temp_dir(const job *j, path_text *room)
 {
-    const char *dir = j->resources->temp_dir ? j->resources->temp_dir : getenv("TMPDIR");
-    return dir && *dir ? dir : "/var/tmp";
+    const char *chosen = j->resources->temp_dir;
+    return chosen && *chosen ? chosen : system_temp_folder(room);
 }
 
 bool temp_file_fail(job *j)
 {
+    path_text room;
     return job_fail_errno(j, FAIL_WRITE,
                           "cannot use the temporary folder %s (--temp-dir chooses another)",
-                          temp_dir(j));
+                          temp_dir(j, &room));
 }
 
 int temp_file_create(pool *p)
 {
-    const char *dir = temp_dir(pool_job(p));
-    int fd = open(dir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (fd < 0 && (errno == EOPNOTSUPP || errno == EISDIR)) {
-        char *name = pool_printf(p, "%s/hotspan-XXXXXX", dir);
-        if (!name)
-            return -1;
-        fd = mkostemp(name, O_CLOEXEC);
-        if (fd >= 0)
-            unlink(name);
-    }
+    path_text room;
+    const int fd = system_create_nameless(temp_dir(pool_job(p), &room));
     if (fd < 0) {
         temp_file_fail(pool_job(p));
         return -1;
     }
     return file_close_with(p, fd) ? fd : -1;
+}
+
+bool staged_file_open(staged_file *f, pool *p, const char *path, const file_status *like)
+{
+    *f = (staged_file){.fd = -1, .path = path, .resources = pool_job(p)->resources};
+    /* Hidden, so that a folder that is also an input does not offer it for reading. */
+    char *name = pool_printf(p, "%.*s.hotspan-XXXXXX", (int)system_folder_length(path), path);
+    if (!name)
+        return false;
+    f->resources->unfinished_path = name;
+    f->fd = system_create_unique(name);
+    if (f->fd < 0) {
+        f->resources->unfinished_path = NULL;
+        return false;
+    }
+    f->hidden_path = name;
+    system_set_permissions(f->fd, like);
+    return true;
+}
+
+static bool close_staged(staged_file *f, bool keep)
+{
+    const bool synced = keep && system_sync(f->fd);
+    const bool kept = system_close(f->fd) && synced && system_replace(f->hidden_path, f->path);
+    const int cause = errno;
+    if (!kept)
+        system_remove(f->hidden_path);
+    f->resources->unfinished_path = f->hidden_path = NULL;
+    errno = cause;
+    return kept;
+}
+
+bool staged_file_keep(staged_file *f)
+{
+    return close_staged(f, true);
+}
+
+void staged_file_drop(staged_file *f)
+{
+    if (f->hidden_path)
+        close_staged(f, false);
 }

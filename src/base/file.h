@@ -1,9 +1,8 @@
-/* Whole reads and writes, and temporary files. */
+/* Whole reads and writes, temporary files, and files that appear whole or not at all. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
-#include <sys/types.h>
-
+#include "base/system.h"
 #include "base/vec.h"
 
 /* These retry until done. A read is short only at the end of the file; -1 or false sets errno. */
@@ -15,6 +14,14 @@ bool file_write_at(int fd, const void *bytes, size_t size, uint64_t offset);
 /* For small files; "-" is standard input. False means that the job has failed. */
 bool file_read_whole(const char *path, buffer *into);
 
+/* As system_status(), but "-" is standard input. */
+bool file_status_of(const char *path, file_status *out);
+
+static inline bool file_is_same(const file_status *a, const file_status *b)
+{
+    return a->device == b->device && a->inode == b->inode;
+}
+
 /* Closes `fd` when the pool is destroyed; or at once, if this fails. */
 bool file_close_with(pool *p, int fd);
 
@@ -23,5 +30,24 @@ int temp_file_create(pool *p);
 
 /* Fails the job with errno, the temporary folder and the way to choose another. */
 bool temp_file_fail(job *j);
+
+/* A file that is written under a hidden name beside its path, and renamed once it is whole. An
+ * interrupt of the command line removes it, so a run may have only one at a time. */
+typedef struct {
+    int fd;
+    const char *path;
+    const char *hidden_path; /* NULL unless it is open */
+    resources *resources;
+} staged_file;
+
+/* It gets the permissions of `like`, or for NULL those of a new file. `path` is borrowed. False
+ * means that the job has failed, or else that errno says why. */
+bool staged_file_open(staged_file *f, pool *p, const char *path, const file_status *like);
+
+/* Puts the file in place; or removes it, sets errno and returns false. */
+bool staged_file_keep(staged_file *f);
+
+/* Removes the file, unless it is closed already. */
+void staged_file_drop(staged_file *f);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
     atomic_size_t memory_used;
     atomic_size_t heap_freed; /* since the heap was last trimmed, so perhaps still resident */
     size_t processor_quota;   /* the container's, or SIZE_MAX */
-    const char *temp_dir;     /* NULL: TMPDIR, else /var/tmp */
+    const char *temp_dir;     /* NULL: the system's */
     uint64_t hash_seed;
     tuning tuning;
     struct pipe_copies *pipe_copies; /* or NULL; see input/pipe_copies.h */
@@ -40,8 +40,8 @@ typedef struct {
     _Atomic uint64_t bytes_read, bytes_expected, bytes_spilled;
     /* Processor time in work that any number of threads can share, for -v. */
     _Atomic int64_t parallel_ns;
-    /* The file that is mapped now, for a SIGBUS handler. */
-    _Atomic(const char *) mapped_path;
+    /* For signal handlers: the file that is mapped now, and the one that is half written. */
+    _Atomic(const char *) mapped_path, unfinished_path;
 } resources;
 
 typedef enum {

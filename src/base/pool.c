@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_PAGE_BYTES (2 * MIB)
+#include "base/system.h"
 
 /* What malloc() may add to a block, for its own header and for alignment. */
 enum { HEAP_OVERHEAD = 24 };

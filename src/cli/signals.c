@@ -15,7 +15,8 @@ static void say(const char *text)
 
 static void clean_up(void)
 {
-    const char *path = unfinished;
+    const resources *shared = watched;
+    const char *path = shared && shared->unfinished_path ? shared->unfinished_path : unfinished;
     if (path)
         unlink(path);
     say(isatty(STDERR_FILENO) ? "\r\x1b[Khotspan: " : "hotspan: ");
