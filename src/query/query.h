@@ -15,6 +15,9 @@ struct query {
     void *state;              /* the command's own, from run() to write() */
     output *out; /* the command line's, for a product too large to keep until write() */
 
+    /* For standard error: what is about how the run went, and so is no part of its output. */
+    string_list notes;
+
     /* The selectors that the first file was read or saved with, which all must share; and that
      * file. */
     const char *shared_selectors, *first_path;

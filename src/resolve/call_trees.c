@@ -27,7 +27,7 @@ static uint32_t frame_of_node(trace *t, const tree_node *node)
     call_frame original = trace_frame(t, place);
     original.name = trace_frame(t, node->frame).name;
     const uint32_t frame = dict_add(&t->frames, trace_frame_key(original));
-    return trace_note_frame_use(t, frame, FRAME_DEFINES_FUNCTION) ? frame : NO_ID;
+    return trace_note_frame_use(t, frame, FRAME_OF_NODE) ? frame : NO_ID;
 }
 
 typedef struct {

@@ -29,17 +29,22 @@ static bool classify_labels(trace *t)
     return t->label_classes != NULL;
 }
 
-const trace *trace_resolve(trace *t)
+bool trace_resolve_without_maps(trace *t)
 {
     int64_t started_at = UNKNOWN;
     t->job->position = NO_OFFSET;
     if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_call_trees(t) ||
         !resolve_threads(t) || !resolve_page(t, &started_at) || !resolve_loads(t))
-        return NULL;
+        return false;
     resolve_bounds(t, started_at);
     const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
                     resolve_includes(t) && resolve_spans(t) && resolve_time_stamps(t) &&
                     resolve_interactions(t) && resolve_requests(t) && resolve_wake_ups(t) &&
-                    resolve_source_maps(t) && spool_settle_all(&t->spool);
-    return ok && !job_failed(t->job) ? t : NULL;
+                    spool_settle_all(&t->spool);
+    return ok && !job_failed(t->job);
+}
+
+const trace *trace_resolve(trace *t)
+{
+    return trace_resolve_without_maps(t) && resolve_source_maps(t) ? t : NULL;
 }

@@ -1,7 +1,7 @@
 /* Gives every frame that a source map covers its alias. */
 #include "trace/source_maps.h"
 
-#include "resolve/steps.h"
+#include "resolve/resolve.h"
 
 bool resolve_source_maps(trace *t)
 {

@@ -7,6 +7,24 @@ typedef struct {
     buffer args, packed;
 } span_scratch;
 
+static span_family family_of(const trace *t, const async_half *half)
+{
+    if (half->begun.kind != SPAN_ASYNC)
+        return SPANS_OF_TIMINGS;
+    return half->name_hash == trace_hash_of_span_name(t, STR("EventTiming")) ? SPANS_OF_INPUTS
+                                                                             : OTHER_SPANS;
+}
+
+static void count_unpaired(trace *t, const async_half *half)
+{
+    async_pairing *found = &t->pairing;
+    const span_family family = family_of(t, half);
+    const uint64_t offset = half->begun.offset;
+    if (found->unpaired[family]++ == 0 || offset < found->first_unpaired[family])
+        found->first_unpaired[family] = offset;
+    warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, offset);
+}
+
 static void close_span(trace *t, span s, const span *end, span_scratch *scratch)
 {
     s.dur = end->start - s.start;
@@ -22,9 +40,10 @@ static void close_span(trace *t, span s, const span *end, span_scratch *scratch)
 
 static void give_up_open_spans(trace *t, open_halves *open)
 {
-    for (open_half *begin; (begin = open_halves_newest(open)); open_halves_remove(open, begin))
-        warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC,
-                    async_half_unpack(&begin->begin).begun.offset);
+    for (open_half *begin; (begin = open_halves_newest(open)); open_halves_remove(open, begin)) {
+        const async_half half = async_half_unpack(&begin->begin);
+        count_unpaired(t, &half);
+    }
 }
 
 static void take_end(trace *t, open_halves *open, const async_half *end, span_scratch *scratch)
@@ -32,10 +51,13 @@ static void take_end(trace *t, open_halves *open, const async_half *end, span_sc
     open_half *begin =
         end->name_hash ? open_halves_newest_named(open, end->name_hash) : open_halves_newest(open);
     if (!begin) {
-        warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, end->begun.offset);
+        count_unpaired(t, end);
         return;
     }
-    close_span(t, async_half_unpack(&begin->begin).begun, &end->begun, scratch);
+    const async_half first = async_half_unpack(&begin->begin);
+    if (first.name_hash != end->name_hash || first.begun.kind != end->begun.kind)
+        t->pairing.crosses_families |= family_of(t, &first) != family_of(t, end);
+    close_span(t, first.begun, &end->begun, scratch);
     open_halves_remove(open, begin);
 }
 

@@ -23,7 +23,6 @@ bool resolve_time_stamps(trace *t);
 bool resolve_interactions(trace *t);
 bool resolve_requests(trace *t);
 bool resolve_wake_ups(trace *t);
-bool resolve_source_maps(trace *t);
 
 /* What the steps share */
 

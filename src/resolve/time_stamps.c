@@ -76,7 +76,7 @@ static void add_span(trace *t, const mark *call, moment start, moment end)
     const span s = {start.time,   max64(0, end.time - start.time),
                     call->offset, call->thread,
                     SPAN_TIMER,   call->label};
-    add_to_lane(t, LANE_SPANS, span_pack(&s));
+    add_to_lane(t, LANE_SPANS, span_pack_as_time_stamp(&s));
     note_pair(
         t, (event_pair){s.start, s.dur, s.offset, start.offset, s.thread, true, s.label, NO_TEXT});
     note_pair(t,

@@ -160,10 +160,12 @@ bool spool_add(spool *s, uint32_t lane, const record *r)
 
 /* Reading */
 
-ALWAYS_INLINE bool reader_advance(run_reader *r, const store *from)
+ALWAYS_INLINE bool reader_advance(run_reader *r, const spool_cursor *c)
 {
     if (r->at == r->end) {
-        const str records = chain_read(from, &r->next, &r->segment);
+        const str records = c->outside
+                                ? c->outside->read(c->outside, &r->outside, c->wanted, &r->segment)
+                                : chain_read(c->store, &r->next, &r->segment);
         if (records.len == 0)
             return false;
         r->at = records.ptr;
@@ -222,7 +224,7 @@ const record *spool_cursor_advance(spool_cursor *c, bool moved)
     if (c->run_count == 0)
         return NULL;
     if (c->leader) {
-        c->leader->ended = !moved && !reader_advance(c->leader, c->store);
+        c->leader->ended = !moved && !reader_advance(c->leader, c);
         __builtin_prefetch(c->leader->at + 32);
     }
     const size_t run =
@@ -239,9 +241,10 @@ const record *spool_cursor_advance(spool_cursor *c, bool moved)
 }
 
 /* Takes up to `most` runs off `lane`, newest first, and opens the cursor on them. */
-static bool open_runs(spool_cursor *c, const store *from, spool_lane *lane, size_t most)
+static bool open_runs(spool_cursor *c, const spool *s, spool_lane *lane, size_t most)
 {
-    c->store = from;
+    c->store = &s->store;
+    c->outside = lane->is_outside ? s->outside : NULL;
     c->job = pool_job(c->pool);
     c->leader = NULL;
     c->run_count = 0;
@@ -252,12 +255,15 @@ static bool open_runs(spool_cursor *c, const store *from, spool_lane *lane, size
         run_reader *r = &c->readers.items[i];
         r->segment.pool = c->pool;
         r->at = r->end = NULL;
-        r->ended = false;
-        if (!pop_run(from, lane, &r->next) || !reader_advance(r, from))
+        r->outside.page.pool = c->pool;
+        r->outside.page.len = r->outside.next_page = r->outside.next_entry = 0;
+        r->outside.run = lane->first_outside_run + i;
+        if (!c->outside && !pop_run(c->store, lane, &r->next))
             return false;
+        r->ended = !reader_advance(r, c);
     }
-    c->run_count = count;
-    return true;
+    c->run_count = job_failed(c->job) ? 0 : count;
+    return c->run_count == count;
 }
 
 /* Merging */
@@ -281,7 +287,7 @@ static bool merge_runs(merger *m, spool_cursor *c, spool_lane *lane, size_t coun
 {
     spool *s = m->spool;
     spool_lane spent = *lane;
-    if (!open_runs(c, &s->store, lane, count))
+    if (!open_runs(c, s, lane, count))
         return false;
     for (const record *r; (r = spool_cursor_next(c));)
         if (!batch_add(&s->pending, 0, r) ||
@@ -342,12 +348,18 @@ bool spool_settle_all(spool *s)
     return ok;
 }
 
-bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane)
+bool spool_cursor_open_within(spool_cursor *c, const spool *s, uint32_t lane, time_window wanted)
 {
+    c->wanted = wanted;
     c->leader = NULL;
     c->run_count = 0;
     spool_lane runs = lane < s->lanes.count ? s->lanes.items[lane] : (spool_lane){0};
-    return c->pool && !job_failed(pool_job(s->pool)) && open_runs(c, &s->store, &runs, SIZE_MAX);
+    return c->pool && !job_failed(pool_job(s->pool)) && open_runs(c, s, &runs, SIZE_MAX);
+}
+
+bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane)
+{
+    return spool_cursor_open_within(c, s, lane, ALL_TIME);
 }
 
 bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane)

@@ -15,11 +15,39 @@ typedef struct {
     int64_t last_time, last_dur;
     uint64_t last_order;
     uint32_t largest_segment;
+    uint32_t first_outside_run;
     bool given_up;
+    bool is_outside; /* it has `run_count` outside runs, and takes no records */
 } spool_lane;
+
+/* The times that a reader cares about, both ends included. */
+typedef struct {
+    int64_t from, until;
+} time_window;
+
+#define ALL_TIME ((time_window){INT64_MIN, INT64_MAX})
+
+static inline bool windows_touch(time_window a, time_window b)
+{
+    return a.from <= b.until && b.from <= a.until;
+}
+
+/* How far a reader has come in an outside run. */
+typedef struct {
+    size_t run, next_page, next_entry;
+    buffer page;
+} outside_place;
+
+/* Sorted runs that are not in the spool's store, such as those of an index. */
+typedef struct outside_runs {
+    /* Loads the next segment that may touch the window, as chain_read() does. */
+    str (*read)(const struct outside_runs *runs, outside_place *at, time_window wanted,
+                buffer *into);
+} outside_runs;
 
 typedef struct {
     pool *pool;
+    const outside_runs *outside; /* or NULL */
     store store;
     VEC(spool_lane) lanes;
     batch pending;
@@ -53,6 +81,7 @@ typedef struct {
     record current;
     const char *at, *end;
     segment_link next;
+    outside_place outside;
     buffer segment;
     bool ended;
 } run_reader;
@@ -68,6 +97,8 @@ typedef struct {
     pool *pool;
     const job *job;
     const store *store;
+    const outside_runs *outside; /* if the lane is outside; else NULL */
+    time_window wanted;
     VEC(run_reader) readers;
     size_t run_count;
     VEC(contender) losers; /* a tournament: node n has the loser of the winners of 2n and 2n + 1 */
@@ -82,6 +113,10 @@ bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane);
  * of threads can then open lanes with spool_cursor_open_settled(). */
 bool spool_settle_all(spool *s);
 bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane);
+
+/* The same for a reader that can do without the records whose times lie outside the window. It may
+ * get any of them all the same. */
+bool spool_cursor_open_within(spool_cursor *c, const spool *s, uint32_t lane, time_window wanted);
 
 /* For the function below. `moved` says that the leader is at its next record already. */
 const record *spool_cursor_advance(spool_cursor *c, bool moved);

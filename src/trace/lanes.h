@@ -31,6 +31,7 @@ typedef enum {
     LANE_COUNTERS,       /* see counter_lanes.h */
     LANE_SIZES,          /* event_size */
     LANE_SUMMARY,        /* summary_part */
+    LANE_TEXT_BLOCKS,    /* see text_blocks.h */
 
     /* These are made when the trace is resolved. */
     LANE_SPANS,        /* span */
@@ -49,7 +50,7 @@ typedef enum {
     LANE_SLICES,    /* slice_record */
     LANE_TOP_LEVEL, /* slice_record: the outermost slices, and perhaps a few more */
     LANE_HALVES,    /* slice_record: a B or an E, whose `cpu` is its tts */
-    LANE_SAMPLES,   /* sample, only for a profile that is far out of order */
+    LANE_SAMPLES,   /* sample, for a profile that is far out of order; or see sample_blocks.h */
     THREAD_LANES
 } thread_lane;
 
@@ -276,6 +277,19 @@ static inline record span_pack(const span *s)
     return s->is_interaction ? with_blob(r, BYTES_OF(s->timing)) : r;
 }
 
+/* The span of a console.timeStamp, which is a timer like any other to all but an index. */
+static inline record span_pack_as_time_stamp(const span *s)
+{
+    record r = span_pack(s);
+    r.cpu = 1;
+    return r;
+}
+
+static inline bool span_is_of_time_stamp(const record *r)
+{
+    return r->cpu == 1;
+}
+
 /* With args, `value` also says where their text starts in the blob, and what their id is. */
 enum { SPAN_HAS_ARGS = 1 << 3, SPAN_TEXT_SHIFT = 4, SPAN_ARGS_SHIFT = 28 };
 
@@ -309,8 +323,8 @@ static inline span span_unpack(const record *r)
     return s;
 }
 
-/* These come out by key, and then by time. Of an end, `begun` has only the time, the offset and the
- * args. */
+/* These come out by key, and then by time. Of an end, `begun` has only the time, the offset, the
+ * kind and the args. */
 typedef struct {
     uint64_t key;       /* a hash of what the two halves share, but for the name */
     uint64_t name_hash; /* under 63 bits; 0 for an end without a name */

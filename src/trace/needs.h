@@ -33,6 +33,7 @@ typedef enum {
     NEED_INVALIDATIONS = 1 << 23,
     NEED_LOAD_PHASES = 1 << 24,   /* what the time to the largest paint was spent on */
     NEED_PAGE_COUNTERS = 1 << 25, /* only UpdateCounters */
+    NEED_TEXT_BLOCKS = 1 << 29,   /* which times each stretch of the text is about */
     NEED_FLOWS = 1 << 30,         /* among the wait clues; they can be a third of all events */
 } need;
 

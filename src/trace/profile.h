@@ -66,6 +66,10 @@ typedef struct {
     bool absolute_times;
     bool untimed; /* there are only hit counts */
 
+    /* From an index: the lists above are empty, and the samples are in sample_blocks. */
+    bool is_in_blocks;
+    uint64_t unknown_samples; /* that name no node */
+
     /* Where a profiler writes no samples while it waits; else all zero. */
     int64_t usual_interval, longest_interval; /* an interval above the second is a gap */
     uint32_t idle_stack;

@@ -1,8 +1,10 @@
 #include "trace/samples.h"
 
 #include "base/sort.h"
+#include "trace/sample_blocks.h"
 
-enum { SAMPLES_AT_ONCE = 1024 };
+/* A gap may follow each. */
+enum { SAMPLES_AT_ONCE = MOST_SAMPLES_IN_BLOCK / 2 };
 
 struct sample_cursor {
     const trace *trace;
@@ -108,7 +110,13 @@ static int64_t even_step(const profile *p)
                               : 0;
 }
 
-void sample_cursor_open(sample_cursor *c, uint32_t thread)
+static void warn_of_unknown(const sample_cursor *c, uint64_t count)
+{
+    if (count)
+        warning_raise_to(&c->trace->job->warnings, WARN_UNKNOWN_NODE, NO_OFFSET, count);
+}
+
+void sample_cursor_open_within(sample_cursor *c, uint32_t thread, time_window wanted)
 {
     const trace *t = c->trace;
     const profile *p = c->profile = trace_profile_of(t, thread);
@@ -117,6 +125,13 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread)
     c->time_in_gaps = c->stack_before = c->last_without_gc = 0;
     if (c->ended)
         return;
+    if (p->is_in_blocks) {
+        /* The last block gives this warning, and may now be left out. */
+        if (wanted.until != ALL_TIME.until)
+            warn_of_unknown(c, p->unknown_samples);
+        spool_cursor_open_within(&c->sorted, &t->spool, lane_of(thread, LANE_SAMPLES), wanted);
+        return;
+    }
     number_reader_open(&c->nodes, c->pool, &t->spool.store, &p->nodes);
     number_reader_open(&c->times, c->pool, &t->spool.store, &p->times);
     number_reader_open(&c->lines, c->pool, &t->spool.store, &p->lines);
@@ -127,6 +142,11 @@ void sample_cursor_open(sample_cursor *c, uint32_t thread)
     c->from_spool = profile_needs_sorting(p);
     if (c->from_spool)
         c->ended = !spool_cursor_open_settled(&c->sorted, &t->spool, lane_of(thread, LANE_SAMPLES));
+}
+
+void sample_cursor_open(sample_cursor *c, uint32_t thread)
+{
+    sample_cursor_open_within(c, thread, ALL_TIME);
 }
 
 ALWAYS_INLINE bool sample_before(const sample *a, const sample *b, const void *unused)
@@ -229,7 +249,7 @@ static size_t read_last(sample_cursor *c)
 {
     sample *last = &c->ready[0];
     c->ended = true;
-    warning_raise_to(&c->trace->job->warnings, WARN_UNKNOWN_NODE, NO_OFFSET, c->unknown);
+    warn_of_unknown(c, c->unknown);
     if (c->timed == 0 || c->trace->cut.has_closing_samples)
         return 0;
     int64_t interval = 0;
@@ -242,10 +262,15 @@ static size_t read_last(sample_cursor *c)
     return 1;
 }
 
+static bool has_room_for_gaps(sample_cursor *c)
+{
+    return c->with_gaps || (c->with_gaps = POOL_ARRAY(c->pool, sample, MOST_SAMPLES_IN_BLOCK));
+}
+
 static size_t fill_gaps(sample_cursor *c, size_t count, const sample **samples)
 {
     const profile *p = c->profile;
-    if (!c->with_gaps && !(c->with_gaps = POOL_ARRAY(c->pool, sample, 2 * SAMPLES_AT_ONCE)))
+    if (!has_room_for_gaps(c))
         return 0;
     sample *to = c->with_gaps;
     for (const sample *s = c->ready; s < c->ready + count; s++) {
@@ -260,10 +285,22 @@ static size_t fill_gaps(sample_cursor *c, size_t count, const sample **samples)
     return (size_t)(to - c->with_gaps);
 }
 
+static size_t read_block(sample_cursor *c, const sample **samples)
+{
+    const record *block = has_room_for_gaps(c) ? spool_cursor_next(&c->sorted) : NULL;
+    if (!block)
+        return 0;
+    warn_of_unknown(c, sample_block_warning(block));
+    *samples = c->with_gaps;
+    return sample_block_unpack(block, c->stacks, c->with_gaps);
+}
+
 size_t sample_cursor_read(sample_cursor *c, const sample **samples)
 {
     *samples = c->ready;
     while (!c->ended && !job_failed(c->trace->job)) {
+        if (c->profile->is_in_blocks)
+            return read_block(c, samples);
         if (c->profile->untimed)
             return read_hits(c);
         const size_t carried = c->timed > 0;

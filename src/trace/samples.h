@@ -12,6 +12,9 @@ sample_cursor *sample_cursor_create(pool *p, stack_table *stacks);
 /* A thread without a profile gives no samples, and so does a failure. */
 void sample_cursor_open(sample_cursor *c, uint32_t thread);
 
+/* The same for a reader that can do without the samples outside the window. */
+void sample_cursor_open_within(sample_cursor *c, uint32_t thread, time_window wanted);
+
 /* The next samples, which last until the next call; none at the end. */
 size_t sample_cursor_read(sample_cursor *c, const sample **samples);
 

@@ -26,6 +26,7 @@ trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *m
                  .needs = needs | (arg_paths.count ? NEED_ARG : 0),
                  .arg_paths = arg_paths,
                  .maps_dir = maps_dir,
+                 .hash_seed = j->resources->hash_seed,
                  .extent = NO_EXTENT};
     t->cut.json.pool = t->packed_pair.pool = p;
     t->labels.pool = t->arg_values.pool = t->texts.pool = t->frames.pool = names;

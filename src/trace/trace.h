@@ -24,6 +24,7 @@ typedef struct {
     recorded_amounts recorded;
     bool repeats_work; /* its slices only sum up those of other threads */
     bool has_slices;   /* with a length */
+    bool slices_nest;  /* it is known that none starts inside another and ends after it */
     uint32_t process;
     uint32_t profile; /* or NO_ID */
     str name, url;
@@ -86,7 +87,27 @@ typedef struct {
     int64_t range_start, range_end;
 } cut_facts;
 
-typedef enum { FRAME_DEFINES_FUNCTION = 1, FRAME_IS_RUNNING_CODE = 2 } frame_use;
+/* What names a frame. Each has a need of its own. */
+typedef enum {
+    FRAME_OF_NODE = 1 << 0,
+    FRAME_OF_CALL = 1 << 1,
+    FRAME_OF_CULPRIT = 1 << 2,
+    FRAME_OF_INVALIDATION = 1 << 3,
+    FRAME_OF_TIMER = 1 << 4,
+
+    /* The others are positions in running code. */
+    FRAME_DEFINES_FUNCTION = FRAME_OF_NODE | FRAME_OF_CALL,
+    FRAME_IS_RUNNING_CODE = FRAME_OF_CULPRIT,
+} frame_use;
+
+/* A query may need the async spans of some of these, and not of the others. */
+typedef enum { SPANS_OF_TIMINGS, SPANS_OF_INPUTS, OTHER_SPANS, SPAN_FAMILIES } span_family;
+
+/* What pairing found in each family, from which an index tells what a query would be warned of. */
+typedef struct {
+    uint64_t unpaired[SPAN_FAMILIES], first_unpaired[SPAN_FAMILIES];
+    bool crosses_families; /* an end closed a span of another family */
+} async_pairing;
 
 typedef struct {
     job *job;
@@ -94,6 +115,8 @@ typedef struct {
     unsigned needs;
     string_list arg_paths; /* see trace/args.h */
     const char *maps_dir;  /* or NULL */
+    uint64_t hash_seed;    /* of the hashes in its lanes */
+    struct trace_index *index; /* that it was loaded from, or NULL; see index/index.h */
 
     /* Parsing threads fill these under the lock, so ids follow no order. A thread that guessed
      * wrong where an event starts may add entries that nothing refers to. */
@@ -124,6 +147,7 @@ typedef struct {
     buffer packed_pair;
     int64_t zero, end;
     uint64_t samples;
+    async_pairing pairing;
     bool has_timeline; /* the devtools.timeline category was recorded */
     str compiled;      /* the source of a clang trace, or empty */
     event_class *label_classes;
@@ -155,13 +179,28 @@ static inline spool_cursor trace_read(const trace *t, pool *p, uint32_t lane)
     return c;
 }
 
+/* The same for a reader that can do without what lies outside the window. */
+static inline spool_cursor trace_read_within(const trace *t, pool *p, uint32_t lane,
+                                             time_window wanted)
+{
+    spool_cursor c = {.pool = p};
+    spool_cursor_open_within(&c, &t->spool, lane, wanted);
+    return c;
+}
+
 /* A stand-in label has this in its tag, with the classes of the names that it stands for. */
 #define STAND_IN_TAG (UINT64_C(1) << 32)
 
 /* Stands for an id or a URL where it is only compared with others. */
 static inline uint64_t trace_hash(const trace *t, str text)
 {
-    return hash_key(t->job->resources->hash_seed, (dict_key){.a = text});
+    return hash_key(t->hash_seed, (dict_key){.a = text});
+}
+
+/* For an async_half. Never 0, which stands for no name. */
+static inline uint64_t trace_hash_of_span_name(const trace *t, str name)
+{
+    return (trace_hash(t, name) >> 2) + 1;
 }
 
 /* The text need not end in NUL. */
