@@ -66,6 +66,12 @@ bool file_status_of(const char *path, file_status *out)
                                   : system_status(path, out);
 }
 
+bool path_lies_in(const char *path, const char *folder)
+{
+    const size_t len = strlen(folder) - str_ends(str_of(folder), "/");
+    return strncmp(path, folder, len) == 0 && (path[len] == '/' || path[len] == '\0');
+}
+
 static void close_descriptor(void *fd)
 {
     system_close(*(int *)fd);

@@ -22,6 +22,9 @@ static inline bool file_is_same(const file_status *a, const file_status *b)
     return a->device == b->device && a->inode == b->inode;
 }
 
+/* Whether a real path is the real path of that folder, or beneath it. */
+bool path_lies_in(const char *path, const char *folder);
+
 /* Closes `fd` when the pool is destroyed; or at once, if this fails. */
 bool file_close_with(pool *p, int fd);
 
@@ -32,7 +35,7 @@ int temp_file_create(pool *p);
 bool temp_file_fail(job *j);
 
 /* A file that is written under a hidden name beside its path, and renamed once it is whole. An
- * interrupt of the command line removes it, so a run may have only one at a time. */
+ * interrupt of the command line removes it, or the latest if there are several. */
 typedef struct {
     int fd;
     const char *path;

@@ -4,10 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/random.h>
-#include <time.h>
 
-#include "base/cgroup.h"
 #include "base/pool.h"
 
 /* The code and data of the program and its libraries, and the first thread's stack. */
@@ -23,9 +20,8 @@ void resources_init(resources *shared)
 {
     *shared = (resources){0};
     /* A seed that a file cannot know keeps chosen names from colliding. */
-    if (getrandom(&shared->hash_seed, sizeof shared->hash_seed, GRND_NONBLOCK) < 0)
-        shared->hash_seed = (uint64_t)time(NULL) * UINT64_C(0x9e3779b97f4a7c15) ^ (uintptr_t)shared;
-    const cgroup_limits container = cgroup_limits_under("");
+    shared->hash_seed = system_random();
+    const cgroup_limits container = system_container_limits();
     shared->processor_quota = container.processors;
     resources_limit_memory(shared, default_memory_limit(container.memory));
 }
@@ -99,14 +95,13 @@ bool job_fail_at(job *j, failure kind, uint64_t offset, const char *format, ...)
 
 bool job_fail_errno(job *j, failure kind, const char *format, ...)
 {
-    /* Not strerror_r(), whose result differs between C libraries. */
-    char cause[128], what[MESSAGE_MAX - sizeof cause];
-    snprintf(cause, sizeof cause, "%m");
+    const int cause = errno;
+    char what[MESSAGE_MAX - 128];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    return job_fail(j, kind, "%s: %s", what, cause);
+    return job_fail(j, kind, "%s: %s", what, strerror(cause));
 }
 
 bool job_fail_like(job *j, const job *cause)

@@ -10,6 +10,7 @@
 
 #include "base/bits.h"
 #include "base/str.h"
+#include "base/system.h"
 #include "base/warning.h"
 
 #define KIB ((size_t)1 << 10)

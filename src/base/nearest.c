@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/bits.h"
+#include "base/system.h"
 
 static bool same_letter(char a, char b)
 {
@@ -38,7 +39,7 @@ void nearest_offer(nearest *n, str name)
     if (name.len == 0)
         return;
     /* People leave out prefixes, such as the "code/" of a mark. */
-    const bool contained = wanted.len > 2 && memmem(name.ptr, name.len, wanted.ptr, wanted.len);
+    const bool contained = wanted.len > 2 && system_find_bytes(name, wanted);
     const size_t distance = min_size(edit_distance(wanted, name), contained ? 2 : SIZE_MAX);
 
     size_t place = 0;

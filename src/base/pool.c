@@ -1,11 +1,8 @@
 #include "base/pool.h"
 
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/system.h"
 
@@ -79,7 +76,7 @@ static void release(pool *p, header *block)
 {
     const size_t size = block->size;
     if (block->mapped) {
-        munmap(block, size);
+        system_pages_unmap(block, size);
     } else {
         free(block);
         p->job->resources->heap_freed += size;
@@ -127,15 +124,13 @@ static const char *largest_purpose(pool *asking, size_t request)
     return purpose;
 }
 
-/* glibc keeps freed memory resident. It is told to let go once that could pass the limit. */
+/* malloc() keeps freed memory resident. It is told to let go once that could pass the limit. */
 static void trim_heap(resources *shared)
 {
     const size_t freed = shared->heap_freed;
     if (freed < LEAST_TO_TRIM || shared->memory_used + freed <= shared->memory_limit)
         return;
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
+    system_trim_heap();
     shared->heap_freed = 0;
 }
 
@@ -176,15 +171,16 @@ static header *disown(pool *p, void *bytes)
     return block;
 }
 
-/* A large block is a mapping of its own, which grows without a copy and leaves nothing resident
- * when it is freed. The heap is quicker for the rest, since it uses the same pages again. */
+/* A large block is a mapping of its own, which grows without a second copy and leaves nothing
+ * resident when it is freed. The heap is quicker for the rest, since it uses the same pages again.
+ */
 static header header_for(const pool *p, size_t bytes)
 {
     const size_t size = min_size(bytes, SIZE_MAX / 2) + sizeof(header);
 #ifndef HEAP_ONLY
     const size_t least_mapped = p->job->resources->memory_limit / 32;
     if (size >= min_size(least_mapped, HUGE_PAGE_BYTES)) {
-        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        const size_t page = system_page_size();
         return (header){.size = (size + page - 1) / page * page, .mapped = true};
     }
 #endif
@@ -197,20 +193,6 @@ static size_t room_in(const header *block)
     return block->size - sizeof(header) - (block->mapped ? 0 : HEAP_OVERHEAD);
 }
 
-/* Maps a new block if `old` is NULL. */
-static header *remap(header *old, size_t size)
-{
-    void *block =
-        old ? mremap(old, old->size, size, MREMAP_MAYMOVE)
-            : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
-        return NULL;
-    /* Touching a large block page by page costs more than filling it does. */
-    if (size >= HUGE_PAGE_BYTES)
-        madvise(block, size, MADV_HUGEPAGE);
-    return block;
-}
-
 static void *allocate(pool *p, size_t size, bool zeroed)
 {
     if (!p)
@@ -218,7 +200,7 @@ static void *allocate(pool *p, size_t size, bool zeroed)
     const header wanted = header_for(p, size);
     if (!pool_charge(p, wanted.size))
         return NULL;
-    header *block = wanted.mapped ? remap(NULL, wanted.size)
+    header *block = wanted.mapped ? system_pages_map(wanted.size)
                     : zeroed      ? calloc(1, wanted.size - HEAP_OVERHEAD)
                                   : malloc(wanted.size - HEAP_OVERHEAD);
     if (!block) {
@@ -245,7 +227,7 @@ static void *grow_mapping(pool *p, void *block, size_t size)
     const size_t extra = size - ((header *)block - 1)->size;
     if (!pool_charge(p, extra))
         return NULL;
-    header *old = disown(p, block), *grown = remap(old, size);
+    header *old = disown(p, block), *grown = system_pages_grow(old, old->size, size);
     if (!grown) {
         adopt(p, old);
         pool_refund(p, extra);

@@ -1,5 +1,8 @@
 #include "base/str.h"
 
+#include "base/bits.h"
+#include "base/system.h"
+
 int str_compare(str a, str b)
 {
     const size_t shared = a.len < b.len ? a.len : b.len;
@@ -7,9 +10,34 @@ int str_compare(str a, str b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static size_t digits_at(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+int str_compare_naturally(const char *a, const char *b)
+{
+    size_t at = 0, number = 0;
+    for (; a[at] && a[at] == b[at]; at++)
+        number = is_digit(a[at]) ? number : at + 1;
+    const size_t left = digits_at(a + number), right = digits_at(b + number);
+    const bool have_numbers = left && right && left != right;
+    if (have_numbers && a[number] != '0' && b[number] != '0')
+        return ORDER_OF(left, right);
+    const size_t shared = at - number;
+    if (have_numbers && shared == min_size(left, right) && strspn(a + number, "0") >= shared)
+        return ORDER_OF(right, left);
+    return ORDER_OF((unsigned char)a[at], (unsigned char)b[at]);
+}
+
 const char *str_find(str s, const char *part)
 {
-    return s.len ? memmem(s.ptr, s.len, part, strlen(part)) : NULL;
+    return system_find_bytes(s, str_of(part));
 }
 
 const char *str_find_last(str s, const char *part)

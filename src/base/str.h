@@ -67,6 +67,10 @@ static inline bool str_ends(str s, const char *suffix)
 /* Byte order; a prefix comes first. */
 int str_compare(str a, str b);
 
+/* The order of GNU's strverscmp(): numbers go by their value, and those with leading zeros, which
+ * count as fractions, come first. */
+int str_compare_naturally(const char *a, const char *b);
+
 /* The first or last place where `part` stands in `s`, or NULL. */
 const char *str_find(str s, const char *part);
 const char *str_find_last(str s, const char *part);

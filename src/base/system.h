@@ -11,6 +11,13 @@
 #include "base/cgroup.h"
 #include "base/str.h"
 
+/* For MinGW, plain "printf" means Microsoft's old dialect, and not the one that it links. */
+#ifdef __MINGW32__
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
+
 /* Files */
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };

@@ -1,9 +1,10 @@
 #include "cli/arguments.h"
 
 #include <getopt.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "base/nearest.h"
+#include "base/system.h"
 #include "cli/record.h"
 #include "command/commands.h"
 
@@ -81,15 +82,53 @@ static bool refuse_flag_of_others(query *q, const flag *f)
                     f->name, buffer_str(&takers).ptr);
 }
 
+static bool path_exists(const char *path)
+{
+    file_status status;
+    return system_status(path, &status);
+}
+
 static bool refuse_mistyped_command(query *q, const char *word)
 {
     nearest names = {.wanted = str_of(word)};
     for (size_t i = 0; command_at(i); i++)
         nearest_offer(&names, str_of(command_at(i)->name));
-    if (strpbrk(word, "./") || access(word, F_OK) == 0 || !nearest_typo(&names))
+    if (strpbrk(word, "./\\") || path_exists(word) || !nearest_typo(&names))
         return true;
     return job_fail(&q->job, FAIL_USAGE, "'%s' is no command and no file; did you mean '%s'?", word,
                     nearest_typo(&names));
+}
+
+typedef struct {
+    pool *pool;
+    string_list *paths;
+} path_taker;
+
+static bool add_path(void *state, const char *path)
+{
+    const path_taker *t = state;
+    char *copy = pool_copy(t->pool, str_of(path));
+    if (copy)
+        system_unify_separators(copy);
+    return copy && VEC_PUSH(t->pool, *t->paths, copy);
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* As in a shell, a wildcard gives its paths in order, and stays as it is if there are none. */
+static bool add_paths(pool *p, string_list *paths, const char *word)
+{
+    path_taker taker = {p, paths};
+    const size_t first = paths->count;
+    system_expand_wildcards(word, add_path, &taker);
+    if (paths->count == first)
+        return add_path(&taker, word);
+    qsort((void *)(paths->items + first), paths->count - first, sizeof *paths->items,
+          compare_words);
+    return true;
 }
 
 static bool take_word(argument_parser *p, const char *word, bool may_be_command)
@@ -121,7 +160,27 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
         return job_fail(
             &q->job, FAIL_USAGE,
             "--base takes one path and must come last, but '%s' follows it; name the folder", word);
-    return VEC_PUSH(q->pool, o->inputs, word);
+    const bool is_statement = q->command == &sql_command && o->inputs.count == 0;
+    return is_statement || q->command->takes_program ? VEC_PUSH(q->pool, o->inputs, word)
+                                                     : add_paths(q->pool, &o->inputs, word);
+}
+
+static bool takes_a_path(const flag *f)
+{
+    const str kind = str_of(f->argument ? f->argument : "");
+    return str_is(kind, "FILE") || str_is(kind, "DIR") || str_is(kind, "PATH");
+}
+
+static bool set_flag(query *q, const flag *f, const char *value)
+{
+    string_list paths = {0};
+    if (!value || !takes_a_path(f))
+        return options_set(&q->options, f, value);
+    return add_paths(q->pool, &paths, value) &&
+           (paths.count == 1 ||
+            job_fail(&q->job, FAIL_USAGE, "--%s takes one path, but '%s' matches %zu", f->name,
+                     value, paths.count)) &&
+           options_set(&q->options, f, paths.items[0]);
 }
 
 static bool take_flag(argument_parser *p, int code, const char *word)
@@ -137,8 +196,7 @@ static bool take_flag(argument_parser *p, int code, const char *word)
     if (takes_one && code != ':' && *earlier && strcmp(*earlier, optarg) != 0)
         q->options.overridden |= flag_bit(f);
     *earlier = optarg;
-    return VEC_PUSH(q->pool, p->used, f) &&
-           options_set(&q->options, f, code == ':' ? NULL : optarg);
+    return VEC_PUSH(q->pool, p->used, f) && set_flag(q, f, code == ':' ? NULL : optarg);
 }
 
 /* The flags after the program that `record` runs are that program's own. */
@@ -164,7 +222,7 @@ static bool take_command_as_path(argument_parser *p)
     options *o = &q->options;
     const char *name = q->command->name;
     if ((q->command != &sql_command && q->command != &trend_command) || o->inputs.count ||
-        o->files_from || o->help || access(name, F_OK) != 0)
+        o->files_from || o->help || !path_exists(name))
         return true;
     q->command = command_at(0);
     p->named = false;

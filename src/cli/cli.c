@@ -1,10 +1,8 @@
 #include "cli/cli.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "cli/allocator.h"
+#include "base/system.h"
 #include "cli/arguments.h"
 #include "cli/destination.h"
 #include "cli/failure_report.h"
@@ -92,7 +90,7 @@ static int run_command(query *q, destination *to)
     if (job_failed(&q->job) || (tuned && !tuning_parse(q, tuned)))
         return EXIT_UNUSABLE;
     q->options.map_files = true;
-    allocator_tune(&q->resources);
+    system_tune_heap(q->resources.memory_limit);
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||
@@ -114,23 +112,12 @@ static int run_arguments(query *q, destination *to, int argc, char **argv)
     if (argc > 1 && !q->options.help && !q->options.version)
         return run_command(q, to);
     output out;
-    output_init(&out, q->pool, argc > 1 ? STDOUT_FILENO : STDERR_FILENO, "the output");
+    output_init(&out, q->pool, argc > 1 ? STANDARD_OUTPUT : STANDARD_ERROR, "the output");
     if (q->options.version)
         put_version(&out);
     else
         put_help(&out, named ? q->command : NULL);
     return output_finish(&out) && argc > 1 ? EXIT_DONE : EXIT_UNUSABLE;
-}
-
-/* The next file to be opened would take the number of a closed descriptor, and get what is meant
- * for it. The stand-in is open the wrong way round, so that using it fails as it would have. */
-static bool reserve_standard_descriptors(job *j)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 &&
-            open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC) < 0)
-            return job_fail_errno(j, FAIL_READ, "cannot open /dev/null");
-    return true;
 }
 
 static void report_failure(const query *q, destination *to)
@@ -145,7 +132,9 @@ int cli_run(int argc, char **argv)
 {
     query q;
     destination to = {0};
-    const bool ready = query_init(&q) && reserve_standard_descriptors(&q.job);
+    const bool ready =
+        query_init(&q) && (system_start_program(&argc, &argv) ||
+                           job_fail_errno(&q.job, FAIL_READ, "cannot set up the standard streams"));
     q.command = command_at(0);
     signals_watch(&q.resources);
     const int status = ready ? run_arguments(&q, &to, argc, argv) : EXIT_UNUSABLE;

@@ -3,6 +3,7 @@
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 
+#include "base/file.h"
 #include "query/options.h"
 #include "render/output.h"
 
@@ -10,7 +11,7 @@
 typedef struct {
     output out;
     bool is_open;
-    const char *path, *temporary; /* NULL when writing in place */
+    staged_file file; /* all zero when writing in place */
 } destination;
 
 /* Opens -o, or standard output, before the work starts, so that a bad path fails early. Its memory

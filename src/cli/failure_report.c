@@ -1,16 +1,15 @@
 #include "cli/failure_report.h"
 
-#include <unistd.h>
-
+#include "cli/signals.h"
 #include "query/overwrite.h"
 
 /* The run may have failed before it listed its folders, so any trace may be one of its inputs. */
 static bool would_overwrite_a_trace(const query *q)
 {
     const char *path = q->options.output;
-    struct stat status;
-    return path && strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           may_hold_a_trace(q, path);
+    file_status status;
+    return path && strcmp(path, "-") != 0 && system_status(path, &status) &&
+           status.type == FILE_IS_REGULAR && may_hold_a_trace(q, path);
 }
 
 void failure_report_write(const query *q, const result_layout *layout, destination *to)
@@ -22,6 +21,7 @@ void failure_report_write(const query *q, const result_layout *layout, destinati
     job own;
     resources_init(&spare);
     job_init(&own, &spare, NULL);
+    signals_watch(&spare);
     pool *p = pool_create(&own, "messages");
     const bool started = p && destination_restart(to, p, &q->options);
     if (started) {
@@ -29,7 +29,8 @@ void failure_report_write(const query *q, const result_layout *layout, destinati
         job_describe_failure(&q->job, message, sizeof message);
         layout->write_failure(&to->out, message);
     }
-    if (!destination_close(to, started) && to->path)
-        unlink(to->path);
+    if (!destination_close(to, started) && to->file.path)
+        system_remove(to->file.path);
+    signals_watch(&q->resources);
     job_release(&own);
 }

@@ -1,32 +1,35 @@
 #include "cli/messages.h"
 
-#include <fcntl.h>
-#include <poll.h>
+#include <stdarg.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
+#include "base/file.h"
 #include "base/utf8.h"
 
-/* stdio drops what a non-blocking descriptor has no room for. */
-static void wait_for_room(void)
+enum { LINE_BYTES = 8 * MESSAGE_MAX };
+
+/* It allocates nothing, since the message may be that memory ran out. Nor does it use stdio's
+ * stream, which drops what a non-blocking descriptor has no room for. */
+void print_formatted(const char *format, ...)
 {
-    if (fcntl(STDERR_FILENO, F_GETFL) & O_NONBLOCK)
-        poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, -1);
+    char text[LINE_BYTES + MESSAGE_MAX] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    file_write(STANDARD_ERROR, text, strlen(text));
 }
 
-/* It allocates nothing, since the message may be that memory ran out. */
 static void print_line(const char *label, const char *text, const char *suffix)
 {
-    char line[8 * MESSAGE_MAX];
+    char line[LINE_BYTES];
     size_t len = 0;
     for (str rest = str_of(text); rest.len && len + 16 < sizeof line;) {
         const uint32_t code = utf8_take(&rest);
         len += char_is_control(code) ? (size_t)snprintf(line + len, 16, "\\x%02x", (unsigned)code)
                                      : utf8_encode(code, line + len);
     }
-    wait_for_room();
-    fprintf(stderr, "hotspan: %s%s%.*s%s\n", label, *label ? ": " : "", (int)len, line, suffix);
+    print_formatted("hotspan: %s%s%.*s%s\n", label, *label ? ": " : "", (int)len, line, suffix);
 }
 
 void print_message(const char *label, const char *text)
@@ -69,14 +72,10 @@ void print_remark(const query *q)
 
 void print_usage_of_resources(const query *q)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    wait_for_room();
-    fprintf(stderr, "hotspan: read %llu bytes, spooled %llu bytes to disk, peak memory %ld KiB\n",
-            (unsigned long long)q->resources.bytes_read,
-            (unsigned long long)q->resources.bytes_spilled, usage.ru_maxrss);
-    fprintf(stderr, "hotspan: used %lld us of processor time, %lld us of it in parallel parsing\n",
-            (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
-                usage.ru_stime.tv_usec,
-            (long long)q->resources.parallel_ns / 1000);
+    print_formatted("hotspan: read %llu bytes, spooled %llu bytes to disk, peak memory %zu KiB\n",
+                    (unsigned long long)q->resources.bytes_read,
+                    (unsigned long long)q->resources.bytes_spilled, system_peak_memory() / KIB);
+    print_formatted("hotspan: used %lld us of processor time, %lld us of it in parallel parsing\n",
+                    (long long)(system_clock_ns(CLOCK_OF_PROCESS) / US),
+                    (long long)(q->resources.parallel_ns / US));
 }

@@ -4,6 +4,9 @@
 
 #include "query/query.h"
 
+/* For the program's own words only. */
+PRINTF_LIKE(1) void print_formatted(const char *format, ...);
+
 /* "hotspan: LABEL: TEXT". The label may be empty. */
 void print_message(const char *label, const char *text);
 

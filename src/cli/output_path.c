@@ -3,18 +3,12 @@
 #include "cli/output_path.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "base/file.h"
+#include "base/glob.h"
 
 enum { MOST_LINKS = 40 };
-
-int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
 
 static int descriptor_number(const char *name)
 {
@@ -25,18 +19,22 @@ static int descriptor_number(const char *name)
 /* Fills in the descriptor, if the path is one in a process's folder of them. */
 static bool look_for_descriptor(pool *p, output_path *out)
 {
-    const int number = descriptor_number(out->path + folder_length(out->path));
+    const size_t folder_length = system_folder_length(out->path);
+    const int number = descriptor_number(out->path + folder_length);
     if (number < 0)
         return true;
-    char folder[PATH_MAX], own[PATH_MAX];
-    const char *typed = pool_printf(p, "%.*s.", folder_length(out->path), out->path);
-    if (!typed || !realpath(typed, folder))
+    path_text folder, own;
+    const char *typed = pool_printf(p, "%.*s.", (int)folder_length, out->path);
+    if (!typed || !system_real_path(typed, &folder))
         return false;
-    if (fnmatch("/proc/*/fd", folder, 0) != 0)
+    /* On Linux /dev/fd is a link into /proc; on macOS it is the folder itself. */
+    if (strcmp(folder.text, "/dev/fd") == 0)
+        out->descriptor = number;
+    if (!glob_matches("/proc/*/fd", str_of(folder.text)))
         return true;
-    if (!realpath("/proc/self", own))
+    if (!system_real_path("/proc/self", &own))
         return false;
-    out->is_held_open = !str_starts(str_of(folder), own) || folder[strlen(own)] != '/';
+    out->is_held_open = !path_lies_in(folder.text, own.text);
     out->descriptor = out->is_held_open ? -1 : number;
     return true;
 }
@@ -47,15 +45,13 @@ bool output_path_resolve(pool *p, const char *typed, output_path *out)
     for (int links = 0; out->path && look_for_descriptor(p, out); links++) {
         if (out->descriptor >= 0 || out->is_held_open)
             return true;
-        char target[PATH_MAX];
-        const ssize_t len = readlink(out->path, target, sizeof target);
-        if (len < 0)
+        path_text target;
+        if (!system_follow_link(out->path, &target))
             return true;
         errno = ELOOP;
         if (links == MOST_LINKS)
             break;
-        out->path = pool_printf(p, "%.*s%.*s", target[0] == '/' ? 0 : folder_length(out->path),
-                                out->path, (int)len, target);
+        out->path = pool_copy(p, str_of(target.text));
     }
     return job_fail_errno(pool_job(p), FAIL_WRITE, "cannot write %s", typed);
 }

@@ -13,7 +13,4 @@ typedef struct {
 /* False means that the job has failed. */
 bool output_path_resolve(pool *p, const char *typed, output_path *out);
 
-/* The length of the path up to and with its last slash. */
-int folder_length(const char *path);
-
 #endif

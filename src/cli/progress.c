@@ -1,19 +1,16 @@
 #include "cli/progress.h"
 
-#include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "base/system.h"
 #include "base/units.h"
+#include "cli/messages.h"
 
-#define WIPE_LINE "\r\x1b[K"
 #define INTERVAL (200 * MS)
 
 static int64_t now(void)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * SECOND + time.tv_nsec;
+    return system_clock_ns(CLOCK_STEADY);
 }
 
 static void show(const resources *shared, int64_t elapsed)
@@ -21,13 +18,14 @@ static void show(const resources *shared, int64_t elapsed)
     const int64_t done = (int64_t)shared->bytes_read, expected = (int64_t)shared->bytes_expected;
     const short_text rate = format_bytes(scale_by(done, SECOND, elapsed));
     if (expected == 0 || done > expected + expected / 8)
-        fprintf(stderr, WIPE_LINE "reading %s, %s/s", format_bytes(done).text, rate.text);
+        print_formatted(WIPE_LINE "reading %s, %s/s", format_bytes(done).text, rate.text);
     else if (done >= expected)
-        fprintf(stderr, WIPE_LINE "read %s, adding up", format_bytes(expected).text);
+        print_formatted(WIPE_LINE "read %s, adding up", format_bytes(expected).text);
     else
-        fprintf(stderr, WIPE_LINE "reading %s of %s (%s), %s/s, %s s left", format_bytes(done).text,
-                format_bytes(expected).text, format_percent(done, expected).text, rate.text,
-                format_count(scale_by(elapsed, expected - done, max64(done, 1)) / SECOND + 1).text);
+        print_formatted(
+            WIPE_LINE "reading %s of %s (%s), %s/s, %s s left", format_bytes(done).text,
+            format_bytes(expected).text, format_percent(done, expected).text, rate.text,
+            format_count(scale_by(elapsed, expected - done, max64(done, 1)) / SECOND + 1).text);
 }
 
 static void *keep_showing(void *argument)
@@ -36,31 +34,28 @@ static void *keep_showing(void *argument)
     const int64_t start = now();
     bool shown = false;
     pthread_mutex_lock(&p->lock);
-    for (int64_t next = start + SECOND; !p->stopping;) {
+    /* Only the time of day can be waited for on every system. */
+    for (int64_t next = system_clock_ns(CLOCK_SINCE_1970) + SECOND; !p->stopping;) {
         if (pthread_cond_timedwait(&p->stop, &p->lock,
                                    &(struct timespec){next / SECOND, next % SECOND}) == 0)
             continue;
         show(p->resources, now() - start);
         shown = true;
-        next = now() + INTERVAL;
+        next = system_clock_ns(CLOCK_SINCE_1970) + INTERVAL;
     }
     pthread_mutex_unlock(&p->lock);
     if (shown)
-        fputs(WIPE_LINE, stderr);
+        print_formatted(WIPE_LINE);
     return NULL;
 }
 
 void progress_start(progress *p, const resources *shared)
 {
-    if (!isatty(STDERR_FILENO))
+    if (!system_terminal(STANDARD_ERROR).takes_escapes)
         return;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     *p = (progress){.resources = shared};
     pthread_mutex_init(&p->lock, NULL);
-    pthread_cond_init(&p->stop, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&p->stop, NULL);
     p->running = pthread_create(&p->thread, NULL, keep_showing, p) == 0;
 }
 

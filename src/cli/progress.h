@@ -4,6 +4,8 @@
 
 #include "base/job.h"
 
+#define WIPE_LINE "\r\x1b[K"
+
 typedef struct {
     const resources *resources;
     pthread_t thread;

@@ -6,10 +6,12 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <termios.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/str.h"
+#include "base/system_posix.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
 /* A program that is stuck outside JavaScript answers to no gentler signal. */
 enum { INTERRUPTS_BEFORE_KILL = 3 };
@@ -79,17 +81,30 @@ static void restore_streams(const stream_settings *s)
 static void pass_signals(pid_t child, const sigset_t *awaited, child_end *end)
 {
     for (int interrupts = 0; waitpid(child, &end->status, WNOHANG) == 0;) {
-        siginfo_t info;
-        const int number = sigwaitinfo(awaited, &info);
+        bool from_keys;
+        const int number = system_await_signal(awaited, &from_keys);
         if (number < 0 || number == SIGCHLD)
             continue;
-        /* The terminal's keys signal the whole group, so the child has this one already. */
-        const bool from_keys = info.si_code == SI_KERNEL && number != SIGHUP;
+        /* The terminal's keys signal the whole group, so the child has theirs already. */
         if (number == SIGINT && ++interrupts == INTERRUPTS_BEFORE_KILL)
             kill(child, SIGKILL);
         else if (!from_keys)
             kill(child, number);
         end->interrupted |= asks_to_end(number);
+    }
+}
+
+static void take_late_signals(const sigset_t *awaited, child_end *end)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (int number = 1, taken; number < NSIG; number++) {
+        if (sigismember(awaited, number) != 1 || sigismember(&pending, number) != 1)
+            continue;
+        sigset_t one;
+        sigemptyset(&one);
+        sigaddset(&one, number);
+        end->interrupted |= sigwait(&one, &taken) == 0 && asks_to_end(taken);
     }
 }
 
@@ -106,8 +121,7 @@ bool child_run(char *const *argv, child_end *end)
     if (!error)
         pass_signals(child, &awaited, end);
     /* The child may have ended of a Ctrl-C before this process took its own. */
-    for (int late; (late = sigtimedwait(&awaited, NULL, &(struct timespec){0})) > 0;)
-        end->interrupted |= asks_to_end(late);
+    take_late_signals(&awaited, end);
     if (end->interrupted || WIFSIGNALED(end->status))
         restore_streams(&streams);
     sigprocmask(SIG_SETMASK, &before, NULL);

@@ -7,7 +7,4 @@
 /* Installs the handlers. Call it again with NULL before `shared` is released. */
 void signals_watch(const resources *shared);
 
-/* The half-written file to remove before ending, or NULL. */
-void signals_protect(const char *path);
-
 #endif

@@ -1,9 +1,8 @@
 /* export: the same selection, in the formats of other tools. */
 #include "command/export.h"
 
-#include <unistd.h>
-
 #include "analysis/registry.h"
+#include "base/system.h"
 #include "command/commands.h"
 #include "command/sql/sql.h"
 #include "export/cpuprofile.h"
@@ -85,7 +84,7 @@ static bool write_folded(query *q, output *out)
 
 static bool run_pprof(query *q)
 {
-    if (!q->options.output && isatty(STDOUT_FILENO))
+    if (!q->options.output && system_terminal(STANDARD_OUTPUT).is_terminal)
         return job_fail(&q->job, FAIL_USAGE, "pprof is a binary format; name a file with -o");
     return run_stacks(q);
 }

@@ -1,7 +1,5 @@
 #include "input/pipe_copies.h"
 
-#include <unistd.h>
-
 #include "base/file.h"
 
 enum { OPENING_BYTES = 256 << 10 };
@@ -45,7 +43,7 @@ pipe_copy *pipe_copy_start(pipe_copies *copies, const char *path)
 /* The descriptor is closed with the pool, but the disk space is wanted back now. */
 static void give_up(pipe_copy *copy)
 {
-    if (ftruncate(copy->fd, 0) == 0)
+    if (system_truncate(copy->fd, 0))
         copy->size = 0;
     copy->fd = -1;
 }

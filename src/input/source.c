@@ -1,11 +1,5 @@
 #include "input/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "input/pipe_copies.h"
 
@@ -81,7 +75,7 @@ static bool is_utf16(const unsigned char *magic, bool big_endian)
 
 uint64_t source_guess_text_size(const char *path, uint64_t stored_size)
 {
-    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const int fd = system_open(path, OPEN_TO_PEEK);
     if (fd < 0)
         return stored_size;
     unsigned char magic[MAGIC_BYTES] = {0}, trailer[sizeof(uint64_t)] = {0};
@@ -89,7 +83,7 @@ uint64_t source_guess_text_size(const char *path, uint64_t stored_size)
     /* gzip ends with the size of its last member, modulo 2^32. */
     if (is_gzip(magic) && stored_size >= sizeof(uint32_t))
         file_read_at(fd, trailer, sizeof(uint32_t), stored_size - sizeof(uint32_t));
-    close(fd);
+    system_close(fd);
     const uint64_t stated = load64((const char *)trailer);
     if (stated >= stored_size)
         return stated;
@@ -114,7 +108,7 @@ static bool stack_decoders(source *s)
         top = stream_from_utf16(top, is_utf16(magic, true));
     s->text = top == stored && s->seekable ? NULL : top;
     s->mapped = !s->text && s->wants_map && s->size > s->block_bytes &&
-                s->block_bytes % (size_t)sysconf(_SC_PAGESIZE) == 0;
+                s->block_bytes % system_page_size() == 0;
     if (s->mapped)
         s->job->resources->mapped_path = s->job->path;
     return top && !job_failed(s->job);
@@ -150,19 +144,19 @@ static bool open_path(source *s)
         return true;
     }
     const bool is_stdin = strcmp(s->job->path, "-") == 0;
-    s->fd = is_stdin ? STDIN_FILENO : open(s->job->path, O_RDONLY | O_CLOEXEC);
+    s->fd = is_stdin ? STANDARD_INPUT : system_open(s->job->path, OPEN_TO_READ);
     if (s->fd < 0)
         return job_fail_errno(s->job, FAIL_READ, "cannot open");
     if (!is_stdin && !file_close_with(s->pool, s->fd))
         return false;
-    struct stat status;
-    if (fstat(s->fd, &status) != 0)
+    file_status status;
+    if (!system_open_status(s->fd, &status))
         return job_fail_errno(s->job, FAIL_READ, "cannot open");
     /* Files under /proc claim to be empty, and standard input may stand anywhere in a file. */
-    s->seekable = S_ISREG(status.st_mode) && status.st_size > 0 && lseek(s->fd, 0, SEEK_CUR) == 0;
-    s->size = s->seekable ? (uint64_t)status.st_size : 0;
-    if (S_ISFIFO(status.st_mode))
-        fcntl(s->fd, F_SETPIPE_SZ, PIPE_BYTES);
+    s->seekable = status.size > 0 && system_is_at_start(s->fd);
+    s->size = s->seekable ? status.size : 0;
+    if (status.type == FILE_IS_PIPE)
+        system_widen_pipe(s->fd, PIPE_BYTES);
     return true;
 }
 
@@ -233,7 +227,7 @@ static void unmap_block(const source *s, source_block *block)
 {
     if (!block->mapping)
         return;
-    munmap(block->mapping, s->block_bytes);
+    system_pages_unmap(block->mapping, s->block_bytes);
     pool_refund(s->pool, s->block_bytes);
     block->mapping = NULL;
 }
@@ -242,8 +236,8 @@ static bool map_block(source *s, source_block *block)
 {
     if (!pool_charge(s->pool, s->block_bytes))
         return false;
-    void *mapping = mmap(NULL, block->text.len, PROT_READ, MAP_SHARED, s->fd, (off_t)block->offset);
-    if (mapping == MAP_FAILED) {
+    void *mapping = system_map_file(s->fd, block->offset, block->text.len);
+    if (!mapping) {
         pool_refund(s->pool, s->block_bytes);
         return false;
     }

@@ -1,7 +1,5 @@
 #include "query/file_list.h"
 
-#include <unistd.h>
-
 #include "base/compression.h"
 #include "base/file.h"
 #include "base/utf8.h"
@@ -10,10 +8,8 @@
 /* What cannot be looked at is added all the same; reading it then says why. */
 static bool add_path(pool *p, input_list *list, const char *path, bool named)
 {
-    struct stat status = {0};
-    const bool is_stdin = strcmp(path, "-") == 0;
-    const bool exists = (is_stdin ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
-    return exists && !is_stdin && S_ISDIR(status.st_mode)
+    file_status status;
+    return file_status_of(path, &status) && status.type == FILE_IS_FOLDER && strcmp(path, "-") != 0
                ? folder_walk(p, list, path, &status)
                : VEC_PUSH(p, *list, input_file_of(path, &status, named));
 }
@@ -34,6 +30,7 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
         str line = str_split(&rest, separator);
         line.len -= separator == '\n' && str_ends(line, "\r");
         text.bytes[str_end(line) - text.bytes] = '\0';
+        system_unify_separators(text.bytes + (line.ptr - text.bytes));
         const bool is_blank = (separator == '\n' ? str_trim(line) : line).len == 0;
         if (!is_blank && !add_path(p, list, line.ptr, false))
             return false;

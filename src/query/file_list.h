@@ -2,8 +2,7 @@
 #ifndef QUERY_FILE_LIST_H
 #define QUERY_FILE_LIST_H
 
-#include <sys/stat.h>
-
+#include "base/system.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -15,10 +14,9 @@ typedef struct {
 
 typedef VEC(input_file) input_list;
 
-static inline input_file input_file_of(const char *path, const struct stat *status, bool named)
+static inline input_file input_file_of(const char *path, const file_status *status, bool named)
 {
-    return (input_file){path, S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0, named,
-                        status->st_dev, status->st_ino};
+    return (input_file){path, status->size, named, status->device, status->inode};
 }
 
 /* A folder adds the files beneath it, in name order, but for hidden ones. */

@@ -1,16 +1,16 @@
 #include "query/folder_walk.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 
 #include "base/dict.h"
+#include "base/file.h"
 
 typedef struct {
     pool *kept, *passing;
     input_list *list;
     const char *root;
+    const char *folder;  /* that is being listed */
     dict seen;           /* the folders that have been listed, by device and inode */
     string_list pending; /* the last comes first */
     string_list links;   /* to folders; they wait, so that a folder goes by its own name */
@@ -40,76 +40,75 @@ static int compare_files(const void *a, const void *b)
     return compare_paths(((const input_file *)a)->path, ((const input_file *)b)->path);
 }
 
-static bool is_first_visit(walker *w, const struct stat *folder)
+static bool is_first_visit(walker *w, const file_status *folder)
 {
-    const uint64_t identity[] = {folder->st_dev, folder->st_ino};
+    const uint64_t identity[] = {folder->device, folder->inode};
     const size_t known = dict_count(&w->seen);
     return dict_add_str(&w->seen, (str){(const char *)identity, sizeof identity}) == known;
 }
 
-static void list_folder(walker *w, const char *folder, const struct stat *status)
+static bool add_entry(void *state, const char *name)
+{
+    walker *w = state;
+    if (name[0] == '.')
+        return true;
+    const char *path = pool_printf(w->kept, "%s%s%s", w->folder,
+                                   str_ends(str_of(w->folder), "/") ? "" : "/", name);
+    return path && VEC_PUSH(w->passing, w->pending, path);
+}
+
+static void list_folder(walker *w, const char *folder, const file_status *status)
 {
     if (!is_first_visit(w, status))
         return;
-    DIR *dir = opendir(folder);
-    if (!dir) {
-        (void)VEC_PUSH(w->kept, *w->list, input_file_of(folder, status, false));
-        return;
-    }
     const size_t first = w->pending.count;
-    const struct dirent *entry;
-    while ((errno = 0, entry = readdir(dir))) {
-        if (entry->d_name[0] == '.')
-            continue;
-        const char *path = pool_printf(w->kept, "%s%s%s", folder,
-                                       str_ends(str_of(folder), "/") ? "" : "/", entry->d_name);
-        if (!path || !VEC_PUSH(w->passing, w->pending, path))
-            break;
-    }
-    if (!entry && errno)
+    w->folder = folder;
+    const listing_end end = system_list_folder(folder, add_entry, w);
+    if (end == LISTING_REFUSED)
+        (void)VEC_PUSH(w->kept, *w->list, input_file_of(folder, status, false));
+    if (end == LISTING_BROKE_OFF)
         job_fail_errno(pool_job(w->kept), FAIL_READ, "%s: cannot list the folder", folder);
-    closedir(dir);
     if (w->pending.count > first)
         qsort(w->pending.items + first, w->pending.count - first, sizeof(const char *),
               compare_downward);
 }
 
-static void visit(walker *w, const char *path)
+/* A pipe or a device could block, and an index is no input. */
+static bool is_worth_reading(const char *path, const file_status *status)
 {
-    struct stat own = {0}, target;
-    if (lstat(path, &own) != 0 && errno == ENOENT)
-        return;
-    if (stat(path, &target) != 0)
-        (void)VEC_PUSH(w->kept, *w->list, input_file_of(path, &own, false));
-    else if (S_ISDIR(target.st_mode) && S_ISLNK(own.st_mode))
-        (void)VEC_PUSH(w->passing, w->links, path);
-    else if (S_ISDIR(target.st_mode))
-        list_folder(w, path, &target);
-    else if (S_ISREG(target.st_mode)) /* A pipe or a device could block. */
-        (void)VEC_PUSH(w->kept, *w->list, input_file_of(path, &target, false));
+    return status->type == FILE_IS_REGULAR && !str_ends(str_of(path), ".hotspan");
 }
 
-static bool lies_in(const char *path, const char *folder)
+static void visit(walker *w, const char *path)
 {
-    const size_t len = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, len) == 0 && (path[len] == '/' || path[len] == '\0');
+    file_status own, target;
+    if (!system_link_status(path, &own) && errno == ENOENT)
+        return;
+    if (!system_status(path, &target))
+        (void)VEC_PUSH(w->kept, *w->list, input_file_of(path, &own, false));
+    else if (target.type == FILE_IS_FOLDER && own.type == FILE_IS_LINK)
+        (void)VEC_PUSH(w->passing, w->links, path);
+    else if (target.type == FILE_IS_FOLDER)
+        list_folder(w, path, &target);
+    else if (is_worth_reading(path, &target))
+        (void)VEC_PUSH(w->kept, *w->list, input_file_of(path, &target, false));
 }
 
 /* A link to a folder around itself or around the root is a loop. Following it even once would bring
  * in the neighbours, such as the other side of a comparison. */
 static void follow_link(walker *w, const char *link)
 {
-    char target[PATH_MAX], root[PATH_MAX], parent[PATH_MAX];
-    struct stat status;
+    path_text target, root, parent;
+    file_status status;
     const char *beside = pool_copy(w->passing, str_between(link, strrchr(link, '/') + 1));
-    if (!beside || !realpath(link, target) || !realpath(w->root, root) ||
-        !realpath(beside, parent) || stat(link, &status) != 0)
+    if (!beside || !system_real_path(link, &target) || !system_real_path(w->root, &root) ||
+        !system_real_path(beside, &parent) || !system_status(link, &status))
         job_fail_errno(pool_job(w->kept), FAIL_READ, "%s: cannot follow the link", link);
-    else if (!lies_in(root, target) && !lies_in(parent, target))
+    else if (!path_lies_in(root.text, target.text) && !path_lies_in(parent.text, target.text))
         list_folder(w, link, &status);
 }
 
-bool folder_walk(pool *p, input_list *list, const char *root, const struct stat *status)
+bool folder_walk(pool *p, input_list *list, const char *root, const file_status *status)
 {
     pool *passing = pool_create(pool_job(p), "folders");
     walker w = {.kept = p, .passing = passing, .list = list, .root = root, .seen.pool = passing};

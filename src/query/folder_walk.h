@@ -6,6 +6,6 @@
 
 /* Adds them in name order, but for hidden ones. Links to folders are followed, and each folder is
  * read once. What cannot be looked at is added all the same; reading it then says why. */
-bool folder_walk(pool *p, input_list *list, const char *root, const struct stat *status);
+bool folder_walk(pool *p, input_list *list, const char *root, const file_status *status);
 
 #endif

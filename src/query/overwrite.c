@@ -1,15 +1,13 @@
 #include "query/overwrite.h"
 
-#include <sys/stat.h>
-
 #include "query/answer_file.h"
 
 bool is_the_output(const options *o, const input_file *file)
 {
-    struct stat target;
+    file_status target;
     return o->output && strcmp(o->output, "-") != 0 &&
-           (stat(o->output, &target) == 0 || lstat(o->output, &target) == 0) &&
-           file->device == target.st_dev && file->inode == target.st_ino;
+           (system_status(o->output, &target) || system_link_status(o->output, &target)) &&
+           file->device == target.device && file->inode == target.inode;
 }
 
 bool may_hold_a_trace(const query *q, const char *path)
@@ -33,11 +31,12 @@ bool may_hold_a_trace(const query *q, const char *path)
 bool refuse_to_overwrite(query *q, const input_list *files)
 {
     const char *path = q->options.output;
-    struct stat target;
-    if (!path || strcmp(path, "-") == 0 || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+    file_status target;
+    if (!path || strcmp(path, "-") == 0 || !system_status(path, &target) ||
+        target.type != FILE_IS_REGULAR)
         return true;
     for (const input_file *file = files->items; file < files->items + files->count; file++)
-        if (file->device == target.st_dev && file->inode == target.st_ino &&
+        if (file->device == target.device && file->inode == target.inode &&
             (file->named || may_hold_a_trace(q, file->path)))
             return job_fail(&q->job, FAIL_USAGE, "-o %s would overwrite an input", path);
     return true;

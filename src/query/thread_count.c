@@ -1,4 +1,5 @@
 /* How many threads a query uses. */
+#include "base/system.h"
 #include "base/threads.h"
 #include "query/query.h"
 
@@ -17,7 +18,7 @@ static size_t threads_within_memory(const resources *shared)
  * the memory limit, and gaps in the heap, could never need. */
 static size_t threads_within_address_space(const resources *shared)
 {
-    const size_t left = address_space_left();
+    const size_t left = system_address_space_left();
     if (left == SIZE_MAX)
         return MOST_THREADS;
     const size_t needed = shared->memory_limit + shared->memory_limit / 4;
@@ -27,7 +28,7 @@ static size_t threads_within_address_space(const resources *shared)
 size_t query_thread_count(const query *q)
 {
     const resources *shared = &q->resources;
-    const size_t processors = min_size(processor_count(), shared->processor_quota);
+    const size_t processors = min_size(system_processor_count(), shared->processor_quota);
     const size_t wanted = q->options.threads > 0 ? (size_t)q->options.threads
                                                  : min_size(processors, USUAL_MOST_THREADS);
     const size_t room =

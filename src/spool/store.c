@@ -1,7 +1,6 @@
 #include "spool/store.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 #include "base/file.h"
 
@@ -57,7 +56,7 @@ void store_discard(store *s, uint64_t offset, size_t len)
 {
     const size_t on_disk = part_on_disk(s, offset, len);
     if (on_disk)
-        fallocate(s->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)on_disk);
+        system_discard(s->fd, offset, on_disk);
 }
 
 bool store_read(const store *s, uint64_t offset, void *into, size_t len)

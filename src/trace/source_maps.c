@@ -1,10 +1,5 @@
 #include "trace/source_maps.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "base/sort.h"
 #include "base/url.h"
@@ -82,9 +77,11 @@ static void index_embedded_maps(map_finder *f)
     }
 }
 
+/* On Windows a backslash separates parts too, and could hide a "..". */
 static bool is_plain_path(str path)
 {
-    if (path.len == 0 || memchr(path.ptr, '\0', path.len))
+    if (path.len == 0 || memchr(path.ptr, '\0', path.len) || str_find(path, "..\\") ||
+        str_find(path, "\\.."))
         return false;
     while (path.len) {
         const str part = str_split(&path, '/');
@@ -103,9 +100,14 @@ static str path_of(str url)
  * script is at the top of its site, or in that very folder. */
 static bool lies_at_top(const map_finder *f, str path)
 {
-    const str folder = str_between(path.ptr, url_file_name(path).ptr);
-    return folder.len == 0 || str_is(folder, "/") ||
-           (f->real_folder && str_is(str_first(folder, folder.len - 1), f->real_folder));
+    str folder = str_between(path.ptr, url_file_name(path).ptr);
+    if (folder.len == 0 || str_is(folder, "/"))
+        return true;
+    folder.len--;
+    /* The path of a file: URL has a slash even before a drive, as in /C:/app. */
+    if (folder.len > 2 && folder.ptr[0] == '/' && folder.ptr[2] == ':')
+        folder = str_from(folder, 1);
+    return f->real_folder && str_is(folder, f->real_folder);
 }
 
 static str decoded_path(map_finder *f, str url)
@@ -118,9 +120,9 @@ static str decoded_path(map_finder *f, str url)
 static void claim_maps(map_finder *f)
 {
     const trace *t = f->trace;
-    char *real = realpath(t->maps_dir, NULL);
-    f->real_folder = real ? pool_copy(f->pool, str_of(real)) : NULL;
-    free(real);
+    path_text real;
+    if (system_real_path(t->maps_dir, &real))
+        f->real_folder = pool_copy(f->pool, str_of(real.text));
     for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
         const str url = trace_frame(t, frame).url;
         if (t->frame_uses.items[frame] && lies_at_top(f, decoded_path(f, url)))
@@ -134,13 +136,13 @@ static int open_map_named(map_finder *f, str path)
     char *name = is_plain_path(path)
                      ? pool_printf(f->pool, "%s/%.*s.map", f->trace->maps_dir, STR_ARG(path))
                      : NULL;
-    const int fd = name ? open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    const int fd = name ? system_open(name, OPEN_TO_PEEK) : -1;
     pool_free(f->pool, name);
-    struct stat status;
-    if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+    file_status status;
+    if (fd >= 0 && system_open_status(fd, &status) && status.type == FILE_IS_REGULAR)
         return fd;
     if (fd >= 0)
-        close(fd);
+        system_close(fd);
     return -1;
 }
 
@@ -200,7 +202,7 @@ static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
     if (fault)
         warn_about(f, WARN_SOURCE_MAP_BROKEN, url, fault);
     if (fd >= 0)
-        close(fd);
+        system_close(fd);
 }
 
 static int compare_positions(uint32_t a, uint32_t b, const void *context)

@@ -16,11 +16,14 @@
 
 typedef enum { NO_CALLS, MEMORY_CALLS, IO_CALLS } call_kind;
 
+enum { ERRORS_BYTES = 4 << 10 };
+
 static struct {
     call_kind kind;
     long first;
     bool lasting;
     atomic_long calls, blocks;
+    char *errors;
 } plan;
 
 static bool fails_now(call_kind kind)
@@ -65,7 +68,6 @@ WRAP_CALL(int, pthread_create, (pthread_t *t, const pthread_attr_t *a, void *(*f
 WRAP_CALL(char *, realpath, (const char *s, char *to), IO_CALLS, NULL, counted(__real_realpath(s, to), !to))
 WRAP_CALL(ssize_t, read, (int fd, void *p, size_t n), IO_CALLS, -1, __real_read(fd, p, n))
 WRAP_CALL(ssize_t, pread, (int fd, void *p, size_t n, off_t at), IO_CALLS, -1, __real_pread(fd, p, n, at))
-WRAP_CALL(ssize_t, write, (int fd, const void *p, size_t n), IO_CALLS, -1, __real_write(fd, p, n))
 WRAP_CALL(ssize_t, pwrite, (int fd, const void *p, size_t n, off_t at), IO_CALLS, -1, __real_pwrite(fd, p, n, at))
 WRAP_CALL(void *, mmap, (void *p, size_t n, int access, int f, int fd, off_t at),
           IO_CALLS, MAP_FAILED, __real_mmap(p, n, access, f, fd, at))
@@ -81,6 +83,15 @@ WRAP(void, free, (void *block))
 {
     plan.blocks -= block != NULL;
     __real_free(block);
+}
+
+/* Messages are kept for the test to read, and never fail. */
+WRAP(ssize_t, write, (int fd, const void *bytes, size_t size))
+{
+    if (fd != STDERR_FILENO || !plan.errors)
+        return fails_now(IO_CALLS) ? -1 : __real_write(fd, bytes, size);
+    strncat(plan.errors, bytes, min_size(size, ERRORS_BYTES - 1 - strlen(plan.errors)));
+    return (ssize_t)size;
 }
 
 WRAP(int, open, (const char *path, int flags, ...))
@@ -168,16 +179,14 @@ static outcome run_failing(pool *p, const char *words, call_kind kind)
          rest.len;)
         argv[argc++] = pool_copy(p, str_split(&rest, ' '));
 
-    outcome o = {.errors = pool_alloc(p, 4 * KIB)};
-    FILE *const real_errors = stderr;
-    stderr = fmemopen(o.errors, 4 * KIB - 1, "w");
+    outcome o = {.errors = pool_alloc(p, ERRORS_BYTES)};
+    plan.errors = o.errors;
     plan.calls = plan.blocks = 0;
     plan.kind = kind;
     o.status = cli_run(argc, argv);
     plan.kind = NO_CALLS;
     const long leaked = plan.blocks;
-    fclose(stderr);
-    stderr = real_errors;
+    plan.errors = NULL;
     EXPECT(leaked == 0, "%s, call %ld", words, plan.first);
 
     buffer written = {.pool = p};

@@ -1,10 +1,5 @@
 #include "command/report/producers/source_places.h"
 
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "base/utf8.h"
 
@@ -15,15 +10,13 @@ enum { SHARE_OF_MEMORY = 8 };
 static bool read_inside(source_finder *f, const char *real_folder, str path)
 {
     const size_t most = pool_job(f->pool)->resources->memory_limit / SHARE_OF_MEMORY;
-    const size_t len = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
     char *name = pool_printf(f->pool, "%s/%.*s", real_folder, STR_ARG(path));
-    char *real = name ? realpath(name, NULL) : NULL;
-    struct stat status;
-    const bool found = real && strncmp(real, real_folder, len) == 0 && real[len] == '/' &&
-                       stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
-                       (uint64_t)status.st_size <= most && access(real, R_OK) == 0 &&
-                       file_read_whole(real, &f->text);
-    free(real);
+    path_text real;
+    file_status status;
+    const bool found = name && system_real_path(name, &real) &&
+                       path_lies_in(real.text, real_folder) && system_status(real.text, &status) &&
+                       status.type == FILE_IS_REGULAR && status.size <= most &&
+                       system_may_read(real.text) && file_read_whole(real.text, &f->text);
     pool_free(f->pool, name);
     return found;
 }
@@ -32,13 +25,13 @@ static bool read_inside(source_finder *f, const char *real_folder, str path)
  * file stays in its node_modules, or any index.d.ts would pass for it. */
 static void read_source(source_finder *f, str path)
 {
-    char *real_folder = path.len < PATH_MAX ? realpath(f->folder, NULL) : NULL;
+    path_text folder;
+    const bool may_be_there = path.len < sizeof folder && system_real_path(f->folder, &folder);
     const bool is_of_package = str_find(path, "node_modules/");
     f->text.len = 0;
-    while (real_folder && path.len && (!is_of_package || str_find(path, "node_modules/")) &&
-           !read_inside(f, real_folder, path))
+    while (may_be_there && path.len && (!is_of_package || str_find(path, "node_modules/")) &&
+           !read_inside(f, folder.text, path))
         str_split(&path, '/');
-    free(real_folder);
 }
 
 typedef struct {
