@@ -1,6 +1,6 @@
 /* The report for clang's -ftime-trace, of one file or of a build folder. */
 #include "base/dict.h"
-#include "command/report/producers/mangled_names.h"
+#include "base/mangled_names.h"
 #include "command/report/producers/producer.h"
 
 enum { FILES, HEADERS, INCLUDE_TREE, TEMPLATES, TEMPLATE_SETS, FUNCTIONS };

@@ -1,6 +1,6 @@
 /* The names of C++ functions, from the symbols that clang's back end records. */
-#ifndef COMMAND_REPORT_PRODUCERS_MANGLED_NAMES_H
-#define COMMAND_REPORT_PRODUCERS_MANGLED_NAMES_H
+#ifndef BASE_MANGLED_NAMES_H
+#define BASE_MANGLED_NAMES_H
 
 #include "base/vec.h"
 

@@ -1,4 +1,4 @@
-#include "command/report/producers/mangled_names.h"
+#include "base/mangled_names.h"
 
 static bool is_between(str text, char first, char last)
 {
