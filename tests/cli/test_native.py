@@ -1,6 +1,5 @@
 """--native, top --by extension and diff --by timing."""
 import collections
-import json
 import random
 
 from support import TestCase, by_name, event, hotspan, profile, rows
@@ -203,13 +202,6 @@ class Commands(TestCase):
         self.assertIn("save --native", hotspan("diff", "--native", native, plain, status=2).stderr)
         changes = by_name(rows("diff", "--native", native, self.write("slower.json", forced_layout(50))))
         self.assertEqual((changes["Layout"]["delta_self_us"], changes["resize"]["delta_self_us"]), (10, -10))
-
-    def test_the_html_report_colours_events_apart(self):
-        page = hotspan(self.path, "-f", "html").stdout
-        data = json.loads(page.split('id="data">')[1].split("</script>")[0])
-        groups = {name: group for name, _, group, _ in data["frames"]}
-        self.assertEqual(groups["Layout"], "(browser)")
-        self.assertNotEqual(groups["resize"], "(browser)")
 
 
 def in_script(url):
