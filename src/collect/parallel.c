@@ -1,5 +1,6 @@
 #include "collect/parallel.h"
 
+#include "base/system.h"
 #include "base/threads.h"
 #include "collect/collector.h"
 #include "format/read.h"
@@ -118,9 +119,9 @@ static bool try_to_parse(parser *p, collector *own, item_reader *reader)
     slot *s = &p->slots[p->blocks_taken++ % p->slot_count];
     s->kind = p->likely_kind;
     pthread_mutex_unlock(&p->lock);
-    const int64_t before = thread_cpu_ns();
+    const int64_t before = system_clock_ns(CLOCK_OF_THREAD);
     speculate(p, s, own, reader);
-    p->trace->job->resources->parallel_ns += thread_cpu_ns() - before;
+    p->trace->job->resources->parallel_ns += system_clock_ns(CLOCK_OF_THREAD) - before;
     pthread_mutex_lock(&p->lock);
     s->parsed = true;
     return true;

@@ -1,8 +1,8 @@
 #include "json/number.h"
 
-#include <locale.h>
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/system.h"
 
 bool json_uncommon_micros(str text, int64_t *ns)
 {
@@ -28,10 +28,6 @@ bool json_double(str text, double *value)
         return false;
     memcpy(copy, text.ptr, text.len);
     copy[text.len] = '\0';
-    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-    if (!plain)
-        return false;
-    *value = strtod_l(copy, &end, plain);
-    freelocale(plain);
+    *value = system_parse_double(copy, &end);
     return end == copy + text.len && isfinite(*value);
 }

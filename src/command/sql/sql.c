@@ -1,7 +1,6 @@
 #include "command/sql/sql.h"
 
-#include <unistd.h>
-
+#include "base/system.h"
 #include "command/sql/answer.h"
 #include "command/sql/fill.h"
 #include "command/sql/functions.h"
@@ -45,7 +44,7 @@ table *sql_rows_for_json(const result *r)
 
 bool sql_export_run(query *q)
 {
-    if (!q->options.output && isatty(STDOUT_FILENO))
+    if (!q->options.output && system_terminal(STANDARD_OUTPUT).is_terminal)
         return job_fail(&q->job, FAIL_USAGE, "sqlite is a binary format; name a file with -o");
     pool *p = pool_create(&q->job, "SQLite's tables and sorts");
     database *db = p ? database_open(p) : NULL;

@@ -38,7 +38,10 @@ static bool refuse_to_write(const sql_schema *s)
 
 static bool mentions(const char *text, const char *name)
 {
-    return strcasestr(text, name) != NULL;
+    for (const int len = (int)strlen(name); *text; text++)
+        if (sqlite3_strnicmp(text, name, len) == 0)
+            return true;
+    return false;
 }
 
 static void offer_columns(const sql_schema *s, const char *text, nearest *names)
