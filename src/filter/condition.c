@@ -1,7 +1,6 @@
 #include "filter/condition.h"
 
-#include <fnmatch.h>
-
+#include "base/glob.h"
 #include "json/number.h"
 
 static const struct {
@@ -89,10 +88,8 @@ static bool matches(const condition *c, str text, buffer *scratch)
     if (!c->glob && !c->pattern)
         return json_double(text, &number) &&
                order_passes(c->test, (number > c->number) - (number < c->number));
-    if (!buffer_set(scratch, text))
-        return false;
-    return c->glob ? fnmatch(c->glob, buffer_str(scratch).ptr, 0) == 0
-                   : pattern_matches(c->pattern, buffer_str(scratch));
+    return c->glob ? glob_matches(c->glob, text)
+                   : buffer_set(scratch, text) && pattern_matches(c->pattern, buffer_str(scratch));
 }
 
 bool condition_holds_for_text(const condition *c, str text, buffer *scratch)

@@ -1,6 +1,6 @@
 #include "filter/selection.h"
 
-#include <fnmatch.h>
+#include "base/glob.h"
 
 unsigned selectors_need(const selectors *s)
 {
@@ -17,7 +17,7 @@ static bool globs_pass(const selectors *wanted, str categories, buffer *scratch)
         for (size_t i = 0; i < wanted->categories.count; i++) {
             const char *glob = wanted->categories.items[i];
             const bool excludes = glob[0] == '-';
-            const bool matches = fnmatch(glob + excludes, buffer_str(scratch).ptr, 0) == 0;
+            const bool matches = glob_matches(glob + excludes, buffer_str(scratch));
             if (excludes && matches)
                 return false;
             any_including |= !excludes;

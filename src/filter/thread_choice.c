@@ -1,7 +1,7 @@
 /* -t and -p, and what `auto` means. */
-#include <fnmatch.h>
 #include <stdio.h>
 
+#include "base/glob.h"
 #include "base/nearest.h"
 #include "filter/selection.h"
 
@@ -56,7 +56,7 @@ static void choose_automatically(const chooser *c)
 
 static bool name_matches(const char *glob, str name)
 {
-    return str_is(name, glob) || fnmatch(glob, name.ptr, 0) == 0;
+    return str_is(name, glob) || glob_matches(glob, name);
 }
 
 static bool thread_matches(const trace *t, uint32_t id, const char *wanted)

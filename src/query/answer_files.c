@@ -1,4 +1,5 @@
 /* Reads many files, the small ones side by side, and gathers them in the order they were named. */
+#include "base/system.h"
 #include "base/threads.h"
 #include "query/answer_file.h"
 #include "query/overwrite.h"
@@ -162,7 +163,7 @@ static size_t most_side_by_side(const file_batch *b)
     if (b->asked->visit || b->threads == 1 || b->files->count < 2)
         return 1;
     const size_t enough = (b->threads + SHARES_OF_THE_QUERY) * DESCRIPTORS_PER_THREAD;
-    const size_t shares = descriptors_left(enough) / DESCRIPTORS_PER_THREAD;
+    const size_t shares = system_descriptors_left(enough) / DESCRIPTORS_PER_THREAD;
     return shares > SHARES_OF_THE_QUERY ? shares - SHARES_OF_THE_QUERY : 1;
 }
 

@@ -1,8 +1,7 @@
 #include "query/options.h"
 
-#include <sys/stat.h>
-
 #include "base/shell.h"
+#include "base/system.h"
 #include "query/custom_metric.h"
 
 void options_init(options *o, pool *p)
@@ -48,9 +47,9 @@ static bool parse_range(options *o, const char *value)
 
 static bool parse_maps(options *o, const char *value)
 {
-    struct stat status;
+    file_status status;
     o->maps_dir = value;
-    return (stat(value, &status) == 0 && S_ISDIR(status.st_mode)) ||
+    return (system_status(value, &status) && status.type == FILE_IS_FOLDER) ||
            refuse(o, "maps", value, "a folder");
 }
 
