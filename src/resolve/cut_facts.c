@@ -48,6 +48,7 @@ static int64_t time_at(json_lookup *json, json_node object, const char *key)
 bool resolve_cut_facts(trace *t)
 {
     cut_facts *cut = &t->cut;
+    cut->kept = (time_bounds){-TIME_LIMIT, TIME_LIMIT};
     if (cut->json.len == 0)
         return true;
     json_lookup json = {.pool = pool_create(t->job, "threads")};
@@ -55,6 +56,9 @@ bool resolve_cut_facts(trace *t)
         json.pool ? json_lookup_parse(&json, buffer_str(&cut->json)) : JSON_ABSENT;
     cut->zero = time_at(&json, root, "zero");
     cut->end = time_at(&json, root, "end");
+    const time_bounds kept = {time_at(&json, root, "from"), time_at(&json, root, "until")};
+    if (kept.least != UNKNOWN && kept.most != UNKNOWN)
+        cut->kept = kept;
     cut->range_start = time_at(&json, root, "range_start");
     cut->range_end = time_at(&json, root, "range_end");
     if (cut->zero == UNKNOWN || cut->end == UNKNOWN)

@@ -80,12 +80,19 @@ typedef struct {
 typedef struct {
     buffer json; /* empty for any other file */
     int64_t zero, end;
+    time_bounds kept;         /* from the first moment of the range to its last */
     bool has_closing_samples; /* the last of each profile only ends the one before it */
 
     /* Where the range was, if it named one of several occurrences; else NULL. */
     const char *range;
     int64_t range_start, range_end;
 } cut_facts;
+
+/* A cut also holds the tasks at the far ends of the waits that cross its edges. */
+static inline bool cut_only_surrounds(const cut_facts *cut, int64_t start, int64_t end)
+{
+    return end <= cut->kept.least || start >= cut->kept.most;
+}
 
 /* What names a frame. Each has a need of its own. */
 typedef enum {
@@ -113,9 +120,9 @@ typedef struct {
     job *job;
     pool *pool, *tree_pool;
     unsigned needs;
-    string_list arg_paths; /* see trace/args.h */
-    const char *maps_dir;  /* or NULL */
-    uint64_t hash_seed;    /* of the hashes in its lanes */
+    string_list arg_paths;     /* see trace/args.h */
+    const char *maps_dir;      /* or NULL */
+    uint64_t hash_seed;        /* of the hashes in its lanes */
     struct trace_index *index; /* that it was loaded from, or NULL; see index/index.h */
 
     /* Parsing threads fill these under the lock, so ids follow no order. A thread that guessed
