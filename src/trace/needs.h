@@ -37,4 +37,7 @@ typedef enum {
     NEED_FLOWS = 1 << 30,         /* among the wait clues; they can be a third of all events */
 } need;
 
+/* With any of these, the source maps in a trace's metadata are kept. */
+#define NEEDS_OF_SOURCE_MAPS (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS | NEED_INVALIDATIONS)
+
 #endif
