@@ -72,6 +72,7 @@ const analysis active_total = {
     .needs = NEED_SLICES | NEED_SAMPLES,
     .only_across_threads = true,
     .from_zero = true,
+    .reach = LOOKS_IN_RANGE,
     .state_size = sizeof(active_state),
     .slice_classes = ADDS_BUSY_TIME,
     .samples_stand_in = true,

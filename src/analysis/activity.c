@@ -83,7 +83,7 @@ static void finish_account(analysis_run *run)
 #define BY_ACTIVITY                                                                                \
     .needs = NEED_SLICES | NEED_SAMPLES, .from_zero = true, .state_size = sizeof(activity_state),  \
     .slice_classes = HAS_ACTIVITY, .on_begin = begin, .on_slice = add_slice,                       \
-    .on_thread_end = end_thread
+    .on_thread_end = end_thread, .reach = LOOKS_FOR_ANY
 
 const analysis top_activities = {
     .command = "top",

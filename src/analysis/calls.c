@@ -37,6 +37,7 @@ const analysis list_calls = {
     .needs = NEED_SLICES | NEED_CALLS,
     .heeds = HEEDS_MAPS,
     .slice_classes = IS_CALL,
+    .reach = LOOKS_IN_RANGE,
     .on_slice = add_call,
 };
 
@@ -61,5 +62,6 @@ const analysis list_handlers = {
     COLUMNS(handler_columns),
     .needs = NEED_SLICES | NEED_HANDLERS,
     .slice_classes = IS_HANDLER,
+    .reach = LOOKS_IN_RANGE,
     .on_slice = add_handler,
 };

@@ -184,7 +184,7 @@ static void finish(analysis_run *run)
     .command = "top", .columns = columns, .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,             \
     .combine = COMBINE_SUM, .heeds = HEEDS_FOLD, .state_size = sizeof(event_state),                \
     .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_by_keys,                           \
-    .on_thread_end = end_thread, .on_end = finish
+    .on_thread_end = end_thread, .on_end = finish, .reach = LOOKS_AT_OVERLAPS
 
 #define BY_SLICE_KEY(key) BY_SLICE_KEYS, ONE_KEY(key), .column_count = COUNT_OF(columns) - 1
 

@@ -145,7 +145,7 @@ static void finish(analysis_run *run)
 #define BY_EXTENSION                                                                               \
     .command = "top", .name = "extension", COLUMNS(columns), .sort_by = ROLE_SELF,                 \
     .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, .state_size = sizeof(extension_state),          \
-    .on_samples = stack_times_add, .on_end = finish
+    .on_samples = stack_times_add, .on_end = finish, .reach = LOOKS_IN_RANGE
 
 static const analysis extensions_natively = {BY_EXTENSION, FROM_NATIVE_STACKS};
 

@@ -126,7 +126,7 @@ static void finish(analysis_run *run)
 #define BY_FRAME_KEY                                                                               \
     .command = "top", .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF, .combine = COMBINE_SUM,         \
     .heeds = HEEDS_MAPS, .state_size = sizeof(function_state), .on_samples = stack_times_add,      \
-    .on_end = finish
+    .on_end = finish, .reach = LOOKS_IN_RANGE
 
 #define BY_FUNCTION(count)                                                                         \
     BY_FRAME_KEY, .name = "function", .columns = function_columns, .column_count = (count)

@@ -46,6 +46,7 @@ const analysis list_gc = {
     .needs = NEED_SLICES | NEED_FREED_BYTES,
     .state_size = sizeof(gc_state),
     .slice_classes = IS_GC,
+    .reach = LOOKS_AT_OVERLAPS,
     .on_thread = begin_thread,
     .on_slice = list_collection,
 };
@@ -86,6 +87,7 @@ const analysis gc_totals = {
     .from_zero = true,
     .state_size = sizeof(gc_state),
     .slice_classes = IS_GC_PAUSE,
+    .reach = LOOKS_FOR_ANY,
     .on_thread = begin_thread,
     .on_slice = add_pause,
     .on_samples = add_samples,

@@ -76,6 +76,7 @@ const analysis list_layouts = {
     .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE | IS_PAINT,
     .on_thread = begin_thread,
     .on_slice = list_layout,
+    .reach = LOOKS_AT_OVERLAPS,
 };
 
 static const column reflow_columns[] = {
@@ -233,5 +234,6 @@ const analysis layout_totals = {
     .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
     .on_thread = begin_thread,
     .on_slice = add_to_totals,
+    .reach = LOOKS_AT_OVERLAPS,
     .on_end = finish_totals,
 };

@@ -146,6 +146,7 @@ const analysis top_lines = {
     .needs = NEED_SAMPLES | NEED_LINES,
     .heeds = HEEDS_MAPS,
     .state_size = sizeof(line_state),
+    .reach = LOOKS_IN_RANGE,
     .on_samples = add_samples,
     .on_thread_end = end_thread,
     .on_end = finish,

@@ -40,6 +40,7 @@ const analysis stack_depth = {
     STAT_PART(STAT_DEEPEST_STACK, STAT_DEEPEST_STACK),
     .needs = NEED_SAMPLES,
     .from_zero = true,
+    .reach = LOOKS_IN_RANGE,
     .state_size = sizeof(depth_state),
     .on_samples = add_samples,
     .on_end = finish,

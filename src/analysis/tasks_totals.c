@@ -34,14 +34,9 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis task_totals = {
-    STAT_PART(STAT_LONG_TASKS, STAT_BLOCKING),
-    .needs = NEED_SLICES,
-    .from_zero = true,
-    .state_size = sizeof(total_state),
-    .slice_classes = IS_TASK,
-    .on_thread = begin_total_thread,
-    .on_slice = add_to_totals,
-    .on_end = finish_totals,
+    STAT_PART(STAT_LONG_TASKS, STAT_BLOCKING), .needs = NEED_SLICES,      .from_zero = true,
+    .state_size = sizeof(total_state),         .slice_classes = IS_TASK,  .reach = LOOKS_FOR_ANY,
+    .on_thread = begin_total_thread,           .on_slice = add_to_totals, .on_end = finish_totals,
 };
 
 static const column start_columns[PROFILER_START_COLUMNS] = {

@@ -25,7 +25,7 @@ static void finish_samples(analysis_run *run)
 #define TREE_OF_STACKS                                                                             \
     .command = "tree", .name = "function", .weigh_by = ROLE_TOTAL, .combine = COMBINE_TREE,        \
     .heeds = HEEDS_MAPS, .state_size = sizeof(stack_times), .on_samples = stack_times_add,         \
-    .on_end = finish_samples
+    .on_end = finish_samples, .reach = LOOKS_IN_RANGE
 
 static const analysis tree_natively = {TREE_OF_STACKS, NATIVE_TREE_COLUMNS, FROM_NATIVE_STACKS};
 
@@ -112,6 +112,7 @@ const analysis slice_tree = {
     ONE_KEY(KEY_EVENT),
     .state_size = sizeof(slice_state),
     .slice_classes = IS_ANY,
+    .reach = LOOKS_IN_RANGE,
     .on_begin = begin_slices,
     .on_slice = add_slice,
     .on_thread_end = end_thread,

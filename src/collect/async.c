@@ -53,12 +53,6 @@ static bool read_interaction(collector *c, const event *e, interaction_timing *t
     return true;
 }
 
-/* Never 0, which stands for no name. */
-static uint64_t hash_of_name(const collector *c, str name)
-{
-    return (hash_key(c->trace->job->resources->hash_seed, (dict_key){.a = name}) >> 2) + 1;
-}
-
 /* Whether the trace is clang's is not known yet, so these wait in a lane of their own. */
 static void collect_include_half(collector *c, const event *e, uint32_t thread)
 {
@@ -89,16 +83,15 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
         return;
 
     async_half half = {pairing_key(c, e, kind),
-                       hash_of_name(c, name),
+                       trace_hash_of_span_name(c->trace, name),
                        e->phase == 'e' || e->phase == 'F',
-                       {.start = e->ts, .offset = e->offset}};
+                       {.start = e->ts, .offset = e->offset, .kind = kind}};
     if (half.is_end && name.len == 0)
         half.name_hash = 0;
     if (!half.is_end) {
         if (kind == SPAN_TIMER && str_starts(name, "time::"))
             name = str_from(name, strlen("time::"));
         half.begun.thread = thread;
-        half.begun.kind = kind;
         half.begun.label = collect_label(c, name, e);
         half.begun.is_interaction = is_input && read_interaction(c, e, &half.begun.timing);
     }

@@ -80,7 +80,7 @@ static bool apply_node(trace *t, const note_header *header, str *notes)
     str extra = str_first(*notes, header->extra);
     call_tree *tree = tree_at(t, header->profile);
     const uint32_t index = tree ? call_tree_node(tree, t->tree_pool, note.id) : NO_ID;
-    if (index == NO_ID || !trace_note_frame_use(t, note.frame, FRAME_DEFINES_FUNCTION))
+    if (index == NO_ID || !trace_note_frame_use(t, note.frame, FRAME_OF_NODE))
         return false;
     tree->nodes.items[index] =
         (tree_node){tree->nodes.items[index].parent, note.frame, note.hits, note.location};

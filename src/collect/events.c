@@ -222,7 +222,7 @@ static void take_event(void *target, const event *e)
 static void take_source_maps(void *target, str piece)
 {
     const collector *c = target;
-    if (c->needs & (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS | NEED_INVALIDATIONS))
+    if (c->needs & NEEDS_OF_SOURCE_MAPS)
         store_append(&c->trace->source_maps, piece.ptr, piece.len);
 }
 

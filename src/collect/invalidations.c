@@ -5,7 +5,7 @@ static uint32_t top_of_stack(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     return json_walk_into(&w, "data") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
-               ? collect_frame(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
+               ? collect_frame(c, json_walk_enter(&w), FRAME_OF_INVALIDATION)
                : NO_ID;
 }
 

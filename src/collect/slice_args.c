@@ -25,14 +25,14 @@ uint32_t collect_frame(collector *c, json_walk w, frame_use use)
 static uint32_t function_called(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
-    return json_walk_into(&w, "data") ? collect_frame(c, w, FRAME_DEFINES_FUNCTION) : NO_ID;
+    return json_walk_into(&w, "data") ? collect_frame(c, w, FRAME_OF_CALL) : NO_ID;
 }
 
 static uint32_t top_of_stack(collector *c, const event *e)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     return json_walk_into(&w, "beginData") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
-               ? collect_frame(c, json_walk_enter(&w), FRAME_IS_RUNNING_CODE)
+               ? collect_frame(c, json_walk_enter(&w), FRAME_OF_CULPRIT)
                : NO_ID;
 }
 

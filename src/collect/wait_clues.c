@@ -147,7 +147,7 @@ void collect_wait_clue(collector *c, const event *e, uint32_t thread)
     if ((rule->kind == CLUE_REQUESTED || rule->kind == CLUE_PARSED) && args.has_url)
         clue.url = url_of(c, e);
     if (rule->kind == CLUE_TIMER_SET && json_walk_item(&args.stack))
-        clue.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_IS_RUNNING_CODE);
+        clue.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_OF_TIMER);
     if (rule->kind == CLUE_PARSED)
         clue.until = time_clamp(e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0));
     if (rule->kind == CLUE_DOWNLOADED) {

@@ -82,6 +82,15 @@ typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
  * An analysis that does can have no on_slice, and its `load` is not known. */
 typedef enum { NATIVE_NOWHERE, NATIVE_WHERE_BOTH, NATIVE_EVERYWHERE } native_threads;
 
+/* What an analysis takes from the slices and samples that do not touch the range. With an index,
+ * the replay leaves them unread where it can. */
+typedef enum {
+    LOOKS_ANYWHERE,
+    LOOKS_FOR_ANY,     /* as the next, and it sets `recorded` for any slice that it gets */
+    LOOKS_AT_OVERLAPS, /* nothing, unless a slice starts inside another and ends after it */
+    LOOKS_IN_RANGE,
+} analysis_reach;
+
 /* One of the keys that --by groups slices by. */
 typedef enum { KEY_EVENT, KEY_CATEGORY, KEY_THREAD, KEY_PROCESS, KEY_ARG } key_kind;
 
@@ -128,6 +137,7 @@ struct analysis {
     event_class slice_classes; /* on_slice gets the slices with any of these */
     bool samples_stand_in;     /* on_samples is only for threads that have no slices */
     native_threads native;
+    analysis_reach reach;
     void (*on_begin)(analysis_run *run);
     void (*on_thread)(analysis_run *run);
     void (*on_slice)(analysis_run *run, const slice *s);

@@ -44,7 +44,7 @@ static const struct {
 /* Some of the slowest inputs may turn out to be the recorder's doing. */
 enum { SPARE_INPUTS = 16 };
 
-static void ask_for_totals(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
+void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
 {
     const bool by_user = o->rows != UNKNOWN && !o->for_html;
     for (size_t i = 0; i < REPORT_TOTALS; i++)
@@ -149,7 +149,7 @@ static bool run_report(query *q)
     if (!totals || !panels || !query_single_range(q, &within) ||
         (for_html && !html_panels_ask(panels, &asked)))
         return false;
-    ask_for_totals(&q->options, within, totals);
+    report_ask(&q->options, within, totals);
     pipe_copies copies;
     pipe_copies_begin(&copies, &q->resources);
     const bool was_read = totals_run(asked, totals, count) && add_findings(q, totals, &copies);
@@ -171,6 +171,7 @@ const command report_command = {
                 "hotspan trace.json.gz -o report.html\n"
                 "hotspan trace.json.gz -r shop/willPriceCart..shop/didPriceCart\n",
     .run = run_report,
+    .suggests_index = true,
     .layouts = {[FORMAT_TEXT] = {put_report_text},
                 [FORMAT_MARKDOWN] = {put_report_markdown},
                 [FORMAT_HTML] = {put_report_html}},

@@ -83,6 +83,9 @@ static inline const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* report.c: the questions. An index keeps the answers to those before REPORT_HTML_TOP. */
+void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS]);
+
 /* findings.c: adds all findings in the order of reading, the advice last. */
 void report_add_findings(report *r);
 
