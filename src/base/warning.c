@@ -7,6 +7,15 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_BROKEN_JSON] = {LEVEL_LOSS, "broken_json", "broken JSON was skipped"},
     [WARN_ARGS_TOO_LARGE] = {LEVEL_LOSS, "args_too_large",
                              "args of more than 16 MiB were skipped, and this query reads them"},
+    [WARN_BROKEN_PACKET] = {LEVEL_LOSS, "broken_packet", "a damaged packet was skipped"},
+    [WARN_PACKETS_WITHOUT_STATE] =
+        {LEVEL_LOSS, "packets_without_state",
+         "a packet was skipped, since the names and times that it builds on were lost"},
+    [WARN_PACKETS_DROPPED] = {LEVEL_LOSS, "packets_dropped",
+                              "the recorder dropped packets; record with a larger buffer"},
+    [WARN_UNKNOWN_INTERNED_ID] =
+        {LEVEL_LOSS, "unknown_interned_id",
+         "a packet names a text that was never written; it reads as (unknown)"},
     [WARN_FILE_FAILED] = {LEVEL_LOSS, "file_failed", "the file was left out"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
@@ -52,6 +61,11 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_SAMPLE_GAP] = {LEVEL_WARNING, "sample_gap",
                          "a long gap between samples counts as (idle)"},
     [WARN_FLAG_IGNORED] = {LEVEL_WARNING, "flag_ignored", "a flag has no effect"},
+    [WARN_UNKNOWN_CLOCK] =
+        {LEVEL_WARNING, "unknown_clock",
+         "no snapshot ties a clock to the others; its times are taken as they are"},
+    [WARN_FTRACE_LEFT_OUT] = {LEVEL_WARNING, "ftrace_left_out",
+                              "ftrace events, which hold Android's atrace slices, are not read"},
     [WARN_NOT_AN_EVENT] = {LEVEL_NOTE, "not_an_event", "an entry without ph or ts was skipped"},
     [WARN_UNKNOWN_PHASE] = {LEVEL_NOTE, "unknown_phase",
                             "an event of an unknown phase adds no time"},
@@ -65,6 +79,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                            "profile chunks without their Profile event belong to no thread"},
     [WARN_EXTRA_PROFILE] = {LEVEL_NOTE, "extra_profile",
                             "a thread has several profiles; one is used"},
+    [WARN_PACKETS_LEFT_OUT] = {LEVEL_NOTE, "packets_left_out",
+                               "packets other than track events are not read"},
     [WARN_FILE_SKIPPED] = {LEVEL_NOTE, "file_skipped", "the file was passed over"},
 };
 

@@ -1,5 +1,5 @@
-/* gzip of any number of members. zlib reads their headers. ISA-L inflates the rest where the build
- * found it, but misreads a header that arrives in two parts. */
+/* gzip of any number of members, and zlib streams. zlib reads their headers. ISA-L inflates the
+ * rest where the build found it, but misreads a header that arrives in two parts. */
 #include <zlib.h>
 
 #include "input/stream.h"
@@ -16,10 +16,10 @@ static void free_for_zlib(void *p, void *block)
     pool_free(p, block);
 }
 
-static bool start_zlib(z_stream *z, pool *p)
+static bool start_zlib(z_stream *z, pool *p, bool is_gzip)
 {
     *z = (z_stream){.zalloc = allocate_for_zlib, .zfree = free_for_zlib, .opaque = p};
-    return inflateInit2(z, 16 + MAX_WBITS) == Z_OK ||
+    return inflateInit2(z, (is_gzip ? 16 : 0) + MAX_WBITS) == Z_OK ||
            job_fail(pool_job(p), FAIL_MEMORY, "cannot start zlib");
 }
 
@@ -50,11 +50,11 @@ const char *inflater_name(void)
     return "ISA-L";
 }
 
-static void inflater_start_member(inflater *f)
+static void inflater_start_member(inflater *f, bool is_gzip)
 {
     inflateReset(&f->z);
     isal_inflate_init(&f->body);
-    f->body.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    f->body.crc_flag = is_gzip ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
     f->in_body = false;
 }
 
@@ -90,8 +90,9 @@ const char *inflater_name(void)
     return "zlib";
 }
 
-static void inflater_start_member(inflater *f)
+static void inflater_start_member(inflater *f, bool is_gzip)
 {
+    (void)is_gzip;
     inflateReset(&f->z);
 }
 
@@ -104,7 +105,7 @@ static member_state inflater_run(inflater *f)
 typedef struct {
     stream base;
     stream_window in;
-    bool in_member, ended;
+    bool is_gzip, in_member, ended;
     inflater inflater;
 } gzip_stream;
 
@@ -122,10 +123,10 @@ static void start_member(gzip_stream *g)
     stream_window_fill(&g->in, 2);
     if (g->in.left == 0) {
         g->ended = true;
-    } else if (g->in.next[0] != 0x1F || (g->in.left > 1 && g->in.next[1] != 0x8B)) {
+    } else if (g->is_gzip && (g->in.next[0] != 0x1F || (g->in.left > 1 && g->in.next[1] != 0x8B))) {
         stop(g, STREAM_TRAILING);
     } else {
-        inflater_start_member(&g->inflater);
+        inflater_start_member(&g->inflater, g->is_gzip);
         g->in_member = true;
     }
 }
@@ -164,11 +165,22 @@ static size_t read_gzip(stream *s, char *into, size_t size)
     return made;
 }
 
-stream *stream_gunzip(stream *from)
+static stream *open_inflater(stream *from, bool is_gzip)
 {
     gzip_stream *g = POOL_NEW(from->pool, gzip_stream);
-    if (!g || !stream_window_init(&g->in, from) || !start_zlib(&g->inflater.z, from->pool))
+    if (!g || !stream_window_init(&g->in, from) || !start_zlib(&g->inflater.z, from->pool, is_gzip))
         return NULL;
     g->base = (stream){read_gzip, from->damage, from->pool};
+    g->is_gzip = is_gzip;
     return &g->base;
+}
+
+stream *stream_gunzip(stream *from)
+{
+    return open_inflater(from, true);
+}
+
+stream *stream_unzlib(stream *from)
+{
+    return open_inflater(from, false);
 }

@@ -43,3 +43,20 @@ stream *stream_unread(stream *from, str head)
     *u = (unread_stream){{read_unread, from->damage, from->pool}, from, {copy, head.len}};
     return &u->base;
 }
+
+static size_t read_nothing(stream *s, char *into, size_t size)
+{
+    (void)s;
+    (void)into;
+    (void)size;
+    return 0;
+}
+
+stream *stream_of_bytes(pool *p, str bytes, stream_damage *damage)
+{
+    stream *end = POOL_NEW(p, stream);
+    if (!end)
+        return NULL;
+    *end = (stream){read_nothing, damage, p};
+    return stream_unread(end, bytes);
+}

@@ -41,8 +41,12 @@ static inline void stream_window_take(stream_window *w, size_t count)
 
 /* Each lives in the pool of `from`. NULL means that the job has failed. */
 stream *stream_gunzip(stream *from);
+stream *stream_unzlib(stream *from);
 stream *stream_unzstd(stream *from);
 stream *stream_from_utf16(stream *from, bool big_endian);
+
+/* Gives a copy of `bytes`. */
+stream *stream_of_bytes(pool *p, str bytes, stream_damage *damage);
 
 /* Gives `head` again, then the rest of `from`. */
 stream *stream_unread(stream *from, str head);

@@ -40,7 +40,8 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
 
 bool has_trace_extension(const char *path)
 {
-    static const char *const endings[] = {".json", ".jsonl", ".cpuprofile", ".trace", ".profile"};
+    static const char *const endings[] = {".json",    ".jsonl",   ".cpuprofile",    ".trace",
+                                          ".profile", ".pftrace", ".perfetto-trace"};
     const str name = name_without_compression(path);
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (str_ends(name, endings[i]))
