@@ -9,9 +9,41 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
+JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || sysctl -n hw.ncpu))
+
+# What is built for: Darwin, Windows, or else a system like Linux.
+ifndef SYSTEM
+SYSTEM := $(shell uname -s)
+endif
 
 VERSION := $(shell sed -n 's/^\#define HOTSPAN_VERSION "\(.*\)"/\1/p' include/hotspan.h)
+SYSTEM_LEFT_OUT := %_windows.c src/cli/without_record.c
+PROGRAM := $(BUILD)/hotspan
+
+ifeq ($(SYSTEM),Darwin)
+SHARED := libhotspan.dylib
+SONAME := libhotspan.0.dylib
+SHARED_FILE := libhotspan.$(VERSION).dylib
+SHARED_FLAGS := -dynamiclib -Wl,-install_name,@rpath/$(SONAME) -Wl,-current_version,$(VERSION)
+# Apple's ld -r does this by itself.
+LOCALIZE := :
+ifndef HOMEBREW_PREFIX
+HOMEBREW_PREFIX := $(shell brew --prefix 2>/dev/null)
+endif
+# Homebrew keeps its SQLite apart, since macOS has an older one.
+LIBRARY_ROOTS ?= $(if $(HOMEBREW_PREFIX),$(HOMEBREW_PREFIX)/opt/sqlite $(HOMEBREW_PREFIX))
+else
+SHARED := libhotspan.so
 SONAME := libhotspan.so.0
+SHARED_FILE := libhotspan.so.$(VERSION)
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
+LOCALIZE := $(OBJCOPY) --localize-hidden
+endif
+
+ifeq ($(SYSTEM),Windows)
+SYSTEM_LEFT_OUT := %_posix.c src/cli/record.c src/cli/record_child.c src/cli/record_folder.c
+PROGRAM := $(BUILD)/hotspan.exe
+endif
 
 found = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1)
 ISAL ?= $(call found,libisal)
@@ -21,26 +53,30 @@ if_set = $(if $(filter 1,$(1)),$(2))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(call if_set,$(WERROR),-Werror)
-DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(call if_set,$(ISAL),-DHAVE_ISAL) \
-	$(call if_set,$(ZSTD),-DHAVE_ZSTD) $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
+DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(LIBRARY_ROOTS:%=-isystem %/include) \
+	$(call if_set,$(ISAL),-DHAVE_ISAL) $(call if_set,$(ZSTD),-DHAVE_ZSTD) $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LIBRARY_ROOTS:%=-L%/lib) $(LDFLAGS)
 LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) $(call if_set,$(SQLITE),-lsqlite3) \
 	-lpcre2-8 -lz -lm
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 WITHOUT_SQLITE := src/command/sql/without_sqlite.c
 WITH_SQLITE := $(filter-out %/command.c $(WITHOUT_SQLITE),$(wildcard src/command/sql/*.c))
-LEFT_OUT := $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
+LEFT_OUT := $(SYSTEM_LEFT_OUT) $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/% $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
-CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c,$(wildcard src/cli/*.c)))
+CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(wildcard src/cli/*.c)))
 
-.PHONY: all demo clean FORCE
+PROGRAM_OBJECTS := $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+
+.PHONY: all objects demo clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/hotspan $(BUILD)/libhotspan.a $(BUILD)/libhotspan.so
+all: $(PROGRAM) $(BUILD)/libhotspan.a $(BUILD)/$(SHARED)
+
+objects: $(PROGRAM_OBJECTS)
 
 # Changes only when the flags do, so that switching them rebuilds everything.
 $(BUILD)/flags: FORCE
@@ -52,7 +88,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
-$(BUILD)/hotspan: $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+$(PROGRAM): $(PROGRAM_OBJECTS)
 	@echo "  LD $@"
 	@$(LINK) $^ $(LIBS) -o $@
 
@@ -60,20 +96,20 @@ $(BUILD)/hotspan: $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 $(BUILD)/libhotspan.a: $(LIBRARY_OBJECTS)
 	@echo "  AR $@"
 	@$(CC) -r -nostdlib $^ -o $(BUILD)/libhotspan.o
-	@$(OBJCOPY) --localize-hidden $(BUILD)/libhotspan.o
+	@$(LOCALIZE) $(BUILD)/libhotspan.o
 	@rm -f $@ && $(AR) rcs $@ $(BUILD)/libhotspan.o
 
-$(BUILD)/libhotspan.so: $(LIBRARY_OBJECTS)
+$(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
 	@echo "  LD $@"
-	@$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@.$(VERSION)
-	@ln -sf libhotspan.so.$(VERSION) $(BUILD)/$(SONAME)
+	@$(LINK) $(SHARED_FLAGS) $^ $(LIBS) -o $(BUILD)/$(SHARED_FILE)
+	@ln -sf $(SHARED_FILE) $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
 # A second make, since what was just installed changes how to build.
 demo:
 	@scripts/setup.sh build
-	@$(MAKE) --no-print-directory -j"$$(nproc)" $(BUILD)/hotspan
-	$(BUILD)/hotspan testdata/recorded/devtools-panel.json.gz
+	@$(MAKE) --no-print-directory $(JOBS) $(PROGRAM)
+	$(PROGRAM) testdata/recorded/devtools-panel.json.gz
 
 clean:
 	rm -rf $(BUILD)

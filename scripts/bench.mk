@@ -5,7 +5,7 @@
 # A second make, since what was just installed changes how to build.
 bench:
 	@scripts/setup.sh bench
-	@$(MAKE) --no-print-directory -j"$$(nproc)" run-bench
+	@$(MAKE) --no-print-directory $(JOBS) run-bench
 
 run-bench: $(BUILD)/hotspan $(BUILD)/simdjson-peer
 	@PYTHONDONTWRITEBYTECODE=1 python3 scripts/bench/bench.py $^ $(ONLY) $(if $(TRACE),--trace '$(TRACE)')

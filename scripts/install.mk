@@ -16,10 +16,16 @@ DOCDIR ?= $(DATADIR)/doc/hotspan
 BASHDIR ?= $(DATADIR)/bash-completion/completions
 ZSHDIR ?= $(DATADIR)/zsh/site-functions
 FISHDIR ?= $(DATADIR)/fish/vendor_completions.d
+
+# macOS has no cache of libraries; a program finds this one by a path that it carries.
+ifeq ($(SYSTEM),Darwin)
+LDCONFIG ?= true
+PC_RPATH = -Wl,-rpath,"$${libdir}" $(nothing)
+endif
 LDCONFIG ?= ldconfig
 
 MANUAL := $(addprefix $(BUILD)/manual/hotspan.,1 bash zsh fish)
-DOCUMENTS := $(wildcard README.md docs/*.* docs/*/*.*)
+DOCUMENTS := $(wildcard README.md LICENSE docs/*.* docs/*/*.*)
 
 manual: $(MANUAL)
 
@@ -38,7 +44,7 @@ $(MANUAL): $(BUILD)/manual/generate
 define each_installed
 $(call $(1),755,$(BUILD)/hotspan,$(BINDIR)/hotspan)
 $(call $(1),644,$(BUILD)/libhotspan.a,$(LIBDIR)/libhotspan.a)
-$(call $(1),644,$(BUILD)/libhotspan.so.$(VERSION),$(LIBDIR)/libhotspan.so.$(VERSION))
+$(call $(1),644,$(BUILD)/$(SHARED_FILE),$(LIBDIR)/$(SHARED_FILE))
 $(call $(1),644,include/hotspan.h,$(INCLUDEDIR)/hotspan.h)
 $(call $(1),644,$(BUILD)/manual/hotspan.1,$(MANDIR)/man1/hotspan.1)
 $(call $(1),644,$(BUILD)/manual/hotspan.bash,$(BASHDIR)/hotspan)
@@ -51,7 +57,7 @@ define newline
 
 
 endef
-install_file = @install -D -m $(1) $(2) '$(DESTDIR)$(3)'
+install_file = @install -d "$$(dirname '$(DESTDIR)$(3)')" && install -m $(1) $(2) '$(DESTDIR)$(3)'
 remove_file = @rm -f '$(DESTDIR)$(3)'
 PC_FILE = $(DESTDIR)$(LIBDIR)/pkgconfig/hotspan.pc
 
@@ -60,18 +66,20 @@ refresh_loader = @if [ -z '$(DESTDIR)' ] && [ "$$(id -u)" = 0 ]; then PATH="$$PA
 
 install: all
 	$(call each_installed,install_file)
-	@ln -sf libhotspan.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
-	@ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libhotspan.so'
+	@ln -sf $(SHARED_FILE) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+	@ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/$(SHARED)'
+	@install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: hotspan' \
 		'Description: Reads V8 CPU profiles and Trace Event files of any size' 'Version: $(VERSION)' \
-		'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lhotspan' 'Libs.private: $(strip $(LIBS)) -pthread' \
-		| install -D -m 644 /dev/stdin '$(PC_FILE)'
+		'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" $(PC_RPATH)-lhotspan' \
+		'Libs.private: $(strip $(LIBRARY_ROOTS:%=-L%/lib) $(LIBS)) -pthread' >'$(PC_FILE)'
+	@chmod 644 '$(PC_FILE)'
 	$(refresh_loader)
 	@echo 'installed $(DESTDIR)$(BINDIR)/hotspan, the libraries and the manual'
 
 uninstall:
 	$(call each_installed,remove_file)
-	@rm -f '$(DESTDIR)$(LIBDIR)/$(SONAME)' '$(DESTDIR)$(LIBDIR)/libhotspan.so' '$(PC_FILE)'
+	@rm -f '$(DESTDIR)$(LIBDIR)/$(SONAME)' '$(DESTDIR)$(LIBDIR)/$(SHARED)' '$(PC_FILE)'
 	@if [ -d '$(DESTDIR)$(DOCDIR)' ]; then find '$(DESTDIR)$(DOCDIR)' -depth -type d -empty -delete; fi
 	$(refresh_loader)
 	@echo 'removed hotspan from $(DESTDIR)$(PREFIX)'
@@ -90,19 +98,29 @@ deb: all
 
 # Debian has ISA-L only as a shared library; without its archive, zlib inflates. A library that has
 # to go changes how the sources compile, so then the objects get a folder of their own.
-has_archive = $(if $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)),$(2))
+archive_of = $(firstword $(wildcard $(LIBRARY_ROOTS:%=%/lib/lib$(1).a)) \
+	$(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
+has_archive = $(if $(call archive_of,$(1)),$(2))
 STATIC_ISAL = $(call has_archive,isal,$(filter 1,$(ISAL)))
 STATIC_ZSTD = $(call has_archive,zstd,$(filter 1,$(ZSTD)))
 STATIC_SQLITE = $(call has_archive,sqlite3,$(filter 1,$(SQLITE)))
 STATIC_BUILD = $(BUILD)$(if $(filter-out x$(STATIC_ISAL)y$(STATIC_ZSTD)z$(STATIC_SQLITE), \
 	x$(filter 1,$(ISAL))y$(filter 1,$(ZSTD))z$(filter 1,$(SQLITE))),/static)
 
+# macOS has no static C library, so there only Homebrew's libraries go in.
+ifeq ($(SYSTEM),Darwin)
+STATIC_LIBS = $(foreach flag,$(LIBS),$(or $(call archive_of,$(flag:-l%=%)),$(flag))) -Wl,-S,-x
+else
+# SQLite can load extensions, which hotspan never turns on. This keeps glibc's loader out.
+STATIC_LIBS = -static -s $(LIBS) -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort
+endif
+
 static:
-	@$(MAKE) --no-print-directory BUILD=$(STATIC_BUILD) ISAL=$(STATIC_ISAL) ZSTD=$(STATIC_ZSTD) \
+	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(STATIC_BUILD) ISAL=$(STATIC_ISAL) ZSTD=$(STATIC_ZSTD) \
 		SQLITE=$(STATIC_SQLITE) STATIC_BINARY=$(BUILD)/hotspan-static $(BUILD)/hotspan-static
 
 ifdef STATIC_BINARY
-$(STATIC_BINARY): $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+$(STATIC_BINARY): $(PROGRAM_OBJECTS)
 	@echo "  LD $@"
-	@$(LINK) -static -s $^ $(LIBS) -o $@
+	@$(LINK) $^ $(STATIC_LIBS) -o $@
 endif

@@ -57,7 +57,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["--here"]:
         run_here(Path(arguments[1]))
         return 0
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    processors = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    with ThreadPoolExecutor(processors) as pool:
         total: Counter[str] = sum(pool.map(run_apart, arguments), Counter())
     print(describe(total))
     return 1 if total["failed"] or not total["passed"] else 0

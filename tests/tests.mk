@@ -5,7 +5,9 @@
 .PHONY: test run-tests fuzz fuzz-targets replay-corpus limits
 
 chosen = $(if $(ONLY),$(filter $(foreach name,$(ONLY),%/test_$(name).c %/test_$(name).py),$(1)),$(1))
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(wildcard tests/unit/test_*.c)))
+# Apple's linker has no --wrap, which this test needs.
+UNIT_SOURCES := $(filter-out $(if $(filter Darwin,$(SYSTEM)),%/test_failures.c),$(wildcard tests/unit/test_*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(UNIT_SOURCES)))
 CLI_TESTS := $(call chosen,$(wildcard tests/cli/test_*.py))
 TESTED_OBJECTS := $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 
@@ -15,10 +17,11 @@ TESTED := HOTSPAN='$(EMULATOR) $(abspath $(BUILD))/hotspan' PYTHONDONTWRITEBYTEC
 # A second make, since what was just installed changes how to build.
 test:
 	@scripts/setup.sh test
-	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j"$$(nproc)") run-tests
+	@$(MAKE) --no-print-directory $(JOBS) run-tests
 
 run-tests: all $(UNIT_TESTS)
-	@$(TESTED) EMULATOR='$(EMULATOR)' SANITIZE='$(SANITIZE)' python3 tests/run.py $(CLI_TESTS) $(UNIT_TESTS)
+	@$(TESTED) EMULATOR='$(EMULATOR)' SANITIZE='$(SANITIZE)' PORTABLE='$(PORTABLE)' \
+		python3 tests/run.py $(CLI_TESTS) $(UNIT_TESTS)
 
 # A test that defines __wrap_NAME gets the calls of NAME.
 $(UNIT_TESTS): %: %.o $(TESTED_OBJECTS)

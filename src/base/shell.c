@@ -1,19 +1,72 @@
 #include "base/shell.h"
 
-static bool is_safe(char c)
+static bool is_letter_or_digit(char c)
 {
-    return (unsigned)((c | 0x20) - 'a') < 26 || (c >= '0' && c <= '9') ||
-           (c && strchr("_-+=@%:,./", c));
+    return (unsigned)((c | 0x20) - 'a') < 26 || (c >= '0' && c <= '9');
+}
+
+static bool holds_only(str word, const char *marks)
+{
+    for (size_t i = 0; i < word.len; i++)
+        if (!is_letter_or_digit(word.ptr[i]) && !(word.ptr[i] && strchr(marks, word.ptr[i])))
+            return false;
+    return word.len > 0;
+}
+
+static bool add_for_posix(buffer *out, str word)
+{
+    if (holds_only(word, "_-+=@%:,./"))
+        return buffer_add_str(out, word);
+    bool ok = buffer_add_char(out, '\'');
+    for (size_t i = 0; ok && i < word.len; i++)
+        ok = word.ptr[i] == '\'' ? buffer_add_str(out, STR("'\\''"))
+                                 : buffer_add_char(out, word.ptr[i]);
+    return ok && buffer_add_char(out, '\'');
+}
+
+/* Whether PowerShell would act on the start of this text, inside double quotes. It takes curly
+ * quotes for straight ones. */
+static bool is_live_in_powershell(str text)
+{
+    if (text.ptr[0] == '$' && text.len > 1)
+        return (text.ptr[1] & 0x80) || holds_only(str_first(str_from(text, 1), 1), "_({?^$:");
+    return text.ptr[0] == '`' || str_starts(text, "\u201c") || str_starts(text, "\u201d") ||
+           str_starts(text, "\u201e");
+}
+
+/* Double quotes are all that cmd and PowerShell share. Where the two disagree, the word is right
+ * for PowerShell, and runs nothing in cmd. */
+static bool add_for_windows(buffer *out, str word)
+{
+    /* PowerShell splits a bare -a.b in two. */
+    if (holds_only(word, word.len && word.ptr[0] == '-' ? "_-" : "_-+=@:./") && word.ptr[0] != '@')
+        return buffer_add_str(out, word);
+    bool ok = buffer_add_char(out, '"');
+    for (size_t i = 0; ok && i < word.len; i++) {
+        if (word.ptr[i] == '"')
+            ok = buffer_add_char(out, '"');
+        else if (is_live_in_powershell(str_from(word, i)))
+            ok = buffer_add_char(out, '`');
+        ok = ok && buffer_add_char(out, word.ptr[i]);
+    }
+    return ok && buffer_add_char(out, '"');
 }
 
 bool shell_add_word(buffer *out, str word)
 {
-    bool plain = word.len > 0;
-    for (size_t i = 0; i < word.len; i++)
-        plain &= is_safe(word.ptr[i]);
-    bool ok = buffer_add_str(out, plain ? STR(" ") : STR(" '"));
-    for (size_t i = 0; ok && i < word.len; i++)
-        ok = word.ptr[i] == '\'' ? buffer_add_str(out, STR("'\\''"))
-                                 : buffer_add_char(out, word.ptr[i]);
-    return ok && (plain || buffer_add_char(out, '\''));
+    return buffer_add_char(out, ' ') &&
+           (system_shell() == SHELL_WINDOWS ? add_for_windows(out, word)
+                                            : add_for_posix(out, word));
+}
+
+bool shell_add_command(buffer *out, str command)
+{
+    if (system_shell() == SHELL_POSIX)
+        return buffer_add_str(out, command);
+    bool ok = true;
+    for (bool quoted = false; ok && command.len; quoted = !quoted) {
+        const str part = str_split(&command, '\'');
+        ok = quoted ? add_for_windows(out, part) : buffer_add_str(out, part);
+    }
+    return ok;
 }

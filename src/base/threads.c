@@ -37,13 +37,3 @@ void run_on_threads(size_t count, void (*work)(void *state, size_t index), void 
     while (--started > 0)
         pthread_join(workers[started].thread, NULL);
 }
-
-size_t descriptors_left(size_t enough)
-{
-    return system_descriptors_left(enough);
-}
-
-int64_t thread_cpu_ns(void)
-{
-    return system_clock_ns(CLOCK_OF_THREAD);
-}

@@ -2,15 +2,12 @@
 #ifndef BASE_THREADS_H
 #define BASE_THREADS_H
 
-#include "base/system.h"
+#include <stddef.h>
 
 enum { MOST_THREADS = 64 };
 
 /* Calls work(state, index) on the calling thread with index 0, and on up to count - 1 others, and
  * waits for them all. Threads that cannot be started are done without. */
 void run_on_threads(size_t count, void (*work)(void *state, size_t index), void *state);
-
-size_t descriptors_left(size_t enough);
-int64_t thread_cpu_ns(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "analysis/registry.h"
+#include "base/shell.h"
 #include "cli/arguments.h"
 #include "command/sql/sql.h"
 #include "hotspan.h"
@@ -59,8 +60,9 @@ static void put_analyses(output *out, const char *title, const char *command_nam
 static void put_examples(output *out, const command *c, size_t most)
 {
     for (str rest = str_of(c->examples); rest.len && most; most--) {
-        const str line = str_split(&rest, '\n');
-        putf(out, "  %.*s\n", STR_ARG(line));
+        put(out, "  ");
+        shell_add_command(&out->text, str_split(&rest, '\n'));
+        put(out, "\n");
     }
 }
 
