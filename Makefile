@@ -65,9 +65,10 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 WITHOUT_SQLITE := src/command/sql/without_sqlite.c
 WITH_SQLITE := $(filter-out %/command.c $(WITHOUT_SQLITE),$(wildcard src/command/sql/*.c))
 LEFT_OUT := $(SYSTEM_LEFT_OUT) $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
-LIBRARY_OBJECTS := $(call objects_of,$(filter-out src/cli/% $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
+CLI_SOURCES := $(wildcard src/cli/*.c) src/base/system_signals_posix.c
+LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(CLI_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
-CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(wildcard src/cli/*.c)))
+CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(CLI_SOURCES)))
 
 PROGRAM_OBJECTS := $(BUILD)/src/cli/main.o $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 

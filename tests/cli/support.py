@@ -3,6 +3,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -11,6 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "testdata"
 RECORDED = DATA / "recorded"
 COMMAND = shlex.split(os.environ.get("HOTSPAN", str(ROOT / "build" / "hotspan")))
+LINUX = sys.platform == "linux"
+linux_only = unittest.skipUnless(LINUX, "needs Linux")
 
 
 def hotspan(*args, status=0, stdin=b"", env=None, **options):
@@ -69,7 +72,7 @@ class TestCase(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        self.folder = Path(folder.name).resolve()
 
     def write(self, name, content):
         """Writes bytes or text as they are, and anything else as JSON."""

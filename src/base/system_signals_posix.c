@@ -1,0 +1,102 @@
+/* The system module's signals. Only the command links this file, since the library handles none. */
+#include <errno.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "base/system_posix.h"
+
+static void (*_Atomic before_the_end)(sudden_end why);
+
+/* Dying of the signal, rather than exiting, lets a shell stop the script around this. */
+static void on_interrupt(int number)
+{
+    const int before = errno;
+    before_the_end(ENDED_BY_INTERRUPT);
+    signal(number, SIG_DFL);
+    raise(number);
+    errno = before;
+}
+
+static void on_bus_error(int number)
+{
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    (void)number;
+    /* Every parsing thread may come here at once; the first ends them all. */
+    while (atomic_flag_test_and_set(&reported))
+        pause();
+    before_the_end(ENDED_BY_LOST_MAPPING);
+    _exit(2);
+}
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler}, before;
+    /* What nohup or a shell chose to ignore stays ignored. */
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+void system_catch_sudden_ends(void (*last_words)(sudden_end why))
+{
+    before_the_end = last_words;
+    handle(SIGINT, on_interrupt);
+    handle(SIGTERM, on_interrupt);
+    handle(SIGHUP, on_interrupt);
+    handle(SIGBUS, on_bus_error);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+#ifdef LINUX_EXTRAS
+
+int system_await_signal(const sigset_t *awaited, bool *from_keys)
+{
+    siginfo_t info;
+    const int number = sigwaitinfo(awaited, &info);
+    *from_keys = (number == SIGINT || number == SIGQUIT) && info.si_code == SI_KERNEL;
+    return number;
+}
+
+#else
+
+static volatile sig_atomic_t caught_number, caught_code;
+
+static void note_signal(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    caught_number = number;
+    caught_code = info->si_code;
+}
+
+static bool has_the_keyboard(void)
+{
+    const int terminal = system_open("/dev/tty", OPEN_TO_PEEK);
+    const bool is_in_front = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+    if (terminal >= 0)
+        close(terminal);
+    return is_in_front;
+}
+
+int system_await_signal(const sigset_t *awaited, bool *from_keys)
+{
+    const struct sigaction noting = {
+        .sa_sigaction = note_signal, .sa_mask = *awaited, .sa_flags = SA_SIGINFO};
+    struct sigaction before[NSIG];
+    sigset_t mask;
+    sigprocmask(SIG_BLOCK, NULL, &mask);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(awaited, number) == 1 && sigaction(number, &noting, &before[number]) == 0)
+            sigdelset(&mask, number);
+    caught_number = -1;
+    sigsuspend(&mask);
+    /* SIGCHLD keeps its handler, since going back to the default would drop one that is pending. */
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(awaited, number) == 1 && number != SIGCHLD)
+            sigaction(number, &before[number], NULL);
+    *from_keys = (caught_number == SIGINT || caught_number == SIGQUIT) && caught_code != SI_USER &&
+                 has_the_keyboard();
+    return caught_number;
+}
+
+#endif
