@@ -118,7 +118,7 @@ static void pass_event(void *target, const event *e)
 
 static sink sink_of(hotspan_reader *r)
 {
-    static const sink_calls calls = {.event = pass_event};
+    static const sink_calls calls = {.event = pass_event, .reads_json = true};
     return (sink){&calls, r};
 }
 

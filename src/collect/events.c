@@ -217,7 +217,7 @@ static void take_event(void *target, const event *e)
     }
 }
 
-/* Only the sequential parser reads the members beside the events. It never guesses, so these two
+/* Only the sequential parser reads the members beside the events. It never guesses, so these three
  * may change the trace. */
 static void take_source_maps(void *target, str piece)
 {
@@ -229,6 +229,22 @@ static void take_source_maps(void *target, str piece)
 static void take_cut_facts(void *target, str json)
 {
     buffer_set(&((collector *)target)->trace->cut.json, json);
+}
+
+static void take_overhead(void *target, str name, uint64_t offset, uint64_t bytes)
+{
+    event unowned = {.phase = 'M', .offset = offset, .bytes = bytes};
+    unowned.present = 1u << FIELD_NAME;
+    unowned.fields[FIELD_NAME] = name;
+    if (((collector *)target)->needs & NEED_SIZES)
+        take_size(target, &unowned);
+}
+
+static void commit_block(void *target)
+{
+    collector *c = target;
+    if (collector_end(c))
+        block_result_commit(c->result, c->trace);
 }
 
 static void take_summary_part(void *target, str key, str json)
@@ -250,6 +266,8 @@ sink collector_sink(collector *c)
         .source_maps = take_source_maps,
         .cut_facts = take_cut_facts,
         .summary_part = take_summary_part,
+        .overhead = take_overhead,
+        .end_of_block = commit_block,
     };
     return (sink){&calls, c};
 }

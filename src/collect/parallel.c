@@ -237,11 +237,10 @@ bool parse_source(trace *t, source *from, size_t threads)
     block_result_init(&p.block_result, p.pool);
     collector_begin(p.collector, &p.block_result);
     parse_blocks(&p, threads);
-    const item_kind still_open = document_current_items(p.document);
+
     const bool ok = read_finish(p.document, from, t->job, &facts) && commit_sequential_result(&p) &&
                     trace_keep_facts(t, &facts);
-    t->left_open = still_open == ITEMS_EVENTS ||
-                   (still_open != ITEMS_EVENT_LINES && t->job->warnings.count[WARN_CUT_FILE]);
+    t->left_open = ok && facts.left_open;
     pool_destroy(p.pool);
     return ok;
 }

@@ -5,7 +5,7 @@
 
 const char *format_name(input_format format)
 {
-    static const char *const names[] = {"trace", "cpuprofile", "hermes", "summary"};
+    static const char *const names[] = {"trace", "cpuprofile", "hermes", "summary", "perfetto"};
     return names[format];
 }
 
@@ -137,6 +137,10 @@ static bool wants_more(const document *d)
 
 static bool read_bytes(document *d, str bytes)
 {
+    if (d->binary) {
+        d->place = perfetto_feed(d->binary, bytes) ? d->place : PLACE_STOPPED;
+        return wants_more(d);
+    }
     json_tokenizer *t = &d->tokens;
     json_tokenizer_push(t, bytes, d->offset);
     d->offset += bytes.len;
@@ -173,6 +177,10 @@ static bool start_with_head(document *d)
     const str head = head_text(d);
     d->started = true;
     d->offset = d->head_len - head.len;
+    if (perfetto_recognise((str){d->head, d->head_len})) {
+        d->binary = perfetto_create(d->pool, d->items.sink, &d->tally);
+        return d->binary && read_bytes(d, head);
+    }
     const char *other_kind = sniff_head(head);
     return other_kind ? job_fail(d->job, FAIL_NOT_TRACE, "%s", other_kind) : read_bytes(d, head);
 }
@@ -269,21 +277,38 @@ static int64_t profile_time(const document *d, const buffer *text)
     return parse_scaled(buffer_str(text), document_saw(d, MEMBER_HEAD) ? 9 : 3, &ns) ? ns : UNKNOWN;
 }
 
+static bool finish_binary(document *d, bool cut, document_facts *facts)
+{
+    *facts = (document_facts){FORMAT_PERFETTO, .start_time = UNKNOWN, .end_time = UNKNOWN};
+    for (int field = 0; field < METADATA_FIELDS; field++)
+        facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
+    const bool ok = perfetto_finish(d->binary, cut, &facts->damaged);
+    facts->events = d->tally.events;
+    warning_move(&d->job->warnings, &d->tally.warnings);
+    return ok;
+}
+
 bool document_finish(document *d, bool cut, document_facts *facts)
 {
     if (!d->started)
         start_with_head(d);
     if (job_failed(d->job))
         return false;
+    if (d->binary)
+        return finish_binary(d, cut, facts);
     if (cut || (ends_early(d) && d->place != PLACE_START)) {
         warning_add(&d->tally.warnings, WARN_CUT_FILE, d->offset);
         d->damaged = true;
     }
-    *facts = (document_facts){.format = format_of(d),
-                              .events = d->tally.events,
-                              .damaged = d->damaged,
-                              .start_time = profile_time(d, &d->start_time),
-                              .end_time = profile_time(d, &d->end_time)};
+    const item_kind open = document_current_items(d);
+    *facts = (document_facts){
+        .format = format_of(d),
+        .events = d->tally.events,
+        .damaged = d->damaged,
+        .left_open = open == ITEMS_EVENTS ||
+                     (open != ITEMS_EVENT_LINES && d->tally.warnings.count[WARN_CUT_FILE]),
+        .start_time = profile_time(d, &d->start_time),
+        .end_time = profile_time(d, &d->end_time)};
     for (int field = 0; field < METADATA_FIELDS; field++)
         facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
     if (d->is_summary && (d->damaged || d->job->warnings.count[WARN_BAD_COMPRESSION]))

@@ -8,7 +8,13 @@
 
 typedef struct document document;
 
-typedef enum { FORMAT_TRACE, FORMAT_CPUPROFILE, FORMAT_HERMES, FORMAT_SUMMARY } input_format;
+typedef enum {
+    FORMAT_TRACE,
+    FORMAT_CPUPROFILE,
+    FORMAT_HERMES,
+    FORMAT_SUMMARY,
+    FORMAT_PERFETTO
+} input_format;
 
 /* The key that marks a file that `save` wrote. It must come first. */
 #define SUMMARY_KEY "hotspan_summary"
@@ -20,6 +26,7 @@ typedef struct {
     input_format format;
     uint64_t events;
     bool damaged;                 /* something is missing */
+    bool left_open;               /* the writer stopped in the midst of its events */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     str metadata[METADATA_FIELDS];
 } document_facts;

@@ -4,6 +4,7 @@
 
 #include "format/document.h"
 #include "format/legacy_head.h"
+#include "format/perfetto/perfetto.h"
 #include "format/sniff.h"
 
 typedef enum {
@@ -42,6 +43,7 @@ struct document {
     size_t head_len;
     bool started;
     uint64_t offset;
+    perfetto_reader *binary; /* if it is a Perfetto trace, which then takes all bytes */
 
     json_tokenizer tokens;
     json_token last_token;

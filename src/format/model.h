@@ -29,8 +29,8 @@ typedef struct {
     uint32_t present; /* a bit for each field; the text of the others is stale */
     str fields[FIELD_COUNT];
     char phase;
-    int64_t ts, dur; /* dur may be UNKNOWN, and so may the ts of an M event */
-    str json;
+    int64_t ts, dur;        /* dur may be UNKNOWN, and so may the ts of an M event */
+    str json;               /* see sink_calls.reads_json */
     uint64_t offset, bytes; /* in the input, where `json` may have been mended */
     bool args_dropped;
     size_t indent;    /* the parser's guess for the next event */
@@ -91,6 +91,15 @@ typedef struct {
 
     /* A saved summary: the value of each member, and of each item of its runs. */
     void (*summary_part)(void *target, str key, str json);
+
+    /* Bytes of a binary trace that belong to no event, and a name for what they hold. */
+    void (*overhead)(void *target, str name, uint64_t offset, uint64_t bytes);
+
+    /* A block's worth of events has been pushed, though little or no input may have been fed. */
+    void (*end_of_block)(void *target);
+
+    /* Only then does a binary format write an event's `json`, and its ts and dur as text. */
+    bool reads_json;
 } sink_calls;
 
 typedef struct {

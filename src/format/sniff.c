@@ -9,7 +9,7 @@
 enum { OPENING_BYTES = 32 };
 enum { TAR_MAGIC_AT = 257, ZIP_NAME_LENGTH_AT = 26, ZIP_NAME_AT = 30, SHA1_DIGITS = 40 };
 
-static bool is_binary(str head)
+bool sniff_is_binary(str head)
 {
     for (size_t i = 0; i < head.len; i++)
         if ((unsigned char)head.ptr[i] < ' ' && !strchr("\t\r\n", head.ptr[i] ? head.ptr[i] : 'x'))
@@ -42,6 +42,12 @@ static bool is_playwright_zip(str head)
     return digits == SHA1_DIGITS || str_starts(resource, "page@") || str_starts(resource, "src@");
 }
 
+bool sniff_opens_json(str head)
+{
+    const str text = str_trim(head);
+    return text.len == 0 || text.ptr[0] == '{' || text.ptr[0] == '[';
+}
+
 const char *sniff_head(str head)
 {
     static const struct {
@@ -67,21 +73,19 @@ const char *sniff_head(str head)
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (str_starts(head, kinds[i].magic))
             return kinds[i].what;
-    /* A Perfetto trace is a run of protobuf field 1, whose tag is a newline. */
-    if (is_binary(head) && head.ptr[0] == '\n')
-        return "a binary Perfetto trace; convert it with: traceconv json FILE out.json";
-    const str text = str_trim(head);
-    if (text.len == 0 || text.ptr[0] == '{' || text.ptr[0] == '[')
+    if (sniff_opens_json(head))
         return NULL;
-    if (is_binary(head))
+    if (sniff_is_binary(head))
         return "binary data, not a trace or CPU profile";
-    return text.ptr[0] == '<' ? "HTML or XML, not a trace or CPU profile"
-                              : "not JSON, so not a trace or CPU profile";
+    return str_trim(head).ptr[0] == '<' ? "HTML or XML, not a trace or CPU profile"
+                                        : "not JSON, so not a trace or CPU profile";
 }
 
 bool sniff_is_json(str head)
 {
-    return head.len >= OPENING_BYTES && !is_binary(head) && !sniff_head(head);
+    /* A binary Perfetto trace starts with a newline. */
+    return head.len >= OPENING_BYTES && head.ptr[0] != '\n' && !sniff_is_binary(head) &&
+           !sniff_head(head);
 }
 
 const char *sniff_foreign_trace(str head)

@@ -6,6 +6,12 @@
 
 enum { SNIFF_BYTES = 512 };
 
+/* Whether there is a control byte that text never has. */
+bool sniff_is_binary(str head);
+
+/* Whether a bracket comes first, or nothing yet, but for white space. */
+bool sniff_opens_json(str head);
+
 /* Whether fewer bytes than that already look like JSON, so that reading need not wait for more. */
 bool sniff_is_json(str head);
 

@@ -31,3 +31,62 @@ bool json_double(str text, double *value)
     *value = system_parse_double(copy, &end);
     return end == copy + text.len && isfinite(*value);
 }
+
+static size_t count_digits(uint64_t number)
+{
+    size_t digits = 1;
+    for (; number >= 10000; number /= 10000)
+        digits += 4;
+    return digits + (number >= 10) + (number >= 100) + (number >= 1000);
+}
+
+/* With leading zeros, if it has fewer digits. */
+static bool add_digits(buffer *out, uint64_t number, size_t digits)
+{
+    char *const start = buffer_room(out, digits);
+    if (!start)
+        return false;
+    out->len += digits;
+    start[digits] = '\0';
+    for (; digits >= 2; number /= 100) {
+        start[--digits] = (char)('0' + number % 100 % 10);
+        start[--digits] = (char)('0' + number % 100 / 10);
+    }
+    if (digits)
+        start[0] = (char)('0' + number);
+    return true;
+}
+
+bool json_add_unsigned(buffer *out, uint64_t number)
+{
+    return add_digits(out, number, count_digits(number));
+}
+
+bool json_add_integer(buffer *out, int64_t number)
+{
+    return number >= 0 ? json_add_unsigned(out, (uint64_t)number)
+                       : buffer_add_char(out, '-') && json_add_unsigned(out, 0 - (uint64_t)number);
+}
+
+bool json_add_micros(buffer *out, int64_t ns)
+{
+    const uint64_t size = ns < 0 ? 0 - (uint64_t)ns : (uint64_t)ns;
+    uint64_t fraction = size % US;
+    size_t digits = 3;
+    if ((ns < 0 && !buffer_add_char(out, '-')) || !json_add_unsigned(out, size / US))
+        return false;
+    for (; fraction && fraction % 10 == 0; fraction /= 10)
+        digits--;
+    return fraction == 0 || (buffer_add_char(out, '.') && add_digits(out, fraction, digits));
+}
+
+bool json_add_double(buffer *out, double number)
+{
+    if (!isfinite(number))
+        return buffer_add_str(out, isnan(number) ? STR("\"NaN\"")
+                                   : number > 0  ? STR("\"Infinity\"")
+                                                 : STR("\"-Infinity\""));
+    if (fabs(number) < 1e15 && number == trunc(number))
+        return json_add_integer(out, (int64_t)number);
+    return buffer_add_str(out, str_of(format_number(number).text));
+}

@@ -1,8 +1,10 @@
-/* The values of JSON numbers. The text must be padded; it may be the inside of a string. */
+/* JSON numbers, to and from text. Text to be read must be padded; it may be the inside of a string.
+ */
 #ifndef JSON_NUMBER_H
 #define JSON_NUMBER_H
 
 #include "base/units.h"
+#include "base/vec.h"
 #include "json/strict.h"
 
 bool json_uncommon_micros(str text, int64_t *ns);
@@ -28,5 +30,11 @@ ALWAYS_INLINE int64_t json_integer(str text)
 
 /* Whatever the locale. The text need not be padded. */
 bool json_double(str text, double *value);
+
+/* These append a number. JSON has none that is not finite, so those become strings. */
+bool json_add_unsigned(buffer *out, uint64_t number);
+bool json_add_integer(buffer *out, int64_t number);
+bool json_add_micros(buffer *out, int64_t ns);
+bool json_add_double(buffer *out, double number);
 
 #endif

@@ -210,7 +210,8 @@ static void take_member(void *target, str piece)
 
 static bool write_trace(cutter *c, output *out, bool with_samples)
 {
-    static const sink_calls calls = {.event = take_event, .other_members = take_member};
+    static const sink_calls calls = {
+        .event = take_event, .other_members = take_member, .reads_json = true};
     const trace *t = c->trace;
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);

@@ -1,0 +1,161 @@
+#include "format/perfetto/clocks.h"
+
+#include "format/perfetto/wire.h"
+
+enum { SNAPSHOT_CLOCK = 1, SNAPSHOT_PRIMARY_CLOCK = 2 };
+enum { CLOCK_ID = 1, CLOCK_READING = 2, CLOCK_IS_INCREMENTAL = 3, CLOCK_UNIT_NS = 4 };
+
+/* A machine has a dozen clocks, and a snapshot every ten seconds fills this in half a day. */
+enum { MOST_CLOCKS = 64, MOST_ANCHORS = 4096 };
+
+static int64_t stamp_in_ns(uint64_t stamp, int64_t unit_ns)
+{
+    return stamp > INT64_MAX ? UNKNOWN : time_scaled((int64_t)stamp, unit_ns);
+}
+
+static global_clock *find_clock(const clock_table *table, uint64_t id)
+{
+    for (size_t i = 0; i < table->clocks.count; i++)
+        if (table->clocks.items[i].id == id)
+            return &table->clocks.items[i];
+    return NULL;
+}
+
+/* NULL if there are too many. */
+static global_clock *add_clock(clock_table *table, uint64_t id)
+{
+    global_clock *known = find_clock(table, id);
+    if (known || table->clocks.count == MOST_CLOCKS)
+        return known;
+    return VEC_PUSH(table->pool, table->clocks, (global_clock){id, 1}) ? &VEC_LAST(table->clocks)
+                                                                       : NULL;
+}
+
+static bool is_tied(const clock_table *table, const global_clock *clock)
+{
+    return clock && (clock == table->clocks.items || clock->anchors.count);
+}
+
+/* By the nearest earlier snapshot, or else the first. */
+static int64_t lag_at(const global_clock *clock, int64_t reading)
+{
+    size_t low = 0, high = clock->anchors.count;
+    while (high - low > 1) {
+        const size_t middle = low + (high - low) / 2;
+        *(clock->anchors.items[middle].reading <= reading ? &low : &high) = middle;
+    }
+    return high ? clock->anchors.items[low].lag : 0;
+}
+
+int64_t clocks_convert(clock_table *table, clock_time time)
+{
+    if (time.ns == UNKNOWN || (table->clocks.count && time.clock == table->clocks.items[0].id))
+        return time.ns;
+    global_clock *clock = add_clock(table, time.clock);
+    if (!clock)
+        return UNKNOWN;
+    if (!is_tied(table, clock) && !clock->is_pinned) {
+        clock->is_pinned = true;
+        table->guesses++;
+    }
+    return time_shifted(time.ns, lag_at(clock, time.ns));
+}
+
+static void add_anchor(clock_table *table, global_clock *clock, int64_t reading, int64_t moment)
+{
+    const clock_anchor added = {reading, moment - reading};
+    if (clock == table->clocks.items || clock->is_pinned ||
+        (clock->anchors.count && (reading <= VEC_LAST(clock->anchors).reading ||
+                                  added.lag == VEC_LAST(clock->anchors).lag)))
+        return;
+    if (clock->anchors.count == MOST_ANCHORS) {
+        clock->anchors.count /= 2;
+        for (size_t i = 0; i < clock->anchors.count; i++)
+            clock->anchors.items[i] = clock->anchors.items[2 * i];
+    }
+    (void)VEC_PUSH(table->pool, clock->anchors, added);
+}
+
+static sequence_clock *find_own(const sequence_clocks *own, uint64_t id)
+{
+    for (size_t i = 0; i < own->count; i++)
+        if (own->items[i].id == id)
+            return &own->items[i];
+    return NULL;
+}
+
+static sequence_clock read_clock(str message)
+{
+    const uint64_t unit = wire_number_in(message, CLOCK_UNIT_NS);
+    const int64_t unit_ns = unit == 0 ? 1 : (int64_t)min_size(unit, INT64_MAX);
+    return (sequence_clock){.id = wire_number_in(message, CLOCK_ID),
+                            .unit_ns = unit_ns,
+                            .reading = stamp_in_ns(wire_number_in(message, CLOCK_READING), unit_ns),
+                            .is_incremental = wire_number_in(message, CLOCK_IS_INCREMENTAL)};
+}
+
+/* The global clock of the snapshot that is best tied to the trace's. Its time may be UNKNOWN. */
+static clock_time choose_partner(const clock_table *table, str snapshot)
+{
+    const uint64_t primary = wire_number_in(snapshot, SNAPSHOT_PRIMARY_CLOCK);
+    clock_time best = {0, UNKNOWN};
+    int best_rank = -1;
+    for (wire w = wire_over(snapshot); wire_find(&w, BYTES_FIELD(SNAPSHOT_CLOCK));) {
+        const sequence_clock read = read_clock(wire_bytes(&w));
+        const global_clock *known = find_clock(table, read.id);
+        const int rank = known && known == table->clocks.items ? 3
+                         : is_tied(table, known)
+                             ? 2
+                             : read.id == (primary ? primary : CLOCK_ID_BOOTTIME);
+        if (rank > best_rank && read.reading != UNKNOWN && !clock_is_of_sequence(read.id)) {
+            best = (clock_time){read.id, read.reading};
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot)
+{
+    const clock_time partner = choose_partner(table, snapshot);
+    const int64_t moment = clocks_convert(table, partner);
+    wire w = wire_over(snapshot);
+    while (wire_find(&w, BYTES_FIELD(SNAPSHOT_CLOCK))) {
+        sequence_clock read = read_clock(wire_bytes(&w));
+        const bool is_usable = read.reading != UNKNOWN && moment != UNKNOWN;
+        if (clock_is_of_sequence(read.id)) {
+            sequence_clock *known = find_own(own, read.id);
+            read.partner = partner.clock;
+            read.lag = is_usable ? partner.ns - read.reading : UNKNOWN;
+            if (known)
+                *known = read;
+            else
+                (void)VEC_PUSH(table->pool, *own, read);
+            continue;
+        }
+        global_clock *clock = is_usable ? add_clock(table, read.id) : NULL;
+        if (clock) {
+            clock->unit_ns = read.unit_ns;
+            add_anchor(table, clock, read.reading, moment);
+        }
+    }
+    return !wire_is_broken(&w);
+}
+
+clock_time clocks_read(const clock_table *table, sequence_clocks *own, uint64_t clock,
+                       uint64_t stamp)
+{
+    if (!clock_is_of_sequence(clock)) {
+        const global_clock *known = find_clock(table, clock);
+        return (clock_time){clock, stamp_in_ns(stamp, known ? known->unit_ns : 1)};
+    }
+    sequence_clock *known = find_own(own, clock);
+    if (!known)
+        return (clock_time){clock, UNKNOWN};
+    int64_t ns = stamp_in_ns(stamp, known->unit_ns);
+    if (known->is_incremental)
+        ns = known->reading = time_shifted(known->reading, ns);
+    const bool is_cut_short =
+        known->lag >= 0 && known->lag < known->unit_ns && known->unit_ns == US;
+    return (clock_time){known->partner, time_shifted(ns, known->lag), is_cut_short};
+}

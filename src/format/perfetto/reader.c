@@ -1,0 +1,194 @@
+/* Finds the packets in a file, and in those that hold more of them compressed. */
+#include <inttypes.h>
+
+#include "format/perfetto/state.h"
+#include "format/sniff.h"
+#include "input/stream.h"
+
+enum { TRACE_PACKET = 1, PACKET_ZLIB_PACKETS = 50 };
+
+/* As large as the args of a JSON event may be. */
+#define PACKET_MAX_BYTES (16 * MIB)
+
+enum { FRAMING_MAX_BYTES = 1 + VARINT_MAX_BYTES, INFLATED_PIECE_BYTES = 64 << 10 };
+
+static bool starts_with_whole_packet(str head)
+{
+    uint64_t size;
+    const char *body = wire_varint(head.ptr + 1, str_end(head), &size);
+    if (!body || size > (uint64_t)(str_end(head) - body))
+        return false;
+    wire w = wire_over((str){body, size});
+    while (wire_next(&w))
+        ;
+    return !wire_is_broken(&w);
+}
+
+/* The tag of a packet is a newline, and its length may read as a bracket. But only damaged JSON has
+ * control bytes, and it does not add up as fields. */
+bool perfetto_recognise(str head)
+{
+    if (head.len < 2 || head.ptr[0] != BYTES_FIELD(TRACE_PACKET))
+        return false;
+    const bool is_long = (unsigned char)head.ptr[1] >= 0x80;
+    return is_long ||
+           (sniff_is_binary(head) && (!sniff_opens_json(head) || starts_with_whole_packet(head)));
+}
+
+perfetto_reader *perfetto_create(pool *p, sink to, item_tally *tally)
+{
+    perfetto_reader *r = POOL_NEW(p, perfetto_reader);
+    pool *tables =
+        r ? pool_create(pool_job(p), "writers, tracks, interned texts and open slices") : NULL;
+    if (!tables)
+        return NULL;
+    *r = (perfetto_reader){p, tables, pool_job(p), to, tally, .clocks.pool = tables};
+    r->file.partial.pool = r->name.pool = r->categories.pool = r->id_scope.pool = r->args.pool =
+        r->merged_args.pool = r->deferred_text.pool = r->scalars.pool = r->json.pool = p;
+    r->threads.pool = r->names.pool = r->counter_names.pool = tables;
+    spool_init(&r->deferred, p, r->job->resources->tuning.table_bytes);
+    r->global_thread = perfetto_numbered_thread(r, 0, 0);
+    return job_failed(r->job) ? NULL : r;
+}
+
+/* With its framing. 0 if more bytes are needed to tell, or if this is no packet. */
+static uint64_t size_of_packet(framer *f, str bytes)
+{
+    uint64_t size;
+    const char *body = wire_varint(bytes.ptr + 1, str_end(bytes), &size);
+    f->stopped = bytes.ptr[0] != BYTES_FIELD(TRACE_PACKET) ||
+                 (body ? size > UINT32_MAX : bytes.len >= FRAMING_MAX_BYTES);
+    return body && !f->stopped ? size + (uint64_t)(body - bytes.ptr) : 0;
+}
+
+/* Takes from `bytes` what the next packet needs. Returns it once it is whole; else an empty text.
+ */
+ALWAYS_INLINE str next_packet(perfetto_reader *r, framer *f, str *bytes)
+{
+    f->offset += f->size && f->partial.len == 0 ? f->size : 0;
+    if (LIKELY(f->partial.len == 0)) {
+        f->size = size_of_packet(f, *bytes);
+        if (LIKELY(f->size && f->size <= min_size(bytes->len, PACKET_MAX_BYTES))) {
+            const str packet = str_first(*bytes, f->size);
+            *bytes = str_from(*bytes, f->size);
+            return packet;
+        }
+    }
+    const uint64_t had = f->partial.len + f->skipped;
+    const str piece = str_first(*bytes, f->size ? f->size - had : 1);
+    *bytes = str_from(*bytes, piece.len);
+    if (f->size > PACKET_MAX_BYTES && had)
+        f->skipped += piece.len;
+    else if (!buffer_add_str(&f->partial, f->size > PACKET_MAX_BYTES ? str_first(piece, 1) : piece))
+        return STR("");
+    else if (f->size > PACKET_MAX_BYTES)
+        f->skipped = piece.len - 1;
+    if (f->size == 0)
+        f->size = size_of_packet(f, buffer_str(&f->partial));
+    if (f->size == 0 || had + piece.len < f->size)
+        return STR("");
+    const str packet = buffer_str(&f->partial);
+    f->partial.len = f->skipped = 0;
+    if (f->size <= PACKET_MAX_BYTES)
+        return packet;
+    r->offset = f == &r->file ? f->offset : r->offset;
+    perfetto_warn_of_damage(r, "it is longer than the limit of 16 MiB");
+    return STR("");
+}
+
+/* Returns what perfetto_take_packet() does. */
+ALWAYS_INLINE wire take_framed(perfetto_reader *r, str framed)
+{
+    wire outer = wire_over(framed);
+    wire_next(&outer);
+    r->bytes = framed.len;
+    return perfetto_take_packet(r, wire_bytes(&outer));
+}
+
+/* Their warnings name the byte of the packet that holds them. */
+static void take_compressed(perfetto_reader *r, const wire *field)
+{
+    pool *p = pool_create(r->job, "decoder buffers");
+    stream_damage damage = STREAM_WHOLE;
+    stream *from = stream_of_bytes(p, wire_bytes(field), &damage);
+    if (from)
+        from = field->tag == BYTES_FIELD(PACKET_ZLIB_PACKETS) ? stream_unzlib(from)
+                                                              : stream_unzstd(from);
+    char *piece = from ? pool_resize(p, NULL, INFLATED_PIECE_BYTES) : NULL;
+    framer inner = {.partial.pool = p};
+    for (size_t got = INFLATED_PIECE_BYTES;
+         piece && got == INFLATED_PIECE_BYTES && !inner.stopped && !job_failed(r->job);) {
+        got = from->read(from, piece, INFLATED_PIECE_BYTES);
+        for (str rest = {piece, got}; rest.len && !inner.stopped && !job_failed(r->job);) {
+            const str packet = next_packet(r, &inner, &rest);
+            if (packet.len && take_framed(r, packet).tag)
+                perfetto_warn_of_damage(r, "it holds compressed packets that are compressed again");
+        }
+    }
+    if (damage != STREAM_WHOLE || inner.stopped || inner.partial.len)
+        perfetto_warn_of_damage(r, "its compressed packets cannot be read to their end");
+    pool_destroy(p);
+}
+
+bool perfetto_feed(perfetto_reader *r, str bytes)
+{
+    framer *f = &r->file;
+    while (bytes.len && !f->stopped && !job_failed(r->job)) {
+        const str packet = next_packet(r, f, &bytes);
+        r->offset = f->offset;
+        const wire compressed = packet.len ? take_framed(r, packet) : (wire){0};
+        if (UNLIKELY(compressed.tag))
+            take_compressed(r, &compressed);
+    }
+    r->job->position = r->offset;
+    return !f->stopped && !job_failed(r->job);
+}
+
+static void warn_of_early_end(perfetto_reader *r, bool cut)
+{
+    const framer *f = &r->file;
+    const uint64_t offset = f->offset + (f->partial.len || f->stopped ? 0 : f->size);
+    if (f->stopped)
+        job_warn_detail(
+            r->job, WARN_BROKEN_PACKET, offset,
+            "no packet starts here, so a length is wrong; the rest of the file is lost");
+    else if (f->partial.len && f->size)
+        job_warn_detail(r->job, WARN_CUT_FILE, offset,
+                        "a packet has %" PRIu64 " of its %" PRIu64 " bytes",
+                        f->partial.len + f->skipped, f->size);
+    else if (f->partial.len || cut)
+        warning_add(&r->job->warnings, WARN_CUT_FILE, offset);
+}
+
+static bool refuse_if_useless(perfetto_reader *r)
+{
+    const warning_set *warnings = &r->job->warnings;
+    const uint64_t end = r->file.offset;
+    if (!r->has_known_packet && (end || r->file.stopped || warnings->count[WARN_CUT_FILE] == 0))
+        return job_fail_at(r->job, FAIL_NOT_TRACE, r->file.stopped ? end : NO_OFFSET,
+                           "binary data, not a trace or CPU profile");
+    if (r->has_timed_event)
+        return true;
+    if (warnings->count[WARN_BROKEN_PACKET])
+        return job_fail_at(r->job, FAIL_DAMAGED, warnings->first_offset[WARN_BROKEN_PACKET],
+                           "a damaged packet, with no whole event before it");
+    if (warnings->count[WARN_CUT_FILE] && r->left_out[LEFT_OUT_FTRACE].packets == 0)
+        return job_fail_at(r->job, FAIL_DAMAGED, warnings->first_offset[WARN_CUT_FILE],
+                           "the file is cut short before its first whole event");
+    return true;
+}
+
+bool perfetto_finish(perfetto_reader *r, bool cut, bool *damaged)
+{
+    for (size_t i = 0; i < r->stacks.count; i++)
+        perfetto_empty_stack(r, &r->stacks.items[i]);
+    perfetto_push_deferred(r);
+    warn_of_early_end(r, cut);
+    warning_set *warnings = &r->job->warnings;
+    *damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
+    const bool ok = !job_failed(r->job) && refuse_if_useless(r);
+    if (ok)
+        perfetto_report_left_out(r);
+    pool_destroy(r->tables);
+    return ok;
+}

@@ -1,0 +1,282 @@
+/* Shared by the files that make up the Perfetto reader. Their enums name fields as Perfetto's
+ * .proto files do. */
+#ifndef FORMAT_PERFETTO_STATE_H
+#define FORMAT_PERFETTO_STATE_H
+
+#include "base/pair_map.h"
+#include "format/perfetto/clocks.h"
+#include "format/perfetto/perfetto.h"
+#include "format/perfetto/wire.h"
+#include "spool/spool.h"
+
+ALWAYS_INLINE uint32_t map_get(const pair_map *map, uint64_t key)
+{
+    return pair_map_get(map, (uint32_t)(key >> 32), (uint32_t)key);
+}
+
+static inline uint32_t map_set(pair_map *map, pool *p, uint64_t key, uint32_t value)
+{
+    return pair_map_set(map, p, (uint32_t)(key >> 32), (uint32_t)key, value);
+}
+
+/* Frees its slots, which leaves it empty. */
+static inline void map_clear(pair_map *map, pool *p)
+{
+    pool_free(p, map->slots);
+    *map = (pair_map){0};
+}
+
+typedef VEC(uint64_t) uuid_list;
+
+/* Adds the value of a repeated field, or all its values if they are packed as that wire type. */
+void uuid_list_add(pool *p, uuid_list *list, const wire *field, unsigned type);
+
+/* Names and categories are kept as plain text, and the rest as JSON. */
+typedef enum {
+    INTERNED_CATEGORIES,
+    INTERNED_NAMES,
+    INTERNED_ARG_NAMES,
+    INTERNED_ARG_STRINGS,
+    INTERNED_LOCATIONS,
+    INTERNED_TABLES
+} interned_table;
+
+/* The packets of one writer. Each builds on those before it, back to the last clear. */
+typedef struct {
+    uint32_t index;
+    bool is_valid; /* nothing has been lost since the last clear */
+
+    pair_map interned[INTERNED_TABLES]; /* to where a text's length and bytes are in `texts` */
+    buffer texts;
+    sequence_clocks clocks;
+    uint64_t default_clock, default_track;
+    uuid_list default_counters[2]; /* for whole numbers, and for doubles */
+    pair_map total_places;         /* from a counter's index to its place in `totals` */
+    VEC(double) totals;
+
+    uint32_t thread;         /* of the writer, or NO_ID */
+    int64_t time_us, cpu_us; /* what the deltas of older writers count from */
+} sequence;
+
+typedef enum { TRACK_GLOBAL, TRACK_OF_PROCESS, TRACK_OF_THREAD } track_scope;
+
+typedef enum { COUNTS_VALUES, COUNTS_CPU_TIME, COUNTS_INSTRUCTIONS } counter_kind;
+
+typedef struct {
+    uint32_t thread; /* for a process, the one whose tid is the pid */
+    track_scope scope;
+    bool is_child;    /* not the thread's or the process's own */
+    uint32_t counter; /* its index, or NO_ID */
+} track;
+
+typedef struct {
+    counter_kind kind;
+    bool is_incremental, has_namesake;
+    uint32_t name; /* in the reader's counter_names */
+    uint32_t thread;
+    double multiplier;
+    uint64_t uuid;
+} counter;
+
+typedef struct {
+    pair_map places; /* from a uuid */
+    VEC(track) tracks;
+} track_table;
+
+typedef struct {
+    uint32_t name, process_name; /* in the reader's `names`, plus 1 */
+    uint32_t stands_in_for;      /* the earlier thread whose tid this one really has, plus 1 */
+    bool has_track;              /* a descriptor has claimed this pid and tid */
+    bool process_has_kind;       /* a name that is better than its command line */
+} thread_facts;
+
+typedef enum { ID_NONE, ID_UNSCOPED, ID_LOCAL, ID_GLOBAL } id_kind;
+
+/* An event on its way to the sink. Its texts are padded. */
+typedef struct {
+    char phase, instant_scope;
+    bool in_micros; /* see clock_time */
+    id_kind id_kind;
+    uint32_t thread;
+    uint64_t id;
+    int64_t ts, dur, cpu_ts, cpu_dur; /* any may be UNKNOWN */
+    str name, categories, id_scope;
+    str args; /* a JSON object, or empty */
+    uint64_t bytes;
+} track_event;
+
+static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts)
+{
+    return (track_event){.phase = phase,
+                         .thread = thread,
+                         .ts = ts,
+                         .dur = UNKNOWN,
+                         .cpu_ts = UNKNOWN,
+                         .cpu_dur = UNKNOWN};
+}
+
+typedef struct {
+    int64_t start, end, cpu_start, cpu_end; /* end is UNKNOWN while it is open */
+    uint64_t bytes;
+    bool in_micros;
+    uint32_t thread, name_len, categories_len;
+    size_t text_at, args_at, args_len; /* in the stack's `texts` */
+} open_slice;
+
+/* The slices that have begun on one track. */
+typedef struct {
+    VEC(open_slice) slices;
+    size_t held; /* how many of the innermost have ended, and wait to see if their parent does */
+    buffer texts;
+    id_kind id_kind; /* ID_NONE for a thread's own track */
+    uint64_t uuid;
+} slice_stack;
+
+/* A dictionary or an array of an annotation, as far as it has been written. */
+typedef struct {
+    wire values, keys;
+    uint64_t value_tag;
+    bool is_dictionary, is_nested_value;
+} open_container;
+
+typedef enum {
+    LEFT_OUT_FTRACE,
+    LEFT_OUT_HEAP,
+    LEFT_OUT_SAMPLES,
+    LEFT_OUT_MACHINES,
+    LEFT_OUT_OTHER,
+    LEFT_OUT_KINDS
+} left_out_kind;
+
+/* Finds packets in bytes that are split anywhere. */
+typedef struct {
+    buffer partial;   /* the start of a packet whose end has not come yet */
+    uint64_t offset;  /* where that packet starts */
+    uint64_t size;    /* its size with the framing, once that is known; else 0 */
+    uint64_t skipped; /* how much has passed of a packet that is too large to hold */
+    bool stopped;
+} framer;
+
+struct perfetto_reader {
+    pool *pool, *tables;
+    job *job;
+    sink sink;
+    item_tally *tally;
+    framer file;
+    bool has_known_packet, has_timed_event;
+
+    /* The packet that is being read. */
+    uint64_t offset, bytes;
+    sequence *sequence;
+    buffer name, categories, id_scope, args;
+    VEC(open_container) containers;
+    uuid_list counter_tracks[2], counter_values[2]; /* whole numbers, and doubles */
+    uuid_list flows[2];                             /* those that go on, and those that end here */
+
+    pair_map sequence_places;
+    VEC(sequence *) sequences;
+    clock_table clocks;
+
+    dict threads, names, counter_names;
+    VEC(thread_facts) thread_facts;
+    uint32_t global_thread, reused_tids;
+    track_table lasting_tracks, async_tracks, older_async_tracks;
+    VEC(counter) counters;
+
+    pair_map stack_places; /* from a sequence and a thread */
+    VEC(slice_stack) stacks;
+    buffer merged_args;
+    spool deferred;
+    uint64_t deferred_count;
+    buffer deferred_text;
+
+    uint64_t next_offset, pushed_bytes;
+    event pushed;
+    buffer scalars, json;
+
+    uint64_t packet_bytes;
+    struct {
+        uint64_t packets, bytes, offset;
+    } left_out[LEFT_OUT_KINDS];
+    struct {
+        uint64_t chunks, bytes, offset;
+    } dropped; /* as the recorder counted them */
+};
+
+static inline void perfetto_warn(perfetto_reader *r, warning_kind kind)
+{
+    warning_add(&r->tally->warnings, kind, r->offset);
+}
+
+/* packet.c. Returns the field of compressed packets, if that is what it holds; else a tag of 0. */
+wire perfetto_take_packet(perfetto_reader *r, str packet);
+void perfetto_warn_of_damage(perfetto_reader *r, const char *cause);
+
+/* left_out.c */
+void perfetto_leave_out(perfetto_reader *r, left_out_kind kind);
+left_out_kind left_out_kind_of(uint64_t tag); /* LEFT_OUT_KINDS for bookkeeping */
+void perfetto_report_left_out(perfetto_reader *r);
+
+/* interned.c */
+bool perfetto_intern(perfetto_reader *r, str interned_data);
+str perfetto_unknown_text(perfetto_reader *r, interned_table table);
+bool add_valid_text(buffer *out, str bytes);
+void add_location_members(buffer *out, str source_location);
+
+ALWAYS_INLINE str perfetto_interned(perfetto_reader *r, interned_table table, uint64_t id)
+{
+    const uint32_t at = map_get(&r->sequence->interned[table], id);
+    if (UNLIKELY(at == NO_ID))
+        return perfetto_unknown_text(r, table);
+    uint32_t len;
+    memcpy(&len, r->sequence->texts.bytes + at, sizeof len);
+    return (str){r->sequence->texts.bytes + at + sizeof len, len};
+}
+
+/* tracks.c. Threads are ids in the reader's `threads`; NO_ID means that the job has failed. */
+uint32_t perfetto_thread(perfetto_reader *r, str pid, str tid);
+uint32_t perfetto_numbered_thread(perfetto_reader *r, int64_t pid, int64_t tid);
+void perfetto_take_track(perfetto_reader *r, str descriptor);
+void perfetto_take_bare_thread(perfetto_reader *r, str descriptor);
+void perfetto_take_bare_process(perfetto_reader *r, str descriptor);
+const track *perfetto_track(const perfetto_reader *r, uint64_t uuid); /* or NULL */
+
+/* counters.c */
+uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread, str name,
+                              str descriptor);
+/* Pushes a value, unless it is the writer's CPU time. That is returned; anything else gives
+ * UNKNOWN. */
+int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at, double value,
+                       uint64_t bytes);
+
+/* annotations.c. Appends a member and a comma to r->args. False if it is damaged. */
+bool perfetto_add_annotation(perfetto_reader *r, str annotation);
+/* Appends the bracket, in the place of a last comma if there is one. */
+void close_json_container(buffer *out, char bracket);
+
+/* track_event.c. The time is the packet's. False if the event is damaged. */
+bool perfetto_take_event(perfetto_reader *r, str message, clock_time time);
+
+/* slices.c */
+slice_stack *perfetto_stack_of(perfetto_reader *r, uint32_t thread);
+void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin);
+/* The slice that an end without a name would close, as a begin. False if there is none. */
+bool perfetto_innermost(const slice_stack *stack, track_event *begin);
+void perfetto_end(perfetto_reader *r, slice_stack *stack, const track_event *end);
+void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack);
+
+/* merge_args.c. The result is in `out`. */
+str perfetto_merge_args(buffer *out, str begun, str ended);
+
+/* deferred.c */
+void perfetto_defer_half(perfetto_reader *r, const track_event *half);
+void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates);
+void perfetto_push_deferred(perfetto_reader *r);
+
+/* push.c */
+void add_hexadecimal(buffer *out, uint64_t number);
+void perfetto_push(perfetto_reader *r, const track_event *e);
+/* Counts the packet's bytes under that name, for `top --by size`. */
+void perfetto_push_overhead(perfetto_reader *r, const char *name, uint64_t bytes);
+
+#endif
