@@ -160,7 +160,7 @@ static void open_task(analysis_run *run, const slice *s)
     if (s->end - s->start <= LONG_TASK && !passes_threshold(run, s->end - s->start, LONG_TASK))
         return;
     state->open = true;
-    state->in_range = s->in_range;
+    state->in_range = s->in_range && !cut_only_surrounds(&run->trace->cut, s->start, s->end);
     state->start = s->start;
     state->end = s->end;
     state->cpu = slice_of(s).cpu;

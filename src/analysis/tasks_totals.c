@@ -18,7 +18,8 @@ static void add_to_totals(analysis_run *run, const slice *s)
 {
     total_state *state = run->state;
     run->recorded = true;
-    if (!outermost_add(&state->tasks, s) || !s->in_range)
+    if (!outermost_add(&state->tasks, s) || !s->in_range ||
+        cut_only_surrounds(&run->trace->cut, s->start, s->end))
         return;
     state->long_tasks += s->end - s->start > LONG_TASK;
     state->longest = max64(state->longest, s->end - s->start);

@@ -161,7 +161,7 @@ static void take_size(collector *c, const event *e)
 static void take_event(void *target, const event *e)
 {
     collector *c = target;
-    if (UNLIKELY(c->needs & NEED_SIZES))
+    if (UNLIKELY(c->needs & NEED_SIZES) && !e->is_derived)
         take_size(c, e);
     if (UNLIKELY(e->phase == 'M')) {
         collect_name(c, e);
@@ -207,6 +207,7 @@ static void take_event(void *target, const event *e)
     case 's':
     case 't':
     case 'f':
+        tally->events -= e->is_derived;
         if (c->needs & NEED_FLOWS)
             collect_flow(c, e, tally->thread);
         break;
@@ -240,6 +241,13 @@ static void take_overhead(void *target, str name, uint64_t offset, uint64_t byte
         take_size(target, &unowned);
 }
 
+/* The handlers look only inside known events and marks. */
+static bool reads_args(void *target, str name, str categories)
+{
+    const collector *c = target;
+    return (c->needs & NEED_ARG) || may_be_timing(categories) || classes_of_name(&c->known, name);
+}
+
 static void commit_block(void *target)
 {
     collector *c = target;
@@ -268,6 +276,7 @@ sink collector_sink(collector *c)
         .summary_part = take_summary_part,
         .overhead = take_overhead,
         .end_of_block = commit_block,
+        .reads_args = reads_args,
     };
-    return (sink){&calls, c};
+    return (sink){&calls, c, .skips_flows = !(c->needs & NEED_FLOWS)};
 }

@@ -34,12 +34,12 @@ ALWAYS_INLINE bool event_read_times(event *e, warning_set *warnings)
     return true;
 }
 
-/* UNKNOWN if the field is absent or no time. */
+/* Of FIELD_TTS or FIELD_TDUR. UNKNOWN if the field is absent or no time. */
 ALWAYS_INLINE int64_t event_time(const event *e, event_field field)
 {
     int64_t ns;
     if (!event_has(e, field))
-        return UNKNOWN;
+        return !e->has_binary_times ? UNKNOWN : field == FIELD_TTS ? e->cpu_ts : e->cpu_dur;
     if (LIKELY(e->plain_times && e->fields[field].len <= SAFE_TIME_DIGITS))
         return digits_value(e->fields[field].ptr, e->fields[field].len) * US;
     return json_micros(e->fields[field], &ns) ? ns : UNKNOWN;

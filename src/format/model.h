@@ -35,6 +35,11 @@ typedef struct {
     bool args_dropped;
     size_t indent;    /* the parser's guess for the next event */
     bool plain_times; /* each time that is present is just digits */
+
+    /* A binary format gives tts and tdur as numbers, which may be UNKNOWN. */
+    bool has_binary_times;
+    int64_t cpu_ts, cpu_dur;
+    bool is_derived; /* a flow that the reader made from other events; it is not counted */
 } event;
 
 ALWAYS_INLINE bool event_has(const event *e, event_field field)
@@ -98,13 +103,18 @@ typedef struct {
     /* A block's worth of events has been pushed, though little or no input may have been fed. */
     void (*end_of_block)(void *target);
 
-    /* Only then does a binary format write an event's `json`, and its ts and dur as text. */
+    /* Lets a binary format leave out args that nobody reads. It is asked of slices, spans and
+     * instants; NULL says yes to all. */
+    bool (*reads_args)(void *target, str name, str categories);
+
+    /* Only then does a binary format write an event's `json`, and its times as text. */
     bool reads_json;
 } sink_calls;
 
 typedef struct {
     const sink_calls *calls;
     void *target;
+    bool skips_flows; /* so a binary format need not link them */
 } sink;
 
 #endif

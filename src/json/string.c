@@ -71,19 +71,45 @@ static bool add_special(buffer *out, uint32_t code)
     return buffer_add(out, encoded, utf8_encode(code, encoded));
 }
 
+/* How many bytes at the start need no escape. */
+ALWAYS_INLINE size_t count_plain(str text)
+{
+    size_t plain = 0;
+    while (plain + SCAN_BYTES <= text.len && scan_plain(text.ptr + plain) == SCAN_BYTES &&
+           scan_range_bits(text.ptr + plain, 0x7F, 0x7F) == 0)
+        plain += SCAN_BYTES;
+    while (plain < text.len && is_plain(text.ptr[plain]) && text.ptr[plain] != 0x7F)
+        plain++;
+    return plain;
+}
+
 bool json_add_string(buffer *out, str text)
 {
     bool ok = buffer_add_char(out, '"');
     while (ok && text.len) {
-        size_t plain = 0;
-        while (plain < text.len && is_plain(text.ptr[plain]) && text.ptr[plain] != 0x7F)
-            plain++;
+        const size_t plain = count_plain(text);
         ok = buffer_add(out, text.ptr, plain);
         text = str_from(text, plain);
         if (ok && text.len)
             ok = add_special(out, utf8_take(&text));
     }
     return ok && buffer_add_char(out, '"');
+}
+
+bool json_add_padded_string(buffer *out, str text)
+{
+    char *to = buffer_room(out, text.len + 2);
+    if (!to)
+        return false;
+    for (size_t at = 0; at < text.len; at += SCAN_BYTES) {
+        if (scan_plain(text.ptr + at) < min_size(SCAN_BYTES, text.len - at))
+            return json_add_string(out, text);
+        memcpy(to + 1 + at, text.ptr + at, SCAN_BYTES);
+    }
+    to[0] = to[text.len + 1] = '"';
+    to[text.len + 2] = '\0';
+    out->len += text.len + 2;
+    return true;
 }
 
 bool json_add_compact(buffer *out, str json)

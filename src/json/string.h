@@ -23,6 +23,9 @@ str json_text(str raw, buffer *scratch);
 /* Appends a quoted string. It is valid UTF-8 without raw control characters, whatever `text` is. */
 bool json_add_string(buffer *out, str text);
 
+/* The same but faster, where 16 bytes after the text are readable. It may leave a DEL as it is. */
+bool json_add_padded_string(buffer *out, str text);
+
 /* Appends valid JSON without the white space between its tokens. */
 bool json_add_compact(buffer *out, str json);
 

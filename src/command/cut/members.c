@@ -41,6 +41,17 @@ static void add_thread(const cutter *c, uint32_t id, buffer *out)
     buffer_add_str(out, STR("]}"));
 }
 
+static void add_extent(const cutter *c, buffer *out)
+{
+    time_bounds kept = c->trace->cut.kept;
+    range *chosen = c->view->range;
+    if (c->view->range_text && chosen->count)
+        kept = (time_bounds){max64(kept.least, range_stretch(chosen, 0).start),
+                             min64(kept.most, chosen->last.end)};
+    buffer_printf(out, ",\"from\":%s,\"until\":%s", format_micros(time_clamp(kept.least)).text,
+                  format_micros(time_clamp(kept.most)).text);
+}
+
 static void add_numbered_range(const cutter *c, buffer *out)
 {
     const cut_facts *earlier = &c->trace->cut;
@@ -80,6 +91,8 @@ bool cutter_add_members(const cutter *c, buffer *out)
     buffer_printf(out, ",\"" CUT_FACTS_KEY "\":{\"zero\":%s,\"end\":%s,\"closing_samples\":%s",
                   format_micros(t->zero).text, format_micros(t->end).text,
                   c->view->range_text || t->cut.has_closing_samples ? "true" : "false");
+    if (c->view->range_text || t->cut.json.len)
+        add_extent(c, out);
     add_numbered_range(c, out);
     buffer_add_str(out, STR(",\"had\":["));
     for (const cut_word *role = cut_role_words; role->word; role++)

@@ -86,7 +86,7 @@ static void add_scalar(perfetto_reader *r, uint64_t tag, const wire *value)
         buffer_add_char(out, '"');
         break;
     case BYTES_FIELD(ANNOTATION_STRING):
-        json_add_string(out, wire_bytes(value));
+        json_add_padded_string(out, wire_bytes(value));
         break;
     case NUMBER_FIELD(ANNOTATION_STRING_ID):
         buffer_add_str(out, perfetto_interned(r, INTERNED_ARG_STRINGS, value->number));
@@ -137,7 +137,7 @@ static bool add_annotation(perfetto_reader *r, str message, bool with_name)
         if (name.tag == NUMBER_FIELD(ANNOTATION_NAME_ID))
             buffer_add_str(&r->args, perfetto_interned(r, INTERNED_ARG_NAMES, name.number));
         else
-            json_add_string(&r->args, name.tag ? wire_bytes(&name) : STR(""));
+            json_add_padded_string(&r->args, name.tag ? wire_bytes(&name) : STR(""));
         buffer_add_char(&r->args, ':');
     }
     if (value.tag == BYTES_FIELD(ANNOTATION_NESTED_VALUE))
@@ -169,9 +169,9 @@ static bool continue_container(perfetto_reader *r)
     if (!c->is_nested_value)
         return add_annotation(r, wire_bytes(&c->values), c->is_dictionary);
     if (c->is_dictionary) {
-        json_add_string(&r->args, wire_find(&c->keys, BYTES_FIELD(NESTED_KEYS))
-                                      ? wire_bytes(&c->keys)
-                                      : STR(""));
+        json_add_padded_string(&r->args, wire_find(&c->keys, BYTES_FIELD(NESTED_KEYS))
+                                             ? wire_bytes(&c->keys)
+                                             : STR(""));
         buffer_add_char(&r->args, ':');
     }
     return add_nested_value(r, wire_bytes(&c->values));

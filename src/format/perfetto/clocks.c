@@ -8,12 +8,7 @@ enum { CLOCK_ID = 1, CLOCK_READING = 2, CLOCK_IS_INCREMENTAL = 3, CLOCK_UNIT_NS 
 /* A machine has a dozen clocks, and a snapshot every ten seconds fills this in half a day. */
 enum { MOST_CLOCKS = 64, MOST_ANCHORS = 4096 };
 
-static int64_t stamp_in_ns(uint64_t stamp, int64_t unit_ns)
-{
-    return stamp > INT64_MAX ? UNKNOWN : time_scaled((int64_t)stamp, unit_ns);
-}
-
-static global_clock *find_clock(const clock_table *table, uint64_t id)
+static global_clock *find_clock(const clock_table *table, uint32_t id)
 {
     for (size_t i = 0; i < table->clocks.count; i++)
         if (table->clocks.items[i].id == id)
@@ -22,7 +17,7 @@ static global_clock *find_clock(const clock_table *table, uint64_t id)
 }
 
 /* NULL if there are too many. */
-static global_clock *add_clock(clock_table *table, uint64_t id)
+static global_clock *add_clock(clock_table *table, uint32_t id)
 {
     global_clock *known = find_clock(table, id);
     if (known || table->clocks.count == MOST_CLOCKS)
@@ -47,17 +42,14 @@ static int64_t lag_at(const global_clock *clock, int64_t reading)
     return high ? clock->anchors.items[low].lag : 0;
 }
 
-int64_t clocks_convert(clock_table *table, clock_time time)
+int64_t clocks_convert_other(clock_table *table, clock_time time)
 {
-    if (time.ns == UNKNOWN || (table->clocks.count && time.clock == table->clocks.items[0].id))
-        return time.ns;
+
     global_clock *clock = add_clock(table, time.clock);
     if (!clock)
         return UNKNOWN;
-    if (!is_tied(table, clock) && !clock->is_pinned) {
-        clock->is_pinned = true;
-        table->guesses++;
-    }
+    if (!is_tied(table, clock) && !clock->is_pinned)
+        clock->is_pinned = table->has_new_pin = true;
     return time_shifted(time.ns, lag_at(clock, time.ns));
 }
 
@@ -76,7 +68,7 @@ static void add_anchor(clock_table *table, global_clock *clock, int64_t reading,
     (void)VEC_PUSH(table->pool, clock->anchors, added);
 }
 
-static sequence_clock *find_own(const sequence_clocks *own, uint64_t id)
+sequence_clock *clocks_find_own(const sequence_clocks *own, uint32_t id)
 {
     for (size_t i = 0; i < own->count; i++)
         if (own->items[i].id == id)
@@ -88,7 +80,7 @@ static sequence_clock read_clock(str message)
 {
     const uint64_t unit = wire_number_in(message, CLOCK_UNIT_NS);
     const int64_t unit_ns = unit == 0 ? 1 : (int64_t)min_size(unit, INT64_MAX);
-    return (sequence_clock){.id = wire_number_in(message, CLOCK_ID),
+    return (sequence_clock){.id = (uint32_t)wire_number_in(message, CLOCK_ID),
                             .unit_ns = unit_ns,
                             .reading = stamp_in_ns(wire_number_in(message, CLOCK_READING), unit_ns),
                             .is_incremental = wire_number_in(message, CLOCK_IS_INCREMENTAL)};
@@ -98,7 +90,7 @@ static sequence_clock read_clock(str message)
 static clock_time choose_partner(const clock_table *table, str snapshot)
 {
     const uint64_t primary = wire_number_in(snapshot, SNAPSHOT_PRIMARY_CLOCK);
-    clock_time best = {0, UNKNOWN};
+    clock_time best = {UNKNOWN};
     int best_rank = -1;
     for (wire w = wire_over(snapshot); wire_find(&w, BYTES_FIELD(SNAPSHOT_CLOCK));) {
         const sequence_clock read = read_clock(wire_bytes(&w));
@@ -108,7 +100,7 @@ static clock_time choose_partner(const clock_table *table, str snapshot)
                              ? 2
                              : read.id == (primary ? primary : CLOCK_ID_BOOTTIME);
         if (rank > best_rank && read.reading != UNKNOWN && !clock_is_of_sequence(read.id)) {
-            best = (clock_time){read.id, read.reading};
+            best = (clock_time){read.reading, read.id};
             best_rank = rank;
         }
     }
@@ -124,7 +116,7 @@ bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot
         sequence_clock read = read_clock(wire_bytes(&w));
         const bool is_usable = read.reading != UNKNOWN && moment != UNKNOWN;
         if (clock_is_of_sequence(read.id)) {
-            sequence_clock *known = find_own(own, read.id);
+            sequence_clock *known = clocks_find_own(own, read.id);
             read.partner = partner.clock;
             read.lag = is_usable ? partner.ns - read.reading : UNKNOWN;
             if (known)
@@ -142,20 +134,10 @@ bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot
     return !wire_is_broken(&w);
 }
 
-clock_time clocks_read(const clock_table *table, sequence_clocks *own, uint64_t clock,
-                       uint64_t stamp)
+clock_time clocks_read_global(const clock_table *table, uint32_t clock, uint64_t stamp)
 {
-    if (!clock_is_of_sequence(clock)) {
-        const global_clock *known = find_clock(table, clock);
-        return (clock_time){clock, stamp_in_ns(stamp, known ? known->unit_ns : 1)};
-    }
-    sequence_clock *known = find_own(own, clock);
-    if (!known)
-        return (clock_time){clock, UNKNOWN};
-    int64_t ns = stamp_in_ns(stamp, known->unit_ns);
-    if (known->is_incremental)
-        ns = known->reading = time_shifted(known->reading, ns);
-    const bool is_cut_short =
-        known->lag >= 0 && known->lag < known->unit_ns && known->unit_ns == US;
-    return (clock_time){known->partner, time_shifted(ns, known->lag), is_cut_short};
+    const global_clock *known = find_clock(table, clock);
+    return (clock_time){
+        clock_is_of_sequence(clock) ? UNKNOWN : stamp_in_ns(stamp, known ? known->unit_ns : 1),
+        clock};
 }

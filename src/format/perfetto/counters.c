@@ -1,5 +1,4 @@
 /* Turns the values of counter tracks into C events, and into the CPU time of other events. */
-#include <math.h>
 
 #include "format/perfetto/state.h"
 #include "json/number.h"
@@ -33,13 +32,13 @@ uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread
 }
 
 /* Each writer keeps its own total. */
-static double add_to_total(perfetto_reader *r, uint32_t index, double step)
+uint32_t perfetto_total_of(perfetto_reader *r, uint32_t index)
 {
     sequence *s = r->sequence;
-    uint32_t place = map_get(&s->total_places, index);
-    if (UNLIKELY(place == NO_ID) && VEC_PUSH(r->tables, s->totals, 0))
-        place = map_set(&s->total_places, r->tables, index, (uint32_t)s->totals.count - 1);
-    return place == NO_ID ? 0 : (s->totals.items[place] += step);
+    const uint32_t place = map_get(&s->total_places, index);
+    if (place != NO_ID || !VEC_PUSH(r->tables, s->totals, 0))
+        return place;
+    return map_set(&s->total_places, r->tables, index, (uint32_t)s->totals.count - 1);
 }
 
 NEVER_INLINE static void push_value(perfetto_reader *r, const counter *c, const track_event *at,
@@ -64,16 +63,15 @@ int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at,
 {
     const track *of = perfetto_track(r, uuid);
     const counter *c = of && of->counter != NO_ID ? &r->counters.items[of->counter] : NULL;
-    if (c) {
-        value *= c->multiplier;
-        value = c->is_incremental ? add_to_total(r, of->counter, value) : value;
-    }
+    const uint32_t total = c && c->is_incremental ? perfetto_total_of(r, of->counter) : NO_ID;
+    value *= c ? c->multiplier : 1;
+    if (total != NO_ID)
+        value = r->sequence->totals.items[total] += value;
     if (c && c->kind == COUNTS_VALUES && at->ts != UNKNOWN)
         push_value(r, c, at, value, bytes);
     else if (bytes)
         perfetto_push_overhead(r, "(skipped packets)", bytes);
     if (UNLIKELY(!c))
         perfetto_warn(r, WARN_UNKNOWN_INTERNED_ID);
-    return c && c->kind == COUNTS_CPU_TIME && fabs(value) < (double)TIME_LIMIT ? (int64_t)value
-                                                                               : UNKNOWN;
+    return c && c->kind == COUNTS_CPU_TIME ? cpu_time_of(value) : UNKNOWN;
 }

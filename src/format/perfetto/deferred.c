@@ -4,13 +4,18 @@
 
 enum { LANE_OF_HALVES, LANE_OF_FLOWS };
 
+/* The blob of a half starts with this. */
+typedef struct {
+    uint64_t offset, missing_ancestor;
+} half_origin;
+
 /* Records sort by `time`, and then by `dur` downward. */
-static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint64_t key, bool ends)
+static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint64_t key, bool ends,
+                  str head)
 {
     buffer *text = &r->deferred_text;
-    if (!buffer_add(text, &r->offset, lane == LANE_OF_HALVES ? sizeof r->offset : 0) ||
-        !buffer_add_str(text, e->name) || !buffer_add_str(text, e->categories) ||
-        !buffer_add_str(text, e->args))
+    if (!buffer_set(text, head) || !buffer_add_str(text, e->name) ||
+        !buffer_add_str(text, e->categories) || !buffer_add_str(text, e->args))
         return;
     spool_add(
         &r->deferred, lane,
@@ -23,12 +28,13 @@ static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint6
                   .thread = e->thread,
                   .blob = text->bytes,
                   .blob_len = (uint32_t)text->len});
-    text->len = 0;
 }
 
-void perfetto_defer_half(perfetto_reader *r, const track_event *half)
+void perfetto_defer_half(perfetto_reader *r, const track_event *half, const track *on)
 {
-    defer(r, LANE_OF_HALVES, half, half->id, half->phase == 'E');
+    const half_origin origin = {r->offset, on->missing_ancestor};
+    defer(r, LANE_OF_HALVES, half, half->id, half->phase == 'E',
+          (str){(const char *)&origin, sizeof origin});
 }
 
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates)
@@ -37,7 +43,7 @@ void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id,
     use.in_micros = at->in_micros;
     use.name = at->name;
     use.categories = at->categories;
-    defer(r, LANE_OF_FLOWS, &use, id, terminates);
+    defer(r, LANE_OF_FLOWS, &use, id, terminates, STR(""));
 }
 
 /* `texts` is the blob from the name on. The phase is E if it ends something. */
@@ -58,13 +64,21 @@ static void push_spans(perfetto_reader *r, spool_cursor *halves)
 {
     slice_stack stack = {.texts.pool = r->tables};
     for (const record *rec; !job_failed(r->job) && (rec = spool_cursor_next(halves));) {
-        const track_event half = unpack(rec, str_from(record_blob(rec), sizeof r->offset));
+        half_origin origin;
+        memcpy(&origin, rec->blob, sizeof origin);
+        track_event half = unpack(rec, str_from(record_blob(rec), sizeof origin));
+        /* The browser writes on a renderer's tracks, whose own packets may come later. */
+        const track *owner = perfetto_track(r, origin.missing_ancestor);
+        if (owner && owner->scope != TRACK_GLOBAL) {
+            half.thread = owner->thread;
+            half.id_kind = ID_LOCAL;
+        }
         if (half.id != stack.uuid)
             perfetto_empty_stack(r, &stack);
         if (stack.slices.count == 0)
             stack.id_kind = half.id_kind;
         stack.uuid = half.id;
-        r->offset = load64(rec->blob);
+        r->offset = origin.offset;
         (half.phase == 'B' ? perfetto_begin : perfetto_end)(r, &stack, &half);
     }
     perfetto_empty_stack(r, &stack);
@@ -81,6 +95,7 @@ static void push_flows(perfetto_reader *r, spool_cursor *uses)
         if (link.phase != 'E' && previous.time == rec->time) {
             link.id_kind = ID_UNSCOPED;
             link.id = links++;
+            link.is_derived = true;
             link.phase = 's';
             perfetto_push(r, &link);
             link.phase = 'f';

@@ -5,6 +5,7 @@
 #include "json/string.h"
 
 enum { ENTRY_ID = 1, ENTRY_TEXT = 2 };
+enum { MOST_SKIPPED_IDS = 16 };
 enum { LOCATION_FILE = 2, LOCATION_FUNCTION = 3, LOCATION_LINE = 4 };
 
 static const unsigned table_fields[INTERNED_TABLES] = {
@@ -17,6 +18,9 @@ bool add_valid_text(buffer *out, str bytes)
     bool ok = true;
     while (ok && bytes.len) {
         size_t ascii = 0;
+        while (ascii + 8 <= bytes.len &&
+               (load64(bytes.ptr + ascii) & UINT64_C(0x8080808080808080)) == 0)
+            ascii += 8;
         while (ascii < bytes.len && (unsigned char)bytes.ptr[ascii] < 0x80)
             ascii++;
         ok = buffer_add(out, bytes.ptr, ascii);
@@ -30,7 +34,7 @@ bool add_valid_text(buffer *out, str bytes)
 
 static void add_string_member(buffer *out, str key, str value)
 {
-    if (value.ptr && buffer_add_str(out, key) && json_add_string(out, value))
+    if (value.ptr && buffer_add_str(out, key) && json_add_padded_string(out, value))
         buffer_add_char(out, ',');
 }
 
@@ -47,6 +51,7 @@ static void add_entry(perfetto_reader *r, interned_table table, str entry)
 {
     buffer *texts = &r->sequence->texts;
     const size_t at = texts->len;
+    const uint64_t id = wire_number_in(entry, ENTRY_ID);
     uint32_t len = 0;
     if (at > INT32_MAX)
         job_fail_at(r->job, FAIL_LIMIT, r->offset, "one writer interns more than 2 GiB of text");
@@ -56,11 +61,14 @@ static void add_entry(perfetto_reader *r, interned_table table, str entry)
         add_location_members(texts, entry);
     else
         (table <= INTERNED_NAMES ? add_valid_text
-                                 : json_add_string)(texts, wire_bytes_in(entry, ENTRY_TEXT));
+                                 : json_add_padded_string)(texts, wire_bytes_in(entry, ENTRY_TEXT));
     len = (uint32_t)(texts->len - at - sizeof len);
     memcpy(texts->bytes + at, &len, sizeof len);
-    map_set(&r->sequence->interned[table], r->tables, wire_number_in(entry, ENTRY_ID),
-            (uint32_t)at);
+    text_places *places = &r->sequence->interned[table];
+    if (id <= places->by_small_id.count + MOST_SKIPPED_IDS)
+        id_map_set(&places->by_small_id, r->tables, id, (uint32_t)at);
+    else
+        map_set(&places->by_large_id, r->tables, id, (uint32_t)at);
 }
 
 bool perfetto_intern(perfetto_reader *r, str interned_data)

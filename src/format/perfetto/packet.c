@@ -32,24 +32,31 @@ enum {
 };
 enum { STATS_OF_BUFFER = 1, CHUNKS_OVERWRITTEN = 3, BYTES_OVERWRITTEN = 13, CHUNKS_DISCARDED = 18 };
 
+/* What nearly every packet has. */
 typedef struct {
-    uint64_t sequence_id, flags, timestamp, clock;
-    bool has_timestamp, follows_loss, is_first, is_of_other_machine;
-    str event, interned, defaults, snapshot, track, thread, process, stats;
+    uint64_t sequence_id, flags, timestamp;
+    uint32_t clock;
+    bool has_timestamp;
+    str event, interned;
+} packet_fields;
+
+typedef struct {
+    bool clears_state, follows_loss, is_first, is_of_other_machine;
+    str defaults, snapshot, track, thread, process, stats;
     wire compressed;
     left_out_kind left_out;
-} packet_fields;
+} rare_fields;
 
 void perfetto_warn_of_damage(perfetto_reader *r, const char *cause)
 {
     job_warn_detail(r->job, WARN_BROKEN_PACKET, r->offset, "%s", cause);
 }
 
-NEVER_INLINE static void take_rare_field(packet_fields *p, const wire *w)
+NEVER_INLINE static void take_rare_field(rare_fields *p, const wire *w)
 {
     switch (w->tag) {
     case NUMBER_FIELD(PACKET_STATE_CLEARED):
-        p->flags |= w->number ? STATE_IS_CLEARED : 0;
+        p->clears_state = w->number;
         break;
     case NUMBER_FIELD(PACKET_PREVIOUS_DROPPED):
         p->follows_loss = w->number;
@@ -88,29 +95,33 @@ NEVER_INLINE static void take_rare_field(packet_fields *p, const wire *w)
     }
 }
 
-static bool read_fields(packet_fields *p, str packet)
+/* Stops at the first rare field, which it leaves in `w`, and then returns true. */
+ALWAYS_INLINE bool read_usual_fields(packet_fields *p, wire *w)
 {
-    wire w = wire_over(packet);
-    while (wire_next(&w)) {
-        if (w.tag == NUMBER_FIELD(PACKET_TIMESTAMP)) {
-            p->timestamp = w.number;
+    while (w->at < w->end) {
+        const char tag = *w->at;
+        if (tag == NUMBER_FIELD(PACKET_TIMESTAMP)) {
+            p->timestamp = wire_take_number(w);
             p->has_timestamp = true;
-        } else if (w.tag == BYTES_FIELD(PACKET_TRACK_EVENT)) {
-            p->event = wire_bytes(&w);
-        } else if (w.tag == NUMBER_FIELD(PACKET_SEQUENCE_FLAGS)) {
-            p->flags |= w.number;
-        } else if (w.tag == NUMBER_FIELD(PACKET_SEQUENCE_ID)) {
-            p->sequence_id = w.number;
-        } else if (w.tag == BYTES_FIELD(PACKET_INTERNED_DATA)) {
-            p->interned = wire_bytes(&w);
-        } else if (w.tag == NUMBER_FIELD(PACKET_CLOCK_ID)) {
-            p->clock = w.number;
-        } else if (w.tag != NUMBER_FIELD(PACKET_TRUSTED_UID)) {
-            const wire field = w;
-            take_rare_field(p, &field);
+        } else if (tag == NUMBER_FIELD(PACKET_SEQUENCE_FLAGS)) {
+            p->flags = wire_take_number(w);
+        } else if (tag == BYTES_FIELD(PACKET_TRACK_EVENT)) {
+            p->event = wire_take_bytes(w);
+        } else if (tag == NUMBER_FIELD(PACKET_TRUSTED_UID)) {
+            wire_take_number(w);
+        } else if (tag == NUMBER_FIELD(PACKET_SEQUENCE_ID)) {
+            p->sequence_id = wire_take_number(w);
+        } else if (tag == BYTES_FIELD(PACKET_INTERNED_DATA)) {
+            p->interned = wire_take_bytes(w);
+        } else if (!wire_next(w)) {
+            return false;
+        } else if (w->tag == NUMBER_FIELD(PACKET_CLOCK_ID)) {
+            p->clock = (uint32_t)w->number;
+        } else {
+            return true;
         }
     }
-    return !wire_is_broken(&w);
+    return false;
 }
 
 NEVER_INLINE static sequence *add_sequence(perfetto_reader *r, uint64_t id)
@@ -119,27 +130,38 @@ NEVER_INLINE static sequence *add_sequence(perfetto_reader *r, uint64_t id)
     const uint32_t index = (uint32_t)r->sequences.count;
     if (!s || !VEC_PUSH(r->tables, r->sequences, s))
         return NULL;
-    *s = (sequence){index, .texts.pool = r->tables, .thread = NO_ID, .time_us = UNKNOWN,
+    *s = (sequence){id,
+                    index,
+                    .texts.pool = r->tables,
+                    .default_clock = CLOCK_ID_BOOTTIME,
+                    .thread = NO_ID,
+                    .time_us = UNKNOWN,
                     .cpu_us = UNKNOWN};
     return map_set(&r->sequence_places, r->tables, id, index) == NO_ID ? NULL : s;
 }
 
 static void clear_state(perfetto_reader *r, sequence *s)
 {
-    for (int table = 0; table < INTERNED_TABLES; table++)
-        map_clear(&s->interned[table], r->tables);
+    for (int table = 0; table < INTERNED_TABLES; table++) {
+        s->interned[table].by_small_id.count = 0;
+        map_clear(&s->interned[table].by_large_id, r->tables);
+    }
     map_clear(&s->total_places, r->tables);
     s->texts.len = s->totals.count = s->default_counters[0].count = s->default_counters[1].count =
         0;
-    s->default_clock = s->default_track = 0;
+    s->default_clock = CLOCK_ID_BOOTTIME;
+    s->default_track = 0;
     s->is_valid = true;
+    s->usual.version = 0;
 }
 
 static void take_defaults(perfetto_reader *r, sequence *s, str defaults)
 {
     const str of_events = wire_bytes_in(defaults, DEFAULTS_OF_EVENTS);
-    s->default_clock = wire_number_in(defaults, PACKET_CLOCK_ID);
+    const uint32_t clock = (uint32_t)wire_number_in(defaults, PACKET_CLOCK_ID);
+    s->default_clock = clock ? clock : CLOCK_ID_BOOTTIME;
     s->default_track = wire_number_in(of_events, DEFAULT_TRACK);
+    s->usual.version = 0;
     s->default_counters[0].count = s->default_counters[1].count = 0;
     for (wire w = wire_over(of_events); wire_next(&w);) {
         const bool is_double = w.tag >> 3 == DEFAULT_DOUBLE_COUNTERS;
@@ -165,86 +187,107 @@ static void take_stats(perfetto_reader *r, str stats)
 }
 
 /* False if the packet cannot be used, for lack of what came before it. */
-static bool update_sequence(perfetto_reader *r, const packet_fields *p)
+static bool update_sequence(perfetto_reader *r, const packet_fields *p, const rare_fields *rare)
 {
     const uint32_t index = map_get(&r->sequence_places, p->sequence_id);
     sequence *s = r->sequence =
-        LIKELY(index != NO_ID) ? r->sequences.items[index] : add_sequence(r, p->sequence_id);
-    if (UNLIKELY(!s))
+        index != NO_ID ? r->sequences.items[index] : add_sequence(r, p->sequence_id);
+    if (!s)
         return false;
     /* Every healthy sequence says that it follows a loss on its first packet. */
-    if (UNLIKELY(p->follows_loss) && index != NO_ID && !p->is_first)
+    if (rare->follows_loss && index != NO_ID && !rare->is_first)
         perfetto_warn(r, WARN_PACKETS_DROPPED);
-    if (UNLIKELY(p->flags & STATE_IS_CLEARED))
+    if ((p->flags & STATE_IS_CLEARED) || rare->clears_state)
         clear_state(r, s);
-    else if (UNLIKELY(p->follows_loss))
+    else if (rare->follows_loss)
         s->is_valid = false;
-    if (UNLIKELY(p->defaults.ptr))
-        take_defaults(r, s, p->defaults);
+    if (rare->defaults.ptr)
+        take_defaults(r, s, rare->defaults);
     return s->is_valid || !(p->flags & NEEDS_STATE);
 }
 
-NEVER_INLINE static void take_descriptions(perfetto_reader *r, const packet_fields *p)
+static void take_descriptions(perfetto_reader *r, const rare_fields *rare, bool has_event)
 {
-    if (p->track.ptr)
-        perfetto_take_track(r, p->track);
-    if (p->process.ptr)
-        perfetto_take_bare_process(r, p->process);
-    if (p->thread.ptr)
-        perfetto_take_bare_thread(r, p->thread);
-    if (p->stats.ptr)
-        take_stats(r, p->stats);
-    if (p->left_out != LEFT_OUT_KINDS)
-        perfetto_leave_out(r, p->left_out);
-    else if (!p->event.ptr)
-        perfetto_push_overhead(r,
-                               p->track.ptr || p->thread.ptr || p->process.ptr
-                                   ? "(track descriptors)"
-                                   : "(bookkeeping)",
-                               r->bytes);
+    if (rare->track.ptr)
+        perfetto_take_track(r, rare->track);
+    if (rare->process.ptr)
+        perfetto_take_bare_process(r, rare->process);
+    if (rare->thread.ptr)
+        perfetto_take_bare_thread(r, rare->thread);
+    if (rare->stats.ptr)
+        take_stats(r, rare->stats);
+    const bool describes = rare->track.ptr || rare->thread.ptr || rare->process.ptr;
+    if (rare->left_out != LEFT_OUT_KINDS && !has_event)
+        perfetto_leave_out(r, rare->left_out);
+    else if (!has_event)
+        perfetto_push_overhead(r, describes ? "(track descriptors)" : "(bookkeeping)", r->bytes);
 }
 
-/* False if it is damaged. */
-static bool take_contents(perfetto_reader *r, const packet_fields *p)
+ALWAYS_INLINE clock_time time_of(perfetto_reader *r, const packet_fields *p)
 {
     sequence *s = r->sequence;
-    if ((p->interned.ptr && !perfetto_intern(r, p->interned)) ||
-        (UNLIKELY(p->snapshot.ptr) && !clocks_take_snapshot(&r->clocks, &s->clocks, p->snapshot)))
-        return false;
-    const uint64_t clock = p->clock           ? p->clock
-                           : s->default_clock ? s->default_clock
-                                              : CLOCK_ID_BOOTTIME;
-    const clock_time time = p->has_timestamp
-                                ? clocks_read(&r->clocks, &s->clocks, clock, p->timestamp)
-                                : (clock_time){clock, UNKNOWN};
-    if (UNLIKELY(!p->event.ptr || p->track.ptr))
-        take_descriptions(r, p);
-    return !p->event.ptr || perfetto_take_event(r, p->event, time);
+    const uint32_t clock = p->clock ? p->clock : s->default_clock;
+    return p->has_timestamp ? clocks_read(&r->clocks, &s->clocks, clock, p->timestamp)
+                            : (clock_time){UNKNOWN, clock};
 }
 
+NEVER_INLINE static void skip_damaged(perfetto_reader *r, bool spoils_state)
+{
+    perfetto_warn_of_damage(r, "a length in it is wrong, or a field is of no known type");
+    perfetto_push_overhead(r, "(skipped packets)", r->bytes);
+    r->sequence->is_valid &= !spoils_state;
+}
+
+NEVER_INLINE static wire take_unusual(perfetto_reader *r, str packet)
+{
+    packet_fields p = {0};
+    wire w = wire_over(packet);
+    rare_fields rare = {.left_out = LEFT_OUT_KINDS};
+    while (read_usual_fields(&p, &w))
+        take_rare_field(&rare, &w);
+    const bool is_whole = !wire_is_broken(&w);
+    if (rare.compressed.tag && is_whole)
+        return rare.compressed;
+    r->packet_bytes += r->bytes;
+    r->has_known_packet |= is_whole && (p.sequence_id || p.event.ptr || rare.track.ptr ||
+                                        rare.left_out == LEFT_OUT_FTRACE);
+    if (rare.is_of_other_machine) {
+        perfetto_leave_out(r, LEFT_OUT_MACHINES);
+        return (wire){0};
+    }
+    const bool has_state = update_sequence(r, &p, &rare);
+    if (job_failed(r->job))
+        return (wire){0};
+    if (is_whole && !has_state && rare.left_out == LEFT_OUT_KINDS) {
+        perfetto_warn(r, WARN_PACKETS_WITHOUT_STATE);
+        perfetto_push_overhead(r, "(skipped packets)", r->bytes);
+    } else if (!is_whole || !perfetto_intern(r, p.interned) ||
+               (rare.snapshot.ptr &&
+                !clocks_take_snapshot(&r->clocks, &r->sequence->clocks, rare.snapshot))) {
+        skip_damaged(r, true);
+    } else {
+        const clock_time time = time_of(r, &p);
+        take_descriptions(r, &rare, p.event.ptr != NULL);
+        if (p.event.ptr && !job_failed(r->job) && !perfetto_take_event(r, p.event, time))
+            skip_damaged(r, false);
+    }
+    return (wire){0};
+}
+
+/* Most packets are an event, and go on with the healthy sequence of the packet before. */
 wire perfetto_take_packet(perfetto_reader *r, str packet)
 {
-    packet_fields p = {.left_out = LEFT_OUT_KINDS};
-    const bool is_whole = read_fields(&p, packet);
-    if (UNLIKELY(p.compressed.tag) && is_whole)
-        return p.compressed;
+    packet_fields p = {0};
+    wire w = wire_over(packet);
+    const bool at_rare_field = read_usual_fields(&p, &w);
+    const sequence *s = r->sequence;
+    if (UNLIKELY(at_rare_field || wire_is_broken(&w) || !p.event.ptr ||
+                 (p.flags & STATE_IS_CLEARED) || !s || s->id != p.sequence_id || !s->is_valid))
+        return take_unusual(r, packet);
     r->packet_bytes += r->bytes;
-    r->has_known_packet |=
-        is_whole && (p.sequence_id || p.event.ptr || p.track.ptr || p.left_out == LEFT_OUT_FTRACE);
-    const uint64_t guesses = r->clocks.guesses;
-    if (UNLIKELY(p.is_of_other_machine)) {
-        perfetto_leave_out(r, LEFT_OUT_MACHINES);
-    } else if (UNLIKELY(!update_sequence(r, &p)) && is_whole) {
-        if (p.left_out == LEFT_OUT_KINDS)
-            perfetto_warn(r, WARN_PACKETS_WITHOUT_STATE);
-        perfetto_push_overhead(r, "(skipped packets)", r->bytes);
-    } else if (r->sequence && UNLIKELY(!is_whole || !take_contents(r, &p))) {
-        perfetto_warn_of_damage(r, "a length in it is wrong, or a field is of no known type");
-        perfetto_push_overhead(r, "(skipped packets)", r->bytes);
-        /* Its texts or its step of the clock may be missing. */
-        r->sequence->is_valid &= is_whole && !p.interned.ptr;
-    }
-    if (UNLIKELY(r->clocks.guesses != guesses))
-        perfetto_warn(r, WARN_UNKNOWN_CLOCK);
+    if (p.interned.ptr && !perfetto_intern(r, p.interned))
+        skip_damaged(r, true);
+    else if (!perfetto_take_event(r, p.event, time_of(r, &p)))
+        skip_damaged(r, false);
     return (wire){0};
 }

@@ -6,7 +6,7 @@
 /* About what the sink keeps of an event besides its texts. */
 enum { EVENT_WEIGHT = 128 };
 
-/* Room for the phase, four times and an id. */
+/* Room for four times and an id. */
 enum { SCALARS_MAX_BYTES = 256 };
 
 void add_hexadecimal(buffer *out, uint64_t number)
@@ -24,7 +24,7 @@ void add_hexadecimal(buffer *out, uint64_t number)
 ALWAYS_INLINE void set_field(event *e, event_field field, str text)
 {
     e->present |= 1u << field;
-    e->fields[field] = text.len ? text : (str){empty_padded, 0};
+    e->fields[field] = padded_or_empty(text);
 }
 
 /* The field is what has been added to `scalars` since `start`. */
@@ -85,6 +85,27 @@ static str write_json(buffer *out, const event *e, const track_event *from)
     return buffer_str(out);
 }
 
+/* The fields that most events, or most sinks, do without. */
+NEVER_INLINE static bool add_texts(perfetto_reader *r, event *e, const track_event *from)
+{
+    buffer *scalars = &r->scalars;
+    scalars->len = 0;
+    if (!buffer_room(scalars, SCALARS_MAX_BYTES))
+        return false;
+    if (from->id_kind != ID_NONE)
+        set_id(e, scalars, from);
+    if (from->id_scope.len)
+        set_field(e, FIELD_SCOPE, from->id_scope);
+    if (r->sink.calls->reads_json) {
+        set_time(e, FIELD_TS, scalars, e->ts == UNKNOWN ? 0 : e->ts);
+        set_time(e, FIELD_DUR, scalars, e->dur);
+        set_time(e, FIELD_TTS, scalars, from->cpu_ts);
+        set_time(e, FIELD_TDUR, scalars, from->cpu_dur);
+        e->json = write_json(&r->json, e, from);
+    }
+    return !job_failed(r->job);
+}
+
 static uint64_t next_offset(perfetto_reader *r)
 {
     const uint64_t offset = max_size(r->next_offset, r->offset);
@@ -105,12 +126,9 @@ static void note_pushed(perfetto_reader *r, size_t text_bytes)
 void perfetto_push(perfetto_reader *r, const track_event *from)
 {
     static const char no_args[2 * PADDING] = "{}";
-    buffer *scalars = &r->scalars;
-    scalars->len = 0;
-    if (UNLIKELY(job_failed(r->job) || !buffer_room(scalars, SCALARS_MAX_BYTES)))
+    if (UNLIKELY(job_failed(r->job)))
         return;
     event *e = &r->pushed;
-    e->present = 0;
     e->phase = from->phase;
     e->ts = from->ts;
     e->dur = time_shifted(from->ts, from->dur) == UNKNOWN ? UNKNOWN : from->dur;
@@ -122,27 +140,25 @@ void perfetto_push(perfetto_reader *r, const track_event *from)
     e->offset = next_offset(r);
     e->bytes = from->bytes;
     const dict_key thread = dict_get(&r->threads, from->thread);
-    set_field(e, FIELD_NAME, from->name);
-    set_field(e, FIELD_CAT, from->categories);
-    set_field(e, FIELD_PID, thread.a);
-    set_field(e, FIELD_TID, thread.b);
-    set_field(e, FIELD_ARGS, from->args.len ? from->args : (str){no_args, 2});
-    scalars->bytes[scalars->len++] = from->phase;
-    set_scalar(e, FIELD_PH, scalars, 0);
-    set_time(e, FIELD_TTS, scalars, from->cpu_ts);
-    set_time(e, FIELD_TDUR, scalars, from->cpu_dur);
-    if (from->id_kind != ID_NONE)
-        set_id(e, scalars, from);
-    if (from->id_scope.len)
-        set_field(e, FIELD_SCOPE, from->id_scope);
-    if (r->sink.calls->reads_json) {
-        set_time(e, FIELD_TS, scalars, e->ts == UNKNOWN ? 0 : e->ts);
-        set_time(e, FIELD_DUR, scalars, e->dur);
-        e->json = write_json(&r->json, e, from);
-    }
-    r->tally->events++;
+    e->present = 1u << FIELD_NAME | 1u << FIELD_CAT | 1u << FIELD_PID | 1u << FIELD_TID |
+                 1u << FIELD_ARGS | 1u << FIELD_PH;
+    e->fields[FIELD_NAME] = padded_or_empty(from->name);
+    e->fields[FIELD_CAT] = padded_or_empty(from->categories);
+    e->fields[FIELD_PID] = thread.a;
+    e->fields[FIELD_TID] = thread.b;
+    e->fields[FIELD_ARGS] = from->args.len ? from->args : (str){no_args, 2};
+    e->fields[FIELD_PH] = (str){r->phase, 1};
+    r->phase[0] = from->phase;
+    e->has_binary_times = true;
+    e->cpu_ts = from->cpu_ts;
+    e->cpu_dur = from->cpu_dur;
+    if ((from->id_kind != ID_NONE || from->id_scope.len || r->sink.calls->reads_json) &&
+        !add_texts(r, e, from))
+        return;
+    e->is_derived = from->is_derived;
+    r->tally->events += !from->is_derived;
     r->has_timed_event |= from->phase != 'M';
-    if (r->sink.calls->event && !job_failed(r->job))
+    if (r->sink.calls->event)
         r->sink.calls->event(r->sink.target, e);
     note_pushed(r, from->name.len + from->args.len);
 }

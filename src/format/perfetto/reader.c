@@ -10,15 +10,16 @@ enum { TRACE_PACKET = 1, PACKET_ZLIB_PACKETS = 50 };
 /* As large as the args of a JSON event may be. */
 #define PACKET_MAX_BYTES (16 * MIB)
 
-enum { FRAMING_MAX_BYTES = 1 + VARINT_MAX_BYTES, INFLATED_PIECE_BYTES = 64 << 10 };
+enum { INFLATED_PIECE_BYTES = 64 << 10 };
 
 static bool starts_with_whole_packet(str head)
 {
-    uint64_t size;
-    const char *body = wire_varint(head.ptr + 1, str_end(head), &size);
-    if (!body || size > (uint64_t)(str_end(head) - body))
+    char padded[SNIFF_BYTES + WIRE_PADDING] = {0};
+    head = str_first(head, SNIFF_BYTES);
+    wire outer = wire_over((str){memcpy(padded, head.ptr, head.len), head.len});
+    if (!wire_next(&outer))
         return false;
-    wire w = wire_over((str){body, size});
+    wire w = wire_over(wire_bytes(&outer));
     while (wire_next(&w))
         ;
     return !wire_is_broken(&w);
@@ -42,7 +43,8 @@ perfetto_reader *perfetto_create(pool *p, sink to, item_tally *tally)
         r ? pool_create(pool_job(p), "writers, tracks, interned texts and open slices") : NULL;
     if (!tables)
         return NULL;
-    *r = (perfetto_reader){p, tables, pool_job(p), to, tally, .clocks.pool = tables};
+    *r = (perfetto_reader){
+        p, tables, pool_job(p), to, tally, .clocks.pool = tables, .tracks_version = 1};
     r->file.partial.pool = r->name.pool = r->categories.pool = r->id_scope.pool = r->args.pool =
         r->merged_args.pool = r->deferred_text.pool = r->scalars.pool = r->json.pool = p;
     r->threads.pool = r->names.pool = r->counter_names.pool = tables;
@@ -52,57 +54,59 @@ perfetto_reader *perfetto_create(pool *p, sink to, item_tally *tally)
 }
 
 /* With its framing. 0 if more bytes are needed to tell, or if this is no packet. */
-static uint64_t size_of_packet(framer *f, str bytes)
+ALWAYS_INLINE uint64_t size_of_packet(framer *f, str padded)
 {
     uint64_t size;
-    const char *body = wire_varint(bytes.ptr + 1, str_end(bytes), &size);
-    f->stopped = bytes.ptr[0] != BYTES_FIELD(TRACE_PACKET) ||
-                 (body ? size > UINT32_MAX : bytes.len >= FRAMING_MAX_BYTES);
-    return body && !f->stopped ? size + (uint64_t)(body - bytes.ptr) : 0;
+    const size_t framing = (size_t)(wire_varint(padded.ptr + 1, &size) - padded.ptr);
+    const bool is_known = framing <= padded.len;
+    f->stopped = padded.ptr[0] != BYTES_FIELD(TRACE_PACKET) || (is_known && size > UINT32_MAX);
+    return is_known && !f->stopped ? size + framing : 0;
+}
+
+/* Collects a packet that is split, or that lacks padding where it lies. */
+NEVER_INLINE static str gather_packet(perfetto_reader *r, framer *f, str *bytes)
+{
+    const str piece = str_first(*bytes, f->size ? f->size - f->partial.len - f->skipped : 1);
+    *bytes = str_from(*bytes, piece.len);
+    if (f->size > PACKET_MAX_BYTES)
+        f->skipped += piece.len;
+    else if (buffer_add_str(&f->partial, piece) && f->size == 0)
+        f->size = size_of_packet(f, buffer_str(&f->partial));
+    if (f->size == 0 || f->partial.len + f->skipped < f->size)
+        return STR("");
+    const str packet = buffer_str(&f->partial);
+    f->partial.len = f->skipped = 0;
+    if (f->size <= PACKET_MAX_BYTES)
+        return packet;
+    r->offset = r->file.offset;
+    perfetto_warn_of_damage(r, "it is longer than the limit of 16 MiB");
+    return STR("");
 }
 
 /* Takes from `bytes` what the next packet needs. Returns it once it is whole; else an empty text.
  */
 ALWAYS_INLINE str next_packet(perfetto_reader *r, framer *f, str *bytes)
 {
-    f->offset += f->size && f->partial.len == 0 ? f->size : 0;
     if (LIKELY(f->partial.len == 0)) {
-        f->size = size_of_packet(f, *bytes);
-        if (LIKELY(f->size && f->size <= min_size(bytes->len, PACKET_MAX_BYTES))) {
+        __builtin_prefetch((const void *)((uintptr_t)bytes->ptr + 2048), 0, 0);
+        f->offset += f->size;
+        f->size = bytes->len > WIRE_PADDING ? size_of_packet(f, *bytes) : 0;
+        if (LIKELY(f->size && f->size <= min_size(bytes->len - WIRE_PADDING, PACKET_MAX_BYTES))) {
             const str packet = str_first(*bytes, f->size);
             *bytes = str_from(*bytes, f->size);
             return packet;
         }
+        f->size = 0;
     }
-    const uint64_t had = f->partial.len + f->skipped;
-    const str piece = str_first(*bytes, f->size ? f->size - had : 1);
-    *bytes = str_from(*bytes, piece.len);
-    if (f->size > PACKET_MAX_BYTES && had)
-        f->skipped += piece.len;
-    else if (!buffer_add_str(&f->partial, f->size > PACKET_MAX_BYTES ? str_first(piece, 1) : piece))
-        return STR("");
-    else if (f->size > PACKET_MAX_BYTES)
-        f->skipped = piece.len - 1;
-    if (f->size == 0)
-        f->size = size_of_packet(f, buffer_str(&f->partial));
-    if (f->size == 0 || had + piece.len < f->size)
-        return STR("");
-    const str packet = buffer_str(&f->partial);
-    f->partial.len = f->skipped = 0;
-    if (f->size <= PACKET_MAX_BYTES)
-        return packet;
-    r->offset = f == &r->file ? f->offset : r->offset;
-    perfetto_warn_of_damage(r, "it is longer than the limit of 16 MiB");
-    return STR("");
+    return gather_packet(r, f, bytes);
 }
 
 /* Returns what perfetto_take_packet() does. */
 ALWAYS_INLINE wire take_framed(perfetto_reader *r, str framed)
 {
     wire outer = wire_over(framed);
-    wire_next(&outer);
     r->bytes = framed.len;
-    return perfetto_take_packet(r, wire_bytes(&outer));
+    return perfetto_take_packet(r, wire_take_bytes(&outer));
 }
 
 /* Their warnings name the byte of the packet that holds them. */

@@ -6,14 +6,14 @@ enum { MOST_TRIES = 256 };
 
 /* By writer too: a thread can move to a new sequence, and sequences come in any order. What is left
  * unpaired is pushed as B and E events, which are paired by time later. */
-slice_stack *perfetto_stack_of(perfetto_reader *r, uint32_t thread)
+uint32_t perfetto_stack_of(perfetto_reader *r, uint32_t thread)
 {
     uint32_t place = pair_map_get(&r->stack_places, r->sequence->index, thread);
     if (UNLIKELY(place == NO_ID) &&
         VEC_PUSH(r->tables, r->stacks, (slice_stack){.texts.pool = r->tables}))
         place = pair_map_set(&r->stack_places, r->tables, r->sequence->index, thread,
                              (uint32_t)r->stacks.count - 1);
-    return place == NO_ID ? NULL : &r->stacks.items[place];
+    return place;
 }
 
 ALWAYS_INLINE track_event begin_of(const slice_stack *stack, const open_slice *s)
@@ -31,12 +31,11 @@ ALWAYS_INLINE track_event begin_of(const slice_stack *stack, const open_slice *s
     return e;
 }
 
-bool perfetto_innermost(const slice_stack *stack, track_event *begin)
+void perfetto_innermost(const slice_stack *stack, track_event *begin)
 {
     const size_t open = stack->slices.count - stack->held;
     if (open)
         *begin = begin_of(stack, &stack->slices.items[open - 1]);
-    return open > 0;
 }
 
 /* As in Perfetto's export, a pair of no length is an instant. */
@@ -71,6 +70,14 @@ static void push_held(perfetto_reader *r, slice_stack *stack)
     stack->held = 0;
 }
 
+/* Both sides are padded. For short texts this is much faster than a call. */
+ALWAYS_INLINE char *copy_padded(char *to, str text)
+{
+    for (size_t at = 0; at < text.len; at += 32)
+        memcpy(to + at, text.ptr + at, 32);
+    return to + text.len;
+}
+
 void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin)
 {
     if (stack->held)
@@ -82,15 +89,18 @@ void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *b
                           UNKNOWN,
                           begin->bytes,
                           begin->in_micros,
+                          begin->skips_args,
                           begin->thread,
                           (uint32_t)begin->name.len,
                           (uint32_t)begin->categories.len,
                           texts->len,
                           texts->len + begin->name.len + begin->categories.len,
                           begin->args.len};
-    if (buffer_add_str(texts, begin->name) && buffer_add_str(texts, begin->categories) &&
-        buffer_add_str(texts, begin->args))
-        (void)VEC_PUSH(r->tables, stack->slices, s);
+    char *to = buffer_room(texts, s.args_at + s.args_len - s.text_at);
+    if (UNLIKELY(!to || !VEC_PUSH(r->tables, stack->slices, s)))
+        return;
+    copy_padded(copy_padded(copy_padded(to, begin->name), begin->categories), begin->args);
+    texts->len = s.args_at + s.args_len;
 }
 
 static bool same_or_absent(str a, str b)

@@ -3,6 +3,7 @@
 #ifndef FORMAT_PERFETTO_STATE_H
 #define FORMAT_PERFETTO_STATE_H
 
+#include "base/id_map.h"
 #include "base/pair_map.h"
 #include "format/perfetto/clocks.h"
 #include "format/perfetto/perfetto.h"
@@ -41,33 +42,53 @@ typedef enum {
     INTERNED_TABLES
 } interned_table;
 
+typedef enum { TRACK_GLOBAL, TRACK_OF_PROCESS, TRACK_OF_THREAD } track_scope;
+
+typedef struct {
+    uint32_t thread; /* for a process, the one whose tid is the pid */
+    track_scope scope;
+    bool is_child;             /* not the thread's or the process's own */
+    uint32_t counter;          /* its index, or NO_ID */
+    uint64_t missing_ancestor; /* one that had not been described yet, or 0 */
+} track;
+
+/* From an id to where a text's length and bytes are. Writers count ids from 1, but need not. */
+typedef struct {
+    id_map by_small_id;
+    pair_map by_large_id;
+} text_places;
+
+/* What a sequence's defaults come to, which saves most events every look-up. */
+typedef struct {
+    uint64_t version; /* of the reader's tracks; 0 if the defaults have changed */
+    bool has_track;
+    track track;
+    uint32_t writer;                 /* or NO_ID */
+    uint32_t stack;                  /* for the thread of the track, or NO_ID */
+    uint32_t cpu_counter, cpu_total; /* if the first default counter is the CPU time; else NO_ID */
+} usual_lookups;
+
 /* The packets of one writer. Each builds on those before it, back to the last clear. */
 typedef struct {
+    uint64_t id;
     uint32_t index;
     bool is_valid; /* nothing has been lost since the last clear */
 
-    pair_map interned[INTERNED_TABLES]; /* to where a text's length and bytes are in `texts` */
+    text_places interned[INTERNED_TABLES];
     buffer texts;
     sequence_clocks clocks;
-    uint64_t default_clock, default_track;
+    uint32_t default_clock;
+    uint64_t default_track;
     uuid_list default_counters[2]; /* for whole numbers, and for doubles */
     pair_map total_places;         /* from a counter's index to its place in `totals` */
     VEC(double) totals;
 
     uint32_t thread;         /* of the writer, or NO_ID */
     int64_t time_us, cpu_us; /* what the deltas of older writers count from */
+    usual_lookups usual;
 } sequence;
 
-typedef enum { TRACK_GLOBAL, TRACK_OF_PROCESS, TRACK_OF_THREAD } track_scope;
-
 typedef enum { COUNTS_VALUES, COUNTS_CPU_TIME, COUNTS_INSTRUCTIONS } counter_kind;
-
-typedef struct {
-    uint32_t thread; /* for a process, the one whose tid is the pid */
-    track_scope scope;
-    bool is_child;    /* not the thread's or the process's own */
-    uint32_t counter; /* its index, or NO_ID */
-} track;
 
 typedef struct {
     counter_kind kind;
@@ -95,7 +116,9 @@ typedef enum { ID_NONE, ID_UNSCOPED, ID_LOCAL, ID_GLOBAL } id_kind;
 /* An event on its way to the sink. Its texts are padded. */
 typedef struct {
     char phase, instant_scope;
-    bool in_micros; /* see clock_time */
+    bool in_micros;  /* see clock_time */
+    bool skips_args; /* the sink does not read them */
+    bool is_derived; /* see event */
     id_kind id_kind;
     uint32_t thread;
     uint64_t id;
@@ -118,7 +141,7 @@ static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts
 typedef struct {
     int64_t start, end, cpu_start, cpu_end; /* end is UNKNOWN while it is open */
     uint64_t bytes;
-    bool in_micros;
+    bool in_micros, skips_args;
     uint32_t thread, name_len, categories_len;
     size_t text_at, args_at, args_len; /* in the stack's `texts` */
 } open_slice;
@@ -182,6 +205,7 @@ struct perfetto_reader {
     uint32_t global_thread, reused_tids;
     track_table lasting_tracks, async_tracks, older_async_tracks;
     VEC(counter) counters;
+    uint64_t tracks_version; /* rises with each descriptor */
 
     pair_map stack_places; /* from a sequence and a thread */
     VEC(slice_stack) stacks;
@@ -192,6 +216,7 @@ struct perfetto_reader {
 
     uint64_t next_offset, pushed_bytes;
     event pushed;
+    char phase[2 * PADDING];
     buffer scalars, json;
 
     uint64_t packet_bytes;
@@ -206,6 +231,11 @@ struct perfetto_reader {
 static inline void perfetto_warn(perfetto_reader *r, warning_kind kind)
 {
     warning_add(&r->tally->warnings, kind, r->offset);
+}
+
+ALWAYS_INLINE str padded_or_empty(str text)
+{
+    return text.len ? text : (str){empty_padded, 0};
 }
 
 /* packet.c. Returns the field of compressed packets, if that is what it holds; else a tag of 0. */
@@ -225,8 +255,9 @@ void add_location_members(buffer *out, str source_location);
 
 ALWAYS_INLINE str perfetto_interned(perfetto_reader *r, interned_table table, uint64_t id)
 {
-    const uint32_t at = map_get(&r->sequence->interned[table], id);
-    if (UNLIKELY(at == NO_ID))
+    const text_places *places = &r->sequence->interned[table];
+    uint32_t at = id_map_get(&places->by_small_id, id);
+    if (UNLIKELY(at == NO_ID) && (at = map_get(&places->by_large_id, id)) == NO_ID)
         return perfetto_unknown_text(r, table);
     uint32_t len;
     memcpy(&len, r->sequence->texts.bytes + at, sizeof len);
@@ -244,6 +275,12 @@ const track *perfetto_track(const perfetto_reader *r, uint64_t uuid); /* or NULL
 /* counters.c */
 uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread, str name,
                               str descriptor);
+static inline int64_t cpu_time_of(double ns)
+{
+    return ns >= 0 && ns < (double)TIME_LIMIT ? (int64_t)ns : UNKNOWN;
+}
+/* The place in its sequence's totals, or NO_ID. */
+uint32_t perfetto_total_of(perfetto_reader *r, uint32_t counter);
 /* Pushes a value, unless it is the writer's CPU time. That is returned; anything else gives
  * UNKNOWN. */
 int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at, double value,
@@ -258,10 +295,10 @@ void close_json_container(buffer *out, char bracket);
 bool perfetto_take_event(perfetto_reader *r, str message, clock_time time);
 
 /* slices.c */
-slice_stack *perfetto_stack_of(perfetto_reader *r, uint32_t thread);
+uint32_t perfetto_stack_of(perfetto_reader *r, uint32_t thread); /* in r->stacks, or NO_ID */
 void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin);
-/* The slice that an end without a name would close, as a begin. False if there is none. */
-bool perfetto_innermost(const slice_stack *stack, track_event *begin);
+/* Sets *begin to the slice that an end without a name would close, if there is one. */
+void perfetto_innermost(const slice_stack *stack, track_event *begin);
 void perfetto_end(perfetto_reader *r, slice_stack *stack, const track_event *end);
 void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack);
 
@@ -269,7 +306,7 @@ void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack);
 str perfetto_merge_args(buffer *out, str begun, str ended);
 
 /* deferred.c */
-void perfetto_defer_half(perfetto_reader *r, const track_event *half);
+void perfetto_defer_half(perfetto_reader *r, const track_event *half, const track *on);
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates);
 void perfetto_push_deferred(perfetto_reader *r);
 

@@ -52,8 +52,11 @@ enum { FLOW_IN = 1 };
 typedef struct {
     track_event event;
     uint64_t type, track;
-    bool has_track;
-    size_t category_count;
+    bool has_track, has_lists; /* the reader's lists of counters and flows are in use */
+    bool has_cpu_step;
+    uint64_t cpu_step;     /* the first of the extra counters' values */
+    const char *first_arg; /* or NULL */
+
     double value;
     clock_time time;
     str legacy;
@@ -69,7 +72,8 @@ void uuid_list_add(pool *p, uuid_list *list, const wire *field, unsigned type)
     uint64_t value;
     for (const char *at = wire_bytes(field).ptr; at && at != field->at;) {
         if (type == WIRE_NUMBER) {
-            at = wire_varint(at, field->at, &value);
+            at = wire_varint(at, &value);
+            at = at <= field->at ? at : NULL;
         } else if (field->at - at >= 8) {
             value = load64(at);
             at += 8;
@@ -81,19 +85,24 @@ void uuid_list_add(pool *p, uuid_list *list, const wire *field, unsigned type)
     }
 }
 
-/* One interned category needs no copy. */
-static void add_category(perfetto_reader *r, decoded *d, str category, bool is_interned)
+NEVER_INLINE static void join_category(perfetto_reader *r, decoded *d, str category,
+                                       bool is_interned)
 {
-    if (d->category_count++ == 0 && is_interned) {
-        d->event.categories = category;
-        return;
-    }
-    if (r->categories.len == 0)
-        buffer_add_str(&r->categories, d->event.categories);
-    if (d->category_count > 1)
+    if (d->event.categories.ptr != r->categories.bytes || d->event.categories.len == 0)
+        buffer_set(&r->categories, d->event.categories);
+    if (d->event.categories.len)
         buffer_add_char(&r->categories, ',');
     (is_interned ? buffer_add_str : add_valid_text)(&r->categories, category);
     d->event.categories = buffer_str(&r->categories);
+}
+
+/* One interned category needs no copy. */
+ALWAYS_INLINE void add_category(perfetto_reader *r, decoded *d, str category, bool is_interned)
+{
+    if (is_interned && d->event.categories.len == 0)
+        d->event.categories = category;
+    else
+        join_category(r, d, category, is_interned);
 }
 
 static str valid_text(buffer *scratch, str bytes)
@@ -105,13 +114,18 @@ static str valid_text(buffer *scratch, str bytes)
 
 static clock_time legacy_time(int64_t micros)
 {
-    return (clock_time){CLOCK_ID_MONOTONIC, micros < 0 ? UNKNOWN : time_scaled(micros, US)};
+    return (clock_time){micros < 0 ? UNKNOWN : time_scaled(micros, US), CLOCK_ID_MONOTONIC};
 }
 
 NEVER_INLINE static void take_rare_field(perfetto_reader *r, decoded *d, const wire *w)
 {
     sequence *s = r->sequence;
     const bool is_number = (w->tag & 7) == WIRE_NUMBER;
+    if (!d->has_lists) {
+        for (int i = 0; i < 2; i++)
+            r->counter_tracks[i].count = r->counter_values[i].count = r->flows[i].count = 0;
+        d->has_lists = true;
+    }
     switch (w->tag >> 3) {
     case EVENT_COUNTER_TRACKS:
     case EVENT_DOUBLE_TRACKS:
@@ -157,46 +171,58 @@ NEVER_INLINE static void take_rare_field(perfetto_reader *r, decoded *d, const w
             add_category(r, d, wire_bytes(w), false);
         else if (w->tag == BYTES_FIELD(EVENT_LEGACY))
             d->legacy = wire_bytes(w);
-        else if (w->tag == BYTES_FIELD(EVENT_TASK_EXECUTION) &&
-                 wire_number_in(wire_bytes(w), TASK_POSTED_FROM))
-            buffer_add_str(&r->args,
-                           perfetto_interned(r, INTERNED_LOCATIONS,
-                                             wire_number_in(wire_bytes(w), TASK_POSTED_FROM)));
     }
 }
 
-static bool decode(perfetto_reader *r, decoded *d, str message)
+ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, str message)
 {
-    r->categories.len = 0;
-    for (int i = 0; i < 2; i++)
-        r->counter_tracks[i].count = r->counter_values[i].count = r->flows[i].count = 0;
-    buffer_set(&r->args, STR("{"));
     wire w = wire_over(message);
-    while (wire_next(&w)) {
-        if (w.tag == NUMBER_FIELD(EVENT_TYPE)) {
-            d->type = w.number;
-        } else if (w.tag == NUMBER_FIELD(EVENT_COUNTER_VALUES)) {
-            (void)VEC_PUSH(r->pool, r->counter_values[0], w.number);
-        } else if (w.tag == NUMBER_FIELD(EVENT_CATEGORY_ID)) {
-            add_category(r, d, perfetto_interned(r, INTERNED_CATEGORIES, w.number), true);
-        } else if (w.tag == NUMBER_FIELD(EVENT_NAME_ID)) {
-            d->event.name = perfetto_interned(r, INTERNED_NAMES, w.number);
-        } else if (w.tag == BYTES_FIELD(EVENT_ANNOTATION)) {
-            if (!perfetto_add_annotation(r, wire_bytes(&w)))
-                return false;
-        } else if (w.tag == NUMBER_FIELD(EVENT_TRACK)) {
-            d->track = w.number;
+    while (w.at < w.end) {
+        const char tag = *w.at;
+        if (tag == NUMBER_FIELD(EVENT_TYPE)) {
+            d->type = wire_take_number(&w);
+        } else if (tag == NUMBER_FIELD(EVENT_COUNTER_VALUES) && !d->has_cpu_step && !d->has_lists) {
+            d->cpu_step = wire_take_number(&w);
+            d->has_cpu_step = true;
+        } else if (tag == NUMBER_FIELD(EVENT_CATEGORY_ID)) {
+            add_category(r, d, perfetto_interned(r, INTERNED_CATEGORIES, wire_take_number(&w)),
+                         true);
+        } else if (tag == NUMBER_FIELD(EVENT_NAME_ID)) {
+            d->event.name = perfetto_interned(r, INTERNED_NAMES, wire_take_number(&w));
+        } else if (tag == BYTES_FIELD(EVENT_ANNOTATION) ||
+                   tag == BYTES_FIELD(EVENT_TASK_EXECUTION)) {
+            d->first_arg = d->first_arg ? d->first_arg : w.at;
+            wire_take_bytes(&w);
+        } else if (tag == NUMBER_FIELD(EVENT_TRACK)) {
+            d->track = wire_take_number(&w);
             d->has_track = true;
-        } else {
+        } else if (!wire_next(&w)) {
+            break;
+        } else if (w.tag >> 3 <= EVENT_ENDING_FLOWS) {
             const wire field = w;
             take_rare_field(r, d, &field);
         }
     }
-    if (r->args.len > 1) {
-        close_json_container(&r->args, '}');
-        d->event.args = buffer_str(&r->args);
-    }
     return !wire_is_broken(&w);
+}
+
+/* `fields` start with the event's first arg. Damage costs the args, and leaves the event. */
+static str write_args(perfetto_reader *r, str fields)
+{
+    bool ok = buffer_set(&r->args, STR("{"));
+    for (wire w = wire_over(fields); ok && wire_next(&w);) {
+        const uint64_t place = w.tag == BYTES_FIELD(EVENT_TASK_EXECUTION)
+                                   ? wire_number_in(wire_bytes(&w), TASK_POSTED_FROM)
+                                   : 0;
+        if (w.tag == BYTES_FIELD(EVENT_ANNOTATION))
+            ok = perfetto_add_annotation(r, wire_bytes(&w));
+        else if (place)
+            buffer_add_str(&r->args, perfetto_interned(r, INTERNED_LOCATIONS, place));
+    }
+    if (!ok)
+        perfetto_warn_of_damage(r, "a length in its args is wrong, so only the event is kept");
+    close_json_container(&r->args, '}');
+    return ok && !job_failed(r->job) ? buffer_str(&r->args) : (str){0};
 }
 
 static bool decode_legacy(perfetto_reader *r, decoded *d)
@@ -247,17 +273,32 @@ static bool decode_legacy(perfetto_reader *r, decoded *d)
     return !wire_is_broken(&w);
 }
 
-/* Or NO_ID. */
-static uint32_t writer_of_sequence(const perfetto_reader *r)
+NEVER_INLINE static void look_up_defaults(perfetto_reader *r, sequence *s)
 {
-    const track *usual = perfetto_track(r, r->sequence->default_track);
-    return usual && usual->scope == TRACK_OF_THREAD ? usual->thread : r->sequence->thread;
+    const track *own = perfetto_track(r, s->default_track);
+    const bool is_threads = own && own->scope == TRACK_OF_THREAD;
+    s->usual =
+        (usual_lookups){r->tracks_version,
+                        own != NULL,
+                        own ? *own : (track){0},
+                        is_threads ? own->thread : s->thread,
+                        is_threads && !own->is_child ? perfetto_stack_of(r, own->thread) : NO_ID,
+                        NO_ID,
+                        NO_ID};
+    const track *counted =
+        s->default_counters[0].count ? perfetto_track(r, s->default_counters[0].items[0]) : NULL;
+    const counter *c =
+        counted && counted->counter != NO_ID ? &r->counters.items[counted->counter] : NULL;
+    if (c && c->kind == COUNTS_CPU_TIME && c->is_incremental) {
+        s->usual.cpu_counter = counted->counter;
+        s->usual.cpu_total = perfetto_total_of(r, counted->counter);
+    }
 }
 
 /* Without a track, an event goes by the ids that it asks for, and else by its writer's. */
 NEVER_INLINE static track track_by_ids(perfetto_reader *r, const decoded *d)
 {
-    const uint32_t writer = writer_of_sequence(r);
+    const uint32_t writer = r->sequence->usual.writer;
     if (d->pid != UNKNOWN) {
         const bool has_tid = d->tid != UNKNOWN;
         return (track){perfetto_numbered_thread(r, d->pid, has_tid ? d->tid : d->pid),
@@ -275,7 +316,7 @@ NEVER_INLINE static track track_by_ids(perfetto_reader *r, const decoded *d)
 /* What is on no thread's track counts as its writer's, if that is in the same process. */
 static uint32_t thread_of_event(const perfetto_reader *r, const track *on)
 {
-    const uint32_t writer = on->scope == TRACK_OF_THREAD ? NO_ID : writer_of_sequence(r);
+    const uint32_t writer = on->scope == TRACK_OF_THREAD ? NO_ID : r->sequence->usual.writer;
     if (writer == NO_ID)
         return on->thread;
     const bool is_writers =
@@ -284,20 +325,36 @@ static uint32_t thread_of_event(const perfetto_reader *r, const track *on)
     return is_writers ? writer : on->thread;
 }
 
-static void take_extra_counters(perfetto_reader *r, track_event *e)
+NEVER_INLINE static void take_extra_counters(perfetto_reader *r, decoded *d)
 {
+    track_event *e = &d->event;
     for (int is_double = 0; is_double < 2; is_double++) {
-        const uuid_list *values = &r->counter_values[is_double];
-        const uuid_list *tracks = r->counter_tracks[is_double].count
-                                      ? &r->counter_tracks[is_double]
-                                      : &r->sequence->default_counters[is_double];
-        for (size_t i = 0; i < min_size(values->count, tracks->count); i++) {
-            const double value =
-                is_double ? wire_double(values->items[i]) : (double)(int64_t)values->items[i];
-            const int64_t cpu = perfetto_count(r, tracks->items[i], e, value, 0);
+        const uuid_list *own = &r->counter_tracks[is_double],
+                        *values = &r->counter_values[is_double];
+        const uuid_list *tracks =
+            d->has_lists && own->count ? own : &r->sequence->default_counters[is_double];
+        const size_t first = !is_double && d->has_cpu_step,
+                     count = first + (d->has_lists ? values->count : 0);
+        for (size_t i = 0; i < min_size(count, tracks->count); i++) {
+            const uint64_t bits = i < first ? d->cpu_step : values->items[i - first];
+            const int64_t cpu = perfetto_count(
+                r, tracks->items[i], e, is_double ? wire_double(bits) : (double)(int64_t)bits, 0);
             e->cpu_ts = cpu == UNKNOWN ? e->cpu_ts : cpu;
         }
     }
+}
+
+ALWAYS_INLINE void take_counters(perfetto_reader *r, decoded *d)
+{
+    sequence *s = r->sequence;
+    if (UNLIKELY(s->usual.cpu_total == NO_ID ||
+                 (d->has_lists && (r->counter_tracks[0].count | r->counter_values[0].count |
+                                   r->counter_values[1].count))))
+        take_extra_counters(r, d);
+    else if (d->has_cpu_step)
+        d->event.cpu_ts = cpu_time_of(s->totals.items[s->usual.cpu_total] +=
+                                      (double)(int64_t)d->cpu_step *
+                                      r->counters.items[s->usual.cpu_counter].multiplier);
 }
 
 /* A flow that an end names belongs to its slice. */
@@ -311,27 +368,53 @@ static void take_flows(perfetto_reader *r, const track_event *e, const slice_sta
             perfetto_defer_flow(r, &at, r->flows[terminates].items[i], terminates);
 }
 
-static void hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid)
+ALWAYS_INLINE void take_args(perfetto_reader *r, decoded *d, str message, const slice_stack *stack)
 {
+    track_event *e = &d->event;
+    const sink_calls *calls = r->sink.calls;
+    if (e->phase == 'E') {
+        const size_t open = stack && d->first_arg ? stack->slices.count - stack->held : 0;
+        e->skips_args = open && (e->name.len | e->categories.len) == 0 &&
+                        stack->slices.items[open - 1].skips_args;
+    } else if (d->first_arg && calls->reads_args && !d->legacy.ptr) {
+        e->skips_args = !calls->reads_args(r->sink.target, padded_or_empty(e->name),
+                                           padded_or_empty(e->categories));
+    }
+    if (d->first_arg && !e->skips_args)
+        e->args = write_args(r, str_between(d->first_arg, str_end(message)));
+}
+
+/* `stack` is that of the track's thread, or NO_ID if it has not been looked up. */
+ALWAYS_INLINE void hand_on(perfetto_reader *r, decoded *d, str message, const track *on,
+                           uint32_t stack_index)
+{
+    track_event *e = &d->event;
     const bool is_half = e->phase == 'B' || e->phase == 'E',
                is_instant = e->phase == 'I' || e->phase == 'i';
     const bool is_async =
         (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
     const bool is_global = is_instant && !is_async && on->scope == TRACK_GLOBAL;
-    e->thread = is_global ? on->thread : thread_of_event(r, on);
-    slice_stack *stack = is_half && !is_async ? perfetto_stack_of(r, e->thread) : NULL;
-    if (UNLIKELY(job_failed(r->job)))
-        return;
-    if (r->flows[0].count | r->flows[1].count)
+    e->thread = is_global || on->scope == TRACK_OF_THREAD ? on->thread : thread_of_event(r, on);
+    slice_stack *stack = NULL;
+    if (is_half && !is_async) {
+        if (UNLIKELY(stack_index == NO_ID) &&
+            (stack_index = perfetto_stack_of(r, e->thread)) == NO_ID)
+            return;
+        stack = &r->stacks.items[stack_index];
+    }
+    take_args(r, d, message, stack);
+    if (d->has_lists && !r->sink.skips_flows)
         take_flows(r, e, stack);
     if (is_async) {
         e->id_kind = on->scope == TRACK_GLOBAL ? ID_UNSCOPED : ID_LOCAL;
-        e->id = uuid;
+        e->id = d->track;
     }
-    if (stack) {
-        (e->phase == 'B' ? perfetto_begin : perfetto_end)(r, stack, e);
+    if (stack && e->phase == 'B') {
+        perfetto_begin(r, stack, e);
+    } else if (stack) {
+        perfetto_end(r, stack, e);
     } else if (is_half) {
-        perfetto_defer_half(r, e);
+        perfetto_defer_half(r, e, on);
     } else {
         if (is_instant)
             e->phase = is_async ? 'n' : 'I';
@@ -341,36 +424,54 @@ static void hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_
     }
 }
 
+NEVER_INLINE static track find_track(perfetto_reader *r, const decoded *d)
+{
+    const track *known = perfetto_track(r, d->track);
+    return known      ? *known
+           : d->track ? (track){r->global_thread, TRACK_GLOBAL, true}
+                      : track_by_ids(r, d);
+}
+
 bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
 {
-    decoded d = {track_event_at('\0', NO_ID, UNKNOWN), .time = time, .pid = UNKNOWN,
-                 .tid = UNKNOWN};
+    sequence *s = r->sequence;
+    decoded d;
     track_event *e = &d.event;
+    *e = track_event_at('\0', NO_ID, UNKNOWN);
+    d.type = 0;
+    d.track = s->default_track;
+    d.has_track = d.has_lists = d.has_cpu_step = false;
+    d.first_arg = d.legacy.ptr = NULL;
+    d.value = 0;
+    d.time = time;
+    d.pid = d.tid = UNKNOWN;
     if (!decode(r, &d, message) || (d.legacy.ptr && !decode_legacy(r, &d)))
         return false;
+    if (UNLIKELY(s->usual.version != r->tracks_version))
+        look_up_defaults(r, s);
     e->ts = clocks_convert(&r->clocks, d.time);
     e->in_micros = d.time.in_micros;
     e->bytes = r->bytes;
     if (!e->phase && d.type <= TYPE_INSTANT)
         e->phase = "\0BEI"[d.type];
-    if (UNLIKELY(e->ts == UNKNOWN))
-        perfetto_warn(r, WARN_BAD_TIME);
-    take_extra_counters(r, e);
+    if (UNLIKELY(e->ts == UNKNOWN || r->clocks.has_new_pin)) {
+        perfetto_warn(r, e->ts == UNKNOWN ? WARN_BAD_TIME : WARN_UNKNOWN_CLOCK);
+        r->clocks.has_new_pin = false;
+    }
+    take_counters(r, &d);
 
-    const uint64_t uuid = d.has_track ? d.track : r->sequence->default_track;
-    if (d.type == TYPE_COUNTER && !e->phase) {
-        perfetto_count(r, uuid, e, d.value, e->bytes);
-    } else if (UNLIKELY(!e->phase || e->ts == UNKNOWN)) {
+    if (LIKELY(e->phase && e->ts != UNKNOWN)) {
+        const bool is_usual = d.track == s->default_track && s->usual.has_track;
+        track other;
+        const track *on = is_usual ? &s->usual.track : (other = find_track(r, &d), &other);
+        if (on->thread != NO_ID)
+            hand_on(r, &d, message, on, is_usual ? s->usual.stack : NO_ID);
+    } else if (d.type == TYPE_COUNTER && !e->phase) {
+        perfetto_count(r, d.track, e, d.value, e->bytes);
+    } else {
         if (!e->phase)
             perfetto_warn(r, WARN_UNKNOWN_PHASE);
         perfetto_push_overhead(r, "(skipped packets)", e->bytes);
-    } else {
-        const track *known = perfetto_track(r, uuid);
-        const track on = known  ? *known
-                         : uuid ? (track){r->global_thread, TRACK_GLOBAL, true}
-                                : track_by_ids(r, &d);
-        if (on.thread != NO_ID)
-            hand_on(r, e, &on, uuid);
     }
     return true;
 }

@@ -17,6 +17,7 @@ enum {
     TRACK_STATIC_NAME = 10,
 };
 enum { PID = 1, TID = 2, THREAD_NAME = 5, REFERENCE_TIME_US = 6, REFERENCE_CPU_US = 7 };
+enum { COMMAND_HEAD_BYTES = 512 };
 enum { PROCESS_COMMAND = 2, PROCESS_NAME = 6, CHROME_TYPE = 1 };
 
 /* Async tracks keep appearing, and a writer describes one again before it uses it after a clear. So
@@ -94,6 +95,9 @@ static uint32_t describe_process(perfetto_reader *r, str process, str chrome_pro
     const str command = wire_bytes_in(process, PROCESS_COMMAND);
     str name = wire_bytes_in(process, PROCESS_NAME);
     name = name.len ? name : name_of_type(process_types, COUNT_OF(process_types), chrome_process);
+    if ((name.len == 0 || str_equal(name, command)) && command.len &&
+        str_find(str_first(command, COMMAND_HEAD_BYTES), " --type=renderer"))
+        name = STR("Renderer");
     const bool is_command = name.len == 0 || str_equal(name, command);
     thread_facts *facts = &r->thread_facts.items[thread];
     if (!is_command || !facts->process_has_kind)
@@ -135,6 +139,7 @@ static void describe_thread(perfetto_reader *r, uint32_t thread, str descriptor,
                   : name_of_type(thread_types, COUNT_OF(thread_types), chrome_thread));
     sequence *s = r->sequence;
     s->thread = thread;
+    s->usual.version = 0;
     for (wire w = wire_over(descriptor); wire_next(&w);) {
         s->time_us = w.tag == NUMBER_FIELD(REFERENCE_TIME_US) ? (int64_t)w.number : s->time_us;
         s->cpu_us = w.tag == NUMBER_FIELD(REFERENCE_CPU_US) ? (int64_t)w.number : s->cpu_us;
@@ -169,6 +174,7 @@ static void keep_track(perfetto_reader *r, uint64_t uuid, track kept)
     const bool is_async = kept.is_child && kept.counter == NO_ID;
     track_table *table = is_async ? &r->async_tracks : &r->lasting_tracks;
     track *known = find_in(table, uuid);
+    r->tracks_version++;
     if (known) {
         *known = kept;
         return;
@@ -190,10 +196,11 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
     const str thread = wire_bytes_in(descriptor, TRACK_THREAD),
               process = wire_bytes_in(descriptor, TRACK_PROCESS),
               counted = wire_bytes_in(descriptor, TRACK_COUNTER);
-    const track *known = perfetto_track(r, uuid),
-                *parent = perfetto_track(r, wire_number_in(descriptor, TRACK_PARENT));
+    const uint64_t parent_uuid = wire_number_in(descriptor, TRACK_PARENT);
+    const track *known = perfetto_track(r, uuid), *parent = perfetto_track(r, parent_uuid);
     track added = {parent ? parent->thread : r->global_thread,
-                   parent ? parent->scope : TRACK_GLOBAL, true, NO_ID};
+                   parent ? parent->scope : TRACK_GLOBAL, true, NO_ID,
+                   parent ? parent->missing_ancestor : parent_uuid};
     if (thread.ptr) {
         added = (track){thread_of_track(r, thread, known, false), TRACK_OF_THREAD, false, NO_ID};
         describe_thread(r, added.thread, thread, wire_bytes_in(descriptor, TRACK_CHROME_THREAD));

@@ -1,4 +1,4 @@
-/* Protobuf's wire format, read in place. The bytes need no padding.
+/* Protobuf's wire format, read in place. WIRE_PADDING bytes after a message must be readable.
  *
  *     for (wire w = wire_over(bytes); wire_next(&w);)
  *         switch (w.tag) { case NUMBER_FIELD(1): ... w.number ... }
@@ -11,7 +11,7 @@
 #include "base/str.h"
 
 enum { WIRE_NUMBER = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
-enum { VARINT_MAX_BYTES = 10 };
+enum { WIRE_PADDING = 32 };
 
 #define NUMBER_FIELD(number) ((number) << 3 | WIRE_NUMBER)
 #define FIXED64_FIELD(number) ((number) << 3 | WIRE_FIXED64)
@@ -28,44 +28,58 @@ ALWAYS_INLINE wire wire_over(str bytes)
     return (wire){bytes.ptr, bytes.len ? str_end(bytes) : bytes.ptr};
 }
 
-/* Returns the end of the number, or NULL if it has none before `end`. */
-ALWAYS_INLINE const char *wire_varint(const char *p, const char *end, uint64_t *value)
+/* Returns the end of the number, which may lie in the padding. One that is too long is cut off. */
+ALWAYS_INLINE const char *wire_varint(const char *p, uint64_t *value)
 {
-    if (LIKELY(p != end && (unsigned char)*p < 0x80)) {
+    if (LIKELY((unsigned char)*p < 0x80)) {
         *value = (unsigned char)*p;
         return p + 1;
     }
-    uint64_t sum = 0;
-    for (unsigned shift = 0; p != end && shift < 7 * VARINT_MAX_BYTES; shift += 7) {
-        const uint64_t byte = (unsigned char)*p++;
-        sum |= (byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            *value = sum;
-            return p;
-        }
-    }
-    return NULL;
+    const uint64_t word = load64(p), last_bytes = ~word & UINT64_C(0x8080808080808080);
+    uint64_t bits = word & (last_bytes ^ (last_bytes - 1)) & UINT64_C(0x7F7F7F7F7F7F7F7F);
+    bits -= (bits & UINT64_C(0x7F007F007F007F00)) >> 1;
+    bits = (bits & UINT64_C(0x0000FFFF0000FFFF)) | (bits & UINT64_C(0xFFFF0000FFFF0000)) >> 2;
+    *value = (uint32_t)bits | bits >> 32 << 28;
+    if (LIKELY(last_bytes))
+        return p + 1 + __builtin_ctzll(last_bytes) / 8;
+    const uint64_t ninth = (unsigned char)p[8], tenth = ninth >> 7 & (unsigned char)p[9];
+    *value |= (ninth & 0x7F) << 56 | tenth << 63;
+    return p + 9 + (ninth >> 7);
+}
+
+/* These two read a field whose tag is known to be the one byte at `at`. */
+
+ALWAYS_INLINE uint64_t wire_take_number(wire *w)
+{
+    w->at = wire_varint(w->at + 1, &w->number);
+    return w->number;
+}
+
+/* If it is too long, it is empty and the wire is broken. */
+ALWAYS_INLINE str wire_take_bytes(wire *w)
+{
+    const char *start = wire_varint(w->at + 1, &w->number);
+    const bool fits = start <= w->end && w->number <= (uint64_t)(w->end - start);
+    w->at = LIKELY(fits) ? start + w->number : w->end + 1;
+    return (str){start, LIKELY(fits) ? (size_t)w->number : 0};
 }
 
 /* False at the end, and at damage, which wire_is_broken() then tells. */
 ALWAYS_INLINE bool wire_next(wire *w)
 {
-    const char *p = wire_varint(w->at, w->end, &w->tag);
-    if (!p || UNLIKELY(w->tag < NUMBER_FIELD(1)))
+    if (w->at >= w->end)
         return false;
+    const char *p = wire_varint(w->at, &w->tag);
     const unsigned type = w->tag & 7;
-    uint64_t size = 0;
+    uint64_t size;
     if (LIKELY((type | WIRE_BYTES) == WIRE_BYTES)) {
-        if (UNLIKELY(!(p = wire_varint(p, w->end, &w->number))))
-            return false;
+        p = wire_varint(p, &w->number);
         size = type == WIRE_BYTES ? w->number : 0;
-    } else if (type == WIRE_FIXED64 || type == WIRE_FIXED32) {
-        size = type == WIRE_FIXED64 ? 8 : 4;
-        w->number = size == 8 && w->end - p >= 8 ? load64(p) : 0;
     } else {
-        return false;
+        size = type == WIRE_FIXED64 ? 8 : type == WIRE_FIXED32 ? 4 : UINT64_MAX;
+        w->number = load64(p);
     }
-    if (UNLIKELY(size > (uint64_t)(w->end - p)))
+    if (UNLIKELY(w->tag < NUMBER_FIELD(1) || p > w->end || size > (uint64_t)(w->end - p)))
         return false;
     w->at = p + size;
     return true;
