@@ -128,6 +128,7 @@ void collect_request_part(collector *c, const event *e, uint32_t thread, event_r
 void collect_script(collector *c, const event *e, uint32_t thread);
 
 /* marks.c */
+bool is_mark_category(str categories);
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role);
 
 /* counters.c: a C event, and Chrome's UpdateCounters */

@@ -232,6 +232,22 @@ static void take_cut_facts(void *target, str json)
     buffer_set(&((collector *)target)->trace->cut.json, json);
 }
 
+/* The handlers look only inside marks and some known events. */
+static bool reads_args(void *target, str name, str categories)
+{
+    const collector *c = target;
+    const event_class classes = classes_of_name(&c->known, name);
+    const event_role role = role_of(classes);
+    if (c->needs & NEED_ARG)
+        return true;
+    if (role == EVENT_STYLE_INVALIDATION || role == EVENT_LAYOUT_INVALIDATION)
+        return c->needs & NEED_INVALIDATIONS;
+    return role ||
+           (classes & (IS_WAIT_CLUE | IS_CALL | COMPILES_MODULE | IS_HANDLER | IS_LAYOUT |
+                       IS_STYLE | IS_GC_PAUSE)) ||
+           is_mark_category(categories);
+}
+
 static void take_overhead(void *target, str name, uint64_t offset, uint64_t bytes)
 {
     event unowned = {.phase = 'M', .offset = offset, .bytes = bytes};
@@ -239,13 +255,6 @@ static void take_overhead(void *target, str name, uint64_t offset, uint64_t byte
     unowned.fields[FIELD_NAME] = name;
     if (((collector *)target)->needs & NEED_SIZES)
         take_size(target, &unowned);
-}
-
-/* The handlers look only inside known events and marks. */
-static bool reads_args(void *target, str name, str categories)
-{
-    const collector *c = target;
-    return (c->needs & NEED_ARG) || may_be_timing(categories) || classes_of_name(&c->known, name);
 }
 
 static void commit_block(void *target)

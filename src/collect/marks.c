@@ -24,11 +24,16 @@ static void collect_time_stamp(collector *c, const event *e, uint32_t thread)
     collect(c, LANE_TIME_STAMPS, time_stamp_pack(&stamp, &c->packed));
 }
 
+bool is_mark_category(str categories)
+{
+    return may_be_timing(categories) &&
+           (is_user_timing(categories) || str_is(categories, "build phase marker"));
+}
+
 void collect_mark(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const str categories = event_text(e, FIELD_CAT);
-    if (!may_be_timing(categories) ||
-        !(is_user_timing(categories) || str_is(categories, "build phase marker"))) {
+    if (!is_mark_category(categories)) {
         if (role == EVENT_TIME_STAMP)
             collect_time_stamp(c, e, thread);
         return;

@@ -95,11 +95,17 @@ ALWAYS_INLINE clock_time clocks_read(const clock_table *table, sequence_clocks *
                         known->unit_ns == US && (uint64_t)known->lag < US};
 }
 
+ALWAYS_INLINE bool clocks_is_of_trace(const clock_table *table, clock_time time)
+{
+    return table->clocks.count && time.clock == table->clocks.items[0].id;
+}
+
 /* On the trace's clock, or UNKNOWN. */
 ALWAYS_INLINE int64_t clocks_convert(clock_table *table, clock_time time)
 {
-    const bool is_own = table->clocks.count && time.clock == table->clocks.items[0].id;
-    return LIKELY(is_own) || time.ns == UNKNOWN ? time.ns : clocks_convert_other(table, time);
+    return LIKELY(clocks_is_of_trace(table, time)) || time.ns == UNKNOWN
+               ? time.ns
+               : clocks_convert_other(table, time);
 }
 
 #endif

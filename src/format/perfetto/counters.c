@@ -1,5 +1,7 @@
 /* Turns the values of counter tracks into C events, and into the CPU time of other events. */
 
+#include <math.h>
+
 #include "format/perfetto/state.h"
 #include "json/number.h"
 
@@ -22,7 +24,7 @@ uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread
         .name = dict_add(&r->counter_names,
                          (dict_key){buffer_str(&r->name), dict_get(&r->threads, thread).a, 0}),
         .thread = thread,
-        .multiplier = multiplier ? (double)multiplier : 1,
+        .multiplier = multiplier ? multiplier : 1,
         .uuid = uuid};
     /* A series is known by its process, name and id. */
     added.has_namesake = added.name < names;
@@ -32,7 +34,7 @@ uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread
 }
 
 /* Each writer keeps its own total. */
-uint32_t perfetto_total_of(perfetto_reader *r, uint32_t index)
+static uint32_t total_of(perfetto_reader *r, uint32_t index)
 {
     sequence *s = r->sequence;
     const uint32_t place = map_get(&s->total_places, index);
@@ -63,15 +65,23 @@ int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at,
 {
     const track *of = perfetto_track(r, uuid);
     const counter *c = of && of->counter != NO_ID ? &r->counters.items[of->counter] : NULL;
-    const uint32_t total = c && c->is_incremental ? perfetto_total_of(r, of->counter) : NO_ID;
-    value *= c ? c->multiplier : 1;
-    if (total != NO_ID)
-        value = r->sequence->totals.items[total] += value;
-    if (c && c->kind == COUNTS_VALUES && at->ts != UNKNOWN)
-        push_value(r, c, at, value, bytes);
-    else if (bytes)
-        perfetto_push_overhead(r, "(skipped packets)", bytes);
     if (UNLIKELY(!c))
         perfetto_warn(r, WARN_UNKNOWN_INTERNED_ID);
-    return c && c->kind == COUNTS_CPU_TIME ? cpu_time_of(value) : UNKNOWN;
+    if (!c || c->kind != COUNTS_VALUES || at->ts == UNKNOWN)
+        perfetto_push_overhead(r, "(skipped packets)", bytes);
+    if (c && c->kind == COUNTS_CPU_TIME) {
+        const int64_t ns =
+            fabs(value) < (double)TIME_LIMIT ? time_scaled((int64_t)value, c->multiplier) : UNKNOWN;
+        return c->is_incremental ? (r->sequence->cpu_ns = time_shifted(r->sequence->cpu_ns, ns))
+                                 : ns;
+    }
+    if (!c || c->kind != COUNTS_VALUES)
+        return UNKNOWN;
+    const uint32_t total = c->is_incremental ? total_of(r, of->counter) : NO_ID;
+    value *= (double)c->multiplier;
+    if (total != NO_ID)
+        value = r->sequence->totals.items[total] += value;
+    if (at->ts != UNKNOWN)
+        push_value(r, c, at, value, bytes);
+    return UNKNOWN;
 }

@@ -98,10 +98,25 @@ NEVER_INLINE static void take_rare_field(rare_fields *p, const wire *w)
 /* Stops at the first rare field, which it leaves in `w`, and then returns true. */
 ALWAYS_INLINE bool read_usual_fields(packet_fields *p, wire *w)
 {
+    /* The order in which the SDK writes them comes first, without a loop. */
+    if (w->at < w->end && *w->at == NUMBER_FIELD(PACKET_TIMESTAMP)) {
+        p->timestamp = wire_take_step(w);
+        p->has_timestamp = true;
+    }
+    if (w->at < w->end && *w->at == NUMBER_FIELD(PACKET_SEQUENCE_FLAGS))
+        p->flags = wire_take_number(w);
+    if (w->at < w->end && *w->at == BYTES_FIELD(PACKET_TRACK_EVENT))
+        p->event = wire_take_bytes(w);
+    if (w->at < w->end && *w->at == BYTES_FIELD(PACKET_INTERNED_DATA))
+        p->interned = wire_take_bytes(w);
+    if (w->at < w->end && *w->at == NUMBER_FIELD(PACKET_TRUSTED_UID))
+        wire_take_number(w);
+    if (w->at < w->end && *w->at == NUMBER_FIELD(PACKET_SEQUENCE_ID))
+        p->sequence_id = wire_take_number(w);
     while (w->at < w->end) {
         const char tag = *w->at;
         if (tag == NUMBER_FIELD(PACKET_TIMESTAMP)) {
-            p->timestamp = wire_take_number(w);
+            p->timestamp = wire_take_step(w);
             p->has_timestamp = true;
         } else if (tag == NUMBER_FIELD(PACKET_SEQUENCE_FLAGS)) {
             p->flags = wire_take_number(w);
@@ -151,6 +166,7 @@ static void clear_state(perfetto_reader *r, sequence *s)
         0;
     s->default_clock = CLOCK_ID_BOOTTIME;
     s->default_track = 0;
+    s->cpu_ns = 0;
     s->is_valid = true;
     s->usual.version = 0;
 }

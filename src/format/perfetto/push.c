@@ -165,7 +165,7 @@ void perfetto_push(perfetto_reader *r, const track_event *from)
 
 void perfetto_push_overhead(perfetto_reader *r, const char *name, uint64_t bytes)
 {
-    if (!r->sink.calls->overhead || !buffer_set(&r->scalars, str_of(name)))
+    if (bytes == 0 || !r->sink.calls->overhead || !buffer_set(&r->scalars, str_of(name)))
         return;
     r->sink.calls->overhead(r->sink.target, buffer_str(&r->scalars), r->offset, bytes);
     note_pushed(r, 0);

@@ -63,9 +63,9 @@ typedef struct {
     uint64_t version; /* of the reader's tracks; 0 if the defaults have changed */
     bool has_track;
     track track;
-    uint32_t writer;                 /* or NO_ID */
-    uint32_t stack;                  /* for the thread of the track, or NO_ID */
-    uint32_t cpu_counter, cpu_total; /* if the first default counter is the CPU time; else NO_ID */
+    uint32_t writer;     /* or NO_ID */
+    uint32_t stack;      /* for the thread of the track, or NO_ID */
+    int64_t cpu_unit_ns; /* if the first default counter holds steps of CPU time; else 0 */
 } usual_lookups;
 
 /* The packets of one writer. Each builds on those before it, back to the last clear. */
@@ -82,6 +82,7 @@ typedef struct {
     uuid_list default_counters[2]; /* for whole numbers, and for doubles */
     pair_map total_places;         /* from a counter's index to its place in `totals` */
     VEC(double) totals;
+    int64_t cpu_ns; /* the total of its steps of CPU time */
 
     uint32_t thread;         /* of the writer, or NO_ID */
     int64_t time_us, cpu_us; /* what the deltas of older writers count from */
@@ -95,7 +96,7 @@ typedef struct {
     bool is_incremental, has_namesake;
     uint32_t name; /* in the reader's counter_names */
     uint32_t thread;
-    double multiplier;
+    int64_t multiplier;
     uint64_t uuid;
 } counter;
 
@@ -275,12 +276,6 @@ const track *perfetto_track(const perfetto_reader *r, uint64_t uuid); /* or NULL
 /* counters.c */
 uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread, str name,
                               str descriptor);
-static inline int64_t cpu_time_of(double ns)
-{
-    return ns >= 0 && ns < (double)TIME_LIMIT ? (int64_t)ns : UNKNOWN;
-}
-/* The place in its sequence's totals, or NO_ID. */
-uint32_t perfetto_total_of(perfetto_reader *r, uint32_t counter);
 /* Pushes a value, unless it is the writer's CPU time. That is returned; anything else gives
  * UNKNOWN. */
 int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at, double value,

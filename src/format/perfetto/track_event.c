@@ -174,15 +174,14 @@ NEVER_INLINE static void take_rare_field(perfetto_reader *r, decoded *d, const w
     }
 }
 
-ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, str message)
+ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, wire w)
 {
-    wire w = wire_over(message);
     while (w.at < w.end) {
         const char tag = *w.at;
         if (tag == NUMBER_FIELD(EVENT_TYPE)) {
             d->type = wire_take_number(&w);
         } else if (tag == NUMBER_FIELD(EVENT_COUNTER_VALUES) && !d->has_cpu_step && !d->has_lists) {
-            d->cpu_step = wire_take_number(&w);
+            d->cpu_step = wire_take_step(&w);
             d->has_cpu_step = true;
         } else if (tag == NUMBER_FIELD(EVENT_CATEGORY_ID)) {
             add_category(r, d, perfetto_interned(r, INTERNED_CATEGORIES, wire_take_number(&w)),
@@ -198,7 +197,8 @@ ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, str message)
             d->has_track = true;
         } else if (!wire_next(&w)) {
             break;
-        } else if (w.tag >> 3 <= EVENT_ENDING_FLOWS) {
+        } else if (w.tag >> 3 < EVENT_FLOWS ||
+                   (w.tag >> 3 <= EVENT_ENDING_FLOWS && !r->sink.skips_flows)) {
             const wire field = w;
             take_rare_field(r, d, &field);
         }
@@ -278,21 +278,15 @@ NEVER_INLINE static void look_up_defaults(perfetto_reader *r, sequence *s)
     const track *own = perfetto_track(r, s->default_track);
     const bool is_threads = own && own->scope == TRACK_OF_THREAD;
     s->usual =
-        (usual_lookups){r->tracks_version,
-                        own != NULL,
-                        own ? *own : (track){0},
+        (usual_lookups){r->tracks_version, own != NULL, own ? *own : (track){0},
                         is_threads ? own->thread : s->thread,
-                        is_threads && !own->is_child ? perfetto_stack_of(r, own->thread) : NO_ID,
-                        NO_ID,
-                        NO_ID};
+                        is_threads && !own->is_child ? perfetto_stack_of(r, own->thread) : NO_ID};
     const track *counted =
         s->default_counters[0].count ? perfetto_track(r, s->default_counters[0].items[0]) : NULL;
     const counter *c =
         counted && counted->counter != NO_ID ? &r->counters.items[counted->counter] : NULL;
-    if (c && c->kind == COUNTS_CPU_TIME && c->is_incremental) {
-        s->usual.cpu_counter = counted->counter;
-        s->usual.cpu_total = perfetto_total_of(r, counted->counter);
-    }
+    if (c && c->kind == COUNTS_CPU_TIME && c->is_incremental)
+        s->usual.cpu_unit_ns = c->multiplier;
 }
 
 /* Without a track, an event goes by the ids that it asks for, and else by its writer's. */
@@ -344,17 +338,19 @@ NEVER_INLINE static void take_extra_counters(perfetto_reader *r, decoded *d)
     }
 }
 
+ALWAYS_INLINE int64_t step_cpu_time(sequence *s, uint64_t step)
+{
+    return s->cpu_ns = time_shifted(s->cpu_ns, time_scaled((int64_t)step, s->usual.cpu_unit_ns));
+}
+
 ALWAYS_INLINE void take_counters(perfetto_reader *r, decoded *d)
 {
-    sequence *s = r->sequence;
-    if (UNLIKELY(s->usual.cpu_total == NO_ID ||
+    if (UNLIKELY(r->sequence->usual.cpu_unit_ns == 0 ||
                  (d->has_lists && (r->counter_tracks[0].count | r->counter_values[0].count |
                                    r->counter_values[1].count))))
         take_extra_counters(r, d);
     else if (d->has_cpu_step)
-        d->event.cpu_ts = cpu_time_of(s->totals.items[s->usual.cpu_total] +=
-                                      (double)(int64_t)d->cpu_step *
-                                      r->counters.items[s->usual.cpu_counter].multiplier);
+        d->event.cpu_ts = step_cpu_time(r->sequence, d->cpu_step);
 }
 
 /* A flow that an end names belongs to its slice. */
@@ -432,23 +428,49 @@ NEVER_INLINE static track find_track(perfetto_reader *r, const decoded *d)
                       : track_by_ids(r, d);
 }
 
+/* False if the end needs more than the sequence's defaults. */
+ALWAYS_INLINE bool take_plain_end(perfetto_reader *r, clock_time time, uint64_t cpu_step)
+{
+    sequence *s = r->sequence;
+    if (s->usual.stack == NO_ID || s->usual.cpu_unit_ns == 0 || time.ns == UNKNOWN ||
+        !clocks_is_of_trace(&r->clocks, time))
+        return false;
+    track_event end = track_event_at('E', s->usual.writer, time.ns);
+    end.in_micros = time.in_micros;
+    end.cpu_ts = step_cpu_time(s, cpu_step);
+    end.bytes = r->bytes;
+    perfetto_end(r, &r->stacks.items[s->usual.stack], &end);
+    return true;
+}
+
 bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
 {
     sequence *s = r->sequence;
+    /* The SDK writes these two first, and for most ends nothing else. */
+    wire w = wire_over(message);
+    const uint64_t type =
+        w.at < w.end && *w.at == NUMBER_FIELD(EVENT_TYPE) ? wire_take_number(&w) : 0;
+    const bool has_cpu_step = w.at < w.end && *w.at == NUMBER_FIELD(EVENT_COUNTER_VALUES);
+    const uint64_t cpu_step = has_cpu_step ? wire_take_step(&w) : 0;
+    if (UNLIKELY(s->usual.version != r->tracks_version))
+        look_up_defaults(r, s);
+    if (w.at == w.end && type == TYPE_END && has_cpu_step && take_plain_end(r, time, cpu_step))
+        return true;
+
     decoded d;
     track_event *e = &d.event;
     *e = track_event_at('\0', NO_ID, UNKNOWN);
-    d.type = 0;
+    d.type = type;
+    d.has_cpu_step = has_cpu_step;
+    d.cpu_step = cpu_step;
     d.track = s->default_track;
-    d.has_track = d.has_lists = d.has_cpu_step = false;
+    d.has_track = d.has_lists = false;
     d.first_arg = d.legacy.ptr = NULL;
     d.value = 0;
     d.time = time;
     d.pid = d.tid = UNKNOWN;
-    if (!decode(r, &d, message) || (d.legacy.ptr && !decode_legacy(r, &d)))
+    if (!decode(r, &d, w) || (d.legacy.ptr && !decode_legacy(r, &d)))
         return false;
-    if (UNLIKELY(s->usual.version != r->tracks_version))
-        look_up_defaults(r, s);
     e->ts = clocks_convert(&r->clocks, d.time);
     e->in_micros = d.time.in_micros;
     e->bytes = r->bytes;

@@ -1,8 +1,7 @@
 /* Keeps what the descriptors say about tracks, and pushes the names of threads and processes. */
-#include <inttypes.h>
-#include <stdio.h>
 
 #include "format/perfetto/state.h"
+#include "json/number.h"
 #include "json/string.h"
 
 enum {
@@ -59,10 +58,13 @@ uint32_t perfetto_thread(perfetto_reader *r, str pid, str tid)
 
 uint32_t perfetto_numbered_thread(perfetto_reader *r, int64_t pid, int64_t tid)
 {
-    short_text pid_text, tid_text;
-    snprintf(pid_text.text, sizeof pid_text.text, "%" PRId64, pid);
-    snprintf(tid_text.text, sizeof tid_text.text, "%" PRId64, tid);
-    return perfetto_thread(r, str_of(pid_text.text), str_of(tid_text.text));
+    buffer *ids = &r->scalars;
+    ids->len = 0;
+    json_add_integer(ids, pid);
+    const size_t pid_len = ids->len;
+    return json_add_integer(ids, tid) ? perfetto_thread(r, str_first(buffer_str(ids), pid_len),
+                                                        str_from(buffer_str(ids), pid_len))
+                                      : NO_ID;
 }
 
 /* Descriptors repeat after every clear, so a name is pushed only when it changes. */
@@ -192,30 +194,36 @@ static void keep_track(perfetto_reader *r, uint64_t uuid, track kept)
 
 void perfetto_take_track(perfetto_reader *r, str descriptor)
 {
-    const uint64_t uuid = wire_number_in(descriptor, TRACK_UUID);
-    const str thread = wire_bytes_in(descriptor, TRACK_THREAD),
-              process = wire_bytes_in(descriptor, TRACK_PROCESS),
-              counted = wire_bytes_in(descriptor, TRACK_COUNTER);
-    const uint64_t parent_uuid = wire_number_in(descriptor, TRACK_PARENT);
+    uint64_t uuid = 0, parent_uuid = 0;
+    str parts[TRACK_STATIC_NAME + 1] = {0};
+    wire w = wire_over(descriptor);
+    while (wire_next(&w)) {
+        uuid = w.tag == NUMBER_FIELD(TRACK_UUID) ? w.number : uuid;
+        parent_uuid = w.tag == NUMBER_FIELD(TRACK_PARENT) ? w.number : parent_uuid;
+        if ((w.tag & 7) == WIRE_BYTES && w.tag >> 3 < COUNT_OF(parts))
+            parts[w.tag >> 3] = wire_bytes(&w);
+    }
+    if (wire_is_broken(&w))
+        perfetto_warn_of_damage(r, "a length in its track's description is wrong");
+    const str thread = parts[TRACK_THREAD], process = parts[TRACK_PROCESS],
+              counted = parts[TRACK_COUNTER];
     const track *known = perfetto_track(r, uuid), *parent = perfetto_track(r, parent_uuid);
     track added = {parent ? parent->thread : r->global_thread,
                    parent ? parent->scope : TRACK_GLOBAL, true, NO_ID,
                    parent ? parent->missing_ancestor : parent_uuid};
     if (thread.ptr) {
         added = (track){thread_of_track(r, thread, known, false), TRACK_OF_THREAD, false, NO_ID};
-        describe_thread(r, added.thread, thread, wire_bytes_in(descriptor, TRACK_CHROME_THREAD));
+        describe_thread(r, added.thread, thread, parts[TRACK_CHROME_THREAD]);
     } else if (process.ptr) {
-        added =
-            (track){describe_process(r, process, wire_bytes_in(descriptor, TRACK_CHROME_PROCESS)),
-                    TRACK_OF_PROCESS, false, NO_ID};
+        added = (track){describe_process(r, process, parts[TRACK_CHROME_PROCESS]), TRACK_OF_PROCESS,
+                        false, NO_ID};
     } else if (counted.ptr) {
-        const str name = wire_bytes_in(descriptor, TRACK_NAME);
+        const str name = parts[TRACK_NAME];
         added.counter =
             known && known->counter != NO_ID
                 ? known->counter
-                : perfetto_add_counter(
-                      r, uuid, added.thread,
-                      name.ptr ? name : wire_bytes_in(descriptor, TRACK_STATIC_NAME), counted);
+                : perfetto_add_counter(r, uuid, added.thread,
+                                       name.ptr ? name : parts[TRACK_STATIC_NAME], counted);
     }
     if (uuid && !job_failed(r->job))
         keep_track(r, uuid, added);

@@ -47,12 +47,23 @@ ALWAYS_INLINE const char *wire_varint(const char *p, uint64_t *value)
     return p + 9 + (ninth >> 7);
 }
 
-/* These two read a field whose tag is known to be the one byte at `at`. */
+/* These three read a field whose tag is known to be the one byte at `at`. */
 
 ALWAYS_INLINE uint64_t wire_take_number(wire *w)
 {
     w->at = wire_varint(w->at + 1, &w->number);
     return w->number;
+}
+
+/* For a step in time. It takes one byte as often as two, so a branch would be mispredicted. */
+ALWAYS_INLINE uint64_t wire_take_step(wire *w)
+{
+    const uint64_t first = (unsigned char)w->at[1], second = (unsigned char)w->at[2],
+                   more = first >> 7;
+    if (UNLIKELY(first & second & 0x80))
+        return wire_take_number(w);
+    w->at += 2 + more;
+    return (first & 0x7F) | (second << 7 & (0 - more));
 }
 
 /* If it is too long, it is empty and the wire is broken. */
