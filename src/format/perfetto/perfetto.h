@@ -1,6 +1,6 @@
 /* Reads Perfetto's binary traces, and pushes the events that its JSON export would hold.
  *
- * A slice is pushed when it ends. Async spans and flows come last, since several writers share
+ * A slice is pushed once it has ended. Async spans and flows come last, since several writers share
  * their tracks, and they can be paired only once they are sorted by time. An event's offset is that
  * of the packet which completes it, raised where needed so that no two events share one. */
 #ifndef FORMAT_PERFETTO_PERFETTO_H

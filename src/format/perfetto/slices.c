@@ -1,8 +1,14 @@
-/* Pairs the begins and ends of one track into whole slices or spans. */
+/* Pairs the begins and ends of one track into whole slices or spans.
+ *
+ * A slice waits until those around it have ended too, and all are then pushed in the order of their
+ * begins. That order tells a parent from a child with the same times, and saves sorting them. */
 #include "format/perfetto/state.h"
 
 /* How many open slices an end with a name tries. */
 enum { MOST_TRIES = 256 };
+
+/* Past either of these, the slices that have ended wait no longer. */
+enum { MOST_WAITING = 48, MOST_WAITING_BYTES = 6 << 10 };
 
 /* By writer too: a thread can move to a new sequence, and sequences come in any order. What is left
  * unpaired is pushed as B and E events, which are paired by time later. */
@@ -16,7 +22,7 @@ uint32_t perfetto_stack_of(perfetto_reader *r, uint32_t thread)
     return place;
 }
 
-ALWAYS_INLINE track_event begin_of(const slice_stack *stack, const open_slice *s)
+ALWAYS_INLINE track_event begin_of(const slice_stack *stack, const begun_slice *s)
 {
     const char *texts = buffer_str(&stack->texts).ptr;
     track_event e = track_event_at(stack->id_kind ? 'b' : 'B', s->thread, s->start);
@@ -31,15 +37,13 @@ ALWAYS_INLINE track_event begin_of(const slice_stack *stack, const open_slice *s
     return e;
 }
 
-void perfetto_innermost(const slice_stack *stack, track_event *begin)
+track_event perfetto_begin_of(const slice_stack *stack, const begun_slice *s)
 {
-    const size_t open = stack->slices.count - stack->held;
-    if (open)
-        *begin = begin_of(stack, &stack->slices.items[open - 1]);
+    return begin_of(stack, s);
 }
 
 /* As in Perfetto's export, a pair of no length is an instant. */
-static void push_whole(perfetto_reader *r, const slice_stack *stack, const open_slice *s)
+static void push_whole(perfetto_reader *r, const slice_stack *stack, const begun_slice *s)
 {
     track_event e = begin_of(stack, s);
     if (s->end == s->start) {
@@ -59,15 +63,31 @@ static void push_whole(perfetto_reader *r, const slice_stack *stack, const open_
     perfetto_push(r, &e);
 }
 
-/* Outermost first, since the order of events tells a parent from a child with the same times. */
-static void push_held(perfetto_reader *r, slice_stack *stack)
+/* Moves the open slices, and their texts, to the front. */
+static void push_ended(perfetto_reader *r, slice_stack *stack)
 {
-    const size_t first = stack->slices.count - stack->held;
-    for (size_t i = first; i < stack->slices.count; i++)
-        push_whole(r, stack, &stack->slices.items[i]);
-    stack->texts.len = stack->slices.items[first].text_at;
-    stack->slices.count = first;
-    stack->held = 0;
+    size_t kept = 0, texts_len = 0;
+    for (size_t i = 0; i < stack->slices.count; i++) {
+        begun_slice *s = &stack->slices.items[i];
+        if (LIKELY(s->end != UNKNOWN)) {
+            push_whole(r, stack, s);
+            continue;
+        }
+        const size_t len = s->args_at + s->args_len - s->text_at;
+        memmove(stack->texts.bytes + texts_len, stack->texts.bytes + s->text_at, len);
+        s->args_at -= s->text_at - texts_len;
+        s->text_at = texts_len;
+        texts_len += len;
+        stack->open.items[kept] = (uint32_t)kept;
+        stack->slices.items[kept++] = *s;
+    }
+    stack->slices.count = kept;
+    stack->texts.len = stack->open_bytes = texts_len;
+    /* There may be thousands of threads, so none keeps the room that large args once took. */
+    if (UNLIKELY(stack->texts.capacity > 4 * MOST_WAITING_BYTES) && kept == 0) {
+        pool_free(r->tables, stack->texts.bytes);
+        stack->texts = (buffer){r->tables};
+    }
 }
 
 /* Both sides are padded. For short texts this is much faster than a call. */
@@ -80,25 +100,29 @@ ALWAYS_INLINE char *copy_padded(char *to, str text)
 
 void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin)
 {
-    if (stack->held)
-        push_held(r, stack);
+    /* The limits grow with what is open, so that moving it stays cheap. */
+    if (UNLIKELY(stack->slices.count > MOST_WAITING + 2 * stack->open.count ||
+                 stack->texts.len > MOST_WAITING_BYTES + 2 * stack->open_bytes))
+        push_ended(r, stack);
     buffer *texts = &stack->texts;
-    const open_slice s = {begin->ts,
-                          UNKNOWN,
-                          begin->cpu_ts,
-                          UNKNOWN,
-                          begin->bytes,
-                          begin->in_micros,
-                          begin->skips_args,
-                          begin->thread,
-                          (uint32_t)begin->name.len,
-                          (uint32_t)begin->categories.len,
-                          texts->len,
-                          texts->len + begin->name.len + begin->categories.len,
-                          begin->args.len};
+    const begun_slice s = {begin->ts,
+                           UNKNOWN,
+                           begin->cpu_ts,
+                           UNKNOWN,
+                           begin->bytes,
+                           begin->in_micros,
+                           begin->skips_args,
+                           begin->thread,
+                           (uint32_t)begin->name.len,
+                           (uint32_t)begin->categories.len,
+                           texts->len,
+                           texts->len + begin->name.len + begin->categories.len,
+                           begin->args.len};
     char *to = buffer_room(texts, s.args_at + s.args_len - s.text_at);
-    if (UNLIKELY(!to || !VEC_PUSH(r->tables, stack->slices, s)))
+    if (UNLIKELY(!to || !VEC_RESERVE(r->tables, stack->slices, stack->slices.count + 1) ||
+                 !VEC_PUSH(r->tables, stack->open, (uint32_t)stack->slices.count)))
         return;
+    stack->slices.items[stack->slices.count++] = s;
     copy_padded(copy_padded(copy_padded(to, begin->name), begin->categories), begin->args);
     texts->len = s.args_at + s.args_len;
 }
@@ -108,34 +132,27 @@ static bool same_or_absent(str a, str b)
     return a.len == 0 || b.len == 0 || str_equal(a, b);
 }
 
-/* The innermost open slice that the end fits, or NULL. */
-static open_slice *find_begin(const slice_stack *stack, const track_event *end)
+/* Takes the innermost slice that the end fits from the open ones. NULL if there is none. */
+ALWAYS_INLINE begun_slice *take_begin(slice_stack *stack, const track_event *end)
 {
-    const size_t open = stack->slices.count - stack->held;
-    for (size_t tries = 1; tries <= min_size(open, MOST_TRIES); tries++) {
-        open_slice *s = &stack->slices.items[open - tries];
-        if (LIKELY((end->name.len | end->categories.len) == 0))
-            return s;
-        const track_event begin = begin_of(stack, s);
-        if (same_or_absent(begin.name, end->name) &&
-            same_or_absent(begin.categories, end->categories))
-            return s;
+    for (size_t tries = 0; tries < min_size(stack->open.count, MOST_TRIES); tries++) {
+        uint32_t *place = &VEC_LAST(stack->open) - tries;
+        begun_slice *s = &stack->slices.items[*place];
+        if (UNLIKELY(end->name.len | end->categories.len)) {
+            const track_event begin = begin_of(stack, s);
+            if (!same_or_absent(begin.name, end->name) ||
+                !same_or_absent(begin.categories, end->categories))
+                continue;
+        }
+        /* A new remainder of Chrome's clock can put an end just before its begin. */
+        if (UNLIKELY(end->ts <= s->start - (end->in_micros ? US : 1)))
+            return NULL;
+        if (UNLIKELY(tries))
+            memmove(place, place + 1, tries * sizeof *place);
+        stack->open.count--;
+        return s;
     }
     return NULL;
-}
-
-/* For a slice that ends before those inside it. `texts_len` leaves out its merged args. */
-static void remove_slice(slice_stack *stack, open_slice *s, size_t texts_len)
-{
-    const size_t gap = s[1].text_at - s->text_at;
-    memmove(stack->texts.bytes + s->text_at, stack->texts.bytes + s[1].text_at,
-            texts_len - s[1].text_at);
-    stack->texts.len = texts_len - gap;
-    for (stack->slices.count--; s < stack->slices.items + stack->slices.count; s++) {
-        *s = s[1];
-        s->text_at -= gap;
-        s->args_at -= gap;
-    }
 }
 
 static void take_end_without_begin(perfetto_reader *r, const slice_stack *stack,
@@ -149,48 +166,40 @@ static void take_end_without_begin(perfetto_reader *r, const slice_stack *stack,
     }
 }
 
+NEVER_INLINE static void add_args_of_end(perfetto_reader *r, slice_stack *stack, begun_slice *s,
+                                         str ended)
+{
+    const str args =
+        s->args_len ? perfetto_merge_args(&r->merged_args, begin_of(stack, s).args, ended) : ended;
+    if (buffer_add_str(&stack->texts, args)) {
+        s->args_at = stack->texts.len - args.len;
+        s->args_len = args.len;
+    }
+}
+
 void perfetto_end(perfetto_reader *r, slice_stack *stack, const track_event *end)
 {
-    open_slice *s = find_begin(stack, end);
-    /* A new remainder can put an end just before its begin. */
-    if (UNLIKELY(!s || end->ts <= s->start - (end->in_micros ? US : 1))) {
+    begun_slice *s = take_begin(stack, end);
+    if (UNLIKELY(!s)) {
         take_end_without_begin(r, stack, end);
         return;
     }
-    const bool is_innermost = s == &VEC_LAST(stack->slices) - stack->held;
-    if (stack->held && (!is_innermost || s[1].end != end->ts))
-        push_held(r, stack);
-    const size_t texts_len = stack->texts.len;
     s->end = max64(s->start, end->ts);
     s->in_micros |= end->in_micros;
     s->cpu_end = end->cpu_ts;
     s->bytes += end->bytes;
-    if (end->args.len) {
-        const str args =
-            s->args_len ? perfetto_merge_args(&r->merged_args, begin_of(stack, s).args, end->args)
-                        : end->args;
-        if (!buffer_add_str(&stack->texts, args))
-            return;
-        s->args_at = texts_len;
-        s->args_len = args.len;
-    }
-    if (UNLIKELY(!is_innermost)) {
-        push_whole(r, stack, s);
-        remove_slice(stack, s, texts_len);
-        return;
-    }
-    stack->held++;
-    if (s == stack->slices.items || s[-1].start != s->start)
-        push_held(r, stack);
+    if (end->args.len)
+        add_args_of_end(r, stack, s, end->args);
+    if (stack->open.count == 0)
+        push_ended(r, stack);
 }
 
 void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack)
 {
-    if (stack->held)
-        push_held(r, stack);
+    push_ended(r, stack);
     for (size_t i = 0; i < stack->slices.count; i++) {
         const track_event begin = begin_of(stack, &stack->slices.items[i]);
         perfetto_push(r, &begin);
     }
-    stack->slices.count = stack->texts.len = 0;
+    stack->slices.count = stack->open.count = stack->texts.len = stack->open_bytes = 0;
 }

@@ -145,16 +145,23 @@ typedef struct {
     bool in_micros, skips_args;
     uint32_t thread, name_len, categories_len;
     size_t text_at, args_at, args_len; /* in the stack's `texts` */
-} open_slice;
+} begun_slice;
 
-/* The slices that have begun on one track. */
+/* The slices of one track that have begun and have not been pushed. */
 typedef struct {
-    VEC(open_slice) slices;
-    size_t held; /* how many of the innermost have ended, and wait to see if their parent does */
+    VEC(begun_slice) slices; /* in the order of their begins */
+    VEC(uint32_t) open;      /* the places of those without an end, outermost first */
     buffer texts;
-    id_kind id_kind; /* ID_NONE for a thread's own track */
+    size_t open_bytes; /* of the texts, when the slices that had ended were last pushed */
+    id_kind id_kind;   /* ID_NONE for a thread's own track */
     uint64_t uuid;
 } slice_stack;
+
+/* The slice that an end without a name would close, or NULL. */
+static inline const begun_slice *innermost_of(const slice_stack *stack)
+{
+    return stack && stack->open.count ? &stack->slices.items[VEC_LAST(stack->open)] : NULL;
+}
 
 /* A dictionary or an array of an annotation, as far as it has been written. */
 typedef struct {
@@ -292,8 +299,7 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time);
 /* slices.c */
 uint32_t perfetto_stack_of(perfetto_reader *r, uint32_t thread); /* in r->stacks, or NO_ID */
 void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin);
-/* Sets *begin to the slice that an end without a name would close, if there is one. */
-void perfetto_innermost(const slice_stack *stack, track_event *begin);
+track_event perfetto_begin_of(const slice_stack *stack, const begun_slice *s);
 void perfetto_end(perfetto_reader *r, slice_stack *stack, const track_event *end);
 void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack);
 

@@ -357,8 +357,8 @@ ALWAYS_INLINE void take_counters(perfetto_reader *r, decoded *d)
 static void take_flows(perfetto_reader *r, const track_event *e, const slice_stack *stack)
 {
     track_event at = *e;
-    if (stack && e->phase == 'E')
-        perfetto_innermost(stack, &at);
+    if (e->phase == 'E' && innermost_of(stack))
+        at = perfetto_begin_of(stack, innermost_of(stack));
     for (int terminates = 0; terminates < 2; terminates++)
         for (size_t i = 0; i < r->flows[terminates].count; i++)
             perfetto_defer_flow(r, &at, r->flows[terminates].items[i], terminates);
@@ -369,9 +369,8 @@ ALWAYS_INLINE void take_args(perfetto_reader *r, decoded *d, str message, const 
     track_event *e = &d->event;
     const sink_calls *calls = r->sink.calls;
     if (e->phase == 'E') {
-        const size_t open = stack && d->first_arg ? stack->slices.count - stack->held : 0;
-        e->skips_args = open && (e->name.len | e->categories.len) == 0 &&
-                        stack->slices.items[open - 1].skips_args;
+        e->skips_args = innermost_of(stack) && innermost_of(stack)->skips_args &&
+                        (e->name.len | e->categories.len) == 0;
     } else if (d->first_arg && calls->reads_args && !d->legacy.ptr) {
         e->skips_args = !calls->reads_args(r->sink.target, padded_or_empty(e->name),
                                            padded_or_empty(e->categories));
