@@ -221,8 +221,9 @@ static bool take_command_as_path(argument_parser *p)
     query *q = p->query;
     options *o = &q->options;
     const char *name = q->command->name;
-    if ((q->command != &sql_command && q->command != &trend_command) || o->inputs.count ||
-        o->files_from || o->help || !path_exists(name))
+    const bool is_newer =
+        q->command == &sql_command || q->command == &trend_command || q->command == &index_command;
+    if (!is_newer || o->inputs.count || o->files_from || o->help || !path_exists(name))
         return true;
     q->command = command_at(0);
     p->named = false;

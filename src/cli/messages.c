@@ -66,6 +66,8 @@ void print_warnings(query *q)
 
 void print_remark(const query *q)
 {
+    for (size_t i = 0; i < q->notes.count && !q->options.quiet; i++)
+        print_line("note", q->notes.items[i], "");
     if (q->result.remark && !q->options.quiet)
         print_line("", q->result.remark, "");
 }

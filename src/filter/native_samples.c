@@ -59,22 +59,31 @@ static uint32_t frame_of(native_cursor *c, text_ref label)
                       stack_add_frame(c->stacks, trace_label_name(c->stacks->trace, label), true));
 }
 
-static void read_slice(native_cursor *c)
+ALWAYS_INLINE const record *next_wanted(native_cursor *c)
 {
     const event_class *classes = c->stacks->trace->label_classes;
     for (const record *r; (r = spool_cursor_next(&c->slices));) {
         const slice_record s = slice_unpack(r);
-        if (!(classes[s.label.id] & c->wanted) || s.dur <= 0 ||
-            !selection_passes_label(c->chosen, s.label.id) ||
-            !selection_meets(c->chosen, s.label, s.dur, s.arg))
-            continue;
-        c->next_slice.start = s.start;
-        c->next_slice.end = s.start + s.dur;
-        c->next_slice.frame = frame_of(c, s.label);
-        c->next_slice.classes = classes[s.label.id];
+        if ((classes[s.label.id] & c->wanted) && s.dur > 0 &&
+            selection_passes_label(c->chosen, s.label.id) &&
+            selection_meets(c->chosen, s.label, s.dur, s.arg))
+            return r;
+    }
+    return NULL;
+}
+
+static void read_slice(native_cursor *c)
+{
+    const record *r = next_wanted(c);
+    if (!r) {
+        c->next_slice.start = c->next_slice.end = INT64_MAX;
         return;
     }
-    c->next_slice.start = c->next_slice.end = INT64_MAX;
+    const slice_record s = slice_unpack(r);
+    c->next_slice.start = s.start;
+    c->next_slice.end = s.start + s.dur;
+    c->next_slice.frame = frame_of(c, s.label);
+    c->next_slice.classes = c->stacks->trace->label_classes[s.label.id];
 }
 
 /* A sample says nothing of which function runs once script has been entered or left. */
@@ -199,7 +208,38 @@ size_t native_cursor_read(native_cursor *c, const sample **pieces)
     return job_failed(pool_job(c->pool)) ? 0 : count;
 }
 
+/* Whether a task starts in the window that no slice lies around. Nothing that came before such a
+ * task bears on the stacks from then on. */
+static bool starts_afresh_in(native_cursor *c, uint32_t lane, time_window searched)
+{
+    const event_class fresh_task = IS_TASK | HOSTS_SCRIPT;
+    int64_t busy_until = INT64_MIN;
+    spool_cursor_open_within(&c->slices, &c->stacks->trace->spool, lane, searched);
+    for (const record *r; (r = next_wanted(c)) && r->time <= searched.until;) {
+        const event_class classes = c->stacks->trace->label_classes[slice_unpack(r).label.id];
+        if (r->time >= max64(busy_until, searched.from) && (classes & fresh_task) == fresh_task)
+            return true;
+        busy_until = max64(busy_until, r->time + r->dur);
+    }
+    return false;
+}
+
+/* What must be read for the pieces to be right from `from` on. */
+static time_window window_from(native_cursor *c, uint32_t lane, int64_t from)
+{
+    const int64_t zero = c->stacks->trace->zero;
+    for (int64_t lead = SECOND; from > zero && lead < from - zero; lead = scale_by(lead, 8, 1))
+        if (starts_afresh_in(c, lane, (time_window){from - lead, from}))
+            return (time_window){from - lead, ALL_TIME.until};
+    return ALL_TIME;
+}
+
 native_cursor *native_cursor_open(pool *p, const view *v, uint32_t thread)
+{
+    return native_cursor_open_from(p, v, thread, ALL_TIME.from);
+}
+
+native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from)
 {
     native_cursor *c = POOL_NEW(p, native_cursor);
     if (!c || !VEC_PUSH(p, c->levels, (level){INT64_MAX, 0, ROOT_STACK}))
@@ -212,10 +252,13 @@ native_cursor *native_cursor_open(pool *p, const view *v, uint32_t thread)
     c->wanted = selection_native_classes(v->selection);
     c->program_stack = stack_with_frame(
         c->stacks, ROOT_STACK, stack_add_frame(c->stacks, STR(PROGRAM_NAME), false), STACK_PROGRAM);
-    c->slices = trace_read(v->trace, p, lane_of(thread, LANE_SLICES));
+    c->slices.pool = p;
+    const uint32_t lane = lane_of(thread, LANE_SLICES);
+    const time_window window = window_from(c, lane, from);
+    spool_cursor_open_within(&c->slices, &v->trace->spool, lane, window);
     if (selection_has_samples(v->selection, thread) &&
         (c->samples = sample_cursor_create(p, c->stacks)))
-        sample_cursor_open(c->samples, thread);
+        sample_cursor_open_within(c->samples, thread, window);
     read_slice(c);
     return weaver_init(&c->weaver, p, c->stacks) && !job_failed(pool_job(p)) ? c : NULL;
 }

@@ -12,6 +12,9 @@ typedef struct native_cursor native_cursor;
 /* It lives in `p`. Reading adds to the stacks of the view's selection. NULL on failure. */
 native_cursor *native_cursor_open(pool *p, const view *v, uint32_t thread);
 
+/* The same for a reader that takes nothing before that time. Earlier pieces may then be wrong. */
+native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from);
+
 /* The next pieces, which last until the next call; none at the end. */
 size_t native_cursor_read(native_cursor *c, const sample **pieces);
 

@@ -87,6 +87,7 @@ bool categories_pass(const selectors *wanted, str categories, buffer *scratch);
 bool selectors_pass_event(const selectors *wanted, str name, str categories, buffer *scratch);
 
 /* where.c */
+bool selectors_test_args(const selectors *wanted);
 bool selection_prepare_conditions(selection *s);
 bool selection_tests_conditions(selection *s, text_ref label, int64_t dur, text_ref args);
 

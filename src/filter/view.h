@@ -22,6 +22,7 @@ typedef struct {
     const char *range_text; /* NULL without -r; the range is then everything */
     int64_t end; /* of the recording; or of a range that was recorded and reaches past that */
     occurrences occurrences;
+    const spool *slices_with_args; /* by thread, or NULL; see index/fetched_args.h */
 } view;
 
 /* Where the recording starts and ends on the range's clock; see filter/range.h. */
@@ -33,6 +34,14 @@ static inline int64_t view_start(const view *v)
 static inline int64_t view_end(const view *v)
 {
     return range_measure(v->range, v->end);
+}
+
+/* From the start of the range to its end, where the trace has an index that can make use of it. */
+static inline time_window view_window(const view *v)
+{
+    if (!v->trace->index || !v->range_text || v->range->count == 0)
+        return ALL_TIME;
+    return (time_window){range_stretch(v->range, 0).start, v->range->last.end};
 }
 
 typedef struct {

@@ -76,3 +76,11 @@ bool event_meets_conditions(const selectors *wanted, const event *e, event_teste
     }
     return true;
 }
+
+bool selectors_test_args(const selectors *wanted)
+{
+    for (size_t i = 0; i < wanted->conditions.count; i++)
+        if (wanted->conditions.items[i].path)
+            return true;
+    return false;
+}

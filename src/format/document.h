@@ -26,6 +26,7 @@ typedef struct {
     input_format format;
     uint64_t events;
     bool damaged;                 /* something is missing */
+    bool is_one_array;            /* its events are JSON, with nothing else among them */
     bool left_open;               /* the writer stopped in the midst of its events */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     str metadata[METADATA_FIELDS];

@@ -1,14 +1,14 @@
 #include "query/answer_file.h"
 
-#include "collect/parallel.h"
+#include <stdio.h>
+
+#include "index/answers.h"
+#include "index/fetched_args.h"
+#include "query/file_reading.h"
 #include "query/idle_flags.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
-#include "resolve/resolve.h"
 #include "trace/args.h"
-
-/* With more, the mapped blocks would take the run past 64 MiB. */
-enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
 
 /* Each adds a made-up thread to every trace. Bazel names its own even if nothing was built. */
 static const char *producer_of_made_up_thread(const trace *t, uint32_t id)
@@ -155,60 +155,144 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
         pool *for_range = pool_create(j, "occurrences of the range");
         if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))
             break;
+        if (v->trace->index && v->trace->arg_paths.count &&
+            !(leader->options ? index_give_up(v->trace)
+                              : fetch_args(v, for_range, used + first, end - first)))
+            break;
         if (leader->options)
             replay_own(v, for_range, leader->options, used + first, out->answers + first,
                        end - first);
         else
-            analyses_run(v, settings, used + first, out->answers + first, end - first);
-        if (first == 0 && !job_failed(j) && plan_found_nothing(asked, out))
+            answers_recall(v, ANSWER_IN_FULL, settings, used + first, out->answers + first,
+                           end - first);
+        if (first == 0 && !job_failed(j) && !asked->writes_index && plan_found_nothing(asked, out))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);
     }
     return !job_failed(j);
 }
 
-static bool examine(const plan *asked, const trace *t, source *from, file_answers *out,
-                    pool *passing)
+bool begin_writing(const view *v, file_answers *answered, bool (*is_used)(uint32_t lane))
 {
-    const options *o = &asked->query->options;
-    view v = {.trace = t, .selection = selection_create(passing, t, &o->selectors), .source = from};
-    if (!v.selection || !describe(asked, v.selection, out) ||
-        !answer(asked, &v, out, pool_create(t->job, "rows")))
-        return false;
-    if (!asked->visit)
-        return true;
-    out->warnings = t->job->warnings;
-    return view_set_range(&v, passing, o->ranges.count ? o->ranges.items[0] : NULL, &o->analysis) &&
-           asked->visit(asked, &v, out);
+    return answered->has_begun_writing = index_verify(v->trace, is_used);
 }
 
-bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
+static bool visit(const plan *asked, view *v, file_run *r, pool *passing)
+{
+    const options *o = &asked->query->options;
+    r->file_answers.warnings = r->job.warnings;
+    if (v->trace->index && v->trace->arg_paths.count)
+        return index_give_up(v->trace);
+    return view_set_range(v, passing, o->ranges.count ? o->ranges.items[0] : NULL, &o->analysis) &&
+           (asked->visit_begins_writing || begin_writing(v, &r->file_answers, NULL)) &&
+           asked->visit(asked, v, &r->file_answers);
+}
+
+static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_run *r)
+{
+    view v = {.trace = t,
+              .selection = selection_create(reading->pool, t, &asked->query->options.selectors),
+              .source = reading->source};
+    return v.selection && describe(asked, v.selection, &r->file_answers) &&
+           answer(asked, &v, &r->file_answers, pool_create(t->job, "rows")) &&
+           (!asked->visit || visit(asked, &v, r, reading->pool));
+}
+
+static file_reading start_run(file_run *r, const plan *asked, const char *path, size_t threads,
+                              file_mode mode)
 {
     query *q = asked->query;
     *r = (file_run){.file_answers.path = path};
     job_init(&r->job, &q->resources, path);
     r->job.is_tentative = mode == FILE_BESIDE_OTHERS;
-    const unsigned needs = needs_of(asked);
-    q->flags_heeded |= flags_heeded_by(asked);
     pool *passing = pool_create(&r->job, "buffers");
-    source *from =
-        source_open(passing, (mode == FILE_MAY_BE_MAPPED && q->options.map_files ? SOURCE_MAP : 0) |
-                                 (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
-                                 (threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
-    trace *t = from
-                   ? trace_create(&r->job, needs, arg_paths_of(passing, asked), q->options.maps_dir)
-                   : NULL;
-    if (!t || !parse_source(t, from, threads) || !trace_resolve(t))
-        return false;
-    r->is_part_of_build = trace_is_clangs(t);
-    if (t->facts.format == FORMAT_SUMMARY)
+    return (file_reading){.options = &q->options,
+                          .pool = passing,
+                          .threads = threads,
+                          .may_map = mode == FILE_MAY_BE_MAPPED,
+                          .needs = needs_of(asked),
+                          .arg_paths = passing ? arg_paths_of(passing, asked) : (string_list){0}};
+}
+
+static void keep_index(file_run *r, const file_reading *reading)
+{
+    const char *path;
+    if (!job_failed(&r->job) && index_keep(reading->index, &path, &r->file_answers.index_bytes))
+        r->file_answers.index_path = pool_copy(pool_create(&r->job, "paths"), str_of(path));
+}
+
+/* `t` may be NULL. */
+static bool finish_run(file_run *r, const plan *asked, trace *t, const file_reading *reading)
+{
+    r->is_part_of_build = t && trace_is_clangs(t);
+    if (t && t->facts.format == FORMAT_SUMMARY)
         r->summary = t;
-    else if (examine(asked, t, from, &r->file_answers, passing))
+    else if (t && examine(asked, t, reading, r))
         trace_destroy(t);
-    source_close(from);
-    pool_destroy(passing);
+    if (asked->writes_index)
+        keep_index(r, reading);
+    if (reading->source)
+        source_close(reading->source);
+    pool_destroy(reading->pool);
     if (!asked->ignores_warnings_of_visit)
         r->file_answers.warnings = r->job.warnings;
     r->file_answers.warning_details = r->job.warning_detail;
     return !job_failed(&r->job);
+}
+
+static bool write_index(file_run *r, const plan *asked, file_reading *reading)
+{
+    trace *t = read_into_index(reading, asked->timed, asked->timed_count);
+    if (t || job_failed(&r->job))
+        return finish_run(r, asked, t, reading);
+    snprintf(r->index_note, sizeof r->index_note,
+             "%s: it has a flaw that an index cannot keep, so some questions still read the text",
+             r->job.path);
+    return finish_run(r, asked, read_from_text(reading), reading);
+}
+
+/* Whether the text could give another outcome than the index did. */
+static bool deserves_second_try(const file_run *r)
+{
+    const failure kind = r->job.failure;
+    return kind != FAIL_NONE && kind != FAIL_USAGE && kind != FAIL_NO_MATCH &&
+           !r->file_answers.has_begun_writing;
+}
+
+/* False if the text must be read. `note` then says why, if the user should know. */
+static bool answer_from_index(file_run *r, const plan *asked, file_reading *reading,
+                              const char *index_path, char note[MESSAGE_MAX])
+{
+    snprintf(note, MESSAGE_MAX, "%s: the index is passed over: ", index_path);
+    trace *t = read_from_index(reading, index_path);
+    finish_run(r, asked, t, reading);
+    if (t && !deserves_second_try(r))
+        return true;
+    if (r->job.failure == FAIL_DAMAGED)
+        snprintf(note + strlen(note), MESSAGE_MAX - strlen(note), "%.200s", r->job.message);
+    else
+        note[0] = '\0';
+    return false;
+}
+
+bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
+{
+    if (!asked->writes_index)
+        asked->query->flags_heeded |= flags_heeded_by(asked);
+    file_reading reading = start_run(r, asked, path, threads, mode);
+    if (job_failed(&r->job))
+        return false;
+    if (asked->writes_index)
+        return write_index(r, asked, &reading);
+    const char *index_path = find_index(&reading);
+    char note[MESSAGE_MAX] = "";
+    if (index_path) {
+        if (answer_from_index(r, asked, &reading, index_path, note))
+            return !job_failed(&r->job);
+        job_release(&r->job);
+        reading = start_run(r, asked, path, threads, mode);
+    }
+    memcpy(r->index_note, note, sizeof note);
+    r->lacks_index = !index_path || note[0];
+    return finish_run(r, asked, job_failed(&r->job) ? NULL : read_from_text(&reading), &reading);
 }

@@ -29,6 +29,11 @@ typedef struct {
     bool has_only_spans;                /* the chosen threads have neither samples nor slices */
     const char *rows_elsewhere;         /* as in the result */
     table **answers;                    /* by question */
+    bool has_begun_writing;             /* see begin_writing() */
+
+    /* Where the plan writes an index; else all zero. */
+    const char *index_path;
+    uint64_t index_bytes;
 
     /* For answers that come from a summary; else all zero. */
     const char *summary_path;
@@ -57,6 +62,13 @@ struct plan {
     unsigned needs, heeds;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
     bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
+    bool visit_begins_writing;      /* it calls begin_writing(); else that is done before it */
+
+    /* Each file gets a new index. That keeps the answers, and the tables stay empty. It also keeps
+     * the times that these analyses give; see index/answers.h. */
+    bool writes_index;
+    const analysis *const *timed;
+    size_t timed_count;
 
     /* Called for each trace, in the order of the inputs. A failure is the query's. */
     bool (*gather)(const plan *asked, const file_answers *answered);
@@ -82,12 +94,19 @@ static inline const analysis *analysis_used(const question *asked, const file_an
                                                              : asked->analysis->without_samples;
 }
 
+/* A file whose index proves damaged is read again from its text, which cannot be done once a visit
+ * has had an effect. So this first verifies the lanes that are still to be used, or for NULL all.
+ */
+bool begin_writing(const view *v, file_answers *answered, bool (*is_used)(uint32_t lane));
+
 /* The work on one file, and what came of it. */
 typedef struct {
     job job;
     file_answers file_answers;
     const trace *summary; /* instead, if the file is one */
     bool is_part_of_build;
+    bool lacks_index;             /* that is sound and up to date */
+    char index_note[MESSAGE_MAX]; /* for the query's notes; or empty */
 } file_run;
 
 typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;

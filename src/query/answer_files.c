@@ -36,6 +36,10 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;
     const uint64_t before = table_row_count(q->result.inputs);
+    if (r->index_note[0])
+        query_note(q, r->index_note);
+    q->could_use_index |= r->lacks_index && !r->summary && !job_failed(&r->job) && file->size &&
+                          strcmp(file->path, "-") != 0;
     if (!job_failed(&r->job) &&
         !(r->summary ? summary_gather(b->asked, r->summary)
                      : plan_gather(b->asked, &r->file_answers)) &&
@@ -77,8 +81,8 @@ static bool read_alone(file_batch *b, const input_file *file)
     file_run r;
     answer_file(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
     /* A pipe cannot be read again, and a visit may have written some of its output. */
-    const bool may_have_visited = b->asked->visit && r.file_answers.input;
-    const bool can_repeat = file->size && strcmp(file->path, "-") != 0 && !may_have_visited;
+    const bool can_repeat =
+        file->size && strcmp(file->path, "-") != 0 && !r.file_answers.has_begun_writing;
     const bool lacked_memory = r.job.failure == FAIL_LIMIT || r.job.failure == FAIL_MEMORY;
     if (b->threads > 1 && lacked_memory && can_repeat) {
         job_release(&r.job);

@@ -6,14 +6,13 @@
 
 void options_init(options *o, pool *p)
 {
-    *o = (options){
-        .pool = p,
-        .selector_words.pool = p,
-        .rows = UNKNOWN,
-        .interval = UNKNOWN,
-        .duration = UNKNOWN,
-        .threads = UNKNOWN,
-        .analysis = {.min = UNKNOWN, .bucket = 500 * MS, .gap = 1, .timeline_buckets = 60}};
+    *o = (options){.pool = p,
+                   .selector_words.pool = p,
+                   .rows = UNKNOWN,
+                   .interval = UNKNOWN,
+                   .duration = UNKNOWN,
+                   .threads = UNKNOWN,
+                   .analysis = USUAL_SETTINGS};
 }
 
 static bool refuse(options *o, const char *flag_name, const char *value, const char *expected)
@@ -72,6 +71,12 @@ static bool parse_temp_dir(options *o, const char *value)
 {
     pool_job(o->pool)->resources->temp_dir = value;
     return true;
+}
+
+static bool parse_index_dir(options *o, const char *value)
+{
+    o->index_dir = value;
+    return *value || refuse(o, "index-dir", value, "a folder");
 }
 
 static bool parse_bucket(options *o, const char *value)
@@ -185,6 +190,9 @@ const flag flags[] = {
     {"mem", 0, "SIZE", "the memory limit (256M)", PARSED(parse_memory), .may_repeat = true},
     {"temp-dir", 0, "DIR", "where the spool goes (TMPDIR, else /var/tmp)", PARSED(parse_temp_dir),
      .may_repeat = true},
+    {"index-dir", 0, "DIR", "where indexes are (HOTSPAN_INDEX_DIR, else beside each file)",
+     PARSED(parse_index_dir), .may_repeat = true},
+    {"no-index", 0, NULL, "read the text, even if there is an index", FIELD(FLAG_SWITCH, no_index)},
     {"strict", 0, NULL, "refuse input that needs any repair or guess", FIELD(FLAG_SWITCH, strict)},
     {"color", 0, "WHEN", "auto (default), always or never", FIELD(FLAG_TEXT, color),
      .may_repeat = true, .command_line_only = true},

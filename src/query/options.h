@@ -42,7 +42,8 @@ typedef struct {
     int64_t interval, duration;
 
     int64_t threads;
-    bool strict, map_files;
+    const char *index_dir;
+    bool no_index, strict, map_files;
 
     /* Only the command line has these. */
     const char *format, *output, *color;
@@ -50,6 +51,9 @@ typedef struct {
     bool for_html;   /* the output is HTML, which shows more of a report or a diff */
     bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
 } options;
+
+#define USUAL_SETTINGS                                                                             \
+    ((analysis_options){.min = UNKNOWN, .bucket = 500 * MS, .gap = 1, .timeline_buckets = 60})
 
 typedef enum {
     FLAG_TEXT,

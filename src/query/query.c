@@ -3,11 +3,14 @@
 #include "analysis/registry.h"
 #include "base/nearest.h"
 #include "base/shell.h"
+#include "base/system.h"
 #include "query/answer_file.h"
 #include "query/custom_metric.h"
 #include "query/idle_flags.h"
 
-enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4 };
+enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
+
+#define WORTH_AN_INDEX (5 * SECOND)
 
 bool query_init(query *q)
 {
@@ -24,7 +27,7 @@ void query_release(query *q)
     job_release(&q->job);
 }
 
-static const char *words_to_rerun(query *q)
+static buffer words_of_inputs(query *q)
 {
     const options *o = &q->options;
     buffer words = {.pool = q->pool};
@@ -35,12 +38,34 @@ static const char *words_to_rerun(query *q)
         buffer_add_str(&words, STR(" FILE..."));
     if (o->files_from && buffer_add_str(&words, STR(" --files-from")))
         shell_add_word(&words, str_of(o->files_from));
-    buffer_add_str(&words, buffer_str(&o->selector_words));
+    return words;
+}
+
+static const char *words_to_rerun(query *q)
+{
+    buffer words = words_of_inputs(q);
+    buffer_add_str(&words, buffer_str(&q->options.selector_words));
     return buffer_str(&words).ptr;
+}
+
+static bool suggest_index(query *q, int64_t time_taken)
+{
+    const options *o = &q->options;
+    if (!q->command->suggests_index || !q->could_use_index || o->no_index ||
+        time_taken <= WORTH_AN_INDEX)
+        return true;
+    buffer words = words_of_inputs(q);
+    if (o->index_dir && buffer_add_str(&words, STR(" --index-dir")))
+        shell_add_word(&words, str_of(o->index_dir));
+    const char *text =
+        pool_printf(q->pool, "this took %s; to have further answers at once, run: hotspan index%s",
+                    format_time(time_taken).text, buffer_str(&words).ptr);
+    return text && VEC_PUSH(q->pool, q->notes, text);
 }
 
 bool query_run(query *q)
 {
+    const int64_t started = system_clock_ns(CLOCK_STEADY);
     result *r = &q->result;
     *r = (result){.command = q->command->name,
                   .is_listing = q->command->takes_kind,
@@ -53,7 +78,8 @@ bool query_run(query *q)
                   .warnings = warnings_table(&q->job)};
     return !job_failed(&q->job) &&
            (q->command->names_any_metric || refuse_metrics_of_stat(&q->options)) &&
-           q->command->run(q) && warn_of_idle_flags(q);
+           q->command->run(q) && warn_of_idle_flags(q) &&
+           suggest_index(q, system_clock_ns(CLOCK_STEADY) - started);
 }
 
 bool query_single_range(query *q, const range_spec **only)
@@ -171,6 +197,18 @@ bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
 bool query_add_section(query *q, section added)
 {
     return added.name && added.rows && VEC_PUSH(q->pool, q->result.sections, added);
+}
+
+bool query_note(query *q, const char *text)
+{
+    for (size_t i = 0; i < q->notes.count; i++)
+        if (strcmp(q->notes.items[i], text) == 0)
+            return true;
+    if (q->notes.count > MOST_NOTES)
+        return true;
+    const char *copy = q->notes.count == MOST_NOTES ? "there are more such files"
+                                                    : pool_copy(q->pool, str_of(text));
+    return copy && VEC_PUSH(q->pool, q->notes, copy);
 }
 
 bool query_warn(query *q, warning_kind kind, const char *path, const char *detail, uint64_t count,

@@ -17,6 +17,7 @@ struct query {
 
     /* For standard error: what is about how the run went, and so is no part of its output. */
     string_list notes;
+    bool could_use_index; /* some file was read that has none, and could have */
 
     /* The selectors that the first file was read or saved with, which all must share; and that
      * file. */
@@ -56,6 +57,9 @@ bool query_choose_rows_by(query *q, const options *o, const analysis *a, row_cho
 
 /* False if its name or its rows are NULL, as they are after a failure. */
 bool query_add_section(query *q, section added);
+
+/* Adds a copy to the notes, unless they have it. */
+bool query_note(query *q, const char *text);
 
 /* Adds a row to the result's warnings. `path` and `detail` may be NULL. */
 bool query_warn(query *q, warning_kind kind, const char *path, const char *detail, uint64_t count,

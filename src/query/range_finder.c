@@ -4,6 +4,8 @@
 
 #include "analysis/registry.h"
 #include "base/nearest.h"
+#include "index/answers.h"
+#include "index/index.h"
 #include "spool/median.h"
 
 /* Occurrences and the points between them go through a spool, so their number costs no memory. */
@@ -26,16 +28,18 @@ typedef struct {
     nearest names;
 } finder;
 
+const analysis *const lists_of_ranges[LISTS_OF_RANGES] = {&list_tasks, &list_inputs, &list_regions,
+                                                          &list_waits, &list_navigations};
+
+/* A range has the list's name without its "s". */
 static const analysis *list_named(const range_end *end)
 {
-    if (end->kind != END_NAME || end->forced)
-        return NULL;
-    return str_is(end->name, "task")         ? &list_tasks
-           : str_is(end->name, "input")      ? &list_inputs
-           : str_is(end->name, "region")     ? &list_regions
-           : str_is(end->name, "wait")       ? &list_waits
-           : str_is(end->name, "navigation") ? &list_navigations
-                                             : NULL;
+    for (size_t i = 0; end->kind == END_NAME && !end->forced && i < LISTS_OF_RANGES; i++) {
+        const str plural = str_of(lists_of_ranges[i]->name);
+        if (str_equal(end->name, str_first(plural, plural.len - 1)))
+            return lists_of_ranges[i];
+    }
+    return NULL;
 }
 
 /* Whether the range means a list's row even if the trace has a span or slice of that name. */
@@ -200,11 +204,15 @@ static bool find_between(finder *f)
 
 static void find_rows(finder *f, const analysis *list)
 {
+    if (f->trace->index && selectors_test_args(f->view->selection->selectors)) {
+        index_give_up(f->trace);
+        return;
+    }
     analysis_options defaults = *f->options;
     defaults.min = UNKNOWN;
     f->found_regions = list == &list_regions;
     table *rows = analysis_table(f->trace->job, list, &defaults, NULL);
-    if (!rows || !analyses_run(f->view, &defaults, &list, &rows, 1))
+    if (!rows || !answers_recall(f->view, ANSWER_FOR_TIMES, &defaults, &list, &rows, 1))
         return;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
@@ -366,6 +374,7 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
     const trace *t = v->trace;
     v->range = range_of_everything(p);
     v->range_text = NULL;
+    v->slices_with_args = NULL;
     v->end = t->end;
     v->occurrences = (occurrences){0};
     if (!spec || !v->range)

@@ -5,6 +5,10 @@
 #include "filter/range_spec.h"
 #include "replay/analysis.h"
 
+/* The lists whose rows a range can name, as in task@3. */
+enum { LISTS_OF_RANGES = 5 };
+extern const analysis *const lists_of_ranges[LISTS_OF_RANGES];
+
 unsigned range_needs(const range_spec *spec);
 
 /* Sets the view's range, which lives in `p`; everything if `spec` is NULL. Fails the job, with the

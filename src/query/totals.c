@@ -62,30 +62,39 @@ static bool gather(const plan *asked, const file_answers *answered)
     return true;
 }
 
+bool totals_ask(plan *into, const total *totals, size_t total_count)
+{
+    question *questions = POOL_ARRAY(into->query->pool, question, 2 * total_count);
+    size_t count = 0;
+    for (size_t i = 0; questions && i < total_count; i++) {
+        if (totals[i].is_skipped)
+            continue;
+        questions[count] = totals[i].question;
+        if (questions[count].analysis->combine != COMBINE_APPEND)
+            questions[count].choice = (row_choice){0};
+        count++;
+    }
+    into->questions = questions;
+    into->question_count = count;
+    for (size_t i = 0; i < count; i++) {
+        question lengths = questions[i];
+        if ((lengths.analysis = lengths.analysis->lengths))
+            questions[into->question_count++] = lengths;
+    }
+    return questions != NULL;
+}
+
 bool totals_run(plan base, total *all, size_t all_count)
 {
     query *q = base.query;
-    question *questions = POOL_ARRAY(q->pool, question, 2 * all_count);
     total **totals = pool_array(q->pool, all_count, sizeof(total *));
     size_t count = 0;
     for (size_t i = 0; totals && i < all_count; i++)
         if (!all[i].is_skipped)
             totals[count++] = &all[i];
     totals_state state = {totals, count, POOL_ARRAY(q->pool, combiner_set, count)};
-    if (!questions || !totals || !state.combiners)
+    if (!totals || !state.combiners || !totals_ask(&base, all, all_count))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        questions[i] = totals[i]->question;
-        if (questions[i].analysis->combine != COMBINE_APPEND)
-            questions[i].choice = (row_choice){0};
-    }
-    base.questions = questions;
-    base.question_count = count;
-    for (size_t i = 0; i < count; i++) {
-        question lengths = questions[i];
-        if ((lengths.analysis = lengths.analysis->lengths))
-            questions[base.question_count++] = lengths;
-    }
     base.adds_files_up = true;
     base.gather = gather;
     base.state = &state;

@@ -25,4 +25,7 @@ total total_of(const analysis *a, const range_spec *range, size_t limit);
 /* `base` gives all of the plan but its questions and gather(). */
 bool totals_run(plan base, total *totals, size_t count);
 
+/* Gives the plan only the questions, for a command that does not add their answers up. */
+bool totals_ask(plan *into, const total *totals, size_t count);
+
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     run_list on_thread, on_slices, on_samples, on_native;
     event_class wanted_classes;
     thread_ranges ranges;
+    time_window window; /* what lies outside it may be left unread */
     bool has_slices;
     thread_load load, early_load; /* the second is the part before time zero */
     int64_t busy_until;
@@ -132,7 +133,7 @@ static void replay_native_samples(replay *r, uint32_t thread)
     selection *chosen = r->view->selection;
     range *within = view_native_range(r->view, r->ranges);
     pool *p = pool_create(r->trace->job, "call-tree nodes or open slices");
-    native_cursor *cursor = native_cursor_open(p, r->view, thread);
+    native_cursor *cursor = native_cursor_open_from(p, r->view, thread, r->window.from);
     const sample *s;
     for (size_t left = 0; cursor && (left || (left = native_cursor_read(cursor, &s)));) {
         size_t count = 0;
@@ -252,6 +253,18 @@ static bool gather_runs(replay *r, uint32_t thread)
     return r->on_thread.count > 0;
 }
 
+static time_window window_of(const replay *r, uint32_t thread)
+{
+    const bool slices_nest = r->trace->threads.items[thread].slices_nest;
+    const analysis_reach least = r->on_slices.count && !slices_nest   ? LOOKS_IN_RANGE
+                                 : filters_labels(r->view->selection) ? LOOKS_AT_OVERLAPS
+                                                                      : LOOKS_FOR_ANY;
+    for (size_t i = 0; i < r->on_thread.count; i++)
+        if (r->on_thread.items[i]->analysis->reach < least)
+            return ALL_TIME;
+    return view_window(r->view);
+}
+
 static void end_thread(replay *r, analysis_run *run)
 {
     run->load = r->load;
@@ -264,9 +277,25 @@ static void end_thread(replay *r, analysis_run *run)
         run->analysis->on_thread_end(run);
 }
 
+static bool open_slices(replay *r, uint32_t thread, unsigned needs)
+{
+    const spool *lanes = &r->trace->spool;
+    if (r->view->slices_with_args)
+        return spool_cursor_open_settled(&r->slices, r->view->slices_with_args, thread);
+    const bool top_level_suffices = (needs & NEED_TOP_LEVEL) && r->on_slices.count == 0 &&
+                                    !filters_labels(r->view->selection) &&
+                                    !spool_gave_up(lanes, lane_of(thread, LANE_TOP_LEVEL));
+    const uint32_t lane = lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES);
+    return spool_cursor_open_within(&r->slices, lanes, lane, r->window);
+}
+
 static void replay_thread(replay *r, uint32_t thread)
 {
-    r->has_slices = r->trace->threads.items[thread].has_slices;
+    const thread_info *own = &r->trace->threads.items[thread];
+    r->window = window_of(r, thread);
+    r->has_slices = own->has_slices;
+    const event_class unseen_classes =
+        own->recorded.lost_classes | (r->window.from == ALL_TIME.from ? 0 : own->classes_in_lane);
     r->load = r->early_load = (thread_load){0, UNKNOWN};
     r->busy_until = 0;
     r->unseen_count = 0;
@@ -277,24 +306,16 @@ static void replay_thread(replay *r, uint32_t thread)
         needs |= run->analysis->native ? 0 : run->analysis->needs;
         run->thread = thread;
         run->ranges = r->ranges;
-        run->recorded |= (r->trace->threads.items[thread].recorded.lost_classes &
-                          run->analysis->slice_classes) != 0;
+        run->recorded |= (unseen_classes & run->analysis->slice_classes) != 0;
         if (run->analysis->on_thread)
             run->analysis->on_thread(run);
     }
     if ((r->on_samples.count || (!r->has_slices && (needs & NEED_SAMPLES))) &&
         selection_has_samples(r->view->selection, thread)) {
-        sample_cursor_open(r->samples, thread);
+        sample_cursor_open_within(r->samples, thread, r->window);
         r->next_sample_time = INT64_MIN;
     }
-    const bool top_level_suffices =
-        (needs & NEED_TOP_LEVEL) && r->on_slices.count == 0 &&
-        !filters_labels(r->view->selection) &&
-        !spool_gave_up(&r->trace->spool, lane_of(thread, LANE_TOP_LEVEL));
-    if ((needs & NEED_SLICES) && !job_failed(r->trace->job) &&
-        spool_cursor_open_settled(
-            &r->slices, &r->trace->spool,
-            lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES)))
+    if ((needs & NEED_SLICES) && !job_failed(r->trace->job) && open_slices(r, thread, needs))
         replay_slices(r);
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);

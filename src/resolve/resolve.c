@@ -29,7 +29,7 @@ static bool classify_labels(trace *t)
     return t->label_classes != NULL;
 }
 
-bool trace_resolve_without_maps(trace *t)
+bool trace_resolve(trace *t)
 {
     int64_t started_at = UNKNOWN;
     t->job->position = NO_OFFSET;
@@ -42,9 +42,4 @@ bool trace_resolve_without_maps(trace *t)
                     resolve_interactions(t) && resolve_requests(t) && resolve_wake_ups(t) &&
                     spool_settle_all(&t->spool);
     return ok && !job_failed(t->job);
-}
-
-const trace *trace_resolve(trace *t)
-{
-    return trace_resolve_without_maps(t) && resolve_source_maps(t) ? t : NULL;
 }

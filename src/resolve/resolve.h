@@ -5,11 +5,10 @@
 
 #include "trace/trace.h"
 
-/* Gives the trace back complete and no longer to be changed, or NULL on failure. */
-const trace *trace_resolve(trace *t);
+/* All but the step below. An index holds the trace as this leaves it. */
+bool trace_resolve(trace *t);
 
-/* Its two parts. An index holds what the first makes, so that each query can have its own maps. */
-bool trace_resolve_without_maps(trace *t);
-bool resolve_source_maps(trace *t);
+/* The last step, which each query takes with its own maps. The trace is not changed after it. */
+bool trace_apply_source_maps(trace *t);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "resolve/resolve.h"
 
-bool resolve_source_maps(trace *t)
+bool trace_apply_source_maps(trace *t)
 {
     const size_t count = t->frame_uses.count;
     if (!source_maps_exist(t))

@@ -26,6 +26,12 @@ typedef struct {
 } time_window;
 
 #define ALL_TIME ((time_window){INT64_MIN, INT64_MAX})
+#define NO_TIME ((time_window){INT64_MAX, INT64_MIN})
+
+static inline time_window window_around(time_window a, time_window b)
+{
+    return (time_window){min64(a.from, b.from), max64(a.until, b.until)};
+}
 
 static inline bool windows_touch(time_window a, time_window b)
 {

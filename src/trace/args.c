@@ -16,11 +16,25 @@ size_t trace_arg_place(const trace *t, const char *path)
     return place;
 }
 
+/* A value without a pointer is missing. */
 bool args_add(buffer *packed, str value)
 {
     const uint32_t size = value.ptr ? (uint32_t)value.len + 1 : 0;
     return buffer_add(packed, &size, sizeof size) &&
            (!value.ptr || (buffer_add_str(packed, value) && buffer_add_char(packed, '\0')));
+}
+
+bool args_pack(const trace *t, json_lookup *args, json_node root, buffer *scratch, buffer *packed)
+{
+    bool has_any = false;
+    packed->len = 0;
+    for (size_t i = 0; root != JSON_ABSENT && i < t->arg_paths.count; i++) {
+        const str value = json_text_at(args, root, t->arg_paths.items[i], scratch);
+        has_any |= value.ptr != NULL;
+        if (!args_add(packed, value))
+            return false;
+    }
+    return has_any;
 }
 
 static bool are_missing(text_ref args)

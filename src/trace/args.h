@@ -7,6 +7,7 @@
 #define TRACE_ARGS_H
 
 #include "trace/trace.h"
+#include "json/lookup.h"
 
 /* The path whose value is all of the args. */
 #define WHOLE_ARGS ""
@@ -17,8 +18,10 @@ bool arg_paths_add(pool *p, string_list *paths, const char *path);
 /* The place of a path among the trace's. It must be one that the plan asked for. */
 size_t trace_arg_place(const trace *t, const char *path);
 
-/* Appends the next value. One without a pointer is missing. */
 bool args_add(buffer *packed, str value);
+
+/* Packs the values that lie under `root`. False if all are missing, and on failure. */
+bool args_pack(const trace *t, json_lookup *args, json_node root, buffer *scratch, buffer *packed);
 
 /* The value at that place, which ends in NUL. It has no pointer if it is missing. */
 str trace_arg(const trace *t, text_ref args, size_t place);

@@ -109,6 +109,12 @@ static inline bool role_identifies_page(event_role role)
     return roles >> role & 1;
 }
 
+/* A cut keeps these wherever in time they lie. */
+static inline bool role_is_timeless(event_role role)
+{
+    return role_identifies_page(role) || role == EVENT_LAYER_TREE;
+}
+
 /* A hash table of the known names. Each thread that looks names up makes its own. */
 typedef struct {
     uint8_t slots[1024]; /* the place of a name in the list, counted from 1; 0 is empty */

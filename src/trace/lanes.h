@@ -59,6 +59,18 @@ static inline uint32_t lane_of(uint32_t thread, thread_lane lane)
     return SHARED_LANES + thread * THREAD_LANES + lane;
 }
 
+/* The way back, for a lane that is not shared. */
+
+static inline uint32_t thread_of_lane(uint32_t lane)
+{
+    return (lane - SHARED_LANES) / THREAD_LANES;
+}
+
+static inline thread_lane kind_of_thread_lane(uint32_t lane)
+{
+    return (thread_lane)((lane - SHARED_LANES) % THREAD_LANES);
+}
+
 /* What the packing shares */
 
 /* A label, or the value of an arg. The trace keeps texts in a dict until that is full, and `text`

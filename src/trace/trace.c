@@ -7,8 +7,7 @@ static void destroy_lock(void *lock)
 
 static uint32_t top_level_lane_of(uint32_t lane)
 {
-    const bool holds_slices =
-        lane >= SHARED_LANES && (lane - SHARED_LANES) % THREAD_LANES == LANE_SLICES;
+    const bool holds_slices = lane >= SHARED_LANES && kind_of_thread_lane(lane) == LANE_SLICES;
     return holds_slices ? lane - LANE_SLICES + LANE_TOP_LEVEL : 0;
 }
 

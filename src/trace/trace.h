@@ -24,12 +24,15 @@ typedef struct {
     recorded_amounts recorded;
     bool repeats_work; /* its slices only sum up those of other threads */
     bool has_slices;   /* with a length */
-    bool slices_nest;  /* it is known that none starts inside another and ends after it */
     uint32_t process;
     uint32_t profile; /* or NO_ID */
     str name, url;
     str script; /* the first that it ran or fetched, of those with a URL that says something */
     bool named; /* by a thread_name event */
+
+    /* Only an index knows these, which say what a replay of part of the slices would miss. */
+    bool slices_nest;            /* none starts inside another and ends after it */
+    event_class classes_in_lane; /* as slice_classes, without those of an E that found no B */
 } thread_info;
 
 typedef struct {
@@ -104,7 +107,6 @@ typedef enum {
 
     /* The others are positions in running code. */
     FRAME_DEFINES_FUNCTION = FRAME_OF_NODE | FRAME_OF_CALL,
-    FRAME_IS_RUNNING_CODE = FRAME_OF_CULPRIT,
 } frame_use;
 
 /* A query may need the async spans of some of these, and not of the others. */

@@ -4,7 +4,8 @@ import shlex
 
 from support import RECORDED, TestCase, hotspan, result
 
-COMMANDS = ["report", "top", "tree", "list", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "record"]
+COMMANDS = ["report", "top", "tree", "list", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "index",
+            "record"]
 
 
 def section(text, title):

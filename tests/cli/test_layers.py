@@ -5,7 +5,7 @@ import unittest
 from support import ROOT
 
 SOURCE = ROOT / "src"
-ORDER = ("base input json spool format trace collect resolve filter table replay analysis combine render export "
+ORDER = ("base input json spool format trace collect resolve filter table replay index analysis combine render export "
          "query command api cli").split()
 # The build makes arrays of the scripts, under the name src/FOLDER/FILE.inc.
 INCLUDED_FOLDER = re.compile(r'^\s*#\s*include\s*"(?:src/)?([^/"]+)/', re.MULTILINE)

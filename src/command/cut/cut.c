@@ -11,12 +11,18 @@ static bool has_more_than_notes(const warning_set *warnings)
     return false;
 }
 
+/* Slices are read again only for --focus and the like, which have read all of them before. */
+static bool is_read_while_writing(uint32_t lane)
+{
+    return lane < SHARED_LANES ? lane == LANE_UNFINISHED || lane == LANE_TEXT_BLOCKS
+                               : kind_of_thread_lane(lane) == LANE_SAMPLES;
+}
+
 static bool cut_trace(const plan *asked, view *v, file_answers *answered)
 {
     query *q = asked->query;
     const options *o = &q->options;
     job *j = v->trace->job;
-    (void)answered;
     *(bool *)asked->state = true;
     /* The refusal comes once the warnings are shown, and nothing may be in a pipe by then. */
     if (o->strict && has_more_than_notes(&j->warnings))
@@ -29,8 +35,8 @@ static bool cut_trace(const plan *asked, view *v, file_answers *answered)
     buffer told = {.pool = q->pool};
     cutter c;
     const bool ok = p && cutter_init(&c, p, v, o) && (!o->max_size || cutter_fit(&c, &told)) &&
-                    cutter_write(&c, q->out);
-    if (told.len)
+                    begin_writing(v, answered, is_read_while_writing) && cutter_write(&c, q->out);
+    if (ok && told.len)
         q->result.remark = pool_printf(q->pool, "to fit in %s, %s",
                                        format_bytes((int64_t)o->max_size).text, told.bytes);
     pool_destroy(p);
@@ -63,6 +69,7 @@ static bool run_cut(query *q)
                                  (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
                         .heeds = HEEDS_FOCUS | HEEDS_WHERE,
                         .visit = cut_trace,
+                        .visit_begins_writing = true,
                         .state = &was_trace};
     return query_single_range(q, &only) && plan_run(&asked, &files) &&
            (was_trace || job_fail(&q->job, FAIL_USAGE, "%s: a summary holds no events to cut",

@@ -23,6 +23,7 @@ struct event_choice {
     range **task_ranges;                   /* by thread, if there are none */
     range **sampled_ranges;                /* the same, with the inputs */
     range *input_range;
+    time_window near;          /* around all of those, if the trace has an index */
     range *load_range;         /* each load that starts in the range, until its last paint */
     dict profiles;             /* pid, id */
     VEC(uint32_t) profile_ids; /* the trace's, for each of those */
@@ -43,11 +44,6 @@ bool event_choice_has_thread(const event_choice *c, uint32_t thread)
 static uint32_t thread_of(const event_choice *c, const event *e)
 {
     return dict_find(&c->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
-}
-
-static bool identifies_page(event_role role)
-{
-    return role_identifies_page(role) || role == EVENT_LAYER_TREE;
 }
 
 /* The selectors */
@@ -116,7 +112,7 @@ static bool add_verdict(event_choice *c, uint64_t offset, uint64_t group, int64_
 
 static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class classes)
 {
-    if (identifies_page(role_of(classes)))
+    if (role_is_timeless(role_of(classes)))
         return ESSENTIAL_GROUP;
     const bool stays = pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
                        range_overlaps(range_for(c, pair->thread, classes, pair->dur), pair->start,
@@ -130,7 +126,7 @@ static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class c
 /* A half without a verdict is judged by itself, so pairs far from the range need none. */
 static bool judge_pairs(event_choice *c)
 {
-    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_PAIRS);
+    bool ok = spool_cursor_open_within(&c->cursor, &c->trace->spool, LANE_PAIRS, c->near);
     for (const record *r; ok && (r = spool_cursor_next(&c->cursor));) {
         const event_pair pair = event_pair_unpack(r);
         const event_class classes = c->trace->label_classes[pair.label.id];
@@ -300,6 +296,23 @@ static void keep_samples_of_inputs(event_choice *c)
                 range_union(c->pool, c->task_ranges[thread], c->input_range);
 }
 
+/* An instant counts as reaching a little to either side. */
+static time_window window_near(time_window so_far, range *r)
+{
+    if (!r || r->count == 0)
+        return so_far;
+    return window_around(so_far, (time_window){range_stretch(r, 0).start - 1, r->last.end + 1});
+}
+
+static time_window window_of_ranges(const event_choice *c)
+{
+    time_window near =
+        window_near(window_near(view_window(c->view), c->view->range), c->input_range);
+    for (size_t thread = 0; c->task_ranges && thread < c->trace->threads.count; thread++)
+        near = window_near(near, c->task_ranges[thread]);
+    return near;
+}
+
 static bool prepare_threads(event_choice *c)
 {
     const trace *t = c->trace;
@@ -329,10 +342,11 @@ static bool prepare_threads(event_choice *c)
     if (c->task_ranges && c->view->range_text && !job_failed(t->job) &&
         widen_to_whole_waits(c->view, c->pool, c->task_ranges))
         keep_samples_of_inputs(c);
+    c->near = window_of_ranges(c);
     if (job_failed(t->job) || !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
     for (const record *r; (r = spool_cursor_next(&c->cursor));)
-        if (identifies_page(page_event_unpack(r).role))
+        if (role_is_timeless(page_event_unpack(r).role))
             keep_names_of(c, page_event_unpack(r).thread);
     return true;
 }
@@ -453,11 +467,23 @@ static event_verdict judge_alone(event_choice *c, const event *e, event_class cl
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};
 }
 
+static void pass_verdicts_before(event_choice *c, uint64_t offset)
+{
+    while (c->next && (uint64_t)c->next->time < offset)
+        c->next = spool_cursor_next(&c->cursor);
+}
+
+bool event_choice_may_keep_from(event_choice *c, const text_block *block, uint64_t end)
+{
+    pass_verdicts_before(c, block->offset);
+    return block->is_timeless || windows_touch(block->times, c->near) ||
+           (c->next && (uint64_t)c->next->time < end);
+}
+
 event_verdict event_choice_judge(event_choice *c, const event *e)
 {
     const event_verdict dropped = {EVENT_DROPPED}, essential = {EVENT_ESSENTIAL};
-    while (c->next && (uint64_t)c->next->time < e->offset)
-        c->next = spool_cursor_next(&c->cursor);
+    pass_verdicts_before(c, e->offset);
     if (c->next && (uint64_t)c->next->time == e->offset) {
         /* A mark can be in several groups, and stays if any of them does. */
         record best = *c->next;
@@ -477,5 +503,5 @@ event_verdict event_choice_judge(event_choice *c, const event *e)
     if (event_is_of_profile(e))
         return keeps_profile(c, e) ? essential : dropped;
     const event_class classes = classes_of_name(&c->known, event_text(e, FIELD_NAME));
-    return identifies_page(role_of(classes)) ? essential : judge_alone(c, e, classes);
+    return role_is_timeless(role_of(classes)) ? essential : judge_alone(c, e, classes);
 }

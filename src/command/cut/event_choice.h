@@ -6,6 +6,7 @@
 #define COMMAND_CUT_EVENT_CHOICE_H
 
 #include "filter/view.h"
+#include "trace/text_blocks.h"
 
 typedef enum { EVENT_DROPPED, EVENT_OPTIONAL, EVENT_ESSENTIAL } event_fate;
 
@@ -36,6 +37,10 @@ bool event_choice_rewind(event_choice *c);
 
 /* Events must come in file order. */
 event_verdict event_choice_judge(event_choice *c, const event *e);
+
+/* Whether any event of the block, which lasts until the offset `end`, could stay. Blocks too must
+ * come in file order, each before its events. */
+bool event_choice_may_keep_from(event_choice *c, const text_block *block, uint64_t end);
 
 /* Unlike an analysis, it takes every thread unless some were asked for. */
 bool event_choice_has_thread(const event_choice *c, uint32_t thread);

@@ -1,7 +1,7 @@
 #include "command/cut/rewrite.h"
 
 #include "export/cpuprofile.h"
-#include "format/read.h"
+#include "index/text_parts.h"
 
 bool cut_selects(const options *o)
 {
@@ -208,6 +208,11 @@ static void take_member(void *target, str piece)
     trace_writer_member(&((cutter *)target)->writer, piece);
 }
 
+static bool may_keep_from(void *target, const text_block *block, uint64_t end)
+{
+    return event_choice_may_keep_from(((cutter *)target)->choice, block, end);
+}
+
 static bool write_trace(cutter *c, output *out, bool with_samples)
 {
     static const sink_calls calls = {
@@ -220,7 +225,8 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
     spool_cursor_open_settled(&c->unfinished, &t->spool, LANE_UNFINISHED);
     c->next_unfinished = spool_cursor_next(&c->unfinished);
-    if (!event_choice_rewind(c->choice) || !read_again(t->job, c->view->source, (sink){&calls, c}))
+    if (!event_choice_rewind(c->choice) ||
+        !read_text_in_part(c->view, (sink){&calls, c}, may_keep_from))
         return false;
     c->readings++;
     put_missing_ends(c);

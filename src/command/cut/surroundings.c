@@ -1,6 +1,8 @@
 #include "command/cut/surroundings.h"
 
 #include "analysis/waits_finder.h"
+#include "index/answers.h"
+#include "query/options.h"
 
 /* Gathers the stretches that touch the view's range. Those that overlap each other count as one. */
 typedef struct {
@@ -38,8 +40,10 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     if (!v->range_text || !wanted)
         return v->range;
     widener w = {v, range_create(p), 0, INT64_MIN};
-    spool_cursor slices = trace_read(v->trace, pool_create(v->trace->job, "merge buffers"),
-                                     lane_of(thread, LANE_SLICES));
+    const time_window window =
+        v->trace->threads.items[thread].slices_nest ? view_window(v) : ALL_TIME;
+    spool_cursor slices = trace_read_within(v->trace, pool_create(v->trace->job, "merge buffers"),
+                                            lane_of(thread, LANE_SLICES), window);
     for (const record *r; (r = spool_cursor_next(&slices));) {
         const slice_record s = slice_unpack(r);
         if (v->trace->label_classes[s.label.id] & wanted)
@@ -49,20 +53,20 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     return widened(&w, p);
 }
 
-enum { SHOWN_THREAD, SHOWN_FROM, SHOWN_UNTIL, SHOWN_COLUMNS };
+enum { SHOWN_THREAD, SHOWN_FROM, SHOWN_UNTIL, SHOWN_START, SHOWN_END, SHOWN_COLUMNS };
 
 static void list_wait(analysis_run *run, const found_wait *w)
 {
-    range *within = run->view->range;
-    const int64_t shown_inside =
-        range_measure(within, w->shown_until) - range_measure(within, w->shown_from);
-    if (shown_inside < w->shown_until - w->shown_from && range_overlaps(within, w->start, w->end))
-        table_add(run->out, (cell[]){cell_number(run->thread), cell_number(w->shown_from),
-                                     cell_number(w->shown_until)});
+    table_add(run->out,
+              (cell[]){cell_number(run->thread), cell_number(w->shown_from),
+                       cell_number(w->shown_until), cell_number(w->start), cell_number(w->end)});
 }
 
+/* A short gap at the edge would look like a long wait without the work beyond it. */
 static void begin_waits(analysis_run *run)
 {
+    static const analysis_options any_length = {.min = 0};
+    run->options = &any_length;
     ((wait_finder *)run->state)->found = list_wait;
 }
 
@@ -70,26 +74,37 @@ static const column shown_columns[SHOWN_COLUMNS] = {
     [SHOWN_THREAD] = {"thread", COLUMN_INTEGER},
     [SHOWN_FROM] = {"from", COLUMN_MOMENT, MERGE_FIRST, ROLE_START},
     [SHOWN_UNTIL] = {"until", COLUMN_MOMENT},
+    [SHOWN_START] = {"start", COLUMN_MOMENT},
+    [SHOWN_END] = {"end", COLUMN_MOMENT},
 };
 
-static const analysis shown_waits = {
+const analysis shown_waits = {
     FINDS_WAITS(NEED_FLOWS),           COLUMNS(shown_columns),  .sort_by = ROLE_START,
     .state_size = sizeof(wait_finder), .on_begin = begin_waits,
 };
+
+static bool crosses_edge(range *within, const cell *wait)
+{
+    const int64_t from = wait[SHOWN_FROM].number, until = wait[SHOWN_UNTIL].number;
+    return range_overlaps(within, wait[SHOWN_START].number, wait[SHOWN_END].number) &&
+           range_measure(within, until) - range_measure(within, from) < until - from;
+}
 
 bool widen_to_whole_waits(const view *v, pool *p, range **by_thread)
 {
     const trace *t = v->trace;
     const analysis *const asked = &shown_waits;
-    /* A short gap at the edge would look like a long wait without the work beyond it. */
-    const analysis_options options = {.min = 0};
     const row_choice order = analysis_order(asked);
-    table *rows = table_give(analysis_table(t->job, asked, &options, &order), p);
+    const view whole = {t, v->selection, .range = range_of_everything(p), .end = t->end};
+    table *rows = table_give(analysis_table(t->job, asked, &USUAL_SETTINGS, &order), p);
     range **waits = pool_array(p, t->threads.count, sizeof(range *));
-    if (!rows || !waits || !analyses_run(v, &options, &asked, &rows, 1))
+    if (!rows || !waits || !whole.range ||
+        !answers_recall(&whole, ANSWER_FOR_TIMES, &USUAL_SETTINGS, &asked, &rows, 1))
         return false;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
+        if ((uint64_t)row[SHOWN_THREAD].number >= t->threads.count || !crosses_edge(v->range, row))
+            continue;
         range **own = &waits[row[SHOWN_THREAD].number];
         if (*own || (*own = range_create(p)))
             range_add(*own, row[SHOWN_FROM].number, row[SHOWN_UNTIL].number);

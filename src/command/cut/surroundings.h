@@ -3,7 +3,7 @@
 #ifndef COMMAND_CUT_SURROUNDINGS_H
 #define COMMAND_CUT_SURROUNDINGS_H
 
-#include "filter/view.h"
+#include "replay/analysis.h"
 
 /* Those that give a range give the view's and more, or NULL on failure. */
 
@@ -16,5 +16,8 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread);
 bool widen_to_whole_waits(const view *v, pool *p, range **by_thread);
 
 range *range_with_whole_inputs(const view *v, pool *p);
+
+/* Every wait, for the above. An index keeps its rows. */
+extern const analysis shown_waits;
 
 #endif

@@ -1,0 +1,25 @@
+/* Where a file's index lies, and what it must have been made from to be used. */
+#ifndef INDEX_STAMP_H
+#define INDEX_STAMP_H
+
+#include "base/file.h"
+
+#define INDEX_EXTENSION ".hotspan"
+
+typedef struct {
+    uint64_t size;
+    int64_t modified_ns;
+    uint64_t sampled_content;
+} input_stamp;
+
+/* Of the job's file. False means that the job has failed. */
+bool input_stamp_take(pool *p, input_stamp *out);
+
+/* Differs between any two versions of the sources, and between machines whose words differ. */
+uint64_t build_stamp(void);
+
+/* Beside the job's file; or in the folder, unless that is NULL. NULL on failure, and if the file
+ * has no real path. */
+const char *index_path(pool *p, const char *folder);
+
+#endif

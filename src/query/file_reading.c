@@ -1,0 +1,90 @@
+#include "query/file_reading.h"
+
+#include "base/system.h"
+#include "collect/parallel.h"
+#include "index/answers.h"
+#include "resolve/resolve.h"
+
+/* With more, the mapped blocks would take the run past 64 MiB. */
+enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
+
+static bool open_text(file_reading *r, unsigned needs)
+{
+    r->source =
+        source_open(r->pool, (r->may_map && r->options->map_files ? SOURCE_MAP : 0) |
+                                 (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
+                                 (r->threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
+    return r->source != NULL;
+}
+
+/* All but its source maps. */
+static trace *parse_text(file_reading *r, unsigned needs, const char *maps_dir)
+{
+    trace *t =
+        open_text(r, needs) ? trace_create(pool_job(r->pool), needs, r->arg_paths, maps_dir) : NULL;
+    return t && parse_source(t, r->source, r->threads) && trace_resolve(t) ? t : NULL;
+}
+
+trace *read_from_text(file_reading *r)
+{
+    trace *t = parse_text(r, r->needs, r->options->maps_dir);
+    return t && trace_apply_source_maps(t) ? t : NULL;
+}
+
+static const char *index_folder(const options *o, path_text *room)
+{
+    return o->index_dir ? o->index_dir : system_path_variable("HOTSPAN_INDEX_DIR", room);
+}
+
+const char *find_index(const file_reading *r)
+{
+    path_text room;
+    return r->options->no_index ? NULL : index_find(r->pool, index_folder(r->options, &room));
+}
+
+trace *read_from_index(file_reading *r, const char *index_path)
+{
+    if (!(r->index = index_open(r->pool, index_path)))
+        return NULL;
+    trace *t = index_load(r->index, r->needs, r->arg_paths, r->options->maps_dir);
+    const bool reads_text = (r->needs & NEED_TEXT) || r->arg_paths.count;
+    return t && (!reads_text || open_text(r, r->needs)) ? t : NULL;
+}
+
+static bool add_text_to_index(file_reading *r)
+{
+    job *j = pool_job(r->pool);
+    trace *t = parse_text(r, index_needs(), NULL);
+    if (!t)
+        return false;
+    if (t->facts.format == FORMAT_SUMMARY)
+        return job_fail(j, FAIL_NOT_TRACE, "a summary, which needs no index");
+    index_add_trace(r->index, t, r->threads);
+    trace_destroy(t);
+    return !job_failed(j);
+}
+
+static bool keep_times(file_reading *r, const analysis *const *timed, size_t count)
+{
+    job *j = pool_job(r->pool);
+    pool *p = pool_create(j, "buffers");
+    trace *t = p ? index_load(r->index, index_needs(), r->arg_paths, NULL) : NULL;
+    view v = {.trace = t};
+    if (t && (v.selection = selection_create(p, t, &r->options->selectors)) &&
+        (v.range = range_of_everything(p))) {
+        v.end = t->end;
+        answers_keep_times(&v, &r->options->analysis, timed, count);
+    }
+    pool_destroy(p);
+    trace_destroy(t);
+    return !job_failed(j);
+}
+
+trace *read_into_index(file_reading *r, const analysis *const *timed, size_t timed_count)
+{
+    path_text room;
+    r->index = index_create(r->pool, index_folder(r->options, &room));
+    return r->index && add_text_to_index(r) && keep_times(r, timed, timed_count)
+               ? index_load(r->index, r->needs, r->arg_paths, NULL)
+               : NULL;
+}
