@@ -1,6 +1,7 @@
 #include "render/flame.h"
 
 #include "base/sort.h"
+#include "base/url.h"
 #include "render/cells.h"
 #include "table/frame_kind.h"
 
@@ -21,26 +22,65 @@ flame_kind flame_kind_of(const table *t, const cell *row)
 
 bool flame_init(flame *f, pool *p, bool compares)
 {
-    *f = (flame){.pool = p, .frames.pool = p, .compares = compares, .name.pool = p, .url.pool = p};
+    *f = (flame){.pool = p,
+                 .frames.pool = p,
+                 .compares = compares,
+                 .places.pool = p,
+                 .name.pool = p,
+                 .url.pool = p};
     path_tree_init(&f->pairs, p);
     const uint32_t all = p ? dict_add_str(&f->frames, STR("(all)")) : NO_ID;
     return all != NO_ID && VEC_PUSH(p, f->nodes, (flame_node){.parent = NO_ID, .frame = all});
 }
 
-/* Lines and URLs move from build to build, so two sides are paired by name. The tree of pairs has
- * no root, so each of its nodes is numbered one lower than the graph's. */
-static uint32_t paired_node(flame *f, uint32_t parent, str name)
+/* The ways to tell functions without a name apart, the most exact first. An edit further up in the
+ * file moves a line but not a column. */
+enum { BY_LINE_AND_COLUMN, BY_COLUMN, PLACE_KINDS };
+
+static dict_key place_of(call_frame frame, int kind)
+{
+    frame.url = url_file_name(frame.url);
+    frame.line = kind == BY_COLUMN ? 0 : frame.line;
+    return frame_to_key(frame);
+}
+
+bool flame_note_places(flame *f, flame_side side, table *rows)
+{
+    table_cursor c = table_open(rows);
+    for (const cell *row; (row = table_next(&c));) {
+        const call_frame frame = flame_frame_of(rows, row, &f->name, &f->url);
+        for (int kind = 0; kind < PLACE_KINDS && str_is(frame.name, ANONYMOUS_NAME); kind++) {
+            const uint32_t id = dict_add(&f->places, place_of(frame, kind));
+            if (id != NO_ID && VEC_COVER(f->pool, f->sides_of_place, id))
+                f->sides_of_place.items[id] |= 1u << side;
+        }
+    }
+    return !job_failed(pool_job(f->pool));
+}
+
+/* Lines and URLs move from build to build, so a place counts only where both sides have it. */
+static dict_key key_to_pair_by(const flame *f, call_frame frame)
+{
+    for (int kind = 0; kind < PLACE_KINDS; kind++) {
+        const uint32_t id = dict_find(&f->places, place_of(frame, kind));
+        if (id != NO_ID && f->sides_of_place.items[id] == (1u << FLAME_SIDES) - 1)
+            return place_of(frame, kind);
+    }
+    return (dict_key){.a = frame.name};
+}
+
+/* The tree of pairs has no root, so each of its nodes is numbered one lower than the graph's. */
+static uint32_t paired_node(flame *f, uint32_t parent, call_frame called)
 {
     const uint32_t pair = path_tree_child(&f->pairs, parent == FLAME_ROOT ? NO_ID : parent - 1,
-                                          dict_add_str(&f->pairs.frames, name));
+                                          dict_add(&f->pairs.frames, key_to_pair_by(f, called)));
     return pair == NO_ID ? NO_ID : pair + 1;
 }
 
 static uint32_t node_for(flame *f, uint32_t parent, call_frame called)
 {
     const uint32_t frame = dict_add(&f->frames, frame_to_key(called));
-    const uint32_t id =
-        f->compares ? paired_node(f, parent, called.name) : (uint32_t)f->nodes.count;
+    const uint32_t id = f->compares ? paired_node(f, parent, called) : (uint32_t)f->nodes.count;
     const flame_node fresh = {parent, frame, f->nodes.items[parent].depth + 1};
     if (frame == NO_ID || (id == f->nodes.count && !VEC_PUSH(f->pool, f->nodes, fresh)))
         return NO_ID;

@@ -38,12 +38,17 @@ typedef struct {
     VEC(uint32_t) shown;    /* node ids, each parent before its children */
     uint32_t depth;         /* of the deepest frame that is shown */
 
-    path_tree pairs; /* matches the frames of two sides by their names */
+    path_tree pairs;             /* matches the frames of two sides by their names */
+    dict places;                 /* of the functions without a name */
+    VEC(uint8_t) sides_of_place; /* a bit for each side that has it */
     buffer name, url;
 } flame;
 
 /* `compares` says that both sides will be read. */
 bool flame_init(flame *f, pool *p, bool compares);
+
+/* To compare two trees, call this for both before reading either. */
+bool flame_note_places(flame *f, flame_side side, table *rows);
 
 /* Takes `count` rows of a call tree, whose times are the sums of `runs` runs. `whole` is the
  * time of all stacks, pruned ones too, or 0. */
@@ -57,6 +62,12 @@ bool flame_arrange(flame *f, bool by_weight, size_t most);
 /* "new", "gone", or NULL. A frame that one side may merely have pruned is neither. */
 const char *flame_change(const flame *f, const flame_node *node);
 
+/* Whether one side lacks the frame, but may merely have pruned it. */
+static inline bool flame_is_in_doubt(const flame *f, const flame_node *node)
+{
+    return !(node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen) && !flame_change(f, node);
+}
+
 /* The row's frame, with its name and URL abridged in the two buffers. */
 call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url);
 
@@ -69,7 +80,7 @@ static inline call_frame flame_node_frame(const flame *f, const flame_node *node
 
 /* flame_color.c. Colours are 0xRRGGBB, light enough for dark text, and the same in every run. */
 
-/* What a frame is coloured by: its package, "(browser)" for an event, or for a slice nothing. */
+/* What a frame is coloured by: its package, or the kind of an event or slice. */
 str flame_group(call_frame frame, flame_kind kind);
 uint32_t flame_frame_color(call_frame frame, flame_kind kind);
 uint32_t flame_node_color(const flame *f, const flame_node *node);

@@ -1,5 +1,6 @@
 #include "base/url.h"
 #include "render/flame.h"
+#include "table/event_group.h"
 
 enum {
     OWN_CODE = 0xF6B869,
@@ -7,14 +8,13 @@ enum {
     NATIVE_CODE = 0xC3CBDC,
     ENGINE_STATE = 0xD4D4D4,
     COLLECTOR = 0xEE9C96,
-    BROWSER_WORK = 0xF2A0C8,
     /* Orange against blue can be told apart with every common kind of colour blindness. */
     SLOWER = 0xF08A24,
     FASTER = 0x5AA2E8,
     UNCHANGED = 0xE2E2E2,
 };
 
-/* None is near the red of the collector or the pink of the browser's own work. */
+/* None is near the red of the collector. */
 static const uint32_t palette[] = {0xC4A8EC, 0x7FD0C8, 0xEDD270, 0xBBD97C, 0x8FBFF0, 0xA5B0F2,
                                    0x8AD2EC, 0xDDB892, 0xE0A8E4, 0x8FD9B0, 0xD3CB8A};
 
@@ -36,12 +36,30 @@ static uint32_t blend(uint32_t from, uint32_t to, uint32_t percent)
     return mixed;
 }
 
+/* As DevTools colours them, which is what people know. */
+static const struct {
+    const char *group;
+    uint32_t color;
+} event_colors[] = {
+    {"scripting", 0xF3D270}, {"gc", COLLECTOR},     {"rendering", 0xB9A5F2},
+    {"painting", 0x86CF9A},  {"loading", 0x8FBFF0}, {"messaging", 0xE8C49A},
+    {"system", 0xCDD0D6},
+};
+
+/* A slice with a subject has its own name as the URL. Bazel's names start with a verb. */
+static str group_of_slice(call_frame frame)
+{
+    return frame.url.len ? frame.url : str_split(&frame.name, ' ');
+}
+
 str flame_group(call_frame frame, flame_kind kind)
 {
+    if (kind != FLAME_FUNCTION) {
+        const str work = frame.url.len ? STR("") : event_group(frame.name);
+        return work.len ? work : group_of_slice(frame);
+    }
     if (frame.url.len)
         return url_package(frame.url);
-    if (kind != FLAME_FUNCTION)
-        return kind == FLAME_EVENT ? STR("(browser)") : STR("");
     return names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME);
 }
 
@@ -62,14 +80,14 @@ uint32_t flame_frame_color(call_frame frame, flame_kind kind)
     const str group = flame_group(frame, kind);
     if (str_is(group, GC_NAME))
         return COLLECTOR;
-    if (str_is(frame.name, "(all)") ||
-        (group.len && str_equal(group, frame.name) && !frame.url.len))
+    if (kind == FLAME_FUNCTION && str_equal(group, frame.name) && !frame.url.len)
         return ENGINE_STATE;
-    const uint32_t hue = frame.url.len         ? color_of_package(group)
-                         : kind == FLAME_EVENT ? BROWSER_WORK
-                         : kind == FLAME_SLICE
-                             ? palette[stable_hash(frame.name) % COUNT_OF(palette)]
-                             : NATIVE_CODE;
+    for (size_t i = 0; kind != FLAME_FUNCTION && i < COUNT_OF(event_colors); i++)
+        if (str_is(group, event_colors[i].group))
+            return event_colors[i].color;
+    const uint32_t hue = kind != FLAME_FUNCTION ? palette[stable_hash(group) % COUNT_OF(palette)]
+                         : frame.url.len        ? color_of_package(group)
+                                                : NATIVE_CODE;
     /* Shades tell the neighbours in one package apart. */
     return blend(hue, 0xFFFFFF, stable_hash(frame.name) % 5 * 9);
 }
@@ -79,7 +97,7 @@ uint32_t flame_node_color(const flame *f, const flame_node *node)
     if (!f->compares)
         return flame_frame_color(flame_node_frame(f, node), node->kind);
     const int64_t now = node->on[FLAME_NEW].total, base = node->on[FLAME_BASE].total;
-    if (!flame_change(f, node) && !(node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen))
+    if (flame_is_in_doubt(f, node))
         return UNCHANGED;
     /* Twice or half the time has the full colour. */
     const int64_t strength = scale_by(max64(now, base) - min64(now, base), 200, max64(now, base));

@@ -58,23 +58,19 @@ void put_html_warnings(output *out, const result *r)
 
 static void put_finding(output *out, const finding *f)
 {
-    put(out, "<dd>");
+    put(out, f->style == FINDING_COMMAND ? "<dd class=\"command\">" : "<dd>");
     if (f->style == FINDING_COMMAND) {
         buffer command = {.pool = out->text.pool}, scratch = {.pool = out->text.pool};
         finding_add_text(&command, f);
         add_markup_text(&out->text, abridged(&scratch, buffer_str(&command), LONGEST_COMMAND));
     } else {
-        for (size_t i = 0; i < f->parts.count; i++)
+        for (size_t i = 0; i < f->parts.count; i++) {
+            put(out, f->parts.items[i].is_name ? "<span class=\"name\">" : "");
             put_html_text(out, f->parts.items[i].text);
+            put(out, f->parts.items[i].is_name ? "</span>" : "");
+        }
     }
     put(out, "</dd>");
-}
-
-static const char *class_attribute(finding_style style)
-{
-    if (style == FINDING_CAUTION)
-        return " class=\"caution\"";
-    return style == FINDING_COMMAND ? " class=\"command\"" : "";
 }
 
 void put_html_findings(output *out, const result *r)
@@ -91,7 +87,8 @@ void put_html_findings(output *out, const result *r)
     for (size_t i = 0; i < r->findings.all.count; i++) {
         const finding *f = &r->findings.all.items[i];
         if (f->label)
-            putf(out, "</div>\n<div%s><dt>%s</dt>", class_attribute(f->style), f->label);
+            putf(out, "</div>\n<div%s><dt>%s</dt>",
+                 f->style == FINDING_CAUTION ? " class=\"caution\"" : "", f->label);
         if (f->style != FINDING_SPARKLINE)
             put_finding(out, f);
     }
@@ -116,7 +113,7 @@ static void put_cell(output *out, grid *g, const grid_column *c, const cell *row
     if (!whole && !column_holds_text(own) && own->type != COLUMN_REAL &&
         !cell_is_null(row[c->index]))
         putf(out, " data-value=\"%" PRId64 "\"", row[c->index].number);
-    if (c->content == SHOW_SOURCE || own->role == ROLE_DELTA)
+    if (c->content == SHOW_SOURCE || (own->role == ROLE_DELTA && row[c->index].number))
         putf(out, " class=\"%s\"",
              c->content == SHOW_SOURCE  ? "dim"
              : row[c->index].number > 0 ? "grew"

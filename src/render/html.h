@@ -18,6 +18,7 @@ typedef struct {
     const result *result;
     pool *pool;
     unsigned halvings; /* how often the detail has been halved so far */
+    bool is_abandoned; /* it is too large in another way than by its bytes */
 } draft;
 
 /* What is left of a number of rows or frames at this draft's level of detail. */
@@ -28,7 +29,7 @@ static inline size_t draft_allows(const draft *d, size_t count)
 
 static inline bool draft_overflows(const draft *d)
 {
-    return d->out.text.len > HTML_MOST_BYTES || job_failed(pool_job(d->pool));
+    return d->out.text.len > HTML_MOST_BYTES || d->is_abandoned || job_failed(pool_job(d->pool));
 }
 
 /* Raw text, escaped, and without its middle if it is very long. */

@@ -3,62 +3,17 @@
 #include <inttypes.h>
 
 #include "render/cells.h"
+#include "render/html_bars.h"
 #include "render/scripts.h"
 
-enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 1024 };
+enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 2048, MOST_VERDICTS = 8192 };
 
-typedef struct {
-    draft *draft;
-    output *out;
-    dict frames;       /* of all panels */
-    output frame_list; /* the same as JSON, which comes last */
-    buffer name, url, scratch;
-} data_writer;
+/* Far more than there are, so that events go only once nearly all else has. */
+enum { MOST_EVENTS = 1 << 22 };
 
-/* No '<' is left, so that no text can end the script element or open a comment in it. */
-static void put_string(data_writer *data, output *out, str text)
+static const char *json_bool(bool value)
 {
-    data->scratch.len = 0;
-    add_visible(&data->scratch, text);
-    const str visible = buffer_str(&data->scratch);
-    put(out, "\"");
-    for (const char *p = visible.ptr; p < str_end(visible); p++) {
-        if (*p == '<' || *p == '"' || *p == '\\')
-            putf(out, "\\u%04x", (unsigned)*p);
-        else
-            buffer_add_char(&out->text, *p);
-    }
-    put(out, "\"");
-}
-
-static bool is_full(const data_writer *data)
-{
-    return data->out->text.len + data->frame_list.text.len > HTML_MOST_BYTES ||
-           draft_overflows(data->draft);
-}
-
-/* Adds the frame to the list if it is new. A slice and a function of one name are two frames. */
-static uint32_t frame_number(data_writer *data, call_frame frame, flame_kind kind)
-{
-    const size_t known = dict_count(&data->frames);
-    dict_key own = frame_to_key(frame);
-    if (kind != FLAME_FUNCTION)
-        own.tag = UINT64_MAX - kind;
-    const uint32_t number = dict_add(&data->frames, own);
-    if (number != known)
-        return number;
-    output *out = &data->frame_list;
-    buffer source = {.pool = data->draft->pool};
-    add_frame_location(&source, frame);
-    put(out, known ? ",\n[" : "[");
-    put_string(data, out, frame.name);
-    put(out, ",");
-    put_string(data, out, buffer_str(&source));
-    put(out, ",");
-    put_string(data, out, flame_group(frame, kind));
-    putf(out, ",\"#%06x\"]", flame_frame_color(frame, kind));
-    pool_free(source.pool, source.bytes);
-    return number;
+    return value ? "true" : "false";
 }
 
 static void put_time(output *out, int64_t ns)
@@ -66,15 +21,15 @@ static void put_time(output *out, int64_t ns)
     putf(out, ",%s", format_micros(ns).text);
 }
 
-static void put_tree(data_writer *data, const flame *f)
+static void put_tree(data_writer *w, const flame *f)
 {
-    output *out = data->out;
+    output *out = &w->json;
     putf(out, "\"slices\":%s,\"idle\":%s,\"pruned\":%" PRIu64 ",\"tree\":[",
-         f->of_slices ? "true" : "false", format_micros(f->idle).text, f->pruned);
-    for (size_t i = 0; i < f->shown.count && !is_full(data); i++) {
+         json_bool(f->of_slices), format_micros(f->idle).text, f->pruned);
+    for (size_t i = 0; i < f->shown.count && writer_flow(w); i++) {
         const flame_node *node = &f->nodes.items[f->shown.items[i]];
         putf(out, "%s[%u,%u", i ? "," : "", node->depth,
-             frame_number(data, flame_node_frame(f, node), node->kind));
+             writer_frame_number(w, flame_node_frame(f, node), node->kind));
         put_time(out, node->on[FLAME_NEW].total);
         put_time(out, node->on[FLAME_NEW].self);
         if (f->compares) {
@@ -82,30 +37,35 @@ static void put_tree(data_writer *data, const flame *f)
             put_time(out, node->on[FLAME_BASE].total);
             put_time(out, node->on[FLAME_BASE].self);
             put_time(out, node->width);
-            putf(out, ",\"#%06x\",\"%s\"", flame_node_color(f, node), change ? change : "");
+            putf(out, ",\"#%06x\",\"%s\"", flame_node_color(f, node),
+                 change                       ? change
+                 : flame_is_in_doubt(f, node) ? "pruned"
+                                              : "");
         }
         put(out, "]");
     }
     put(out, "]");
 }
 
-static void put_functions(data_writer *data, table_cursor *rows, uint64_t count, uint64_t omitted,
+static void put_functions(data_writer *w, table_cursor *rows, uint64_t count, uint64_t omitted,
                           size_t most)
 {
     const table *t = rows->table;
-    output *out = data->out;
+    output *out = &w->json;
     size_t written = 0;
     put(out, ",\"functions\":[");
     for (const cell *row; count-- && (row = table_next(rows));) {
-        const flame_kind kind = flame_kind_of(t, row);
-        if (kind == FLAME_FUNCTION && str_is(role_text(t, row, ROLE_NAME), IDLE_NAME))
+        if (flame_kind_of(t, row) == FLAME_FUNCTION &&
+            str_is(role_text(t, row, ROLE_NAME), IDLE_NAME))
             continue;
-        if (written == most || is_full(data)) {
+        /* Spans overlap, so they have no self time, and no place in a graph. */
+        if (role_number(t, row, ROLE_SELF) == UNKNOWN)
+            continue;
+        if (written == most || !writer_flow(w)) {
             omitted++;
             continue;
         }
-        putf(out, "%s[%u", written++ ? "," : "",
-             frame_number(data, flame_frame_of(t, row, &data->name, &data->url), kind));
+        putf(out, "%s[%u", written++ ? "," : "", writer_frame_of_row(w, t, row));
         put_time(out, role_number(t, row, ROLE_SELF));
         put_time(out, role_number(t, row, ROLE_TOTAL));
         put(out, "]");
@@ -113,23 +73,24 @@ static void put_functions(data_writer *data, table_cursor *rows, uint64_t count,
     putf(out, "],\"functionsPruned\":%" PRIu64, omitted);
 }
 
-static void put_first_panel(data_writer *data, const html_data *source)
+static void put_first_panel(data_writer *w, const html_data *source)
 {
     table *top = source->functions;
-    put(data->out, "{\"thread\":0,\"id\":\"\",");
-    put_tree(data, source->graph);
+    put(&w->json, "{\"thread\":0,\"id\":\"\",");
+    put_tree(w, source->graph);
     table_cursor rows = top ? table_open(top) : (table_cursor){0};
-    put_functions(data, &rows, rows.rows_left, top ? table_omitted(top) : 0,
-                  draft_allows(data->draft, MOST_FUNCTIONS));
+    put_functions(w, &rows, rows.rows_left, top ? table_omitted(top) : 0,
+                  draft_allows(w->draft, MOST_FUNCTIONS));
     table_close(&rows);
-    put(data->out, "}");
+    put(&w->json, "}");
 }
 
-static void put_other_panels(data_writer *data, const html_data *source)
+static void put_other_panels(data_writer *w, const html_timeline *timeline)
 {
-    draft *d = data->draft;
-    table_cursor c = table_open(source->panels), rows = table_open(source->panel_rows);
-    for (const cell *row; !is_full(data) && (row = table_next(&c));) {
+    draft *d = w->draft;
+    table_cursor c = table_open(timeline->tables[TABLE_OF_PANELS]),
+                 rows = table_open(timeline->tables[TABLE_OF_PANEL_ROWS]);
+    for (const cell *row; writer_flow(w) && (row = table_next(&c));) {
         pool *p = pool_create(pool_job(d->pool), "frames of the graph");
         flame f;
         if (!flame_init(&f, p, false) ||
@@ -138,14 +99,14 @@ static void put_other_panels(data_writer *data, const html_data *source)
             !flame_arrange(&f, true, draft_allows(d, MOST_FRAMES_OF_PANEL)))
             break;
         f.pruned += (uint64_t)row[PANEL_FRAMES_OMITTED].number;
-        putf(data->out, ",\n{\"thread\":%" PRId64 ",\"id\":", row[PANEL_THREAD].number);
-        put_string(data, data->out, text_of(row[PANEL_ID]));
-        put(data->out, ",");
-        put_tree(data, &f);
-        put_functions(data, &rows, (uint64_t)row[PANEL_FUNCTIONS].number,
+        putf(&w->json, ",{\"thread\":%" PRId64 ",\"id\":", row[PANEL_THREAD].number);
+        writer_put_string(w, text_of(row[PANEL_ID]));
+        put(&w->json, ",");
+        put_tree(w, &f);
+        put_functions(w, &rows, (uint64_t)row[PANEL_FUNCTIONS].number,
                       (uint64_t)row[PANEL_FUNCTIONS_OMITTED].number,
                       draft_allows(d, MOST_FUNCTIONS / 4));
-        put(data->out, "}");
+        put(&w->json, "}");
         pool_destroy(p);
     }
     table_close(&c);
@@ -153,50 +114,89 @@ static void put_other_panels(data_writer *data, const html_data *source)
 }
 
 /* An array of arrays, the first of which has the names of the columns. */
-static void put_table(data_writer *data, const char *key, table *t)
+static void put_first_rows(data_writer *w, const char *key, table *t, size_t most)
 {
-    output *out = data->out;
-    putf(out, ",\n\"%s\":[[", key);
-    for (size_t i = 0; t && i < t->column_count; i++)
+    output *out = &w->json;
+    putf(out, ",\"%s\":[[", key);
+    for (size_t i = 0; i < t->column_count; i++)
         putf(out, "%s\"%.*s\"", i ? "," : "", STR_ARG(column_title(&t->columns[i])));
-    table_cursor c = t ? table_open(t) : (table_cursor){0};
-    for (const cell *row; t && (row = table_next(&c));) {
+    table_cursor c = table_open_first(t, most);
+    for (const cell *row; writer_flow(w) && (row = table_next(&c));) {
         for (size_t i = 0; i < t->column_count; i++) {
             put(out, i ? "," : "],[");
             if (row[i].text.ptr)
-                put_string(data, out, row[i].text);
+                writer_put_string(w, row[i].text);
             else
                 add_json_cell(&out->text, &t->columns[i], row[i]);
         }
     }
+    table_close(&c);
     put(out, "]]");
+}
+
+static void put_table(data_writer *w, const char *key, table *t)
+{
+    put_first_rows(w, key, t, 0);
+}
+
+static void put_timeline(data_writer *w, const html_timeline *t)
+{
+    const size_t events = draft_allows(w->draft, MOST_EVENTS);
+    putf(&w->json, ",\"lacksEvents\":%s",
+         json_bool(table_row_count(t->tables[TABLE_OF_EVENTS]) > events));
+    putf(&w->json,
+         ",\"start\":%s,\"end\":%s,\"files\":%" PRIu64 ",\"browser\":%s,\"lacksSubjects\":%s",
+         format_micros(t->start).text, format_micros(t->end).text, t->files,
+         json_bool(t->is_of_browser), json_bool(t->lacks_subjects));
+    put_table(w, "threads", t->tables[TABLE_OF_THREADS]);
+    put_table(w, "buckets", t->tables[TABLE_OF_BUCKETS]);
+    put_first_rows(w, "events", t->tables[TABLE_OF_EVENTS], events);
+    put_table(w, "counters", t->tables[TABLE_OF_COUNTERS]);
+    put_table(w, "omitted", t->tables[TABLE_OF_OMITTED]);
+    put_table(w, "charts", t->tables[TABLE_OF_CHARTS]);
+    put(&w->json, ",\"bars\":");
+    put_bars_of_charts(w, t);
+}
+
+static void put_changes(data_writer *w, const html_data *source)
+{
+    const char *opening = "[";
+    putf(&w->json, ",\"onWhole\":%d,\"changes\":[", source->on_whole);
+    table_cursor c = table_open_first(source->changes, draft_allows(w->draft, MOST_VERDICTS));
+    for (const cell *row; writer_flow(w) && (row = table_next(&c)); opening = ",[")
+        putf(&w->json, "%s%u,%" PRId64 ",%" PRId64 "]", opening,
+             writer_frame_of_row(w, source->changes, row), row[VERDICT_ON_SELF].number,
+             row[VERDICT_ON_TOTAL].number);
+    table_close(&c);
+    put(&w->json, "]");
 }
 
 void put_html_data(draft *d, const html_data *source)
 {
     const result *r = d->result;
-    pool *p = d->pool;
-    output *out = &d->out;
-    data_writer data = {d,           out,         {.pool = p}, {.text.pool = p},
-                        {.pool = p}, {.pool = p}, {.pool = p}};
-    const str format = input_text(r->inputs, INPUT_FORMAT);
-    putf(out,
-         "<script type=\"application/json\" id=\"data\">\n{\"compares\":%s,\"cutTo\":\"%s\","
-         "\"range\":",
-         source->graph->compares ? "true" : "false",
-         str_is(format, "cpuprofile") ? "cut.cpuprofile" : "cut.json.gz");
-    put_string(&data, out, str_of(r->range ? r->range : ""));
-    put_table(&data, "threads", source->threads);
-    put_table(&data, "buckets", source->buckets);
-    put_table(&data, "events", source->events);
-    put_table(&data, "omitted", source->omitted);
-    put(out, ",\n\"panels\":[\n");
-    put_first_panel(&data, source);
-    if (source->panels)
-        put_other_panels(&data, source);
-    put(out, "],\n\"frames\":[\n");
-    buffer_add_str(&out->text, buffer_str(&data.frame_list.text));
-    put(out, "]}\n</script>\n<script>\n");
-    put_html_script(out);
-    put(out, "</script>\n");
+    data_writer w;
+    if (!writer_begin(&w, d))
+        return;
+    put(&d->out, "<script type=\"application/gzip\" id=\"data\">");
+    putf(&w.json,
+         "{\"compares\":%s,\"cutTo\":\"%s\",\"range\":", json_bool(source->graph->compares),
+         str_is(input_text(r->inputs, INPUT_FORMAT), "cpuprofile") ? "cut.cpuprofile"
+                                                                   : "cut.json.gz");
+    writer_put_string(&w, str_of(r->range ? r->range : ""));
+    put(&w.json, ",\"panels\":[");
+    put_first_panel(&w, source);
+    if (source->timeline)
+        put_other_panels(&w, source->timeline);
+    put(&w.json, "]");
+    if (source->timeline)
+        put_timeline(&w, source->timeline);
+    if (source->changes)
+        put_changes(&w, source);
+    put(&w.json, ",\"frames\":");
+    writer_put_frames(&w);
+    put(&w.json, "}");
+    writer_end(&w);
+    put(&d->out, "</script>\n<script>\n");
+    put_html_script(&d->out);
+    put(&d->out, "</script>\n");
 }

@@ -1,35 +1,101 @@
 #include "render/scripts.h"
 
-static const char common_js[] = {
-#include "src/render/html/common.js.inc"
-};
 static const char svg_js[] = {
 #include "src/render/html/svg.js.inc"
 };
-static const char model_js[] = {
-#include "src/render/html/model.js.inc"
+static const char common_js[] = {
+#include "src/render/html/common.js.inc"
 };
-static const char graph_js[] = {
-#include "src/render/html/graph.js.inc"
+static const char dom_js[] = {
+#include "src/render/html/dom.js.inc"
+};
+static const char report_js[] = {
+#include "src/render/html/report.js.inc"
+};
+static const char settings_js[] = {
+#include "src/render/html/settings.js.inc"
+};
+static const char wording_js[] = {
+#include "src/render/html/wording.js.inc"
+};
+static const char bars_js[] = {
+#include "src/render/html/bars.js.inc"
+};
+static const char panels_js[] = {
+#include "src/render/html/panels.js.inc"
+};
+static const char ranges_js[] = {
+#include "src/render/html/ranges.js.inc"
+};
+static const char highlight_js[] = {
+#include "src/render/html/highlight.js.inc"
+};
+static const char surface_js[] = {
+#include "src/render/html/surface.js.inc"
+};
+static const char scale_js[] = {
+#include "src/render/html/scale.js.inc"
+};
+static const char event_lanes_js[] = {
+#include "src/render/html/event_lanes.js.inc"
+};
+static const char counter_lanes_js[] = {
+#include "src/render/html/counter_lanes.js.inc"
+};
+static const char chart_lane_js[] = {
+#include "src/render/html/chart_lane.js.inc"
+};
+static const char overview_js[] = {
+#include "src/render/html/overview.js.inc"
+};
+static const char lane_stack_js[] = {
+#include "src/render/html/lane_stack.js.inc"
+};
+static const char gestures_js[] = {
+#include "src/render/html/gestures.js.inc"
 };
 static const char timeline_js[] = {
 #include "src/render/html/timeline.js.inc"
 };
-static const char tables_js[] = {
-#include "src/render/html/tables.js.inc"
+static const char verdicts_js[] = {
+#include "src/render/html/verdicts.js.inc"
 };
-static const char controls_js[] = {
-#include "src/render/html/controls.js.inc"
+static const char graph_layout_js[] = {
+#include "src/render/html/graph_layout.js.inc"
+};
+static const char graph_js[] = {
+#include "src/render/html/graph.js.inc"
+};
+static const char sorting_js[] = {
+#include "src/render/html/sorting.js.inc"
+};
+static const char ranking_js[] = {
+#include "src/render/html/ranking.js.inc"
+};
+static const char changes_js[] = {
+#include "src/render/html/changes.js.inc"
+};
+static const char notes_js[] = {
+#include "src/render/html/notes.js.inc"
+};
+static const char links_js[] = {
+#include "src/render/html/links.js.inc"
+};
+static const char toolbar_js[] = {
+#include "src/render/html/toolbar.js.inc"
+};
+static const char page_js[] = {
+#include "src/render/html/page.js.inc"
 };
 static const char style_css[] = {
 #include "src/render/html/style.css.inc"
 };
 
 /* The sources are modules, so that they can be checked one by one. Without their one-line imports
- * and the word "export", they make one script. */
+ * and the word "export", they make one script, so no two may define the same name. */
 static void put_modules(output *out, const char *const *modules)
 {
-    put(out, "(() => {\n'use strict';\n");
+    put(out, "(async () => {\n'use strict';\n");
     for (; *modules; modules++) {
         for (str rest = str_of(*modules); rest.len;) {
             const str line = str_split(&rest, '\n');
@@ -48,8 +114,14 @@ void put_svg_script(output *out)
 
 void put_html_script(output *out)
 {
-    put_modules(out, (const char *const[]){common_js, model_js, graph_js, timeline_js, tables_js,
-                                           controls_js, NULL});
+    /* Each comes after those whose values it needs at once. */
+    static const char *const modules[] = {
+        common_js,        dom_js,          report_js,    settings_js,   wording_js,  bars_js,
+        panels_js,        ranges_js,       highlight_js, surface_js,    scale_js,    event_lanes_js,
+        counter_lanes_js, chart_lane_js,   overview_js,  lane_stack_js, gestures_js, timeline_js,
+        verdicts_js,      graph_layout_js, graph_js,     sorting_js,    ranking_js,  changes_js,
+        notes_js,         links_js,        toolbar_js,   page_js,       NULL};
+    put_modules(out, modules);
 }
 
 void put_html_style(output *out)

@@ -4,7 +4,8 @@
 #include "render/heading.h"
 #include "render/scripts.h"
 
-enum { ROW_HEIGHT = 18, HEADING_HEIGHT = 70, MARGIN = 12 };
+/* The heading leaves a line free for the controls that the script adds. */
+enum { ROW_HEIGHT = 18, HEADING_HEIGHT = 100, MARGIN = 12 };
 
 /* A narrower frame would show a part of one letter. */
 enum { NARROWEST_LABEL_PERMILLE = 15 };

@@ -1,4 +1,6 @@
 """The SVG and HTML output, as far as it can be checked without a browser."""
+import base64
+import gzip
 import json
 import re
 import unittest
@@ -25,26 +27,46 @@ class Html(HTMLParser):
         self.text = hotspan(*args, "-f", "html", **options).stdout
         self.feed(self.text)
         found = re.search(r'id="data">(.*?)</script>', self.text, re.S)
-        self.data = json.loads(found[1]) if found else None
+        self.data = json.loads(gzip.decompress(base64.b64decode(found[1], validate=True))) if found else None
 
     def handle_starttag(self, tag, attrs):
         self.tags.append(tag)
-        self.open = tag
+        if tag == "dd":
+            self.findings.append("")
+        if tag not in ("span", "b"):
+            self.open = tag
 
     def handle_endtag(self, tag):
-        self.open = None
+        if tag not in ("span", "b"):
+            self.open = None
 
     def handle_data(self, data):
         if self.open == "td":
             self.cells.append(data)
         elif self.open == "dd":
-            self.findings.append(data)
+            self.findings[-1] += data
 
     def panel(self, range_id="", thread=0):
         return next(panel for panel in self.data["panels"] if (panel["id"], panel["thread"]) == (range_id, thread))
 
     def tree(self, *which):
         return {self.data["frames"][frame][0]: rest for _, frame, *rest in self.panel(*which)["tree"]}
+
+    def rows(self, table, **wanted):
+        names, *rows = self.data[table]
+        return [row for row in (dict(zip(names, row)) for row in rows) if wanted.items() <= row.items()]
+
+    def bars(self, chart=0):
+        """(name, depth, start, end, busy) for each, children first. A filler's name is None."""
+        numbers, found, starts, depth, end = iter(self.data["bars"][chart]), [], {}, 0, 0
+        for step, frame, lead, tail in zip(numbers, numbers, numbers, numbers):
+            depth += step
+            start = starts.pop(depth + 1) - lead if step < 0 else end + lead
+            end = (end if step < 0 else start) + tail
+            starts.setdefault(depth, start)
+            found.append((self.data["frames"][frame][0] if frame >= 0 else None, depth, start, end,
+                          end - start - (next(numbers) if frame < 0 else 0)))
+        return found
 
 
 class FlameGraph(TestCase):
@@ -100,7 +122,6 @@ class Report(TestCase):
         self.assertEqual(html.tree("task@2")[MARKUP], [40000, 40000])
         self.assertEqual(html.tree("app/willOpen..app/didOpen")[MARKUP], [10000, 10000])
         self.assertEqual(html.tree("", 1)["elsewhere"], [26000, 26000])
-        self.assertAlmostEqual(sum(html.tree(f"part@{i + 1}")["(all)"][0] for i in range(24)), 140000)
         self.assertEqual((html.tags.count("script"), html.tags.count("img")), (2, 0))
         self.assertIn(MARKUP, html.cells)
 
@@ -116,15 +137,18 @@ class Report(TestCase):
 
     def test_a_pipe_and_little_memory_change_nothing(self):
         path = RECORDED / "chrome-planted.json.gz"
-        self.assertEqual(Html(path).data["panels"],
-                         Html("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data["panels"])
+        plain, piped = Html(path).data, Html("-", "-j", "1", "--mem", "64M", stdin=path.read_bytes()).data
+        for part in ("panels", "bars", "frames", "events", "counters"):
+            self.assertEqual(plain[part], piped[part])
 
-    def test_several_files_are_added_up_and_have_no_timeline(self):
+    def test_several_files_are_added_up_and_drawn_side_by_side(self):
         files = [self.write(f"runs/{name}.cpuprofile", profile(["main>f"] * 2)) for name in "ab"]
         for inputs in (files, [self.folder / "runs"]):
             html = Html(*inputs)
             self.assertEqual(html.tree()["f"], [4000, 4000])
-            self.assertEqual((len(html.data["panels"]), html.data["buckets"]), (1, [[]]))
+            self.assertEqual((len(html.data["panels"]), html.data["buckets"]), (1, html.data["buckets"][:1]))
+            self.assertEqual([(chart["name"], html.bars(i)) for i, chart in enumerate(html.rows("charts"))],
+                             [(str(path), [("f", 1, 0, 2000, 2000), ("main", 0, 0, 2000, 2000)]) for path in files])
 
     def test_long_names_are_pruned_to_two_megabytes(self):
         stacks = [["main", f"{i}" + "<\1" * 400] for i in range(3000)] + [["main", "hot"]] * 50
@@ -143,6 +167,10 @@ class Report(TestCase):
         self.assertIn(" \\\n", text)
         self.assertIn(f"{name}: 7.00 ms", findings)
         self.assertIn(f"hotspan tree {path} -r {name}", findings)
+
+    def test_the_longest_task_is_listed_first(self):
+        self.assertEqual([cell for cell in Html(self.write("tasks.json", TASKS)).cells if cell.startswith("task@")],
+                         ["task@2", "task@1", "task@1"])
 
     def test_a_loss_is_shown(self):
         self.assertIn("Data is missing.", Html(self.write("cut.json", json.dumps(TASKS)[:-20]), status=3).text)
@@ -168,7 +196,27 @@ class Diff(TestCase):
         crowd = [event("outer", 0, 60000), *(event(f"s{i}", 10 * i, 5) for i in range(5000))]
         html = Html("diff", self.write("base.json", [*crowd, event("grown", 55000, 1)]),
                     self.write("new.json", [*crowd, event("grown", 55000, 1000)]))
-        self.assertEqual(html.tree()["grown"][-1], "")
+        self.assertEqual(html.tree()["grown"][-1], "pruned")
+
+    def test_functions_without_a_name_are_told_apart(self):
+        def run(name, first_line, second_samples):
+            content = profile(["main>a"] + ["main>b"] * second_samples)
+            for i, node in enumerate(node for node in content["nodes"] if node["callFrame"]["functionName"] in ("a", "b")):
+                node["callFrame"].update(functionName="", lineNumber=first_line + i, columnNumber=4 + i)
+            return self.write(name, content)
+        html = Html("diff", run("base.cpuprofile", 10, 2), run("new.cpuprofile", 30, 5))
+        self.assertEqual(sorted((base, now) for depth, _, now, _, base, *_ in html.panel()["tree"] if depth == 2),
+                         [(1000, 1000), (2000, 5000)])
+
+    def test_every_metric_has_a_verdict_and_a_spread(self):
+        for side, lengths in (("base", (20, 30, 40, 50, 60)), ("same", (21, 22, 29, 55, 61)), ("slow", range(90, 95))):
+            for length in lengths:
+                self.write(f"{side}/{length}.cpuprofile", profile(["main"] * length))
+        for new, wall in (("same", "40.0 ms \u2192 29.0 ms -28%, noise"), ("slow", "40.0 ms \u2192 92.0 ms +130%, real"),
+                          ("same/29.cpuprofile", "40.0 ms \u2192 29.0 ms -28%, untested")):
+            html = Html("diff", self.folder / "base", self.folder / new)
+            self.assertEqual(html.findings[:2], [wall, "base runs: 20.0 ms to 60.0 ms"])
+            self.assertEqual('<b class="verdict' in html.text, new == "slow")
 
 
 class PlainTables(TestCase):

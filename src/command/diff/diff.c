@@ -211,6 +211,9 @@ static bool compare(differ *d)
            metric_changes_begin(&metrics) && compare_rows(d, test) && add_sections(d) &&
            query_add_section(q, (section){DIFF_METRICS, "metrics", metric_changes_table(&metrics),
                                           .only_data = true}) &&
+           (!q->options.for_html ||
+            query_add_section(
+                q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
            runs_add_section(q);
 }
 

@@ -2,13 +2,13 @@
 #include <math.h>
 
 #include "analysis/columns.h"
+#include "command/diff/html_parts.h"
 #include "command/diff/layouts.h"
 #include "command/diff/noise.h"
 #include "render/cells.h"
 #include "render/heading.h"
-#include "render/html_data.h"
 
-enum { COMPARED_FRAMES = 8000, COMPARED_ROWS = 500 };
+enum { COMPARED_FRAMES = 8000 };
 
 typedef struct {
     str name;
@@ -30,6 +30,11 @@ static bool compare_trees(draft *d, flame *f, const compared_side sides[FLAME_SI
     static const int sections[] = {[FLAME_NEW] = DIFF_NEW_TREE, [FLAME_BASE] = DIFF_BASE_TREE};
     if (!flame_init(f, d->pool, true))
         return false;
+    for (flame_side which = FLAME_NEW; which < FLAME_SIDES; which++) {
+        table *tree = result_section(d->result, sections[which]);
+        if (tree && !flame_note_places(f, which, tree))
+            return false;
+    }
     /* The new side is read first, so that its lines and URLs are the ones shown. */
     for (flame_side which = FLAME_NEW; which < FLAME_SIDES; which++) {
         table *tree = result_section(d->result, sections[which]);
@@ -39,82 +44,92 @@ static bool compare_trees(draft *d, flame *f, const compared_side sides[FLAME_SI
     return flame_arrange(f, false, draft_allows(d, most));
 }
 
+static change_verdict verdict_on_metric(const result *r, const char *metric)
+{
+    change_verdict verdict = CHANGE_UNTESTED;
+    table_cursor c = table_open(result_section(r, DIFF_METRICS));
+    for (const cell *row; (row = table_next(&c));)
+        if (str_is(row[CHANGE_METRIC].text, metric) && !cell_is_null(row[CHANGE_NOISE]))
+            verdict = row[CHANGE_NOISE].number ? CHANGE_IS_NOISE : CHANGE_IS_REAL;
+    return verdict;
+}
+
+static void put_pair(draft *d, const column *c, cell first, const char *between, cell second)
+{
+    add_readable_cell(&d->out.text, c, first);
+    put(&d->out, between);
+    add_readable_cell(&d->out.text, c, second);
+}
+
+/* `extremes` are the rows of DIFF_EXTREMES. */
+static void put_spread(draft *d, const column *c, size_t index, const cell *const *extremes)
+{
+    const uint64_t runs[SIDES] = {d->result->base_runs.runs, d->result->runs.runs};
+    for (side s = SIDE_BASE; s < SIDES; s++) {
+        const cell least = extremes[2 * (size_t)s][index],
+                   most = extremes[2 * (size_t)s + 1][index];
+        if (runs[s] < 2 || cell_is_null(least))
+            continue;
+        putf(&d->out, "<dd class=\"dim spread\">%s runs: ", s == SIDE_BASE ? "base" : "new");
+        put_pair(d, c, least, " to ", most);
+        put(&d->out, "</dd>");
+    }
+}
+
 static void put_metric(draft *d, const column *c, cell base, cell now)
 {
     output *out = &d->out;
-    buffer text = {.pool = d->pool};
     /* Reals are scaled so that the larger is a large whole number. */
     const bool is_real = c->type == COLUMN_REAL;
     const double unit = is_real ? fmax(fmax(fabs(real_of(base)), fabs(real_of(now))), 1e-6) : 1;
     const int64_t before = is_real ? llround(real_of(base) / unit * 1e15) : base.number,
                   after = is_real ? llround(real_of(now) / unit * 1e15) : now.number;
-    put(out, "<div><dt>");
+    const change_verdict verdict = verdict_on_metric(d->result, c->name);
+    const char *tag = verdict == CHANGE_IS_REAL ? "b" : "span";
+    put(out, "<dt>");
     put_html_text(out, column_title(c));
     put(out, "</dt><dd>");
-    add_readable_cell(&text, c, base);
-    buffer_add_str(&text, STR(" \xe2\x86\x92 "));
-    add_readable_cell(&text, c, now);
-    put_html_text(out, buffer_str(&text));
+    put_pair(d, c, base, " \xe2\x86\x92 ", now);
+    putf(out, " <%s class=\"verdict %s\">", tag, style_of_change(verdict, after > before));
     if (before > 0 && after >= 0 && after != before)
-        putf(out, " <b class=\"%s%s</b>", after > before ? "grew\">+" : "shrank\">-",
+        putf(out, "%c%s, ", after > before ? '+' : '-',
              format_percent(max64(before, after) - min64(before, after), before).text);
-    if (after != before && metric_change_is_noise(d->result, c->name))
-        put(out, " <span class=\"dim\">noise</span>");
-    put(out, "</dd></div>\n");
+    putf(out, "%s</%s></dd>", after == before ? "same" : verdict_in_a_word(verdict), tag);
+}
+
+/* Copies of the first `count` rows, which the table must have. */
+static bool read_rows(draft *d, table *t, const cell **rows, size_t count)
+{
+    table_cursor c = table_open(t);
+    size_t read = 0;
+    for (const cell *row; read < count && (row = table_next(&c)); read++)
+        rows[read] = table_copy_row(d->pool, t, row);
+    table_close(&c);
+    return read == count && !job_failed(pool_job(d->pool));
 }
 
 static void put_metric_changes(draft *d)
 {
     table *t = result_section(d->result, DIFF_STAT);
-    table_cursor c = table_open(t);
-    const cell *base = table_copy_row(d->pool, t, table_next(&c)), *now = table_next(&c);
-    put(&d->out, "<section id=\"metrics\"><dl>\n");
-    for (size_t i = 0; base && now && i < t->column_count; i++) {
-        const column *own = &t->columns[i];
-        if (!column_holds_text(own) && !cell_is_null(base[i]) && !cell_is_null(now[i]) &&
-            (base[i].number || now[i].number) && !stat_is_about_occurrences(i) &&
-            i != STAT_DEEPEST_STACK)
-            put_metric(d, own, base[i], now[i]);
-    }
-    table_close(&c);
-    put(&d->out, "</dl></section>\n");
-}
-
-static grid_choice columns_of_changes(const result *r)
-{
-    static const compared_column always[] = {
-        COMPARED_BASE_SELF, COMPARED_NEW_SELF,    COMPARED_DELTA_SELF, COMPARED_DELTA_TOTAL,
-        COMPARED_NOISE,     COMPARED_TOTAL_NOISE, COMPARED_CHANGE};
-    /* Waiting more or less is no change in the code. */
-    grid_choice choice = {r->subject, COMPARED_KEY_ROLES, .hides_idle = true};
-    for (size_t i = 0; i < COUNT_OF(always); i++)
-        choice.columns |= GRID_BIT(compared_index(r->rows, always[i]));
-    if (!compares_sizes(r->rows))
-        choice.columns |= GRID_BIT(compared_index(r->rows, COMPARED_BASE_TOTAL)) |
-                          GRID_BIT(compared_index(r->rows, COMPARED_NEW_TOTAL));
-    return choice;
-}
-
-static void put_changes(draft *d)
-{
-    const result *r = d->result;
-    output *out = &d->out;
-    grid g;
-    if (!grid_init(&g, d->pool, r->rows, r, columns_of_changes(r)))
+    const cell *medians[SIDES], *extremes[2 * SIDES];
+    if (!read_rows(d, t, medians, SIDES) ||
+        !read_rows(d, result_section(d->result, DIFF_EXTREMES), extremes, COUNT_OF(extremes)))
         return;
-    for (grid_column *c = g.columns.items; c && c < g.columns.items + g.columns.count; c++) {
-        char *title = pool_copy(d->pool, c->title);
-        for (char *gap; title && c->is_number && (gap = strchr(title, '_'));)
-            *gap = ' ';
-        c->title = title ? str_of(title) : c->title;
+    put(&d->out, "<section id=\"metrics\"><p>");
+    describe_noise(&d->out.text, d->result);
+    put(&d->out, "</p><dl>\n");
+    for (size_t i = 0; i < t->column_count; i++) {
+        const column *own = &t->columns[i];
+        const cell base = medians[SIDE_BASE][i], now = medians[SIDE_NEW][i];
+        if (column_holds_text(own) || cell_is_null(base) || cell_is_null(now) ||
+            !(base.number || now.number) || stat_is_about_occurrences(i) || i == STAT_DEEPEST_STACK)
+            continue;
+        put(&d->out, "<div>");
+        put_metric(d, own, base, now);
+        put_spread(d, own, i, extremes);
+        put(&d->out, "</div>\n");
     }
-    put(out,
-        "<section class=\"list\" id=\"changes\">\n<h2>Largest changes</h2>\n<p class=\"dim\">");
-    put(out, diff_was_tested(r) ? "Medians over the runs. " : "");
-    describe_noise(&out->text, r);
-    put(out, "</p>\n<div class=\"scroll\">\n");
-    put_html_grid(out, &g, draft_allows(d, COMPARED_ROWS));
-    put(out, "</div>\n</section>\n");
+    put(&d->out, "</dl></section>\n");
 }
 
 static void draft_diff(draft *d)
@@ -138,7 +153,7 @@ static void draft_diff(draft *d)
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
     if (compares_timings(r))
-        put_changes(d);
+        put_html_changes(d);
     put_metric_changes(d);
     if (result_section(r, DIFF_NEW_TREE)) {
         put(out, "<section id=\"explorer\">\n");
@@ -147,14 +162,20 @@ static void draft_diff(draft *d)
                  "</section>\n<section id=\"explorer\" hidden>\n");
     }
     put_static_graph(d, &still);
-    putf(out,
-         "<p class=\"dim legend\"><span class=\"slower\">Orange is slower</span> "
-         "<span class=\"faster\">Blue is faster</span> The colour is full at twice or half the "
-         "time. Frames that have vanished keep their place.%s</p>\n</section>\n",
-         base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
+    putf(
+        out,
+        "<p class=\"dim legend\"><span class=\"slower\">Orange is slower</span> "
+        "<span class=\"faster\">Blue is faster</span>%s The colour is full at twice or half the "
+        "time. Frames that have vanished keep their place.%s</p>\n</section>\n",
+        diff_was_tested(r)
+            ? " <span class=\"unchanged\">Grey is noise, judged over all calls of a function</span>"
+            : "",
+        base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
     if (!compares_timings(r))
-        put_changes(d);
-    put_html_data(d, &(html_data){.graph = &full});
+        put_html_changes(d);
+    put_html_data(d, &(html_data){.graph = &full,
+                                  .changes = verdicts_on_rows(d, full.of_slices),
+                                  .on_whole = verdict_on_metric(r, stat_columns[STAT_BUSY].name)});
 }
 
 void put_diff_html(output *out, const result *r)

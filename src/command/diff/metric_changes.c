@@ -1,5 +1,7 @@
 #include "command/diff/metric_changes.h"
 
+#include <math.h>
+
 #include "base/statistics.h"
 #include "command/diff/layouts.h"
 
@@ -66,5 +68,27 @@ table *metric_changes_table(metric_changes *m)
     for (size_t i = 0; out && i < like->column_count; i++)
         if (load_metric(m, i) && !add_change(m, &like->columns[i], out))
             return NULL;
+    return out;
+}
+
+table *metric_extremes_table(metric_changes *m)
+{
+    const table *like = m->sides[SIDE_BASE]->like;
+    table *out = table_create(pool_job(like->pool), like->columns, like->column_count, NULL);
+    cell *row = POOL_ARRAY(like->pool, cell, like->column_count);
+    for (size_t k = 0; out && row && k < 2 * (size_t)SIDES; k++) {
+        distribution *runs = m->sides[k / 2];
+        for (size_t i = 0; i < like->column_count; i++) {
+            row[i] = NULL_CELL;
+            if (column_holds_text(&like->columns[i]) || !runs->row_count ||
+                !distribution_values(runs, 0, i, m->values))
+                continue;
+            sort_numbers(m->values, runs->row_count);
+            const double value = m->values[k % 2 ? runs->row_count - 1 : 0];
+            row[i] = like->columns[i].type == COLUMN_REAL ? cell_real(value)
+                                                          : cell_number(llround(value));
+        }
+        table_add(out, row);
+    }
     return out;
 }

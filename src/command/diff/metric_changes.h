@@ -17,4 +17,7 @@ bool metric_changes_begin(metric_changes *m);
 /* The rows of DIFF_METRICS, for the metrics that every run has. The test must be complete. */
 table *metric_changes_table(metric_changes *m);
 
+/* The rows of DIFF_EXTREMES. A metric that some run of a side lacks is null there. */
+table *metric_extremes_table(metric_changes *m);
+
 #endif

@@ -2,58 +2,82 @@
 #include "command/report/html_panels.h"
 #include "command/report/producers/producer_report.h"
 #include "render/heading.h"
-#include "render/html_data.h"
 
 enum { MOST_FRAMES = 16384 };
 
+static const html_panels *panels_of(const draft *d)
+{
+    return ((const report *)d->result->for_layouts)->query->state;
+}
+
+static table *ranking_of(const draft *d)
+{
+    const total *of_build = panels_of(d)->ranking;
+    return of_build ? of_build->rows : result_section(d->result, REPORT_HTML_TOP);
+}
+
 static bool read_graph(draft *d, flame *f, size_t most)
 {
-    return flame_init(f, d->pool, false) &&
-           flame_read_table(f, FLAME_NEW, result_section(d->result, REPORT_HTML_TREE), 1) &&
+    const total *of_build = panels_of(d)->tree;
+    table *tree = of_build ? of_build->rows : result_section(d->result, REPORT_HTML_TREE);
+    return flame_init(f, d->pool, false) && flame_read_table(f, FLAME_NEW, tree, 1) &&
            flame_arrange(f, true, draft_allows(d, most));
 }
 
-static void put_list(draft *d, report_section which, const char *title, uint64_t columns)
+/* `thread` is the entry of the menu that the list is about, or negative for all. */
+static void put_list(draft *d, table *t, int thread, const char *title, uint64_t columns)
 {
-    table *t = result_section(d->result, (int)which);
     grid g;
     if (!t || !table_row_count(t) ||
         !grid_init(&g, d->pool, t, d->result, (grid_choice){.columns = columns}))
         return;
-    putf(&d->out, "<section class=\"list\">\n<h2>%s</h2>\n<div class=\"scroll\">\n", title);
+    put(&d->out, "<section class=\"list\"");
+    if (thread >= 0)
+        putf(&d->out, " data-thread=\"%d\"%s", thread, thread ? " hidden" : "");
+    putf(&d->out, ">\n<h2>%s</h2>\n<div class=\"scroll\">\n", title);
     put_html_grid(&d->out, &g, draft_allows(d, STATIC_ROWS));
     put(&d->out, "</div>\n</section>\n");
 }
 
-static void put_lists(draft *d)
+static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_LISTS])
 {
-    put(&d->out, "<div class=\"lists\">\n");
-    put_list(d, REPORT_HTML_TASKS, "Longest tasks",
+    put_list(d, lists[LIST_OF_TASKS], thread, "Longest tasks",
              GRID_BIT(TASK_ID) | GRID_BIT(TASK_START) | GRID_BIT(TASK_DUR) |
                  GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) | GRID_BIT(TASK_PATH));
-    put_list(d, REPORT_HTML_INPUTS, "Slowest inputs", 0);
-    put_list(d, REPORT_HTML_TIMINGS, "Timings", 0);
-    put_list(d, REPORT_THREADS, "Busiest threads",
+    put_list(d, lists[LIST_OF_INPUTS], thread, "Slowest inputs", 0);
+    put_list(d, lists[LIST_OF_TIMINGS], thread, "Timings", 0);
+}
+
+/* The section has the longest rows, but in time order. */
+static table *longest_first(draft *d, report_section which)
+{
+    table *rows = result_section(d->result, (int)which);
+    const row_choice choice = {.sort = rows->choice.weight, .limit = rows->choice.limit};
+    table *sorted = table_give(
+        table_create(pool_job(d->pool), rows->columns, rows->column_count, &choice), d->pool);
+    table_cursor c = sorted ? table_open(rows) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&c));)
+        table_add(sorted, row);
+    if (sorted)
+        table_skip(sorted, table_omitted(rows));
+    return sorted;
+}
+
+static void put_lists(draft *d)
+{
+    table *const of_chosen[THREAD_LISTS] = {[LIST_OF_TASKS] = longest_first(d, REPORT_HTML_TASKS),
+                                            [LIST_OF_INPUTS] = longest_first(d, REPORT_HTML_INPUTS),
+                                            [LIST_OF_TIMINGS] =
+                                                result_section(d->result, REPORT_HTML_TIMINGS)};
+    put(&d->out, "<div class=\"lists\">\n");
+    put_lists_of_thread(d, 0, of_chosen);
+    for (int i = 0; i < MOST_OTHER_THREADS; i++)
+        put_lists_of_thread(d, i + 1, panels_of(d)->lists[i]);
+    put_list(d, result_section(d->result, REPORT_THREADS), -1, "Busiest threads",
              GRID_BIT(THREAD_PID) | GRID_BIT(THREAD_TID) | GRID_BIT(THREAD_BUSY) |
                  GRID_BIT(THREAD_CPU) | GRID_BIT(THREAD_PROCESS) | GRID_BIT(THREAD_NAME) |
                  GRID_BIT(THREAD_PATH));
     put(&d->out, "</div>\n");
-}
-
-static void put_data(draft *d)
-{
-    const result *r = d->result;
-    flame graph;
-    if (!read_graph(d, &graph, MOST_FRAMES))
-        return;
-    put_html_data(d, &(html_data){.graph = &graph,
-                                  .functions = result_section(r, REPORT_HTML_TOP),
-                                  .threads = html_panels_section(r, TABLE_OF_THREADS),
-                                  .buckets = html_panels_section(r, TABLE_OF_BUCKETS),
-                                  .events = html_panels_section(r, TABLE_OF_EVENTS),
-                                  .omitted = html_panels_section(r, TABLE_OF_OMITTED),
-                                  .panels = html_panels_section(r, TABLE_OF_PANELS),
-                                  .panel_rows = html_panels_section(r, TABLE_OF_PANEL_ROWS)});
 }
 
 static void draft_report(draft *d)
@@ -64,11 +88,10 @@ static void draft_report(draft *d)
     buffer title = {.pool = d->pool}, subtitle = {.pool = d->pool};
     describe_input_name(&title, r);
     describe_input_contents(&subtitle, r);
-    flame still;
+    flame still, full;
     grid top;
-    if (!read_graph(d, &still, STATIC_FRAMES) ||
-        !grid_init(&top, d->pool, result_section(r, REPORT_HTML_TOP), r,
-                   (grid_choice){r->subject, RANKING_ROLES}))
+    if (!read_graph(d, &still, STATIC_FRAMES) || !read_graph(d, &full, MOST_FRAMES) ||
+        !grid_init(&top, d->pool, ranking_of(d), r, (grid_choice){r->subject, RANKING_ROLES}))
         return;
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
@@ -82,7 +105,9 @@ static void draft_report(draft *d)
     put(out, "</div>\n</section>\n");
     if (!own->of_producer)
         put_lists(d);
-    put_data(d);
+    put_html_data(d, &(html_data){.graph = &full,
+                                  .functions = ranking_of(d),
+                                  .timeline = &panels_of(d)->timeline});
 }
 
 void put_report_html(output *out, const result *r)

@@ -1,34 +1,39 @@
-/* What the HTML report shows beyond the text: a timeline, and a panel for everything on it that can
- * be chosen. A panel is a call tree and a table of functions. A trace does not fit in the document,
- * so the panels are worked out beforehand, by replaying it once for each. */
+/* What the HTML report shows beyond the text: a timeline, flame charts, and a panel for the longest
+ * things on the timeline. A panel is a call tree and a table of functions. A trace does not fit in
+ * the document, so all this is worked out beforehand, by replaying it. */
 #ifndef COMMAND_REPORT_HTML_PANELS_H
 #define COMMAND_REPORT_HTML_PANELS_H
 
-#include "query/answer_file.h"
+#include "analysis/slice_subjects.h"
+#include "query/totals.h"
+#include "render/html_data.h"
 
-/* The column `thread` of each is the index of a row of the first. */
-typedef enum {
-    TABLE_OF_THREADS, /* the chosen ones together, then the busiest one by one */
-    TABLE_OF_BUCKETS,
-    TABLE_OF_EVENTS,     /* `thread` is null for those of the whole trace */
-    TABLE_OF_OMITTED,    /* how many events of a kind were left out */
-    TABLE_OF_PANELS,     /* all but that of the chosen threads over the whole range */
-    TABLE_OF_PANEL_ROWS, /* for each panel, its tree and then its functions, with tree_columns */
-    PANEL_TABLES
-} panel_table;
+/* The page's menu of threads has the chosen ones together, and then the busiest one by one. */
+enum { MOST_OTHER_THREADS = 8 };
+
+typedef enum { LIST_OF_TASKS, LIST_OF_INPUTS, LIST_OF_TIMINGS, THREAD_LISTS } thread_list;
 
 typedef struct {
-    table *tables[PANEL_TABLES];
+    html_timeline timeline;
+    table *lists[MOST_OTHER_THREADS][THREAD_LISTS]; /* of the other threads */
     bool visited;
+
+    /* For a build: what stands in for the report's own ranking and tree. */
+    bool by_subject;
+    bounded_subject_tree tree_analysis;
+    total *ranking, *tree;
 } html_panels;
 
-/* Makes the plan fill `panels` from its first trace. It takes the query's `state`. */
+/* Makes the plan fill `panels`, if it has a single file. It takes the query's `state`. */
 bool html_panels_ask(html_panels *panels, plan *asked);
 
-/* A timeline shows one trace, so this adds nothing if there were more, or if none was asked for. */
-bool html_panels_add_sections(const html_panels *panels, query *q);
+/* A build's slices get their subjects only in the pass for its producer. This adds to that plan
+ * and to its totals, which must have room for HTML_BUILD_TOTALS more, and says how many it added.
+ */
+enum { HTML_BUILD_TOTALS = 2 };
+size_t html_panels_ask_of_build(plan *again, total *more);
 
-/* NULL if the sections were not added. */
-table *html_panels_section(const result *r, panel_table which);
+/* Call it last. Of several files, it reads the longest again for their charts. */
+bool html_panels_add_sections(html_panels *panels, query *q);
 
 #endif

@@ -7,9 +7,10 @@
 export function formatTime(us) {
     const size = Math.abs(us);
     if (size === 0) return '0';
-    const [scale, unit] = size >= 999500 ? [1e6, 's'] : size >= 999.5 ? [1e3, 'ms'] : [1, 'µs'];
+    const [scale, unit] = size >= 999500 ? [1e6, 's'] : size >= 999.5 ? [1e3, 'ms'] : [1, 'us'];
     const value = size / scale;
-    return `${us < 0 ? '−' : ''}${value.toFixed(value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${unit}`;
+    const whole = scale === 1 && Number.isInteger(value);
+    return `${us < 0 ? '-' : ''}${value.toFixed(whole || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${unit}`;
 }
 
 /**

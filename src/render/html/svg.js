@@ -63,20 +63,27 @@ function search(text) {
         : restingStatus;
 }
 
-function addSearchField() {
+function reset() {
+    field.value = '';
+    search('');
+    zoom(boxes[0]);
+}
+
+/** They have a line of their own under the heading, so that they cover no text at any width. */
+function addControls() {
     const holder = document.documentElement.appendChild(document.createElementNS(SVG, 'foreignObject'));
-    const place = { x: '99%', y: 6, width: 190, height: 28, transform: 'translate(-190)' };
-    for (const [name, value] of Object.entries(place)) holder.setAttribute(name, String(value));
-    const input = /** @type {HTMLInputElement} */ (
-        holder.appendChild(document.createElementNS('http://www.w3.org/1999/xhtml', 'input'))
-    );
+    for (const [name, value] of Object.entries({ x: '1%', y: 68, width: '98%', height: 28 })) holder.setAttribute(name, String(value));
+    const add = (/** @type {string} */ tag) => holder.appendChild(document.createElementNS('http://www.w3.org/1999/xhtml', tag));
+    const input = /** @type {HTMLInputElement} */ (add('input'));
+    const button = add('button');
     input.placeholder = input.ariaLabel = 'Search';
-    input.style.cssText = 'box-sizing:border-box;width:100%;padding:3px 6px;font:inherit';
     input.addEventListener('input', () => search(input.value));
+    Object.assign(button, { id: 'reset', textContent: 'Reset', onclick: reset });
+    for (const { style } of [input, button]) style.cssText = 'box-sizing:border-box;height:24px;margin-right:6px;padding:0 8px;font:inherit';
     return input;
 }
 
-const field = addSearchField();
+const field = addControls();
 graph.style.cursor = 'pointer';
 graph.addEventListener('click', (event) => {
     const box = boxOf.get(/** @type {Element} */ (event.target).closest('svg') ?? graph);
@@ -87,10 +94,8 @@ addEventListener('keydown', (event) => {
         event.preventDefault();
         field.focus();
     } else if (event.key === 'Escape') {
-        field.value = '';
         field.blur();
-        search('');
-        zoom(boxes[0]);
+        reset();
     }
 });
 addEventListener('resize', () => zoom(zoomed));

@@ -1,220 +1,175 @@
-// The timeline: activity, and under it a track for each kind of event.
+// The timeline: the overview, the tracks and the flame charts, and the stretch that is on view in them.
+import { ChartLane } from './chart_lane.js';
 import { formatTime } from './common.js';
-import { make, ofThread, report, storedPanel } from './model.js';
+import { counterLanes } from './counter_lanes.js';
+import { commandLine, make, showTip } from './dom.js';
+import { eventLanes } from './event_lanes.js';
+import { listenOnLanes, listenOnOverview } from './gestures.js';
+import { highlightOf } from './highlight.js';
+import { LaneStack } from './lane_stack.js';
+import { Overview } from './overview.js';
+import { report } from './report.js';
+import { Scale } from './scale.js';
+import { changeQuietly, chooseRange, setting } from './settings.js';
+import { Surface } from './surface.js';
+import { asTimes, formatStretch, parseTimes, rangeFlag, rounded } from './wording.js';
+
+/** @typedef {import('./report.js').Stretch} Stretch */
+
+const SHORTEST_VIEW = 1;
+const MARGIN_AROUND_CHOICE = 0.04;
+const HINT = 'The wheel zooms and a drag pans. Click an event, or drag over the overview, to add up that stretch below.';
 
 /**
- * @typedef {import('./model.js').Bucket} Bucket
- * @typedef {import('./model.js').Happening} Happening
- */
-
-export const TRACKS = { task: 'Long tasks', input: 'Inputs', timing: 'Timings', mark: 'Marks', gc: 'GC' };
-const ACTIVITIES = /** @type {const} */ (['scripting', 'gc', 'rendering', 'painting']);
-const TRACK_ROW_HEIGHT = 16;
-const MOST_ROWS_IN_LANE = 3;
-
-/** @param {number} us */
-export function formatMoment(us) {
-    return `${(us / 1e6).toFixed(3)} s`;
-}
-
-/** @param {Happening} event */
-export function describeEvent(event) {
-    const what = [...new Set([event.id.replace(/@\d+$/, '') === event.name ? '' : event.name, event.function])];
-    const when = `${event.dur === null ? '' : `${formatTime(event.dur)} `}at ${formatMoment(event.start)}`;
-    return [event.id, when, ...what].filter(Boolean).join(' · ');
-}
-
-/**
- * How far along a time is, from 0 to 1. The gaps in a range of several stretches take no room.
- * @param {Bucket[]} buckets
- * @param {number} time
- */
-function placeOf(buckets, time) {
-    const index = buckets.findLastIndex((bucket) => bucket.start <= time);
-    if (index < 0) return 0;
-    return (index + Math.min(1, (time - buckets[index].start) / (buckets[index].dur || 1))) / buckets.length;
-}
-
-/**
- * @param {HTMLElement} element
- * @param {Bucket[]} buckets
- * @param {{start: number, dur: number | null}} stretch
- */
-function placed(element, buckets, { start, dur }) {
-    const from = placeOf(buckets, start);
-    element.style.left = `${100 * from}%`;
-    element.style.width = `${100 * (placeOf(buckets, start + (dur ?? 0)) - from)}%`;
-    return element;
-}
-
-/** @param {Bucket[]} buckets */
-function drawAxis(buckets) {
-    const [first, last] = [buckets[0], buckets[buckets.length - 1]];
-    const length = last.start + last.dur - first.start;
-    const power = 10 ** Math.floor(Math.log10(length / 10));
-    const step = power * ([1, 2, 5].find((times) => length / (times * power) <= 12) ?? 10);
-    const [scale, unit] = step >= 1e5 ? [1e6, 's'] : [1e3, 'ms'];
-    const axis = make('div', { className: 'track axis' });
-    let taken = -1;
-    for (let i = 0; i <= 12; i++) {
-        const start = (Math.ceil(first.start / step) + i) * step;
-        const place = placeOf(buckets, start);
-        if (place - taken < 0.06 || !(place < 0.97)) continue;
-        taken = place;
-        axis.append(placed(make('span', {}, `${Number((start / scale).toFixed(6))} ${unit}`), buckets, { start, dur: 0 }));
-    }
-    return axis;
-}
-
-/**
- * Areas one over the other, the tallest first. With several threads the busiest bucket is full.
- * @param {Bucket[]} buckets
- */
-function drawActivity(buckets) {
-    const namespace = 'http://www.w3.org/2000/svg';
-    const full = Math.max(...buckets.map((bucket) => Math.max(bucket.busy, bucket.dur)));
-    const chart = document.createElementNS(namespace, 'svg');
-    chart.setAttribute('viewBox', `0 0 ${buckets.length} 100`);
-    chart.setAttribute('preserveAspectRatio', 'none');
-    const key = make('span', { className: 'legend' });
-    const known = ACTIVITIES.filter((name) => buckets.some((bucket) => bucket[name] > 0));
-    for (let count = known.length + 1; count > 0; count--) {
-        const name = known[count - 1] ?? (known.length ? 'other' : 'busy');
-        const steps = buckets.map((bucket, i) => {
-            const time = count > known.length ? bucket.busy
-                : known.slice(0, count).reduce((sum, activity) => sum + bucket[activity], 0);
-            return `V${(100 - (100 * time) / full).toFixed(1)}H${i + 1}`;
-        });
-        const area = chart.appendChild(document.createElementNS(namespace, 'path'));
-        area.setAttribute('d', `M0 100${steps.join('')}V100Z`);
-        area.classList.add(name);
-        key.prepend(make('span', { className: name }, name === 'gc' ? 'GC' : name));
-    }
-    return { track: make('div', { className: 'track activity' }, chart), key };
-}
-
-/**
- * @param {Happening[]} events Of one kind.
- * @param {Bucket[]} buckets
+ * A browser's trace shows the chosen threads, and any other the busiest side by side.
  * @param {number} thread
- * @param {(id: string) => void} onChoose
  */
-function drawTrack(events, buckets, thread, onChoose) {
-    const track = make('div', { className: `track events ${events[0].kind}` });
-    /** @type {number[]} */
-    const rowEnds = [];
-    for (const event of events.sort((a, b) => a.start - b.start || (b.dur ?? 0) - (a.dur ?? 0))) {
-        const free = event.kind === 'timing' ? rowEnds.findIndex((end) => end <= event.start) : 0;
-        const row = free >= 0 ? free : Math.min(rowEnds.length, MOST_ROWS_IN_LANE - 1);
-        rowEnds[row] = Math.max(rowEnds[row] ?? -Infinity, event.start + (event.dur ?? 0));
-        // The keyboard reaches these through the list of ranges.
-        const element = make(event.id ? 'button' : 'span', { title: describeEvent(event), tabIndex: -1 });
-        placed(element, buckets, event).style.top = `${row * TRACK_ROW_HEIGHT}px`;
-        if (parseFloat(element.style.width) > 2.5) element.append(event.function || event.name);
-        if (event.id) {
-            element.dataset.id = event.id;
-            element.classList.toggle('faded', !storedPanel(thread, event.id));
-            element.onclick = () => onChoose(event.id);
-        }
-        track.append(element);
-    }
-    track.style.height = `${rowEnds.length * TRACK_ROW_HEIGHT}px`;
-    return track;
-}
-
-const NO_WORK_OF_ITS_OWN = ['(garbage collector)', 'RunTask'];
-
-/**
- * For a trace with no tasks to go by: what had the most self time in each part.
- * @param {Happening[]} parts
- * @param {Bucket[]} buckets
- * @param {(id: string) => void} onChoose
- */
-function drawHottest(parts, buckets, onChoose) {
-    const hottest = parts.map(({ id }) => storedPanel(0, id)?.functions
-        .map(([number]) => report.frames[number]).find(({ name }) => !NO_WORK_OF_ITS_OWN.includes(name)));
-    const track = make('div', { className: 'track events' });
-    track.style.height = `${TRACK_ROW_HEIGHT}px`;
-    hottest.forEach((frame, first) => {
-        if (!frame || frame === hottest[first - 1]) return;
-        let end = first + 1;
-        while (hottest[end] === frame) end++;
-        const onclick = () => onChoose(`parts ${first + 1}-${end}`);
-        const element = make('button', { title: frame.name, onclick }, frame.name);
-        element.style.setProperty('--color', frame.color);
-        track.append(placed(element, buckets, joined(parts.slice(first, end))));
-    });
-    return track;
+function chartsOfThread(thread) {
+    return report.charts.filter((chart) => chart.numbers.length &&
+        (thread ? chart.thread === thread : chart.chosen || !report.browser));
 }
 
 export class Timeline {
-    /** @param {(range: string) => void} onChoose */
-    constructor(onChoose) {
-        this.onChoose = onChoose;
-        this.element = make('div', { id: 'timeline' });
-        this.overlay = make('div', { className: 'overlay' });
-        /** @type {Bucket[]} */
-        this.buckets = [];
-        this.thread = -1;
+    constructor() {
+        this.overview = new Overview();
+        this.axis = new Surface(make('div', { id: 'axis', className: 'lanes' }));
+        this.tracks = new LaneStack('tracks');
+        this.charts = new LaneStack('chart');
+        /** @type {ChartLane[]} */
+        this.chartLanes = [];
+        this.status = make('span', { id: 'detail-note' });
+        this.command = commandLine('detail');
+        this.onView = make('output', { id: 'on-view' });
+        /** @type {(id: string, text: string, title: string, onclick: () => void) => HTMLElement} */
+        const button = (id, text, title, onclick) => make('button', { id, className: 'control', title, onclick }, text);
+        this.addUp = button('add-up', 'Add up', 'Choose the stretch that is on view', () => chooseRange(asTimes(rounded(this.view))));
+        this.addUp.hidden = !this.canChoose();
+        this.element = make('div', { id: 'timeline', hidden: !(report.whole.end > report.whole.start) },
+            make('div', { id: 'lanes', tabIndex: 0, role: 'group', ariaLabel: 'Timeline. W and S zoom, and the arrow keys pan.' },
+                this.overview.element, this.axis.holder, this.tracks.element, this.charts.element),
+            make('div', { className: 'toolbar under' }, this.status, this.command.element, this.onView, this.addUp,
+                button('zoom-in', '+', 'Zoom in (W)', () => this.zoom(1 / 2)), button('zoom-out', '−', 'Zoom out (S)', () => this.zoom(2)),
+                button('zoom-all', 'All', 'Show all (0)', () => this.showAll())));
+        this.axis.setHeight(17);
+        this.view = report.whole;
+        /** @type {import('./ranges.js').Choice | undefined} */
+        this.choice = undefined;
+        /** @type {Stretch | undefined} */
+        this.dragged = undefined;
+        this.highlight = highlightOf('', undefined, true);
+        listenOnOverview(this);
+        for (const stack of [this.tracks, this.charts]) listenOnLanes(this, stack);
     }
 
-    /** @param {number} thread */
-    draw(thread) {
-        if (thread === this.thread) return;
-        this.thread = thread;
-        const buckets = (this.buckets = ofThread(report.buckets, thread));
-        this.element.hidden = !buckets.some((bucket) => bucket.dur > 0);
-        if (this.element.hidden) return;
-        const events = ofThread(report.events, thread);
-        const { track, key } = drawActivity(buckets);
-        const parts = events.filter((event) => event.kind === 'part');
-        if (parts.length) this.allowDragging(track, parts);
-        this.element.replaceChildren(make('span'), drawAxis(buckets), key, track);
-        if (parts.length && !events.some((event) => event.kind === 'task')) {
-            this.element.append(make('span', {}, 'Hottest'), drawHottest(parts, buckets, this.onChoose));
-        }
-        for (const [kind, label] of Object.entries(TRACKS)) {
-            const own = events.filter((event) => event.kind === kind);
-            if (own.length) this.element.append(make('span', {}, label), drawTrack(own, buckets, thread, this.onChoose));
-        }
-        this.element.append(this.overlay);
+    /** Several files have no common clock to choose a range on. */
+    canChoose() {
+        return report.threads.length > 0;
+    }
+
+    scale() {
+        return new Scale(this.view, this.overview.element.clientWidth);
+    }
+
+    showsAll() {
+        return this.view.end - this.view.start >= report.whole.end - report.whole.start;
     }
 
     /**
-     * @param {HTMLElement} track
-     * @param {Happening[]} parts
+     * The nearest stretch that can be on view.
+     * @param {Stretch} stretch
      */
-    allowDragging(track, parts) {
-        /** @param {PointerEvent} event */
-        const partAt = (event) => {
-            const { left, width } = track.getBoundingClientRect();
-            return Math.max(0, Math.min(parts.length - 1, Math.floor(((event.clientX - left) / width) * parts.length)));
-        };
-        track.title = 'Drag to choose a stretch of time';
-        track.classList.add('draggable');
-        track.onpointerdown = (down) => {
-            /** @param {PointerEvent} event */
-            const ends = (event) => [partAt(down), partAt(event)].sort((a, b) => a - b);
-            track.setPointerCapture(down.pointerId);
-            track.onpointermove = (event) => this.highlight([joined(parts.slice(ends(event)[0], ends(event)[1] + 1))]);
-            track.onpointerup = (event) => {
-                track.onpointermove = track.onpointerup = null;
-                this.onChoose(`parts ${ends(event).map((index) => index + 1).join('-')}`);
-            };
-        };
+    fitted({ start, end }, margin = 0) {
+        const { whole } = report;
+        const length = Math.max(SHORTEST_VIEW, (end - start) * (1 + 2 * margin));
+        if (length >= whole.end - whole.start) return whole;
+        const from = Math.max(whole.start, Math.min(whole.end - length, (start + end - length) / 2));
+        return { start: from, end: from + length };
     }
 
-    /** @param {{start: number, dur: number | null}[]} stretches */
-    highlight(stretches) {
-        this.overlay.replaceChildren(...stretches.map((stretch) => placed(make('div'), this.buckets, stretch)));
+    /** @param {Stretch} stretch */
+    show(stretch) {
+        this.view = this.fitted(stretch);
+        changeQuietly({ view: this.showsAll() && !setting('range') ? '' : asTimes(this.view) });
+        showTip();
+        this.redraw();
     }
-}
 
-/**
- * From the start of the first to the end of the last.
- * @param {Happening[]} events
- */
-export function joined(events) {
-    const last = events[events.length - 1];
-    return { start: events[0].start, dur: last.start + (last.dur ?? 0) - events[0].start };
+    /** @param {Stretch} stretch */
+    showAround(stretch) {
+        this.show(this.fitted(stretch, MARGIN_AROUND_CHOICE));
+    }
+
+    showAll() {
+        this.show(report.whole);
+    }
+
+    /** @param {number} factor */
+    zoom(factor, around = (this.view.start + this.view.end) / 2) {
+        const { start, end } = this.view;
+        const fixed = Math.max(start, Math.min(end, around));
+        const allowed = Math.max(factor, SHORTEST_VIEW / (end - start));
+        this.show({ start: fixed + (start - fixed) * allowed, end: fixed + (end - fixed) * allowed });
+    }
+
+    /** @param {number} share Of what is on view. */
+    pan(share) {
+        const { start, end } = this.view;
+        this.show({ start: start + (end - start) * share, end: end + (end - start) * share });
+    }
+
+    /** @param {Stretch | undefined} stretch What a drag has covered so far. */
+    preview(stretch) {
+        this.dragged = stretch;
+        this.redraw();
+    }
+
+    /**
+     * @param {import('./ranges.js').Choice} choice
+     * @param {import('./highlight.js').Highlight} highlight
+     */
+    draw(choice, highlight) {
+        if (this.element.hidden) return;
+        const { thread, stretches } = choice;
+        if (thread !== this.choice?.thread) {
+            const charts = chartsOfThread(thread);
+            this.overview.setThread(thread);
+            this.tracks.lanes = [...counterLanes(thread), ...eventLanes(thread, () => this.choice?.event)];
+            this.charts.lanes = this.chartLanes = charts.map((chart) => new ChartLane(chart, charts.length === 1, () => this.redraw()));
+        }
+        if (choice !== this.choice) this.charts.element.scrollTop = 0;
+        this.choice = choice;
+        this.highlight = highlight;
+        const all = { start: Math.min(...stretches.map(({ start }) => start)), end: Math.max(...stretches.map(({ end }) => end)) };
+        const asked = parseTimes(setting('view'));
+        this.view = asked ? this.fitted(asked) : stretches.length ? this.fitted(all, MARGIN_AROUND_CHOICE) : report.whole;
+        this.redraw();
+    }
+
+    redraw() {
+        if (!this.choice) return;
+        const chosen = this.dragged ? [this.dragged] : this.choice.stretches;
+        for (const stack of [this.tracks, this.charts]) stack.measure(this.highlight);
+        const scale = this.scale();
+        this.overview.draw(this.view, chosen);
+        this.axis.begin();
+        scale.drawTicks(this.axis, 10);
+        for (const stack of [this.tracks, this.charts]) stack.draw(scale, chosen, this.highlight);
+        this.onView.value = `${formatStretch(this.view)} · ${formatTime(this.view.end - this.view.start)}`;
+        this.describeDetail(scale);
+    }
+
+    /**
+     * Where the charts have less than the screen could show, says so, and how to get the rest.
+     * @param {Scale} scale
+     */
+    describeDetail(scale) {
+        const [worst] = this.chartLanes.map((lane) => ({ lane, width: lane.hiddenWidth(scale) })).sort((a, b) => b.width - a.width);
+        const runsOut = worst?.width > 0;
+        this.command.element.hidden = !runsOut;
+        this.status.className = runsOut ? 'caution' : 'dim';
+        this.status.textContent = runsOut ? 'The detail runs out where it is hatched. For more, run'
+            : report.files > 1 ? `The longest ${new Set(report.charts.map(({ words }) => words.split(' -t ')[0])).size} of ${report.files} files, each from its own start. The totals below are of all.`
+            : HINT;
+        if (runsOut) this.command.set(`hotspan${worst.lane.chart.words}${rangeFlag(asTimes(rounded(this.view)))} -o detail.html`);
+    }
 }

@@ -98,6 +98,7 @@ void put_producer_markdown(output *out, const report *r)
 void put_producer_html(draft *d, const report *r)
 {
     const producer_report *own = r->of_producer;
+    put(&d->out, "<div class=\"lists\" id=\"sections\">\n");
     for (size_t i = 0; i < own->shown.count; i++) {
         const shown_section *s = &own->shown.items[i];
         grid g;
@@ -110,4 +111,5 @@ void put_producer_html(draft *d, const report *r)
         put_html_grid(&d->out, &g, draft_allows(d, STATIC_ROWS));
         put(&d->out, "</div>\n</section>\n");
     }
+    put(&d->out, "</div>\n");
 }

@@ -2,6 +2,7 @@
 #include "command/report/producers/producer_report.h"
 
 #include "base/shell.h"
+#include "command/report/html_panels.h"
 #include "query/asking.h"
 
 /* For formats that have more room than a screen. */
@@ -54,13 +55,15 @@ static void keep_new_failures(result *into, table *warnings)
 /* The first pass has listed the inputs and their threads, and warned of what is wrong with them. */
 static bool run_again(query *q, total *totals, size_t count)
 {
+    plan again = {.query = q};
+    count += html_panels_ask_of_build(&again, totals + count);
     const options given = q->options;
     result first = q->result;
     if (name_inputs_again(q)) {
         q->result.inputs = inputs_table(&q->job);
         q->result.threads = threads_table(&q->job);
         q->result.warnings = warnings_table(&q->job);
-        if (!job_failed(&q->job) && totals_run((plan){.query = q}, totals, count))
+        if (!job_failed(&q->job) && totals_run(again, totals, count))
             keep_new_failures(&first, q->result.warnings);
         table_destroy(q->result.inputs);
         table_destroy(q->result.threads);
@@ -140,7 +143,7 @@ bool producer_report_run(report *r, pipe_copies *copies)
     copies->are_whole = true;
     const size_t count = found->section_count;
     producer_report *own = POOL_NEW(q->pool, producer_report);
-    total *totals = POOL_ARRAY(q->pool, total, count);
+    total *totals = POOL_ARRAY(q->pool, total, count + HTML_BUILD_TOTALS);
     if (!own || !totals || !(own->rows = pool_array(q->pool, count, sizeof(table *))) ||
         !(own->commands = pool_array(q->pool, count, sizeof(const char *))))
         return false;

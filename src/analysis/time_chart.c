@@ -1,0 +1,280 @@
+#include "analysis/time_chart.h"
+
+#include <math.h>
+
+#include "analysis/slice_subjects.h"
+#include "filter/native_samples.h"
+#include "replay/self_time.h"
+#include "replay/stack_times.h"
+
+/* The histogram has this many classes for each doubling of the weight. */
+enum { CLASSES_PER_DOUBLING = 4, WEIGHT_CLASSES = 128 * CLASSES_PER_DOUBLING };
+
+/* The grain is the recording's length over this share of the bars, which bounds the fillers. */
+enum { BARS_PER_GRAIN = 8 };
+
+/* The options of both replays. */
+typedef struct {
+    analysis_options common;
+    const chart_request *asked;
+    uint64_t *histogram; /* for the first replay; else NULL */
+    chart_detail detail; /* for the second */
+} chart_options;
+
+typedef struct {
+    int64_t start;
+    uint32_t frame;   /* of a sample */
+    buffer name, url; /* of a slice */
+} level;
+
+typedef struct {
+    analysis_run *run;
+    const chart_options *options;
+    range *clock;
+    bool is_sampled;
+
+    VEC(level) levels; /* the first `depth` are open bars */
+    size_t depth;
+    int64_t now; /* where the open bars end so far */
+    bar_thinner thinner;
+    chart_focus even; /* a stretch in which no focus starts or ends */
+
+    uint32_t stack;     /* of the last sample */
+    VEC(uint32_t) path; /* its frames, innermost first */
+    nest nest;
+    subject_finder subjects;
+} chart_state;
+
+/* Bars */
+
+static double magnification_of(chart_state *state, int64_t start, int64_t end)
+{
+    if (start >= state->even.start && end <= state->even.end)
+        return state->even.magnification;
+    const chart_request *asked = state->options->asked;
+    double most = 1;
+    state->even = (chart_focus){INT64_MIN, INT64_MAX, 1};
+    for (size_t i = 0; i < asked->focus_count; i++) {
+        const chart_focus *f = &asked->foci[i];
+        if (f->start < end && f->end > start)
+            most = fmax(most, f->magnification);
+        if (f->start <= end && f->end > end)
+            state->even.magnification = fmax(state->even.magnification, f->magnification);
+        const int64_t edges[] = {f->start, f->end};
+        for (size_t k = 0; k < COUNT_OF(edges); k++) {
+            if (edges[k] <= end)
+                state->even.start = max64(state->even.start, edges[k]);
+            else
+                state->even.end = min64(state->even.end, edges[k]);
+        }
+    }
+    return most;
+}
+
+/* Class c holds the weights from least_of_class(c) on. Only exact steps are used, so that every
+ * machine keeps the same bars. */
+static size_t class_of(double weight)
+{
+    int exponent;
+    const double fraction = frexp(weight, &exponent);
+    return weight < 1 ? 0
+                      : (size_t)exponent * CLASSES_PER_DOUBLING +
+                            (size_t)((2 * fraction - 1) * CLASSES_PER_DOUBLING);
+}
+
+static double least_of_class(size_t index)
+{
+    return ldexp(1 + (double)(index % CLASSES_PER_DOUBLING) / CLASSES_PER_DOUBLING,
+                 (int)(index / CLASSES_PER_DOUBLING) - 1);
+}
+
+static void write_fillers(chart_state *state)
+{
+    for (size_t i = 0; i < state->thinner.fillers.count; i++)
+        chart_bar_add(state->run->out, &state->thinner.fillers.items[i], (call_frame){0}, NULL_CELL,
+                      state->is_sampled);
+    state->thinner.fillers.count = 0;
+}
+
+static void write_bar(chart_state *state, const chart_bar *bar, const level *own)
+{
+    analysis_run *run = state->run;
+    write_fillers(state);
+    if (state->is_sampled)
+        chart_bar_add(run->out, bar, stack_frame(run->view->selection->stacks, own->frame),
+                      frame_kind_cell(run, own->frame), true);
+    else
+        chart_bar_add(run->out, bar, (call_frame){buffer_str(&own->name), buffer_str(&own->url)},
+                      NULL_CELL, false);
+}
+
+static void close_down_to(chart_state *state, size_t depth)
+{
+    const int64_t zero = state->run->trace->zero;
+    while (state->depth > depth) {
+        const level *own = &state->levels.items[--state->depth];
+        const chart_bar bar = {own->start - zero,
+                               state->now - zero,
+                               state->now - own->start,
+                               (uint32_t)state->depth,
+                               0,
+                               magnification_of(state, own->start, state->now)};
+        if (state->options->histogram)
+            state->options
+                ->histogram[min_size(class_of(chart_bar_weight(&bar)), WEIGHT_CLASSES - 1)]++;
+        else if (thinner_keeps(&state->thinner, &bar))
+            write_bar(state, &bar, own);
+    }
+}
+
+/* The first `depth` levels run from `from` to `to` on the range's clock. A gap ends all bars. */
+static void run_for(chart_state *state, size_t depth, int64_t from, int64_t to)
+{
+    range *clock = state->clock;
+    close_down_to(state, depth);
+    while (from < to) {
+        const stretch own =
+            clock->count <= 1 ? clock->last : range_locate(clock, range_time_at(clock, from));
+        const int64_t start = own.start + (from - own.before),
+                      length = max64(min64(to - from, own.end - start), 1);
+        from += length;
+        if (start + length <= state->now)
+            continue;
+        if (start > state->now)
+            close_down_to(state, 0);
+        for (; state->depth < depth; state->depth++)
+            state->levels.items[state->depth].start = max64(start, state->now);
+        state->now = start + length;
+    }
+}
+
+/* Samples */
+
+static bool take_stack(chart_state *state, uint32_t stack)
+{
+    analysis_run *run = state->run;
+    selection *chosen = run->view->selection;
+    state->stack = stack;
+    state->path.count = 0;
+    for (; stack != ROOT_STACK; stack = stack_in(run, stack)->parent) {
+        const uint32_t frame = stack_in(run, stack)->frame;
+        if (!(chosen->filters_stacks && selection_hides_frame(chosen, frame)) &&
+            !VEC_PUSH(run->pool, state->path, trace_shown_frame(run->trace, frame)))
+            return false;
+    }
+    if (!VEC_COVER(run->pool, state->levels, state->path.count))
+        return false;
+    for (size_t i = 0; i < state->path.count; i++) {
+        const uint32_t frame = state->path.items[state->path.count - 1 - i];
+        if (state->levels.items[i].frame != frame)
+            close_down_to(state, i);
+        state->levels.items[i].frame = frame;
+    }
+    return true;
+}
+
+static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+{
+    chart_state *state = run->state;
+    for (const seen_sample *s = samples; s < samples + count; s++) {
+        if (s->to <= s->from || s->stack == NO_ID || sample_kind(run->view, s) == STACK_IDLE)
+            continue;
+        if (job_failed(run->trace->job) ||
+            (s->stack != state->stack && !take_stack(state, s->stack)))
+            return;
+        run_for(state, state->path.count, s->from, s->to);
+    }
+}
+
+/* Slices */
+
+static void spend(void *state, uint32_t depth, int64_t from, int64_t to)
+{
+    run_for(state, (size_t)depth + 1, from, to);
+}
+
+static void add_slice(analysis_run *run, const slice *s)
+{
+    chart_state *state = run->state;
+    if (!s->in_range)
+        return;
+    nest_advance(&state->nest, s, spend, state);
+    const size_t depth = state->nest.open.count;
+    close_down_to(state, depth);
+    if (!VEC_COVER(run->pool, state->levels, depth))
+        return;
+    nest_push(&state->nest, run->pool, s, (uint32_t)depth);
+    if (state->options->histogram)
+        return;
+    const call_frame frame =
+        state->options->asked->by_subject
+            ? slice_as_frame(&state->subjects, s)
+            : (call_frame){trace_label_name(run->trace, slice_of(s).label), STR("")};
+    level *own = &state->levels.items[depth];
+    own->name.pool = own->url.pool = run->pool;
+    buffer_set(&own->name, frame.name);
+    buffer_set(&own->url, frame.url);
+}
+
+/* The replays */
+
+static void begin_thread(analysis_run *run)
+{
+    const chart_options *options = (const chart_options *)run->options;
+    const bool is_sampled = run->analysis->on_samples != NULL;
+    *(chart_state *)run->state = (chart_state){
+        .run = run,
+        .options = options,
+        .clock = !is_sampled ? run->ranges.slices
+                 : thread_has_both(run->view->selection, run->thread)
+                     ? view_native_range(run->view, run->ranges)
+                     : run->ranges.samples,
+        .is_sampled = is_sampled,
+        .now = INT64_MIN,
+        .thinner = {run->pool, options->detail},
+        .stack = NO_ID,
+        .subjects = subject_finder_of(run),
+    };
+}
+
+static void end_thread(analysis_run *run)
+{
+    chart_state *state = run->state;
+    nest_end_thread(&state->nest, spend, state);
+    close_down_to(state, 0);
+    write_fillers(state);
+}
+
+#define CHART                                                                                      \
+    .state_size = sizeof(chart_state), .on_thread = begin_thread, .on_thread_end = end_thread
+
+static const analysis chart_of_samples = {CHART, NATIVE_IF_POSSIBLE, .on_samples = add_samples};
+static const analysis chart_of_slices = {CHART, .needs = NEED_SLICES | NEED_NAMES,
+                                         .slice_classes = IS_ANY, .on_slice = add_slice};
+
+static double least_weight_for(const uint64_t *histogram, uint64_t most_bars)
+{
+    uint64_t bars = 0;
+    for (size_t i = WEIGHT_CLASSES; i-- > 0;)
+        if ((bars += histogram[i]) > most_bars)
+            return least_of_class(max_size(i + 1, CLASSES_PER_DOUBLING));
+    return 0;
+}
+
+bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, table *bars,
+                    chart_detail *detail)
+{
+    const analysis *a =
+        selection_has_samples(v->selection, thread) ? &chart_of_samples : &chart_of_slices;
+    uint64_t histogram[WEIGHT_CLASSES] = {0};
+    chart_options options = {.asked = asked, .histogram = histogram};
+    if (!analyses_run(v, &options.common, &a, &bars, 1))
+        return false;
+    const double length =
+        (double)(range_time_at(v->range, view_end(v)) - range_time_at(v->range, view_start(v)));
+    detail->least_weight = least_weight_for(histogram, asked->most_bars);
+    detail->grain = fmax(detail->least_weight, length * BARS_PER_GRAIN / (double)asked->most_bars);
+    options.histogram = NULL;
+    options.detail = *detail;
+    return analyses_run(v, &options.common, &a, &bars, 1);
+}

@@ -1,0 +1,30 @@
+/* One thread's stacks in time order, as the bars of table/chart_bars.h. The stacks are those of
+ * native_tree, or of slice_tree where the thread has no samples.
+ *
+ * It replays the thread twice: to weigh all bars, and then to write the heaviest. Between the two
+ * it holds only a histogram. */
+#ifndef ANALYSIS_TIME_CHART_H
+#define ANALYSIS_TIME_CHART_H
+
+#include "replay/analysis.h"
+#include "table/chart_bars.h"
+
+/* A stretch in which the chart is finer. Its times are the trace's own. */
+typedef struct {
+    int64_t start, end;
+    double magnification;
+} chart_focus;
+
+typedef struct {
+    const chart_focus *foci;
+    size_t focus_count;
+    size_t most_bars; /* fillers come on top of these */
+    bool by_subject;  /* see slice_subjects.h */
+} chart_request;
+
+/* The view must choose that thread alone. Fills `bars`, and says in *detail how they were thinned;
+ * its least_weight is 0 if all were kept. */
+bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, table *bars,
+                    chart_detail *detail);
+
+#endif

@@ -1,0 +1,62 @@
+/* What the parts of html_panels.h share while they work on one trace. */
+#ifndef COMMAND_REPORT_HTML_MAKER_H
+#define COMMAND_REPORT_HTML_MAKER_H
+
+#include "analysis/time_chart.h"
+#include "command/report/html_panels.h"
+#include "render/cells.h"
+
+enum { LONGEST_LABEL = 80 };
+
+typedef struct {
+    html_panels *panels;
+    table **tables; /* of its timeline */
+    analysis_options settings;
+    view *view;
+    job *job;
+    pool *pool;
+    int64_t thread; /* the current entry of the menu of threads */
+    bool has_only_spans;
+    int64_t replay_budget;
+    VEC(chart_focus) foci;   /* the events that have a panel */
+    buffer id, name, detail; /* scratch space */
+} panel_maker;
+
+static inline cell label_of(buffer *scratch, str text)
+{
+    return cell_text(abridged(scratch, text, LONGEST_LABEL));
+}
+
+/* For the first or heaviest `limit` rows, or with 0 for all. */
+static inline table *table_for(const panel_maker *c, const analysis *a, size_t limit)
+{
+    const total asked = total_of(a, NULL, limit);
+    return analysis_table(c->job, a, &c->settings, &asked.question.choice);
+}
+
+/* Each of these is about the threads that c->view selects. */
+
+/* html_graphs.c. `within` narrows the report's own range, and may be NULL. False if there is no
+ * panel, as once a huge trace has used up the budget. */
+bool add_panel(panel_maker *c, str id, range *within);
+void add_panel_between(panel_maker *c, str id, int64_t start, int64_t end);
+
+/* Panels for equal stretches, from which the script adds up a range that was dragged. */
+void add_parts(panel_maker *c);
+
+/* html_tracks.c: the activity, the events with their panels, the counters and the lists. */
+void add_tracks(panel_maker *c);
+unsigned needs_of_tracks(void);
+
+/* `id` is the range that chooses it, and `start` counts from time zero. */
+void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, int64_t dur,
+                     str name);
+
+/* `count` may be UNKNOWN. */
+void note_omitted(panel_maker *c, const char *kind, int64_t count);
+
+/* html_threads.c: everything, for the only file; or its charts, for one of `files`. */
+void add_threads(panel_maker *c, const query *q);
+void add_charts_of_file(panel_maker *c, const query *q, size_t files);
+
+#endif

@@ -1,0 +1,211 @@
+/* Which threads the HTML report has in its menu, and which have a flame chart. */
+#include "analysis/registry.h"
+#include "base/shell.h"
+#include "base/url.h"
+#include "command/report/html_maker.h"
+
+enum {
+    MOST_CHARTS = 32,
+    BARS_OF_CHOSEN_THREADS = 200000, /* together */
+    BARS_OF_ANOTHER_THREAD = 8000,
+    LONGEST_WORDS = 2000,
+};
+
+typedef struct {
+    panel_maker *maker;
+    const query *query;
+    const selection *of_report;
+    selection *alone; /* of no thread, until one is set */
+    size_t charts;
+    bool lacks_detail; /* the charts of the chosen threads have less than all */
+} thread_adder;
+
+static void describe_thread(buffer *out, const trace *t, uint32_t thread)
+{
+    const thread_info *info = &t->threads.items[thread];
+    const str owner = info->url.len ? url_short(info->url) : trace_process_of(t, thread)->name;
+    out->len = 0;
+    buffer_printf(out, "%.*s%s%s:%s%s%.*s", STR_ARG(text_of(cell_text(info->name))),
+                  info->name.len ? " " : "", trace_pid(t, thread).ptr, trace_tid(t, thread).ptr,
+                  owner.len ? ", " : "", STR_ARG(text_of(cell_text(owner))));
+}
+
+/* The files and selectors of a command about that thread, or with NO_ID about the chosen ones. */
+static cell words_for(const thread_adder *a, uint32_t thread)
+{
+    panel_maker *c = a->maker;
+    const trace *t = c->view->trace;
+    const bool is_as_chosen =
+        thread == NO_ID || (a->of_report->chosen[thread] && a->of_report->chosen_count == 1);
+    buffer *words = &c->detail;
+    words->len = 0;
+    shell_add_word(words, strcmp(c->job->path, "-") == 0 ? STR("FILE") : str_of(c->job->path));
+    /* A second -t would add to the user's own, so those go, and all other selectors with them. */
+    if (is_as_chosen || !a->of_report->names_threads)
+        buffer_add_str(words, buffer_str(&a->query->options.selector_words));
+    if (thread != NO_ID && t->thread_order.count > 1 && !(is_as_chosen && a->of_report->by_user) &&
+        buffer_add_str(words, STR(" -t")) && buffer_set(&c->id, trace_pid(t, thread)) &&
+        buffer_printf(&c->id, ":%s", trace_tid(t, thread).ptr))
+        shell_add_word(words, buffer_str(&c->id));
+    return cell_text(words->len <= LONGEST_WORDS ? buffer_str(words) : STR(" FILE"));
+}
+
+static void add_menu_entry(const thread_adder *a, uint32_t thread, int64_t busy)
+{
+    panel_maker *c = a->maker;
+    buffer label = {.pool = c->pool};
+    if (thread == NO_ID)
+        buffer_printf(&label, "%zu threads together", a->of_report->chosen_count);
+    else
+        describe_thread(&label, c->view->trace, thread);
+    table_add(c->tables[TABLE_OF_THREADS], (cell[]){label_of(&c->name, buffer_str(&label)),
+                                                    cell_number(busy), words_for(a, thread)});
+}
+
+/* The report's selection, for one thread that is yet to be chosen. It is derived rather than
+ * created, since creating one would fail for a thread on which --focus matches nothing. */
+static selection *for_one_thread(const selection *original, pool *p)
+{
+    selection *derived = POOL_NEW(p, selection);
+    bool *chosen = POOL_ARRAY(p, bool, original->trace->threads.count);
+    if (!derived || !chosen)
+        return NULL;
+    *derived = *original;
+    derived->pool = p;
+    derived->chosen = chosen;
+    derived->chosen_count = 1;
+    derived->by_user = true;
+    /* These grow, so the two selections cannot share them. */
+    memset(&derived->frame_matches, 0, sizeof derived->frame_matches);
+    memset(&derived->filtered, 0, sizeof derived->filtered);
+    derived->scratch = (buffer){.pool = p};
+    return derived;
+}
+
+/* `entry` is the thread's own in the menu, or UNKNOWN. */
+static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry, size_t most_bars)
+{
+    panel_maker *c = a->maker;
+    table *bars = c->tables[TABLE_OF_BARS];
+    const uint64_t before = table_row_count(bars);
+    const chart_request asked = {c->foci.items, c->foci.count, most_bars, c->panels->by_subject};
+    view own = *c->view;
+    own.selection = a->alone;
+    a->alone->chosen[thread] = true;
+    chart_detail detail;
+    if (!trace_has_only_hit_counts(own.trace) &&
+        time_chart_run(&own, thread, &asked, bars, &detail)) {
+        const cell row[CHART_COLUMNS] = {
+            [CHART_THREAD] = cell_number(entry),
+            [CHART_NAME] = label_of(&c->name, label),
+            [CHART_WORDS] = words_for(a, thread),
+            [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
+            [CHART_OF_SLICES] = cell_number(!selection_has_samples(a->alone, thread)),
+            [CHART_ROWS] = cell_number((int64_t)(table_row_count(bars) - before)),
+            [CHART_LEAST_WEIGHT] = cell_real(detail.least_weight),
+            [CHART_GRAIN] = cell_real(detail.grain),
+        };
+        table_add(c->tables[TABLE_OF_CHARTS], row);
+        a->lacks_detail |= a->of_report->chosen[thread] && detail.least_weight > 0;
+    }
+    a->alone->chosen[thread] = false;
+    a->charts++;
+}
+
+static void add_chart_of_thread(thread_adder *a, uint32_t thread, int64_t entry)
+{
+    buffer label = {.pool = a->maker->pool};
+    describe_thread(&label, a->maker->view->trace, thread);
+    add_chart(a, thread, buffer_str(&label), entry,
+              a->of_report->chosen[thread]
+                  ? BARS_OF_CHOSEN_THREADS / min_size(a->of_report->chosen_count, MOST_CHARTS)
+                  : BARS_OF_ANOTHER_THREAD);
+}
+
+static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
+{
+    panel_maker *c = a->maker;
+    view *of_report = c->view, own = *of_report;
+    const size_t shared_foci = c->foci.count;
+    own.selection = a->alone;
+    a->alone->chosen[thread] = true;
+    c->view = &own;
+    c->thread = (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]);
+    add_menu_entry(a, thread, busy);
+    add_panel(c, STR(""), NULL);
+    add_tracks(c);
+    add_chart_of_thread(a, thread, c->thread);
+    c->foci.count = shared_foci;
+    c->thread = 0;
+    c->view = of_report;
+}
+
+/* Opens the threads, the busiest first. */
+static table_cursor begin(thread_adder *a, panel_maker *c, const query *q)
+{
+    *a = (thread_adder){c, q, c->view->selection, for_one_thread(c->view->selection, c->pool)};
+    const analysis *list = &indexed_threads;
+    table *busiest = table_for(c, list, 0);
+    return a->alone && busiest && analyses_run(c->view, &c->settings, &list, &busiest, 1)
+               ? table_open(busiest)
+               : (table_cursor){0};
+}
+
+void add_threads(panel_maker *c, const query *q)
+{
+    const trace *t = c->view->trace;
+    thread_adder a;
+    table_cursor busiest = begin(&a, c, q);
+    if (job_failed(c->job))
+        return;
+    uint32_t only_chosen = NO_ID;
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        if (a.of_report->chosen[id] && a.of_report->chosen_count == 1)
+            only_chosen = id;
+    add_menu_entry(&a, only_chosen, UNKNOWN);
+    add_tracks(c);
+    if (only_chosen != NO_ID)
+        add_chart_of_thread(&a, only_chosen, 0);
+    int64_t not_in_menu = 0, without_chart = 0;
+    for (const cell *row; (row = table_next(&busiest)) && row[THREAD_BUSY].number;) {
+        const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
+        const bool is_chosen = a.of_report->chosen[id];
+        const bool only_repeats = !is_chosen && t->threads.items[id].repeats_work;
+        if (id == only_chosen || (only_repeats && !t->threads.items[id].critical_path_steps))
+            continue;
+        if (!only_repeats && table_row_count(c->tables[TABLE_OF_THREADS]) <= MOST_OTHER_THREADS) {
+            add_other_thread(&a, id, row[THREAD_BUSY].number);
+            continue;
+        }
+        not_in_menu += !only_repeats;
+        if ((is_chosen || only_repeats) && a.charts < MOST_CHARTS)
+            add_chart_of_thread(&a, id, UNKNOWN);
+        else
+            without_chart += is_chosen;
+    }
+    table_close(&busiest);
+    note_omitted(c, "thread", not_in_menu);
+    note_omitted(c, "chart", without_chart);
+    if (a.lacks_detail || without_chart)
+        add_parts(c);
+}
+
+void add_charts_of_file(panel_maker *c, const query *q, size_t files)
+{
+    const trace *t = c->view->trace;
+    thread_adder a;
+    buffer label = {.pool = c->pool};
+    table_cursor busiest = begin(&a, c, q);
+    for (const cell *row; a.charts < MOST_CHARTS / files && (row = table_next(&busiest));) {
+        const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
+        if (!a.of_report->chosen[id] || !row[THREAD_BUSY].number)
+            continue;
+        buffer_set(&label, str_of(c->job->path));
+        if (a.of_report->chosen_count > 1)
+            buffer_printf(&label, ", thread %s:%s", trace_pid(t, id).ptr, trace_tid(t, id).ptr);
+        add_chart(&a, id, buffer_str(&label), UNKNOWN,
+                  BARS_OF_CHOSEN_THREADS /
+                      min_size(files * a.of_report->chosen_count, MOST_CHARTS));
+    }
+    table_close(&busiest);
+}

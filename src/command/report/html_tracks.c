@@ -1,0 +1,283 @@
+/* The tracks of the HTML report's timeline. Each draws the rows of a list. */
+#include <math.h>
+
+#include "analysis/chart_tracks.h"
+#include "analysis/phases.h"
+#include "analysis/registry.h"
+#include "base/url.h"
+#include "command/report/html_maker.h"
+#include "query/range_finder.h"
+
+enum {
+    MOST_TIMINGS = 8, /* that have a panel for all their occurrences */
+    MOST_PAIRS = 24,  /* of one timing */
+    LONGEST_FACTS = 300,
+    OTHER_THREADS_SHARE = 5,
+};
+
+typedef enum { ON_EVERY_THREAD, ON_CHOSEN_THREADS, ON_ONE_THREAD, WITH_ONLY_SPANS } track_scope;
+
+typedef struct {
+    const char *kind;
+    const analysis *list;
+    column_role named_by;
+    size_t rows, panels; /* how many of the longest are drawn, and have a panel */
+    track_scope scope;
+    const char *flag; /* a column by which an event is drawn in another colour; or NULL */
+} track;
+
+/* In the order in which their panels are worth having. */
+static const track tracks[] = {
+    {"task", &list_tasks, ROLE_TRIGGER, 500, 30},
+    {"input", &list_inputs, ROLE_TRIGGER, 300, 15},
+    {"timing", &list_spans, ROLE_NAME, 300, 15},
+    {"mark", &list_marks, ROLE_NAME, 400},
+    {"gc", &list_gc, ROLE_NAME, 500},
+    {"wait", &list_waits, ROLE_TRIGGER, 200, .scope = ON_ONE_THREAD},
+    {"request", &list_requests, ROLE_URL, 400, .flag = "blocking"},
+    {"frame", &list_frames, NO_COLUMN_ROLE, 2000, .scope = ON_CHOSEN_THREADS, .flag = "partial"},
+    {"phase", &list_phases, ROLE_NAME, 50, .scope = ON_CHOSEN_THREADS},
+    {"span", &async_spans, ROLE_NAME, 2000, .scope = WITH_ONLY_SPANS},
+};
+
+unsigned needs_of_tracks(void)
+{
+    unsigned needs = list_timeline.needs | counter_points.needs | top_timings.needs;
+    for (size_t i = 0; i < COUNT_OF(tracks); i++)
+        needs |= tracks[i].list->needs;
+    return needs;
+}
+
+static size_t share_of_thread(const panel_maker *c, size_t count)
+{
+    return c->thread ? count / OTHER_THREADS_SHARE : count;
+}
+
+void note_omitted(panel_maker *c, const char *kind, int64_t count)
+{
+    if (count)
+        table_add(c->tables[TABLE_OF_OMITTED],
+                  (cell[]){cell_number(c->thread), cell_text(str_of(kind)), cell_number(count)});
+}
+
+/* Events */
+
+void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, int64_t dur, str name)
+{
+    table_add(c->tables[TABLE_OF_EVENTS],
+              (cell[]){cell_number(c->thread), cell_text(str_of(kind)), cell_text(id),
+                       cell_number(start), cell_number(dur), label_of(&c->name, name),
+                       cell_text(STR("")), cell_text(STR("")), NULL_CELL, NULL_CELL, NULL_CELL});
+}
+
+/* The range that chooses the row: its id, or its start and end if the id is too long or has control
+ * characters. It lasts until the next use of c->id. */
+static str range_of_row(panel_maker *c, const table *t, const cell *row)
+{
+    const str id = role_text(t, row, ROLE_ID);
+    const int64_t start = role_number(t, row, ROLE_START);
+    c->id.len = 0;
+    add_visible(&c->id, str_first(id, LONGEST_LABEL));
+    if (!str_equal(buffer_str(&c->id), id) && buffer_set(&c->id, STR("")))
+        range_spec_write_times(&c->id, start,
+                               sum_capped(start, role_number(t, row, ROLE_DURATION)));
+    return buffer_str(&c->id);
+}
+
+/* For a tooltip: the columns that the bar itself does not show. */
+static void describe_facts(buffer *out, const track *own, const table *t, const cell *row)
+{
+    const uint64_t shown =
+        GRID_BIT(ROLE_PATH) | GRID_BIT(ROLE_ID) | GRID_BIT(ROLE_START) | GRID_BIT(ROLE_DURATION) |
+        GRID_BIT(ROLE_URL) | GRID_BIT(ROLE_LINE) | GRID_BIT(ROLE_COLUMN) | GRID_BIT(ROLE_FUNCTION) |
+        GRID_BIT(ROLE_FUNCTION_TIME) | (own->named_by ? GRID_BIT(own->named_by) : 0);
+    out->len = 0;
+    for (size_t i = 0; i < t->column_count; i++) {
+        const column *fact = &t->columns[i];
+        if ((shown & GRID_BIT(fact->role)) || cell_is_null(row[i]) ||
+            (fact->type == COLUMN_BOOL && !row[i].number))
+            continue;
+        buffer_printf(out, "%s%.*s", out->len ? ", " : "", STR_ARG(column_title(fact)));
+        if (fact->type != COLUMN_BOOL && buffer_add_char(out, ' '))
+            add_readable_cell(out, fact, row[i]);
+    }
+}
+
+static void add_event(panel_maker *c, const track *own, const table *t, const cell *row)
+{
+    buffer facts = {.pool = c->pool}, short_facts = {.pool = c->pool};
+    const bool is_input = own->list == &list_inputs, is_request = own->named_by == ROLE_URL;
+    const str url = role_text(t, row, ROLE_URL), name = is_request ? url_short(url)
+                                                        : own->named_by
+                                                            ? role_text(t, row, own->named_by)
+                                                            : STR("");
+    const str subject = role_column(t, ROLE_FUNCTION) >= 0 ? role_text(t, row, ROLE_FUNCTION)
+                        : is_request || !url.len           ? url
+                                                           : url_short(url);
+    describe_facts(&facts, own, t, row);
+    table_add(c->tables[TABLE_OF_EVENTS],
+              (cell[]){cell_number(c->thread), cell_text(str_of(own->kind)),
+                       cell_text(range_of_row(c, t, row)), role_cell(t, row, ROLE_START),
+                       role_cell(t, row, ROLE_DURATION), label_of(&c->name, name),
+                       cell_text(abridged(&c->detail, subject, LONGEST_NAME)),
+                       cell_text(abridged(&short_facts, buffer_str(&facts), LONGEST_FACTS)),
+                       own->flag ? row[table_column(t, own->flag)] : NULL_CELL,
+                       is_input ? row[INTERACTION_DELAY] : NULL_CELL,
+                       is_input ? row[INTERACTION_PROCESSING] : NULL_CELL});
+    pool_free(c->pool, facts.bytes);
+    pool_free(c->pool, short_facts.bytes);
+}
+
+/* When it fills the screen, the longest event of a kind is half as fine as the whole recording is.
+ * The later ones get less and less. */
+static void add_focus(panel_maker *c, int64_t start, int64_t end, size_t rank)
+{
+    const double whole = (double)(view_end(c->view) - view_start(c->view));
+    if (end > start)
+        (void)VEC_PUSH(
+            c->pool, c->foci,
+            (chart_focus){start, end,
+                          fmax(2, 2 * whole / (double)(end - start) / (4.0 + (double)rank))});
+}
+
+static void add_track(panel_maker *c, const track *own, table *rows)
+{
+    const size_t panels = share_of_thread(c, own->panels);
+    table *longest =
+        analysis_table(c->job, own->list, &c->settings,
+                       &(row_choice){.sort = analysis_order(own->list).weight, .limit = panels});
+    table *list = !c->thread                  ? NULL
+                  : own->list == &list_tasks  ? c->panels->lists[c->thread - 1][LIST_OF_TASKS]
+                  : own->list == &list_inputs ? c->panels->lists[c->thread - 1][LIST_OF_INPUTS]
+                                              : NULL;
+    table_cursor cursor = table_open(rows);
+    for (const cell *row; longest && (row = table_next(&cursor));) {
+        add_event(c, own, rows, row);
+        if (panels)
+            table_add(longest, row);
+        if (list)
+            table_add(list, row);
+    }
+    if (list)
+        table_skip(list, table_omitted(rows));
+    note_omitted(c, own->kind, (int64_t)table_omitted(rows));
+    cursor = longest ? table_open(longest) : (table_cursor){0};
+    size_t rank = 0;
+    for (const cell *row; (row = table_next(&cursor)); rank++) {
+        const int64_t start =
+            time_clamp(sum_capped(c->view->trace->zero, role_number(rows, row, ROLE_START)));
+        const int64_t end = time_clamp(sum_known(start, role_number(rows, row, ROLE_DURATION)));
+        add_focus(c, start, end, rank);
+        add_panel_between(c, range_of_row(c, rows, row), start, end);
+    }
+    table_destroy(longest);
+}
+
+/* Timings */
+
+/* Adds a panel for all occurrences of a timing together; its name is a range that -r takes. Pairs
+ * of marks are in no list, so their events are added here too. */
+static void add_timing(panel_maker *c, str name, size_t rank)
+{
+    pool *p = pool_create(c->job, "ranges");
+    const range_spec *spec = p ? range_spec_parse(p, name) : NULL;
+    view found = *c->view;
+    if (!spec || !view_set_range(&found, p, spec, &c->settings) || !buffer_set(&c->id, name))
+        return;
+    const bool has_panel = (spec->has_two_ends || found.occurrences.count > 1) &&
+                           add_panel(c, buffer_str(&c->id), found.range);
+    for (uint64_t i = 0; has_panel && spec->has_two_ends && i < found.range->count; i++) {
+        const stretch pair = range_stretch(found.range, i);
+        if (i == MOST_PAIRS) {
+            note_omitted(c, "pair", (int64_t)(found.range->count - i));
+            break;
+        }
+        if (!range_overlaps(c->view->range, pair.start, pair.end))
+            continue;
+        add_plain_event(c, "timing", buffer_str(&c->id), pair.start - found.trace->zero,
+                        pair.end - pair.start, name);
+        if (i == 0)
+            add_focus(c, pair.start, pair.end, rank);
+    }
+    pool_destroy(p);
+}
+
+static void add_timings(panel_maker *c)
+{
+    const analysis *a = &top_timings;
+    table *timings = c->thread ? c->panels->lists[c->thread - 1][LIST_OF_TIMINGS]
+                               : table_for(c, a, MOST_TIMINGS);
+    if (!timings || !analyses_run(c->view, &c->settings, &a, &timings, 1) || c->thread)
+        return;
+    size_t rank = 0;
+    table_cursor cursor = table_open(timings);
+    for (const cell *row; (row = table_next(&cursor)); rank++)
+        if (role_text(timings, row, ROLE_NAME).len <= 2 * (size_t)LONGEST_LABEL)
+            add_timing(c, role_text(timings, row, ROLE_NAME), rank);
+    table_destroy(timings);
+}
+
+/* Activity and counters */
+
+static void add_buckets(panel_maker *c, table *buckets)
+{
+    table_cursor cursor = table_open(buckets);
+    for (const cell *row; (row = table_next(&cursor));)
+        table_add(c->tables[TABLE_OF_BUCKETS],
+                  (cell[]){cell_number(c->thread), row[BUCKET_START], row[BUCKET_DUR],
+                           row[BUCKET_BUSY], row[BUCKET_SCRIPTING], row[BUCKET_GC],
+                           row[BUCKET_RENDERING], row[BUCKET_PAINTING]});
+}
+
+static void add_counters(panel_maker *c, table *points)
+{
+    table_cursor cursor = table_open(points);
+    for (const cell *row; (row = table_next(&cursor));) {
+        const cell name = role_cell(points, row, ROLE_NAME);
+        table_add(c->tables[TABLE_OF_COUNTERS],
+                  (cell[]){cell_number(c->thread),
+                           cell_is_null(name) ? name : label_of(&c->name, name.text),
+                           label_of(&c->detail, role_text(points, row, ROLE_KEY)),
+                           role_cell(points, row, ROLE_START), role_cell(points, row, ROLE_EXACT)});
+    }
+    note_omitted(c, "counter", points->omitted_is_unknown ? UNKNOWN : 0);
+}
+
+static bool has_track(const panel_maker *c, const track *own)
+{
+    switch (own->scope) {
+    case ON_CHOSEN_THREADS:
+        return c->thread == 0;
+    case ON_ONE_THREAD:
+        return c->view->selection->chosen_count == 1;
+    case WITH_ONLY_SPANS:
+        return c->thread == 0 && c->has_only_spans;
+    default:
+        return true;
+    }
+}
+
+void add_tracks(panel_maker *c)
+{
+    enum { BUCKETS, COUNTERS, FIRST_TRACK, MOST = FIRST_TRACK + COUNT_OF(tracks) };
+    const analysis *used[MOST] = {&list_timeline, &counter_points};
+    table *found[MOST] = {table_for(c, &list_timeline, 0), table_for(c, &counter_points, 0)};
+    const track *track_at[MOST];
+    size_t count = FIRST_TRACK;
+    for (const track *own = tracks; own < tracks + COUNT_OF(tracks); own++) {
+        if (!has_track(c, own))
+            continue;
+        track_at[count] = own;
+        used[count] = own->list;
+        found[count++] = table_for(c, own->list, share_of_thread(c, own->rows));
+    }
+    if (job_failed(c->job) || !analyses_run(c->view, &c->settings, used, found, count))
+        return;
+    add_buckets(c, found[BUCKETS]);
+    add_counters(c, found[COUNTERS]);
+    for (size_t i = FIRST_TRACK; i < count; i++)
+        add_track(c, track_at[i], found[i]);
+    add_timings(c);
+    while (count--)
+        table_destroy(found[count]);
+}

@@ -1,0 +1,94 @@
+// The tracks of counters. Each series has a scale of its own, which takes in zero.
+import { ofThread, report } from './report.js';
+import { GUTTER } from './scale.js';
+import { DIM_TEXT } from './surface.js';
+import { formatMoment } from './wording.js';
+
+/**
+ * @typedef {import('./report.js').CounterPoint} CounterPoint
+ * @typedef {{name: string, points: CounterPoint[], least: number, most: number, color: string}} Series
+ */
+
+const COUNTER_HEIGHT = 46;
+const SERIES_PER_LANE = 4;
+const SERIES_COLORS = ['#3d86d6', '#2f9e62', '#d98a1f', '#b45fc9'];
+
+/** @type {Record<string, string>} Chrome's, in the order in which they are shown. */
+const PAGE_COUNTERS = { jsHeapSizeUsed: 'heap', nodes: 'DOM nodes', jsEventListeners: 'listeners', documents: 'documents' };
+
+/**
+ * @param {Series} series
+ * @param {number} value
+ */
+function formatValue({ points }, value) {
+    return points[0].key === 'jsHeapSizeUsed' ? `${(value / 1e6).toPrecision(3)} MB` : value.toLocaleString('en', { maximumFractionDigits: 2 });
+}
+
+/**
+ * @param {Series} series
+ * @param {number} time
+ */
+function pointAt({ points }, time) {
+    return points.findLastIndex((point) => point.time <= time);
+}
+
+/**
+ * @param {Series[]} all
+ * @returns {import('./scale.js').Lane}
+ */
+function counterLane(all) {
+    return {
+        title: 'Counters',
+        height: () => COUNTER_HEIGHT,
+        draw(surface, scale, top) {
+            const { context } = surface;
+            let left = GUTTER + 4;
+            for (const series of all) {
+                const { points, least, most, color } = series;
+                const first = Math.max(0, pointAt(series, scale.start));
+                context.beginPath();
+                for (let i = first; i < points.length && points[i].time < scale.end; i++) {
+                    const y = top + COUNTER_HEIGHT - 2 - (COUNTER_HEIGHT - 19) * ((points[i].value - least) / (most - least || 1));
+                    context.lineTo(scale.x(points[i].time), y);
+                    context.lineTo(scale.x(points[i + 1]?.time ?? scale.end), y);
+                }
+                Object.assign(context, { strokeStyle: color, lineWidth: 1.25 });
+                context.stroke();
+                const peak = Math.max(...points.map(({ value }) => value));
+                left += surface.text(series.name, left, top + 9, scale.right - left, color) + 4;
+                left += surface.text(`up to ${formatValue(series, peak)}`, left, top + 9, scale.right - left, DIM_TEXT) + 16;
+            }
+        },
+        hit(scale, x) {
+            const lines = all.flatMap((series) => {
+                const point = series.points[pointAt(series, scale.time(x))];
+                return point ? [`${series.name}: ${formatValue(series, point.value)} at ${formatMoment(point.time)}`] : [];
+            });
+            return lines.length ? { tip: { title: 'Counters', lines } } : undefined;
+        },
+    };
+}
+
+/** @param {number} thread */
+export function counterLanes(thread) {
+    /** @type {Series[]} */
+    const all = [];
+    const points = ofThread(report.counters, thread);
+    /** A key is shown only where the name does not tell series apart. */
+    const nameOf = (/** @type {CounterPoint} */ { name, key }) => {
+        if (!name) return Object.hasOwn(PAGE_COUNTERS, key) ? PAGE_COUNTERS[key] : key;
+        return points.some((other) => other.name === name && other.key !== key) ? `${name} ${key}` : name;
+    };
+    for (const point of points) {
+        if (point.name !== null) all.push({ name: nameOf(point), points: [], least: 0, most: 0, color: '' });
+        const series = all[all.length - 1];
+        series.points.push(point);
+        series.least = Math.min(series.least, point.value);
+        series.most = Math.max(series.most, point.value);
+    }
+    const place = (/** @type {Series} */ { name }) => Object.values(PAGE_COUNTERS).indexOf(name) >>> 0;
+    const shown = all.sort((a, b) => place(a) - place(b));
+    shown.forEach((series, i) => (series.color = SERIES_COLORS[i % SERIES_PER_LANE]));
+    return Array.from({ length: Math.ceil(shown.length / SERIES_PER_LANE) },
+        (_, i) => counterLane(shown.slice(i * SERIES_PER_LANE, (i + 1) * SERIES_PER_LANE)));
+}

@@ -1,0 +1,105 @@
+// What the page says about its own numbers: what they leave out, and why two of them differ.
+import { formatShare, formatTime } from './common.js';
+import { make } from './dom.js';
+import { outermost } from './panels.js';
+import { ofThread, report } from './report.js';
+import { verdictOnAll } from './verdicts.js';
+import { formatAmount, formatChange } from './wording.js';
+
+/**
+ * @typedef {import('./panels.js').Panel} Panel
+ * @typedef {import('./ranges.js').Choice} Choice
+ */
+
+const MOST_GROUPS_IN_KEY = 7;
+
+/** @type {Record<string, string>} */
+const OMITTED_NOUNS = {
+    task: 'shorter tasks', input: 'shorter inputs', timing: 'shorter timings', mark: 'later marks', gc: 'shorter collections',
+    wait: 'shorter waits', request: 'shorter requests', frame: 'later lost frames', phase: 'shorter phases', span: 'shorter spans',
+    pair: 'later pairs of marks', counter: 'further counters', thread: 'less busy threads', chart: 'charts of less busy threads',
+};
+
+/** @type {(count: number | null, noun: string) => string} */
+const counted = (count, noun) => (count === null ? noun : `${count.toLocaleString('en')} ${noun}`);
+
+/** @param {number} thread */
+export function describeTimelineOmissions(thread) {
+    const omitted = ofThread(report.omitted, thread).map(({ kind, count }) => counted(count, OMITTED_NOUNS[kind]));
+    if (report.lacksEvents) omitted.push('events whose names took too much room');
+    return omitted.length ? `Not on this page: ${omitted.join(', ')}.` : '';
+}
+
+/**
+ * The packages with the most self time in their colours, and what the graph lacks.
+ * @param {Panel} panel
+ */
+export function describeGraph({ functions, boxes: [root], idle, stored, isPruned }) {
+    /** @type {Map<string, {color: string, self: number}>} */
+    const groups = new Map();
+    for (const { frame, self } of functions) {
+        const sum = groups.get(frame.group) ?? { color: frame.color, self: 0 };
+        if (frame.group && self) groups.set(frame.group, { ...sum, self: sum.self + self });
+    }
+    const key = [...groups].sort((a, b) => b[1].self - a[1].self).slice(0, MOST_GROUPS_IN_KEY).map(([name, { color }]) => {
+        const entry = make('span', {}, name === 'file://' ? '(local)' : name);
+        entry.style.setProperty('--color', color);
+        return entry;
+    });
+    const isEvent = (/** @type {import('./panels.js').Box} */ box) => box.frame.source === '(browser)';
+    const outside = root.children.some(isEvent) ? root.children.reduce((sum, box) => sum + (isEvent(box) ? 0 : box.total), 0) : 0;
+    return [...key, [
+        outside > 0.002 * root.total && stored && !report.compares
+            ? `(all) has ${formatTime(outside)} of samples outside any event, which “Busy” leaves out.` : '',
+        root.width ? '' : 'There is no busy time to draw.',
+        idle && !report.compares ? `${formatTime(idle)} of idle time is not drawn.` : '',
+        isPruned ? `Pruned: ${counted(stored?.pruned ?? null, 'narrow frames')}, whose time stays in their parents.` : '',
+        report.lacksSubjects ? 'Short slices are drawn without their header, template or file, so each time in the graph is at least that.' : '',
+    ].join(' ')];
+}
+
+/**
+ * The findings count pauses, and the table has a row for each kind of collection.
+ * @param {Panel} panel
+ */
+function describeCollections({ functions, whole, isTableLow }) {
+    const rows = functions.filter(({ frame }) => ['MajorGC', 'MinorGC', 'GCEvent'].includes(frame.name));
+    const others = functions.filter((row) => !rows.includes(row) && ['gc', '(garbage collector)'].includes(row.frame.group));
+    const pauses = rows.reduce((sum, { total }) => sum + total, 0);
+    if (!pauses || isTableLow) return '';
+    const names = (/** @type {typeof rows} */ some) => some.map(({ frame }) => frame.name).join(' and ');
+    return `GC in the findings is the pauses: ${names(rows)}, here ${formatTime(pauses)} or ${formatShare(pauses, whole)}.` +
+        (others.length ? ` It leaves out ${names(others)}.` : '');
+}
+
+/** @param {Choice} choice */
+export function describeTable({ panel, event }) {
+    const pruned = panel.stored?.functionsPruned;
+    const hasEvents = panel.functions.some(({ frame }) => frame.source === '(browser)');
+    return [
+        pruned ? `Pruned: ${counted(pruned, pruned === 1 ? 'row' : 'rows')} with less self time.` : '',
+        describeCollections(panel),
+        event?.kind === 'task' && hasEvents
+            ? "A function's share in the findings is from the samples alone; here the browser's own events take their part of them." : '',
+    ].join(' ').trim();
+}
+
+/**
+ * @param {Panel} panel
+ * @param {(frame: import('./report.js').Frame) => boolean} matches
+ */
+export function describeMatches(panel, matches) {
+    const found = outermost(panel, matches);
+    const now = found.reduce((sum, box) => sum + box.total, 0);
+    const base = found.reduce((sum, box) => sum + box.baseTotal, 0);
+    const isLow = panel.isPruned || panel.isTreeLow;
+    if (report.compares) {
+        if (!found.length) return 'No match in the graph';
+        const verdict = verdictOnAll([...new Set(found.map(({ frame }) => frame))]);
+        return isLow ? `Matched at least ${formatTime(base)} → at least ${formatTime(now)}: ${verdict}`
+            : `Matched ${formatTime(base)} → ${formatTime(now)} (${formatChange(now - base)}): ${verdict}`;
+    }
+    // The table has all of a function's time, even where the graph has pruned some.
+    const best = panel.functions.reduce((most, { frame, total }) => (matches(frame) ? Math.max(most, total) : most), now);
+    return `Matched ${formatAmount(best, panel.whole, isLow)}`;
+}

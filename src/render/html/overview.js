@@ -1,0 +1,102 @@
+// The activity of the whole recording, with the stretch that is on view. A drag over it chooses a range.
+import { barsOf } from './bars.js';
+import { make } from './dom.js';
+import { ofThread, report } from './report.js';
+import { GUTTER, Scale } from './scale.js';
+import { ACCENT, DIM_TEXT, Surface } from './surface.js';
+
+/**
+ * @typedef {import('./report.js').Bucket} Bucket
+ * @typedef {import('./report.js').Stretch} Stretch
+ */
+
+const OVERVIEW_HEIGHT = 62;
+const AXIS_HEIGHT = 15;
+const COUNTED_BUCKETS = 400;
+
+const ACTIVITIES = /** @type {const} */ ([
+    ['scripting', '#f0c04f'], ['gc', '#e57f78'], ['rendering', '#9b86e6'], ['painting', '#62b77a'],
+]);
+
+/**
+ * Several files come without buckets, so there the outermost bars are counted.
+ * @returns {Bucket[]}
+ */
+function bucketsOfCharts() {
+    const { start, end } = report.whole;
+    const dur = (end - start) / COUNTED_BUCKETS;
+    const buckets = Array.from({ length: COUNTED_BUCKETS },
+        (_, i) => ({ thread: 0, start: start + i * dur, dur, busy: 0, scripting: 0, gc: 0, rendering: 0, painting: 0 }));
+    for (const bar of report.charts.flatMap(barsOf).filter(({ depth }) => depth === 0)) {
+        for (let i = Math.max(0, Math.floor((bar.start - start) / dur)); buckets[i]?.start < bar.end; i++) {
+            const inside = Math.min(bar.end, buckets[i].start + dur) - Math.max(bar.start, buckets[i].start);
+            buckets[i].busy += (inside * bar.busy) / (bar.end - bar.start);
+        }
+    }
+    return buckets;
+}
+
+export class Overview {
+    constructor() {
+        this.element = make('div', { id: 'overview', className: 'lanes', title: 'Drag to choose a stretch of time' });
+        this.surface = new Surface(this.element);
+        this.surface.setHeight(OVERVIEW_HEIGHT);
+        /** @type {Bucket[]} */
+        this.buckets = [];
+    }
+
+    /** @param {number} thread */
+    setThread(thread) {
+        this.buckets = report.files > 1 ? bucketsOfCharts() : ofThread(report.buckets, thread);
+    }
+
+    scale() {
+        return new Scale(report.whole, this.element.clientWidth);
+    }
+
+    /**
+     * Areas one over the other, the tallest first. With several threads the busiest bucket is full.
+     * @param {Scale} scale
+     */
+    drawActivity(scale) {
+        const { buckets, surface } = this;
+        const full = Math.max(...buckets.map(({ busy, dur }) => Math.max(busy, dur)));
+        const known = ACTIVITIES.filter(([name]) => buckets.some((bucket) => bucket[name] > 0));
+        for (let count = known.length + 1; count > 0; count--) {
+            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : ['busy', '#8fbff0']);
+            surface.context.beginPath();
+            for (const bucket of buckets) {
+                const time = count > known.length ? bucket.busy : known.slice(0, count).reduce((sum, [own]) => sum + bucket[own], 0);
+                const x = scale.x(bucket.start);
+                surface.context.rect(x, OVERVIEW_HEIGHT, scale.x(bucket.start + bucket.dur) - x, ((AXIS_HEIGHT - OVERVIEW_HEIGHT) * time) / full);
+            }
+            surface.context.fillStyle = color;
+            surface.context.fill();
+            if (!name || !buckets.some(({ busy }) => busy > 0)) continue;
+            surface.fill(0, 4 + count * 12, 8, 8, color);
+            surface.text(name === 'gc' ? 'GC' : name, 12, 8.5 + count * 12, GUTTER - 14, DIM_TEXT);
+        }
+    }
+
+    /**
+     * @param {Stretch} view
+     * @param {Stretch[]} chosen
+     */
+    draw(view, chosen) {
+        const { surface } = this;
+        surface.begin();
+        const scale = this.scale();
+        scale.drawTicks(surface, AXIS_HEIGHT / 2);
+        this.drawActivity(scale);
+        for (const { start, end } of chosen) {
+            surface.fill(scale.x(start), AXIS_HEIGHT, Math.max(1, scale.x(end) - scale.x(start)), OVERVIEW_HEIGHT, `${ACCENT}40`);
+        }
+        if (view.start <= scale.start && view.end >= scale.end) return;
+        const [left, right] = [scale.x(view.start), scale.x(view.end)];
+        surface.context.globalCompositeOperation = 'destination-out';
+        surface.fill(GUTTER, AXIS_HEIGHT, left - GUTTER, OVERVIEW_HEIGHT, '#0007');
+        surface.fill(right, AXIS_HEIGHT, scale.right - right, OVERVIEW_HEIGHT, '#0007');
+        surface.context.globalCompositeOperation = 'source-over';
+        surface.outline(left - 1, AXIS_HEIGHT - 1, Math.max(4, right - left + 3), OVERVIEW_HEIGHT - AXIS_HEIGHT + 2, ACCENT, 1.5);
+    }
+}

@@ -1,0 +1,133 @@
+// Puts the page together, and draws it from the settings.
+import { Changes } from './changes.js';
+import { byId } from './common.js';
+import { commandLine, make } from './dom.js';
+import { handleTimelineKey } from './gestures.js';
+import { Graph } from './graph.js';
+import { highlightOf } from './highlight.js';
+import { linkNames } from './links.js';
+import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
+import { resolveRange } from './ranges.js';
+import { Ranking } from './ranking.js';
+import { report } from './report.js';
+import { change, chooseRange, followSettings, setting } from './settings.js';
+import { allowSorting, sortTable } from './sorting.js';
+import { Timeline } from './timeline.js';
+import { fillRangeMenu, menus, searchField, showSettings, usualOrder } from './toolbar.js';
+import { rangeFlag } from './wording.js';
+
+const timeline = new Timeline();
+const graph = new Graph(byId('graph'), (box) =>
+    change({ zoom: box.parent ? String(box.index) : '', function: box.parent && !report.compares ? String(box.frame.number) : '' }));
+const ranking = report.compares ? undefined : new Ranking();
+const changes = report.compares ? new Changes() : undefined;
+const matchedTotal = make('output', { id: 'matched' });
+const notice = make('p', { id: 'notice', className: 'caution', role: 'status' });
+const leftOut = make('p', { id: 'timeline-note', className: 'dim' });
+const graphTitle = make('h2', { id: 'graph-title' });
+const exactCommand = commandLine('exact');
+const lowNote = make('div', { id: 'low-note', className: 'toolbar under' },
+    make('span', { className: 'caution' }, 'Each ≥ means at least, since this file has only part of the range. For exact times, run'),
+    exactCommand.element);
+const cutCommand = commandLine('cut');
+const unzoom = make('button', { id: 'unzoom', className: 'control' }, 'Zoom out');
+unzoom.onclick = () => {
+    byId('graph').focus();
+    change({ zoom: '' });
+};
+
+/** @type {import('./ranges.js').Choice | undefined} */
+let shownChoice;
+let revealed = '';
+
+/** Draws what changes only with the thread and the range. */
+function showChoice() {
+    const thread = report.threads[Number(setting('thread'))] ? Number(setting('thread')) : 0;
+    if (shownChoice?.thread === thread && (shownChoice.range || shownChoice.unknown) === setting('range')) return shownChoice;
+    const choice = (shownChoice = resolveRange(thread, setting('range')));
+    const { panel, unknown } = choice;
+    const words = `${report.threads[thread]?.words ?? ' FILE'}${rangeFlag(choice.flag)}`;
+    fillRangeMenu(choice);
+    notice.textContent = [unknown ? `This page has no range “${unknown}”, so it shows everything.` : '',
+        thread ? `All below is about ${report.threads[thread].name}. The findings above are not.` : ''].join(' ').trim();
+    leftOut.textContent = describeTimelineOmissions(thread);
+    graphTitle.replaceChildren(report.compares ? 'Change by call path' : 'Added up',
+        make('span', { className: 'dim' }, report.threads.length ? ` ${choice.label}` : ''));
+    lowNote.hidden = !(panel.isTableLow || (panel.isTreeLow && !panel.stored));
+    exactCommand.set(`hotspan${words} -o detail.html`);
+    cutCommand.set(`hotspan cut${words} -o ${report.cutTo}`);
+    byId('graph-note').replaceChildren(...describeGraph(panel));
+    if (ranking) ranking.note.textContent = describeTable(choice);
+    for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-thread]'))) {
+        list.hidden = Number(list.dataset.thread) !== thread;
+    }
+    return choice;
+}
+
+function drawPage() {
+    const choice = showChoice();
+    const { panel } = choice;
+    const zoomed = panel.boxes[Number(setting('zoom'))] ?? panel.boxes[0];
+    const chosen = setting('function') ? report.frames[Number(setting('function'))] : undefined;
+    const highlight = highlightOf(setting('search'), chosen, setting('loader') !== 'shown');
+    // In a diff, a chosen row is all that matches.
+    const inGraph = report.compares && chosen ? highlightOf('', chosen, highlight.foldsLoader && !chosen.loader) : highlight;
+    const sought = `${setting('search')} ${report.compares ? setting('function') : ''}`;
+    const side = setting('side');
+    showSettings();
+    timeline.draw(choice, highlight);
+    graph.draw({
+        ...inGraph, panel, zoomed,
+        byName: (setting('order') || usualOrder) === 'name',
+        widthOf: (box) => (side === 'base' ? box.baseTotal : side === 'new' ? box.total : box.width),
+    }, sought !== revealed);
+    revealed = sought;
+    matchedTotal.value = inGraph.matches ? describeMatches(panel, inGraph.matches) : '';
+    unzoom.hidden = !zoomed.parent;
+    ranking?.draw(panel, highlight);
+    changes?.draw(highlight);
+}
+
+/** @param {KeyboardEvent} event */
+function handleKey(event) {
+    if (event.ctrlKey || event.metaKey) return;
+    if (event.key === 'Escape') {
+        const innermost = /** @type {const} */ (['search', 'zoom', 'function', 'range', 'view']).find(setting);
+        if (innermost === 'range') chooseRange('');
+        else if (innermost) change({ [innermost]: '', function: '' });
+        if (event.target === searchField) byId('graph').focus({ preventScroll: true });
+    } else if (event.target === searchField) {
+        return;
+    } else if (event.key === '/') {
+        searchField.focus();
+    } else if (event.key === '[' || event.key === ']') {
+        const option = menus.range.options[menus.range.selectedIndex + (event.key === '[' ? -1 : 1)];
+        if (option) chooseRange(option.value);
+    } else if (event.altKey || event.target instanceof HTMLSelectElement || !handleTimelineKey(timeline, event)) {
+        return;
+    }
+    event.preventDefault();
+}
+
+byId('header').append(menus.theme);
+byId('graph-note').classList.add('legend');
+const graphBar = make('div', { className: 'toolbar' }, graphTitle, unzoom, menus.loader, menus.side, menus.order);
+const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedTotal, searchField);
+byId('explorer').prepend(mainBar, notice, timeline.element, leftOut, graphBar, lowNote);
+// A diff without a graph still has a table to search.
+if (byId('explorer').hidden) byId('changes').prepend(mainBar);
+if (report.threads.length) {
+    byId('explorer').append(make('div', { className: 'toolbar under' },
+        make('span', { className: 'dim' }, 'Cut this out for another viewer'), cutCommand.element));
+}
+for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll('.lists table'))) {
+    allowSorting(table, (index, reversed) => sortTable(table, index, reversed));
+}
+linkNames();
+document.body.append(make('footer', { className: 'dim' },
+    `Keys: / searches · Esc goes back · ${timeline.element.hidden ? '' : 'W S A D zoom and pan · [ and ] step through ranges · '}in the graph, arrows move and Enter zooms`));
+addEventListener('keydown', handleKey);
+followSettings(drawPage);
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawPage);
+const resizes = new ResizeObserver(() => requestAnimationFrame(drawPage));
+for (const element of [byId('graph'), timeline.charts.element]) resizes.observe(element);

@@ -1,0 +1,74 @@
+// From the range in the address to its place on the timeline, its panel and its -r.
+import { addUpChart } from './bars.js';
+import { formatTime } from './common.js';
+import { panelOf } from './panels.js';
+import { ofThread, report, storedPanel } from './report.js';
+import { asTimes, describeEvent, formatStretch, parseTimes } from './wording.js';
+
+/**
+ * @typedef {import('./report.js').Stretch} Stretch
+ * @typedef {object} Choice
+ * @property {number} thread
+ * @property {string} range Empty for all.
+ * @property {Stretch[]} stretches Where it lies; none for all.
+ * @property {import('./report.js').Happening | undefined} event If it is a single one.
+ * @property {import('./panels.js').Panel} panel
+ * @property {string} label
+ * @property {string} flag
+ * @property {string} unknown The range in the address, if the page has no such thing.
+ */
+
+/**
+ * The stored parts that lie wholly inside, and the charts for the rest.
+ * @param {number} thread
+ * @param {Stretch} stretch
+ */
+function addUpStretch(thread, { start, end }) {
+    const inside = ofThread(report.events, thread)
+        .filter((event) => event.kind === 'part' && event.start >= start && event.end <= end + 1e-4);
+    const parts = inside.flatMap(({ id }) => storedPanel(thread, id) ?? []);
+    const ends = parts.length && parts.length === inside.length
+        ? [{ start, end: inside[0].start }, { start: inside[inside.length - 1].end, end }] : [{ start, end }];
+    // Where some threads have samples, a panel has only those.
+    const slices = storedPanel(thread, '')?.slices;
+    const charts = report.charts.filter((chart) => (thread ? chart.thread === thread : chart.chosen) && chart.slices === slices);
+    const rest = ends.filter((own) => own.end - own.start > 1e-4);
+    const lacksCharts = rest.length > 0 && ofThread(report.omitted, thread).some(({ kind }) => kind === 'chart');
+    return panelOf([...(ends.length > 1 ? parts : []), ...charts.flatMap((chart) => rest.map((own) => addUpChart(chart, own)))],
+        !lacksCharts);
+}
+
+/**
+ * @param {number} thread
+ * @param {string} range
+ * @returns {Choice}
+ */
+export function resolveRange(thread, range) {
+    const events = range
+        ? ofThread(report.events, thread).filter(({ id }) => id === range || id.replace(/@\d+$/, '') === range) : [];
+    const event = events.length === 1 ? events[0] : undefined;
+    const stored = storedPanel(thread, range);
+    const times = report.threads.length ? parseTimes(range) : undefined;
+    const stretch = event ?? (times && times.end > report.whole.start && times.start < report.whole.end ? times : undefined);
+    if (!range || !(stored || stretch)) {
+        return { thread, range: '', stretches: [], event: undefined, panel: panelOf([storedPanel(thread, '') ?? report.panels[0]]),
+            label: report.range ? `All of ${report.range}` : 'Whole recording', flag: report.range, unknown: range };
+    }
+    return {
+        thread, range, event, unknown: '',
+        stretches: stretch ? [stretch] : events,
+        panel: stored || !stretch ? panelOf(stored ? [stored] : []) : addUpStretch(thread, stretch),
+        label: event ? describeEvent(event)
+            : stretch ? `${formatStretch(stretch)} · ${formatTime(stretch.end - stretch.start)}` : `${range} · all of them`,
+        // Inputs are numbered over all threads, and -t would renumber them.
+        flag: event?.kind === 'input' || event?.kind === 'part' ? asTimes(event) : range,
+    };
+}
+
+/**
+ * The range that chooses an event.
+ * @param {import('./report.js').Happening} event
+ */
+export function rangeOfEvent(event) {
+    return event.id || (event.end > event.start ? asTimes(event) : '');
+}

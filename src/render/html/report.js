@@ -1,0 +1,87 @@
+// The data that render/html_data.c writes. Times are microseconds from the start of the recording.
+import { byId } from './common.js';
+
+/**
+ * @typedef {{number: number, name: string, source: string, group: string, color: string,
+ *     label: string, loader: boolean}} Frame `loader` says that it belongs to Node's module loader.
+ * @typedef {[depth: number, frame: number, total: number, self: number, baseTotal?: number,
+ *     baseSelf?: number, width?: number, color?: string, change?: string]} StoredBox
+ * @typedef {{thread: number, id: string, tree: StoredBox[], functions: number[][], slices: boolean,
+ *     idle: number, pruned: number, functionsPruned: number}} StoredPanel
+ * @typedef {{start: number, end: number}} Stretch
+ * @typedef {Stretch & {thread: number, kind: string, id: string, dur: number | null, name: string,
+ *     subject: string, facts: string, flag: boolean | null, delay: number | null,
+ *     processing: number | null}} Happening
+ * @typedef {{thread: number, start: number, dur: number, busy: number, scripting: number,
+ *     gc: number, rendering: number, painting: number}} Bucket
+ * @typedef {{thread: number, name: string | null, key: string, time: number, value: number}} CounterPoint
+ * @typedef {{thread: number | null, name: string, words: string, chosen: boolean, slices: boolean,
+ *     numbers: number[]}} Chart
+ */
+
+async function unpack() {
+    const text = atob(byId('data').textContent ?? '');
+    const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+const stored = await unpack();
+
+/**
+ * @template Row
+ * @param {unknown[][]} table The names of its columns, then its rows.
+ * @returns {Row[]}
+ */
+function rowsOf([names, ...rows] = [[]]) {
+    return rows.map((row) => Object.fromEntries(row.map((value, i) => [names[i], value])));
+}
+
+/**
+ * A bar has little room, and the end of a path says the most.
+ * @param {string} name
+ */
+function labelOf(name) {
+    return /^(\/|\.\.?\/|[a-z]:[\\/])/i.test(name) ? name.replace(/.*[\\/](?=.)/, '') : name;
+}
+
+export const report = {
+    compares: /** @type {boolean} */ (stored.compares),
+    range: /** @type {string} */ (stored.range),
+    cutTo: /** @type {string} */ (stored.cutTo),
+    whole: /** @type {Stretch} */ ({ start: stored.start ?? 0, end: stored.end ?? 0 }),
+    files: /** @type {number} */ (stored.files ?? 0),
+    browser: Boolean(stored.browser),
+    lacksSubjects: Boolean(stored.lacksSubjects),
+    lacksEvents: Boolean(stored.lacksEvents),
+    panels: /** @type {StoredPanel[]} */ (stored.panels),
+    threads: /** @type {{name: string, busy: number | null, words: string}[]} */ (rowsOf(stored.threads)),
+    buckets: /** @type {Bucket[]} */ (rowsOf(stored.buckets)),
+    events: /** @type {Happening[]} */ (rowsOf(stored.events)).map(
+        (event) => ({ ...event, end: event.start + (event.dur ?? 0) }),
+    ),
+    counters: /** @type {CounterPoint[]} */ (rowsOf(stored.counters)),
+    omitted: /** @type {{thread: number, kind: string, count: number | null}[]} */ (rowsOf(stored.omitted)),
+    charts: /** @type {Chart[]} */ (rowsOf(stored.charts)).map((chart, i) => ({ ...chart, numbers: stored.bars[i] })),
+    changes: /** @type {[frame: number, onSelf: number, onTotal: number][]} */ (stored.changes ?? []),
+    onWhole: /** @type {number} */ (stored.onWhole),
+    /** @type {Frame[]} */
+    frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader], number) =>
+        ({ number, name, source, group, color, label: labelOf(name), loader: Boolean(loader) })),
+};
+
+/**
+ * @template {{thread: number | null}} Row
+ * @param {Row[]} rows
+ * @param {number} thread An entry of the menu of threads.
+ */
+export function ofThread(rows, thread) {
+    return rows.filter((row) => row.thread === thread);
+}
+
+/**
+ * @param {number} thread
+ * @param {string} id
+ */
+export function storedPanel(thread, id) {
+    return report.panels.find((panel) => panel.thread === thread && panel.id === id);
+}
