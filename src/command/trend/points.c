@@ -14,7 +14,7 @@ static bool add_point(pool *p, point_list *out, str path)
 
 static int compare_naturally(const void *a, const void *b)
 {
-    return strverscmp(((const point *)a)->label, ((const point *)b)->label);
+    return str_compare_naturally(((const point *)a)->label, ((const point *)b)->label);
 }
 
 /* The files come in name order, so those of one entry are together. */
