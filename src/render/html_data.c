@@ -6,7 +6,7 @@
 #include "render/html_bars.h"
 #include "render/scripts.h"
 
-enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 2048, MOST_VERDICTS = 8192 };
+enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 4096, MOST_VERDICTS = 8192 };
 
 /* Far more than there are, so that events go only once nearly all else has. */
 enum { MOST_EVENTS = 1 << 22 };
@@ -105,7 +105,7 @@ static void put_other_panels(data_writer *w, const html_timeline *timeline)
         put_tree(w, &f);
         put_functions(w, &rows, (uint64_t)row[PANEL_FUNCTIONS].number,
                       (uint64_t)row[PANEL_FUNCTIONS_OMITTED].number,
-                      draft_allows(d, MOST_FUNCTIONS / 4));
+                      draft_allows(d, MOST_FUNCTIONS / 8));
         put(&w->json, "}");
         pool_destroy(p);
     }

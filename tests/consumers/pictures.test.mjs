@@ -1,202 +1,222 @@
 // Clicks through the SVG and the HTML pages in headless Chromium.
 /* global document */
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { binary, launchChromium, recorded, scratchFolder } from './support.mjs';
+import { testMainInteractions } from './pictures_main.mjs';
+import {
+    BASE, MARKUP, NEW, TRACE, assertNear, chartRow, findOnTracks, graphRow, onView, placeOn, profile, rowsIn, shell, slice,
+    tableNames, threadName, times, tipAt, visitorOf, write,
+} from './pictures_support.mjs';
+import { hotspan, launchChromium, recorded } from './support.mjs';
 
-const folder = scratchFolder();
 const browser = await launchChromium();
 after(() => browser.close());
 
-const MARKUP = '</script><!--<img src="x" onerror=\'console.error(1)\'>]]>&amp;';
+const visit = visitorOf(browser, 'file');
+const rowsOf = (...args) => JSON.parse(hotspan(...args, '-f', 'json')).rows;
+const link = (page, within, name) => page.locator(within).getByRole('button', { name, exact: true }).first();
 
-function write(name, content) {
-    writeFileSync(join(folder, name), JSON.stringify(content));
-    return name;
-}
+testMainInteractions('from a server', visitorOf(browser, 'server'));
+testMainInteractions('from a file', visit);
 
-/** A sample of 1 ms for each stack. */
-function profile(stacks) {
-    const nodes = [{ id: 1, callFrame: { functionName: '(root)' }, children: [] }];
-    const samples = stacks.map((stack) => stack.reduce((parent, functionName) => {
-        const known = nodes[parent - 1].children.find((id) => nodes[id - 1].callFrame.functionName === functionName);
-        if (known) return known;
-        const callFrame = { functionName, url: `https://shop.example/${MARKUP}.js`, lineNumber: 0, columnNumber: 0 };
-        nodes[parent - 1].children.push(nodes.push({ id: nodes.length + 1, callFrame, children: [] }));
-        return nodes.length;
-    }, 1));
-    return { nodes, samples, startTime: 0, endTime: 1000 * samples.length, timeDeltas: samples.map((_, i) => (i ? 1000 : 0)) };
-}
+test('an input reads as delay, handlers and presentation, over the work in each', () => {
+    const path = recorded('chrome-planted.json.gz');
+    const [input] = rowsOf('list', 'inputs', path);
+    return visit([path], async (page) => {
+        await link(page, '#findings', input.id).click();
+        const [start, end] = await onView(page);
+        assertNear([start, end], [input.start_us - 0.04 * input.dur_us, input.start_us + 1.04 * input.dur_us].map((us) => us / 1000));
+        const handling = ((input.start_us + input.delay_us + input.processing_us / 2) / 1000 - start) / (end - start);
+        await findOnTracks(page, handling, /^input@1.*delay 33.9 ms, processing 274 ms, presentation 38.6 ms/s);
+        const stack = [];
+        for (let row = 0; row < 4; row++) stack.push((await tipAt(page, 'chart', handling, chartRow(row)))[0]);
+        assert.deepEqual(stack, ['RunTask', 'EventDispatch', 'FunctionCall', 'onAddToCart']);
 
-const times = (count, stack) => Array(count).fill(stack);
-const BASE = write('base.cpuprofile', profile([
-    ...times(24, ['main', 'walk', 'walk', 'leaf']), ...times(12, ['main', MARKUP, 'leaf']), ...times(12, ['main', 'tidy']),
-]));
-const NEW = write('new.cpuprofile', profile([...times(48, ['main', 'walk', 'walk', 'leaf']), ...times(12, ['main', MARKUP, 'leaf'])]));
+        await link(page, '#findings', 'cloneInventory').click();
+        assert.match(await page.textContent('#neighbours h2'), /^cloneInventory /);
+        await link(page, '#findings', 'task@8').click();
+        assert.match(await page.textContent('#findings'), /task@8.*?gc 28%/);
+        assert.match(await page.textContent('#table-note'), /GC in the findings is the pauses: MajorGC and MinorGC, here 313 ms or 27\.\d%/);
+    });
+});
 
-const slice = (name, ts, dur, tid = 1) => ({ name, ph: 'X', pid: 1, tid, ts, dur, cat: 'disabled-by-default-devtools.timeline' });
-const timing = (name, ph, ts) => ({ name, ph, pid: 1, tid: 1, ts, id: 1, cat: 'blink.user_timing' });
-const threadName = (tid, name) => ({ name: 'thread_name', ph: 'M', pid: 1, tid, args: { name } });
-const TRACE = write("it's <b>.json", [
-    threadName(1, 'CrRendererMain'), threadName(2, MARKUP),
-    slice('RunTask', 1000, 60000), slice('first', 1000, 40000),
-    slice('RunTask', 101000, 80000), slice(MARKUP, 101000, 70000), slice('elsewhere', 1000, 30000, 2),
-    timing(MARKUP, 'b', 11000), timing(MARKUP, 'e', 31000), timing(MARKUP, 'R', 90000),
-]);
+test('the tracks have requests, waits, lost frames and counters', () => {
+    const path = recorded('vscode-startup.json.gz');
+    return visit([path], async (page) => {
+        const [, end] = await onView(page);
+        for (const [list, pattern] of [['requests', /workbench\.js.*status 200/s], ['waits', /^wait@\d+ · compile/], ['frames', /presented frame/]]) {
+            const [row] = rowsOf('list', list, path, '-n', '1');
+            await findOnTracks(page, (row.start_us + (row.dur_us ?? 0) / 2) / 1000 / end, pattern);
+        }
+        await findOnTracks(page, 0.5, /heap: [\d.]+ MB/);
+    });
+});
 
-/** Runs `use` on what hotspan wrote, which must log nothing and request nothing but itself. */
-async function visit(name, args, use, { alter, ...options } = {}) {
-    const path = join(folder, name);
-    execFileSync(binary, [...args, '-o', path], { cwd: folder });
-    if (alter) writeFileSync(path, alter(readFileSync(path, 'utf8')));
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-    const address = pathToFileURL(path).href;
-    const complaints = [];
-    page.on('console', (message) => alter || complaints.push(message.text()));
-    page.on('pageerror', (error) => complaints.push(error.stack));
-    page.on('request', (request) => request.url().split('#')[0] === address || complaints.push(request.url()));
-    await page.goto(address);
-    await use(page);
-    assert.equal(await page.locator('img').count(), 0);
-    assert.deepEqual(complaints, []);
-    await page.close();
-}
+test('where the detail runs out, times are at least those shown, and the command brings the rest', () => {
+    const events = [threadName(1, 'CrRendererMain')];
+    for (let i = 0; i < 2400; i++) {
+        events.push(slice('RunTask', 1000 + 25000 * i, 20000));
+        for (let k = 0; k < 100; k++) events.push(slice('tick', 1000 + 25000 * i + 200 * k, 100));
+    }
+    return visit([write('long.json', events)], async (page) => {
+        assert.equal(await page.isVisible('#detail'), false);
+        await page.evaluate("location.hash = 'range=1s..7s'");
+        await page.locator('#low-note').waitFor();
+        const exact = { tick: [240 * 10000, 240 * 10000], RunTask: [240 * 10000, 240 * 20000] };
+        const rows = await rowsIn(page, 'table');
+        assert.equal(rows.length, 2);
+        for (const [name, ...amounts] of rows) amounts.forEach((amount, i) => assert.ok(amount > 0 && amount <= exact[name][i], name));
+        for (const text of await page.locator('#table td.time').allTextContents()) assert.match(text, /^≥/);
+        assert.match((await tipAt(page, 'graph', 0.2, graphRow(1)))[1], /^total at least /);
 
-const boxNames = async (page) => (await page.locator('.box').allTextContents()).sort();
-const tableNames = (page) => page.locator('#table tr:not([hidden]) .function').allTextContents();
-const box = (page, name) => page.locator('.box').getByText(name, { exact: true }).first();
+        await page.evaluate("location.hash = 'view=1s..1020ms'");
+        await page.locator('#detail').waitFor();
+        assert.equal((await tipAt(page, 'chart', 0.05, chartRow(1)))[0], 'Too short for this file');
+        const command = await page.textContent('#detail');
+        assert.equal(command, 'hotspan long.json -r 1000ms..1020ms -o detail.html');
+        shell(command);
+        await page.goto(new URL('detail.html', page.url()).href);
+        await page.waitForSelector('footer');
+        assert.equal((await tipAt(page, 'chart', 0.0525, chartRow(1))).join(), 'tick,100 us at 1.0010 s');
+    });
+});
 
-async function assertShare(part, whole, expected) {
-    const share = (await part.boundingBox()).width / (await whole.boundingBox()).width;
-    assert.ok(Math.abs(share - expected) < 0.01, `${share} is not ${expected}`);
-}
+test('the count of pruned rows is that of the functions that the table lacks', () => {
+    const path = write('wide.cpuprofile', profile(Array.from({ length: 5000 }, (_, i) => [`g${i % 50}`, `f${i}`])));
+    return visit([path], async (page) => {
+        const number = async (selector) => Number(/[\d,]+/.exec(await page.textContent(selector))[0].replace(',', ''));
+        assert.equal((await tableNames(page)).length + await number('#table > button') + await number('#table-note'), 5050);
+        await page.evaluate("location.hash = 'range=0s..4s'");
+        await page.locator('#graph-title', { hasText: '4.00 s' }).waitFor();
+        assert.equal((await tableNames(page)).length + await number('#table > button'), 4050);
+        assert.equal(await page.textContent('#table-note'), '');
+    });
+});
 
-test('the SVG zooms, searches and follows the window', () => visit('graph.svg', ['export', '-f', 'svg', BASE], async (page) => {
-    const frame = (name) => page.locator('#frames > svg', { hasText: name }).locator('rect').first();
-    await assertShare(frame(MARKUP), frame('(all)'), 0.25);
-    await page.setViewportSize({ width: 640, height: 400 });
-    assert.ok(Math.abs((await frame('(all)').boundingBox()).width - 0.98 * 640) < 3);
-    await frame('tidy').click();
-    await assertShare(frame('tidy'), frame('(all)'), 1);
-    assert.equal(await frame('walk').isVisible(), false);
-    await page.keyboard.press('Escape');
-    await assertShare(frame('tidy'), frame('(all)'), 0.25);
-    await page.keyboard.type('/walk|tidy');
-    assert.equal(await page.textContent('#status'), 'Matched 36.0 ms, 75.0%');
-    assert.equal(await page.locator('.match').count(), 3);
-}));
-
-test('the graph zooms and searches, and the address keeps the view', () => visit('base.html', [BASE], async (page) => {
-    await box(page, MARKUP).hover();
-    assert.match(await page.textContent('#tip'), /total 12.0 ms, 25.0%/);
-    await box(page, MARKUP).click();
-    await page.keyboard.type('/^walk');
-    await page.reload();
-    assert.deepEqual(await boxNames(page), ['(all)', MARKUP, 'leaf', 'main']);
-    assert.equal(await page.textContent('#matched'), 'Matched 24.0 ms, 50.0%');
-    assert.deepEqual(await tableNames(page), ['walk']);
-    await page.goBack();
-    await box(page, 'tidy').waitFor();
-
-    await page.focus('#graph');
-    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    assert.deepEqual(await boxNames(page), ['(all)', 'main', 'tidy']);
-    await page.keyboard.press('Escape');
-    await assertShare(box(page, 'tidy'), box(page, 'main'), 0.25);
-
-    const { x, y, width } = await page.locator('.activity').boundingBox();
-    await page.mouse.move(x + 0.76 * width, y + 9);
-    await page.mouse.down();
-    await page.mouse.move(x + 0.99 * width, y + 9);
-    await page.mouse.up();
-    assert.deepEqual(await boxNames(page), ['(all)', 'main', 'tidy']);
-    assert.equal(await page.textContent('#cut'), 'hotspan cut base.cpuprofile -r 36ms..48ms -o cut.cpuprofile');
-}));
-
-test('the table sorts, and shows callers and callees', () => visit('base.html', [BASE], async (page) => {
+test('the table sorts and shows callers and callees, and Enter keeps the focus', () => visit([BASE], async (page) => {
+    const focused = () => page.evaluate(() => document.activeElement.closest('[id]')?.id);
     assert.equal((await tableNames(page))[0], 'leaf');
-    await page.click('#table th:has-text("total") button');
+    await page.press('#table th:has-text("total") button', 'Enter');
     assert.deepEqual((await tableNames(page)).slice(0, 3), ['main', 'leaf', 'walk']);
-    await page.click('#table th:has-text("total") button');
+    await page.keyboard.press('Enter');
     assert.equal((await tableNames(page)).at(-1), 'main');
-    const rows = (id) => page.locator(`#${id} tr`).evaluateAll((all) => all.map((row) => [row.cells[1].textContent, row.cells[0].dataset.value]));
-    await page.locator('#table').getByText('leaf').click();
-    assert.deepEqual(await rows('callers'), [['walk', '24000'], [MARKUP, '12000']]);
-    await page.locator('#callers').getByText('walk').click();
-    assert.deepEqual((await rows('callees')).sort(), [['leaf', '24000'], ['walk', '24000']]);
+    await link(page, '#table', 'leaf').press('Enter');
+    assert.equal(await focused(), 'table');
+    assert.deepEqual(await rowsIn(page, 'callers'), [['walk', 24000], [MARKUP, 12000]]);
+    await link(page, '#callers', 'walk').press('Enter');
+    assert.equal(await focused(), 'callers');
+    assert.deepEqual((await rowsIn(page, 'callees')).sort(), [['leaf', 24000], ['walk', 24000]]);
+    await page.fill('#search', 'tidy');
+    assert.match(await page.textContent('#neighbours h2'), /^tidy /);
+}));
 
+test('the theme follows the system, and Back leaves a chosen one alone', () => visit([TRACE], async (page) => {
     const background = () => page.evaluate(() => document.defaultView.getComputedStyle(document.body).backgroundColor);
     const light = await background();
     await page.emulateMedia({ colorScheme: 'dark' });
     assert.notEqual(await background(), light);
+    await page.selectOption('#range', 'task@2');
     await page.selectOption('#theme', 'light');
+    await page.goBack();
+    await page.locator('#graph-title', { hasText: 'Whole recording' }).waitFor();
     assert.equal(await background(), light);
 }));
 
-test('a task, a timing or a thread narrows the page, and its cut command runs', () => visit('trace.html', [TRACE], async (page) => {
-    async function namesInCut() {
-        const env = { ...process.env, PATH: dirname(binary) + delimiter + process.env.PATH };
-        const events = execFileSync('sh', ['-c', `${await page.textContent('#cut')} -q && gzip -dc cut.json.gz`], { cwd: folder, env });
-        return JSON.parse(events).traceEvents.filter(({ ph }) => ph === 'X').map(({ name }) => name).sort();
-    }
-    await page.click('.events [data-id="task@2"]');
-    assert.deepEqual(await tableNames(page), [MARKUP, 'RunTask']);
-    assert.deepEqual(await boxNames(page), ['(all)', MARKUP, 'RunTask']);
+test('an address that names nothing says so, and shows everything', () => visit([TRACE], async (page) => {
+    assert.equal(await page.textContent('#notice'), 'This page has no range “bogus”, so it shows everything.');
+    assert.deepEqual(await tableNames(page), [MARKUP, 'first', 'RunTask']);
+    assert.deepEqual(await onView(page), [0, 180]);
+}, { fragment: '#range=bogus&thread=x&zoom=1.5&view=9s..1s&function=-1&sort=9&order=z' }));
+
+test('a task, a timing or a thread narrows the page, and its cut command runs', () => visit([TRACE], async (page) => {
+    const namesInCut = async () => JSON.parse(shell(`${await page.textContent('#cut')} -q && gzip -dc cut.json.gz`))
+        .traceEvents.filter(({ ph }) => ph === 'X').map(({ name }) => name).sort();
+    const longestTasks = () => page.locator('.list:visible', { hasText: 'Longest tasks' }).locator('td:nth-child(3)').allTextContents();
+    assert.deepEqual(await longestTasks(), ['80.0 ms', '60.0 ms']);
+    await link(page, '.lists', 'task@2').click();
     assert.deepEqual(await namesInCut(), [MARKUP, 'RunTask']);
-    await page.keyboard.press('[');
-    assert.deepEqual(await tableNames(page), ['first', 'RunTask']);
-    await page.click('.events.timing button');
-    assert.equal(await box(page, 'first').getAttribute('data-note'), '20.0 ms ');
+    await page.keyboard.press('Escape');
+    await page.mouse.click(...(await placeOn(page, 'tracks', 0.1, await findOnTracks(page, 0.1, /20\.0 ms at/))));
+    assertNear(await onView(page), [10 - 0.8, 30 + 0.8]);
+    assert.deepEqual((await rowsIn(page, 'table'))[0], ['first', 20000, 20000]);
     assert.deepEqual(await namesInCut(), ['RunTask', 'first']);
     await page.selectOption('#thread', '1');
-    assert.deepEqual(await tableNames(page), ['elsewhere']);
-    assert.deepEqual(await namesInCut(), ['elsewhere']);
-    await page.click('#copy');
+    assert.deepEqual(await tableNames(page), ['elsewhere', 'RunTask']);
+    assert.deepEqual(await longestTasks(), ['55.0 ms']);
+    assert.equal(await page.locator('.list:visible', { hasText: 'Timings' }).count(), 0);
+    assert.deepEqual(await namesInCut(), ['RunTask', 'elsewhere']);
+    await page.click('#copy-cut');
     await page.getByText('Copied').waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await page.textContent('#cut'));
 }, { permissions: ['clipboard-read', 'clipboard-write'] }));
 
-test('the diff keeps what has vanished', () => visit('diff.html', ['diff', BASE, NEW], async (page) => {
-    assert.equal(await box(page, 'tidy').getAttribute('data-note'), '−12.0 ms gone');
-    await assertShare(box(page, 'tidy'), box(page, 'main'), 12 / 72);
-    await page.selectOption('#side', 'new');
-    await assertShare(box(page, MARKUP), box(page, 'main'), 12 / 60);
-    await page.locator('#changes').getByRole('button', { name: 'leaf' }).click();
-    assert.equal(await page.textContent('#matched'), 'Matched 36.0 ms → 60.0 ms (+24.0 ms)');
+test('the module loader takes one row', () => {
+    const loader = ['run', 'load', 'compile'].map((functionName) => ({ functionName, url: 'node:internal/modules/cjs/loader' }));
+    return visit([write('loader.cpuprofile', profile([...times(6, [...loader, 'main']), ...times(4, ['timer'])]))], async (page) => {
+        assert.equal((await tipAt(page, 'graph', 0.3, graphRow(2)))[0], 'main');
+        assert.equal((await tipAt(page, 'chart', 0.3, chartRow(1)))[0], 'main');
+        await page.selectOption('#loader', 'shown');
+        assert.equal((await tipAt(page, 'graph', 0.3, graphRow(2)))[0], 'load');
+    });
+});
+
+test("a compile's sections lead to its headers in the graph", () => visit([recorded('clang-time-trace.json.gz')], async (page) => {
+    await page.locator('#sections .link', { hasText: /\/regex$/ }).first().click();
+    assert.match(await page.textContent('#matched'), /^Matched 869 ms/);
+    await page.fill('#search', 'basic_regex<char>::_M_compile');
+    assert.match(await page.textContent('#matched'), /^Matched 625 ms/);
 }));
 
-test('graphs and tables remain where scripts are blocked', async () => {
-    // The policy under which Jenkins serves artifacts blocks the style sheet too.
-    const policy = "default-src 'none'; img-src 'self'; style-src 'self'";
-    const alter = (html) => html.replace('<head>', `<head><meta http-equiv="Content-Security-Policy" content="${policy}">`);
-    const graphShows = async (page) => assert.ok(await page.locator('svg text').getByText(MARKUP).isVisible());
-    await visit('still.svg', ['export', '-f', 'svg', BASE], graphShows, { javaScriptEnabled: false });
-    for (const [args, options] of [[[BASE], { javaScriptEnabled: false }], [[TRACE], { alter }], [['diff', BASE, NEW], { alter }]]) {
-        await visit('still.html', args, async (page) => {
-            await graphShows(page);
-            assert.ok(await page.getByRole('cell', { name: MARKUP, exact: true }).first().isVisible());
-            assert.equal(await page.locator('select, input, button').count(), 0);
-        }, options);
+test("a build's threads are side by side", () => visit([write('build.json', [
+    threadName(1, 'one'), threadName(2, 'two'), slice('compile', 1000, 9000), slice('link', 6000, 4000, 2),
+]), '-t', 'all'], async (page) => {
+    assert.equal((await tipAt(page, 'chart', 0.8, chartRow(0)))[0], 'compile');
+    assert.equal((await tipAt(page, 'chart', 0.8, chartRow(0) + 39))[0], 'link');
+}));
+
+test('a diff says what is noise, and a row picks out only its own function', () => {
+    const unnamed = (lineNumber) => ({ functionName: '', url: 'file:///app.js', lineNumber, columnNumber: lineNumber });
+    for (let run = 0; run < 5; run++) {
+        write(`before/${run}.cpuprofile`, profile([...times(20 + run, [unnamed(1)]), ...times(20 + 5 * run, [unnamed(2)])]));
+        write(`after/${run}.cpuprofile`, profile([...times(60 + run, [unnamed(1)]), ...times(21 + 5 * run, [unnamed(2)])]));
+    }
+    return visit(['diff', 'before', 'after'], async (page) => {
+        assert.equal((await tipAt(page, 'graph', 0.3, graphRow(1)))[2], 'total 22.0 ms → 62.0 ms (+40.0 ms): real');
+        assert.equal((await tipAt(page, 'graph', 0.9, graphRow(1)))[2], 'total 30.0 ms → 31.0 ms (+1.00 ms): noise');
+        await page.locator('#changes tr', { hasText: 'app.js:3' }).getByRole('button').click();
+        assert.equal(await page.textContent('#matched'), 'Matched 30.0 ms → 31.0 ms (+1.00 ms): noise');
+        await page.fill('#search', 'anonymous');
+        assert.equal(await page.textContent('#matched'), 'Matched 52.0 ms → 93.0 ms (+41.0 ms): real in 1 of 2 functions');
+    });
+});
+
+test("graphs and tables remain without scripts, and under Jenkins's policy, which blocks styles too", async () => {
+    for (const [open, options] of [[visit, { javaScriptEnabled: false }], [visitorOf(browser, 'jenkins'), {}]]) {
+        for (const args of [['export', '-f', 'svg', BASE], [BASE], [TRACE], ['diff', BASE, NEW]]) {
+            await open(args, async (page) => {
+                assert.ok(await page.locator('svg text').getByText(MARKUP).isVisible());
+                assert.ok(args[0] === 'export' || await page.getByRole('cell', { name: MARKUP, exact: true }).first().isVisible());
+                assert.equal(await page.locator('select, input, button, canvas, [data-thread="1"]:visible').count(), 0);
+            }, options);
+        }
     }
 });
 
-for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'clang-time-trace.json.gz', 'node-workers']) {
-    test(`every thread and range of ${name} draws`, () => visit('real.html', [recorded(name)], async (page) => {
+for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-profile.json.gz', 'turbo-profile.json.gz', 'node-workers']) {
+    test(`every thread and range of ${name} draws`, () => visit([recorded(name)], async (page) => {
         const findings = await page.locator('#findings').boundingBox();
         assert.ok(findings.y + findings.height < 400);
-        const roots = await page.evaluate(() => {
+        const blank = await page.evaluate(() => {
             const choices = (id) => [...document.getElementById(id).options].map(({ value }) => [id, value]);
-            const choose = ([id, value]) => {
+            const hasColor = (canvas) => canvas.width && canvas.height &&
+                canvas.getContext('2d').getImageData(0, 0, canvas.width, Math.min(canvas.height, 40)).data.some((value, i) => i % 4 === 3 && value === 255);
+            const isBlank = ([id, value]) => {
                 Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));
-                return document.querySelector('.box')?.textContent;
+                return ![...document.querySelectorAll('#chart canvas, #tracks canvas')].some(hasColor);
             };
-            const threads = choices('thread').flatMap((thread) => [choose(thread), ...choices('range').map(choose)]);
-            return [...threads, ...choices('order').map(choose)];
+            return choices('thread').flatMap((thread) => [thread].filter(isBlank).concat(choices('range').filter(isBlank)));
         });
-        assert.deepEqual(new Set(roots), new Set(['(all)']));
+        assert.deepEqual(blank, []);
+        assert.doesNotMatch(await page.innerText('body'), /NaN|undefined|µs/);
     }));
 }

@@ -116,6 +116,8 @@ static void put_metric_changes(draft *d)
         !read_rows(d, result_section(d->result, DIFF_EXTREMES), extremes, COUNT_OF(extremes)))
         return;
     put(&d->out, "<section id=\"metrics\"><p>");
+    put(&d->out,
+        d->result->runs.runs > 1 || d->result->base_runs.runs > 1 ? "Medians over the runs. " : "");
     describe_noise(&d->out.text, d->result);
     put(&d->out, "</p><dl>\n");
     for (size_t i = 0; i < t->column_count; i++) {

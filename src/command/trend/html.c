@@ -7,14 +7,18 @@
 #include "render/cells.h"
 #include "render/heading.h"
 
-enum { WIDTH = 960, HEIGHT = 220, LEFT = 70, RIGHT = 20, TOP = 22, BOTTOM = 24, GRID_LINES = 4 };
+enum { WIDTH = 1200, HEIGHT = 280, LEFT = 70, RIGHT = 40, TOP = 26, BOTTOM = 26 };
+
+/* About how many lines the scale has, and how wide a letter of a label is. */
+enum { GRID_LINES = 5, LETTER_WIDTH = 7, LONGEST_LABEL = 24 };
 
 typedef struct {
     output *out;
     const history *history;
     const metric_history *metric;
     double least, most; /* the scale takes in zero, so that a step looks as large as it is */
-    buffer text;
+    double step;        /* from line to line of the scale */
+    buffer text, scratch;
 } chart;
 
 /* `place` counts the values, and may lie between two. */
@@ -47,16 +51,25 @@ static void put_line(chart *c, double x1, double y1, double x2, double y2, const
 static void put_axes(chart *c)
 {
     const metric_history *m = c->metric;
-    for (int i = 0; i <= GRID_LINES; i++) {
-        const double value = c->least + (c->most - c->least) * i / GRID_LINES, y = y_of(c, value);
+    for (int i = 0; i <= 2 * GRID_LINES && c->least + c->step * (i - 0.5) < c->most; i++) {
+        const double value = c->least + c->step * i, y = y_of(c, value);
         put_line(c, LEFT, y, WIDTH - RIGHT, y, "stroke=\"#888\" stroke-opacity=\"0.3\"");
         add_amount(&c->text, m, value);
         put_label(c, LEFT - 6, y + 4, "end");
     }
-    buffer_add_str(&c->text, str_of(point_of(c->history, m, 0)->label));
-    put_label(c, LEFT, HEIGHT - 6, "start");
-    buffer_add_str(&c->text, str_of(point_of(c->history, m, m->values.count - 1)->label));
-    put_label(c, WIDTH - RIGHT, HEIGHT - 6, "end");
+    /* Labels that would touch are left out, from the latest back. */
+    double free_until = INFINITY;
+    for (size_t i = m->values.count; i-- > 0;) {
+        buffer_set(&c->text,
+                   abridged(&c->scratch, str_of(point_of(c->history, m, i)->label), LONGEST_LABEL));
+        const double half = LETTER_WIDTH * ((double)c->text.len + 2) / 2;
+        const double x = fmin(x_of(c, (double)i), WIDTH - half);
+        if (x + half <= free_until && x >= half) {
+            free_until = x - half;
+            put_label(c, x, HEIGHT - 8, "middle");
+        }
+    }
+    c->text.len = 0;
 }
 
 static void put_plateaus(chart *c)
@@ -70,8 +83,26 @@ static void put_plateaus(chart *c)
         if (i == 0)
             continue;
         put_line(c, x, TOP - 4, x, HEIGHT - BOTTOM, "stroke=\"#f08a24\" stroke-dasharray=\"4\"");
-        buffer_add_str(&c->text, str_of(point_of(c->history, m, own.first)->label));
+        const double before = m->plateaus.items[i - 1].median;
+        if (before != 0)
+            buffer_printf(&c->text, "%+.0f%% at ", 100 * (own.median - before) / fabs(before));
+        buffer_add_str(&c->text,
+                       abridged(&c->scratch, str_of(point_of(c->history, m, own.first)->label),
+                                LONGEST_LABEL));
         put_label(c, x, TOP - 8, "middle");
+    }
+}
+
+/* The least and the most of a point's runs. Those that did not record the metric are NAN, which
+ * fmin() and fmax() pass over. */
+static void find_spread(const chart *c, size_t value, double *least, double *most)
+{
+    const point *own = point_of(c->history, c->metric, value);
+    *least = *most = c->metric->values.items[value];
+    for (size_t run = own->first_run; run < min_size(own->end_run, c->metric->by_run.count);
+         run++) {
+        *least = fmin(*least, c->metric->by_run.items[run]);
+        *most = fmax(*most, c->metric->by_run.items[run]);
     }
 }
 
@@ -79,41 +110,69 @@ static void put_points(chart *c)
 {
     const metric_history *m = c->metric;
     for (size_t i = 0; i < m->values.count && output_flow(c->out); i++) {
-        putf(c->out, "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"4\" fill=\"#3d86d6\"><title>",
-             x_of(c, (double)i), y_of(c, m->values.items[i]));
+        const double x = x_of(c, (double)i);
+        double least, most;
+        find_spread(c, i, &least, &most);
+        if (most > least)
+            put_line(c, x, y_of(c, least), x, y_of(c, most),
+                     "stroke=\"#3d86d6\" stroke-opacity=\"0.6\" stroke-width=\"2\"");
+        putf(c->out, "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"4\" fill=\"#3d86d6\"><title>", x,
+             y_of(c, m->values.items[i]));
         buffer_printf(&c->text, "%s: ", point_of(c->history, m, i)->label);
         add_amount(&c->text, m, m->values.items[i]);
+        if (most > least && buffer_add_str(&c->text, STR(", with runs from ")) &&
+            add_amount(&c->text, m, least) && buffer_add_str(&c->text, STR(" to ")))
+            add_amount(&c->text, m, most);
         put_html_text(c->out, buffer_str(&c->text));
         c->text.len = 0;
         put(c->out, "</title></circle>\n");
     }
 }
 
+/* Its lines are at round numbers. */
+static void choose_scale(chart *c)
+{
+    for (size_t i = 0; i < c->metric->values.count; i++) {
+        double least, most;
+        find_spread(c, i, &least, &most);
+        c->least = fmin(c->least, least);
+        c->most = fmax(c->most, most);
+    }
+    if (c->most == c->least)
+        c->most = 1;
+    double rough = c->most / GRID_LINES - c->least / GRID_LINES;
+    if (c->metric->metric.metric.type != COLUMN_REAL)
+        rough = fmax(rough, 1);
+    const double power = pow(10, floor(log10(rough)));
+    c->step = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+    c->least = c->step * floor(c->least / c->step);
+    c->most = c->step * ceil(c->most / c->step);
+}
+
 static void put_chart(output *out, const history *h, const metric_history *m)
 {
-    chart c = {out, h, m, .text.pool = out->text.pool};
-    for (size_t i = 0; i < m->values.count; i++) {
-        c.least = fmin(c.least, m->values.items[i]);
-        c.most = fmax(c.most, m->values.items[i]);
-    }
-    if (c.most == c.least)
-        c.most = 1;
+    chart c = {out, h, m, .text.pool = out->text.pool, .scratch.pool = out->text.pool};
+    choose_scale(&c);
     put(out, "<section>\n<h2>");
     put_html_text(out, column_title(&m->metric.metric));
-    putf(out, "</h2>\n<svg viewBox=\"0 0 %d %d\" font-size=\"11\" style=\"max-width:1400px\">\n",
+    putf(out, "</h2>\n<svg viewBox=\"0 0 %d %d\" font-size=\"12\" style=\"max-width:1400px\">\n",
          WIDTH, HEIGHT);
     put_axes(&c);
     put_plateaus(&c);
     put_points(&c);
-    put(out, "</svg>\n</section>\n");
+    put(out,
+        "</svg>\n<p class=\"dim\">A dot is the median of a point's runs, and its line reaches from "
+        "the least to the most. The orange line is the level between two steps.</p>\n</section>\n");
 }
 
 void put_trend_html(output *out, const result *r)
 {
     const history *h = r->for_layouts;
     buffer inputs = {.pool = out->text.pool}, points = {.pool = out->text.pool};
-    describe_inputs(&inputs, r);
-    buffer_printf(&points, "%zu points", h->points.count);
+    if (h->points.count)
+        buffer_printf(&inputs, "%s to %s", h->points.items[0].label, VEC_LAST(h->points).label);
+    buffer_printf(&points, "%zu points: ", h->points.count);
+    describe_inputs(&points, r);
     if (r->range)
         buffer_printf(&points, ", range %s", r->range);
     put_html_start(out, r, buffer_str(&inputs), buffer_str(&points));

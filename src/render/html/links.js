@@ -9,6 +9,8 @@ import { change, chooseRange } from './settings.js';
 // An id, a thread's flag, or a name that the findings do not set apart.
 const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+|(?<=\bfrom )\S+)/;
 
+const LONGEST_PATH = 40;
+
 const namesOfFrames = new Set(report.frames.map(({ name }) => name));
 
 /**
@@ -40,6 +42,14 @@ function actionFor(text, thread, range, after) {
 }
 
 /**
+ * A long path keeps its end, which says the most.
+ * @param {string} text
+ */
+function shortened(text) {
+    return text.startsWith('/') && text.length > LONGEST_PATH ? `…${text.slice(-LONGEST_PATH).replace(/^[^/]*(?=\/)/, '')}` : text;
+}
+
+/**
  * @param {string} text
  * @param {number} thread
  */
@@ -49,7 +59,7 @@ function linked(text, thread, range = '', after = '') {
         action?.();
         byId('explorer').scrollIntoView({ block: 'start' });
     };
-    return action ? make('button', { className: 'link', onclick }, text) : text;
+    return action ? make('button', { className: 'link', title: text, onclick }, shortened(text)) : text;
 }
 
 /** @param {Element} holder */

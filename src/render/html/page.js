@@ -114,8 +114,9 @@ byId('graph-note').classList.add('legend');
 const graphBar = make('div', { className: 'toolbar' }, graphTitle, unzoom, menus.loader, menus.side, menus.order);
 const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedTotal, searchField);
 byId('explorer').prepend(mainBar, notice, timeline.element, leftOut, graphBar, lowNote);
+if (timeline.element.hidden) mainBar.prepend(...graphBar.children);
 // A diff without a graph still has a table to search.
-if (byId('explorer').hidden) byId('changes').prepend(mainBar);
+if (byId('explorer').hidden) byId('changes').prepend(searchField);
 if (report.threads.length) {
     byId('explorer').append(make('div', { className: 'toolbar under' },
         make('span', { className: 'dim' }, 'Cut this out for another viewer'), cutCommand.element));

@@ -26,7 +26,7 @@ export function verdictInWords(frame, amount) {
 
 /** @param {Frame} frame */
 export function verdictInAWord(frame) {
-    return ['untested', 'noise', ''][verdictOn(frame).total];
+    return ['untested', 'noise', 'real'][verdictOn(frame).total];
 }
 
 /**
