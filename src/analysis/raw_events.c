@@ -1,7 +1,7 @@
 /* list events: the events as written. It reads the text again, now that threads and range are
  * known. */
 #include "analysis/registry.h"
-#include "format/read.h"
+#include "index/text_parts.h"
 #include "json/string.h"
 
 static const column columns[] = {
@@ -76,6 +76,14 @@ static void add_event(void *target, const event *e)
                        state->scratch.len ? cell_text(buffer_str(&state->scratch)) : NULL_CELL});
 }
 
+static bool touches_range(void *target, const text_block *block, uint64_t end)
+{
+    const analysis_run *run = target;
+    (void)end;
+    return block->times.from <= block->times.until &&
+           range_overlaps(run->view->range, block->times.from, block->times.until + 1);
+}
+
 static void finish(analysis_run *run)
 {
     static const sink_calls calls = {.event = add_event};
@@ -83,7 +91,7 @@ static void finish(analysis_run *run)
     state->scratch.pool = run->pool;
     state->tester = event_tester_in(run->pool);
     if (run->trace->facts.events)
-        read_again(run->trace->job, run->view->source, (sink){&calls, run});
+        read_text_in_part(run->view, (sink){&calls, run}, touches_range);
     warning_raise_to(&run->trace->job->warnings, WARN_ARGS_TOO_LARGE, state->first_too_large,
                      state->too_large);
 }
@@ -98,5 +106,6 @@ const analysis list_events = {
     .needs = NEED_TEXT,
     .heeds = HEEDS_FOCUS | HEEDS_WHERE,
     .state_size = sizeof(raw_state),
+    .reach = LOOKS_IN_RANGE,
     .on_end = finish,
 };

@@ -32,6 +32,7 @@ void collector_begin(collector *c, block_result *result)
 
 bool collector_end(collector *c)
 {
+    collect_end_text_block(c);
     for (size_t i = 0; i < c->result->threads.count; i++)
         id_map_set(&c->tally_places, c->pool, c->result->threads.items[i].thread, NO_ID);
     return batch_pack(&c->batch, &c->result->records);

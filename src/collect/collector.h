@@ -6,6 +6,7 @@
 #ifndef COLLECT_COLLECTOR_H
 #define COLLECT_COLLECTOR_H
 
+#include "trace/text_blocks.h"
 #include "trace/trace.h"
 #include "json/lookup.h"
 
@@ -52,6 +53,8 @@ typedef struct {
     buffer scratch, packed; /* the second is for the blob of a record */
     buffer arg_text;
     uint64_t summary_parts;
+    text_block text_block; /* that the last event went into */
+    bool has_text_block;
 } collector;
 
 void block_result_init(block_result *result, pool *p);
@@ -140,6 +143,10 @@ void collect_wait_clue(collector *c, const event *e, uint32_t thread);
 
 /* invalidations.c */
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role);
+
+/* text_blocks.c */
+void collect_into_text_block(collector *c, const event *e);
+void collect_end_text_block(collector *c);
 
 /* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);

@@ -163,6 +163,8 @@ static void take_event(void *target, const event *e)
     collector *c = target;
     if (UNLIKELY(c->needs & NEED_SIZES) && !e->is_derived)
         take_size(c, e);
+    if (UNLIKELY(c->needs & NEED_TEXT_BLOCKS))
+        collect_into_text_block(c, e);
     if (UNLIKELY(e->phase == 'M')) {
         collect_name(c, e);
         return;

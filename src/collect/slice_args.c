@@ -62,15 +62,7 @@ slice_detail collect_slice_detail(collector *c, const event *e, event_class clas
 
 text_ref collect_arg(collector *c, const event *e)
 {
-    const string_list *paths = &c->trace->arg_paths;
-    const json_node root = collect_args(c, e);
-    bool has_any = false;
-    c->arg_text.len = 0;
-    for (size_t i = 0; root != JSON_ABSENT && i < paths->count; i++) {
-        const str value = json_text_at(&c->args, root, paths->items[i], &c->scratch);
-        has_any |= value.ptr != NULL;
-        if (!args_add(&c->arg_text, value))
-            return NO_TEXT;
-    }
-    return has_any ? collect_arg_value(c, buffer_str(&c->arg_text)) : NO_TEXT;
+    return args_pack(c->trace, &c->args, collect_args(c, e), &c->scratch, &c->arg_text)
+               ? collect_arg_value(c, buffer_str(&c->arg_text))
+               : NO_TEXT;
 }

@@ -271,7 +271,7 @@ bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thre
         return false;
     thread_copy c = {x, v, ranges.samples, UNKNOWN, -TIME_LIMIT, x->step != 0};
     x->node_of_stack.count = 0;
-    sample_cursor_open(cursor, thread);
+    sample_cursor_open_within(cursor, thread, x->is_cut_to_range ? view_window(v) : ALL_TIME);
     const sample *samples;
     bool ok = true;
     for (size_t count; ok && (count = sample_cursor_read(cursor, &samples));)

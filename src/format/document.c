@@ -29,6 +29,7 @@ void document_enter_items(document *d, item_kind kind, size_t depth)
     d->place = PLACE_ITEMS;
     d->kind = kind;
     d->items_depth = depth;
+    d->event_arrays += document_holds_events(d);
 }
 
 static void deliver_capture(document *d)
@@ -305,6 +306,7 @@ bool document_finish(document *d, bool cut, document_facts *facts)
         .format = format_of(d),
         .events = d->tally.events,
         .damaged = d->damaged,
+        .is_one_array = d->event_arrays == 1 && !d->hunted,
         .left_open = open == ITEMS_EVENTS ||
                      (open != ITEMS_EVENT_LINES && d->tally.warnings.count[WARN_CUT_FILE]),
         .start_time = profile_time(d, &d->start_time),

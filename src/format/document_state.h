@@ -56,6 +56,7 @@ struct document {
     size_t member_depth; /* of the object that has the member */
     item_kind kind;
     size_t items_depth;
+    uint64_t event_arrays;
     uint32_t seen; /* a bit for each member that had the right form */
     bool bare, damaged, is_summary;
     const char *other_kind; /* what the file is, should it be no trace */

@@ -244,9 +244,22 @@ static void find_slices(finder *f, uint32_t thread)
     }
 }
 
+/* The labels are far fewer than the slices. A stand-in may stand for any name. */
+static bool may_have_label(const trace *t, str name)
+{
+    for (uint32_t id = 0; id < dict_count(&t->labels); id++) {
+        const dict_key label = dict_get(&t->labels, id);
+        if ((label.tag & STAND_IN_TAG) || str_equal(label.a, name))
+            return true;
+    }
+    return false;
+}
+
 static void find_spans_or_slices(finder *f)
 {
     const trace *t = f->trace;
+    if (!f->collects_names && !may_have_label(t, f->spec->start.name))
+        return;
     for (span_kind kind = SPAN_MEASURE; kind <= SPAN_ASYNC && !f->found; kind++)
         find_spans(f, kind);
     for (size_t i = 0, spans = f->found; !spans && i < t->thread_order.count; i++)

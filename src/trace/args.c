@@ -17,7 +17,7 @@ size_t trace_arg_place(const trace *t, const char *path)
 }
 
 /* A value without a pointer is missing. */
-bool args_add(buffer *packed, str value)
+static bool args_add(buffer *packed, str value)
 {
     const uint32_t size = value.ptr ? (uint32_t)value.len + 1 : 0;
     return buffer_add(packed, &size, sizeof size) &&

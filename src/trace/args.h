@@ -18,8 +18,6 @@ bool arg_paths_add(pool *p, string_list *paths, const char *path);
 /* The place of a path among the trace's. It must be one that the plan asked for. */
 size_t trace_arg_place(const trace *t, const char *path);
 
-bool args_add(buffer *packed, str value);
-
 /* Packs the values that lie under `root`. False if all are missing, and on failure. */
 bool args_pack(const trace *t, json_lookup *args, json_node root, buffer *scratch, buffer *packed);
 
