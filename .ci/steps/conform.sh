@@ -3,5 +3,5 @@
 set -eu
 
 if [ -x ../shared/tools/conform ]; then
-    ../shared/tools/conform build/hotspan engine inputs browser ranges gate export answers explain builds
+    ../shared/tools/conform build/hotspan engine inputs browser ranges gate export answers explain builds perfetto
 fi

@@ -234,7 +234,7 @@ class OtherKinds(TestCase):
             (b"<!doctype html>", "HTML"),
             ({"name": "app", "version": "1.0.0"}, "not a trace"),
             ([1, 2, 3], "not a trace"),
-            (b"\n\x0b\x50\x01\x32\x07\n\x05\x08\x06\x10\x99\x01", "Perfetto"),
+            (b"\n\x04\x08\x01\x10\x02\x12\x00", "binary data"),
             ({"snapshot": {"meta": {}}, "nodes": [1, 2, 3]}, "heap snapshot"),
             (b'{"traceEvents":[{"ph":"X"', "cut"),
         ]:

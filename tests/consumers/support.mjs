@@ -20,6 +20,6 @@ export function scratchFolder() {
     return folder;
 }
 
-export function launchChromium() {
-    return chromium.launch({ executablePath: process.env.CHROMIUM ?? run('sh', '-c', 'command -v chromium').trim() });
+export function launchChromium(args = []) {
+    return chromium.launch({ executablePath: process.env.CHROMIUM ?? run('sh', '-c', 'command -v chromium').trim(), args });
 }

@@ -41,7 +41,8 @@ static str random_value(str text, unsigned *seed)
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
     char copy[1024];
-    if (size == 0 || rand_r(&seed) % 2)
+    /* A binary trace starts with a newline, and has no such values. */
+    if (size == 0 || data[0] == '\n' || rand_r(&seed) % 2)
         return LLVMFuzzerMutate(data, size, most);
     const str text = {(const char *)data, size}, old = random_value(text, &seed);
     const str new = rand_r(&seed) % 2 ? random_edge(&seed) : random_value(text, &seed);

@@ -4,6 +4,7 @@ set -eu
 
 case $1 in
 trace) set -- testdata/awkward/*.json testdata/awkward/gzip_*.gz tests/fuzz/corpus/trace/* ;;
+perfetto) set -- testdata/perfetto/*.pftrace tests/fuzz/corpus/perfetto/* ;;
 profile) set -- testdata/awkward/*.cpuprofile tests/fuzz/corpus/profile/* ;;
 tokenizer | paths)
     set -- testdata/awkward/*.json testdata/awkward/*.cpuprofile tests/fuzz/corpus/trace/* tests/fuzz/corpus/profile/*

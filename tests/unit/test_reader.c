@@ -78,6 +78,28 @@ START_TEST(chunk_size_never_changes_the_result)
     globfree(&found);
 }
 
+START_TEST(a_binary_trace_may_be_split_anywhere)
+{
+    glob_t found;
+    ck_assert_int_eq(glob("tests/fuzz/corpus/perfetto/*", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob("testdata/perfetto/*.pftrace", GLOB_APPEND, NULL, &found), 0);
+    size_t events = 0;
+    for (char **path = found.gl_pathv; *path; path++) {
+        const str text = text_of(*path, 16 * KIB);
+        const outcome whole = read_in_chunks(text, text.len, note_event);
+        events += whole.events;
+        for (size_t chunk = 1; chunk < text.len; chunk++) {
+            const outcome got = read_in_chunks(text, chunk, note_event);
+            EXPECT(got.status == whole.status &&
+                       str_equal(buffer_str(&got.trail), buffer_str(&whole.trail)),
+                   "%s in chunks of %zu", *path, chunk);
+            pool_free(memory, got.trail.bytes);
+        }
+    }
+    ck_assert_uint_gt(events, found.gl_pathc);
+    globfree(&found);
+}
+
 /* By counting braces, which is all that a valid file needs. */
 static size_t whole_events_in(str text)
 {
@@ -128,5 +150,5 @@ START_TEST(a_callback_can_cancel)
     ck_assert_int_eq(got.status, HOTSPAN_CANCELLED);
 }
 
-UNIT_MAIN("reader", {chunk_size_never_changes_the_result},
+UNIT_MAIN("reader", {chunk_size_never_changes_the_result}, {a_binary_trace_may_be_split_anywhere},
           {a_cut_keeps_exactly_the_whole_events, COUNT_OF(recordings)}, {a_callback_can_cancel})

@@ -1,0 +1,66 @@
+/* The reader of Perfetto's binary traces: any split of the bytes gives the same events, each is
+ * valid JSON, and the analyses behind it hold. */
+#include <stdlib.h>
+
+#include "format/document.h"
+#include "format/perfetto/perfetto.h"
+#include "format/sniff.h"
+#include "harness.h"
+
+static const char *const commands[] = {
+    "report -f json",        "top -t all --by event -f json", "top --by span -t all",
+    "top --by size -f json", "list events -t all -f json",    "list counters -f json",
+    "list waits --min 0",    "top --by arg:data.url -f json", "tree --native -t all",
+    "cut -r 1us..70ms -o -",
+};
+
+typedef struct {
+    buffer trail;
+    uint64_t next_offset;
+} reading;
+
+static void note_event(void *target, const event *e)
+{
+    reading *r = target;
+    REQUIRE(is_valid_json(e->json) && e->offset >= r->next_offset);
+    r->next_offset = e->offset + 1;
+    buffer_add_str(&r->trail, e->json);
+}
+
+/* Each piece is a block of its own, so that a sanitizer sees a read beyond it. */
+static str read_in_chunks(str bytes, size_t chunk)
+{
+    static const sink_calls calls = {.event = note_event, .reads_json = true};
+    reading r = {.trail.pool = fuzz_pool()};
+    job j;
+    job_init(&j, pool_job(fuzz_pool())->resources, NULL);
+    pool *p = pool_create(&j, "fuzzing");
+    document *d = document_create(p, (sink){&calls, &r});
+    for (size_t at = 0; d && at < bytes.len; at += chunk) {
+        const size_t len = min_size(chunk, bytes.len - at);
+        char *piece = malloc(len);
+        REQUIRE(piece);
+        document_feed(d, (str){memcpy(piece, bytes.ptr + at, len), len});
+        free(piece);
+    }
+    document_facts facts;
+    if (d)
+        document_finish(d, false, &facts);
+    buffer_add(&r.trail, j.warnings.count, sizeof j.warnings.count);
+    job_release(&j);
+    return buffer_str(&r.trail);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const str bytes = fuzz_begin(data, size);
+    if (!perfetto_recognise(str_first(bytes, SNIFF_BYTES)))
+        return 0;
+    REQUIRE(
+        str_equal(read_in_chunks(bytes, bytes.len), read_in_chunks(bytes, 1 + fuzz_choice(64))));
+    if (fuzz_exhaustive || fuzz_choice(4) == 0) {
+        fuzz_set_file(bytes);
+        fuzz_run_commands(commands, COUNT_OF(commands));
+    }
+    return 0;
+}
