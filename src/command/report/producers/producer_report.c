@@ -80,9 +80,9 @@ static const char *add_row_flags(query *q, const producer_section *s, row_choice
 {
     const options *o = &q->options;
     buffer words = {.pool = q->pool};
+    shell_add_command(&words, str_of(s->command));
     if (!s->title || s->needs_all_rows)
-        return s->command;
-    buffer_set(&words, str_of(s->command));
+        return buffer_str(&words).ptr;
     if (o->name && buffer_add_str(&words, STR(" --name"))) {
         choice->name = o->name;
         shell_add_word(&words, str_of(o->name->source));
