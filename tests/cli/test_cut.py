@@ -1,7 +1,7 @@
 import gzip
 import json
 
-from support import DATA, RECORDED, TestCase, event, hotspan, profile, result, rows
+from support import DATA, LINUX, RECORDED, TestCase, event, hotspan, profile, result, rows
 from test_export import timeline
 
 CHROME = RECORDED / "chrome-planted.json.gz"
@@ -239,7 +239,7 @@ class Usage(TestCase):
         path = self.write("p.cpuprofile", profile(["a", "b"]))
         for args, words in [((path, path), "one file"), ((), "one file"), ((path, "-f", "csv"), "export"),
                             ((path, "--min", "1ms"), "has none"), ((path, "-o", path), "overwrite"),
-                            ((CHROME, "-o", "/dev/full"), "cannot write")]:
+                            ((CHROME, "-o", "/dev/full" if LINUX else "/"), "cannot write")]:
             self.assertIn(words, hotspan("cut", *args, status=2).stderr)
 
 

@@ -11,7 +11,7 @@ import time
 import unittest
 from pathlib import Path
 
-from support import RECORDED, TestCase, event, hotspan
+from support import LINUX, RECORDED, TestCase, event, hotspan, linux_only
 from terminal import PATIENCE, start
 
 EVENTS = [event("work", 0, 5)]
@@ -32,7 +32,7 @@ class Destination(TestCase):
 
     def test_a_descriptor_is_written_where_it_stands(self):
         for mode in "a", "r+":
-            for pattern in "/dev/fd/{}", "/proc/self/fd/{}", "/proc/thread-self/fd/{}", "/dev/../dev/fd//{}":
+            for pattern in ["/dev/fd/{}", "/dev/../dev/fd//{}"] + LINUX * ["/proc/self/fd/{}", "/proc/thread-self/fd/{}"]:
                 log = self.write("log", "before\n")
                 with self.subTest(pattern), log.open(mode) as held:
                     held.seek(0, os.SEEK_END)
@@ -41,11 +41,12 @@ class Destination(TestCase):
                     self.assertEqual(log.read_text(), f"before\n{CSV}after\n")
 
     def test_a_link_to_standard_output_appends_to_a_log(self):
-        log, like_dev_stdout = self.write("log", "before\n"), self.link("stdout", "/proc/self/fd/1")
+        log, like_dev_stdout = self.write("log", "before\n"), self.link("stdout", "/dev/fd/1")
         with log.open("a") as held, start("top", self.trace, "-f", "csv", "-o", like_dev_stdout, stdout=held) as run:
             self.assertEqual(run.wait(PATIENCE), 0)
         self.assertEqual(log.read_text(), "before\n" + CSV)
 
+    @linux_only
     def test_a_descriptor_of_another_process_is_appended_to(self):
         log = self.write("log", "before\n")
         with log.open("a") as held:
@@ -174,6 +175,7 @@ class StandardStreams(TestCase):
             done = hotspan("top", *args, "-o", self.folder / "out", status=2, preexec_fn=lambda: os.close(0))
             self.assertIn("cannot read: Bad file descriptor", done.stderr)
 
+    @linux_only
     def test_non_blocking_input_is_waited_for(self):
         for args, text in (["-"], json.dumps(EVENTS)), (["--files-from", "-"], str(self.write("t.json", EVENTS))):
             reader, writer = os.pipe()
@@ -187,6 +189,7 @@ class StandardStreams(TestCase):
             self.assertFalse(os.get_blocking(reader))
             os.close(reader)
 
+    @linux_only
     def test_non_blocking_output_is_waited_for(self):
         trace = self.write("t.json", [event(f"e{i}", i, 1) for i in range(3000)])
         missing = [f"missing{i}" for i in range(3000)]

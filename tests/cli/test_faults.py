@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 import generate
-from support import RECORDED, TestCase, event, hotspan, result
+from support import RECORDED, TestCase, event, hotspan, linux_only, result
 from terminal import PATIENCE, start
 
 TRACE = json.dumps([event(f"name{i}", 10 * i, 5) for i in range(1, 5000)]).encode()
@@ -75,6 +75,7 @@ class Faults(TestCase):
         for folder in self.folder / "missing", self.trace, "/proc":
             self.assert_refused(f"temporary folder {folder} ", "top", self.trace, env={**SPILLING, "TMPDIR": folder})
 
+    @linux_only
     def test_a_full_output_disk(self):
         self.assert_refused(f"cannot write {self.out}.*too large", "top", self.trace, "-o", self.out,
                             preexec_fn=full_disk)
@@ -145,6 +146,7 @@ class Faults(TestCase):
                 self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (-number, b"hotspan: interrupted\n"))
                 self.assert_untouched()
 
+    @linux_only
     def test_a_file_that_shrinks_while_it_is_mapped(self):
         text = gzip.decompress((RECORDED / "chrome-planted.json.gz").read_bytes())
         for jobs in "-j1", "-j3":

@@ -8,7 +8,7 @@ import unittest
 
 import limits
 from limits import MIB
-from support import COMMAND, RECORDED, TestCase, hotspan
+from support import COMMAND, LINUX, RECORDED, TestCase, hotspan, linux_only
 
 TIME = "/usr/bin/time"
 NATIVE = not os.environ.get("SANITIZE") and len(COMMAND) == 1
@@ -33,7 +33,8 @@ def least_that_works(works, fails, enough, step):
     return enough
 
 
-@unittest.skipUnless(NATIVE and os.path.exists(TIME), "needs GNU time, and no sanitizer's or emulator's memory")
+@unittest.skipUnless(NATIVE and LINUX and os.path.exists(TIME),
+                     "needs GNU time, and no sanitizer's or emulator's memory")
 class ResidentMemory(TestCase):
     def peak_mib(self, *args):
         """GNU time starts the command, since a child of Python would begin with Python's own peak."""
@@ -92,6 +93,7 @@ class ThreadsNeverDecide(TestCase):
                     lambda jobs, mib: hotspan("tree", path, jobs, f"--mem={mib}M", stdin=stdin, status=None),
                     15, 128, 1)
 
+    @linux_only
     def test_under_a_limit_on_address_space(self):
         for path, stdin in self.inputs():
             with self.subTest(path):

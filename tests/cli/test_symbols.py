@@ -5,7 +5,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import COMMAND, ROOT
+from support import COMMAND, ROOT, linux_only
 
 BUILD = Path(COMMAND[-1]).parent
 PUBLIC = {f"hotspan_{name}" for name in """
@@ -27,6 +27,7 @@ def symbols(option, library, defined):
     return {name for section, name in found if (section != "UND") == defined and not name.startswith("__")}
 
 
+@linux_only
 class Symbols(unittest.TestCase):
     def test_the_header_declares_the_pinned_names(self):
         header = (ROOT / "include/hotspan.h").read_text()

@@ -1,8 +1,8 @@
 /* The spool and what is built on it: number lists, ranges and tables. */
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "filter/range.h"
 #include "spool/numbers.h"
 #include "table/table.h"
@@ -132,8 +132,12 @@ START_TEST(merge_passes_leave_no_dead_copies_on_disk)
     ck_assert_uint_gt(shared.bytes_spilled, 4 * COUNT * BYTES);
     struct stat status;
     ck_assert_int_eq(fstat(s.store.fd, &status), 0);
-    const bool can_have_holes =
-        fallocate(s.store.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, 1) == 0;
+    /* Not every system or file system can give a part of a file back. */
+    const int probe = temp_file_create(memory);
+    struct stat probed;
+    ck_assert(file_write(probe, pool_alloc(memory, MIB), MIB));
+    system_discard(probe, 0, MIB);
+    const bool can_have_holes = fstat(probe, &probed) == 0 && probed.st_blocks == 0;
     if (can_have_holes)
         ck_assert_int_lt(status.st_blocks * 512, 2 * COUNT * BYTES);
 }
