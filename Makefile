@@ -115,5 +115,5 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard scripts/*.mk tests/*.mk $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d \
-    $(BUILD)/*/*/*/*/*.d)
+-include $(wildcard scripts/*.mk tests/*.mk $(foreach top,src tests scripts,$(BUILD)/$(top)/*/*.d \
+    $(BUILD)/$(top)/*/*/*.d $(BUILD)/$(top)/*/*/*/*.d))

@@ -18,6 +18,7 @@ cd "$1/deb"
 strip --strip-unneeded $root/usr/bin/hotspan $root/usr/lib/*/libhotspan.so."$version"
 strip --strip-debug $root/usr/lib/*/libhotspan.a
 gzip -9n $root/usr/share/man/man1/hotspan.1
+mv $root/usr/share/doc/hotspan/LICENSE $root/usr/share/doc/hotspan/copyright
 
 # dpkg-shlibdeps wants to stand in a source package.
 echo 'Source: hotspan' >debian/control

@@ -96,31 +96,27 @@ deb: all
 		LIBDIR="/usr/lib/$$($(CC) -print-multiarch)" ZSHDIR=/usr/share/zsh/vendor-completions >/dev/null
 	@scripts/deb.sh $(BUILD) $(VERSION)
 
-# Debian has ISA-L only as a shared library; without its archive, zlib inflates. A library that has
-# to go changes how the sources compile, so then the objects get a folder of their own.
 archive_of = $(firstword $(wildcard $(LIBRARY_ROOTS:%=%/lib/lib$(1).a)) \
 	$(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
-has_archive = $(if $(call archive_of,$(1)),$(2))
-STATIC_ISAL = $(call has_archive,isal,$(filter 1,$(ISAL)))
-STATIC_ZSTD = $(call has_archive,zstd,$(filter 1,$(ZSTD)))
-STATIC_SQLITE = $(call has_archive,sqlite3,$(filter 1,$(SQLITE)))
-STATIC_BUILD = $(BUILD)$(if $(filter-out x$(STATIC_ISAL)y$(STATIC_ZSTD)z$(STATIC_SQLITE), \
-	x$(filter 1,$(ISAL))y$(filter 1,$(ZSTD))z$(filter 1,$(SQLITE))),/static)
+
+# Debian has ISA-L only as a shared library. Without its archive, zlib inflates.
+ZLIB_ALONE := $(BUILD)/src/input/gzip_zlib_alone.o
+STATIC_OBJECTS = $(if $(call archive_of,isal),$^,$(filter-out %/input/gzip.o,$^) $(ZLIB_ALONE))
+STATIC_LIBS = $(filter-out $(if $(call archive_of,isal),,-lisal),$(LIBS))
 
 # macOS has no static C library, so there only Homebrew's libraries go in.
 ifeq ($(SYSTEM),Darwin)
-STATIC_LIBS = $(foreach flag,$(LIBS),$(or $(call archive_of,$(flag:-l%=%)),$(flag))) -Wl,-S,-x
+STATIC_FLAGS = $(foreach flag,$(STATIC_LIBS),$(or $(call archive_of,$(flag:-l%=%)),$(flag))) -Wl,-S,-x
 else
 # SQLite can load extensions, which hotspan never turns on. This keeps glibc's loader out.
-STATIC_LIBS = -static -s $(LIBS) -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort
+STATIC_FLAGS = -static -s $(STATIC_LIBS) -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort
 endif
 
-static:
-	@$(MAKE) --no-print-directory $(JOBS) BUILD=$(STATIC_BUILD) ISAL=$(STATIC_ISAL) ZSTD=$(STATIC_ZSTD) \
-		SQLITE=$(STATIC_SQLITE) STATIC_BINARY=$(BUILD)/hotspan-static $(BUILD)/hotspan-static
+static: $(BUILD)/hotspan-static
 
-ifdef STATIC_BINARY
-$(STATIC_BINARY): $(PROGRAM_OBJECTS)
+$(ZLIB_ALONE): src/input/gzip.c $(BUILD)/src/input/gzip.o
+	@$(COMPILE) -UHAVE_ISAL -c $< -o $@
+
+$(BUILD)/hotspan-static: $(PROGRAM_OBJECTS) | $(ZLIB_ALONE)
 	@echo "  LD $@"
-	@$(LINK) $^ $(STATIC_LIBS) -o $@
-endif
+	@$(LINK) $(STATIC_OBJECTS) $(STATIC_FLAGS) -o $@

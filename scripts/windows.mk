@@ -10,6 +10,7 @@ windows:
 	@scripts/conda.sh $(WINDOWS)/libraries --platform=win-64 pcre2 libsqlite zstd
 	@scripts/setup.sh make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev libjsmn-dev
 	@cp -p /usr/include/jsmn.h $(WINDOWS_ROOT)/include
+	@cp LICENSE docs/notices.txt $(WINDOWS)
 	@$(MAKE) --no-print-directory $(WINDOWS_DLLS)
 	@$(MAKE) --no-print-directory $(JOBS) SYSTEM=Windows BUILD=$(WINDOWS) CC=x86_64-w64-mingw32-gcc-win32 \
 		ISAL=0 ZSTD=1 SQLITE=1 LIBRARY_ROOTS=$(WINDOWS_ROOT) CPPFLAGS=-D_WIN32_WINNT=0x0A00 \

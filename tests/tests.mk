@@ -2,7 +2,7 @@
 # make fuzz     runs every fuzz target for FUZZ_SECONDS; needs clang
 # make limits   tries each limit on input at full size; takes minutes
 
-.PHONY: test run-tests fuzz fuzz-targets replay-corpus limits
+.PHONY: test run-tests test-objects fuzz fuzz-targets replay-corpus limits
 
 chosen = $(if $(ONLY),$(filter $(foreach name,$(ONLY),%/test_$(name).c %/test_$(name).py),$(1)),$(1))
 # Apple's linker has no --wrap, which this test needs.
@@ -22,6 +22,8 @@ test:
 run-tests: all $(UNIT_TESTS)
 	@$(TESTED) EMULATOR='$(EMULATOR)' SANITIZE='$(SANITIZE)' PORTABLE='$(PORTABLE)' \
 		python3 tests/run.py $(CLI_TESTS) $(UNIT_TESTS)
+
+test-objects: $(UNIT_TESTS:%=%.o)
 
 # A test that defines __wrap_NAME gets the calls of NAME.
 $(UNIT_TESTS): %: %.o $(TESTED_OBJECTS)

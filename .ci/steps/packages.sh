@@ -51,11 +51,21 @@ grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/hotspan.pc" || fail 'D
 plain uninstall
 if find "$work/stage" ! -type d | grep .; then fail 'uninstall left those'; fi
 
+echo 'packages: the install step of the CI recipes'
+mkdir -p "$work/project/tools"
+cp "build/hotspan-$version.tar.gz" "$work/project/tools"
+sed -n '/install-hotspan.sh`/,/^```$/p' docs/ci.md | sed -n '/^#!/,$p' | sed '$d' >"$work/project/install-hotspan.sh"
+(cd "$work/project" && CFLAGS=-O0 sh install-hotspan.sh >"$work/log" 2>&1) || { cat "$work/log"; fail 'it failed'; }
+check_report "$work/project/.hotspan/hotspan"
+
 echo 'packages: the static binary'
-plain static
-cp "$work/hotspan-$version/build/hotspan-static" "$work/alone"
+quiet_make static
+cp build/hotspan-static "$work/alone"
 if readelf -d "$work/alone" | grep NEEDED; then fail 'the static binary needs those'; fi
 check_report "$work/alone"
+"$work/alone" cut "$trace" -o "$work/cut.json.zst" -q
+"$work/alone" sql 'SELECT 6 * 7 FROM slices LIMIT 1' "$work/cut.json.zst" -f csv | grep -q '^42' ||
+    fail 'the static binary lacks SQL or zstd'
 
 echo 'packages: the .deb'
 # A root of its own, whose database says that the machine's libraries are there.
@@ -67,5 +77,7 @@ in_root() {
 }
 in_root --install "$work/hotspan_${version}_$(dpkg --print-architecture).deb"
 check_report "$work/root/usr/bin/hotspan"
+cmp LICENSE "$work/root/usr/share/doc/hotspan/copyright"
+cmp docs/notices.txt "$work/root/usr/share/doc/hotspan/docs/notices.txt"
 in_root --purge hotspan
 if find "$work/root" -name '*hotspan*' | grep .; then fail 'the package left those'; fi

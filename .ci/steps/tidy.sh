@@ -1,8 +1,8 @@
 #!/bin/sh
-# clang-tidy on all C. The analyser's deep mode would take as long as the rest of CI.
+# clang-tidy on all C that Linux compiles. The analyser's deep mode would take as long as the rest of CI.
 set -eu
 
 scripts/setup.sh test clang-tidy
 # shellcheck disable=SC2046 # no path has a space
-clang-tidy --quiet $(git ls-files '*.c') -- -std=c11 -D_GNU_SOURCE -DHAVE_ISAL -DHAVE_ZSTD -Iinclude -Isrc -Ibuild \
+clang-tidy --quiet $(git ls-files '*.c' ':!*_windows.c' ':!.ci') -- -std=c11 -D_GNU_SOURCE -DHAVE_ISAL -DHAVE_ZSTD -Iinclude -Isrc -Ibuild \
     -fno-caret-diagnostics -Xclang -analyzer-config -Xclang mode=shallow

@@ -278,14 +278,18 @@ static bool is_link(HANDLE file)
            IsReparseTagNameSurrogate(tag.ReparseTag);
 }
 
-/* ReFS needs all 128 bits of its ids, and FAT has only the 64 that are there already. */
-static void widen_identity(HANDLE file, file_status *status)
+/* ReFS needs all 128 bits of its ids, and FAT has only 64. */
+static void find_identity(HANDLE file, file_status *status)
 {
     FILE_ID_INFO id;
-    if (!GetFileInformationByHandleEx(file, FileIdInfo, &id, sizeof id))
-        return;
-    status->inode = load64(id.FileId.Identifier);
-    status->device ^= load64(id.FileId.Identifier + 8) << 32;
+    BY_HANDLE_FILE_INFORMATION about;
+    if (GetFileInformationByHandleEx(file, FileIdInfo, &id, sizeof id)) {
+        status->device = id.VolumeSerialNumber ^ load64(id.FileId.Identifier + 8);
+        status->inode = load64(id.FileId.Identifier);
+    } else if (GetFileInformationByHandle(file, &about)) {
+        status->device = about.dwVolumeSerialNumber;
+        status->inode = joined(about.nFileIndexHigh, about.nFileIndexLow);
+    }
 }
 
 static bool handle_status(HANDLE file, file_status *out)
@@ -294,22 +298,19 @@ static bool handle_status(HANDLE file, file_status *out)
     *out = (file_status){.type = type == FILE_TYPE_PIPE ? FILE_IS_PIPE : FILE_IS_OTHER};
     if (type != FILE_TYPE_DISK)
         return succeeded(type != FILE_TYPE_UNKNOWN);
-    BY_HANDLE_FILE_INFORMATION about;
-    FILE_BASIC_INFO times;
-    if (!succeeded(GetFileInformationByHandle(file, &about) &&
-                   GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times)))
+    FILE_STANDARD_INFO sizes;
+    FILE_BASIC_INFO basics;
+    if (!succeeded(GetFileInformationByHandleEx(file, FileStandardInfo, &sizes, sizeof sizes) &&
+                   GetFileInformationByHandleEx(file, FileBasicInfo, &basics, sizeof basics)))
         return false;
-    const bool is_folder = about.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *out = (file_status){
-        .type = is_folder ? FILE_IS_FOLDER : FILE_IS_REGULAR,
-        .size = is_folder ? 0 : joined(about.nFileSizeHigh, about.nFileSizeLow),
-        .device = about.dwVolumeSerialNumber,
-        .inode = joined(about.nFileIndexHigh, about.nFileIndexLow),
-        .modified_ns = since_1970((uint64_t)times.LastWriteTime.QuadPart),
-        .changed_ns = since_1970((uint64_t)times.ChangeTime.QuadPart),
-        .mode = about.dwFileAttributes & FILE_ATTRIBUTE_READONLY ? 0444 : 0666,
+        .type = sizes.Directory ? FILE_IS_FOLDER : FILE_IS_REGULAR,
+        .size = sizes.Directory ? 0 : (uint64_t)sizes.EndOfFile.QuadPart,
+        .modified_ns = since_1970((uint64_t)basics.LastWriteTime.QuadPart),
+        .changed_ns = since_1970((uint64_t)basics.ChangeTime.QuadPart),
+        .mode = basics.FileAttributes & FILE_ATTRIBUTE_READONLY ? 0444 : 0666,
     };
-    widen_identity(file, out);
+    find_identity(file, out);
     return true;
 }
 

@@ -8,13 +8,17 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "base/str.h"
+#include "base/system.h"
 #include "base/system_posix.h"
+#include "base/units.h"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
 /* A program that is stuck outside JavaScript answers to no gentler signal. */
 enum { INTERRUPTS_BEFORE_KILL = 3 };
+
+/* A launcher such as npx gets each Ctrl-C too, and passes it on within this time. */
+#define ECHO_TIME (500 * MS)
 
 /* The settings of standard input, output and error, which the child shares with this process. */
 typedef struct {
@@ -80,10 +84,16 @@ static void restore_streams(const stream_settings *s)
 
 static void pass_signals(pid_t child, const sigset_t *awaited, child_end *end)
 {
+    int64_t echoes_end = 0;
     for (int interrupts = 0; waitpid(child, &end->status, WNOHANG) == 0;) {
         bool from_keys;
         const int number = system_await_signal(awaited, &from_keys);
         if (number < 0 || number == SIGCHLD)
+            continue;
+        const int64_t now = system_clock_ns(CLOCK_STEADY);
+        if (from_keys)
+            echoes_end = now + ECHO_TIME;
+        else if ((number == SIGINT || number == SIGQUIT) && now < echoes_end)
             continue;
         /* The terminal's keys signal the whole group, so the child has theirs already. */
         if (number == SIGINT && ++interrupts == INTERRUPTS_BEFORE_KILL)

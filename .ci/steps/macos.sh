@@ -1,0 +1,19 @@
+#!/bin/sh
+# Compiles every file for both of macOS's processors with zig, and links for Intel. Nothing is run.
+set -eu
+
+scripts/setup.sh test
+tools=$PWD/build/macos
+scripts/conda.sh "$tools/zig" zig
+scripts/conda.sh "$tools/libraries" --platform=osx-64 pcre2 libsqlite zlib zstd
+cp -Rp /usr/include/jsmn.h /usr/include/check.h /usr/include/check_stdint.h /usr/include/isa-l "$tools/libraries/include"
+export ZIG_GLOBAL_CACHE_DIR="$tools/cache" ZIG_LOCAL_CACHE_DIR="$tools/cache"
+
+for_mac() {
+    processor=$1
+    shift
+    make -s -j2 SYSTEM=Darwin BUILD="build/macos/$processor" CC="$tools/zig/bin/zig cc -target $processor-macos" \
+        CFLAGS='-O0 -g0 -fno-sanitize=undefined' ZSTD=1 SQLITE=1 LIBRARY_ROOTS="$tools/libraries" "$@"
+}
+for_mac aarch64 ISAL=1 objects
+for_mac x86_64 ISAL=0 test-objects build/macos/x86_64/hotspan build/macos/x86_64/libhotspan.dylib
