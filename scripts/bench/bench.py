@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs hotspan beside its peers, and prints ratios of wall time and peak memory. `make bench` calls this."""
 import argparse
+import gzip
 import json
 import os
 import re
@@ -44,6 +45,7 @@ class Bench:
     folder: Path
     rounds: int
     given_trace: Optional[Path]
+    released: Optional[Path]
 
     def hotspan(self, *words: Union[str, Path]) -> Command:
         return Command([self.binary, "--temp-dir", self.folder, *words])
@@ -57,6 +59,14 @@ class Bench:
 
     def gzipped(self, path: Path) -> Path:
         return self.write(f"{path.name}.gz", lambda out: subprocess.run(["igzip", "-c", path], stdout=out, check=True))
+
+    @cached_property
+    def trace(self) -> Path:
+        """A copy of the given trace, so that no index beside it is used or replaced."""
+        if not self.given_trace:
+            return self.grown
+        with (gzip.open if self.given_trace.suffix == ".gz" else open)(self.given_trace, "rb") as text:
+            return self.write("given.json", lambda out: shutil.copyfileobj(text, out))
 
     @cached_property
     def grown(self) -> Path:
@@ -87,7 +97,7 @@ class Bench:
 
 
 def against_simdjson(b: Bench) -> None:
-    trace = b.given_trace or b.grown
+    trace = b.trace
     peer = Command([b.peer, trace])
     for jobs, target in ("-j1", "1.0"), ("-j2", "0.7"):
         b.compare(f"top --by event -t all {jobs} / simdjson", target,
@@ -98,11 +108,43 @@ def against_simdjson(b: Bench) -> None:
               Command(b.hotspan("-j2", "-").words, ["cat", trace]), peer)
     b.compare("sql, self time by name -j2 / simdjson", "3", b.hotspan("sql", "-j2", SELF_TIME_BY_NAME, trace), peer)
     packed = b.gzipped(trace)
-    b.compare("report from gzip -j2 / igzip -t", "1.5", b.hotspan("-j2", packed), Command(["igzip", "-t", packed]))
+    b.compare("report from gzip -j2 / igzip -t", "1.1", b.hotspan("-j2", packed), Command(["igzip", "-t", packed]))
+    listing = b.hotspan("list", "events", "-tall", "-fjsonl", "-j2", "-v", "-o", os.devnull, trace)
+    [spooled] = numbers_in(b.compare("list events -t all -f jsonl -j2 / simdjson", "1.5", listing, peer),
+                           r"spooled (\d+) bytes")
+    print_row("its spool on disk / input", f"{spooled / trace.stat().st_size:.1%}", "100%")
+
+
+def against_release(b: Bench) -> None:
+    for jobs in "-j1", "-j2":
+        title = f"report {jobs} / the last release's"
+        if b.released:
+            b.compare(title, "0.9", b.hotspan(jobs, b.trace), Command([b.released, *b.hotspan(jobs, b.trace).words[1:]]))
+        else:
+            print_row(title, "-", "0.9", "needs: RELEASED=its binary")
+
+
+def with_index(b: Bench) -> None:
+    trace = b.trace if b.given_trace else b.write("30.json", lambda out: inputs.write_trace(out, 30))
+    index = trace.with_name(f"{trace.name}.hotspan")
+    b.compare("index -j2 / report", "2", b.hotspan("index", "-j2", trace), b.hotspan("--no-index", "-j2", trace),
+              most_rounds=5)
+    print_row("the index on disk / input", f"{index.stat().st_size / trace.stat().st_size:.1%}", "10%")
+    os.sync()
+    middle = json.loads(run(b.hotspan("stat", "-fjson", trace)).output)["rows"][0]["wall_us"] // 2 * 1e-6
+    second = f"{middle:.0f}s..{middle + 1:.0f}s"
+    for line, target in (("tree -r task@max", "0.02"), (f"top -r {second}", "0.02"), ("report", "0.02"),
+                         ("cut -r task@max", "0.1"), ("top --by event -t all", "0.25")):
+        words = *line.split(), "-j2", trace
+        b.compare(f"{line} / with --no-index", target, b.hotspan(*words), b.hotspan(*words, "--no-index"),
+                  most_rounds=5)
+    index.unlink()
+    if not b.given_trace:
+        trace.unlink()
 
 
 def against_other_tools(b: Bench) -> None:
-    trace = b.given_trace or b.grown
+    trace = b.trace
     report, node = b.hotspan("-j2", trace), ["node", "--max-old-space-size=16000"]
     b.compare_if_able("report -j2 / Node's JSON.parse", shutil.which("node"), report,
                       Command([*node, HERE / "node-peer.mjs", trace]))
@@ -114,11 +156,11 @@ def against_other_tools(b: Bench) -> None:
 def serial_share(b: Bench) -> None:
     shares = []
     for _ in range(b.rounds):
-        whole, parallel = numbers_in(run(b.hotspan("-v", "-j2", b.given_trace or b.grown)),
+        whole, parallel = numbers_in(run(b.hotspan("-v", "-j2", b.trace)),
                                      r"(\d+) us of processor time, (\d+) us")
         shares.append(1 - parallel / whole)
     serial = statistics.median(shares)
-    print_row("serial share of the report's processor time", f"{serial:.1%}", "15%")
+    print_row("serial share of the report's processor time", f"{serial:.1%}", "10%")
     for cores in 8, 16:
         print_row(f"speed-up that Amdahl's law predicts on {cores} cores", f"{1 / (serial + (1 - serial) / cores):.1f}")
 
@@ -224,10 +266,10 @@ def larger_than_memory(b: Bench) -> None:
     b.show("report from gzip", b.hotspan("-j2", packed))
 
 
-GROUPS = {"simdjson": against_simdjson, "serial": serial_share, "tools": against_other_tools, "forms": other_forms,
-          "profiles": profiles, "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
-          "huge": larger_than_memory}
-FOR_A_GIVEN_TRACE = ["simdjson", "serial", "tools"]
+GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
+          "tools": against_other_tools, "forms": other_forms, "profiles": profiles, "scaling": scaling,
+          "batches": batches, "names": many_names, "trees": large_trees, "huge": larger_than_memory}
+FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools"]
 
 
 def main() -> int:
@@ -236,14 +278,15 @@ def main() -> int:
     parser.add_argument("peer", type=Path, help="simdjson-peer.cpp, built")
     parser.add_argument("groups", nargs="*", metavar="GROUP",
                         help=f"of {', '.join(GROUPS)}; all but the last by default")
-    parser.add_argument("--trace", type=Path, help="a plain Chrome trace, in place of the grown one")
+    parser.add_argument("--trace", type=Path, help="a Chrome trace, in place of the grown one; .gz is unpacked first")
+    parser.add_argument("--released", type=Path, default=os.getenv("RELEASED"), help="the last release's binary")
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no group is named {unknown.pop()}; there are: {', '.join(GROUPS)}")
     print(f"  {'':<52}{'ratio':>7} {'target':>8}  {'the first':<19}the second")
     with tempfile.TemporaryDirectory(prefix="hotspan-bench-", dir=os.getenv("TMPDIR", "/var/tmp")) as folder:
-        bench = Bench(options.binary, options.peer, Path(folder), options.rounds, options.trace)
+        bench = Bench(options.binary, options.peer, Path(folder), options.rounds, options.trace, options.released)
         try:
             for name in options.groups or (FOR_A_GIVEN_TRACE if options.trace else list(GROUPS)[:-1]):
                 print(name)
