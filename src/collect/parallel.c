@@ -139,7 +139,8 @@ static void work(void *state, size_t index)
 {
     parser *p = state;
     collector *own = collector_create(p->thread_pool, p->trace);
-    item_reader reader = {.sink = collector_sink(own), .scratch.pool = p->thread_pool};
+    item_reader reader = {.sink = own ? collector_sink(own) : (sink){0},
+                          .scratch.pool = p->thread_pool};
     const bool is_serial = source_is_serial(p->source);
     pthread_mutex_lock(&p->lock);
     p->stopped |= !own;
