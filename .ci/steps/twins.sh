@@ -11,5 +11,5 @@ if nm -u $build/hotspan | grep -E 'getrandom|madvise|mremap|fallocate|sched_geta
     echo 'twins: the build still calls those'
     exit 1
 fi
-HOTSPAN=$PWD/$build/hotspan PORTABLE=1 PYTHONDONTWRITEBYTECODE=1 \
-    python3 tests/run.py tests/consumers/test_record.py tests/cli/test_memory.py tests/cli/test_faults.py
+HOTSPAN=$PWD/$build/hotspan PYTHONDONTWRITEBYTECODE=1 \
+    python3 tests/run.py tests/cli/test_memory.py tests/consumers/test_record.py tests/cli/test_faults.py

@@ -179,7 +179,7 @@ static header header_for(const pool *p, size_t bytes)
     const size_t size = min_size(bytes, SIZE_MAX / 2) + sizeof(header);
 #ifndef HEAP_ONLY
     const size_t least_mapped = p->job->resources->memory_limit / 32;
-    if (size >= min_size(least_mapped, HUGE_PAGE_BYTES)) {
+    if (size >= min_size(least_mapped, system_least_mapped())) {
         const size_t page = system_page_size();
         return (header){.size = (size + page - 1) / page * page, .mapped = true};
     }

@@ -132,8 +132,6 @@ const char *system_temp_folder(path_text *room);
 
 /* Memory. Sizes and offsets of pages are multiples of system_page_size(). */
 
-#define HUGE_PAGE_BYTES ((size_t)2 << 20)
-
 size_t system_page_size(void);
 
 /* Zeroed pages. Growing may move them, and never holds much more than the new size. */
@@ -143,6 +141,9 @@ void system_pages_unmap(void *pages, size_t size);
 
 /* Read-only pages of a file, for system_pages_unmap(). NULL means that it must be read instead. */
 void *system_map_file(int fd, uint64_t offset, size_t size);
+
+/* From this size on, a block is better off as pages of its own than in the heap. */
+size_t system_least_mapped(void);
 
 /* Has malloc() give back the freed memory that it keeps resident. */
 void system_trim_heap(void);

@@ -20,6 +20,8 @@
 #include "base/bits.h"
 #include "base/system.h"
 
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
 #ifdef LINUX_EXTRAS
 #include <malloc.h>
 #include <sched.h>
@@ -354,6 +356,16 @@ void *system_map_file(int fd, uint64_t offset, size_t size)
 {
     void *pages = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, (off_t)offset);
     return pages == MAP_FAILED ? NULL : pages;
+}
+
+/* A heap that cannot be trimmed must be kept small. */
+size_t system_least_mapped(void)
+{
+#if defined(LINUX_EXTRAS) && defined(__GLIBC__)
+    return HUGE_PAGE_BYTES;
+#else
+    return 64 << 10;
+#endif
 }
 
 void system_trim_heap(void)

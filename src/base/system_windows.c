@@ -592,6 +592,11 @@ void *system_map_file(int fd, uint64_t offset, size_t size)
     return NULL;
 }
 
+size_t system_least_mapped(void)
+{
+    return 256 << 10;
+}
+
 void system_trim_heap(void)
 {
     _heapmin();
