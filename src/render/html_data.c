@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/system.h"
 #include "render/cells.h"
 #include "render/html_bars.h"
 #include "render/scripts.h"
@@ -183,7 +184,7 @@ void put_html_data(draft *d, const html_data *source)
          str_is(input_text(r->inputs, INPUT_FORMAT), "cpuprofile") ? "cut.cpuprofile"
                                                                    : "cut.json.gz");
     writer_put_string(&w, str_of(r->range ? r->range : ""));
-    put(&w.json, ",\"panels\":[");
+    putf(&w.json, ",\"windows\":%s,\"panels\":[", json_bool(system_shell() == SHELL_WINDOWS));
     put_first_panel(&w, source);
     if (source->timeline)
         put_other_panels(&w, source->timeline);

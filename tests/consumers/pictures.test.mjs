@@ -45,7 +45,7 @@ test('the tracks have requests, waits, lost frames and counters', () => {
     return visit([path], async (page) => {
         const [, end] = await onView(page);
         for (const [list, pattern] of [['requests', /workbench\.js.*status 200/s], ['waits', /^wait@\d+ · compile/], ['frames', /presented frame/]]) {
-            const [row] = rowsOf('list', list, path, '-n', '1');
+            const [row] = rowsOf('list', list, path, '-n', '1', ...(list === 'frames' ? [] : ['--sort', 'dur_us']));
             await findOnTracks(page, (row.start_us + (row.dur_us ?? 0) / 2) / 1000 / end, pattern);
         }
         await findOnTracks(page, 0.5, /heap: [\d.]+ MB/);
@@ -75,9 +75,10 @@ test('where the detail runs out, times are at least those shown, and the command
         const command = await page.textContent('#detail');
         assert.equal(command, 'hotspan long.json -r 1000ms..1020ms -o detail.html');
         shell(command);
-        await page.goto(new URL('detail.html', page.url()).href);
-        await page.waitForSelector('footer');
-        assert.equal((await tipAt(page, 'chart', 0.0525, chartRow(1))).join(), 'tick,100 us at 1.0010 s');
+        const detail = await browser.newPage();
+        await detail.goto(new URL('detail.html', page.url()).href);
+        assert.deepEqual(await tipAt(detail, 'chart', 0.0525, chartRow(1)), ['tick', '100 us at 1.0010 s']);
+        await detail.close();
     });
 });
 
@@ -208,8 +209,14 @@ for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-p
         assert.ok(findings.y + findings.height < 400);
         const blank = await page.evaluate(() => {
             const choices = (id) => [...document.getElementById(id).options].map(({ value }) => [id, value]);
-            const hasColor = (canvas) => canvas.width && canvas.height &&
-                canvas.getContext('2d').getImageData(0, 0, canvas.width, Math.min(canvas.height, 40)).data.some((value, i) => i % 4 === 3 && value === 255);
+            const copy = Object.assign(document.createElement('canvas'), { width: 1280 }).getContext('2d', { willReadFrequently: true });
+            // The titles on the left are there even if nothing else is.
+            const hasColor = (canvas) => {
+                if (!canvas.height) return false;
+                copy.reset();
+                copy.drawImage(canvas, 0, 0);
+                return copy.getImageData(500, 0, 780, 150).data.some((value, i) => i % 4 === 3 && value > 60);
+            };
             const isBlank = ([id, value]) => {
                 Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));
                 return ![...document.querySelectorAll('#chart canvas, #tracks canvas')].some(hasColor);

@@ -1,6 +1,7 @@
 // The main interactions with the pictures, in Debian's Firefox. FIREFOX names another.
 import { after } from 'node:test';
-import { firefox } from 'playwright-core';
+// Later versions of Playwright send a command that Firefox ESR does not know yet.
+import { firefox } from 'playwright-for-firefox';
 import { testMainInteractions } from './pictures_main.mjs';
 import { visitorOf } from './pictures_support.mjs';
 import { run } from './support.mjs';

@@ -129,7 +129,10 @@ export const chartRow = (row) => 19 + graphRow(row);
 
 /** The lines of the tooltip there. */
 export async function tipAt(page, ...place) {
-    await page.mouse.move(...(await placeOn(page, ...place)));
+    const [x, y] = await placeOn(page, ...place);
+    // Firefox reports no move to where the pointer already is.
+    await page.mouse.move(x + 1, y);
+    await page.mouse.move(x, y);
     return tipLines(page);
 }
 
@@ -138,8 +141,10 @@ export const tipLines = async (page) => (await page.locator('#tip:not([hidden]) 
 /** How far down the tracks the first event is whose tooltip matches. */
 export async function findOnTracks(page, share, pattern) {
     const { height } = await page.locator('#tracks canvas').boundingBox();
-    for (let y = 5; y < height; y += 8) {
-        if (pattern.test((await tipAt(page, 'tracks', share, y)).join('\n'))) return y;
+    const [x, top] = await placeOn(page, 'tracks', share, 0);
+    for (let y = height - 6; y > 0; y -= 8) {
+        await page.mouse.move(x, top + y);
+        if (pattern.test((await tipLines(page)).join('\n'))) return y;
     }
     assert.fail(`no track has ${pattern}`);
 }

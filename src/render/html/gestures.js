@@ -96,14 +96,15 @@ export function listenOnLanes(timeline, stack) {
         });
     });
     canvas.addEventListener('click', (event) => {
-        if (event.detail > 1) return;
-        clicked = wasDragged ? undefined : stack.hit(timeline.scale(), event);
-        if (clicked?.range) chooseRange(clicked.range);
-        clicked?.onClick?.();
-    });
-    canvas.addEventListener('dblclick', (event) => {
-        if (clicked?.stretch) timeline.showAround(clicked.stretch);
-        else if (!clicked?.range && !clicked?.onClick) timeline.zoom(1 / 3, timeline.scale().time(stack.surface.placeOf(event).x));
+        if (event.detail < 2) {
+            clicked = wasDragged ? undefined : stack.hit(timeline.scale(), event);
+            if (clicked?.range) chooseRange(clicked.range);
+            clicked?.onClick?.();
+        } else if (clicked?.stretch) {
+            timeline.showAround(clicked.stretch);
+        } else if (!wasDragged && !clicked?.range && !clicked?.onClick) {
+            timeline.zoom(1 / 3, timeline.scale().time(stack.surface.placeOf(event).x));
+        }
     });
     canvas.addEventListener('mousemove', (event) => {
         const hit = event.buttons ? undefined : stack.hit(timeline.scale(), event);

@@ -61,6 +61,7 @@ export class Graph {
         this.drawing = undefined;
         /** @type {ReturnType<typeof layOutGraph> | undefined} */
         this.layout = undefined;
+        this.layoutKey = '';
         /** @type {Placed | undefined} Where the arrow keys are. */
         this.cursor = undefined;
 
@@ -89,7 +90,8 @@ export class Graph {
     /** @param {MouseEvent} event */
     placedAt(event) {
         const { x, y } = this.surface.placeOf(event);
-        return this.layout?.rows.findLast((_, row) => Number(this.layout?.topOf(row)) <= y && y < Number(this.layout?.topOf(row + 1)))
+        const { layout } = this;
+        return layout?.rows.find((_, row) => y < layout.topOf(row + 1))
             ?.find((placed) => x >= placed.x && x < placed.x + Math.max(1, placed.width));
     }
 
@@ -100,8 +102,12 @@ export class Graph {
     draw(drawing, revealsMatch) {
         const { holder } = this.surface;
         const moved = this.drawing?.zoomed !== drawing.zoomed;
-        const { rows, anchor, topOf } = (this.layout = layOutGraph((this.drawing = drawing), holder.clientWidth));
-        const all = rows.flat();
+        const key = [drawing.byName, drawing.foldsLoader, drawing.side, holder.clientWidth].join();
+        // A search leaves the boxes where they are.
+        if (moved || key !== this.layoutKey || !this.layout) this.layout = layOutGraph(drawing, holder.clientWidth);
+        this.layoutKey = key;
+        this.drawing = drawing;
+        const { rows, all, anchor, topOf } = this.layout;
         this.surface.setHeight(topOf(rows.length));
         this.cursor = (!moved && all.find(({ box }) => box === this.cursor?.box)) || anchor;
         if (moved) holder.scrollTop = topOf(anchor.row) - 6 * ROW_HEIGHT;

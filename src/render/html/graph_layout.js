@@ -4,7 +4,8 @@ import { ROW_HEIGHT } from './surface.js';
 /**
  * @typedef {import('./panels.js').Box} Box
  * @typedef {{box: Box, x: number, width: number, row: number, above: Placed | undefined, below: Placed[]}} Placed
- * @typedef {{zoomed: Box, byName: boolean, foldsLoader: boolean, widthOf: (box: Box) => number}} Arrangement
+ * @typedef {{zoomed: Box, byName: boolean, foldsLoader: boolean, side: string}} Arrangement
+ *     In a diff, `side` may be "base" or "new", whose times are then the widths.
  */
 
 const THIN_ROW_HEIGHT = 4;
@@ -47,7 +48,8 @@ function rowTops(zoomed) {
  * @param {Arrangement} arrangement
  * @param {number} pixels
  */
-export function layOutGraph({ zoomed, byName, foldsLoader, widthOf }, pixels) {
+export function layOutGraph({ zoomed, byName, foldsLoader, side }, pixels) {
+    const widthOf = (/** @type {Box} */ box) => (side === 'base' ? box.baseTotal : side === 'new' ? box.total : box.width);
     /** @type {Placed[][]} */
     const rows = [];
     /** @type {(box: Box, x: number, width: number, above: Placed | undefined) => Placed} */
@@ -74,5 +76,5 @@ export function layOutGraph({ zoomed, byName, foldsLoader, widthOf }, pixels) {
         }
         pending.push(...children.reverse());
     }
-    return { rows, anchor, topOf: rowTops(anchor) };
+    return { rows, all: rows.flat(), anchor, topOf: rowTops(anchor) };
 }

@@ -11,7 +11,8 @@ const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+|(?<=\bfrom )\S+)
 
 const LONGEST_PATH = 40;
 
-const namesOfFrames = new Set(report.frames.map(({ name }) => name));
+// The first frame is the root of the graph.
+const searchableNames = new Set([...report.frames.slice(1), ...report.events.filter(({ kind }) => kind === 'span')].map(({ name }) => name));
 
 /**
  * What a click on that text does, if anything.
@@ -32,11 +33,11 @@ function actionFor(text, thread, range, after) {
     const everywhere = { thread: entry, range, view: '', zoom: '' };
     const place = report.frames.find(({ name, source }) => name === text && source && `${after.trim()} `.startsWith(`${source} `));
     if (place) return () => change({ ...everywhere, function: String(place.number), search: text === '(anonymous)' ? place.source : searchForName(text) });
-    if (namesOfFrames.has(text) || events.length) return () => change({ ...everywhere, function: '', search: searchForName(text) });
+    if (searchableNames.has(text) || events.length) return () => change({ ...everywhere, function: '', search: searchForName(text) });
     // A set of templates has a $ for any arguments, and a place in a file has more after its name.
     const pattern = text.includes('<$>') ? searchForName(text).replaceAll('<\\$>', '<.*>') : '';
     const file = text.replace(/( \(offsets .*|:\d+:\d+.*)$/, '');
-    if (pattern || namesOfFrames.has(file)) return () => change({ ...everywhere, function: '', search: pattern || searchForName(file) });
+    if (pattern || searchableNames.has(file)) return () => change({ ...everywhere, function: '', search: pattern || searchForName(file) });
     const isFile = /\.\w+$/.test(text) && report.frames.some(({ source }) => source.startsWith(`${text}:`));
     return isFile ? () => change({ ...everywhere, function: '', search: text }) : undefined;
 }

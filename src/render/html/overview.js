@@ -1,7 +1,7 @@
 // The activity of the whole recording, with the stretch that is on view. A drag over it chooses a range.
 import { barsOf } from './bars.js';
 import { make } from './dom.js';
-import { ofThread, report } from './report.js';
+import { hasOnlySpans, ofThread, report } from './report.js';
 import { GUTTER, Scale } from './scale.js';
 import { ACCENT, DIM_TEXT, Surface } from './surface.js';
 
@@ -19,18 +19,19 @@ const ACTIVITIES = /** @type {const} */ ([
 ]);
 
 /**
- * Several files come without buckets, so there the outermost bars are counted.
+ * Several files, and spans, come without buckets.
+ * @param {(Stretch & {busy?: number})[]} stretches
  * @returns {Bucket[]}
  */
-function bucketsOfCharts() {
+function bucketsOf(stretches) {
     const { start, end } = report.whole;
     const dur = (end - start) / COUNTED_BUCKETS;
     const buckets = Array.from({ length: COUNTED_BUCKETS },
         (_, i) => ({ thread: 0, start: start + i * dur, dur, busy: 0, scripting: 0, gc: 0, rendering: 0, painting: 0 }));
-    for (const bar of report.charts.flatMap(barsOf).filter(({ depth }) => depth === 0)) {
+    for (const bar of stretches) {
         for (let i = Math.max(0, Math.floor((bar.start - start) / dur)); buckets[i]?.start < bar.end; i++) {
             const inside = Math.min(bar.end, buckets[i].start + dur) - Math.max(bar.start, buckets[i].start);
-            buckets[i].busy += (inside * bar.busy) / (bar.end - bar.start);
+            buckets[i].busy += bar.busy === undefined ? inside : (inside * bar.busy) / (bar.end - bar.start);
         }
     }
     return buckets;
@@ -47,7 +48,9 @@ export class Overview {
 
     /** @param {number} thread */
     setThread(thread) {
-        this.buckets = report.files > 1 ? bucketsOfCharts() : ofThread(report.buckets, thread);
+        if (report.files > 1) this.buckets = bucketsOf(report.charts.flatMap(barsOf).filter(({ depth }) => depth === 0));
+        else if (hasOnlySpans) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));
+        else this.buckets = ofThread(report.buckets, thread);
     }
 
     scale() {
@@ -63,7 +66,7 @@ export class Overview {
         const full = Math.max(...buckets.map(({ busy, dur }) => Math.max(busy, dur)));
         const known = ACTIVITIES.filter(([name]) => buckets.some((bucket) => bucket[name] > 0));
         for (let count = known.length + 1; count > 0; count--) {
-            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : ['busy', '#8fbff0']);
+            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans ? 'open spans' : 'busy', '#8fbff0']);
             surface.context.beginPath();
             for (const bucket of buckets) {
                 const time = count > known.length ? bucket.busy : known.slice(0, count).reduce((sum, [own]) => sum + bucket[own], 0);

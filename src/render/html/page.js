@@ -9,7 +9,7 @@ import { linkNames } from './links.js';
 import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
 import { resolveRange } from './ranges.js';
 import { Ranking } from './ranking.js';
-import { report } from './report.js';
+import { hasOnlySpans, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
 import { allowSorting, sortTable } from './sorting.js';
 import { Timeline } from './timeline.js';
@@ -73,14 +73,10 @@ function drawPage() {
     // In a diff, a chosen row is all that matches.
     const inGraph = report.compares && chosen ? highlightOf('', chosen, highlight.foldsLoader && !chosen.loader) : highlight;
     const sought = `${setting('search')} ${report.compares ? setting('function') : ''}`;
-    const side = setting('side');
     showSettings();
     timeline.draw(choice, highlight);
-    graph.draw({
-        ...inGraph, panel, zoomed,
-        byName: (setting('order') || usualOrder) === 'name',
-        widthOf: (box) => (side === 'base' ? box.baseTotal : side === 'new' ? box.total : box.width),
-    }, sought !== revealed);
+    graph.draw({ ...inGraph, panel, zoomed, byName: (setting('order') || usualOrder) === 'name', side: report.compares ? setting('side') : '' },
+        sought !== revealed);
     revealed = sought;
     matchedTotal.value = inGraph.matches ? describeMatches(panel, inGraph.matches) : '';
     unzoom.hidden = !zoomed.parent;
@@ -115,6 +111,7 @@ const graphBar = make('div', { className: 'toolbar' }, graphTitle, unzoom, menus
 const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedTotal, searchField);
 byId('explorer').prepend(mainBar, notice, timeline.element, leftOut, graphBar, lowNote);
 if (timeline.element.hidden) mainBar.prepend(...graphBar.children);
+for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedTotal, ...(ranking ? [byId('ranking')] : [])]) element.hidden = hasOnlySpans;
 // A diff without a graph still has a table to search.
 if (byId('explorer').hidden) byId('changes').prepend(searchField);
 if (report.threads.length) {

@@ -10,7 +10,7 @@ import { change, chooseFunction, setting } from './settings.js';
  * @typedef {import('./panels.js').Ranked} Ranked
  */
 
-const ROWS_AT_ONCE = 60;
+const ROWS_AT_ONCE = 40;
 const MOST_NEIGHBOURS = 12;
 
 const { compare: compareNames } = new Intl.Collator('en', { numeric: true });

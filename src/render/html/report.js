@@ -48,6 +48,7 @@ export const report = {
     compares: /** @type {boolean} */ (stored.compares),
     range: /** @type {string} */ (stored.range),
     cutTo: /** @type {string} */ (stored.cutTo),
+    windows: Boolean(stored.windows),
     whole: /** @type {Stretch} */ ({ start: stored.start ?? 0, end: stored.end ?? 0 }),
     files: /** @type {number} */ (stored.files ?? 0),
     browser: Boolean(stored.browser),
@@ -68,6 +69,9 @@ export const report = {
     frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader], number) =>
         ({ number, name, source, group, color, label: labelOf(name), loader: Boolean(loader) })),
 };
+
+/** Spans overlap, so they are only on the timeline, and there is nothing to add up. */
+export const hasOnlySpans = report.events.some(({ kind }) => kind === 'span');
 
 /**
  * @template {{thread: number | null}} Row

@@ -18,7 +18,7 @@ import { asTimes, formatStretch, parseTimes, rangeFlag, rounded } from './wordin
 
 const SHORTEST_VIEW = 1;
 const MARGIN_AROUND_CHOICE = 0.04;
-const HINT = 'The wheel zooms and a drag pans. Click an event, or drag over the overview, to add up that stretch below.';
+const HINT = 'The wheel zooms and a drag pans. Click an event, or drag over the overview, to choose that stretch.';
 
 /**
  * A browser's trace shows the chosen threads, and any other the busiest side by side.
@@ -44,7 +44,7 @@ export class Timeline {
         const button = (id, text, title, onclick) => make('button', { id, className: 'control', title, onclick }, text);
         this.addUp = button('add-up', 'Add up', 'Choose the stretch that is on view', () => chooseRange(asTimes(rounded(this.view))));
         this.addUp.hidden = !this.canChoose();
-        this.element = make('div', { id: 'timeline', hidden: !(report.whole.end > report.whole.start) },
+        this.element = make('div', { id: 'timeline', hidden: !(report.whole.end > report.whole.start && (report.charts.length || report.events.length || report.counters.length)) },
             make('div', { id: 'lanes', tabIndex: 0, role: 'group', ariaLabel: 'Timeline. W and S zoom, and the arrow keys pan.' },
                 this.overview.element, this.axis.holder, this.tracks.element, this.charts.element),
             make('div', { className: 'toolbar under' }, this.status, this.command.element, this.onView, this.addUp,
@@ -168,8 +168,7 @@ export class Timeline {
         this.command.element.hidden = !runsOut;
         this.status.className = runsOut ? 'caution' : 'dim';
         this.status.textContent = runsOut ? 'The detail runs out where it is hatched. For more, run'
-            : report.files > 1 ? `The longest ${new Set(report.charts.map(({ words }) => words.split(' -t ')[0])).size} of ${report.files} files, each from its own start. The totals below are of all.`
-            : HINT;
+            : report.files > 1 ? `The longest files, each from its own start. The totals below are of all ${report.files}.` : HINT;
         if (runsOut) this.command.set(`hotspan${worst.lane.chart.words}${rangeFlag(asTimes(rounded(this.view)))} -o detail.html`);
     }
 }

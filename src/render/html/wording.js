@@ -1,5 +1,6 @@
 // Times, events and commands as the page words them.
 import { formatShare, formatTime } from './common.js';
+import { report } from './report.js';
 
 /** @typedef {import('./report.js').Stretch} Stretch */
 
@@ -67,8 +68,12 @@ export function rounded({ start, end }) {
     return { start: Math.floor(start / step + 1e-6) * step, end: Math.ceil(end / step - 1e-6) * step };
 }
 
-/** @param {string} range */
+/**
+ * Quoted for the shell of the system that the report was made on.
+ * @param {string} range
+ */
 export function rangeFlag(range) {
     if (!range) return '';
-    return ` -r ${/^[\w@%+=:,./-]+$/.test(range) ? range : `'${range.replaceAll("'", "'\\''")}'`}`;
+    if (/^\w[\w@+=:./-]*$/.test(range)) return ` -r ${range}`;
+    return report.windows ? ` -r "${range.replace(/[`$“”„]/g, '`$&').replaceAll('"', '""')}"` : ` -r '${range.replaceAll("'", "'\\''")}'`;
 }
