@@ -12,7 +12,7 @@ export ZIG_GLOBAL_CACHE_DIR="$tools/cache" ZIG_LOCAL_CACHE_DIR="$tools/cache"
 for_mac() {
     processor=$1
     shift
-    make -s -j2 SYSTEM=Darwin BUILD="build/macos/$processor" CC="$tools/zig/bin/zig cc -target $processor-macos" \
+    make -s -k -j2 SYSTEM=Darwin BUILD="build/macos/$processor" CC="$tools/zig/bin/zig cc -target $processor-macos" \
         CFLAGS='-O0 -g0 -fno-sanitize=undefined' ZSTD=1 SQLITE=1 LIBRARY_ROOTS="$tools/libraries" "$@"
 }
 for_mac aarch64 ISAL=1 objects
