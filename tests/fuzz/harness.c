@@ -11,13 +11,16 @@
 #include "cli/cli.h"
 #include "json/strict.h"
 
+/* Sanitizers must still be heard while descriptor 2 is captured. */
+__attribute__((weak)) void __sanitizer_set_report_fd(void *fd); /* NOLINT */
+
 bool fuzz_exhaustive;
 
 static resources shared;
 static job current;
 static pool *memory;
 static uint64_t choices;
-static int input_fd, output_fd, real_output_fd;
+static int input_fd, output_fd, real_output_fd, errors_fd, real_errors_fd;
 static const char *running = "";
 
 void fuzz_fail(const char *file, int line, const char *rule)
@@ -35,6 +38,10 @@ str fuzz_begin(const uint8_t *data, size_t size)
         input_fd = memfd_create("input", 0);
         output_fd = memfd_create("output", 0);
         real_output_fd = dup(STDOUT_FILENO);
+        errors_fd = memfd_create("errors", 0);
+        real_errors_fd = dup(STDERR_FILENO);
+        if (__sanitizer_set_report_fd)
+            __sanitizer_set_report_fd((void *)(intptr_t)real_errors_fd);
     }
     job_init(&current, &shared, NULL);
     memory = pool_create(&current, "fuzzing");
@@ -83,31 +90,23 @@ static bool is_harmless(str text)
     return true;
 }
 
-static str take_output(void)
+static str take_output(int fd)
 {
-    const size_t size = (size_t)lseek(output_fd, 0, SEEK_CUR);
+    const size_t size = (size_t)lseek(fd, 0, SEEK_CUR);
     char *text = pool_alloc(memory, size + PADDING);
-    REQUIRE(text && file_read_at(output_fd, text, size, 0) == (ssize_t)size);
-    lseek(output_fd, 0, SEEK_SET);
+    REQUIRE(text && file_read_at(fd, text, size, 0) == (ssize_t)size);
+    lseek(fd, 0, SEEK_SET);
     return (str){text, size};
 }
 
-/* The stream is swapped, not descriptor 2, on which sanitizers must still be heard. */
 static outcome run_captured(int argc, char **argv)
 {
-    FILE *const real_errors = stderr;
-    char *errors;
-    size_t errors_len;
-    stderr = open_memstream(&errors, &errors_len);
     dup2(output_fd, STDOUT_FILENO);
-    outcome result = {.status = cli_run(argc, argv)};
+    dup2(errors_fd, STDERR_FILENO);
+    const int status = cli_run(argc, argv);
     dup2(real_output_fd, STDOUT_FILENO);
-    fclose(stderr);
-    stderr = real_errors;
-    result.out = take_output();
-    result.err = (str){pool_copy(memory, (str){errors, errors_len}), errors_len};
-    free(errors);
-    return result;
+    dup2(real_errors_fd, STDERR_FILENO);
+    return (outcome){status, take_output(output_fd), take_output(errors_fd)};
 }
 
 outcome fuzz_run(const char *words, const char *last, const char *tune)
