@@ -119,6 +119,9 @@ static void compare_with_glibc(pool *p, const char *source)
 /* EXPRESSIONS says how many to try. */
 START_TEST(generated_expressions_mean_what_they_do_to_glibc)
 {
+#ifndef __GLIBC__
+    return; /* Other C libraries differ from it where POSIX leaves the choice. */
+#endif
     /* The first pieces are those of brackets. */
     static const char *const pieces[] = {
         "[",     "[",     "]",          "]",         "-",     "-",     "^",     "a",   "c",
