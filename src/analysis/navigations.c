@@ -9,7 +9,7 @@ static const bool *chosen_processes(analysis_run *run)
 {
     const trace *t = run->trace;
     bool *chosen = POOL_ARRAY(run->pool, bool, t->processes.count);
-    for (size_t id = 0; chosen && id < t->threads.count; id++)
+    for (size_t id = 0; chosen && id < dict_count(&t->thread_ids); id++)
         chosen[t->threads.items[id].process] |=
             selection_has_thread(run->view->selection, id, true);
     return chosen;

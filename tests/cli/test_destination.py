@@ -32,7 +32,8 @@ class Destination(TestCase):
 
     def test_a_descriptor_is_written_where_it_stands(self):
         for mode in "a", "r+":
-            for pattern in ["/dev/fd/{}", "/dev/../dev/fd//{}"] + LINUX * ["/proc/self/fd/{}", "/proc/thread-self/fd/{}"]:
+            for pattern in ["/dev/fd/{}", "/dev/../dev/fd//{}"] + \
+                    LINUX * ["/proc/self/fd/{}", "/proc/thread-self/fd/{}"]:
                 log = self.write("log", "before\n")
                 with self.subTest(pattern), log.open(mode) as held:
                     held.seek(0, os.SEEK_END)
