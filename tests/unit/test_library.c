@@ -1,5 +1,6 @@
 /* The library through its public header: queries, and handles in several threads. */
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -180,10 +181,18 @@ START_TEST(calls_out_of_order_are_refused)
 /* One thread's work, on a file of its own: event i lasts i * scale microseconds. */
 typedef struct {
     const char *path;
-    pthread_barrier_t *meeting;
+    atomic_int *meeting;
     int64_t scale, events, read_ns, queried_ns, strangers;
     hotspan_status status;
 } share;
+
+/* Waits until every thread has come as often. macOS has no pthread_barrier_t. */
+static void meet(atomic_int *arrivals)
+{
+    const int all = ((*arrivals)++ / THREADS + 1) * THREADS;
+    while (*arrivals < all)
+        sched_yield();
+}
 
 static int add_event(hotspan_event *event, void *context)
 {
@@ -191,7 +200,7 @@ static int add_event(hotspan_event *event, void *context)
     const char *scale = hotspan_event_arg(event, "data.scale", NULL);
     /* All the readers are inside a callback at once, each holding text of its own. */
     if (own->events++ % 1000 == 0)
-        pthread_barrier_wait(own->meeting);
+        meet(own->meeting);
     own->strangers += strtol(scale, NULL, 10) != own->scale;
     own->read_ns += hotspan_event_dur_ns(event);
     return 0;
@@ -217,10 +226,9 @@ static void *read_and_query(void *context)
 
 START_TEST(readers_and_queries_work_at_once_in_different_threads)
 {
-    pthread_barrier_t meeting;
+    atomic_int meeting = 0;
     pthread_t threads[THREADS];
     share shares[THREADS];
-    pthread_barrier_init(&meeting, NULL, THREADS);
     for (int t = 0; t < THREADS; t++) {
         buffer text = {.pool = memory};
         for (long i = 1; i <= EVENTS; i++)
@@ -239,7 +247,6 @@ START_TEST(readers_and_queries_work_at_once_in_different_threads)
         ck_assert_int_eq(shares[t].read_ns, sum_ns);
         ck_assert_int_eq(shares[t].queried_ns, sum_ns);
     }
-    pthread_barrier_destroy(&meeting);
 }
 
 START_TEST(flags_work_as_on_the_command_line)
