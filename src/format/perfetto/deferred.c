@@ -17,6 +17,9 @@ static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint6
     if (!buffer_set(text, head) || !buffer_add_str(text, e->name) ||
         !buffer_add_str(text, e->categories) || !buffer_add_str(text, e->args))
         return;
+    /* The sink's own spool is filling meanwhile, so this one keeps its runs short. */
+    r->deferred.run_bytes =
+        min_size(r->deferred.run_bytes, r->job->resources->tuning.spool_bytes / 4);
     spool_add(
         &r->deferred, lane,
         &(record){.time = (int64_t)key,
