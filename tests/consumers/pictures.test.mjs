@@ -19,6 +19,26 @@ const link = (page, within, name) => page.locator(within).getByRole('button', { 
 testMainInteractions('from a server', visitorOf(browser, 'server'));
 testMainInteractions('from a file', visit);
 
+// Firefox's driver makes two single clicks of these.
+test('a double click zooms in, and leaves a task chosen', () => visit([TRACE], async (page) => {
+    await page.mouse.dblclick(...(await placeOn(page, 'chart', 0.1, chartRow(1))));
+    assertNear(await onView(page), [0, 40 * 1.08]);
+    await page.keyboard.press('0');
+    await page.mouse.dblclick(...(await placeOn(page, 'chart', 0.5, chartRow(1))));
+    assertNear(await onView(page), [60, 120]);
+    await page.keyboard.press('0');
+    await page.mouse.dblclick(...(await placeOn(page, 'tracks', 0.7, await findOnTracks(page, 0.7, /^task@2/))));
+    assert.equal(await page.inputValue('#range'), 'task@2');
+}));
+
+test('a stretch of a real trace adds up to what top gives for it', () => {
+    const path = recorded('vscode-startup.json.gz');
+    const expected = rowsOf('top', '--native', path, '-r', '3.2s..5.1s').filter(({ name }) => name !== '(idle)').slice(0, 20);
+    return visit([path], async (page) => {
+        assert.deepEqual((await rowsIn(page, 'table')).slice(0, 20), expected.map((row) => [row.name, row.self_us, row.total_us]));
+    }, { fragment: '#range=3.2s..5.1s' });
+});
+
 test('an input reads as delay, handlers and presentation, over the work in each', () => {
     const path = recorded('chrome-planted.json.gz');
     const [input] = rowsOf('list', 'inputs', path);

@@ -21,16 +21,14 @@ export function testMainInteractions(where, visit) {
         assertNear(start, 0);
         await drag(page, 'chart', 0.5, 0.25);
         assertNear(await onView(page), [0.25 * end, 1.25 * end], 2);
-
         await page.click('#zoom-all');
-        await page.mouse.dblclick(...(await placeOn(page, 'chart', 0.1, chartRow(1))));
-        assertNear(await onView(page), [0, 40 * 1.08]);
+        assert.deepEqual(await onView(page), [0, 180]);
     }));
 
     test(`a task is chosen and zoomed to, and the chart is in time order ${where}`, () => visit([TRACE], async (page) => {
         assert.deepEqual(await tipAt(page, 'chart', 0.1, chartRow(1)), ['first', '40.0 ms at 0.000 s']);
         assert.deepEqual(await tipAt(page, 'chart', 0.7, chartRow(1)), [MARKUP, '70.0 ms at 0.100 s']);
-        await page.mouse.dblclick(...(await placeOn(page, 'tracks', 0.7, await findOnTracks(page, 0.7, /^task@2/))));
+        await page.mouse.click(...(await placeOn(page, 'tracks', 0.7, await findOnTracks(page, 0.7, /^task@2/))));
         assertNear(await onView(page), [180 - 80 * 1.08, 180]);
         assert.deepEqual(await rowsIn(page, 'table'), [[MARKUP, 70000, 70000], ['RunTask', 10000, 80000]]);
         await page.keyboard.press('[');

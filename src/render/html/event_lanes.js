@@ -14,9 +14,9 @@ import { formatMoment } from './wording.js';
 /** @type {Record<string, Track>} In the order in which they are drawn. */
 export const TRACKS = {
     phase: { title: 'Phases', color: '#a5b0f2' },
-    request: { title: 'Requests', color: '#8fbff0', flagged: '#f0a3a0', rows: 3 },
+    request: { title: 'Requests', color: '#8fbff0', flagged: '#f0a3a0', rows: 4 },
     frame: { title: 'Lost frames', color: '#e0483e', flagged: '#ecc04f', height: 11 },
-    timing: { title: 'Timings', color: '#7fd0c8', rows: 3 },
+    timing: { title: 'Timings', color: '#7fd0c8', rows: 5 },
     span: { title: 'Spans', color: '#7fd0c8', rows: 40 },
     mark: { title: 'Marks', color: '#8b73dd', height: 11 },
     input: { title: 'Inputs', color: '#f3d270', rows: 3 },
@@ -98,8 +98,10 @@ function eventLane(track, events, chosenEvent) {
                         surface.box(scale.x(start), y, Math.max(1.5, scale.x(end) - scale.x(start)), height, color, faded,
                             track.height ? '' : text, formatTime(dur));
                     }
-                    if (track.rows) surface.flush();
                     const [x, width] = [scale.x(event.start), scale.x(event.end) - scale.x(event.start)];
+                    // These may lie over each other, so each needs an edge.
+                    if (track.rows) surface.flush();
+                    if (track.rows && width > 3 && !faded) surface.outline(x, y, width, height, '#0003');
                     if (event !== chosenEvent()) continue;
                     surface.flush();
                     surface.outline(x, y, width, height, surface.textColor);

@@ -92,7 +92,7 @@ export class Overview {
         scale.drawTicks(surface, AXIS_HEIGHT / 2);
         this.drawActivity(scale);
         for (const { start, end } of chosen) {
-            surface.fill(scale.x(start), AXIS_HEIGHT, Math.max(1, scale.x(end) - scale.x(start)), OVERVIEW_HEIGHT, `${ACCENT}40`);
+            surface.fill(scale.x(start), AXIS_HEIGHT, Math.max(1, scale.x(end) - scale.x(start)), OVERVIEW_HEIGHT, `${ACCENT}22`);
         }
         if (view.start <= scale.start && view.end >= scale.end) return;
         const [left, right] = [scale.x(view.start), scale.x(view.end)];
