@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Runs hotspan beside its peers, and prints ratios of wall time and peak memory. `make bench` calls this."""
 import argparse
-import gzip
 import json
 import os
 import re
@@ -65,8 +64,8 @@ class Bench:
         """A copy of the given trace, so that no index beside it is used or replaced."""
         if not self.given_trace:
             return self.grown
-        with (gzip.open if self.given_trace.suffix == ".gz" else open)(self.given_trace, "rb") as text:
-            return self.write("given.json", lambda out: shutil.copyfileobj(text, out))
+        unpack: list[Union[str, Path]] = ["gzip", "-dcf", self.given_trace]
+        return self.write("given.json", lambda out: subprocess.run(unpack, stdout=out, check=True))
 
     @cached_property
     def grown(self) -> Path:
@@ -119,7 +118,8 @@ def against_release(b: Bench) -> None:
     for jobs in "-j1", "-j2":
         title = f"report {jobs} / the last release's"
         if b.released:
-            b.compare(title, "0.9", b.hotspan(jobs, b.trace), Command([b.released, *b.hotspan(jobs, b.trace).words[1:]]))
+            report = b.hotspan(jobs, b.trace)
+            b.compare(title, "0.9", report, Command([b.released, *report.words[1:]]))
         else:
             print_row(title, "-", "0.9", "needs: RELEASED=its binary")
 
@@ -135,7 +135,7 @@ def with_index(b: Bench) -> None:
     second = f"{middle:.0f}s..{middle + 1:.0f}s"
     for line, target in (("tree -r task@max", "0.02"), (f"top -r {second}", "0.02"), ("report", "0.02"),
                          ("cut -r task@max", "0.1"), ("top --by event -t all", "0.25")):
-        words = *line.split(), "-j2", trace
+        words = [*line.split(), "-j2", str(trace)]
         b.compare(f"{line} / with --no-index", target, b.hotspan(*words), b.hotspan(*words, "--no-index"),
                   most_rounds=5)
     index.unlink()

@@ -132,7 +132,7 @@ static bool keep_answers(const asked_together *asked, warning_set *raised)
         analyses_run(asked->view, asked->options, asked->analyses, tables, asked->count);
     *raised = j->warnings;
     j->warnings = counted;
-    for (size_t i = 0; i < asked->count && !job_failed(j); i++) {
+    for (size_t i = 0; tables && i < asked->count && !job_failed(j); i++) {
         kept_answer kept = {question_of(asked, i)};
         coder c = coder_for_writing(&x->file, p);
         code_table(&c, tables[i], raised);

@@ -57,10 +57,11 @@ static void code_process(coder *c, trace *t, process_info *process)
 /* Only for resolving: `nodes`, `built`, `has_states`, `is_first`. */
 static void code_tree(coder *c, trace *t, call_tree **place)
 {
-    if (!code_flag(c, *place && (*place)->built) ||
-        (c->reads && !(*place = POOL_NEW(t->tree_pool, call_tree))))
+    if (!code_flag(c, *place && (*place)->built))
         return;
-    call_tree *tree = *place;
+    call_tree *tree = *place = c->reads ? POOL_NEW(t->tree_pool, call_tree) : *place;
+    if (!tree)
+        return;
     tree->large_ids.pool = t->tree_pool;
     CODE_VEC(c, t->tree_pool, tree->ticks);
     CODE_VEC(c, t->tree_pool, tree->hits);

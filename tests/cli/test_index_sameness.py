@@ -1,4 +1,4 @@
-"""Output, messages and exit status are the same with and without an index. INDEX_TRIES=50 tries that many times more."""
+"""Output, messages and exit status are the same with and without an index. INDEX_TRIES=50 tries harder."""
 import gzip
 import json
 import os
@@ -27,7 +27,8 @@ TABLES = ["report", "top", "top --native", "tree", "tree --native", "tree --call
 PRODUCTS = ["cut", "cut --max-size 20K", "cut --pretty", "save -o -", "export -f folded", "export -f cpuprofile",
             "export -f pprof", "export -f svg --native", "sql -f csv 'select * from stacks, (select 1) limit 500'",
             "sql -f json 'select name, count(*), sum(self_us) from slices group by 1'",
-            "sql -f json 'select * from spans limit 500'", "sql -f json 'select * from list_waits, list_tasks limit 500'"]
+            "sql -f json 'select * from spans limit 500'",
+            "sql -f json 'select * from list_waits, list_tasks limit 500'"]
 FORMATS = ["", "", "-f json", "-f json", "-f csv", "-f md", "-f jsonl", "-f html", "-n 3", "--min 1ms", "--name e"]
 SELECTORS = ["", "", "", "", "", "-t all", "-t all", "--cat 'devtools.*,v8'", "--hide '^(Layout|a|work)$'",
              "--focus 'FunctionCall|^[ab]$|main'", "--ignore Layout", "--where 'dur>2us'", "--where arg:detail~.",
