@@ -230,12 +230,12 @@ for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-p
         const blank = await page.evaluate(() => {
             const choices = (id) => [...document.getElementById(id).options].map(({ value }) => [id, value]);
             const copy = Object.assign(document.createElement('canvas'), { width: 1280 }).getContext('2d', { willReadFrequently: true });
-            // The titles on the left are there even if nothing else is.
+            // The titles are there even if nothing else is.
             const hasColor = (canvas) => {
                 if (!canvas.height) return false;
                 copy.reset();
                 copy.drawImage(canvas, 0, 0);
-                return copy.getImageData(500, 0, 780, 150).data.some((value, i) => i % 4 === 3 && value > 60);
+                return copy.getImageData(84, canvas.closest('#chart') ? 20 : 0, 1196, 100).data.some((value, i) => i % 4 === 3 && value > 60);
             };
             const isBlank = ([id, value]) => {
                 Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));

@@ -7,7 +7,7 @@
 enum {
     MOST_CHARTS = 32,
     BARS_OF_CHOSEN_THREADS = 200000, /* together */
-    BARS_OF_ANOTHER_THREAD = 8000,
+    BARS_OF_ANOTHER_THREAD = 32000,  /* the second gets half as many, and so on */
     LONGEST_WORDS = 2000,
 };
 
@@ -17,7 +17,8 @@ typedef struct {
     const selection *of_report;
     selection *alone; /* of no thread, until one is set */
     size_t charts;
-    bool lacks_detail; /* the charts of the chosen threads have less than all */
+    size_t foci_of_chosen; /* those of another thread follow them */
+    bool lacks_detail;     /* the charts of the chosen threads have less than all */
 } thread_adder;
 
 static void describe_thread(buffer *out, const trace *t, uint32_t thread)
@@ -88,7 +89,9 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
     panel_maker *c = a->maker;
     table *bars = c->tables[TABLE_OF_BARS];
     const uint64_t before = table_row_count(bars);
-    const chart_request asked = {c->foci.items, c->foci.count, most_bars, c->panels->by_subject};
+    const size_t first = a->of_report->chosen[thread] ? 0 : a->foci_of_chosen;
+    const chart_request asked = {first < c->foci.count ? c->foci.items + first : NULL,
+                                 c->foci.count - first, most_bars, c->panels->by_subject};
     view own = *c->view;
     own.selection = a->alone;
     a->alone->chosen[thread] = true;
@@ -119,14 +122,13 @@ static void add_chart_of_thread(thread_adder *a, uint32_t thread, int64_t entry)
     add_chart(a, thread, buffer_str(&label), entry,
               a->of_report->chosen[thread]
                   ? BARS_OF_CHOSEN_THREADS / min_size(a->of_report->chosen_count, MOST_CHARTS)
-                  : BARS_OF_ANOTHER_THREAD);
+                  : BARS_OF_ANOTHER_THREAD / max_size(a->charts, 1));
 }
 
 static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
 {
     panel_maker *c = a->maker;
     view *of_report = c->view, own = *of_report;
-    const size_t shared_foci = c->foci.count;
     own.selection = a->alone;
     a->alone->chosen[thread] = true;
     c->view = &own;
@@ -135,7 +137,7 @@ static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
     add_panel(c, STR(""), NULL);
     add_tracks(c);
     add_chart_of_thread(a, thread, c->thread);
-    c->foci.count = shared_foci;
+    c->foci.count = a->foci_of_chosen;
     c->thread = 0;
     c->view = of_report;
 }
@@ -164,6 +166,7 @@ void add_threads(panel_maker *c, const query *q)
             only_chosen = id;
     add_menu_entry(&a, only_chosen, UNKNOWN);
     add_tracks(c);
+    a.foci_of_chosen = c->foci.count;
     if (only_chosen != NO_ID)
         add_chart_of_thread(&a, only_chosen, 0);
     int64_t not_in_menu = 0, without_chart = 0;

@@ -83,6 +83,7 @@ export function linkNames() {
         const thread = Number(list.dataset.thread ?? 0);
         for (const cell of list.querySelectorAll('td:not([align])')) {
             const id = cell.parentElement?.firstElementChild?.textContent ?? '';
+            cell.setAttribute('title', cell.textContent ?? '');
             cell.replaceChildren(linked(cell.textContent ?? '', thread, /^(task|input)@\d+$/.test(id) ? id : ''));
         }
     }

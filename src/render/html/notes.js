@@ -101,5 +101,6 @@ export function describeMatches(panel, matches) {
     }
     // The table has all of a function's time, even where the graph has pruned some.
     const best = panel.functions.reduce((most, { frame, total }) => (matches(frame) ? Math.max(most, total) : most), now);
+    if (!best) return isLow ? 'No match in what this file has' : 'No match';
     return `Matched ${formatAmount(best, panel.whole, isLow)}`;
 }
