@@ -133,7 +133,7 @@ bool staged_file_open(staged_file *f, pool *p, const char *path, const file_stat
 
 static bool close_staged(staged_file *f, bool keep)
 {
-    const bool synced = keep && system_sync(f->fd);
+    const bool synced = keep && (f->is_cache || system_sync(f->fd));
     const bool kept = system_close(f->fd) && synced && system_replace(f->hidden_path, f->path);
     const int cause = errno;
     if (!kept)

@@ -41,6 +41,7 @@ typedef struct {
     const char *path;
     const char *hidden_path; /* NULL unless it is open */
     resources *resources;
+    bool is_cache; /* its reader notices damage, so nobody waits until it is on the disk */
 } staged_file;
 
 /* It gets the permissions of `like`, or for NULL those of a new file. `path` is borrowed. False

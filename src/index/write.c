@@ -59,6 +59,7 @@ trace_index *index_create(pool *p, const char *folder)
     if (!staged_file_open(&x->staged, p, x->file.path, &input))
         fail_to_write(x);
     x->file.fd = x->staged.fd;
+    x->staged.is_cache = true;
     return !job_failed(j) && pool_defer(p, drop_staged, &x->staged) ? x : NULL;
 }
 
