@@ -3,12 +3,25 @@
 #include "base/compression.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "index/stamp.h"
 #include "query/folder_walk.h"
+
+/* A shell's runs/NAME* names these too, once there are indexes. */
+static bool is_index_beside_its_file(pool *p, str path)
+{
+    file_status status;
+    const char *own = str_ends(path, INDEX_EXTENSION)
+                          ? pool_copy(p, str_first(path, path.len - strlen(INDEX_EXTENSION)))
+                          : NULL;
+    return own && system_status(own, &status) && status.type == FILE_IS_REGULAR;
+}
 
 /* What cannot be looked at is added all the same; reading it then says why. */
 static bool add_path(pool *p, input_list *list, const char *path, bool named)
 {
     file_status status;
+    if (is_index_beside_its_file(p, str_of(path)))
+        return true;
     return file_status_of(path, &status) && status.type == FILE_IS_FOLDER && strcmp(path, "-") != 0
                ? folder_walk(p, list, path, &status)
                : VEC_PUSH(p, *list, input_file_of(path, &status, named));

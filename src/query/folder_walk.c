@@ -5,6 +5,7 @@
 
 #include "base/dict.h"
 #include "base/file.h"
+#include "index/stamp.h"
 
 typedef struct {
     pool *kept, *passing;
@@ -76,7 +77,7 @@ static void list_folder(walker *w, const char *folder, const file_status *status
 /* A pipe or a device could block, and an index is no input. */
 static bool is_worth_reading(const char *path, const file_status *status)
 {
-    return status->type == FILE_IS_REGULAR && !str_ends(str_of(path), ".hotspan");
+    return status->type == FILE_IS_REGULAR && !str_ends(str_of(path), INDEX_EXTENSION);
 }
 
 static void visit(walker *w, const char *path)
