@@ -22,6 +22,7 @@ typedef struct {
     event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
     uint64_t too_large, first_too_large;
+    bool is_unwanted; /* the reader of a pipe has gone */
 } raw_state;
 
 /* The range, less the times that --focus and --ignore take from this thread. */
@@ -40,11 +41,12 @@ static bool is_shown(analysis_run *run, const event *e)
 {
     const view *v = run->view;
     const selectors *wanted = v->selection->selectors;
+    const bool takes_all = v->selection->chosen_count == run->trace->thread_order.count;
     const uint32_t thread =
-        dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
-    if (!trace_has_thread(run->trace, thread)
-            ? v->selection->chosen_count < run->trace->thread_order.count
-            : !v->selection->chosen[thread])
+        takes_all && !v->selection->filters_stacks
+            ? NO_ID
+            : dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
+    if (!takes_all && !(trace_has_thread(run->trace, thread) && v->selection->chosen[thread]))
         return false;
     if (e->phase == 'M' ? v->range_text || wanted->focus
                         : !range_overlaps(range_of(run, thread), e->ts,
@@ -59,21 +61,20 @@ static void add_event(void *target, const event *e)
 {
     analysis_run *run = target;
     raw_state *state = run->state;
-    if (!is_shown(run, e))
+    if (state->is_unwanted || !is_shown(run, e))
         return;
     if (e->args_dropped && state->too_large++ == 0)
         state->first_too_large = e->offset;
     bool local;
     const str id = event_id(e, &local);
-    state->scratch.len = 0;
-    json_add_compact(&state->scratch, event_text(e, FIELD_ARGS));
-    table_add(run->out,
-              (cell[]){path_cell(run), e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
-                       cell_number(e->dur), cell_text(event_text(e, FIELD_NAME)),
-                       cell_text(event_text(e, FIELD_CAT)), cell_text(event_text(e, FIELD_PH)),
-                       cell_text(event_pid(e)), cell_text(event_tid(e)),
-                       id.len ? cell_text(id) : NULL_CELL,
-                       state->scratch.len ? cell_text(buffer_str(&state->scratch)) : NULL_CELL});
+    const str args = json_compact(event_text(e, FIELD_ARGS), &state->scratch);
+    state->is_unwanted |= !table_add(
+        run->out,
+        (cell[]){path_cell(run), e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
+                 cell_number(e->dur), cell_text(event_text(e, FIELD_NAME)),
+                 cell_text(event_text(e, FIELD_CAT)), cell_text(event_text(e, FIELD_PH)),
+                 cell_text(event_pid(e)), cell_text(event_tid(e)),
+                 id.len ? cell_text(id) : NULL_CELL, args.len ? cell_text(args) : NULL_CELL});
 }
 
 static bool touches_range(void *target, const text_block *block, uint64_t end)

@@ -50,6 +50,7 @@ static const result_layout *choose_layout(query *q)
     const format_id format = choose_format(q);
     q->options.for_people = format == FORMAT_TEXT;
     q->options.for_html = format == FORMAT_HTML;
+    q->options.for_lines = format == FORMAT_JSON_LINES;
     return command_layout(q->command, format);
 }
 

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
     event_class slice_classes;
     bool has_slices, has_script;
+    bool is_outlined;               /* see trace/outlines.h */
+    int64_t outer_start, outer_end; /* of the last slice that was kept of such a thread */
 } thread_tally;
 
 typedef struct {

@@ -4,14 +4,24 @@
 #include "collect/wait_clues.h"
 #include "format/event.h"
 
-ALWAYS_INLINE thread_tally *tally_of(collector *c, uint32_t thread)
+NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
 {
     block_result *result = c->result;
-    uint32_t place = id_map_get(&c->tally_places, thread);
-    if (UNLIKELY(place == NO_ID) && thread != NO_ID &&
-        VEC_PUSH(result->records.pool, result->threads, (thread_tally){.thread = thread}))
-        place = id_map_set(&c->tally_places, c->pool, thread, (uint32_t)result->threads.count - 1);
-    return LIKELY(place != NO_ID) ? &result->threads.items[place] : NULL;
+    if (thread == NO_ID)
+        return NULL;
+    const thread_tally empty = {thread, .is_outlined = outlines_claim(&c->trace->outlines, thread),
+                                .outer_start = INT64_MAX};
+    return VEC_PUSH(result->records.pool, result->threads, empty) &&
+                   id_map_set(&c->tally_places, c->pool, thread,
+                              (uint32_t)result->threads.count - 1) != NO_ID
+               ? &VEC_LAST(result->threads)
+               : NULL;
+}
+
+ALWAYS_INLINE thread_tally *tally_of(collector *c, uint32_t thread)
+{
+    const uint32_t place = id_map_get(&c->tally_places, thread);
+    return LIKELY(place != NO_ID) ? &c->result->threads.items[place] : add_tally(c, thread);
 }
 
 /* Threads take turns too often for remembering only the last to help, so short ids go through a
@@ -57,10 +67,12 @@ static int64_t odd_duration(collector *c, const event *e)
 }
 
 /* Sets the slice's label, and returns its classes. */
-ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s)
+ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s,
+                                      bool is_outlined)
 {
     const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
-    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && classes_of_name(&c->known, key.a) == 0)
+    if ((is_outlined || !(c->needs & NEED_NAMES)) && e->phase == 'X' &&
+        classes_of_name(&c->known, key.a) == 0)
         return repeating_category(key.b);
     const dict_cached *set = dict_cache_set(&c->labels, &key);
     const dict_cached *cached = LIKELY(dict_cached_is(set, &key)) ? set
@@ -91,6 +103,15 @@ static void take_meaning(collector *c, const event *e, uint32_t thread, event_cl
         collect_wait_clue(c, e, thread);
 }
 
+ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
+{
+    if (s->start >= tally->outer_start && s->start + s->dur <= tally->outer_end)
+        return true;
+    tally->outer_start = s->start;
+    tally->outer_end = s->start + s->dur;
+    return false;
+}
+
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -102,7 +123,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         s.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
     extend_bounds(c, e, s.dur, &c->result->extent.usual);
     const uint32_t thread = tally->thread;
-    const event_class classes = label_slice(c, e, &s);
+    const event_class classes = label_slice(c, e, &s, tally->is_outlined);
     if (UNLIKELY(classes & IS_CALL) && !tally->has_script)
         collect_script(c, e, thread);
     tally->has_slices |= s.dur > 0 || !whole;
@@ -115,10 +136,6 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
         return;
 
-    s.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
-    if (whole && s.cpu < 0)
-        s.cpu = UNKNOWN;
-
     slice_detail detail;
     /* An E may have no name to say what its args are. */
     const event_class likely_classes =
@@ -127,6 +144,11 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         detail = collect_slice_detail(c, e, likely_classes);
         s.detail = memcmp(&detail, &NO_DETAIL, sizeof detail) ? &detail : NULL;
     }
+    if (whole && tally->is_outlined && is_inner_slice(tally, &s))
+        return;
+    s.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
+    if (whole && s.cpu < 0)
+        s.cpu = UNKNOWN;
     if (UNLIKELY(c->needs & NEED_ARG))
         s.arg = collect_arg(c, e);
     collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES), slice_pack(&s, &c->packed));

@@ -2,7 +2,18 @@
 #include "command/commands.h"
 #include "query/asking.h"
 #include "query/idle_flags.h"
+
 #include "query/subject.h"
+
+/* The events of a whole file are as large as the file, so they should not wait on disk. They need
+ * not if nothing comes before them, and nothing could still change their order or refuse them. */
+static bool rows_can_go_straight_out(const query *q, const question *asked)
+{
+    const options *o = &q->options;
+    return asked->analysis == &list_events && o->for_lines && !asked->choice.sort &&
+           !asked->choice.limit && !o->strict && !asked->range && !o->selectors.focus &&
+           !o->selectors.ignore;
+}
 
 static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out))
 {
@@ -12,6 +23,12 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out
     const analysis *a = only.question.analysis;
     if (a->is_series && options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
+    json_rows lines;
+    const row_taker taker = {json_rows_put_line, &lines};
+    if (rows_can_go_straight_out(q, &only.question)) {
+        const table empty = {.columns = (column *)a->columns, .column_count = a->column_count};
+        only.question.taker = json_rows_init(&lines, q->out, &empty, q->pool) ? &taker : NULL;
+    }
     if (!totals_run((plan){.query = q, .all_threads = a->all_threads}, &only, 1))
         return false;
     if (q->options.sort && table_column(only.rows, only.question.choice.sort) < 0)

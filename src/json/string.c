@@ -131,3 +131,26 @@ bool json_add_compact(buffer *out, str json)
     out->len += (size_t)(to - room);
     return true;
 }
+
+static bool is_punctuation(char c)
+{
+    return c == ',' || c == ':' || (c | 0x20) == '{' || (c | 0x20) == '}';
+}
+
+/* White space between tokens always touches punctuation. */
+str json_compact(str json, buffer *scratch)
+{
+    for (size_t at = 0; at < json.len; at += SCAN_BYTES) {
+        for (unsigned spaces = scan_range_bits(json.ptr + at, '\t', ' '); spaces;
+             spaces &= spaces - 1) {
+            const size_t place = at + (size_t)__builtin_ctz(spaces);
+            if (place < json.len && (place == 0 || is_punctuation(json.ptr[place - 1]) ||
+                                     is_punctuation(json.ptr[place + 1]))) {
+                scratch->len = 0;
+                json_add_compact(scratch, json);
+                return buffer_str(scratch);
+            }
+        }
+    }
+    return json;
+}

@@ -29,4 +29,7 @@ bool json_add_padded_string(buffer *out, str text);
 /* Appends valid JSON without the white space between its tokens. */
 bool json_add_compact(buffer *out, str json);
 
+/* One padded value without that white space: itself, or else a copy that replaces `scratch`. */
+str json_compact(str json, buffer *scratch);
+
 #endif

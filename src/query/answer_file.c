@@ -151,6 +151,9 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
             used[end] = analysis_used(&asked->questions[end], out);
             out->answers[end] = analysis_table(j, used[end], settings_of(asked->query, leader),
                                                &asked->questions[end].choice);
+            if (out->answers[end] && is_only_file(&asked->query->options, out->path))
+                out->has_begun_writing |=
+                    (out->answers[end]->taker = asked->questions[end].taker) != NULL;
         }
         pool *for_range = pool_create(j, "occurrences of the range");
         if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))
@@ -210,6 +213,7 @@ static file_reading start_run(file_run *r, const plan *asked, const char *path, 
                           .pool = passing,
                           .threads = threads,
                           .may_map = mode == FILE_MAY_BE_MAPPED,
+                          .outlines_are_enough = asked->outlines_are_enough,
                           .needs = needs_of(asked),
                           .arg_paths = passing ? arg_paths_of(passing, asked) : (string_list){0}};
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool may_rank_spans;      /* fall back further, where the threads have no slices either */
     bool only_without_slices; /* the answer is used only where the threads have no slices */
     const options *options;   /* with selectors and settings of its own; NULL for the query's */
+    const row_taker *taker;   /* gets an only file's rows, in the place of the answer; or NULL */
 } question;
 
 /* The answers about one trace or profile. A summary holds those of many. */
@@ -53,6 +54,8 @@ struct plan {
     size_t question_count;
     bool needs_whole_args; /* of slices and spans; see trace/args.h */
     bool all_threads;      /* the result lists every thread as chosen, unless the user chose some */
+
+    bool outlines_are_enough; /* of the threads that `auto` does not choose; see trace/outlines.h */
 
     bool adds_files_up;    /* so a build's file that lacks what a selector names is no loss */
     bool may_find_nothing; /* it is no failure if none of the files can be read */

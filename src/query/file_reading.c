@@ -17,18 +17,39 @@ static bool open_text(file_reading *r, unsigned needs)
     return r->source != NULL;
 }
 
-/* All but its source maps. */
-static trace *parse_text(file_reading *r, unsigned needs, const char *maps_dir)
+/* All but its source maps. The text is open. */
+static trace *parse_text(file_reading *r, unsigned needs, const char *maps_dir, bool in_outline)
 {
-    trace *t =
-        open_text(r, needs) ? trace_create(pool_job(r->pool), needs, r->arg_paths, maps_dir) : NULL;
+    trace *t = trace_create(pool_job(r->pool), needs, r->arg_paths, maps_dir);
+    if (t)
+        t->outlines.are_enough = in_outline;
     return t && parse_source(t, r->source, r->threads) && trace_resolve(t) ? t : NULL;
+}
+
+static bool chose_an_outline(const file_reading *r, const trace *t)
+{
+    const selection *s =
+        t->outlines.are_enough ? selection_create(r->pool, t, &r->options->selectors) : NULL;
+    for (uint32_t thread = 0; s && thread < t->threads.count; thread++)
+        if (s->chosen[thread] && outlines_have(&t->outlines, thread))
+            return true;
+    return false;
 }
 
 trace *read_from_text(file_reading *r)
 {
-    trace *t = parse_text(r, r->needs, r->options->maps_dir);
-    return t && trace_apply_source_maps(t) ? t : NULL;
+    job *j = pool_job(r->pool);
+    if (!open_text(r, r->needs))
+        return NULL;
+    /* Only a plain file is cheap and certain to be read again. */
+    trace *t = parse_text(r, r->needs, r->options->maps_dir,
+                          r->outlines_are_enough && !source_is_serial(r->source));
+    if (t && chose_an_outline(r, t)) {
+        trace_destroy(t);
+        j->warnings = (warning_set){0};
+        t = source_rewind(r->source) ? parse_text(r, r->needs, r->options->maps_dir, false) : NULL;
+    }
+    return t && !job_failed(j) && trace_apply_source_maps(t) ? t : NULL;
 }
 
 static const char *index_folder(const options *o, path_text *room)
@@ -54,7 +75,7 @@ trace *read_from_index(file_reading *r, const char *index_path)
 static bool add_text_to_index(file_reading *r)
 {
     job *j = pool_job(r->pool);
-    trace *t = parse_text(r, index_needs(), NULL);
+    trace *t = open_text(r, index_needs()) ? parse_text(r, index_needs(), NULL, false) : NULL;
     if (!t)
         return false;
     if (t->facts.format == FORMAT_SUMMARY)

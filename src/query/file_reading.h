@@ -10,6 +10,7 @@ typedef struct {
     pool *pool; /* of the file's job; it must outlast the trace */
     size_t threads;
     bool may_map;
+    bool outlines_are_enough; /* see trace/outlines.h */
     unsigned needs;
     string_list arg_paths;
 

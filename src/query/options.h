@@ -48,6 +48,7 @@ typedef struct {
     /* Only the command line has these. */
     const char *format, *output, *color;
     bool quiet, verbose, help, version;
+    bool for_lines;  /* the output is JSON Lines, which has nothing before its rows */
     bool for_html;   /* the output is HTML, which shows more of a report or a diff */
     bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
 } options;

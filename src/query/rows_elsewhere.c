@@ -42,7 +42,7 @@ static bool has_row_named(const plan *asked, table *rows)
 }
 
 /* Among several, another file may have rows, and the search would be for nothing. */
-static bool is_only_file(const options *o, const char *path)
+bool is_only_file(const options *o, const char *path)
 {
     return o->inputs.count == 1 && !o->files_from && strcmp(o->inputs.items[0], path) == 0;
 }

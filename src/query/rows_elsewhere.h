@@ -11,4 +11,7 @@ bool plan_found_nothing(const plan *asked, const file_answers *answered);
  * largest of those with rows, and the -t for it; or NULL. */
 const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *answered, pool *p);
 
+/* Whether the user named this file, and nothing else. */
+bool is_only_file(const options *o, const char *path);
+
 #endif

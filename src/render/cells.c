@@ -5,6 +5,7 @@
 
 #include "base/url.h"
 #include "base/utf8.h"
+#include "json/number.h"
 #include "json/string.h"
 
 /* Code with longer lines is taken to be minified. */
@@ -108,7 +109,7 @@ bool add_plain_cell(buffer *out, const column *c, cell value)
     switch (c->type) {
     case COLUMN_TIME:
     case COLUMN_MOMENT:
-        return buffer_add_str(out, str_of(format_micros(value.number).text));
+        return json_add_micros(out, value.number);
     case COLUMN_REAL:
         return buffer_add_str(out, str_of(format_number(real_of(value)).text));
     case COLUMN_BOOL:
@@ -117,8 +118,19 @@ bool add_plain_cell(buffer *out, const column *c, cell value)
         return add_joined(out, value.text, ";");
     default:
         return column_holds_text(c) ? buffer_add_str(out, value.text)
-                                    : buffer_printf(out, "%" PRId64, value.number);
+                                    : json_add_integer(out, value.number);
     }
+}
+
+static size_t count_printable(str text)
+{
+    size_t count = 0;
+    while (count + SCAN_BYTES <= text.len &&
+           scan_range_bits(text.ptr + count, ' ', '~') == (1u << SCAN_BYTES) - 1)
+        count += SCAN_BYTES;
+    while (count < text.len && text.ptr[count] >= ' ' && text.ptr[count] <= '~')
+        count++;
+    return count;
 }
 
 /* Valid JSON may hold raw characters that a terminal obeys, but only inside strings. */
@@ -126,6 +138,11 @@ static bool add_json_text(buffer *out, str json)
 {
     bool ok = true;
     while (ok && json.len) {
+        const size_t printable = count_printable(json);
+        ok = buffer_add(out, json.ptr, printable);
+        json = str_from(json, printable);
+        if (json.len == 0)
+            break;
         const char *start = json.ptr;
         const uint32_t code = utf8_take(&json);
         ok = code >= 0x7F && char_is_control(code)

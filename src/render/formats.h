@@ -40,6 +40,20 @@ void render_csv(output *out, const result *r);
 void render_markdown(output *out, const result *r);
 void render_html(output *out, const result *r);
 
+/* Writes rows as JSON objects. It borrows the table's columns, and lives in `p`. */
+typedef struct {
+    output *out;
+    const column *columns;
+    size_t column_count;
+    buffer keys; /* each with its punctuation, so that no row has to quote them again */
+    size_t *key_starts;
+} json_rows;
+
+bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p);
+
+/* The `take` of a row_taker whose target is a json_rows. */
+bool json_rows_put_line(void *rows, const cell *row);
+
 /* One row as a JSON object, on one line. */
 void render_json_row(output *out, const table *t, const cell *row);
 

@@ -7,31 +7,64 @@
 
 enum { SCHEMA = 1 };
 
-static void put_members(output *out, const table *t, const cell *row)
+bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p)
 {
-    for (size_t i = 0; i < t->column_count; i++) {
-        put(out, i ? "," : "");
-        json_add_string(&out->text, str_of(t->columns[i].name));
-        put(out, ":");
-        add_json_cell(&out->text, &t->columns[i], row[i]);
+    *rows = (json_rows){
+        out, t->columns, t->column_count, {.pool = p}, POOL_ARRAY(p, size_t, t->column_count + 1)};
+    for (size_t i = 0; rows->key_starts && i < t->column_count; i++) {
+        buffer_add_str(&rows->keys, str_of(i ? "," : ""));
+        json_add_string(&rows->keys, str_of(t->columns[i].name));
+        buffer_add_char(&rows->keys, ':');
+        rows->key_starts[i + 1] = rows->keys.len;
     }
+    return rows->key_starts && !job_failed(pool_job(p));
+}
+
+static void put_members(const json_rows *rows, const cell *row)
+{
+    buffer *text = &rows->out->text;
+    for (size_t i = 0; i < rows->column_count; i++) {
+        const size_t *start = &rows->key_starts[i];
+        buffer_add(text, rows->keys.bytes + start[0], start[1] - start[0]);
+        add_json_cell(text, &rows->columns[i], row[i]);
+    }
+}
+
+bool json_rows_put_line(void *untyped, const cell *row)
+{
+    const json_rows *rows = untyped;
+    buffer_add_char(&rows->out->text, '{');
+    put_members(rows, row);
+    return buffer_add_str(&rows->out->text, STR("}\n")) && output_flow(rows->out);
+}
+
+static void put_object(const json_rows *rows, const cell *row)
+{
+    put(rows->out, "{");
+    put_members(rows, row);
+    put(rows->out, "}");
 }
 
 void render_json_row(output *out, const table *t, const cell *row)
 {
-    put(out, "{");
-    put_members(out, t, row);
-    put(out, "}");
+    json_rows rows;
+    pool *p = pool_create(pool_job(out->text.pool), "rows");
+    if (json_rows_init(&rows, out, t, p))
+        put_object(&rows, row);
+    pool_destroy(p);
 }
 
 void render_json_rows(output *out, table *t, const char *indent)
 {
     bool first = true;
+    json_rows rows;
     table_cursor c = table_open(t);
+    if (!json_rows_init(&rows, out, t, c.records.pool))
+        return;
     put(out, "[");
     for (const cell *row; output_flow(out) && (row = table_next(&c)); first = false) {
         putf(out, "%s\n%s  ", first ? "" : ",", indent);
-        render_json_row(out, t, row);
+        put_object(&rows, row);
     }
     table_close(&c);
     putf(out, "%s%s]", first ? "" : "\n", first ? "" : indent);
@@ -67,7 +100,10 @@ void render_json(output *out, const result *r)
 
 static void put_lines(output *out, table *t, const char *section_name)
 {
+    json_rows rows;
     table_cursor c = table_open(t);
+    if (!json_rows_init(&rows, out, t, c.records.pool))
+        return;
     for (const cell *row; output_flow(out) && (row = table_next(&c));) {
         put(out, "{");
         if (section_name) {
@@ -75,7 +111,7 @@ static void put_lines(output *out, table *t, const char *section_name)
             json_add_string(&out->text, str_of(section_name));
             put(out, ",");
         }
-        put_members(out, t, row);
+        put_members(&rows, row);
         put(out, "}\n");
     }
     table_close(&c);

@@ -242,6 +242,8 @@ bool table_add(table *t, const cell *row)
     if ((t->choice.min > 0 && t->weight_column >= 0 && weight < t->choice.min) ||
         (t->choice.name && !name_matches(t, row)))
         return true;
+    if (t->taker)
+        return t->taker->take(t->taker->target, row);
     record r = {.time = sort_rank(t, row), .order = t->offered++, .value = weight};
     if (t->choice.limit && !makes_the_limit(t, t->choice.keep_heaviest ? -weight : r.time))
         return true;

@@ -171,11 +171,18 @@ typedef struct {
     const cell *largest;
 } dropped_rows;
 
+/* Takes rows in the place of a table. False means that no more are wanted. */
+typedef struct {
+    bool (*take)(void *target, const cell *row);
+    void *target;
+} row_taker;
+
 typedef struct {
     pool *pool;
     column *columns;
     size_t column_count;
     row_choice choice;
+    const row_taker *taker;  /* gets the rows that pass `name` and `min`; or NULL */
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */

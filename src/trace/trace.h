@@ -9,6 +9,7 @@
 #include "spool/spool.h"
 #include "trace/lanes.h"
 #include "trace/needs.h"
+#include "trace/outlines.h"
 #include "trace/profile.h"
 
 /* What a thread had in the recording. In a cut, this is more than the file still holds. */
@@ -143,6 +144,7 @@ typedef struct {
     trace_extent extent;
     uint64_t task_count;
     atomic_bool is_full_of_tasks; /* the parsing threads look at this */
+    thread_outlines outlines;
     VEC(thread_info) threads;
     VEC(profile) profiles;
     call_tree *shared_tree;  /* Hermes has one for all threads */

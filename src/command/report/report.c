@@ -150,6 +150,10 @@ static bool run_report(query *q)
         (for_html && !html_panels_ask(panels, &asked)))
         return false;
     report_ask(&q->options, within, totals);
+    const selectors *s = &q->options.selectors;
+    asked.outlines_are_enough = !for_html && !within && !s->threads.count && !s->processes.count &&
+                                !s->categories.count && !s->conditions.count && !s->focus &&
+                                !s->ignore && !s->hide;
     pipe_copies copies;
     pipe_copies_begin(&copies, &q->resources);
     const bool was_read = totals_run(asked, totals, count) && add_findings(q, totals, &copies);
