@@ -136,7 +136,7 @@ static void visit_again(query *q, const html_panels *panels, const char *path)
     job_release(&run.job);
 }
 
-bool html_panels_add_sections(html_panels *panels, query *q)
+bool html_panels_finish(html_panels *panels, query *q)
 {
     if (!q->options.for_html || panels->visited)
         return true;

@@ -34,6 +34,6 @@ enum { HTML_BUILD_TOTALS = 2 };
 size_t html_panels_ask_of_build(plan *again, total *more);
 
 /* Call it last. Of several files, it reads the longest again for their charts. */
-bool html_panels_add_sections(html_panels *panels, query *q);
+bool html_panels_finish(html_panels *panels, query *q);
 
 #endif

@@ -163,7 +163,7 @@ static bool run_report(query *q)
     table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
     q->result.subject = totals[REPORT_RANKING].used->name;
     return add_sections(q, totals, count) && producer_report_add_sections(q->result.for_layouts) &&
-           html_panels_add_sections(panels, q);
+           html_panels_finish(panels, q);
 }
 
 const command report_command = {

@@ -31,9 +31,6 @@ typedef enum {
     REPORT_HTML_INPUTS,
     REPORT_HTML_TIMINGS,
     REPORT_TOTALS,
-
-    /* The tables of html_panels.h follow, in the order of panel_table. */
-    REPORT_FIRST_PANEL_TABLE = REPORT_TOTALS,
 } report_section;
 
 /* The kinds of finding that say what no table does, and so are written in every format. */
