@@ -9,6 +9,7 @@ static const unsigned needs_of_family[SPAN_FAMILIES] = {
     [SPANS_OF_TIMINGS] = NEED_ASYNC | NEED_TIMINGS,
     [SPANS_OF_INPUTS] = NEED_ASYNC | NEED_INTERACTIONS,
     [OTHER_SPANS] = NEED_ASYNC,
+    [SPANS_OF_READER] = EVERY_QUERY,
 };
 
 /* These two have no default, so that the compiler asks for a case for each new lane. */

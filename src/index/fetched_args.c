@@ -139,7 +139,8 @@ static void fetch(const view *v, spool *out)
     pool_destroy(p);
 }
 
-/* Args that were too large are a loss wherever they lie, which only a whole pass counts. */
+/* Args that were too large, or a Perfetto trace's that are damaged, are a loss wherever they lie.
+ * Only a whole pass counts those. */
 static bool blocks_allow(const view *v, bool fetches)
 {
     spool_cursor blocks =
@@ -152,7 +153,8 @@ static bool blocks_allow(const view *v, bool fetches)
         lost_args |= block.lost_args;
     }
     pool_destroy(blocks.pool);
-    return !lost_args && (!fetches || (text_has_blocks(v) && touching <= all / MOST_OF_THE_BLOCKS));
+    return !lost_args && v->trace->facts.format != FORMAT_PERFETTO &&
+           (!fetches || (text_has_blocks(v) && touching <= all / MOST_OF_THE_BLOCKS));
 }
 
 static bool all_slices_nest(const view *v, const analysis *a)

@@ -111,7 +111,13 @@ typedef enum {
 } frame_use;
 
 /* A query may need the async spans of some of these, and not of the others. */
-typedef enum { SPANS_OF_TIMINGS, SPANS_OF_INPUTS, OTHER_SPANS, SPAN_FAMILIES } span_family;
+typedef enum {
+    SPANS_OF_TIMINGS,
+    SPANS_OF_INPUTS,
+    OTHER_SPANS,
+    SPANS_OF_READER, /* those that the reader of a format gave up on, whatever was needed */
+    SPAN_FAMILIES
+} span_family;
 
 /* What pairing found in each family, from which an index tells what a query would be warned of. */
 typedef struct {

@@ -121,6 +121,14 @@ class SamenessTest(IndexCase):
                 self.assert_same(f"{command} -f json -r 1.5s..1.6s", path)
             self.assert_same("cut -r 1.5s..1.6s", path)
 
+    def test_an_end_that_the_perfetto_reader_gives_up_on(self):
+        """A track with a name, and on it the end of a slice."""
+        track, end = b"\xe2\x03\x05\x08\x07\x12\x01a", b"\x40\x09\x50\x01\x5a\x04\x48\x02\x58\x07"
+        path = self.write("end.pftrace", b"".join(bytes([10, len(packet)]) + packet for packet in (track, end)))
+        self.index(path)
+        self.assertEqual(self.assert_same("list threads -f json", path), 0)
+        self.assertIn("unpaired_async", hotspan("list", "threads", "-fjson", path).stdout)
+
     def test_args_that_are_too_large_for_some_questions(self):
         path = self.write("large.json", [timeline("FunctionCall", 1, 20000, text="x" * 2**24)])
         self.assertIn("some questions still read the text", hotspan("index", path, status=3).stderr)
