@@ -201,8 +201,9 @@ class Diff(TestCase):
     def test_functions_without_a_name_are_told_apart(self):
         def run(name, first_line, second_samples):
             content = profile(["main>a"] + ["main>b"] * second_samples)
-            for i, node in enumerate(node for node in content["nodes"] if node["callFrame"]["functionName"] in ("a", "b")):
-                node["callFrame"].update(functionName="", lineNumber=first_line + i, columnNumber=4 + i)
+            frames = [node["callFrame"] for node in content["nodes"]]
+            for i, frame in enumerate(frame for frame in frames if frame["functionName"] in ("a", "b")):
+                frame.update(functionName="", lineNumber=first_line + i, columnNumber=4 + i)
             return self.write(name, content)
         html = Html("diff", run("base.cpuprofile", 10, 2), run("new.cpuprofile", 30, 5))
         self.assertEqual(sorted((base, now) for depth, _, now, _, base, *_ in html.panel()["tree"] if depth == 2),
@@ -212,7 +213,8 @@ class Diff(TestCase):
         for side, lengths in (("base", (20, 30, 40, 50, 60)), ("same", (21, 22, 29, 55, 61)), ("slow", range(90, 95))):
             for length in lengths:
                 self.write(f"{side}/{length}.cpuprofile", profile(["main"] * length))
-        for new, wall in (("same", "40.0 ms \u2192 29.0 ms -28%, noise"), ("slow", "40.0 ms \u2192 92.0 ms +130%, real"),
+        for new, wall in (("same", "40.0 ms \u2192 29.0 ms -28%, noise"),
+                          ("slow", "40.0 ms \u2192 92.0 ms +130%, real"),
                           ("same/29.cpuprofile", "40.0 ms \u2192 29.0 ms -28%, untested")):
             html = Html("diff", self.folder / "base", self.folder / new)
             self.assertEqual(html.findings[:2], [wall, "base runs: 20.0 ms to 60.0 ms"])

@@ -44,15 +44,18 @@ class Charts(TestCase):
 
     def test_names_that_do_not_compress_still_fit(self):
         noise = random.Random(1)
-        events = [event("outer", 0, 300_000)] + [event(noise.randbytes(110).hex(), 10 * i, 1 + i % 9) for i in range(30000)]
-        html = Html(self.write("names.json", events))
+        events = [event(noise.randbytes(110).hex(), 10 * i, 1 + i % 9) for i in range(30000)]
+        html = Html(self.write("names.json", [event("outer", 0, 300_000), *events]))
         self.assertLessEqual(len(html.text.encode()), 2_000_000)
-        self.assertEqual(sum(busy for _, depth, *_, busy in html.bars() if depth == 1), sum(1 + i % 9 for i in range(30000)))
+        self.assertEqual(sum(busy for _, depth, *_, busy in html.bars() if depth == 1),
+                         sum(1 + i % 9 for i in range(30000)))
 
     def test_a_build_has_a_chart_for_each_busy_thread(self):
-        events = [each for tid in range(1, 41) for each in (thread_name(f"w{tid}", tid=tid), event("job", 0, tid, tid=tid))]
+        events = [each for tid in range(1, 41)
+                  for each in (thread_name(f"w{tid}", tid=tid), event("job", 0, tid, tid=tid))]
         html = Html(self.write("build.json", events), "-t", "all")
-        self.assertEqual([chart["name"] for chart in html.rows("charts")], [f"w{tid} 1:{tid}" for tid in range(40, 8, -1)])
+        self.assertEqual([chart["name"] for chart in html.rows("charts")],
+                         [f"w{tid} 1:{tid}" for tid in range(40, 8, -1)])
         self.assertEqual(html.rows("omitted", kind="chart")[0]["count"], 8)
 
 
@@ -64,7 +67,8 @@ class Tracks(TestCase):
             with self.subTest(kind):
                 listed = [(row["start_us"], row.get("dur_us")) for row in result("list", subject, path)["rows"]]
                 self.assertTrue(listed)
-                self.assertEqual([(row["start"], row["dur"]) for row in html.rows("events", kind=kind, thread=0)], listed)
+                drawn = html.rows("events", kind=kind, thread=0)
+                self.assertEqual([(row["start"], row["dur"]) for row in drawn], listed)
 
     def test_a_counter_keeps_its_peak_however_many_samples_it_has(self):
         values = [7777 if i == 12345 else i % 10 for i in range(20000)]
@@ -75,7 +79,8 @@ class Tracks(TestCase):
         self.assertEqual([point["value"] for point in points], [values[point["time"]] for point in points])
 
     def test_another_thread_has_only_its_own_events(self):
-        html = Html(self.write("page.json", page(task(0, 60), span("open", 2, 2), task(0, 70, tid=2), span("work", 2, 2, tid=2))))
+        html = Html(self.write("page.json", page(task(0, 60), span("open", 2, 2),
+                                                 task(0, 70, tid=2), span("work", 2, 2, tid=2))))
         self.assertEqual([row["name"] for row in html.rows("events", kind="timing", thread=1)], ["work"])
 
 
@@ -85,7 +90,8 @@ def compile_of(*headers):
               event("InstantiateClass", 550, 50, args={"detail": "Tray<int>"}),
               event("OptFunction", 800, 100, args={"detail": "_ZN4oven4bakeEv"}),
               event("GVNPass", 800, 30, args={"detail": "_ZN4oven4bakeEv"})]
-    return {"traceEvents": events + [event("Source", 100 * i, 80, args={"detail": name}) for i, name in enumerate(headers)]}
+    includes = [event("Source", 100 * i, 80, args={"detail": name}) for i, name in enumerate(headers)]
+    return {"traceEvents": events + includes}
 
 
 class Subjects(TestCase):
@@ -104,14 +110,16 @@ class Subjects(TestCase):
         self.write("build/a.json", compile_of("/inc/map"))
         self.write("build/b.json", compile_of("/inc/regex", "/inc/map"))
         html = Html(self.folder / "build")
-        self.assertEqual((html.tree()["/inc/map"], self.functions(html)["/inc/map", "Source"]), ([160, 160], [160, 160]))
+        self.assertEqual(html.tree()["/inc/map"], [160, 160])
+        self.assertEqual(self.functions(html)["/inc/map", "Source"], [160, 160])
         self.assertIn(("/inc/map", 1, 100, 180, 80), html.bars(1))
 
     def test_tsc_names_its_files_and_bazel_its_targets(self):
         self.assertIn(("/srv/app/ts/internal/Observable.ts", "checkSourceFile"),
                       self.functions(Html(RECORDED / "tsc-trace.json.gz")))
         build = [thread_name("Critical Path", tid=0), event("Compiling a.cc", 0, 90, args={"target": "//lib:a"})]
-        self.assertEqual(self.functions(Html(self.write("bazel.json", build))), {("Compiling a.cc", "//lib:a"): [90, 90]})
+        self.assertEqual(self.functions(Html(self.write("bazel.json", build))),
+                         {("Compiling a.cc", "//lib:a"): [90, 90]})
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ export function describeGraph({ functions, boxes: [root], idle, stored, isPruned
         root.width ? '' : 'There is no busy time to draw.',
         idle && !report.compares ? `${formatTime(idle)} of idle time is not drawn.` : '',
         isPruned ? `Pruned: ${counted(stored?.pruned ?? null, 'narrow frames')}, whose time stays in their parents.` : '',
-        report.lacksSubjects ? 'Short slices are drawn without their header, template or file, so each time in the graph is at least that.' : '',
+        report.lacksSubjects ? 'Short slices are drawn without their header, template or file, so each ≥ in the graph means at least.' : '',
     ].join(' ')];
 }
 
