@@ -111,6 +111,8 @@ typedef struct {
 
 ALWAYS_INLINE stops stops_from(const char *p)
 {
+    /* Large args outrun what the loop over events fetches. */
+    __builtin_prefetch((const void *)((uintptr_t)p + 2048), 0, 0);
     return (stops){p, scan_special_wide(p)};
 }
 
