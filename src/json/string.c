@@ -71,29 +71,54 @@ static bool add_special(buffer *out, uint32_t code)
     return buffer_add(out, encoded, utf8_encode(code, encoded));
 }
 
-/* How many bytes at the start need no escape. */
-ALWAYS_INLINE size_t count_plain(str text)
-{
-    size_t plain = 0;
-    while (plain + SCAN_BYTES <= text.len && scan_plain(text.ptr + plain) == SCAN_BYTES &&
-           scan_range_bits(text.ptr + plain, 0x7F, 0x7F) == 0)
-        plain += SCAN_BYTES;
-    while (plain < text.len && is_plain(text.ptr[plain]) && text.ptr[plain] != 0x7F)
-        plain++;
-    return plain;
-}
-
-bool json_add_string(buffer *out, str text)
+NEVER_INLINE static bool add_escaped(buffer *out, str text)
 {
     bool ok = buffer_add_char(out, '"');
     while (ok && text.len) {
-        const size_t plain = count_plain(text);
+        size_t plain = 0;
+        while (plain < text.len && is_plain(text.ptr[plain]) && text.ptr[plain] != 0x7F)
+            plain++;
         ok = buffer_add(out, text.ptr, plain);
         text = str_from(text, plain);
         if (ok && text.len)
             ok = add_special(out, utf8_take(&text));
     }
     return ok && buffer_add_char(out, '"');
+}
+
+/* The text is in the buffer's room already, one byte in. */
+ALWAYS_INLINE bool close_string(buffer *out, size_t len)
+{
+    char *to = out->bytes + out->len;
+    to[0] = to[len + 1] = '"';
+    to[len + 2] = '\0';
+    out->len += len + 2;
+    return true;
+}
+
+ALWAYS_INLINE bool is_plain_block(const char *p)
+{
+    return scan_plain(p) == SCAN_BYTES && scan_range_bits(p, 0x7F, 0x7F) == 0;
+}
+
+bool json_add_string(buffer *out, str text)
+{
+    char *to = buffer_room(out, text.len + 2);
+    if (!to)
+        return false;
+    bool plain = true;
+    if (text.len < SCAN_BYTES) {
+        for (size_t i = 0; i < text.len; i++)
+            plain &= is_plain(to[1 + i] = text.ptr[i]) & (text.ptr[i] != 0x7F);
+    } else {
+        /* The last block overlaps the one before it. */
+        for (size_t at = 0; at < text.len; at += SCAN_BYTES) {
+            const size_t from = min_size(at, text.len - SCAN_BYTES);
+            plain &= is_plain_block(text.ptr + from);
+            memcpy(to + 1 + from, text.ptr + from, SCAN_BYTES);
+        }
+    }
+    return LIKELY(plain) ? close_string(out, text.len) : add_escaped(out, text);
 }
 
 bool json_add_padded_string(buffer *out, str text)
@@ -103,13 +128,10 @@ bool json_add_padded_string(buffer *out, str text)
         return false;
     for (size_t at = 0; at < text.len; at += SCAN_BYTES) {
         if (scan_plain(text.ptr + at) < min_size(SCAN_BYTES, text.len - at))
-            return json_add_string(out, text);
+            return add_escaped(out, text);
         memcpy(to + 1 + at, text.ptr + at, SCAN_BYTES);
     }
-    to[0] = to[text.len + 1] = '"';
-    to[text.len + 2] = '\0';
-    out->len += text.len + 2;
-    return true;
+    return close_string(out, text.len);
 }
 
 bool json_add_compact(buffer *out, str json)
