@@ -57,6 +57,9 @@ class Writing(PageCase):
         self.index(self.page)
         self.assertEqual(self.bytes_read("top", "--index-dir", self.folder / "other"), 0)
 
+    def test_a_shells_list_of_files_may_name_it(self):
+        self.assertEqual(len(rows("stat", self.page, self.index(self.page))), 1)
+
     def test_it_follows_its_file_to_another_name(self):
         self.index(self.page).rename(self.folder / "moved.json.hotspan")
         self.assertEqual(self.assert_same("report -f json", self.page.rename(self.folder / "moved.json")), 0)
