@@ -167,7 +167,7 @@ static void code_warnings(coder *c, job *j)
 
 /* The query's own: `job`, `pool`, `tree_pool`, `lock`, `index`, `needs`, `arg_paths`, `arg_values`,
  * `maps_dir`, `frame_aliases`. Only for resolving: `locations`, `packed_pair`. Stored apart:
- * `spool`, `source_maps`. */
+ * `spool`, `source_maps`. An index has every slice, so it has no `outlines`. */
 void code_tables(coder *c, trace *t)
 {
     code_names(c, t);
