@@ -83,6 +83,18 @@ class Paths(TestCase):
             self.assertRegex(hotspan("top", PANEL, "-v", *flags, env=SPILLING).stderr, "spooled [1-9]")
         self.assertEqual(os.listdir(spool), [])
 
+    def test_an_index_is_used_until_its_file_changes(self):
+        def bytes_read():
+            return int(re.search(r"read (\d+) bytes", hotspan("top", trace, "-v", env=env).stderr)[1])
+        trace = self.write("t.json", gzip.decompress(PANEL.read_bytes()))
+        env = {"HOTSPAN_INDEX_DIR": windows_path(self.folder / "кэш/new")}
+        for _ in range(2):
+            hotspan("index", trace, env=env)
+        self.assertEqual(len(os.listdir(self.folder / "кэш/new")), 1)
+        self.assertLess(bytes_read(), trace.stat().st_size)
+        self.write("t.json", trace.read_bytes().replace(b"cloneInventory", b"cloneInventorY"))
+        self.assertIn("cloneInventorY", by_name(rows("top", trace, env=env)))
+
     def test_a_file_may_be_over_4_gb(self):
         path = self.folder / "large.json"
         with path.open("wb") as file:
