@@ -75,6 +75,17 @@ class Formats(TestCase):
         self.assertEqual(csv_rows("top", PROFILE),
                          [{key: "" if value is None else str(value) for key, value in row.items()} for row in wanted])
 
+    def test_the_lines_of_events_do_not_wait_on_disk(self):
+        events = [event(f"e{i % 3}", 9000 - i, i % 7, args={"i": [i, "\n"]}) for i in range(3000)]
+        path = self.write("t.json", events)
+        for words, wanted in ([], events), (["--name", "e1"], events[1::3]):
+            done = hotspan("list", "events", path, "-f", "jsonl", "-v", *words, env={"HOTSPAN_TUNE": "table=256"})
+            lines = list(map(json.loads, done.stdout.splitlines()))
+            self.assertEqual([(line["name"], line["dur_us"], line["args"]) for line in lines],
+                             [(each["name"], each["dur"], each["args"]) for each in wanted])
+            self.assertEqual(lines, rows("list", "events", path, *words))
+            self.assertIn("spooled 0 bytes", done.stderr)
+
     def test_the_extension_chooses_the_format(self):
         for name, form in ("a.json", "json"), ("a.csv", "csv"), ("a.md", "md"), ("a.txt", "text"), ("a.csv.gz", "csv"):
             self.assertEqual(hotspan("top", PROFILE, "-o", self.folder / name).stdout, "")

@@ -1,7 +1,8 @@
 """The report names the cause, and blames nothing else."""
+import json
 import re
 
-from page import URL, at, page, samples, span, task
+from page import URL, at, page, samples, span, task, thread_name
 from support import RECORDED, TestCase, event, hotspan, profile, result
 
 STARTUP = RECORDED / "vscode-startup.json.gz"
@@ -81,6 +82,19 @@ class Report(TestCase):
                     for i in range(91)]
         self.assertEqual(finding("Growing", self.trace(task(0, 5), counters)),
                          "DOM nodes 1,000 to 10,000 (list counters)")
+
+    def test_a_thread_that_first_passed_for_a_helper_keeps_its_inner_slices(self):
+        own = {"pid": 2, "tid": 2}
+        work = [each for start in range(0, 1000, 100)
+                for each in (task(start, 80, **own), at("Layout", start, 30, **own))]
+        events = [thread_name("CrRendererMain"), task(0, 1), thread_name("Compositor", **own), *work,
+                  thread_name("CrRendererMain", **own)]
+        path = self.write("renamed.json", json.dumps({"traceEvents": events}).replace("]}", ",]}"))
+        for jobs in "-j1", "-j2":
+            done = hotspan(path, jobs, env={"HOTSPAN_TUNE": "block=512"})
+            self.assertRegex(done.stdout, r"(?m)^Thread +CrRendererMain 2:2")
+            self.assertRegex(done.stdout, r"(?m)^ +10 +300 ms .* Layout")
+            self.assertEqual([(w["code"], w["count"]) for w in result(path, jobs)["warnings"]], [("stray_comma", 1)])
 
     def test_it_fits_one_screen(self):
         for path in STARTUP, RECORDED / "devtools-panel.json.gz":
