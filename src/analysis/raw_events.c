@@ -93,8 +93,8 @@ static void finish(analysis_run *run)
     state->tester = event_tester_in(run->pool);
     if (run->trace->facts.events)
         read_text_in_part(run->view, (sink){&calls, run}, touches_range);
-    warning_raise_to(&run->trace->job->warnings, WARN_ARGS_TOO_LARGE, state->first_too_large,
-                     state->too_large);
+    job_warn_at_least(run->trace->job, WARN_ARGS_TOO_LARGE, state->first_too_large,
+                      state->too_large);
 }
 
 const analysis list_events = {

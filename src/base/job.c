@@ -104,6 +104,13 @@ bool job_fail_errno(job *j, failure kind, const char *format, ...)
     return job_fail(j, kind, "%s: %s", what, strerror(cause));
 }
 
+void job_warn_at_least(job *j, warning_kind kind, uint64_t offset, uint64_t count)
+{
+    pthread_mutex_lock(&j->lock);
+    warning_raise_to(&j->warnings, kind, offset, count);
+    pthread_mutex_unlock(&j->lock);
+}
+
 bool job_fail_like(job *j, const job *cause)
 {
     char message[MESSAGE_MAX];

@@ -73,7 +73,7 @@ typedef struct job {
     /* How far the text has been read, for failures that know no offset of their own. */
     _Atomic uint64_t position;
 
-    /* Only the thread that drives the job may touch these. */
+    /* Only the thread that drives the job may touch these, but see job_warn_at_least(). */
     warning_set warnings;
     const char *warning_detail[WARNING_KINDS];
 
@@ -115,6 +115,9 @@ PRINTF_LIKE(4) bool job_fail_at(job *j, failure kind, uint64_t offset, const cha
 
 /* Fails with "<what>: <the text of errno>". */
 PRINTF_LIKE(3) bool job_fail_errno(job *j, failure kind, const char *format, ...);
+
+/* As warning_raise_to(), for a replay, which may run beside another. */
+void job_warn_at_least(job *j, warning_kind kind, uint64_t offset, uint64_t count);
 
 /* Fails `j` as `cause` failed, with the path and offset put into the message. */
 bool job_fail_like(job *j, const job *cause);

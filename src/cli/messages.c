@@ -77,7 +77,7 @@ void print_usage_of_resources(const query *q)
     print_formatted("hotspan: read %llu bytes, spooled %llu bytes to disk, peak memory %zu KiB\n",
                     (unsigned long long)q->resources.bytes_read,
                     (unsigned long long)q->resources.bytes_spilled, system_peak_memory() / KIB);
-    print_formatted("hotspan: used %lld us of processor time, %lld us of it in parallel parsing\n",
+    print_formatted("hotspan: used %lld us of processor time, %lld us of it in parallel work\n",
                     (long long)(system_clock_ns(CLOCK_OF_PROCESS) / US),
                     (long long)(q->resources.parallel_ns / US));
 }

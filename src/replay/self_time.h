@@ -60,7 +60,7 @@ ALWAYS_INLINE void nest_end_thread(nest *n, nest_spend *spend, void *state)
 
 static inline void nest_warn_of_overlaps(const nest *n, job *j)
 {
-    warning_raise_to(&j->warnings, WARN_OVERLAP, n->first_overlap, n->overlaps);
+    job_warn_at_least(j, WARN_OVERLAP, n->first_overlap, n->overlaps);
 }
 
 /* The time under any of a series of slices. All zero is empty; start afresh for each thread. */

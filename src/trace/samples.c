@@ -113,7 +113,7 @@ static int64_t even_step(const profile *p)
 static void warn_of_unknown(const sample_cursor *c, uint64_t count)
 {
     if (count)
-        warning_raise_to(&c->trace->job->warnings, WARN_UNKNOWN_NODE, NO_OFFSET, count);
+        job_warn_at_least(c->trace->job, WARN_UNKNOWN_NODE, NO_OFFSET, count);
 }
 
 void sample_cursor_open_within(sample_cursor *c, uint32_t thread, time_window wanted)

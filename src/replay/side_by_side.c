@@ -1,0 +1,89 @@
+#include "replay/side_by_side.h"
+
+#include "base/threads.h"
+
+/* The analyses of a share read the same records, and those of another share different ones. The
+ * longest comes first. */
+typedef enum { SHARE_CHOSEN_THREADS, SHARE_NATIVE_STACKS, SHARE_ALL_THREADS, SHARES } share_kind;
+
+typedef struct {
+    view view;
+    VEC(const analysis *) analyses;
+    VEC(table *) tables;
+    int64_t cpu_ns;
+} share;
+
+typedef struct {
+    const analysis_options *options;
+    share shares[SHARES];
+    atomic_size_t next;
+} shared_replay;
+
+static share_kind share_of(const analysis *a)
+{
+    return a->native        ? SHARE_NATIVE_STACKS
+           : a->all_threads ? SHARE_ALL_THREADS
+                            : SHARE_CHOSEN_THREADS;
+}
+
+/* A range and an index remember what was last read, so threads cannot share them. Selectors would
+ * have to be matched again for each share. */
+static bool is_worth_sharing(const view *v, const analysis *const *analyses, size_t count)
+{
+    const resources *shared = v->trace->job->resources;
+    bool differ = false;
+    for (size_t i = 1; i < count; i++)
+        differ |= share_of(analyses[i]) != share_of(analyses[0]);
+    return differ && !v->range_text && !v->trace->index &&
+           !selectors_need(v->selection->selectors) &&
+           store_size(&v->trace->spool.store) > shared->tuning.block_bytes &&
+           shared->memory_used < shared->memory_limit / 4;
+}
+
+static void take_shares(void *state, size_t index)
+{
+    shared_replay *r = state;
+    (void)index;
+    for (size_t next; (next = r->next++) < SHARES;) {
+        share *s = &r->shares[next];
+        const int64_t before = system_clock_ns(CLOCK_OF_THREAD);
+        analyses_run(&s->view, r->options, s->analyses.items, s->tables.items, s->analyses.count);
+        s->cpu_ns = system_clock_ns(CLOCK_OF_THREAD) - before;
+    }
+}
+
+/* All but the longest share are off the critical path. */
+static int64_t parallel_time(const shared_replay *r)
+{
+    int64_t sum = 0, longest = 0;
+    for (const share *s = r->shares; s < r->shares + SHARES; s++) {
+        sum += s->cpu_ns;
+        longest = max64(longest, s->cpu_ns);
+    }
+    return sum - longest;
+}
+
+bool analyses_run_side_by_side(const view *v, const analysis_options *options,
+                               const analysis *const *analyses, table *const *tables, size_t count,
+                               size_t threads)
+{
+    job *j = v->trace->job;
+    if (threads < 2 || !is_worth_sharing(v, analyses, count))
+        return analyses_run(v, options, analyses, tables, count);
+    pool *p = pool_create(j, "call-tree nodes or open slices");
+    shared_replay r = {options};
+    for (share *s = r.shares; s < r.shares + SHARES; s++) {
+        /* A selection gathers the stacks that its replay finds, so each needs its own. */
+        s->view = *v;
+        s->view.selection = selection_create(p, v->trace, v->selection->selectors);
+    }
+    for (size_t i = 0; i < count && !job_failed(j); i++) {
+        share *s = &r.shares[share_of(analyses[i])];
+        (void)(VEC_PUSH(p, s->analyses, analyses[i]) && VEC_PUSH(p, s->tables, tables[i]));
+    }
+    if (!job_failed(j))
+        run_on_threads(min_size(threads, SHARES), take_shares, &r);
+    j->resources->parallel_ns += parallel_time(&r);
+    pool_destroy(p);
+    return !job_failed(j);
+}
