@@ -110,7 +110,7 @@ $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
 demo:
 	@scripts/setup.sh build
 	@$(MAKE) --no-print-directory $(JOBS) $(PROGRAM)
-	$(PROGRAM) testdata/recorded/devtools-panel.json.gz
+	$(PROGRAM) testdata/recorded/vscode-startup.json.gz
 
 clean:
 	rm -rf $(BUILD)
