@@ -17,7 +17,7 @@ static void add_without_separators(buffer *out, str text)
 
 static void add_frame(buffer *out, call_frame frame)
 {
-    add_without_separators(out, frame.name.len ? frame.name : STR("(unnamed)"));
+    add_without_separators(out, frame.name.len ? frame.name : STR(UNNAMED_NAME));
     if (frame.url.len == 0)
         return;
     buffer_add_char(out, ' ');

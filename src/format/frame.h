@@ -5,6 +5,7 @@
 #include "base/dict.h"
 
 /* The names that V8 gives to what is no named function, and the one for a node that is missing. */
+#define UNNAMED_NAME "(unnamed)" /* for a slice, where a picture cannot leave a blank */
 #define ANONYMOUS_NAME "(anonymous)"
 #define ROOT_NAME "(root)"
 #define IDLE_NAME "(idle)"

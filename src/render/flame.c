@@ -8,7 +8,7 @@
 call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url)
 {
     call_frame frame = table_frame(t, row);
-    frame.name = abridged(name, frame.name, LONGEST_NAME);
+    frame.name = frame.name.len ? abridged(name, frame.name, LONGEST_NAME) : STR(UNNAMED_NAME);
     frame.url = abridged(url, frame.url, LONGEST_NAME);
     return frame;
 }

@@ -98,6 +98,14 @@ void describe_threads(buffer *out, const result *r)
                       format_count((int64_t)count).text);
 }
 
+void describe_threads_and_range(buffer *out, const result *r)
+{
+    buffer_add_str(out, table_row_count(r->threads) == 1 ? STR("Thread: ") : STR("Threads: "));
+    describe_threads(out, r);
+    if (r->range)
+        buffer_printf(out, ", range %s", r->range);
+}
+
 void describe_no_rows(buffer *out, const result *r)
 {
     const row_choice *choice = &r->rows->choice;

@@ -16,6 +16,9 @@ void describe_inputs(buffer *out, const result *r);
 /* The threads that were chosen. */
 void describe_threads(buffer *out, const result *r);
 
+/* For a subtitle: "Threads: 10 named main, range task@2". */
+void describe_threads_and_range(buffer *out, const result *r);
+
 /* "5 Node processes of 15 files; base: 5 files (--runs auto)". Nothing if there was no grouping. */
 void describe_runs(buffer *out, const result *r);
 

@@ -179,9 +179,7 @@ void render_html(output *out, const result *r)
 {
     buffer inputs = {.pool = out->text.pool}, line = {.pool = out->text.pool};
     describe_inputs(&inputs, r);
-    describe_threads(&line, r);
-    if (r->range)
-        buffer_printf(&line, ", range %s", r->range);
+    describe_threads_and_range(&line, r);
     put_html_start(out, r, buffer_str(&inputs), buffer_str(&line));
     put_html_warnings(out, r);
     if (r->rows && table_row_count(r->rows) == 0 && buffer_set(&line, STR(""))) {

@@ -122,10 +122,7 @@ void render_svg(output *out, const result *r, bool by_weight, bool callers)
          HEADING_HEIGHT + height_of(&f) + MARGIN);
     describe_inputs(&line, r);
     put_heading_line(out, 22, "xml:space=\"preserve\" font-size=\"15\" font-weight=\"600\"", &line);
-    buffer_add_str(&line, table_row_count(r->threads) == 1 ? STR("Thread: ") : STR("Threads: "));
-    describe_threads(&line, r);
-    if (r->range)
-        buffer_printf(&line, ", range %s", r->range);
+    describe_threads_and_range(&line, r);
     buffer_printf(&line, ". %s, %s.",
                   callers       ? "Callers stand below what they call"
                   : f.of_slices ? "Slices, outermost first"

@@ -149,6 +149,15 @@ test('an address that names nothing says so, and shows everything', () => visit(
     assert.deepEqual(await onView(page), [0, 180]);
 }, { fragment: '#range=bogus&thread=x&zoom=1.5&view=9s..1s&function=-1&sort=9&order=z' }));
 
+test('an address may ask for the longest task', () => visit([TRACE], async (page) => {
+    assert.match(await page.textContent('#graph-title'), /task@2 /);
+    assert.deepEqual(await tableNames(page), [MARKUP, 'RunTask']);
+}, { fragment: '#range=task@max' }));
+
+test('a slice without a name has a row that says so', () => visit([write('blank.json', [slice('', 1000, 500)])], async (page) => {
+    assert.deepEqual(await tableNames(page), ['(unnamed)']);
+}));
+
 test('a task, a timing or a thread narrows the page, and its cut command runs', () => visit([TRACE], async (page) => {
     const namesInCut = async () => JSON.parse(shell(`${await page.textContent('#cut')} -q && gzip -dc cut.json.gz`))
         .traceEvents.filter(({ ph }) => ph === 'X').map(({ name }) => name).sort();

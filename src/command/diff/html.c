@@ -144,10 +144,8 @@ static void draft_diff(draft *d)
     buffer title = {.pool = d->pool}, subtitle = {.pool = d->pool};
     buffer_printf(&title, "%s \xe2\x86\x92 %s", base->name.ptr, now->name.ptr);
     describe_runs(&subtitle, r);
-    buffer_add_str(&subtitle, STR("; "));
-    describe_threads(&subtitle, r);
-    if (r->range)
-        buffer_printf(&subtitle, ", range %s", r->range);
+    buffer_add_str(&subtitle, subtitle.len ? STR(". ") : STR(""));
+    describe_threads_and_range(&subtitle, r);
     flame still, full;
     if (!compare_trees(d, &still, sides, STATIC_FRAMES) ||
         !compare_trees(d, &full, sides, COMPARED_FRAMES))

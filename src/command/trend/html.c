@@ -172,7 +172,9 @@ void put_trend_html(output *out, const result *r)
     if (h->points.count)
         buffer_printf(&inputs, "%s to %s", h->points.items[0].label, VEC_LAST(h->points).label);
     buffer_printf(&points, "%zu points: ", h->points.count);
-    describe_inputs(&points, r);
+    describe_input_name(&points, r);
+    buffer_add_str(&points, STR(", "));
+    describe_input_contents(&points, r);
     if (r->range)
         buffer_printf(&points, ", range %s", r->range);
     put_html_start(out, r, buffer_str(&inputs), buffer_str(&points));

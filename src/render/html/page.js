@@ -43,7 +43,7 @@ let revealed = '';
 /** Draws what changes only with the thread and the range. */
 function showChoice() {
     const thread = report.threads[Number(setting('thread'))] ? Number(setting('thread')) : 0;
-    if (shownChoice?.thread === thread && (shownChoice.range || shownChoice.unknown) === setting('range')) return shownChoice;
+    if (shownChoice?.thread === thread && shownChoice.asked === setting('range')) return shownChoice;
     const choice = (shownChoice = resolveRange(thread, setting('range')));
     const { panel, unknown } = choice;
     const words = `${report.threads[thread]?.words ?? ' FILE'}${rangeFlag(choice.flag)}`;

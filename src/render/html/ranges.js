@@ -9,6 +9,7 @@ import { asTimes, describeEvent, formatStretch, parseTimes } from './wording.js'
  * @typedef {import('./report.js').Stretch} Stretch
  * @typedef {object} Choice
  * @property {number} thread
+ * @property {string} asked The range as the address has it.
  * @property {string} range Empty for all.
  * @property {Stretch[]} stretches Where it lies; none for all.
  * @property {import('./report.js').Happening | undefined} event If it is a single one.
@@ -41,21 +42,39 @@ function addUpStretch(thread, { start, end }) {
 /**
  * @param {number} thread
  * @param {string} range
+ */
+function occurrencesOf(thread, range) {
+    return range ? ofThread(report.events, thread).filter(({ id }) => id === range || id.replace(/@\d+$/, '') === range) : [];
+}
+
+/**
+ * The id of the longest occurrence for `@max`, as on the command line. The tracks keep the longest.
+ * @param {number} thread
+ * @param {string} range
+ */
+function withoutMax(thread, range) {
+    const all = range.endsWith('@max') ? occurrencesOf(thread, range.slice(0, -'@max'.length)) : [];
+    return all.sort((a, b) => (b.dur ?? 0) - (a.dur ?? 0) || a.start - b.start)[0]?.id ?? range;
+}
+
+/**
+ * @param {number} thread
+ * @param {string} asked
  * @returns {Choice}
  */
-export function resolveRange(thread, range) {
-    const events = range
-        ? ofThread(report.events, thread).filter(({ id }) => id === range || id.replace(/@\d+$/, '') === range) : [];
+export function resolveRange(thread, asked) {
+    const range = withoutMax(thread, asked);
+    const events = occurrencesOf(thread, range);
     const event = events.length === 1 ? events[0] : undefined;
     const stored = storedPanel(thread, range);
     const times = report.threads.length ? parseTimes(range) : undefined;
     const stretch = event ?? (times && times.end > report.whole.start && times.start < report.whole.end ? times : undefined);
     if (!range || !(stored || stretch)) {
-        return { thread, range: '', stretches: [], event: undefined, panel: panelOf([storedPanel(thread, '') ?? report.panels[0]]),
+        return { thread, asked, range: '', stretches: [], event: undefined, panel: panelOf([storedPanel(thread, '') ?? report.panels[0]]),
             label: report.range ? `All of ${report.range}` : 'Whole recording', flag: report.range, unknown: range };
     }
     return {
-        thread, range, event, unknown: '',
+        thread, asked, range, event, unknown: '',
         stretches: stretch ? [stretch] : events,
         panel: stored || !stretch ? panelOf(stored ? [stored] : []) : addUpStretch(thread, stretch),
         label: event ? describeEvent(event)
