@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs hotspan beside its peers, and prints ratios of wall time and peak memory. `make bench` calls this."""
 import argparse
+import gzip
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Callable, Optional, Union
 
+import binary_trace
 import inputs
 import shapes
 from race import Command, Run, race, run
@@ -23,6 +25,7 @@ NPM_PACKAGES = inputs.ROOT / "tests" / "consumers" / "node_modules"
 JQ_PROGRAM = "reduce .traceEvents[] as $e ({}; .[$e.name] += ($e.dur // 0))"
 SELF_TIME_BY_NAME = "select name, sum(self_us) from slices group by 1"
 HUGE_COPIES = 320
+BINARY_COPIES = 1380
 
 
 def print_row(title: str, figure: str, target: str = "", rest: str = "") -> None:
@@ -177,6 +180,18 @@ def other_forms(b: Bench) -> None:
     compare("pretty-printed", "1.2", lambda out: inputs.write_trace(out, 3, inputs.as_pretty))
 
 
+def binary_traces(b: Bench) -> None:
+    def unpacked(path: Path) -> Path:
+        return b.write(path.stem, lambda out: out.write(gzip.decompress(path.read_bytes())))
+
+    binary, twin = (unpacked(binary_trace.RECORDING.with_name(f"planted.{form}.gz")) for form in ("pftrace", "json"))
+    b.compare("report of a binary trace / of its JSON twin, -j1", "1.5", b.hotspan("-j1", binary),
+              b.hotspan("-j1", twin))
+    large = b.write("large.pftrace", lambda out: binary_trace.write_binary_trace(out, BINARY_COPIES))
+    b.show("report of a binary trace of 5 GB", b.hotspan(large))
+    large.unlink()
+
+
 def profiles(b: Bench) -> None:
     def compare(title: str, target: str, profile: Path) -> None:
         b.compare_if_able(f"top, {title} ({profile.stat().st_size // 10**6} MB) / Node", shutil.which("node"),
@@ -267,8 +282,9 @@ def larger_than_memory(b: Bench) -> None:
 
 
 GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
-          "tools": against_other_tools, "forms": other_forms, "profiles": profiles, "scaling": scaling,
-          "batches": batches, "names": many_names, "trees": large_trees, "huge": larger_than_memory}
+          "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces, "profiles": profiles,
+          "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
+          "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools"]
 
 

@@ -2,6 +2,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,9 @@ RECORDED = DATA / "recorded"
 COMMAND = shlex.split(os.environ.get("HOTSPAN", str(ROOT / "build" / "hotspan")))
 LINUX = sys.platform == "linux"
 linux_only = unittest.skipUnless(LINUX, "needs Linux")
+
+# A job in the background of a script ignores Ctrl-C, and the processes under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def hotspan(*args, status=0, stdin=b"", env=None, **options):

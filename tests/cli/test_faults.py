@@ -136,8 +136,8 @@ class Faults(TestCase):
 
     def test_an_interrupt_leaves_nothing(self):
         for number in signal.SIGINT, signal.SIGTERM:
-            with self.subTest(number), start("top", "-", "-o", self.out, "--temp-dir", self.folder, env=SPILLING,
-                                             preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+            with self.subTest(number), start("top", "-", "-o", self.out, "--temp-dir", self.folder,
+                                             env=SPILLING) as process:
                 # More than a pipe holds, so the run is under way when this returns.
                 process.stdin.write(TRACE[:-1] + (b"," + TRACE[1:-1]) * 4)
                 process.stdin.flush()
