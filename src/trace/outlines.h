@@ -29,8 +29,11 @@ static inline void outlines_note_name(thread_outlines *o, uint32_t thread, str n
 /* Whether the thread's inner slices may be left out from here on. */
 static inline bool outlines_claim(thread_outlines *o, uint32_t thread)
 {
-    return o->are_enough && o->has_renderer && thread < MOST_OUTLINED_THREADS &&
-           o->is_helper[thread] && (o->is_outlined[thread] = true);
+    if (!o->are_enough || !o->has_renderer || thread >= MOST_OUTLINED_THREADS ||
+        !o->is_helper[thread])
+        return false;
+    o->is_outlined[thread] = true;
+    return true;
 }
 
 static inline bool outlines_have(const thread_outlines *o, uint32_t thread)
