@@ -101,6 +101,30 @@ ALWAYS_INLINE bool is_plain_block(const char *p)
     return scan_plain(p) == SCAN_BYTES && scan_range_bits(p, 0x7F, 0x7F) == 0;
 }
 
+/* Copies the first and the last `size` bytes, and says whether they are plain. */
+ALWAYS_INLINE bool copy_ends(char *to, str text, size_t size)
+{
+    const uint64_t letters = UINT64_C(0x6161616161616161), all = UINT64_C(0x8080808080808080);
+    uint64_t plain = all;
+    for (size_t end = 0; end < 2; end++) {
+        uint64_t word = letters;
+        memcpy(&word, text.ptr + end * (text.len - size), size);
+        memcpy(to + end * (text.len - size), &word, size);
+        plain &= bytes_between(word, ' ', '~') ^ bytes_between(word, '"', '"') ^
+                 bytes_between(word, '\\', '\\');
+    }
+    return plain == all;
+}
+
+/* A loop over the bytes of a short text would be mispredicted once for each text. */
+ALWAYS_INLINE bool copy_short(char *to, str text)
+{
+    return text.len >= 8   ? copy_ends(to, text, 8)
+           : text.len >= 4 ? copy_ends(to, text, 4)
+           : text.len >= 2 ? copy_ends(to, text, 2)
+                           : text.len == 0 || copy_ends(to, text, 1);
+}
+
 bool json_add_string(buffer *out, str text)
 {
     char *to = buffer_room(out, text.len + 2);
@@ -108,8 +132,7 @@ bool json_add_string(buffer *out, str text)
         return false;
     bool plain = true;
     if (text.len < SCAN_BYTES) {
-        for (size_t i = 0; i < text.len; i++)
-            plain &= is_plain(to[1 + i] = text.ptr[i]) & (text.ptr[i] != 0x7F);
+        plain = copy_short(to + 1, text);
     } else {
         /* The last block overlaps the one before it. */
         for (size_t at = 0; at < text.len; at += SCAN_BYTES) {

@@ -195,9 +195,33 @@ START_TEST(strings_are_decoded_and_written_back)
     EXPECT_TEXT(buffer_str(&out), "{\"a \\\" b\":[1]}");
 }
 
+START_TEST(a_byte_that_needs_escaping_is_found_in_every_place)
+{
+    static const char *const cases[][2] = {{"\"", "\\\""},      {"\\", "\\\\"},
+                                           {"\x1f", "\\u001f"}, {"\x7f", "\\u007f"},
+                                           {"\xff", "\uFFFD"},  {"~", "~"}};
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLM";
+    buffer out = {.pool = memory};
+    char text[64], wanted[64];
+    for (int len = 0; len < 40; len++) {
+        for (int at = 0; at <= len; at++) {
+            for (size_t i = 0; i < COUNT_OF(cases); i++) {
+                snprintf(text, sizeof text, "%.*s%s%.*s", at, letters, cases[i][0], len - at,
+                         letters + at);
+                snprintf(wanted, sizeof wanted, "\"%.*s%s%.*s\"", at, letters, cases[i][1],
+                         len - at, letters + at);
+                out.len = 0;
+                ck_assert(json_add_string(&out, str_of(text)));
+                EXPECT_TEXT(buffer_str(&out), wanted);
+            }
+        }
+    }
+}
+
 UNIT_MAIN("json", {kernels_flag_every_byte_in_every_place}, {a_fault_is_found_at_every_distance},
           {kernels_stop_at_every_byte_in_every_place}, {whole_numbers_of_every_length_are_read},
           {tokens_and_repairs_are_the_same_in_any_pieces, COUNT_OF(documents)},
           {the_fast_path_takes_only_what_is_whole_and_needs_no_repair},
           {both_paths_stop_at_the_same_depth, 2}, {a_long_string_comes_in_parts},
-          {strings_are_decoded_and_written_back})
+          {strings_are_decoded_and_written_back},
+          {a_byte_that_needs_escaping_is_found_in_every_place})
