@@ -1,6 +1,7 @@
 /* list events: the events as written. It reads the text again, now that threads and range are
  * known. */
 #include "analysis/registry.h"
+#include "format/parallel.h"
 #include "index/text_parts.h"
 #include "json/string.h"
 
@@ -17,28 +18,42 @@ static const column columns[] = {
     {"args", COLUMN_JSON, MERGE_FIRST},
 };
 
+/* More would only wait for the one that writes. */
+enum { MOST_LISTING_THREADS = 4 };
+
+/* In blocks: the room for the lines of one, and the memory in which several such can wait. */
+enum { ROOM_FOR_LINES = 7, MEMORY_FOR_THREADS = 192 };
+
+/* Each thread that reads has one. */
 typedef struct {
+    analysis_run *run;
     buffer scratch;
     event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
+    buffer *lines;               /* where rows go if the table has a taker */
+    bool is_sequential;
+} lister;
+
+/* Only the sequential parser meets an event that large. */
+typedef struct {
     uint64_t too_large, first_too_large;
-    bool is_unwanted; /* the reader of a pipe has gone */
 } raw_state;
 
 /* The range, less the times that --focus and --ignore take from this thread. */
-static range *range_of(analysis_run *run, uint32_t thread)
+static range *range_of(lister *l, uint32_t thread)
 {
-    raw_state *state = run->state;
+    const analysis_run *run = l->run;
     if (!run->view->selection->filters_stacks || thread == NO_ID ||
-        !VEC_COVER(run->pool, state->narrowed, thread))
+        !VEC_COVER(run->pool, l->narrowed, thread))
         return run->view->range;
-    thread_ranges *own = &state->narrowed.items[thread];
+    thread_ranges *own = &l->narrowed.items[thread];
     return own->slices || view_thread_ranges(run->view, run->pool, thread, own) ? own->slices
                                                                                 : run->view->range;
 }
 
-static bool is_shown(analysis_run *run, const event *e)
+static bool is_shown(lister *l, const event *e)
 {
+    const analysis_run *run = l->run;
     const view *v = run->view;
     const selectors *wanted = v->selection->selectors;
     const bool takes_all = v->selection->chosen_count == run->trace->thread_order.count;
@@ -48,38 +63,116 @@ static bool is_shown(analysis_run *run, const event *e)
             : dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
     if (!takes_all && !(trace_has_thread(run->trace, thread) && v->selection->chosen[thread]))
         return false;
-    if (e->phase == 'M' ? v->range_text || wanted->focus
-                        : !range_overlaps(range_of(run, thread), e->ts,
-                                          e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0)))
+    const bool has_range = v->range_text || v->selection->filters_stacks;
+    if (e->phase == 'M'
+            ? v->range_text || wanted->focus
+            : has_range && !range_overlaps(range_of(l, thread), e->ts,
+                                           e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0)))
         return false;
     return selectors_pass_event(wanted, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT),
-                                &((raw_state *)run->state)->scratch) &&
-           event_meets_conditions(wanted, e, &((raw_state *)run->state)->tester);
+                                &l->scratch) &&
+           event_meets_conditions(wanted, e, &l->tester);
+}
+
+static bool write_lines(void *target, void *result)
+{
+    const row_taker *taker = ((analysis_run *)target)->out->taker;
+    buffer *lines = result;
+    const bool more = taker->write(taker->target, buffer_str(lines));
+    lines->len = 0;
+    return more;
+}
+
+static size_t block_bytes(const analysis_run *run)
+{
+    return run->trace->job->resources->tuning.block_bytes;
+}
+
+/* The lines of tiny events are many times as long as their text. */
+static bool has_room(void *handler)
+{
+    const lister *l = handler;
+    return l->lines->len < ROOM_FOR_LINES * block_bytes(l->run);
+}
+
+static void add_line(lister *l, const cell *row)
+{
+    const row_taker *taker = l->run->out->taker;
+    if (!has_room(l) || !table_admits(l->run->out, row))
+        return;
+    taker->add_line(taker->target, row, l->lines);
+    if (l->is_sequential && l->lines->len > block_bytes(l->run) / 8)
+        write_lines(l->run, l->lines);
 }
 
 static void add_event(void *target, const event *e)
 {
-    analysis_run *run = target;
+    lister *l = target;
+    analysis_run *run = l->run;
     raw_state *state = run->state;
-    if (state->is_unwanted || !is_shown(run, e))
+    if (!is_shown(l, e))
         return;
     if (e->args_dropped && state->too_large++ == 0)
         state->first_too_large = e->offset;
     bool local;
     const str id = event_id(e, &local);
-    const str args = json_compact(event_text(e, FIELD_ARGS), &state->scratch);
-    state->is_unwanted |= !table_add(
-        run->out,
-        (cell[]){path_cell(run), e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
-                 cell_number(e->dur), cell_text(event_text(e, FIELD_NAME)),
-                 cell_text(event_text(e, FIELD_CAT)), cell_text(event_text(e, FIELD_PH)),
-                 cell_text(event_pid(e)), cell_text(event_tid(e)),
-                 id.len ? cell_text(id) : NULL_CELL, args.len ? cell_text(args) : NULL_CELL});
+    const str args = json_compact(event_text(e, FIELD_ARGS), &l->scratch);
+    const cell row[] = {path_cell(run),
+                        e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
+                        cell_number(e->dur),
+                        cell_text(event_text(e, FIELD_NAME)),
+                        cell_text(event_text(e, FIELD_CAT)),
+                        cell_text(event_text(e, FIELD_PH)),
+                        cell_text(event_pid(e)),
+                        cell_text(event_tid(e)),
+                        id.len ? cell_text(id) : NULL_CELL,
+                        args.len ? cell_text(args) : NULL_CELL};
+    if (l->lines)
+        add_line(l, row);
+    else
+        table_add(run->out, row);
+}
+
+static sink create_lister(void *run, pool *p, bool is_sequential)
+{
+    static const sink_calls calls = {.event = add_event};
+    lister *l = POOL_NEW(p, lister);
+    if (l)
+        *l = (lister){run, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
+    return (sink){&calls, l};
+}
+
+static void *create_lines(void *run, pool *p)
+{
+    buffer *lines = POOL_NEW(p, buffer);
+    (void)run;
+    if (lines)
+        lines->pool = p;
+    return lines;
+}
+
+static void begin_lines(void *handler, void *lines)
+{
+    lister *l = handler;
+    l->lines = lines;
+    l->lines->len = 0;
+}
+
+/* Expressions and ranges remember where they last matched, so threads cannot share them. */
+static void write_all_lines(analysis_run *run)
+{
+    const view *v = run->view;
+    const block_work work = {run, create_lister, create_lines, begin_lines, has_room, write_lines};
+    job *j = run->trace->job;
+    const bool is_shared = !run->out->choice.name && !selectors_need(v->selection->selectors) &&
+                           j->resources->memory_limit >= MEMORY_FOR_THREADS * block_bytes(run);
+    read_again_in_parallel(j, v->source, &work,
+                           is_shared ? min_size(v->threads, MOST_LISTING_THREADS) : 1);
 }
 
 static bool touches_range(void *target, const text_block *block, uint64_t end)
 {
-    const analysis_run *run = target;
+    const analysis_run *run = ((lister *)target)->run;
     (void)end;
     return block->times.from <= block->times.until &&
            range_overlaps(run->view->range, block->times.from, block->times.until + 1);
@@ -87,12 +180,14 @@ static bool touches_range(void *target, const text_block *block, uint64_t end)
 
 static void finish(analysis_run *run)
 {
-    static const sink_calls calls = {.event = add_event};
-    raw_state *state = run->state;
-    state->scratch.pool = run->pool;
-    state->tester = event_tester_in(run->pool);
-    if (run->trace->facts.events)
-        read_text_in_part(run->view, (sink){&calls, run}, touches_range);
+    const raw_state *state = run->state;
+    if (run->trace->facts.events == 0)
+        return;
+    const sink to = create_lister(run, run->pool, true);
+    if (run->out->taker)
+        write_all_lines(run);
+    else if (to.target)
+        read_text_in_part(run->view, to, touches_range);
     job_warn_at_least(run->trace->job, WARN_ARGS_TOO_LARGE, state->first_too_large,
                       state->too_large);
 }

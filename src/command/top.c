@@ -24,7 +24,7 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out
     if (a->is_series && options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
     json_rows lines;
-    const row_taker taker = {json_rows_put_line, &lines};
+    const row_taker taker = json_lines_taker(&lines);
     if (rows_can_go_straight_out(q, &only.question)) {
         const table empty = {.columns = (column *)a->columns, .column_count = a->column_count};
         only.question.taker = json_rows_init(&lines, q->out, &empty, q->pool) ? &taker : NULL;

@@ -18,6 +18,7 @@ typedef struct {
     const trace *trace;
     selection *selection;
     source *source; /* to read the text again, if the query has NEED_TEXT */
+    size_t threads; /* that may work for this file */
     range *range;
     const char *range_text; /* NULL without -r; the range is then everything */
     int64_t end; /* of the recording; or of a range that was recorded and reaches past that */

@@ -137,7 +137,7 @@ static bool replay_own(const view *v, pool *p, const options *own, const analysi
 }
 
 /* Questions that stand together, and share a range and options, share one replay. */
-static bool answer(const plan *asked, view *v, size_t threads, file_answers *out, pool *kept)
+static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 {
     job *j = v->trace->job;
     const analysis_options *settings = &asked->query->options.analysis;
@@ -170,8 +170,7 @@ static bool answer(const plan *asked, view *v, size_t threads, file_answers *out
             answers_recall(v, ANSWER_IN_FULL, settings, used + first, out->answers + first,
                            end - first);
         else
-            analyses_run_side_by_side(v, settings, used + first, out->answers + first, end - first,
-                                      threads);
+            analyses_run_side_by_side(v, settings, used + first, out->answers + first, end - first);
         if (first == 0 && !job_failed(j) && !asked->writes_index && plan_found_nothing(asked, out))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);
@@ -199,9 +198,10 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
 {
     view v = {.trace = t,
               .selection = selection_create(reading->pool, t, &asked->query->options.selectors),
-              .source = reading->source};
+              .source = reading->source,
+              .threads = reading->threads};
     return v.selection && describe(asked, v.selection, &r->file_answers) &&
-           answer(asked, &v, reading->threads, &r->file_answers, pool_create(t->job, "rows")) &&
+           answer(asked, &v, &r->file_answers, pool_create(t->job, "rows")) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 

@@ -1,7 +1,7 @@
 #include "query/file_reading.h"
 
 #include "base/system.h"
-#include "collect/parallel.h"
+#include "collect/pass.h"
 #include "index/answers.h"
 #include "resolve/resolve.h"
 

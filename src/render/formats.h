@@ -51,8 +51,8 @@ typedef struct {
 
 bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p);
 
-/* The `take` of a row_taker whose target is a json_rows. */
-bool json_rows_put_line(void *rows, const cell *row);
+/* Writes JSON Lines. It borrows `rows`. */
+row_taker json_lines_taker(json_rows *rows);
 
 /* One row as a JSON object, on one line. */
 void render_json_row(output *out, const table *t, const cell *row);

@@ -20,9 +20,8 @@ bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p)
     return rows->key_starts && !job_failed(pool_job(p));
 }
 
-static void put_members(const json_rows *rows, const cell *row)
+static void add_members(const json_rows *rows, const cell *row, buffer *text)
 {
-    buffer *text = &rows->out->text;
     for (size_t i = 0; i < rows->column_count; i++) {
         const size_t *start = &rows->key_starts[i];
         buffer_add(text, rows->keys.bytes + start[0], start[1] - start[0]);
@@ -30,18 +29,27 @@ static void put_members(const json_rows *rows, const cell *row)
     }
 }
 
-bool json_rows_put_line(void *untyped, const cell *row)
+static bool add_line(const void *rows, const cell *row, buffer *lines)
 {
-    const json_rows *rows = untyped;
-    buffer_add_char(&rows->out->text, '{');
-    put_members(rows, row);
-    return buffer_add_str(&rows->out->text, STR("}\n")) && output_flow(rows->out);
+    buffer_add_char(lines, '{');
+    add_members(rows, row, lines);
+    return buffer_add_str(lines, STR("}\n"));
+}
+
+static bool write_lines(void *rows, str lines)
+{
+    return output_pass_on(((json_rows *)rows)->out, lines);
+}
+
+row_taker json_lines_taker(json_rows *rows)
+{
+    return (row_taker){add_line, write_lines, rows};
 }
 
 static void put_object(const json_rows *rows, const cell *row)
 {
     put(rows->out, "{");
-    put_members(rows, row);
+    add_members(rows, row, &rows->out->text);
     put(rows->out, "}");
 }
 
@@ -111,7 +119,7 @@ static void put_lines(output *out, table *t, const char *section_name)
             json_add_string(&out->text, str_of(section_name));
             put(out, ",");
         }
-        put_members(&rows, row);
+        add_members(&rows, row, &out->text);
         put(out, "}\n");
     }
     table_close(&c);

@@ -29,10 +29,9 @@ static bool write_bytes(output *out, const void *bytes, size_t len)
            job_fail_errno(pool_job(out->text.pool), FAIL_WRITE, "cannot write %s", out->name);
 }
 
-static bool write_compressed(output *out, bool last)
+static bool write_compressed(output *out, str text, bool last)
 {
     unsigned char packed[FLOW_BYTES];
-    str text = buffer_str(&out->text);
     for (size_t made = sizeof packed; text.len || made == sizeof packed;) {
         made = out->compressor->pack(out->compressor, &text, last, packed, sizeof packed);
         if (job_failed(pool_job(out->text.pool)) || !write_bytes(out, packed, made))
@@ -41,14 +40,27 @@ static bool write_compressed(output *out, bool last)
     return true;
 }
 
+static bool write_text(output *out, str text, bool last)
+{
+    if (job_failed(pool_job(out->text.pool)))
+        return false;
+    out->written += text.len;
+    return out->compressor ? write_compressed(out, text, last)
+                           : write_bytes(out, text.ptr, text.len);
+}
+
 static bool flush(output *out, bool last)
 {
-    const bool writes = !job_failed(pool_job(out->text.pool));
-    const bool ok = writes && (out->compressor ? write_compressed(out, last)
-                                               : write_bytes(out, out->text.bytes, out->text.len));
-    out->written += writes ? out->text.len : 0;
+    const bool ok = write_text(out, buffer_str(&out->text), last);
     out->text.len = 0;
     return ok;
+}
+
+bool output_pass_on(output *out, str text)
+{
+    if (text.len < FLOW_BYTES)
+        return buffer_add_str(&out->text, text) && output_flow(out);
+    return flush(out, false) && write_text(out, text, false) && !out->closed;
 }
 
 bool output_flow(output *out)

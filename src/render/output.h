@@ -24,6 +24,9 @@ bool output_compress(output *out, compression kind);
 /* Writes out what has piled up, if that is much. False means that there is no point in going on. */
 bool output_flow(output *out);
 
+/* As output_flow() after adding `text`, but without a copy of it. */
+bool output_pass_on(output *out, str text);
+
 /* Writes out everything, and ends any compression. */
 bool output_finish(output *out);
 

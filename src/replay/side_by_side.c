@@ -64,11 +64,10 @@ static int64_t parallel_time(const shared_replay *r)
 }
 
 bool analyses_run_side_by_side(const view *v, const analysis_options *options,
-                               const analysis *const *analyses, table *const *tables, size_t count,
-                               size_t threads)
+                               const analysis *const *analyses, table *const *tables, size_t count)
 {
     job *j = v->trace->job;
-    if (threads < 2 || !is_worth_sharing(v, analyses, count))
+    if (v->threads < 2 || !is_worth_sharing(v, analyses, count))
         return analyses_run(v, options, analyses, tables, count);
     pool *p = pool_create(j, "call-tree nodes or open slices");
     shared_replay r = {options};
@@ -82,7 +81,7 @@ bool analyses_run_side_by_side(const view *v, const analysis_options *options,
         (void)(VEC_PUSH(p, s->analyses, analyses[i]) && VEC_PUSH(p, s->tables, tables[i]));
     }
     if (!job_failed(j))
-        run_on_threads(min_size(threads, SHARES), take_shares, &r);
+        run_on_threads(min_size(v->threads, SHARES), take_shares, &r);
     j->resources->parallel_ns += parallel_time(&r);
     pool_destroy(p);
     return !job_failed(j);

@@ -6,7 +6,6 @@
 
 /* As analyses_run(), with the same rows. It uses one thread unless more would be quicker. */
 bool analyses_run_side_by_side(const view *v, const analysis_options *options,
-                               const analysis *const *analyses, table *const *tables, size_t count,
-                               size_t threads);
+                               const analysis *const *analyses, table *const *tables, size_t count);
 
 #endif

@@ -236,14 +236,17 @@ bool table_encode_row(const table *t, const cell *row, buffer *out)
     return ok;
 }
 
+bool table_admits(table *t, const cell *row)
+{
+    return (t->choice.min <= 0 || t->weight_column < 0 || weight_of(t, row) >= t->choice.min) &&
+           (!t->choice.name || name_matches(t, row));
+}
+
 bool table_add(table *t, const cell *row)
 {
-    const int64_t weight = weight_of(t, row);
-    if ((t->choice.min > 0 && t->weight_column >= 0 && weight < t->choice.min) ||
-        (t->choice.name && !name_matches(t, row)))
+    if (!table_admits(t, row))
         return true;
-    if (t->taker)
-        return t->taker->take(t->taker->target, row);
+    const int64_t weight = weight_of(t, row);
     record r = {.time = sort_rank(t, row), .order = t->offered++, .value = weight};
     if (t->choice.limit && !makes_the_limit(t, t->choice.keep_heaviest ? -weight : r.time))
         return true;

@@ -171,9 +171,10 @@ typedef struct {
     const cell *largest;
 } dropped_rows;
 
-/* Takes rows in the place of a table. False means that no more are wanted. */
+/* Takes rows in the place of a table, as lines of text. */
 typedef struct {
-    bool (*take)(void *target, const cell *row);
+    bool (*add_line)(const void *target, const cell *row, buffer *lines); /* on any thread */
+    bool (*write)(void *target, str lines); /* false means that no more are wanted */
     void *target;
 } row_taker;
 
@@ -182,7 +183,7 @@ typedef struct {
     column *columns;
     size_t column_count;
     row_choice choice;
-    const row_taker *taker;  /* gets the rows that pass `name` and `min`; or NULL */
+    const row_taker *taker;  /* for an analysis that can write its rows itself; or NULL */
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
@@ -212,6 +213,9 @@ int table_column(const table *t, const char *name);
 
 /* Copies one cell for each column. */
 bool table_add(table *t, const cell *row);
+
+/* Whether the row passes `name` and `min`. */
+bool table_admits(table *t, const cell *row);
 
 /* Drops all but the first `count` columns, once every row has been added. */
 static inline void table_keep_columns(table *t, size_t count)

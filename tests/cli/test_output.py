@@ -86,6 +86,15 @@ class Formats(TestCase):
             self.assertEqual(lines, rows("list", "events", path, *words))
             self.assertIn("spooled 0 bytes", done.stderr)
 
+    def test_the_lines_of_events_are_the_same_on_any_threads(self):
+        """The lines of the events with args are about as long as their text, and those of the others far longer."""
+        events = [event("a", i, 1, **({"args": {"text": "x" * 300}} if i // 500 % 2 else {})) for i in range(3000)]
+        path = self.write("long name " * 15, events)
+        for jobs in "-j1", "-j2", "-j5":
+            text = hotspan("list", "events", path, "-f", "jsonl", jobs, env={"HOTSPAN_TUNE": "block=2048"}).stdout
+            self.assertEqual([json.loads(line)["start_us"] for line in text.splitlines()],
+                             [each["ts"] - events[1]["ts"] + 1 for each in events])
+
     def test_the_extension_chooses_the_format(self):
         for name, form in ("a.json", "json"), ("a.csv", "csv"), ("a.md", "md"), ("a.txt", "text"), ("a.csv.gz", "csv"):
             self.assertEqual(hotspan("top", PROFILE, "-o", self.folder / name).stdout, "")

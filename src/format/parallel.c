@@ -1,8 +1,7 @@
-#include "collect/parallel.h"
+#include "format/parallel.h"
 
 #include "base/system.h"
 #include "base/threads.h"
-#include "collect/collector.h"
 #include "format/read.h"
 
 /* Blocks that wait for their turn, beyond one for each thread. */
@@ -15,20 +14,21 @@ typedef struct {
     bool parsed;
     item_kind kind;
     size_t start, stop; /* of the items that were read */
-    block_result block_result;
+    void *result;
     item_tally tally;
 } slot;
 
 typedef struct {
-    trace *trace;
+    job *job;
+    const block_work *work;
     source *source;
     pool *pool;
     pool *thread_pool; /* what only the threads need */
 
     /* The sequential parser; the thread that is committing has it. */
     document *document;
-    collector *collector;
-    block_result block_result;
+    void *handler, *result;
+    bool is_unwanted;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -39,21 +39,27 @@ typedef struct {
     bool committing, read_all, stopped, a_thread_ended;
 } parser;
 
+static bool commit_result(parser *p, void *result)
+{
+    p->is_unwanted = p->is_unwanted || !p->work->commit(p->work->target, result);
+    return !p->is_unwanted;
+}
+
 static bool commit_sequential_result(parser *p)
 {
-    return collector_end(p->collector) && block_result_commit(&p->block_result, p->trace);
+    return p->work->end(p->handler) && commit_result(p, p->result);
 }
 
 /* False if nothing more is wanted. */
 static bool commit(parser *p, slot *s)
 {
     str rest = s->block.text;
-    bool more = !job_failed(p->trace->job);
+    bool more = !job_failed(p->job);
     if (more && s->stop > s->start) {
         more = document_feed(p->document, str_first(rest, s->start));
         const bool guessed_right = more && document_expects(p->document) == s->kind;
         if (guessed_right) {
-            more = commit_sequential_result(p) && block_result_commit(&s->block_result, p->trace);
+            more = commit_sequential_result(p) && commit_result(p, s->result);
             document_skip(p->document, s->stop - s->start, &s->tally);
         }
         rest = str_from(rest, guessed_right ? s->stop : s->start);
@@ -62,19 +68,19 @@ static bool commit(parser *p, slot *s)
     return commit_sequential_result(p) && more;
 }
 
-static void speculate(parser *p, slot *s, collector *own, item_reader *reader)
+static void speculate(parser *p, slot *s, item_reader *reader)
 {
     s->start = s->stop = 0;
     if (!source_load(p->source, &s->block) || s->kind == ITEMS_NONE)
         return;
-    block_result_clear(&s->block_result);
     s->tally = (item_tally){0};
     reader->tally = &s->tally;
-    collector_begin(own, &s->block_result);
+    p->work->begin(reader->sink.target, s->result);
     s->start = items_guess_start(reader, s->kind, s->block.text);
     s->stop = s->start + items_read(reader, s->kind, str_from(s->block.text, s->start),
                                     s->block.offset + s->start);
-    collector_end(own);
+    if (!p->work->end(reader->sink.target))
+        s->start = s->stop = 0;
 }
 
 /* Each of these three is called with the lock, lets go of it while it works, and says whether
@@ -112,7 +118,7 @@ static bool try_to_read(parser *p)
     return true;
 }
 
-static bool try_to_parse(parser *p, collector *own, item_reader *reader)
+static bool try_to_parse(parser *p, item_reader *reader)
 {
     if (p->blocks_taken == p->blocks_read)
         return false;
@@ -120,8 +126,8 @@ static bool try_to_parse(parser *p, collector *own, item_reader *reader)
     s->kind = p->likely_kind;
     pthread_mutex_unlock(&p->lock);
     const int64_t before = system_clock_ns(CLOCK_OF_THREAD);
-    speculate(p, s, own, reader);
-    p->trace->job->resources->parallel_ns += system_clock_ns(CLOCK_OF_THREAD) - before;
+    speculate(p, s, reader);
+    p->job->resources->parallel_ns += system_clock_ns(CLOCK_OF_THREAD) - before;
     pthread_mutex_lock(&p->lock);
     s->parsed = true;
     return true;
@@ -131,22 +137,21 @@ static bool threads_should_end(const parser *p)
 {
     return p->stopped || p->a_thread_ended ||
            (p->read_all && p->blocks_committed == p->blocks_read) ||
-           resources_are_tight(p->trace->job->resources);
+           resources_are_tight(p->job->resources);
 }
 
 /* The first thread alone inflates, or reads a pipe. It does other work only when it is ahead. */
-static void work(void *state, size_t index)
+static void take_turns(void *state, size_t index)
 {
     parser *p = state;
-    collector *own = collector_create(p->thread_pool, p->trace);
-    item_reader reader = {.sink = own ? collector_sink(own) : (sink){0},
+    item_reader reader = {.sink = p->work->create_handler(p->work->target, p->thread_pool, false),
                           .scratch.pool = p->thread_pool};
     const bool is_serial = source_is_serial(p->source);
     pthread_mutex_lock(&p->lock);
-    p->stopped |= !own;
+    p->stopped |= !reader.sink.target;
     while (!threads_should_end(p)) {
         if ((is_serial && index == 0 && try_to_read(p)) || try_to_commit(p) ||
-            try_to_parse(p, own, &reader) || (!is_serial && try_to_read(p)))
+            try_to_parse(p, &reader) || (!is_serial && try_to_read(p)))
             pthread_cond_broadcast(&p->changed);
         else
             pthread_cond_wait(&p->changed, &p->lock);
@@ -177,7 +182,7 @@ static bool empty_slots(parser *p)
 static bool parse_in_parallel(parser *p, size_t threads, slot *first)
 {
     p->slot_count = threads + SPARE_SLOTS;
-    p->thread_pool = pool_create(p->trace->job, "parsing threads");
+    p->thread_pool = pool_create(p->job, "parsing threads");
     p->slots = POOL_ARRAY(p->pool, slot, p->slot_count);
     if (!p->slots || !p->thread_pool)
         return false;
@@ -185,11 +190,12 @@ static bool parse_in_parallel(parser *p, size_t threads, slot *first)
     *first = (slot){0};
     p->blocks_read = p->blocks_taken = 1;
     for (size_t i = 0; i < p->slot_count; i++)
-        block_result_init(&p->slots[i].block_result, p->thread_pool);
+        p->stopped |=
+            !(p->slots[i].result = p->work->create_result(p->work->target, p->thread_pool));
     p->likely_kind = document_current_items(p->document);
     pthread_mutex_init(&p->lock, NULL);
     pthread_cond_init(&p->changed, NULL);
-    run_on_threads(threads, work, p);
+    run_on_threads(threads, take_turns, p);
     pthread_cond_destroy(&p->changed);
     pthread_mutex_destroy(&p->lock);
     pool_destroy(p->thread_pool);
@@ -216,7 +222,7 @@ static void parse_blocks(parser *p, size_t threads)
     bool more = true;
     while (more && source_next(p->source, &next.block) && source_load(p->source, &next.block)) {
         if (threads > 1 && !source_has_ended(p->source) &&
-            !resources_are_tight(p->trace->job->resources)) {
+            !resources_are_tight(p->job->resources)) {
             more = read_opening(p, &next.block) && parse_in_parallel(p, threads, &next);
             threads = 1;
         } else {
@@ -226,22 +232,33 @@ static void parse_blocks(parser *p, size_t threads)
     source_drop(p->source, &next.block);
 }
 
-bool parse_source(trace *t, source *from, size_t threads)
+bool read_in_parallel(pool *p, source *from, const block_work *work, size_t threads,
+                      document_facts *facts)
 {
-    parser p = {
-        .trace = t, .source = from, .pool = pool_create(t->job, "threads, or bytes in one event,")};
-    document_facts facts;
-    p.collector = collector_create(p.pool, t);
-    p.document = p.collector ? document_create(p.pool, collector_sink(p.collector)) : NULL;
-    if (!p.document)
+    const sink to = work->create_handler(work->target, p, true);
+    parser state = {pool_job(p),
+                    work,
+                    from,
+                    p,
+                    .handler = to.target,
+                    .result = work->create_result(work->target, p)};
+    if (!state.handler || !state.result || !(state.document = document_create(p, to)))
         return false;
-    block_result_init(&p.block_result, p.pool);
-    collector_begin(p.collector, &p.block_result);
-    parse_blocks(&p, threads);
+    work->begin(state.handler, state.result);
+    parse_blocks(&state, threads);
+    if (!state.is_unwanted && read_finish(state.document, from, state.job, facts))
+        commit_sequential_result(&state);
+    return !job_failed(state.job);
+}
 
-    const bool ok = read_finish(p.document, from, t->job, &facts) && commit_sequential_result(&p) &&
-                    trace_keep_facts(t, &facts);
-    t->left_open = ok && facts.left_open;
-    pool_destroy(p.pool);
+bool read_again_in_parallel(job *j, source *from, const block_work *work, size_t threads)
+{
+    const warning_set counted = j->warnings;
+    document_facts facts;
+    pool *p = pool_create(j, "bytes in one event");
+    const bool ok = p && source_rewind(from) && read_in_parallel(p, from, work, threads, &facts);
+    pool_destroy(p);
+    j->warnings = counted;
+    j->position = NO_OFFSET;
     return ok;
 }
