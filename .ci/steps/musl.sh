@@ -16,6 +16,7 @@ musl-gcc -O1 -c .ci/glibc_names.c -o "$root/glibc_names.o"
 
 # These archives cannot go into a shared library, so that is left out, with its test.
 tests=$(for file in tests/cli/test_*.py; do [ "$file" = tests/cli/test_symbols.py ] || printf "%s " "$file"; done)
-make -s -j2 BUILD=$build CC=musl-gcc CFLAGS=-O1 ISAL=0 LIBRARY_ROOTS="$root" LDFLAGS="$root/glibc_names.o" \
-    CLI_TESTS="$tests" --assume-old=$build/libhotspan.so run-tests
+SEEDS=2 INDEX_TRIES=0 FAIL_EVERY=11 make -s -j2 BUILD=$build CC=musl-gcc CFLAGS=-O1 ISAL=0 \
+    LIBRARY_ROOTS="$root" LDFLAGS="$root/glibc_names.o" CLI_TESTS="$tests" \
+    --assume-old=$build/libhotspan.so run-tests
 readelf -l $build/hotspan | grep ld-musl

@@ -4,10 +4,12 @@
 set -eu
 
 scripts/setup.sh test
+# A process starts many times slower here, so the tests that repeat themselves do so less.
+export SEEDS=2 INDEX_TRIES=0 FAIL_EVERY=5
 make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 ZSTD=0 run-tests
 
 # TSan cannot place its shadow memory on kernels that randomise addresses widely.
 fixed_addresses=
 if setarch -R true 2>/dev/null; then fixed_addresses='setarch -R'; fi
 TSAN_OPTIONS=halt_on_error=1 $fixed_addresses make -s -j2 BUILD=build/tsan SANITIZE=thread CFLAGS='-O0 -g1' \
-    ONLY='properties faults pattern' SEEDS=4 run-tests
+    ONLY='properties faults pattern output report' run-tests

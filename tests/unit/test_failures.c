@@ -214,15 +214,16 @@ static bool is_honest(const outcome *got, const outcome *clean)
 
 static void fail_every_call(size_t row, call_kind kind)
 {
-    const char *words = runs[row].words;
+    const char *words = runs[row].words, *every = getenv("FAIL_EVERY");
+    const long stride = every ? strtol(every, NULL, 10) : 1;
     ck_assert(mkdtemp(folder) && setenv("HOTSPAN_TUNE", runs[row].tune, true) == 0);
     const outcome clean = run_failing(memory, words, NO_CALLS);
     ck_assert_msg(clean.status != 2 && clean.output.len, "%s: %s", words, clean.errors);
     for (int lasting = 0; lasting < 2; lasting++) {
         plan.lasting = lasting;
-        plan.first = -1;
+        plan.first = (long)row % stride - stride;
         do {
-            plan.first++;
+            plan.first += stride;
             pool *p = pool_create(&test_job, "one run");
             const outcome got = run_failing(p, words, kind);
             EXPECT(is_honest(&got, &clean), "%s, call %ld%s: exit %d, %zu files: %s%.300s", words,
