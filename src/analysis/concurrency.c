@@ -2,6 +2,7 @@
 #include "analysis/concurrency.h"
 
 #include "spool/by_name.h"
+#include "trace/span_lanes.h"
 
 static const column columns[] = {
     [CONCURRENCY_PATH] = PATH_COLUMN,

@@ -5,6 +5,7 @@
 #include "analysis/registry.h"
 #include "analysis/tasks.h"
 #include "replay/self_time.h"
+#include "trace/page_lanes.h"
 
 static bool belongs_to_page(const trace *t, const dropped_frame *dropped)
 {

@@ -4,6 +4,7 @@
 #include "analysis/page.h"
 #include "analysis/registry.h"
 #include "replay/hottest.h"
+#include "trace/span_lanes.h"
 
 static const column input_columns[INTERACTION_COLUMNS] = {
     [INTERACTION_PATH] = PATH_COLUMN,

@@ -1,5 +1,6 @@
 /* list invalidations: why styles and layouts became stale, and which code made them so. */
 #include "analysis/registry.h"
+#include "trace/page_lanes.h"
 
 /* Causes are counted in memory while their reasons fit in this. Past it, a new cause gets a row for
  * each time, and those are added up as the rows of several files are. */

@@ -3,6 +3,7 @@
 
 #include "analysis/page.h"
 #include "analysis/registry.h"
+#include "trace/page_lanes.h"
 
 /* By process, whether it has one of the chosen threads. NULL on failure. */
 static const bool *chosen_processes(analysis_run *run)

@@ -2,6 +2,9 @@
 #include "analysis/page.h"
 
 #include "analysis/registry.h"
+#include "trace/page_lanes.h"
+#include "trace/request_lanes.h"
+#include "trace/span_lanes.h"
 
 static bool counts(const analysis_run *run, uint32_t thread, int64_t start, int64_t dur)
 {

@@ -3,6 +3,7 @@
 #define ANALYSIS_PAGE_H
 
 #include "replay/analysis.h"
+#include "trace/page_lanes.h"
 
 /* A part of stat_row. */
 extern const analysis partial_frame_total;

@@ -2,6 +2,8 @@
 
 #include "analysis/page.h"
 #include "analysis/registry.h"
+#include "trace/page_lanes.h"
+#include "trace/request_lanes.h"
 
 static const column columns[LOAD_COLUMNS] = {
     [LOAD_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},

@@ -2,6 +2,7 @@
 #include "analysis/phases.h"
 
 #include "filter/range_spec.h"
+#include "trace/span_lanes.h"
 
 #define CATEGORY "build phase marker"
 

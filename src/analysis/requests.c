@@ -1,5 +1,6 @@
 /* list requests: what the page fetched, and whether rendering had to wait for it. */
 #include "analysis/registry.h"
+#include "trace/request_lanes.h"
 
 static const column request_columns[] = {
     PATH_COLUMN,

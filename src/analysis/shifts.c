@@ -1,5 +1,6 @@
 /* list shifts: the layout shifts that the user did not cause. */
 #include "analysis/registry.h"
+#include "trace/page_lanes.h"
 
 static const column shift_columns[] = {
     PATH_COLUMN, START_COLUMN, {"score", COLUMN_REAL, MERGE_FIRST}};

@@ -1,5 +1,6 @@
 /* top --by size: which events make the file large. */
 #include "analysis/registry.h"
+#include "trace/file_lanes.h"
 
 static const column columns[] = {
     {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},

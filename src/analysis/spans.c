@@ -3,6 +3,7 @@
 #include "base/fold.h"
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
+#include "trace/span_lanes.h"
 
 static const column mark_columns[] = {
     PATH_COLUMN, START_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};

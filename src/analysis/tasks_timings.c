@@ -2,6 +2,7 @@
 
 #include "filter/mark_pairs.h"
 #include "filter/range_spec.h"
+#include "trace/span_lanes.h"
 
 typedef struct {
     uint32_t thread_rank;

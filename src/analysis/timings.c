@@ -4,6 +4,7 @@
 #include "filter/mark_pairs.h"
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
+#include "trace/span_lanes.h"
 
 static const column columns[TIMING_COLUMNS] = {
     [TIMING_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},

@@ -1,5 +1,6 @@
 /* Handles async events. Their halves are only stored here; resolve/spans.c pairs them. */
 #include "collect/collector.h"
+#include "trace/span_lanes.h"
 
 static span_kind kind_of(str categories)
 {

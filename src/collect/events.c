@@ -3,6 +3,7 @@
 #include "collect/collector.h"
 #include "collect/wait_clues.h"
 #include "format/event.h"
+#include "trace/file_lanes.h"
 
 NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
 {

@@ -1,5 +1,6 @@
 /* Handles the events that say why a style or a layout became stale. */
 #include "collect/slice_args.h"
+#include "trace/page_lanes.h"
 #include "json/string.h"
 
 static uint32_t top_of_stack(collector *c, const event *e)

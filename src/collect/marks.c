@@ -1,5 +1,6 @@
 /* Handles performance.mark, console.timeStamp and Bazel's phase markers. */
 #include "collect/collector.h"
+#include "trace/span_lanes.h"
 
 static time_stamp_end read_stamp_end(collector *c, const event *e, json_node at)
 {

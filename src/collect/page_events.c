@@ -1,6 +1,8 @@
 /* Handles the events that say something and take no time: the names of threads, and what happened
  * to the page. */
 #include "collect/collector.h"
+#include "trace/file_lanes.h"
+#include "trace/page_lanes.h"
 #include "json/number.h"
 
 void collect_name(collector *c, const event *e)

@@ -1,5 +1,6 @@
 /* Handles the events of a network request, each of which says a part of what is known of it. */
 #include "collect/collector.h"
+#include "trace/request_lanes.h"
 
 static request_blocking read_blocking(json_lookup *args, json_node data)
 {

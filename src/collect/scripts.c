@@ -3,6 +3,7 @@
  * Every query looks, so that all name a thread alike. Each block stops at its first find on a
  * thread, and the earliest in the file is the same wherever the blocks start. */
 #include "collect/collector.h"
+#include "trace/file_lanes.h"
 
 void collect_script(collector *c, const event *e, uint32_t thread)
 {

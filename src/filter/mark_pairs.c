@@ -2,6 +2,7 @@
 
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
+#include "trace/span_lanes.h"
 
 /* Where `word` starts the last part of a mark's name, with a capital after it; else NULL. */
 static const char *find_word(str name, const char *word)

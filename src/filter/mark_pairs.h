@@ -2,6 +2,7 @@
 #ifndef FILTER_MARK_PAIRS_H
 #define FILTER_MARK_PAIRS_H
 
+#include "trace/span_lanes.h"
 #include "trace/trace.h"
 
 /* `name` is the range that -r takes for all such pairs. `will` has no label. */

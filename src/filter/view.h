@@ -6,6 +6,7 @@
 #include "filter/selection.h"
 #include "input/source.h"
 #include "trace/samples.h"
+#include "trace/span_lanes.h"
 
 /* How often what -r names occurred. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "index/by_need.h"
 
 #include "trace/counter_lanes.h"
+#include "trace/span_lanes.h"
 #include "trace/wait_lanes.h"
 
 #define NEEDS_OF_HALVES (NEED_SLICES | NEED_HALVES)

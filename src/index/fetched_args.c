@@ -3,6 +3,7 @@
 #include "index/index.h"
 #include "index/text_parts.h"
 #include "trace/args.h"
+#include "trace/file_lanes.h"
 
 /* One thread reads and sorts what is fetched, so past this share all threads on all the text win.
  */

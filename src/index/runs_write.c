@@ -1,6 +1,7 @@
 #include "base/threads.h"
 #include "index/by_need.h"
 #include "index/runs.h"
+#include "trace/file_lanes.h"
 #include "trace/sample_blocks.h"
 #include "trace/samples.h"
 

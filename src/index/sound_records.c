@@ -1,6 +1,10 @@
 /* Each check looks at the size of the blob before it unpacks the record. */
 #include "index/soundness.h"
 #include "trace/counter_lanes.h"
+#include "trace/file_lanes.h"
+#include "trace/page_lanes.h"
+#include "trace/request_lanes.h"
+#include "trace/span_lanes.h"
 #include "trace/wait_lanes.h"
 #include "json/strict.h"
 

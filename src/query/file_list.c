@@ -51,7 +51,8 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
     return true;
 }
 
-bool has_trace_extension(const char *path)
+/* Whether the name suggests that the file was meant to be a trace. */
+static bool has_trace_extension(const char *path)
 {
     static const char *const endings[] = {".json",    ".jsonl",   ".cpuprofile",    ".trace",
                                           ".profile", ".pftrace", ".perfetto-trace"};

@@ -26,9 +26,6 @@ bool inputs_add(pool *p, input_list *list, const char *path);
  * are skipped. */
 bool inputs_add_from(pool *p, input_list *list, const char *list_path);
 
-/* Whether the name suggests that the file was meant to be a trace. */
-bool has_trace_extension(const char *path);
-
 /* Whether a file whose reading failed with `kind` is simply no trace, and so is skipped rather than
  * counted as lost. */
 bool is_merely_no_trace(const input_file *file, failure kind);

@@ -7,6 +7,7 @@
 #include "index/answers.h"
 #include "index/index.h"
 #include "spool/median.h"
+#include "trace/span_lanes.h"
 
 /* Occurrences and the points between them go through a spool, so their number costs no memory. */
 enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES };

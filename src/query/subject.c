@@ -14,7 +14,8 @@ static const column percentile_columns[] = {
     {"p99_us", COLUMN_TIME, MERGE_P99},
 };
 
-bool wants_percentiles(const options *o)
+/* Whether --percentiles was given, or --sort names one of its columns. */
+static bool wants_percentiles(const options *o)
 {
     bool wanted = o->percentiles;
     for (size_t i = 0; o->sort && i < COUNT_OF(percentile_columns); i++) {

@@ -8,9 +8,6 @@
 const analysis *ranking_asked(query *q, const options *o);
 const analysis *tree_asked(query *q, const options *o);
 
-/* Whether --percentiles was given, or --sort names one of its columns. */
-bool wants_percentiles(const options *o);
-
 /* What the rows are called in the output: one arg's path, or else the name. */
 const char *subject_of(const analysis *a);
 

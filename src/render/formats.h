@@ -54,10 +54,4 @@ bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p);
 /* Writes JSON Lines. It borrows `rows`. */
 row_taker json_lines_taker(json_rows *rows);
 
-/* One row as a JSON object, on one line. */
-void render_json_row(output *out, const table *t, const cell *row);
-
-/* A JSON array of the rows, one to a line. */
-void render_json_rows(output *out, table *t, const char *indent);
-
 #endif

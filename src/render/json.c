@@ -53,16 +53,7 @@ static void put_object(const json_rows *rows, const cell *row)
     put(rows->out, "}");
 }
 
-void render_json_row(output *out, const table *t, const cell *row)
-{
-    json_rows rows;
-    pool *p = pool_create(pool_job(out->text.pool), "rows");
-    if (json_rows_init(&rows, out, t, p))
-        put_object(&rows, row);
-    pool_destroy(p);
-}
-
-void render_json_rows(output *out, table *t, const char *indent)
+static void put_rows(output *out, table *t, const char *indent)
 {
     bool first = true;
     json_rows rows;
@@ -81,7 +72,7 @@ void render_json_rows(output *out, table *t, const char *indent)
 static void put_table(output *out, const char *key, table *t)
 {
     putf(out, ",\n  \"%s\": ", key);
-    render_json_rows(out, t, "  ");
+    put_rows(out, t, "  ");
 }
 
 void render_json(output *out, const result *r)
@@ -97,7 +88,7 @@ void render_json(output *out, const result *r)
         putf(out, "%s{\"name\": ", i ? ",\n    " : ",\n  \"sections\": [\n    ");
         json_add_string(&out->text, str_of(s->name));
         putf(out, ", \"omitted\": %" PRIu64 ", \"rows\": ", table_omitted(s->rows));
-        render_json_rows(out, s->rows, "    ");
+        put_rows(out, s->rows, "    ");
         put(out, i + 1 < r->sections.count ? "}" : "}\n  ]");
     }
     if (r->rows && r->rows->omitted_is_unknown)

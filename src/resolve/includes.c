@@ -4,6 +4,8 @@
  * includes it. So time cannot pair them, but the order of the file can. */
 #include "resolve/open_halves.h"
 #include "resolve/steps.h"
+#include "trace/file_lanes.h"
+#include "trace/span_lanes.h"
 
 static void add_include(trace *t, const include_half *begin, const include_half *end,
                         buffer *scratch)

@@ -1,5 +1,6 @@
 /* One press of a button makes several events that all end with the same frame. Those are merged. */
 #include "resolve/steps.h"
+#include "trace/span_lanes.h"
 
 typedef enum { INPUT_POINTER, INPUT_KEYBOARD, INPUT_OTHER } input_kind;
 

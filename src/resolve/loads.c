@@ -1,5 +1,6 @@
 /* Joins each hard or soft navigation of the main frame with its paints. */
 #include "resolve/steps.h"
+#include "trace/page_lanes.h"
 
 static bool starts_load(const load_part *part)
 {

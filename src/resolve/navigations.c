@@ -1,6 +1,7 @@
 #include "resolve/navigations.h"
 
 #include "resolve/steps.h"
+#include "trace/page_lanes.h"
 
 static bool is_needed(const navigation_finder *f)
 {

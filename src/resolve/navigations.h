@@ -2,6 +2,7 @@
 #ifndef RESOLVE_NAVIGATIONS_H
 #define RESOLVE_NAVIGATIONS_H
 
+#include "trace/page_lanes.h"
 #include "trace/trace.h"
 #include "json/lookup.h"
 

@@ -1,6 +1,7 @@
 /* Finds the page that was recorded: its frame, processes, main thread and workers. */
 #include "resolve/navigations.h"
 #include "resolve/steps.h"
+#include "trace/page_lanes.h"
 #include "json/lookup.h"
 
 typedef struct {

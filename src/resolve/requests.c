@@ -1,5 +1,6 @@
 /* Joins the events of each network request, which come from several processes. */
 #include "resolve/steps.h"
+#include "trace/request_lanes.h"
 
 typedef struct {
     request request;

@@ -1,6 +1,7 @@
 #include "resolve/resolve.h"
 
 #include "resolve/steps.h"
+#include "trace/file_lanes.h"
 
 spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose)
 {

@@ -2,6 +2,7 @@
 #include "resolve/open_halves.h"
 #include "resolve/steps.h"
 #include "trace/args.h"
+#include "trace/file_lanes.h"
 
 /* How many open slices an E tries before it counts as an orphan. The first of its name is the right
  * one unless categories differ, so only a hostile file comes near this. */

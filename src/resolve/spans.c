@@ -2,6 +2,8 @@
 #include "resolve/open_halves.h"
 #include "resolve/steps.h"
 #include "trace/args.h"
+#include "trace/file_lanes.h"
+#include "trace/span_lanes.h"
 
 typedef struct {
     buffer args, packed;

@@ -3,6 +3,7 @@
 #ifndef RESOLVE_STEPS_H
 #define RESOLVE_STEPS_H
 
+#include "trace/file_lanes.h"
 #include "trace/trace.h"
 
 bool resolve_cut_facts(trace *t);

@@ -1,6 +1,7 @@
 /* Names the threads and processes, and puts them in an order that does not depend on timing. */
 #include "base/sort.h"
 #include "resolve/steps.h"
+#include "trace/file_lanes.h"
 
 /* Shorter ids come first, which puts whole numbers in the order of their values. */
 static int compare_ids(str a, str b)

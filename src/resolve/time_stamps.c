@@ -2,6 +2,8 @@
  * given as a name, which means the latest stamp of that name so far. */
 #include "resolve/steps.h"
 #include "spool/by_name.h"
+#include "trace/file_lanes.h"
+#include "trace/span_lanes.h"
 
 typedef struct {
     int64_t time; /* UNKNOWN if the end names no stamp */

@@ -3,6 +3,10 @@
 #include "analysis/tasks.h"
 #include "command/cut/surroundings.h"
 #include "filter/mark_pairs.h"
+#include "trace/file_lanes.h"
+#include "trace/page_lanes.h"
+#include "trace/request_lanes.h"
+#include "trace/span_lanes.h"
 #include "trace/wait_lanes.h"
 
 /* What is known of an event only from its partners. time: its offset; order: its group;

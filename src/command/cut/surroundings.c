@@ -3,6 +3,7 @@
 #include "analysis/waits_finder.h"
 #include "index/answers.h"
 #include "query/options.h"
+#include "trace/span_lanes.h"
 
 /* Gathers the stretches that touch the view's range. Those that overlap each other count as one. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "analysis/counter_series.h"
 #include "command/sql/fill.h"
 #include "trace/counter_lanes.h"
+#include "trace/span_lanes.h"
 #include "json/string.h"
 #include "json/walk.h"
 

@@ -259,7 +259,6 @@ void perfetto_report_left_out(perfetto_reader *r);
 bool perfetto_intern(perfetto_reader *r, str interned_data);
 str perfetto_unknown_text(perfetto_reader *r, interned_table table);
 bool add_valid_text(buffer *out, str bytes);
-void add_location_members(buffer *out, str source_location);
 
 ALWAYS_INLINE str perfetto_interned(perfetto_reader *r, interned_table table, uint64_t id)
 {

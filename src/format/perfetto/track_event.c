@@ -1,6 +1,6 @@
 /* Decodes a track event, finds whose it is, and hands it on as a slice, span, instant or counter.
  */
-#include "format/perfetto/state.h"
+#include "format/perfetto/decoded.h"
 
 enum {
     EVENT_TIME_DELTA_US = 1,
@@ -30,38 +30,6 @@ enum {
 
 enum { TYPE_BEGIN = 1, TYPE_END = 2, TYPE_INSTANT = 3, TYPE_COUNTER = 4 };
 enum { TASK_POSTED_FROM = 1 };
-
-/* An event as Chrome's JSON would have it, inside a track event. */
-enum {
-    LEGACY_NAME_ID = 1,
-    LEGACY_PHASE = 2,
-    LEGACY_DURATION_US = 3,
-    LEGACY_CPU_DURATION_US = 4,
-    LEGACY_UNSCOPED_ID = 6,
-    LEGACY_ID_SCOPE = 7,
-    LEGACY_BIND_ID = 8,
-    LEGACY_LOCAL_ID = 10,
-    LEGACY_GLOBAL_ID = 11,
-    LEGACY_FLOW_DIRECTION = 13,
-    LEGACY_INSTANT_SCOPE = 14,
-    LEGACY_PID = 18,
-    LEGACY_TID = 19,
-};
-enum { FLOW_IN = 1 };
-
-typedef struct {
-    track_event event;
-    uint64_t type, track;
-    bool has_track, has_lists; /* the reader's lists of counters and flows are in use */
-    bool has_cpu_step;
-    uint64_t cpu_step;     /* the first of the extra counters' values */
-    const char *first_arg; /* or NULL */
-
-    double value;
-    clock_time time;
-    str legacy;
-    int64_t pid, tid; /* that it asks for; or UNKNOWN */
-} decoded;
 
 void uuid_list_add(pool *p, uuid_list *list, const wire *field, unsigned type)
 {
@@ -103,13 +71,6 @@ ALWAYS_INLINE void add_category(perfetto_reader *r, decoded *d, str category, bo
         d->event.categories = category;
     else
         join_category(r, d, category, is_interned);
-}
-
-static str valid_text(buffer *scratch, str bytes)
-{
-    scratch->len = 0;
-    add_valid_text(scratch, bytes);
-    return buffer_str(scratch);
 }
 
 static clock_time legacy_time(int64_t micros)
@@ -225,100 +186,6 @@ static str write_args(perfetto_reader *r, str fields)
     return ok && !job_failed(r->job) ? buffer_str(&r->args) : (str){0};
 }
 
-static bool decode_legacy(perfetto_reader *r, decoded *d)
-{
-    track_event *e = &d->event;
-    wire w = wire_over(d->legacy);
-    while (wire_next(&w)) {
-        switch (w.tag) {
-        case NUMBER_FIELD(LEGACY_NAME_ID):
-            e->name = perfetto_interned(r, INTERNED_NAMES, w.number);
-            break;
-        case NUMBER_FIELD(LEGACY_PHASE):
-            e->phase = (char)(w.number > ' ' && w.number < 0x7F ? w.number : '?');
-            break;
-        case NUMBER_FIELD(LEGACY_DURATION_US):
-            e->dur = time_scaled((int64_t)w.number, US);
-            break;
-        case NUMBER_FIELD(LEGACY_CPU_DURATION_US):
-            e->cpu_dur = time_scaled((int64_t)w.number, US);
-            break;
-        case NUMBER_FIELD(LEGACY_UNSCOPED_ID):
-        case NUMBER_FIELD(LEGACY_LOCAL_ID):
-        case NUMBER_FIELD(LEGACY_GLOBAL_ID):
-            e->id = w.number;
-            e->id_kind = w.tag >> 3 == LEGACY_LOCAL_ID    ? ID_LOCAL
-                         : w.tag >> 3 == LEGACY_GLOBAL_ID ? ID_GLOBAL
-                                                          : ID_UNSCOPED;
-            break;
-        case BYTES_FIELD(LEGACY_ID_SCOPE):
-            e->id_scope = valid_text(&r->id_scope, wire_bytes(&w));
-            break;
-        case NUMBER_FIELD(LEGACY_BIND_ID):
-            (void)VEC_PUSH(r->pool,
-                           r->flows[wire_number_in(d->legacy, LEGACY_FLOW_DIRECTION) == FLOW_IN],
-                           w.number);
-            break;
-        case NUMBER_FIELD(LEGACY_INSTANT_SCOPE):
-            e->instant_scope = "tgpt"[w.number & 3];
-            break;
-        case NUMBER_FIELD(LEGACY_PID):
-        case NUMBER_FIELD(LEGACY_TID):
-            *(w.tag >> 3 == LEGACY_PID ? &d->pid : &d->tid) = (int32_t)w.number;
-            break;
-        default:
-            break;
-        }
-    }
-    return !wire_is_broken(&w);
-}
-
-NEVER_INLINE static void look_up_defaults(perfetto_reader *r, sequence *s)
-{
-    const track *own = perfetto_track(r, s->default_track);
-    const bool is_threads = own && own->scope == TRACK_OF_THREAD;
-    s->usual =
-        (usual_lookups){r->tracks_version, own != NULL, own ? *own : (track){0},
-                        is_threads ? own->thread : s->thread,
-                        is_threads && !own->is_child ? perfetto_stack_of(r, own->thread) : NO_ID};
-    const track *counted =
-        s->default_counters[0].count ? perfetto_track(r, s->default_counters[0].items[0]) : NULL;
-    const counter *c =
-        counted && counted->counter != NO_ID ? &r->counters.items[counted->counter] : NULL;
-    if (c && c->kind == COUNTS_CPU_TIME && c->is_incremental)
-        s->usual.cpu_unit_ns = c->multiplier;
-}
-
-/* Without a track, an event goes by the ids that it asks for, and else by its writer's. */
-NEVER_INLINE static track track_by_ids(perfetto_reader *r, const decoded *d)
-{
-    const uint32_t writer = r->sequence->usual.writer;
-    if (d->pid != UNKNOWN) {
-        const bool has_tid = d->tid != UNKNOWN;
-        return (track){perfetto_numbered_thread(r, d->pid, has_tid ? d->tid : d->pid),
-                       has_tid ? TRACK_OF_THREAD : TRACK_OF_PROCESS};
-    }
-    if (writer != NO_ID && d->tid != UNKNOWN)
-        return (track){perfetto_thread(r, dict_get(&r->threads, writer).a,
-                                       str_of(format_micros(d->tid * US).text)),
-                       TRACK_OF_THREAD};
-    return writer != NO_ID && (!d->has_track || d->type == 0)
-               ? (track){writer, TRACK_OF_THREAD}
-               : (track){r->global_thread, TRACK_GLOBAL};
-}
-
-/* What is on no thread's track counts as its writer's, if that is in the same process. */
-static uint32_t thread_of_event(const perfetto_reader *r, const track *on)
-{
-    const uint32_t writer = on->scope == TRACK_OF_THREAD ? NO_ID : r->sequence->usual.writer;
-    if (writer == NO_ID)
-        return on->thread;
-    const bool is_writers =
-        on->scope == TRACK_GLOBAL ||
-        str_equal(dict_get(&r->threads, writer).a, dict_get(&r->threads, on->thread).a);
-    return is_writers ? writer : on->thread;
-}
-
 NEVER_INLINE static void take_extra_counters(perfetto_reader *r, decoded *d)
 {
     track_event *e = &d->event;
@@ -389,7 +256,8 @@ ALWAYS_INLINE void hand_on(perfetto_reader *r, decoded *d, str message, const tr
     const bool is_async =
         (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
     const bool is_global = is_instant && !is_async && on->scope == TRACK_GLOBAL;
-    e->thread = is_global || on->scope == TRACK_OF_THREAD ? on->thread : thread_of_event(r, on);
+    e->thread =
+        is_global || on->scope == TRACK_OF_THREAD ? on->thread : perfetto_thread_of_event(r, on);
     slice_stack *stack = NULL;
     if (is_half && !is_async) {
         if (UNLIKELY(stack_index == NO_ID) &&
@@ -419,14 +287,6 @@ ALWAYS_INLINE void hand_on(perfetto_reader *r, decoded *d, str message, const tr
     }
 }
 
-NEVER_INLINE static track find_track(perfetto_reader *r, const decoded *d)
-{
-    const track *known = perfetto_track(r, d->track);
-    return known      ? *known
-           : d->track ? (track){r->global_thread, TRACK_GLOBAL, true}
-                      : track_by_ids(r, d);
-}
-
 /* False if the end needs more than the sequence's defaults. */
 ALWAYS_INLINE bool take_plain_end(perfetto_reader *r, clock_time time, uint64_t cpu_step)
 {
@@ -452,7 +312,7 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
     const bool has_cpu_step = w.at < w.end && *w.at == NUMBER_FIELD(EVENT_COUNTER_VALUES);
     const uint64_t cpu_step = has_cpu_step ? wire_take_step(&w) : 0;
     if (UNLIKELY(s->usual.version != r->tracks_version))
-        look_up_defaults(r, s);
+        perfetto_look_up_defaults(r, s);
     if (w.at == w.end && type == TYPE_END && has_cpu_step && take_plain_end(r, time, cpu_step))
         return true;
 
@@ -468,7 +328,7 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
     d.value = 0;
     d.time = time;
     d.pid = d.tid = UNKNOWN;
-    if (!decode(r, &d, w) || (d.legacy.ptr && !decode_legacy(r, &d)))
+    if (!decode(r, &d, w) || (d.legacy.ptr && !perfetto_decode_legacy(r, &d)))
         return false;
     e->ts = clocks_convert(&r->clocks, d.time);
     e->in_micros = d.time.in_micros;
@@ -484,7 +344,7 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
     if (LIKELY(e->phase && e->ts != UNKNOWN)) {
         const bool is_usual = d.track == s->default_track && s->usual.has_track;
         track other;
-        const track *on = is_usual ? &s->usual.track : (other = find_track(r, &d), &other);
+        const track *on = is_usual ? &s->usual.track : (other = perfetto_find_track(r, &d), &other);
         if (on->thread != NO_ID)
             hand_on(r, &d, message, on, is_usual ? s->usual.stack : NO_ID);
     } else if (d.type == TYPE_COUNTER && !e->phase) {

@@ -5,6 +5,7 @@
 #include "query/runs/runs.h"
 #include "query/summary/run.h"
 #include "query/summary/summary.h"
+#include "trace/file_lanes.h"
 #include "json/number.h"
 #include "json/string.h"
 
