@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import time
+import unittest
 import zlib
 from pathlib import Path
 from random import Random
@@ -55,6 +56,7 @@ class Faults(TestCase):
             self.assert_untouched()
         self.assertEqual(statuses, {0, 2})
 
+    @unittest.skipIf(os.environ.get("SANITIZE") == "thread", "takes a minute under TSan")
     def test_a_temporary_folder_that_fills_while_names_spill(self):
         names, random = json.dumps(generate.many_names(Random(0), 1500)).encode(), Random(0)
         for command in generate.COMMANDS_OVER_NAMES:
