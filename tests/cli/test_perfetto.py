@@ -281,6 +281,14 @@ class Faults(Binary):
         self.assert_warns("broken_packet", message({1: {50: zlib.compress(SMALL)[:-9]}}))
         self.assert_warns("broken_packet", message({1: {50: zlib.compress(message({1: {50: zlib.compress(SMALL)}}))}}))
 
+    def test_a_number_that_is_cut_off_takes_nothing_from_the_next_packet(self):
+        """That packet starts with the byte 10, which must not be taken for the sequence that the damage spoils."""
+        ends_after_tag_of_sequence = b"\n\x01\x50"
+        later = b"".join(whole("later", us, us + 1, sequence=10) for us in range(10, 20))
+        path = self.trace(thread(sequence=10), whole("first", 1, 2, sequence=10), ends_after_tag_of_sequence, later)
+        found = result("top", "--by", "event", path, status=3)
+        self.assertEqual({row["name"]: row["count"] for row in found["rows"]}, {"first": 1, "later": 10})
+
     def test_reading_goes_on_after_a_packet_that_is_too_large(self):
         path = self.trace(SMALL, packet({37: bytes(17 << 20)}), whole("after", 200, 201))
         found = result("top", "--by", "event", path, status=3)

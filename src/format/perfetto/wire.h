@@ -47,12 +47,13 @@ ALWAYS_INLINE const char *wire_varint(const char *p, uint64_t *value)
     return p + 9 + (ninth >> 7);
 }
 
-/* These three read a field whose tag is known to be the one byte at `at`. */
+/* These three read a field whose tag is known to be the one byte at `at`. One that runs past the
+ * end breaks the wire, and gives nothing of what lies there. */
 
 ALWAYS_INLINE uint64_t wire_take_number(wire *w)
 {
     w->at = wire_varint(w->at + 1, &w->number);
-    return w->number;
+    return w->at <= w->end ? w->number : 0;
 }
 
 /* For a step in time. It takes one byte as often as two, so a branch would be mispredicted. */
@@ -63,10 +64,9 @@ ALWAYS_INLINE uint64_t wire_take_step(wire *w)
     if (UNLIKELY(first & second & 0x80))
         return wire_take_number(w);
     w->at += 2 + more;
-    return (first & 0x7F) | (second << 7 & (0 - more));
+    return w->at <= w->end ? (first & 0x7F) | (second << 7 & (0 - more)) : 0;
 }
 
-/* If it is too long, it is empty and the wire is broken. */
 ALWAYS_INLINE str wire_take_bytes(wire *w)
 {
     const char *start = wire_varint(w->at + 1, &w->number);
