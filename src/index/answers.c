@@ -1,6 +1,7 @@
 #include "index/answers.h"
 
 #include "index/index_state.h"
+#include "replay/side_by_side.h"
 
 /* The analyses of one replay. */
 typedef struct {
@@ -129,7 +130,8 @@ static bool keep_answers(const asked_together *asked, warning_set *raised)
     const warning_set counted = j->warnings;
     j->warnings = (warning_set){0};
     if (!job_failed(j))
-        analyses_run(asked->view, asked->options, asked->analyses, tables, asked->count);
+        analyses_run_side_by_side(asked->view, asked->options, asked->analyses, tables,
+                                  asked->count);
     *raised = j->warnings;
     j->warnings = counted;
     for (size_t i = 0; tables && i < asked->count && !job_failed(j); i++) {
@@ -158,7 +160,7 @@ bool answers_recall(const view *v, answer_use use, const analysis_options *optio
     if (is_keepable(&asked) && x->staged.hidden_path)
         return keep_answers(&asked, &(warning_set){0});
     if (!is_keepable(&asked) || !has_all(&asked))
-        return analyses_run(v, options, analyses, tables, count);
+        return analyses_run_side_by_side(v, options, analyses, tables, count);
     for (size_t i = 0; i < count; i++)
         if (!read_answer(x, find_answer(&asked, i), tables[i]))
             return false;

@@ -8,7 +8,6 @@
 #include "query/idle_flags.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
-#include "replay/side_by_side.h"
 #include "trace/args.h"
 
 /* Each adds a made-up thread to every trace. Bazel names its own even if nothing was built. */
@@ -166,11 +165,9 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
         if (leader->options)
             replay_own(v, for_range, leader->options, used + first, out->answers + first,
                        end - first);
-        else if (v->trace->index)
+        else
             answers_recall(v, ANSWER_IN_FULL, settings, used + first, out->answers + first,
                            end - first);
-        else
-            analyses_run_side_by_side(v, settings, used + first, out->answers + first, end - first);
         if (first == 0 && !job_failed(j) && !asked->writes_index && plan_found_nothing(asked, out))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);

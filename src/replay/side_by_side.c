@@ -26,17 +26,17 @@ static share_kind share_of(const analysis *a)
                             : SHARE_CHOSEN_THREADS;
 }
 
-/* A range and an index remember what was last read, so threads cannot share them. Selectors would
- * have to be matched again for each share. */
+/* A range remembers where it was last asked, so threads cannot share it. Selectors would have to be
+ * matched again for each share. */
 static bool is_worth_sharing(const view *v, const analysis *const *analyses, size_t count)
 {
     const resources *shared = v->trace->job->resources;
     bool differ = false;
     for (size_t i = 1; i < count; i++)
         differ |= share_of(analyses[i]) != share_of(analyses[0]);
-    return differ && !v->range_text && !v->trace->index &&
-           !selectors_need(v->selection->selectors) &&
-           store_size(&v->trace->spool.store) > shared->tuning.block_bytes &&
+    const bool is_large =
+        v->trace->index || store_size(&v->trace->spool.store) > shared->tuning.block_bytes;
+    return differ && is_large && !v->range_text && !selectors_need(v->selection->selectors) &&
            shared->memory_used < shared->memory_limit / 4;
 }
 
