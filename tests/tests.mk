@@ -20,7 +20,7 @@ test:
 	@$(MAKE) --no-print-directory $(JOBS) run-tests
 
 run-tests: all $(UNIT_TESTS)
-	@$(TESTED) EMULATOR='$(EMULATOR)' SANITIZE='$(SANITIZE)' python3 tests/run.py $(CLI_TESTS) $(UNIT_TESTS)
+	@$(TESTED) EMULATOR='$(EMULATOR)' SANITIZE='$(SANITIZE)' python3 tests/run.py $(UNIT_TESTS) $(CLI_TESTS)
 
 test-objects: $(UNIT_TESTS:%=%.o)
 

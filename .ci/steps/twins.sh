@@ -1,5 +1,5 @@
 #!/bin/sh
-# Forces the plain POSIX twins of Linux's extras, which macOS uses. sanitizers.sh runs the whole suite with
+# Forces the plain POSIX twins of Linux's extras, which macOS uses. sanitizers.sh runs the tests with
 # them; this adds what it cannot see: mapped memory, its limits, and record. Only the system module is compiled.
 set -eu
 
