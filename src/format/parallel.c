@@ -253,12 +253,9 @@ bool read_in_parallel(pool *p, source *from, const block_work *work, size_t thre
 
 bool read_again_in_parallel(job *j, source *from, const block_work *work, size_t threads)
 {
-    const warning_set counted = j->warnings;
-    document_facts facts;
-    pool *p = pool_create(j, "bytes in one event");
-    const bool ok = p && source_rewind(from) && read_in_parallel(p, from, work, threads, &facts);
-    pool_destroy(p);
-    j->warnings = counted;
-    j->position = NO_OFFSET;
+    second_pass pass = second_pass_begin(j, from);
+    const bool ok =
+        pass.is_ready && read_in_parallel(pass.pool, from, work, threads, &(document_facts){0});
+    second_pass_end(&pass);
     return ok;
 }

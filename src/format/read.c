@@ -26,14 +26,24 @@ bool read_all(pool *p, source *from, sink to, document_facts *facts)
     return d && read_finish(d, from, pool_job(p), facts);
 }
 
+second_pass second_pass_begin(job *j, source *from)
+{
+    second_pass pass = {j, j->warnings, pool_create(j, "bytes in one event")};
+    pass.is_ready = pass.pool && source_rewind(from);
+    return pass;
+}
+
+void second_pass_end(second_pass *pass)
+{
+    pool_destroy(pass->pool);
+    pass->job->warnings = pass->counted;
+    pass->job->position = NO_OFFSET;
+}
+
 bool read_again(job *j, source *from, sink to)
 {
-    const warning_set counted = j->warnings;
-    document_facts facts;
-    pool *p = pool_create(j, "bytes in one event");
-    const bool ok = p && source_rewind(from) && read_all(p, from, to, &facts);
-    pool_destroy(p);
-    j->warnings = counted;
-    j->position = NO_OFFSET;
+    second_pass pass = second_pass_begin(j, from);
+    const bool ok = pass.is_ready && read_all(pass.pool, from, to, &(document_facts){0});
+    second_pass_end(&pass);
     return ok;
 }

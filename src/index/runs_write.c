@@ -190,7 +190,8 @@ static void finish_lane(lane_writer *w)
     pool_destroy(w->pool);
 }
 
-/* A sample cursor warns, which only the job's own thread may do. */
+/* Each profile's unknown samples are counted in the job's warnings, so one thread writes them all.
+ */
 static void write_all_samples(index_writer *whole)
 {
     trace *t = whole->trace;
