@@ -34,7 +34,7 @@ qemu-aarch64 $build/hotspan --version | grep 'scanning: NEON'
 cross_make replay-corpus ONLY='tokenizer paths'
 
 # The rest test the system's side, or text, and not the processor's.
-for name in properties inputs browser maps export; do set -- "$@" tests/cli/test_$name.py; done
+for name in properties inputs browser ranges maps diff export; do set -- "$@" tests/cli/test_$name.py; done
 HOTSPAN="qemu-aarch64 $PWD/$build/hotspan" EMULATOR=qemu-aarch64 SEEDS=1 PYTHONDONTWRITEBYTECODE=1 \
     python3 tests/run.py "$@"
 

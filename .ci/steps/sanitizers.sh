@@ -6,11 +6,10 @@ set -eu
 scripts/setup.sh test
 # A process starts many times slower here, so the tests that repeat themselves do so less.
 export SEEDS=2 FAIL_EVERY=5
-# Looking for leaks is a quarter of each run, and test_failures.c counts every block itself. The files that
-# are left out start thousands of processes, on paths that the others reach too.
-tests=$(find tests/cli -name 'test_*.py' ! -name test_index_sameness.py ! -name test_flags.py ! -name test_docs.py | sort | xargs)
-ASAN_OPTIONS=detect_leaks=0 make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' \
-    PORTABLE=1 ISAL=0 ZSTD=0 CLI_TESTS="$tests" run-tests
+# The file that is left out starts thousands of processes. test_index.py and the corpus read indexes too.
+tests=$(find tests/cli -name 'test_*.py' ! -name test_index_sameness.py | sort | xargs)
+make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 ZSTD=0 \
+    CLI_TESTS="$tests" run-tests
 
 # TSan cannot place its shadow memory on kernels that randomise addresses widely.
 fixed_addresses=
