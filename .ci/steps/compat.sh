@@ -2,7 +2,7 @@
 # Programs, flags and summaries of the release must work with this build, where the tool for that is.
 set -eu
 
-released=cceec95
+released=500515b
 [ -x ../shared/tools/compat ] || exit 0
 scripts/setup.sh build git python3
 old=$(mktemp -d)

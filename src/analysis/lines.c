@@ -123,7 +123,7 @@ static void finish(analysis_run *run)
             as_function ? function : (call_frame){function.name, function.url, line, in_line};
     }
     if (!positions ||
-        !source_maps_look_up(run->trace, positions, count, &(dict){.pool = run->pool}))
+        !source_maps_look_up(run->trace, positions, count, &(dict){.pool = run->pool}, NULL))
         return;
     for (uint32_t place = 0; place < count; place++) {
         const call_frame *where =

@@ -1,6 +1,7 @@
 /* list events: the events as written. It reads the text again, now that threads and range are
  * known. */
 #include "analysis/registry.h"
+#include "base/credentials.h"
 #include "format/parallel.h"
 #include "index/text_parts.h"
 #include "json/string.h"
@@ -27,7 +28,7 @@ enum { ROOM_FOR_LINES = 7, MEMORY_FOR_THREADS = 192 };
 /* Each thread that reads has one. */
 typedef struct {
     analysis_run *run;
-    buffer scratch;
+    buffer scratch, name;
     event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
     buffer *lines;               /* where rows go if the table has a taker */
@@ -120,7 +121,7 @@ static void add_event(void *target, const event *e)
     const cell row[] = {path_cell(run),
                         e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
                         cell_number(e->dur),
-                        cell_text(event_text(e, FIELD_NAME)),
+                        cell_text(without_credentials(event_text(e, FIELD_NAME), &l->name)),
                         cell_text(event_text(e, FIELD_CAT)),
                         cell_text(event_text(e, FIELD_PH)),
                         cell_text(event_pid(e)),
@@ -138,7 +139,8 @@ static sink create_lister(void *run, pool *p, bool is_sequential)
     static const sink_calls calls = {.event = add_event};
     lister *l = POOL_NEW(p, lister);
     if (l)
-        *l = (lister){run, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
+        *l = (lister){
+            run, {.pool = p}, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
     return (sink){&calls, l};
 }
 

@@ -4,9 +4,6 @@
 
 #include "replay/analysis.h"
 
-/* A task is long if it lasts over this. */
-#define LONG_TASK (50 * MS)
-
 /* list_tasks */
 enum {
     TASK_PATH,

@@ -1,4 +1,4 @@
-/* The slices that were still open when their writer died, outermost first. */
+/* The slices that were still running when the recording stopped, outermost first. */
 #include "analysis/registry.h"
 
 static const column columns[] = {

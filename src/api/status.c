@@ -12,6 +12,7 @@ hotspan_status status_of(const job *j)
         [FAIL_USAGE] = HOTSPAN_ERR_USAGE,
         [FAIL_NO_MATCH] = HOTSPAN_ERR_NO_MATCH,
         [FAIL_NOT_TRACE] = HOTSPAN_ERR_INPUT,
+        [FAIL_NOT_JSON] = HOTSPAN_ERR_INPUT,
         [FAIL_DAMAGED] = HOTSPAN_ERR_INPUT,
         [FAIL_LIMIT] = HOTSPAN_ERR_LIMIT,
         [FAIL_READ] = HOTSPAN_ERR_IO,

@@ -50,6 +50,7 @@ typedef enum {
     FAIL_USAGE,     /* an option or selector is wrong in itself */
     FAIL_NO_MATCH,  /* a selector matches nothing in this file */
     FAIL_NOT_TRACE, /* the file is of another kind */
+    FAIL_NOT_JSON,  /* the same, and it does not even start as JSON does */
     FAIL_DAMAGED,   /* the file is a trace, but nothing of it can be used */
     FAIL_LIMIT,
     FAIL_READ,

@@ -16,7 +16,11 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_UNKNOWN_INTERNED_ID] =
         {LEVEL_LOSS, "unknown_interned_id",
          "a packet names a text that was never written; it reads as (unknown)"},
+    [WARN_SECOND_TRACE] = {LEVEL_LOSS, "second_trace",
+                           "a second trace was not read; give each a file of its own"},
     [WARN_FILE_FAILED] = {LEVEL_LOSS, "file_failed", "the file was left out"},
+    [WARN_EMPTY_RUN] = {LEVEL_LOSS, "empty_run", "it recorded no events or samples"},
+    [WARN_FEWER_FILES] = {LEVEL_LOSS, "fewer_files", "the new runs have fewer files than the base"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",
@@ -56,8 +60,12 @@ static const warning_info kinds[WARNING_KINDS] = {
          "a file without samples adds nothing to the functions of the others"},
     [WARN_UNEVEN_RUNS] = {LEVEL_WARNING, "uneven_runs",
                           "the runs differ so much that they may not be repeats"},
-    [WARN_UNFINISHED] = {LEVEL_WARNING, "unfinished",
-                         "the writer stopped inside a slice, which lasts until the recording ends"},
+    [WARN_UNFINISHED] =
+        {LEVEL_WARNING, "unfinished",
+         "a slice was still running when the recording stopped, and lasts until then"},
+    [WARN_MINIFIED] = {LEVEL_WARNING, "minified",
+                       "a minified script was rebuilt, so its short names cannot be paired; pass "
+                       "--maps and --base-maps"},
     [WARN_SAMPLE_GAP] = {LEVEL_WARNING, "sample_gap",
                          "a long gap between samples counts as (idle)"},
     [WARN_FLAG_IGNORED] = {LEVEL_WARNING, "flag_ignored", "a flag has no effect"},
@@ -82,6 +90,8 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_PACKETS_LEFT_OUT] = {LEVEL_NOTE, "packets_left_out",
                                "packets other than track events are not read"},
     [WARN_FILE_SKIPPED] = {LEVEL_NOTE, "file_skipped", "the file was passed over"},
+    [WARN_COUNTED_ONCE] = {LEVEL_NOTE, "counted_once",
+                           "a summary holds the same recording, which counts once"},
 };
 
 const warning_info *warning_describe(warning_kind kind)

@@ -1,5 +1,7 @@
 #include "collect/collector.h"
 
+#include "base/credentials.h"
+
 collector *collector_create(pool *p, trace *t)
 {
     collector *c = POOL_NEW(p, collector);
@@ -11,6 +13,7 @@ collector *collector_create(pool *p, trace *t)
                      .args.pool = p,
                      .scratch.pool = p,
                      .arg_text.pool = p,
+                     .label_text.pool = p,
                      .packed.pool = p};
     batch_init(&c->batch, p);
     c->batch.top_level_lane_of = t->spool.pending.top_level_lane_of;
@@ -72,8 +75,10 @@ static bool stays_out(collector *c, dict_cache *cache, const dict_key *key)
     return !dict_cached_is(&set[0], key) && !dict_cached_is(&set[1], key);
 }
 
-text_ref collect_uncached_label(collector *c, const dict_key *key, event_class *classes)
+text_ref collect_uncached_label(collector *c, const dict_key *written, event_class *classes)
 {
+    const dict_key *key =
+        &(dict_key){without_credentials(written->a, &c->label_text), written->b, 0};
     *classes = classes_of_label(&c->known, key->a, key->b);
     const bool travels = !(*classes & (IS_LISTED | IS_INCLUDE)) && stays_out(c, &c->labels, key);
     const dict_key stand_in = {{empty_padded, 0}, key->b, STAND_IN_TAG | *classes};

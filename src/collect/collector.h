@@ -14,6 +14,7 @@
 typedef struct {
     uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
     event_class slice_classes;
+    int64_t last_moment, last_whole_task;
     bool has_slices, has_script;
     bool is_outlined;               /* see trace/outlines.h */
     int64_t outer_start, outer_end; /* of the last slice that was kept of such a thread */
@@ -53,7 +54,7 @@ typedef struct {
     known_events known;
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
-    buffer arg_text;
+    buffer arg_text, label_text;
     uint64_t summary_parts;
     text_block text_block; /* that the last event went into */
     bool has_text_block;
@@ -99,11 +100,12 @@ static inline uint32_t collect_known_label(collector *c, const event *e)
                      (dict_key){event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0});
 }
 
-/* A label with that name and the event's categories. Its text, if any, is `name`. */
+/* A label with that name and the event's categories. The name loses any credentials. Its
+ * text, if any, lasts until the next label is made. */
 text_ref collect_label(collector *c, str name, const event *e);
 
 /* The same for a key that is not the first of its set in the cache. Sets *classes. */
-text_ref collect_uncached_label(collector *c, const dict_key *key, event_class *classes);
+text_ref collect_uncached_label(collector *c, const dict_key *written, event_class *classes);
 
 text_ref collect_arg_value(collector *c, str text);
 

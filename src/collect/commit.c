@@ -181,6 +181,10 @@ bool block_result_commit(block_result *result, trace *t)
         if (!VEC_COVER(t->pool, t->threads, tally->thread))
             return false;
         thread_info *thread = &t->threads.items[tally->thread];
+        const bool is_first = thread->events == 0;
+        thread->last_moment = max64(is_first ? UNKNOWN : thread->last_moment, tally->last_moment);
+        thread->last_whole_task =
+            max64(is_first ? UNKNOWN : thread->last_whole_task, tally->last_whole_task);
         thread->events += tally->events;
         thread->clang_totals += tally->clang_totals;
         thread->torch_spans += tally->torch_spans;

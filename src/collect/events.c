@@ -10,7 +10,8 @@ NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
     block_result *result = c->result;
     if (thread == NO_ID)
         return NULL;
-    const thread_tally empty = {thread, .is_outlined = outlines_claim(&c->trace->outlines, thread),
+    const thread_tally empty = {thread, .last_moment = UNKNOWN, .last_whole_task = UNKNOWN,
+                                .is_outlined = outlines_claim(&c->trace->outlines, thread),
                                 .outer_start = INT64_MAX};
     return VEC_PUSH(result->records.pool, result->threads, empty) &&
                    id_map_set(&c->tally_places, c->pool, thread,
@@ -130,6 +131,9 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     tally->has_slices |= s.dur > 0 || !whole;
     tally->slice_classes |= classes;
     tally->tasks += (classes & IS_TASK) != 0;
+    tally->last_moment = max64(tally->last_moment, s.start + s.dur);
+    tally->last_whole_task =
+        max64(tally->last_whole_task, whole && (classes & IS_TASK) ? s.start : UNKNOWN);
     if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
         count_repeat(tally, classes);
     if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_CLUE)) && e->phase != 'E')

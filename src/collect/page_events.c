@@ -117,7 +117,7 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
         collect_whole_profile(c, e, thread);
         break;
     default:
-        if (role_identifies_page(role) || role == EVENT_COMPILED_MODULE)
+        if (role_identifies_page(role) || role == EVENT_COMPILED_MODULE || role == EVENT_PROJECT)
             keep_for_resolving(c, e, thread, role);
     }
 }

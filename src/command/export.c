@@ -125,7 +125,6 @@ static bool run_cpuprofile(query *q)
     if (!query_single_range(q, &only) ||
         !(state->profile_builder = profile_builder_create(&q->job)))
         return false;
-    state->profile_builder->mapped = true;
     state->profile_builder->native = q->options.native;
     if (!plan_run_on_inputs(
             &(plan){.query = q,

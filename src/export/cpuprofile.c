@@ -100,6 +100,9 @@ static void put_nodes(json_printer *to, const profile_builder *x, buffer *text)
     for (size_t node = 0, ticks = 0; links && node < count; node++) {
         const uint32_t first = links[node].first_child;
         open_node(text, x, node);
+        /* The first bytes are taken, and readers pass over a member of a node that they do not
+         * know. */
+        buffer_add_str(text, node == BUILT_ROOT ? STR(",\"" DERIVED_KEY "\":true") : STR(""));
         buffer_printf(text, ",\"hitCount\":%" PRIu64, nodes[node].samples);
         for (uint32_t child = first; child; child = links[child].next_sibling)
             buffer_printf(text, "%s%" PRIu32, child == first ? ",\"children\":[" : ",", child + 1);

@@ -53,8 +53,10 @@ static uint32_t child_for(profile_builder *x, const view *v, uint32_t parent, ui
 {
     const trace *t = v->trace;
     const uint32_t own = stack_at(v->selection->stacks, stack)->frame;
-    const dict_key key = frame_to_key(
-        stack_frame(v->selection->stacks, x->mapped ? trace_shown_frame(t, own) : own));
+    const dict_key key =
+        frame_to_key(x->is_copy && own < dict_count(&t->frames)
+                         ? trace_frame_as_written(t, own)
+                         : stack_frame(v->selection->stacks, trace_shown_frame(t, own)));
     const uint32_t frame = dict_add(&x->paths.frames, key);
     if (frame == x->scripts.count && !VEC_PUSH(x->pool, x->scripts, script_of(x, stack, key.b)))
         return NO_ID;

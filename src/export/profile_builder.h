@@ -19,7 +19,7 @@ enum { BUILT_ROOT = 0 };
 
 typedef struct {
     /* The caller may set these before the first thread. */
-    bool mapped;            /* frames go through the source maps */
+    bool is_copy;           /* frames stay as written: unmapped, and with any credentials */
     bool native;            /* slices are put into the stacks */
     bool is_cut_to_range;   /* samples stay whole, and one more always follows the last */
     int64_t step;           /* the least time between samples, or 0 */

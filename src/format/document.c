@@ -19,8 +19,9 @@ document *document_create(pool *p, sink to)
     json_tokenizer_init(&d->tokens, p, &d->tally.warnings);
     metadata_init(&d->metadata, p);
     d->items = (item_reader){to, &d->tally, {.pool = p}};
-    d->capture.out.text.pool = d->copy.text.pool = d->key.pool = d->start_time.pool =
-        d->end_time.pool = p;
+    d->rank = UNKNOWN;
+    d->capture.out.text.pool = d->summary_part.out.text.pool = d->copy.text.pool = d->key.pool =
+        d->start_time.pool = d->end_time.pool = p;
     return d;
 }
 
@@ -66,6 +67,10 @@ static void take_item_token(document *d, json_token token)
             deliver_capture(d);
     } else if (t->depth < d->items_depth) {
         d->place = t->depth ? PLACE_MEMBERS : PLACE_END;
+    } else if (token == JSON_KEY && t->depth == d->items_depth + 2 && document_holds_events(d) &&
+               str_is(json_token_text(t), "ph")) {
+        /* A bare array need not be closed, so one that is joined to it lies inside it. */
+        warning_raise_to(&d->tally.warnings, WARN_SECOND_TRACE, t->token_offset, 1);
     } else if (t->depth == d->items_depth && token != JSON_COMMA && token != JSON_PART) {
         items_read_scalar(&d->items, d->kind, json_closes(token) ? STR("") : json_token_text(t),
                           t->token_offset);
@@ -146,6 +151,10 @@ static bool read_bytes(document *d, str bytes)
     json_tokenizer_push(t, bytes, d->offset);
     d->offset += bytes.len;
     while (wants_more(d)) {
+        if (d->place == PLACE_TRAILING) {
+            document_search_trailing_text(d);
+            break;
+        }
         if (d->place == PLACE_HUNTING)
             document_hunt(d);
         else if (document_expects(d))
@@ -183,7 +192,9 @@ static bool start_with_head(document *d)
         return d->binary && read_bytes(d, head);
     }
     const char *other_kind = sniff_head(head);
-    return other_kind ? job_fail(d->job, FAIL_NOT_TRACE, "%s", other_kind) : read_bytes(d, head);
+    return other_kind ? job_fail(d->job, sniff_opens_comment(head) ? FAIL_NOT_TRACE : FAIL_NOT_JSON,
+                                 "%s", other_kind)
+                      : read_bytes(d, head);
 }
 
 bool document_feed(document *d, str bytes)
@@ -215,8 +226,8 @@ void document_skip(document *d, size_t bytes, item_tally *tally)
 static bool ends_early(const document *d)
 {
     const json_tokenizer *t = &d->tokens;
-    if (d->place == PLACE_END || d->place == PLACE_STOPPED || d->place == PLACE_HUNTING ||
-        d->on_trial)
+    if (d->place == PLACE_END || d->place == PLACE_TRAILING || d->place == PLACE_STOPPED ||
+        d->place == PLACE_HUNTING || d->on_trial)
         return false;
     /* A writer of a bare array need never close it. */
     return !(d->bare && t->depth == 1 && t->inside == INSIDE_NOTHING);
@@ -244,6 +255,9 @@ static bool refuse_if_useless(document *d, input_format format)
     if (tally->events || (tally->samples && (tally->nodes || !is_profile)) ||
         (tally->nodes && !d->damaged))
         return true;
+    if (tally->warnings.count[WARN_SECOND_TRACE])
+        return job_fail_at(d->job, FAIL_DAMAGED, tally->warnings.first_offset[WARN_SECOND_TRACE],
+                           "a trace starts here, after other JSON; give it a file of its own");
     const char *foreign = d->seen ? NULL : sniff_foreign_trace(head_text(d));
     if (foreign)
         return job_fail(d->job, FAIL_NOT_TRACE, "%s", foreign);
@@ -271,6 +285,19 @@ static bool refuse_if_useless(document *d, input_format format)
     return true;
 }
 
+bool document_is_recording(const document *d)
+{
+    return !d->is_summary &&
+           (d->tally.events || d->tally.nodes || document_saw(d, MEMBER_EVENTS) ||
+            document_saw(d, MEMBER_HEAD) || document_saw(d, MEMBER_STACK_FRAMES) ||
+            str_starts(head_text(d), "{\"snapshot\":"));
+}
+
+bool document_is_derived(const document *d)
+{
+    return str_find(head_text(d), "\"" DERIVED_KEY "\"") != NULL;
+}
+
 /* The legacy form counts these two in seconds. */
 static int64_t profile_time(const document *d, const buffer *text)
 {
@@ -280,7 +307,8 @@ static int64_t profile_time(const document *d, const buffer *text)
 
 static bool finish_binary(document *d, bool cut, document_facts *facts)
 {
-    *facts = (document_facts){FORMAT_PERFETTO, .start_time = UNKNOWN, .end_time = UNKNOWN};
+    *facts = (document_facts){FORMAT_PERFETTO, .start_time = UNKNOWN, .end_time = UNKNOWN,
+                              .rank = UNKNOWN};
     for (int field = 0; field < METADATA_FIELDS; field++)
         facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
     const bool ok = perfetto_finish(d->binary, cut, &facts->damaged);
@@ -301,6 +329,8 @@ bool document_finish(document *d, bool cut, document_facts *facts)
         warning_add(&d->tally.warnings, WARN_CUT_FILE, d->offset);
         d->damaged = true;
     }
+    if (d->place == PLACE_TRAILING)
+        warning_add(&d->tally.warnings, WARN_TRAILING_TEXT, d->trailing_offset);
     const item_kind open = document_current_items(d);
     *facts = (document_facts){
         .format = format_of(d),
@@ -309,6 +339,11 @@ bool document_finish(document *d, bool cut, document_facts *facts)
         .is_one_array = d->event_arrays == 1 && !d->hunted,
         .left_open = open == ITEMS_EVENTS ||
                      (open != ITEMS_EVENT_LINES && d->tally.warnings.count[WARN_CUT_FILE]),
+        .is_bare = d->bare,
+        .has_torch_members =
+            (d->named >> MEMBER_SCHEMA_VERSION & d->named >> MEMBER_DEVICES & 1) != 0,
+        .embeds_scripts = d->metadata.embeds_scripts,
+        .rank = d->rank,
         .start_time = profile_time(d, &d->start_time),
         .end_time = profile_time(d, &d->end_time)};
     for (int field = 0; field < METADATA_FIELDS; field++)

@@ -16,8 +16,12 @@ typedef enum {
     FORMAT_PERFETTO
 } input_format;
 
-/* The key that marks a file that `save` wrote. It must come first. */
+/* The key that marks a file that `save` wrote. */
 #define SUMMARY_KEY "hotspan_summary"
+
+/* `cut` and `export` put this key into the first bytes of what they write, so that -o can tell
+ * their files from a recording. */
+#define DERIVED_KEY "hotspan_derived"
 
 /* The member in which `cut -r` says what the whole recording had. */
 #define CUT_FACTS_KEY "hotspan_cut"
@@ -27,8 +31,12 @@ typedef struct {
     uint64_t events;
     bool damaged;                 /* something is missing */
     bool is_one_array;            /* its events are JSON, with nothing else among them */
+    bool is_bare;                 /* they have no object around them */
     bool left_open;               /* the writer stopped in the midst of its events */
+    bool has_torch_members;       /* those that PyTorch's profiler writes beside its events */
+    bool embeds_scripts;          /* its metadata has resources or source maps */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
+    int64_t rank;                 /* in a distributed PyTorch job, or UNKNOWN */
     str metadata[METADATA_FIELDS];
 } document_facts;
 
@@ -49,6 +57,12 @@ void document_skip(document *d, size_t bytes, item_tally *tally);
 /* Gives the job its warnings, and fails it if nothing usable was read. `cut` says that the text
  * is known to be cut short. */
 bool document_finish(document *d, bool cut, document_facts *facts);
+
+/* Whether what was fed so far is known to be a trace or a profile, of time or of memory. */
+bool document_is_recording(const document *d);
+
+/* Whether it has DERIVED_KEY. */
+bool document_is_derived(const document *d);
 
 const char *format_name(input_format format);
 

@@ -6,6 +6,7 @@
 #include "format/legacy_head.h"
 #include "format/perfetto/perfetto.h"
 #include "format/sniff.h"
+#include "input/spotter.h"
 
 typedef enum {
     PLACE_START,
@@ -15,6 +16,7 @@ typedef enum {
     PLACE_INSIDE_MEMBER,
     PLACE_HUNTING, /* for the next item, after damage */
     PLACE_END,
+    PLACE_TRAILING, /* in text after the end */
     PLACE_STOPPED,
 } document_place;
 
@@ -33,7 +35,11 @@ typedef enum {
     MEMBER_METADATA,
     MEMBER_VSCODE,
     MEMBER_CUT_FACTS,
+    MEMBER_DERIVED,
     MEMBER_OF_SUMMARY,
+    MEMBER_SCHEMA_VERSION,
+    MEMBER_DEVICES,
+    MEMBER_DISTRIBUTED,
 } document_member;
 
 struct document {
@@ -48,6 +54,7 @@ struct document {
     json_tokenizer tokens;
     json_token last_token;
     json_capture capture;
+    json_capture summary_part; /* apart, since the object around it may yet prove an event */
     item_reader items;
     item_tally tally;
 
@@ -57,7 +64,8 @@ struct document {
     item_kind kind;
     size_t items_depth;
     uint64_t event_arrays;
-    uint32_t seen; /* a bit for each member that had the right form */
+    uint32_t seen;  /* a bit for each member that had the right form */
+    uint32_t named; /* the same for each that was there at all */
     bool bare, damaged, is_summary;
     const char *other_kind; /* what the file is, should it be no trace */
 
@@ -66,11 +74,13 @@ struct document {
     bool hunted;
     char hunt_previous;
     bool hunt_after_brace;
+    uint64_t trailing_offset;
+    trace_spotter trailing;
 
     buffer key; /* of a stack frame, or of a summary's member */
     buffer start_time, end_time;
-    int64_t locations;
-    bool in_locations, copying;
+    int64_t locations, rank;
+    bool in_locations, in_rank, copying;
     json_writer copy;
     legacy_head legacy;
     metadata_reader metadata;
@@ -95,6 +105,7 @@ void document_take_inner_token(document *d, json_token token);
 void document_recover(document *d);
 void document_hunt(document *d);
 void document_resume_hunt(document *d);
+void document_search_trailing_text(document *d);
 
 /* document.c */
 void document_enter_items(document *d, item_kind kind, size_t depth);

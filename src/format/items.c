@@ -4,6 +4,7 @@
 #include "format/node.h"
 #include "format/series.h"
 #include "json/strict.h"
+#include "json/walk.h"
 
 /* Deeper items go through the tokenizer, which alone knows how deep the array itself lies. */
 enum { FAST_DEPTH = 256, GUESS_ATTEMPTS = 16, NUMBERS_AT_ONCE = 1024 };
@@ -14,10 +15,21 @@ static void count_stranger(item_reader *r, uint64_t offset)
     warning_add(&r->tally->warnings, WARN_NOT_AN_EVENT, offset);
 }
 
+/* Lines of events have no end, so a file that is joined to them reads as one more. */
+static bool holds_whole_recording(str object)
+{
+    for (json_walk w = json_walk_over(object); json_walk_member(&w); json_walk_value(&w))
+        if (str_is(w.key, "traceEvents") || str_is(w.key, "timeDeltas"))
+            return true;
+    return false;
+}
+
 ALWAYS_INLINE void deliver_event(item_reader *r, event *e)
 {
     if (UNLIKELY(!event_is_whole(e))) {
-        if (*strict_space(e->json.ptr + 1, str_end(e->json)) != '}')
+        if (holds_whole_recording(e->json))
+            warning_add(&r->tally->warnings, WARN_SECOND_TRACE, e->offset);
+        else if (*strict_space(e->json.ptr + 1, str_end(e->json)) != '}')
             count_stranger(r, e->offset);
         return;
     }

@@ -2,6 +2,7 @@
 #include "format/document_state.h"
 #include "format/node.h"
 #include "json/lookup.h"
+#include "json/number.h"
 #include "json/string.h"
 
 static document_member member_named(str key)
@@ -10,14 +11,25 @@ static document_member member_named(str key)
         const char *name;
         document_member member;
     } members[] = {
-        {"traceEvents", MEMBER_EVENTS},       {"nodes", MEMBER_NODES},
-        {"samples", MEMBER_SAMPLES},          {"timeDeltas", MEMBER_DELTAS},
-        {"timestamps", MEMBER_TIMESTAMPS},    {"head", MEMBER_HEAD},
-        {"stackFrames", MEMBER_STACK_FRAMES}, {"profile", MEMBER_WRAPPER},
-        {"result", MEMBER_WRAPPER},           {"cpuProfile", MEMBER_WRAPPER},
-        {"startTime", MEMBER_START_TIME},     {"endTime", MEMBER_END_TIME},
-        {"metadata", MEMBER_METADATA},        {"$vscode", MEMBER_VSCODE},
+        {"traceEvents", MEMBER_EVENTS},
+        {"nodes", MEMBER_NODES},
+        {"samples", MEMBER_SAMPLES},
+        {"timeDeltas", MEMBER_DELTAS},
+        {"timestamps", MEMBER_TIMESTAMPS},
+        {"head", MEMBER_HEAD},
+        {"stackFrames", MEMBER_STACK_FRAMES},
+        {"profile", MEMBER_WRAPPER},
+        {"result", MEMBER_WRAPPER},
+        {"cpuProfile", MEMBER_WRAPPER},
+        {"startTime", MEMBER_START_TIME},
+        {"endTime", MEMBER_END_TIME},
+        {"metadata", MEMBER_METADATA},
+        {"$vscode", MEMBER_VSCODE},
         {CUT_FACTS_KEY, MEMBER_CUT_FACTS},
+        {DERIVED_KEY, MEMBER_DERIVED},
+        {"schemaVersion", MEMBER_SCHEMA_VERSION},
+        {"deviceProperties", MEMBER_DEVICES},
+        {"distributedInfo", MEMBER_DISTRIBUTED},
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)
         if (str_is(key, members[i].name))
@@ -34,6 +46,21 @@ static void copy_token(document *d, json_token token)
     d->items.sink.calls->other_members(d->items.sink.target, buffer_str(&d->copy.text));
 }
 
+/* A tool that sorts keys can move these before the one that marks a summary. */
+static bool may_belong_to_summary(const document *d, str key)
+{
+    return d->member_depth == 1 && !d->seen &&
+           (str_is(key, SUMMARY_KEY) || str_is(key, "runs") || str_is(key, "run_count") ||
+            str_is(key, "selectors") || str_is(key, "grouping") || str_is(key, "label"));
+}
+
+/* The others are events, a profile's, or hotspan's own. */
+static bool is_copied(const document *d)
+{
+    return d->member == MEMBER_OTHER || d->member == MEMBER_METADATA ||
+           d->member == MEMBER_STACK_FRAMES || d->member >= MEMBER_OF_SUMMARY;
+}
+
 void document_take_key(document *d)
 {
     const str key = json_token_text(&d->tokens);
@@ -42,11 +69,11 @@ void document_take_key(document *d)
     d->member = str_is(key, "payload") && !d->seen ? MEMBER_WRAPPER : member_named(key);
     d->member_depth = d->tokens.depth;
     d->place = PLACE_VALUE;
-    d->is_summary |=
-        d->last_token == JSON_OBJECT && d->member_depth == 1 && str_is(key, SUMMARY_KEY);
-    if (d->is_summary) {
+    d->named |= 1u << d->member;
+    if (d->is_summary || may_belong_to_summary(d, key)) {
+        d->is_summary |= str_is(key, SUMMARY_KEY);
         d->member = MEMBER_OF_SUMMARY;
-        d->capture.active = false;
+        d->capture.active &= !d->is_summary;
         buffer_set(&d->key, key);
     }
     if (!d->other_kind)
@@ -55,9 +82,7 @@ void document_take_key(document *d)
     if (d->member == MEMBER_NODES && d->other_kind && !d->seen)
         job_fail(d->job, FAIL_NOT_TRACE, "%s", d->other_kind);
 
-    d->copying = d->items.sink.calls->other_members &&
-                 (d->member == MEMBER_OTHER || d->member == MEMBER_METADATA ||
-                  d->member == MEMBER_STACK_FRAMES);
+    d->copying = d->items.sink.calls->other_members && is_copied(d);
     d->copy.needs_comma = true;
     copy_token(d, JSON_KEY);
 }
@@ -97,7 +122,7 @@ void document_take_value(document *d, json_token token)
         (d->member == MEMBER_START_TIME || d->member == MEMBER_END_TIME))
         buffer_set(d->member == MEMBER_START_TIME ? &d->start_time : &d->end_time,
                    json_token_text(&d->tokens));
-    if (!object && !d->is_summary)
+    if (!object && d->member != MEMBER_OF_SUMMARY)
         d->member = MEMBER_OTHER;
     if (d->member == MEMBER_HEAD || d->member == MEMBER_STACK_FRAMES ||
         d->member == MEMBER_VSCODE || d->member == MEMBER_CUT_FACTS)
@@ -108,11 +133,11 @@ void document_take_value(document *d, json_token token)
 }
 
 /* Captures each object at that depth, and returns true when one is whole. */
-static bool capture_objects_at(document *d, json_token token, size_t depth)
+static bool capture_objects_at(document *d, json_capture *c, json_token token, size_t depth)
 {
-    if (!d->capture.active && token == JSON_OBJECT && d->tokens.depth == depth)
-        json_capture_start(&d->capture, &d->tokens, token);
-    return d->capture.active && json_capture_add(&d->capture, &d->tokens, token);
+    if (!c->active && token == JSON_OBJECT && d->tokens.depth == depth)
+        json_capture_start(c, &d->tokens, token);
+    return c->active && json_capture_add(c, &d->tokens, token);
 }
 
 static void take_stack_frame_token(document *d, json_token token)
@@ -120,7 +145,8 @@ static void take_stack_frame_token(document *d, json_token token)
     const sink to = d->items.sink;
     if (token == JSON_KEY && d->tokens.depth == d->member_depth + 1) {
         buffer_set(&d->key, json_token_text(&d->tokens));
-    } else if (capture_objects_at(d, token, d->member_depth + 2) && to.calls->stack_node) {
+    } else if (capture_objects_at(d, &d->capture, token, d->member_depth + 2) &&
+               to.calls->stack_node) {
         profile_node node;
         node_from_stack_frame(buffer_str(&d->key), buffer_str(&d->capture.out.text), &node,
                               &d->items.scratch);
@@ -157,7 +183,7 @@ static void take_vscode_token(document *d, json_token token)
 {
     if (token == JSON_KEY && d->tokens.depth == d->member_depth + 1) {
         d->in_locations = str_is(json_token_text(&d->tokens), "locations");
-    } else if (d->in_locations && capture_objects_at(d, token, d->member_depth + 3)) {
+    } else if (d->in_locations && capture_objects_at(d, &d->capture, token, d->member_depth + 3)) {
         if (d->items.sink.calls->location)
             push_original_location(d);
         d->locations++;
@@ -167,19 +193,27 @@ static void take_vscode_token(document *d, json_token token)
 static void take_cut_facts_token(document *d, json_token token)
 {
     const sink to = d->items.sink;
-    if (capture_objects_at(d, token, d->member_depth + 1) && to.calls->cut_facts)
+    if (capture_objects_at(d, &d->capture, token, d->member_depth + 1) && to.calls->cut_facts)
         to.calls->cut_facts(to.target, buffer_str(&d->capture.out.text));
 }
 
 static void take_summary_token(document *d, json_token token)
 {
     const sink to = d->items.sink;
-    const bool is_runs = str_is(buffer_str(&d->key), "runs");
-    if (!is_runs && !d->capture.active)
-        json_capture_start(&d->capture, &d->tokens, token);
-    if (capture_objects_at(d, token, d->member_depth + 2) && to.calls->summary_part &&
+    json_capture *part = &d->summary_part;
+    if (!str_is(buffer_str(&d->key), "runs") && !part->active)
+        json_capture_start(part, &d->tokens, token);
+    if (capture_objects_at(d, part, token, d->member_depth + 2) && to.calls->summary_part &&
         !job_failed(d->job))
-        to.calls->summary_part(to.target, buffer_str(&d->key), buffer_str(&d->capture.out.text));
+        to.calls->summary_part(to.target, buffer_str(&d->key), buffer_str(&part->out.text));
+}
+
+static void take_distributed_token(document *d, json_token token)
+{
+    if (d->in_rank && token == JSON_NUMBER)
+        d->rank = json_integer(json_token_text(&d->tokens));
+    d->in_rank = token == JSON_KEY && d->tokens.depth == d->member_depth + 1 &&
+                 str_is(json_token_text(&d->tokens), "rank");
 }
 
 void document_take_inner_token(document *d, json_token token)
@@ -197,6 +231,8 @@ void document_take_inner_token(document *d, json_token token)
         take_cut_facts_token(d, token);
     else if (d->member == MEMBER_OF_SUMMARY)
         take_summary_token(d, token);
+    else if (d->member == MEMBER_DISTRIBUTED)
+        take_distributed_token(d, token);
     if (d->tokens.depth == d->member_depth && token != JSON_PART)
         d->place = PLACE_MEMBERS;
 }

@@ -37,7 +37,9 @@ static void pass_on_map_token(metadata_reader *m, sink to, const json_tokenizer 
 void metadata_add(metadata_reader *m, sink to, const json_tokenizer *t, json_token token,
                   buffer *scratch)
 {
-    if (token == JSON_KEY && t->depth == m->depth)
+    const bool is_own_key = token == JSON_KEY && t->depth == m->depth;
+    m->embeds_scripts |= is_own_key && metadata_key_embeds_scripts(json_token_text(t));
+    if (is_own_key)
         m->key = key_named(json_token_text(t));
     else if (t->depth < m->depth)
         m->key = KEY_OTHER;

@@ -22,8 +22,14 @@ typedef struct {
     size_t depth; /* of its object */
     int key;
     json_writer maps;
-
+    bool embeds_scripts;
 } metadata_reader;
+
+/* Each of these is an array of objects, which have a script's `url` and can hold all its text. */
+static inline bool metadata_key_embeds_scripts(str key)
+{
+    return str_is(key, "sourceMaps") || str_is(key, "resources");
+}
 
 void metadata_init(metadata_reader *m, pool *p);
 

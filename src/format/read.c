@@ -11,8 +11,10 @@ bool read_finish(document *d, source *from, job *j, document_facts *facts)
         job_warn_detail(j, WARN_BAD_COMPRESSION, j->position,
                         damage == STREAM_CORRUPT ? "it cannot be decoded further"
                                                  : "its checksum is wrong");
-    if (damage == STREAM_TRAILING)
-        warning_add(&j->warnings, WARN_TRAILING_TEXT, j->position);
+    if (damage == STREAM_TRAILING || damage == STREAM_TRAILING_TRACE)
+        warning_add(&j->warnings,
+                    damage == STREAM_TRAILING ? WARN_TRAILING_TEXT : WARN_SECOND_TRACE,
+                    j->position);
     return document_finish(d, damage == STREAM_CUT, facts);
 }
 

@@ -66,8 +66,8 @@ void document_recover(document *d)
 {
     const json_tokenizer *t = &d->tokens;
     if (d->place == PLACE_END && !(d->hunted && document_holds_events(d))) {
-        warning_add(&d->tally.warnings, WARN_TRAILING_TEXT, t->token_offset);
-        d->place = PLACE_STOPPED;
+        d->trailing_offset = t->token_offset;
+        d->place = PLACE_TRAILING;
         return;
     }
     const bool between_items =
@@ -103,4 +103,12 @@ void document_hunt(document *d)
             d->hunt_previous = c;
         }
     }
+}
+
+void document_search_trailing_text(document *d)
+{
+    if (!spot_trace(&d->trailing, str_between(d->tokens.at, d->tokens.end)))
+        return;
+    warning_add(&d->tally.warnings, WARN_SECOND_TRACE, d->trailing_offset);
+    d->place = PLACE_STOPPED;
 }

@@ -48,6 +48,11 @@ bool sniff_opens_json(str head)
     return text.len == 0 || text.ptr[0] == '{' || text.ptr[0] == '[';
 }
 
+bool sniff_opens_comment(str head)
+{
+    return str_starts(str_trim(head), "//") || str_starts(str_trim(head), "/*");
+}
+
 const char *sniff_head(str head)
 {
     static const struct {

@@ -12,6 +12,9 @@ bool sniff_is_binary(str head);
 /* Whether a bracket comes first, or nothing yet, but for white space. */
 bool sniff_opens_json(str head);
 
+/* The same for a comment, with which a settings file may start. */
+bool sniff_opens_comment(str head);
+
 /* Whether fewer bytes than that already look like JSON, so that reading need not wait for more. */
 bool sniff_is_json(str head);
 

@@ -33,10 +33,8 @@ static bool read_header(trace_index *x)
         return false;
     memcpy(header, sealed.bytes, sizeof *header);
     x->file.seed = header->seed;
-    input_stamp now;
     return (header->size == x->file.size || block_file_refuse(&x->file)) &&
-           input_stamp_take(x->pool, &now) &&
-           (memcmp(&now, &header->input, sizeof now) == 0 ||
+           (input_stamp_still_fits(x->pool, &header->input) ||
             job_fail(j, FAIL_DAMAGED, "the file has changed since it was made"));
 }
 

@@ -110,7 +110,7 @@ static bool times_are_sound(const trace *t)
 bool tables_are_sound(const trace *t)
 {
     return (unsigned)t->facts.format <= FORMAT_PERFETTO && t->facts.format != FORMAT_SUMMARY &&
-           is_amount(t->facts.events) && is_amount(t->samples) && times_are_sound(t) &&
-           labels_are_sound(t) && stacks_are_sound(t) && profiles_are_sound(t) &&
-           threads_are_sound(t);
+           (unsigned)t->producer < PRODUCERS && is_amount(t->facts.events) &&
+           is_amount(t->samples) && times_are_sound(t) && labels_are_sound(t) &&
+           stacks_are_sound(t) && profiles_are_sound(t) && threads_are_sound(t);
 }

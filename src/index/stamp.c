@@ -5,7 +5,7 @@
 #include "base/dict.h"
 
 /* A file that is no larger than all the pieces is read whole. */
-enum { SAMPLED_PIECES = 128, PIECE_BYTES = 4096 };
+enum { SAMPLED_PIECES = 128, PIECE_BYTES = 4096, WHOLE_PIECE_BYTES = 256 << 10 };
 
 static bool hash_pieces(int fd, uint64_t size, uint64_t *hash)
 {
@@ -22,19 +22,60 @@ static bool hash_pieces(int fd, uint64_t size, uint64_t *hash)
     return true;
 }
 
-bool input_stamp_take(pool *p, input_stamp *out)
+static bool hash_whole(pool *p, int fd, uint64_t *hash)
+{
+    char *piece = pool_resize(p, NULL, WHOLE_PIECE_BYTES);
+    ssize_t got = piece ? WHOLE_PIECE_BYTES : -1;
+    *hash = 0;
+    for (uint64_t at = 0; got == WHOLE_PIECE_BYTES; at += WHOLE_PIECE_BYTES)
+        if ((got = file_read_at(fd, piece, WHOLE_PIECE_BYTES, at)) > 0)
+            *hash = hash_key(0, (dict_key){.a = {piece, (size_t)got}, .tag = *hash});
+    pool_free(p, piece);
+    return got >= 0;
+}
+
+static bool looks_alike(const input_stamp *a, const input_stamp *b)
+{
+    return a->size == b->size && a->modified_ns == b->modified_ns &&
+           a->sampled_content == b->sampled_content;
+}
+
+/* A program can put back a file's size and its time of modification, but neither of these. */
+static bool is_untouched(const input_stamp *a, const input_stamp *b)
+{
+    return a->inode == b->inode && a->changed_ns == b->changed_ns;
+}
+
+/* With an earlier stamp, all of the file is read only if nothing less can tell them apart. */
+static bool take_stamp(pool *p, const input_stamp *earlier, input_stamp *out)
 {
     job *j = pool_job(p);
     const int fd = system_open(j->path, OPEN_TO_PEEK);
     if (fd < 0)
         return job_fail_errno(j, FAIL_READ, "cannot open");
     file_status status;
-    if (!system_open_status(fd, &status) || !hash_pieces(fd, status.size, &out->sampled_content))
+    bool ok = system_open_status(fd, &status);
+    *out = (input_stamp){status.size, status.inode, status.modified_ns, status.changed_ns,
+                         .whole_content = earlier ? earlier->whole_content : 0};
+    ok = ok && hash_pieces(fd, status.size, &out->sampled_content);
+    if (ok && (!earlier || (looks_alike(out, earlier) && !is_untouched(out, earlier))))
+        ok = hash_whole(p, fd, &out->whole_content);
+    if (!ok)
         job_fail_errno(j, FAIL_READ, "cannot read");
     system_close(fd);
-    out->size = status.size;
-    out->modified_ns = status.modified_ns;
-    return !job_failed(j);
+    return ok;
+}
+
+bool input_stamp_take(pool *p, input_stamp *out)
+{
+    return take_stamp(p, NULL, out);
+}
+
+bool input_stamp_still_fits(pool *p, const input_stamp *earlier)
+{
+    input_stamp now = {0};
+    return take_stamp(p, earlier, &now) && looks_alike(&now, earlier) &&
+           now.whole_content == earlier->whole_content;
 }
 
 uint64_t build_stamp(void)

@@ -23,6 +23,7 @@ static const char *code_string(coder *c, pool *p, const char *text)
     return code_text(c, text ? str_of(text) : (str){0}, &(buffer){.pool = p}).ptr;
 }
 
+/* Only for resolving: `last_moment`, `last_whole_task`. */
 static void code_thread(coder *c, trace *t, thread_info *thread)
 {
     CODE(c, thread->events);
@@ -99,8 +100,12 @@ static void code_facts(coder *c, trace *t, document_facts *facts)
     CODE(c, facts->events);
     CODE(c, facts->start_time);
     CODE(c, facts->end_time);
+    CODE(c, facts->rank);
+    CODE_FLAG(c, facts->has_torch_members);
+    CODE_FLAG(c, facts->embeds_scripts);
     CODE_FLAG(c, facts->damaged);
     CODE_FLAG(c, facts->is_one_array);
+    CODE_FLAG(c, facts->is_bare);
     CODE_FLAG(c, facts->left_open);
     for (int field = 0; field < METADATA_FIELDS; field++)
         CODE_NAME(c, t, facts->metadata[field]);
@@ -166,8 +171,9 @@ static void code_warnings(coder *c, job *j)
 }
 
 /* The query's own: `job`, `pool`, `tree_pool`, `lock`, `index`, `needs`, `arg_paths`, `arg_values`,
- * `maps_dir`, `frame_aliases`. Only for resolving: `locations`, `packed_pair`. Stored apart:
- * `spool`, `source_maps`. An index has every slice, so it has no `outlines`. */
+ * `maps_dir`, `clean_frames`, `frame_aliases`, `map_files`. Only for resolving: `locations`,
+ * `packed_pair`. Stored apart: `spool`, `source_maps`. An index has every slice, so it has no
+ * `outlines`. */
 void code_tables(coder *c, trace *t)
 {
     code_names(c, t);
@@ -186,7 +192,9 @@ void code_tables(coder *c, trace *t)
     CODE_FLAG(c, t->is_full_of_tasks);
     CODE_FLAG(c, t->left_open);
     CODE_FLAG(c, t->has_timeline);
+    CODE(c, t->producer);
     CODE_NAME(c, t, t->compiled);
+    CODE_NAME(c, t, t->project);
     code_warnings(c, t->job);
 }
 

@@ -99,12 +99,11 @@ static bool write_header(trace_index *x)
 
 bool index_keep(trace_index *x, const char **path, uint64_t *size)
 {
-    input_stamp now;
     coder c = coder_for_writing(&x->file, x->pool);
     CODE_VEC(&c, x->pool, x->answers);
-    if (!coder_finish(&c, &x->header.answer_list) || !input_stamp_take(x->pool, &now))
+    if (!coder_finish(&c, &x->header.answer_list))
         return false;
-    if (memcmp(&now, &x->header.input, sizeof now) != 0)
+    if (!input_stamp_still_fits(x->pool, &x->header.input))
         return job_fail(x->file.job, FAIL_READ, "the file changed while its index was being made");
     *path = x->file.path;
     *size = x->file.size;

@@ -124,7 +124,7 @@ static void start_member(gzip_stream *g)
     if (g->in.left == 0) {
         g->ended = true;
     } else if (g->is_gzip && (g->in.next[0] != 0x1F || (g->in.left > 1 && g->in.next[1] != 0x8B))) {
-        stop(g, STREAM_TRAILING);
+        stop(g, stream_window_drain(&g->in));
     } else {
         inflater_start_member(&g->inflater, g->is_gzip);
         g->in_member = true;

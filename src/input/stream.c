@@ -1,5 +1,7 @@
 #include "input/stream.h"
 
+#include "input/spotter.h"
+
 enum { WINDOW_BYTES = 128 << 10 };
 
 bool stream_window_init(stream_window *w, stream *from)
@@ -59,4 +61,12 @@ stream *stream_of_bytes(pool *p, str bytes, stream_damage *damage)
         return NULL;
     *end = (stream){read_nothing, damage, p};
     return stream_unread(end, bytes);
+}
+
+stream_damage stream_window_drain(stream_window *w)
+{
+    for (trace_spotter spotter = {0}; stream_window_fill(w, 1); stream_window_take(w, w->left))
+        if (spot_trace(&spotter, (str){(const char *)w->next, w->left}))
+            return STREAM_TRAILING_TRACE;
+    return STREAM_TRAILING;
 }

@@ -10,7 +10,8 @@ typedef enum {
     STREAM_CUT,
     STREAM_CORRUPT,
     STREAM_BAD_CHECKSUM,
-    STREAM_TRAILING
+    STREAM_TRAILING,
+    STREAM_TRAILING_TRACE
 } stream_damage;
 
 typedef struct stream {
@@ -38,6 +39,9 @@ static inline void stream_window_take(stream_window *w, size_t count)
     w->next += count;
     w->left -= count;
 }
+
+/* Reads what follows the compressed data, and says which kind of trailing bytes those are. */
+stream_damage stream_window_drain(stream_window *w);
 
 /* Each lives in the pool of `from`. NULL means that the job has failed. */
 stream *stream_gunzip(stream *from);

@@ -30,7 +30,7 @@ static void stop_on_error(zstd_stream *z, ZSTD_ErrorCode code)
     else if (code == ZSTD_error_checksum_wrong)
         *z->base.damage = STREAM_BAD_CHECKSUM;
     else
-        *z->base.damage = z->in_frame ? STREAM_CORRUPT : STREAM_TRAILING;
+        *z->base.damage = z->in_frame ? STREAM_CORRUPT : stream_window_drain(&z->in);
 }
 
 static size_t read_zstd(stream *s, char *into, size_t size)

@@ -10,31 +10,10 @@
 #include "query/rows_elsewhere.h"
 #include "trace/args.h"
 
-/* Each adds a made-up thread to every trace. Bazel names its own even if nothing was built. */
-static const char *producer_of_made_up_thread(const trace *t, uint32_t id)
-{
-    const thread_info *thread = &t->threads.items[id];
-    if (str_is(thread->name, "Critical Path") && thread->critical_path_steps == thread->events)
-        return "Bazel";
-    const str pid = trace_pid(t, id);
-    return thread->torch_spans && (str_is(pid, "Spans") || str_is(pid, "Traces")) ? "PyTorch"
-                                                                                  : NULL;
-}
-
 static cell producer_of(const trace *t)
 {
-    const char *found = t->page.main_thread != NO_ID ? "Chrome" : NULL;
-    for (size_t i = 0; !found && i < t->thread_order.count; i++) {
-        const thread_info *thread = &t->threads.items[t->thread_order.items[i]];
-        found = str_is(thread->name, "JavaScriptMainThread")                         ? "Node"
-                : trace_is_clangs(t)                                                 ? "clang"
-                : str_is(thread->name, "CrBrowserMain")                              ? "Chrome"
-                : str_is(trace_process_of(t, t->thread_order.items[i])->name, "tsc") ? "tsc"
-                                                                                     : NULL;
-    }
-    for (size_t i = 0; !found && i < t->thread_order.count; i++)
-        found = producer_of_made_up_thread(t, t->thread_order.items[i]);
-    return found ? cell_text(str_of(found)) : NULL_CELL;
+    const char *name = producer_traits_of[t->producer].name;
+    return name ? cell_text(str_of(name)) : NULL_CELL;
 }
 
 static cell metadata_cell(const trace *t, metadata_field field)

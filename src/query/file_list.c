@@ -68,5 +68,6 @@ bool is_merely_no_trace(const input_file *file, failure kind)
     /* Nothing else has that extension, so such a file is a lost run, whatever is in it. */
     const bool must_be_profile = str_ends(name_without_compression(file->path), ".cpuprofile");
     return !file->named && !must_be_profile &&
-           (kind == FAIL_NOT_TRACE || (kind == FAIL_DAMAGED && !has_trace_extension(file->path)));
+           (kind == FAIL_NOT_TRACE || kind == FAIL_NOT_JSON ||
+            (kind == FAIL_DAMAGED && !has_trace_extension(file->path)));
 }

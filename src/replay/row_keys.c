@@ -1,5 +1,6 @@
 #include "replay/row_keys.h"
 
+#include "base/credentials.h"
 #include "base/fold.h"
 #include "trace/args.h"
 #include "json/string.h"
@@ -7,8 +8,12 @@
 void row_namer_init(row_namer *n, const analysis_run *run)
 {
     const analysis *a = run->analysis;
-    *n = (row_namer){run, POOL_ARRAY(run->pool, size_t, a->key_count), .name.pool = run->pool,
-                     .part.pool = run->pool, .keys.pool = run->pool};
+    *n = (row_namer){run,
+                     POOL_ARRAY(run->pool, size_t, a->key_count),
+                     .name.pool = run->pool,
+                     .part.pool = run->pool,
+                     .keys.pool = run->pool,
+                     .value.pool = run->pool};
     for (size_t i = 0; n->arg_places && i < a->key_count; i++)
         if (a->keys[i].kind == KEY_ARG)
             n->arg_places[i] = trace_arg_place(run->trace, a->keys[i].path);
@@ -39,7 +44,7 @@ static bool take_part(row_namer *n, size_t index, const slice_record *s)
         return buffer_add_str(&n->part, text.len ? text : trace_pid(t, thread));
     default:
         text = trace_arg(t, s->arg, n->arg_places[index]);
-        return text.ptr && add_folded(n, text);
+        return text.ptr && add_folded(n, without_credentials(text, &n->value));
     }
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     const analysis_run *run;
     size_t *arg_places; /* by key */
-    buffer name, part;
+    buffer name, part, value;
     buffer keys; /* a JSON array, if the analysis has several */
 } row_namer;
 

@@ -30,10 +30,7 @@ static void read_thread(trace *t, json_lookup *json, json_node at)
     thread_info *thread = &t->threads.items[id];
     thread->recorded.events = (uint64_t)max64(0, json_int_at(json, at, "events"));
     thread->recorded.samples = (uint64_t)max64(0, json_int_at(json, at, "samples"));
-    const str script = json_str_at(json, at, "script");
-    const uint32_t text = dict_add_str(&t->texts, str_first(script, NAME_MAX_BYTES));
-    if (text != NO_ID)
-        thread->script = dict_str(&t->texts, text);
+    thread->script = trace_keep_text(t, json_str_at(json, at, "script"));
     thread->has_slices |= had(json, at, "slices");
     thread->repeats_work = had(json, at, "repeats");
     for (const cut_word *kind = cut_class_words; kind->word; kind++)

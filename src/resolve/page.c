@@ -17,12 +17,6 @@ static bool is_blank(str url)
     return url.len == 0 || str_starts(url, "about:") || str_starts(url, "chrome:");
 }
 
-static str kept(page_finder *f, str text)
-{
-    const uint32_t id = dict_add_str(&f->trace->texts, str_first(text, NAME_MAX_BYTES));
-    return id == NO_ID ? STR("") : dict_str(&f->trace->texts, id);
-}
-
 /* A process goes by the first real URL in it, a main frame's before any other. */
 static void place_frame(page_finder *f, str pid, str url, bool is_main)
 {
@@ -33,7 +27,7 @@ static void place_frame(page_finder *f, str pid, str url, bool is_main)
     process->is_page |= is_main;
     if (url.len && (is_blank(process->url) ? is_main || !process->url_is_main
                                            : is_main && !process->url_is_main && !is_blank(url))) {
-        process->url = kept(f, url);
+        process->url = trace_keep_text(f->trace, url);
         process->url_is_main = is_main;
     }
 }
@@ -117,7 +111,8 @@ static void read_worker(page_finder *f, const page_event *e, json_node data)
     if (id == NO_ID)
         return;
     thread_info *worker = &t->threads.items[id];
-    worker->url = !url_names_script(url) && worker->script.len ? worker->script : kept(f, url);
+    worker->url = !url_names_script(url) && worker->script.len ? worker->script
+                                                               : trace_keep_text(f->trace, url);
 }
 
 static bool is_paint(event_role role)
@@ -157,7 +152,9 @@ static void read_history(page_finder *f, const page_event *e, json_node root)
         if (is_main_frame(f, root) || !json_has(args, root, "frame"))
             navigations_add_soft(&f->navigations, e, root);
     } else if (e->role == EVENT_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
-        t->compiled = kept(f, json_str_at(args, root, "detail"));
+        t->compiled = trace_keep_text(f->trace, json_str_at(args, root, "detail"));
+    } else if (e->role == EVENT_PROJECT && t->project.len == 0) {
+        t->project = trace_keep_text(t, json_str_at(args, root, "configFilePath"));
     } else if (e->role == EVENT_LAYER_TREE && is_main) {
         (void)VEC_PUSH(t->pool, t->page.layer_trees,
                        (layer_tree){t->threads.items[e->thread].process,

@@ -37,6 +37,7 @@ bool trace_resolve(trace *t)
     if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_call_trees(t) ||
         !resolve_threads(t) || !resolve_page(t, &started_at) || !resolve_loads(t))
         return false;
+    resolve_producer(t);
     resolve_bounds(t, started_at);
     const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
                     resolve_includes(t) && resolve_spans(t) && resolve_time_stamps(t) &&

@@ -13,6 +13,7 @@ bool resolve_threads(trace *t);
 /* *started_at is when the browser says that tracing started, or UNKNOWN. */
 bool resolve_page(trace *t, int64_t *started_at);
 bool resolve_loads(trace *t);
+void resolve_producer(trace *t);
 void resolve_bounds(trace *t, int64_t started_at);
 
 bool resolve_sample_order(trace *t);

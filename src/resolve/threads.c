@@ -23,13 +23,10 @@ static bool apply_names(trace *t)
         thread_info *thread = &t->threads.items[named.thread];
         if (named.kind == NAMES_SCRIPT && thread->script.len)
             continue;
-        const uint32_t text = dict_add_str(&t->texts, named.name);
-        if (text == NO_ID)
-            break;
         str *name = named.kind == NAMES_PROCESS  ? &t->processes.items[thread->process].name
                     : named.kind == NAMES_SCRIPT ? &thread->script
                                                  : &thread->name;
-        *name = dict_str(&t->texts, text);
+        *name = trace_keep_text(t, named.name);
         thread->named |= named.kind == NAMES_THREAD;
     }
     pool_destroy(names.pool);
@@ -71,10 +68,11 @@ bool resolve_threads(trace *t)
             ((thread->slice_classes | thread->recorded.lost_classes) & IS_TIMELINE) != 0;
         if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
             return false;
-        t->processes.items[thread->process] = (process_info){
-            .name = t->facts.format == FORMAT_CPUPROFILE ? t->facts.metadata[METADATA_COMMAND]
-                                                         : STR(""),
-            .url = STR("")};
+        t->processes.items[thread->process] =
+            (process_info){.name = t->facts.format == FORMAT_CPUPROFILE
+                                       ? trace_keep_text(t, t->facts.metadata[METADATA_COMMAND])
+                                       : STR(""),
+                           .url = STR("")};
     }
     if (!apply_names(t))
         return false;

@@ -1,5 +1,7 @@
 #include "table/table.h"
 
+#include "base/credentials.h"
+
 #define NULL_LENGTH UINT32_MAX
 
 cell cell_real(double value)
@@ -205,6 +207,11 @@ bool table_wants(const table *t, int64_t weight)
 
 /* Storing rows */
 
+static bool add_cell_text(buffer *out, const column *c, str text)
+{
+    return c->type == COLUMN_URL ? add_without_credentials(out, text) : buffer_add_str(out, text);
+}
+
 bool table_add_key(const table *t, const cell *row, buffer *out)
 {
     bool ok = true;
@@ -213,7 +220,7 @@ bool table_add_key(const table *t, const cell *row, buffer *out)
             continue;
         const uint64_t big_endian = __builtin_bswap64((uint64_t)row[i].number ^ UINT64_C(1) << 63);
         ok = column_holds_text(&t->columns[i])
-                 ? buffer_add_str(out, row[i].text) && buffer_add_char(out, '\0')
+                 ? add_cell_text(out, &t->columns[i], row[i].text) && buffer_add_char(out, '\0')
                  : buffer_add(out, &big_endian, sizeof big_endian);
     }
     return ok;
@@ -223,9 +230,13 @@ static bool encode_cell(buffer *out, const column *c, cell value)
 {
     if (!column_holds_text(c))
         return buffer_add(out, &value.number, sizeof value.number);
-    const uint32_t len = value.text.ptr ? (uint32_t)value.text.len : NULL_LENGTH;
-    return buffer_add(out, &len, sizeof len) && buffer_add_str(out, value.text) &&
-           buffer_add_char(out, '\0');
+    uint32_t len = NULL_LENGTH;
+    const size_t start = out->len + sizeof len;
+    if (!buffer_add(out, &len, sizeof len) || !add_cell_text(out, c, value.text))
+        return false;
+    len = value.text.ptr ? (uint32_t)(out->len - start) : NULL_LENGTH;
+    memcpy(out->bytes + start - sizeof len, &len, sizeof len);
+    return buffer_add_char(out, '\0');
 }
 
 bool table_encode_row(const table *t, const cell *row, buffer *out)
@@ -255,7 +266,8 @@ bool table_add(table *t, const cell *row)
     out->len = 0;
     bool ok = true;
     if (t->sort_column >= 0 && column_holds_text(&t->columns[t->sort_column]))
-        ok = buffer_add_str(out, row[t->sort_column].text) && buffer_add_char(out, '\0');
+        ok = add_cell_text(out, &t->columns[t->sort_column], row[t->sort_column].text) &&
+             buffer_add_char(out, '\0');
     ok = ok && (!t->keys_break_ties || table_add_key(t, row, out));
     r.key_len = (uint32_t)out->len;
     ok = ok && table_encode_row(t, row, out);

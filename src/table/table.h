@@ -17,7 +17,7 @@ typedef enum {
     COLUMN_REAL,
     COLUMN_BOOL,
     COLUMN_TEXT,
-    COLUMN_URL,
+    COLUMN_URL,   /* a table keeps it without its credentials */
     COLUMN_STACK, /* names, each followed by STACK_SEPARATOR */
     COLUMN_JSON,
 } column_type;

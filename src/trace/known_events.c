@@ -134,6 +134,7 @@ static const struct {
     KNOWN("ExecuteCompiler", ROLE(COMPILATION)),
     KNOWN("Total ExecuteCompiler", ROLE(COMPILATION)),
     KNOWN("OptModule", ROLE(COMPILED_MODULE)),
+    KNOWN("createProgram", ROLE(PROJECT)),
 };
 
 static size_t first_slot(str name)

@@ -4,6 +4,7 @@
 #define TRACE_KNOWN_EVENTS_H
 
 #include "base/dict_cache.h"
+#include "base/units.h"
 
 /* The classes of an event: these flags, an activity and a role, in one word. */
 typedef uint32_t event_class;
@@ -35,6 +36,9 @@ enum {
     COMMITS_NAVIGATION = 1 << 29,
     COMPILES_MODULE = 1 << 30, /* its args name the script, as those of a call do */
 };
+
+/* A task that takes more than this is a long one. */
+#define LONG_TASK (50 * MS)
 
 /* DevTools' groups. It counts GC as scripting; here that is left to whoever adds them up. */
 typedef enum {
@@ -82,6 +86,7 @@ typedef enum {
     EVENT_WHOLE_PROFILE,
     EVENT_COMPILATION,
     EVENT_COMPILED_MODULE,
+    EVENT_PROJECT,
     EVENT_COUNTERS,
     EVENT_STYLE_INVALIDATION,
     EVENT_LAYOUT_INVALIDATION,

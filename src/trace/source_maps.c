@@ -1,5 +1,6 @@
 #include "trace/source_maps.h"
 
+#include "base/credentials.h"
 #include "base/file.h"
 #include "base/sort.h"
 #include "base/url.h"
@@ -12,6 +13,7 @@ typedef struct {
     const trace *trace;
     pool *pool;
     dict *texts;
+    string_list *files; /* or NULL */
     dict embedded_urls;
     VEC(uint64_t) embedded_offsets;
     dict claimed_names;      /* of the maps that some script has by its path */
@@ -45,7 +47,8 @@ static void take_entry_token(map_finder *f, embedded_entry *entry, const json_to
     if (token == JSON_KEY && t->depth == 2) {
         buffer_set(&entry->key, json_token_text(t));
     } else if (token == JSON_STRING && t->depth == 2 && str_is(buffer_str(&entry->key), "url")) {
-        buffer_set(&entry->url, json_text(json_token_text(t), &entry->scratch));
+        entry->url.len = 0;
+        add_without_credentials(&entry->url, json_text(json_token_text(t), &entry->scratch));
     } else if (token == JSON_OBJECT && t->depth == 3 &&
                str_is(buffer_str(&entry->key), "sourceMap")) {
         entry->map_offset = t->token_offset;
@@ -137,13 +140,15 @@ static int open_map_named(map_finder *f, str path)
                      ? pool_printf(f->pool, "%s/%.*s.map", f->trace->maps_dir, STR_ARG(path))
                      : NULL;
     const int fd = name ? system_open(name, OPEN_TO_PEEK) : -1;
-    pool_free(f->pool, name);
     file_status status;
-    if (fd >= 0 && system_open_status(fd, &status) && status.type == FILE_IS_REGULAR)
-        return fd;
-    if (fd >= 0)
+    const bool is_map =
+        fd >= 0 && system_open_status(fd, &status) && status.type == FILE_IS_REGULAR;
+    if (is_map && f->files)
+        (void)VEC_PUSH(f->texts->pool, *f->files, pool_copy(f->texts->pool, str_of(name)));
+    if (fd >= 0 && !is_map)
         system_close(fd);
-    return -1;
+    pool_free(f->pool, name);
+    return is_map ? fd : -1;
 }
 
 /* Tries ever shorter ends of the script's path, so that the folder may mirror the site or be flat.
@@ -183,6 +188,15 @@ static void warn_about(map_finder *f, warning_kind kind, str url, const char *fa
                         fault ? ": " : "", fault ? fault : "");
 }
 
+static void clean_original(map_finder *f, script_position *position)
+{
+    str *url = &position->original.url;
+    if (!position->mapped || without_credentials(*url, &f->path).ptr == url->ptr)
+        return;
+    const uint32_t id = dict_add_str(f->texts, buffer_str(&f->path));
+    *url = id == NO_ID ? STR("") : dict_str(f->texts, id);
+}
+
 static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
 {
     const trace *t = f->trace;
@@ -203,6 +217,8 @@ static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
         warn_about(f, WARN_SOURCE_MAP_BROKEN, url, fault);
     if (fd >= 0)
         system_close(fd);
+    for (size_t i = 0; i < count; i++)
+        clean_original(f, &f->positions[order[i]]);
 }
 
 static int compare_positions(uint32_t a, uint32_t b, const void *context)
@@ -220,11 +236,12 @@ bool source_maps_exist(const trace *t)
     return t->maps_dir || store_size(&t->source_maps) > strlen("[]");
 }
 
-bool source_maps_look_up(const trace *t, script_position *positions, size_t count, dict *texts)
+bool source_maps_look_up(const trace *t, script_position *positions, size_t count, dict *texts,
+                         string_list *files)
 {
     if (!source_maps_exist(t))
         return true;
-    map_finder f = {t, pool_create(t->job, "source maps"), texts, .positions = positions};
+    map_finder f = {t, pool_create(t->job, "source maps"), texts, files, .positions = positions};
     f.embedded_urls.pool = f.claimed_names.pool = f.path.pool = f.pool;
     const uint32_t *order = sorted_ids(f.pool, count, compare_positions, positions);
     if (order)

@@ -1,5 +1,7 @@
 #include "trace/trace.h"
 
+#include "base/credentials.h"
+
 static void destroy_lock(void *lock)
 {
     pthread_mutex_destroy(lock);
@@ -70,6 +72,15 @@ bool trace_keep_facts(trace *t, const document_facts *facts)
     for (int field = 0; field < METADATA_FIELDS; field++)
         t->facts.metadata[field].ptr = pool_copy(t->pool, facts->metadata[field]);
     return !job_failed(t->job);
+}
+
+str trace_keep_text(trace *t, str text)
+{
+    buffer room = {.pool = t->pool};
+    const uint32_t id =
+        dict_add_str(&t->texts, str_first(without_credentials(text, &room), NAME_MAX_BYTES));
+    pool_free(t->pool, room.bytes);
+    return id == NO_ID ? STR("") : dict_str(&t->texts, id);
 }
 
 bool trace_note_frame_use(trace *t, uint32_t frame, frame_use use)

@@ -10,6 +10,7 @@
 #include "trace/lanes.h"
 #include "trace/needs.h"
 #include "trace/outlines.h"
+#include "trace/producer.h"
 #include "trace/profile.h"
 
 /* What a thread had in the recording. In a cut, this is more than the file still holds. */
@@ -22,6 +23,9 @@ typedef struct {
     uint64_t events, samples;
     uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
     event_class slice_classes;                               /* of all its slices together */
+    /* If it has events: the latest start or end of a slice, and the latest start of a task that is
+     * an X event. Each may be UNKNOWN. */
+    int64_t last_moment, last_whole_task;
     recorded_amounts recorded;
     bool repeats_work; /* its slices only sum up those of other threads */
     bool has_slices;   /* with a length */
@@ -166,7 +170,9 @@ typedef struct {
     uint64_t samples;
     async_pairing pairing;
     bool has_timeline; /* the devtools.timeline category was recorded */
-    str compiled;      /* the source of a clang trace, or empty */
+    producer_id producer;
+    str compiled; /* the source of a clang trace, or empty */
+    str project;  /* the configuration file of a tsc trace, or empty */
     event_class *label_classes;
     dict process_ids;
     VEC(process_info) processes;
@@ -174,7 +180,9 @@ typedef struct {
     page_info page;
     VEC(call_stack) stacks; /* see trace/stacks.h */
     uint32_t unknown_stack;
-    id_map frame_aliases; /* the frame that a source map shows in place of each */
+    id_map clean_frames;   /* for each frame with credentials, the same without */
+    id_map frame_aliases;  /* the frame to show in place of each: a clean one, or a source map's */
+    string_list map_files; /* those under maps_dir that gave aliases */
 } trace;
 
 /* The label of the slices whose names are not kept. */
@@ -187,6 +195,9 @@ void trace_destroy(trace *t);
 
 /* Copies them. */
 bool trace_keep_facts(trace *t, const document_facts *facts);
+
+/* A copy among the trace's texts, without credentials. It is empty on failure. */
+str trace_keep_text(trace *t, str text);
 
 /* A cursor in `p` on a lane of a resolved trace. It is empty on failure. */
 static inline spool_cursor trace_read(const trace *t, pool *p, uint32_t lane)
@@ -305,9 +316,16 @@ dict_key trace_frame_key(call_frame frame);
 /* Says that a committed event names the frame. False on failure, and for NO_ID. */
 bool trace_note_frame_use(trace *t, uint32_t frame, frame_use use);
 
-static inline call_frame trace_frame(const trace *t, uint32_t frame)
+/* Only a copy of the recording may have this, since its URL can hold credentials. */
+static inline call_frame trace_frame_as_written(const trace *t, uint32_t frame)
 {
     return frame_from_key(dict_get(&t->frames, frame));
+}
+
+static inline call_frame trace_frame(const trace *t, uint32_t frame)
+{
+    const uint32_t clean = id_map_get(&t->clean_frames, frame);
+    return trace_frame_as_written(t, clean == NO_ID ? frame : clean);
 }
 
 /* The frame to report in place of this one. */

@@ -147,7 +147,7 @@ class Tsc(TestCase):
         events.insert(1, event("emit", 0, ph="B", cat="emit"))
         text = hotspan(self.write("killed.json", json.dumps(events)[:-1] + ","), status=None).stdout
         self.assertIn("Phases", text)
-        self.assertIn("the writer stopped inside emit", text)
+        self.assertIn("the recording stopped inside emit", text)
 
     def test_offsets_count_utf16_units_past_a_byte_order_mark(self):
         self.write("app/src/oven.ts", "\ufeff" + self.SOURCE)

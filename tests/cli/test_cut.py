@@ -14,7 +14,10 @@ def strict_json(text):
 
 
 def cut(*args, **options):
-    return strict_json(hotspan("cut", *args, **options).stdout)
+    """What it wrote, without the mark that a trace gains."""
+    written = strict_json(hotspan("cut", *args, **options).stdout)
+    assert "nodes" in written or written.pop("hotspan_derived")
+    return written
 
 
 def own_events(trace):
@@ -188,7 +191,7 @@ class Repairing(TestCase):
     def test_pretty(self):
         trace = {"traceEvents": [event('a "{[,:\\', 1, 2, args={"none": {}, "list": ["x", {"y": []}]})], "z": None}
         self.assertEqual(hotspan("cut", "--pretty", self.write("t.json", trace)).stdout,
-                         json.dumps(trace, indent=2) + "\n")
+                         json.dumps({"hotspan_derived": True, **trace}, indent=2) + "\n")
 
 
 class MaxSize(TestCase):

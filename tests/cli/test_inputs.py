@@ -149,6 +149,9 @@ class Cuts(TestCase):
         self.assertEqual([(w["level"], w["path"]) for w in got["warnings"]], [("loss", str(bad))])
 
 
+MARK = {"hotspan_derived": True}
+
+
 class Wrappers(TestCase):
     def test_a_payload_is_read_and_cut_to_a_plain_trace(self):
         inner = {"traceEvents": json.loads(between(B)), "metadata": {"source": "DevTools"}}
@@ -157,11 +160,11 @@ class Wrappers(TestCase):
             path = self.write("session.devtools", source)
             got = result("top", path, "--strict", "-j3", env={"HOTSPAN_TUNE": "block=100"})
             self.assertEqual({row["name"]: row["self_us"] for row in got["rows"]}, ABC)
-            self.assertEqual(json.loads(hotspan("cut", path, "-o", "-").stdout), {**inner, **around})
+            self.assertEqual(json.loads(hotspan("cut", path, "-o", "-").stdout), {**MARK, **inner, **around})
 
     def test_a_payload_beside_the_events_is_no_trace(self):
         source = {"traceEvents": json.loads(between(B)), "payload": {"traceEvents": [event("d", 400, 10)]}}
-        self.assertEqual(json.loads(hotspan("cut", self.write("t.json", source), "-o", "-").stdout), source)
+        self.assertEqual(json.loads(hotspan("cut", self.write("t.json", source)).stdout), {**MARK, **source})
         lines = [event("a", 100, 10, payload={"size": 1}), event("c", 300, 10)]
         got = rows("top", self.write("t.jsonl", "\n".join(map(json.dumps, lines))))
         self.assertEqual({row["name"]: row["self_us"] for row in got}, AC)

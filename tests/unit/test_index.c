@@ -8,8 +8,7 @@
 #include "hotspan.h"
 #include "unit.h"
 
-/* The name lies between two of the pieces that are sampled, and the time is always the same. So an
- * index misses a change of name, which tells whether it was used. */
+/* The name lies between two of the pieces that are sampled, and the time is always the same. */
 static void write_trace(const char *path, const char *name)
 {
     FILE *out = fopen(path, "wb");
@@ -29,7 +28,8 @@ static void write_index(const char *path)
     query_release(&q);
 }
 
-static void assert_top_row(const char *path, const char *no_index, const char *name)
+/* Returns how much of the text was read. */
+static uint64_t assert_top_row(const char *path, const char *no_index, const char *name)
 {
     hotspan_query *q;
     hotspan_query_create("top", &q);
@@ -38,21 +38,25 @@ static void assert_top_row(const char *path, const char *no_index, const char *n
     ck_assert_int_eq(hotspan_query_run(q), HOTSPAN_OK);
     ck_assert_int_eq(hotspan_query_next(q), 1);
     ck_assert_str_eq(hotspan_query_text(q, "name", NULL), name);
+    /* The handle starts with its query. */
+    const uint64_t bytes_read = ((const query *)q)->resources.bytes_read;
     hotspan_query_destroy(q);
+    return bytes_read;
 }
 
-START_TEST(a_query_uses_the_index_unless_told_not_to)
+START_TEST(a_query_uses_the_index_unless_told_not_to_or_it_is_stale)
 {
     path_text room;
     char *path = pool_printf(memory, "%s/hotspan-test-XXXXXX", system_temp_folder(&room));
     ck_assert(system_close(system_create_unique(path)));
     write_trace(path, "old");
     write_index(path);
+    ck_assert_uint_eq(assert_top_row(path, "false", "old"), 0);
+    ck_assert_uint_gt(assert_top_row(path, "true", "old"), 2000000);
     write_trace(path, "new");
-    assert_top_row(path, "false", "old");
-    assert_top_row(path, "true", "new");
+    ck_assert_uint_gt(assert_top_row(path, "false", "new"), 2000000);
     ck_assert(system_remove(path) && system_remove(pool_printf(memory, "%s.hotspan", path)));
 }
 END_TEST
 
-UNIT_MAIN("index", {a_query_uses_the_index_unless_told_not_to})
+UNIT_MAIN("index", {a_query_uses_the_index_unless_told_not_to_or_it_is_stale})

@@ -3,12 +3,17 @@
 #include "export/cpuprofile.h"
 #include "index/text_parts.h"
 
-bool cut_selects(const options *o)
+static bool has_selector(const options *o)
 {
     const selectors *s = &o->selectors;
     return o->ranges.count || s->threads.count || s->processes.count || s->categories.count ||
            s->conditions.count || s->focus || s->ignore || s->hide || o->name ||
-           o->analysis.min > 0 || o->max_size;
+           o->analysis.min > 0;
+}
+
+bool cut_selects(const options *o)
+{
+    return has_selector(o) || o->max_size;
 }
 
 bool cutter_init(cutter *c, pool *p, const view *v, const options *o)
@@ -53,6 +58,7 @@ static profile_builder *profile_of_thread(const cutter *c, uint32_t thread)
     around.range = event_choice_sampled_range(c->choice, thread);
     if (around.range_text && c->options->ranges.items[0]->end.kind == END_FUNCTION)
         around.range = with_last_instant(x->pool, around.range);
+    x->is_copy = true;
     x->step = c->step;
     x->is_cut_to_range = around.range_text != NULL;
     x->script_of_stack = c->profiles.script_of_stack;
@@ -147,32 +153,33 @@ static void note_written(cutter *c, const event *e)
         warning_add(&c->lost, WARN_ARGS_TOO_LARGE, e->offset);
 }
 
-/* A closed file would give no length to the slices that a dead writer left open. */
+/* A closed file would give no length to the slices that were still running. An end has the name as
+ * it was written, and waits in the spool so that the innermost comes first. */
 static void note_if_unfinished(cutter *c, const event *e)
 {
     while (c->next_unfinished && unfinished_slice_unpack(c->next_unfinished).offset < e->offset)
         c->next_unfinished = spool_cursor_next(&c->unfinished);
     if (!c->next_unfinished || unfinished_slice_unpack(c->next_unfinished).offset != e->offset)
         return;
-    record latest_first = *c->next_unfinished;
-    latest_first.time = -e->ts;
-    latest_first.order = ~e->offset;
-    spool_add(&c->missing_ends, 0, &latest_first);
+    const unfinished_slice s = unfinished_slice_unpack(c->next_unfinished);
+    buffer *text = &c->profiles.text;
+    text->len = 0;
+    add_event_head(text, c->trace, s.thread, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT),
+                   'E', s.start + s.dur);
+    if (buffer_add_char(text, '}'))
+        spool_add(&c->missing_ends, 0,
+                  &(record){.time = -e->ts,
+                            .order = ~e->offset,
+                            .blob = text->bytes,
+                            .blob_len = (uint32_t)text->len});
 }
 
 static void put_missing_ends(cutter *c)
 {
-    const trace *t = c->trace;
-    buffer *text = &c->profiles.text;
     spool_cursor_open(&c->unfinished, &c->missing_ends, 0);
-    for (const record *r; (r = spool_cursor_next(&c->unfinished));) {
-        text->len = 0;
-        const unfinished_slice s = unfinished_slice_unpack(r);
-        add_event_head(text, t, s.thread, trace_label_name(t, s.label),
-                       trace_label_category(t, s.label.id), 'E', t->end);
-        if (buffer_add_char(text, '}'))
-            trace_writer_event(&c->writer, buffer_str(text));
-    }
+    for (const record *r; (r = spool_cursor_next(&c->unfinished));)
+        if (buffer_set(&c->profiles.text, record_blob(r)))
+            trace_writer_event(&c->writer, buffer_str(&c->profiles.text));
 }
 
 static void take_event(void *target, const event *e)
@@ -220,7 +227,12 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     const trace *t = c->trace;
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);
-    c->writer.drops_embedded = c->drops_embedded;
+    /* Without the samples it is not known which scripts are named, so all count for the size. */
+    const bool chooses_scripts =
+        with_samples && t->facts.embeds_scripts && has_selector(c->options);
+    c->writer.keeps = c->drops_embedded ? KEEPS_NO_SCRIPTS
+                      : chooses_scripts ? KEEPS_NAMED_SCRIPTS
+                                        : KEEPS_ALL_SCRIPTS;
     c->unfinished.pool = c->pool;
     spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
     spool_cursor_open_settled(&c->unfinished, &t->spool, LANE_UNFINISHED);

@@ -38,7 +38,7 @@ typedef struct {
     trace_writer writer;
     time_bounds written;
     warning_set lost;
-    spool_cursor unfinished; /* the slices that a dead writer left open */
+    spool_cursor unfinished; /* the slices that were still running */
     const record *next_unfinished;
     spool missing_ends; /* of those that were written, innermost first */
 } cutter;

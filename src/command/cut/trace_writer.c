@@ -3,11 +3,12 @@
 #include "json/scan.h"
 #include "json/string.h"
 
-static const char opening[] = "{\"traceEvents\":[";
+static const char opening[] = "{\"" DERIVED_KEY "\":true,\"traceEvents\":[";
 
 void trace_writer_begin(trace_writer *w, pool *p, output *out, bool pretty)
 {
     *w = (trace_writer){.json = {.out = out, .pretty = pretty}};
+    embedded_scripts_init(&w->scripts, p);
     store_init(&w->members, p, pool_job(p)->resources->tuning.table_bytes);
     json_printer_put(&w->json, opening);
 }
@@ -18,6 +19,8 @@ void trace_writer_event(trace_writer *w, str json)
     if (!w->json.pretty)
         put(w->json.out, "\n");
     json_printer_add_value(&w->json, json);
+    if (w->keeps == KEEPS_NAMED_SCRIPTS)
+        embedded_scripts_note_event(&w->scripts, json);
 }
 
 static void follow_nesting(trace_writer *w, str piece)
@@ -47,11 +50,15 @@ void trace_writer_member(trace_writer *w, str piece)
                                                     is_key(w, piece, 1, "\"resources\":"));
     w->in_metadata |= is_key(w, piece, 0, "\"metadata\":");
     w->embedded_bytes += w->in_embedded ? piece.len : 0;
-    if (!(w->in_embedded && w->drops_embedded))
+    const uint64_t offset = store_size(&w->members);
+    const size_t depth_before = w->depth;
+    if (!(w->in_embedded && w->keeps == KEEPS_NO_SCRIPTS))
         store_append(&w->members, piece.ptr, piece.len);
-    if (starts_embedded && w->drops_embedded)
+    if (starts_embedded && w->keeps == KEEPS_NO_SCRIPTS)
         store_append(&w->members, "[]", strlen("[]"));
     follow_nesting(w, piece);
+    if (w->in_embedded && w->keeps == KEEPS_NAMED_SCRIPTS)
+        embedded_scripts_note_piece(&w->scripts, piece, offset, depth_before - 1, w->depth - 1);
     w->in_embedded = starts_embedded || (w->in_embedded && (w->depth > 1 || w->in_string));
     if (w->depth == 0 && !w->in_string && str_end(piece)[-1] != ':') {
         w->whole_members = store_size(&w->members);
@@ -67,18 +74,47 @@ void trace_writer_saw(trace_writer *w, const event *e)
     w->abandoned |= w->whole_members < store_size(&w->members);
 }
 
-bool trace_writer_end(trace_writer *w, str more_members)
+static bool copy_members(trace_writer *w, uint64_t from, uint64_t end)
 {
     char piece[4096];
-    if (!w->json.pretty)
-        put(w->json.out, "\n");
-    json_printer_put(&w->json, "]");
-    for (uint64_t at = 0; at < w->whole_members; at += sizeof piece) {
-        const size_t len = min_size(sizeof piece, w->whole_members - at);
+    for (uint64_t at = from; at < end; at += sizeof piece) {
+        const size_t len = min_size(sizeof piece, end - at);
         if (!store_read(&w->members, at, piece, len))
             return false;
         json_printer_add(&w->json, (str){piece, len});
     }
+    return true;
+}
+
+/* The commas between scripts are written anew, since any of the scripts may be left out. */
+static bool put_members(trace_writer *w)
+{
+    uint64_t copied = 0;
+    bool has_kept_one = false;
+    for (size_t i = 0; i < w->scripts.all.count; i++) {
+        const embedded_script *script = &w->scripts.all.items[i];
+        if (script->end == 0 || script->end > w->whole_members)
+            break;
+        if (!copy_members(w, copied, script->start - script->follows_comma))
+            return false;
+        has_kept_one &= script->follows_comma;
+        copied = script->end;
+        if (!embedded_script_is_named(&w->scripts, script))
+            continue;
+        json_printer_put(&w->json, has_kept_one ? "," : "");
+        has_kept_one = true;
+        copied = script->start;
+    }
+    return copy_members(w, copied, w->whole_members);
+}
+
+bool trace_writer_end(trace_writer *w, str more_members)
+{
+    if (!w->json.pretty)
+        put(w->json.out, "\n");
+    json_printer_put(&w->json, "]");
+    if (!put_members(w))
+        return false;
     json_printer_add(&w->json, more_members);
     json_printer_put(&w->json, "}");
     put(w->json.out, "\n");

@@ -2,8 +2,11 @@
 #ifndef COMMAND_CUT_TRACE_WRITER_H
 #define COMMAND_CUT_TRACE_WRITER_H
 
+#include "command/cut/embedded_scripts.h"
 #include "export/json_printer.h"
 #include "trace/trace.h"
+
+typedef enum { KEEPS_ALL_SCRIPTS, KEEPS_NAMED_SCRIPTS, KEEPS_NO_SCRIPTS } script_choice;
 
 typedef struct {
     json_printer json;
@@ -16,7 +19,8 @@ typedef struct {
     bool in_string, escaped, abandoned;
 
     /* metadata.sourceMaps and metadata.resources, which can hold every script of the page. */
-    bool drops_embedded; /* the caller may set this */
+    script_choice keeps; /* the caller may set this */
+    embedded_scripts scripts;
     bool in_metadata, in_embedded;
     uint64_t embedded_bytes;
 } trace_writer;

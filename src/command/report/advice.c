@@ -101,7 +101,7 @@ static void name_what_hung(report *r)
     for (const cell *row; (row = table_next(&c));) {
         if (c.rows_left)
             continue;
-        buffer_printf(r->words, "the writer stopped inside %s, open since %s for %s: ",
+        buffer_printf(r->words, "the recording stopped inside %s, open since %s for %s: ",
                       role_text(open, row, ROLE_NAME).ptr,
                       format_moment(role_number(open, row, ROLE_START)).text,
                       format_time(role_number(open, row, ROLE_DURATION)).text);

@@ -169,7 +169,7 @@ static bool refuse_if_useless(perfetto_reader *r)
     const warning_set *warnings = &r->job->warnings;
     const uint64_t end = r->file.offset;
     if (!r->has_known_packet && (end || r->file.stopped || warnings->count[WARN_CUT_FILE] == 0))
-        return job_fail_at(r->job, FAIL_NOT_TRACE, r->file.stopped ? end : NO_OFFSET,
+        return job_fail_at(r->job, FAIL_NOT_JSON, r->file.stopped ? end : NO_OFFSET,
                            "binary data, not a trace or CPU profile");
     if (r->has_timed_event)
         return true;

@@ -1,0 +1,18 @@
+#include "trace/producer.h"
+
+const producer_traits producer_traits_of[PRODUCERS] = {
+    [PRODUCER_CHROME] = {"Chrome"},
+    [PRODUCER_NODE] = {"Node"},
+    [PRODUCER_CLANG] = {"clang", .writes_parts = true, .compiles = true, .seldom_repeated = true},
+    [PRODUCER_TSC] = {"tsc", .writes_parts = true, .compiles = true, .seldom_repeated = true},
+    [PRODUCER_PYTORCH] = {"PyTorch", .writes_parts = true, .seldom_repeated = true},
+    [PRODUCER_BAZEL] = {"Bazel", .seldom_repeated = true},
+};
+
+producer_id producer_named(str name)
+{
+    for (producer_id id = PRODUCER_UNKNOWN + 1; id < PRODUCERS; id++)
+        if (str_is(name, producer_traits_of[id].name))
+            return id;
+    return PRODUCER_UNKNOWN;
+}

@@ -1,0 +1,29 @@
+/* The programs whose traces hotspan knows. resolve/producer.c tells which wrote a trace. */
+#ifndef TRACE_PRODUCER_H
+#define TRACE_PRODUCER_H
+
+#include "base/str.h"
+
+typedef enum {
+    PRODUCER_UNKNOWN,
+    PRODUCER_CHROME,
+    PRODUCER_NODE,
+    PRODUCER_CLANG,
+    PRODUCER_TSC,
+    PRODUCER_PYTORCH,
+    PRODUCER_BAZEL,
+    PRODUCERS
+} producer_id;
+
+typedef struct {
+    const char *name;     /* as the output has it; NULL if it is unknown */
+    bool writes_parts;    /* each file is one source, project or rank of a run */
+    bool compiles;        /* so a change may well remove one of its files */
+    bool seldom_repeated; /* a run takes so long that a gate has only one or two */
+} producer_traits;
+
+extern const producer_traits producer_traits_of[PRODUCERS];
+
+producer_id producer_named(str name);
+
+#endif
