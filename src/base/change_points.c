@@ -11,6 +11,14 @@ enum { SHUFFLES = 499, MOST_MATCHING_SHUFFLES = 9 };
  * one outlier cannot move. */
 enum { FEWEST_OPENING_POINTS = 3 };
 
+/* The search takes the square of a stretch's length, and more where steps recur, so a long series
+ * is searched in windows. */
+enum { WINDOW_POINTS = 80 };
+
+/* How far the last points must lie from their level, in its median absolute deviations; and how
+ * much a drift must change, in its root-mean-square errors. */
+enum { DEVIATIONS_OF_A_JUMP = 5, ERRORS_OF_A_DRIFT = 3, FEWEST_DRIFTING_POINTS = 10 };
+
 /* Sums of the same numbers in another order differ by rounding. */
 #define TIE_TOLERANCE 1e-9
 
@@ -103,10 +111,11 @@ static plateau plateau_of(const search *s, size_t first, size_t end)
     return (plateau){first, end, median_of(s->copy, end - first)};
 }
 
+/* Divides the last plateau. */
 static bool divide(search *s, pool *p)
 {
     plateau_list *found = s->found;
-    for (size_t i = 0; i < found->count;) {
+    for (size_t i = found->count - 1; i < found->count;) {
         const plateau whole = found->items[i];
         const size_t at = significant_split(s, whole);
         if (!at) {
@@ -116,9 +125,31 @@ static bool divide(search *s, pool *p)
         if (!VEC_PUSH(p, *found, whole))
             return false;
         memmove(&found->items[i + 1], &found->items[i], (found->count - 1 - i) * sizeof whole);
-        found->items[i] = plateau_of(s, whole.first, at);
-        found->items[i + 1] = plateau_of(s, at, whole.end);
+        found->items[i].end = found->items[i + 1].first = at;
     }
+    return true;
+}
+
+/* Each window starts at the last split, or halfway through the one before. A split near a window's
+ * end is left to the next, which sees both of its sides. */
+static bool divide_in_windows(search *s, pool *p, size_t count)
+{
+    plateau_list *found = s->found;
+    size_t first = 0, window = 0;
+    for (bool is_last = false; !is_last;) {
+        const size_t known = found->count, end = min_size(window + WINDOW_POINTS, count);
+        if (!VEC_PUSH(p, *found, (plateau){window, end}) || !divide(s, p))
+            return false;
+        is_last = end == count;
+        while (!is_last && VEC_LAST(*found).first > end - WINDOW_POINTS / 4)
+            found->count--;
+        found->items[known].first = first;
+        first = VEC_LAST(*found).first;
+        found->count -= !is_last;
+        window = found->count > known ? first : window + WINDOW_POINTS / 2;
+    }
+    for (size_t i = 0; i < found->count; i++)
+        found->items[i] = plateau_of(s, found->items[i].first, found->items[i].end);
     return true;
 }
 
@@ -177,18 +208,104 @@ static bool drop_a_shift(const search *s)
     return true;
 }
 
-bool find_plateaus(pool *p, const double *values, size_t count, plateau_list *out)
+/* Whether the points from `first` to `end` all lie well on one side of those before them. */
+static bool leave_their_level(const search *s, size_t level_first, size_t first, size_t end)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = first; i < end; i++) {
+        least = fmin(least, s->values[i]);
+        most = fmax(most, s->values[i]);
+    }
+    /* Counting rules most stretches out without a sort. */
+    const size_t count = first - level_first;
+    size_t below = 0, above = 0;
+    for (size_t i = level_first; i < first; i++) {
+        below += s->values[i] < least;
+        above += s->values[i] > most;
+    }
+    if (2 * max_size(below, above) < count)
+        return false;
+    const double level = plateau_of(s, level_first, first).median;
+    for (size_t i = 0; i < count; i++)
+        s->copy[i] = fabs(s->copy[i] - level);
+    sort_numbers(s->copy, count);
+    const double margin =
+        fmax(LEAST_SHIFT * fabs(level), DEVIATIONS_OF_A_JUMP * median_of(s->copy, count));
+    return least - level > margin || level - most > margin;
+}
+
+/* Shuffling cannot tell much from a few points, but a jump that is far beyond the noise needs no
+ * test. It is a step once it has lasted. */
+static bool look_at_last_points(const search *s, pool *p, plateau *unconfirmed)
+{
+    plateau *last = &VEC_LAST(*s->found);
+    const size_t end = last->end;
+    for (size_t first = last->first + FEWEST_OPENING_POINTS; first < end; first++) {
+        if (!leave_their_level(s, last->first, first, end))
+            continue;
+        *last = plateau_of(s, last->first, first);
+        if (end - first < LASTING_POINTS) {
+            *unconfirmed = plateau_of(s, first, end);
+            break;
+        }
+        if (!VEC_PUSH(p, *s->found, plateau_of(s, first, end)))
+            return false;
+        last = &VEC_LAST(*s->found);
+        first += FEWEST_OPENING_POINTS - 1;
+    }
+    return true;
+}
+
+static double squared_error(const double *values, plateau level)
+{
+    double sum = 0;
+    for (size_t i = level.first; i < level.end; i++)
+        sum += pow(values[i] - level.median, 2);
+    return sum;
+}
+
+static void look_for_drift(const search *s, size_t count, series_shape *shape)
+{
+    const double middle = (double)(count - 1) / 2;
+    double mean = 0, slope = 0, spread = 0, line_error = 0;
+    for (size_t i = 0; i < count; i++) {
+        mean += s->values[i] / (double)count;
+        slope += ((double)i - middle) * s->values[i];
+        spread += pow((double)i - middle, 2);
+    }
+    slope /= spread;
+    for (size_t i = 0; i < count; i++)
+        line_error += pow(s->values[i] - mean - slope * ((double)i - middle), 2);
+    double step_error = squared_error(s->values, shape->unconfirmed);
+    for (size_t i = 0; i < shape->plateaus.count; i++)
+        step_error += squared_error(s->values, shape->plateaus.items[i]);
+    const double from = mean - slope * middle, to = mean + slope * middle;
+    if (line_error >= step_error ||
+        fabs(to - from) <=
+            fmax(LEAST_SHIFT * fabs(from), ERRORS_OF_A_DRIFT * sqrt(line_error / (double)count)))
+        return;
+    *shape = (series_shape){shape->plateaus, .drifts = true, from, to};
+    shape->plateaus.items[0] = plateau_of(s, 0, count);
+    shape->plateaus.count = 1;
+}
+
+bool find_shape(pool *p, const double *values, size_t count, series_shape *out)
 {
     double *scratch = POOL_ARRAY(p, double, 3 * count);
     if (!scratch)
         return false;
-    search s = {values, out, scratch, scratch + count, scratch + 2 * count, 1};
-    out->count = 0;
-    const bool ok = VEC_PUSH(p, *out, plateau_of(&s, 0, count)) && divide(&s, p);
-    for (size_t i = 1; ok && i < out->count; i++)
-        place_exactly(&s, &out->items[i - 1], &out->items[i]);
+    *out = (series_shape){out->plateaus};
+    plateau_list *found = &out->plateaus;
+    search s = {values, found, scratch, scratch + count, scratch + 2 * count, 1};
+    found->count = 0;
+    bool ok = divide_in_windows(&s, p, count);
+    for (size_t i = 1; ok && i < found->count; i++)
+        place_exactly(&s, &found->items[i - 1], &found->items[i]);
     while (ok && drop_a_shift(&s))
         continue;
+    ok = ok && look_at_last_points(&s, p, &out->unconfirmed);
+    if (ok && count >= FEWEST_DRIFTING_POINTS)
+        look_for_drift(&s, count, out);
     pool_free(p, scratch);
     return ok;
 }

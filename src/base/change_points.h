@@ -20,7 +20,16 @@ typedef struct {
 
 typedef VEC(plateau) plateau_list;
 
-/* Divides at least one value into plateaus, in order. The same values always give the same ones. */
-bool find_plateaus(pool *p, const double *values, size_t count, plateau_list *out);
+typedef struct {
+    plateau_list plateaus; /* in order; each but the first starts with a step */
+    plateau unconfirmed;   /* the last few points, if they have left their level; else empty */
+
+    /* A steady change explains all points better than steps do, so there is one plateau. */
+    bool drifts;
+    double drift_from, drift_to; /* the ends of its line */
+} series_shape;
+
+/* Takes at least one value. The same values always give the same shape. */
+bool find_shape(pool *p, const double *values, size_t count, series_shape *out);
 
 #endif

@@ -1,6 +1,8 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 static uint64_t offset_after(uint64_t offset, size_t done)
 {
@@ -113,31 +115,73 @@ int temp_file_create(pool *p)
     return file_close_with(p, fd) ? fd : -1;
 }
 
+file_readers readers_of(const file_status *status)
+{
+    enum { OTHERS_READ = 0004, GROUP_READS = 0040 };
+    if (status->type != FILE_IS_REGULAR || (status->mode & OTHERS_READ))
+        return (file_readers){READ_BY_ALL};
+    return (file_readers){status->mode & GROUP_READS ? READ_BY_GROUP : READ_BY_OWNER,
+                          status->group};
+}
+
+void readers_narrow(file_readers *readers, file_readers others)
+{
+    if (others.circle > readers->circle)
+        *readers = others;
+    else if (others.circle == READ_BY_GROUP && others.group != readers->group)
+        readers->circle = READ_BY_OWNER;
+}
+
+#define UNIQUE_PART "XXXXXX"
+
 bool staged_file_open(staged_file *f, pool *p, const char *path, const file_status *like)
 {
-    *f = (staged_file){.fd = -1, .path = path, .resources = pool_job(p)->resources};
+    *f = (staged_file){.fd = -1,
+                       .path = path,
+                       .like = like ? *like : (file_status){0},
+                       .resources = pool_job(p)->resources};
+    const str beside = {path, system_folder_length(path)};
     /* Hidden, so that a folder that is also an input does not offer it for reading. */
-    char *name = pool_printf(p, "%.*s.hotspan-XXXXXX", (int)system_folder_length(path), path);
-    if (!name)
+    char *name = pool_printf(p, "%.*s.hotspan-" UNIQUE_PART, STR_ARG(beside)),
+         *folder = pool_printf(p, "%.*s.", STR_ARG(beside));
+    if (!name || !folder)
         return false;
-    f->resources->unfinished_path = name;
-    f->fd = system_create_unique(name);
-    if (f->fd < 0) {
-        f->resources->unfinished_path = NULL;
-        return false;
+    f->fd = system_create_nameable(folder);
+    if ((f->has_hidden_name = f->fd < 0 && errno == EOPNOTSUPP)) {
+        f->resources->unfinished_path = name;
+        if ((f->fd = system_create_unique(name)) < 0)
+            f->resources->unfinished_path = NULL;
     }
-    f->hidden_path = name;
-    system_set_permissions(f->fd, like);
-    return true;
+    f->hidden_path = f->fd < 0 ? NULL : name;
+    return f->fd >= 0;
+}
+
+/* A link replaces nothing, so an existing file is replaced by way of the hidden name. */
+static bool give_name(staged_file *f)
+{
+    enum { MOST_TRIES = 100 };
+    bool is_named = system_give_name(f->fd, f->path);
+    char *unique = f->hidden_path + strlen(f->hidden_path) - strlen(UNIQUE_PART);
+    for (int i = 0; !is_named && errno == EEXIST && i < MOST_TRIES; i++) {
+        snprintf(unique, sizeof UNIQUE_PART, "%06" PRIx64, system_random() & 0xffffff);
+        is_named = f->has_hidden_name = system_give_name(f->fd, f->hidden_path);
+    }
+    f->resources->unfinished_path = f->has_hidden_name ? f->hidden_path : NULL;
+    return is_named;
 }
 
 static bool close_staged(staged_file *f, bool keep)
 {
-    const bool synced = keep && (f->is_cache || system_sync(f->fd));
-    const bool kept = system_close(f->fd) && synced && system_replace(f->hidden_path, f->path);
+    if (keep)
+        system_set_permissions(f->fd, f->like.type == FILE_IS_REGULAR ? &f->like : NULL,
+                               f->readers);
+    const bool is_named =
+        keep && (f->is_cache || system_sync(f->fd)) && (f->has_hidden_name || give_name(f));
+    const bool kept = system_close(f->fd) && is_named &&
+                      (!f->has_hidden_name || system_replace(f->hidden_path, f->path));
     const int cause = errno;
-    if (!kept)
-        system_remove(f->hidden_path);
+    if (!kept && (f->has_hidden_name || is_named))
+        system_remove(f->has_hidden_name ? f->hidden_path : f->path);
     f->resources->unfinished_path = f->hidden_path = NULL;
     errno = cause;
     return kept;

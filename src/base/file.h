@@ -34,17 +34,29 @@ int temp_file_create(pool *p);
 /* Fails the job with errno, the temporary folder and the way to choose another. */
 bool temp_file_fail(job *j);
 
-/* A file that is written under a hidden name beside its path, and renamed once it is whole. An
- * interrupt of the command line removes it, or the latest if there are several. */
+/* A pipe or a device tells nothing of who may see its bytes, so it gives everyone. */
+file_readers readers_of(const file_status *status);
+
+/* Leaves those who are among both. */
+void readers_narrow(file_readers *readers, file_readers others);
+
+/* A file that appears at its path only once it is whole. Until then it has no name, or where the
+ * system needs one, a hidden name beside the path. An interrupt of the command line removes that,
+ * or the latest if there are several. */
 typedef struct {
     int fd;
     const char *path;
-    const char *hidden_path; /* NULL unless it is open */
+    char *hidden_path; /* NULL unless it is open */
+    bool has_hidden_name;
+    file_status like; /* all zero for none */
     resources *resources;
+
+    /* The caller may set these before it keeps the file. */
+    file_readers readers;
     bool is_cache; /* its reader notices damage, so nobody waits until it is on the disk */
 } staged_file;
 
-/* It gets the permissions of `like`, or for NULL those of a new file. `path` is borrowed. False
+/* It will get the permissions of `like`, or for NULL those of a new file. `path` is borrowed. False
  * means that the job has failed, or else that errno says why. */
 bool staged_file_open(staged_file *f, pool *p, const char *path, const file_status *like);
 

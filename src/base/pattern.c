@@ -1,5 +1,6 @@
 /* PCRE2 does the matching. Its automaton reads a name once, so that an expression such as
- * (a|aa)+$ cannot take exponential time. Only back-references need its backtracking matcher. */
+ * (a|aa)+$ cannot take exponential time. Only back-references and
+ * lookaround need its backtracking matcher. */
 #include "base/pattern.h"
 
 #include <math.h>
@@ -7,8 +8,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "base/pattern_syntax.h"
 #include "base/utf8.h"
+#include "base/vec.h"
 
 /* The limits for one name. Each stands for a few tenths of a second. */
 #define MOST_BACKTRACKING_STEPS 10000000u
@@ -57,33 +58,46 @@ static bool refuse_source(const pattern_program *program, str source, const char
 static pcre2_code *compile_code(const pattern_program *program, str source, const char *text,
                                 uint32_t options, pcre2_compile_context *context)
 {
+    const uint32_t as_javascript =
+        PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_DOLLAR_ENDONLY | PCRE2_MATCH_UNSET_BACKREF;
     int error;
     size_t error_offset;
     /* The limit does not count what a possessive repeat reads, so none is made. */
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
-                                     options | PCRE2_UTF | PCRE2_DOTALL | PCRE2_NO_AUTO_POSSESS,
-                                     &error, &error_offset, context);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
+                      options | as_javascript | PCRE2_UTF | PCRE2_DOTALL | PCRE2_DUPNAMES |
+                          PCRE2_NEVER_BACKSLASH_C | PCRE2_NO_AUTO_POSSESS,
+                      &error, &error_offset, context);
     if (!code) {
         PCRE2_UCHAR reason[128];
         pcre2_get_error_message(error, reason, sizeof reason);
-        refuse_source(program, source, "too complex", (const char *)reason);
+        refuse_source(program, source, "no regular expression", (const char *)reason);
     }
     return code;
 }
 
-static bool compile_translation(pattern_program *program, str source, str translation)
+static bool needs_backtracking(const pcre2_code *code, str source)
+{
+    uint32_t references = 0;
+    pcre2_pattern_info(code, PCRE2_INFO_BACKREFMAX, &references);
+    return references || str_find(source, "(?=") || str_find(source, "(?!") ||
+           str_find(source, "(?<=") || str_find(source, "(?<!");
+}
+
+static bool compile_program(pattern_program *program, str source)
 {
     pool *p = program->pool;
-    const char *search = pool_printf(p, ".*?(?:%s)", translation.ptr);
+    const char *text = pool_copy(p, source),
+               *search = pool_printf(p, ".*?(?:%.*s)", STR_ARG(source));
     pcre2_general_context *memory = pcre2_general_context_create(allocate_in_pool, free_in_pool, p);
     pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
-    if (!search || !context || !(program->limits = pcre2_match_context_create(memory)))
+    if (!text || !search || !context || !(program->limits = pcre2_match_context_create(memory)) ||
+        !(program->from_each_start = compile_code(program, source, text, 0, context)))
         return false;
-    pcre2_set_match_limit(program->limits,
-                          program->backtracks ? MOST_BACKTRACKING_STEPS : UINT32_MAX);
-    program->from_each_start = compile_code(program, source, translation.ptr, 0, context);
+    program->backtracks = needs_backtracking(program->from_each_start, source);
+    pcre2_set_match_limit(program->limits, MOST_BACKTRACKING_STEPS);
     program->in_one_pass = compile_code(program, source, search, PCRE2_ANCHORED, context);
-    return program->from_each_start && program->in_one_pass;
+    return program->in_one_pass != NULL;
 }
 
 pattern *pattern_compile(pool *p, str source, const char *flag)
@@ -94,16 +108,13 @@ pattern *pattern_compile(pool *p, str source, const char *flag)
     if (!made || !program || !(program->flag = pool_copy(own, str_of(flag))))
         return NULL;
     program->pool = own;
-    pattern_translation translation;
-    const char *fault = pattern_translate(own, source, &translation);
-    if (fault)
-        refuse_source(program, source, "no regular expression", fault);
-    program->backtracks = translation.has_back_reference;
-    *made = (pattern){buffer_str(&translation.joinable).ptr, program};
-    return !job_failed(pool_job(p)) &&
-                   compile_translation(program, source, buffer_str(&translation.pcre2))
-               ? made
-               : NULL;
+    *made = (pattern){str_starts(source, "(?i)")
+                          ? pool_printf(own, "(?i:%.*s)", STR_ARG(str_from(source, strlen("(?i)"))))
+                          : pool_copy(own, source),
+                      program};
+    if (memchr(source.ptr, '\0', source.len))
+        refuse_source(program, source, "no regular expression", "it has a NUL byte");
+    return !job_failed(pool_job(p)) && compile_program(program, source) ? made : NULL;
 }
 
 /* The memory of one match. The usual one fits on the stack, so threads do not meet at the pool. */

@@ -1,5 +1,5 @@
-/* Regular expressions, unanchored: POSIX extended, with JavaScript's \d, \w, \s and \b, and (?i).
- * They match characters. Threads may share one. */
+/* Regular expressions, unanchored, as JavaScript writes them; (?i) and [[:digit:]] work too. They
+ * match characters. Threads may share one. */
 #ifndef BASE_PATTERN_H
 #define BASE_PATTERN_H
 

@@ -59,6 +59,47 @@ bool shell_add_word(buffer *out, str word)
                                             : add_for_posix(out, word));
 }
 
+bool shell_add_posix_word(buffer *out, str word)
+{
+    return buffer_add_char(out, ' ') && add_for_posix(out, word);
+}
+
+static void take_windows_word(str *rest, buffer *word)
+{
+    size_t at = 1;
+    for (; at < rest->len; at++) {
+        const bool is_quote = rest->ptr[at] == '"';
+        if (is_quote && !str_starts(str_from(*rest, at), "\"\""))
+            break;
+        at += (is_quote || rest->ptr[at] == '`') && at + 1 < rest->len;
+        buffer_add_char(word, rest->ptr[at]);
+    }
+    *rest = str_from(*rest, min_size(at + 1, rest->len));
+}
+
+static void take_posix_word(str *rest, buffer *word)
+{
+    size_t at = 0;
+    for (bool is_quoted = false; at < rest->len && (is_quoted || rest->ptr[at] != ' '); at++) {
+        const bool is_escape = !is_quoted && rest->ptr[at] == '\\' && at + 1 < rest->len;
+        if (rest->ptr[at] == '\'')
+            is_quoted = !is_quoted;
+        else
+            buffer_add_char(word, rest->ptr[at += is_escape]);
+    }
+    *rest = str_from(*rest, at);
+}
+
+bool shell_take_word(str *rest, buffer *word)
+{
+    while (str_starts(*rest, " "))
+        *rest = str_from(*rest, 1);
+    if (rest->len == 0 || !buffer_set(word, STR("")))
+        return false;
+    (rest->ptr[0] == '"' ? take_windows_word : take_posix_word)(rest, word);
+    return true;
+}
+
 bool shell_add_command(buffer *out, str command)
 {
     if (system_shell() == SHELL_POSIX)

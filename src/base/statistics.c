@@ -88,3 +88,9 @@ double chance_of_being_larger(pool *p, const double *larger, size_t larger_count
     const double excess = (double)r.rank_sum / 2 - m * (all + 1) / 2 - 0.5;
     return variance > 0 ? erfc(excess / sqrt(2 * variance)) / 2 : 1;
 }
+
+bool is_clearly_larger(const double *larger, const double *others, size_t other_count)
+{
+    return larger[0] > others[other_count - 2] * CLEAR_MARGIN ||
+           larger[1] > others[other_count - 1] * CLEAR_MARGIN;
+}

@@ -8,6 +8,7 @@
 enum { FEWEST_RUNS_TO_TEST = 4 };
 
 #define SIGNIFICANCE 0.05
+#define CLEAR_MARGIN 1.05
 
 /* A number below `bound`, which is at most 2^32. A fixed seed in *state gives the same on any
  * machine. */
@@ -28,5 +29,10 @@ double percentile_of(const double *sorted, size_t count, int percent); /* by nea
  * normal approximation. A failure of the pool gives 1. */
 double chance_of_being_larger(pool *p, const double *larger, size_t larger_count,
                               const double *others, size_t other_count);
+
+/* Whether, with one value of one side left out, each of `larger` exceeds all the others by the
+ * margin. One odd run among five is enough to keep the test above from its level. Both sides are
+ * sorted, and have at least two values. */
+bool is_clearly_larger(const double *larger, const double *others, size_t other_count);
 
 #endif

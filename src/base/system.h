@@ -38,6 +38,11 @@ int system_create_unique(char *pattern);
 /* A file in the folder that vanishes when it is closed, however the process ends. */
 int system_create_nameless(const char *folder);
 
+/* The same, but system_give_name() can keep it. Where the system cannot do that, it fails with
+ * EOPNOTSUPP. The path must not exist, and must be in the same folder. */
+int system_create_nameable(const char *folder);
+bool system_give_name(int fd, const char *path);
+
 /* A second descriptor with the same position and flags. It fails unless `fd` can be written to. */
 int system_share_output(int fd);
 
@@ -82,9 +87,15 @@ bool system_open_status(int fd, file_status *out);
 bool system_may_read(const char *path);
 bool system_may_write(const char *path);
 
+/* Who may read some files. All zero is everyone. */
+typedef struct {
+    enum { READ_BY_ALL, READ_BY_GROUP, READ_BY_OWNER } circle;
+    uint32_t group;
+} file_readers;
+
 /* Gives a new file the owner and mode of `like`, as far as that is allowed; or for NULL, the mode
- * that any new file gets. */
-void system_set_permissions(int fd, const file_status *like);
+ * that any new file gets. Whoever is not among `readers` loses all access. */
+void system_set_permissions(int fd, const file_status *like, file_readers readers);
 
 /* Renames over `to`, in one step. On Windows neither file may be open. */
 bool system_replace(const char *from, const char *to);

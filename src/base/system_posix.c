@@ -89,6 +89,49 @@ int system_create_nameless(const char *folder)
     return fd;
 }
 
+#ifdef LINUX_EXTRAS
+static bool path_of_descriptor(int fd, path_text *out)
+{
+    return path_fits(snprintf(out->text, sizeof *out, "/proc/self/fd/%d", fd));
+}
+
+int system_create_nameable(const char *folder)
+{
+    path_text link;
+    const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    if (fd < 0 && errno != EISDIR)
+        return -1;
+    /* A build's sandbox may have no /proc. */
+    if (fd >= 0 && path_of_descriptor(fd, &link) && access(link.text, F_OK) == 0)
+        return fd;
+    if (fd >= 0)
+        close(fd);
+    errno = EOPNOTSUPP;
+    return -1;
+}
+
+bool system_give_name(int fd, const char *path)
+{
+    path_text link;
+    return path_of_descriptor(fd, &link) &&
+           linkat(AT_FDCWD, link.text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+int system_create_nameable(const char *folder)
+{
+    (void)folder;
+    errno = EOPNOTSUPP;
+    return -1;
+}
+
+bool system_give_name(int fd, const char *path)
+{
+    (void)fd, (void)path;
+    errno = EOPNOTSUPP;
+    return false;
+}
+#endif
+
 int system_share_output(int fd)
 {
     const int flags = fcntl(fd, F_GETFL);
@@ -217,17 +260,22 @@ bool system_may_write(const char *path)
 
 /* Only root can give a file away, but a member of its group can keep that. Some file systems have
  * neither owners nor modes, so none of this is an error. */
-void system_set_permissions(int fd, const file_status *like)
+void system_set_permissions(int fd, const file_status *like, file_readers readers)
 {
+    const mode_t mask = umask(0);
+    umask(mask);
+    mode_t mode = 0666 & ~mask;
     if (like) {
         const bool same_group = fchown(fd, (uid_t)-1, like->group) == 0;
         const bool same_owner = fchown(fd, like->owner, (gid_t)-1) == 0;
-        fchmod(fd, like->mode & (same_owner && same_group ? 07777 : 0777));
-        return;
+        mode = like->mode & (same_owner && same_group ? 07777 : 0777);
     }
-    const mode_t mask = umask(0);
-    umask(mask);
-    fchmod(fd, 0666 & ~mask);
+    struct stat own;
+    const bool is_in_group =
+        readers.circle == READ_BY_GROUP && fstat(fd, &own) == 0 && own.st_gid == readers.group;
+    if (readers.circle != READ_BY_ALL)
+        mode &= is_in_group ? ~(mode_t)S_IRWXO : ~(mode_t)(S_IRWXG | S_IRWXO);
+    fchmod(fd, mode);
 }
 
 bool system_replace(const char *from, const char *to)

@@ -191,6 +191,19 @@ int system_create_nameless(const char *folder)
                : -1;
 }
 
+int system_create_nameable(const char *folder)
+{
+    (void)folder;
+    fail_with(EOPNOTSUPP);
+    return -1;
+}
+
+bool system_give_name(int fd, const char *path)
+{
+    (void)fd, (void)path;
+    return fail_with(EOPNOTSUPP);
+}
+
 int system_share_output(int fd)
 {
     return _dup(fd);
@@ -364,9 +377,9 @@ bool system_may_write(const char *path)
 }
 
 /* A new file gets its permissions from its folder. */
-void system_set_permissions(int fd, const file_status *like)
+void system_set_permissions(int fd, const file_status *like, file_readers readers)
 {
-    (void)fd, (void)like;
+    (void)fd, (void)like, (void)readers;
 }
 
 bool system_replace(const char *from, const char *to)

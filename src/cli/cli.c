@@ -12,6 +12,9 @@
 #include "cli/record.h"
 #include "cli/signals.h"
 #include "command/export.h"
+#include "query/runs/names.h"
+
+enum { LONGEST_EXTENSION = 7 };
 
 static bool is_asked_for(const query *q, format_id format)
 {
@@ -20,6 +23,24 @@ static bool is_asked_for(const query *q, format_id format)
     return command_layout(q->command, format) &&
            (o->format ? strcmp(o->format, f->name) == 0
                       : str_ends(name_without_compression(o->output), f->extension));
+}
+
+/* Whoever names the output m.prom or m.xlsx has a program waiting that cannot read a text table. */
+static bool suggests_other_format(const char *path)
+{
+    static const char *const plain[] = {".txt", ".text", ".log", ".out", ".tmp"};
+    file_status status;
+    const str name = path_file_name(name_without_compression(path));
+    const char *dot = str_find_last(name, ".");
+    if (!dot || dot == name.ptr || (system_status(path, &status) && status.type != FILE_IS_REGULAR))
+        return false;
+    const str extension = str_between(dot, str_end(name));
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if (str_is(extension, plain[i]))
+            return false;
+    /* Dates, versions and the names that mktemp makes are no extensions. */
+    const size_t letters = strspn(dot + 1, "abcdefghijklmnopqrstuvwxyz");
+    return letters + 1 == extension.len && letters <= LONGEST_EXTENSION;
 }
 
 /* Text, unless -f or -o asks for another. Fails the job if the command lacks that one. */
@@ -38,6 +59,10 @@ static format_id choose_format(query *q)
                  o->format ? o->format : o->output);
     else if (o->format)
         job_fail(&q->job, FAIL_USAGE, "-f: '%s' is no format of %s; there are: %s", o->format,
+                 q->command->name, buffer_str(&names).ptr);
+    else if (suggests_other_format(o->output))
+        job_fail(&q->job, FAIL_USAGE,
+                 "-o %s: %s has no format with that extension; choose one with -f: %s", o->output,
                  q->command->name, buffer_str(&names).ptr);
     return FORMAT_TEXT;
 }
@@ -81,6 +106,20 @@ static bool run_and_write(query *q, const result_layout *layout, output *out)
     return !job_failed(&q->job);
 }
 
+/* The log of a job that failed should say why, wherever the report went. */
+static bool print_too(query *q)
+{
+    if (!q->command->prints_too)
+        return true;
+    options to_screen = q->options;
+    to_screen.output = NULL;
+    destination screen;
+    if (!destination_open(&screen, q->pool, &to_screen))
+        return false;
+    command_layout(q->command, FORMAT_TEXT)->write(&screen.out, &q->result);
+    return destination_close(&screen, true);
+}
+
 static int run_command(query *q, destination *to)
 {
     const bool records = q->command->takes_program;
@@ -95,7 +134,10 @@ static int run_command(query *q, destination *to)
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||
-        !run_and_write(q, layout, &to->out) || !destination_close(to, true))
+        !run_and_write(q, layout, &to->out))
+        return EXIT_UNUSABLE;
+    to->file.readers = q->readers;
+    if (!destination_close(to, true) || (to->file.path && !print_too(q)))
         return EXIT_UNUSABLE;
     print_remark(q);
     if (q->options.verbose)

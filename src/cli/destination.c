@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/output_path.h"
+#include "query/overwrite.h"
 
 static bool choose_color(output *out, const options *o)
 {
@@ -38,7 +39,7 @@ static bool is_named_input(const options *o, const file_status *target)
 /* Links can lead from the folder of --maps to anywhere, so a map counts wherever it lies. */
 static bool may_be_source_map(const options *o, const output_path *target)
 {
-    return o->maps_dir &&
+    return (o->maps_dir || o->base_maps) &&
            (str_ends(str_of(o->output), ".map") || str_ends(str_of(target->path), ".map"));
 }
 
@@ -61,6 +62,15 @@ static bool spare_read_only(job *j, const char *path, const file_status *existin
     return system_may_write(path) || job_fail_errno(j, FAIL_WRITE, "cannot write %s", path);
 }
 
+/* A shell makes -o runs/NAME* into an output and its inputs, if the output's name is forgotten. */
+static bool spare_recording(job *j, const options *o)
+{
+    return o->force || look_into(o->output) != HOLDS_RECORDING ||
+           job_fail(j, FAIL_USAGE,
+                    "-o %s would overwrite a recording; name a new file, or give --force",
+                    o->output);
+}
+
 /* -1 means that the job has failed, or else that errno says why. */
 static int open_path(destination *d, pool *p, const options *o)
 {
@@ -77,7 +87,8 @@ static int open_path(destination *d, pool *p, const options *o)
         return system_share_output(target.descriptor);
     if (target.is_held_open || (exists && !is_file))
         return system_open(o->output, is_file ? OPEN_TO_APPEND : OPEN_TO_WRITE);
-    if (exists && !spare_read_only(pool_job(p), o->output, &status))
+    if (exists &&
+        !(spare_read_only(pool_job(p), o->output, &status) && spare_recording(pool_job(p), o)))
         return -1;
     return staged_file_open(&d->file, p, target.path, exists ? &status : NULL) ? d->file.fd : -1;
 }

@@ -9,7 +9,7 @@ static bool would_overwrite_a_trace(const query *q)
     const char *path = q->options.output;
     file_status status;
     return path && strcmp(path, "-") != 0 && system_status(path, &status) &&
-           status.type == FILE_IS_REGULAR && may_hold_a_trace(q, path);
+           status.type == FILE_IS_REGULAR && look_into(path) != HOLDS_OTHER;
 }
 
 void failure_report_write(const query *q, const result_layout *layout, destination *to)

@@ -21,7 +21,6 @@ typedef struct {
     analysis from_zero[TOPICS];  /* of functions and events, as -m counts them */
     spool runs;                  /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
-    bool dropped_rows;        /* from any run */
     grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
     buffer json;
 } save_state;
@@ -112,11 +111,9 @@ static bool gather(const plan *asked, const file_answers *answered)
     save_state *s = asked->state;
     if (!grouping_agree(&s->grouping, s->query, answered))
         return false;
-    s->dropped_rows |= answered->dropped_rows;
     if (answered->summary_path)
         return keep_run(s, answered->saved_json);
-    return saved_run_write(&s->json, asked, answered, &s->dropped_rows) &&
-           keep_run(s, buffer_str(&s->json));
+    return saved_run_write(&s->json, asked, answered) && keep_run(s, buffer_str(&s->json));
 }
 
 /* Without it, a check of the summary would pass where a check of the files does not. */
@@ -152,6 +149,8 @@ static bool run_save(query *q)
     return choose_questions(s) && plan_run_on_inputs(&(plan){.query = q,
                                                              .questions = s->questions.items,
                                                              .question_count = s->questions.count,
+                                                             .measures_runs = true,
+                                                             .finds_unmatched_flags = true,
                                                              .gather = gather,
                                                              .note_left_out = keep_failed_file,
                                                              .state = s});
@@ -160,8 +159,7 @@ static bool run_save(query *q)
 static bool write_summary(query *q, output *out)
 {
     save_state *s = q->state;
-    putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":",
-         s->dropped_rows ? SUMMARY_VERSION_DROPPED_ROWS : SUMMARY_VERSION_WHOLE);
+    putf(out, "{\"" SUMMARY_KEY "\":%d,\"selectors\":", SUMMARY_VERSION);
     json_add_string(&out->text, str_of(q->shared_selectors));
     if (q->options.label) {
         put(out, ",\"label\":");

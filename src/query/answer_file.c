@@ -8,6 +8,7 @@
 #include "query/idle_flags.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
+#include "query/unmatched.h"
 #include "trace/args.h"
 
 static cell producer_of(const trace *t)
@@ -170,14 +171,31 @@ static bool visit(const plan *asked, view *v, file_run *r, pool *passing)
            asked->visit(asked, v, &r->file_answers);
 }
 
+/* What grouping and comparing runs goes by. */
+static bool identify(const plan *asked, selection *chosen, file_answers *out, pool *kept)
+{
+    const options *o = &asked->query->options;
+    const trace *t = chosen->trace;
+    out->identity = identity_of_trace(kept, t);
+    for (size_t i = 0; i < t->map_files.count; i++)
+        (void)VEC_PUSH(kept, out->map_files, pool_copy(kept, str_of(t->map_files.items[i])));
+    if (!asked->finds_unmatched_flags || job_failed(t->job))
+        return !job_failed(t->job);
+    return t->index && selectors_test_args(&o->selectors)
+               ? index_give_up(t)
+               : find_unmatched_flags(kept, o, chosen, &out->unmatched_flags);
+}
+
 static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_run *r)
 {
     view v = {.trace = t,
               .selection = selection_create(reading->pool, t, &asked->query->options.selectors),
               .source = reading->source,
               .threads = reading->threads};
-    return v.selection && describe(asked, v.selection, &r->file_answers) &&
-           answer(asked, &v, &r->file_answers, pool_create(t->job, "rows")) &&
+    pool *kept = pool_create(t->job, "rows");
+    return v.selection && kept && describe(asked, v.selection, &r->file_answers) &&
+           identify(asked, v.selection, &r->file_answers, kept) &&
+           answer(asked, &v, &r->file_answers, kept) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 
@@ -190,6 +208,9 @@ static file_reading start_run(file_run *r, const plan *asked, const char *path, 
     r->job.is_tentative = mode == FILE_BESIDE_OTHERS;
     pool *passing = pool_create(&r->job, "buffers");
     return (file_reading){.options = &q->options,
+                          .maps_dir = asked->is_of_base && q->options.base_maps
+                                          ? q->options.base_maps
+                                          : q->options.maps_dir,
                           .pool = passing,
                           .threads = threads,
                           .may_map = mode == FILE_MAY_BE_MAPPED,
@@ -209,6 +230,8 @@ static void keep_index(file_run *r, const file_reading *reading)
 static bool finish_run(file_run *r, const plan *asked, trace *t, const file_reading *reading)
 {
     r->is_part_of_build = t && trace_is_clangs(t);
+    r->is_empty_array =
+        t && t->facts.is_bare && t->facts.events == 0 && !t->facts.left_open && !t->facts.damaged;
     if (t && t->facts.format == FORMAT_SUMMARY)
         r->summary = t;
     else if (t && examine(asked, t, reading, r))

@@ -5,6 +5,7 @@
 #include "analysis/registry.h"
 #include "query/file_list.h"
 #include "query/query.h"
+#include "query/runs/recordings.h"
 
 /* One analysis over one range, which is asked of every file. */
 typedef struct {
@@ -30,7 +31,10 @@ typedef struct {
     bool has_only_spans;                /* the chosen threads have neither samples nor slices */
     const char *rows_elsewhere;         /* as in the result */
     table **answers;                    /* by question */
-    bool has_begun_writing;             /* see begin_writing() */
+    file_identity identity;
+    string_list map_files;       /* those under --maps that served it */
+    string_list unmatched_flags; /* see query/unmatched.h; only if the plan asks */
+    bool has_begun_writing;      /* see begin_writing() */
 
     /* Where the plan writes an index; else all zero. */
     const char *index_path;
@@ -42,7 +46,6 @@ typedef struct {
     const char *saved_label;     /* its --label, or NULL */
     run_grouping saved_grouping; /* its --runs, or RUNS_AUTO */
     str saved_json;
-    bool dropped_rows; /* from any of its answers, asked for or not */
 } file_answers;
 
 typedef struct plan plan;
@@ -57,7 +60,10 @@ struct plan {
 
     bool outlines_are_enough; /* of the threads that `auto` does not choose; see trace/outlines.h */
 
-    bool adds_files_up;    /* so a build's file that lacks what a selector names is no loss */
+    bool adds_files_up; /* so a build's file that lacks what a selector names is no loss */
+    bool measures_runs; /* so a run that recorded nothing is a loss */
+    bool finds_unmatched_flags;
+    bool is_of_base;       /* so --base-maps serves it */
     bool may_find_nothing; /* it is no failure if none of the files can be read */
 
     /* For a command that needs the trace itself: what to keep, and what to call on the thread
@@ -79,6 +85,8 @@ struct plan {
     /* Called for each file that could not be read, or NULL. */
     bool (*note_left_out)(const plan *asked, const char *path, const char *cause, uint64_t offset);
     void *state;
+
+    recording_list *recordings; /* gets those that are gathered; or NULL */
 };
 
 static inline const analysis_options *settings_of(const query *q, const question *asked)
@@ -108,6 +116,7 @@ typedef struct {
     file_answers file_answers;
     const trace *summary; /* instead, if the file is one */
     bool is_part_of_build;
+    bool is_empty_array;          /* which other programs write too */
     bool lacks_index;             /* that is sound and up to date */
     char index_note[MESSAGE_MAX]; /* for the query's notes; or empty */
 } file_run;
@@ -120,7 +129,10 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
 /* answer_files.c: reads the files and gathers them. One that fails is a loss, unless all do. */
 bool plan_run(const plan *asked, const input_list *files);
 
-/* The same for all that the command line names. */
+/* The files that the command line names, after its first `skipped` words. */
+bool query_list_inputs(query *q, size_t skipped, input_list *files);
+
+/* plan_run() for all of those. */
 bool plan_run_on_inputs(const plan *asked);
 
 /* gather.c: adds one trace to the result's inputs, threads and warnings, and then calls gather().

@@ -2,6 +2,7 @@
 #include "base/system.h"
 #include "base/threads.h"
 #include "query/answer_file.h"
+#include "query/losses.h"
 #include "query/overwrite.h"
 #include "query/summary/summary.h"
 
@@ -21,7 +22,7 @@ typedef struct {
     const plan *asked;
     query *query;
     const input_list *files;
-    uint64_t recordings;
+    file_fates fates;
     size_t threads;
     job first_failure; /* only its message is used */
 
@@ -32,10 +33,40 @@ typedef struct {
     bool gathering, stopped;
 } file_batch;
 
+/* Whether it hides a run is known only when the files beside it have been read. */
+static void pass_over(file_batch *b, file_fate *fate, const char *cause, uint64_t offset)
+{
+    *fate = (file_fate){FILE_WAS_NO_TRACE, dict_add_str(&b->fates.causes, str_of(cause)), offset};
+}
+
+static void take_failure(file_batch *b, const input_file *file, const file_run *r, file_fate *fate)
+{
+    query *q = b->query;
+    const failure kind = r->job.failure;
+    /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
+    if (!file->named && is_the_output(&q->options, file))
+        return;
+    if (is_merely_no_trace(file, kind)) {
+        pass_over(b, fate, r->job.message, r->job.failure_offset);
+        return;
+    }
+    job_fail_like(&b->first_failure, &r->job);
+    /* Each file of a build does other work, so few have any one name. */
+    if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
+        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
+    else
+        plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
+}
+
 static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;
+    file_fate *fate = &b->fates.of[file - b->files->items];
     const uint64_t before = table_row_count(q->result.inputs);
+    if (r->is_empty_array && is_merely_no_trace(file, FAIL_NOT_TRACE)) {
+        pass_over(b, fate, "an empty JSON array", NO_OFFSET);
+        return;
+    }
     if (r->index_note[0])
         query_note(q, r->index_note);
     q->could_use_index |= r->lacks_index && !r->summary && !job_failed(&r->job) && file->size &&
@@ -45,27 +76,17 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
                      : plan_gather(b->asked, &r->file_answers)) &&
         !job_failed(&q->job))
         job_fail_like(&q->job, &r->job);
-    b->recordings += table_row_count(q->result.inputs) - before;
-    if (!job_failed(&r->job))
+    if (!job_failed(&r->job)) {
+        fate->outcome = r->summary ? FILE_WAS_SUMMARY : FILE_WAS_TRACE;
+        readers_narrow(&q->readers, file->readers);
         return;
+    }
     /* These are no fault of the file, or come when part of it has been counted. */
     const failure kind = r->job.failure;
     if (kind == FAIL_USAGE || kind == FAIL_MEMORY || kind == FAIL_WRITE ||
         table_row_count(q->result.inputs) > before)
         job_fail_like(&q->job, &r->job);
-    /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
-    if (!file->named && is_the_output(&q->options, file))
-        return;
-    if (is_merely_no_trace(file, kind)) {
-        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, r->job.failure_offset);
-        return;
-    }
-    job_fail_like(&b->first_failure, &r->job);
-    /* Each file of a build does other work, so few have any one name. */
-    if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
-        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
-    else
-        plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
+    take_failure(b, file, r, fate);
 }
 
 /* Whether other threads may have taken what the job lacked: memory, descriptors or disk space. */
@@ -206,35 +227,49 @@ static void fail_for_lack_of_traces(const file_batch *b)
 bool plan_run(const plan *asked, const input_list *files)
 {
     query *q = asked->query;
-    if (files->count && !refuse_to_overwrite(q, files))
+    if (files->count && !refuse_to_overwrite(&q->options, files))
         return false;
     for (size_t i = 0; i < files->count; i++)
         q->resources.bytes_expected += files->items[i].size;
-    file_batch b = {.asked = asked, .query = q, .files = files, .threads = query_thread_count(q)};
+    pool *p = pool_create(&q->job, "files");
+    recording_list recordings;
+    recordings_init(&recordings, p);
+    plan own = *asked;
+    own.recordings = own.recordings ? own.recordings : &recordings;
+    file_batch b = {.asked = &own,
+                    .query = q,
+                    .files = files,
+                    .fates = {files, POOL_ARRAY(p, file_fate, files->count), {.pool = p}},
+                    .threads = query_thread_count(q)};
     job_init(&b.first_failure, &q->resources, NULL);
     pthread_mutex_init(&b.lock, NULL);
     pthread_cond_init(&b.changed, NULL);
     read_files(&b);
     pthread_cond_destroy(&b.changed);
     pthread_mutex_destroy(&b.lock);
-    if (b.recordings == 0 && !asked->may_find_nothing)
+    if (own.recordings->all.count == 0 && !asked->may_find_nothing)
         fail_for_lack_of_traces(&b);
     job_release(&b.first_failure);
-    return !job_failed(&q->job);
+    const bool ok = !job_failed(&q->job) && settle_losses(&own, &b.fates);
+    pool_destroy(p);
+    return ok;
+}
+
+bool query_list_inputs(query *q, size_t skipped, input_list *files)
+{
+    const options *o = &q->options;
+    if (o->inputs.count <= skipped && !o->files_from)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "name a file, a folder, or - for standard input (see: hotspan %s --help)",
+                        q->command->name);
+    for (size_t i = skipped; i < o->inputs.count; i++)
+        if (!inputs_add(q->pool, files, o->inputs.items[i]))
+            return false;
+    return !o->files_from || inputs_add_from(q->pool, files, o->files_from);
 }
 
 bool plan_run_on_inputs(const plan *asked)
 {
-    query *q = asked->query;
-    const options *o = &q->options;
     input_list files = {0};
-    if (o->inputs.count == 0 && !o->files_from)
-        return job_fail(&q->job, FAIL_USAGE,
-                        "name a file, a folder, or - for standard input (see: hotspan %s --help)",
-                        q->command->name);
-    for (size_t i = 0; i < o->inputs.count; i++)
-        if (!inputs_add(q->pool, &files, o->inputs.items[i]))
-            return false;
-    return (!o->files_from || inputs_add_from(q->pool, &files, o->files_from)) &&
-           plan_run(asked, &files);
+    return query_list_inputs(asked->query, 0, &files) && plan_run(asked, &files);
 }

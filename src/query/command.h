@@ -28,6 +28,7 @@ typedef struct {
     bool sorts_by_magnitude; /* its rows are changes, which rank by size whether up or down */
     bool reads_summaries;    /* a file that `save` wrote may stand in for traces */
     bool does_without_trees; /* it takes a summary even when it asks for a tree, which none has */
+    bool prints_too;         /* its text goes to standard output even where -o names a file */
     bool suggests_index;     /* after a slow run, since further questions are likely */
     const char *flags_for_save; /* what `save` needs to keep its answers; NULL for its own flags */
 

@@ -1,10 +1,11 @@
 #include "query/file_list.h"
 
-#include "base/compression.h"
 #include "base/file.h"
 #include "base/utf8.h"
 #include "index/stamp.h"
+#include "input/stream.h"
 #include "query/folder_walk.h"
+#include "query/runs/names.h"
 
 /* A shell's runs/NAME* names these too, once there are indexes. */
 static bool is_index_beside_its_file(pool *p, str path)
@@ -32,14 +33,30 @@ bool inputs_add(pool *p, input_list *list, const char *path)
     return add_path(p, list, path, true);
 }
 
+/* Only by its mark, since short names with NULs between them look like UTF-16 too. */
+static bool decode_if_utf16(buffer *text)
+{
+    const bool is_big_endian = str_starts(buffer_str(text), "\xfe\xff");
+    if (!is_big_endian && !str_starts(buffer_str(text), "\xff\xfe"))
+        return true;
+    stream_damage damage = STREAM_WHOLE;
+    stream *stored = stream_of_bytes(text->pool, buffer_str(text), &damage),
+           *decoded = stored ? stream_from_utf16(stored, is_big_endian) : NULL;
+    const size_t most = 2 * text->len;
+    text->len = 0;
+    char *room = decoded ? buffer_room(text, most) : NULL;
+    if (room)
+        text->len = decoded->read(decoded, room, most);
+    return room && buffer_add(text, "", 0);
+}
+
 bool inputs_add_from(pool *p, input_list *list, const char *list_path)
 {
     buffer text = {.pool = p};
-    if (!file_read_whole(list_path, &text))
+    if (!file_read_whole(list_path, &text) || !decode_if_utf16(&text))
         return false;
     const char separator = memchr(buffer_str(&text).ptr, '\0', text.len) ? '\0' : '\n';
-    str rest = buffer_str(&text);
-    for (rest = without_byte_order_mark(rest); rest.len;) {
+    for (str rest = without_byte_order_mark(buffer_str(&text)); rest.len;) {
         str line = str_split(&rest, separator);
         line.len -= separator == '\n' && str_ends(line, "\r");
         text.bytes[str_end(line) - text.bytes] = '\0';
@@ -51,23 +68,25 @@ bool inputs_add_from(pool *p, input_list *list, const char *list_path)
     return true;
 }
 
-/* Whether the name suggests that the file was meant to be a trace. */
-static bool has_trace_extension(const char *path)
+/* A file of such a name must at least start as that format does, or it is a failed download. */
+static bool is_named_for_a_format(str name)
 {
-    static const char *const endings[] = {".json",    ".jsonl",   ".cpuprofile",    ".trace",
-                                          ".profile", ".pftrace", ".perfetto-trace"};
-    const str name = name_without_compression(path);
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (str_ends(name, endings[i]))
-            return true;
-    return false;
+    return str_ends(name, ".json") || str_ends(name, ".pftrace") ||
+           str_ends(name, ".perfetto-trace");
+}
+
+static bool may_be_named_as_a_trace(str name)
+{
+    return is_named_for_a_format(name) || str_ends(name, ".jsonl") || str_ends(name, ".trace") ||
+           str_ends(name, ".profile");
 }
 
 bool is_merely_no_trace(const input_file *file, failure kind)
 {
+    const str name = name_uncompressed(str_of(file->path));
     /* Nothing else has that extension, so such a file is a lost run, whatever is in it. */
-    const bool must_be_profile = str_ends(name_without_compression(file->path), ".cpuprofile");
-    return !file->named && !must_be_profile &&
-           (kind == FAIL_NOT_TRACE || kind == FAIL_NOT_JSON ||
-            (kind == FAIL_DAMAGED && !has_trace_extension(file->path)));
+    if (file->named || str_ends(name, ".cpuprofile"))
+        return false;
+    return kind == FAIL_NOT_TRACE || (kind == FAIL_NOT_JSON && !is_named_for_a_format(name)) ||
+           (kind == FAIL_DAMAGED && !may_be_named_as_a_trace(name));
 }

@@ -42,12 +42,12 @@ trace *read_from_text(file_reading *r)
     if (!open_text(r, r->needs))
         return NULL;
     /* Only a plain file is cheap and certain to be read again. */
-    trace *t = parse_text(r, r->needs, r->options->maps_dir,
+    trace *t = parse_text(r, r->needs, r->maps_dir,
                           r->outlines_are_enough && !source_is_serial(r->source));
     if (t && chose_an_outline(r, t)) {
         trace_destroy(t);
         j->warnings = (warning_set){0};
-        t = source_rewind(r->source) ? parse_text(r, r->needs, r->options->maps_dir, false) : NULL;
+        t = source_rewind(r->source) ? parse_text(r, r->needs, r->maps_dir, false) : NULL;
     }
     return t && !job_failed(j) && trace_apply_source_maps(t) ? t : NULL;
 }
@@ -67,7 +67,7 @@ trace *read_from_index(file_reading *r, const char *index_path)
 {
     if (!(r->index = index_open(r->pool, index_path)))
         return NULL;
-    trace *t = index_load(r->index, r->needs, r->arg_paths, r->options->maps_dir);
+    trace *t = index_load(r->index, r->needs, r->arg_paths, r->maps_dir);
     const bool reads_text = (r->needs & NEED_TEXT) || r->arg_paths.count;
     return t && (!reads_text || open_text(r, r->needs)) ? t : NULL;
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     const options *options;
-    pool *pool; /* of the file's job; it must outlast the trace */
+    const char *maps_dir; /* or NULL */
+    pool *pool;           /* of the file's job; it must outlast the trace */
     size_t threads;
     bool may_map;
     bool outlines_are_enough; /* see trace/outlines.h */

@@ -6,6 +6,7 @@
 #include "base/dict.h"
 #include "base/file.h"
 #include "index/stamp.h"
+#include "query/runs/names.h"
 
 typedef struct {
     pool *kept, *passing;
@@ -58,6 +59,21 @@ static bool add_entry(void *state, const char *name)
     return path && VEC_PUSH(w->passing, w->pending, path);
 }
 
+/* JAX can write each trace twice. The entries from `first` on are those of one folder. */
+static void set_copy_aside(walker *w, size_t first)
+{
+    const char **entries = w->pending.items;
+    size_t copy = SIZE_MAX;
+    bool has_original = false;
+    for (size_t i = first; i < w->pending.count; i++) {
+        const str name = path_file_name(str_of(entries[i]));
+        has_original |= str_ends(name, ".trace.json.gz");
+        copy = str_is(name, "perfetto_trace.json.gz") ? i : copy;
+    }
+    if (has_original && copy != SIZE_MAX && VEC_PUSH(w->kept, w->list->copies, entries[copy]))
+        memmove(entries + copy, entries + copy + 1, (--w->pending.count - copy) * sizeof *entries);
+}
+
 static void list_folder(walker *w, const char *folder, const file_status *status)
 {
     if (!is_first_visit(w, status))
@@ -69,9 +85,13 @@ static void list_folder(walker *w, const char *folder, const file_status *status
         (void)VEC_PUSH(w->kept, *w->list, input_file_of(folder, status, false));
     if (end == LISTING_BROKE_OFF)
         job_fail_errno(pool_job(w->kept), FAIL_READ, "%s: cannot list the folder", folder);
-    if (w->pending.count > first)
-        qsort(w->pending.items + first, w->pending.count - first, sizeof(const char *),
-              compare_downward);
+    if (end == LISTING_DONE && w->pending.count == first)
+        (void)VEC_PUSH(w->kept, w->list->empty_folders, folder);
+    if (w->pending.count == first)
+        return;
+    qsort(w->pending.items + first, w->pending.count - first, sizeof(const char *),
+          compare_downward);
+    set_copy_aside(w, first);
 }
 
 /* A pipe or a device could block, and an index is no input. */

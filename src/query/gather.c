@@ -15,7 +15,7 @@ static bool selectors_agree(query *q, const file_answers *answered)
     if (own && !q->shared_selectors) {
         q->shared_selectors = pool_copy(q->pool, str_of(own));
         q->first_path = pool_copy(q->pool, str_of(path));
-    } else if (own && strcmp(own, q->shared_selectors) != 0) {
+    } else if (own && !selectors_are_same(p, &q->options, own, q->shared_selectors)) {
         job_fail(&q->job, FAIL_USAGE,
                  "the numbers of %s (%s) and %s (%s) cannot be compared; give the same selectors "
                  "here and to save",
@@ -25,6 +25,7 @@ static bool selectors_agree(query *q, const file_answers *answered)
     pool_destroy(p);
     return !job_failed(&q->job);
 }
+
 static bool copy_rows(table *into, table *from)
 {
     table_cursor c = table_open(from);
@@ -36,8 +37,15 @@ static bool copy_rows(table *into, table *from)
 bool plan_gather(const plan *asked, const file_answers *answered)
 {
     query *q = asked->query;
-    if (!selectors_agree(q, answered))
+    const cell *input = table_first_row(answered->input);
+    if (!input || !selectors_agree(q, answered))
         return false;
+    const recording found = {answered->path, .summary_path = answered->summary_path,
+                             .identity = answered->identity};
+    const recording_news news = recordings_add(asked->recordings, &found, input);
+    if (news != RECORDING_IS_NEW)
+        return news == RECORDING_IS_KNOWN &&
+               query_warn(q, WARN_COUNTED_ONCE, answered->path, NULL, 1, NO_OFFSET);
     q->result.unchosen_threads += answered->unchosen_threads;
     if (answered->rows_elsewhere)
         q->result.rows_elsewhere = pool_copy(q->pool, str_of(answered->rows_elsewhere));

@@ -21,14 +21,21 @@ static bool refuse(options *o, const char *flag_name, const char *value, const c
                     expected);
 }
 
-static bool parse_categories(options *o, const char *value)
+bool categories_add(pool *p, string_list *globs, const char *value)
 {
     for (str rest = str_of(value); rest.len;) {
-        const char *glob = pool_copy(o->pool, str_trim(str_split(&rest, ',')));
-        if (!glob || !VEC_PUSH(o->pool, o->selectors.categories, glob))
+        const char *glob = pool_copy(p, str_trim(str_split(&rest, ',')));
+        if (!glob || !VEC_PUSH(p, *globs, glob))
             return false;
     }
-    return *value || refuse(o, "cat", value, "a list of categories");
+    return true;
+}
+
+static bool parse_categories(options *o, const char *value)
+{
+    return (*value || refuse(o, "cat", value, "a list of categories")) &&
+           VEC_PUSH(o->pool, o->category_flags, value) &&
+           categories_add(o->pool, &o->selectors.categories, value);
 }
 
 static bool parse_where(options *o, const char *value)
@@ -44,12 +51,21 @@ static bool parse_range(options *o, const char *value)
     return spec && VEC_PUSH(o->pool, o->ranges, spec);
 }
 
-static bool parse_maps(options *o, const char *value)
+static bool is_folder(options *o, const char *flag_name, const char *value)
 {
     file_status status;
-    o->maps_dir = value;
     return (system_status(value, &status) && status.type == FILE_IS_FOLDER) ||
-           refuse(o, "maps", value, "a folder");
+           refuse(o, flag_name, value, "a folder");
+}
+
+static bool parse_maps(options *o, const char *value)
+{
+    return is_folder(o, "maps", o->maps_dir = value);
+}
+
+static bool parse_base_maps(options *o, const char *value)
+{
+    return is_folder(o, "base-maps", o->base_maps = value);
 }
 
 static bool parse_memory(options *o, const char *value)
@@ -159,6 +175,10 @@ const flag flags[] = {
      .own = TAKES_RUNS},
     {"base", 0, "PATH", "the runs that rules with 'base' compare with", FIELD(FLAG_TEXT, base),
      .own = TAKES_BASE},
+    {"base-maps", 0, "DIR", "where the base's source maps are, in place of --maps",
+     PARSED(parse_base_maps), .own = TAKES_BASE_MAPS},
+    {"allow-fewer", 0, NULL, "accept new runs that have fewer files than the base's",
+     FIELD(FLAG_SWITCH, allow_fewer), .own = TAKES_ALLOW_FEWER},
     {"fail-unsure", 0, NULL, "fail also when a change is past its limit but may be noise",
      FIELD(FLAG_SWITCH, fail_unsure), .own = TAKES_FAIL_UNSURE},
     {"budget", 0, "FILE", "also keep all that this budget needs", FIELD(FLAG_TEXT, budget),
@@ -183,6 +203,8 @@ const flag flags[] = {
      FIELD(FLAG_TEXT, format), .command_line_only = true},
     {"output", 'o', "FILE", "write to this file; its extension implies the format",
      FIELD(FLAG_TEXT, output), .command_line_only = true},
+    {"force", 0, NULL, "let -o replace a trace or profile that is no input",
+     FIELD(FLAG_SWITCH, force), .command_line_only = true},
     {"files-from", 0, "FILE", "read more paths from this file, one to a line or NUL-separated",
      FIELD(FLAG_TEXT, files_from)},
     {"jobs", 'j', "THREADS", "how many threads to use (all processors, at most 16)",
@@ -240,8 +262,11 @@ static bool set_count(options *o, const flag *f, const char *value, int64_t *fie
 static bool set_pattern(options *o, const flag *f, const char *value, const pattern **field)
 {
     const char *flag_name = pool_printf(o->pool, "--%s", f->name);
-    const char *either = *field ? pool_printf(o->pool, "%s|%s", (*field)->source, value) : value;
-    return flag_name && either && (*field = pattern_compile(o->pool, str_of(either), flag_name));
+    const pattern *own = flag_name ? pattern_compile(o->pool, str_of(value), flag_name) : NULL;
+    if (!own || !*field)
+        return (*field = own) != NULL;
+    const char *either = pool_printf(o->pool, "%s|%s", (*field)->source, own->source);
+    return either && (*field = pattern_compile(o->pool, str_of(either), flag_name));
 }
 
 static bool note_selector(options *o, const flag *f, const char *value)

@@ -19,7 +19,8 @@ typedef struct {
 
     selectors selectors;
     VEC(const range_spec *) ranges;
-    const char *maps_dir;
+    string_list category_flags; /* each --cat, as typed */
+    const char *maps_dir, *base_maps;
     buffer selector_words; /* the selectors as typed, without -r, to repeat in suggested commands */
 
     const char *subject; /* --by, or what to list */
@@ -32,7 +33,7 @@ typedef struct {
     string_list metric_names; /* each -m, as typed */
     const char *base, *budget, *label;
     run_grouping runs;
-    bool fail_unsure;
+    bool fail_unsure, allow_fewer;
 
     const char *order;
     size_t max_size; /* or 0 */
@@ -47,7 +48,7 @@ typedef struct {
 
     /* Only the command line has these. */
     const char *format, *output, *color;
-    bool quiet, verbose, help, version;
+    bool force, quiet, verbose, help, version;
     bool for_lines;  /* the output is JSON Lines, which has nothing before its rows */
     bool for_html;   /* the output is HTML, which shows more of a report or a diff */
     bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
@@ -84,6 +85,8 @@ typedef enum {
     TAKES_FOR = 1 << 13,
     TAKES_NATIVE = 1 << 14,
     TAKES_LABEL = 1 << 15,
+    TAKES_BASE_MAPS = 1 << 16,
+    TAKES_ALLOW_FEWER = 1 << 17,
     TAKES_FOLD = 1 << 20,
     TAKES_PERCENTILES = 1 << 21,
 } own_flag;
@@ -106,6 +109,9 @@ typedef struct {
 extern const flag flags[];
 
 void options_init(options *o, pool *p);
+
+/* Adds the globs of one --cat. */
+bool categories_add(pool *p, string_list *globs, const char *value);
 
 /* NULL if there is none. */
 const flag *flag_named(str name);

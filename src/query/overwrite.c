@@ -1,43 +1,68 @@
 #include "query/overwrite.h"
 
-#include "query/answer_file.h"
+#include "format/read.h"
+
+static file_content read_until_known(job *j, source *from, document *d)
+{
+    source_block block = {0};
+    bool more = true;
+    while (more && !document_is_recording(d) && source_next(from, &block) &&
+           source_load(from, &block))
+        more = document_feed(d, block.text);
+    source_drop(from, &block);
+    const bool is_empty =
+        source_has_ended(from) && j->position == NO_OFFSET && !source_damage(from);
+    document_facts facts = {0};
+    if (!document_is_recording(d) && !is_empty)
+        read_finish(d, from, j, &facts);
+    if (document_is_recording(d))
+        return document_is_derived(d) ? HOLDS_DERIVED_TRACE : HOLDS_RECORDING;
+    if (!job_failed(j))
+        return facts.format == FORMAT_SUMMARY ? HOLDS_SUMMARY : HOLDS_OTHER;
+    const failure kind = j->failure == FAIL_NOT_JSON ? FAIL_NOT_TRACE : j->failure;
+    return is_merely_no_trace(&(input_file){.path = j->path}, kind) ? HOLDS_OTHER : HOLDS_RECORDING;
+}
+
+file_content look_into(const char *path)
+{
+    static const sink_calls no_calls;
+    /* The query's own job may have failed, or have used up its memory. */
+    resources spare;
+    job own;
+    resources_init(&spare);
+    job_init(&own, &spare, path);
+    pool *p = pool_create(&own, "buffers");
+    source *from = p ? source_open(p, 0) : NULL;
+    document *d = from ? document_create(p, (sink){&no_calls}) : NULL;
+    const file_content found = d ? read_until_known(&own, from, d) : HOLDS_RECORDING;
+    if (from)
+        source_close(from);
+    job_release(&own);
+    return found;
+}
+
+static bool names_a_file(const options *o)
+{
+    return o->output && strcmp(o->output, "-") != 0;
+}
 
 bool is_the_output(const options *o, const input_file *file)
 {
     file_status target;
-    return o->output && strcmp(o->output, "-") != 0 &&
+    return names_a_file(o) &&
            (system_status(o->output, &target) || system_link_status(o->output, &target)) &&
            file->device == target.device && file->inode == target.inode;
 }
 
-bool may_hold_a_trace(const query *q, const char *path)
+bool refuse_to_overwrite(const options *o, const input_list *files)
 {
-    /* A query of its own, so that no selector has a say. */
-    query plain;
-    bool may = true;
-    if (query_init(&plain)) {
-        file_run r;
-        plain.resources.temp_dir = q->resources.temp_dir;
-        plain.resources.tuning = q->resources.tuning;
-        plain.resources.memory_limit = q->resources.memory_limit - q->resources.memory_used;
-        answer_file(&r, &(plan){.query = &plain}, path, 1, FILE_PLAIN);
-        may = !is_merely_no_trace(&(input_file){.path = path}, r.job.failure);
-        job_release(&r.job);
-    }
-    query_release(&plain);
-    return may;
-}
-
-bool refuse_to_overwrite(query *q, const input_list *files)
-{
-    const char *path = q->options.output;
     file_status target;
-    if (!path || strcmp(path, "-") == 0 || !system_status(path, &target) ||
-        target.type != FILE_IS_REGULAR)
+    if (!names_a_file(o) || !system_status(o->output, &target) || target.type != FILE_IS_REGULAR)
         return true;
     for (const input_file *file = files->items; file < files->items + files->count; file++)
         if (file->device == target.device && file->inode == target.inode &&
-            (file->named || may_hold_a_trace(q, file->path)))
-            return job_fail(&q->job, FAIL_USAGE, "-o %s would overwrite an input", path);
+            (file->named || look_into(file->path) != HOLDS_OTHER))
+            return job_fail(pool_job(o->pool), FAIL_USAGE, "-o %s would overwrite an input",
+                            o->output);
     return true;
 }

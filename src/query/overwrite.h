@@ -1,17 +1,24 @@
-/* Keeps -o from replacing a trace that lies among the inputs. */
+/* Keeps -o from replacing a recording, which may be the only one there is. */
 #ifndef QUERY_OVERWRITE_H
 #define QUERY_OVERWRITE_H
 
 #include "query/file_list.h"
-#include "query/query.h"
+#include "query/options.h"
+
+typedef enum {
+    HOLDS_OTHER, /* such as an earlier report */
+    HOLDS_SUMMARY,
+    HOLDS_DERIVED_TRACE, /* that `cut` or `export` wrote */
+    HOLDS_RECORDING,     /* even a damaged one; in doubt, a file does */
+} file_content;
+
+/* Reads no more of the file than it takes to tell. */
+file_content look_into(const char *path);
 
 bool is_the_output(const options *o, const input_file *file);
 
-/* Reads the file to see whether it is a trace, even a damaged one. In doubt it is. */
-bool may_hold_a_trace(const query *q, const char *path);
-
-/* Fails the query if -o is one of the files. One that was found in a folder and is no trace, such
- * as an earlier report, may be overwritten. */
-bool refuse_to_overwrite(query *q, const input_list *files);
+/* Fails the job of the options if -o is one of the files. One that was found in a folder and is
+ * neither trace nor summary may be overwritten. */
+bool refuse_to_overwrite(const options *o, const input_list *files);
 
 #endif

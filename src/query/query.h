@@ -2,6 +2,7 @@
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H
 
+#include "base/file.h"
 #include "query/command.h"
 
 struct query {
@@ -14,6 +15,8 @@ struct query {
     atomic_uint flags_heeded; /* heeded_flag bits: the flags that some question had a use for */
     void *state;              /* the command's own, from run() to write() */
     output *out; /* the command line's, for a product too large to keep until write() */
+
+    file_readers readers; /* those who may read all its inputs, and so its output */
 
     /* For standard error: what is about how the run went, and so is no part of its output. */
     string_list notes;

@@ -15,6 +15,8 @@ static void describe_side(buffer *out, const run_census *side)
         [RUN_IS_FILE] = {"file", "files, each a run"},
         [RUN_IS_PROCESS] = {"Node process", "Node processes"},
         [RUN_IS_BUILD] = {"build", "builds"},
+        [RUN_IS_RANKS] = {"set of ranks", "sets of ranks"},
+        [RUN_IS_SET] = {"set of recordings", "sets of recordings"},
         [RUN_IS_FOLDER] = {"folder", "folders"},
         [RUN_IS_ALL] = {"run", "runs"},
         [RUN_IS_MIXED] = {"run", "runs of mixed kinds"},

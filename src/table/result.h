@@ -45,12 +45,14 @@ typedef struct {
     bool only_data; /* Markdown leaves it out, as too long or as already said in words */
 } section;
 
-/* What one run is: a file, the profiles of a Node process, clang's traces in a folder, any files in
- * a folder, or all files. */
+/* What one run is: a file, the profiles of a Node process, a compiler's traces, those of PyTorch's
+ * ranks, one file of each series of names, any files in a folder, or all files. */
 typedef enum {
     RUN_IS_FILE,
     RUN_IS_PROCESS,
     RUN_IS_BUILD,
+    RUN_IS_RANKS,
+    RUN_IS_SET,
     RUN_IS_FOLDER,
     RUN_IS_ALL,
     RUN_IS_MIXED,
@@ -61,7 +63,6 @@ typedef struct {
     const char *grouping; /* as --runs spells it */
     run_unit unit;
     uint64_t runs, files;
-    bool seldom_repeated; /* builds, which are judged without a test when there are few */
 } run_census;
 
 typedef struct {

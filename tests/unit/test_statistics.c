@@ -118,8 +118,10 @@ static double next_run(uint64_t *seed, double median, double noise)
     return round(median * exp(noise * radius * cos(2 * M_PI * next_uniform(seed))));
 }
 
-/* How often `wall <= base +ALLOWED%` fails, for log-normal times with that sigma. */
-static double failure_rate(size_t runs, double noise, double allowed, double slowdown, int trials)
+/* How often `wall <= base +ALLOWED%` fails, for log-normal times with that sigma. The first run of
+ * the base takes `odd_factor` times as long. */
+static double rate_with_odd_run(size_t runs, double noise, double allowed, double slowdown,
+                                double odd_factor, int trials)
 {
     const rule r = {.metric = {"wall_us", COLUMN_TIME}, .relative = true, .percent = allowed};
     double new_times[MOST_RUNS], base_times[MOST_RUNS];
@@ -127,7 +129,7 @@ static double failure_rate(size_t runs, double noise, double allowed, double slo
     int failures = 0;
     for (int trial = 0; trial < trials; trial++) {
         for (size_t i = 0; i < runs; i++) {
-            base_times[i] = next_run(&seed, SECOND, noise);
+            base_times[i] = next_run(&seed, SECOND * (i ? 1 : odd_factor), noise);
             new_times[i] = next_run(&seed, SECOND * slowdown, noise);
         }
         failures += rule_judge(memory, &r, &(measurements){new_times, runs},
@@ -137,10 +139,23 @@ static double failure_rate(size_t runs, double noise, double allowed, double slo
     return (double)failures / trials;
 }
 
+static double failure_rate(size_t runs, double noise, double allowed, double slowdown, int trials)
+{
+    return rate_with_odd_run(runs, noise, allowed, slowdown, 1, trials);
+}
+
+START_TEST(one_odd_run_hides_no_tripling)
+{
+    ck_assert_double_eq(rate_with_odd_run(5, 0.10, 10, 3, 5, QUICK_TRIALS), 1);
+}
+END_TEST
+
 START_TEST(false_alarms_come_at_the_level_of_the_test)
 {
     /* 12 of the 252 ways to split ten runs have U of 4 or less; 0.02 is three standard errors. */
-    ck_assert_double_eq_tol(failure_rate(5, 0.25, 0, 1, QUICK_TRIALS), 12.0 / 252, 0.02);
+    ck_assert_double_eq_tol(failure_rate(5, 0.01, 0, 1, QUICK_TRIALS), 12.0 / 252, 0.02);
+    /* Leaving a run out adds at most the two splits in which the odd run has a U of 5. */
+    ck_assert_double_lt(failure_rate(5, 0.25, 0, 1, QUICK_TRIALS), 14.0 / 252 + 0.02);
     ck_assert_double_lt(failure_rate(10, 0.05, 10, 1, QUICK_TRIALS), 0.005);
 }
 END_TEST
@@ -162,7 +177,7 @@ static void print_rates(void)
             for (int place = 0; place < 4; place++)
                 printf(" %.1f%% |", 100 * failure_rate(runs, noises[i], place < 2 ? 0 : 10,
                                                        place % 2 ? 1.2 : 1, TRIALS));
-            printf("\n");
+            printf(" %.1f%% |\n", 100 * rate_with_odd_run(runs, noises[i], 10, 3, 5, TRIALS));
         }
     }
     job_release(&test_job);
@@ -173,5 +188,5 @@ UNIT_MAIN_WITH_TABLE("statistics", print_rates,
                      {four_runs_a_side_are_the_fewest_that_can_be_significant},
                      {ties_give_what_trying_every_split_gives},
                      {many_runs_take_the_normal_approximation}, {medians_and_percentiles},
-                     {false_alarms_come_at_the_level_of_the_test},
+                     {false_alarms_come_at_the_level_of_the_test}, {one_odd_run_hides_no_tripling},
                      {a_regression_of_a_fifth_is_caught})

@@ -101,16 +101,27 @@ static bool parse_section(budget_parser *p)
     return !job_failed(p->job);
 }
 
-/* An expression may hold brackets, # and <= itself, so it ends at the first ) before a <=. */
+/* The first ) that has the sign after it, or the end of the text. */
+static const char *find_close(str text, const char *sign)
+{
+    const char *close = text.ptr;
+    while (close < str_end(text) &&
+           !(*close == ')' && str_starts(str_trim(str_between(close + 1, str_end(text))), sign)))
+        close++;
+    return close;
+}
+
+/* An expression may hold brackets, # and signs itself, so it ends at the first ) before a <=. A >=
+ * ends it only if there is no such <= before the comment. */
 static bool parse_custom_metric(budget_parser *p, str word, rule *r)
 {
     metric_kind kind;
     if (!metric_kind_named(word, &kind))
         return fail_at(p, word.ptr, "expected " CUSTOM_METRIC_FORMS);
-    const char *open = p->rest.ptr, *end = str_end(p->rest), *close = open;
-    while (close < end &&
-           !(*close == ')' && str_starts(str_trim(str_between(close + 1, end)), "<=")))
-        close++;
+    const char *open = p->rest.ptr, *end = str_end(p->rest), *close = find_close(p->rest, "<="),
+               *before_floor = find_close(p->rest, ">=");
+    if (before_floor < close && (close == end || str_find(str_between(before_floor, close), "#")))
+        close = before_floor;
     if (close == end && !(close = str_find_last(p->rest, ")")))
         return fail_at(p, open, "this ( has no )");
     const str expression = str_between(open + 1, close);
@@ -150,11 +161,17 @@ static bool parse_metric(budget_parser *p, rule *r)
                    nearest_phrase(&names));
 }
 
+static bool ends_term(const rule *r, str text, size_t at)
+{
+    const bool is_minus = text.ptr[at] == '-' && at && (text.ptr[at - 1] | 0x20) != 'e';
+    return text.ptr[at] == '+' || text.ptr[at] == '#' || (is_minus && r->is_floor && r->relative);
+}
+
 /* Up to the next allowance or comment. */
-static str take_term(budget_parser *p)
+static str take_term(budget_parser *p, const rule *r)
 {
     size_t len = 0;
-    while (len < p->rest.len && p->rest.ptr[len] != '+' && p->rest.ptr[len] != '#')
+    while (len < p->rest.len && !ends_term(r, p->rest, len))
         len++;
     const str term = str_trim(str_first(p->rest, len));
     advance(p, len);
@@ -204,7 +221,7 @@ static const char *amount_expected(const rule *r)
 static bool parse_amount(budget_parser *p, rule *r)
 {
     const char *place = p->rest.ptr;
-    const str term = take_term(p);
+    const str term = take_term(p, r);
     int64_t ns;
     buffer_add_str(&p->text, term);
     if (str_ends(term, "%") && !r->relative)
@@ -229,13 +246,16 @@ static bool parse_limit(budget_parser *p, rule *r)
     r->relative = take_keyword(p, STR("base"));
     if (r->relative ? !buffer_add_str(&p->text, STR("base")) : !parse_amount(p, r))
         return false;
-    while (r->relative && take_keyword(p, STR("+")))
-        if (!buffer_add_str(&p->text, STR(" +")) || !parse_amount(p, r))
+    const char *sign = r->is_floor ? "-" : "+";
+    while (r->relative && take_keyword(p, str_of(sign)))
+        if (!buffer_printf(&p->text, " %s", sign) || !parse_amount(p, r))
             return false;
-    return is_end(p->rest) ||
-           fail_at(p, p->rest.ptr,
-                   r->relative ? "expected an allowance such as +10%% or +20ms"
-                               : "only 'base' takes allowances, as in 'base +10%%'");
+    if (is_end(p->rest))
+        return true;
+    return r->relative
+               ? fail_at(p, p->rest.ptr, "expected an allowance such as %s10%% or %s20ms", sign,
+                         sign)
+               : fail_at(p, p->rest.ptr, "only 'base' takes allowances, as in 'base %s10%%'", sign);
 }
 
 static bool parse_rule(budget_parser *p)
@@ -244,11 +264,12 @@ static bool parse_rule(budget_parser *p)
     r.only_warns = same_word(next_word(p->rest), STR("warn")) && take_keyword(p, STR("warn"));
     if (!parse_metric(p, &r))
         return false;
-    if (!take_keyword(p, STR("<=")))
-        return fail_at(p, p->rest.ptr, "expected <= and a limit");
+    r.is_floor = take_keyword(p, STR(">="));
+    if (!r.is_floor && !take_keyword(p, STR("<=")))
+        return fail_at(p, p->rest.ptr, "expected <= or >=, and a limit");
     p->text.len = 0;
-    return buffer_printf(&p->text, "%s%.*s <= ", r.only_warns ? "warn " : "",
-                         STR_ARG(column_title(&r.metric))) &&
+    return buffer_printf(&p->text, "%s%.*s %s ", r.only_warns ? "warn " : "",
+                         STR_ARG(column_title(&r.metric)), r.is_floor ? ">=" : "<=") &&
            parse_limit(p, &r) && (r.text = pool_copy(p->options->pool, buffer_str(&p->text))) &&
            VEC_PUSH(p->options->pool, *p->rules, r);
 }

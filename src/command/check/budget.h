@@ -14,8 +14,9 @@ typedef struct {
     const pattern *pattern;  /* of a metric such as self() or max(); else NULL */
     metric_kind kind;        /* which of those */
     bool only_warns, relative;
+    bool is_floor;  /* >= in place of <= */
     double percent; /* of the base */
-    double amount;  /* the limit, or what is allowed above the base */
+    double amount;  /* the limit, or what is allowed beyond the base */
 } rule;
 
 static inline bool rule_is_of_counters(const rule *r)

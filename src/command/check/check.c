@@ -8,7 +8,6 @@
 #include "command/check/verdict.h"
 #include "command/commands.h"
 #include "query/idle_flags.h"
-#include "query/runs/runs.h"
 #include "query/runs/sides.h"
 #include "render/cells.h"
 
@@ -29,6 +28,10 @@ typedef struct {
     side side_being_read;
     VEC(run_source) sources; /* of the new runs */
     table *found_suspects;
+    run_side sides[SIDES];
+    dict unmatched_flags;
+    VEC(uint64_t) unmatched_files; /* for each of those, how many new files it matched nothing in */
+    uint64_t new_files;
 } check_state;
 
 static bool fail_rule(check_state *s, const rule *r, const char *cause)
@@ -65,6 +68,8 @@ static void warn_of_what_no_rule_uses(check_state *s, const range_spec *outside_
         warn_of_idle_flag(q, "range", "every rule is in a section");
     if (q->options.base && s->base_question_count == 0)
         warn_of_idle_flag(q, "base", "no rule compares with 'base'");
+    if (q->options.base_maps && s->base_question_count == 0)
+        warn_of_idle_flag(q, "base-maps", "no rule compares with 'base'");
     if (q->options.name)
         warn_of_idle_flag(q, "name", "check shows every rule");
     if (q->options.analysis.min != UNKNOWN)
@@ -129,25 +134,59 @@ static bool take_run(const plan *asked, const whole_run *run)
            (run_source_init(&named, s->query, run) && VEC_PUSH(p, s->sources, named));
 }
 
+static bool count_unmatched_flags(const plan *asked, const file_answers *answered)
+{
+    check_state *s = asked->state;
+    s->new_files++;
+    for (size_t i = 0; i < answered->unmatched_flags.count; i++) {
+        const uint32_t id =
+            dict_add_str(&s->unmatched_flags, str_of(answered->unmatched_flags.items[i]));
+        if (id == NO_ID || !VEC_COVER(s->query->pool, s->unmatched_files, id))
+            return false;
+        s->unmatched_files.items[id]++;
+    }
+    return true;
+}
+
+static bool measured_anything(check_state *s)
+{
+    for (uint32_t id = 0; id < s->unmatched_files.count; id++)
+        if (s->unmatched_files.items[id] >= s->new_files)
+            return job_fail(
+                &s->query->job, FAIL_USAGE,
+                "%s matches nothing in any new run, so nothing would be measured (top --by "
+                "event,category shows what there is)",
+                dict_str(&s->unmatched_flags, id).ptr);
+    return true;
+}
+
 static bool read_sides(check_state *s)
 {
     query *q = s->query;
     plan asked = {.query = q,
                   .questions = s->questions.items,
                   .question_count = s->questions.count,
+                  .finds_unmatched_flags = true,
                   .state = s};
-    const run_taker taker = {.take_run = take_run};
     const bool needs_base = s->base_question_count > 0;
+    run_side *base = &s->sides[SIDE_BASE], *later = &s->sides[SIDE_NEW];
     grouping_choice grouping = {0};
-    input_list files = {0}, base = {0};
-    if (!runs_list_inputs(q, 1, &files) ||
-        (needs_base &&
-         !(inputs_add(q->pool, &base, q->options.base) && sides_are_apart(q, &base, &files))) ||
-        !runs_read(&asked, &files, taker, &grouping, &q->result.runs))
+    input_list files = {0}, base_files = {0};
+    if (!query_list_inputs(q, 1, &files) ||
+        (needs_base && !(inputs_add(q->pool, &base_files, q->options.base) &&
+                         sides_are_apart(q, &base_files, &files))) ||
+        !runs_read(&asked, &files, (run_taker){count_unmatched_flags, take_run}, &grouping,
+                   later) ||
+        !measured_anything(s))
         return false;
+    q->result.runs = later->census;
     s->side_being_read = SIDE_BASE;
     asked.question_count = s->base_question_count;
-    return !needs_base || runs_read(&asked, &base, taker, &grouping, &q->result.base_runs);
+    asked.finds_unmatched_flags = false;
+    asked.is_of_base = true;
+    return !needs_base ||
+           (runs_read(&asked, &base_files, (run_taker){.take_run = take_run}, &grouping, base) &&
+            sides_are_comparable(q, base, later) && sides_count_files(q, base, later));
 }
 
 /* Explaining */
@@ -190,12 +229,22 @@ static cell amount_cell(const rule *r, double amount)
 }
 
 /* A build is seldom repeated, so a few of them are judged by the limit alone. */
-static judging how_to_judge(const result *r)
+static judging how_to_judge(const check_state *s)
 {
-    const bool too_few =
-        r->runs.runs < FEWEST_RUNS_TO_TEST || r->base_runs.runs < FEWEST_RUNS_TO_TEST;
-    return too_few && r->runs.seldom_repeated && r->base_runs.seldom_repeated ? JUDGE_WITHOUT_TEST
-                                                                              : JUDGE_WITH_TEST;
+    const run_side *base = &s->sides[SIDE_BASE], *later = &s->sides[SIDE_NEW];
+    const bool too_few = min_size(base->census.runs, later->census.runs) < FEWEST_RUNS_TO_TEST;
+    return too_few && base->seldom_repeated && later->seldom_repeated ? JUDGE_WITHOUT_TEST
+                                                                      : JUDGE_WITH_TEST;
+}
+
+/* A time that falls by over a third more often means a crash than a gain. */
+static suspicion suspicion_of(const rule *r, const judgement *j)
+{
+    if (j->verdict != VERDICT_PASS && r->is_floor)
+        return r->relative ? SUSPECT_WHAT_SHRANK : SUSPECT_NOTHING;
+    if (rule_needs_significance(r) && j->value < j->base * 2 / 3)
+        return SUSPECT_WHAT_IS_GONE;
+    return j->verdict == VERDICT_PASS ? SUSPECT_NOTHING : SUSPECT_WHAT_GREW;
 }
 
 static bool can_judge(check_state *s, const rule_state *own)
@@ -203,8 +252,7 @@ static bool can_judge(check_state *s, const rule_state *own)
     const size_t runs = own->values[SIDE_NEW].count, base_runs = own->values[SIDE_BASE].count;
     if (!own->recorded[SIDE_NEW] && !own->recorded[SIDE_BASE])
         return fail_rule(s, own->rule, "no function or slice matches that in any run");
-    return !rule_needs_significance(own->rule) ||
-           how_to_judge(&s->query->result) == JUDGE_WITHOUT_TEST ||
+    return !rule_needs_significance(own->rule) || how_to_judge(s) == JUDGE_WITHOUT_TEST ||
            min_size(runs, base_runs) >= FEWEST_RUNS_TO_TEST ||
            fail_rule(s, own->rule,
                      pool_printf(s->query->pool,
@@ -222,20 +270,21 @@ static bool judge(check_state *s, rule_state *own)
     if (!by_run || !can_judge(s, own))
         return false;
     memcpy(by_run, runs->items, runs->count * sizeof *by_run);
-    judgement j = rule_judge(q->pool, r, runs, base, how_to_judge(&q->result));
+    judgement j = rule_judge(q->pool, r, runs, base, how_to_judge(s));
     /* A function that was renamed, inlined or minified would otherwise pass at any cost. */
-    const bool vanished = !own->recorded[SIDE_NEW] && j.base > 0;
+    const bool vanished = !own->recorded[SIDE_NEW];
     if (vanished)
-        j.verdict = VERDICT_UNSURE;
+        j.verdict = verdict_of_broken(r);
     const bool fails = j.verdict == VERDICT_FAIL ||
                        (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
     q->result.budget_exceeded |= fails;
-    cell evidence = NULL_CELL;
-    if (j.verdict != VERDICT_PASS) {
-        const topic cause =
-            suspects_find(&s->suspects.items[own->range_index], r, s->found_suspects);
-        evidence = cell_text(evidence_command(q, r, cause, typical_run(s, by_run, j.value)));
-    }
+    const uint64_t known = table_row_count(s->found_suspects);
+    const topic cause = suspects_find(&s->suspects.items[own->range_index], r, suspicion_of(r, &j),
+                                      s->found_suspects);
+    const cell evidence =
+        j.verdict != VERDICT_PASS || table_row_count(s->found_suspects) > known
+            ? cell_text(evidence_command(q, r, cause, typical_run(s, by_run, j.value)))
+            : NULL_CELL;
     pool_free(q->pool, by_run);
     const cell row[RULE_COLUMNS] = {
         [RULE_TEXT] = cell_text(str_of(r->text)),
@@ -263,7 +312,10 @@ static bool run_check(query *q)
     if (o->inputs.count < (o->files_from ? 1 : 2))
         return job_fail(&q->job, FAIL_USAGE,
                         "name a budget, then the runs to hold to it (see: hotspan check --help)");
-    check_state s = {.query = q, .side_being_read = SIDE_NEW, .budget_path = o->inputs.items[0]};
+    check_state s = {.query = q,
+                     .side_being_read = SIDE_NEW,
+                     .budget_path = o->inputs.items[0],
+                     .unmatched_flags.pool = q->pool};
     q->result.subject = s.budget_path;
     q->result.rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     s.found_suspects = suspects_table(&q->job);
@@ -289,8 +341,10 @@ const command check_command = {
                  "  max(jsHeapSizeUsed) <= 100MB\n"
                  "  [app/willOpen..app/didOpen]\n"
                  "  wall <= base +10% +20ms\n"
+                 "  wall >= base -50%\n"
                  "  warn gc <= base +25%\n",
-    .own_flags = TAKES_RUNS | TAKES_BASE | TAKES_FAIL_UNSURE,
+    .own_flags = TAKES_RUNS | TAKES_BASE | TAKES_BASE_MAPS | TAKES_ALLOW_FEWER | TAKES_FAIL_UNSURE,
+    .prints_too = true,
     .run = run_check,
     .in_library = true,
     .reads_summaries = true,

@@ -1,26 +1,13 @@
 #include "command/check/evidence.h"
 
-#include <inttypes.h>
-
 #include "base/shell.h"
-#include "query/runs/names.h"
 
 /* The first word of check's command line is the budget. */
-enum { FIRST_RUN_WORD = 1 };
+enum { FIRST_RUN_WORD = 1, MOST_PATHS_OF_A_RUN = 8 };
 
 static void add_path(buffer *out, const char *path)
 {
     shell_add_word(out, strcmp(path, "-") == 0 ? STR("FILE") : str_of(path));
-}
-
-/* The stars stand outside the quotes, for the shell to expand. */
-static void add_process_pattern(buffer *out, str path)
-{
-    node_profile_name name;
-    const str file_name = path_file_name(path);
-    if (node_profile_name_parse(path, &name) &&
-        shell_add_word(out, str_between(path.ptr, file_name.ptr + strlen("CPU"))))
-        buffer_printf(out, ".*.*.%" PRIu64 ".*.*.cpuprofile*", name.pid);
 }
 
 static void add_all_inputs(buffer *out, const options *o)
@@ -40,13 +27,10 @@ bool run_source_init(run_source *out, query *q, const whole_run *run)
     *out = (run_source){.is_one_path = true, .is_summary = run->summary_path != NULL};
     if (run->summary_path) {
         add_path(&words, run->summary_path);
-    } else if (run->file_count <= MOST_PATHS_OF_A_RUN) {
+    } else if (run->file_count <= MOST_PATHS_OF_A_RUN || !run->fills_folder) {
         for (size_t i = 0; i < run->file_count; i++)
             add_path(&words, run->paths[i]);
         out->is_one_path = run->file_count == 1;
-    } else if (run->unit == RUN_IS_PROCESS) {
-        add_process_pattern(&words, str_of(run->name));
-        out->is_one_path = false;
     } else if (run->unit == RUN_IS_ALL) {
         add_all_inputs(&words, &q->options);
         out->is_one_path = false;
@@ -77,6 +61,8 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
                       cause == ABOUT_EVENTS ? " --by event" : "");
     if ((by_diff || by_stat) && o->runs != RUNS_UNSAID)
         buffer_printf(&out, " --runs %s", grouping_name(o->runs));
+    if (by_diff && o->base_maps && buffer_add_str(&out, STR(" --base-maps")))
+        shell_add_word(&out, str_of(o->base_maps));
     if (by_diff)
         add_path(&out, o->base);
     if (by_diff && side_is_one_path)

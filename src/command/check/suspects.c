@@ -1,5 +1,7 @@
 #include "command/check/suspects.h"
 
+#include <stdlib.h>
+
 #include "analysis/columns.h"
 #include "analysis/occurrences.h"
 #include "analysis/registry.h"
@@ -180,6 +182,7 @@ static table *compare_sides(suspects *s, topic what)
 
 typedef struct {
     const rule *rule;
+    suspicion wanted;
     topic topic;
     activity activity;
     known_events classes;
@@ -215,7 +218,9 @@ static bool rank_candidates(search *s, table *compared, table *ranked)
         const int64_t value = amounts[by_total ? COMPARED_NEW_TOTAL : COMPARED_NEW_SELF].number,
                       base = amounts[by_total ? COMPARED_BASE_TOTAL : COMPARED_BASE_SELF].number,
                       delta = amounts[by_total ? COMPARED_DELTA_TOTAL : COMPARED_DELTA_SELF].number;
-        if (value <= (r->relative ? base : 0))
+        if (s->wanted == SUSPECT_WHAT_GREW ? value <= (r->relative ? base : 0)
+                                           : delta == UNKNOWN || value >= base ||
+                                                 (s->wanted == SUSPECT_WHAT_IS_GONE && value > 0))
             continue;
         const cell suspect[SUSPECT_COLUMNS] = {
             [SUSPECT_BUDGET_LINE] = cell_number((int64_t)r->line),
@@ -237,7 +242,7 @@ static void keep_the_heaviest(table *ranked, table *found)
     int64_t first = 0;
     table_cursor c = table_open(ranked);
     for (const cell *row; (row = table_next(&c));) {
-        const int64_t weight = row[ranked->sort_column].number;
+        const int64_t weight = llabs(row[ranked->sort_column].number);
         cell suspect[SUSPECT_COLUMNS];
         memcpy(suspect, row, sizeof suspect);
         if (cell_is_null(suspect[SUSPECT_BASE]))
@@ -248,18 +253,20 @@ static void keep_the_heaviest(table *ranked, table *found)
     }
 }
 
-topic suspects_find(suspects *s, const rule *broken, table *found)
+topic suspects_find(suspects *s, const rule *r, suspicion wanted, table *found)
 {
-    const lead first = lead_for(broken);
-    const row_choice choice = {.sort =
-                                   columns[broken->relative ? SUSPECT_DELTA : SUSPECT_VALUE].name,
-                               .limit = MOST_SUSPECTS};
-    table *compared = first.topic == ABOUT_METRICS ? NULL : compare_sides(s, first.topic);
+    const lead first = lead_for(r);
+    const row_choice choice = {.sort = columns[r->relative ? SUSPECT_DELTA : SUSPECT_VALUE].name,
+                               .limit = MOST_SUSPECTS,
+                               .by_magnitude = true};
+    table *compared = first.topic == ABOUT_METRICS || wanted == SUSPECT_NOTHING
+                          ? NULL
+                          : compare_sides(s, first.topic);
     table *ranked =
         compared ? table_create(pool_job(s->pool), columns, COUNT_OF(columns), &choice) : NULL;
     if (!ranked)
         return ABOUT_METRICS;
-    search own = {broken, first.topic, first.activity, .padded.pool = ranked->pool};
+    search own = {r, wanted, first.topic, first.activity, .padded.pool = ranked->pool};
     known_events_init(&own.classes);
     if (!rank_candidates(&own, compared, ranked) && own.topic == ABOUT_FUNCTIONS &&
         (compared = compare_sides(s, own.topic = ABOUT_EVENTS)))

@@ -53,8 +53,15 @@ enum {
 /* An empty table with those columns. */
 table *suspects_table(job *j);
 
+typedef enum {
+    SUSPECT_NOTHING,
+    SUSPECT_WHAT_GREW,
+    SUSPECT_WHAT_SHRANK,
+    SUSPECT_WHAT_IS_GONE
+} suspicion;
+
 /* Adds the few that stand out to such a table, and says which topic they are from. */
-topic suspects_find(suspects *s, const rule *broken, table *found);
+topic suspects_find(suspects *s, const rule *r, suspicion wanted, table *found);
 
 /* The kind of `list` whose rows make up the rule's metric, or NULL. */
 const char *list_behind(const rule *r);

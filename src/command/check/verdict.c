@@ -23,14 +23,18 @@ judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *b
     judgement j = {VERDICT_PASS, median_run(r, runs), NAN, settled(r, r->amount), NAN};
     if (r->relative) {
         j.base = median_run(r, base);
-        j.limit = settled(r, j.base + fabs(j.base) * r->percent / 100 + r->amount);
+        const double allowance = fabs(j.base) * r->percent / 100 + r->amount;
+        j.limit = settled(r, r->is_floor ? j.base - allowance : j.base + allowance);
     }
-    if (rule_needs_significance(r) && how == JUDGE_WITH_TEST)
-        j.p_value = chance_of_being_larger(p, runs->items, runs->count, base->items, base->count);
-    if (j.value > j.limit)
-        j.verdict = j.p_value >= SIGNIFICANCE ? VERDICT_UNSURE
-                    : r->only_warns           ? VERDICT_WARN
-                                              : VERDICT_FAIL;
+    bool may_be_noise = false;
+    if (rule_needs_significance(r) && how == JUDGE_WITH_TEST) {
+        const measurements *slow = r->is_floor ? base : runs, *fast = r->is_floor ? runs : base;
+        j.p_value = chance_of_being_larger(p, slow->items, slow->count, fast->items, fast->count);
+        may_be_noise =
+            j.p_value >= SIGNIFICANCE && !is_clearly_larger(slow->items, fast->items, fast->count);
+    }
+    if (r->is_floor ? j.value < j.limit : j.value > j.limit)
+        j.verdict = may_be_noise ? VERDICT_UNSURE : verdict_of_broken(r);
     return j;
 }
 

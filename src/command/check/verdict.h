@@ -24,6 +24,11 @@ static inline bool rule_needs_significance(const rule *r)
     return r->relative && r->metric.type == COLUMN_TIME;
 }
 
+static inline verdict verdict_of_broken(const rule *r)
+{
+    return r->only_warns ? VERDICT_WARN : VERDICT_FAIL;
+}
+
 /* Sorts both sides. `runs` must not be empty, nor `base` for a relative rule; other rules ignore
  * it. */
 judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how);

@@ -145,7 +145,8 @@ bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amoun
     buffer_set(who, text_of(c->row[SUSPECT_NAME]));
     if (text_of(c->row[SUSPECT_URL]).len && buffer_add_char(who, ' '))
         add_source_location(who, t, c->row);
-    buffer_set(amount, str_of(format_time(c->row[SUSPECT_VALUE].number).text));
+    const int64_t value = c->row[SUSPECT_VALUE].number;
+    buffer_set(amount, value ? str_of(format_time(value).text) : STR("gone"));
     if (base != UNKNOWN)
         buffer_printf(amount, ", was %s", format_time(base).text);
     c->row = table_next(&c->cursor);
@@ -157,7 +158,8 @@ bool next_loss(table_cursor *warnings, buffer *out)
     for (const cell *row; (row = table_next(warnings));) {
         if (warning_row_level(row) == LEVEL_LOSS) {
             out->len = 0;
-            return buffer_printf(out, "%s: %s", text_of(row[WARNING_PATH]).ptr,
+            const str path = text_of(row[WARNING_PATH]);
+            return buffer_printf(out, "%s%s%s", path.ptr, path.len ? ": " : "",
                                  text_of(row[WARNING_MESSAGE]).ptr);
         }
     }

@@ -9,7 +9,7 @@
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
 #include "query/idle_flags.h"
-#include "query/runs/runs.h"
+#include "query/runs/sides.h"
 #include "query/subject.h"
 
 enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
@@ -86,6 +86,9 @@ static bool take_file(const plan *asked, const file_answers *answered)
     d->lacks_trees |= answered->summary_path != NULL;
     if (is_empty_profile(answered))
         return use_analysis(d, top->analysis, answered);
+    /* A trace without events is a loss, and has no say in what the others are compared by. */
+    if (answered->identity.is_empty)
+        return true;
     count_samples(d, answered->input);
     bool ok = use_analysis(d, analysis_used(top, answered), answered);
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each)
@@ -99,6 +102,10 @@ static bool take_file(const plan *asked, const file_answers *answered)
 static bool take_run(const plan *asked, const whole_run *run)
 {
     differ *d = asked->state;
+    const analysis *top = asked->questions[ASK_TOP].analysis;
+    if (!d->comparison.pool &&
+        !comparison_init(&d->comparison, &d->query->job, top, &d->query->options.analysis))
+        return false;
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         const side to = side_of(d, first);
         const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
@@ -124,28 +131,31 @@ static bool read_sides(differ *d, const analysis *top)
         questions[i] = (question){each[i % d->asked_of_each], within,
                                   !o->subject || i % d->asked_of_each == ASK_TREE};
     }
-    const plan asked = {.query = q,
-                        .questions = questions,
-                        .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
-                        .state = d};
+    plan asked = {.query = q,
+                  .questions = questions,
+                  .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
+                  .state = d};
     for (side s = SIDE_BASE; s < SIDES; s++)
         d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
     const run_taker taker = {take_file, take_run};
     grouping_choice grouping = {0};
-    result *r = &q->result;
-    input_list base = {0}, later = {0};
-    if (by_range) {
-        const bool ok =
-            runs_list_inputs(q, 0, &base) && runs_read(&asked, &base, taker, &grouping, &r->runs);
-        r->base_runs = r->runs;
-        return ok;
-    }
-    if (!inputs_add(q->pool, &base, o->inputs.items[SIDE_BASE]) ||
-        !runs_read(&asked, &base, taker, &grouping, &r->base_runs))
+    input_list base_files = {0}, new_files = {0};
+    run_side base, later;
+    if (by_range)
+        return (!o->base_maps ||
+                warn_of_idle_flag(q, "base-maps", "both ranges are of the same files")) &&
+               query_list_inputs(q, 0, &base_files) &&
+               runs_read(&asked, &base_files, taker, &grouping, &base) &&
+               sides_are_comparable(q, &base, &base);
+    asked.is_of_base = true;
+    if (!inputs_add(q->pool, &base_files, o->inputs.items[SIDE_BASE]) ||
+        !runs_read(&asked, &base_files, taker, &grouping, &base))
         return false;
+    asked.is_of_base = false;
     d->first_side = SIDE_NEW;
-    return inputs_add(q->pool, &later, o->inputs.items[SIDE_NEW]) &&
-           runs_read(&asked, &later, taker, &grouping, &r->runs);
+    return inputs_add(q->pool, &new_files, o->inputs.items[SIDE_NEW]) &&
+           runs_read(&asked, &new_files, taker, &grouping, &later) &&
+           sides_are_comparable(q, &base, &later);
 }
 
 static bool add_sections(differ *d)
@@ -241,7 +251,8 @@ const command diff_command = {
                 "hotspan diff --by package runs/main runs/branch\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
-    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_NATIVE | TAKES_FOLD,
+    .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_BASE_MAPS |
+                 TAKES_NATIVE | TAKES_FOLD,
     .run = run_diff,
     .in_library = true,
     .sorts_by_magnitude = true,

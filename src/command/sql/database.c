@@ -75,8 +75,8 @@ database *database_open(pool *owner)
         return NULL;
     sqlite3_limit(db->connection, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_db_config(db->connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
-    /* Inside a shell's single quotes, "text" is the easy way to write a string. */
-    sqlite3_db_config(db->connection, SQLITE_DBCONFIG_DQS_DML, 1, NULL);
+    /* Otherwise a misspelt "column" is a string, which is greater than any number. */
+    sqlite3_db_config(db->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     const bool ok = database_execute(db, "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; "
                                          "PRAGMA secure_delete = OFF; PRAGMA threads = 0") &&
                     grow_heap(db, max_size(j->resources->memory_limit / 8, SMALLEST_HEAP));

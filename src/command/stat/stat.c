@@ -49,14 +49,18 @@ static bool read_inputs(query *q, stat_state *state)
     const plan asked = {.query = q,
                         .questions = questions,
                         .question_count = count,
+                        .measures_runs = true,
                         .gather = take_file,
                         .state = state};
     if (o->runs == RUNS_UNSAID)
         return plan_run_on_inputs(&asked);
     input_list files = {0};
-    return runs_list_inputs(q, 0, &files) &&
-           runs_read(&asked, &files, (run_taker){.take_run = take_run}, &(grouping_choice){0},
-                     &q->result.runs);
+    run_side side;
+    if (!query_list_inputs(q, 0, &files) ||
+        !runs_read(&asked, &files, (run_taker){.take_run = take_run}, &(grouping_choice){0}, &side))
+        return false;
+    q->result.runs = side.census;
+    return true;
 }
 
 static bool run_stat(query *q)

@@ -5,45 +5,36 @@
 #include "base/change_points.h"
 #include "command/check/suspects.h"
 #include "query/query.h"
+#include "table/parking.h"
 
 /* One night or one commit: a summary, a trace or a folder of runs. */
 typedef struct {
     const char *path, *label;
     input_list files;
     size_t first_run, end_run; /* among the runs of all points */
+    bool has_no_run;
 } point;
 
 typedef VEC(point) point_list;
 
 typedef struct {
-    rule metric;           /* as a budget has it, without a limit */
-    VEC(double) by_run;    /* as in cells; NAN where a run did not record it */
-    VEC(double) values;    /* the median of each point that has any */
-    VEC(size_t) points;    /* which those are */
-    plateau_list plateaus; /* of `values` */
+    rule metric;        /* as a budget has it, without a limit */
+    VEC(double) by_run; /* as in cells; NAN where a run did not record it */
+    VEC(double) values; /* the median of each point that has any */
+    VEC(size_t) points; /* which those are */
+    series_shape shape; /* of `values` */
 } metric_history;
-
-/* What a table holds besides its rows. */
-typedef struct {
-    int64_t whole;
-    dropped_rows dropped;
-} ranking_facts;
-
-/* The rankings of every run, kept until it is known which runs lie around a step. */
-typedef struct {
-    spool rows;                /* a lane for each run and topic */
-    VEC(ranking_facts) facts;  /* by lane */
-    const table *like[TOPICS]; /* empty, with the columns of each topic */
-    buffer encoded;
-} kept_rankings;
 
 typedef struct {
     query *query;
     const range_spec *range;
     point_list points;
+    bool are_entries; /* of one folder, so that their names give their order */
     VEC(metric_history) metrics;
-    size_t run_count;
-    kept_rankings rankings;
+
+    /* The rankings of every run wait until it is known which runs lie around a step. */
+    parking rankings;
+    VEC(parking_place) runs;
 } history;
 
 /* The sections of the result. */
@@ -56,22 +47,34 @@ static inline const point *point_of(const history *h, const metric_history *m, s
 }
 
 /* points.c: a point for each path, or for each entry of a single folder in natural order. */
-bool list_points(query *q, point_list *out);
+bool list_points(history *h, point_list *out);
 
-/* causes.c. `answers` are those of the next run, by topic. */
-bool rankings_keep(kept_rankings *kept, table *const *answers);
+/* Once they are read: fails the query if the points are a folder's entries, named by commits. Each
+ * of the `named` that had no run is a loss if it is numbered like one that had. */
+bool check_points(const history *h, const point_list *named);
 
-/* Adds to a suspects_table() what moved most with the step to the plateau `after`, and says which
- * topic that is from. For a step down, the value and the base are swapped. */
-topic find_causes(history *h, const metric_history *m, const plateau *after, table *found);
+/* A change from one level to another. */
+typedef struct {
+    enum { CHANGE_STEP, CHANGE_UNCONFIRMED, CHANGE_DRIFT } kind;
+    plateau before, after;
+} level_change;
+
+static inline bool change_is_growth(const level_change *c)
+{
+    return c->after.median > c->before.median;
+}
+
+/* causes.c: adds to a suspects_table() what moved most with the change, and says which topic that
+ * is from. */
+topic find_causes(history *h, const metric_history *m, const level_change *c, table *found);
 
 /* wording.c: appends an amount of the metric, rounded and with its unit. */
 bool add_amount(buffer *out, const metric_history *m, double amount);
 
 /* Each of these adds findings. `causes` is what find_causes() gave. */
 void say_history(history *h, const metric_history *m);
-void say_step(history *h, const metric_history *m, const plateau *after, table *causes,
-              str evidence);
+void say_change(history *h, const metric_history *m, const level_change *c, table *causes,
+                str evidence);
 
 void put_trend_text(output *out, const result *r);
 void put_trend_html(output *out, const result *r);

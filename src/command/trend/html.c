@@ -12,6 +12,8 @@ enum { WIDTH = 1200, HEIGHT = 280, LEFT = 70, RIGHT = 40, TOP = 26, BOTTOM = 26 
 /* About how many lines the scale has, and how wide a letter of a label is. */
 enum { GRID_LINES = 5, LETTER_WIDTH = 7, LONGEST_LABEL = 24 };
 
+#define LEVEL_STROKE "stroke=\"#f08a24\" stroke-width=\"2\""
+
 typedef struct {
     output *out;
     const history *history;
@@ -75,15 +77,24 @@ static void put_axes(chart *c)
 static void put_plateaus(chart *c)
 {
     const metric_history *m = c->metric;
-    for (size_t i = 0; i < m->plateaus.count; i++) {
-        const plateau own = m->plateaus.items[i];
+    const plateau late = m->shape.unconfirmed;
+    if (m->shape.drifts) {
+        put_line(c, x_of(c, 0), y_of(c, m->shape.drift_from), x_of(c, (double)m->values.count - 1),
+                 y_of(c, m->shape.drift_to), LEVEL_STROKE);
+        return;
+    }
+    if (late.end)
+        put_line(c, x_of(c, (double)late.first - 0.5), y_of(c, late.median),
+                 x_of(c, (double)late.end - 0.5), y_of(c, late.median),
+                 LEVEL_STROKE " stroke-dasharray=\"4\"");
+    for (size_t i = 0; i < m->shape.plateaus.count; i++) {
+        const plateau own = m->shape.plateaus.items[i];
         const double x = x_of(c, (double)own.first - 0.5), y = y_of(c, own.median);
-        put_line(c, x, y, x_of(c, (double)own.end - 0.5), y,
-                 "stroke=\"#f08a24\" stroke-width=\"2\"");
+        put_line(c, x, y, x_of(c, (double)own.end - 0.5), y, LEVEL_STROKE);
         if (i == 0)
             continue;
         put_line(c, x, TOP - 4, x, HEIGHT - BOTTOM, "stroke=\"#f08a24\" stroke-dasharray=\"4\"");
-        const double before = m->plateaus.items[i - 1].median;
+        const double before = m->shape.plateaus.items[i - 1].median;
         if (before != 0)
             buffer_printf(&c->text, "%+.0f%% at ", 100 * (own.median - before) / fabs(before));
         buffer_add_str(&c->text,
@@ -162,7 +173,8 @@ static void put_chart(output *out, const history *h, const metric_history *m)
     put_points(&c);
     put(out,
         "</svg>\n<p class=\"dim\">A dot is the median of a point's runs, and its line reaches from "
-        "the least to the most. The orange line is the level between two steps.</p>\n</section>\n");
+        "the least to the most. The orange line is the level between two steps, or a drift; "
+        "it is dashed while it is unconfirmed.</p>\n</section>\n");
 }
 
 void put_trend_html(output *out, const result *r)

@@ -17,17 +17,34 @@ static int compare_naturally(const void *a, const void *b)
     return str_compare_naturally(((const point *)a)->label, ((const point *)b)->label);
 }
 
-/* The files come in name order, so those of one entry are together. */
+static str entry_around(const char *path, size_t prefix)
+{
+    const char *slash = strchr(path + prefix, '/');
+    return slash ? str_between(path, slash) : str_of(path);
+}
+
+/* NULL on failure. */
+static point *point_of_entry(pool *p, point_list *out, dict *entries, str entry)
+{
+    const uint32_t id = dict_add_str(entries, entry);
+    return id == NO_ID || (id == out->count && !add_point(p, out, entry)) ? NULL : &out->items[id];
+}
+
 static bool split_folder(pool *p, point_list *out, point folder)
 {
     const size_t prefix = strlen(folder.path) + !str_ends(str_of(folder.path), "/");
+    const string_list *empty = &folder.files.empty_folders;
+    dict entries = {.pool = p};
     out->count = 0;
     for (size_t i = 0; i < folder.files.count; i++) {
-        const input_file file = folder.files.items[i];
-        const char *slash = strchr(file.path + prefix, '/');
-        const str entry = slash ? str_between(file.path, slash) : str_of(file.path);
-        const bool is_new = out->count == 0 || !str_is(entry, VEC_LAST(*out).path);
-        if ((is_new && !add_point(p, out, entry)) || !VEC_PUSH(p, VEC_LAST(*out).files, file))
+        point *own =
+            point_of_entry(p, out, &entries, entry_around(folder.files.items[i].path, prefix));
+        if (!own || !VEC_PUSH(p, own->files, folder.files.items[i]))
+            return false;
+    }
+    for (size_t i = 0; i < empty->count; i++) {
+        point *own = point_of_entry(p, out, &entries, entry_around(empty->items[i], prefix));
+        if (!own || !VEC_PUSH(p, own->files.empty_folders, empty->items[i]))
             return false;
     }
     qsort(out->items, out->count, sizeof(point), compare_naturally);
@@ -44,8 +61,9 @@ static void label_by_path_if_alike(pool *p, point_list *points)
         points->items[i].label = points->items[i].path;
 }
 
-bool list_points(query *q, point_list *out)
+bool list_points(history *h, point_list *out)
 {
+    query *q = h->query;
     const options *o = &q->options;
     input_list listed = {0};
     if (o->inputs.count == 0 && !o->files_from)
@@ -64,7 +82,46 @@ bool list_points(query *q, point_list *out)
             return false;
     label_by_path_if_alike(q->pool, out);
     const point *only = out->count == 1 ? out->items : NULL;
-    const bool is_folder =
+    h->are_entries =
         only && only->files.count && strcmp(only->files.items[0].path, only->path) != 0;
-    return !is_folder || split_folder(q->pool, out, *only);
+    return !h->are_entries || split_folder(q->pool, out, *only);
+}
+
+static bool are_named_by_commits(const point_list *points)
+{
+    enum { FEWEST_DIGITS = 7, MOST_DIGITS = 40 };
+    bool has_letter = false;
+    for (const point *own = points->items; own < points->items + points->count; own++) {
+        const char *name = path_file_name(str_of(own->path)).ptr;
+        const size_t digits = strspn(name, "0123456789abcdefABCDEF");
+        if (digits < FEWEST_DIGITS || digits > MOST_DIGITS || (name[digits] && name[digits] != '.'))
+            return false;
+        has_letter |= strspn(name, "0123456789") < digits;
+    }
+    return has_letter && points->count > 1;
+}
+
+static dict_key numbering_of_point(const point *own, buffer *room)
+{
+    return numbering_of(path_folder(str_of(own->path)), path_file_name(str_of(own->path)), room);
+}
+
+bool check_points(const history *h, const point_list *named)
+{
+    query *q = h->query;
+    if (h->are_entries && are_named_by_commits(&h->points))
+        return job_fail(
+            &q->job, FAIL_USAGE,
+            "%s and the entries beside it are named by commits, which have no order; list them "
+            "in order, as with: git rev-list --reverse",
+            h->points.items[0].path);
+    dict numberings = {.pool = q->pool};
+    buffer room = {.pool = q->pool};
+    for (size_t i = 0; i < h->points.count; i++)
+        dict_add(&numberings, numbering_of_point(&h->points.items[i], &room));
+    for (const point *own = named->items; own < named->items + named->count; own++)
+        if (own->has_no_run && dict_find(&numberings, numbering_of_point(own, &room)) != NO_ID)
+            query_warn(q, WARN_FILE_FAILED, own->path,
+                       "it is numbered like the other points, but has no run", 1, NO_OFFSET);
+    return !job_failed(&q->job);
 }

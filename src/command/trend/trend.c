@@ -47,8 +47,9 @@ static bool take_run(const plan *asked, const whole_run *run)
                       cell_is_null(value) ? NAN : number_in(&m->metric.metric, value)))
             return false;
     }
-    h->run_count++;
-    return rankings_keep(&h->rankings, run->answers);
+    parking_place place;
+    return parking_add(&h->rankings, run->answers, TOPICS, &place) &&
+           VEC_PUSH(h->query->pool, h->runs, place);
 }
 
 /* A point in which nothing can be read is left out, with the warnings of its files. */
@@ -61,20 +62,21 @@ static bool read_points(history *h)
     plan asked = {.query = q, .questions = questions, .question_count = TOPICS, .state = h};
     point_list named = {0};
     grouping_choice grouping = {0};
-    run_census census;
-    if (!list_points(q, &named))
+    run_side read;
+    if (!list_points(h, &named))
         return false;
-    for (size_t i = 0; i < named.count; i++) {
-        named.items[i].first_run = h->run_count;
-        asked.may_find_nothing = h->run_count || i + 1 < named.count;
-        if (!VEC_PUSH(q->pool, h->points, named.items[i]) ||
-            !runs_read(&asked, &named.items[i].files, (run_taker){take_file, take_run}, &grouping,
-                       &census))
+    for (point *own = named.items; own < named.items + named.count; own++) {
+        own->first_run = h->runs.count;
+        asked.may_find_nothing = h->runs.count || own + 1 < named.items + named.count;
+        if (!VEC_PUSH(q->pool, h->points, *own) ||
+            !runs_read(&asked, &own->files, (run_taker){take_file, take_run}, &grouping, &read))
             return false;
-        VEC_LAST(h->points).end_run = h->run_count;
-        h->points.count -= h->run_count == named.items[i].first_run;
+        VEC_LAST(h->points).end_run = h->runs.count;
+        h->points.count -= read.census.runs == 0;
+        own->has_no_run = read.census.runs == 0;
     }
-    return h->points.count || job_fail(&q->job, FAIL_NOT_TRACE, "the list names no file");
+    return (h->points.count || job_fail(&q->job, FAIL_NOT_TRACE, "the list names no file")) &&
+           check_points(h, &named);
 }
 
 /* Judging */
@@ -99,14 +101,14 @@ static bool take_medians(history *h, metric_history *m)
         if (count && !(VEC_PUSH(p, m->values, median_of(own, count)) && VEC_PUSH(p, m->points, i)))
             return false;
     }
-    return find_plateaus(p, m->values.items, m->values.count, &m->plateaus);
+    return find_shape(p, m->values.items, m->values.count, &m->shape);
 }
 
 /* Writing */
 
 static const column point_columns[] = {
     {"label", COLUMN_TEXT}, {"runs", COLUMN_INTEGER}, {"metric", COLUMN_TEXT},
-    {"value", COLUMN_REAL}, {"step", COLUMN_REAL},
+    {"value", COLUMN_REAL}, {"step", COLUMN_REAL},    {"shape", COLUMN_TEXT},
 };
 
 static const column step_columns[] = {
@@ -131,70 +133,107 @@ static cell amount_cell(const metric_history *m, double amount)
 }
 
 /* A step up from zero has no ratio. */
-static cell ratio_cell(const plateau *after)
+static cell ratio_cell(const plateau *before, const plateau *after)
 {
-    return after[-1].median != 0 ? cell_real(after->median / after[-1].median) : NULL_CELL;
+    return before->median != 0 ? cell_real(after->median / before->median) : NULL_CELL;
+}
+
+static cell shape_cell(const series_shape *shape, size_t value)
+{
+    const bool is_unconfirmed = value >= shape->unconfirmed.first && value < shape->unconfirmed.end;
+    return shape->drifts    ? cell_text(STR("drift"))
+           : is_unconfirmed ? cell_text(STR("unconfirmed"))
+                            : NULL_CELL;
 }
 
 static void add_point_rows(const history *h, const metric_history *m)
 {
-    const plateau *own = m->plateaus.items;
+    const plateau *own = m->shape.plateaus.items, *last = &VEC_LAST(m->shape.plateaus);
     for (size_t i = 0, value = 0; i < h->points.count; i++) {
         const point *at = &h->points.items[i];
         const bool has_value = value < m->values.count && m->points.items[value] == i;
-        const bool is_step = has_value && value == own->end;
+        const bool is_step = has_value && value == own->end && own < last;
         own += is_step;
         table_add(h->query->result.rows,
                   (cell[]){cell_text(str_of(at->label)),
                            cell_number((int64_t)(at->end_run - at->first_run)),
                            cell_text(column_title(&m->metric.metric)),
                            has_value ? amount_cell(m, m->values.items[value]) : NULL_CELL,
-                           is_step ? ratio_cell(own) : NULL_CELL});
+                           is_step ? ratio_cell(own - 1, own) : NULL_CELL,
+                           has_value ? shape_cell(&m->shape, value) : NULL_CELL});
         value += has_value;
     }
 }
 
-/* The diff of the two points around the step. */
+/* The diff of the two points around a step, or of the ends of a drift. */
 static bool add_evidence(buffer *out, const history *h, const metric_history *m,
-                         const plateau *after, topic cause)
+                         const level_change *c, topic cause)
 {
     const options *o = &h->query->options;
+    const bool is_drift = c->kind == CHANGE_DRIFT;
     buffer_printf(out, "hotspan diff%s", cause == ABOUT_EVENTS ? " --by event" : "");
     if (o->runs != RUNS_UNSAID)
         buffer_printf(out, " --runs %s", grouping_name(o->runs));
-    shell_add_word(out, str_of(point_of(h, m, after->first - 1)->path));
-    shell_add_word(out, str_of(point_of(h, m, after->first)->path));
+    shell_add_word(out,
+                   str_of(point_of(h, m, is_drift ? c->before.first : c->before.end - 1)->path));
+    shell_add_word(out, str_of(point_of(h, m, is_drift ? c->after.end - 1 : c->after.first)->path));
     buffer_add_str(out, buffer_str(&o->selector_words));
     if (h->range && buffer_add_str(out, STR(" -r")))
         shell_add_word(out, str_of(h->range->text));
     return !job_failed(&h->query->job);
 }
 
-static bool add_step(history *h, const metric_history *m, const plateau *after)
+static void add_step_rows(history *h, const metric_history *m, const level_change *step,
+                          table *causes, str evidence)
+{
+    const result *r = &h->query->result;
+    const cell metric = cell_text(column_title(&m->metric.metric)),
+               label = cell_text(str_of(point_of(h, m, step->after.first)->label));
+    table_add(result_section(r, TREND_STEPS),
+              (cell[]){metric, label, amount_cell(m, step->before.median),
+                       amount_cell(m, step->after.median), ratio_cell(&step->before, &step->after),
+                       cell_text(evidence)});
+    table_cursor c = table_open(causes);
+    for (const cell *row; (row = table_next(&c));)
+        table_add(result_section(r, TREND_CAUSES),
+                  (cell[]){metric, label, row[SUSPECT_NAME], row[SUSPECT_URL], row[SUSPECT_LINE],
+                           row[SUSPECT_COLUMN], row[SUSPECT_BASE], row[SUSPECT_VALUE]});
+}
+
+static bool explain(history *h, const metric_history *m, const level_change *c)
 {
     query *q = h->query;
-    const cell metric = cell_text(column_title(&m->metric.metric)),
-               label = cell_text(str_of(point_of(h, m, after->first)->label));
-    const bool grew = after->median > after[-1].median;
     table *causes = suspects_table(&q->job);
     if (!causes)
         return false;
     buffer evidence = {.pool = causes->pool};
-    if (!add_evidence(&evidence, h, m, after, find_causes(h, m, after, causes)))
+    if (!add_evidence(&evidence, h, m, c, find_causes(h, m, c, causes)))
         return false;
-    table_add(result_section(&q->result, TREND_STEPS),
-              (cell[]){metric, label, amount_cell(m, after[-1].median),
-                       amount_cell(m, after->median), ratio_cell(after),
-                       cell_text(buffer_str(&evidence))});
-    table_cursor c = table_open(causes);
-    for (const cell *row; (row = table_next(&c));)
-        table_add(result_section(&q->result, TREND_CAUSES),
-                  (cell[]){metric, label, row[SUSPECT_NAME], row[SUSPECT_URL], row[SUSPECT_LINE],
-                           row[SUSPECT_COLUMN], row[grew ? SUSPECT_BASE : SUSPECT_VALUE],
-                           row[grew ? SUSPECT_VALUE : SUSPECT_BASE]});
-    say_step(h, m, after, causes, buffer_str(&evidence));
+    if (c->kind == CHANGE_STEP)
+        add_step_rows(h, m, c, causes, buffer_str(&evidence));
+    say_change(h, m, c, causes, buffer_str(&evidence));
     table_destroy(causes);
     return !job_failed(&q->job);
+}
+
+static bool explain_changes(history *h, const metric_history *m)
+{
+    const series_shape *shape = &m->shape;
+    const size_t count = m->values.count;
+    if (shape->drifts)
+        return explain(h, m,
+                       &(level_change){CHANGE_DRIFT,
+                                       {0, LASTING_POINTS, shape->drift_from},
+                                       {count - LASTING_POINTS, count, shape->drift_to}});
+    for (size_t i = 1; i < shape->plateaus.count; i++)
+        if (!explain(h, m,
+                     &(level_change){CHANGE_STEP, shape->plateaus.items[i - 1],
+                                     shape->plateaus.items[i]}))
+            return false;
+    return shape->unconfirmed.end == 0 ||
+           explain(
+               h, m,
+               &(level_change){CHANGE_UNCONFIRMED, VEC_LAST(shape->plateaus), shape->unconfirmed});
 }
 
 static bool add_tables(query *q)
@@ -212,8 +251,8 @@ static bool run_trend(query *q)
     pool *for_rankings = pool_create(&q->job, "runs");
     if (!h || !for_rankings)
         return false;
-    *h = (history){.query = q, .rankings.encoded.pool = for_rankings};
-    spool_init(&h->rankings.rows, for_rankings, q->resources.tuning.table_bytes);
+    *h = (history){.query = q};
+    parking_init(&h->rankings, for_rankings);
     q->result.for_layouts = h;
     if (q->options.name)
         warn_of_idle_flag(q, "name", "trend shows every point");
@@ -228,8 +267,7 @@ static bool run_trend(query *q)
             return false;
         add_point_rows(h, m);
         say_history(h, m);
-        for (size_t i = 1; ok && i < m->plateaus.count; i++)
-            ok = add_step(h, m, &m->plateaus.items[i]);
+        ok = explain_changes(h, m);
     }
     return ok && !job_failed(&q->job);
 }

@@ -38,15 +38,20 @@ static void add_bars(buffer *out, const metric_history *m)
 void say_history(history *h, const metric_history *m)
 {
     findings *f = &h->query->result.findings;
-    const size_t steps = m->plateaus.count - 1;
+    const size_t steps = m->shape.plateaus.count - 1;
     findings_add_name(f, column_title(&m->metric.metric), 0);
     buffer_add_str(&f->words, STR(": "));
-    add_amount(&f->words, m, VEC_LAST(m->plateaus).median);
+    add_amount(&f->words, m, VEC_LAST(m->values));
+    buffer_add_str(&f->words, STR(" at the latest point"));
     if (steps)
-        buffer_printf(&f->words, " now, after %zu step%s", steps, steps == 1 ? "" : "s");
-    else
+        buffer_printf(&f->words, ", after %zu step%s", steps, steps == 1 ? "" : "s");
+    if (m->shape.unconfirmed.end)
+        buffer_add_str(&f->words, STR(", with an unconfirmed change"));
+    else if (m->shape.drifts)
+        buffer_add_str(&f->words, STR(", with a drift and no step"));
+    else if (!steps)
         buffer_add_str(&f->words, m->values.count < 2 * (size_t)LASTING_POINTS
-                                      ? STR(", with too few points to tell a step from noise")
+                                      ? STR(", with too few points to tell a small step from noise")
                                       : STR(", with no lasting step"));
     findings_end(f, "Metric", FINDING_PLAIN, NULL);
     findings_add_name(f, str_of(point_of(h, m, 0)->label), 0);
@@ -57,37 +62,44 @@ void say_history(history *h, const metric_history *m)
     findings_end(f, NULL, FINDING_SPARKLINE, NULL);
 }
 
-static void say_cause(findings *f, const table *t, const cell *row, bool grew)
+static void say_cause(findings *f, const table *t, const cell *row)
 {
-    const cell before = row[grew ? SUSPECT_BASE : SUSPECT_VALUE],
-               after = row[grew ? SUSPECT_VALUE : SUSPECT_BASE];
     findings_add_name(f, text_of(row[SUSPECT_NAME]), 0);
     if (text_of(row[SUSPECT_URL]).len && buffer_add_char(&f->words, ' '))
         add_source_location(&f->words, t, row);
     buffer_add_str(&f->words, STR("   "));
-    add_readable_cell(&f->words, &t->columns[SUSPECT_VALUE], before);
+    add_readable_cell(&f->words, &t->columns[SUSPECT_VALUE], row[SUSPECT_BASE]);
     buffer_add_str(&f->words, STR(" to "));
-    add_readable_cell(&f->words, &t->columns[SUSPECT_VALUE], after);
+    add_readable_cell(&f->words, &t->columns[SUSPECT_VALUE], row[SUSPECT_VALUE]);
     findings_end(f, NULL, FINDING_DETAIL, NULL);
 }
 
-void say_step(history *h, const metric_history *m, const plateau *after, table *causes,
-              str evidence)
+void say_change(history *h, const metric_history *m, const level_change *change, table *causes,
+                str evidence)
 {
+    static const char *const labels[] = {
+        [CHANGE_STEP] = "Step", [CHANGE_UNCONFIRMED] = "Lately", [CHANGE_DRIFT] = "Drift"};
     findings *f = &h->query->result.findings;
-    const double from = after[-1].median, to = after->median;
+    const double from = change->before.median, to = change->after.median;
     if (from != 0)
         buffer_printf(&f->words, "%+.0f%% ", 100 * (to - from) / fabs(from));
-    buffer_add_str(&f->words, STR("at "));
-    findings_add_name(f, str_of(point_of(h, m, after->first)->label), 0);
+    if (change->kind == CHANGE_DRIFT) {
+        buffer_printf(&f->words, "over all %zu points", m->values.count);
+    } else {
+        buffer_add_str(&f->words, STR("at "));
+        findings_add_name(f, str_of(point_of(h, m, change->after.first)->label), 0);
+    }
     buffer_add_str(&f->words, STR(", from "));
     add_amount(&f->words, m, from);
     buffer_add_str(&f->words, STR(" to "));
     add_amount(&f->words, m, to);
-    findings_end(f, "Step", to > from ? FINDING_CAUTION : FINDING_PLAIN, NULL);
+    if (change->kind == CHANGE_UNCONFIRMED)
+        buffer_printf(&f->words, ": unconfirmed, after %zu of the %d points that a step takes",
+                      change->after.end - change->after.first, LASTING_POINTS);
+    findings_end(f, labels[change->kind], to > from ? FINDING_CAUTION : FINDING_PLAIN, NULL);
     table_cursor c = table_open(causes);
     for (const cell *row; (row = table_next(&c));)
-        say_cause(f, causes, row, to > from);
+        say_cause(f, causes, row);
     buffer_add_str(&f->words, evidence);
     findings_end(f, NULL, FINDING_COMMAND, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef QUERY_RUNS_NAMES_H
 #define QUERY_RUNS_NAMES_H
 
-#include "base/vec.h"
+#include "base/dict.h"
 
 /* The numbers in CPU.DATE.TIME.PID.THREAD.SEQUENCE.cpuprofile, as Node names its profiles. */
 typedef struct {
@@ -14,10 +14,32 @@ bool node_profile_name_parse(str path, node_profile_name *out);
 
 str path_file_name(str path);
 
-/* Replaces `out` with the file's folder, spelt without "./" and doubled slashes; "." for none. */
-bool path_folder(str path, buffer *out);
+/* What stands before the file's name, with its slash; empty if nothing does. */
+static inline str path_folder(str path)
+{
+    return str_between(path.ptr, path_file_name(path).ptr);
+}
 
-/* The deepest folder that holds both, as a part of `a`; or ".". */
+/* Replaces `out` with the path, spelt without "./" and doubled slashes. */
+bool path_tidy(str path, buffer *out);
+
+/* The deepest folder that holds both tidy paths, as path_folder() gives one. */
 str common_folder(str a, str b);
+
+/* Whether one tidy path is the other, or its last parts. */
+bool paths_end_alike(str a, str b);
+
+/* The name without the suffix of a compressor, also of one that hotspan cannot read. */
+str name_uncompressed(str name);
+
+/* Names are numbered alike if they differ only in their numbers, as run-9 and run-10 do. This gives
+ * a key that only those in one folder share; the folder may be empty. It lies in `room`. */
+dict_key numbering_of(str folder, str name, buffer *room);
+
+/* CMake names a folder so for each target. Such folders are parts of a build, and never repeats. */
+static inline bool is_folder_of_target(str name)
+{
+    return str_ends(name, ".dir");
+}
 
 #endif

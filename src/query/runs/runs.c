@@ -3,12 +3,11 @@
 #include <math.h>
 
 #include "base/statistics.h"
-#include "query/runs/held_files.h"
+#include "query/runs/grouping.h"
 #include "query/runs/sum.h"
+#include "table/parking.h"
 
 enum { UNEVEN_RATIO = 5 };
-
-/* Choosing the grouping */
 
 bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered)
 {
@@ -29,318 +28,260 @@ bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answe
                     grouping_name(own == RUNS_AUTO ? choice->grouping : own));
 }
 
-/* Placing each file in a group */
-
-/* Files that may be one run. Two cases are split later: clang's traces that all compile the same
- * source are repeats, and Node's profiles may come from several processes that had the same pid. */
-typedef struct {
-    uint64_t number;
-    uint64_t first_source, sources; /* hashes: of one source, and the sum of all */
-    bool sources_differ;
-} file_group;
-
 typedef struct {
     const plan *asked;
     pool *pool;
     run_taker taker;
     grouping_choice *choice;
-    run_census *census;
+    run_side *side;
+    bool has_one_file;
 
-    dict folders, group_keys;
-    VEC(file_group) groups; /* by id in group_keys; a file that is a run by itself has none */
-    uint64_t group_count;
-    held_files held;
-    buffer folder;
+    /* Which run a file belongs to is known only when all have been read, so its answers wait. */
+    recording_list recordings;
+    parking answers;
+    VEC(parking_place) places; /* by recording */
+    const analysis **used;     /* by question; NULL for one whose answers are not kept */
 
-    VEC(double) busy; /* by run */
-    buffer busiest;   /* the name of the run with the most */
+    VEC(double) file_counts, busy; /* by run */
+    buffer busiest;                /* the name of the run with the most */
     double most_busy;
-    uint64_t build_sources; /* of the first build */
-    bool builds_differ;
-} grouper;
+} side_reader;
 
-/* The tag of a group's key. */
-typedef enum { GROUP_NONE, GROUP_PROCESS, GROUP_CLANG, GROUP_FOLDER, GROUP_ALL } group_kind;
+/* Handing runs over */
 
-static group_kind kind_of_group(run_grouping grouping, const held_file *file, bool is_clang)
-{
-    switch (grouping) {
-    case RUNS_FILE:
-        return GROUP_NONE;
-    case RUNS_FOLDER:
-        return GROUP_FOLDER;
-    case RUNS_ALL:
-        return GROUP_ALL;
-    default:
-        return file->is_node_profile ? GROUP_PROCESS : is_clang ? GROUP_CLANG : GROUP_NONE;
-    }
-}
-
-static file_group *find_group(grouper *g, group_kind kind, const held_file *file)
-{
-    const uint64_t place[] = {kind == GROUP_ALL ? 0 : file->folder,
-                              kind == GROUP_PROCESS ? file->node.pid : 0};
-    buffer key = {.pool = g->pool};
-    const uint32_t id = buffer_add(&key, place, sizeof place)
-                            ? dict_add(&g->group_keys, (dict_key){buffer_str(&key), .tag = kind})
-                            : NO_ID;
-    pool_free(g->pool, key.bytes);
-    if (id == g->groups.count && !VEC_PUSH(g->pool, g->groups, (file_group){g->group_count++}))
-        return NULL;
-    return id == NO_ID ? NULL : &g->groups.items[id];
-}
-
-/* Builds in different checkouts have the same sources, so the sum is of file names alone. */
-static void note_source(file_group *group, str compiled)
-{
-    const uint64_t hash = hash_key(0, (dict_key){.a = compiled}) | 1;
-    if (!group->first_source)
-        group->first_source = hash;
-    group->sources_differ |= hash != group->first_source;
-    group->sources += hash_key(0, (dict_key){.a = path_file_name(compiled)});
-}
-
-static bool note_busy_time(grouper *g, const whole_run *run)
+static bool note_busy_time(side_reader *r, const whole_run *run)
 {
     size_t first = 0;
-    while (first < g->asked->question_count && !g->asked->questions[first].analysis->is_metrics)
+    while (first < r->asked->question_count && !r->asked->questions[first].analysis->is_metrics)
         first++;
-    if (first == g->asked->question_count)
+    if (first == r->asked->question_count)
         return true;
     table *stat = run->answers[first];
     const double busy = (double)max64(0, role_number(stat, table_first_row(stat), ROLE_BUSY));
-    if (busy > g->most_busy) {
-        g->most_busy = busy;
-        buffer_set(&g->busiest, str_of(run->name));
+    if (busy > r->most_busy) {
+        r->most_busy = busy;
+        buffer_set(&r->busiest, str_of(run->name));
     }
-    return VEC_PUSH(g->pool, g->busy, busy);
+    return VEC_PUSH(r->pool, r->busy, busy);
 }
 
-static bool hand_over(grouper *g, const whole_run *run)
+/* `members` are the indexes of its recordings. */
+static bool hand_over(side_reader *r, const whole_run *run, const uint32_t *members)
 {
-    run_census *census = g->census;
+    run_census *census = &r->side->census;
+    bool compiles = false, seldom_repeated = run->unit == RUN_IS_ALL;
+    for (size_t i = 0; i < run->file_count; i++) {
+        const producer_traits *traits =
+            &producer_traits_of[r->recordings.all.items[members[i]].producer];
+        compiles |= traits->compiles;
+        seldom_repeated |= traits->seldom_repeated;
+    }
+    r->side->are_builds &= compiles;
+    r->side->seldom_repeated &= seldom_repeated;
     census->unit = census->runs == 0 || census->unit == run->unit ? run->unit : RUN_IS_MIXED;
     census->runs++;
     census->files += run->file_count;
-    return note_busy_time(g, run) && g->taker.take_run(g->asked, run);
-}
-
-static bool place_file(const plan *own_plan, const file_answers *answered)
-{
-    grouper *g = own_plan->state;
-    if (!grouping_agree(g->choice, g->asked->query, answered) ||
-        (g->taker.take_file && !g->taker.take_file(g->asked, answered)))
-        return false;
-    const str path = str_of(answered->path);
-    const bool is_clang = str_is(input_text(answered->input, INPUT_PRODUCER), "clang");
-    held_file file = {.path = answered->path, .summary_path = answered->summary_path};
-    file.is_node_profile = node_profile_name_parse(path, &file.node);
-    const group_kind kind = kind_of_group(g->choice->grouping, &file, is_clang);
-    g->census->seldom_repeated &= is_clang || kind == GROUP_ALL;
-
-    /* A file that is a run by itself goes straight to the command, unless earlier files are being
-     * held: then it is held too, so that the runs keep their order. */
-    if (kind == GROUP_NONE && g->groups.count == 0)
-        return hand_over(
-            g, &(whole_run){
-                   RUN_IS_FILE, file.path, 1, {file.path}, file.summary_path, answered->answers});
-    if (kind == GROUP_NONE) {
-        file.group = g->group_count++;
-        return held_files_add(&g->held, &file, answered);
-    }
-    if (!path_folder(path, &g->folder) ||
-        (file.folder = dict_add_str(&g->folders, buffer_str(&g->folder))) == NO_ID)
-        return false;
-    file_group *group = find_group(g, kind, &file);
-    if (!group)
-        return false;
-    if (kind == GROUP_CLANG) {
-        const str compiled = input_text(answered->input, INPUT_COMPILED);
-        note_source(group, compiled.len ? compiled : path_file_name(path));
-    }
-    file.group = group->number;
-    return held_files_add(&g->held, &file, answered);
-}
-
-/* Making runs of the files that were held */
-
-typedef struct {
-    pool *pool; /* NULL between runs */
-    whole_run run;
-    run_sum sum;
-    str folder; /* that holds all its files */
-} open_run;
-
-/* The first profile that a process writes is that of its main thread. A second such profile is from
- * another process with the same pid, as is usual in containers. */
-static bool continues_process(const held_file *before, const held_file *file)
-{
-    return before->is_node_profile && file->is_node_profile && before->folder == file->folder &&
-           before->node.pid == file->node.pid &&
-           !(file->node.thread == 0 && file->node.sequence == 1);
-}
-
-static run_unit unit_of(const grouper *g, size_t group_id, const held_file *file)
-{
-    if (group_id == g->groups.count || g->groups.items[group_id].number != file->group)
-        return RUN_IS_FILE;
-    switch ((group_kind)dict_get(&g->group_keys, (uint32_t)group_id).tag) {
-    case GROUP_PROCESS:
-        return RUN_IS_PROCESS;
-    case GROUP_CLANG:
-        return g->groups.items[group_id].sources_differ ? RUN_IS_BUILD : RUN_IS_FILE;
-    case GROUP_FOLDER:
-        return RUN_IS_FOLDER;
-    default:
-        return RUN_IS_ALL;
-    }
-}
-
-static bool start_run(grouper *g, open_run *open, run_unit unit)
-{
-    *open = (open_run){pool_create(pool_job(g->pool), "rows of one run"), .run.unit = unit};
-    return open->pool && run_sum_init(&open->sum, open->pool, g->asked, g->held.used);
-}
-
-static bool add_file(grouper *g, open_run *open, const held_file *file)
-{
-    whole_run *run = &open->run;
-    if (run->unit != RUN_IS_FILE) {
-        const str folder = dict_str(&g->folders, file->folder);
-        open->folder = run->file_count ? common_folder(open->folder, folder) : folder;
-    }
-    if (run->file_count < MOST_PATHS_OF_A_RUN)
-        run->paths[run->file_count] = pool_copy(open->pool, str_of(file->path));
-    if (file->summary_path && !run->summary_path)
-        run->summary_path = pool_copy(open->pool, str_of(file->summary_path));
-    run->file_count++;
-    size_t question_index;
-    for (const cell *row; (row = held_files_next_row(&g->held, &question_index));)
-        if (!run_sum_add(&open->sum, question_index, row))
-            return false;
-    return !job_failed(pool_job(g->pool));
+    return VEC_PUSH(r->pool, r->file_counts, (double)run->file_count) && note_busy_time(r, run) &&
+           r->taker.take_run(r->asked, run);
 }
 
 /* A file that dropped a row adds nothing to it, so any sum of the run may be too low. */
-static bool mark_partial_sums(const grouper *g, const whole_run *run)
+static table **add_up(side_reader *r, pool *p, const grouping *g, const uint32_t *members,
+                      const whole_run *run)
 {
-    for (size_t i = 0; i < g->asked->question_count; i++)
-        if (run->answers[i])
-            run->answers[i]->dropped = (dropped_rows){.count = g->held.dropped[i]};
-    return true;
-}
-
-static bool end_run(grouper *g, open_run *open)
-{
-    whole_run *run = &open->run;
-    if (!open->pool)
-        return true;
-    run->name = run->unit == RUN_IS_FILE || run->unit == RUN_IS_PROCESS
-                    ? run->paths[0]
-                    : pool_copy(open->pool, open->folder);
-    const bool ok = run->name && (run->answers = run_sum_finish(&open->sum, str_of(run->name))) &&
-                    mark_partial_sums(g, run) && hand_over(g, run);
-    pool_destroy(open->pool);
-    open->pool = NULL;
-    return ok;
-}
-
-static void note_build(grouper *g, const file_group *build)
-{
-    if (!g->build_sources)
-        g->build_sources = build->sources;
-    g->builds_differ |= build->sources != g->build_sources;
-}
-
-static bool hand_over_held_runs(grouper *g)
-{
-    open_run open = {0};
-    held_file before = {0}, file;
-    size_t group_id = 0;
-    bool ok = held_files_open(&g->held);
-    for (; ok && held_files_next(&g->held, &file); before = file) {
-        while (group_id < g->groups.count && g->groups.items[group_id].number < file.group)
-            group_id++;
-        const run_unit unit = unit_of(g, group_id, &file);
-        const bool same_process = continues_process(&before, &file);
-        if (!open.pool || file.group != before.group || unit == RUN_IS_FILE ||
-            (unit == RUN_IS_PROCESS && !same_process))
-            ok = end_run(g, &open) && start_run(g, &open, unit);
-        if (ok && !same_process)
-            run_sum_start_process(&open.sum);
-        if (unit == RUN_IS_BUILD)
-            note_build(g, &g->groups.items[group_id]);
-        ok = ok && add_file(g, &open, &file);
+    const size_t count = r->asked->question_count;
+    uint64_t *dropped = POOL_ARRAY(p, uint64_t, count);
+    run_sum sum;
+    bool ok = dropped && run_sum_init(&sum, p, r->asked, r->used);
+    for (size_t i = 0; ok && i < run->file_count; i++) {
+        if (i && g->of[members[i]].side_by_side != g->of[members[i - 1]].side_by_side)
+            run_sum_start_later(&sum);
+        parking_reader answers = parking_open(&r->answers, p, r->places.items[members[i]]);
+        for (size_t index = 0; ok && index < count; index++) {
+            ok = parking_next_table(&answers);
+            dropped[index] += answers.dropped.count;
+            for (const cell *row; ok && (row = parking_next_row(&answers));)
+                ok = run_sum_add(&sum, index, row);
+        }
+        pool_free(p, answers.window.bytes);
+        pool_free(p, answers.row.items);
     }
-    ok = ok && !job_failed(pool_job(g->pool)) && end_run(g, &open);
-    /* A run that failed half way owns tables, and must go before the job frees them. */
-    pool_destroy(open.pool);
-    return ok;
+    table **sums = ok ? run_sum_finish(&sum, str_of(run->name)) : NULL;
+    for (size_t index = 0; sums && index < count; index++)
+        if (sums[index])
+            sums[index]->dropped = (dropped_rows){.count = dropped[index]};
+    return sums;
 }
 
-/* A median over things that are not repeats hides a change in any one of them. */
-static bool warn_of_uneven_runs(grouper *g)
+static const char *folder_name(pool *p, str folder)
 {
-    if (g->busy.count == 0)
-        return true;
-    sort_numbers(g->busy.items, g->busy.count);
-    const double median = median_of(g->busy.items, g->busy.count);
-    const char *detail = NULL, *path = NULL;
-    if (g->builds_differ) {
-        detail = "the folders hold different sources; --runs all makes them one build";
-    } else if (g->most_busy > UNEVEN_RATIO * median) {
-        path = buffer_str(&g->busiest).ptr;
-        detail = pool_printf(g->pool,
-                             "this one is busy for %s, and the median for %s; --runs says what "
-                             "one run is",
-                             format_time((int64_t)fmin(g->most_busy, 9e18)).text,
-                             format_time((int64_t)median).text);
+    return pool_copy(p, folder.len > 1 ? str_first(folder, folder.len - 1)
+                        : folder.len   ? folder
+                                       : STR("."));
+}
+
+static bool hand_over_parked_run(side_reader *r, const grouping *g, const uint32_t *members,
+                                 size_t count)
+{
+    const membership *first = &g->of[members[0]];
+    pool *p = pool_create(pool_job(r->pool), "rows of one run");
+    const char **paths = pool_array(p, count, sizeof(const char *));
+    whole_run run = {first->unit, .fills_folder = first->fills_folder && first->unit != RUN_IS_FILE,
+                     .file_count = count, .paths = paths};
+    if (!paths)
+        return false;
+    str folder = path_folder(r->recordings.all.items[members[0]].place);
+    for (size_t i = 0; i < count; i++) {
+        const recording *own = &r->recordings.all.items[members[i]];
+        paths[i] = own->path;
+        folder = common_folder(folder, own->place);
+        run.summary_path = run.summary_path ? run.summary_path : own->summary_path;
     }
-    return !detail || query_warn(g->asked->query, WARN_UNEVEN_RUNS, path, detail, 1, NO_OFFSET);
-}
-
-bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
-               run_census *census)
-{
-    pool *p = pool_create(&asked->query->job, "files");
-    grouper g = {asked,
-                 p,
-                 taker,
-                 choice,
-                 census,
-                 .folders.pool = p,
-                 .group_keys.pool = p,
-                 .folder.pool = p,
-                 .busiest.pool = p};
-    plan own_plan = *asked;
-    own_plan.gather = place_file;
-    own_plan.state = &g;
-    *census = (run_census){.seldom_repeated = true};
-    const bool ok = p && held_files_init(&g.held, p, asked) && plan_run(&own_plan, files) &&
-                    hand_over_held_runs(&g) && warn_of_uneven_runs(&g);
-    census->grouping = grouping_name(choice->grouping);
+    run.name = run.fills_folder ? folder_name(p, folder) : paths[0];
+    if (run.name)
+        run.answers = count == 1 && !run.fills_folder
+                          ? parking_restore(&r->answers, p, r->places.items[members[0]],
+                                            r->asked->question_count)
+                          : add_up(r, p, g, members, &run);
+    const bool ok = run.answers && hand_over(r, &run, members);
     pool_destroy(p);
     return ok;
 }
 
-bool runs_list_inputs(query *q, size_t skipped, input_list *files)
+static bool are_empty(const side_reader *r, const uint32_t *members, size_t count)
 {
-    const options *o = &q->options;
-    if (o->inputs.count <= skipped && !o->files_from)
-        return job_fail(&q->job, FAIL_USAGE,
-                        "name a file, a folder, or - for standard input (see: hotspan %s --help)",
-                        q->command->name);
-    for (size_t i = skipped; i < o->inputs.count; i++)
-        if (!inputs_add(q->pool, files, o->inputs.items[i]))
+    for (size_t i = 0; i < count; i++)
+        if (!r->recordings.all.items[members[i]].identity.is_empty)
             return false;
-    return !o->files_from || inputs_add_from(q->pool, files, o->files_from);
+    return true;
+}
+
+/* A run that recorded nothing is a loss, and no measurement, unless there is no other to show. */
+static bool hand_over_parked_runs(side_reader *r, const grouping *g)
+{
+    const size_t count = r->places.count;
+    const bool skips_empty = r->asked->may_find_nothing || !are_empty(r, g->order, count);
+    bool ok = true;
+    for (size_t first = 0, end; ok && first < count; first = end) {
+        end = grouping_run_end(g, first, count);
+        if (!skips_empty || !are_empty(r, g->order + first, end - first))
+            ok = hand_over_parked_run(r, g, g->order + first, end - first);
+    }
+    return ok;
+}
+
+/* Reading */
+
+static bool note_for_side(side_reader *r, const file_answers *answered)
+{
+    run_side *side = r->side;
+    pool *p = side->maps.pool;
+    for (size_t i = 0; i < answered->map_files.count; i++)
+        dict_add_str(&side->maps, str_of(answered->map_files.items[i]));
+    if (answered->identity.is_unknown && !side->older_summary)
+        side->older_summary = pool_copy(p, str_of(answered->summary_path));
+    return !job_failed(pool_job(p));
+}
+
+static bool park(side_reader *r, const file_answers *answered)
+{
+    const size_t count = r->asked->question_count;
+    table **kept = pool_array(r->pool, count, sizeof(table *));
+    for (size_t i = 0; kept && i < count; i++) {
+        const analysis *used = analysis_used(&r->asked->questions[i], answered);
+        if (used->combine == COMBINE_TREE)
+            continue;
+        kept[i] = answered->answers[i];
+        /* An answer without rows may be of any analysis, so it decides only until one has rows. */
+        if (!r->used[i] || table_row_count(kept[i]))
+            r->used[i] = used;
+    }
+    parking_place place;
+    const bool ok = kept && parking_add(&r->answers, kept, count, &place) &&
+                    VEC_PUSH(r->pool, r->places, place);
+    pool_free(r->pool, kept);
+    return ok;
+}
+
+/* One large trace may have millions of rows, which need not wait. */
+static bool is_only_run(const side_reader *r, const file_answers *answered)
+{
+    return r->has_one_file && !answered->summary_path && !answered->identity.is_empty &&
+           r->choice->grouping <= RUNS_FILE;
+}
+
+static bool take_file(const plan *own_plan, const file_answers *answered)
+{
+    side_reader *r = own_plan->state;
+    if (!grouping_agree(r->choice, r->asked->query, answered) || !note_for_side(r, answered) ||
+        (r->taker.take_file && !r->taker.take_file(r->asked, answered)))
+        return false;
+    if (!is_only_run(r, answered))
+        return park(r, answered);
+    const bool is_process = r->choice->grouping == RUNS_AUTO &&
+                            recording_is_nodes(r->recordings.all.items, &(node_profile_name){0});
+    const whole_run run = {is_process ? RUN_IS_PROCESS : RUN_IS_FILE, answered->path,
+                           .file_count = 1, .paths = &answered->path, .answers = answered->answers};
+    return hand_over(r, &run, &(uint32_t){0});
+}
+
+/* A median over things that are not repeats hides a change in any one of them. */
+static bool warn_of_uneven_runs(side_reader *r, const grouping *g)
+{
+    if (r->busy.count == 0)
+        return true;
+    sort_numbers(r->busy.items, r->busy.count);
+    const double median = median_of(r->busy.items, r->busy.count);
+    const char *detail = NULL, *path = NULL;
+    if (r->most_busy > UNEVEN_RATIO * median) {
+        path = buffer_str(&r->busiest).ptr;
+        detail = pool_printf(r->pool,
+                             "this one is busy for %s, and the median for %s; --runs says what "
+                             "one run is",
+                             format_time((int64_t)fmin(r->most_busy, 9e18)).text,
+                             format_time((int64_t)median).text);
+    } else if (g->mixes_sets) {
+        detail = "their names form several series, which do not match; give each repeat a folder";
+    }
+    return !detail || query_warn(r->asked->query, WARN_UNEVEN_RUNS, path, detail, 1, NO_OFFSET);
+}
+
+bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
+               run_side *side)
+{
+    query *q = asked->query;
+    pool *p = pool_create(&q->job, "files");
+    side_reader r = {asked, p, taker, choice, side, files->count == 1, .busiest.pool = p};
+    *side = (run_side){
+        .files = files, .are_builds = true, .seldom_repeated = true, .maps.pool = q->pool};
+    if (!(r.used = pool_array(p, asked->question_count, sizeof(const analysis *))))
+        return false;
+    recordings_init(&r.recordings, p);
+    parking_init(&r.answers, p);
+    plan own_plan = *asked;
+    own_plan.gather = take_file;
+    own_plan.state = &r;
+    own_plan.recordings = &r.recordings;
+    own_plan.measures_runs = true;
+    grouping g;
+    const bool ok = plan_run(&own_plan, files) &&
+                    grouping_make(&g, p, &r.recordings, choice->grouping) &&
+                    hand_over_parked_runs(&r, &g) && warn_of_uneven_runs(&r, &g);
+    sort_numbers(r.file_counts.items, r.file_counts.count);
+    side->median_files =
+        r.file_counts.count ? median_of(r.file_counts.items, r.file_counts.count) : 0;
+    side->is_grouped_by_identity = ok && g.uses_identity;
+    side->census.grouping = grouping_name(choice->grouping);
+    pool_destroy(p);
+    return ok;
 }
 
 static bool add_census(table *t, cell side_name, const run_census *census)
 {
     static const char *const units[] = {
-        [RUN_IS_FILE] = "file",     [RUN_IS_PROCESS] = "process", [RUN_IS_BUILD] = "build",
-        [RUN_IS_FOLDER] = "folder", [RUN_IS_ALL] = "all",         [RUN_IS_MIXED] = "mixed",
+        [RUN_IS_FILE] = "file",   [RUN_IS_PROCESS] = "process", [RUN_IS_BUILD] = "build",
+        [RUN_IS_RANKS] = "ranks", [RUN_IS_SET] = "set",         [RUN_IS_FOLDER] = "folder",
+        [RUN_IS_ALL] = "all",     [RUN_IS_MIXED] = "mixed",
     };
     return census->runs == 0 ||
            table_add(t, (cell[]){side_name, cell_text(str_of(census->grouping)),

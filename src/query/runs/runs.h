@@ -5,17 +5,28 @@
 
 #include "query/answer_file.h"
 
-enum { MOST_PATHS_OF_A_RUN = 8 };
-
 /* One run and the answers about it. It is valid only during take_run(). */
 typedef struct {
     run_unit unit;
-    const char *name; /* its folder; or for a file or a process, its first file */
+    const char *name;  /* its folder, or else its first file */
+    bool fills_folder; /* no other run lies there, so the name is the folder */
     uint64_t file_count;
-    const char *paths[MOST_PATHS_OF_A_RUN]; /* of its first files */
-    const char *summary_path;               /* of a summary that holds some of them; or NULL */
-    table *const *answers;                  /* by question; call trees are not added up */
+    const char *const *paths;
+    const char *summary_path; /* of a summary that holds some of them; or NULL */
+    table *const *answers;    /* by question; call trees are not added up */
 } whole_run;
+
+/* What one side of a comparison turned out to be. It lives in the query's pool. */
+typedef struct {
+    const input_list *files;
+    run_census census;
+    double median_files;         /* in a run */
+    bool are_builds;             /* every run is of a compiler */
+    bool seldom_repeated;        /* so a few runs are judged without a test */
+    bool is_grouped_by_identity; /* see grouping.uses_identity */
+    const char *older_summary;   /* one of those that lack identities, or NULL */
+    dict maps;                   /* the paths of the source maps that served it */
+} run_side;
 
 /* What the inputs of one command say about grouping. Start from all zero. */
 typedef struct {
@@ -35,13 +46,10 @@ typedef struct {
     bool (*take_run)(const plan *asked, const whole_run *run);
 } run_taker;
 
-/* Reads the files of one side, in place of plan_run(); the plan needs no gather(). It fills
- * `census`, and warns if the runs do not look like repeats. Several sides share one `choice`. */
+/* Reads the files of one side, in place of plan_run(); the plan needs no gather(). It fills `side`,
+ * and warns if the runs do not look like repeats. Several sides share one `choice`. */
 bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
-               run_census *census);
-
-/* The files that the command line names, after its first `skipped` words. */
-bool runs_list_inputs(query *q, size_t skipped, input_list *files);
+               run_side *side);
 
 /* Adds the section "runs", from the result's censuses. Call it once all sides are read. */
 bool runs_add_section(query *q);

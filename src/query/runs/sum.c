@@ -17,7 +17,7 @@ bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *cons
         const analysis_options *settings = &asked->query->options.analysis;
         own->asked = &asked->questions[i];
         own->rows = table_give(analysis_table(pool_job(p), used[i], settings, &order), p);
-        own->process_wall = UNKNOWN;
+        own->longest_wall = UNKNOWN;
         if (!own->rows)
             return false;
         if (used[i]->is_metrics)
@@ -28,14 +28,14 @@ bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *cons
     return !job_failed(pool_job(p));
 }
 
-void run_sum_start_process(run_sum *sum)
+void run_sum_start_later(run_sum *sum)
 {
     for (answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count; own++) {
         if (!own->metrics)
             continue;
         cell *wall = &own->metrics[STAT_WALL];
-        wall->number = sum_known(wall->number, own->process_wall);
-        own->process_wall = UNKNOWN;
+        wall->number = sum_known(wall->number, own->longest_wall);
+        own->longest_wall = UNKNOWN;
     }
 }
 
@@ -47,7 +47,7 @@ static void add_metrics(answer_sum *own, const cell *row)
         const column_merge merge = own->rows->columns[i].merge;
         int64_t *total = &own->metrics[i].number;
         if (i == STAT_WALL)
-            own->process_wall = max64(own->process_wall, row[i].number);
+            own->longest_wall = max64(own->longest_wall, row[i].number);
         else if (merge == MERGE_SUM)
             *total = sum_known(*total, row[i].number);
         else if (merge == MERGE_MAX)
@@ -114,7 +114,7 @@ static table *with_unique_keys(pool *p, table *rows)
 table **run_sum_finish(run_sum *sum, str name)
 {
     table **tables = pool_array(sum->pool, sum->asked->question_count, sizeof(table *));
-    run_sum_start_process(sum);
+    run_sum_start_later(sum);
     for (size_t i = 0; tables && i < sum->asked->question_count; i++) {
         answer_sum *own = &sum->answers[i];
         if (own->metrics && !finish_metrics(sum, own, name))

@@ -11,7 +11,7 @@ typedef struct {
     bool adds_up;  /* rows with one key become one */
     cell *metrics; /* the one row of stat, so far; else NULL */
     uint64_t file_count;
-    int64_t process_wall; /* the longest thread so far of the process that is being added */
+    int64_t longest_wall; /* of the files so far that ran at the same time */
 } answer_sum;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used);
 
 /* Says that the rows which follow did not run at the same time as those before. */
-void run_sum_start_process(run_sum *sum);
+void run_sum_start_later(run_sum *sum);
 
 bool run_sum_add(run_sum *sum, size_t question_index, const cell *row);
 

@@ -1,5 +1,6 @@
 /* Turns the runs of a summary back into the answers about each file. */
 #include "analysis/registry.h"
+#include "base/credentials.h"
 #include "base/shell.h"
 #include "format/document.h"
 #include "query/runs/runs.h"
@@ -11,6 +12,7 @@
 
 /* What a summary says for all its files. */
 typedef struct {
+    int64_t version;
     const char *selectors;
     run_grouping grouping;
     const char *label; /* or NULL */
@@ -148,10 +150,45 @@ static bool read_description(saved_run *run, file_answers *out)
            (json_type_of(l, has_samples) == JSON_IS_BOOL || saved_run_damaged(run, "has_samples"));
 }
 
+/* A run from before version 3 has none, but its input tells clang's source and whether it is empty.
+ */
+static file_identity read_identity(saved_run *run, const cell *input)
+{
+    json_lookup *l = &run->json;
+    const json_node saved = json_get(l, run->root, "identity");
+    if (saved != JSON_ABSENT)
+        return (file_identity){
+            json_has(l, saved, "part") ? pool_copy(run->pool, json_str_at(l, saved, "part")) : NULL,
+            json_scaled(l, json_get(l, saved, "start_us"), 3),
+            json_scaled(l, json_get(l, saved, "end_us"), 3),
+            json_true_at(l, saved, "starts_processes"), json_true_at(l, saved, "is_empty")};
+    const bool is_clangs = producer_named(text_of(input[INPUT_PRODUCER])) == PRODUCER_CLANG;
+    return (file_identity){
+        is_clangs ? part_of_clang(run->pool, text_of(input[INPUT_COMPILED]), run->path) : NULL,
+        UNKNOWN, UNKNOWN,
+        .is_empty = input[INPUT_EVENTS].number == 0 && input[INPUT_SAMPLES].number == 0,
+        .is_unknown = !is_clangs};
+}
+
+static bool read_run_facts(saved_run *run, file_answers *out)
+{
+    json_lookup *l = &run->json;
+    const cell *input = table_first_row(out->input);
+    if (!input)
+        return false;
+    out->identity = read_identity(run, input);
+    for (json_node at = json_first(l, json_get(l, run->root, "unmatched_flags")); at != JSON_ABSENT;
+         at = json_next(l, at))
+        (void)VEC_PUSH(run->pool, out->unmatched_flags, pool_copy(run->pool, json_str(l, at)));
+    return !job_failed(pool_job(run->pool));
+}
+
 static bool gather_run(pool *p, const plan *asked, str json, const summary_header *header)
 {
     const char *details[WARNING_KINDS] = {0};
     saved_run run;
+    if (header->version < FIRST_VERSION_WITHOUT_CREDENTIALS)
+        json = without_credentials(json, &(buffer){.pool = p});
     if (!saved_run_open(&run, p, asked, json))
         return false;
     file_answers out = {.path = run.path.ptr,
@@ -161,8 +198,7 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                         .saved_selectors = header->selectors,
                         .saved_label = header->label,
                         .saved_grouping = header->grouping,
-                        .saved_json = json,
-                        .dropped_rows = saved_run_dropped_rows(&run)};
+                        .saved_json = json};
     if (!out.answers || !read_warnings(&run, &out.warnings, details))
         return false;
     if (json_true_at(&run.json, run.root, "left_out"))
@@ -170,7 +206,7 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                               out.warnings.count[WARN_FILE_FAILED]
                                   ? out.warnings.first_offset[WARN_FILE_FAILED]
                                   : NO_OFFSET);
-    bool ok = read_description(&run, &out);
+    bool ok = read_description(&run, &out) && read_run_facts(&run, &out);
     for (size_t i = 0; ok && i < asked->question_count; i++) {
         const question *own = &asked->questions[i];
         /* The page of a diff does without its graph. */
@@ -215,16 +251,17 @@ static bool read_header(pool *p, const trace *summary, summary_header *out)
         else if (str_is(key, "label"))
             label = copy_string(p, json);
     }
-    *out = (summary_header){saved_selectors,
-                            grouping ? grouping_named(str_of(grouping)) : RUNS_UNSAID, label};
+    *out = (summary_header){
+        version, saved_selectors ? selectors_rewritten(p, saved_selectors, WITH_MAPS) : NULL,
+        grouping ? grouping_named(str_of(grouping)) : RUNS_UNSAID, label};
     bool repaired = false;
     for (warning_kind kind = WARN_CUT_FILE; kind <= WARN_TRAILING_TEXT; kind++)
         repaired |= j->warnings.count[kind] > 0;
-    if (version > NEWEST_SUMMARY_VERSION)
+    if (version > SUMMARY_VERSION)
         job_fail(j, FAIL_USAGE,
                  "the summary has version %lld, and this hotspan reads up to version %d; use a "
                  "newer hotspan",
-                 (long long)version, NEWEST_SUMMARY_VERSION);
+                 (long long)version, SUMMARY_VERSION);
     else if (repaired)
         job_fail(j, FAIL_DAMAGED, "the summary is damaged: it is not one valid JSON document");
     else if (version < 1 || !saved_selectors || promised < 1)
@@ -237,7 +274,7 @@ static bool read_header(pool *p, const trace *summary, summary_header *out)
     else if (runs != promised)
         job_fail(j, FAIL_DAMAGED, "the summary is damaged: it should have %lld runs, but has %lld",
                  (long long)promised, (long long)runs);
-    return !job_failed(j) && saved_selectors;
+    return !job_failed(j) && out->selectors;
 }
 
 static bool can_answer(pool *p, const plan *asked, const char *saved_selectors)
@@ -251,10 +288,15 @@ static bool can_answer(pool *p, const plan *asked, const char *saved_selectors)
         return job_fail(pool_job(p), FAIL_USAGE,
                         "a saved summary cannot answer this, which needs the traces themselves; "
                         "stat, top, diff and check read summaries");
-    const char *wanted = selectors_as_flags(p, &q->options);
+    const char *wanted = selectors_as_flags(p, &q->options),
+               *unmapped = selectors_rewritten(p, saved_selectors, WITHOUT_MAPS);
+    if (asked->is_of_base && q->options.base_maps && unmapped &&
+        strcmp(unmapped, saved_selectors) == 0)
+        return job_fail(pool_job(p), FAIL_USAGE,
+                        "--base-maps cannot act on a summary; save its files again with --maps");
     return wanted &&
            ((!*wanted && q->options.selector_words.len == 0) ||
-            strcmp(wanted, saved_selectors) == 0 ||
+            selectors_are_same(p, &q->options, wanted, saved_selectors) ||
             job_fail(pool_job(p), FAIL_USAGE,
                      "the summary was saved with %s, so it cannot answer for %s; save the files "
                      "again with the selectors that you want",

@@ -14,12 +14,11 @@ static inline bool is_ranking(const analysis *a)
 /* Writing: run_write.c */
 
 /* Sets `out` to the run's JSON. If all rows would take more room than a run has, it keeps the
- * heaviest, and sets *has_dropped.
+ * heaviest.
  *
  * A question with from_zero that follows the same one without is saved only as their difference,
  * which is what lies before time zero. An analysis with `lengths` must be followed by those. */
-bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered,
-                     bool *has_dropped);
+bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered);
 
 /* The same for a file that could not be read. */
 bool saved_failure_write(buffer *out, str path, str cause, uint64_t offset);
@@ -40,9 +39,6 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json);
 
 /* Fails the job, saying that the member `what` is wrong. */
 bool saved_run_damaged(const saved_run *run, const char *what);
-
-/* Whether any of its answers lacks rows. */
-bool saved_run_dropped_rows(saved_run *run);
 
 /* JSON_ABSENT if it was not saved. */
 json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within);

@@ -31,15 +31,6 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
     return true;
 }
 
-bool saved_run_dropped_rows(saved_run *run)
-{
-    json_lookup *l = &run->json;
-    json_node at = json_first(l, json_get(l, run->root, "answers"));
-    while (at != JSON_ABSENT && json_get(l, at, "dropped") == JSON_ABSENT)
-        at = json_next(l, at);
-    return at != JSON_ABSENT;
-}
-
 json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within)
 {
     json_lookup *l = &run->json;

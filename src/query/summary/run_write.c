@@ -22,7 +22,6 @@ typedef struct {
     const file_answers *answered;
     table *const *answers; /* by question, in a fixed order; NULL for one that is not saved */
     size_t first_rows;
-    bool dropped_rows;
     dict urls; /* most functions share a few long ones */
     size_t url_bytes;
 } run_writer;
@@ -153,7 +152,6 @@ static void add_rows_before_zero(run_writer *w, table *all, table *from_zero)
 static void add_dropped(run_writer *w, const heaviest_rows *kept)
 {
     const dropped_rows *dropped = &kept->rows->dropped;
-    w->dropped_rows = true;
     buffer_printf(w->out,
                   ",\"dropped\":{\"count\":%" PRIu64 ",\"first_kept\":%" PRIu64 ",\"largest\":",
                   dropped->count, dropped->first_kept);
@@ -239,6 +237,29 @@ static void start_run(buffer *out, str path)
     add(out, ",\"warnings\":[");
 }
 
+static void add_identity(buffer *out, const file_identity *identity)
+{
+    buffer_printf(out, ",\"identity\":{\"is_empty\":%s", identity->is_empty ? "true" : "false");
+    if (identity->part) {
+        add(out, ",\"part\":");
+        json_add_string(out, str_of(identity->part));
+    }
+    if (identity->start != UNKNOWN)
+        buffer_printf(out, ",\"start_us\":%s,\"end_us\":%s,\"starts_processes\":%s",
+                      format_micros(identity->start).text, format_micros(identity->end).text,
+                      identity->starts_processes ? "true" : "false");
+    add(out, "}");
+}
+
+static void add_unmatched_flags(buffer *out, const string_list *unmatched)
+{
+    for (size_t i = 0; i < unmatched->count; i++) {
+        add(out, i ? "," : ",\"unmatched_flags\":[");
+        json_add_string(out, str_of(unmatched->items[i]));
+    }
+    add(out, unmatched->count ? "]" : "");
+}
+
 /* Stops early if the run is too large. */
 static void write_run(run_writer *w)
 {
@@ -255,6 +276,8 @@ static void write_run(run_writer *w)
                   answered->has_samples ? "true" : "false", answered->unchosen_threads);
     if (answered->has_only_spans)
         add(out, ",\"has_only_spans\":true");
+    add_identity(out, &answered->identity);
+    add_unmatched_flags(out, &answered->unmatched_flags);
     add_table(w, "input", answered->input);
     add_table(w, "threads", answered->threads);
     add(out, ",\"answers\":[");
@@ -287,8 +310,7 @@ static table *in_fixed_order(pool *p, const plan *asked, const file_answers *ans
     return ok ? out : NULL;
 }
 
-bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered,
-                     bool *has_dropped)
+bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered)
 {
     job *j = pool_job(out->pool);
     pool *p = pool_create(j, "rows of one saved run");
@@ -302,10 +324,8 @@ bool saved_run_write(buffer *out, const plan *asked, const file_answers *answere
         if (attempt)
             write_run(&w);
         pool_destroy(attempt);
-        if (!is_too_large(&w)) {
-            *has_dropped |= w.dropped_rows;
+        if (!is_too_large(&w))
             break;
-        }
         if (first_rows == 1)
             job_fail(j, FAIL_LIMIT,
                      "%s: even its heaviest rows take more than the 16 MiB that a summary has for "

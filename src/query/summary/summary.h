@@ -6,12 +6,8 @@
 #include "query/answer_file.h"
 #include "query/selector_flags.h"
 
-/* A summary has the lowest version that no release would misread. New members need no new one. */
-enum {
-    SUMMARY_VERSION_WHOLE = 1,
-    SUMMARY_VERSION_DROPPED_ROWS = 2,
-    NEWEST_SUMMARY_VERSION = SUMMARY_VERSION_DROPPED_ROWS,
-};
+/* The version rises for a change that an earlier release would misread. */
+enum { FIRST_VERSION_WITHOUT_CREDENTIALS = 3, SUMMARY_VERSION = 3 };
 
 /* Gathers each run of a summary as if its file had been read. */
 bool summary_gather(const plan *asked, const trace *summary);
