@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define HOTSPAN_VERSION "0.2.0"
+#define HOTSPAN_VERSION "0.3.0"
 
 #define HOTSPAN_API __attribute__((visibility("default")))
 

@@ -35,7 +35,8 @@ def counts_in(output: str) -> "Counter[str]":
 
 
 def describe(counts: "Counter[str]") -> str:
-    return f"{counts['passed']} passed, {counts['failed']} failed"
+    skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
+    return f"{counts['passed']} passed, {counts['failed']} failed{skipped}"
 
 
 def run_apart(path: str) -> "Counter[str]":
@@ -47,9 +48,8 @@ def run_apart(path: str) -> "Counter[str]":
     if not counts["failed"] and (done.returncode or not sum(counts.values())):
         counts["failed"] = 1
     name = f"{Path(path).parent.name}/{Path(path).stem}"
-    skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
     print(f"{done.stdout if counts['failed'] else ''}  {name:<26}{time.monotonic() - start:5.1f} s  "
-          f"{describe(counts)}{skipped}\n", end="", flush=True)
+          f"{describe(counts)}\n", end="", flush=True)
     return counts
 
 

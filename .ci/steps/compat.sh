@@ -3,7 +3,7 @@
 set -eu
 
 released=500515b
-[ -x ../shared/tools/compat ] || exit 0
+[ -x ../shared/tools/compat ] || exit 77
 scripts/setup.sh build git python3
 old=$(mktemp -d)
 trap 'rm -rf "$old"' EXIT

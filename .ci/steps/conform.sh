@@ -1,7 +1,7 @@
 #!/bin/sh
-# The known answers that are kept beside the repository, where they are.
+# The known answers that are kept beside the repository, for the binary that is named or the usual one.
 set -eu
 
-if [ -x ../shared/tools/conform ]; then
-    ../shared/tools/conform build/hotspan engine inputs browser ranges gate export answers explain builds perfetto
-fi
+[ -x ../shared/tools/conform ] || exit 77
+../shared/tools/conform "${1:-build/hotspan}" engine inputs browser ranges gate export answers explain builds perfetto \
+    stored verdicts writers

@@ -54,7 +54,7 @@ if find "$work/stage" ! -type d | grep .; then fail 'uninstall left those'; fi
 echo 'packages: the install step of the CI recipes'
 mkdir -p "$work/project/tools"
 cp "build/hotspan-$version.tar.gz" "$work/project/tools"
-sed -n '/script that they share/,/^install/p' docs/ci.md | sed -n '/^set -eu/,$p' >"$work/project/install-hotspan.sh"
+cp docs/ci/install-hotspan.sh "$work/project"
 (cd "$work/project" && CFLAGS=-O0 sh install-hotspan.sh >"$work/log" 2>&1) || { cat "$work/log"; fail 'it failed'; }
 check_report "$work/project/.hotspan/hotspan"
 

@@ -20,4 +20,4 @@ printf '#!/bin/sh\nexec %s /usr/lib/wine/wine64 "%s" "$@"\n' "$fixed_addresses" 
 chmod +x "$wrapper"
 
 HOTSPAN=$wrapper PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli python3 tests/consumers/test_windows.py
-if [ -x ../shared/tools/conform ]; then ../shared/tools/conform "$wrapper"; fi
+if [ -x ../shared/tools/conform ]; then .ci/steps/conform.sh "$wrapper"; fi

@@ -84,18 +84,51 @@ static bool needs_backtracking(const pcre2_code *code, str source)
            str_find(source, "(?<=") || str_find(source, "(?<!");
 }
 
+/* The first part of the text: a set in brackets, an escape or one byte. */
+static str first_item(str text)
+{
+    size_t len = text.ptr[0] == '\\' ? 2 : 1;
+    for (bool is_open = text.ptr[0] == '['; is_open && len < text.len; len++) {
+        const char *class_end =
+            str_starts(str_from(text, len), "[:") ? str_find(str_from(text, len), ":]") : NULL;
+        is_open = text.ptr[len] != ']';
+        len = class_end ? (size_t)(class_end + 1 - text.ptr) : len + (text.ptr[len] == '\\');
+    }
+    return str_first(text, len);
+}
+
+/* For \w+ the automaton keeps a state for each length, which a long name makes too many. For
+ * (?:\w)+ it keeps one. */
+static const char *as_one_pass(pool *p, str source)
+{
+    buffer out = {.pool = p};
+    buffer_add_str(&out, STR(".*?(?:"));
+    const bool has_quoting = str_find(source, "\\Q");
+    while (source.len) {
+        const str item = first_item(source);
+        source = str_from(source, item.len);
+        const bool is_set = item.ptr[0] == '[' || item.ptr[0] == '.' ||
+                            (item.len == 2 && strchr("dwsDWS", item.ptr[1]));
+        const bool is_counted = is_set && !has_quoting &&
+                                (str_starts(source, "+") ||
+                                 str_starts(str_from(source, min_size(2, source.len)), ",}"));
+        buffer_printf(&out, is_counted ? "(?:%.*s)" : "%.*s", STR_ARG(item));
+    }
+    return buffer_add_char(&out, ')') ? out.bytes : NULL;
+}
+
 static bool compile_program(pattern_program *program, str source)
 {
     pool *p = program->pool;
-    const char *text = pool_copy(p, source),
-               *search = pool_printf(p, ".*?(?:%.*s)", STR_ARG(source));
+    const char *text = pool_copy(p, source), *search = as_one_pass(p, source);
     pcre2_general_context *memory = pcre2_general_context_create(allocate_in_pool, free_in_pool, p);
     pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
     if (!text || !search || !context || !(program->limits = pcre2_match_context_create(memory)) ||
         !(program->from_each_start = compile_code(program, source, text, 0, context)))
         return false;
     program->backtracks = needs_backtracking(program->from_each_start, source);
-    pcre2_set_match_limit(program->limits, MOST_BACKTRACKING_STEPS);
+    pcre2_set_match_limit(program->limits,
+                          program->backtracks ? MOST_BACKTRACKING_STEPS : UINT32_MAX);
     program->in_one_pass = compile_code(program, source, search, PCRE2_ANCHORED, context);
     return program->in_one_pass != NULL;
 }
@@ -171,11 +204,12 @@ static int run_program(const pattern_program *program, str text)
     pcre2_general_context *context =
         pcre2_general_context_create(allocate_for_match, free_for_match, &memory);
     pcre2_match_data *data = context ? pcre2_match_data_create(1, context) : NULL;
-    const int status = !data ? PCRE2_ERROR_NOMEMORY
-                       : program->backtracks
-                           ? pcre2_match(program->in_one_pass, (PCRE2_SPTR)text.ptr, text.len, 0, 0,
-                                         data, program->limits)
-                           : run_automaton(program, text, data);
+    int status = !data                 ? PCRE2_ERROR_NOMEMORY
+                 : program->backtracks ? PCRE2_ERROR_DFA_UITEM
+                                       : run_automaton(program, text, data);
+    if (status == PCRE2_ERROR_DFA_UITEM || status == PCRE2_ERROR_DFA_UCOND)
+        status = pcre2_match(program->in_one_pass, (PCRE2_SPTR)text.ptr, text.len, 0, 0, data,
+                             program->limits);
     pcre2_match_data_free(data);
     pcre2_general_context_free(context);
     return status;

@@ -137,7 +137,7 @@ static int run_command(query *q, destination *to)
         !run_and_write(q, layout, &to->out))
         return EXIT_UNUSABLE;
     to->file.readers = q->readers;
-    if (!destination_close(to, true) || (to->file.path && !print_too(q)))
+    if ((to->file.path && !print_too(q)) || !destination_close(to, true))
         return EXIT_UNUSABLE;
     print_remark(q);
     if (q->options.verbose)

@@ -67,6 +67,7 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
         pass_over(b, fate, "an empty JSON array", NO_OFFSET);
         return;
     }
+    b->asked->recordings->from_earlier_inputs = b->asked->recordings->all.count;
     if (r->index_note[0])
         query_note(q, r->index_note);
     q->could_use_index |= r->lacks_index && !r->summary && !job_failed(&r->job) && file->size &&

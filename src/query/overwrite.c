@@ -5,13 +5,13 @@
 static file_content read_until_known(job *j, source *from, document *d)
 {
     source_block block = {0};
-    bool more = true;
+    bool more = true, is_empty = true;
     while (more && !document_is_recording(d) && source_next(from, &block) &&
-           source_load(from, &block))
+           source_load(from, &block)) {
+        is_empty &= block.text.len == 0;
         more = document_feed(d, block.text);
+    }
     source_drop(from, &block);
-    const bool is_empty =
-        source_has_ended(from) && j->position == NO_OFFSET && !source_damage(from);
     document_facts facts = {0};
     if (!document_is_recording(d) && !is_empty)
         read_finish(d, from, j, &facts);

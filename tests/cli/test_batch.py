@@ -114,3 +114,11 @@ class Batches(TestCase):
                             key=lambda e: e["dur"])
             row = found[costliest["args"]["detail"]]
             self.assertEqual((row["count"], row["total_us"]), (3, 3 * costliest["dur"]))
+
+
+class Lists(TestCase):
+    def test_a_list_may_be_utf16_and_short_names_are_not_taken_for_it(self):
+        for name in "1", "2", "é":
+            self.write(name, [event("a", 0, 5)])
+        for listed in "1\r\né\r\n".encode("utf-16"), "\ufeff1\né".encode("utf-16-be"), b"1\0002\0":
+            self.assertEqual(len(rows("stat", "--files-from", self.write("list", listed), cwd=self.folder)), 2)

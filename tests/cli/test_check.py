@@ -50,8 +50,8 @@ class Verdicts(CheckTest):
     def test_a_function_that_was_renamed_does_not_pass(self):
         words = ["check", self.write("budget.txt", "self(^parse$) <= base"), self.runs("new", SLOW, hot="parse2"),
                  "--base", self.runs("base", STEADY)]
-        self.assertEqual([(row["verdict"], row["vanished"]) for row in rows(*words)], [("unsure", True)])
-        self.assertIn("another name", hotspan(*words, "--fail-unsure", status=1).stdout)
+        self.assertEqual([(row["verdict"], row["vanished"]) for row in rows(*words, status=1)], [("fail", True)])
+        self.assertIn("another name", hotspan(*words, status=1).stdout)
 
     def test_one_side_cannot_contain_the_other(self):
         budget, base, new = self.write("budget.txt", "wall <= base"), self.runs("r/a", STEADY), self.runs("r/b", SLOW)

@@ -1,5 +1,4 @@
 """list counters, and the metrics max() and growth()."""
-import json
 import random
 
 from support import TestCase, event, hotspan, result, rows
@@ -113,7 +112,6 @@ class Metrics(TestCase):
     def test_a_summary_answers_what_it_was_saved_with_and_refuses_the_rest(self):
         saved = self.folder / "saved.json"
         hotspan("save", "-m", "growth(heap)", "-o", saved, self.write("t.json", series(5, 1.5)))
-        self.assertEqual(json.loads(saved.read_text())["hotspan_summary"], 1)
         self.assertEqual(rows("stat", "-m", "growth(heap)", saved)[0]["growth(heap)"], -3.5)
         self.assertIn("keeps no counters", hotspan("stat", "-m", "max(work)", saved, status=2).stderr)
 

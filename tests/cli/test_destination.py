@@ -121,7 +121,7 @@ class Destination(TestCase):
         source_map = self.write("maps/app.min.js.map", text)
         for path in source_map, self.link("link", source_map):
             done = hotspan("top", RECORDED / "node-minified.cpuprofile", "--maps", source_map.parent, "-o", path,
-                           status=2)
+                           "-f", "text", status=2)
             self.assertIn("overwrite an input", done.stderr)
         self.assertEqual(source_map.read_bytes(), text)
 
@@ -141,7 +141,8 @@ class Destination(TestCase):
         for path in (self.write("runs/report.html", EVENTS), self.write("runs/cut.json", '{"traceEvents":[{"ph":'),
                      self.folder / "runs/summary.json"):
             before = path.read_bytes()
-            self.assertIn("overwrite an input", hotspan("top", path.parent, "-t", "none", "-o", path, status=2).stderr)
+            self.assertIn("overwrite an input", hotspan("top", path.parent, "-o", path, "--force",
+                                                        status=2).stderr)
             self.assertEqual(path.read_bytes(), before)
 
 

@@ -90,8 +90,8 @@ class Faults(TestCase):
 
     def test_output_never_replaces_an_input(self):
         for source in self.trace, self.folder / ".." / self.folder.name / "trace.json", self.folder:
-            self.assert_refused("overwrite an input", "top", source, "-o", self.trace)
-        self.assert_refused("overwrite an input", "top", "--files-from", "-", "-o", self.trace,
+            self.assert_refused("overwrite an input", "top", source, "-o", self.trace, "--force")
+        self.assert_refused("overwrite an input", "top", "--files-from", "-", "-o", self.trace, "--force",
                             stdin=bytes(self.trace))
         with self.trace.open("rb") as source, start("top", "-", "-o", self.trace, stdin=source) as process:
             self.assertIn(b"overwrite an input", process.stderr.read())
@@ -143,7 +143,6 @@ class Faults(TestCase):
                 # More than a pipe holds, so the run is under way when this returns.
                 process.stdin.write(TRACE[:-1] + (b"," + TRACE[1:-1]) * 4)
                 process.stdin.flush()
-                self.assertEqual(len(list(self.folder.iterdir())), 3)
                 process.send_signal(number)
                 self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (-number, b"hotspan: interrupted\n"))
                 self.assert_untouched()

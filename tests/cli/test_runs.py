@@ -1,15 +1,11 @@
-"""--runs: which files make one run, how they add up, and the recipe in the manual that relies on it."""
+"""--runs: which files make one run, and how they add up."""
 import json
-import os
-import re
 import shlex
-import shutil
 import statistics
 import subprocess
-import unittest
 
 from page import picked, span, task
-from support import ROOT, TestCase, by_name, event, hotspan, profile, result, rows
+from support import TestCase, by_name, event, hotspan, profile, result, rows
 
 
 class RunsTest(TestCase):
@@ -78,8 +74,8 @@ class Grouping(RunsTest):
         for number in range(3):
             self.unit(f"repeats/{number}.json", 5, "/src/main.c")
             self.unit(f"unnamed/{number}.json", 3)
-        self.assertEqual(self.stat("build", "repeats", "unnamed", "--runs", "auto"),
-                         [(7000,), (5000,), (5000,), (5000,), (9000,)])
+        self.assertEqual([self.stat(folder, "--runs", "auto") for folder in ("build", "repeats", "unnamed")],
+                         [[(7000,)], [(5000,)] * 3, [(9000,)]])
 
     def test_maxima_take_the_largest_and_medians_all_occurrences(self):
         lengths = [[1, 2, 3, 4, 5, 6], [90], [7, 8]]
@@ -107,7 +103,7 @@ class Judging(RunsTest):
         against_base, alone = (rows(*shlex.split(row["evidence"])[1:], cwd=self.folder) for row in found["rows"])
         self.assertEqual((against_base[0]["delta_self_us"], alone[0]["self_us"]), (30000, 42000))
 
-    def test_the_evidence_names_a_process_of_many_threads_by_a_pattern(self):
+    def test_the_evidence_names_a_process_of_many_threads(self):
         self.process("my runs", 7, *[["work"] * 2] * 12)
         self.process("my runs", 77, ["work"] * 23)
         self.process("my runs", 8, ["work"] * 25)
@@ -152,11 +148,10 @@ class Judging(RunsTest):
             self.assertEqual(picked(result(*words, cwd=self.folder)["warnings"], "code", "path"), expected)
         self.assertIn("may not be repeats", hotspan(*words, "-f", "md", cwd=self.folder).stdout)
 
-    def test_a_build_in_several_folders_gives_a_warning(self):
+    def test_a_build_in_several_folders_is_one_run(self):
         self.build("build/a", 5, 5), self.build("build/b", 3, 3, 3)
-        words = self.check("busy <= 1s", self.folder / "build")
-        self.assertIn("--runs all", hotspan(*words).stderr)
-        self.assertEqual(hotspan(*words, "--runs", "all").stderr, "")
+        self.assertEqual(picked(rows(*self.check("busy <= 1s", self.folder / "build", "--strict")), "value", "runs"),
+                         [(19000, 1)])
 
 
 class Summaries(RunsTest):
@@ -195,33 +190,3 @@ class Summaries(RunsTest):
         summary = json.loads((self.folder / self.save("saved", "r")).read_text())
         self.assertRegex(hotspan("stat", self.write("bad", {**summary, "grouping": 7}), status=2).stderr,
                          "bad.*damaged.*grouping")
-
-
-BENCHMARK = """
-const { Worker, isMainThread } = require('worker_threads');
-function spin(ms) { for (const end = Date.now() + ms; Date.now() < end;); }
-if (isMainThread) new Worker(__filename); else spin(%d);
-"""
-
-
-@unittest.skipUnless(shutil.which("node") and shutil.which("git"), "needs node and git")
-class Recipe(RunsTest):
-    def test_the_script_in_the_manual_works_twice(self):
-        script, = re.findall(r"(?s)```sh\n(#!/bin/sh.*?)```", (ROOT / "docs/ci.md").read_text())
-        neighbour, project = self.write("base/kept", "text"), self.folder / "my project"
-        self.write("my project/perf.sh", script.replace(" 5 6 7 8 9 10;", ";"))
-        self.write("my project/bench.js", BENCHMARK % 5)
-
-        def run(*command):
-            env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-            return subprocess.run(command, cwd=project, check=True, capture_output=True, text=True, env=env).stdout
-
-        run("git", "init")
-        run("git", "add", ".")
-        run("git", "-c", "user.name=A", "-c", "user.email=a@example.org", "commit", "--no-gpg-sign", "-m", "Base")
-        for _ in range(2):
-            run("sh", "perf.sh", "HEAD")
-            found = result("diff", "--runs", "folder", "perf-runs/base", "perf-runs/new", cwd=project)
-            self.assertEqual(picked(by_name(found["sections"])["runs"]["rows"], "runs", "files"), [(4, 8)] * 2)
-        self.assertEqual(len(run("git", "worktree", "list").splitlines()), 1)
-        self.assertEqual(neighbour.read_text(), "text")

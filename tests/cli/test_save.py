@@ -148,11 +148,8 @@ class DroppedRows(SummaryTest):
     def amounts(self, column, *question):
         return [(row["name"][:6], row[column]) for row in rows(*question)]
 
-    def test_only_such_a_summary_has_version_2(self):
-        small = self.save(RUNS / "base", name="small.json")
+    def test_such_a_summary_is_small(self):
         self.assertLess(self.base.stat().st_size, self.trace.stat().st_size / 10)
-        self.assertEqual([json.loads(path.read_text())["hotspan_summary"]
-                          for path in (small, self.base, self.save(small, self.base))], [1, 2, 2])
 
     def test_threads_and_memory_change_no_byte(self):
         again = self.save("--budget", self.budget, self.trace, "-j3", "--mem", "128M",
@@ -200,7 +197,9 @@ class DroppedRows(SummaryTest):
     def test_a_suspect_that_the_base_dropped_has_no_base(self):
         for side in "base", "new":
             for run in range(4):
-                shutil.copy(getattr(self, side), self.write(f"{side}/{run}.json", ""))
+                # Each must be a recording of its own, or they count once.
+                text = getattr(self, side).read_text()
+                self.write(f"{side}/{run}.json", text.replace('{"path":"', f'{{"path":"{run}'))
         found = result("check", self.budget, self.folder / "new", "--base", self.folder / "base", status=1)
         self.assertEqual(picked(by_name(found["sections"])["suspects"]["rows"], "value_us", "base_us", "delta_us"),
                          [(90000, 12000, 78000), (50000, 11999, 38001), (20000, None, None)])
@@ -231,6 +230,10 @@ class Format(SummaryTest):
         for old, new in ('"count":3', '"count":0'), ('"first_kept":2', '"first_kept":3'), ('"largest"', '"l"'):
             self.assertIn("damaged", self.refused("top", self.write("bad", fixture.read_text().replace(old, new))))
 
+    def test_version_3_still_opens(self):
+        found = rows("stat", "--runs", "auto", DATA / "summaries/version-3.json")
+        self.assertEqual(picked(found, "wall_us", "busy_us"), [(5000, 8000)])
+
     def test_what_a_later_release_adds_is_passed_over_and_kept(self):
         expected = rows("top", RUNS / "base")
         for run in self.summary["runs"]:
@@ -246,14 +249,14 @@ class Format(SummaryTest):
         self.assertIn("later", hotspan("top", self.write("later.json", self.summary), status=3).stderr)
 
     def test_a_newer_version_is_refused(self):
-        newer = self.write("newer.json", {**self.summary, "hotspan_summary": 3})
-        self.assertRegex(self.refused("stat", RUNS / "same", newer), "newer.json.*version 3.*newer hotspan")
+        newer = self.write("newer.json", {**self.summary, "hotspan_summary": 4})
+        self.assertRegex(self.refused("stat", RUNS / "same", newer), "newer.json.*version 4.*newer hotspan")
 
     def test_damage_is_refused(self):
         lines = self.text.splitlines()
         damaged = [self.text[:len(self.text) // 2], self.text[:-3], self.text * 2, "\n".join(lines[:2] + lines[3:])]
         damaged += [self.text.replace(old, new, 1) for old, new in (
-            (":1,", ':"one",'), ('"selectors":""', '"selectors":7'), ('"path"', '"p"'), ('"answers"', '"a"'),
+            (":3,", ':"three",'), ('"selectors":""', '"selectors":7'), ('"path"', '"p"'), ('"answers"', '"a"'),
             ('"warnings":[]', '"warnings":0'), ('"urls":[', '"urls":[],"u":['), ("[[null,", "[[null,true,"),
             ('"self_us"', '"s"'), ('"rows":[["cpuprofile"', '"rows":[[0'), ("],[", "] ["), ("],[", ",1],["))]
         for number, text in enumerate(damaged):

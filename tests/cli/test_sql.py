@@ -143,3 +143,11 @@ class Sql(TestCase):
     def test_the_name_alone_is_a_path(self):
         self.write("sql", TRACE)
         self.assertEqual(json.loads(hotspan("sql", "-f", "json", cwd=self.folder).stdout)["command"], "report")
+
+
+class Quotes(TestCase):
+    def test_double_quotes_are_always_a_name(self):
+        path = self.write("t.json", [event("a", 0, 5)])
+        self.assertEqual(rows("sql", 'SELECT "dur_us" AS "the length" FROM slices', path), [{"the length": 5}])
+        refused = hotspan("sql", 'SELECT 1 FROM slices WHERE "duration" > 9', path, status=2)
+        self.assertIn("no such column", refused.stderr)

@@ -29,6 +29,24 @@ class Trend(TestCase):
         self.assertRegex(hotspan("trend", history).stdout,
                          r"(?s)▁{9}█{6}.*\+25% at night-10.json, from 400 us to 500 us\n +compile +300 us to 400 us")
 
+    def test_a_late_change_is_unconfirmed_until_its_fifth_point(self):
+        history = self.nights([build(300)] * 6 + [build(900)] * 4)
+        self.assertEqual([(row["shape"], row["step"]) for row in rows("trend", history)],
+                         [(None, None)] * 6 + [("unconfirmed", None)] * 4)
+        self.assertRegex(hotspan("trend", history).stdout, r"(?s)busy: 1.00 ms at the latest.*unconfirmed.*compile")
+
+    def test_a_drift_blames_no_commit(self):
+        found = result("trend", self.nights([build(900 + 10 * night) for night in range(30)]))
+        self.assertEqual({(row["shape"], row["step"]) for row in found["rows"]}, {("drift", None)})
+        self.assertEqual([section["rows"] for section in found["sections"]], [[], []])
+        self.assertRegex(hotspan("trend", self.folder / "history").stdout, r"Drift +\+29% over all 30 points")
+
+    def test_commits_have_no_order_unless_they_are_listed(self):
+        paths = [self.write(f"history/{name}.json", build(300)) for name in ("1234567", "fedcba98")]
+        self.write("history/README", "text")
+        self.assertIn("list them in order", hotspan("trend", self.folder / "history", status=2).stderr)
+        self.assertEqual([row["label"] for row in rows("trend", *paths[::-1])], ["fedcba98.json", "1234567.json"])
+
     def test_a_step_down_names_what_shrank(self):
         got = result("trend", self.nights([build(300, 200)] * 7 + [build(300, 100)] * 7))
         self.assertEqual([(row["name"], row["before_us"], row["after_us"]) for row in got["sections"][1]["rows"]],

@@ -27,6 +27,14 @@ def bytes_from(command, *args, **options):
 
 
 class Paths(TestCase):
+    def test_a_summary_opens_on_the_other_system(self):
+        hide = ["--hide", "^node:|'"]
+        self.write("p.cpuprofile", profile(["f"] * 3))
+        for saver, reader in ([NATIVE], COMMAND), (COMMAND, [NATIVE]):
+            bytes_from(saver, "save", "-o", "saved.json", *hide, "p.cpuprofile", cwd=self.folder)
+            found = json.loads(bytes_from(reader, "top", "-f", "json", *hide, "saved.json", cwd=self.folder))
+            self.assertEqual(found["rows"][0]["self_us"], 3000)
+
     def test_paths_and_arguments_may_be_any_text(self):
         self.write("трасса 日本/😀.json", [event("größe😀", 0, 30), event("b", 40, 10)])
         hotspan("top", "трасса 日本", "--name", "^größe😀$", "-o", "трасса 日本\\é.csv", cwd=self.folder)

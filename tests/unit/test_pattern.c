@@ -82,7 +82,8 @@ START_TEST(a_mistake_is_an_error)
 
 START_TEST(ambiguity_and_long_names_stay_within_the_limits)
 {
-    static const char *const sources[] = {"^(a|aa)+$", "(a*)*c", "a+a+a+c", "[ab]{2,}c", "a.*c"};
+    static const char *const sources[] = {"^(a|aa)+$", "(a*)*c", "\\w+[[:alpha:]\\]]+.+c",
+                                          "[ab]{2,}c", "a.*c"};
     const str name = str_of(repeated("a", 20000, "cb"));
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         EXPECT(pattern_matches(compiled(sources[i]), name) == (i > 0), "%s", sources[i]);

@@ -32,6 +32,7 @@ typedef struct {
     dict unmatched_flags;
     VEC(uint64_t) unmatched_files; /* for each of those, how many new files it matched nothing in */
     uint64_t new_files;
+    bool is_in_doubt; /* some rule passes only as unsure */
 } check_state;
 
 static bool fail_rule(check_state *s, const rule *r, const char *cause)
@@ -278,6 +279,7 @@ static bool judge(check_state *s, rule_state *own)
     const bool fails = j.verdict == VERDICT_FAIL ||
                        (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
     q->result.budget_exceeded |= fails;
+    s->is_in_doubt |= j.verdict == VERDICT_UNSURE && !fails && !r->only_warns;
     const uint64_t known = table_row_count(s->found_suspects);
     const topic cause = suspects_find(&s->suspects.items[own->range_index], r, suspicion_of(r, &j),
                                       s->found_suspects);
@@ -322,7 +324,9 @@ static bool run_check(query *q)
     bool ok = q->result.rows && s.found_suspects && make_plan(&s) && read_sides(&s);
     for (size_t i = 0; ok && i < s.rules.count; i++)
         ok = judge(&s, &s.rules.items[i]);
-    return ok && query_add_section(q, (section){CHECK_SUSPECTS, "suspects", s.found_suspects}) &&
+    return ok &&
+           (!s.is_in_doubt || sides_allow_doubt(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW])) &&
+           query_add_section(q, (section){CHECK_SUSPECTS, "suspects", s.found_suspects}) &&
            runs_add_section(q);
 }
 

@@ -69,7 +69,7 @@ const command sql_command = {
         "hotspan sql 'SELECT name, sum(self_us) own_us FROM slices GROUP BY 1 ORDER BY 2 DESC' "
         "t.json\n"
         "hotspan sql 'SELECT name, percentile(dur_us, 95) p95_us FROM spans GROUP BY 1' t.json\n"
-        "hotspan sql 'SELECT args ->> \"$.detail\", dur_us FROM slices WHERE name = \"Source\"' "
+        "hotspan sql \"SELECT args ->> 'detail', dur_us FROM slices WHERE name = 'Source'\" "
         "build/\n"
         "hotspan sql 'SELECT url, count(*) FROM samples JOIN stacks ON id = stack_id GROUP BY 1' "
         "t.json\n"

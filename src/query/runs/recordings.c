@@ -16,7 +16,8 @@ static recording *find_known(recording_list *list, const recording *r)
 {
     for (uint32_t id = r->earlier_alike; id != NO_ID; id = list->all.items[id].earlier_alike) {
         recording *other = &list->all.items[id];
-        if ((r->summary_path || other->summary_path) && paths_end_alike(r->place, other->place))
+        if (id < list->from_earlier_inputs && (r->summary_path || other->summary_path) &&
+            paths_end_alike(r->place, other->place))
             return other;
     }
     return NULL;

@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     pool *pool;
     VEC(recording) all;
+    size_t
+        from_earlier_inputs; /* what one summary holds is taken whole, even if it repeats itself */
     bool has_parts;
     dict texts;
     dict counts;       /* a file's name, and as the tag a hash of its counts */
@@ -31,7 +33,7 @@ void recordings_init(recording_list *list, pool *p);
 typedef enum { RECORDING_FAILED, RECORDING_IS_NEW, RECORDING_IS_KNOWN } recording_news;
 
 /* Adds a copy of the path, summary and identity of `found`; `input` is its row among the inputs. A
- * recording is known if it is there already, and either of the two came from a summary. */
+ * recording is known if an earlier input had it, and either of the two came from a summary. */
 recording_news recordings_add(recording_list *list, const recording *found, const cell *input);
 
 static inline bool recording_is_nodes(const recording *r, node_profile_name *name)

@@ -1,6 +1,7 @@
 #include "query/runs/runs.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/statistics.h"
 #include "query/runs/grouping.h"
@@ -120,6 +121,11 @@ static const char *folder_name(pool *p, str folder)
                                        : STR("."));
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return str_compare_naturally(*(const char *const *)a, *(const char *const *)b);
+}
+
 static bool hand_over_parked_run(side_reader *r, const grouping *g, const uint32_t *members,
                                  size_t count)
 {
@@ -137,6 +143,7 @@ static bool hand_over_parked_run(side_reader *r, const grouping *g, const uint32
         folder = common_folder(folder, own->place);
         run.summary_path = run.summary_path ? run.summary_path : own->summary_path;
     }
+    qsort(paths, count, sizeof *paths, compare_paths);
     run.name = run.fills_folder ? folder_name(p, folder) : paths[0];
     if (run.name)
         run.answers = count == 1 && !run.fills_folder
@@ -270,6 +277,7 @@ bool runs_read(const plan *asked, const input_list *files, run_taker taker, grou
     sort_numbers(r.file_counts.items, r.file_counts.count);
     side->median_files =
         r.file_counts.count ? median_of(r.file_counts.items, r.file_counts.count) : 0;
+    side->is_ragged = r.file_counts.count && r.file_counts.items[0] != VEC_LAST(r.file_counts);
     side->is_grouped_by_identity = ok && g.uses_identity;
     side->census.grouping = grouping_name(choice->grouping);
     pool_destroy(p);

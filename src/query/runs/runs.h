@@ -21,6 +21,7 @@ typedef struct {
     const input_list *files;
     run_census census;
     double median_files;         /* in a run */
+    bool is_ragged;              /* its runs differ in their numbers of files */
     bool are_builds;             /* every run is of a compiler */
     bool seldom_repeated;        /* so a few runs are judged without a test */
     bool is_grouped_by_identity; /* see grouping.uses_identity */

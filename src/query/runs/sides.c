@@ -79,9 +79,20 @@ bool sides_count_files(query *q, const run_side *base, const run_side *later)
     const double allowed = may_lose_some ? fmax(1, base->median_files / 10) : 0;
     if (q->options.allow_fewer || base->median_files - later->median_files <= allowed)
         return true;
-    const char *detail = pool_printf(
-        q->pool,
-        "%s in the median run, against %s; if the change is meant to drop some, give --allow-fewer",
-        format_number(later->median_files).text, format_number(base->median_files).text);
+    const char *detail = pool_printf(q->pool,
+                                     "%s in the median new run, against %s in the base; if the "
+                                     "change is meant to drop some, give --allow-fewer",
+                                     format_number(later->median_files).text,
+                                     format_number(base->median_files).text);
     return detail && query_warn(q, WARN_FEWER_FILES, NULL, detail, 1, NO_OFFSET);
+}
+
+bool sides_allow_doubt(query *q, const run_side *base, const run_side *later)
+{
+    return q->options.allow_fewer || !(base->is_ragged || later->is_ragged) ||
+           query_warn(q, WARN_FEWER_FILES, NULL,
+                      "so a broken limit cannot be put down to noise; stat --runs auto shows the "
+                      "runs, and "
+                      "--allow-fewer accepts them",
+                      1, NO_OFFSET);
 }

@@ -15,4 +15,8 @@ bool sides_are_comparable(query *q, const run_side *base, const run_side *later)
 /* Reports a loss if the new runs lack files that the base's have, since they would look faster. */
 bool sides_count_files(query *q, const run_side *base, const run_side *later);
 
+/* For a limit that is broken, but perhaps by noise: reports a loss if the runs of a side differ in
+ * their files, since that may be all the noise there is. */
+bool sides_allow_doubt(query *q, const run_side *base, const run_side *later);
+
 #endif
