@@ -1,6 +1,4 @@
 /* list frames: those that were dropped, with the long task behind each; and their counts. */
-#include <inttypes.h>
-
 #include "analysis/page.h"
 #include "analysis/registry.h"
 #include "analysis/tasks.h"
@@ -92,7 +90,7 @@ static void begin_thread(analysis_run *run)
 static void add_task(analysis_run *run, const slice *s)
 {
     frame_state *state = run->state;
-    if (outermost_add(&state->tasks, s) && s->end - s->start > LONG_TASK)
+    if (outermost_add(&state->tasks, s) && s->end - s->start > LONG_TASK && task_is_listed(run, s))
         spool_add(&state->spool, LANE_OF_TASKS,
                   &(record){.time = s->start, .order = state->task_count++, .value = s->end});
 }
@@ -135,23 +133,25 @@ static void list_all_frames(analysis_run *run)
     const record *task = spool_cursor_next(&tasks);
     buffer id = {.pool = run->pool}; /* of the task that ends last, among those that have started */
     int64_t busy_until = INT64_MIN;
-    uint64_t number = 0, last_offset = NO_OFFSET;
+    row_ids ids = task_ids_open(run);
+    uint64_t last_offset = NO_OFFSET;
     for (const record *frame; (frame = spool_cursor_next(&frames));) {
         if (frame->order == last_offset)
             continue; /* several threads took it */
         last_offset = frame->order;
         for (; task && task->time <= frame->time; task = spool_cursor_next(&tasks)) {
-            number++;
+            const str own =
+                row_ids_next(&ids, task->time - run->trace->zero, task->value - task->time);
             if (task->value <= busy_until)
                 continue;
             busy_until = task->value;
-            id.len = 0;
-            buffer_printf(&id, "task@%" PRIu64, number);
+            buffer_set(&id, own);
         }
         table_add(run->out,
                   (cell[]){path_cell(run), start_cell(run, frame->time), cell_number(frame->value),
                            frame->time < busy_until ? cell_text(buffer_str(&id)) : NULL_CELL});
     }
+    row_ids_close(&ids);
 }
 
 const analysis list_frames = {

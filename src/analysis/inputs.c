@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/page.h"
+#include "analysis/recorder.h"
 #include "analysis/registry.h"
 #include "replay/hottest.h"
 #include "trace/span_lanes.h"
@@ -19,6 +20,7 @@ static const column input_columns[INTERACTION_COLUMNS] = {
     [INTERACTION_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
     [INTERACTION_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
     [INTERACTION_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
+    [INTERACTION_RECORDER] = RECORDER_COLUMN,
 };
 
 /* A thread handles one event at a time, so the processing of few inputs overlaps. Any beyond this
@@ -141,7 +143,26 @@ static spool_cursor find_functions(analysis_run *run, function_finder *f)
     return functions;
 }
 
-static void add_input(analysis_run *run, const span *s, str id, uint32_t function)
+/* The recorder's time on a thread, which is read once the thread proves to have an input. */
+typedef struct {
+    bool is_read;
+    range *time;
+} thread_start_up;
+
+/* `by_thread` is NULL if the recording has no start-up. */
+static cell recorder_cell(analysis_run *run, thread_start_up *by_thread, const span *s)
+{
+    if (!by_thread)
+        return NULL_CELL;
+    thread_start_up *own = &by_thread[s->thread];
+    if (!own->is_read)
+        *own = (thread_start_up){true, recorder_time_of_thread(run->trace, run->pool, s->thread)};
+    return cell_number(own->time ? range_measure(own->time, s->start + s->dur) -
+                                       range_measure(own->time, s->start)
+                                 : 0);
+}
+
+static void add_input(analysis_run *run, const span *s, str id, uint32_t function, cell recorder)
 {
     const call_frame f = function == NO_ID ? (call_frame){0} : trace_frame(run->trace, function);
     table_add(run->out,
@@ -151,7 +172,7 @@ static void add_input(analysis_run *run, const span *s, str id, uint32_t functio
                        length_cell(s->start, s->timing.processing_start),
                        length_cell(s->timing.processing_start, s->timing.processing_end),
                        length_cell(s->timing.processing_end, s->start + s->dur), cell_text(f.name),
-                       cell_text(f.url), cell_position(f.line), cell_position(f.column)});
+                       cell_text(f.url), cell_position(f.line), cell_position(f.column), recorder});
 }
 
 static void list_all_inputs(analysis_run *run)
@@ -159,6 +180,10 @@ static void list_all_inputs(analysis_run *run)
     buffer id = {.pool = run->pool};
     uint64_t number = 0;
     int64_t index = 0;
+    thread_start_up *start_ups =
+        recorder_was_recorded(run->trace)
+            ? POOL_ARRAY(run->pool, thread_start_up, run->trace->threads.count)
+            : NULL;
     spool_cursor functions = find_functions(run, run->state);
     const record *found = spool_cursor_next(&functions);
     spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
@@ -170,7 +195,8 @@ static void list_all_inputs(analysis_run *run)
         id.len = 0;
         if (is_shown(run, &s) && buffer_printf(&id, "input@%" PRIu64, number))
             add_input(run, &s, buffer_str(&id),
-                      found && found->time == index ? found->label : NO_ID);
+                      found && found->time == index ? found->label : NO_ID,
+                      recorder_cell(run, start_ups, &s));
     }
 }
 
@@ -180,7 +206,7 @@ const analysis list_inputs = {
     .summary = "clicks and keys, from the input to the next paint",
     .recorded_by = "the category devtools.timeline, and a click or key press while it is recorded",
     COLUMNS(input_columns),
-    .needs = NEED_INTERACTIONS | NEED_SAMPLES,
+    .needs = NEED_INTERACTIONS | NEED_SAMPLES | NEED_SLICES,
     .heeds = HEEDS_FOCUS | HEEDS_MAPS,
     .state_size = sizeof(function_finder),
     .all_threads = true,

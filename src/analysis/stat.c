@@ -1,5 +1,6 @@
 /* stat: one row of metrics, put together from those that its parts found. */
 #include "analysis/page.h"
+#include "analysis/recorder.h"
 #include "analysis/registry.h"
 
 const column stat_columns[STAT_COLUMNS] = {
@@ -36,11 +37,13 @@ const column stat_columns[STAT_COLUMNS] = {
     [STAT_DEEPEST_STACK] = {"deepest_stack", COLUMN_INTEGER, MERGE_MAX},
     [STAT_PARTIAL_FRAMES] = {"partial_frames", COLUMN_INTEGER, MERGE_SUM, ROLE_ADDED_METRIC},
     [STAT_ACTIVE] = {"active_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
+    [STAT_RECORDER] = {"recorder_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
 };
 
-static const analysis *const parts[] = {
-    &activity_totals, &task_totals,         &gc_totals,    &layout_totals, &page_totals,
-    &stack_depth,     &partial_frame_total, &active_total, &custom_totals, NULL};
+static const analysis *const parts[] = {&activity_totals,     &task_totals,  &gc_totals,
+                                        &layout_totals,       &page_totals,  &stack_depth,
+                                        &partial_frame_total, &active_total, &recorder_total,
+                                        &custom_totals,       NULL};
 
 static void finish(analysis_run *run)
 {

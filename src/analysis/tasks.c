@@ -1,13 +1,11 @@
 /* list tasks: the long ones, with what started each and what filled it. */
 #include "analysis/tasks.h"
 
-#include <inttypes.h>
-
+#include "analysis/recorder.h"
 #include "analysis/registry.h"
 #include "analysis/tasks_stacks.h"
 #include "analysis/tasks_timings.h"
 #include "analysis/tasks_trigger.h"
-#include "filter/range_spec.h"
 #include "replay/self_time.h"
 
 static const column columns[EXPLAINED_TASK_COLUMNS] = {
@@ -23,6 +21,7 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_FUNCTION_TIME] = {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
     [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
+    [TASK_RECORDER] = RECORDER_COLUMN,
     [TASK_TIMING] = {"timing", COLUMN_TEXT, MERGE_FIRST},
     [TASK_TIMING_TIME] = {"timing_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_SUBTREE] = {"subtree", COLUMN_TEXT, MERGE_FIRST},
@@ -37,8 +36,9 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
 typedef struct {
     table *staged; /* the tasks of all threads, to be numbered in time order */
     outermost tasks;
-    bool open, in_range;
+    bool open, in_range, has_recorder;
     int64_t start, end, cpu, gc;
+    int64_t recorder, recorder_until; /* its time in the task, and where it last ended */
     task_trigger trigger;
     hottest functions;
     struct {
@@ -62,6 +62,7 @@ static void begin(analysis_run *run)
     state->staged = table_create(run->trace->job, columns, run->analysis->column_count,
                                  &(row_choice){.sort = columns[TASK_START].name});
     table_give(state->staged, run->pool);
+    state->has_recorder = recorder_was_recorded(run->trace);
     if (explains(run))
         task_timings_init(&state->timings, run);
 }
@@ -70,6 +71,7 @@ static void begin_thread(analysis_run *run)
 {
     task_state *state = run->state;
     state->tasks = NOTHING_OPEN;
+    state->recorder_until = INT64_MIN;
     state->last_sample.function = state->last_sample.stack = NO_ID;
 }
 
@@ -114,15 +116,14 @@ static void set_place(cell *cells, call_frame f)
 static void explain(analysis_run *run, uint32_t function, cell *row)
 {
     task_state *state = run->state;
-    const int64_t dur = state->end - state->start, profiler = state->trigger.profiler_time;
+    const int64_t dur = state->end - state->start;
     const task_callers found = task_stacks_take(&state->stacks, run, dur, function);
     set_place(&row[TASK_SUBTREE], frame_or_nulls(run, found.subtree));
     row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
     set_place(&row[TASK_CALLER], frame_or_nulls(run, found.caller));
     task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
                       &row[TASK_TIMING_TIME]);
-    const bool is_profiler_start = profiler > dur / 2 || (profiler && dur - profiler <= LONG_TASK);
-    if (is_profiler_start)
+    if (!passes_threshold(run, dur - state->recorder, LONG_TASK))
         row[TASK_PATH] = NULL_CELL;
 }
 
@@ -142,10 +143,11 @@ static void close_task(analysis_run *run)
         [TASK_START] = start_cell(run, state->start),
         [TASK_DUR] = cell_number(state->end - state->start),
         [TASK_CPU] = cell_number(state->cpu),
-        [TASK_TRIGGER] = task_trigger_end(&state->trigger, run),
+        [TASK_TRIGGER] = task_trigger_end(&state->trigger, run, state->recorder),
         [TASK_FUNCTION_TIME] = cell_number(time),
         [TASK_GC] = cell_number(state->gc),
         [TASK_COLUMN] = cell_position(f.column),
+        [TASK_RECORDER] = cell_number(state->has_recorder ? state->recorder : UNKNOWN),
     };
     set_place(&row[TASK_FUNCTION], f);
     if (explains(run))
@@ -157,16 +159,27 @@ static void open_task(analysis_run *run, const slice *s)
 {
     task_state *state = run->state;
     close_task(run);
-    if (s->end - s->start <= LONG_TASK && !passes_threshold(run, s->end - s->start, LONG_TASK))
+    if ((s->end - s->start <= LONG_TASK && !passes_threshold(run, s->end - s->start, LONG_TASK)) ||
+        !task_is_listed(run, s))
         return;
     state->open = true;
-    state->in_range = s->in_range && !cut_only_surrounds(&run->trace->cut, s->start, s->end);
+    state->in_range = s->in_range;
     state->start = s->start;
     state->end = s->end;
     state->cpu = slice_of(s).cpu;
     state->gc = 0;
+    state->recorder =
+        state->recorder_until > s->start ? min64(state->recorder_until, s->end) - s->start : 0;
     task_trigger_begin(&state->trigger, run->pool, s->end - s->start);
     credit_last_sample(run, state);
+}
+
+static void add_start_up(task_state *state, const slice *s)
+{
+    if (state->open)
+        state->recorder +=
+            max64(0, min64(s->end, state->end) - max64(s->start, state->recorder_until));
+    state->recorder_until = max64(state->recorder_until, s->end);
 }
 
 static void add_slice(analysis_run *run, const slice *s)
@@ -174,6 +187,8 @@ static void add_slice(analysis_run *run, const slice *s)
     task_state *state = run->state;
     if ((s->classes & IS_TASK) && outermost_add(&state->tasks, s))
         open_task(run, s);
+    if (s->classes & IS_PROFILER_START)
+        add_start_up(state, s);
     if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
         return;
     if (s->classes & IS_GC_PAUSE)
@@ -184,29 +199,24 @@ static void add_slice(analysis_run *run, const slice *s)
 static void finish(analysis_run *run)
 {
     task_state *state = run->state;
-    buffer id = {.pool = run->pool};
-    uint64_t number = 0;
+    row_ids ids = task_ids_open(run);
     table_cursor c = table_open(state->staged);
     for (const cell *staged; (staged = table_next(&c));) {
         cell row[COUNT_OF(columns)];
         memcpy(row, staged, run->analysis->column_count * sizeof *row);
-        id.len = 0;
-        if (row[TASK_DUR].number > LONG_TASK)
-            buffer_printf(&id, "task@%" PRIu64, ++number);
-        else
-            range_spec_write_times(&id, row[TASK_START].number,
-                                   row[TASK_START].number + row[TASK_DUR].number);
-        row[TASK_ID] = cell_text(buffer_str(&id));
+        row[TASK_ID] = cell_text(row_ids_next(&ids, row[TASK_START].number, row[TASK_DUR].number));
         if (row[TASK_PATH].text.ptr && passes_threshold(run, row[TASK_DUR].number, LONG_TASK))
             table_add(run->out, row);
     }
+    row_ids_close(&ids);
 }
 
 #define TASK_NEEDS (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS)
 
 #define OF_TASKS                                                                                   \
     IN_TIME_ORDER, .name = "tasks", .columns = columns, .heeds = HEEDS_MAPS,                       \
-                   .state_size = sizeof(task_state), .slice_classes = IS_ANY, .on_begin = begin,   \
+                   .state_size = sizeof(task_state), .slice_classes = IS_ANY,                      \
+                   .unfiltered_classes = IS_PROFILER_START, .on_begin = begin,                     \
                    .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
                    .on_thread_end = close_task, .on_end = finish
 

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_TASKS_H
 #define ANALYSIS_TASKS_H
 
-#include "replay/analysis.h"
+#include "analysis/row_ids.h"
 
 /* list_tasks */
 enum {
@@ -18,11 +18,12 @@ enum {
     TASK_FUNCTION_TIME,
     TASK_GC,
     TASK_COLUMN,
+    TASK_RECORDER,
     TASK_COLUMNS
 };
 
 /* explained_tasks has these too, each null if there is none. It leaves out the tasks that are long
- * because the profiler started in them; the others keep their ids. */
+ * only with the recorder's start-up; the others keep their ids. */
 enum {
 
     /* Of the thread's user timings that lie mostly inside the task, the one with the most time
@@ -44,15 +45,12 @@ enum {
     EXPLAINED_TASK_COLUMNS
 };
 
-/* The tasks, of any length, in which the recorder started its profiler. */
-extern const analysis profiler_starts;
+/* A cut also holds tasks that only end its waits. Nothing lists, counts or numbers those. */
+static inline bool task_is_listed(const analysis_run *run, const slice *task)
+{
+    return !cut_only_surrounds(&run->trace->cut, task->start, task->end);
+}
 
-enum {
-    PROFILER_START_PATH,
-    PROFILER_START_START, /* of the task */
-    PROFILER_START_DUR,
-    PROFILER_START_OWN_TIME, /* of CpuProfiler::StartProfiling itself */
-    PROFILER_START_COLUMNS
-};
+row_ids task_ids_open(const analysis_run *run);
 
 #endif

@@ -1,4 +1,4 @@
-/* The totals of tasks for `stat`, and the tasks in which the profiler started. */
+/* The totals of tasks for `stat`, and the times by which they are numbered. */
 #include "analysis/registry.h"
 #include "analysis/tasks.h"
 #include "replay/self_time.h"
@@ -18,8 +18,7 @@ static void add_to_totals(analysis_run *run, const slice *s)
 {
     total_state *state = run->state;
     run->recorded = true;
-    if (!outermost_add(&state->tasks, s) || !s->in_range ||
-        cut_only_surrounds(&run->trace->cut, s->start, s->end))
+    if (!outermost_add(&state->tasks, s) || !s->in_range || !task_is_listed(run, s))
         return;
     state->long_tasks += s->end - s->start > LONG_TASK;
     state->longest = max64(state->longest, s->end - s->start);
@@ -40,42 +39,28 @@ const analysis task_totals = {
     .on_thread = begin_total_thread,           .on_slice = add_to_totals, .on_end = finish_totals,
 };
 
-static const column start_columns[PROFILER_START_COLUMNS] = {
-    [PROFILER_START_PATH] = PATH_COLUMN,
-    [PROFILER_START_START] = START_COLUMN,
-    [PROFILER_START_DUR] = DUR_COLUMN,
-    [PROFILER_START_OWN_TIME] = {"profiler_us", COLUMN_TIME, MERGE_FIRST, ROLE_SELF},
-};
+static const column time_columns[] = {START_COLUMN, DUR_COLUMN};
 
-typedef struct {
-    outermost tasks;
-    int64_t task_start;
-} start_state;
-
-static void begin_start_thread(analysis_run *run)
+static void list_if_long(analysis_run *run, const slice *s)
 {
-    ((start_state *)run->state)->tasks = NOTHING_OPEN;
+    if (outermost_add(&((total_state *)run->state)->tasks, s) && s->end - s->start > LONG_TASK &&
+        task_is_listed(run, s))
+        table_add(run->out, (cell[]){start_cell(run, s->start), cell_number(s->end - s->start)});
 }
 
-/* One outside the range is listed too, since it can delay an input inside it. */
-static void list_start(analysis_run *run, const slice *s)
-{
-    start_state *state = run->state;
-    if (outermost_add(&state->tasks, s))
-        state->task_start = s->start;
-    if (s->classes & IS_PROFILER_START)
-        table_add(run->out, (cell[]){path_cell(run), start_cell(run, state->task_start),
-                                     cell_number(state->tasks.until - state->task_start),
-                                     cell_number(s->end - s->start)});
-}
-
-const analysis profiler_starts = {
+/* The rows of list_tasks, at far less cost. */
+static const analysis long_task_times = {
     IN_TIME_ORDER,
-    .name = "profiler starts",
-    COLUMNS(start_columns),
+    .name = "task times",
+    COLUMNS(time_columns),
     .needs = NEED_SLICES,
-    .state_size = sizeof(start_state),
-    .slice_classes = IS_TASK | IS_PROFILER_START,
-    .on_thread = begin_start_thread,
-    .on_slice = list_start,
+    .state_size = sizeof(total_state),
+    .slice_classes = IS_TASK,
+    .on_thread = begin_total_thread,
+    .on_slice = list_if_long,
 };
+
+row_ids task_ids_open(const analysis_run *run)
+{
+    return row_ids_open(run, "task", &long_task_times, LONG_TASK);
+}

@@ -9,7 +9,7 @@ void task_trigger_begin(task_trigger *t, pool *p, int64_t task_dur)
     t->task_dur = task_dur;
     t->current = NO_STEP;
     t->kind_count = 0;
-    t->time_in_steps = t->profiler_time = t->other_dur = 0;
+    t->time_in_steps = t->other_dur = 0;
     t->navigates = false;
     t->other_name.pool = t->text.pool = p;
 }
@@ -69,9 +69,6 @@ void task_trigger_add(task_trigger *t, const analysis_run *run, const slice *s)
         t->current.callee_label = slice_of(s).label.id;
         t->current.callee_dur = dur;
     }
-    /* The profiler's start hides inside whatever ran first. */
-    if (s->classes & IS_PROFILER_START)
-        t->profiler_time = max64(t->profiler_time, dur);
 }
 
 static str in_plain_words(str name)
@@ -112,11 +109,12 @@ static cell step_cell(task_trigger *t, const analysis_run *run, const task_step 
     return trigger_cell(t, cause, called_frame(run, interned(step->callee_label), step->callee));
 }
 
-cell task_trigger_end(task_trigger *t, const analysis_run *run)
+cell task_trigger_end(task_trigger *t, const analysis_run *run, int64_t recorder_time)
 {
     end_step(t);
     t->current = NO_STEP;
-    if (t->profiler_time > t->task_dur / 2)
+    /* The profiler's start hides inside whatever ran first. */
+    if (recorder_time > t->task_dur / 2)
         return cell_text(in_plain_words(STR("CpuProfiler::StartProfiling")));
     step_kind heaviest = {.total = -1};
     for (size_t i = 0; i < t->kind_count; i++)

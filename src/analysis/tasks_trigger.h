@@ -26,7 +26,7 @@ typedef struct {
     task_step current;
     step_kind kinds[MOST_STEP_KINDS];
     size_t kind_count;
-    int64_t time_in_steps, profiler_time;
+    int64_t time_in_steps;
     bool navigates;
 
     /* The longest slice that lies in no step, and that DevTools has no group for. */
@@ -43,6 +43,6 @@ void task_trigger_begin(task_trigger *t, pool *p, int64_t task_dur);
 void task_trigger_add(task_trigger *t, const analysis_run *run, const slice *s);
 
 /* Null if no slice explains a tenth of the task. It lasts until the next task begins. */
-cell task_trigger_end(task_trigger *t, const analysis_run *run);
+cell task_trigger_end(task_trigger *t, const analysis_run *run, int64_t recorder_time);
 
 #endif

@@ -1,11 +1,9 @@
 /* list waits, and their totals by cause. */
 #include "analysis/waits.h"
 
-#include <inttypes.h>
-
 #include "analysis/registry.h"
+#include "analysis/row_ids.h"
 #include "analysis/waits_finder.h"
-#include "filter/range_spec.h"
 #include "spool/by_name.h"
 
 static const char *const cause_names[] = {
@@ -23,7 +21,7 @@ typedef struct {
 typedef struct {
     found_wait found;
     int64_t time_in_range;
-    uint64_t number; /* 0 for one that only --min shows */
+    str id;
 } numbered_wait;
 
 /* Waits outside the range keep their numbers, so they are staged too. */
@@ -51,12 +49,12 @@ static void begin(analysis_run *run)
 
 typedef struct {
     spool_cursor staged;
-    uint64_t number;
+    row_ids ids;
 } wait_cursor;
 
 static wait_cursor open_waits(analysis_run *run)
 {
-    wait_cursor c = {{.pool = run->pool}};
+    wait_cursor c = {{.pool = run->pool}, row_ids_open(run, "wait", &list_waits, LONG_WAIT)};
     spool_cursor_open(&c.staged, &((wait_state *)run->state)->staged, 0);
     return c;
 }
@@ -68,40 +66,24 @@ static bool next_wait(wait_cursor *c, numbered_wait *w)
         const str detail = r->blob_len ? record_blob(r) : (str){NULL, 0};
         *w = (numbered_wait){{r->time, r->time + r->dur, (wait_cause)r->label, detail, r->cpu != 0},
                              r->value,
-                             r->dur > LONG_WAIT ? ++c->number : 0};
+                             row_ids_next(&c->ids, r->time - c->ids.run->trace->zero, r->dur)};
         if (w->time_in_range)
             return true;
     }
+    row_ids_close(&c->ids);
     return false;
-}
-
-static cell numbered_id(buffer *id, uint64_t number)
-{
-    id->len = 0;
-    buffer_printf(id, "wait@%" PRIu64, number);
-    return cell_text(buffer_str(id));
-}
-
-static cell id_cell(const analysis_run *run, buffer *id, const numbered_wait *w)
-{
-    if (w->number)
-        return numbered_id(id, w->number);
-    id->len = 0;
-    range_spec_write_times(id, w->found.start - run->trace->zero, w->found.end - run->trace->zero);
-    return cell_text(buffer_str(id));
 }
 
 static void list_each(analysis_run *run)
 {
-    buffer id = {.pool = run->pool};
     wait_cursor c = open_waits(run);
     for (numbered_wait w; next_wait(&c, &w);) {
         const int64_t dur = w.found.end - w.found.start;
         if (passes_threshold(run, dur, LONG_WAIT))
-            table_add(run->out, (cell[]){path_cell(run), id_cell(run, &id, &w),
-                                         start_cell(run, w.found.start), cell_number(dur),
-                                         cell_text(str_of(cause_names[w.found.cause])),
-                                         cell_text(w.found.detail)});
+            table_add(run->out,
+                      (cell[]){path_cell(run), cell_text(w.id), start_cell(run, w.found.start),
+                               cell_number(dur), cell_text(str_of(cause_names[w.found.cause])),
+                               cell_text(w.found.detail)});
     }
 }
 
@@ -126,18 +108,19 @@ const analysis list_waits = {
     .on_end = list_each,
 };
 
-/* A name is the cause, as one byte, and then the detail. The rank is the time in the range. */
+/* A name is the cause, as one byte, and then the detail. The rank is the time in the range, and
+ * the payload the id. */
 static void sort_by_cause(analysis_run *run, by_name *sorted)
 {
     buffer name = {.pool = run->pool};
+    uint64_t order = 0;
     wait_cursor c = open_waits(run);
     for (numbered_wait w; next_wait(&c, &w); name.len = 0)
-        if (w.number && buffer_add_char(&name, (char)w.found.cause) &&
+        if (w.found.end - w.found.start > LONG_WAIT &&
+            buffer_add_char(&name, (char)w.found.cause) &&
             buffer_add_str(&name, text_of(cell_text(w.found.detail))))
             by_name_add(sorted, buffer_str(&name), (uint64_t)w.time_in_range,
-                        (record){.order = w.number,
-                                 .cpu = w.found.was_fetching,
-                                 .value = (int64_t)w.number});
+                        with_blob((record){.order = order++, .cpu = w.found.was_fetching}, w.id));
 }
 
 static void list_causes(analysis_run *run)
@@ -149,20 +132,21 @@ static void list_causes(analysis_run *run)
     buffer name = {.pool = run->pool}, id = {.pool = run->pool};
     by_name_open(&sorted, &c);
     for (const record *r = spool_cursor_next(&c); r && buffer_set(&name, by_name_name(r));) {
-        int64_t count = 0, total = 0, longest = 0, number = 0;
+        int64_t count = 0, total = 0, longest = 0;
         bool was_fetching = false;
         for (; r && str_equal(by_name_name(r), buffer_str(&name)); r = spool_cursor_next(&c)) {
             const int64_t time = (int64_t)by_name_rank(r);
             count++;
             total = sum_capped(total, time);
-            number = time > longest ? r->value : number;
+            if (time > longest)
+                buffer_set(&id, by_name_payload(r));
             longest = time;
             was_fetching |= r->cpu != 0;
         }
         const str detail = str_from(buffer_str(&name), 1);
         table_add(run->out, (cell[]){cell_text(str_of(cause_names[(size_t)name.bytes[0]])),
                                      detail.len ? cell_text(detail) : NULL_CELL, cell_number(count),
-                                     cell_number(total), numbered_id(&id, (uint64_t)number),
+                                     cell_number(total), cell_text(buffer_str(&id)),
                                      cell_number(was_fetching)});
     }
 }

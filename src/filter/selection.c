@@ -94,3 +94,24 @@ selection *selection_create(pool *p, const trace *t, const selectors *wanted)
                ? s
                : NULL;
 }
+
+selection *selection_of_threads_alone(pool *p, const selection *s)
+{
+    selection *plain = POOL_NEW(p, selection);
+    selectors *wanted = POOL_NEW(p, selectors);
+    if (!plain || !wanted)
+        return NULL;
+    *wanted = (selectors){.threads = s->selectors->threads,
+                          .processes = s->selectors->processes,
+                          .may_match_nothing = true};
+    *plain = (selection){.pool = p,
+                         .trace = s->trace,
+                         .selectors = wanted,
+                         .stacks = s->stacks,
+                         .chosen = s->chosen,
+                         .chosen_count = s->chosen_count,
+                         .by_user = s->by_user,
+                         .names_threads = s->names_threads,
+                         .main_thread = s->main_thread};
+    return plain;
+}

@@ -57,6 +57,15 @@ unsigned selectors_need(const selectors *s);
 /* Fails the job, with the nearest names, if a selector matches nothing. */
 selection *selection_create(pool *p, const trace *t, const selectors *wanted);
 
+/* The same threads, without any other selector. NULL on failure. */
+selection *selection_of_threads_alone(pool *p, const selection *s);
+
+/* Whether --cat, --where or --hide is given. The other selectors only narrow the time. */
+static inline bool selection_drops_slices(const selection *s)
+{
+    return s->label_passes || s->label_verdicts || s->selectors->hide;
+}
+
 /* Marks, spans and the like come from every thread unless the user chose some. */
 static inline bool selection_has_thread(const selection *s, uint32_t thread, bool widely)
 {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/registry.h"
+#include "analysis/row_ids.h"
 #include "base/nearest.h"
 #include "index/answers.h"
 #include "index/index.h"
@@ -66,10 +67,17 @@ unsigned range_needs(const range_spec *spec)
            (means_only_list(spec) ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
 }
 
+/* @max goes by `own_length`. */
+static void add_ranked_occurrence(finder *f, int64_t start, int64_t end, int64_t own_length)
+{
+    spool_add(
+        &f->spool, LANE_OF_OCCURRENCES,
+        &(record){.time = start, .dur = end - start, .order = f->found++, .value = own_length});
+}
+
 static void add_occurrence(finder *f, int64_t start, int64_t end)
 {
-    spool_add(&f->spool, LANE_OF_OCCURRENCES,
-              &(record){.time = start, .dur = end - start, .order = f->found++});
+    add_ranked_occurrence(f, start, end, end - start);
 }
 
 static bool has_name(finder *f, text_ref label, str name)
@@ -203,26 +211,34 @@ static bool find_between(finder *f)
 
 /* One name */
 
-static void find_rows(finder *f, const analysis *list)
+/* Regions are made by --focus, so they alone are found through all the selectors. */
+static table *regions_of(finder *f)
 {
+    const analysis *list = &list_regions;
     if (f->trace->index && selectors_test_args(f->view->selection->selectors)) {
         index_give_up(f->trace);
-        return;
+        return NULL;
     }
     analysis_options defaults = *f->options;
     defaults.min = UNKNOWN;
+    table *rows = table_give(analysis_table(f->trace->job, list, &defaults, NULL), f->pool);
+    return rows && answers_recall(f->view, ANSWER_FOR_TIMES, &defaults, &list, &rows, 1) ? rows
+                                                                                         : NULL;
+}
+
+static void find_rows(finder *f, const analysis *list)
+{
     f->found_regions = list == &list_regions;
-    table *rows = analysis_table(f->trace->job, list, &defaults, NULL);
-    if (!rows || !answers_recall(f->view, ANSWER_FOR_TIMES, &defaults, &list, &rows, 1))
-        return;
-    table_cursor c = table_open(rows);
+    table *rows =
+        f->found_regions ? regions_of(f) : numbered_rows(f->view, f->pool, list, f->options);
+    table_cursor c = rows ? table_open(rows) : (table_cursor){0};
     for (const cell *row; (row = table_next(&c));) {
         const int64_t start =
             time_clamp(sum_capped(f->trace->zero, role_number(rows, row, ROLE_START)));
-        add_occurrence(f, start,
-                       time_clamp(sum_capped(start, role_number(rows, row, ROLE_DURATION))));
+        add_ranked_occurrence(f, start,
+                              time_clamp(sum_capped(start, role_number(rows, row, ROLE_DURATION))),
+                              row_own_length(rows, row));
     }
-    table_destroy(rows);
 }
 
 static void find_spans(finder *f, span_kind kind)
@@ -347,8 +363,8 @@ static uint64_t number_of_longest(finder *f)
     int64_t longest = -1;
     spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
-        best = r->dur > longest ? number + 1 : best;
-        longest = max64(longest, r->dur);
+        best = r->value > longest ? number + 1 : best;
+        longest = max64(longest, r->value);
         number++;
     }
     return best;

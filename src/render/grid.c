@@ -112,6 +112,14 @@ static bool is_event_row(const table *t, const cell *row)
     return kind_is_event(role_cell(t, row, ROLE_KIND));
 }
 
+/* The recorder starts once, so most lists would have a column of zeros for it. */
+static bool says_something(const column *c, cell value)
+{
+    return column_holds_text(c)       ? value.text.len > 0
+           : c->role == ROLE_RECORDER ? value.number > 0
+                                      : value.number != UNKNOWN;
+}
+
 /* Notes which columns have anything in them, and adds up the idle time of a ranking of samples. */
 static void survey_rows(grid *g, bool *filled)
 {
@@ -122,8 +130,7 @@ static void survey_rows(grid *g, bool *filled)
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
         for (size_t i = 0; i < t->column_count; i++)
-            filled[i] |=
-                column_holds_text(&t->columns[i]) ? row[i].text.len > 0 : row[i].number != UNKNOWN;
+            filled[i] |= says_something(&t->columns[i], row[i]);
         if (source >= 0 && !filled[source])
             filled[source] = is_event_row(t, row) || role_text(t, row, ROLE_CALLER).len;
         if (g->ranks_samples && is_idle_row(t, row))

@@ -134,8 +134,9 @@ struct analysis {
     const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
-    event_class slice_classes; /* on_slice gets the slices with any of these */
-    bool samples_stand_in;     /* on_samples is only for threads that have no slices */
+    event_class slice_classes;      /* on_slice gets the slices with any of these */
+    event_class unfiltered_classes; /* and with these, even if --cat, --where or --hide drop them */
+    bool samples_stand_in;          /* on_samples is only for threads that have no slices */
     native_threads native;
     analysis_reach reach;
     void (*on_begin)(analysis_run *run);
@@ -155,6 +156,7 @@ struct analysis {
 #define PATH_COLUMN {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH}
 #define START_COLUMN {"start_us", COLUMN_MOMENT, MERGE_FIRST, ROLE_START}
 #define DUR_COLUMN {"dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION}
+#define RECORDER_COLUMN {"recorder_us", COLUMN_TIME, MERGE_FIRST, ROLE_RECORDER}
 /* clang-format on */
 
 #define IN_TIME_ORDER .command = "list", .sort_by = ROLE_START, .weigh_by = ROLE_DURATION

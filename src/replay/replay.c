@@ -16,7 +16,7 @@ typedef struct {
 
     /* The thread being replayed. */
     run_list on_thread, on_slices, on_samples, on_native;
-    event_class wanted_classes;
+    event_class wanted_classes, unfiltered_classes;
     thread_ranges ranges;
     time_window window; /* what lies outside it may be left unread */
     bool has_slices;
@@ -174,9 +174,17 @@ NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
     }
 }
 
-static bool filters_labels(const selection *chosen)
+NEVER_INLINE static void deliver_dropped_slice(replay *r, const record *rec, event_class classes)
 {
-    return chosen->label_passes || chosen->label_verdicts || chosen->selectors->hide;
+    const slice_record stored = slice_unpack(rec);
+    range *within = r->ranges.slices;
+    slice s = {stored.start, stored.start + stored.dur, .classes = classes, .record = rec};
+    s.from = range_measure(within, s.start);
+    s.to = range_measure(within, s.end);
+    s.in_range = range_overlaps(within, s.start, s.end);
+    for (size_t i = 0; i < r->on_slices.count; i++)
+        if (classes & r->on_slices.items[i]->analysis->unfiltered_classes)
+            r->on_slices.items[i]->analysis->on_slice(r->on_slices.items[i], &s);
 }
 
 static void replay_slices(replay *r)
@@ -184,14 +192,17 @@ static void replay_slices(replay *r)
     selection *chosen = r->view->selection;
     range *within = r->ranges.slices;
     const event_class *classes = r->trace->label_classes;
-    const bool filters = filters_labels(chosen);
+    const bool filters = selection_drops_slices(chosen);
     for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
         const slice_record stored = slice_unpack(rec);
         if (UNLIKELY(filters) && (!selection_passes_label(chosen, stored.label.id) ||
                                   !selection_meets(chosen, stored.label, stored.dur, stored.arg) ||
                                   (chosen->selectors->hide &&
-                                   (selection_match_label(chosen, stored.label) & MATCHES_HIDE))))
+                                   (selection_match_label(chosen, stored.label) & MATCHES_HIDE)))) {
+            if (classes[stored.label.id] & r->unfiltered_classes)
+                deliver_dropped_slice(r, rec, classes[stored.label.id]);
             continue;
+        }
         slice s = {stored.start, stored.start + stored.dur, .classes = classes[stored.label.id],
                    .record = rec};
         s.from = range_measure(within, s.start);
@@ -229,7 +240,7 @@ static run_list *sample_takers(replay *r, const analysis *a, uint32_t thread)
 
 static bool gather_runs(replay *r, uint32_t thread)
 {
-    r->on_native.count = 0;
+    r->on_native.count = r->unfiltered_classes = 0;
     r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_classes = 0;
     for (size_t i = 0; i < r->all.count; i++) {
         analysis_run *run = r->all.items[i];
@@ -243,6 +254,7 @@ static bool gather_runs(replay *r, uint32_t thread)
             continue;
         run_list *takers = sample_takers(r, a, thread);
         r->wanted_classes |= a->slice_classes;
+        r->unfiltered_classes |= a->unfiltered_classes;
         if (!VEC_PUSH(r->pool, r->on_thread, run) ||
             (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
             (a->on_samples &&
@@ -256,9 +268,9 @@ static bool gather_runs(replay *r, uint32_t thread)
 static time_window window_of(const replay *r, uint32_t thread)
 {
     const bool slices_nest = r->trace->threads.items[thread].slices_nest;
-    const analysis_reach least = r->on_slices.count && !slices_nest   ? LOOKS_IN_RANGE
-                                 : filters_labels(r->view->selection) ? LOOKS_AT_OVERLAPS
-                                                                      : LOOKS_FOR_ANY;
+    const analysis_reach least = r->on_slices.count && !slices_nest           ? LOOKS_IN_RANGE
+                                 : selection_drops_slices(r->view->selection) ? LOOKS_AT_OVERLAPS
+                                                                              : LOOKS_FOR_ANY;
     for (size_t i = 0; i < r->on_thread.count; i++)
         if (r->on_thread.items[i]->analysis->reach < least)
             return ALL_TIME;
@@ -283,7 +295,7 @@ static bool open_slices(replay *r, uint32_t thread, unsigned needs)
     if (r->view->slices_with_args)
         return spool_cursor_open_settled(&r->slices, r->view->slices_with_args, thread);
     const bool top_level_suffices = (needs & NEED_TOP_LEVEL) && r->on_slices.count == 0 &&
-                                    !filters_labels(r->view->selection) &&
+                                    !selection_drops_slices(r->view->selection) &&
                                     !spool_gave_up(lanes, lane_of(thread, LANE_TOP_LEVEL));
     const uint32_t lane = lane_of(thread, top_level_suffices ? LANE_TOP_LEVEL : LANE_SLICES);
     return spool_cursor_open_within(&r->slices, lanes, lane, r->window);

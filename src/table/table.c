@@ -97,9 +97,23 @@ void table_drop_text_only_columns(table *t)
 
 /* Choosing rows */
 
+int64_t row_own_length(const table *t, const cell *row)
+{
+    const int64_t dur = role_number(t, row, ROLE_DURATION);
+    return dur == UNKNOWN ? dur : dur - max64(role_number(t, row, ROLE_RECORDER), 0);
+}
+
+static cell ranked_cell(const table *t, const cell *row, int index)
+{
+    return t->choice.discounts_recorder && t->columns[index].role == ROLE_DURATION
+               ? cell_number(row_own_length(t, row))
+               : row[index];
+}
+
 static int64_t weight_of(const table *t, const cell *row)
 {
-    const int64_t weight = t->weight_column < 0 ? UNKNOWN : row[t->weight_column].number;
+    const int64_t weight =
+        t->weight_column < 0 ? UNKNOWN : ranked_cell(t, row, t->weight_column).number;
     return weight == UNKNOWN ? -1 : weight < 0 ? -weight : weight;
 }
 
@@ -108,7 +122,8 @@ static int64_t sort_rank(const table *t, const cell *row)
 {
     if (t->sort_column < 0 || column_holds_text(&t->columns[t->sort_column]))
         return 0;
-    const int64_t value = ordinal_of(&t->columns[t->sort_column], row[t->sort_column]);
+    const int64_t value =
+        ordinal_of(&t->columns[t->sort_column], ranked_cell(t, row, t->sort_column));
     if (value == UNKNOWN)
         return INT64_MAX;
     return t->columns[t->sort_column].type == COLUMN_MOMENT || (value < 0 && t->choice.by_magnitude)

@@ -66,6 +66,7 @@ typedef enum {
     ROLE_TOTAL,
     ROLE_BUSY,
     ROLE_FUNCTION_TIME, /* spent in the ROLE_FUNCTION */
+    ROLE_RECORDER,      /* the part of its duration that was the recorder's start-up */
     ROLE_COUNT,         /* of occurrences */
     ROLE_SAMPLES,
     ROLE_BYTES,
@@ -155,9 +156,10 @@ typedef struct {
     const pattern *name;
     int64_t min;
     size_t limit;
-    bool by_magnitude;   /* a change ranks by its size, whether up or down */
-    bool keep_heaviest;  /* past the limit, keep the heaviest rows rather than the first */
-    bool needs_no_count; /* where counting the rest is slow, "there are more" will do */
+    bool by_magnitude;       /* a change ranks by its size, whether up or down */
+    bool keep_heaviest;      /* past the limit, keep the heaviest rows rather than the first */
+    bool needs_no_count;     /* where counting the rest is slow, "there are more" will do */
+    bool discounts_recorder; /* a ROLE_DURATION ranks and weighs as row_own_length() */
 } row_choice;
 
 /* What a summary says of the rows that it dropped from a table. All zero if it dropped none. */
@@ -279,6 +281,9 @@ static inline int64_t role_number(const table *t, const cell *row, column_role r
 {
     return role_cell(t, row, role).number;
 }
+
+/* A row's duration, less the recorder's start-up in it. */
+int64_t row_own_length(const table *t, const cell *row);
 
 /* Empty for null. */
 static inline str role_text(const table *t, const cell *row, column_role role)

@@ -54,6 +54,14 @@ static void suggest(report *r, const char *name, str within)
     end_command(r);
 }
 
+/* Chrome draws parts of its own window, such as the address bar's pop-up, in such a process. */
+static bool is_browsers_own_page(const report *r, const cell *thread)
+{
+    const cell *page = table_first_row(r->query->result.threads);
+    return str_starts(text_of(thread[THREAD_PROCESS]), "WebUI ") && page &&
+           !str_equal(text_of(thread[THREAD_PID]), text_of(page[CHOSEN_PID]));
+}
+
 /* Workers and iframes run the page's code too. Returns the busiest as PID:TID, or NULL. */
 static const char *name_other_threads(report *r)
 {
@@ -71,7 +79,7 @@ static const char *name_other_threads(report *r)
                    is_worker = str_find(name, "Worker") && !str_find(name, "ThreadPool") &&
                                !str_find(name, "Tile") && !str_find(name, "Platform");
         if (row[THREAD_MAIN].number || row[THREAD_BUSY].number < NOTABLE ||
-            !(is_frame || is_worker || row[THREAD_SAMPLES].number))
+            !(is_frame || is_worker || row[THREAD_SAMPLES].number) || is_browsers_own_page(r, row))
             continue;
         const char *id = pool_printf(r->query->pool, "%s:%s", text_of(row[THREAD_PID]).ptr,
                                      text_of(row[THREAD_TID]).ptr);
@@ -119,12 +127,10 @@ static void add_cautions(report *r)
                       "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
         caution(r, "the machine was loaded, or the thread was blocked");
     }
-    if (r->start_up_time > LONG_TASK) {
-        buffer_printf(
-            r->words,
-            "the recorder's own start-up took %s; it is in the totals, but not among the tasks",
-            format_time(r->start_up_time).text);
-        caution(r, r->inputs_held_up ? " or inputs" : "");
+    if (report_metric(r, STAT_RECORDER) > LONG_TASK) {
+        buffer_printf(r->words, "the recorder's own start-up took %s; ",
+                      format_time(report_metric(r, STAT_RECORDER)).text);
+        caution(r, "it counts in every length and total");
     }
     if (report_metric(r, STAT_DEEPEST_STACK) >= TRUNCATED_DEPTH)
         caution(r, "stacks were truncated at about 255 frames, so the totals of outer callers are "

@@ -27,8 +27,7 @@ const cell *report_longest_row(report *r, report_section which)
     const cell *longest = NULL;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));)
-        if (!longest ||
-            role_number(rows, row, ROLE_DURATION) > role_number(rows, longest, ROLE_DURATION))
+        if (!longest || row_own_length(rows, row) > row_own_length(rows, longest))
             longest = table_copy_row(r->query->pool, rows, row);
     return longest;
 }

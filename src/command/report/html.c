@@ -43,7 +43,8 @@ static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_
 {
     put_list(d, lists[LIST_OF_TASKS], thread, "Longest tasks",
              GRID_BIT(TASK_ID) | GRID_BIT(TASK_START) | GRID_BIT(TASK_DUR) |
-                 GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) | GRID_BIT(TASK_PATH));
+                 GRID_BIT(TASK_RECORDER) | GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) |
+                 GRID_BIT(TASK_PATH));
     put_list(d, lists[LIST_OF_INPUTS], thread, "Slowest inputs", 0);
     put_list(d, lists[LIST_OF_TIMINGS], thread, "Timings", 0);
 }
@@ -52,7 +53,7 @@ static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_
 static table *longest_first(draft *d, report_section which)
 {
     table *rows = result_section(d->result, (int)which);
-    const row_choice choice = {.sort = rows->choice.weight, .limit = rows->choice.limit};
+    const row_choice choice = longest_rows(rows->choice.weight, rows->choice.limit);
     table *sorted = table_give(
         table_create(pool_job(d->pool), rows->columns, rows->column_count, &choice), d->pool);
     table_cursor c = sorted ? table_open(rows) : (table_cursor){0};

@@ -75,7 +75,7 @@ static bool is_of_type(const char *path, file_type type)
 
 static table *list_table(query *q, const analysis *a)
 {
-    const row_choice longest = {.sort = analysis_order(a).weight, .limit = ROWS_OF_A_LIST};
+    const row_choice longest = longest_rows(analysis_order(a).weight, ROWS_OF_A_LIST);
     return analysis_table(&q->job, a, &q->options.analysis, &longest);
 }
 

@@ -36,4 +36,10 @@ size_t html_panels_ask_of_build(plan *again, total *more);
 /* Call it last. Of several files, it reads the longest again for their charts. */
 bool html_panels_finish(html_panels *panels, query *q);
 
+/* For the lists and panels of the worst tasks, inputs and the like. */
+static inline row_choice longest_rows(const char *column_name, size_t limit)
+{
+    return (row_choice){.sort = column_name, .limit = limit, .discounts_recorder = true};
+}
+
 #endif

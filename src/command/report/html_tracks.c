@@ -95,7 +95,7 @@ static void describe_facts(buffer *out, const track *own, const table *t, const 
     for (size_t i = 0; i < t->column_count; i++) {
         const column *fact = &t->columns[i];
         if ((shown & GRID_BIT(fact->role)) || cell_is_null(row[i]) ||
-            (fact->type == COLUMN_BOOL && !row[i].number))
+            ((fact->type == COLUMN_BOOL || fact->role == ROLE_RECORDER) && !row[i].number))
             continue;
         buffer_printf(out, "%s%.*s", out->len ? ", " : "", STR_ARG(column_title(fact)));
         if (fact->type != COLUMN_BOOL && buffer_add_char(out, ' '))
@@ -143,9 +143,8 @@ static void add_focus(panel_maker *c, int64_t start, int64_t end, size_t rank)
 static void add_track(panel_maker *c, const track *own, table *rows)
 {
     const size_t panels = share_of_thread(c, own->panels);
-    table *longest =
-        analysis_table(c->job, own->list, &c->settings,
-                       &(row_choice){.sort = analysis_order(own->list).weight, .limit = panels});
+    const row_choice choice = longest_rows(analysis_order(own->list).weight, panels);
+    table *longest = analysis_table(c->job, own->list, &c->settings, &choice);
     table *list = !c->thread                  ? NULL
                   : own->list == &list_tasks  ? c->panels->lists[c->thread - 1][LIST_OF_TASKS]
                   : own->list == &list_inputs ? c->panels->lists[c->thread - 1][LIST_OF_INPUTS]

@@ -33,7 +33,6 @@ static const struct {
     [REPORT_RANKING] = {&native_functions, 12, FOR_FINDINGS},
     [REPORT_WAITS] = {&waits_by_cause, 32, FOR_FINDINGS},
     [REPORT_GROWTH] = {&growing_counters, 0, FOR_FINDINGS},
-    [REPORT_START_UPS] = {&profiler_starts, 32, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {&native_functions, 1000, FOR_HTML},
     [REPORT_HTML_TREE] = {&native_tree, 12000, FOR_HTML},
     [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
@@ -41,15 +40,14 @@ static const struct {
     [REPORT_HTML_TIMINGS] = {&top_timings, 20, FOR_HTML},
 };
 
-/* Some of the slowest inputs may turn out to be the recorder's doing. */
-enum { SPARE_INPUTS = 16 };
-
 void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
 {
     const bool by_user = o->rows != UNKNOWN && !o->for_html;
-    for (size_t i = 0; i < REPORT_TOTALS; i++)
+    for (size_t i = 0; i < REPORT_TOTALS; i++) {
         totals[i] = total_of(parts[i].analysis, within,
                              parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
+        totals[i].question.choice.discounts_recorder = true;
+    }
     if (!within)
         totals[REPORT_WAITS].question.analysis = &waits_without_flows;
     const int64_t min = max64(o->analysis.min, 0);
@@ -61,9 +59,6 @@ void report_ask(const options *o, const range_spec *within, total totals[REPORT_
     totals[REPORT_TOP].is_skipped = o->for_people;
     totals[REPORT_RANKING].question.choice.name = o->name;
     totals[REPORT_RANKING].question.choice.min = min;
-
-    if (totals[REPORT_INPUTS].question.choice.limit)
-        totals[REPORT_INPUTS].question.choice.limit += SPARE_INPUTS;
 }
 
 static const cell *add_up_metrics(pool *p, table *stat)
@@ -91,9 +86,7 @@ static bool add_findings(query *q, total *totals, pipe_copies *copies)
                   .findings = &q->result.findings,
                   .words = &q->result.findings.words};
     q->result.for_layouts = r;
-    const size_t asked = totals[REPORT_INPUTS].question.choice.limit;
-    if (r->metrics && producer_report_run(r, copies) &&
-        report_set_start_up_aside(r, &totals[REPORT_INPUTS], asked ? asked - SPARE_INPUTS : 0))
+    if (r->metrics && producer_report_run(r, copies))
         report_add_findings(r);
     return !job_failed(&q->job);
 }

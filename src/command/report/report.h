@@ -22,7 +22,6 @@ typedef enum {
     REPORT_RANKING, /* REPORT_TOP with the browser's own work, for people */
     REPORT_WAITS,
     REPORT_GROWTH,
-    REPORT_START_UPS,
 
     /* The longer lists that only HTML has room for. */
     REPORT_HTML_TOP,
@@ -55,9 +54,7 @@ typedef struct {
 
     struct producer_report *of_producer; /* NULL unless it stands in for the general report */
 
-    int64_t start_up_time;  /* of the recorder */
-    int64_t inputs_held_up; /* by that */
-    bool is_mostly_idle;    /* the range, if there is one */
+    bool is_mostly_idle; /* the range, if there is one */
 } report;
 
 static inline int64_t report_metric(const report *r, stat_column which)
@@ -92,12 +89,8 @@ void report_call_minor(report *r);
 /* Appends its name; with its source if it has no name, or with `caller` if that is not empty. */
 void report_add_function(report *r, call_frame function, str caller);
 
-/* The longest of the rows that the section kept, or NULL. */
+/* The longest of the rows that the section kept, less the recorder's start-up; or NULL. */
 const cell *report_longest_row(report *r, report_section which);
-
-/* start_up.c: notes how long the recorder took to start, and leaves in `inputs` the `limit` slowest
- * of those that it did not hold up. */
-bool report_set_start_up_aside(report *r, total *inputs, size_t limit);
 
 /* verdict.c */
 void say_verdict(report *r);

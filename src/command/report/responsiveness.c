@@ -31,6 +31,13 @@ static void add_what_filled(report *r, const cell *task)
         buffer_printf(r->words, ", gc %s", format_percent(task[TASK_GC].number, dur).text);
 }
 
+static void add_recorder_time(report *r, cell time)
+{
+    if (time.number > 0)
+        buffer_printf(r->words, "; %s of it is the recorder's start-up",
+                      format_time(time.number).text);
+}
+
 static void say_task(report *r, const cell *task)
 {
     const str trigger = text_of(task[TASK_TRIGGER]);
@@ -39,6 +46,7 @@ static void say_task(report *r, const cell *task)
                   format_time(task[TASK_DUR].number).text);
     findings_add_name(r->findings, trigger.len ? trigger : STR("unnamed work of the browser"), 36);
     add_what_filled(r, task);
+    add_recorder_time(r, task[TASK_RECORDER]);
     findings_end(r->findings, NULL, FINDING_DETAIL, NULL);
 }
 
@@ -68,6 +76,7 @@ void say_input(report *r)
                   text_of(row[INTERACTION_TYPE]).ptr, time_in(row[INTERACTION_DELAY]).text,
                   time_in(row[INTERACTION_PROCESSING]).text,
                   time_in(row[INTERACTION_PRESENTATION]).text);
+    add_recorder_time(r, row[INTERACTION_RECORDER]);
     report_end_line(r, "Input");
 }
 

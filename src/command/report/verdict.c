@@ -180,7 +180,7 @@ static void add_work(report *r, const account *a)
 {
     buffer_printf(r->words, "%s for %s", a->busiest,
                   format_percent(a->busiest_time, a->whole).text);
-    if (r->start_up_time > a->whole / 2)
+    if (report_metric(r, STAT_RECORDER) > a->whole / 2)
         buffer_add_str(r->words, STR("; this is the recorder's own start-up"));
     else if (r->totals[REPORT_RANKING].kind == BY_SLICES)
         add_heaviest_slice(r, a->whole);

@@ -1,0 +1,80 @@
+#include "analysis/row_ids.h"
+
+#include <inttypes.h>
+
+#include "filter/range_spec.h"
+#include "index/answers.h"
+
+table *numbered_rows(const view *v, pool *p, const analysis *list, const analysis_options *options)
+{
+    const view whole = {v->trace, selection_of_threads_alone(p, v->selection),
+                        .range = range_of_everything(p), .end = v->trace->end};
+    analysis_options usual = *options;
+    usual.min = UNKNOWN;
+    const row_choice order = analysis_order(list);
+    table *rows = table_give(analysis_table(v->trace->job, list, &usual, &order), p);
+    return rows && whole.selection && whole.range &&
+                   answers_recall(&whole, ANSWER_FOR_TIMES, &usual, &list, &rows, 1)
+               ? rows
+               : NULL;
+}
+
+row_ids row_ids_open(const analysis_run *run, const char *kind, const analysis *list,
+                     int64_t threshold)
+{
+    row_ids ids = {run, kind, threshold, .id.pool = run->pool, .start = UNKNOWN};
+    if (selection_drops_slices(run->view->selection) &&
+        (ids.unfiltered = numbered_rows(run->view, run->pool, list, run->options))) {
+        ids.cursor = table_open(ids.unfiltered);
+        ids.next = table_next(&ids.cursor);
+    }
+    return ids;
+}
+
+void row_ids_close(row_ids *ids)
+{
+    table_close(&ids->cursor);
+}
+
+static void advance_to(row_ids *ids, int64_t start)
+{
+    ids->start = start;
+    ids->at_start.count = 0;
+    for (; ids->next; ids->next = table_next(&ids->cursor)) {
+        const int64_t next_start = role_number(ids->unfiltered, ids->next, ROLE_START);
+        if (next_start > start)
+            return;
+        const numbered_length row = {role_number(ids->unfiltered, ids->next, ROLE_DURATION),
+                                     ++ids->count};
+        if (next_start == start)
+            (void)VEC_PUSH(ids->run->pool, ids->at_start, row);
+    }
+}
+
+/* 0 if no row has those times without the selectors. */
+static uint64_t take_unfiltered_number(row_ids *ids, int64_t start, int64_t dur)
+{
+    if (start != ids->start)
+        advance_to(ids, start);
+    for (size_t i = 0; i < ids->at_start.count; i++) {
+        numbered_length *row = &ids->at_start.items[i];
+        if (row->dur == dur) {
+            row->dur = UNKNOWN;
+            return row->number;
+        }
+    }
+    return 0;
+}
+
+str row_ids_next(row_ids *ids, int64_t start, int64_t dur)
+{
+    const uint64_t number = ids->unfiltered        ? take_unfiltered_number(ids, start, dur)
+                            : dur > ids->threshold ? ++ids->count
+                                                   : 0;
+    ids->id.len = 0;
+    if (number)
+        buffer_printf(&ids->id, "%s@%" PRIu64, ids->kind, number);
+    else
+        range_spec_write_times(&ids->id, start, start + dur);
+    return buffer_str(&ids->id);
+}
