@@ -11,6 +11,7 @@ static const column columns[] = {
     [RANK_COMPUTE] = {"compute_us", COLUMN_TIME, MERGE_FIRST, ROLE_BUSY},
     [RANK_COMMUNICATION] = {"communication_us", COLUMN_TIME, MERGE_FIRST},
     [RANK_OVERLAP] = {"overlap_us", COLUMN_TIME, MERGE_FIRST},
+    [RANK_NUMBER] = {"rank", COLUMN_INTEGER, MERGE_FIRST},
 };
 
 typedef enum { COMPUTE, COMMUNICATION, MEMORY, NO_WORK } work;
@@ -21,13 +22,41 @@ typedef struct {
     spool work; /* on the range's clock, with a `work` as the value */
     int64_t steps, step_time;
     bool has_gpu; /* in the range or not */
+    const pattern *collectives;
+    VEC(uint8_t) kernel_work; /* by label: its `work` plus one, or 0 until it is needed */
+    buffer name;
 } rank_state;
 
+/* NCCL and its twins of AMD, Microsoft and Habana, and the collectives of vLLM and DeepEP. */
+#define COLLECTIVES                                                                                \
+    "(?i)(n|r|ms|h)ccl|all_?(reduce|gather|to_?all)|reduce_?scatter|cross_device_reduce|int(er|"   \
+    "ra)node"
+
+/* Template arguments may name anything, and Triton names a kernel after its neighbours. */
+static work work_of_kernel_named(rank_state *state, str name)
+{
+    return !str_starts(name, "triton_") && buffer_set(&state->name, str_split(&name, '<')) &&
+                   pattern_matches(state->collectives, buffer_str(&state->name))
+               ? COMMUNICATION
+               : COMPUTE;
+}
+
+static work kernel_work(analysis_run *run, text_ref label, str name)
+{
+    rank_state *state = run->state;
+    if (label.text.len || !VEC_COVER(run->pool, state->kernel_work, label.id))
+        return work_of_kernel_named(state, name);
+    uint8_t *known = &state->kernel_work.items[label.id];
+    if (!*known)
+        *known = (uint8_t)(work_of_kernel_named(state, name) + 1);
+    return (work)(*known - 1);
+}
+
 /* The categories with capitals are those of PyTorch before 1.13. */
-static work gpu_work(str name, str category)
+static work gpu_work(analysis_run *run, text_ref label, str name, str category)
 {
     if (str_is(category, "kernel") || str_is(category, "Kernel"))
-        return str_starts(name, "nccl") || str_starts(name, "rccl") ? COMMUNICATION : COMPUTE;
+        return kernel_work(run, label, name);
     if (str_starts(category, "gpu_mem") || str_is(category, "Memcpy") || str_is(category, "Memset"))
         return MEMORY;
     if (str_is(category, "mtia_ccp_events") && !str_starts(name, "event_"))
@@ -46,6 +75,8 @@ static void begin(analysis_run *run)
 {
     rank_state *state = run->state;
     spool_init(&state->work, run->pool, run->trace->job->resources->tuning.table_bytes);
+    state->collectives = pattern_compile(run->pool, STR(COLLECTIVES), "list ranks");
+    state->name.pool = run->pool;
 }
 
 static void add_slice(analysis_run *run, const slice *s)
@@ -62,7 +93,7 @@ static void add_slice(analysis_run *run, const slice *s)
         }
         return;
     }
-    const work on_gpu = gpu_work(name, category);
+    const work on_gpu = gpu_work(run, label, name, category);
     const work kind = on_gpu != NO_WORK ? on_gpu : cpu_work(name, category);
     state->has_gpu |= on_gpu != NO_WORK;
     if (kind != NO_WORK && s->in_range && (on_gpu != NO_WORK || !state->has_gpu))
@@ -106,7 +137,8 @@ static void finish(analysis_run *run)
                        state->has_gpu ? cell_number(any.length) : NULL_CELL,
                        state->has_gpu ? cell_number(idle) : NULL_CELL, cell_number(compute),
                        cell_number(communication),
-                       cell_number(compute - either.length + communication)});
+                       cell_number(compute - either.length + communication),
+                       cell_number(run->trace->facts.rank)});
 }
 
 const analysis list_ranks = {

@@ -13,6 +13,7 @@ enum {
     RANK_COMPUTE,
     RANK_COMMUNICATION,
     RANK_OVERLAP, /* of those two */
+    RANK_NUMBER,
 };
 
 extern const analysis list_ranks;

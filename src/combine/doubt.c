@@ -1,5 +1,7 @@
 #include "combine/doubt.h"
 
+#include "table/idle_row.h"
+
 bool doubt_concerns(const doubt *d, const table *like, const cell *row)
 {
     const pattern *wanted = d->ranking->choice.name;
@@ -46,6 +48,8 @@ bool doubt_settle(doubt *d)
         return true;
     const uint64_t certain = count_certain_rows(d);
     t->omitted_is_unknown = t->rest_is_in_doubt = true;
+    if (certain < t->choice.limit)
+        idle_row_give_up_room(t);
     if (t->choice.limit && certain >= t->choice.limit)
         return true;
     buffer advice = {.pool = t->pool};

@@ -50,10 +50,10 @@ static const flag *flag_typed(const char *word)
 static bool add_selectors_of_query(selectors *own, const query *q)
 {
     const selectors *outer = &q->options.selectors;
-    if (outer->threads.count || outer->processes.count) {
+    if (outer->threads.count)
         own->threads = outer->threads;
+    if (outer->processes.count)
         own->processes = outer->processes;
-    }
     if (own->categories.count)
         own->outer = outer;
     else

@@ -157,7 +157,7 @@ static bool choose_rows(query *q, const options *o, const table *columns, const 
                                                        : 0};
     const int sorted_by = table_column(columns, sort);
     const bool in_time_order = sorted_by < 0 || columns->columns[sorted_by].type == COLUMN_MOMENT;
-    choice->needs_no_count = o->for_people;
+    choice->needs_no_count = choice->spares_idle = o->for_people;
     choice->keep_heaviest = !o->sort && o->for_people && in_time_order;
     if (o->sort) {
         const column *meant = column_meant(q, columns, o->sort);

@@ -1,6 +1,7 @@
 #include "query/totals.h"
 
 #include "combine/partial_sums.h"
+#include "table/idle_row.h"
 
 typedef struct {
     const analysis *used[ANSWER_KINDS];
@@ -36,7 +37,10 @@ static table *table_for(query *q, const analysis *used, const question *asked)
         choice.sort = analysis_order(used).sort;
     if (choice.weight && table_column(&own, choice.weight) < 0)
         choice.weight = analysis_order(used).weight;
-    return analysis_table(&q->job, used, settings_of(q, asked), &choice);
+    table *t = analysis_table(&q->job, used, settings_of(q, asked), &choice);
+    if (t && table_ranks_samples(t))
+        idle_row_make_room(t);
+    return t;
 }
 
 static bool gather(const plan *asked, const file_answers *answered)
@@ -115,6 +119,7 @@ bool totals_run(plan base, total *all, size_t all_count)
         totals[i]->rows = c->out;
         if (!partial_sums_finish(&set->partial[best], c, totals[i]->callers))
             return false;
+        idle_row_settle(totals[i]->rows);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "render/cells.h"
 #include "table/frame_kind.h"
+#include "table/idle_row.h"
 
 enum { MOST_INDENT = 14 };
 
@@ -102,11 +103,6 @@ static bool is_chosen(const grid_choice *choice, const column *c, size_t index)
            (index < GRID_BITS && (choice->columns & GRID_BIT(index)));
 }
 
-static bool is_idle_row(const table *t, const cell *row)
-{
-    return str_is(role_text(t, row, ROLE_NAME), IDLE_NAME);
-}
-
 static bool is_event_row(const table *t, const cell *row)
 {
     return kind_is_event(role_cell(t, row, ROLE_KIND));
@@ -124,8 +120,7 @@ static bool says_something(const column *c, cell value)
 static void survey_rows(grid *g, bool *filled)
 {
     table *t = g->table;
-    g->ranks_samples = role_column(t, ROLE_SELF) >= 0 && role_column(t, ROLE_COUNT) < 0 &&
-                       role_column(t, ROLE_DEPTH) < 0;
+    g->ranks_samples = table_ranks_samples(t);
     const int source = has_source(t) ? role_column(t, ROLE_URL) : -1;
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
@@ -133,7 +128,7 @@ static void survey_rows(grid *g, bool *filled)
             filled[i] |= says_something(&t->columns[i], row[i]);
         if (source >= 0 && !filled[source])
             filled[source] = is_event_row(t, row) || role_text(t, row, ROLE_CALLER).len;
-        if (g->ranks_samples && is_idle_row(t, row))
+        if (g->ranks_samples && row_is_idle(t, row))
             g->idle = sum_known(g->idle, role_number(t, row, ROLE_SELF));
     }
 }
@@ -162,7 +157,7 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
 
 bool grid_sets_apart(const grid *g, const cell *row)
 {
-    return g->hides_idle && is_idle_row(g->table, row);
+    return g->hides_idle && row_is_idle(g->table, row);
 }
 
 bool grid_row_is_unnamed_work(const grid *g, const cell *row)
@@ -198,7 +193,7 @@ str grid_text(grid *g, const grid_column *c, const cell *row)
         add_source(g, row);
     else if (c->content != SHOW_SHARE)
         add_readable_cell(&g->text, &t->columns[c->index], row[c->index]);
-    else if (!is_idle_row(t, row))
+    else if (!row_is_idle(t, row))
         buffer_add_str(&g->text, str_of(format_percent(row[c->index].number, t->whole).text));
     return buffer_str(&g->text);
 }

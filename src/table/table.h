@@ -160,6 +160,7 @@ typedef struct {
     bool keep_heaviest;      /* past the limit, keep the heaviest rows rather than the first */
     bool needs_no_count;     /* where counting the rest is slow, "there are more" will do */
     bool discounts_recorder; /* a ROLE_DURATION ranks and weighs as row_own_length() */
+    bool spares_idle;        /* see table/idle_row.h */
 } row_choice;
 
 /* What a summary says of the rows that it dropped from a table. All zero if it dropped none. */
@@ -190,7 +191,8 @@ typedef struct {
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
     dropped_rows dropped;
-    bool rest_is_in_doubt; /* summaries lack some of the rows past the limit */
+    bool rest_is_in_doubt;  /* summaries lack some of the rows past the limit */
+    bool has_room_for_idle; /* the limit is one higher than was asked */
 
     int sort_column, tie_column, weight_column; /* each -1 if there is none */
     bool keys_break_ties;

@@ -26,6 +26,8 @@ struct event_choice {
     range **slice_ranges;                  /* by thread, if there are stack filters */
     range **task_ranges;                   /* by thread, if there are none */
     range **sampled_ranges;                /* the same, with the inputs */
+    range **wait_ends;                     /* by thread, or NULL; see widen_to_whole_waits() */
+    time_window around_waits;              /* holds all of those */
     range *input_range;
     time_window near;          /* around all of those, if the trace has an index */
     range *load_range;         /* each load that starts in the range, until its last paint */
@@ -82,9 +84,23 @@ static range *range_for(const event_choice *c, uint32_t thread, event_class clas
 {
     if (c->slice_ranges)
         return range_of(c, thread);
-    return role_of(classes) == EVENT_EVENT_TIMING ? c->input_range
-           : describes_task(classes, dur)         ? task_range_of(c, thread)
-                                                  : c->view->range;
+    const bool has_tasks =
+        thread != NO_ID && (c->trace->threads.items[thread].slice_classes & IS_TASK);
+    return role_of(classes) == EVENT_EVENT_TIMING         ? c->input_range
+           : describes_task(classes, has_tasks ? dur : 0) ? task_range_of(c, thread)
+                                                          : c->view->range;
+}
+
+static bool may_border_wait(const event_choice *c, int64_t start, int64_t end)
+{
+    return c->wait_ends && windows_touch((time_window){start, end}, c->around_waits);
+}
+
+/* Whether a slice is the work before or after a wait that crosses an edge of the range. */
+static bool borders_wait(const event_choice *c, uint32_t thread, int64_t start, int64_t end)
+{
+    return c->wait_ends && thread != NO_ID && c->wait_ends[thread] &&
+           range_overlaps(c->wait_ends[thread], start, end);
 }
 
 static bool passes_categories(event_choice *c, str categories)
@@ -118,12 +134,14 @@ static int64_t judge_pair(event_choice *c, const event_pair *pair, event_class c
 {
     if (role_is_timeless(role_of(classes)))
         return ESSENTIAL_GROUP;
-    const bool stays = pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
-                       range_overlaps(range_for(c, pair->thread, classes, pair->dur), pair->start,
-                                      pair->start + pair->dur) &&
-                       passes_label(c, trace_label_name(c->trace, pair->label),
-                                    trace_label_category(c->trace, pair->label.id)) &&
-                       selection_meets(c->view->selection, pair->label, pair->dur, pair->args);
+    const int64_t end = pair->start + pair->dur;
+    const bool stays =
+        pair->dur >= c->min && event_choice_has_thread(c, pair->thread) &&
+        (range_overlaps(range_for(c, pair->thread, classes, pair->dur), pair->start, end) ||
+         borders_wait(c, pair->thread, pair->start, end)) &&
+        passes_label(c, trace_label_name(c->trace, pair->label),
+                     trace_label_category(c->trace, pair->label.id)) &&
+        selection_meets(c->view->selection, pair->label, pair->dur, pair->args);
     return stays ? pair->dur : DROPPED_GROUP;
 }
 
@@ -317,6 +335,18 @@ static time_window window_of_ranges(const event_choice *c)
     return near;
 }
 
+static bool keep_waits(event_choice *c)
+{
+    const size_t count = c->trace->threads.count;
+    c->wait_ends = pool_array(c->pool, count, sizeof(range *));
+    if (!c->wait_ends || !widen_to_whole_waits(c->view, c->pool, c->task_ranges, c->wait_ends))
+        return false;
+    c->around_waits = (time_window){TIME_LIMIT, -TIME_LIMIT};
+    for (size_t thread = 0; thread < count; thread++)
+        c->around_waits = window_near(c->around_waits, c->wait_ends[thread]);
+    return true;
+}
+
 static bool prepare_threads(event_choice *c)
 {
     const trace *t = c->trace;
@@ -336,15 +366,16 @@ static bool prepare_threads(event_choice *c)
         keep_names_of(c, thread);
         if (c->task_ranges)
             c->task_ranges[thread] = range_with_whole_tasks(c->view, c->pool, thread);
-        /* An input's function comes from the samples of all its processing. */
+        /* An input's function and recorder_us come from all of its length. */
         if (c->task_ranges && c->task_ranges[thread] && c->input_range &&
-            c->input_range != c->view->range && trace_profile_of(t, thread))
+            c->input_range != c->view->range &&
+            (trace_profile_of(t, thread) ||
+             (t->threads.items[thread].slice_classes & IS_PROFILER_START)))
             c->task_ranges[thread] = range_union(c->pool, c->task_ranges[thread], c->input_range);
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
-    if (c->task_ranges && c->view->range_text && !job_failed(t->job) &&
-        widen_to_whole_waits(c->view, c->pool, c->task_ranges))
+    if (c->task_ranges && c->view->range_text && !job_failed(t->job) && keep_waits(c))
         keep_samples_of_inputs(c);
     c->near = window_of_ranges(c);
     if (job_failed(t->job) || !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
@@ -460,12 +491,15 @@ static event_verdict judge_alone(event_choice *c, const event *e, event_class cl
     /* The mark that ends a range lies just outside it, and must be there to name it again. */
     const int64_t start = e->ts - is_instant, end = e->ts + dur + is_instant;
     const bool goes_with_task = (e->phase == 'X' || is_instant) && describes_task(classes, dur);
-    if (!goes_with_task && !range_overlaps(c->view->range, start, end))
+    const bool may_border = e->phase == 'X' && may_border_wait(c, start, end);
+    if (!goes_with_task && !may_border && !range_overlaps(c->view->range, start, end))
         return dropped;
-    const uint32_t thread = c->all_threads && !goes_with_task ? NO_ID : thread_of(c, e);
+    const uint32_t thread =
+        c->all_threads && !goes_with_task && !may_border ? NO_ID : thread_of(c, e);
     const int64_t length = is_instant && is_landmark(e, role_of(classes)) ? LANDMARK_LENGTH : dur;
     if (length < c->min || !event_choice_has_thread(c, thread) ||
-        !range_overlaps(range_for(c, thread, goes_with_task ? classes : 0, dur), start, end) ||
+        !(range_overlaps(range_for(c, thread, goes_with_task ? classes : 0, dur), start, end) ||
+          (may_border && borders_wait(c, thread, start, end))) ||
         !passes_alone(c, e))
         return dropped;
     return (event_verdict){EVENT_OPTIONAL, length, e->offset};

@@ -91,7 +91,24 @@ static bool crosses_edge(range *within, const cell *wait)
            range_measure(within, until) - range_measure(within, from) < until - from;
 }
 
-bool widen_to_whole_waits(const view *v, pool *p, range **by_thread)
+/* The work after one wait may be the work before the next, so a moment can come twice. */
+static void add_moment(range *moments, int64_t start, int64_t end)
+{
+    if (moments->count == 0 || start >= moments->last.start)
+        range_add(moments, start, end);
+}
+
+/* A thread's first slice starts a wait where it starts itself, however short it is. */
+static void add_ends(range *ends, const cell *wait)
+{
+    const int64_t from = wait[SHOWN_FROM].number, start = wait[SHOWN_START].number,
+                  end = wait[SHOWN_END].number;
+    add_moment(ends, from, from + 1);
+    add_moment(ends, start - 1, start);
+    add_moment(ends, end, end + 1);
+}
+
+bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **ends)
 {
     const trace *t = v->trace;
     const analysis *const asked = &shown_waits;
@@ -106,13 +123,15 @@ bool widen_to_whole_waits(const view *v, pool *p, range **by_thread)
     for (const cell *row; (row = table_next(&c));) {
         if ((uint64_t)row[SHOWN_THREAD].number >= t->threads.count || !crosses_edge(v->range, row))
             continue;
-        range **own = &waits[row[SHOWN_THREAD].number];
-        if (*own || (*own = range_create(p)))
-            range_add(*own, row[SHOWN_FROM].number, row[SHOWN_UNTIL].number);
+        const size_t thread = (size_t)row[SHOWN_THREAD].number;
+        if (!waits[thread] &&
+            !((ends[thread] = range_create(p)) && (waits[thread] = range_create(p))))
+            break;
+        range_add(waits[thread], row[SHOWN_FROM].number, row[SHOWN_UNTIL].number);
+        add_ends(ends[thread], row);
     }
     for (size_t thread = 0; thread < t->threads.count; thread++)
-        if (waits[thread] && by_thread[thread] &&
-            (t->threads.items[thread].slice_classes & IS_TASK))
+        if (waits[thread] && by_thread[thread])
             by_thread[thread] = range_union(p, by_thread[thread], waits[thread]);
     return !job_failed(t->job);
 }

@@ -12,8 +12,9 @@
 range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread);
 
 /* Adds to each of `by_thread` the waits of a chosen thread that touch the range, with the work on
- * either side, without which they would have no ends and no cause. */
-bool widen_to_whole_waits(const view *v, pool *p, range **by_thread);
+ * either side, without which they would have no ends and no cause. `ends` gets, by thread, the
+ * moments at which that work and the waits start and end: any slice there may be the work. */
+bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **ends);
 
 range *range_with_whole_inputs(const view *v, pool *p);
 

@@ -168,7 +168,7 @@ static void add_findings_of_producer(report *r)
 
 void report_add_findings(report *r)
 {
-    if (r->of_producer) {
+    if (!report_has_general_findings(r)) {
         add_findings_of_producer(r);
         return;
     }
@@ -180,6 +180,8 @@ void report_add_findings(report *r)
     say_timeline(r);
     if (r->query->options.for_html)
         say_hottest(r);
+    if (r->of_producer)
+        producer_report_say(r);
     r->findings->opening_count = r->findings->all.count;
     say_timings(r);
     say_tasks(r);

@@ -104,7 +104,7 @@ static void draft_report(draft *d)
     put(out, "</section>\n<section id=\"ranking\">\n<div id=\"table\" class=\"scroll\">\n");
     put_html_grid(out, &top, draft_allows(d, STATIC_ROWS));
     put(out, "</div>\n</section>\n");
-    if (!own->of_producer)
+    if (report_has_general_findings(own))
         put_lists(d);
     put_html_data(d, &(html_data){.graph = &full,
                                   .functions = ranking_of(d),

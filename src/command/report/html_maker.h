@@ -30,7 +30,8 @@ static inline cell label_of(buffer *scratch, str text)
 /* For the first or heaviest `limit` rows, or with 0 for all. */
 static inline table *table_for(const panel_maker *c, const analysis *a, size_t limit)
 {
-    const total asked = total_of(a, NULL, limit);
+    total asked = total_of(a, NULL, limit);
+    asked.question.choice.discounts_recorder = true;
     return analysis_table(c->job, a, &c->settings, &asked.question.choice);
 }
 

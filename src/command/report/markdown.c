@@ -5,8 +5,8 @@
 void put_report_markdown(output *out, const result *r)
 {
     const report *own = r->for_layouts;
-    if (own->of_producer)
-        put_producer_markdown(out, own);
-    else
+    if (report_has_general_findings(own))
         render_markdown(out, r);
+    else
+        put_producer_markdown(out, own);
 }

@@ -1,6 +1,7 @@
 #include "command/report/report.h"
 
 #include "analysis/counters.h"
+#include "analysis/instants.h"
 #include "analysis/native.h"
 #include "analysis/registry.h"
 #include "analysis/waits.h"
@@ -33,6 +34,7 @@ static const struct {
     [REPORT_RANKING] = {&native_functions, 12, FOR_FINDINGS},
     [REPORT_WAITS] = {&waits_by_cause, 32, FOR_FINDINGS},
     [REPORT_GROWTH] = {&growing_counters, 0, FOR_FINDINGS},
+    [REPORT_WITHOUT_LENGTHS] = {&files_without_lengths, 0, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {&native_functions, 1000, FOR_HTML},
     [REPORT_HTML_TREE] = {&native_tree, 12000, FOR_HTML},
     [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
@@ -59,6 +61,7 @@ void report_ask(const options *o, const range_spec *within, total totals[REPORT_
     totals[REPORT_TOP].is_skipped = o->for_people;
     totals[REPORT_RANKING].question.choice.name = o->name;
     totals[REPORT_RANKING].question.choice.min = min;
+    totals[REPORT_RANKING].question.choice.spares_idle = by_user && o->for_people;
 }
 
 static const cell *add_up_metrics(pool *p, table *stat)

@@ -22,6 +22,7 @@ typedef enum {
     REPORT_RANKING, /* REPORT_TOP with the browser's own work, for people */
     REPORT_WAITS,
     REPORT_GROWTH,
+    REPORT_WITHOUT_LENGTHS,
 
     /* The longer lists that only HTML has room for. */
     REPORT_HTML_TOP,

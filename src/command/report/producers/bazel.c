@@ -1,9 +1,10 @@
 /* The report on a profile of Bazel's. */
+#include "analysis/action_count.h"
 #include "analysis/phases.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"
 
-enum { PHASES, CRITICAL_PATH, MNEMONICS, WAITS, COUNTERS, ACTIONS, COLLECTIONS };
+enum { PHASES, CRITICAL_PATH, MNEMONICS, WAITS, COUNTERS, ACTIONS, COLLECTIONS, COUNTED };
 
 #define OF_ACTIONS "--where 'cat=action processing'"
 
@@ -22,8 +23,10 @@ static const producer_section sections[] = {
     [WAITS] = {"Queues", "top --by category --where 'cat~^[Rr]emote|resource lock' --sort total_us",
                5, WITH_COUNT_AND_MAX, .needs_all_rows = true},
     [COUNTERS] = {NULL, "list counters", .needs_all_rows = true},
-    [ACTIONS] = {NULL, "stat " OF_ACTIONS},
+    [ACTIONS] = {NULL, "stat " OF_ACTIONS, .needs_all_rows = true},
     [COLLECTIONS] = {NULL, "top --where 'cat=gc notification'", .needs_all_rows = true},
+    [COUNTED] = {NULL, "list counters", .needs_all_rows = true, .analysis = &counted_actions,
+                 .is_internal = true},
 };
 
 static bool recognises(const report *r)
@@ -85,22 +88,46 @@ static void say_critical_path(report *r, table *path)
     producer_end_line(r, "Build");
 }
 
-static void say_parallelism(report *r, table *actions, table *counters)
+/* The counter is of all actions, so it cannot stand in for those that a selector chose. */
+static bool chooses_among_actions(const selectors *s)
 {
+    return s->threads.count || s->processes.count || selectors_need(s);
+}
+
+/* A slim profile merges short actions into slices of another category. */
+static bool slices_lack_work(int64_t of_slices, int64_t counted)
+{
+    return counted - of_slices > of_slices / 20;
+}
+
+static void say_parallelism(report *r, table *const *rows)
+{
+    const bool may_count = !chooses_among_actions(&r->query->options.selectors);
+    bool has_counted = false;
     int64_t busy = 0, active = 0;
-    table_cursor c = table_open(actions);
-    for (const cell *row; (row = table_next(&c));) {
-        busy = sum_capped(busy, max64(row[STAT_BUSY].number, 0));
-        active = sum_capped(active, max64(row[STAT_ACTIVE].number, 0));
+    /* Each has one row for each file. */
+    table_cursor slices = table_open(rows[ACTIONS]), counter = table_open(rows[COUNTED]);
+    for (const cell *row; (row = table_next(&slices));) {
+        const cell *counted = table_next(&counter);
+        const int64_t work = max64(row[STAT_BUSY].number, 0);
+        const bool counts =
+            may_count && counted && slices_lack_work(work, counted[COUNTED_WORK].number);
+        busy = sum_capped(busy, counts ? counted[COUNTED_WORK].number : work);
+        active = sum_capped(active, counts ? counted[COUNTED_ACTIVE].number
+                                           : max64(row[STAT_ACTIVE].number, 0));
+        has_counted |= counts;
     }
+    table_close(&counter);
     if (!active)
         return;
     buffer_printf(r->words, "%s of work in %s: %.1f at once", format_time(busy).text,
                   format_time(active).text, (double)busy / (double)active);
-    const double most = peak_of(counters, "action count");
+    const double most = peak_of(rows[COUNTERS], ACTION_COUNTER);
     if (most >= 1)
         buffer_printf(r->words, ", and at most %.0f", most);
-    end_with_command(r, "Actions", ACTIONS);
+    if (has_counted)
+        buffer_printf(r->words, " (by the counter '" ACTION_COUNTER "')");
+    end_with_command(r, "Actions", has_counted ? COUNTERS : ACTIONS);
 }
 
 static void say_queueing(report *r, table *waits)
@@ -155,7 +182,7 @@ static void say_peaks(report *r, table *counters)
 static void say(report *r, table *const *rows)
 {
     say_critical_path(r, rows[CRITICAL_PATH]);
-    say_parallelism(r, rows[ACTIONS], rows[COUNTERS]);
+    say_parallelism(r, rows);
     say_queueing(r, rows[WAITS]);
     say_collections(r, rows[COLLECTIONS]);
     say_peaks(r, rows[COUNTERS]);

@@ -27,6 +27,8 @@ typedef struct {
      * NULL. The table is from producer_table(). */
     table *(*present)(report *r, table *const *rows);
     bool names_may_be_cut; /* to fit a terminal, since nobody would paste them */
+    bool is_internal;      /* only say() sees its rows */
+    bool merges_rows;      /* present() gets all that pass --name and --min, whatever -n is */
 } producer_section;
 
 typedef struct {
@@ -39,12 +41,14 @@ typedef struct {
     /* Adds findings, which stand above the sections; may be NULL. `rows` has a table for each
      * section. End each finding with producer_end_line(). */
     void (*say)(report *r, table *const *rows);
+
+    bool keeps_general_findings; /* its sections join them, and replace only the ranking */
 } producer;
 
 #define SECTIONS(array) .sections = (array), .section_count = COUNT_OF(array)
 
-extern const producer clang_producer, tsc_producer, bazel_producer, pytorch_producer,
-    spans_producer;
+extern const producer clang_producer, parallel_tsc_producer, tsc_producer, bazel_producer,
+    pytorch_producer, spans_producer, moments_producer;
 
 /* Whether every input has that INPUT_PRODUCER. */
 bool report_is_all_from(const report *r, const char *name);

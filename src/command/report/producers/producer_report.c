@@ -130,7 +130,7 @@ static bool ask_for_section(query *q, const producer_section *s, total *asked)
         asked->question.may_fall_back = false;
         *choice = analysis_order(instead);
     }
-    choice->limit = s->needs_all_rows ? 0 : row_limit(q);
+    choice->limit = s->needs_all_rows || s->merges_rows ? 0 : row_limit(q);
     return true;
 }
 
@@ -192,9 +192,10 @@ bool producer_report_add_sections(const report *r)
     const producer_report *own = r->of_producer;
     for (size_t i = 0; own && i < own->producer->section_count; i++) {
         const char *name = own->commands[i];
-        if (own->producer->sections[i].needs_all_rows)
+        if (own->producer->sections[i].needs_all_rows || own->producer->sections[i].merges_rows)
             own->rows[i]->choice.limit = row_limit(r->query);
-        if (table_row_count(own->rows[i]) && !has_section(&r->query->result, name) &&
+        if (!own->producer->sections[i].is_internal && table_row_count(own->rows[i]) &&
+            !has_section(&r->query->result, name) &&
             !query_add_section(r->query, (section){NO_SECTION_ID, name, own->rows[i]}))
             return false;
     }

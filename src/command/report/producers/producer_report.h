@@ -26,6 +26,11 @@ const producer *producer_of_report(const report *r);
 /* If a producer recognises the inputs, reads them again and sets r->of_producer. */
 bool producer_report_run(report *r, pipe_copies *copies);
 
+static inline bool report_has_general_findings(const report *r)
+{
+    return !r->of_producer || r->of_producer->producer->keeps_general_findings;
+}
+
 /* Adds the producer's findings, and makes what people see of its sections. */
 void producer_report_say(report *r);
 

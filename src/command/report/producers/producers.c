@@ -3,7 +3,8 @@
 
 /* The first that recognises the inputs has them. */
 static const producer *const producers[] = {
-    &clang_producer, &tsc_producer, &bazel_producer, &pytorch_producer, &spans_producer,
+    &clang_producer,   &parallel_tsc_producer, &tsc_producer,     &bazel_producer,
+    &pytorch_producer, &spans_producer,        &moments_producer,
 };
 
 const producer *producer_of_report(const report *r)

@@ -1,5 +1,6 @@
 /* The report on traces of PyTorch's profiler, one file for each rank. */
 #include "analysis/ranks.h"
+#include "combine/sum.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"
 
@@ -20,23 +21,27 @@ static str without_parameters(str name)
     return name;
 }
 
+/* Kernels that differ only in their parameters become one row. */
 static table *present_kernels(report *r, table *const *rows)
 {
-    table *all = rows[KERNELS], *shown = producer_table(r, all->columns, all->column_count, NULL);
-    if (!shown)
+    table *all = rows[KERNELS];
+    table *shown = producer_table(r, all->columns, all->column_count, all->choice.sort);
+    table *renamed = table_create(&r->query->job, all->columns, all->column_count, NULL);
+    cell *copy = renamed ? table_copy_row(renamed->pool, all, NULL) : NULL;
+    combiner sum;
+    if (!shown || !copy || !combiner_init(&sum, COMBINE_SUM, shown))
         return NULL;
-    shown->whole = all->whole;
+    renamed->whole = all->whole;
+    cell *name = &copy[role_column(all, ROLE_NAME)];
     table_cursor c = table_open(all);
     for (const cell *row; (row = table_next(&c));) {
-        cell *copy = table_copy_row(shown->pool, all, row);
-        if (!copy)
-            return NULL;
-        cell *name = &copy[role_column(all, ROLE_NAME)];
+        memcpy(copy, row, all->column_count * sizeof *copy);
         name->text = without_parameters(text_of(*name));
-        table_add(shown, copy);
+        table_add(renamed, copy);
     }
-    producer_count_omitted(shown, all);
-    return shown;
+    const bool ok = combiner_add(&sum, renamed) && combiner_finish(&sum, false);
+    table_destroy(renamed);
+    return ok ? shown : NULL;
 }
 
 /* The categories with capitals are those of PyTorch before 1.13. A step is drawn a second time on
@@ -47,7 +52,8 @@ static const producer_section sections[] = {
                "top --where 'name=ProfilerStep#*' --where 'cat!=gpu*' --fold --percentiles", 1,
                ~(GRID_BIT(2) | GRID_BIT(4))},
     [KERNELS] = {"Kernels", "top --where 'cat~^([Kk]ernel|gpu_mem|Mem|mtia_ccp)' --fold", 6,
-                 OWN_TIME, .present = present_kernels, .names_may_be_cut = true},
+                 OWN_TIME, .present = present_kernels, .names_may_be_cut = true,
+                 .merges_rows = true},
     [OPERATORS] = {"Operators", "top --where 'cat~^(cpu_op|Operator)' --fold", 6, OWN_TIME,
                    .names_may_be_cut = true},
     [PYTHON] = {"Python", "top --where cat=python_function --fold", 4, OWN_TIME,

@@ -37,6 +37,7 @@ static void read_source(source_finder *f, str path)
 typedef struct {
     str rest;
     uint64_t offset, line, column;
+    bool counts_bytes;
 } source_cursor;
 
 static bool ends_line(uint32_t code)
@@ -53,9 +54,10 @@ static uint32_t next_code(const source_cursor *c)
 static void advance(source_cursor *c, size_t characters)
 {
     for (; characters && c->rest.len; characters--) {
+        const size_t bytes_left = c->rest.len;
         const uint32_t code = utf8_take(&c->rest), units = code > 0xFFFF ? 2 : 1;
         const bool starts_line = ends_line(code) && !(code == '\r' && str_starts(c->rest, "\n"));
-        c->offset += units;
+        c->offset += c->counts_bytes ? bytes_left - c->rest.len : units;
         c->line += starts_line;
         c->column = starts_line ? 1 : c->column + units;
     }
@@ -90,7 +92,7 @@ bool source_find_place(source_finder *f, str path, uint64_t start, uint64_t end,
 {
     if (!str_equal(buffer_str(&f->path), path) && buffer_set(&f->path, path))
         read_source(f, path);
-    source_cursor c = {without_byte_order_mark(buffer_str(&f->text)), 0, 1, 1};
+    source_cursor c = {without_byte_order_mark(buffer_str(&f->text)), 0, 1, 1, f->counts_bytes};
     advance_to(&c, start);
     skip_space_and_comments(&c);
     const source_cursor first = c;

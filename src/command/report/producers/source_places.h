@@ -4,10 +4,12 @@
 
 #include "base/vec.h"
 
-/* Start with its pool, its folder and the pool of each buffer. It holds the last file it read. */
+/* Start with its pool, its folder, its unit and the pool of each buffer. It holds the last file it
+ * read. */
 typedef struct {
     pool *pool;
     const char *folder;
+    bool counts_bytes; /* offsets count UTF-8 bytes, and else UTF-16 units */
     buffer path, text;
 } source_finder;
 
@@ -16,7 +18,7 @@ typedef struct {
     str text;              /* lasts until the next call */
 } source_place;
 
-/* `start` and `end` count UTF-16 units, and `start` lies before any space and comments that precede
+/* `start` lies before any space and comments that precede
  * the code. False if no file under the folder matches the end of `path` and is long enough. */
 bool source_find_place(source_finder *f, str path, uint64_t start, uint64_t end, source_place *out);
 

@@ -16,10 +16,43 @@ static bool recognises(const report *r)
     return report_is_all_from(r, "tsc");
 }
 
+static bool has_name(table *t, int column_index, bool (*is_wanted)(str name))
+{
+    bool found = false;
+    table_cursor c = table_open(t);
+    for (const cell *row; !found && (row = table_next(&c));)
+        found = is_wanted(text_of(row[column_index]));
+    table_close(&c);
+    return found;
+}
+
+static bool is_native_process(str name)
+{
+    return str_is(name, "tsgo");
+}
+
+static bool is_worker_thread(str name)
+{
+    return str_starts(name, "checker:") || str_starts(name, "file:");
+}
+
+static bool is_typescript_7(const report *r)
+{
+    table *processes = r->totals[REPORT_PROCESSES].rows;
+    return has_name(processes, role_column(processes, ROLE_NAME), is_native_process) ||
+           has_name(r->query->result.threads, CHOSEN_NAME, is_worker_thread);
+}
+
+/* TypeScript 7 works on many threads. Main waits for them, so its phases are wall time. */
+static bool recognises_parallel(const report *r)
+{
+    return recognises(r) && !r->query->options.selectors.threads.count && is_typescript_7(r);
+}
+
 static void say(report *r, table *const *rows)
 {
     const int64_t hits = (int64_t)table_row_count(rows[LIMITS]);
-    buffer_printf(r->words, "%s; ", format_time(max64(report_metric(r, STAT_BUSY), 0)).text);
+    buffer_printf(r->words, "%s; ", format_time(rows[PHASES]->whole).text);
     if (hits)
         buffer_printf(r->words, "the checker hit a depth limit %s time%s", format_count(hits).text,
                       plural(hits));
@@ -110,7 +143,8 @@ static table *present_expressions(report *r, table *const *rows)
     query *q = r->query;
     table *from = rows[EXPRESSIONS], *out = producer_table(r, columns, COUNT_OF(columns), NULL);
     pool *p = pool_create(&q->job, "source maps");
-    source_finder sources = {p, q->options.maps_dir, .path.pool = p, .text.pool = p};
+    source_finder sources = {p, q->options.maps_dir, is_typescript_7(r), .path.pool = p,
+                             .text.pool = p};
     buffer place = {.pool = p}, excerpt = {.pool = p};
     bool found_any = false;
     if (!out || !p)
@@ -170,14 +204,17 @@ static table *present_limits(report *r, table *const *rows)
     return out;
 }
 
-static const producer_section sections[] = {
-    [PHASES] = {"Phases", "top --by category", 7, .present = present_phases},
-    [FILES] = {"Slowest to check", "top --where name=checkSourceFile --by arg:path --sort total", 8,
-               .present = present_files},
-    [EXPRESSIONS] = {"Hot expressions", "top --where cat=check --by arg:path,arg:pos,arg:end", 8,
-                     .present = present_expressions},
-    [LIMITS] = {"Depth limits", "list events --where 'name=*_DepthLimit'", 4,
-                .needs_all_rows = true, .present = present_limits},
-};
+#define SECTIONS_WITH_PHASES(flags)                                                                \
+    [PHASES] = {"Phases", "top --by category" flags, 7, .present = present_phases},                \
+    [FILES] = {"Slowest to check", "top --where name=checkSourceFile --by arg:path --sort total",  \
+               8, .present = present_files},                                                       \
+    [EXPRESSIONS] = {"Hot expressions", "top --where cat=check --by arg:path,arg:pos,arg:end", 8,  \
+                     .present = present_expressions},                                              \
+    [LIMITS] = {"Depth limits", "list events --where 'name=*_DepthLimit'", 4,                      \
+                .needs_all_rows = true, .present = present_limits}
+
+static const producer_section sections[] = {SECTIONS_WITH_PHASES("")};
+static const producer_section parallel_sections[] = {SECTIONS_WITH_PHASES(" -t Main")};
 
 const producer tsc_producer = {recognises, SECTIONS(sections), say};
+const producer parallel_tsc_producer = {recognises_parallel, SECTIONS(parallel_sections), say};

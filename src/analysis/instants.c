@@ -1,0 +1,92 @@
+#include "analysis/instants.h"
+
+#include "base/credentials.h"
+#include "format/read.h"
+
+static void list_if_without_lengths(analysis_run *run)
+{
+    const trace *t = run->trace;
+    bool has_lengths = t->samples || spool_count(&t->spool, LANE_SPANS);
+    for (uint32_t id = 0; id < t->threads.count; id++)
+        has_lengths |=
+            t->threads.items[id].has_slices || spool_count(&t->spool, lane_of(id, LANE_SLICES));
+    if (t->facts.events && !has_lengths)
+        table_add(run->out, (cell[]){path_cell(run)});
+}
+
+static const column file_columns[] = {PATH_COLUMN};
+
+const analysis files_without_lengths = {
+    .command = "list",
+    .name = "files without lengths",
+    COLUMNS(file_columns),
+    .needs = NEED_SLICES | NEED_SAMPLES | NEED_SPARE_SPANS,
+    .on_end = list_if_without_lengths,
+};
+
+static const column columns[] = {
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+};
+
+typedef struct {
+    dict names;
+    VEC(int64_t) counts; /* by name */
+    buffer scratch;
+    event_tester tester;
+} instant_state;
+
+static bool is_shown(analysis_run *run, const event *e)
+{
+    instant_state *state = run->state;
+    const selection *chosen = run->view->selection;
+    const uint32_t thread =
+        dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
+    return (thread == NO_ID ? !chosen->by_user : selection_has_thread(chosen, thread, true)) &&
+           (!run->view->range_text || range_contains(run->view->range, e->ts)) &&
+           selectors_pass_event(chosen->selectors, event_text(e, FIELD_NAME),
+                                event_text(e, FIELD_CAT), &state->scratch) &&
+           event_meets_conditions(chosen->selectors, e, &state->tester);
+}
+
+/* Once the dict is full, an instant with a new name gets a row of its own, to be added up later. */
+static void add_event(void *target, const event *e)
+{
+    analysis_run *run = target;
+    instant_state *state = run->state;
+    if ((e->phase != 'I' && e->phase != 'i' && e->phase != 'R' && e->phase != 'n') ||
+        !is_shown(run, e))
+        return;
+    const dict_key name = {.a = without_credentials(event_text(e, FIELD_NAME), &state->scratch)};
+    const uint32_t id = state->names.bytes < run->trace->job->resources->tuning.table_bytes
+                            ? dict_add(&state->names, name)
+                            : dict_find(&state->names, name);
+    if (id == NO_ID)
+        table_add(run->out, (cell[]){cell_text(name.a), cell_number(1)});
+    else if (VEC_COVER(run->pool, state->counts, id))
+        state->counts.items[id]++;
+}
+
+static void count_instants(analysis_run *run)
+{
+    static const sink_calls calls = {.event = add_event};
+    instant_state *state = run->state;
+    state->names.pool = state->scratch.pool = run->pool;
+    state->tester = event_tester_in(run->pool);
+    read_again(run->trace->job, run->view->source, (sink){&calls, run});
+    for (uint32_t id = 0; id < state->counts.count; id++)
+        table_add(run->out, (cell[]){cell_text(dict_str(&state->names, id)),
+                                     cell_number(state->counts.items[id])});
+}
+
+const analysis instant_counts = {
+    .command = "top",
+    .name = "instant",
+    COLUMNS(columns),
+    .sort_by = ROLE_COUNT,
+    .combine = COMBINE_SUM,
+    .needs = NEED_TEXT,
+    .all_threads = true,
+    .state_size = sizeof(instant_state),
+    .on_end = count_instants,
+};
