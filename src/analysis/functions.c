@@ -106,8 +106,30 @@ static void write_group(analysis_run *run, dict_key group, const key_totals *t)
                                  cell_number((int64_t)t->samples), kind_cell(group.tag)});
 }
 
+static void note_mapped_url(analysis_run *run, dict *noted, str url)
+{
+    const size_t count = dict_count(noted);
+    if (dict_add_str(noted, url) == count)
+        (void)VEC_PUSH(run->out->pool, run->out->mapped_urls, pool_copy(run->out->pool, url));
+}
+
+static void note_mapped_urls(analysis_run *run)
+{
+    const trace *t = run->trace;
+    dict noted = {.pool = run->pool};
+    for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
+        const uint32_t shown = trace_shown_frame(t, frame);
+        if (shown == frame || shown == id_map_get(&t->clean_frames, frame))
+            continue;
+        note_mapped_url(run, &noted, trace_frame(t, frame).url);
+        note_mapped_url(run, &noted, trace_frame(t, shown).url);
+    }
+}
+
 static void finish(analysis_run *run)
 {
+    if (run->analysis->columns == function_columns)
+        note_mapped_urls(run);
     function_state *state = run->state;
     state->groups.pool = run->pool;
 

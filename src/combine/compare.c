@@ -4,6 +4,7 @@
 
 #include "base/statistics.h"
 #include "combine/doubt.h"
+#include "combine/minified.h"
 
 enum { MOST_COLUMNS = 24, STAND_INS = 4 };
 
@@ -87,6 +88,11 @@ quantity noise_test_quantity(const noise_test *test, column_type type, const dou
     if (type == COLUMN_TIME && test->sample_interval)
         return (quantity){values, (double)test->sample_interval, true};
     return (quantity){values, type == COLUMN_TIME ? US : type == COLUMN_REAL ? 0.001 : 1, false};
+}
+
+static int64_t rounded(double value)
+{
+    return llround(fmin(value, (double)TIME_LIMIT));
 }
 
 /* Reading one row over all runs */
@@ -175,6 +181,37 @@ static bool read_row(row_reader *r)
     return true;
 }
 
+static bool is_paired(const row_reader *r)
+{
+    return r->on_side[SIDE_BASE] && r->on_side[SIDE_NEW];
+}
+
+static call_frame function_of(const row_reader *r)
+{
+    return table_frame(r->comparison->matcher.keys, r->cells);
+}
+
+static void weigh_minified_scripts(row_reader *r)
+{
+    comparison *c = r->comparison;
+    minified_scripts *minified = c->matcher.minified;
+    if (!minified || !dict_count(&minified->with_long_lines))
+        return;
+    for (matcher_rewind(&c->matcher); read_row(r);) {
+        int64_t self[SIDES] = {0};
+        for (size_t run = 0; run < run_count(c); run++) {
+            int64_t *own = &self[run < c->runs[SIDE_BASE] ? SIDE_BASE : SIDE_NEW];
+            *own = sum_capped(*own, rounded(r->values[AMOUNT_SELF][run]));
+        }
+        minified_add_row(minified, function_of(r), self, is_paired(r));
+    }
+}
+
+static bool may_be_renamed(const row_reader *r)
+{
+    return !is_paired(r) && minified_was_rebuilt(r->comparison->matcher.minified, function_of(r));
+}
+
 /* Judging it */
 
 /* Where the cells of each amount go. */
@@ -192,11 +229,6 @@ static const struct {
 };
 
 static const compared_column spread_places[SIDES] = {COMPARED_BASE_SPREAD, COMPARED_NEW_SPREAD};
-
-static int64_t rounded(double value)
-{
-    return llround(fmin(value, (double)TIME_LIMIT));
-}
 
 typedef struct {
     int64_t least, median, most, spread;
@@ -243,7 +275,7 @@ static bool write_row(row_reader *r, noise_test *test)
     cell *cells = r->compared;
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
         judge_amount(r, test, m);
-    if (!r->on_side[SIDE_BASE] || !r->on_side[SIDE_NEW])
+    if (!is_paired(r))
         cells[COMPARED_CHANGE] = cell_text(r->on_side[SIDE_NEW] ? STR("new") : STR("gone"));
     r->comparison->real_rows +=
         cells[COMPARED_NOISE].number == 0 || cells[COMPARED_TOTAL_NOISE].number == 0;
@@ -274,12 +306,16 @@ bool comparison_finish(comparison *c, noise_test *test, table *out)
     row_reader r;
     if (!start_reading(&r, c, out))
         return false;
+    weigh_minified_scripts(&r);
     for (matcher_rewind(&c->matcher); test && read_row(&r);)
-        for (amount_kind m = 0; m < AMOUNT_KINDS && !r.in_doubt; m++)
+        for (amount_kind m = 0; m < AMOUNT_KINDS && !r.in_doubt && !may_be_renamed(&r); m++)
             permutation_add(&test->permutations, quantity_of(&r, test, m));
     for (matcher_rewind(&c->matcher); read_row(&r);) {
+        const bool is_untestable = may_be_renamed(&r);
+        if (is_untestable && c->omits_rebuilt)
+            continue;
         if (!r.in_doubt)
-            write_row(&r, test);
+            write_row(&r, is_untestable ? NULL : test);
         else if (doubt_concerns(&r.doubt, c->matcher.keys, r.cells))
             add_to_doubt(&r);
     }

@@ -22,6 +22,7 @@ typedef struct {
     size_t runs[SIDES];
     VEC(run_gaps) gaps[SIDES]; /* by run, up to the last that has any */
     uint64_t real_rows;        /* whose self or total time changed by more than noise */
+    bool omits_rebuilt;        /* leave out the rows that combine/minified.h cannot pair */
 } comparison;
 
 bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_options *options);
@@ -65,7 +66,8 @@ typedef struct {
 /* The quantity of that type with these values, as the test must see it. */
 quantity noise_test_quantity(const noise_test *test, column_type type, const double *values);
 
-/* Adds every row to the test, then judges them into `out`. Without a test, `noise` is null. A row
+/* Adds every row to the test, then judges them into `out`. Without a test, `noise` is null, as it
+ * is for the rows that a rebuilt script of the matcher's `minified` has left over. A row
  * that a summary may have dropped from some run is left out of both, and the job fails if `out`
  * might have had to show it. */
 bool comparison_finish(comparison *c, noise_test *test, table *out);

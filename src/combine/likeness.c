@@ -49,10 +49,15 @@ static void add_stable_url(buffer *out, str url)
         add_without_hashes(out, url_short(url));
 }
 
+static bool add_place(buffer *out, call_frame row)
+{
+    const uint32_t place[] = {row.line, row.column};
+    return buffer_add(out, place, sizeof place);
+}
+
 bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url)
 {
     const bool stable = by == SAME_STABLE_PLACE || by == SAME_NAME_AND_STABLE_URL;
-    const uint32_t place[] = {row.line, row.column};
     out->len = 0;
     if (stable && name_is_url)
         add_stable_url(out, row.name);
@@ -63,6 +68,10 @@ bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url)
         add_stable_url(out, row.url);
     else if (by == SAME_NAME_AND_URL)
         buffer_add_str(out, row.url);
-    return buffer_add(out, place, by == SAME_STABLE_PLACE ? sizeof place : 0) &&
-           !job_failed(pool_job(out->pool));
+    return (by != SAME_STABLE_PLACE || add_place(out, row)) && !job_failed(pool_job(out->pool));
+}
+
+bool likeness_add_place(buffer *out, likeness by, call_frame row)
+{
+    return by == SAME_STABLE_PLACE || add_place(out, row);
 }

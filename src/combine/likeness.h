@@ -19,4 +19,7 @@ typedef enum {
 /* Sets `out` to bytes that are equal for the rows that are alike in that way. */
 bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url);
 
+/* Adds the line and column, if `by` has not. */
+bool likeness_add_place(buffer *out, likeness by, call_frame row);
+
 #endif

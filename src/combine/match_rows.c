@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "combine/likeness.h"
+#include "combine/minified.h"
 
 /* Two kinds of lane hold two kinds of record.
  *
@@ -70,7 +71,9 @@ static int compare_rows(const record *a, const record *b)
 static bool make_row_record(row_matcher *m, likeness by, bool sorts_by_key, record *r)
 {
     buffer *blob = &m->scratch;
-    if (!likeness_write(blob, by, table_frame(m->keys, m->key), m->names_are_urls))
+    const call_frame row = table_frame(m->keys, m->key);
+    if (!likeness_write(blob, by, row, m->names_are_urls) ||
+        (minified_name_is_arbitrary(m->minified, row) && !likeness_add_place(blob, by, row)))
         return false;
     r->time = (int64_t)(hash_key(0, (dict_key){.a = buffer_str(blob)}) >> 2);
     r->dur = (int64_t)blob->len;

@@ -14,10 +14,13 @@ typedef enum { SIDE_BASE, SIDE_NEW, SIDES } side;
 /* The two amounts of a row that are compared. */
 typedef enum { AMOUNT_SELF, AMOUNT_TOTAL, AMOUNT_KINDS } amount_kind;
 
+typedef struct minified_scripts minified_scripts;
+
 typedef struct {
     pool *pool;
     table *keys; /* has the key columns of the rows, and no rows itself */
     bool names_are_urls;
+    minified_scripts *minified; /* whose short names pair only in the same place; or NULL */
     spool records;
     uint64_t distinct_rows; /* of both sides; each goes by its number */
 

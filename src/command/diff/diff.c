@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "combine/compare.h"
 #include "combine/distribution.h"
+#include "combine/minified.h"
 #include "combine/sum.h"
 #include "command/commands.h"
 #include "command/diff/layouts.h"
@@ -11,6 +12,8 @@
 #include "query/idle_flags.h"
 #include "query/runs/sides.h"
 #include "query/subject.h"
+#include "replay/stack_times.h"
+#include "table/idle_row.h"
 
 enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
 
@@ -18,6 +21,7 @@ typedef struct {
     const char *name;
     distribution metrics;
     combiner tree;
+    bool has_samples;
 } diff_side;
 
 typedef struct {
@@ -29,6 +33,7 @@ typedef struct {
     size_t asked_of_each; /* how many questions each side has */
     bool lacks_trees;     /* a summary keeps none */
     table *metrics;
+    minified_scripts *minified;
     int64_t sampled_time, samples; /* over all files */
 } differ;
 
@@ -91,11 +96,14 @@ static bool take_file(const plan *asked, const file_answers *answered)
         return true;
     count_samples(d, answered->input);
     bool ok = use_analysis(d, analysis_used(top, answered), answered);
-    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each)
+    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
+        d->sides[side_of(d, first)].has_samples |= answered->has_samples;
+        ok = ok && minified_note_file(d->minified, answered->answers[first + ASK_TOP]);
         if (ok && d->asked_of_each > ASK_TREE && !d->lacks_trees)
             ok = add_tree(d, &d->sides[side_of(d, first)],
                           analysis_used(&asked->questions[ASK_TREE], answered),
                           answered->answers[first + ASK_TREE]);
+    }
     return ok;
 }
 
@@ -188,6 +196,27 @@ static bool add_sections(differ *d)
     return !job_failed(&q->job);
 }
 
+static bool add_rebuilt_scripts(differ *d)
+{
+    query *q = d->query;
+    table *rebuilt = minified_rebuilt_table(d->minified, d->comparison.runs);
+    if (!rebuilt || !table_row_count(rebuilt))
+        return rebuilt != NULL;
+    return query_warn(q, WARN_MINIFIED, NULL, NULL, table_row_count(rebuilt), NO_OFFSET) &&
+           query_add_section(q, (section){DIFF_REBUILT, "rebuilt", rebuilt});
+}
+
+/* Otherwise all its rows would seem to have come or gone. */
+static void remark_on_side_without_samples(differ *d)
+{
+    const char *needed = d->comparison.analysis->recorded_by;
+    const bool in_base = d->sides[SIDE_BASE].has_samples, in_new = d->sides[SIDE_NEW].has_samples;
+    if (in_base != in_new && needed && strcmp(needed, SAMPLES_RECORDED_BY) == 0)
+        d->query->result.remark = pool_printf(
+            d->query->pool, "the %s side has no samples; to have these rows, a recording needs %s",
+            side_names[in_base ? SIDE_NEW : SIDE_BASE], needed);
+}
+
 static bool compare_rows(differ *d, noise_test *test)
 {
     query *q = d->query;
@@ -199,9 +228,15 @@ static bool compare_rows(differ *d, noise_test *test)
         return false;
     q->result.subject = subject_of(d->comparison.analysis);
     warn_of_idle_grouping(q, d->comparison.analysis);
-    q->result.nothing_found = d->comparison.analysis->recorded_by;
+    if (d->comparison.matcher.distinct_rows == 0)
+        q->result.nothing_found = d->comparison.analysis->recorded_by;
+    remark_on_side_without_samples(d);
+    d->comparison.matcher.minified = d->minified;
+    d->comparison.omits_rebuilt = q->options.for_people;
+    idle_row_make_room(q->result.rows);
     const bool ok = comparison_finish(&d->comparison, test, q->result.rows);
     q->result.real_changes = d->comparison.real_rows;
+    idle_row_settle(q->result.rows);
     return ok;
 }
 
@@ -224,7 +259,7 @@ static bool compare(differ *d)
            (!q->options.for_html ||
             query_add_section(
                 q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
-           runs_add_section(q);
+           add_rebuilt_scripts(d) && runs_add_section(q);
 }
 
 static bool run_diff(query *q)
@@ -237,8 +272,10 @@ static bool run_diff(query *q)
     const analysis *top = ranking_asked(q, o);
     differ d = {.query = q,
                 .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
-                .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
-    return top && d.metrics && distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
+                .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL),
+                .minified = minified_create(q->pool)};
+    return top && d.metrics && d.minified &&
+           distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
            distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
            compare(&d);
 }
@@ -249,6 +286,7 @@ const command diff_command = {
     .summary = "what changed between two files, two folders of runs, or two ranges",
     .examples = "hotspan diff before.cpuprofile after.cpuprofile\n"
                 "hotspan diff --by package runs/main runs/branch\n"
+                "hotspan diff --sort delta_total before.cpuprofile after.cpuprofile\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
     .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_BASE_MAPS |

@@ -5,6 +5,7 @@
 #include "command/diff/layouts.h"
 #include "command/diff/noise.h"
 #include "render/cells.h"
+#include "render/heading.h"
 
 enum { MOST_ROWS = 500 };
 
@@ -131,6 +132,13 @@ void put_html_changes(draft *d)
         return;
     put(out,
         "<section class=\"list\" id=\"changes\">\n<h2>Largest changes</h2>\n<p class=\"dim\">");
+    if (r->nothing_found) {
+        buffer line = {.pool = d->pool};
+        describe_no_rows(&line, r);
+        put_html_text(out, buffer_str(&line));
+        put(out, "</p>\n</section>\n");
+        return;
+    }
     if (r->runs.runs > 1 || r->base_runs.runs > 1)
         put(out, "Medians over the runs. The spread is from the least of them to the most. ");
     put(out, diff_was_tested(r) ? "A change marked as noise could be chance."

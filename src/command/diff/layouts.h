@@ -13,6 +13,7 @@ enum {
     DIFF_BASE_TREE, /* only for HTML, and not from a summary */
     DIFF_NEW_TREE,
     DIFF_METRICS,
+    DIFF_REBUILT,  /* only if a minified script was rebuilt */
     DIFF_EXTREMES, /* only for HTML: the least and the most of the base, then of the new side */
 };
 

@@ -126,17 +126,44 @@ static bool arrange(grid *g, pool *p, const result *r)
     return true;
 }
 
+/* Says whether there are any. */
+static bool put_rebuilt_scripts(output *out, const result *r)
+{
+    table *rebuilt = result_section(r, DIFF_REBUILT);
+    grid g;
+    if (!rebuilt || !grid_init(&g, out->text.pool, rebuilt, r, (grid_choice){0}))
+        return false;
+    put(out, "\n");
+    put_styled(out, BOLD, STR("Not compared"), SIZE_MAX);
+    put(out, ": the short names of rebuilt minified scripts, with their mean time in a run\n");
+    put_grid(out, &g, out->width, NULL);
+    return true;
+}
+
+static void put_lack_of_rows(output *out, const result *r)
+{
+    put(out, "\n");
+    describe_no_rows(&out->text, r);
+    put(out, "\n");
+}
+
 static void put_rows(output *out, const result *r)
 {
     grid g;
+    if (r->nothing_found) {
+        put_lack_of_rows(out, r);
+        return;
+    }
     if (!arrange(&g, out->text.pool, r))
         return;
     const bool grew = put_changes(out, &g, "Regressions", pick_regression);
     if (!put_changes(out, &g, "Improvements", pick_improvement) && !grew && !r->real_changes) {
-        put(out, compares_timings(r) ? "\nNo timing changed.\n" : "\nNothing changed.\n");
+        if (!put_rebuilt_scripts(out, r))
+            put(out, compares_timings(r) ? "\nNo timing changed.\n" : "\nNothing changed.\n");
         return;
     }
     put_omissions(out, &g);
+    put_rebuilt_scripts(out, r);
     put(out, diff_was_tested(r) ? "\nSpread is a side's longest run less its shortest.\n" : "\n");
     describe_noise(&out->text, r);
     put(out, "\n");
