@@ -10,10 +10,10 @@ static const column bucket_columns[] = {
     {"busy_us", COLUMN_TIME},      {"scripting_us", COLUMN_TIME}, {"gc_us", COLUMN_TIME},
     {"rendering_us", COLUMN_TIME}, {"painting_us", COLUMN_TIME}};
 static const column event_columns[] = {
-    {"thread", COLUMN_INTEGER},  {"kind", COLUMN_TEXT},         {"id", COLUMN_TEXT},
-    {"start_us", COLUMN_MOMENT}, {"dur_us", COLUMN_TIME},       {"name", COLUMN_TEXT},
-    {"subject", COLUMN_TEXT},    {"facts", COLUMN_TEXT},        {"flag", COLUMN_BOOL},
-    {"delay_us", COLUMN_TIME},   {"processing_us", COLUMN_TIME}};
+    {"thread", COLUMN_INTEGER},  {"kind", COLUMN_TEXT},          {"id", COLUMN_TEXT},
+    {"start_us", COLUMN_MOMENT}, {"dur_us", COLUMN_TIME},        {"name", COLUMN_TEXT},
+    {"subject", COLUMN_TEXT},    {"facts", COLUMN_TEXT},         {"flag", COLUMN_BOOL},
+    {"delay_us", COLUMN_TIME},   {"processing_us", COLUMN_TIME}, {"recorder_us", COLUMN_TIME}};
 static const column counter_columns[] = {{"thread", COLUMN_INTEGER},
                                          {"name", COLUMN_TEXT},
                                          {"key", COLUMN_TEXT},

@@ -166,3 +166,38 @@ class Tsc(TestCase):
         for path in str(outside), "../oven.ts", "/ci/link.ts", "/ci/short.ts", "/ci/node_modules/x/index.ts":
             text = hotspan(self.trace(path), "--maps", self.folder / "app").stdout
             self.assertIn("(offsets ", section(text, "Hot expressions")[1][0], path)
+
+
+class TypeScript7(TestCase):
+    SOURCE = "// \u00e9\U0001f600\nconst \u00e4 = 1, slow = f();\n"
+
+    def trace(self, process, worker, encoding):
+        def offset(text):
+            return len(self.SOURCE[:self.SOURCE.index(text)].encode(encoding)) // (2 if "16" in encoding else 1)
+
+        self.write("src/a.ts", self.SOURCE)
+        place = {"path": "/app/a.ts", "pos": offset(" slow"), "end": offset(";")}
+        return self.write("trace.json", [
+            event("process_name", 0, ph="M", args={"name": process}),
+            *(event("thread_name", 0, ph="M", tid=tid, args={"name": name})
+              for tid, name in ((1, "Main"), (2, worker))),
+            event("createProgram", 0, 10 * MS, cat="program"), event("checkFiles", 10 * MS, 90 * MS, cat="check"),
+            event("checkVariableDeclaration", 10 * MS, 60 * MS, tid=2, cat="check", args=place)])
+
+    def test_offsets_are_bytes_and_phases_are_those_of_main(self):
+        for process, worker in ("tsgo", "other"), ("tsc", "checker:0"), ("tsc", "file:/app/a.ts"):
+            with self.subTest(process, worker=worker):
+                text = hotspan(self.trace(process, worker, "utf-8"), "--maps", self.folder / "src", "-n", 1).stdout
+                self.assertRegex(text, r"slow = f\(\) +/app/a.ts:2:14\n")
+                self.assertRegex(text, "Compile +100 ms")
+                self.assertEqual(section(text, "Phases")[1], ["90.0 ms 90% check"])
+
+    def test_chosen_threads_take_the_place_of_main(self):
+        path = self.trace("tsc", "checker:0", "utf-8")
+        text = hotspan(path, "--maps", self.folder / "src", "-t", "checker:0").stdout
+        self.assertRegex(text, "(?s)Compile +60.0 ms.*a.ts:2:14\n")
+        self.assertRegex(hotspan(path, "-p", "tsc").stdout, "Compile +100 ms")
+
+    def test_earlier_versions_count_utf16_units(self):
+        text = hotspan(self.trace("tsc", "other", "utf-16-le"), "--maps", self.folder / "src").stdout
+        self.assertRegex(text, r"slow = f\(\) +/app/a.ts:2:14\n")

@@ -1,6 +1,7 @@
 import gzip
 import json
 
+from page import at, page, samples, task
 from support import DATA, LINUX, RECORDED, TestCase, event, hotspan, profile, result, rows
 from test_export import timeline
 
@@ -258,3 +259,42 @@ class EmbeddedScripts(TestCase):
                          {"sourceMaps": [], "source": "DevTools", "resources": []})
         self.assertEqual(own_events(strict_json(done.stdout)), events)
         self.assertIn("dropped the embedded source maps and resources", done.stderr)
+
+    def test_only_those_stay_that_the_range_names(self):
+        def url(name):
+            return f"https://shop.example/{name}.js"
+
+        def sampled(name):
+            return [[{"functionName": name, "url": url(name)}]] * 10
+
+        def script(name, start):
+            data = {"data": {"url": url(name)}}
+            return [task(start, 10), at("EvaluateScript", start, ph="B", args=data),
+                    at("EvaluateScript", start + 10, ph="E")]
+
+        names = ["first", "hot", "second", "cold", "third"]
+        stacks = sampled("hot") + ["(idle)"] * 90 + sampled("cold") + ["(idle)"] * 100
+        events = page(script("first", 0), script("second", 100), script("third", 200), samples(profile(stacks)))
+        metadata = {"metadata": {"resources": [{"url": url(name), "content": '"],'} for name in names],
+                                 "sourceMaps": [{"url": url(name), "sourceMap": {}} for name in names]}}
+        for content in {**metadata, **events}, {**events, **metadata}:
+            path = self.write("t.json", content)
+            for flags, kept in [(["-r", "5ms..50ms"], names[:2]), (["-r", "50ms..150ms", "--pretty"], names[2:4]),
+                                (["-r", "150ms..300ms"], names[4:]), (["-r", "30ms..60ms"], []),
+                                (["--hide", "Evaluate"], ["hot", "cold"]), (["-t", "auto"], names), ([], names)]:
+                with self.subTest(flags):
+                    written = cut(path, *flags)["metadata"]
+                    for member in "resources", "sourceMaps":
+                        self.assertEqual([item["url"] for item in written[member]], list(map(url, kept)))
+
+
+class HungThread(TestCase):
+    def test_its_task_keeps_its_length(self):
+        path = self.write("t.json", page(at("RunTask", 100, ph="B"), at("FunctionCall", 101, ph="B"),
+                                         task(0, 5), task(890, 10, tid=2)))
+        out = self.folder / "cut.json"
+        for flags in [], ["-t", "auto"], ["-r", "50ms..200ms"], ["-r", "300ms..400ms"]:
+            with self.subTest(flags):
+                hotspan("cut", path, *flags, "-o", out)
+                for source in path, out:
+                    self.assertEqual([row["dur_us"] for row in rows("list", "tasks", source, *flags)], [800000])

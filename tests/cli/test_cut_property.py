@@ -120,6 +120,18 @@ class SameAnswers(TestCase):
                 self.check(generate.slices_and_spans(random, 200), [f"{start}us..{start + 5}us"],
                            ["top", "top --by span", "stat", "top --by thread"])
 
+    def test_waits_between_work_that_is_no_task(self):
+        for seed in SEEDS:
+            with self.subTest(seed=seed):
+                random = Random(seed)
+                events, start = [thread_name("CrRendererMain"), task(990, 1) if seed % 2 else mark("end", 990)], 0
+                while start < 950:
+                    name, dur = random.choice(["FunctionCall", "other"]), random.choice([0.2, 2, 4, 12])
+                    events += random.choice([[at(name, start, dur)],
+                                             [at(name, start, ph="B"), at(name, start + dur, ph="E")]])
+                    start += dur + random.choice([0, 3, 20, 90])
+                self.check(events, [random_times(random) for _ in range(3)], ["list waits", "top"])
+
     def test_an_exported_profile_keeps_each_functions_time(self):
         for seed in SEEDS:
             random = Random(seed)

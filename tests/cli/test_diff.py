@@ -57,6 +57,21 @@ class Diff(TestCase):
             self.write(f"{side}/{number}.cpuprofile", spending(("steady", steady), ("changed", changed)))
         return self.folder / side
 
+    def test_a_key_that_needs_samples_says_so_where_there_are_none(self):
+        trace, sampled = self.write("t.json", [event("work", 0, 5)]), self.write("p.cpuprofile", spending(("a", 2)))
+        for format in "text", "md", "html":
+            text = hotspan("diff", "--by", "package", trace, trace, "-f", format).stdout
+            self.assertIn("a recording needs CPU samples", text)
+            self.assertNotIn("Nothing changed", text)
+        self.assertIn("the new side has no samples", hotspan("diff", "--by", "file", sampled, trace).stderr)
+        self.assertIn("Nothing changed", hotspan("diff", "--by", "file", sampled, sampled).stdout)
+
+    def test_an_empty_side_is_a_loss_and_is_compared_by_what_the_other_has(self):
+        empty, trace = self.write("empty.json", {"traceEvents": []}), self.write("t.json", [event("work", 0, 5)])
+        for sides, changes in ((empty, trace), [("work", "new")]), ((trace, empty), [("work", "gone")]):
+            self.assertEqual(picked(rows("diff", *sides, status=3), "name", "change"), changes)
+        self.assertEqual(rows("diff", empty, self.write("also.json", {"traceEvents": []}), status=3), [])
+
     def test_the_largest_change_comes_first_either_way(self):
         found = self.diff(spending(("a", 9), ("b", 2), ("gone", 3)), spending(("a", 2), ("b", 6), ("new", 1)))
         self.assertEqual(picked(found, "name", "base_self_us", "new_self_us", "delta_self_us"),

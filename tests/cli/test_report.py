@@ -18,12 +18,6 @@ def script(start, dur):
     return [task(start, dur), at("FunctionCall", start, dur, args={"data": {"functionName": "main", "url": URL}})]
 
 
-def click(start, dur):
-    data = {"type": "click", "interactionId": start + 1, "timeStamp": start, "processingStart": start + dur - 2,
-            "processingEnd": start + dur - 1, "duration": dur}
-    return span("EventTiming", start, dur, cat="devtools.timeline", args={"data": data})
-
-
 class Report(TestCase):
     def trace(self, *events):
         return self.write("page.json", page(*events))
@@ -61,14 +55,28 @@ class Report(TestCase):
         path = self.write("t.json", [event("all", 10, 100), event("parse", 20, 70)])
         self.assertIn("the most time went to parse (70%)", finding("Verdict", path, "-r", "all"))
 
-    def test_the_recorders_start_up_is_never_blamed(self):
-        path = self.trace(task(0, 400), at("CpuProfiler::StartProfiling", 1, 390), click(100, 320), script(600, 80),
-                          click(600, 90))
-        text = hotspan(path).stdout
-        self.assertNotIn("task@1", text)
-        self.assertRegex(text, r"(?m)^Input +worst 90.0 ms \(input@2")
-        self.assertRegex(text, r"(?m)^Next .* -r task@2")
-        self.assertIn("start-up took 390 ms", finding("Caution", path))
+    def test_a_process_of_the_browsers_own_window_is_not_suggested(self):
+        def renderer(name, pid):
+            return [event("process_name", 0, ph="M", pid=pid, args={"name": name}),
+                    thread_name("CrRendererMain", pid, pid), task(0, 100 * pid, pid=pid, tid=pid)]
+        text = hotspan(self.trace(task(0, 5), renderer("WebUI Top Renderer", 3), renderer("Renderer", 2))).stdout
+        self.assertIn("-t 2:2", text)
+        self.assertNotIn("3:3", text)
+        own = [event("process_name", 0, ph="M", args={"name": "WebUI Settings"}),
+               thread_name("DedicatedWorker thread", 1, 2), task(0, 90, tid=2)]
+        self.assertIn("-t 1:2", hotspan(self.trace(task(0, 5), own)).stdout)
+
+    def test_where_nothing_has_a_length_it_names_counters_and_instants(self):
+        events = [thread_name("main"), event("queue", 5, ph="C", args={"depth": 3}), event("flush", 7, ph="I"),
+                  *(event("tick", 10 * i, ph="i") for i in range(1, 4))]
+        path = self.write("t.json", events)
+        for done in hotspan(path), hotspan("-", stdin=path.read_bytes()):
+            self.assertRegex(done.stdout, r"(?m) queue +depth$")
+            self.assertRegex(done.stdout, r"count +name\n +3 +tick\n +1 +flush\n\n")
+        self.assertRegex(hotspan(path, "-r", "10us..").stdout, r"count +name\n +2 +tick\n\n")
+        for format in "md", "json", "html":
+            self.assertIn("tick", hotspan(path, "-f", format).stdout)
+        self.assertNotIn("tick", hotspan(self.write("t.json", [*events, event("work", 1, 2)])).stdout)
 
     def test_partly_presented_frames_are_not_called_dropped(self):
         frames = [at("DroppedFrame", 10 * i, args={"frameSeqId": i, "layerTreeId": 1, "hasPartialUpdate": i > 2})

@@ -2,11 +2,12 @@
 import fcntl
 import os
 import pty
+import re
 import struct
 import subprocess
 import termios
 
-from support import COMMAND, TestCase, event, hotspan, profile
+from support import COMMAND, TestCase, event, hotspan, profile, rows
 
 LONG = "checkout/" + "-".join(f"step{i}" for i in range(30))
 
@@ -104,3 +105,17 @@ class NothingFound(TestCase):
     def test_it_keeps_to_the_other_selectors(self):
         for args in (("list", "layouts"), ("list", "gc", "--min", "1ms"), ("list", "gc", "-r", "0ms..9ms")):
             self.assertNotIn("pass -t", hotspan(*args, self.path).stdout)
+
+
+class Idle(TestCase):
+    def test_it_uses_up_no_row(self):
+        for idle in 9, 4, 1:
+            path = self.write("p.cpuprofile", profile(["(idle)"] * idle + ["one"] * 5 + ["two"] * 3 + ["three"] * 2))
+            for words in ["top", path], ["report", path], ["diff", self.write("b.cpuprofile", profile(["z"])), path]:
+                with self.subTest(words[0], idle=idle):
+                    self.assertEqual(re.findall(r" (one|two|three) +app.js", hotspan(*words, "-n", 2).stdout),
+                                     ["one", "two"])
+
+    def test_data_has_it_as_a_row_like_any_other(self):
+        path = self.write("p.cpuprofile", profile(["(idle)", "(idle)", "one"]))
+        self.assertEqual([row["name"] for row in rows("top", path, "-n", 1)], ["(idle)"])

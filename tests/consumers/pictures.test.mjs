@@ -154,6 +154,12 @@ test('an address may ask for the longest task', () => visit([TRACE], async (page
     assert.deepEqual(await tableNames(page), [MARKUP, 'RunTask']);
 }, { fragment: '#range=task@max' }));
 
+test("the longest task is that without the recorder's start-up", () => visit([write('start-up.json', [
+    slice('RunTask', 1000, 300000), slice('CpuProfiler::StartProfiling', 2000, 200000), slice('RunTask', 401000, 150000),
+])], async (page) => {
+    assert.match(await page.textContent('#graph-title'), /task@2 /);
+}, { fragment: '#range=task@max' }));
+
 test('a slice without a name has a row that says so', () => visit([write('blank.json', [slice('', 1000, 500)])], async (page) => {
     assert.deepEqual(await tableNames(page), ['(unnamed)']);
 }));

@@ -4,16 +4,22 @@
 #include "json/string.h"
 
 enum { IN_ARRAY = 1, IN_SCRIPT = 2 };
+enum { SAMPLES_AT_ONCE = 256 };
 
 void embedded_scripts_init(embedded_scripts *s, pool *p)
 {
     *s = (embedded_scripts){p, .named.pool = p, .scratch.pool = p};
 }
 
+static uint64_t hash_of_text(str url)
+{
+    return hash_key(0, (dict_key){.a = url});
+}
+
 /* `escaped` is what stands between the quotes. */
 static uint64_t hash_of_url(embedded_scripts *s, str escaped)
 {
-    return hash_key(0, (dict_key){.a = json_text(escaped, &s->scratch)});
+    return hash_of_text(json_text(escaped, &s->scratch));
 }
 
 void embedded_scripts_note_piece(embedded_scripts *s, str piece, uint64_t offset, size_t before,
@@ -51,6 +57,29 @@ void embedded_scripts_note_event(embedded_scripts *s, str json)
         if (!is_key && key_names_url(key))
             dict_add(&s->named, (dict_key){.tag = hash_of_url(s, text)});
         key = is_key ? text : key;
+    }
+}
+
+static void note_stack(embedded_scripts *s, const path_tree *paths, uint32_t node, bool *is_noted)
+{
+    for (; node != NO_ID && !is_noted[node]; node = paths->nodes.items[node].parent) {
+        const call_frame f =
+            frame_from_key(dict_get(&paths->frames, paths->nodes.items[node].frame));
+        dict_add(&s->named, (dict_key){.tag = hash_of_text(f.url)});
+        is_noted[node] = true;
+    }
+}
+
+void embedded_scripts_note_samples(embedded_scripts *s, const profile_builder *x, range *within)
+{
+    bool *is_noted = POOL_ARRAY(x->pool, bool, x->paths.nodes.count);
+    /* A sample lasts until the next, so each reading takes one more than it notes. */
+    built_sample read[SAMPLES_AT_ONCE + 1];
+    for (uint64_t first = 0; is_noted && first < x->count; first += SAMPLES_AT_ONCE) {
+        const size_t count = profile_builder_read(x, first, read, COUNT_OF(read));
+        for (size_t i = 0; i < min_size(count, SAMPLES_AT_ONCE); i++)
+            if (range_overlaps(within, read[i].time, i + 1 < count ? read[i + 1].time : x->end))
+                note_stack(s, &x->paths, read[i].node, is_noted);
     }
 }
 

@@ -1,9 +1,10 @@
 /* DevTools can save the text of every script with a trace. A cut is made to be passed on, so it
- * keeps only the scripts that its own events name. */
+ * keeps only the scripts that the events and samples of its range name. */
 #ifndef COMMAND_CUT_EMBEDDED_SCRIPTS_H
 #define COMMAND_CUT_EMBEDDED_SCRIPTS_H
 
 #include "base/dict.h"
+#include "export/profile_builder.h"
 
 /* One item of metadata.resources or metadata.sourceMaps, by its place among the members' bytes. */
 typedef struct {
@@ -27,8 +28,11 @@ void embedded_scripts_init(embedded_scripts *s, pool *p);
 void embedded_scripts_note_piece(embedded_scripts *s, str piece, uint64_t offset, size_t before,
                                  size_t after);
 
-/* Takes the JSON of each event that is kept. */
+/* Notes the URLs in the JSON of an event. */
 void embedded_scripts_note_event(embedded_scripts *s, str json);
+
+/* Notes those on the stacks of the samples that touch the range. */
+void embedded_scripts_note_samples(embedded_scripts *s, const profile_builder *x, range *within);
 
 bool embedded_script_is_named(const embedded_scripts *s, const embedded_script *script);
 

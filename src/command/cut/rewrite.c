@@ -73,8 +73,11 @@ static bool put_profile_events(cutter *c)
     for (size_t i = 0, number = 0; c->rewrites_profiles && i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];
         profile_builder *x = keeps_samples_of(c, thread) ? profile_of_thread(c, thread) : NULL;
-        if (x && profile_builder_finish(x))
+        if (x && profile_builder_finish(x)) {
             profile_events_write(&c->profiles, &c->writer, x, thread, ++number);
+            if (c->writer.keeps == KEEPS_NAMED_SCRIPTS)
+                embedded_scripts_note_samples(&c->writer.scripts, x, c->view->range);
+        }
         profile_builder_destroy(x);
     }
     return !job_failed(t->job);
@@ -182,6 +185,16 @@ static void put_missing_ends(cutter *c)
             trace_writer_event(&c->writer, buffer_str(&c->profiles.text));
 }
 
+/* What a cut keeps only to explain its range names no script. A half stands for its whole pair. */
+static bool touches_range(const cutter *c, const event *e, event_verdict verdict)
+{
+    const int64_t length =
+        verdict.fate == EVENT_OPTIONAL && verdict.length != LANDMARK_LENGTH ? verdict.length : 0;
+    const bool is_end = e->phase == 'E' || e->phase == 'e' || e->phase == 'F';
+    const int64_t start = is_end ? e->ts - length : e->ts;
+    return !c->view->range_text || range_overlaps(c->view->range, start, start + length);
+}
+
 static void take_event(void *target, const event *e)
 {
     cutter *c = target;
@@ -198,6 +211,8 @@ static void take_event(void *target, const event *e)
     }
     const uint64_t before = json_printer_size(&c->writer.json);
     trace_writer_event(&c->writer, e->json);
+    if (c->writer.keeps == KEEPS_NAMED_SCRIPTS && touches_range(c, e, verdict))
+        embedded_scripts_note_event(&c->writer.scripts, e->json);
     note_written(c, e);
     note_if_unfinished(c, e);
     if (c->sizes && verdict.fate == EVENT_OPTIONAL)

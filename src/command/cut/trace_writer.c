@@ -19,8 +19,6 @@ void trace_writer_event(trace_writer *w, str json)
     if (!w->json.pretty)
         put(w->json.out, "\n");
     json_printer_add_value(&w->json, json);
-    if (w->keeps == KEEPS_NAMED_SCRIPTS)
-        embedded_scripts_note_event(&w->scripts, json);
 }
 
 static void follow_nesting(trace_writer *w, str piece)

@@ -30,8 +30,9 @@ typedef struct {
     diff_side sides[SIDES];
     side first_side; /* what the first questions are about; with two ranges, the rest are the new
                         side's */
-    size_t asked_of_each; /* how many questions each side has */
-    bool lacks_trees;     /* a summary keeps none */
+    size_t asked_of_each;     /* how many questions each side has */
+    bool lacks_trees;         /* a summary keeps none */
+    size_t empty_runs[SIDES]; /* read before any file said what to compare by */
     table *metrics;
     minified_scripts *minified;
     int64_t sampled_time, samples; /* over all files */
@@ -62,11 +63,19 @@ static bool is_empty_profile(const file_answers *answered)
            str_is(input_text(answered->input, INPUT_FORMAT), "cpuprofile");
 }
 
+static bool start_comparison(differ *d, const analysis *used)
+{
+    if (!comparison_init(&d->comparison, &d->query->job, used, &d->query->options.analysis))
+        return false;
+    memcpy(d->comparison.runs, d->empty_runs, sizeof d->empty_runs);
+    return true;
+}
+
 static bool use_analysis(differ *d, const analysis *used, const file_answers *answered)
 {
     query *q = d->query;
     if (!d->comparison.pool)
-        return comparison_init(&d->comparison, &q->job, used, &q->options.analysis);
+        return start_comparison(d, used);
     return used == d->comparison.analysis ||
            job_fail(
                &q->job, FAIL_USAGE,
@@ -110,15 +119,14 @@ static bool take_file(const plan *asked, const file_answers *answered)
 static bool take_run(const plan *asked, const whole_run *run)
 {
     differ *d = asked->state;
-    const analysis *top = asked->questions[ASK_TOP].analysis;
-    if (!d->comparison.pool &&
-        !comparison_init(&d->comparison, &d->query->job, top, &d->query->options.analysis))
-        return false;
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         const side to = side_of(d, first);
         const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
-        if (!metrics || !comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]) ||
-            !distribution_add(&d->sides[to].metrics, 0, metrics))
+        if (!metrics || !distribution_add(&d->sides[to].metrics, 0, metrics))
+            return false;
+        if (!d->comparison.pool)
+            d->empty_runs[to]++;
+        else if (!comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]))
             return false;
     }
     return true;
@@ -277,7 +285,7 @@ static bool run_diff(query *q)
     return top && d.metrics && d.minified &&
            distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
            distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
-           compare(&d);
+           (d.comparison.pool || start_comparison(&d, top)) && compare(&d);
 }
 
 const command diff_command = {

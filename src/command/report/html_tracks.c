@@ -67,7 +67,8 @@ void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, in
     table_add(c->tables[TABLE_OF_EVENTS],
               (cell[]){cell_number(c->thread), cell_text(str_of(kind)), cell_text(id),
                        cell_number(start), cell_number(dur), label_of(&c->name, name),
-                       cell_text(STR("")), cell_text(STR("")), NULL_CELL, NULL_CELL, NULL_CELL});
+                       cell_text(STR("")), cell_text(STR("")), NULL_CELL, NULL_CELL, NULL_CELL,
+                       NULL_CELL});
 }
 
 /* The range that chooses the row: its id, or its start and end if the id is too long or has control
@@ -123,7 +124,8 @@ static void add_event(panel_maker *c, const track *own, const table *t, const ce
                        cell_text(abridged(&short_facts, buffer_str(&facts), LONGEST_FACTS)),
                        own->flag ? row[table_column(t, own->flag)] : NULL_CELL,
                        is_input ? row[INTERACTION_DELAY] : NULL_CELL,
-                       is_input ? row[INTERACTION_PROCESSING] : NULL_CELL});
+                       is_input ? row[INTERACTION_PROCESSING] : NULL_CELL,
+                       role_cell(t, row, ROLE_RECORDER)});
     pool_free(c->pool, facts.bytes);
     pool_free(c->pool, short_facts.bytes);
 }

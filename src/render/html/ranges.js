@@ -48,13 +48,15 @@ function occurrencesOf(thread, range) {
 }
 
 /**
- * The id of the longest occurrence for `@max`, as on the command line. The tracks keep the longest.
+ * The id of the longest occurrence for `@max`, less the recorder's start-up, as on the command line.
+ * The tracks keep the longest.
  * @param {number} thread
  * @param {string} range
  */
 function withoutMax(thread, range) {
     const all = range.endsWith('@max') ? occurrencesOf(thread, range.slice(0, -'@max'.length)) : [];
-    return all.sort((a, b) => (b.dur ?? 0) - (a.dur ?? 0) || a.start - b.start)[0]?.id ?? range;
+    const ownLength = (/** @type {import('./report.js').Happening} */ { dur, recorder }) => (dur ?? 0) - (recorder ?? 0);
+    return all.sort((a, b) => ownLength(b) - ownLength(a) || a.start - b.start)[0]?.id ?? range;
 }
 
 /**

@@ -11,7 +11,7 @@ import { byId } from './common.js';
  * @typedef {{start: number, end: number}} Stretch
  * @typedef {Stretch & {thread: number, kind: string, id: string, dur: number | null, name: string,
  *     subject: string, facts: string, flag: boolean | null, delay: number | null,
- *     processing: number | null}} Happening
+ *     processing: number | null, recorder: number | null}} Happening
  * @typedef {{thread: number, start: number, dur: number, busy: number, scripting: number,
  *     gc: number, rendering: number, painting: number}} Bucket
  * @typedef {{thread: number, name: string | null, key: string, time: number, value: number}} CounterPoint
