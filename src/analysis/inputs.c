@@ -143,23 +143,37 @@ static spool_cursor find_functions(analysis_run *run, function_finder *f)
     return functions;
 }
 
-/* The recorder's time on a thread, which is read once the thread proves to have an input. */
-typedef struct {
-    bool is_read;
-    range *time;
-} thread_start_up;
-
-/* `by_thread` is NULL if the recording has no start-up. */
-static cell recorder_cell(analysis_run *run, thread_start_up *by_thread, const span *s)
+/* By thread: the recorder's time around its inputs, or NULL. The whole is NULL if the recording has
+ * no start-up. */
+static range **find_start_ups(analysis_run *run)
 {
-    if (!by_thread)
+    const trace *t = run->trace;
+    if (!recorder_was_recorded(t))
+        return NULL;
+    range **times = pool_array(run->pool, t->threads.count, sizeof(range *));
+    bool *has_input = POOL_ARRAY(run->pool, bool, t->threads.count);
+    time_window around = {TIME_LIMIT, -TIME_LIMIT};
+    spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
+    for (const record *r; has_input && (r = spool_cursor_next(&inputs));) {
+        const span s = span_unpack(r);
+        if (is_shown(run, &s)) {
+            has_input[s.thread] = true;
+            around = window_around(around, (time_window){s.start, s.start + s.dur});
+        }
+    }
+    for (uint32_t thread = 0; times && has_input && thread < t->threads.count; thread++)
+        if (has_input[thread])
+            times[thread] = recorder_time_of_thread(t, run->pool, thread, around);
+    return times;
+}
+
+static cell recorder_cell(range **start_ups, const span *s)
+{
+    if (!start_ups)
         return NULL_CELL;
-    thread_start_up *own = &by_thread[s->thread];
-    if (!own->is_read)
-        *own = (thread_start_up){true, recorder_time_of_thread(run->trace, run->pool, s->thread)};
-    return cell_number(own->time ? range_measure(own->time, s->start + s->dur) -
-                                       range_measure(own->time, s->start)
-                                 : 0);
+    range *own = start_ups[s->thread];
+    return cell_number(own ? range_measure(own, s->start + s->dur) - range_measure(own, s->start)
+                           : 0);
 }
 
 static void add_input(analysis_run *run, const span *s, str id, uint32_t function, cell recorder)
@@ -180,10 +194,7 @@ static void list_all_inputs(analysis_run *run)
     buffer id = {.pool = run->pool};
     uint64_t number = 0;
     int64_t index = 0;
-    thread_start_up *start_ups =
-        recorder_was_recorded(run->trace)
-            ? POOL_ARRAY(run->pool, thread_start_up, run->trace->threads.count)
-            : NULL;
+    range **start_ups = find_start_ups(run);
     spool_cursor functions = find_functions(run, run->state);
     const record *found = spool_cursor_next(&functions);
     spool_cursor inputs = open_lane(run, LANE_INTERACTIONS);
@@ -196,7 +207,7 @@ static void list_all_inputs(analysis_run *run)
         if (is_shown(run, &s) && buffer_printf(&id, "input@%" PRIu64, number))
             add_input(run, &s, buffer_str(&id),
                       found && found->time == index ? found->label : NO_ID,
-                      recorder_cell(run, start_ups, &s));
+                      recorder_cell(start_ups, &s));
     }
 }
 

@@ -10,13 +10,13 @@ bool recorder_was_recorded(const trace *t)
     return classes & IS_PROFILER_START;
 }
 
-range *recorder_time_of_thread(const trace *t, pool *p, uint32_t thread)
+range *recorder_time_of_thread(const trace *t, pool *p, uint32_t thread, time_window wanted)
 {
     if (!(t->threads.items[thread].slice_classes & IS_PROFILER_START))
         return NULL;
     range *time = range_create(p);
-    spool_cursor slices =
-        trace_read(t, pool_create(t->job, "merge buffers"), lane_of(thread, LANE_SLICES));
+    spool_cursor slices = trace_read_within(t, pool_create(t->job, "merge buffers"),
+                                            lane_of(thread, LANE_SLICES), wanted);
     for (const record *r; time && (r = spool_cursor_next(&slices));) {
         const slice_record s = slice_unpack(r);
         if (t->label_classes[s.label.id] & IS_PROFILER_START)

@@ -10,8 +10,8 @@
 bool recorder_was_recorded(const trace *t);
 
 /* When the thread was in it, for an analysis that does not replay slices. The range lives in `p`.
- * NULL if it never was, or on failure. */
-range *recorder_time_of_thread(const trace *t, pool *p, uint32_t thread);
+ * What lies outside the window may be missing. NULL if it never was, or on failure. */
+range *recorder_time_of_thread(const trace *t, pool *p, uint32_t thread, time_window wanted);
 
 /* The part of stat_row. */
 extern const analysis recorder_total;

@@ -132,6 +132,13 @@ class SameAnswers(TestCase):
                     start += dur + random.choice([0, 3, 20, 90])
                 self.check(events, [random_times(random) for _ in range(3)], ["list waits", "top"])
 
+    def test_waits_of_a_profile(self):
+        for seed in SEEDS:
+            with self.subTest(seed=seed):
+                random = Random(seed)
+                runs = [[random.choice(["a", "(idle)"])] * random.choice([2, 40]) for _ in range(60)]
+                self.check(profile(sum(runs, []) + ["a"] * 1000), [random_times(random)], ["list waits"])
+
     def test_an_exported_profile_keeps_each_functions_time(self):
         for seed in SEEDS:
             random = Random(seed)
