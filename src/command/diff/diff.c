@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "combine/compare.h"
 #include "combine/distribution.h"
+#include "combine/minified.h"
 #include "combine/sum.h"
 #include "command/commands.h"
 #include "command/diff/layouts.h"
@@ -11,6 +12,8 @@
 #include "query/idle_flags.h"
 #include "query/runs/sides.h"
 #include "query/subject.h"
+#include "replay/stack_times.h"
+#include "table/idle_row.h"
 
 enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
 
@@ -18,6 +21,7 @@ typedef struct {
     const char *name;
     distribution metrics;
     combiner tree;
+    bool has_samples;
 } diff_side;
 
 typedef struct {
@@ -26,9 +30,11 @@ typedef struct {
     diff_side sides[SIDES];
     side first_side; /* what the first questions are about; with two ranges, the rest are the new
                         side's */
-    size_t asked_of_each; /* how many questions each side has */
-    bool lacks_trees;     /* a summary keeps none */
+    size_t asked_of_each;     /* how many questions each side has */
+    bool lacks_trees;         /* a summary keeps none */
+    size_t empty_runs[SIDES]; /* read before any file said what to compare by */
     table *metrics;
+    minified_scripts *minified;
     int64_t sampled_time, samples; /* over all files */
 } differ;
 
@@ -57,11 +63,19 @@ static bool is_empty_profile(const file_answers *answered)
            str_is(input_text(answered->input, INPUT_FORMAT), "cpuprofile");
 }
 
+static bool start_comparison(differ *d, const analysis *used)
+{
+    if (!comparison_init(&d->comparison, &d->query->job, used, &d->query->options.analysis))
+        return false;
+    memcpy(d->comparison.runs, d->empty_runs, sizeof d->empty_runs);
+    return true;
+}
+
 static bool use_analysis(differ *d, const analysis *used, const file_answers *answered)
 {
     query *q = d->query;
     if (!d->comparison.pool)
-        return comparison_init(&d->comparison, &q->job, used, &q->options.analysis);
+        return start_comparison(d, used);
     return used == d->comparison.analysis ||
            job_fail(
                &q->job, FAIL_USAGE,
@@ -91,26 +105,28 @@ static bool take_file(const plan *asked, const file_answers *answered)
         return true;
     count_samples(d, answered->input);
     bool ok = use_analysis(d, analysis_used(top, answered), answered);
-    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each)
+    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
+        d->sides[side_of(d, first)].has_samples |= answered->has_samples;
+        ok = ok && minified_note_file(d->minified, answered->answers[first + ASK_TOP]);
         if (ok && d->asked_of_each > ASK_TREE && !d->lacks_trees)
             ok = add_tree(d, &d->sides[side_of(d, first)],
                           analysis_used(&asked->questions[ASK_TREE], answered),
                           answered->answers[first + ASK_TREE]);
+    }
     return ok;
 }
 
 static bool take_run(const plan *asked, const whole_run *run)
 {
     differ *d = asked->state;
-    const analysis *top = asked->questions[ASK_TOP].analysis;
-    if (!d->comparison.pool &&
-        !comparison_init(&d->comparison, &d->query->job, top, &d->query->options.analysis))
-        return false;
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         const side to = side_of(d, first);
         const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
-        if (!metrics || !comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]) ||
-            !distribution_add(&d->sides[to].metrics, 0, metrics))
+        if (!metrics || !distribution_add(&d->sides[to].metrics, 0, metrics))
+            return false;
+        if (!d->comparison.pool)
+            d->empty_runs[to]++;
+        else if (!comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]))
             return false;
     }
     return true;
@@ -188,6 +204,27 @@ static bool add_sections(differ *d)
     return !job_failed(&q->job);
 }
 
+static bool add_rebuilt_scripts(differ *d)
+{
+    query *q = d->query;
+    table *rebuilt = minified_rebuilt_table(d->minified, d->comparison.runs);
+    if (!rebuilt || !table_row_count(rebuilt))
+        return rebuilt != NULL;
+    return query_warn(q, WARN_MINIFIED, NULL, NULL, table_row_count(rebuilt), NO_OFFSET) &&
+           query_add_section(q, (section){DIFF_REBUILT, "rebuilt", rebuilt});
+}
+
+/* Otherwise all its rows would seem to have come or gone. */
+static void remark_on_side_without_samples(differ *d)
+{
+    const char *needed = d->comparison.analysis->recorded_by;
+    const bool in_base = d->sides[SIDE_BASE].has_samples, in_new = d->sides[SIDE_NEW].has_samples;
+    if (in_base != in_new && needed && strcmp(needed, SAMPLES_RECORDED_BY) == 0)
+        d->query->result.remark = pool_printf(
+            d->query->pool, "the %s side has no samples; to have these rows, a recording needs %s",
+            side_names[in_base ? SIDE_NEW : SIDE_BASE], needed);
+}
+
 static bool compare_rows(differ *d, noise_test *test)
 {
     query *q = d->query;
@@ -199,9 +236,15 @@ static bool compare_rows(differ *d, noise_test *test)
         return false;
     q->result.subject = subject_of(d->comparison.analysis);
     warn_of_idle_grouping(q, d->comparison.analysis);
-    q->result.nothing_found = d->comparison.analysis->recorded_by;
+    if (d->comparison.matcher.distinct_rows == 0)
+        q->result.nothing_found = d->comparison.analysis->recorded_by;
+    remark_on_side_without_samples(d);
+    d->comparison.matcher.minified = d->minified;
+    d->comparison.omits_rebuilt = q->options.for_people;
+    idle_row_make_room(q->result.rows);
     const bool ok = comparison_finish(&d->comparison, test, q->result.rows);
     q->result.real_changes = d->comparison.real_rows;
+    idle_row_settle(q->result.rows);
     return ok;
 }
 
@@ -224,7 +267,7 @@ static bool compare(differ *d)
            (!q->options.for_html ||
             query_add_section(
                 q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
-           runs_add_section(q);
+           add_rebuilt_scripts(d) && runs_add_section(q);
 }
 
 static bool run_diff(query *q)
@@ -237,10 +280,12 @@ static bool run_diff(query *q)
     const analysis *top = ranking_asked(q, o);
     differ d = {.query = q,
                 .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
-                .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL)};
-    return top && d.metrics && distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
+                .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL),
+                .minified = minified_create(q->pool)};
+    return top && d.metrics && d.minified &&
+           distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
            distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
-           compare(&d);
+           (d.comparison.pool || start_comparison(&d, top)) && compare(&d);
 }
 
 const command diff_command = {
@@ -249,6 +294,7 @@ const command diff_command = {
     .summary = "what changed between two files, two folders of runs, or two ranges",
     .examples = "hotspan diff before.cpuprofile after.cpuprofile\n"
                 "hotspan diff --by package runs/main runs/branch\n"
+                "hotspan diff --sort delta_total before.cpuprofile after.cpuprofile\n"
                 "hotspan diff trace.json.gz -r open@1 -r open@2\n"
                 "hotspan diff --runs folder runs/main runs/branch\n",
     .own_flags = TAKES_BY | TAKES_SORT | TAKES_METRIC | TAKES_RUNS | TAKES_BASE_MAPS |

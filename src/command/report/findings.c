@@ -27,8 +27,7 @@ const cell *report_longest_row(report *r, report_section which)
     const cell *longest = NULL;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));)
-        if (!longest ||
-            role_number(rows, row, ROLE_DURATION) > role_number(rows, longest, ROLE_DURATION))
+        if (!longest || row_own_length(rows, row) > row_own_length(rows, longest))
             longest = table_copy_row(r->query->pool, rows, row);
     return longest;
 }
@@ -169,7 +168,7 @@ static void add_findings_of_producer(report *r)
 
 void report_add_findings(report *r)
 {
-    if (r->of_producer) {
+    if (!report_has_general_findings(r)) {
         add_findings_of_producer(r);
         return;
     }
@@ -181,6 +180,8 @@ void report_add_findings(report *r)
     say_timeline(r);
     if (r->query->options.for_html)
         say_hottest(r);
+    if (r->of_producer)
+        producer_report_say(r);
     r->findings->opening_count = r->findings->all.count;
     say_timings(r);
     say_tasks(r);

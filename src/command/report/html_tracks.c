@@ -67,7 +67,8 @@ void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, in
     table_add(c->tables[TABLE_OF_EVENTS],
               (cell[]){cell_number(c->thread), cell_text(str_of(kind)), cell_text(id),
                        cell_number(start), cell_number(dur), label_of(&c->name, name),
-                       cell_text(STR("")), cell_text(STR("")), NULL_CELL, NULL_CELL, NULL_CELL});
+                       cell_text(STR("")), cell_text(STR("")), NULL_CELL, NULL_CELL, NULL_CELL,
+                       NULL_CELL});
 }
 
 /* The range that chooses the row: its id, or its start and end if the id is too long or has control
@@ -95,7 +96,7 @@ static void describe_facts(buffer *out, const track *own, const table *t, const 
     for (size_t i = 0; i < t->column_count; i++) {
         const column *fact = &t->columns[i];
         if ((shown & GRID_BIT(fact->role)) || cell_is_null(row[i]) ||
-            (fact->type == COLUMN_BOOL && !row[i].number))
+            ((fact->type == COLUMN_BOOL || fact->role == ROLE_RECORDER) && !row[i].number))
             continue;
         buffer_printf(out, "%s%.*s", out->len ? ", " : "", STR_ARG(column_title(fact)));
         if (fact->type != COLUMN_BOOL && buffer_add_char(out, ' '))
@@ -123,7 +124,8 @@ static void add_event(panel_maker *c, const track *own, const table *t, const ce
                        cell_text(abridged(&short_facts, buffer_str(&facts), LONGEST_FACTS)),
                        own->flag ? row[table_column(t, own->flag)] : NULL_CELL,
                        is_input ? row[INTERACTION_DELAY] : NULL_CELL,
-                       is_input ? row[INTERACTION_PROCESSING] : NULL_CELL});
+                       is_input ? row[INTERACTION_PROCESSING] : NULL_CELL,
+                       role_cell(t, row, ROLE_RECORDER)});
     pool_free(c->pool, facts.bytes);
     pool_free(c->pool, short_facts.bytes);
 }
@@ -143,9 +145,8 @@ static void add_focus(panel_maker *c, int64_t start, int64_t end, size_t rank)
 static void add_track(panel_maker *c, const track *own, table *rows)
 {
     const size_t panels = share_of_thread(c, own->panels);
-    table *longest =
-        analysis_table(c->job, own->list, &c->settings,
-                       &(row_choice){.sort = analysis_order(own->list).weight, .limit = panels});
+    const row_choice choice = longest_rows(analysis_order(own->list).weight, panels);
+    table *longest = analysis_table(c->job, own->list, &c->settings, &choice);
     table *list = !c->thread                  ? NULL
                   : own->list == &list_tasks  ? c->panels->lists[c->thread - 1][LIST_OF_TASKS]
                   : own->list == &list_inputs ? c->panels->lists[c->thread - 1][LIST_OF_INPUTS]
