@@ -155,8 +155,8 @@ const flag flags[] = {
 
     {"by", 0, "KEY", "what to group by; slices take several, such as event,arg:url",
      FIELD(FLAG_TEXT, subject), .own = TAKES_BY},
-    {"sort", 0, "COLUMN", "the column to sort by, such as total or dur", FIELD(FLAG_TEXT, sort),
-     .own = TAKES_SORT},
+    {"sort", 0, "COLUMN", "the column to sort by, as JSON names it; _us may be left out",
+     FIELD(FLAG_TEXT, sort), .own = TAKES_SORT},
     {"fold", 0, NULL, "group names that differ only in detail, such as f<int> and f<char>",
      FIELD(FLAG_SWITCH, fold), .own = TAKES_FOLD},
     {"percentiles", 0, NULL, "add the mean, p50, p95 and p99 of slices or spans",

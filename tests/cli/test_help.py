@@ -43,6 +43,16 @@ class Help(TestCase):
                     used = {word for word in shlex.split(example.split(" -- ")[0]) if re.match("--?[a-z]", word)}
                     self.assertLessEqual(used, listed)
 
+    def test_the_columns_that_help_suggests_can_be_sorted_by(self):
+        trace = RECORDED / "node-trace-events.json.gz"
+        for words in ["top", trace], ["list", "gc", trace], ["diff", trace, trace]:
+            text = hotspan(words[0], "--help").stdout
+            columns = re.findall(r"--sort ([a-z_]+)", text)
+            columns += [name for pair in re.findall(r"sort by, such as (\w+) or (\w+)", text) for name in pair]
+            self.assertTrue(columns)
+            for column in columns:
+                hotspan(*words, "--sort", column)
+
     def test_every_key_and_kind_that_is_listed_works(self):
         trace = RECORDED / "node-trace-events.json.gz"
         keys = first_words(hotspan("top", "--help").stdout, "Keys")

@@ -108,7 +108,7 @@ class PyTorch(TestCase):
         for path in self.rank("new.json", 3000), self.rank("old.json", 3000, "Kernel", "Memcpy", "Operator"):
             self.assertEqual(rows("list", "ranks", path), [{
                 "path": str(path), "steps": 2, "step_us": 10000, "gpu_busy_us": 7000, "gpu_idle_us": 3000,
-                "compute_us": 3000, "communication_us": 4000, "overlap_us": 1000}])
+                "compute_us": 3000, "communication_us": 4000, "overlap_us": 1000, "rank": None}])
             text = report(path)
             for part in "idle for 3.00 ms (30%)", "hides 25% of it", "gemm<$>", "Memcpy DtoH", "aten::mm":
                 self.assertIn(part, text)
