@@ -2,6 +2,7 @@
 #include "analysis/activity.h"
 
 #include "analysis/registry.h"
+#include "analysis/unfinished.h"
 #include "replay/self_time.h"
 
 typedef struct {
@@ -106,6 +107,9 @@ static void finish_totals(analysis_run *run)
     drawn[ACTIVITY_SCRIPTING] = sum_capped(drawn[ACTIVITY_SCRIPTING], drawn[ACTIVITY_GC]);
     for (activity a = ACTIVITY_NONE; !run->recorded && a < ACTIVITIES; a++)
         drawn[a] = UNKNOWN;
+    /* Only its end would have told how much CPU time such a slice took. */
+    if (shows_unfinished_slice(run))
+        state->load.cpu = UNKNOWN;
     table_add(run->out,
               (cell[]){cell_number(view_end(run->view) - view_start(run->view)),
                        cell_number(state->load.busy),

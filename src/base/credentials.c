@@ -1,5 +1,7 @@
 #include "base/credentials.h"
 
+#include "base/url.h"
+
 /* A short key or code is more likely a sort key or a country. */
 enum { SHORTEST_OPAQUE_VALUE = 16 };
 
@@ -23,9 +25,19 @@ static str url_part(const char *from, const char *end, const char *stops)
     return str_between(from, at);
 }
 
-/* Case, - and _ do not count. */
+/* A URL inside another's parameter has its marks percent-encoded. The length of the one of `marks`
+ * that `text` starts with in either form, or 0. */
+static size_t mark_length(str text, const char *marks)
+{
+    str rest = text;
+    const char mark = text.len ? url_take_byte(&rest) : '\0';
+    return mark && strchr(marks, mark) ? text.len - rest.len : 0;
+}
+
+/* Case, - and _ do not count, nor the bracket that ends user[password]. */
 static bool name_ends_in(str name, const char *word)
 {
+    name.len -= str_ends(name, "]") ? 1 : str_ends(name, "%5D") || str_ends(name, "%5d") ? 3 : 0;
     size_t left = strlen(word);
     for (size_t at = name.len; left && at--;) {
         const char c = name.ptr[at];
@@ -33,6 +45,15 @@ static bool name_ends_in(str name, const char *word)
             return false;
     }
     return left == 0;
+}
+
+/* As url_part(), but the stops may be encoded too. */
+static str inner_url_part(const char *from, const char *end, const char *stops)
+{
+    const char *at = from;
+    while (at < end && !ends_url(*at) && !mark_length(str_between(at, end), stops))
+        at++;
+    return str_between(from, at);
 }
 
 static bool is_secret(str name, str value)
@@ -63,14 +84,17 @@ static credential user_after(str scheme, const char *end)
 /* A parameter of the path, such as ;jsessionid=, ends where the query starts. */
 static credential parameter_at(const char *from, const char *end, bool is_in_query)
 {
-    const str name = url_part(from, end, "=?&#;");
-    if (str_end(name) == end || *str_end(name) != '=')
+    const str name = inner_url_part(from, end, "=?&#;");
+    const size_t equals = mark_length(str_between(str_end(name), end), "=");
+    if (!equals)
         return (credential){0};
+    str (*const value_of)(const char *, const char *, const char *) =
+        equals > 1 ? inner_url_part : url_part;
     /* A longer look at every value would take quadratic time. */
-    const char *start = str_end(name) + 1, *stops = is_in_query ? "&#;" : "?&#;";
+    const char *start = str_end(name) + equals, *stops = is_in_query ? "&#;" : "?&#;";
     const str opening = str_first(str_between(start, end), SHORTEST_OPAQUE_VALUE);
-    return is_secret(name, url_part(start, str_end(opening), stops))
-               ? (credential){url_part(start, end, stops), "redacted"}
+    return is_secret(name, value_of(start, str_end(opening), stops))
+               ? (credential){value_of(start, end, stops), "redacted"}
                : (credential){0};
 }
 
@@ -88,10 +112,11 @@ static credential next_credential(scanner *s)
         const char *at = s->at++;
         s->is_in_query = (s->is_in_query || *at == '?' || *at == '#') && !ends_url(*at);
         s->is_in_url = (s->is_in_url || s->is_in_query || *at == '/') && !ends_url(*at);
+        const size_t mark = s->is_in_url ? mark_length(str_between(at, end), "?&#;") : 0;
         if (*at == ':' && str_starts(str_between(at, end), "://"))
             found = user_after(str_between(s->text.ptr, at), end);
-        else if (s->is_in_url && (*at == '?' || *at == '&' || *at == '#' || *at == ';'))
-            found = parameter_at(s->at, end, s->is_in_query);
+        else if (mark)
+            found = parameter_at(at + mark, end, s->is_in_query);
     }
     s->at = found.part.ptr ? str_end(found.part) : end;
     return found;
@@ -99,7 +124,8 @@ static credential next_credential(scanner *s)
 
 static bool may_have_credentials(str text)
 {
-    return text.len && (memchr(text.ptr, '=', text.len) || memchr(text.ptr, '@', text.len));
+    return text.len && (memchr(text.ptr, '=', text.len) || memchr(text.ptr, '%', text.len) ||
+                        memchr(text.ptr, '@', text.len));
 }
 
 bool add_without_credentials(buffer *out, str text)

@@ -84,18 +84,22 @@ str url_short(str url)
                                                                    : url_file_name(url);
 }
 
+char url_take_byte(str *text)
+{
+    const char *at = text->ptr;
+    const bool is_encoded = at[0] == '%' && text->len >= 3 && isxdigit((unsigned char)at[1]) &&
+                            isxdigit((unsigned char)at[2]);
+    *text = str_from(*text, is_encoded ? 3 : 1);
+    if (is_encoded)
+        return (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+    return at[0];
+}
+
 bool url_decode(buffer *out, str text)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < text.len; i++) {
-        char byte = text.ptr[i];
-        if (byte == '%' && i + 2 < text.len && isxdigit((unsigned char)text.ptr[i + 1]) &&
-            isxdigit((unsigned char)text.ptr[i + 2])) {
-            byte = (char)strtol((char[]){text.ptr[i + 1], text.ptr[i + 2], '\0'}, NULL, 16);
-            i += 2;
-        }
-        ok = buffer_add_char(out, byte);
-    }
+    while (ok && text.len)
+        ok = buffer_add_char(out, url_take_byte(&text));
     return ok;
 }
 

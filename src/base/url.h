@@ -28,4 +28,7 @@ bool url_decode(buffer *out, str text);
 /* Appends `reference` as seen from `base`, with its . and .. resolved. */
 bool url_resolve(buffer *out, str base, str reference);
 
+/* Takes one byte, percent-encoded or not, from a text that is not empty. */
+char url_take_byte(str *text);
+
 #endif

@@ -21,6 +21,11 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_FILE_FAILED] = {LEVEL_LOSS, "file_failed", "the file was left out"},
     [WARN_EMPTY_RUN] = {LEVEL_LOSS, "empty_run", "it recorded no events or samples"},
     [WARN_FEWER_FILES] = {LEVEL_LOSS, "fewer_files", "the new runs have fewer files than the base"},
+    [WARN_STOPPED_EARLY] = {LEVEL_LOSS, "stopped_early",
+                            "a new run stopped in the midst of what is measured"},
+    [WARN_NOT_REPEATS] = {LEVEL_LOSS, "not_repeats",
+                          "the runs are of several series, and their median hides those past a "
+                          "limit; check each series alone, or give --runs all"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",
@@ -63,6 +68,9 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_UNFINISHED] =
         {LEVEL_WARNING, "unfinished",
          "a slice was still running when the recording stopped, and lasts until then"},
+    [WARN_OPEN_RANGE] = {LEVEL_WARNING, "open_range",
+                         "an occurrence of the range never ends and is left out, though it had "
+                         "outlasted all others"},
     [WARN_MINIFIED] = {LEVEL_WARNING, "minified",
                        "a minified script was rebuilt, so its short names cannot be paired; pass "
                        "--maps and --base-maps"},

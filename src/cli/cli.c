@@ -130,6 +130,7 @@ static int run_command(query *q, destination *to)
     if (job_failed(&q->job) || (tuned && !tuning_parse(q, tuned)))
         return EXIT_UNUSABLE;
     q->options.map_files = true;
+    q->options.may_replace_summary = q->command->writes_summary;
     system_tune_heap(q->resources.memory_limit);
 
     bool partial = false;

@@ -65,10 +65,10 @@ static bool spare_read_only(job *j, const char *path, const file_status *existin
 /* A shell makes -o runs/NAME* into an output and its inputs, if the output's name is forgotten. */
 static bool spare_recording(job *j, const options *o)
 {
-    return o->force || look_into(o->output) != HOLDS_RECORDING ||
-           job_fail(j, FAIL_USAGE,
-                    "-o %s would overwrite a recording; name a new file, or give --force",
-                    o->output);
+    const file_content held = o->force ? HOLDS_OTHER : look_into(o->output);
+    return !(held == HOLDS_RECORDING || (held == HOLDS_SUMMARY && !o->may_replace_summary)) ||
+           job_fail(j, FAIL_USAGE, "-o %s would overwrite a %s; name a new file, or give --force",
+                    o->output, held == HOLDS_SUMMARY ? "summary" : "recording");
 }
 
 /* -1 means that the job has failed, or else that errno says why. */

@@ -192,5 +192,6 @@ const command save_command = {
                  TAKES_FOLD | TAKES_PERCENTILES,
     .run = run_save,
     .reads_summaries = true,
+    .writes_summary = true,
     .write = write_summary,
 };

@@ -96,10 +96,17 @@ str name_from_segments(const map_question *q, const str names[SEGMENTS_KEPT], st
     return STR("");
 }
 
+static bool is_start(text_place place)
+{
+    return place.line == 0 && place.column == 0;
+}
+
 bool segment_locates_function(const map_question *q, str generated_name)
 {
-    const bool is_whole_script = q->place.line == 0 && q->place.column == 0;
-    return has_segment(q, 0) && !is_whole_script &&
+    /* A bundler maps every token of a module's wrapper to the start of that module. */
+    const bool is_wrapper =
+        has_segment(q, 1) && is_start(q->answers[0].original) && is_start(q->answers[1].original);
+    return has_segment(q, 0) && !is_start(q->place) && !is_wrapper &&
            distance_back(q, 0) <=
                (generated_name.len ? width_of(generated_name) + LONGEST_GLUE : 0);
 }

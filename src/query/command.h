@@ -27,6 +27,7 @@ typedef struct {
     bool in_library;         /* hotspan_query_create() offers it; its result must have rows */
     bool sorts_by_magnitude; /* its rows are changes, which rank by size whether up or down */
     bool reads_summaries;    /* a file that `save` wrote may stand in for traces */
+    bool writes_summary;     /* so -o may replace one */
     bool does_without_trees; /* it takes a summary even when it asks for a tree, which none has */
     bool prints_too;         /* its text goes to standard output even where -o names a file */
     bool suggests_index;     /* after a slow run, since further questions are likely */

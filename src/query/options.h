@@ -48,6 +48,7 @@ typedef struct {
 
     /* Only the command line has these. */
     const char *format, *output, *color;
+    bool may_replace_summary; /* as the output */
     bool force, quiet, verbose, help, version;
     bool for_lines;  /* the output is JSON Lines, which has nothing before its rows */
     bool for_html;   /* the output is HTML, which shows more of a report or a diff */

@@ -196,15 +196,22 @@ static bool find_between(finder *f)
         !spool_cursor_open(&ends, &f->spool, LANE_OF_ENDS))
         return false;
     const record *start = spool_cursor_next(&starts), *end = spool_cursor_next(&ends);
+    int64_t longest = 0;
     while (start && end) {
         if (!is_later(end, start)) {
             end = spool_cursor_next(&ends);
             continue;
         }
         add_occurrence(f, start->time, end->time);
+        longest = max64(longest, end->time - start->time);
         while (start && !is_later(start, end))
             start = f->spec->start.kind == END_NAME ? spool_cursor_next(&starts) : NULL;
     }
+    /* A recording may stop during an occurrence. Only one that is overdue tells of a hang. */
+    if (start && f->spec->end.kind == END_NAME && f->spec->start.kind == END_NAME &&
+        (f->spec->index == ALL_OCCURRENCES || f->spec->index == LONGEST_OCCURRENCE) &&
+        f->trace->end - start->time > longest)
+        warning_raise_to(&f->trace->job->warnings, WARN_OPEN_RANGE, start->order, 1);
     return f->found || job_fail(f->trace->job, FAIL_NO_MATCH,
                                 "-r '%s': its end never comes after its start", f->spec->text);
 }

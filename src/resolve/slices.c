@@ -178,7 +178,8 @@ static void take_half(pairing *p, const record *r)
 
 static bool is_chromes(const trace *t)
 {
-    bool found = trace_has_tracing_start(t);
+    /* tsc writes Chrome's first event too, so that DevTools opens its traces. */
+    bool found = trace_has_tracing_start(t) && t->producer != PRODUCER_TSC;
     for (size_t i = 0; !found && i < t->thread_order.count; i++) {
         const str name = t->threads.items[t->thread_order.items[i]].name;
         found = str_is(name, "CrRendererMain") || str_is(name, "CrBrowserMain");

@@ -14,6 +14,8 @@ FORMS = {
         "/a?Access-Token=redacted&page=2&X_Amz_Signature=redacted#id_token=redacted",
     f"/a;jsessionid={LONG}?api-key=1": "/a;jsessionid=redacted?api-key=redacted",
     f"/a?key={LONG}&code={LONG[1:]}": f"/a?key=redacted&code={LONG[1:]}",
+    "/a?user[password]=1&user%5Btoken%5D=2": "/a?user[password]=redacted&user%5Btoken%5D=redacted",
+    "/a?next=%2Fb%3Ftoken%3D1%26page%3d2&pwd=a%26b": "/a?next=%2Fb%3Ftoken%3Dredacted%26page%3d2&pwd=redacted",
     "GET /login?next=/a?pwd=1 200": "GET /login?next=/a?pwd=redacted 200",
 }
 ORDINARY = ["https://a.example/@scope/x?token=&tokens=3&author=me@a.example", "webpack://@scope/app/./a.js",

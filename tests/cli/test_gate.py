@@ -1,6 +1,8 @@
 """What `check` will not pass: an odd run, a selector that matches nothing, a crash, a hang and the wrong maps."""
+import json
+
 import recordings as make
-from page import URL, at, picked, task
+from page import URL, at, mark, page, picked, task
 from support import TestCase, by_name, event, hotspan, profile, result, rows
 
 
@@ -65,6 +67,41 @@ class NothingMeasured(GateTest):
             for words in [runs, *flags], [self.folder / "saved.json"]:
                 done = hotspan("check", self.write("b", "busy <= 1s"), *words, status=status)
                 self.assertEqual("matches nothing in any new run" in done.stderr, status == 2)
+
+
+class StoppedEarly(GateTest):
+    def codes(self, *words, status):
+        return {warning["code"] for warning in self.check(*words, status=status)["warnings"]}
+
+    def test_a_compiler_that_was_killed(self):
+        whole = [event("TracingStartedInBrowser", 1, ph="M"), *make.tsc(500, "a")]
+        killed = self.write("killed.json", json.dumps([*whole[:-1], event("check", 300_000, 10)])[:-1])
+        self.assertEqual(rows("stat", killed)[0]["busy_us"], 300_000)
+        self.assertIn("stopped_early", self.codes("busy <= 400ms", killed, status=3))
+        self.assertNotIn("stopped_early", self.codes("busy <= base", killed, "--base", killed, "--runs", "all", status=0))
+
+    def test_a_range_that_never_ends(self):
+        def opened_again_at(ms):
+            return self.write(f"{ms}.json", page(mark("will", 10), mark("did", 110), mark("will", ms), task(999, 1)))
+
+        budget = "[will..did]\nlongest_occurrence <= 200ms"
+        self.assertEqual(self.codes(budget, opened_again_at(500), status=3), {"open_range", "stopped_early"})
+        self.assertEqual(self.codes(budget, opened_again_at(950), status=0), set())
+        self.assertEqual(self.codes(budget.replace("did", "did@1"), opened_again_at(500), status=0), set())
+
+    def test_a_hang_has_no_cpu_time(self):
+        hung = page(task(0, 5, tdur=5000), at("RunTask", 10, ph="B"), at("Layout", 11, ph="B"), task(990, 10, tid=2))
+        self.assertIsNone(rows("stat", self.write("t.json", hung))[0]["cpu_us"])
+
+
+class Series(GateTest):
+    def test_a_median_over_scenarios_hides_none_of_them(self):
+        for side, cart in ("base", 60), ("same", 60), ("slow", 250):
+            for scenario, ms in ("home", 60), ("cart", cart), ("search", 60):
+                for run in range(4):
+                    self.write(f"{side}/{scenario}/{run}/{make.node_name(run)}", make.node(ms))
+        for side, status in ("same", 0), ("slow", 3):
+            self.check("busy <= base +20%", self.folder / side, "--base", self.folder / "base", status=status)
 
 
 class Maps(GateTest):

@@ -128,6 +128,10 @@ class Names(TestCase):
     def test_a_name_that_was_not_minified_stays(self):
         self.assertEqual(self.name_of([(30, 0, 3, 0, 0), (34, 0, 3, 9), (40, 0, 3, 15)], "method"), "method")
 
+    def test_a_modules_wrapper_is_not_its_first_function(self):
+        segments = [(30, 0, 0, 0), (34, 0, 0, 0, 0), (40, 0, 0, 0)]
+        self.assertEqual(self.name_of(segments, "", sourcesContent=["function price(a) {}"]), "(anonymous)")
+
     def test_from_the_source(self):
         for source, wanted in [
             ("export const price = |(a) => a;", "price"), ("let price = async (|a, b) => a", "price"),

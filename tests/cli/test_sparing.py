@@ -36,6 +36,12 @@ class Replacing(TestCase):
             for _ in range(2):
                 hotspan(*words, "-o", self.folder / name)
 
+    def test_only_save_replaces_a_summary(self):
+        saved = self.folder / "saved.json"
+        hotspan("save", "-o", saved, self.input)
+        self.assertIn("overwrite a summary", hotspan("stat", "-o", saved, self.input, status=2).stderr)
+        self.assertEqual(len(rows("stat", saved)), 1)
+
     def test_an_extension_that_is_no_format_is_refused(self):
         self.assertIn("choose one with -f", hotspan("stat", self.input, "-o", self.folder / "m.prom", status=2).stderr)
         for words in ["m.prom", "-f", "text"], ["m.txt"], ["m"], ["m.2026-01-01"], ["tmp.x7Kq2LmZ0a"]:

@@ -32,7 +32,8 @@ typedef struct {
     dict unmatched_flags;
     VEC(uint64_t) unmatched_files; /* for each of those, how many new files it matched nothing in */
     uint64_t new_files;
-    bool is_in_doubt; /* some rule passes only as unsure */
+    bool is_in_doubt;  /* some rule passes only as unsure */
+    bool has_odd_runs; /* some rule passes by a median that hides runs past its limit */
 } check_state;
 
 static bool fail_rule(check_state *s, const rule *r, const char *cause)
@@ -280,6 +281,7 @@ static bool judge(check_state *s, rule_state *own)
                        (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
     q->result.budget_exceeded |= fails;
     s->is_in_doubt |= j.verdict == VERDICT_UNSURE && !fails && !r->only_warns;
+    s->has_odd_runs |= !fails && !r->only_warns && j.broken_by > 1;
     const uint64_t known = table_row_count(s->found_suspects);
     const topic cause = suspects_find(&s->suspects.items[own->range_index], r, suspicion_of(r, &j),
                                       s->found_suspects);
@@ -324,7 +326,10 @@ static bool run_check(query *q)
     bool ok = q->result.rows && s.found_suspects && make_plan(&s) && read_sides(&s);
     for (size_t i = 0; ok && i < s.rules.count; i++)
         ok = judge(&s, &s.rules.items[i]);
-    return ok &&
+    const bool mixes_series = s.sides[SIDE_BASE].mixes_series || s.sides[SIDE_NEW].mixes_series;
+    if (ok && mixes_series && s.has_odd_runs)
+        ok = query_warn(q, WARN_NOT_REPEATS, NULL, NULL, 1, NO_OFFSET);
+    return ok && sides_end_alike(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW]) &&
            (!s.is_in_doubt || sides_allow_doubt(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW])) &&
            query_add_section(q, (section){CHECK_SUSPECTS, "suspects", s.found_suspects}) &&
            runs_add_section(q);

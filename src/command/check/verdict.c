@@ -18,6 +18,11 @@ static double median_run(const rule *r, measurements *side)
     return settled(r, median_of(side->items, side->count));
 }
 
+static bool breaks(const rule *r, double amount, double limit)
+{
+    return r->is_floor ? amount < limit : amount > limit;
+}
+
 judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *base, judging how)
 {
     judgement j = {VERDICT_PASS, median_run(r, runs), NAN, settled(r, r->amount), NAN};
@@ -33,7 +38,9 @@ judgement rule_judge(pool *p, const rule *r, measurements *runs, measurements *b
         may_be_noise =
             j.p_value >= SIGNIFICANCE && !is_clearly_larger(slow->items, fast->items, fast->count);
     }
-    if (r->is_floor ? j.value < j.limit : j.value > j.limit)
+    for (size_t i = 0; i < runs->count; i++)
+        j.broken_by += breaks(r, runs->items[i], j.limit);
+    if (breaks(r, j.value, j.limit))
         j.verdict = may_be_noise ? VERDICT_UNSURE : verdict_of_broken(r);
     return j;
 }

@@ -16,6 +16,7 @@ typedef struct {
     verdict verdict;
     double value, base, limit;
     double p_value;
+    size_t broken_by; /* how many runs are past the limit */
 } judgement;
 
 /* A count that differs is a fact, but a time that differs may be noise. */

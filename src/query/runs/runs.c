@@ -185,6 +185,11 @@ static bool note_for_side(side_reader *r, const file_answers *answered)
     pool *p = side->maps.pool;
     for (size_t i = 0; i < answered->map_files.count; i++)
         dict_add_str(&side->maps, str_of(answered->map_files.items[i]));
+    /* A thread of Chrome's that hung is measured to the end, since the others went on recording. */
+    const bool died = answered->warnings.count[WARN_UNFINISHED] &&
+                      VEC_LAST(r->recordings.all).producer != PRODUCER_CHROME;
+    if ((died || answered->warnings.count[WARN_OPEN_RANGE]) && !side->stopped_early)
+        side->stopped_early = pool_copy(p, str_of(answered->path));
     if (answered->identity.is_unknown && !side->older_summary)
         side->older_summary = pool_copy(p, str_of(answered->summary_path));
     return !job_failed(pool_job(p));
@@ -248,7 +253,8 @@ static bool warn_of_uneven_runs(side_reader *r, const grouping *g)
                              format_time((int64_t)fmin(r->most_busy, 9e18)).text,
                              format_time((int64_t)median).text);
     } else if (g->mixes_sets) {
-        detail = "their names form several series, which do not match; give each repeat a folder";
+        detail = "their names form several series, which do not match; give each repeat one "
+                 "folder, with all its files";
     }
     return !detail || query_warn(r->asked->query, WARN_UNEVEN_RUNS, path, detail, 1, NO_OFFSET);
 }
@@ -278,6 +284,7 @@ bool runs_read(const plan *asked, const input_list *files, run_taker taker, grou
     side->median_files =
         r.file_counts.count ? median_of(r.file_counts.items, r.file_counts.count) : 0;
     side->is_ragged = r.file_counts.count && r.file_counts.items[0] != VEC_LAST(r.file_counts);
+    side->mixes_series = ok && g.mixes_sets;
     side->is_grouped_by_identity = ok && g.uses_identity;
     side->census.grouping = grouping_name(choice->grouping);
     pool_destroy(p);

@@ -96,3 +96,9 @@ bool sides_allow_doubt(query *q, const run_side *base, const run_side *later)
                       "--allow-fewer accepts them",
                       1, NO_OFFSET);
 }
+
+bool sides_end_alike(query *q, const run_side *base, const run_side *later)
+{
+    return !later->stopped_early || base->stopped_early ||
+           query_warn(q, WARN_STOPPED_EARLY, later->stopped_early, NULL, 1, NO_OFFSET);
+}

@@ -19,4 +19,8 @@ bool sides_count_files(query *q, const run_side *base, const run_side *later);
  * their files, since that may be all the noise there is. */
 bool sides_allow_doubt(query *q, const run_side *base, const run_side *later);
 
+/* What a run was doing when it died or hung is missing from its numbers. That is a loss, unless
+ * the base ends so too. `base` is all zero if there is none. */
+bool sides_end_alike(query *q, const run_side *base, const run_side *later);
+
 #endif
