@@ -4,6 +4,7 @@
 #include "collect/wait_clues.h"
 #include "format/event.h"
 #include "trace/file_lanes.h"
+#include "trace/half_lanes.h"
 
 NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
 {
@@ -76,6 +77,8 @@ ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record
     if ((is_outlined || !(c->needs & NEED_NAMES)) && e->phase == 'X' &&
         classes_of_name(&c->known, key.a) == 0)
         return repeating_category(key.b);
+    if (e->phase == 'E' && (key.a.len | key.b.len) == 0)
+        return 0;
     const dict_cached *set = dict_cache_set(&c->labels, &key);
     const dict_cached *cached = LIKELY(dict_cached_is(set, &key)) ? set
                                 : dict_cached_is(set + 1, &key)   ? set + 1
@@ -114,6 +117,28 @@ ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
     return false;
 }
 
+ALWAYS_INLINE bool has_args(const event *e)
+{
+    return event_text(e, FIELD_ARGS).len > strlen("{}") || e->args_dropped;
+}
+
+/* Sizes and a second pass count the two halves of a binary trace's slice as one event. */
+ALWAYS_INLINE bool needs_extras(const collector *c, const event *e)
+{
+    return (c->needs & (NEED_SIZES | NEED_TEXT)) && e->is_binary_half;
+}
+
+ALWAYS_INLINE record pack_half(collector *c, const event *e, const slice_record *s)
+{
+    slice_half half = {*s, e->is_binary_half ? e->rounding : 0};
+    if (UNLIKELY(needs_extras(c, e))) {
+        const bool keeps_args = s->is_end && (c->needs & NEED_TEXT) && has_args(e);
+        half.extras =
+            (half_extras){(uint32_t)e->bytes, keeps_args ? e->fields[FIELD_ARGS] : STR("")};
+    }
+    return slice_half_pack(&half, &c->packed);
+}
+
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -138,13 +163,15 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         count_repeat(tally, classes);
     if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_CLUE)) && e->phase != 'E')
         take_meaning(c, e, thread, classes);
-    if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)))
+    if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)) &&
+        (whole || !needs_extras(c, e)))
         return;
 
     slice_detail detail;
     /* An E may have no name to say what its args are. */
     const event_class likely_classes =
-        e->phase == 'E' && !event_text(e, FIELD_NAME).len ? IS_STYLE | IS_GC_PAUSE : classes;
+        e->phase == 'E' && !event_text(e, FIELD_NAME).len && has_args(e) ? IS_STYLE | IS_GC_PAUSE
+                                                                         : classes;
     if (likely_classes && slice_detail_is_needed(c->needs, likely_classes)) {
         detail = collect_slice_detail(c, e, likely_classes);
         s.detail = memcmp(&detail, &NO_DETAIL, sizeof detail) ? &detail : NULL;
@@ -156,7 +183,8 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         s.cpu = UNKNOWN;
     if (UNLIKELY(c->needs & NEED_ARG))
         s.arg = collect_arg(c, e);
-    collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES), slice_pack(&s, &c->packed));
+    collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES),
+            whole ? slice_pack(&s, &c->packed) : pack_half(c, e, &s));
 }
 
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
@@ -188,7 +216,7 @@ static void take_size(collector *c, const event *e)
 static void take_event(void *target, const event *e)
 {
     collector *c = target;
-    if (UNLIKELY(c->needs & NEED_SIZES) && !e->is_derived)
+    if (UNLIKELY(c->needs & NEED_SIZES) && !e->is_derived && !e->is_binary_half)
         take_size(c, e);
     if (UNLIKELY(c->needs & NEED_TEXT_BLOCKS))
         collect_into_text_block(c, e);
@@ -207,6 +235,7 @@ static void take_event(void *target, const event *e)
     switch (e->phase) {
     case 'B':
     case 'E':
+        tally->events -= e->is_binary_half && e->phase == 'E';
         take_slice(c, e, tally, false);
         break;
     case 'I':

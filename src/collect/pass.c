@@ -40,9 +40,12 @@ bool parse_source(trace *t, source *from, size_t threads)
     const block_work work = {t, create_collector, create_result, begin, end, commit};
     pool *p = pool_create(t->job, "threads, or bytes in one event,");
     document_facts facts;
+    source_keep_notes(from, NULL);
     const bool ok =
         p && read_in_parallel(p, from, &work, threads, &facts) && trace_keep_facts(t, &facts);
     t->left_open = ok && facts.left_open;
+    t->whole_slices = (whole_slices){&t->spool, LANE_WHOLE_SLICES};
+    source_keep_notes(from, &t->whole_slices);
     pool_destroy(p);
     return ok;
 }

@@ -62,7 +62,8 @@ slice_detail collect_slice_detail(collector *c, const event *e, event_class clas
 
 text_ref collect_arg(collector *c, const event *e)
 {
-    return args_pack(c->trace, &c->args, collect_args(c, e), &c->scratch, &c->arg_text)
+    const bool is_end = e->phase == 'E' || e->phase == 'e' || e->phase == 'F';
+    return args_pack(c->trace, &c->args, collect_args(c, e), is_end, &c->scratch, &c->arg_text)
                ? collect_arg_value(c, buffer_str(&c->arg_text))
                : NO_TEXT;
 }

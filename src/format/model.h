@@ -40,6 +40,10 @@ typedef struct {
     bool has_binary_times;
     int64_t cpu_ts, cpu_dur;
     bool is_derived; /* a flow that the reader made from other events; it is not counted */
+
+    /* A B or an E of a binary format. Its pair stands for one event; see format/whole_slices.h. */
+    bool is_binary_half;
+    uint16_t rounding; /* 0 if `ts` is exact; else 1 more than the nanoseconds that it has lost */
 } event;
 
 ALWAYS_INLINE bool event_has(const event *e, event_field field)
@@ -115,6 +119,9 @@ typedef struct {
     const sink_calls *calls;
     void *target;
     bool skips_flows; /* so a binary format need not link them */
+
+    /* With these a binary format gives whole slices, and without them halves. */
+    const struct whole_slices *whole_slices;
 } sink;
 
 #endif

@@ -235,7 +235,8 @@ static void parse_blocks(parser *p, size_t threads)
 bool read_in_parallel(pool *p, source *from, const block_work *work, size_t threads,
                       document_facts *facts)
 {
-    const sink to = work->create_handler(work->target, p, true);
+    sink to = work->create_handler(work->target, p, true);
+    to.whole_slices = source_notes(from);
     parser state = {pool_job(p),
                     work,
                     from,

@@ -20,6 +20,7 @@ bool read_finish(document *d, source *from, job *j, document_facts *facts)
 
 bool read_all(pool *p, source *from, sink to, document_facts *facts)
 {
+    to.whole_slices = source_notes(from);
     document *d = document_create(p, to);
     source_block block = {0};
     for (bool more = d != NULL; more && source_next(from, &block) && source_load(from, &block);)

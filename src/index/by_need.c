@@ -25,6 +25,7 @@ static unsigned needs_of_shared_lane(shared_lane lane)
     case LANE_SPARE_HALVES:
     case LANE_LOAD_PARTS:
     case LANE_SIZES:
+    case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
     case SHARED_LANES:
         return 0;

@@ -88,7 +88,7 @@ static void take_event(void *target, const event *e)
     if (slice_offset != e->offset && e->phase != 'E')
         return;
     const json_node root = json_lookup_parse(&f->lookup, event_text(e, FIELD_ARGS));
-    if (args_pack(f->trace, &f->lookup, root, &f->scratch, &f->packed)) {
+    if (args_pack(f->trace, &f->lookup, root, e->phase == 'E', &f->scratch, &f->packed)) {
         const record found = {.time = (int64_t)slice_offset, .order = e->phase == 'E'};
         const record with_args = with_blob(found, buffer_str(&f->packed));
         spool_add(&f->spool, LANE_OF_FOUND, &with_args);

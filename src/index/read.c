@@ -64,8 +64,11 @@ static bool load_into(trace *t, trace_index *x, pool *passing)
     coder c = coder_for_reading(&x->file, passing, x->header.tables);
     code_tables(&c, t);
     code_run_list(&c, t->pool, &runs);
-    if (!coder_is_ok(&c) || !coder_expect(&c, tables_are_sound(t)) || !narrow_to_needs(t) ||
-        !runs_attach(t, &x->file, runs))
+    if (!coder_is_ok(&c) || !coder_expect(&c, tables_are_sound(t)))
+        return false;
+    /* A second pass over a binary trace needs the first to tell it where slices end. */
+    const bool needs_first_pass = t->facts.format == FORMAT_PERFETTO && (t->needs & NEED_TEXT);
+    if (needs_first_pass || !narrow_to_needs(t) || !runs_attach(t, &x->file, runs))
         return false;
     if (t->needs & NEEDS_OF_SOURCE_MAPS) {
         c = coder_for_reading(&x->file, passing, x->header.source_maps);

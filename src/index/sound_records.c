@@ -187,6 +187,7 @@ static bool shared_record_is_sound(const trace *t, shared_lane lane, const recor
     case LANE_SPARE_HALVES:
     case LANE_LOAD_PARTS:
     case LANE_SIZES:
+    case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
     case SHARED_LANES:
         break;

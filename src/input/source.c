@@ -23,6 +23,7 @@ struct source {
     stream_damage damage;
     uint64_t offset;
     bool ended;
+    const void *notes;
 };
 
 static bool fail_shrunk(source *s)
@@ -195,6 +196,16 @@ bool source_rewind(source *s)
     s->ended = false;
     s->job->resources->bytes_expected += s->size;
     return stack_decoders(s);
+}
+
+void source_keep_notes(source *s, const void *notes)
+{
+    s->notes = notes;
+}
+
+const void *source_notes(const source *s)
+{
+    return s->notes;
 }
 
 static bool give_buffer(source *s, source_block *block)

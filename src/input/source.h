@@ -45,6 +45,10 @@ stream_damage source_damage(const source *s);
 
 bool source_rewind(source *s);
 
+/* Holds what a pass has learnt about the text for the passes after it. At first that is NULL. */
+void source_keep_notes(source *s, const void *notes);
+const void *source_notes(const source *s);
+
 /* Frees the decoders before the job ends. The rest goes with the pool. */
 void source_close(source *s);
 

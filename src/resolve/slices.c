@@ -3,6 +3,7 @@
 #include "resolve/steps.h"
 #include "trace/args.h"
 #include "trace/file_lanes.h"
+#include "trace/half_lanes.h"
 
 /* How many open slices an E tries before it counts as an orphan. The first of its name is the right
  * one unless categories differ, so only a hostile file comes near this. */
@@ -13,14 +14,18 @@ typedef struct {
     uint32_t thread;
     open_halves open;
     buffer scratch, args;
-    bool is_chromes;
-    int64_t last_ended_task; /* the latest start of one on the thread, or UNKNOWN */
+    bool is_chromes, is_binary;
+    bool makes_slices;         /* or it pairs only for the sizes, or for a second pass */
+    VEC(uint64_t) name_hashes; /* by label; 0 until it is known */
+    int64_t last_ended_task;   /* the latest start of one on the thread, or UNKNOWN */
 } pairing;
 
-static uint64_t hash_of_name(const pairing *p, text_ref label)
+static uint64_t hash_of_name(pairing *p, text_ref label)
 {
-    return hash_key(p->trace->job->resources->hash_seed,
-                    (dict_key){.a = trace_label_name(p->trace, label)});
+    uint64_t *known = label.text.len == 0 && VEC_COVER(p->open.pool, p->name_hashes, label.id)
+                          ? &p->name_hashes.items[label.id]
+                          : &(uint64_t){0};
+    return *known ? *known : (*known = trace_hash(p->trace, trace_label_name(p->trace, label)));
 }
 
 static bool same_or_absent(str a, str b)
@@ -30,7 +35,9 @@ static bool same_or_absent(str a, str b)
 
 static bool is_ended_by(const trace *t, const open_half *open, text_ref end)
 {
-    const text_ref begin = slice_unpack(&open->begin).label;
+    if (end.id == NAMELESS)
+        return true;
+    const text_ref begin = slice_half_unpack(&open->begin).slice.label;
     return (begin.id == end.id && begin.text.len == 0) ||
            (same_or_absent(trace_label_name(t, begin), trace_label_name(t, end)) &&
             same_or_absent(trace_label_category(t, begin.id), trace_label_category(t, end.id)));
@@ -68,7 +75,8 @@ static event_class classes_of(const pairing *p, const slice_record *s)
 
 static bool add_slice(pairing *p, const slice_record *s)
 {
-    return add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), slice_pack(s, &p->scratch));
+    return !p->makes_slices ||
+           add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), slice_pack(s, &p->scratch));
 }
 
 static bool note_halves(pairing *p, const slice_record *s, uint64_t end_offset)
@@ -77,18 +85,62 @@ static bool note_halves(pairing *p, const slice_record *s, uint64_t end_offset)
                                             .label = s->label, .args = s->arg});
 }
 
-/* What the args of the end say replaces what those of the begin did. */
-static bool close_slice(pairing *p, slice_record s, const slice_record *end)
+static void warn(const pairing *p, warning_kind kind, uint64_t offset)
 {
-    slice_detail detail = slice_record_detail(&s);
-    merge_detail(&detail, slice_record_detail(end));
-    s.detail = s.detail || end->detail ? &detail : NULL;
-    s.dur = end->start - s.start;
+    if (p->makes_slices)
+        warning_add(&p->trace->job->warnings, kind, offset);
+}
+
+/* The collector leaves the sizes of a binary trace's halves to this step, which knows their names.
+ */
+static void note_size(pairing *p, const slice_record *s, uint64_t bytes)
+{
+    if (!p->is_binary || !(p->trace->needs & NEED_SIZES))
+        return;
+    const event_size size = {s->start, s->dur, (int64_t)bytes, s->offset, p->thread, s->label};
+    add_to_lane(p->trace, LANE_SIZES, event_size_pack(&size));
+}
+
+static void note_for_second_pass(pairing *p, whole_slice whole)
+{
+    if (p->is_binary && (p->trace->needs & NEED_TEXT))
+        add_to_lane(p->trace, LANE_WHOLE_SLICES, whole_slice_pack(&whole));
+}
+
+static int64_t exact_time(const slice_half *half)
+{
+    return half->slice.start + (half->rounding ? half->rounding - 1 : 0);
+}
+
+static void close_slice(pairing *p, const slice_half *begin, const slice_half *ending)
+{
+    slice_record s = begin->slice;
+    const slice_record *end = &ending->slice;
+    slice_detail detail;
+    if (s.detail || end->detail) {
+        detail = slice_record_detail(&s);
+        merge_detail(&detail, slice_record_detail(end));
+        s.detail = &detail;
+    }
+    s.dur = max64(0, exact_time(ending) - exact_time(begin));
+    /* These two rules are those of Perfetto's JSON export. */
+    const bool is_instant = p->is_binary && s.dur == 0;
+    if (begin->rounding | ending->rounding) {
+        s.start -= s.start % US;
+        s.dur -= s.dur % US;
+    }
+    s.cpu = s.cpu != UNKNOWN && end->cpu >= s.cpu ? end->cpu - s.cpu : UNKNOWN;
+    note_size(p, &s, (uint64_t)begin->extras.bytes + ending->extras.bytes);
+    note_for_second_pass(
+        p, (whole_slice){s.offset, s.start, s.dur, s.cpu, is_instant, ending->extras.args});
+    if (is_instant)
+        return;
     if (classes_of(p, &s) & IS_TASK)
         p->last_ended_task = max64(p->last_ended_task, s.start);
-    s.cpu = s.cpu != UNKNOWN && end->cpu >= s.cpu ? end->cpu - s.cpu : UNKNOWN;
-    s.arg = trace_merge_args(p->trace, s.arg, end->arg, &p->args);
-    return add_slice(p, &s) && note_halves(p, &s, end->offset);
+    if (p->trace->needs & NEED_ARG)
+        s.arg = trace_merge_args(p->trace, s.arg, end->arg, &p->args);
+    if (add_slice(p, &s) && !p->is_binary)
+        note_halves(p, &s, end->offset);
 }
 
 /* The open slices that start at `start` or later were still running at `end`. */
@@ -117,7 +169,7 @@ static still_running find_hang(const pairing *p)
     uint32_t inner_task = NO_ID;
     for (const open_half *open = open_halves_newest(&p->open); open;
          open = open_halves_older(&p->open, open, AMONG_ALL)) {
-        const slice_record s = slice_unpack(&open->begin);
+        const slice_record s = slice_half_unpack(&open->begin).slice;
         const activity work = activity_of(classes_of(p, &s));
         if (!(classes_of(p, &s) & IS_TASK)) {
             is_working |=
@@ -147,13 +199,15 @@ static still_running find_running(const pairing *p)
     return t->cut.json.len ? NOTHING_RUNNING : find_hang(p);
 }
 
-static bool close_without_end(pairing *p, slice_record s, still_running running)
+static bool close_without_end(pairing *p, slice_half begin, still_running running)
 {
     trace *t = p->trace;
+    slice_record s = begin.slice;
+    note_size(p, &s, begin.extras.bytes);
     const bool is_running = s.start >= running.start;
     s.cpu = UNKNOWN;
-    warning_add(&t->job->warnings, is_running ? WARN_UNFINISHED : WARN_UNCLOSED_BEGIN, s.offset);
-    if (!is_running)
+    warn(p, is_running ? WARN_UNFINISHED : WARN_UNCLOSED_BEGIN, s.offset);
+    if (!is_running || !p->makes_slices)
         return add_slice(p, &s);
     s.dur = max64(0, running.end - s.start);
     const unfinished_slice unfinished = {s.start, s.dur, s.offset, p->thread, s.label};
@@ -164,15 +218,19 @@ static bool close_without_end(pairing *p, slice_record s, still_running running)
 
 static void take_half(pairing *p, const record *r)
 {
-    const slice_record half = slice_unpack(r);
-    open_half *begin = half.is_end ? find_begin(p, half.label) : NULL;
-    if (!half.is_end) {
-        open_halves_push(&p->open, r, hash_of_name(p, half.label));
-    } else if (begin) {
-        close_slice(p, slice_unpack(&begin->begin), &half);
-        open_halves_remove(&p->open, begin);
+    const slice_half half = slice_half_unpack(r);
+    const slice_record *s = &half.slice;
+    open_half *open = s->is_end ? find_begin(p, s->label) : NULL;
+    if (!s->is_end) {
+        open_halves_push(&p->open, r, hash_of_name(p, s->label));
+    } else if (open) {
+        const slice_half begin = slice_half_unpack(&open->begin);
+        close_slice(p, &begin, &half);
+        open_halves_remove(&p->open, open);
     } else {
-        warning_add(&p->trace->job->warnings, WARN_ORPHAN_END, half.offset);
+        warn(p, WARN_ORPHAN_END, s->offset);
+        note_size(p, s, half.extras.bytes);
+        note_for_second_pass(p, (whole_slice){s->offset});
     }
 }
 
@@ -189,8 +247,13 @@ static bool is_chromes(const trace *t)
 bool resolve_slices(trace *t)
 {
     pool *memory = pool_create(t->job, "open slices");
-    pairing p = {t, .open.pool = memory, .scratch.pool = memory, .args.pool = memory,
-                 .is_chromes = is_chromes(t)};
+    pairing p = {t,
+                 .open.pool = memory,
+                 .scratch.pool = memory,
+                 .args.pool = memory,
+                 .is_chromes = is_chromes(t),
+                 .is_binary = t->facts.format == FORMAT_PERFETTO,
+                 .makes_slices = t->needs & (NEED_SLICES | NEED_HALVES)};
     spool_cursor halves = {.pool = memory};
     for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
         p.thread = t->thread_order.items[i];
@@ -203,7 +266,7 @@ bool resolve_slices(trace *t)
         const still_running running = find_running(&p);
         for (open_half *open; (open = open_halves_newest(&p.open));
              open_halves_remove(&p.open, open))
-            close_without_end(&p, slice_unpack(&open->begin), running);
+            close_without_end(&p, slice_half_unpack(&open->begin), running);
     }
     pool_destroy(memory);
     return !job_failed(t->job);

@@ -41,6 +41,7 @@ typedef enum {
     LANE_LOADS,        /* page_load */
     LANE_UNFINISHED,   /* unfinished_slice */
     LANE_PAIRS,        /* event_pair */
+    LANE_WHOLE_SLICES, /* see format/whole_slices.h */
     LANE_WAKE_UPS,     /* see wait_lanes.h */
     SHARED_LANES
 } shared_lane;
@@ -49,7 +50,7 @@ typedef enum {
 typedef enum {
     LANE_SLICES,    /* slice_record */
     LANE_TOP_LEVEL, /* slice_record: the outermost slices, and perhaps a few more */
-    LANE_HALVES,    /* slice_record: a B or an E, whose `cpu` is its tts */
+    LANE_HALVES,    /* see half_lanes.h */
     LANE_SAMPLES,   /* sample, for a profile that is far out of order; or see sample_blocks.h */
     THREAD_LANES
 } thread_lane;

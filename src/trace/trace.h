@@ -6,6 +6,7 @@
 #define TRACE_TRACE_H
 
 #include "format/document.h"
+#include "format/whole_slices.h"
 #include "spool/spool.h"
 #include "trace/lanes.h"
 #include "trace/needs.h"
@@ -166,6 +167,7 @@ typedef struct {
 
     /* Set when it is resolved. */
     buffer packed_pair;
+    whole_slices whole_slices;
     int64_t zero, end;
     uint64_t samples;
     async_pairing pairing;

@@ -42,15 +42,46 @@ static int64_t lag_at(const global_clock *clock, int64_t reading)
     return high ? clock->anchors.items[low].lag : 0;
 }
 
-int64_t clocks_convert_other(clock_table *table, clock_time time)
+static int64_t convert_or_pin(clock_table *table, clock_time time)
 {
-
+    if (time.ns == UNKNOWN)
+        return UNKNOWN;
     global_clock *clock = add_clock(table, time.clock);
     if (!clock)
         return UNKNOWN;
     if (!is_tied(table, clock) && !clock->is_pinned)
         clock->is_pinned = table->has_new_pin = true;
     return time_shifted(time.ns, lag_at(clock, time.ns));
+}
+
+int64_t clocks_convert_other(clock_table *table, clock_time time)
+{
+    /* Unless a snapshot has chosen another, this one is the trace's. */
+    const bool is_default = table->clocks.count == 0 && time.clock == CLOCK_ID_BOOTTIME;
+    return is_default || is_tied(table, find_clock(table, time.clock)) ? convert_or_pin(table, time)
+                                                                       : UNKNOWN;
+}
+
+int64_t clocks_convert_at_last(clock_table *table, const sequence_clocks *own, clock_time time)
+{
+    if (!clock_is_of_sequence(time.clock))
+        return convert_or_pin(table, time);
+    /* Steps from before a snapshot have nothing to count from. */
+    const sequence_clock *clock = clocks_find_own(own, time.clock);
+    if (!clock || clock->is_incremental)
+        return UNKNOWN;
+    const int64_t ns = time_shifted(time_scaled(time.ns, clock->unit_ns), clock->first_lag);
+    return convert_or_pin(table, (clock_time){ns, clock->first_partner});
+}
+
+static bool has_other_global_clock(str snapshot, uint32_t than)
+{
+    for (wire w = wire_over(snapshot); wire_find(&w, BYTES_FIELD(SNAPSHOT_CLOCK));) {
+        const uint32_t id = (uint32_t)wire_number_in(wire_bytes(&w), CLOCK_ID);
+        if (id != than && !clock_is_of_sequence(id))
+            return true;
+    }
+    return false;
 }
 
 static void add_anchor(clock_table *table, global_clock *clock, int64_t reading, int64_t moment)
@@ -110,7 +141,11 @@ static clock_time choose_partner(const clock_table *table, str snapshot)
 bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot)
 {
     const clock_time partner = choose_partner(table, snapshot);
-    const int64_t moment = clocks_convert(table, partner);
+    /* A writer's own clocks can count on a partner that only a later snapshot ties. */
+    const bool needs_moment =
+        table->clocks.count == 0 || has_other_global_clock(snapshot, partner.clock);
+    const int64_t moment =
+        needs_moment ? convert_or_pin(table, partner) : clocks_convert(table, partner);
     wire w = wire_over(snapshot);
     while (wire_find(&w, BYTES_FIELD(SNAPSHOT_CLOCK))) {
         sequence_clock read = read_clock(wire_bytes(&w));
@@ -118,7 +153,10 @@ bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot
         if (clock_is_of_sequence(read.id)) {
             sequence_clock *known = clocks_find_own(own, read.id);
             read.partner = partner.clock;
-            read.lag = is_usable ? partner.ns - read.reading : UNKNOWN;
+            read.lag = read.reading != UNKNOWN && partner.ns != UNKNOWN ? partner.ns - read.reading
+                                                                        : UNKNOWN;
+            read.first_partner = known ? known->first_partner : read.partner;
+            read.first_lag = known ? known->first_lag : read.lag;
             if (known)
                 *known = read;
             else
@@ -137,7 +175,5 @@ bool clocks_take_snapshot(clock_table *table, sequence_clocks *own, str snapshot
 clock_time clocks_read_global(const clock_table *table, uint32_t clock, uint64_t stamp)
 {
     const global_clock *known = find_clock(table, clock);
-    return (clock_time){
-        clock_is_of_sequence(clock) ? UNKNOWN : stamp_in_ns(stamp, known ? known->unit_ns : 1),
-        clock};
+    return (clock_time){stamp_in_ns(stamp, known ? known->unit_ns : 1), clock};
 }

@@ -56,6 +56,8 @@ typedef struct {
     uint32_t id, partner;
     int64_t unit_ns, reading, lag; /* the reading may be UNKNOWN after an overflow */
     bool is_incremental;
+    uint32_t first_partner; /* these two are of its first snapshot */
+    int64_t first_lag;
 } sequence_clock;
 
 typedef VEC(sequence_clock) sequence_clocks;
@@ -68,7 +70,8 @@ static inline bool clock_is_of_sequence(uint32_t id)
     return id >= 64 && id < 128;
 }
 
-/* A time on some global clock. It is UNKNOWN if it overflowed or its clock does not exist. */
+/* A time on some global clock, or the bare stamp on a writer's clock that has had no snapshot yet.
+ * It is UNKNOWN if it overflowed. */
 typedef struct {
     int64_t ns;
     uint32_t clock;
@@ -80,6 +83,9 @@ typedef struct {
 sequence_clock *clocks_find_own(const sequence_clocks *own, uint32_t id);
 clock_time clocks_read_global(const clock_table *table, uint32_t clock, uint64_t stamp);
 int64_t clocks_convert_other(clock_table *table, clock_time time);
+
+/* For when no more snapshots will come. A global clock that none has tied is pinned. */
+int64_t clocks_convert_at_last(clock_table *table, const sequence_clocks *own, clock_time time);
 
 /* Every stamp must pass through here, since it may advance an incremental clock. */
 ALWAYS_INLINE clock_time clocks_read(const clock_table *table, sequence_clocks *own, uint32_t clock,
@@ -100,7 +106,7 @@ ALWAYS_INLINE bool clocks_is_of_trace(const clock_table *table, clock_time time)
     return table->clocks.count && time.clock == table->clocks.items[0].id;
 }
 
-/* On the trace's clock, or UNKNOWN. */
+/* On the trace's clock. UNKNOWN if it overflows, or if no snapshot has tied its clock yet. */
 ALWAYS_INLINE int64_t clocks_convert(clock_table *table, clock_time time)
 {
     return LIKELY(clocks_is_of_trace(table, time)) || time.ns == UNKNOWN

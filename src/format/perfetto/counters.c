@@ -43,10 +43,12 @@ static uint32_t total_of(perfetto_reader *r, uint32_t index)
     return map_set(&s->total_places, r->tables, index, (uint32_t)s->totals.count - 1);
 }
 
-NEVER_INLINE static void push_value(perfetto_reader *r, const counter *c, const track_event *at,
+NEVER_INLINE static void push_value(perfetto_reader *r, const track *of, clock_time time,
                                     double value, uint64_t bytes)
 {
-    track_event e = track_event_at('C', c->thread, at->ts);
+    const counter *c = &r->counters.items[of->counter];
+    track_event e =
+        track_event_at('C', c->thread, clocks_convert(&r->sequence->machine->clocks, time));
     buffer *args = &r->merged_args;
     if (!buffer_set(args, STR("{\"value\":")) || !json_add_double(args, value) ||
         !buffer_add_char(args, '}'))
@@ -55,19 +57,22 @@ NEVER_INLINE static void push_value(perfetto_reader *r, const counter *c, const 
     e.args = buffer_str(args);
     e.id_kind = c->has_namesake ? ID_UNSCOPED : ID_NONE;
     e.id = c->uuid;
-    e.in_micros = at->in_micros;
+    e.in_micros = time.in_micros;
     e.bytes = bytes;
-    perfetto_push(r, &e);
+    if (e.ts == UNKNOWN || of->missing_ancestor)
+        perfetto_wait(r, &e, time, c->uuid, of);
+    else
+        perfetto_hand_on(r, &e, of, c->uuid, NO_ID);
 }
 
-int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at, double value,
+int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, clock_time time, double value,
                        uint64_t bytes)
 {
     const track *of = perfetto_track(r, uuid);
     const counter *c = of && of->counter != NO_ID ? &r->counters.items[of->counter] : NULL;
     if (UNLIKELY(!c))
         perfetto_warn(r, WARN_UNKNOWN_INTERNED_ID);
-    if (!c || c->kind != COUNTS_VALUES || at->ts == UNKNOWN)
+    if (!c || c->kind != COUNTS_VALUES || time.ns == UNKNOWN)
         perfetto_push_overhead(r, "(skipped packets)", bytes);
     if (c && c->kind == COUNTS_CPU_TIME) {
         const int64_t ns =
@@ -81,7 +86,7 @@ int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at,
     value *= (double)c->multiplier;
     if (total != NO_ID)
         value = r->sequence->totals.items[total] += value;
-    if (at->ts != UNKNOWN)
-        push_value(r, c, at, value, bytes);
+    if (time.ns != UNKNOWN)
+        push_value(r, of, time, value, bytes);
     return UNKNOWN;
 }

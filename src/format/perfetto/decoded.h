@@ -32,7 +32,4 @@ bool perfetto_decode_legacy(perfetto_reader *r, decoded *d);
 void perfetto_look_up_defaults(perfetto_reader *r, sequence *s);
 track perfetto_find_track(perfetto_reader *r, const decoded *d);
 
-/* What is on no thread's track counts as its writer's, if that is in the same process. */
-uint32_t perfetto_thread_of_event(const perfetto_reader *r, const track *on);
-
 #endif

@@ -2,12 +2,16 @@
  * that brings them together in time order. */
 #include "format/perfetto/state.h"
 
-enum { LANE_OF_HALVES, LANE_OF_FLOWS };
-
-/* The blob of a half starts with this. */
-typedef struct {
-    uint64_t offset, missing_ancestor;
-} half_origin;
+void perfetto_defer(perfetto_reader *r, uint32_t lane, record rec)
+{
+    /* The sink's own spool is filling meanwhile, so this one keeps its runs short. */
+    r->deferred.run_bytes =
+        min_size(r->deferred.run_bytes, r->job->resources->tuning.spool_bytes / 4);
+    rec.order = r->deferred_count++;
+    rec.blob = r->deferred_text.bytes;
+    rec.blob_len = (uint32_t)r->deferred_text.len;
+    spool_add(&r->deferred, lane, &rec);
+}
 
 /* Records sort by `time`, and then by `dur` downward. */
 static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint64_t key, bool ends,
@@ -17,27 +21,21 @@ static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint6
     if (!buffer_set(text, head) || !buffer_add_str(text, e->name) ||
         !buffer_add_str(text, e->categories) || !buffer_add_str(text, e->args))
         return;
-    /* The sink's own spool is filling meanwhile, so this one keeps its runs short. */
-    r->deferred.run_bytes =
-        min_size(r->deferred.run_bytes, r->job->resources->tuning.spool_bytes / 4);
-    spool_add(
-        &r->deferred, lane,
-        &(record){.time = (int64_t)key,
-                  .dur = -e->ts,
-                  .order = r->deferred_count++,
-                  .cpu = (int64_t)(e->bytes << 4 | e->in_micros << 3 | e->id_kind << 1 | ends),
-                  .value = (int64_t)e->name.len,
-                  .label = (uint32_t)e->categories.len,
-                  .thread = e->thread,
-                  .blob = text->bytes,
-                  .blob_len = (uint32_t)text->len});
+    perfetto_defer(
+        r, lane,
+        (record){.time = (int64_t)key,
+                 .dur = -e->ts,
+                 .cpu = (int64_t)(e->bytes << 4 | e->in_micros << 3 | e->id_kind << 1 | ends),
+                 .value = (int64_t)e->name.len,
+                 .label = (uint32_t)e->categories.len,
+                 .thread = e->thread});
 }
 
-void perfetto_defer_half(perfetto_reader *r, const track_event *half, const track *on)
+/* Its blob starts with the offset of its packet. */
+void perfetto_defer_half(perfetto_reader *r, const track_event *half)
 {
-    const half_origin origin = {r->offset, on->missing_ancestor};
     defer(r, LANE_OF_HALVES, half, half->id, half->phase == 'E',
-          (str){(const char *)&origin, sizeof origin});
+          (str){(const char *)&r->offset, sizeof r->offset});
 }
 
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates)
@@ -65,23 +63,15 @@ static track_event unpack(const record *rec, str texts)
 
 static void push_spans(perfetto_reader *r, spool_cursor *halves)
 {
-    slice_stack stack = {.texts.pool = r->tables};
+    span_stack stack = {.texts.pool = r->tables};
     for (const record *rec; !job_failed(r->job) && (rec = spool_cursor_next(halves));) {
-        half_origin origin;
-        memcpy(&origin, rec->blob, sizeof origin);
-        track_event half = unpack(rec, str_from(record_blob(rec), sizeof origin));
-        /* The browser writes on a renderer's tracks, whose own packets may come later. */
-        const track *owner = perfetto_track(r, origin.missing_ancestor);
-        if (owner && owner->scope != TRACK_GLOBAL) {
-            half.thread = owner->thread;
-            half.id_kind = ID_LOCAL;
-        }
+        const track_event half = unpack(rec, str_from(record_blob(rec), sizeof r->offset));
         if (half.id != stack.uuid)
             perfetto_empty_stack(r, &stack);
-        if (stack.slices.count == 0)
+        if (stack.spans.count == 0)
             stack.id_kind = half.id_kind;
         stack.uuid = half.id;
-        r->offset = origin.offset;
+        memcpy(&r->offset, rec->blob, sizeof r->offset);
         (half.phase == 'B' ? perfetto_begin : perfetto_end)(r, &stack, &half);
     }
     perfetto_empty_stack(r, &stack);

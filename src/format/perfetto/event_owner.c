@@ -5,12 +5,12 @@ void perfetto_look_up_defaults(perfetto_reader *r, sequence *s)
 {
     const track *own = perfetto_track(r, s->default_track);
     const bool is_threads = own && own->scope == TRACK_OF_THREAD;
-    s->usual =
-        (usual_lookups){r->tracks_version, own != NULL, own ? *own : (track){0},
-                        is_threads ? own->thread : s->thread,
-                        is_threads && !own->is_child ? perfetto_stack_of(r, own->thread) : NO_ID};
+    s->usual = (usual_lookups){r->tracks_version, own != NULL, own ? *own : (track){0},
+                               is_threads ? own->thread : s->thread, is_threads && !own->is_child};
     const track *counted =
-        s->default_counters[0].count ? perfetto_track(r, s->default_counters[0].items[0]) : NULL;
+        s->default_counters[0].count
+            ? perfetto_track(r, perfetto_uuid(r, s->default_counters[0].items[0]))
+            : NULL;
     const counter *c =
         counted && counted->counter != NO_ID ? &r->counters.items[counted->counter] : NULL;
     if (c && c->kind == COUNTS_CPU_TIME && c->is_incremental)
@@ -23,22 +23,21 @@ static track track_by_ids(perfetto_reader *r, const decoded *d)
     const uint32_t writer = r->sequence->usual.writer;
     if (d->pid != UNKNOWN) {
         const bool has_tid = d->tid != UNKNOWN;
-        return (track){perfetto_numbered_thread(r, d->pid, has_tid ? d->tid : d->pid),
+        return (track){has_tid ? perfetto_thread(r, (int32_t)d->pid, d->tid)
+                               : perfetto_process(r, (int32_t)d->pid),
                        has_tid ? TRACK_OF_THREAD : TRACK_OF_PROCESS};
     }
     if (writer != NO_ID && d->tid != UNKNOWN)
-        return (track){perfetto_thread(r, dict_get(&r->threads, writer).a,
-                                       str_of(format_micros(d->tid * US).text)),
-                       TRACK_OF_THREAD};
+        return (track){perfetto_thread_beside(r, writer, d->tid), TRACK_OF_THREAD};
     return writer != NO_ID && (!d->has_track || d->type == 0)
                ? (track){writer, TRACK_OF_THREAD}
                : (track){r->global_thread, TRACK_GLOBAL};
 }
 
-uint32_t perfetto_thread_of_event(const perfetto_reader *r, const track *on)
+/* What is on no thread's track counts as its writer's, if that is in the same process. */
+static uint32_t thread_of_event(const perfetto_reader *r, const track *on, uint32_t writer)
 {
-    const uint32_t writer = on->scope == TRACK_OF_THREAD ? NO_ID : r->sequence->usual.writer;
-    if (writer == NO_ID)
+    if (on->scope == TRACK_OF_THREAD || writer == NO_ID)
         return on->thread;
     const bool is_writers =
         on->scope == TRACK_GLOBAL ||
@@ -50,6 +49,31 @@ track perfetto_find_track(perfetto_reader *r, const decoded *d)
 {
     const track *known = perfetto_track(r, d->track);
     return known      ? *known
-           : d->track ? (track){r->global_thread, TRACK_GLOBAL, true}
+           : d->track ? (track){r->global_thread, TRACK_GLOBAL, true, NO_ID, d->track}
                       : track_by_ids(r, d);
+}
+
+void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid,
+                      uint32_t writer)
+{
+    const bool is_half = e->phase == 'B' || e->phase == 'E',
+               is_instant = e->phase == 'I' || e->phase == 'i';
+    const bool is_async =
+        (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
+    /* The value of a counter comes with a thread, and stays with its track's. */
+    const bool is_tracks =
+        e->thread != NO_ID || (is_instant && !is_async && on->scope == TRACK_GLOBAL);
+    e->thread = is_tracks ? on->thread : thread_of_event(r, on, writer);
+    for (int terminates = 0; e->has_flows && terminates < 2; terminates++)
+        for (size_t i = 0; i < r->flows[terminates].count; i++)
+            perfetto_defer_flow(r, e, perfetto_uuid(r, r->flows[terminates].items[i]), terminates);
+    if (is_async) {
+        e->id_kind = on->scope == TRACK_GLOBAL ? ID_UNSCOPED : ID_LOCAL;
+        e->id = uuid;
+    }
+    if (is_instant)
+        e->phase = is_async ? 'n' : 'I';
+    if (e->phase == 'I' && !e->instant_scope)
+        e->instant_scope = "gpt"[on->scope];
+    (is_half && is_async ? perfetto_defer_half : perfetto_push)(r, e);
 }

@@ -38,7 +38,7 @@ static void add_string_member(buffer *out, str key, str value)
         buffer_add_char(out, ',');
 }
 
-static void add_location_members(buffer *out, str source_location)
+void add_location_members(buffer *out, str source_location)
 {
     const uint64_t line = wire_number_in(source_location, LOCATION_LINE);
     add_string_member(out, STR("\"src_file\":"), wire_bytes_in(source_location, LOCATION_FILE));

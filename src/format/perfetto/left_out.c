@@ -1,6 +1,4 @@
 /* Accounts for the packets that are not read, so that no trace looks empty for no reason. */
-#include <inttypes.h>
-
 #include "format/perfetto/state.h"
 
 static const struct {
@@ -9,7 +7,6 @@ static const struct {
     [LEFT_OUT_FTRACE] = {"ftrace", "(ftrace)"},
     [LEFT_OUT_HEAP] = {"heap samples and memory dumps", "(heap samples)"},
     [LEFT_OUT_SAMPLES] = {"native stack samples", "(native samples)"},
-    [LEFT_OUT_MACHINES] = {"packets of other machines", "(other machines)"},
     [LEFT_OUT_OTHER] = {"system statistics, logs and the like", "(other data sources)"},
 };
 
@@ -23,7 +20,7 @@ left_out_kind left_out_kind_of(uint64_t tag)
         {LEFT_OUT_HEAP, {37, 56, 68, 73, 74, 75}},
         {LEFT_OUT_SAMPLES, {54, 66, 135}},
         /* What describes the recording itself: its configuration, machine, schema and the like. */
-        {LEFT_OUT_KINDS, {5, 33, 34, 36, 45, 46, 48, 51, 69, 72, 82, 89, 90, 109, 124, 126}},
+        {LEFT_OUT_KINDS, {5, 34, 36, 45, 46, 48, 51, 69, 72, 82, 89, 90, 109, 124, 126}},
     };
     if ((tag & 7) != WIRE_BYTES)
         return LEFT_OUT_KINDS;
@@ -75,10 +72,4 @@ void perfetto_report_left_out(perfetto_reader *r)
         report_kinds(r, WARN_NO_EVENTS, LEFT_OUT_FTRACE, LEFT_OUT_OTHER);
         warning_raise_to(&r->job->warnings, WARN_NO_EVENTS, NO_OFFSET, 1);
     }
-    if (r->dropped.chunks)
-        job_warn_detail(
-            r->job, WARN_PACKETS_DROPPED, r->dropped.offset,
-            "it lost %" PRIu64 " chunks of them%s%s", r->dropped.chunks,
-            r->dropped.bytes ? ", and overwrote " : "",
-            r->dropped.bytes ? format_bytes((int64_t)(r->dropped.bytes & INT64_MAX)).text : "");
 }

@@ -2,6 +2,7 @@
 #include "format/perfetto/state.h"
 
 enum {
+    PACKET_PROCESS_TREE = 2,
     PACKET_TRUSTED_UID = 3,
     PACKET_CLOCK_SNAPSHOT = 6,
     PACKET_TIMESTAMP = 8,
@@ -9,6 +10,7 @@ enum {
     PACKET_TRACK_EVENT = 11,
     PACKET_INTERNED_DATA = 12,
     PACKET_SEQUENCE_FLAGS = 13,
+    PACKET_TRACE_CONFIG = 33,
     PACKET_TRACE_STATS = 35,
     PACKET_STATE_CLEARED = 41,
     PACKET_PREVIOUS_DROPPED = 42,
@@ -30,7 +32,6 @@ enum {
     DEFAULT_COUNTERS = 31,
     DEFAULT_DOUBLE_COUNTERS = 45
 };
-enum { STATS_OF_BUFFER = 1, CHUNKS_OVERWRITTEN = 3, BYTES_OVERWRITTEN = 13, CHUNKS_DISCARDED = 18 };
 
 /* What nearly every packet has. */
 typedef struct {
@@ -41,8 +42,9 @@ typedef struct {
 } packet_fields;
 
 typedef struct {
-    bool clears_state, follows_loss, is_first, is_of_other_machine;
-    str defaults, snapshot, track, thread, process, stats;
+    bool clears_state, follows_loss, is_first;
+    uint32_t machine_id;
+    str defaults, snapshot, track, thread, process, process_tree, config, stats;
     wire compressed;
     left_out_kind left_out;
 } rare_fields;
@@ -65,7 +67,13 @@ NEVER_INLINE static void take_rare_field(rare_fields *p, const wire *w)
         p->is_first = w->number;
         break;
     case NUMBER_FIELD(PACKET_MACHINE_ID):
-        p->is_of_other_machine = w->number;
+        p->machine_id = (uint32_t)w->number;
+        break;
+    case BYTES_FIELD(PACKET_PROCESS_TREE):
+        p->process_tree = wire_bytes(w);
+        break;
+    case BYTES_FIELD(PACKET_TRACE_CONFIG):
+        p->config = wire_bytes(w);
         break;
     case BYTES_FIELD(PACKET_DEFAULTS):
         p->defaults = wire_bytes(w);
@@ -139,14 +147,29 @@ ALWAYS_INLINE bool read_usual_fields(packet_fields *p, wire *w)
     return false;
 }
 
-NEVER_INLINE static sequence *add_sequence(perfetto_reader *r, uint64_t id)
+static machine *machine_with_id(perfetto_reader *r, uint32_t id)
 {
-    sequence *s = POOL_NEW(r->tables, sequence);
+    uint32_t index = map_get(&r->machine_places, id);
+    if (index != NO_ID)
+        return r->machines.items[index];
+    machine *added = POOL_NEW(r->tables, machine);
+    index = (uint32_t)r->machines.count;
+    if (!added || !VEC_PUSH(r->tables, r->machines, added))
+        return NULL;
+    *added = (machine){index, id * UINT64_C(0x9e3779b97f4a7c15), .clocks.pool = r->tables};
+    return map_set(&r->machine_places, r->tables, id, index) == NO_ID ? NULL : added;
+}
+
+NEVER_INLINE static sequence *add_sequence(perfetto_reader *r, uint64_t id, uint32_t machine_id)
+{
+    machine *writes_on = machine_with_id(r, machine_id);
+    sequence *s = writes_on ? POOL_NEW(r->tables, sequence) : NULL;
     const uint32_t index = (uint32_t)r->sequences.count;
     if (!s || !VEC_PUSH(r->tables, r->sequences, s))
         return NULL;
     *s = (sequence){id,
                     index,
+                    writes_on,
                     .texts.pool = r->tables,
                     .default_clock = CLOCK_ID_BOOTTIME,
                     .thread = NO_ID,
@@ -176,7 +199,7 @@ static void take_defaults(perfetto_reader *r, sequence *s, str defaults)
     const str of_events = wire_bytes_in(defaults, DEFAULTS_OF_EVENTS);
     const uint32_t clock = (uint32_t)wire_number_in(defaults, PACKET_CLOCK_ID);
     s->default_clock = clock ? clock : CLOCK_ID_BOOTTIME;
-    s->default_track = wire_number_in(of_events, DEFAULT_TRACK);
+    s->default_track = perfetto_uuid(r, wire_number_in(of_events, DEFAULT_TRACK));
     s->usual.version = 0;
     s->default_counters[0].count = s->default_counters[1].count = 0;
     for (wire w = wire_over(of_events); wire_next(&w);) {
@@ -186,28 +209,13 @@ static void take_defaults(perfetto_reader *r, sequence *s, str defaults)
     }
 }
 
-/* A ring buffer loses its oldest chunks, and a buffer that stops when it is full the newest. */
-static void take_stats(perfetto_reader *r, str stats)
-{
-    uint64_t chunks = 0, bytes = 0;
-    for (wire w = wire_over(stats); wire_find(&w, BYTES_FIELD(STATS_OF_BUFFER));) {
-        chunks += wire_number_in(wire_bytes(&w), CHUNKS_OVERWRITTEN) +
-                  wire_number_in(wire_bytes(&w), CHUNKS_DISCARDED);
-        bytes += wire_number_in(wire_bytes(&w), BYTES_OVERWRITTEN);
-    }
-    if (chunks) {
-        r->dropped.chunks = chunks;
-        r->dropped.bytes = bytes;
-        r->dropped.offset = r->offset;
-    }
-}
-
 /* False if the packet cannot be used, for lack of what came before it. */
 static bool update_sequence(perfetto_reader *r, const packet_fields *p, const rare_fields *rare)
 {
-    const uint32_t index = map_get(&r->sequence_places, p->sequence_id);
+    const uint64_t id = p->sequence_id ^ (uint64_t)rare->machine_id << 32;
+    const uint32_t index = map_get(&r->sequence_places, id);
     sequence *s = r->sequence =
-        index != NO_ID ? r->sequences.items[index] : add_sequence(r, p->sequence_id);
+        index != NO_ID ? r->sequences.items[index] : add_sequence(r, id, rare->machine_id);
     if (!s)
         return false;
     /* Every healthy sequence says that it follows a loss on its first packet. */
@@ -231,8 +239,13 @@ static void take_descriptions(perfetto_reader *r, const rare_fields *rare, bool 
     if (rare->thread.ptr)
         perfetto_take_bare_thread(r, rare->thread);
     if (rare->stats.ptr)
-        take_stats(r, rare->stats);
-    const bool describes = rare->track.ptr || rare->thread.ptr || rare->process.ptr;
+        perfetto_take_stats(r, rare->stats);
+    if (rare->config.ptr)
+        perfetto_take_config(r, rare->config);
+    if (rare->process_tree.ptr)
+        perfetto_take_process_tree(r, rare->process_tree);
+    const bool describes =
+        rare->track.ptr || rare->thread.ptr || rare->process.ptr || rare->process_tree.ptr;
     if (rare->left_out != LEFT_OUT_KINDS && !has_event)
         perfetto_leave_out(r, rare->left_out);
     else if (!has_event)
@@ -243,7 +256,7 @@ ALWAYS_INLINE clock_time time_of(perfetto_reader *r, const packet_fields *p)
 {
     sequence *s = r->sequence;
     const uint32_t clock = p->clock ? p->clock : s->default_clock;
-    return p->has_timestamp ? clocks_read(&r->clocks, &s->clocks, clock, p->timestamp)
+    return p->has_timestamp ? clocks_read(&s->machine->clocks, &s->clocks, clock, p->timestamp)
                             : (clock_time){UNKNOWN, clock};
 }
 
@@ -267,10 +280,6 @@ NEVER_INLINE static wire take_unusual(perfetto_reader *r, str packet)
     r->packet_bytes += r->bytes;
     r->has_known_packet |= is_whole && (p.sequence_id || p.event.ptr || rare.track.ptr ||
                                         rare.left_out == LEFT_OUT_FTRACE);
-    if (rare.is_of_other_machine) {
-        perfetto_leave_out(r, LEFT_OUT_MACHINES);
-        return (wire){0};
-    }
     const bool has_state = update_sequence(r, &p, &rare);
     if (job_failed(r->job))
         return (wire){0};
@@ -278,10 +287,16 @@ NEVER_INLINE static wire take_unusual(perfetto_reader *r, str packet)
         perfetto_warn(r, WARN_PACKETS_WITHOUT_STATE);
         perfetto_push_overhead(r, "(skipped packets)", r->bytes);
     } else if (!is_whole || !perfetto_intern(r, p.interned) ||
-               (rare.snapshot.ptr &&
-                !clocks_take_snapshot(&r->clocks, &r->sequence->clocks, rare.snapshot))) {
+               (rare.snapshot.ptr && !clocks_take_snapshot(&r->sequence->machine->clocks,
+                                                           &r->sequence->clocks, rare.snapshot))) {
         skip_damaged(r, true);
     } else {
+        clock_table *clocks = &r->sequence->machine->clocks;
+        if (clocks->has_new_pin)
+            perfetto_warn(r, WARN_UNKNOWN_CLOCK);
+        clocks->has_new_pin = false;
+        /* A snapshot has just set the clocks, so its own stamp is no step. */
+        p.has_timestamp &= !rare.snapshot.ptr || p.event.ptr;
         const clock_time time = time_of(r, &p);
         take_descriptions(r, &rare, p.event.ptr != NULL);
         if (p.event.ptr && !job_failed(r->job) && !perfetto_take_event(r, p.event, time))

@@ -1,8 +1,9 @@
 /* Reads Perfetto's binary traces, and pushes the events that its JSON export would hold.
  *
- * A slice is pushed once it has ended. Async spans and flows come last, since several writers share
- * their tracks, and they can be paired only once they are sorted by time. An event's offset is that
- * of the packet which completes it, raised where needed so that no two events share one. */
+ * A slice is pushed as its halves, as they come; but see format/whole_slices.h. Events whose track
+ * or clock was described late come after the others. Async spans and flows come last, since they
+ * can be linked only once they are sorted by time. An event's offset is that of its packet, raised
+ * where needed so that offsets only rise. */
 #ifndef FORMAT_PERFETTO_PERFETTO_H
 #define FORMAT_PERFETTO_PERFETTO_H
 

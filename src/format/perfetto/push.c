@@ -1,5 +1,6 @@
 /* Puts an event into the common model, and gives it to the sink. */
 #include "format/perfetto/state.h"
+#include "json/merge.h"
 #include "json/number.h"
 #include "json/string.h"
 
@@ -123,21 +124,22 @@ static void note_pushed(perfetto_reader *r, size_t text_bytes)
     r->sink.calls->end_of_block(r->sink.target);
 }
 
-void perfetto_push(perfetto_reader *r, const track_event *from)
+ALWAYS_INLINE void push_at(perfetto_reader *r, const track_event *from, uint64_t offset)
 {
     static const char no_args[2 * PADDING] = "{}";
-    if (UNLIKELY(job_failed(r->job)))
-        return;
     event *e = &r->pushed;
     e->phase = from->phase;
     e->ts = from->ts;
     e->dur = time_shifted(from->ts, from->dur) == UNKNOWN ? UNKNOWN : from->dur;
     /* Perfetto's export rounds both down, and so gives the same lengths. */
+    e->rounding = 0;
     if (from->in_micros) {
+        e->rounding = (uint16_t)(1 + max64(0, e->ts % US));
         e->ts -= e->ts % US;
         e->dur -= e->dur == UNKNOWN ? 0 : e->dur % US;
     }
-    e->offset = next_offset(r);
+    e->offset = offset;
+    e->is_binary_half = from->phase == 'B' || from->phase == 'E';
     e->bytes = from->bytes;
     const dict_key thread = dict_get(&r->threads, from->thread);
     e->present = 1u << FIELD_NAME | 1u << FIELD_CAT | 1u << FIELD_PID | 1u << FIELD_TID |
@@ -156,11 +158,46 @@ void perfetto_push(perfetto_reader *r, const track_event *from)
         !add_texts(r, e, from))
         return;
     e->is_derived = from->is_derived;
-    r->tally->events += !from->is_derived;
+    r->tally->events += !from->is_derived && from->phase != 'E';
     r->has_timed_event |= from->phase != 'M';
     if (r->sink.calls->event)
         r->sink.calls->event(r->sink.target, e);
     note_pushed(r, from->name.len + from->args.len);
+}
+
+/* Pushes a begin as the whole slice that the first pass found, and leaves its end out. */
+NEVER_INLINE static void push_half_again(perfetto_reader *r, track_event e, uint64_t offset)
+{
+    while (r->next_whole && whole_slice_unpack(r->next_whole).offset < offset)
+        r->next_whole = spool_cursor_next(&r->whole_slices);
+    const whole_slice whole =
+        r->next_whole ? whole_slice_unpack(r->next_whole) : (whole_slice){NO_OFFSET};
+    if (e.phase == 'E' && whole.offset != offset)
+        return;
+    if (e.phase == 'B' && whole.offset == offset) {
+        e.phase = whole.is_instant ? 'I' : 'X';
+        e.instant_scope = whole.is_instant ? 't' : '\0';
+        e.ts = whole.start;
+        e.dur = whole.is_instant ? UNKNOWN : whole.dur;
+        e.cpu_dur = whole.is_instant ? UNKNOWN : whole.cpu_dur;
+        r->merged_args.len = 0;
+        if (whole.args_of_end.len && e.args.len == 0)
+            e.args = whole.args_of_end;
+        else if (whole.args_of_end.len &&
+                 json_add_merged(&r->merged_args, e.args, whole.args_of_end))
+            e.args = buffer_str(&r->merged_args);
+    }
+    push_at(r, &e, offset);
+}
+
+void perfetto_push(perfetto_reader *r, const track_event *e)
+{
+    if (UNLIKELY(job_failed(r->job)))
+        return;
+    if (r->sink.whole_slices && (e->phase == 'B' || e->phase == 'E'))
+        push_half_again(r, *e, next_offset(r));
+    else
+        push_at(r, e, next_offset(r));
 }
 
 void perfetto_push_overhead(perfetto_reader *r, const char *name, uint64_t bytes)

@@ -40,15 +40,18 @@ perfetto_reader *perfetto_create(pool *p, sink to, item_tally *tally)
 {
     perfetto_reader *r = POOL_NEW(p, perfetto_reader);
     pool *tables =
-        r ? pool_create(pool_job(p), "writers, tracks, interned texts and open slices") : NULL;
+        r ? pool_create(pool_job(p), "writers, tracks, interned texts and open spans") : NULL;
     if (!tables)
         return NULL;
-    *r = (perfetto_reader){
-        p, tables, pool_job(p), to, tally, .clocks.pool = tables, .tracks_version = 1};
+    *r = (perfetto_reader){p, tables, pool_job(p), to, tally, .tracks_version = 1};
     r->file.partial.pool = r->name.pool = r->categories.pool = r->id_scope.pool = r->args.pool =
         r->merged_args.pool = r->deferred_text.pool = r->scalars.pool = r->json.pool = p;
     r->threads.pool = r->names.pool = r->counter_names.pool = tables;
     spool_init(&r->deferred, p, r->job->resources->tuning.table_bytes);
+    r->whole_slices.pool = p;
+    if (to.whole_slices &&
+        spool_cursor_open_settled(&r->whole_slices, to.whole_slices->spool, to.whole_slices->lane))
+        r->next_whole = spool_cursor_next(&r->whole_slices);
     r->global_thread = perfetto_numbered_thread(r, 0, 0);
     return job_failed(r->job) ? NULL : r;
 }
@@ -116,8 +119,9 @@ static void take_compressed(perfetto_reader *r, const wire *field)
     stream_damage damage = STREAM_WHOLE;
     stream *from = stream_of_bytes(p, wire_bytes(field), &damage);
     if (from)
-        from = field->tag == BYTES_FIELD(PACKET_ZLIB_PACKETS) ? stream_unzlib(from)
-                                                              : stream_unzstd(from);
+        from = field->tag != BYTES_FIELD(PACKET_ZLIB_PACKETS) ? stream_unzstd(from)
+               : str_starts(wire_bytes(field), "\x1f\x8b")    ? stream_gunzip(from)
+                                                              : stream_unzlib(from);
     char *piece = from ? pool_resize(p, NULL, INFLATED_PIECE_BYTES) : NULL;
     framer inner = {.partial.pool = p};
     for (size_t got = INFLATED_PIECE_BYTES;
@@ -184,15 +188,17 @@ static bool refuse_if_useless(perfetto_reader *r)
 
 bool perfetto_finish(perfetto_reader *r, bool cut, bool *damaged)
 {
-    for (size_t i = 0; i < r->stacks.count; i++)
-        perfetto_empty_stack(r, &r->stacks.items[i]);
+    perfetto_release_waiting(r);
+    perfetto_name_the_nameless(r);
     perfetto_push_deferred(r);
     warn_of_early_end(r, cut);
     warning_set *warnings = &r->job->warnings;
     *damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
     const bool ok = !job_failed(r->job) && refuse_if_useless(r);
-    if (ok)
+    if (ok) {
         perfetto_report_left_out(r);
+        perfetto_report_losses(r);
+    }
     pool_destroy(r->tables);
     return ok;
 }

@@ -8,6 +8,7 @@
 #include "format/perfetto/clocks.h"
 #include "format/perfetto/perfetto.h"
 #include "format/perfetto/wire.h"
+#include "format/whole_slices.h"
 #include "spool/spool.h"
 
 ALWAYS_INLINE uint32_t map_get(const pair_map *map, uint64_t key)
@@ -64,14 +65,22 @@ typedef struct {
     bool has_track;
     track track;
     uint32_t writer;     /* or NO_ID */
-    uint32_t stack;      /* for the thread of the track, or NO_ID */
+    bool is_threads_own; /* the track is */
     int64_t cpu_unit_ns; /* if the first default counter holds steps of CPU time; else 0 */
 } usual_lookups;
+
+/* Each has its own uuids, sequences, clocks and pids. */
+typedef struct {
+    uint32_t index;
+    uint64_t salt; /* makes its uuids differ from those of other machines */
+    clock_table clocks;
+} machine;
 
 /* The packets of one writer. Each builds on those before it, back to the last clear. */
 typedef struct {
     uint64_t id;
     uint32_t index;
+    machine *machine;
     bool is_valid; /* nothing has been lost since the last clear */
 
     text_places interned[INTERNED_TABLES];
@@ -105,11 +114,15 @@ typedef struct {
     VEC(track) tracks;
 } track_table;
 
+/* A process has these too, as the thread whose tid is its pid. */
 typedef struct {
     uint32_t name, process_name; /* in the reader's `names`, plus 1 */
-    uint32_t stands_in_for;      /* the earlier thread whose tid this one really has, plus 1 */
-    bool has_track;              /* a descriptor has claimed this pid and tid */
-    bool process_has_kind;       /* a name that is better than its command line */
+    uint32_t machine;
+    int32_t pid; /* these two as they were written; the thread may go by others */
+    int64_t tid;
+    bool is_thread, is_process;
+    bool has_track, has_process_track; /* a descriptor has claimed it */
+    bool process_has_kind;             /* a name that is better than its command line */
 } thread_facts;
 
 typedef enum { ID_NONE, ID_UNSCOPED, ID_LOCAL, ID_GLOBAL } id_kind;
@@ -118,7 +131,6 @@ typedef enum { ID_NONE, ID_UNSCOPED, ID_LOCAL, ID_GLOBAL } id_kind;
 typedef struct {
     char phase, instant_scope;
     bool in_micros;  /* see clock_time */
-    bool skips_args; /* the sink does not read them */
     bool is_derived; /* see event */
     id_kind id_kind;
     uint32_t thread;
@@ -127,6 +139,7 @@ typedef struct {
     str name, categories, id_scope;
     str args; /* a JSON object, or empty */
     uint64_t bytes;
+    bool has_flows; /* in the reader's lists */
 } track_event;
 
 static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts)
@@ -140,28 +153,22 @@ static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts
 }
 
 typedef struct {
-    int64_t start, end, cpu_start, cpu_end; /* end is UNKNOWN while it is open */
+    int64_t start, end; /* end is UNKNOWN while it is open */
     uint64_t bytes;
-    bool in_micros, skips_args;
+    bool in_micros;
     uint32_t thread, name_len, categories_len;
     size_t text_at, args_at, args_len; /* in the stack's `texts` */
-} begun_slice;
+} begun_span;
 
-/* The slices of one track that have begun and have not been pushed. */
+/* The spans of one async track that have begun and have not been pushed. */
 typedef struct {
-    VEC(begun_slice) slices; /* in the order of their begins */
-    VEC(uint32_t) open;      /* the places of those without an end, outermost first */
+    VEC(begun_span) spans; /* in the order of their begins */
+    VEC(uint32_t) open;    /* the places of those without an end, outermost first */
     buffer texts;
-    size_t open_bytes; /* of the texts, when the slices that had ended were last pushed */
-    id_kind id_kind;   /* ID_NONE for a thread's own track */
+    size_t open_bytes; /* of the texts, when the spans that had ended were last pushed */
+    id_kind id_kind;
     uint64_t uuid;
-} slice_stack;
-
-/* The slice that an end without a name would close, or NULL. */
-static inline const begun_slice *innermost_of(const slice_stack *stack)
-{
-    return stack && stack->open.count ? &stack->slices.items[VEC_LAST(stack->open)] : NULL;
-}
+} span_stack;
 
 /* A dictionary or an array of an annotation, as far as it has been written. */
 typedef struct {
@@ -174,7 +181,6 @@ typedef enum {
     LEFT_OUT_FTRACE,
     LEFT_OUT_HEAP,
     LEFT_OUT_SAMPLES,
-    LEFT_OUT_MACHINES,
     LEFT_OUT_OTHER,
     LEFT_OUT_KINDS
 } left_out_kind;
@@ -187,6 +193,18 @@ typedef struct {
     uint64_t skipped; /* how much has passed of a packet that is too large to hold */
     bool stopped;
 } framer;
+
+/* The lanes of the reader's own spool. */
+enum { LANE_OF_WAITING, LANE_OF_HALVES, LANE_OF_FLOWS };
+
+enum { WAITING_BUCKET_BITS = 12 };
+
+/* What the recorder lost of one buffer. The last of them also counts for any beyond. */
+typedef struct {
+    uint64_t chunks, bytes, offset;
+} buffer_loss;
+
+enum { MOST_BUFFERS = 64 };
 
 struct perfetto_reader {
     pool *pool, *tables;
@@ -206,17 +224,19 @@ struct perfetto_reader {
 
     pair_map sequence_places;
     VEC(sequence *) sequences;
-    clock_table clocks;
+    pair_map machine_places;
+    VEC(machine *) machines;
 
     dict threads, names, counter_names;
     VEC(thread_facts) thread_facts;
-    uint32_t global_thread, reused_tids;
+    uint32_t global_thread, reused_tids, reused_pids;
+    pair_map processes;     /* from a machine and a pid to the latest process that had them */
+    pair_map tree_names[2]; /* from a machine and a tid, or a pid, to what a ProcessTree calls it */
     track_table lasting_tracks, async_tracks, older_async_tracks;
     VEC(counter) counters;
     uint64_t tracks_version; /* rises with each descriptor */
 
-    pair_map stack_places; /* from a sequence and a thread */
-    VEC(slice_stack) stacks;
+    int64_t *latest_waiting; /* by a hash of the track; NULL until an event has to wait */
     buffer merged_args;
     spool deferred;
     uint64_t deferred_count;
@@ -224,6 +244,8 @@ struct perfetto_reader {
 
     uint64_t next_offset, pushed_bytes;
     event pushed;
+    spool_cursor whole_slices; /* those of the sink */
+    const record *next_whole;
     char phase[2 * PADDING];
     buffer scalars, json;
 
@@ -231,14 +253,19 @@ struct perfetto_reader {
     struct {
         uint64_t packets, bytes, offset;
     } left_out[LEFT_OUT_KINDS];
-    struct {
-        uint64_t chunks, bytes, offset;
-    } dropped; /* as the recorder counted them */
+    buffer_loss losses[MOST_BUFFERS];
+    uint64_t event_buffers; /* a bit for each that the configuration sends track events to */
 };
 
 static inline void perfetto_warn(perfetto_reader *r, warning_kind kind)
 {
     warning_add(&r->tally->warnings, kind, r->offset);
+}
+
+/* A uuid or a flow's id of the packet that is being read, made unique among machines. */
+ALWAYS_INLINE uint64_t perfetto_uuid(const perfetto_reader *r, uint64_t written)
+{
+    return written ? written ^ r->sequence->machine->salt : 0;
 }
 
 ALWAYS_INLINE str padded_or_empty(str text)
@@ -255,7 +282,13 @@ void perfetto_leave_out(perfetto_reader *r, left_out_kind kind);
 left_out_kind left_out_kind_of(uint64_t tag); /* LEFT_OUT_KINDS for bookkeeping */
 void perfetto_report_left_out(perfetto_reader *r);
 
+/* losses.c */
+void perfetto_take_config(perfetto_reader *r, str config);
+void perfetto_take_stats(perfetto_reader *r, str stats);
+void perfetto_report_losses(perfetto_reader *r);
+
 /* interned.c */
+void add_location_members(buffer *out, str source_location); /* each with a comma */
 bool perfetto_intern(perfetto_reader *r, str interned_data);
 str perfetto_unknown_text(perfetto_reader *r, interned_table table);
 bool add_valid_text(buffer *out, str bytes);
@@ -271,20 +304,51 @@ ALWAYS_INLINE str perfetto_interned(perfetto_reader *r, interned_table table, ui
     return (str){r->sequence->texts.bytes + at + sizeof len, len};
 }
 
-/* tracks.c. Threads are ids in the reader's `threads`; NO_ID means that the job has failed. */
-uint32_t perfetto_thread(perfetto_reader *r, str pid, str tid);
+/* threads.c. Threads are ids in the reader's `threads`, and a process is the thread whose tid is
+ * its pid. NO_ID means that the job has failed. Ids are those of the sequence's machine. `known` is
+ * what the descriptor's track was until now, or NULL. */
 uint32_t perfetto_numbered_thread(perfetto_reader *r, int64_t pid, int64_t tid);
+uint32_t perfetto_process(perfetto_reader *r, int32_t pid);
+uint32_t perfetto_thread(perfetto_reader *r, int32_t pid, int64_t tid);
+uint32_t perfetto_thread_beside(perfetto_reader *r, uint32_t other, int64_t tid);
+uint32_t perfetto_process_of_track(perfetto_reader *r, int32_t pid, const track *known);
+uint32_t perfetto_thread_of_track(perfetto_reader *r, int32_t pid, int64_t tid, const track *known);
+void perfetto_name(perfetto_reader *r, uint32_t thread, bool of_process, str name);
+void perfetto_take_process_tree(perfetto_reader *r, str tree);
+void perfetto_name_the_nameless(perfetto_reader *r);
+
+/* tracks.c */
 void perfetto_take_track(perfetto_reader *r, str descriptor);
 void perfetto_take_bare_thread(perfetto_reader *r, str descriptor);
 void perfetto_take_bare_process(perfetto_reader *r, str descriptor);
 const track *perfetto_track(const perfetto_reader *r, uint64_t uuid); /* or NULL */
+
+/* event_owner.c. The writer is the thread of the event's sequence, or NO_ID. */
+void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid,
+                      uint32_t writer);
+
+/* waiting.c. The event's flows are those in the reader's lists, if it has any. */
+void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, uint64_t uuid,
+                   const track *on);
+void perfetto_release_waiting(perfetto_reader *r);
+
+ALWAYS_INLINE size_t waiting_bucket_of(uint64_t uuid)
+{
+    return uuid * UINT64_C(0x9e3779b97f4a7c15) >> (64 - WAITING_BUCKET_BITS);
+}
+
+/* An event must not pass a waiting one of its track and time, since ties go by the file's order. */
+ALWAYS_INLINE bool perfetto_would_overtake(const perfetto_reader *r, uint64_t uuid, int64_t ts)
+{
+    return r->latest_waiting && ts <= r->latest_waiting[waiting_bucket_of(uuid)];
+}
 
 /* counters.c */
 uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread, str name,
                               str descriptor);
 /* Pushes a value, unless it is the writer's CPU time. That is returned; anything else gives
  * UNKNOWN. */
-int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, const track_event *at, double value,
+int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, clock_time time, double value,
                        uint64_t bytes);
 
 /* annotations.c. Appends a member and a comma to r->args. False if it is damaged. */
@@ -295,18 +359,14 @@ void close_json_container(buffer *out, char bracket);
 /* track_event.c. The time is the packet's. False if the event is damaged. */
 bool perfetto_take_event(perfetto_reader *r, str message, clock_time time);
 
-/* slices.c */
-uint32_t perfetto_stack_of(perfetto_reader *r, uint32_t thread); /* in r->stacks, or NO_ID */
-void perfetto_begin(perfetto_reader *r, slice_stack *stack, const track_event *begin);
-track_event perfetto_begin_of(const slice_stack *stack, const begun_slice *s);
-void perfetto_end(perfetto_reader *r, slice_stack *stack, const track_event *end);
-void perfetto_empty_stack(perfetto_reader *r, slice_stack *stack);
-
-/* merge_args.c. The result is in `out`. */
-str perfetto_merge_args(buffer *out, str begun, str ended);
+/* spans.c */
+void perfetto_begin(perfetto_reader *r, span_stack *stack, const track_event *begin);
+void perfetto_end(perfetto_reader *r, span_stack *stack, const track_event *end);
+void perfetto_empty_stack(perfetto_reader *r, span_stack *stack);
 
 /* deferred.c */
-void perfetto_defer_half(perfetto_reader *r, const track_event *half, const track *on);
+void perfetto_defer(perfetto_reader *r, uint32_t lane, record rec); /* with r->deferred_text */
+void perfetto_defer_half(perfetto_reader *r, const track_event *half);
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates);
 void perfetto_push_deferred(perfetto_reader *r);
 

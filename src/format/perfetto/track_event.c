@@ -1,6 +1,7 @@
 /* Decodes a track event, finds whose it is, and hands it on as a slice, span, instant or counter.
  */
 #include "format/perfetto/decoded.h"
+#include "json/merge.h"
 
 enum {
     EVENT_TIME_DELTA_US = 1,
@@ -19,6 +20,8 @@ enum {
     EVENT_NAME = 23,
     EVENT_COUNTER_VALUE = 30,
     EVENT_COUNTER_TRACKS = 31,
+    EVENT_SOURCE = 33,
+    EVENT_SOURCE_ID = 34,
     EVENT_OLD_FLOWS = 36,
     EVENT_OLD_ENDING_FLOWS = 42,
     EVENT_DOUBLE_VALUE = 44,
@@ -138,7 +141,7 @@ NEVER_INLINE static void take_rare_field(perfetto_reader *r, decoded *d, const w
 ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, wire w)
 {
     while (w.at < w.end) {
-        const char tag = *w.at;
+        const char *const start = w.at, tag = *start;
         if (tag == NUMBER_FIELD(EVENT_TYPE)) {
             d->type = wire_take_number(&w);
         } else if (tag == NUMBER_FIELD(EVENT_COUNTER_VALUES) && !d->has_cpu_step && !d->has_lists) {
@@ -151,13 +154,15 @@ ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, wire w)
             d->event.name = perfetto_interned(r, INTERNED_NAMES, wire_take_number(&w));
         } else if (tag == BYTES_FIELD(EVENT_ANNOTATION) ||
                    tag == BYTES_FIELD(EVENT_TASK_EXECUTION)) {
-            d->first_arg = d->first_arg ? d->first_arg : w.at;
+            d->first_arg = d->first_arg ? d->first_arg : start;
             wire_take_bytes(&w);
         } else if (tag == NUMBER_FIELD(EVENT_TRACK)) {
-            d->track = wire_take_number(&w);
+            d->track = perfetto_uuid(r, wire_take_number(&w));
             d->has_track = true;
         } else if (!wire_next(&w)) {
             break;
+        } else if (w.tag == BYTES_FIELD(EVENT_SOURCE) || w.tag == NUMBER_FIELD(EVENT_SOURCE_ID)) {
+            d->first_arg = d->first_arg ? d->first_arg : start;
         } else if (w.tag >> 3 < EVENT_FLOWS ||
                    (w.tag >> 3 <= EVENT_ENDING_FLOWS && !r->sink.skips_flows)) {
             const wire field = w;
@@ -167,23 +172,51 @@ ALWAYS_INLINE bool decode(perfetto_reader *r, decoded *d, wire w)
     return !wire_is_broken(&w);
 }
 
+/* Cheap, and wrong only in saying yes: each name sets one bit of `seen`, by a hash. */
+static bool may_repeat_name(uint64_t seen[4], str member)
+{
+    const char *end = member.len > 1 ? memchr(member.ptr + 1, '"', member.len - 1) : NULL;
+    uint64_t hash = 0;
+    for (const char *at = member.ptr; end && at < end; at++)
+        hash = (hash + (unsigned char)*at) * UINT64_C(0x9e3779b97f4a7c15);
+    const uint64_t bit = UINT64_C(1) << (hash >> 58), before = seen[hash >> 56 & 3];
+    seen[hash >> 56 & 3] |= bit;
+    return end && (before & bit);
+}
+
 /* `fields` start with the event's first arg. Damage costs the args, and leaves the event. */
 static str write_args(perfetto_reader *r, str fields)
 {
-    bool ok = buffer_set(&r->args, STR("{"));
+    buffer *out = &r->args;
+    uint64_t seen[4] = {0};
+    bool ok = buffer_set(out, STR("{")), may_repeat = false, has_location = false;
     for (wire w = wire_over(fields); ok && wire_next(&w);) {
+        const size_t before = out->len;
         const uint64_t place = w.tag == BYTES_FIELD(EVENT_TASK_EXECUTION)
                                    ? wire_number_in(wire_bytes(&w), TASK_POSTED_FROM)
-                                   : 0;
-        if (w.tag == BYTES_FIELD(EVENT_ANNOTATION))
+                               : w.tag == NUMBER_FIELD(EVENT_SOURCE_ID) ? w.number
+                                                                        : 0;
+        if (w.tag == BYTES_FIELD(EVENT_ANNOTATION)) {
             ok = perfetto_add_annotation(r, wire_bytes(&w));
+            may_repeat |= may_repeat_name(seen, str_from(buffer_str(out), before));
+            continue;
+        }
+        if (w.tag == BYTES_FIELD(EVENT_SOURCE))
+            add_location_members(out, wire_bytes(&w));
         else if (place)
-            buffer_add_str(&r->args, perfetto_interned(r, INTERNED_LOCATIONS, place));
+            buffer_add_str(out, perfetto_interned(r, INTERNED_LOCATIONS, place));
+        may_repeat |= has_location && out->len > before;
+        has_location |= out->len > before;
     }
     if (!ok)
         perfetto_warn_of_damage(r, "a length in its args is wrong, so only the event is kept");
-    close_json_container(&r->args, '}');
-    return ok && !job_failed(r->job) ? buffer_str(&r->args) : (str){0};
+    close_json_container(out, '}');
+    if (ok && may_repeat && !job_failed(r->job)) {
+        r->merged_args.len = 0;
+        json_add_merged(&r->merged_args, buffer_str(out), STR(""));
+        buffer_set(out, buffer_str(&r->merged_args));
+    }
+    return ok && !job_failed(r->job) ? buffer_str(out) : (str){0};
 }
 
 NEVER_INLINE static void take_extra_counters(perfetto_reader *r, decoded *d)
@@ -198,8 +231,9 @@ NEVER_INLINE static void take_extra_counters(perfetto_reader *r, decoded *d)
                      count = first + (d->has_lists ? values->count : 0);
         for (size_t i = 0; i < min_size(count, tracks->count); i++) {
             const uint64_t bits = i < first ? d->cpu_step : values->items[i - first];
-            const int64_t cpu = perfetto_count(
-                r, tracks->items[i], e, is_double ? wire_double(bits) : (double)(int64_t)bits, 0);
+            const int64_t cpu =
+                perfetto_count(r, perfetto_uuid(r, tracks->items[i]), d->time,
+                               is_double ? wire_double(bits) : (double)(int64_t)bits, 0);
             e->cpu_ts = cpu == UNKNOWN ? e->cpu_ts : cpu;
         }
     }
@@ -220,85 +254,42 @@ ALWAYS_INLINE void take_counters(perfetto_reader *r, decoded *d)
         d->event.cpu_ts = step_cpu_time(r->sequence, d->cpu_step);
 }
 
-/* A flow that an end names belongs to its slice. */
-static void take_flows(perfetto_reader *r, const track_event *e, const slice_stack *stack)
+/* An end does not say what it ends, so its args are always written. */
+ALWAYS_INLINE bool are_args_read(const perfetto_reader *r, const decoded *d)
 {
-    track_event at = *e;
-    if (e->phase == 'E' && innermost_of(stack))
-        at = perfetto_begin_of(stack, innermost_of(stack));
-    for (int terminates = 0; terminates < 2; terminates++)
-        for (size_t i = 0; i < r->flows[terminates].count; i++)
-            perfetto_defer_flow(r, &at, r->flows[terminates].items[i], terminates);
-}
-
-ALWAYS_INLINE void take_args(perfetto_reader *r, decoded *d, str message, const slice_stack *stack)
-{
-    track_event *e = &d->event;
+    const track_event *e = &d->event;
     const sink_calls *calls = r->sink.calls;
-    if (e->phase == 'E') {
-        e->skips_args = innermost_of(stack) && innermost_of(stack)->skips_args &&
-                        (e->name.len | e->categories.len) == 0;
-    } else if (d->first_arg && calls->reads_args && !d->legacy.ptr) {
-        e->skips_args = !calls->reads_args(r->sink.target, padded_or_empty(e->name),
-                                           padded_or_empty(e->categories));
-    }
-    if (d->first_arg && !e->skips_args)
-        e->args = write_args(r, str_between(d->first_arg, str_end(message)));
+    return e->phase == 'E' || !calls->reads_args || d->legacy.ptr ||
+           calls->reads_args(r->sink.target, padded_or_empty(e->name),
+                             padded_or_empty(e->categories));
 }
 
-/* `stack` is that of the track's thread, or NO_ID if it has not been looked up. */
-ALWAYS_INLINE void hand_on(perfetto_reader *r, decoded *d, str message, const track *on,
-                           uint32_t stack_index)
+ALWAYS_INLINE void hand_on_or_wait(perfetto_reader *r, decoded *d, const track *on)
 {
+    const sequence *s = r->sequence;
     track_event *e = &d->event;
-    const bool is_half = e->phase == 'B' || e->phase == 'E',
-               is_instant = e->phase == 'I' || e->phase == 'i';
-    const bool is_async =
-        (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
-    const bool is_global = is_instant && !is_async && on->scope == TRACK_GLOBAL;
-    e->thread =
-        is_global || on->scope == TRACK_OF_THREAD ? on->thread : perfetto_thread_of_event(r, on);
-    slice_stack *stack = NULL;
-    if (is_half && !is_async) {
-        if (UNLIKELY(stack_index == NO_ID) &&
-            (stack_index = perfetto_stack_of(r, e->thread)) == NO_ID)
-            return;
-        stack = &r->stacks.items[stack_index];
-    }
-    take_args(r, d, message, stack);
-    if (d->has_lists && !r->sink.skips_flows)
-        take_flows(r, e, stack);
-    if (is_async) {
-        e->id_kind = on->scope == TRACK_GLOBAL ? ID_UNSCOPED : ID_LOCAL;
-        e->id = d->track;
-    }
-    if (stack && e->phase == 'B') {
-        perfetto_begin(r, stack, e);
-    } else if (stack) {
-        perfetto_end(r, stack, e);
-    } else if (is_half) {
-        perfetto_defer_half(r, e, on);
-    } else {
-        if (is_instant)
-            e->phase = is_async ? 'n' : 'I';
-        if (e->phase == 'I' && !e->instant_scope)
-            e->instant_scope = "gpt"[on->scope];
-        perfetto_push(r, e);
-    }
+    const bool lacks_writer =
+        on->scope != TRACK_OF_THREAD && s->default_track && !s->usual.has_track;
+    if (UNLIKELY(e->ts == UNKNOWN || on->missing_ancestor || lacks_writer ||
+                 perfetto_would_overtake(r, d->track, e->ts)))
+        perfetto_wait(r, e, d->time, d->track, on);
+    else
+        perfetto_hand_on(r, e, on, d->track, s->usual.writer);
 }
 
 /* False if the end needs more than the sequence's defaults. */
 ALWAYS_INLINE bool take_plain_end(perfetto_reader *r, clock_time time, uint64_t cpu_step)
 {
     sequence *s = r->sequence;
-    if (s->usual.stack == NO_ID || s->usual.cpu_unit_ns == 0 || time.ns == UNKNOWN ||
-        !clocks_is_of_trace(&r->clocks, time))
+    if (!s->usual.is_threads_own || s->usual.cpu_unit_ns == 0 || time.ns == UNKNOWN ||
+        !clocks_is_of_trace(&s->machine->clocks, time) ||
+        perfetto_would_overtake(r, s->default_track, time.ns))
         return false;
     track_event end = track_event_at('E', s->usual.writer, time.ns);
     end.in_micros = time.in_micros;
     end.cpu_ts = step_cpu_time(s, cpu_step);
     end.bytes = r->bytes;
-    perfetto_end(r, &r->stacks.items[s->usual.stack], &end);
+    perfetto_push(r, &end);
     return true;
 }
 
@@ -330,25 +321,26 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
     d.pid = d.tid = UNKNOWN;
     if (!decode(r, &d, w) || (d.legacy.ptr && !perfetto_decode_legacy(r, &d)))
         return false;
-    e->ts = clocks_convert(&r->clocks, d.time);
+    e->ts = clocks_convert(&s->machine->clocks, d.time);
     e->in_micros = d.time.in_micros;
     e->bytes = r->bytes;
     if (!e->phase && d.type <= TYPE_INSTANT)
         e->phase = "\0BEI"[d.type];
-    if (UNLIKELY(e->ts == UNKNOWN || r->clocks.has_new_pin)) {
-        perfetto_warn(r, e->ts == UNKNOWN ? WARN_BAD_TIME : WARN_UNKNOWN_CLOCK);
-        r->clocks.has_new_pin = false;
-    }
+    if (UNLIKELY(d.time.ns == UNKNOWN))
+        perfetto_warn(r, WARN_BAD_TIME);
     take_counters(r, &d);
 
-    if (LIKELY(e->phase && e->ts != UNKNOWN)) {
+    if (LIKELY(e->phase && d.time.ns != UNKNOWN)) {
         const bool is_usual = d.track == s->default_track && s->usual.has_track;
         track other;
         const track *on = is_usual ? &s->usual.track : (other = perfetto_find_track(r, &d), &other);
+        if (d.first_arg && are_args_read(r, &d))
+            e->args = write_args(r, str_between(d.first_arg, str_end(message)));
+        e->has_flows = d.has_lists && !r->sink.skips_flows;
         if (on->thread != NO_ID)
-            hand_on(r, &d, message, on, is_usual ? s->usual.stack : NO_ID);
+            hand_on_or_wait(r, &d, on);
     } else if (d.type == TYPE_COUNTER && !e->phase) {
-        perfetto_count(r, d.track, e, d.value, e->bytes);
+        perfetto_count(r, d.track, d.time, d.value, e->bytes);
     } else {
         if (!e->phase)
             perfetto_warn(r, WARN_UNKNOWN_PHASE);

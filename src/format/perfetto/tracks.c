@@ -1,8 +1,6 @@
-/* Keeps what the descriptors say about tracks, and pushes the names of threads and processes. */
+/* Keeps what the descriptors say about tracks, threads and processes. */
 
 #include "format/perfetto/state.h"
-#include "json/number.h"
-#include "json/string.h"
 
 enum {
     TRACK_UUID = 1,
@@ -14,6 +12,7 @@ enum {
     TRACK_CHROME_THREAD = 7,
     TRACK_COUNTER = 8,
     TRACK_STATIC_NAME = 10,
+    TRACK_ATRACE_NAME = 13,
 };
 enum { PID = 1, TID = 2, THREAD_NAME = 5, REFERENCE_TIME_US = 6, REFERENCE_CPU_US = 7 };
 enum { COMMAND_HEAD_BYTES = 512 };
@@ -50,50 +49,11 @@ static str name_of_type(const char *const *names, size_t count, str chrome_descr
     return type < count && names[type] ? str_of(names[type]) : STR("");
 }
 
-uint32_t perfetto_thread(perfetto_reader *r, str pid, str tid)
-{
-    const uint32_t id = dict_add(&r->threads, (dict_key){pid, tid, 0});
-    return id != NO_ID && VEC_COVER(r->tables, r->thread_facts, id) ? id : NO_ID;
-}
-
-uint32_t perfetto_numbered_thread(perfetto_reader *r, int64_t pid, int64_t tid)
-{
-    buffer *ids = &r->scalars;
-    ids->len = 0;
-    json_add_integer(ids, pid);
-    const size_t pid_len = ids->len;
-    return json_add_integer(ids, tid) ? perfetto_thread(r, str_first(buffer_str(ids), pid_len),
-                                                        str_from(buffer_str(ids), pid_len))
-                                      : NO_ID;
-}
-
-/* Descriptors repeat after every clear, so a name is pushed only when it changes. */
-static void push_name(perfetto_reader *r, uint32_t thread, bool of_process, str name)
-{
-    static const char kinds[2][2 * PADDING] = {"thread_name", "process_name"},
-                                   category[2 * PADDING] = "__metadata";
-    thread_facts *facts = &r->thread_facts.items[thread];
-    uint32_t *known = of_process ? &facts->process_name : &facts->name;
-    if (name.len == 0 || (*known && str_equal(dict_str(&r->names, *known - 1), name)))
-        return;
-    *known = dict_add_str(&r->names, name) + 1;
-    track_event e = track_event_at('M', thread, UNKNOWN);
-    e.name = str_of(kinds[of_process]);
-    e.categories = str_of(category);
-    if (buffer_set(&r->args, STR("{\"name\":")) && json_add_string(&r->args, name) &&
-        buffer_add_char(&r->args, '}')) {
-        e.args = buffer_str(&r->args);
-        perfetto_push(r, &e);
-    }
-}
-
 /* Chrome names a renderer now by its kind and now by its command line. The kind says more. */
-static uint32_t describe_process(perfetto_reader *r, str process, str chrome_process)
+static void describe_process(perfetto_reader *r, uint32_t thread, str process, str chrome_process)
 {
-    const int32_t pid = (int32_t)wire_number_in(process, PID);
-    const uint32_t thread = perfetto_numbered_thread(r, pid, pid);
     if (thread == NO_ID)
-        return NO_ID;
+        return;
     const str command = wire_bytes_in(process, PROCESS_COMMAND);
     str name = wire_bytes_in(process, PROCESS_NAME);
     name = name.len ? name : name_of_type(process_types, COUNT_OF(process_types), chrome_process);
@@ -103,31 +63,18 @@ static uint32_t describe_process(perfetto_reader *r, str process, str chrome_pro
     const bool is_command = name.len == 0 || str_equal(name, command);
     thread_facts *facts = &r->thread_facts.items[thread];
     if (!is_command || !facts->process_has_kind)
-        push_name(r, thread, true, is_command ? command : name);
+        perfetto_name(r, thread, true, is_command ? command : name);
     facts->process_has_kind |= !is_command;
-    return thread;
 }
 
-/* A system hands out the tid of a dead thread again. The new thread gets a number that none has. */
-static uint32_t thread_of_track(perfetto_reader *r, str descriptor, const track *known,
-                                bool is_bare)
+static int32_t pid_in(str descriptor)
 {
-    const int32_t pid = (int32_t)wire_number_in(descriptor, PID);
-    uint32_t thread = perfetto_numbered_thread(r, pid, (int64_t)wire_number_in(descriptor, TID));
-    if (thread == NO_ID || is_bare)
-        return thread;
-    if (known && known->scope == TRACK_OF_THREAD && !known->is_child) {
-        if (known->thread == thread ||
-            r->thread_facts.items[known->thread].stands_in_for == thread + 1)
-            return known->thread;
-    } else if (r->thread_facts.items[thread].has_track) {
-        const uint32_t earlier = thread;
-        if ((thread = perfetto_numbered_thread(r, pid, UINT32_MAX - r->reused_tids++)) == NO_ID)
-            return NO_ID;
-        r->thread_facts.items[thread].stands_in_for = earlier + 1;
-    }
-    r->thread_facts.items[thread].has_track = true;
-    return thread;
+    return (int32_t)wire_number_in(descriptor, PID);
+}
+
+static int64_t tid_in(str descriptor)
+{
+    return (int64_t)wire_number_in(descriptor, TID);
 }
 
 static void describe_thread(perfetto_reader *r, uint32_t thread, str descriptor, str chrome_thread)
@@ -135,10 +82,10 @@ static void describe_thread(perfetto_reader *r, uint32_t thread, str descriptor,
     const str name = wire_bytes_in(descriptor, THREAD_NAME);
     if (thread == NO_ID)
         return;
-    push_name(r, thread, false,
-              name.len || r->thread_facts.items[thread].name
-                  ? name
-                  : name_of_type(thread_types, COUNT_OF(thread_types), chrome_thread));
+    perfetto_name(r, thread, false,
+                  name.len || r->thread_facts.items[thread].name
+                      ? name
+                      : name_of_type(thread_types, COUNT_OF(thread_types), chrome_thread));
     sequence *s = r->sequence;
     s->thread = thread;
     s->usual.version = 0;
@@ -150,12 +97,13 @@ static void describe_thread(perfetto_reader *r, uint32_t thread, str descriptor,
 
 void perfetto_take_bare_thread(perfetto_reader *r, str descriptor)
 {
-    describe_thread(r, thread_of_track(r, descriptor, NULL, true), descriptor, STR(""));
+    describe_thread(r, perfetto_thread(r, pid_in(descriptor), tid_in(descriptor)), descriptor,
+                    STR(""));
 }
 
 void perfetto_take_bare_process(perfetto_reader *r, str descriptor)
 {
-    describe_process(r, descriptor, STR(""));
+    describe_process(r, perfetto_process(r, pid_in(descriptor)), descriptor, STR(""));
 }
 
 static track *find_in(const track_table *table, uint64_t uuid)
@@ -195,11 +143,12 @@ static void keep_track(perfetto_reader *r, uint64_t uuid, track kept)
 void perfetto_take_track(perfetto_reader *r, str descriptor)
 {
     uint64_t uuid = 0, parent_uuid = 0;
-    str parts[TRACK_STATIC_NAME + 1] = {0};
+    str parts[TRACK_ATRACE_NAME + 1] = {0};
     wire w = wire_over(descriptor);
     while (wire_next(&w)) {
-        uuid = w.tag == NUMBER_FIELD(TRACK_UUID) ? w.number : uuid;
-        parent_uuid = w.tag == NUMBER_FIELD(TRACK_PARENT) ? w.number : parent_uuid;
+        uuid = w.tag == NUMBER_FIELD(TRACK_UUID) ? perfetto_uuid(r, w.number) : uuid;
+        parent_uuid =
+            w.tag == NUMBER_FIELD(TRACK_PARENT) ? perfetto_uuid(r, w.number) : parent_uuid;
         if ((w.tag & 7) == WIRE_BYTES && w.tag >> 3 < COUNT_OF(parts))
             parts[w.tag >> 3] = wire_bytes(&w);
     }
@@ -212,18 +161,20 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
                    parent ? parent->scope : TRACK_GLOBAL, true, NO_ID,
                    parent ? parent->missing_ancestor : parent_uuid};
     if (thread.ptr) {
-        added = (track){thread_of_track(r, thread, known, false), TRACK_OF_THREAD, false, NO_ID};
+        added = (track){perfetto_thread_of_track(r, pid_in(thread), tid_in(thread), known),
+                        TRACK_OF_THREAD, false, NO_ID};
         describe_thread(r, added.thread, thread, parts[TRACK_CHROME_THREAD]);
     } else if (process.ptr) {
-        added = (track){describe_process(r, process, parts[TRACK_CHROME_PROCESS]), TRACK_OF_PROCESS,
+        added = (track){perfetto_process_of_track(r, pid_in(process), known), TRACK_OF_PROCESS,
                         false, NO_ID};
+        describe_process(r, added.thread, process, parts[TRACK_CHROME_PROCESS]);
     } else if (counted.ptr) {
-        const str name = parts[TRACK_NAME];
-        added.counter =
-            known && known->counter != NO_ID
-                ? known->counter
-                : perfetto_add_counter(r, uuid, added.thread,
-                                       name.ptr ? name : parts[TRACK_STATIC_NAME], counted);
+        const str name = parts[TRACK_NAME].ptr          ? parts[TRACK_NAME]
+                         : parts[TRACK_STATIC_NAME].ptr ? parts[TRACK_STATIC_NAME]
+                                                        : parts[TRACK_ATRACE_NAME];
+        added.counter = known && known->counter != NO_ID
+                            ? known->counter
+                            : perfetto_add_counter(r, uuid, added.thread, name, counted);
     }
     if (uuid && !job_failed(r->job))
         keep_track(r, uuid, added);
