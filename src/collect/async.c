@@ -66,6 +66,29 @@ static void collect_include_half(collector *c, const event *e, uint32_t thread)
     collect(c, LANE_INCLUDE_HALVES, include_half_pack(&half));
 }
 
+static void add_half(collector *c, const event *e, async_half *half, uint32_t lane)
+{
+    half->begun.has_args = c->needs & NEED_ARG;
+    if (half->begun.has_args)
+        half->begun.args = collect_arg(c, e);
+    collect(c, lane, async_half_pack(half, &c->packed));
+}
+
+/* webpack's B and E events are measures. Whether the trace is webpack's is not known yet. */
+void collect_half_with_id(collector *c, const event *e, uint32_t thread)
+{
+    if (!(c->needs & NEED_TIMINGS) && !trace_has_all_spans(c->trace))
+        return;
+    const dict_key key = {event_pid(e), event_text(e, FIELD_ID), 0};
+    async_half half = {
+        hash_key(c->trace->hash_seed, key),
+        .is_end = e->phase == 'E',
+        {.start = e->ts, .offset = e->offset, .thread = thread, .kind = SPAN_MEASURE}};
+    if (!half.is_end)
+        half.begun.label = collect_label(c, event_text(e, FIELD_NAME), e);
+    add_half(c, e, &half, LANE_HALVES_WITH_IDS);
+}
+
 void collect_async_half(collector *c, const event *e, uint32_t thread)
 {
     str name = event_text(e, FIELD_NAME);
@@ -96,9 +119,5 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
         half.begun.label = collect_label(c, name, e);
         half.begun.is_interaction = is_input && read_interaction(c, e, &half.begun.timing);
     }
-    half.begun.has_args = c->needs & NEED_ARG;
-    if (half.begun.has_args)
-        half.begun.args = collect_arg(c, e);
-    collect(c, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES,
-            async_half_pack(&half, &c->packed));
+    add_half(c, e, &half, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES);
 }

@@ -12,7 +12,7 @@
 
 /* What one block adds to a thread_info. */
 typedef struct {
-    uint32_t thread, events, tasks, clang_totals, torch_spans, critical_path_steps;
+    uint32_t thread, events, tasks, clang_totals, llvm_totals, torch_spans, critical_path_steps;
     event_class slice_classes;
     int64_t last_moment, last_whole_task;
     bool has_slices, has_script;
@@ -55,7 +55,7 @@ typedef struct {
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
     buffer arg_text, label_text;
-    uint64_t summary_parts;
+    uint64_t summary_parts, chunk_notes;
     text_block text_block; /* that the last event went into */
     bool has_text_block;
 } collector;
@@ -67,6 +67,9 @@ void block_result_clear(block_result *result);
 
 /* Adds it to the trace and clears it. One thread at a time. */
 bool block_result_commit(block_result *result, trace *t);
+
+/* After the last block: gives the profiles the samples of their chunks. */
+bool commit_chunks(trace *t);
 
 collector *collector_create(pool *p, trace *t);
 sink collector_sink(collector *c);
@@ -154,6 +157,7 @@ void collect_end_text_block(collector *c);
 
 /* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);
+void collect_half_with_id(collector *c, const event *e, uint32_t thread);
 
 /* profiles.c */
 void collect_profile_event(collector *c, const event *e, uint32_t thread);

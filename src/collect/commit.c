@@ -162,6 +162,17 @@ static bool apply_notes(trace *t, str notes)
     return ok;
 }
 
+bool commit_chunks(trace *t)
+{
+    spool_cursor held = {.pool = pool_create(t->job, "merge buffers")};
+    bool ok = held.pool && spool_cursor_open(&held, &t->spool, LANE_CHUNKS);
+    for (const record *r; ok && (r = spool_cursor_next(&held));)
+        ok = apply_notes(t, chunk_note_unpack(r).note);
+    pool_destroy(held.pool);
+    spool_empty_lane(&t->spool, LANE_CHUNKS);
+    return ok && !job_failed(t->job);
+}
+
 static void merge_extent(trace_extent *into, const trace_extent *from)
 {
     bounds_include(&into->usual, from->usual.least, from->usual.most);
@@ -187,6 +198,7 @@ bool block_result_commit(block_result *result, trace *t)
             max64(is_first ? UNKNOWN : thread->last_whole_task, tally->last_whole_task);
         thread->events += tally->events;
         thread->clang_totals += tally->clang_totals;
+        thread->llvm_totals += tally->llvm_totals;
         thread->torch_spans += tally->torch_spans;
         thread->critical_path_steps += tally->critical_path_steps;
         thread->slice_classes |= tally->slice_classes;

@@ -5,6 +5,7 @@
 #include "format/event.h"
 #include "trace/file_lanes.h"
 #include "trace/half_lanes.h"
+#include "json/walk.h"
 
 NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
 {
@@ -92,8 +93,15 @@ ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record
     return classes;
 }
 
-static void count_repeat(thread_tally *tally, event_class classes)
+static bool has_average(const event *e)
 {
+    json_walk args = json_walk_over(event_text(e, FIELD_ARGS));
+    return json_walk_into(&args, "avg ms");
+}
+
+static void count_repeat(thread_tally *tally, const event *e, event_class classes)
+{
+    tally->llvm_totals += (classes & IS_CLANG_TOTAL) && has_average(e);
     tally->clang_totals += (classes & IS_CLANG_TOTAL) != 0;
     tally->torch_spans += (classes & IS_TORCH_SPAN) != 0;
     tally->critical_path_steps += (classes & IS_CRITICAL_PATH) != 0;
@@ -160,7 +168,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     tally->last_whole_task =
         max64(tally->last_whole_task, whole && (classes & IS_TASK) ? s.start : UNKNOWN);
     if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
-        count_repeat(tally, classes);
+        count_repeat(tally, e, classes);
     if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_CLUE)) && e->phase != 'E')
         take_meaning(c, e, thread, classes);
     if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)) &&
@@ -192,7 +200,7 @@ ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tall
     trace_extent *extent = &c->result->extent;
     const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
     if (UNLIKELY(repeats))
-        count_repeat(tally, repeats);
+        count_repeat(tally, e, repeats);
     if (e->phase != 'R')
         extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
     const event_class classes = classes_of_name(&c->known, event_text(e, FIELD_NAME));
@@ -237,6 +245,8 @@ static void take_event(void *target, const event *e)
     case 'E':
         tally->events -= e->is_binary_half && e->phase == 'E';
         take_slice(c, e, tally, false);
+        if (UNLIKELY(event_has(e, FIELD_ID)))
+            collect_half_with_id(c, e, tally->thread);
         break;
     case 'I':
     case 'i':
@@ -302,7 +312,7 @@ static bool reads_args(void *target, str name, str categories)
         return c->needs & NEED_INVALIDATIONS;
     return role ||
            (classes & (IS_WAIT_CLUE | IS_CALL | COMPILES_MODULE | IS_HANDLER | IS_LAYOUT |
-                       IS_STYLE | IS_GC_PAUSE)) ||
+                       IS_STYLE | IS_GC_PAUSE | IS_CLANG_TOTAL)) ||
            is_mark_category(categories);
 }
 

@@ -95,6 +95,7 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
         break;
     case EVENT_REQUEST_PLANNED:
     case EVENT_BLOCKING_CHANGED:
+    case EVENT_PRIORITY_CHANGED:
     case EVENT_REQUEST_SENT:
     case EVENT_RESPONSE:
     case EVENT_REQUEST_FINISHED:

@@ -47,5 +47,5 @@ bool parse_source(trace *t, source *from, size_t threads)
     t->whole_slices = (whole_slices){&t->spool, LANE_WHOLE_SLICES};
     source_keep_notes(from, &t->whole_slices);
     pool_destroy(p);
-    return ok;
+    return ok && commit_chunks(t);
 }

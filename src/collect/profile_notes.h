@@ -1,6 +1,5 @@
-/* What a collector has read of profiles. Nodes and samples only make sense in the order of the
- * file, so they are not sorted as records are, but applied one by one when their block is
- * committed. */
+/* What a collector has read of profiles. These notes are applied one by one when their block is
+ * committed. The samples of chunks count in order of time, so their notes wait in LANE_CHUNKS. */
 #ifndef COLLECT_PROFILE_NOTES_H
 #define COLLECT_PROFILE_NOTES_H
 
@@ -43,5 +42,23 @@ typedef struct {
 typedef struct {
     uint32_t location, frame;
 } location_note;
+
+/* These come out by the time of their chunk, then by its offset, and then by `index`. */
+typedef struct {
+    int64_t time;
+    uint64_t offset, index;
+    str note;
+} chunk_note;
+
+static inline record chunk_note_pack(const chunk_note *n)
+{
+    return with_blob((record){.time = n->time, .dur = -(int64_t)n->offset, .order = n->index},
+                     n->note);
+}
+
+static inline chunk_note chunk_note_unpack(const record *r)
+{
+    return (chunk_note){r->time, (uint64_t)-r->dur, r->order, record_blob(r)};
+}
 
 #endif

@@ -93,6 +93,16 @@ static void note_numbers(collector *c, uint32_t profile_id, series kind, const i
     end_note(c, start, &note, sizeof note);
 }
 
+/* Moves the note that starts there into the lane. */
+static void hold_for_sorting(collector *c, const event *e, size_t start)
+{
+    buffer *notes = &c->result->notes;
+    const chunk_note held = {e->ts, e->offset, c->chunk_notes++,
+                             str_from(buffer_str(notes), start)};
+    collect(c, LANE_CHUNKS, chunk_note_pack(&held));
+    notes->len = start;
+}
+
 /* Notes the items of a valid array, but no more than `most`, and returns how many there were. */
 static size_t note_series(collector *c, const event *e, uint32_t profile_id, series kind, str array,
                           size_t most)
@@ -104,7 +114,10 @@ static size_t note_series(collector *c, const event *e, uint32_t profile_id, ser
         w.at = series_parse(w.at, w.limit, kind, values,
                             min_size(NUMBERS_AT_MOST, most - total) - 1, &count);
         values[count++] = series_value(kind, json_walk_value(&w), &c->result->warnings, e->offset);
+        const size_t start = c->result->notes.len;
         note_numbers(c, profile_id, kind, values, count, most == SIZE_MAX ? 0 : most - total);
+        if (e->phase == 'P')
+            hold_for_sorting(c, e, start);
         total += count;
     }
     return total;

@@ -11,6 +11,14 @@ static request_blocking read_blocking(json_lookup *args, json_node data)
                                                      : BLOCKS_NOTHING;
 }
 
+static request_priority read_priority(json_lookup *args, json_node data)
+{
+    const str word = json_str_at(args, data, "priority");
+    return str_is(word, "VeryHigh") ? PRIORITY_VERY_HIGH
+           : str_is(word, "High")   ? PRIORITY_HIGH
+                                    : PRIORITY_LOWER;
+}
+
 /* Chrome gives these in seconds, and 0 for what did not happen. */
 static int64_t read_moment(json_lookup *args, json_node object, const char *key)
 {
@@ -30,15 +38,13 @@ static int64_t read_step(json_lookup *args, json_node timing, const char *key)
 static void read_send(collector *c, json_node data, request_part *part)
 {
     json_lookup *args = &c->args;
-    const str url = json_str_at(args, data, "url"), priority = json_str_at(args, data, "priority");
+    const str url = json_str_at(args, data, "url");
     part->url = name_within_limit(c, str_starts(url, "data:") ? STR("data:") : url, part->offset);
     part->type = str_first(json_str_at(args, data, "resourceType"), NAME_MAX_BYTES);
     part->facts.frame = trace_hash(c->trace, json_str_at(args, data, "frame"));
     part->facts.first_url = trace_hash(c->trace, part->url);
     part->facts.blocking = read_blocking(args, data);
-    /* Scripts that the parser waits for get no more than High. */
-    part->facts.is_urgent =
-        str_is(priority, "VeryHigh") || (str_is(priority, "High") && str_is(part->type, "Script"));
+    part->amount = read_priority(args, data);
 }
 
 static void read_response(json_lookup *args, json_node data, request_part *part)
@@ -71,6 +77,8 @@ void collect_request_part(collector *c, const event *e, uint32_t thread, event_r
         read_send(c, data, &part);
     } else if (role == EVENT_BLOCKING_CHANGED) {
         part.facts.blocking = read_blocking(args, data);
+    } else if (role == EVENT_PRIORITY_CHANGED) {
+        part.amount = read_priority(args, data);
     } else if (role == EVENT_RESPONSE) {
         read_response(args, data, &part);
     } else if (role == EVENT_REQUEST_FINISHED) {

@@ -342,6 +342,8 @@ bool document_finish(document *d, bool cut, document_facts *facts)
         .is_bare = d->bare,
         .has_torch_members =
             (d->named >> MEMBER_SCHEMA_VERSION & d->named >> MEMBER_DEVICES & 1) != 0,
+        .has_hermes_members =
+            document_saw(d, MEMBER_SAMPLES) && document_saw(d, MEMBER_STACK_FRAMES),
         .embeds_scripts = d->metadata.embeds_scripts,
         .rank = d->rank,
         .start_time = profile_time(d, &d->start_time),

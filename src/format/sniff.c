@@ -42,6 +42,27 @@ static bool is_playwright_zip(str head)
     return digits == SHA1_DIGITS || str_starts(resource, "page@") || str_starts(resource, "src@");
 }
 
+static str past_varint(str bytes)
+{
+    size_t len = 0;
+    while (len < bytes.len && (bytes.ptr[len++] & 0x80))
+        ;
+    return str_from(bytes, len);
+}
+
+/* Its first field is a plane, which starts with its id, unless that is 0, and then its name. */
+bool sniff_is_xplane(str head)
+{
+    if (!str_starts(head, "\x0a"))
+        return false;
+    str plane = past_varint(str_from(head, 1));
+    if (str_starts(plane, "\x08"))
+        plane = past_varint(str_from(plane, 1));
+    const str name = str_starts(plane, "\x12") ? past_varint(str_from(plane, 1)) : STR("");
+    return str_starts(name, "/host:") || str_starts(name, "/device:") ||
+           str_starts(name, "Task Environment");
+}
+
 bool sniff_opens_json(str head)
 {
     const str text = str_trim(head);
@@ -71,6 +92,9 @@ const char *sniff_head(str head)
     };
     if (is_tar(head))
         return "a tar archive; unpack it first with tar -xf, and name the folder";
+    if (sniff_is_xplane(head))
+        return "an XPlane profile of TensorFlow or JAX; name the .trace.json.gz beside it, which "
+               "JAX writes, or open it with xprof";
     if (is_playwright_zip(head))
         return PLAYWRIGHT_TRACE;
     /* Further on, a control byte may be damage in a trace that can still be read. */
@@ -117,6 +141,13 @@ const char *sniff_key(str key)
         return "a source map, not a trace; name its folder with --maps";
     if (str_is(key, "log"))
         return "a HAR log, not a trace or CPU profile";
+    if (str_is(key, "devToolsSnapshot"))
+        return "an export of Flutter DevTools; record a trace with flutter run --profile "
+               "--trace-to-file=app.pftrace, or write the bytes of its performance.traceBinary to "
+               "a file";
+    if (str_is(key, "rocprofiler-sdk-tool"))
+        return "rocprofv3's own JSON, which has no trace events; record with --output-format "
+               "pftrace";
     if (str_is(key, "lighthouseVersion"))
         return "a Lighthouse report; --save-assets writes its trace beside it";
     return NULL;

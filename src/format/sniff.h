@@ -9,6 +9,9 @@ enum { SNIFF_BYTES = 512 };
 /* Whether there is a control byte that text never has. */
 bool sniff_is_binary(str head);
 
+/* Such a file starts as a Perfetto trace does. */
+bool sniff_is_xplane(str head);
+
 /* Whether a bracket comes first, or nothing yet, but for white space. */
 bool sniff_opens_json(str head);
 

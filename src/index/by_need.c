@@ -24,6 +24,8 @@ static unsigned needs_of_shared_lane(shared_lane lane)
     case LANE_ASYNC_HALVES:
     case LANE_SPARE_HALVES:
     case LANE_LOAD_PARTS:
+    case LANE_HALVES_WITH_IDS:
+    case LANE_CHUNKS:
     case LANE_SIZES:
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:

@@ -186,6 +186,8 @@ static bool shared_record_is_sound(const trace *t, shared_lane lane, const recor
     case LANE_ASYNC_HALVES:
     case LANE_SPARE_HALVES:
     case LANE_LOAD_PARTS:
+    case LANE_HALVES_WITH_IDS:
+    case LANE_CHUNKS:
     case LANE_SIZES:
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:

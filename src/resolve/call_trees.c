@@ -160,6 +160,15 @@ static bool finish_profile(trace *t, profile *p, thread_info *thread)
     return true;
 }
 
+/* Other writers put the same two members, empty, beside their slices. */
+static bool is_meant_for_samples(const trace *t)
+{
+    bool has_slices = false;
+    for (size_t thread = 0; t->facts.has_hermes_members && thread < t->threads.count; thread++)
+        has_slices |= t->threads.items[thread].has_slices;
+    return t->facts.format == FORMAT_CPUPROFILE || (t->facts.has_hermes_members && !has_slices);
+}
+
 bool resolve_call_trees(trace *t)
 {
     const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
@@ -184,7 +193,7 @@ bool resolve_call_trees(trace *t)
             !finish_profile(t, &t->profiles.items[t->threads.items[thread].profile],
                             &t->threads.items[thread]))
             return false;
-    if (is_profile && t->samples == 0)
+    if (t->samples == 0 && is_meant_for_samples(t))
         warning_add(&t->job->warnings, WARN_NO_SAMPLES, NO_OFFSET);
     return true;
 }

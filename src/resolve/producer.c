@@ -30,7 +30,8 @@ static producer_id producer_by_made_up_thread(const trace *t, uint32_t id)
 
 void resolve_producer(trace *t)
 {
-    producer_id found = t->page.main_thread != NO_ID ? PRODUCER_CHROME : PRODUCER_UNKNOWN;
+    producer_id found =
+        !t->producer && t->page.main_thread != NO_ID ? PRODUCER_CHROME : t->producer;
     for (size_t i = 0; !found && i < t->thread_order.count; i++)
         found = producer_by_names(t, t->thread_order.items[i]);
     for (size_t i = 0; !found && i < t->thread_order.count; i++)

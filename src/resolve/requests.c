@@ -4,8 +4,9 @@
 
 typedef struct {
     request request;
-    int64_t planned, sent, finished; /* the first of the first two, or UNKNOWN */
-    request_blocking changed_to;     /* a preload becomes blocking once the page uses it */
+    int64_t planned, sent, finished;    /* the first of the first two, or UNKNOWN */
+    request_blocking changed_to;        /* a preload becomes blocking once the page uses it */
+    int64_t priority, changed_priority; /* the second may be UNKNOWN */
     buffer url, type, packed;
 } joined_parts;
 
@@ -24,7 +25,7 @@ static void add_send(joined_parts *j, const request_part *part)
     buffer_set(&j->type, part->type);
     whole->facts.frame = part->facts.frame;
     whole->facts.blocking = part->facts.blocking;
-    whole->facts.is_urgent = part->facts.is_urgent;
+    j->priority = part->amount;
 }
 
 static void add_part(joined_parts *j, const request_part *part)
@@ -41,22 +42,43 @@ static void add_part(joined_parts *j, const request_part *part)
         j->request.facts.network_end = part->facts.network_end;
     } else if (part->role == EVENT_BLOCKING_CHANGED) {
         j->changed_to = part->facts.blocking;
+    } else if (part->role == EVENT_PRIORITY_CHANGED) {
+        j->changed_priority = part->amount;
     } else if (part->role == EVENT_REQUEST_SENT) {
         add_send(j, part);
     }
+}
+
+static bool is_browsers_own(str url)
+{
+    return str_starts(url, "chrome:") || str_starts(url, "chrome-untrusted:") ||
+           str_starts(url, "devtools:");
+}
+
+/* Chrome's own pages, such as the pop-up of its address bar, load while any page is recorded. */
+static bool is_left_out(const trace *t, str url)
+{
+    const uint32_t page = t->page.main_thread;
+    return str_starts(url, "data:") ||
+           (is_browsers_own(url) &&
+            (page == NO_ID || !is_browsers_own(t->threads.items[page].url)));
 }
 
 static void add_request(trace *t, joined_parts *j)
 {
     request *whole = &j->request;
     whole->url = buffer_str(&j->url);
-    if (j->sent == UNKNOWN || str_starts(whole->url, "data:"))
+    if (j->sent == UNKNOWN || is_left_out(t, whole->url))
         return;
     whole->start = j->planned != UNKNOWN ? j->planned : j->sent;
     whole->dur = j->finished == UNKNOWN ? UNKNOWN : max64(0, j->finished - whole->start);
     whole->type = buffer_str(&j->type);
     if (j->changed_to != BLOCKING_UNRECORDED)
         whole->facts.blocking = j->changed_to;
+    const int64_t priority = j->changed_priority != UNKNOWN ? j->changed_priority : j->priority;
+    /* Scripts that the parser waits for get no more than High. */
+    whole->facts.is_urgent = priority == PRIORITY_VERY_HIGH ||
+                             (priority == PRIORITY_HIGH && str_is(whole->type, "Script"));
     add_to_lane(t, LANE_REQUESTS, request_pack(whole, &j->packed));
 }
 
@@ -68,7 +90,7 @@ bool resolve_requests(trace *t)
         const uint64_t key = request_part_unpack(r).key;
         j.request =
             (request){.status = UNKNOWN, .bytes = UNKNOWN, .key = key, .facts = NO_REQUEST_FACTS};
-        j.planned = j.sent = j.finished = UNKNOWN;
+        j.planned = j.sent = j.finished = j.changed_priority = UNKNOWN;
         j.changed_to = BLOCKING_UNRECORDED;
         for (; r && request_part_unpack(r).key == key; r = spool_cursor_next(&parts)) {
             const request_part part = request_part_unpack(r);

@@ -89,5 +89,6 @@ bool resolve_spans(trace *t)
     t->pairing.unpaired[SPANS_OF_READER] = t->job->warnings.count[WARN_UNPAIRED_ASYNC];
     t->pairing.first_unpaired[SPANS_OF_READER] = t->job->warnings.first_offset[WARN_UNPAIRED_ASYNC];
     return pair_lane(t, LANE_ASYNC_HALVES) &&
+           (t->producer != PRODUCER_WEBPACK || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
            (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));
 }

@@ -7,6 +7,7 @@
 #include "trace/trace.h"
 
 bool resolve_cut_facts(trace *t);
+bool resolve_webpack(trace *t);
 bool resolve_call_trees(trace *t);
 bool resolve_threads(trace *t);
 

@@ -38,11 +38,13 @@ static bool only_sums_up(const trace *t, uint32_t id)
     const thread_info *thread = &t->threads.items[id];
     if (str_is(thread->name, "Critical Path") && thread->critical_path_steps == thread->events)
         return true;
+    if (thread->events == 1 && thread->llvm_totals == 1)
+        return true;
     return thread->events && (thread->torch_spans == thread->events ||
                               (trace_is_clangs(t) && thread->clang_totals == thread->events));
 }
 
-/* clang, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */
+/* LLVM's tools, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */
 static void mark_repeated_work(trace *t)
 {
     if (t->cut.json.len)

@@ -96,6 +96,12 @@ bool spool_add_packed(spool *s, str packed)
     return true;
 }
 
+void spool_empty_lane(spool *s, uint32_t lane)
+{
+    if (lane < s->lanes.count)
+        s->lanes.items[lane] = (spool_lane){0};
+}
+
 static size_t pending_limit(const spool *s)
 {
     const size_t at_first = pool_job(s->pool)->resources->tuning.sort_records;

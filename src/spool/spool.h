@@ -72,6 +72,9 @@ bool spool_add_packed(spool *s, str packed);
 /* Makes the records of spool_add() count. */
 bool spool_flush(spool *s);
 
+/* Forgets the records that count so far. */
+void spool_empty_lane(spool *s, uint32_t lane);
+
 static inline uint64_t spool_count(const spool *s, uint32_t lane)
 {
     return lane < s->lanes.count ? s->lanes.items[lane].record_count : 0;

@@ -117,6 +117,7 @@ static const struct {
     KNOWN("largestContentfulPaint::CandidateForSoftNavigation", ROLE(SOFT_LARGEST_PAINT)),
     KNOWN("firstPaint", ROLE(FIRST_PIXELS)),
     KNOWN("PreloadRenderBlockingStatusChange", ROLE(BLOCKING_CHANGED)),
+    KNOWN("ResourceChangePriority", ROLE(PRIORITY_CHANGED)),
     KNOWN("SetLayerTreeId", ROLE(LAYER_TREE)),
     KNOWN("DrawFrame", ROLE(DRAWN_FRAME)),
     KNOWN("DroppedFrame", ROLE(DROPPED_FRAME)),

@@ -91,6 +91,7 @@ typedef enum {
     EVENT_STYLE_INVALIDATION,
     EVENT_LAYOUT_INVALIDATION,
     EVENT_LARGEST_IMAGE,
+    EVENT_PRIORITY_CHANGED,
 } event_role;
 
 static inline activity activity_of(event_class classes)

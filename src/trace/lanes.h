@@ -15,23 +15,25 @@
 /* Each comes out in order of time, longest first and then by offset, unless its struct says more.
  */
 typedef enum {
-    LANE_NAMES,          /* name_event */
-    LANE_PAGE_EVENTS,    /* page_event */
-    LANE_MARKS,          /* mark */
-    LANE_TIME_STAMPS,    /* time_stamp */
-    LANE_INCLUDE_HALVES, /* include_half */
-    LANE_ASYNC_HALVES,   /* async_half */
-    LANE_SPARE_HALVES,   /* async_half: those that only NEED_SPARE_SPANS asks for */
-    LANE_REQUEST_PARTS,  /* request_part */
-    LANE_SHIFTS,         /* layout_shift */
-    LANE_DROPPED_FRAMES, /* dropped_frame */
-    LANE_IMAGE_PAINTS,   /* image_paint */
-    LANE_INVALIDATIONS,  /* invalidation */
-    LANE_WAIT_CLUES,     /* see wait_lanes.h */
-    LANE_COUNTERS,       /* see counter_lanes.h */
-    LANE_SIZES,          /* event_size */
-    LANE_SUMMARY,        /* summary_part */
-    LANE_TEXT_BLOCKS,    /* see text_blocks.h */
+    LANE_NAMES,           /* name_event */
+    LANE_PAGE_EVENTS,     /* page_event */
+    LANE_MARKS,           /* mark */
+    LANE_TIME_STAMPS,     /* time_stamp */
+    LANE_INCLUDE_HALVES,  /* include_half */
+    LANE_ASYNC_HALVES,    /* async_half */
+    LANE_SPARE_HALVES,    /* async_half: those that only NEED_SPARE_SPANS asks for */
+    LANE_HALVES_WITH_IDS, /* async_half: B and E events, in case the trace is webpack's */
+    LANE_CHUNKS,          /* see collect/profile_notes.h */
+    LANE_REQUEST_PARTS,   /* request_part */
+    LANE_SHIFTS,          /* layout_shift */
+    LANE_DROPPED_FRAMES,  /* dropped_frame */
+    LANE_IMAGE_PAINTS,    /* image_paint */
+    LANE_INVALIDATIONS,   /* invalidation */
+    LANE_WAIT_CLUES,      /* see wait_lanes.h */
+    LANE_COUNTERS,        /* see counter_lanes.h */
+    LANE_SIZES,           /* event_size */
+    LANE_SUMMARY,         /* summary_part */
+    LANE_TEXT_BLOCKS,     /* see text_blocks.h */
 
     /* These are made when the trace is resolved. */
     LANE_SPANS,        /* span */

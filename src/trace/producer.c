@@ -7,6 +7,7 @@ const producer_traits producer_traits_of[PRODUCERS] = {
     [PRODUCER_TSC] = {"tsc", .writes_parts = true, .compiles = true, .seldom_repeated = true},
     [PRODUCER_PYTORCH] = {"PyTorch", .writes_parts = true, .seldom_repeated = true},
     [PRODUCER_BAZEL] = {"Bazel", .seldom_repeated = true},
+    [PRODUCER_WEBPACK] = {"webpack"},
 };
 
 producer_id producer_named(str name)

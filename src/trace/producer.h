@@ -12,6 +12,7 @@ typedef enum {
     PRODUCER_TSC,
     PRODUCER_PYTORCH,
     PRODUCER_BAZEL,
+    PRODUCER_WEBPACK,
     PRODUCERS
 } producer_id;
 

@@ -11,6 +11,8 @@ typedef enum {
     BLOCKS_RENDERING,
 } request_blocking;
 
+typedef enum { PRIORITY_LOWER, PRIORITY_HIGH, PRIORITY_VERY_HIGH } request_priority;
+
 /* What the events of a request say of it. Each event fills in only its own part. The times are on
  * the trace's clock, and each may be UNKNOWN. */
 typedef struct {
@@ -53,7 +55,8 @@ static inline request_head request_blob_unpack(const record *r, str *type, str *
 typedef struct {
     uint64_t key; /* a hash of the requestId */
     int64_t time;
-    int64_t amount; /* the status of a response, or the bytes of a finish; or UNKNOWN */
+    int64_t amount; /* a request_priority, the status of a response or the bytes of a finish; or
+                       UNKNOWN */
     uint64_t offset;
     uint32_t thread, label;
     event_role role;

@@ -29,7 +29,7 @@ static bool starts_with_whole_packet(str head)
  * control bytes, and it does not add up as fields. */
 bool perfetto_recognise(str head)
 {
-    if (head.len < 2 || head.ptr[0] != BYTES_FIELD(TRACE_PACKET))
+    if (head.len < 2 || head.ptr[0] != BYTES_FIELD(TRACE_PACKET) || sniff_is_xplane(head))
         return false;
     const bool is_long = (unsigned char)head.ptr[1] >= 0x80;
     return is_long ||
