@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import resource
+import subprocess
 import sys
 import tempfile
 import zlib
@@ -122,14 +123,33 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
 
-def most_that_fit(make):
-    fits, fails = 0, 1 << 18
-    while (outcome := run(make(fails), "-j2", preexec_fn=capped)).status == 0:
-        fits, fails = fails, 2 * fails
-    while fails - fits > fails // 8:
-        middle = (fits + fails) // 2
-        fits, fails = (middle, fails) if run(make(middle), "-j2", preexec_fn=capped).status == 0 else (fits, middle)
-    return f"{fits:,} fit, {fails:,} do not: {outcome.message}"
+def most_that_fit(fits, first_try):
+    """Searches until the count that fits is within an eighth of one that does not."""
+    good, bad = 0, first_try
+    while fits(bad):
+        good, bad = bad, 2 * bad
+    while bad - good > bad // 8:
+        middle = (good + bad) // 2
+        good, bad = (middle, bad) if fits(middle) else (good, middle)
+    return f"{good:,} fit, {bad:,} do not"
+
+
+def measure_commands(make, first_try, tables):
+    """Commands keep different things for each thread and node, so each has a limit of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        def fits(args, count):
+            path = os.path.join(folder, f"{count}.json")
+            if not os.path.exists(path):
+                with open(path, "wb") as file:
+                    file.writelines(make(count))
+            with start(*args, path, "-j2", stdout=subprocess.DEVNULL, cwd=folder, preexec_fn=capped) as process:
+                process.communicate()
+            return process.returncode == 0
+
+        for args in (["top"], ["report"], ["tree"], ["report", "-f", "html"], ["cut"], ["cut", "-r", "0s.."],
+                     ["sql", f"SELECT count(*) FROM {tables}"], ["index"]):
+            print(f"{make.__name__}, {' '.join(args)}: {most_that_fit(lambda count: fits(args, count), first_try)}",
+                  flush=True)
 
 
 def main():
@@ -143,8 +163,11 @@ def main():
         failed |= got.status != status
         print(f"{'ok' if got.status == status else 'FAILED':6} {make.__name__:18} {size:14,}  exit {got.status} "
               f"{got.seconds:5.1f} s {got.peak_mib:4} MiB  {got.message}", flush=True)
-    for make in threads, call_tree, nested_slices, open_begins:
-        print(f"{make.__name__}: {most_that_fit(make)}", flush=True)
+    measure_commands(threads, 1 << 18, "slices JOIN threads USING (pid, tid)")
+    measure_commands(call_tree, 1 << 21, "samples JOIN stacks ON id = stack_id")
+    for make in nested_slices, open_begins:
+        found = most_that_fit(lambda count: run(make(count), "-j2", preexec_fn=capped).status == 0, 1 << 20)
+        print(f"{make.__name__}: {found}", flush=True)
     return failed
 
 

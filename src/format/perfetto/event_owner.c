@@ -48,9 +48,7 @@ static uint32_t thread_of_event(const perfetto_reader *r, const track *on, uint3
 track perfetto_find_track(perfetto_reader *r, const decoded *d)
 {
     const track *known = perfetto_track(r, d->track);
-    return known      ? *known
-           : d->track ? (track){r->global_thread, TRACK_GLOBAL, true, NO_ID, d->track}
-                      : track_by_ids(r, d);
+    return known ? *known : d->track ? UNDESCRIBED_TRACK(r, d->track) : track_by_ids(r, d);
 }
 
 void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid,
@@ -60,10 +58,8 @@ void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint6
                is_instant = e->phase == 'I' || e->phase == 'i';
     const bool is_async =
         (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
-    /* The value of a counter comes with a thread, and stays with its track's. */
-    const bool is_tracks =
-        e->thread != NO_ID || (is_instant && !is_async && on->scope == TRACK_GLOBAL);
-    e->thread = is_tracks ? on->thread : thread_of_event(r, on, writer);
+    const bool is_global = is_instant && !is_async && on->scope == TRACK_GLOBAL;
+    e->thread = is_global ? on->thread : thread_of_event(r, on, writer);
     for (int terminates = 0; e->has_flows && terminates < 2; terminates++)
         for (size_t i = 0; i < r->flows[terminates].count; i++)
             perfetto_defer_flow(r, e, perfetto_uuid(r, r->flows[terminates].items[i]), terminates);

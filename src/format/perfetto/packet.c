@@ -184,9 +184,9 @@ static void clear_state(perfetto_reader *r, sequence *s)
         s->interned[table].by_small_id.count = 0;
         map_clear(&s->interned[table].by_large_id, r->tables);
     }
-    map_clear(&s->total_places, r->tables);
-    s->texts.len = s->totals.count = s->default_counters[0].count = s->default_counters[1].count =
-        0;
+    perfetto_forget_totals(r, s);
+    s->clears++;
+    s->texts.len = s->default_counters[0].count = s->default_counters[1].count = 0;
     s->default_clock = CLOCK_ID_BOOTTIME;
     s->default_track = 0;
     s->cpu_ns = 0;

@@ -53,6 +53,8 @@ typedef struct {
     uint64_t missing_ancestor; /* one that had not been described yet, or 0 */
 } track;
 
+#define UNDESCRIBED_TRACK(r, uuid) ((track){(r)->global_thread, TRACK_GLOBAL, true, NO_ID, uuid})
+
 /* From an id to where a text's length and bytes are. Writers count ids from 1, but need not. */
 typedef struct {
     id_map by_small_id;
@@ -91,6 +93,7 @@ typedef struct {
     uuid_list default_counters[2]; /* for whole numbers, and for doubles */
     pair_map total_places;         /* from a counter's index to its place in `totals` */
     VEC(double) totals;
+    uint64_t clears;
     int64_t cpu_ns; /* the total of its steps of CPU time */
 
     uint32_t thread;         /* of the writer, or NO_ID */
@@ -102,9 +105,10 @@ typedef enum { COUNTS_VALUES, COUNTS_CPU_TIME, COUNTS_INSTRUCTIONS } counter_kin
 
 typedef struct {
     counter_kind kind;
-    bool is_incremental, has_namesake;
-    uint32_t name; /* in the reader's counter_names */
-    uint32_t thread;
+    bool is_incremental;
+    bool is_placed, has_namesake; /* in its process, once that is known */
+    bool may_be_late;             /* values may have come before its descriptor */
+    uint32_t name;                /* in the reader's `names` */
     int64_t multiplier;
     uint64_t uuid;
 } counter;
@@ -344,8 +348,10 @@ ALWAYS_INLINE bool perfetto_would_overtake(const perfetto_reader *r, uint64_t uu
 }
 
 /* counters.c */
-uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, uint32_t thread, str name,
+uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, const track *on, str name,
                               str descriptor);
+void perfetto_forget_totals(perfetto_reader *r, sequence *s);
+void perfetto_release_value(perfetto_reader *r, const track_event *e, const track *on);
 /* Pushes a value, unless it is the writer's CPU time. That is returned; anything else gives
  * UNKNOWN. */
 int64_t perfetto_count(perfetto_reader *r, uint64_t uuid, clock_time time, double value,

@@ -174,7 +174,7 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
                                                         : parts[TRACK_ATRACE_NAME];
         added.counter = known && known->counter != NO_ID
                             ? known->counter
-                            : perfetto_add_counter(r, uuid, added.thread, name, counted);
+                            : perfetto_add_counter(r, uuid, &added, name, counted);
     }
     if (uuid && !job_failed(r->job))
         keep_track(r, uuid, added);

@@ -89,8 +89,12 @@ static void release(perfetto_reader *r, waiting_event *held)
     }
     const track on = complete_track(r, held->on, held->uuid);
     const track *writers = perfetto_track(r, held->writers_track);
-    perfetto_hand_on(r, e, &on, held->uuid,
-                     writers && writers->scope == TRACK_OF_THREAD ? writers->thread : held->writer);
+    if (!e->phase)
+        perfetto_release_value(r, e, &on);
+    else
+        perfetto_hand_on(r, e, &on, held->uuid,
+                         writers && writers->scope == TRACK_OF_THREAD ? writers->thread
+                                                                      : held->writer);
 }
 
 void perfetto_release_waiting(perfetto_reader *r)
