@@ -20,7 +20,7 @@ static const warning_info kinds[WARNING_KINDS] = {
                            "a second trace was not read; give each a file of its own"},
     [WARN_FILE_FAILED] = {LEVEL_LOSS, "file_failed", "the file was left out"},
     [WARN_EMPTY_RUN] = {LEVEL_LOSS, "empty_run", "it recorded no events or samples"},
-    [WARN_FEWER_FILES] = {LEVEL_LOSS, "fewer_files", "the new runs have fewer files than the base"},
+    [WARN_FEWER_FILES] = {LEVEL_LOSS, "fewer_files", "some runs have fewer files than others"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",

@@ -216,8 +216,9 @@ class OtherKinds(TestCase):
                     self.assertRegex(hotspan(path, status=2, env=tune).stderr, rf"\Ahotspan: {path}: a {wanted}.*\n\Z")
 
     def test_they_do_not_spoil_a_folder(self):
-        for number, (content, _) in enumerate([*FOREIGN, (between(B), None)]):
-            self.write(f"{number}.json", content)
+        self.write("trace.json", between(B))
+        for number, (content, _) in enumerate(FOREIGN):
+            self.write(f"foreign-{number}.dat", content)
         got = result("top", self.folder, "--strict")
         self.assertEqual({row["name"]: row["self_us"] for row in got["rows"]}, ABC)
         self.assertEqual({(w["level"], w["code"]) for w in got["warnings"]}, {("note", "file_skipped")})

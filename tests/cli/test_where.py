@@ -136,7 +136,7 @@ class AgainstTheModel(TestCase):
         hotspan("save", *where, *by, "--percentiles", "-o", summary, path, env=env)
         self.assertEqual(rows("top", *where, *by, "--percentiles", summary), top)
         self.assertEqual(rows("top", *where, *by, summary), rows("top", *where, *by, path))
-        twice = rows("top", *where, *by, "--percentiles", summary, path)
+        twice = rows("top", *where, *by, "--percentiles", summary, self.write("again.json", path.read_bytes()))
         self.assertEqual([(row["count"] // 2, row["p95_us"]) for row in twice],
                          [(row["count"], row["p95_us"]) for row in top])
         if kept:
