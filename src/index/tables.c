@@ -23,7 +23,7 @@ static const char *code_string(coder *c, pool *p, const char *text)
     return code_text(c, text ? str_of(text) : (str){0}, &(buffer){.pool = p}).ptr;
 }
 
-/* Only for resolving: `last_moment`, `last_whole_task`. */
+/* Only for resolving: `last_moment`, `last_whole_task`, `llvm_totals`. */
 static void code_thread(coder *c, trace *t, thread_info *thread)
 {
     CODE(c, thread->events);
@@ -94,6 +94,7 @@ static void code_profile(coder *c, trace *t, profile *p)
         code_tree(c, t, &p->tree);
 }
 
+/* Only for resolving: `has_hermes_members`. */
 static void code_facts(coder *c, trace *t, document_facts *facts)
 {
     CODE(c, facts->format);
@@ -172,8 +173,8 @@ static void code_warnings(coder *c, job *j)
 
 /* The query's own: `job`, `pool`, `tree_pool`, `lock`, `index`, `needs`, `arg_paths`, `arg_values`,
  * `maps_dir`, `clean_frames`, `frame_aliases`, `map_files`. Only for resolving: `locations`,
- * `packed_pair`. Stored apart: `spool`, `source_maps`. An index has every slice, so it has no
- * `outlines`. */
+ * `packed_pair`. Only for a second pass: `whole_slices`. Stored apart: `spool`, `source_maps`. An
+ * index has every slice, so it has no `outlines`. */
 void code_tables(coder *c, trace *t)
 {
     code_names(c, t);

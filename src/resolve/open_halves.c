@@ -43,12 +43,18 @@ static bool grow_buckets(open_halves *o)
     return true;
 }
 
+static const char *padded_copy(pool *p, str bytes)
+{
+    char *copy = POOL_ARRAY(p, char, bytes.len + PADDING);
+    return copy ? memcpy(copy, bytes.ptr, bytes.len) : NULL;
+}
+
 open_half *open_halves_push(open_halves *o, const record *begin, uint64_t name)
 {
     const uint32_t index = o->first_free ? o->first_free : (uint32_t)max_size(o->halves.count, 1);
     if (!VEC_COVER(o->pool, o->halves, index) || (o->count == o->bucket_count && !grow_buckets(o)))
         return NULL;
-    const char *blob = begin->blob_len ? pool_copy(o->pool, record_blob(begin)) : empty_padded;
+    const char *blob = begin->blob_len ? padded_copy(o->pool, record_blob(begin)) : empty_padded;
     if (!blob)
         return NULL;
     open_half *half = &o->halves.items[index];

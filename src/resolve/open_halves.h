@@ -13,7 +13,7 @@ typedef struct {
 } open_links;
 
 typedef struct {
-    record begin;  /* with a copy of its blob */
+    record begin;  /* with a padded copy of its blob */
     uint64_t name; /* a hash */
     open_links links[OPEN_LISTS];
 } open_half;

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     uint64_t events, samples;
     uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
-    uint64_t llvm_totals;      /* the clang_totals with the arg "avg ms"; not in an index */
+    uint64_t llvm_totals;      /* the clang_totals with the arg "avg ms" */
     event_class slice_classes; /* of all its slices together */
     /* If it has events: the latest start or end of a slice, and the latest start of a task that is
      * an X event. Each may be UNKNOWN. */
