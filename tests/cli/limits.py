@@ -134,7 +134,12 @@ def most_that_fit(fits, first_try):
     return f"{good:,} fit, {bad:,} do not"
 
 
-def measure_commands(make, first_try, tables):
+def commands_with(tables):
+    return (["top"], ["report"], ["tree"], ["tree", "--callers"], ["report", "-f", "html"], ["cut", "-r", "0s.."],
+            ["sql", f"SELECT count(*) FROM {tables}"], ["index"])
+
+
+def measure_commands(make, first_try, commands):
     """Commands keep different things for each thread and node, so each has a limit of its own."""
     with tempfile.TemporaryDirectory() as folder:
         def fits(args, count):
@@ -146,8 +151,7 @@ def measure_commands(make, first_try, tables):
                 process.communicate()
             return process.returncode == 0
 
-        for args in (["top"], ["report"], ["tree"], ["report", "-f", "html"], ["cut"], ["cut", "-r", "0s.."],
-                     ["sql", f"SELECT count(*) FROM {tables}"], ["index"]):
+        for args in commands:
             print(f"{make.__name__}, {' '.join(args)}: {most_that_fit(lambda count: fits(args, count), first_try)}",
                   flush=True)
 
@@ -163,8 +167,9 @@ def main():
         failed |= got.status != status
         print(f"{'ok' if got.status == status else 'FAILED':6} {make.__name__:18} {size:14,}  exit {got.status} "
               f"{got.seconds:5.1f} s {got.peak_mib:4} MiB  {got.message}", flush=True)
-    measure_commands(threads, 1 << 18, "slices JOIN threads USING (pid, tid)")
-    measure_commands(call_tree, 1 << 21, "samples JOIN stacks ON id = stack_id")
+    measure_commands(threads, 1 << 18, commands_with("slices JOIN threads USING (pid, tid)"))
+    measure_commands(call_tree, 1 << 21, commands_with("samples JOIN stacks ON id = stack_id"))
+    measure_commands(names, 1 << 20, [["tree", "--by", "event"]])
     for make in nested_slices, open_begins:
         found = most_that_fit(lambda count: run(make(count), "-j2", preexec_fn=capped).status == 0, 1 << 20)
         print(f"{make.__name__}: {found}", flush=True)
