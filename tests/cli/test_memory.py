@@ -8,7 +8,7 @@ import unittest
 
 import limits
 from limits import MIB
-from support import COMMAND, LINUX, RECORDED, TestCase, event, hotspan, linux_only
+from support import COMMAND, LINUX, RECORDED, TestCase, hotspan, linux_only, profile
 
 TIME = "/usr/bin/time"
 NATIVE = not os.environ.get("SANITIZE") and len(COMMAND) == 1
@@ -57,6 +57,13 @@ class ResidentMemory(TestCase):
                 with self.subTest(make.__name__, mib=mib):
                     self.assertLessEqual(self.peak_mib("top", path, "-j16", f"--mem={mib}M"), mib)
 
+    def test_sorting_samples_takes_a_small_part_of_the_least_memory(self):
+        """The report reads the samples several times at once, and each reader has a window to sort them in."""
+        def peak_with(deltas):
+            recorded = {**profile(["f"]), "samples": [2] * 200000, "timeDeltas": deltas * 100000}
+            return self.peak_mib("top", self.write("p.cpuprofile", recorded), "-j1", "--mem=16M")
+        self.assertLess(peak_with([30, -10]) - peak_with([10, 10]), 1)
+
     def test_small_files_with_much_text_are_read_one_at_a_time(self):
         packed = gzip.compress(repeating_slices(400000), 1)
         paths = [self.write(f"{number}.json.gz", packed) for number in range(8)]
@@ -80,18 +87,6 @@ class ThreadsNeverDecide(TestCase):
         for number in range(12):
             self.write(f"runs/{number}.json", text_of(limits.call_tree(40000)).replace(b'"f', b'"%d' % number))
         return [(self.write("large.json", text), b""), ("-", text), (self.folder / "runs", b"")]
-
-    def test_a_long_profile_that_steps_back_fits_in_the_least_memory(self):
-        """The report reads the samples several times at once, and each reader has a window to sort them in."""
-        nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}},
-                 {"id": 2, "parent": 1, "callFrame": {"functionName": "f"}}]
-        data = {"cpuProfile": {"nodes": nodes, "samples": [2] * 1000}, "timeDeltas": [30, -10] * 500}
-        path = self.write("trace.json", [
-            event("thread_name", 0, ph="M", args={"name": "CrRendererMain"}), event("Profile", 1, ph="P", id=1),
-            event("RunTask", 1, 10**6), event("FunctionCall", 1, 10**6, cat="devtools.timeline"),
-            *(event("ProfileChunk", 2 + i, ph="P", id=1, args={"data": data}) for i in range(100))])
-        for jobs in "-j1", "-j16":
-            self.assertEqual(hotspan(path, jobs, "--mem=16M").stdout.replace(" --mem=16M", ""), hotspan(path).stdout)
 
     def test_a_cut_under_the_memory_limit(self):
         path = self.write("threads.json", text_of(limits.threads(30000)))
