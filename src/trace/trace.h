@@ -6,6 +6,7 @@
 #define TRACE_TRACE_H
 
 #include "format/document.h"
+#include "format/whole_slices.h"
 #include "spool/spool.h"
 #include "trace/lanes.h"
 #include "trace/needs.h"
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct {
     uint64_t events, samples;
     uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
-    event_class slice_classes;                               /* of all its slices together */
+    uint64_t llvm_totals;      /* the clang_totals with the arg "avg ms" */
+    event_class slice_classes; /* of all its slices together */
     /* If it has events: the latest start or end of a slice, and the latest start of a task that is
      * an X event. Each may be UNKNOWN. */
     int64_t last_moment, last_whole_task;
@@ -166,6 +168,7 @@ typedef struct {
 
     /* Set when it is resolved. */
     buffer packed_pair;
+    whole_slices whole_slices;
     int64_t zero, end;
     uint64_t samples;
     async_pairing pairing;

@@ -8,7 +8,7 @@ import unittest
 
 import limits
 from limits import MIB
-from support import COMMAND, LINUX, RECORDED, TestCase, hotspan, linux_only
+from support import COMMAND, LINUX, RECORDED, TestCase, hotspan, linux_only, profile
 
 TIME = "/usr/bin/time"
 NATIVE = not os.environ.get("SANITIZE") and len(COMMAND) == 1
@@ -48,7 +48,8 @@ class ResidentMemory(TestCase):
         for words in (["report"], ["report", "-f", "html"], ["top"], ["tree", "--callers"], ["list", "events", "-n0"],
                       ["stat", trace], ["diff", trace], ["save"], ["cut"], ["export", "-f", "pprof"]):
             with self.subTest(words):
-                self.assertLessEqual(self.peak_mib(*words, trace, "-j16", "--mem=16M", "-o", self.folder / "o.gz"), 16)
+                output = self.folder / f"{words[0]}.gz"
+                self.assertLessEqual(self.peak_mib(*words, trace, "-j16", "--mem=16M", "-o", output), 16)
 
     def test_input_that_fills_the_memory_stays_within_the_limit(self):
         for make in limits.names, limits.threads, limits.call_tree, limits.nested_slices:
@@ -56,6 +57,13 @@ class ResidentMemory(TestCase):
             for mib in 16, 24, 64:
                 with self.subTest(make.__name__, mib=mib):
                     self.assertLessEqual(self.peak_mib("top", path, "-j16", f"--mem={mib}M"), mib)
+
+    def test_sorting_samples_takes_a_small_part_of_the_least_memory(self):
+        """The report reads the samples several times at once, and each reader has a window to sort them in."""
+        def peak_with(deltas):
+            recorded = {**profile(["f"]), "samples": [2] * 200000, "timeDeltas": deltas * 100000}
+            return self.peak_mib("top", self.write("p.cpuprofile", recorded), "-j1", "--mem=16M")
+        self.assertLess(peak_with([30, -10]) - peak_with([10, 10]), 1)
 
     def test_small_files_with_much_text_are_read_one_at_a_time(self):
         packed = gzip.compress(repeating_slices(400000), 1)
