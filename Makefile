@@ -17,7 +17,7 @@ SYSTEM := $(shell uname -s)
 endif
 
 VERSION := $(shell sed -n 's/^\#define HOTSPAN_VERSION "\(.*\)"/\1/p' include/hotspan.h)
-SYSTEM_LEFT_OUT := %_windows.c src/cli/without_record.c
+SYSTEM_LEFT_OUT := %_windows.c src/record/without_record.c
 PROGRAM := $(BUILD)/hotspan
 
 ifeq ($(SYSTEM),Darwin)
@@ -41,7 +41,7 @@ LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
 ifeq ($(SYSTEM),Windows)
-SYSTEM_LEFT_OUT := %_posix.c src/cli/record.c src/cli/record_child.c src/cli/record_folder.c
+SYSTEM_LEFT_OUT := %_posix.c src/record/record.c src/record/child.c src/record/folder.c
 PROGRAM := $(BUILD)/hotspan.exe
 endif
 
@@ -65,7 +65,7 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 WITHOUT_SQLITE := src/command/sql/without_sqlite.c
 WITH_SQLITE := $(filter-out %/command.c $(WITHOUT_SQLITE),$(wildcard src/command/sql/*.c))
 LEFT_OUT := $(SYSTEM_LEFT_OUT) $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
-CLI_SOURCES := $(wildcard src/cli/*.c) src/base/system_signals_posix.c
+CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/terminal/*.c) src/base/system_signals_posix.c
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(CLI_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
 CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(CLI_SOURCES)))

@@ -1,8 +1,8 @@
 /* Each shell gets the flags of the command that is on the line, or else of the default one. */
 #include <stdio.h>
 
-#include "cli/record.h"
 #include "manual.h"
+#include "record/record.h"
 
 /* Finds the command for bash and zsh. `words` are those before the cursor. */
 static void print_command_search(const char *words)

@@ -1,6 +1,6 @@
 #include "analysis/chart_tracks.h"
 
-#include "analysis/counter_series.h"
+#include "analysis/counters/counter_series.h"
 #include "trace/counter_lanes.h"
 #include "trace/span_lanes.h"
 #include "json/string.h"

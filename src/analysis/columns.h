@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_COLUMNS_H
 #define ANALYSIS_COLUMNS_H
 
-#include "analysis/tasks.h"
+#include "analysis/tasks/tasks.h"
 #include "table/table.h"
 
 /* stat_row. A column for each -m follows these. */

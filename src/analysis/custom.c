@@ -2,7 +2,7 @@
  * and max or growth over the series of counters that match. */
 #include <math.h>
 
-#include "analysis/counter_series.h"
+#include "analysis/counters/counter_series.h"
 #include "analysis/registry.h"
 #include "replay/self_time.h"
 

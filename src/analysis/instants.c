@@ -1,7 +1,7 @@
 #include "analysis/instants.h"
 
-#include "base/credentials.h"
 #include "format/read.h"
+#include "names/credentials.h"
 
 static void list_if_without_lengths(analysis_run *run)
 {

@@ -1,9 +1,9 @@
 /* list events: the events as written. It reads the text again, now that threads and range are
  * known. */
 #include "analysis/registry.h"
-#include "base/credentials.h"
 #include "format/parallel.h"
 #include "index/text_parts.h"
+#include "names/credentials.h"
 #include "json/string.h"
 
 static const column columns[] = {

@@ -1,8 +1,8 @@
 #include "analysis/registry.h"
 
-#include "analysis/concurrency.h"
-#include "analysis/phases.h"
-#include "analysis/ranks.h"
+#include "analysis/build/concurrency.h"
+#include "analysis/build/phases.h"
+#include "analysis/build/ranks.h"
 
 /* clang-format off */
 const analysis *const named_analyses[] = {

@@ -1,7 +1,7 @@
 /* list marks, list spans, and top --by span. */
 #include "analysis/registry.h"
-#include "base/fold.h"
 #include "filter/range_spec.h"
+#include "names/fold.h"
 #include "spool/by_name.h"
 #include "trace/span_lanes.h"
 

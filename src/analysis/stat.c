@@ -1,6 +1,6 @@
 /* stat: one row of metrics, put together from those that its parts found. */
-#include "analysis/page.h"
-#include "analysis/recorder.h"
+#include "analysis/page/page.h"
+#include "analysis/page/recorder.h"
 #include "analysis/registry.h"
 
 const column stat_columns[STAT_COLUMNS] = {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/slice_subjects.h"
+#include "analysis/build/slice_subjects.h"
 #include "filter/native_samples.h"
 #include "replay/self_time.h"
 #include "replay/stack_times.h"

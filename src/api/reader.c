@@ -3,7 +3,7 @@
 
 #include "api/status.h"
 #include "format/read.h"
-#include "query/options.h"
+#include "options/options.h"
 #include "json/lookup.h"
 #include "json/string.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/nearest.h"
 #include "base/system.h"
-#include "cli/record.h"
 #include "command/commands.h"
+#include "record/record.h"
 
 /* getopt_long() gives this, plus the index of the flag, for one without a letter. */
 enum { FIRST_LONG_FLAG = 256, POSITIONAL = 1 };

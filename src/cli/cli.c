@@ -7,12 +7,12 @@
 #include "cli/destination.h"
 #include "cli/failure_report.h"
 #include "cli/help.h"
-#include "cli/messages.h"
-#include "cli/progress.h"
-#include "cli/record.h"
-#include "cli/signals.h"
 #include "command/export.h"
-#include "query/runs/names.h"
+#include "grouping/numbering.h"
+#include "record/record.h"
+#include "terminal/messages.h"
+#include "terminal/progress.h"
+#include "terminal/signals.h"
 
 enum { LONGEST_EXTENSION = 7 };
 

@@ -4,7 +4,7 @@
 #define CLI_DESTINATION_H
 
 #include "base/file.h"
-#include "query/options.h"
+#include "options/options.h"
 #include "render/output.h"
 
 /* All zero is one that is not open. */

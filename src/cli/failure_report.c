@@ -1,7 +1,7 @@
 #include "cli/failure_report.h"
 
-#include "cli/signals.h"
 #include "query/overwrite.h"
+#include "terminal/signals.h"
 
 /* The run may have failed before it listed its folders, so any trace may be one of its inputs. */
 static bool would_overwrite_a_trace(const query *q)

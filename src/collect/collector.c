@@ -1,6 +1,6 @@
 #include "collect/collector.h"
 
-#include "base/credentials.h"
+#include "names/credentials.h"
 
 collector *collector_create(pool *p, trace *t)
 {

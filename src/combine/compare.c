@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "base/statistics.h"
 #include "combine/doubt.h"
 #include "combine/minified.h"
+#include "statistics/statistics.h"
 
 enum { MOST_COLUMNS = 24, STAND_INS = 4 };
 

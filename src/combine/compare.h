@@ -3,9 +3,9 @@
 #ifndef COMBINE_COMPARE_H
 #define COMBINE_COMPARE_H
 
-#include "base/permutation.h"
 #include "combine/match_rows.h"
 #include "replay/analysis.h"
+#include "statistics/permutation.h"
 
 /* What a summary dropped from one run; all zero if nothing. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/columns.h"
-#include "base/statistics.h"
+#include "statistics/statistics.h"
 
 enum { MOST_OUTLIERS = 5, FEWEST_FOR_OUTLIERS = 5 };
 

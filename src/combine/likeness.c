@@ -1,6 +1,6 @@
 #include "combine/likeness.h"
 
-#include "base/url.h"
+#include "names/url.h"
 
 enum { SHORTEST_HASH = 6, BASE64_HASH = 8 };
 

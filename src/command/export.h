@@ -2,7 +2,7 @@
 #ifndef COMMAND_EXPORT_H
 #define COMMAND_EXPORT_H
 
-#include "query/options.h"
+#include "options/options.h"
 
 /* NULL past the last. */
 const char *export_format_name(size_t index);

@@ -6,11 +6,11 @@
 #include "command/commands.h"
 #include "format/document.h"
 #include "query/idle_flags.h"
-#include "query/runs/runs.h"
 #include "query/subject.h"
-#include "query/summary/run.h"
-#include "query/summary/summary.h"
 #include "query/totals.h"
+#include "runs/runs.h"
+#include "summary/run.h"
+#include "summary/summary.h"
 #include "json/string.h"
 
 typedef struct {
@@ -191,7 +191,7 @@ const command save_command = {
     .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_LABEL | TAKES_NATIVE |
                  TAKES_FOLD | TAKES_PERCENTILES,
     .run = run_save,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
     .writes_summary = true,
     .write = write_summary,
 };

@@ -2,6 +2,7 @@
 #include "command/commands.h"
 #include "query/asking.h"
 #include "query/idle_flags.h"
+#include "summary/summary.h"
 
 #include "query/subject.h"
 
@@ -58,7 +59,7 @@ const command top_command = {
     .own_flags = TAKES_BY | TAKES_SORT | TAKES_NATIVE | TAKES_FOLD | TAKES_PERCENTILES,
     .run = run_top,
     .in_library = true,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
 };
 
 static bool run_tree(query *q)

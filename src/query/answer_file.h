@@ -3,9 +3,9 @@
 #define QUERY_ANSWER_FILE_H
 
 #include "analysis/registry.h"
+#include "grouping/recordings.h"
 #include "query/file_list.h"
 #include "query/query.h"
-#include "query/runs/recordings.h"
 
 /* One analysis over one range, which is asked of every file. */
 typedef struct {

@@ -4,7 +4,6 @@
 #include "query/answer_file.h"
 #include "query/losses.h"
 #include "query/overwrite.h"
-#include "query/summary/summary.h"
 
 /* A file with more text keeps all threads busy by itself, and side by side they would add up in
  * memory. */
@@ -58,6 +57,18 @@ static void take_failure(file_batch *b, const input_file *file, const file_run *
         plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
 }
 
+static bool gather_summary(const plan *asked, const trace *summary)
+{
+    const command *c = asked->query->command;
+    bool possible = !asked->visit && c->gather_summary;
+    for (size_t i = 0; i < asked->question_count; i++)
+        possible &= c->does_without_trees || asked->questions[i].analysis->combine != COMBINE_TREE;
+    return possible ? c->gather_summary(asked, summary)
+                    : job_fail(summary->job, FAIL_USAGE,
+                               "a saved summary cannot answer this, which needs the traces "
+                               "themselves; stat, top, diff and check read summaries");
+}
+
 static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;
@@ -73,7 +84,7 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
     q->could_use_index |= r->lacks_index && !r->summary && !job_failed(&r->job) && file->size &&
                           strcmp(file->path, "-") != 0;
     if (!job_failed(&r->job) &&
-        !(r->summary ? summary_gather(b->asked, r->summary)
+        !(r->summary ? gather_summary(b->asked, r->summary)
                      : plan_gather(b->asked, &r->file_answers)) &&
         !job_failed(&q->job))
         job_fail_like(&q->job, &r->job);

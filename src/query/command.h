@@ -3,10 +3,11 @@
 #ifndef QUERY_COMMAND_H
 #define QUERY_COMMAND_H
 
-#include "query/options.h"
+#include "options/options.h"
 #include "render/formats.h"
 
 typedef struct query query;
+struct plan;
 
 typedef struct {
     /* For --help and the man page. */
@@ -23,10 +24,12 @@ typedef struct {
     /* Reads the inputs, and fills the result. */
     bool (*run)(query *q);
 
+    /* Lets a file that `save` wrote stand in for traces; or NULL. See summary/summary.h. */
+    bool (*gather_summary)(const struct plan *asked, const trace *summary);
+
     bool names_any_metric;   /* its -m also takes those of stat, such as wall */
     bool in_library;         /* hotspan_query_create() offers it; its result must have rows */
     bool sorts_by_magnitude; /* its rows are changes, which rank by size whether up or down */
-    bool reads_summaries;    /* a file that `save` wrote may stand in for traces */
     bool writes_summary;     /* so -o may replace one */
     bool does_without_trees; /* it takes a summary even when it asks for a tree, which none has */
     bool prints_too;         /* its text goes to standard output even where -o names a file */

@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/utf8.h"
+#include "grouping/numbering.h"
 #include "index/stamp.h"
 #include "input/stream.h"
 #include "query/folder_walk.h"
-#include "query/runs/names.h"
 
 /* A shell's runs/NAME* names these too, once there are indexes. */
 static bool is_index_beside_its_file(pool *p, str path)

@@ -3,7 +3,7 @@
 #define QUERY_FILE_READING_H
 
 #include "index/index.h"
-#include "query/options.h"
+#include "options/options.h"
 
 typedef struct {
     const options *options;

@@ -5,8 +5,8 @@
 
 #include "base/dict.h"
 #include "base/file.h"
+#include "grouping/numbering.h"
 #include "index/stamp.h"
-#include "query/runs/names.h"
 
 typedef struct {
     pool *kept, *passing;

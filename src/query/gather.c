@@ -1,7 +1,7 @@
 /* Adds what one file had to say to the result of the query, and hands its answers to the command.
  */
+#include "options/selector_flags.h"
 #include "query/answer_file.h"
-#include "query/selector_flags.h"
 
 /* Fails the query if this file's numbers come from other selectors than those before it. */
 static bool selectors_agree(query *q, const file_answers *answered)

@@ -1,6 +1,6 @@
 #include "query/losses.h"
 
-#include "query/runs/grouping.h"
+#include "grouping/grouping.h"
 
 /* What a name tells: its folder and its numbering, and as the tag one of these. */
 enum { NAME_OF_FILE, NAME_OF_FOLDER };

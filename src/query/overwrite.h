@@ -2,8 +2,8 @@
 #ifndef QUERY_OVERWRITE_H
 #define QUERY_OVERWRITE_H
 
+#include "options/options.h"
 #include "query/file_list.h"
-#include "query/options.h"
 
 typedef enum {
     HOLDS_OTHER, /* such as an earlier report */

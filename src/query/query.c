@@ -4,8 +4,8 @@
 #include "base/nearest.h"
 #include "base/shell.h"
 #include "base/system.h"
+#include "options/custom_metric.h"
 #include "query/answer_file.h"
-#include "query/custom_metric.h"
 #include "query/idle_flags.h"
 
 enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };

@@ -1,6 +1,6 @@
 #include "query/unmatched.h"
 
-#include "query/selector_flags.h"
+#include "options/selector_flags.h"
 #include "trace/counter_lanes.h"
 #include "trace/span_lanes.h"
 

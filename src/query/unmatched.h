@@ -4,7 +4,7 @@
 #define QUERY_UNMATCHED_H
 
 #include "filter/selection.h"
-#include "query/options.h"
+#include "options/options.h"
 
 /* Adds each such flag, as it would be typed, in `p`. The trace's slices must have their args. */
 bool find_unmatched_flags(pool *p, const options *o, selection *chosen, string_list *out);

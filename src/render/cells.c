@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/url.h"
 #include "base/utf8.h"
+#include "names/url.h"
 #include "json/number.h"
 #include "json/string.h"
 

@@ -1,7 +1,7 @@
 #include "render/flame.h"
 
 #include "base/sort.h"
-#include "base/url.h"
+#include "names/url.h"
 #include "render/cells.h"
 #include "table/frame_kind.h"
 

@@ -1,4 +1,4 @@
-#include "base/url.h"
+#include "names/url.h"
 #include "render/flame.h"
 #include "table/event_group.h"
 

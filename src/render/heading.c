@@ -1,6 +1,6 @@
 #include "render/heading.h"
 
-#include "base/url.h"
+#include "names/url.h"
 
 static void add_count(buffer *out, uint64_t count, const char *one, const char *many)
 {

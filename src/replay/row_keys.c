@@ -1,7 +1,7 @@
 #include "replay/row_keys.h"
 
-#include "base/credentials.h"
-#include "base/fold.h"
+#include "names/credentials.h"
+#include "names/fold.h"
 #include "trace/args.h"
 #include "json/string.h"
 

@@ -2,7 +2,7 @@
  * source map says that it came from. */
 #include "trace/source_maps.h"
 
-#include "base/credentials.h"
+#include "names/credentials.h"
 #include "resolve/resolve.h"
 
 static bool clean_frames(trace *t)

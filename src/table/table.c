@@ -1,6 +1,6 @@
 #include "table/table.h"
 
-#include "base/credentials.h"
+#include "names/credentials.h"
 
 #define NULL_LENGTH UINT32_MAX
 

@@ -1,9 +1,9 @@
 #include "trace/source_maps.h"
 
-#include "base/credentials.h"
 #include "base/file.h"
 #include "base/sort.h"
-#include "base/url.h"
+#include "names/credentials.h"
+#include "names/url.h"
 #include "json/string.h"
 #include "json/tokenizer.h"
 

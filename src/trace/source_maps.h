@@ -2,7 +2,7 @@
 #ifndef TRACE_SOURCE_MAPS_H
 #define TRACE_SOURCE_MAPS_H
 
-#include "format/source_map.h"
+#include "source/source_map.h"
 #include "trace/trace.h"
 
 bool source_maps_exist(const trace *t);

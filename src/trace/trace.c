@@ -1,6 +1,6 @@
 #include "trace/trace.h"
 
-#include "base/credentials.h"
+#include "names/credentials.h"
 
 static void destroy_lock(void *lock)
 {

@@ -5,8 +5,8 @@ import unittest
 from support import ROOT
 
 SOURCE = ROOT / "src"
-ORDER = ("base input json spool format trace collect resolve filter table replay index analysis combine render export "
-         "query command api cli").split()
+ORDER = ("base statistics names input json spool format source trace collect resolve filter table replay index "
+         "analysis combine render export options grouping query runs summary command api terminal record cli").split()
 # The build makes arrays of the scripts, under the name src/FOLDER/FILE.inc.
 INCLUDED_FOLDER = re.compile(r'^\s*#\s*include\s*"(?:src/)?([^/"]+)/', re.MULTILINE)
 
@@ -28,7 +28,7 @@ class Layers(unittest.TestCase):
     def test_render_knows_no_trace(self):
         included = {name for path in (SOURCE / "render").rglob("*.[ch]")
                     for name in INCLUDED_FOLDER.findall(path.read_text())}
-        self.assertEqual(included - {"base", "json", "format", "table"}, {"render"})
+        self.assertEqual(included - {"base", "names", "json", "table"}, {"render"})
 
     def test_later_unknown_and_relative_includes_are_found(self):
         text = "".join(f'#include "{name}/a.h"\n' for name in ("base", "table", "query", "elsewhere", ".."))

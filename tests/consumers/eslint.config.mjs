@@ -6,6 +6,6 @@ export default [
     { ignores: ['build/', 'testdata/'] },
     js.configs.recommended,
     { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
-    { files: ['src/cli/*.js'], languageOptions: { globals: globals.node, sourceType: 'commonjs' } },
+    { files: ['src/record/*.js'], languageOptions: { globals: globals.node, sourceType: 'commonjs' } },
     { files: ['src/render/html/*.js'], languageOptions: { globals: globals.browser } },
 ];

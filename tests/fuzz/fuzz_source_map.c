@@ -1,6 +1,6 @@
 /* The source-map reader, asked about a grid of positions. */
-#include "format/source_map.h"
 #include "harness.h"
+#include "source/source_map.h"
 
 enum { LINES = 4, COLUMNS = 8, POSITIONS = LINES * COLUMNS };
 

@@ -4,8 +4,8 @@
 #include "base/dict.h"
 #include "base/sort.h"
 #include "base/units.h"
-#include "base/url.h"
 #include "base/utf8.h"
+#include "names/url.h"
 #include "unit.h"
 
 typedef struct {

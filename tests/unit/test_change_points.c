@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/change_points.h"
+#include "statistics/change_points.h"
 #include "unit.h"
 
 enum { POINTS = 30, SHIFT_AT = 20, TRIALS = 2000, QUICK_TRIALS = 100 };

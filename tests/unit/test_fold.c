@@ -1,5 +1,5 @@
 /* The rule of --fold, on names as compilers and profilers write them. */
-#include "base/fold.h"
+#include "names/fold.h"
 #include "unit.h"
 
 static const struct {

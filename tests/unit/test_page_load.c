@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/page_load.h"
+#include "analysis/page/page_load.h"
 #include "analysis/registry.h"
 #include "query/query.h"
 #include "query/totals.h"

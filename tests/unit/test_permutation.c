@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/permutation.h"
+#include "statistics/permutation.h"
 #include "unit.h"
 
 enum { MOST_RUNS = 40, FUNCTIONS = 200, TRIALS = 2000, QUICK_TRIALS = 200 };

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/statistics.h"
 #include "command/check/verdict.h"
+#include "statistics/statistics.h"
 #include "unit.h"
 
 enum { MOST_RUNS = 40, TRIALS = 10000, QUICK_TRIALS = 1000 };

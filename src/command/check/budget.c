@@ -9,7 +9,7 @@
 #include "base/nearest.h"
 #include "base/utf8.h"
 #include "input/source.h"
-#include "query/custom_metric.h"
+#include "options/custom_metric.h"
 #include "render/cells.h"
 #include "json/number.h"
 

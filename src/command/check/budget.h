@@ -2,7 +2,7 @@
 #ifndef COMMAND_CHECK_BUDGET_H
 #define COMMAND_CHECK_BUDGET_H
 
-#include "query/options.h"
+#include "options/options.h"
 
 /* Amounts are as in cells: a time is in nanoseconds. */
 typedef struct {

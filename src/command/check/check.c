@@ -1,15 +1,16 @@
 /* check: holds the runs to the rules of a budget, and says who broke one and where to look. */
 #include <math.h>
 
-#include "base/statistics.h"
 #include "command/check/evidence.h"
 #include "command/check/layouts.h"
 #include "command/check/suspects.h"
 #include "command/check/verdict.h"
 #include "command/commands.h"
 #include "query/idle_flags.h"
-#include "query/runs/sides.h"
 #include "render/cells.h"
+#include "runs/sides.h"
+#include "statistics/statistics.h"
+#include "summary/summary.h"
 
 typedef struct {
     const rule *rule;
@@ -356,7 +357,7 @@ const command check_command = {
     .prints_too = true,
     .run = run_check,
     .in_library = true,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
     .flags_for_save = " --budget BUDGET",
     .layouts = {[FORMAT_TEXT] = {put_check_text},
                 [FORMAT_MARKDOWN] = {put_check_markdown},

@@ -3,7 +3,7 @@
 #define COMMAND_CHECK_EVIDENCE_H
 
 #include "command/check/suspects.h"
-#include "query/runs/runs.h"
+#include "runs/runs.h"
 
 /* How a command can name a run. */
 typedef struct {

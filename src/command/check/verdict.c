@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/statistics.h"
+#include "statistics/statistics.h"
 
 /* Rounds, so that a value which equals its limit does not fail by an error of floating point. */
 static double settled(const rule *r, double amount)

@@ -1,6 +1,6 @@
 #include "command/cut/event_choice.h"
 
-#include "analysis/tasks.h"
+#include "analysis/tasks/tasks.h"
 #include "command/cut/surroundings.h"
 #include "filter/mark_pairs.h"
 #include "trace/file_lanes.h"

@@ -1,8 +1,8 @@
 #include "command/cut/surroundings.h"
 
-#include "analysis/waits_finder.h"
+#include "analysis/tasks/waits_finder.h"
 #include "index/answers.h"
-#include "query/options.h"
+#include "options/options.h"
 #include "trace/span_lanes.h"
 
 /* Gathers the stretches that touch the view's range. Those that overlap each other count as one. */

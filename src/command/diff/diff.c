@@ -1,7 +1,6 @@
 /* diff: two files, two folders of runs, or two ranges of the same files. */
 #include "analysis/occurrences.h"
 #include "analysis/registry.h"
-#include "base/statistics.h"
 #include "combine/compare.h"
 #include "combine/distribution.h"
 #include "combine/minified.h"
@@ -10,9 +9,11 @@
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
 #include "query/idle_flags.h"
-#include "query/runs/sides.h"
 #include "query/subject.h"
 #include "replay/stack_times.h"
+#include "runs/sides.h"
+#include "statistics/statistics.h"
+#include "summary/summary.h"
 #include "table/idle_row.h"
 
 enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
@@ -302,7 +303,7 @@ const command diff_command = {
     .run = run_diff,
     .in_library = true,
     .sorts_by_magnitude = true,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
     .does_without_trees = true,
     .layouts = {[FORMAT_TEXT] = {put_diff_text},
                 [FORMAT_MARKDOWN] = {put_diff_markdown},

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/statistics.h"
 #include "command/diff/layouts.h"
+#include "statistics/statistics.h"
 
 static bool load_metric(metric_changes *m, size_t index)
 {

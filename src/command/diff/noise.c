@@ -1,9 +1,9 @@
 #include "command/diff/noise.h"
 
 #include "analysis/columns.h"
-#include "base/statistics.h"
 #include "command/diff/layouts.h"
 #include "render/cells.h"
+#include "statistics/statistics.h"
 
 bool diff_was_tested(const result *r)
 {

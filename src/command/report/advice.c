@@ -1,9 +1,9 @@
 /* What the report makes of its own numbers: threads that it left out, reasons to distrust it, and
  * the commands to run next. */
-#include "analysis/native.h"
+#include "analysis/samples/native.h"
 #include "base/shell.h"
-#include "base/url.h"
 #include "command/report/report.h"
+#include "names/url.h"
 #include "table/frame_kind.h"
 
 enum { TRUNCATED_DEPTH = 255, MOST_OTHER_THREADS = 2 };

@@ -1,6 +1,6 @@
 /* The panels of the HTML report: a call tree and a table of functions for a thread and a range. */
-#include "analysis/native.h"
 #include "analysis/registry.h"
+#include "analysis/samples/native.h"
 #include "combine/sum.h"
 #include "command/report/html_maker.h"
 

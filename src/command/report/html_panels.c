@@ -1,8 +1,8 @@
 /* In which pass over the files the HTML report's timeline is made. */
 #include "command/report/html_panels.h"
 
-#include "analysis/native.h"
 #include "analysis/registry.h"
+#include "analysis/samples/native.h"
 #include "base/file.h"
 #include "command/report/html_maker.h"
 #include "command/report/report.h"

@@ -4,7 +4,7 @@
 #ifndef COMMAND_REPORT_HTML_PANELS_H
 #define COMMAND_REPORT_HTML_PANELS_H
 
-#include "analysis/slice_subjects.h"
+#include "analysis/build/slice_subjects.h"
 #include "query/totals.h"
 #include "render/html_data.h"
 

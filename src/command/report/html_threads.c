@@ -1,8 +1,8 @@
 /* Which threads the HTML report has in its menu, and which have a flame chart. */
 #include "analysis/registry.h"
 #include "base/shell.h"
-#include "base/url.h"
 #include "command/report/html_maker.h"
+#include "names/url.h"
 
 enum {
     MOST_CHARTS = 32,

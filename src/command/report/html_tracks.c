@@ -1,11 +1,11 @@
 /* The tracks of the HTML report's timeline. Each draws the rows of a list. */
 #include <math.h>
 
+#include "analysis/build/phases.h"
 #include "analysis/chart_tracks.h"
-#include "analysis/phases.h"
 #include "analysis/registry.h"
-#include "base/url.h"
 #include "command/report/html_maker.h"
+#include "names/url.h"
 #include "query/range_finder.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The findings on a web page: its metrics, its load, and what in it keeps growing. */
-#include "analysis/counters.h"
-#include "analysis/page_load.h"
-#include "base/url.h"
+#include "analysis/counters/counters.h"
+#include "analysis/page/page_load.h"
 #include "command/report/report.h"
+#include "names/url.h"
 #include "render/cells.h"
 
 static const char *separator(const report *r)

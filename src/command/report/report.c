@@ -1,14 +1,14 @@
 #include "command/report/report.h"
 
-#include "analysis/counters.h"
+#include "analysis/counters/counters.h"
 #include "analysis/instants.h"
-#include "analysis/native.h"
 #include "analysis/registry.h"
-#include "analysis/waits.h"
+#include "analysis/samples/native.h"
+#include "analysis/tasks/waits.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
 #include "command/report/producers/producer_report.h"
-#include "query/summary/summary.h"
+#include "summary/summary.h"
 
 /* Who reads a table, besides the findings. */
 typedef enum { FOR_FINDINGS, FOR_ALL_FORMATS, FOR_PROGRAMS, FOR_HTML } audience;

@@ -1,8 +1,8 @@
 /* The findings that say whether the time was work or waiting, and for what. */
-#include "analysis/native.h"
-#include "analysis/waits.h"
-#include "base/url.h"
+#include "analysis/samples/native.h"
+#include "analysis/tasks/waits.h"
 #include "command/report/report.h"
+#include "names/url.h"
 #include "render/cells.h"
 #include "table/frame_kind.h"
 

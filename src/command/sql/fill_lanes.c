@@ -1,5 +1,5 @@
 /* The tables of spans and counters, which come straight from their lanes. */
-#include "analysis/counter_series.h"
+#include "analysis/counters/counter_series.h"
 #include "command/sql/fill.h"
 #include "trace/counter_lanes.h"
 #include "trace/span_lanes.h"

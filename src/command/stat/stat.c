@@ -4,7 +4,8 @@
 #include "combine/distribution.h"
 #include "command/commands.h"
 #include "command/stat/layouts.h"
-#include "query/runs/runs.h"
+#include "runs/runs.h"
+#include "summary/summary.h"
 
 enum { ASK_METRICS, ASK_OCCURRENCES, MOST_ASKED };
 
@@ -99,6 +100,6 @@ const command stat_command = {
     .own_flags = TAKES_SORT | TAKES_METRIC | TAKES_RUNS,
     .run = run_stat,
     .in_library = true,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
     .layouts = {[FORMAT_TEXT] = {put_stat_text}},
 };

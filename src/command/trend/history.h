@@ -2,9 +2,9 @@
 #ifndef COMMAND_TREND_HISTORY_H
 #define COMMAND_TREND_HISTORY_H
 
-#include "base/change_points.h"
 #include "command/check/suspects.h"
 #include "query/query.h"
+#include "statistics/change_points.h"
 #include "table/parking.h"
 
 /* One night or one commit: a summary, a trace or a folder of runs. */

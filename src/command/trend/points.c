@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "command/trend/history.h"
-#include "query/runs/names.h"
+#include "grouping/numbering.h"
 
 static bool add_point(pool *p, point_list *out, str path)
 {

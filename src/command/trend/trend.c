@@ -2,12 +2,13 @@
 #include <math.h>
 
 #include "base/shell.h"
-#include "base/statistics.h"
 #include "command/commands.h"
 #include "command/trend/history.h"
 #include "query/idle_flags.h"
-#include "query/runs/runs.h"
 #include "render/cells.h"
+#include "runs/runs.h"
+#include "statistics/statistics.h"
+#include "summary/summary.h"
 
 /* Reading */
 
@@ -287,6 +288,6 @@ const command trend_command = {
     .names_any_metric = true,
     .run = run_trend,
     .in_library = true,
-    .reads_summaries = true,
+    .gather_summary = summary_gather,
     .layouts = {[FORMAT_TEXT] = {put_trend_text}, [FORMAT_HTML] = {put_trend_html}},
 };

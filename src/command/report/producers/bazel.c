@@ -1,6 +1,6 @@
 /* The report on a profile of Bazel's. */
-#include "analysis/action_count.h"
-#include "analysis/phases.h"
+#include "analysis/build/action_count.h"
+#include "analysis/build/phases.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"
 

@@ -1,7 +1,7 @@
 /* The report for clang's -ftime-trace, of one file or of a build folder. */
 #include "base/dict.h"
-#include "base/mangled_names.h"
 #include "command/report/producers/producer.h"
+#include "names/mangled_names.h"
 
 enum { FILES, HEADERS, INCLUDE_TREE, TEMPLATES, TEMPLATE_SETS, FUNCTIONS };
 

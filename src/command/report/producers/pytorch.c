@@ -1,5 +1,5 @@
 /* The report on traces of PyTorch's profiler, one file for each rank. */
-#include "analysis/ranks.h"
+#include "analysis/build/ranks.h"
 #include "combine/sum.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"

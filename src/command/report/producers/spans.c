@@ -1,5 +1,5 @@
 /* The report on a trace that has only async spans, as Turborepo and Rust's tracing write. */
-#include "analysis/concurrency.h"
+#include "analysis/build/concurrency.h"
 #include "command/report/producers/producer.h"
 
 enum { LONGEST, CONCURRENCY };

@@ -1,0 +1,173 @@
+/* The ranking and the tree of slices by their subjects. */
+#include "analysis/build/slice_subjects.h"
+#include "replay/self_time.h"
+#include "table/path_tree.h"
+
+static const column columns[] = {
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"context", COLUMN_TEXT, MERGE_KEY, ROLE_URL},
+    {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+};
+
+typedef struct {
+    buffer name, context;
+    int64_t self, below;
+    bool is_recursive; /* it lies in a slice of the same row, whose total has its time */
+} open_subject;
+
+/* Each slice gives a row of its own, so this holds only those that are open. */
+typedef struct {
+    nest nest;
+    subject_finder finder;
+    VEC(open_subject) levels; /* past `depth`, they keep their buffers for later slices */
+    size_t depth;
+    analysis_run *run;
+} ranking_state;
+
+static void begin_ranking(analysis_run *run)
+{
+    *(ranking_state *)run->state = (ranking_state){.finder = subject_finder_of(run), .run = run};
+}
+
+static void write_rows_down_to(ranking_state *state, size_t depth)
+{
+    for (; state->depth > depth; state->depth--) {
+        open_subject *own = &state->levels.items[state->depth - 1];
+        const int64_t total = own->self + own->below;
+        if (state->depth > 1)
+            own[-1].below += total;
+        state->run->out->whole = sum_capped(state->run->out->whole, own->self);
+        table_add(state->run->out,
+                  (cell[]){cell_text(buffer_str(&own->name)), cell_text(buffer_str(&own->context)),
+                           cell_number(1), cell_number(own->self),
+                           cell_number(own->is_recursive ? 0 : total)});
+    }
+}
+
+static void spend_on_level(void *state, uint32_t level, int64_t from, int64_t to)
+{
+    ((ranking_state *)state)->levels.items[level].self += to - from;
+}
+
+static void rank_slice(analysis_run *run, const slice *s)
+{
+    ranking_state *state = run->state;
+    if (!s->in_range)
+        return;
+    nest_advance(&state->nest, s, spend_on_level, state);
+    write_rows_down_to(state, state->nest.open.count);
+    if (!VEC_COVER(run->pool, state->levels, state->depth))
+        return;
+    const call_frame frame = slice_as_frame(&state->finder, s);
+    open_subject *own = &state->levels.items[state->depth];
+    own->name.pool = own->context.pool = run->pool;
+    own->self = own->below = own->is_recursive = 0;
+    buffer_set(&own->name, frame.name);
+    buffer_set(&own->context, frame.url);
+    for (const open_subject *outer = own; !own->is_recursive && outer-- > state->levels.items;)
+        own->is_recursive = str_equal(buffer_str(&outer->name), frame.name) &&
+                            str_equal(buffer_str(&outer->context), frame.url);
+    nest_push(&state->nest, run->pool, s, (uint32_t)state->depth++);
+}
+
+static void end_ranked_thread(analysis_run *run)
+{
+    ranking_state *state = run->state;
+    nest_end_thread(&state->nest, spend_on_level, state);
+    write_rows_down_to(state, 0);
+}
+
+#define BY_SUBJECT                                                                                 \
+    .name = "event", .keys = subject_keys, .key_count = SUBJECT_KEY_COUNT,                         \
+    .needs = NEED_SLICES | NEED_NAMES, .slice_classes = IS_ANY
+
+const analysis top_subjects = {
+    .command = "top",
+    BY_SUBJECT,
+    COLUMNS(columns),
+    .sort_by = ROLE_SELF,
+    .weigh_by = ROLE_SELF,
+    .combine = COMBINE_SUM,
+    .state_size = sizeof(ranking_state),
+    .on_begin = begin_ranking,
+    .on_slice = rank_slice,
+    .on_thread_end = end_ranked_thread,
+};
+
+/* The tree */
+
+/* About how many slices of a build are open at once, which turns a count into a length. */
+enum { USUAL_DEPTH = 8 };
+
+typedef struct {
+    nest nest;
+    subject_finder finder;
+    path_tree paths;
+    int64_t shortest; /* of the slices that get their subject */
+} tree_state;
+
+static void begin_tree(analysis_run *run)
+{
+    tree_state *state = run->state;
+    const trace *t = run->trace;
+    const uint64_t most = run->analysis == &subject_tree
+                              ? MOST_EVENTS_WITH_SUBJECTS
+                              : ((const bounded_subject_tree *)run->analysis)->most_events;
+    state->finder = subject_finder_of(run);
+    path_tree_init(&state->paths, run->pool);
+    if (t->facts.events > most)
+        state->shortest =
+            scale_by(t->end - t->zero, USUAL_DEPTH * (int64_t)run->view->selection->chosen_count,
+                     (int64_t)most);
+}
+
+static void spend_on_node(void *state, uint32_t node, int64_t from, int64_t to)
+{
+    path_node *own = &((tree_state *)state)->paths.nodes.items[node];
+    own->self = sum_capped(own->self, to - from);
+}
+
+static void add_to_tree(analysis_run *run, const slice *s)
+{
+    tree_state *state = run->state;
+    if (!s->in_range)
+        return;
+    const call_frame frame =
+        s->end - s->start >= state->shortest
+            ? slice_as_frame(&state->finder, s)
+            : (call_frame){trace_label_name(run->trace, slice_of(s).label), STR("")};
+    const uint32_t node =
+        path_tree_child(&state->paths, nest_advance(&state->nest, s, spend_on_node, state),
+                        dict_add(&state->paths.frames, frame_to_key(frame)));
+    if (node != NO_ID)
+        nest_push(&state->nest, run->pool, s, node);
+}
+
+static void end_thread_of_tree(analysis_run *run)
+{
+    tree_state *state = run->state;
+    nest_end_thread(&state->nest, spend_on_node, state);
+}
+
+static void finish_tree(analysis_run *run)
+{
+    tree_state *state = run->state;
+    for (size_t i = 0; i < state->paths.nodes.count; i++)
+        run->out->whole = sum_capped(run->out->whole, state->paths.nodes.items[i].self);
+    path_tree_write(&state->paths, run->out);
+}
+
+const analysis subject_tree = {
+    .command = "tree",
+    BY_SUBJECT,
+    TREE_COLUMNS,
+    .weigh_by = ROLE_TOTAL,
+    .combine = COMBINE_TREE,
+    .state_size = sizeof(tree_state),
+    .on_begin = begin_tree,
+    .on_slice = add_to_tree,
+    .on_thread_end = end_thread_of_tree,
+    .on_end = finish_tree,
+};

@@ -1,0 +1,94 @@
+/* list navigations: each page that the main frame showed, with its paints. */
+#include <inttypes.h>
+
+#include "analysis/page/page.h"
+#include "analysis/registry.h"
+#include "trace/page_lanes.h"
+
+/* By process, whether it has one of the chosen threads. NULL on failure. */
+static const bool *chosen_processes(analysis_run *run)
+{
+    const trace *t = run->trace;
+    bool *chosen = POOL_ARRAY(run->pool, bool, t->processes.count);
+    for (size_t id = 0; chosen && id < dict_count(&t->thread_ids); id++)
+        chosen[t->threads.items[id].process] |=
+            selection_has_thread(run->view->selection, id, true);
+    return chosen;
+}
+
+/* A load whose URL outlasts the cursor's record. */
+static page_load kept_load(page_load load, buffer *url)
+{
+    buffer_set(url, load.url);
+    load.url = buffer_str(url);
+    return load;
+}
+
+page_load last_hard_load(analysis_run *run)
+{
+    page_load last = {UNKNOWN};
+    buffer url = {.pool = run->pool};
+    const bool *chosen = chosen_processes(run);
+    spool_cursor loads = open_lane(run, LANE_LOADS);
+    for (const record *r; chosen && (r = spool_cursor_next(&loads));) {
+        const page_load load = page_load_unpack(r);
+        if (load.kind == LOAD_HARD && chosen[load.process] && moment_counts(run, load.start))
+            last = kept_load(load, &url);
+    }
+    return last;
+}
+
+static const column columns[] = {
+    PATH_COLUMN,
+    {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    START_COLUMN,
+    DUR_COLUMN,
+    {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    {"soft", COLUMN_BOOL, MERGE_FIRST},
+    {"fcp_us", COLUMN_TIME, MERGE_FIRST},
+    {"lcp_us", COLUMN_TIME, MERGE_FIRST},
+};
+
+/* A driver opens a blank page first, and its start can linger in the trace. */
+static bool is_leftover(const trace *t, const page_load *load)
+{
+    return load->start < t->zero && str_starts(load->url, "about:");
+}
+
+static void list_all_navigations(analysis_run *run)
+{
+    buffer id = {.pool = run->pool}, url = {.pool = run->pool};
+    uint64_t number = 0;
+    const bool *chosen = chosen_processes(run);
+    spool_cursor loads = open_lane(run, LANE_LOADS);
+    for (const record *r = spool_cursor_next(&loads); chosen && r;) {
+        const page_load load = kept_load(page_load_unpack(r), &url);
+        r = spool_cursor_next(&loads);
+        const int64_t end =
+            r ? page_load_unpack(r).start : max64(trace_recording_end(run->trace), load.start);
+        if (!chosen[load.process] || is_leftover(run->trace, &load))
+            continue;
+        number++;
+        id.len = 0;
+        if (label_is_shown(run, load.label) && range_overlaps(run->view->range, load.start, end) &&
+            buffer_printf(&id, "navigation@%" PRIu64, number))
+            table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
+                                         start_cell(run, load.start), cell_number(end - load.start),
+                                         load.url.len ? cell_text(load.url) : NULL_CELL,
+                                         cell_number(load.kind == LOAD_SOFT),
+                                         length_cell(load.start, load.first_paint.time),
+                                         length_cell(load.start, load.largest_paint.time)});
+    }
+}
+
+const analysis list_navigations = {
+    IN_TIME_ORDER,
+    .name = "navigations",
+    .summary = "hard and soft navigations of the main frame, with their paints",
+    .recorded_by =
+        "the categories blink.user_timing and loading, and a navigation while it is recorded",
+    COLUMNS(columns),
+    .needs = NEED_PAGE_METRICS,
+    .all_threads = true,
+    .on_end = list_all_navigations,
+};

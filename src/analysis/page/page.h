@@ -1,0 +1,42 @@
+/* What the analyses of a web page share. */
+#ifndef ANALYSIS_PAGE_PAGE_H
+#define ANALYSIS_PAGE_PAGE_H
+
+#include "replay/analysis.h"
+#include "trace/page_lanes.h"
+
+/* A part of stat_row. */
+extern const analysis partial_frame_total;
+
+/* Null unless both ends are known. */
+static inline cell length_cell(int64_t from, int64_t to)
+{
+    return cell_number(from == UNKNOWN || to == UNKNOWN ? UNKNOWN : to - from);
+}
+
+/* Whether a metric takes what happened at that time: it is in the range or, without -r, not before
+ * time zero. */
+static inline bool moment_counts(const analysis_run *run, int64_t time)
+{
+    return range_contains(run->view->range, time) &&
+           (run->view->range_text || time >= run->trace->zero);
+}
+
+/* Whether --cat and --hide leave an event that belongs to the page, and not to one thread. */
+static inline bool label_is_shown(const analysis_run *run, uint32_t label)
+{
+    selection *chosen = run->view->selection;
+    return selection_passes_label(chosen, label) &&
+           !(chosen->selectors->hide &&
+             (selection_match_label(chosen, interned(label)) & MATCHES_HIDE));
+}
+
+/* frames.c: how many frames were dropped, or only how many of those were partly presented. Null if
+ * frames were not recorded. */
+cell count_dropped_frames(analysis_run *run, bool only_partial);
+
+/* navigations.c: the last hard navigation that starts in the range, in a process of the chosen
+ * threads. Without one, its start is UNKNOWN and its paints mean nothing. */
+page_load last_hard_load(analysis_run *run);
+
+#endif

@@ -1,0 +1,192 @@
+/* top --by function, file and package: sampled time by some key of the frame. */
+#include "analysis/registry.h"
+#include "analysis/samples/native.h"
+#include "names/url.h"
+#include "replay/main_callers.h"
+#include "replay/stack_times.h"
+
+/* Without native stacks, the columns end before the kind. */
+static const column function_columns[] = {
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
+    {"line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
+    {"column", COLUMN_INTEGER, MERGE_KEY, ROLE_COLUMN},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
+    [NATIVE_KIND] = KIND_COLUMN(MERGE_KEY),
+    [NATIVE_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST, ROLE_CALLER},
+};
+
+enum { GROUP_KIND = 4 };
+
+static const column group_columns[] = {
+    {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
+    {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
+    {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
+    {"samples", COLUMN_INTEGER, MERGE_SUM, ROLE_SAMPLES},
+    [GROUP_KIND] = KIND_COLUMN(MERGE_KEY),
+};
+
+typedef struct {
+    int64_t self, total;
+    uint64_t samples;
+    uint32_t on_stack; /* so that recursion adds to the total once */
+    bool seen;
+} key_totals;
+
+typedef struct {
+    stack_times times;
+    dict groups;
+    id_map key_of_frame;
+    VEC(key_totals) totals;
+} function_state;
+
+/* Frames without a script are events and V8's own states, which keep their names, or built-in
+ * functions. The tag says whether it is an event. */
+static dict_key group_of(const analysis_run *run, uint32_t id)
+{
+    const call_frame frame = shown_frame(run, id);
+    const bool is_event = stack_frame_is_event(run->view->selection->stacks, id);
+    if (frame.url.len == 0)
+        return (dict_key){is_event || names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME),
+                          .tag = is_event};
+    const bool by_package =
+        run->analysis == &top_packages || run->analysis == top_packages.natively;
+    return (dict_key){by_package ? url_package(frame.url) : frame.url};
+}
+
+static key_totals *totals_of(analysis_run *run, uint32_t frame)
+{
+    function_state *state = run->state;
+    uint32_t key = run->analysis->columns == function_columns
+                       ? trace_shown_frame(run->trace, frame)
+                       : id_map_get(&state->key_of_frame, frame);
+    if (key == NO_ID)
+        key = id_map_set(&state->key_of_frame, run->pool, frame,
+                         dict_add(&state->groups, group_of(run, frame)));
+    return key != NO_ID && VEC_COVER(run->pool, state->totals, key) ? &state->totals.items[key]
+                                                                    : NULL;
+}
+
+static void enter(analysis_run *run, uint32_t frame, size_t depth, stack_time own, int64_t total)
+{
+    (void)depth;
+    key_totals *totals = totals_of(run, frame);
+    if (!totals)
+        return;
+    totals->seen = true;
+    totals->self = sum_capped(totals->self, own.self);
+    totals->samples += own.samples;
+    if (totals->on_stack++ == 0)
+        totals->total = sum_capped(totals->total, total);
+}
+
+static void leave(analysis_run *run, uint32_t frame)
+{
+    key_totals *totals = totals_of(run, frame);
+    if (totals)
+        totals->on_stack--;
+}
+
+static void write_function(analysis_run *run, uint32_t frame, const key_totals *t, uint32_t caller)
+{
+    const call_frame f = stack_frame(run->view->selection->stacks, frame);
+    table_add(
+        run->out,
+        (cell[]){cell_text(f.name), cell_text(f.url), cell_position(f.line),
+                 cell_position(f.column), cell_number(t->self), cell_number(t->total),
+                 cell_number((int64_t)t->samples), frame_kind_cell(run, frame),
+                 caller == NO_ID ? NULL_CELL : cell_text(trace_frame(run->trace, caller).name)});
+}
+
+static void write_group(analysis_run *run, dict_key group, const key_totals *t)
+{
+    table_add(run->out, (cell[]){cell_text(group.a), cell_number(t->self), cell_number(t->total),
+                                 cell_number((int64_t)t->samples), kind_cell(group.tag)});
+}
+
+static void note_mapped_url(analysis_run *run, dict *noted, str url)
+{
+    const size_t count = dict_count(noted);
+    if (dict_add_str(noted, url) == count)
+        (void)VEC_PUSH(run->out->pool, run->out->mapped_urls, pool_copy(run->out->pool, url));
+}
+
+static void note_mapped_urls(analysis_run *run)
+{
+    const trace *t = run->trace;
+    dict noted = {.pool = run->pool};
+    for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
+        const uint32_t shown = trace_shown_frame(t, frame);
+        if (shown == frame || shown == id_map_get(&t->clean_frames, frame))
+            continue;
+        note_mapped_url(run, &noted, trace_frame(t, frame).url);
+        note_mapped_url(run, &noted, trace_frame(t, shown).url);
+    }
+}
+
+static void finish(analysis_run *run)
+{
+    if (run->analysis->columns == function_columns)
+        note_mapped_urls(run);
+    function_state *state = run->state;
+    state->groups.pool = run->pool;
+
+    stack_times_visit(run, &(stack_visitor){enter, leave});
+    const id_map callers =
+        run->analysis == &native_functions ? main_callers_of_builtins(run) : (id_map){0};
+    for (uint32_t key = 0; key < state->totals.count; key++) {
+        const key_totals *t = &state->totals.items[key];
+        if (t->seen && run->analysis->columns == function_columns)
+            write_function(run, key, t, id_map_get(&callers, key));
+        else if (t->seen)
+            write_group(run, dict_get(&state->groups, key), t);
+    }
+}
+
+#define BY_FRAME_KEY                                                                               \
+    .command = "top", .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF, .combine = COMBINE_SUM,         \
+    .heeds = HEEDS_MAPS, .state_size = sizeof(function_state), .on_samples = stack_times_add,      \
+    .on_end = finish, .reach = LOOKS_IN_RANGE
+
+#define BY_FUNCTION(count)                                                                         \
+    BY_FRAME_KEY, .name = "function", .columns = function_columns, .column_count = (count)
+
+#define BY_GROUP(key, count)                                                                       \
+    BY_FRAME_KEY, .name = (key), .names_may_be_urls = true, .columns = group_columns,              \
+                  .column_count = (count)
+
+static const analysis functions_natively = {BY_FUNCTION(NATIVE_COLUMNS), FROM_NATIVE_STACKS};
+static const analysis files_natively = {BY_GROUP("file", GROUP_KIND + 1), FROM_NATIVE_STACKS};
+static const analysis packages_natively = {BY_GROUP("package", GROUP_KIND + 1), FROM_NATIVE_STACKS};
+
+const analysis top_functions = {
+    BY_FUNCTION(NATIVE_KIND),
+    FROM_SAMPLES,
+    .summary = "sampled time by function (the default)",
+    .without_samples = &top_events,
+    .without_slices = &top_spans,
+    .natively = &functions_natively,
+};
+
+const analysis native_functions = {
+    BY_FUNCTION(NATIVE_CALLER + 1),
+    NATIVE_IF_POSSIBLE,
+    .without_samples = &top_events,
+    .without_slices = &top_spans,
+};
+
+const analysis top_files = {
+    BY_GROUP("file", GROUP_KIND),
+    FROM_SAMPLES,
+    .summary = "sampled time by script",
+    .natively = &files_natively,
+};
+
+const analysis top_packages = {
+    BY_GROUP("package", GROUP_KIND),
+    FROM_SAMPLES,
+    .summary = "sampled time by npm package, or by origin",
+    .natively = &packages_natively,
+};

@@ -1,0 +1,120 @@
+/* tree: every call path with its self time. Merging, totals and order come when files are added up.
+ */
+#include "analysis/registry.h"
+#include "analysis/samples/native.h"
+#include "replay/row_keys.h"
+#include "replay/self_time.h"
+#include "replay/stack_times.h"
+#include "table/path_tree.h"
+
+static void write_stack(analysis_run *run, uint32_t frame, size_t depth, stack_time own,
+                        int64_t total)
+{
+    const call_frame f = shown_frame(run, frame);
+    table_add(run->out, (cell[]){cell_number((int64_t)depth), cell_text(f.name), cell_text(f.url),
+                                 cell_position(f.line), cell_position(f.column),
+                                 cell_number(own.self), cell_number(total),
+                                 cell_number((int64_t)own.samples), frame_kind_cell(run, frame)});
+}
+
+static void finish_samples(analysis_run *run)
+{
+    stack_times_visit(run, &(stack_visitor){.enter = write_stack});
+}
+
+#define TREE_OF_STACKS                                                                             \
+    .command = "tree", .name = "function", .weigh_by = ROLE_TOTAL, .combine = COMBINE_TREE,        \
+    .heeds = HEEDS_MAPS, .state_size = sizeof(stack_times), .on_samples = stack_times_add,         \
+    .on_end = finish_samples, .reach = LOOKS_IN_RANGE
+
+static const analysis tree_natively = {TREE_OF_STACKS, NATIVE_TREE_COLUMNS, FROM_NATIVE_STACKS};
+
+const analysis sample_tree = {
+    TREE_OF_STACKS,
+    TREE_COLUMNS,
+    FROM_SAMPLES,
+    .without_samples = &slice_tree,
+    .natively = &tree_natively,
+};
+
+const analysis native_tree = {
+    TREE_OF_STACKS,
+    NATIVE_TREE_COLUMNS,
+    NATIVE_IF_POSSIBLE,
+    .without_samples = &slice_tree,
+};
+
+typedef struct {
+    nest nest;
+    path_tree paths;
+    row_namer namer;
+    id_map frame_of_shortcut;
+} slice_state;
+
+static void begin_slices(analysis_run *run)
+{
+    slice_state *state = run->state;
+    path_tree_init(&state->paths, run->pool);
+    row_namer_init(&state->namer, run);
+}
+
+static void spend(void *state, uint32_t node, int64_t from, int64_t to)
+{
+    path_node *own = &((slice_state *)state)->paths.nodes.items[node];
+    own->self = sum_capped(own->self, to - from);
+}
+
+static void add_slice(analysis_run *run, const slice *s)
+{
+    slice_state *state = run->state;
+    if (!s->in_range)
+        return;
+    const uint32_t shortcut = row_shortcut(run->analysis, s);
+    uint32_t frame = id_map_get(&state->frame_of_shortcut, shortcut);
+    if (frame == NO_ID) {
+        /* A slice that lacks an arg leaves its time and its children to its parent. */
+        if (!row_namer_take(&state->namer, s))
+            return;
+        frame = dict_add_str(&state->paths.frames, buffer_str(&state->namer.name));
+        if (shortcut != NO_ID)
+            id_map_set(&state->frame_of_shortcut, run->pool, shortcut, frame);
+    }
+    const uint32_t node =
+        path_tree_child(&state->paths, nest_advance(&state->nest, s, spend, state), frame);
+    if (node != NO_ID)
+        nest_push(&state->nest, run->pool, s, node);
+}
+
+static void end_thread(analysis_run *run)
+{
+    slice_state *state = run->state;
+    nest_end_thread(&state->nest, spend, state);
+}
+
+static void finish_slices(analysis_run *run)
+{
+    slice_state *state = run->state;
+    nest_warn_of_overlaps(&state->nest, run->trace->job);
+    for (size_t i = 0; i < state->paths.nodes.count; i++)
+        run->out->whole = sum_capped(run->out->whole, state->paths.nodes.items[i].self);
+    path_tree_write(&state->paths, run->out);
+}
+
+const analysis slice_tree = {
+    .command = "tree",
+    .name = "event",
+    .recorded_by = "X or B/E events",
+    TREE_COLUMNS,
+    .weigh_by = ROLE_TOTAL,
+    .combine = COMBINE_TREE,
+    .needs = NEED_SLICES | NEED_NAMES,
+    .heeds = HEEDS_FOLD,
+    ONE_KEY(KEY_EVENT),
+    .state_size = sizeof(slice_state),
+    .slice_classes = IS_ANY,
+    .reach = LOOKS_IN_RANGE,
+    .on_begin = begin_slices,
+    .on_slice = add_slice,
+    .on_thread_end = end_thread,
+    .on_end = finish_slices,
+};

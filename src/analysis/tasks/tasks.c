@@ -1,0 +1,235 @@
+/* list tasks: the long ones, with what started each and what filled it. */
+#include "analysis/tasks/tasks.h"
+
+#include "analysis/page/recorder.h"
+#include "analysis/registry.h"
+#include "analysis/tasks/stacks.h"
+#include "analysis/tasks/timings.h"
+#include "analysis/tasks/trigger.h"
+#include "replay/self_time.h"
+
+static const column columns[EXPLAINED_TASK_COLUMNS] = {
+    [TASK_PATH] = PATH_COLUMN,
+    [TASK_ID] = {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
+    [TASK_START] = START_COLUMN,
+    [TASK_DUR] = DUR_COLUMN,
+    [TASK_CPU] = {"cpu_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_TRIGGER] = {"trigger", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
+    [TASK_FUNCTION] = {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_FUNCTION},
+    [TASK_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    [TASK_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    [TASK_FUNCTION_TIME] = {"function_us", COLUMN_TIME, MERGE_FIRST, ROLE_FUNCTION_TIME},
+    [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
+    [TASK_RECORDER] = RECORDER_COLUMN,
+    [TASK_TIMING] = {"timing", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_TIMING_TIME] = {"timing_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_SUBTREE] = {"subtree", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_SUBTREE_URL] = {"subtree_url", COLUMN_URL, MERGE_FIRST},
+    [TASK_SUBTREE_LINE] = {"subtree_line", COLUMN_INTEGER, MERGE_FIRST},
+    [TASK_SUBTREE_TIME] = {"subtree_us", COLUMN_TIME, MERGE_FIRST},
+    [TASK_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_CALLER_URL] = {"caller_url", COLUMN_URL, MERGE_FIRST},
+    [TASK_CALLER_LINE] = {"caller_line", COLUMN_INTEGER, MERGE_FIRST},
+};
+
+typedef struct {
+    table *staged; /* the tasks of all threads, to be numbered in time order */
+    outermost tasks;
+    bool open, in_range, has_recorder;
+    int64_t start, end, cpu, gc;
+    int64_t recorder, recorder_until; /* its time in the task, and where it last ended */
+    task_trigger trigger;
+    hottest functions;
+    struct {
+        int64_t start, end;
+        uint32_t function, stack;
+    } last_sample; /* it may reach into the next task */
+
+    /* Only for explained_tasks. */
+    task_stacks stacks;
+    task_timings timings;
+} task_state;
+
+static bool explains(const analysis_run *run)
+{
+    return run->analysis->column_count > TASK_COLUMNS;
+}
+
+static void begin(analysis_run *run)
+{
+    task_state *state = run->state;
+    state->staged = table_create(run->trace->job, columns, run->analysis->column_count,
+                                 &(row_choice){.sort = columns[TASK_START].name});
+    table_give(state->staged, run->pool);
+    state->has_recorder = recorder_was_recorded(run->trace);
+    if (explains(run))
+        task_timings_init(&state->timings, run);
+}
+
+static void begin_thread(analysis_run *run)
+{
+    task_state *state = run->state;
+    state->tasks = NOTHING_OPEN;
+    state->recorder_until = INT64_MIN;
+    state->last_sample.function = state->last_sample.stack = NO_ID;
+}
+
+static void credit_last_sample(analysis_run *run, task_state *state)
+{
+    const int64_t inside =
+        min64(state->last_sample.end, state->end) - max64(state->last_sample.start, state->start);
+    if (inside <= 0)
+        return;
+    hottest_add(&state->functions, run->pool, state->last_sample.function, inside);
+    if (explains(run))
+        task_stacks_add(&state->stacks, run, state->last_sample.stack, inside);
+}
+
+static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+{
+    task_state *state = run->state;
+    for (const seen_sample *s = state->open ? samples : samples + count - 1; s < samples + count;
+         s++) {
+        state->last_sample.start = s->sample->time;
+        state->last_sample.end = s->sample->time + s->sample->dur;
+        state->last_sample.function = sample_function(run->view, s);
+        state->last_sample.stack = s->stack;
+        if (state->open)
+            credit_last_sample(run, state);
+    }
+}
+
+static call_frame frame_or_nulls(const analysis_run *run, uint32_t frame)
+{
+    return frame == NO_ID ? (call_frame){0} : trace_frame(run->trace, frame);
+}
+
+/* Sets the cells of a name, a URL and a line. */
+static void set_place(cell *cells, call_frame f)
+{
+    cells[0] = cell_text(f.name);
+    cells[1] = cell_text(f.url);
+    cells[2] = cell_position(f.line);
+}
+
+static void explain(analysis_run *run, uint32_t function, cell *row)
+{
+    task_state *state = run->state;
+    const int64_t dur = state->end - state->start;
+    const task_callers found = task_stacks_take(&state->stacks, run, dur, function);
+    set_place(&row[TASK_SUBTREE], frame_or_nulls(run, found.subtree));
+    row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
+    set_place(&row[TASK_CALLER], frame_or_nulls(run, found.caller));
+    task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
+                      &row[TASK_TIMING_TIME]);
+    if (!passes_threshold(run, dur - state->recorder, LONG_TASK))
+        row[TASK_PATH] = NULL_CELL;
+}
+
+static void close_task(analysis_run *run)
+{
+    task_state *state = run->state;
+    if (!state->open)
+        return;
+    state->open = false;
+    int64_t time;
+    const uint32_t function = hottest_take(&state->functions, run->trace, &time);
+    const call_frame f = frame_or_nulls(run, function);
+    /* Tasks that are not shown keep their numbers, so they are staged too, without a path. */
+    cell row[EXPLAINED_TASK_COLUMNS] = {
+        [TASK_PATH] = state->in_range ? path_cell(run) : NULL_CELL,
+        [TASK_ID] = NULL_CELL,
+        [TASK_START] = start_cell(run, state->start),
+        [TASK_DUR] = cell_number(state->end - state->start),
+        [TASK_CPU] = cell_number(state->cpu),
+        [TASK_TRIGGER] = task_trigger_end(&state->trigger, run, state->recorder),
+        [TASK_FUNCTION_TIME] = cell_number(time),
+        [TASK_GC] = cell_number(state->gc),
+        [TASK_COLUMN] = cell_position(f.column),
+        [TASK_RECORDER] = cell_number(state->has_recorder ? state->recorder : UNKNOWN),
+    };
+    set_place(&row[TASK_FUNCTION], f);
+    if (explains(run))
+        explain(run, function, row);
+    table_add(state->staged, row);
+}
+
+static void open_task(analysis_run *run, const slice *s)
+{
+    task_state *state = run->state;
+    close_task(run);
+    if ((s->end - s->start <= LONG_TASK && !passes_threshold(run, s->end - s->start, LONG_TASK)) ||
+        !task_is_listed(run, s))
+        return;
+    state->open = true;
+    state->in_range = s->in_range;
+    state->start = s->start;
+    state->end = s->end;
+    state->cpu = slice_of(s).cpu;
+    state->gc = 0;
+    state->recorder =
+        state->recorder_until > s->start ? min64(state->recorder_until, s->end) - s->start : 0;
+    task_trigger_begin(&state->trigger, run->pool, s->end - s->start);
+    credit_last_sample(run, state);
+}
+
+static void add_start_up(task_state *state, const slice *s)
+{
+    if (state->open)
+        state->recorder +=
+            max64(0, min64(s->end, state->end) - max64(s->start, state->recorder_until));
+    state->recorder_until = max64(state->recorder_until, s->end);
+}
+
+static void add_slice(analysis_run *run, const slice *s)
+{
+    task_state *state = run->state;
+    if ((s->classes & IS_TASK) && outermost_add(&state->tasks, s))
+        open_task(run, s);
+    if (s->classes & IS_PROFILER_START)
+        add_start_up(state, s);
+    if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
+        return;
+    if (s->classes & IS_GC_PAUSE)
+        state->gc = sum_capped(state->gc, s->end - s->start);
+    task_trigger_add(&state->trigger, run, s);
+}
+
+static void finish(analysis_run *run)
+{
+    task_state *state = run->state;
+    row_ids ids = task_ids_open(run);
+    table_cursor c = table_open(state->staged);
+    for (const cell *staged; (staged = table_next(&c));) {
+        cell row[COUNT_OF(columns)];
+        memcpy(row, staged, run->analysis->column_count * sizeof *row);
+        row[TASK_ID] = cell_text(row_ids_next(&ids, row[TASK_START].number, row[TASK_DUR].number));
+        if (row[TASK_PATH].text.ptr && passes_threshold(run, row[TASK_DUR].number, LONG_TASK))
+            table_add(run->out, row);
+    }
+    row_ids_close(&ids);
+}
+
+#define TASK_NEEDS (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS)
+
+#define OF_TASKS                                                                                   \
+    IN_TIME_ORDER, .name = "tasks", .columns = columns, .heeds = HEEDS_MAPS,                       \
+                   .state_size = sizeof(task_state), .slice_classes = IS_ANY,                      \
+                   .unfiltered_classes = IS_PROFILER_START, .on_begin = begin,                     \
+                   .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
+                   .on_thread_end = close_task, .on_end = finish
+
+const analysis list_tasks = {
+    OF_TASKS,
+    .summary = "tasks over 50 ms, with what started each and the function that filled it",
+    .recorded_by = "the category disabled-by-default-devtools.timeline or toplevel",
+    .column_count = TASK_COLUMNS,
+    .needs = TASK_NEEDS,
+};
+
+const analysis explained_tasks = {
+    OF_TASKS,
+    .column_count = EXPLAINED_TASK_COLUMNS,
+    .needs = TASK_NEEDS | NEED_TIMINGS,
+};

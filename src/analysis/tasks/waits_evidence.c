@@ -1,0 +1,186 @@
+#include "analysis/tasks/waits_evidence.h"
+
+/* What came before the work counts if it came in the last tenth of the wait, within these limits.
+ */
+#define LEAST_LEAD (2 * MS)
+#define MOST_LEAD (50 * MS)
+
+void wait_evidence_begin_thread(wait_evidence *e, analysis_run *run)
+{
+    if (!e->wake_ups.pool) {
+        e->wake_ups = open_lane(run, LANE_WAKE_UPS);
+        e->next = spool_cursor_next(&e->wake_ups);
+    }
+    while (run->trace->thread_order.items[e->thread_rank] != run->thread)
+        e->thread_rank++;
+    while (e->next && wake_up_unpack(e->next).thread_rank < e->thread_rank)
+        e->next = spool_cursor_next(&e->wake_ups);
+    for (size_t rank = 0; rank < EVIDENCE_RANKS; rank++) {
+        e->by_rank[rank].is_there = false;
+        e->by_rank[rank].url.pool = run->pool;
+    }
+}
+
+static void keep(wait_evidence *e, evidence_rank rank, const wake_up *w)
+{
+    e->by_rank[rank].is_there = true;
+    e->by_rank[rank].what = *w;
+    buffer_set(&e->by_rank[rank].url, w->url);
+}
+
+static void keep_if_first(wait_evidence *e, evidence_rank rank, const wake_up *w)
+{
+    if (!e->by_rank[rank].is_there)
+        keep(e, rank, w);
+}
+
+static bool is_of_request(const wake_up *w)
+{
+    return w->kind == CLUE_DATA_ARRIVED || w->kind == CLUE_PARSED;
+}
+
+void wait_evidence_begin_work(wait_evidence *e, int64_t start)
+{
+    /* The work before was too slight to end the wait, but what it received may have led to this. */
+    const wake_up *slight = &e->by_rank[EVIDENCE_IN_WORK].what;
+    if (e->by_rank[EVIDENCE_IN_WORK].is_there && is_of_request(slight)) {
+        wake_up w = *slight;
+        w.url = buffer_str(&e->by_rank[EVIDENCE_IN_WORK].url);
+        keep(e, EVIDENCE_BEFORE, &w);
+    }
+    for (size_t rank = 0; rank < EVIDENCE_RANKS; rank++)
+        e->by_rank[rank].is_there &= rank == EVIDENCE_BEFORE;
+    e->work_start = start;
+}
+
+static void take_wake_up(wait_evidence *e, const wake_up *w)
+{
+    if (w->kind == CLUE_FRAME)
+        keep_if_first(e, EVIDENCE_OF_FRAME, w);
+    else if (w->kind == CLUE_FLOW_ARRIVED)
+        keep_if_first(e, EVIDENCE_OF_FLOW, w);
+    /* A parse ends on another thread, and a cache may answer the work's own request at once. */
+    else if (w->kind != CLUE_PARSED &&
+             (w->times.since == UNKNOWN || w->times.since < e->work_start))
+        keep_if_first(e, EVIDENCE_IN_WORK, w);
+}
+
+void wait_evidence_read(wait_evidence *e, int64_t time, int64_t script_until)
+{
+    for (; e->next; e->next = spool_cursor_next(&e->wake_ups)) {
+        const wake_up w = wake_up_unpack(e->next);
+        if (w.thread_rank != e->thread_rank || w.time > time)
+            return;
+        if (w.time >= max64(e->work_start, script_until))
+            take_wake_up(e, &w);
+        else if (w.time < e->work_start && w.time >= e->work_start - MOST_LEAD && is_of_request(&w))
+            keep(e, EVIDENCE_BEFORE, &w);
+    }
+}
+
+/* The events of hovering are left out, since a layout causes them too. */
+static bool is_input_type(str type)
+{
+    static const char *const types[] = {"keydown",
+                                        "keypress",
+                                        "keyup",
+                                        "beforeinput",
+                                        "textInput",
+                                        "click",
+                                        "auxclick",
+                                        "dblclick",
+                                        "contextmenu",
+                                        "mousedown",
+                                        "mousemove",
+                                        "mouseup",
+                                        "pointerdown",
+                                        "pointermove",
+                                        "pointerup",
+                                        "touchstart",
+                                        "touchmove",
+                                        "touchend",
+                                        "wheel",
+                                        "mousewheel",
+                                        "compositionstart",
+                                        "compositionupdate",
+                                        "compositionend"};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (str_is(type, types[i]))
+            return true;
+    return false;
+}
+
+static void keep_bare(wait_evidence *e, evidence_rank rank, clue_kind kind)
+{
+    keep_if_first(
+        e, rank,
+        &(wake_up){.kind = kind, .times = {UNKNOWN, UNKNOWN, UNKNOWN}, NO_ID, .url = STR("")});
+}
+
+void wait_evidence_add_slice(wait_evidence *e, const analysis_run *run, const slice *s)
+{
+    const uint32_t text = s->classes & IS_HANDLER ? detail_of(s).text : NO_ID;
+    const str type = text == NO_ID ? STR("") : dict_str(&run->trace->texts, text);
+    if (is_input_type(type))
+        keep_bare(e, EVIDENCE_IN_WORK, CLUE_INPUT);
+    else if (str_is(type, "message"))
+        keep_bare(e, EVIDENCE_OF_EVENT, CLUE_MESSAGE_HANDLED);
+    else if ((s->classes & IS_PAINT) ||
+             str_is(trace_label_name(run->trace, slice_of(s).label), "FireAnimationFrame"))
+        keep_bare(e, EVIDENCE_OF_FRAME, CLUE_FRAME);
+}
+
+/* A script is parsed as it streams in, so the parse always ends last. It is to blame only if it
+ * went on for a tenth of the wait after the download. */
+static wait_cause cause_of_request(const wake_up *w, int64_t wait_start, int64_t wait_end)
+{
+    const int64_t parsed = w->times.parsed, downloaded = w->times.downloaded;
+    if (parsed == UNKNOWN || parsed > w->time)
+        return CAUSE_NETWORK;
+    const int64_t alone_from = downloaded == UNKNOWN ? wait_start : max64(downloaded, wait_start);
+    return parsed > alone_from &&
+                   (alone_from == wait_start || parsed - alone_from >= (wait_end - wait_start) / 10)
+               ? CAUSE_COMPILE
+               : CAUSE_NETWORK;
+}
+
+static str unless_empty(str text)
+{
+    return text.len ? text : (str){NULL, 0};
+}
+
+static bool holds_for_wait(evidence_rank rank, const wake_up *w, int64_t start, int64_t end)
+{
+    const int64_t lead = min64(max64((end - start) / 10, LEAST_LEAD), MOST_LEAD);
+    return rank == EVIDENCE_BEFORE    ? w->time > start && w->time >= end - lead
+           : rank == EVIDENCE_OF_FLOW ? w->times.since >= start && w->times.since <= end
+                                      : true;
+}
+
+wait_reason wait_evidence_weigh(const wait_evidence *e, const analysis_run *run, int64_t wait_start,
+                                int64_t wait_end)
+{
+    wait_reason why = {CAUSE_UNKNOWN, {NULL, 0}, UNKNOWN, UNKNOWN};
+    evidence_rank rank = 0;
+    while (rank < EVIDENCE_RANKS &&
+           !(e->by_rank[rank].is_there &&
+             holds_for_wait(rank, &e->by_rank[rank].what, wait_start, wait_end)))
+        rank++;
+    if (rank == EVIDENCE_RANKS)
+        return why;
+    const wake_up *w = &e->by_rank[rank].what;
+    if (is_of_request(w))
+        return (wait_reason){cause_of_request(w, wait_start, wait_end),
+                             unless_empty(buffer_str(&e->by_rank[rank].url)), w->times.since,
+                             w->times.downloaded};
+    if (w->kind == CLUE_TIMER_FIRED)
+        return (wait_reason){CAUSE_TIMER, shown_frame(run, w->source).name, w->times.since,
+                             UNKNOWN};
+    why.cause = w->kind == CLUE_INPUT   ? CAUSE_INPUT
+                : w->kind == CLUE_FRAME ? CAUSE_FRAME
+                                        : CAUSE_MESSAGE;
+    why.is_only_a_flow = rank == EVIDENCE_OF_FLOW;
+    if (w->source != NO_ID)
+        why.detail = unless_empty(run->trace->threads.items[w->source].name);
+    return why;
+}

@@ -1,0 +1,138 @@
+/* Everything that a flag, or hotspan_query_set(), can say. */
+#ifndef OPTIONS_OPTIONS_H
+#define OPTIONS_OPTIONS_H
+
+#include "filter/range_spec.h"
+#include "replay/analysis.h"
+
+/* The values of --runs, which says what one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in
+ * stat. */
+typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;
+
+/* Texts are NULL, and numbers UNKNOWN, where nothing was said. */
+typedef struct {
+    pool *pool;
+    uint64_t given;      /* a bit for each of `flags` that was given a value */
+    uint64_t overridden; /* a bit for each whose value was replaced by a later one */
+    string_list inputs;
+    const char *files_from;
+
+    selectors selectors;
+    VEC(const range_spec *) ranges;
+    string_list category_flags; /* each --cat, as typed */
+    const char *maps_dir, *base_maps;
+    buffer selector_words; /* the selectors as typed, without -r, to repeat in suggested commands */
+
+    const char *subject; /* --by, or what to list */
+    const char *sort;
+    const pattern *name;
+    int64_t rows;
+    bool callers, native, fold, percentiles;
+    analysis_options analysis;
+
+    string_list metric_names; /* each -m, as typed */
+    const char *base, *budget, *label;
+    run_grouping runs;
+    bool fail_unsure, allow_fewer;
+
+    const char *order;
+    size_t max_size; /* or 0 */
+    bool pretty;
+
+    const char *attach;
+    int64_t interval, duration;
+
+    int64_t threads;
+    const char *index_dir;
+    bool no_index, strict, map_files;
+
+    /* Only the command line has these. */
+    const char *format, *output, *color;
+    bool may_replace_summary; /* as the output */
+    bool force, quiet, verbose, help, version;
+    bool for_lines;  /* the output is JSON Lines, which has nothing before its rows */
+    bool for_html;   /* the output is HTML, which shows more of a report or a diff */
+    bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
+} options;
+
+#define USUAL_SETTINGS                                                                             \
+    ((analysis_options){.min = UNKNOWN, .bucket = 500 * MS, .gap = 1, .timeline_buckets = 60})
+
+typedef enum {
+    FLAG_TEXT,
+    FLAG_SWITCH,
+    FLAG_LIST, /* repeatable */
+    FLAG_COUNT,
+    FLAG_TIME,
+    FLAG_PATTERN,
+    FLAG_OTHER,
+} flag_kind;
+
+/* The flags that only some commands take. */
+typedef enum {
+    TAKES_BY = 1 << 0,
+    TAKES_SORT = 1 << 1,
+    TAKES_CALLERS = 1 << 2,
+    TAKES_METRIC = 1 << 3,
+    TAKES_RUNS = 1 << 4,
+    TAKES_BASE = 1 << 5,
+    TAKES_FAIL_UNSURE = 1 << 6,
+    TAKES_BUDGET = 1 << 7,
+    TAKES_ORDER = 1 << 8,
+    TAKES_MAX_SIZE = 1 << 9,
+    TAKES_PRETTY = 1 << 10,
+    TAKES_INTERVAL = 1 << 11,
+    TAKES_ATTACH = 1 << 12,
+    TAKES_FOR = 1 << 13,
+    TAKES_NATIVE = 1 << 14,
+    TAKES_LABEL = 1 << 15,
+    TAKES_BASE_MAPS = 1 << 16,
+    TAKES_ALLOW_FEWER = 1 << 17,
+    TAKES_FOLD = 1 << 20,
+    TAKES_PERCENTILES = 1 << 21,
+} own_flag;
+
+typedef struct {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* what --help calls it; NULL for a switch */
+    const char *help;
+    flag_kind kind;
+    size_t offset;                                /* of its field in `options` */
+    bool (*parse)(options *o, const char *value); /* for FLAG_OTHER */
+    own_flag own;                                 /* or 0 if every command takes it */
+    bool is_selector, command_line_only;
+    bool may_repeat; /* without a warning: its values add up, or no result depends on them */
+} flag;
+
+/* The one table that parsing, --help, the man page and the completions come from. The last has no
+ * name. */
+extern const flag flags[];
+
+void options_init(options *o, pool *p);
+
+/* Adds the globs of one --cat. */
+bool categories_add(pool *p, string_list *globs, const char *value);
+
+/* NULL if there is none. */
+const flag *flag_named(str name);
+
+/* The library has the flags that are not about output, and "mmap". */
+const flag *flag_for_library(str name);
+
+/* Copies the value. A switch takes NULL, "true" or "false". */
+bool options_set(options *o, const flag *f, const char *value);
+
+/* Whether the flag was given a value. Switches do not count. */
+bool options_has(const options *o, const char *flag_name);
+
+static inline uint64_t flag_bit(const flag *f)
+{
+    return UINT64_C(1) << (f - flags);
+}
+
+/* As --runs spells it, and back; RUNS_UNSAID for any other word. */
+const char *grouping_name(run_grouping grouping);
+run_grouping grouping_named(str name);
+
+#endif

@@ -1,0 +1,26 @@
+/* Guards against a comparison whose sides are not the same work, measured in the same way. */
+#ifndef RUNS_SIDES_H
+#define RUNS_SIDES_H
+
+#include "runs/runs.h"
+
+/* Fails the query if one side has all files of the other and more, as runs/ has those of runs/base:
+ * the shared files would pull the medians together. Equal sides are allowed. */
+bool sides_are_apart(query *q, const input_list *base, const input_list *later);
+
+/* Once both are read: fails the query if they were grouped by different facts, or if one source map
+ * named the functions of two builds. Otherwise it notes their runs in the result. */
+bool sides_are_comparable(query *q, const run_side *base, const run_side *later);
+
+/* Reports a loss if the new runs lack files that the base's have, since they would look faster. */
+bool sides_count_files(query *q, const run_side *base, const run_side *later);
+
+/* For a limit that is broken, but perhaps by noise: reports a loss if the runs of a side differ in
+ * their files, since that may be all the noise there is. */
+bool sides_allow_doubt(query *q, const run_side *base, const run_side *later);
+
+/* What a run was doing when it died or hung is missing from its numbers. That is a loss, unless
+ * the base ends so too. `base` is all zero if there is none. */
+bool sides_end_alike(query *q, const run_side *base, const run_side *later);
+
+#endif

@@ -1,0 +1,125 @@
+#include "runs/sum.h"
+
+#include "analysis/occurrences.h"
+#include "combine/sum.h"
+
+bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used)
+{
+    *sum = (run_sum){p, asked, POOL_ARRAY(p, answer_sum, asked->question_count)};
+    for (size_t i = 0; sum->answers && i < asked->question_count; i++) {
+        if (!used[i])
+            continue;
+        answer_sum *own = &sum->answers[i];
+        /* Each file has kept to the question's limit already. */
+        const char *sort = asked->questions[i].choice.sort;
+        const row_choice order = {.sort = used[i]->only_for_medians ? analysis_order(used[i]).sort
+                                                                    : sort};
+        const analysis_options *settings = &asked->query->options.analysis;
+        own->asked = &asked->questions[i];
+        own->rows = table_give(analysis_table(pool_job(p), used[i], settings, &order), p);
+        own->longest_wall = UNKNOWN;
+        if (!own->rows)
+            return false;
+        if (used[i]->is_metrics)
+            own->metrics = table_copy_row(p, own->rows, NULL);
+        else if (used[i]->combine == COMBINE_SUM)
+            own->adds_up = true;
+    }
+    return !job_failed(pool_job(p));
+}
+
+void run_sum_start_later(run_sum *sum)
+{
+    for (answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count; own++) {
+        if (!own->metrics)
+            continue;
+        cell *wall = &own->metrics[STAT_WALL];
+        wall->number = sum_known(wall->number, own->longest_wall);
+        own->longest_wall = UNKNOWN;
+    }
+}
+
+/* A metric that a file lacks adds nothing; it stays null only if all of them lack it. */
+static void add_metrics(answer_sum *own, const cell *row)
+{
+    own->file_count++;
+    for (size_t i = 0; i < own->rows->column_count; i++) {
+        const column_merge merge = own->rows->columns[i].merge;
+        int64_t *total = &own->metrics[i].number;
+        if (i == STAT_WALL)
+            own->longest_wall = max64(own->longest_wall, row[i].number);
+        else if (merge == MERGE_SUM)
+            *total = sum_known(*total, row[i].number);
+        else if (merge == MERGE_MAX)
+            own->metrics[i] = larger_cell(&own->rows->columns[i], own->metrics[i], row[i]);
+    }
+}
+
+bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
+{
+    answer_sum *own = &sum->answers[question_index];
+    if (!own->metrics)
+        return table_add(own->rows, row);
+    add_metrics(own, row);
+    return true;
+}
+
+/* Of rows that are sorted by length. */
+static int64_t median_length(table *lengths)
+{
+    const uint64_t count = table_row_count(lengths);
+    int64_t upper = 0, lower = 0;
+    uint64_t index = 0;
+    table_cursor c = table_open(lengths);
+    for (const cell *row; (row = table_next(&c)); index++) {
+        if (index == (count - 1) / 2)
+            upper = row[OCCURRENCE_LENGTH].number;
+        if (index == count / 2)
+            lower = row[OCCURRENCE_LENGTH].number;
+    }
+    return lower + (upper - lower) / 2;
+}
+
+/* Null unless every file gave all its lengths, since medians of parts do not give that of all. */
+static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
+{
+    const int64_t count = stat->metrics[STAT_OCCURRENCES].number;
+    for (const answer_sum *own = sum->answers; own < sum->answers + sum->asked->question_count;
+         own++)
+        if (own->asked && own->asked->analysis->only_for_medians &&
+            own->asked->range == stat->asked->range && (int64_t)table_row_count(own->rows) == count)
+            return cell_number(median_length(own->rows));
+    return NULL_CELL;
+}
+
+static bool finish_metrics(const run_sum *sum, answer_sum *own, str name)
+{
+    own->metrics[STAT_PATH] = cell_text(name);
+    if (own->asked->range)
+        own->metrics[STAT_RANGE] = cell_text(str_of(own->asked->range->text));
+    if (own->file_count > 1)
+        own->metrics[STAT_MEDIAN_OCCURRENCE] = median_occurrence(sum, own);
+    return table_add(own->rows, own->metrics);
+}
+
+static table *with_unique_keys(pool *p, table *rows)
+{
+    table *out = table_create(pool_job(p), rows->columns, rows->column_count, &rows->choice);
+    combiner unique;
+    const bool ok = table_give(out, p) && combiner_init(&unique, COMBINE_SUM, out) &&
+                    combiner_add(&unique, rows) && combiner_finish(&unique, false);
+    return ok ? out : NULL;
+}
+
+table **run_sum_finish(run_sum *sum, str name)
+{
+    table **tables = pool_array(sum->pool, sum->asked->question_count, sizeof(table *));
+    run_sum_start_later(sum);
+    for (size_t i = 0; tables && i < sum->asked->question_count; i++) {
+        answer_sum *own = &sum->answers[i];
+        if (own->metrics && !finish_metrics(sum, own, name))
+            return NULL;
+        tables[i] = own->adds_up ? with_unique_keys(sum->pool, own->rows) : own->rows;
+    }
+    return job_failed(pool_job(sum->pool)) ? NULL : tables;
+}
