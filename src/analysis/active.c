@@ -13,7 +13,7 @@ typedef struct {
 static void begin(analysis_run *run)
 {
     active_state *state = run->state;
-    spool_init(&state->stretches, run->pool, run->trace->job->resources->tuning.table_bytes);
+    spool_init(&state->stretches, run->pool, run->job->resources->tuning.table_bytes);
 }
 
 /* Threads share only the recording's clock, on which the stretch may have gaps. */

@@ -96,7 +96,7 @@ static void list_points(analysis_run *run)
         if (view_shows(run->view, e.thread, e.label, e.time, 0))
             add_event(run, &e);
     }
-    for (uint32_t id = 0; id < dict_count(&state->series) && !job_failed(run->trace->job); id++)
+    for (uint32_t id = 0; id < dict_count(&state->series) && !job_failed(run->job); id++)
         write_series(run, dict_get(&state->series, id), state->periods[id]);
 }
 

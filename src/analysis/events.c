@@ -98,7 +98,7 @@ static uint32_t carry_over(key_table *into, const key_table *from, uint32_t key)
 NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
 {
     event_state *state = run->state;
-    key_table *full = &state->table, fresh = empty_table(run->trace->job);
+    key_table *full = &state->table, fresh = empty_table(run->job);
     write_rows(run, full);
     for (uint32_t key = 0; key < full->totals.count; key++)
         if (full->totals.items[key].thread == run->thread &&
@@ -106,7 +106,7 @@ NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
             carry_over(&fresh, full, key);
     for (size_t i = 0; i < state->nest.open.count; i++)
         state->nest.open.items[i].key = carry_over(&fresh, full, state->nest.open.items[i].key);
-    if (job_failed(run->trace->job))
+    if (job_failed(run->job))
         state->nest.open.count = 0;
     pool_destroy(full->pool);
     *full = fresh;
@@ -117,8 +117,8 @@ NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
 static void begin(analysis_run *run)
 {
     event_state *state = run->state;
-    state->table = empty_table(run->trace->job);
-    state->most_bytes = run->trace->job->resources->tuning.spool_bytes / 2;
+    state->table = empty_table(run->job);
+    state->most_bytes = run->job->resources->tuning.spool_bytes / 2;
     row_namer_init(&state->namer, run);
 }
 
@@ -175,7 +175,7 @@ static void end_thread(analysis_run *run)
 static void finish(analysis_run *run)
 {
     event_state *state = run->state;
-    nest_warn_of_overlaps(&state->nest, run->trace->job);
+    nest_warn_of_overlaps(&state->nest, run->job);
     write_rows(run, &state->table);
     pool_destroy(state->table.pool);
 }

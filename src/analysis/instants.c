@@ -58,7 +58,7 @@ static void add_event(void *target, const event *e)
         !is_shown(run, e))
         return;
     const dict_key name = {.a = without_credentials(event_text(e, FIELD_NAME), &state->scratch)};
-    const uint32_t id = state->names.bytes < run->trace->job->resources->tuning.table_bytes
+    const uint32_t id = state->names.bytes < run->job->resources->tuning.table_bytes
                             ? dict_add(&state->names, name)
                             : dict_find(&state->names, name);
     if (id == NO_ID)
@@ -73,7 +73,7 @@ static void count_instants(analysis_run *run)
     instant_state *state = run->state;
     state->names.pool = state->scratch.pool = run->pool;
     state->tester = event_tester_in(run->pool);
-    read_again(run->trace->job, run->view->source, (sink){&calls, run});
+    read_again(run->job, run->view->source, (sink){&calls, run});
     for (uint32_t id = 0; id < state->counts.count; id++)
         table_add(run->out, (cell[]){cell_text(dict_str(&state->names, id)),
                                      cell_number(state->counts.items[id])});

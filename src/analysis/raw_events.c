@@ -86,7 +86,7 @@ static bool write_lines(void *target, void *result)
 
 static size_t block_bytes(const analysis_run *run)
 {
-    return run->trace->job->resources->tuning.block_bytes;
+    return run->job->resources->tuning.block_bytes;
 }
 
 /* The lines of tiny events are many times as long as their text. */
@@ -165,7 +165,7 @@ static void write_all_lines(analysis_run *run)
 {
     const view *v = run->view;
     const block_work work = {run, create_lister, create_lines, begin_lines, has_room, write_lines};
-    job *j = run->trace->job;
+    job *j = run->job;
     const bool is_shared = !run->out->choice.name && !selectors_need(v->selection->selectors) &&
                            j->resources->memory_limit >= MEMORY_FOR_THREADS * block_bytes(run);
     read_again_in_parallel(j, v->source, &work,
@@ -190,8 +190,7 @@ static void finish(analysis_run *run)
         write_all_lines(run);
     else if (to.target)
         read_text_in_part(run->view, to, touches_range);
-    job_warn_at_least(run->trace->job, WARN_ARGS_TOO_LARGE, state->first_too_large,
-                      state->too_large);
+    job_warn_at_least(run->job, WARN_ARGS_TOO_LARGE, state->first_too_large, state->too_large);
 }
 
 const analysis list_events = {

@@ -69,7 +69,7 @@ static void number_spans(analysis_run *run, spool *numbers)
 static void list_user_spans(analysis_run *run)
 {
     spool numbers;
-    spool_init(&numbers, run->pool, run->trace->job->resources->tuning.table_bytes);
+    spool_init(&numbers, run->pool, run->job->resources->tuning.table_bytes);
     number_spans(run, &numbers);
     spool_cursor spans = open_lane(run, LANE_SPANS), numbered = {.pool = run->pool};
     spool_cursor_open(&numbered, &numbers, 0);

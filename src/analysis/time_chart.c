@@ -179,8 +179,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
     for (const seen_sample *s = samples; s < samples + count; s++) {
         if (s->to <= s->from || s->stack == NO_ID || sample_kind(run->view, s) == STACK_IDLE)
             continue;
-        if (job_failed(run->trace->job) ||
-            (s->stack != state->stack && !take_stack(state, s->stack)))
+        if (job_failed(run->job) || (s->stack != state->stack && !take_stack(state, s->stack)))
             return;
         run_for(state, state->path.count, s->from, s->to);
     }

@@ -48,7 +48,7 @@ static void begin(analysis_run *run)
                        ? run->options->timeline_buckets
                        : (size_t)(max64(length - 1, 0) / run->options->bucket + 1);
     if (state->count > MOST_BUCKETS) {
-        job_fail(run->trace->job, FAIL_USAGE,
+        job_fail(run->job, FAIL_USAGE,
                  "--bucket: %s of %s each are over a million buckets; narrow it with -r",
                  format_time(length).text, format_time(run->options->bucket).text);
         return;

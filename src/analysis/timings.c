@@ -51,7 +51,7 @@ static void find_occurrences(analysis_run *run, timing_state *state)
             add_occurrence(state, buffer_str(&name), s.thread, s.label, span_args(&s), s.start,
                            s.dur);
     }
-    mark_pairs_find(run->trace, add_pair, state);
+    mark_pairs_find(run->trace, run->job, add_pair, state);
 }
 
 /* Reads the `count` occurrences of one name, shortest first. */

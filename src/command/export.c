@@ -104,7 +104,7 @@ static bool take_profiles(const plan *asked, view *v, file_answers *answered)
     const trace *t = v->trace;
     const bool native = asked->query->options.native;
     if (!answered->has_samples && !native)
-        return job_fail(t->job, FAIL_NO_MATCH,
+        return job_fail(v->job, FAIL_NO_MATCH,
                         "the chosen threads have only slices, which the other formats export; "
                         "-f cpuprofile needs %s",
                         sample_tree.recorded_by);
@@ -113,7 +113,7 @@ static bool take_profiles(const plan *asked, view *v, file_answers *answered)
         if (v->selection->chosen[thread] &&
             (native || selection_has_samples(v->selection, thread)) &&
             !profile_builder_add_thread(asked->state, v, thread))
-            return job_fail_like(t->job, &asked->query->job);
+            return job_fail_like(v->job, &asked->query->job);
     }
     return true;
 }

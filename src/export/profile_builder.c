@@ -239,7 +239,7 @@ static bool add_sample(thread_copy *c, const sample *s)
 /* Each piece becomes a sample of its own. */
 static bool add_native_thread(profile_builder *x, const view *v, uint32_t thread)
 {
-    pool *p = pool_create(v->trace->job, "ranges");
+    pool *p = pool_create(v->job, "ranges");
     native_cursor *cursor = native_cursor_open(p, v, thread);
     thread_ranges ranges;
     if (!cursor || !view_thread_ranges(v, p, thread, &ranges))
@@ -258,7 +258,7 @@ static bool add_native_thread(profile_builder *x, const view *v, uint32_t thread
     pool_destroy(p);
     x->changed = true;
     x->end = x->reached;
-    return ok && !job_failed(v->trace->job);
+    return ok && !job_failed(v->job);
 }
 
 bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thread)
@@ -266,7 +266,7 @@ bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thre
     if (x->native)
         return add_native_thread(x, v, thread);
     const trace *t = v->trace;
-    pool *p = pool_create(t->job, "ranges");
+    pool *p = pool_create(v->job, "ranges");
     sample_cursor *cursor = sample_cursor_create(p, v->selection->stacks);
     thread_ranges ranges;
     if (!cursor || !view_thread_ranges(v, p, thread, &ranges))
@@ -291,7 +291,7 @@ bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thre
         x->start = whole->start;
         x->end = whole->end != UNKNOWN ? whole->end : x->end;
     }
-    return ok && !job_failed(t->job) &&
+    return ok && !job_failed(v->job) &&
            ((c.clipped && !x->is_cut_to_range) || copy_ticks(x, whole->tree));
 }
 

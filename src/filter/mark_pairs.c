@@ -53,9 +53,9 @@ static void sort_by_pair(const trace *t, pool *p, by_name *sorted)
     }
 }
 
-bool mark_pairs_find(const trace *t, mark_pair_visitor *visit, void *state)
+bool mark_pairs_find(const trace *t, job *j, mark_pair_visitor *visit, void *state)
 {
-    pool *p = pool_create(t->job, "merge buffers");
+    pool *p = pool_create(j, "merge buffers");
     if (!p)
         return false;
     by_name sorted;
@@ -77,5 +77,5 @@ bool mark_pairs_find(const trace *t, mark_pair_visitor *visit, void *state)
         }
     }
     pool_destroy(p);
-    return !job_failed(t->job);
+    return !job_failed(j);
 }

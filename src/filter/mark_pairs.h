@@ -9,6 +9,6 @@
 typedef void mark_pair_visitor(void *state, str name, const mark *will, const mark *did);
 
 /* Visits the pairs of each name in order of time. */
-bool mark_pairs_find(const trace *t, mark_pair_visitor *visit, void *state);
+bool mark_pairs_find(const trace *t, job *j, mark_pair_visitor *visit, void *state);
 
 #endif

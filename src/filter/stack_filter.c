@@ -103,7 +103,7 @@ uint8_t selection_match_label(selection *s, text_ref label)
 
 static void survey_slices(selection *s, uint32_t thread, event_class native_classes, nearest *names)
 {
-    spool_cursor slices = trace_read(s->trace, pool_create(s->trace->job, "merge buffers"),
+    spool_cursor slices = trace_read(s->trace, pool_create(pool_job(s->pool), "merge buffers"),
                                      lane_of(thread, LANE_SLICES));
     for (const record *r; (r = spool_cursor_next(&slices));) {
         const text_ref label = slice_unpack(r).label;
@@ -146,10 +146,10 @@ bool selection_prepare_stacks(selection *s)
         survey(s, NULL);
     if (!focus || s->selectors->may_match_nothing ||
         ((s->frames_match | s->slices_match) & MATCHES_FOCUS))
-        return !job_failed(s->trace->job);
+        return !job_failed(pool_job(s->pool));
     nearest names = {.wanted = pattern_core(focus)};
     survey(s, &names);
-    return job_fail(s->trace->job, FAIL_NO_MATCH,
+    return job_fail(pool_job(s->pool), FAIL_NO_MATCH,
                     "--focus '%s' matches no function or slice on the chosen threads%s",
                     focus->source, nearest_phrase(&names));
 }

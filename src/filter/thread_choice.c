@@ -84,8 +84,9 @@ static bool fail_unmatched(const chooser *c, const char *wanted, bool is_process
             nearest_offer(&names,
                           name.len && (wanted[0] < '0' || wanted[0] > '9') ? name : str_of(ids));
     }
-    return job_fail(t->job, FAIL_NO_MATCH, "no %s matches '%s'%s (see: list threads)",
-                    is_process ? "process" : "thread", wanted, nearest_phrase(&names));
+    return job_fail(pool_job(c->selection->pool), FAIL_NO_MATCH,
+                    "no %s matches '%s'%s (see: list threads)", is_process ? "process" : "thread",
+                    wanted, nearest_phrase(&names));
 }
 
 static bool allow_process(const chooser *c, const char *wanted)

@@ -47,7 +47,7 @@ bool view_thread_ranges(const view *v, pool *p, uint32_t thread, thread_ranges *
     if ((any_match & MATCHES_IGNORE) && v->trace->threads.items[thread].has_slices)
         out->slices = range_intersect(
             p, out->slices, range_complement(p, time_matching(v, p, thread, MATCHES_IGNORE)));
-    return !job_failed(v->trace->job);
+    return !job_failed(v->job);
 }
 
 bool view_shows(const view *v, uint32_t thread, text_ref label, int64_t start, int64_t dur)

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const trace *trace;
+    job *job; /* of the question: it has the memory, the warnings and the failure */
     selection *selection;
     source *source; /* to read the text again, if the query has NEED_TEXT */
     size_t threads; /* that may work for this file */

@@ -12,7 +12,7 @@ const char *part_of_clang(pool *p, str compiled, str path)
 static const char *part_of(pool *p, const trace *t)
 {
     if (t->producer == PRODUCER_CLANG)
-        return part_of_clang(p, t->compiled, str_of(t->job->path));
+        return part_of_clang(p, t->compiled, str_of(t->path));
     if (t->producer == PRODUCER_TSC && t->project.len)
         return pool_copy(p, t->project);
     return t->facts.rank == UNKNOWN ? NULL : pool_printf(p, "rank %" PRId64, t->facts.rank);

@@ -80,7 +80,8 @@ static void code_row(coder *c, const table *t, cell *row, buffer *rooms)
         else if (t->columns[i].role != ROLE_PATH)
             row[i].text = code_text(c, row[i].text, &rooms[i]);
         else
-            row[i].text = code_flag(c, row[i].text.ptr) ? str_of(c->file->job->path) : (str){0};
+            row[i].text =
+                code_flag(c, row[i].text.ptr) ? str_of(pool_job(t->pool)->path) : (str){0};
     }
 }
 
@@ -107,7 +108,7 @@ static void code_table(coder *c, table *t, warning_set *warnings)
 
 static bool read_answer(trace_index *x, const kept_answer *answer, table *into)
 {
-    job *j = x->file.job;
+    job *j = pool_job(into->pool);
     pool *p = pool_create(j, "rows");
     coder c = coder_for_reading(&x->file, p, answer->rows);
     warning_set raised = {0};

@@ -25,28 +25,29 @@ bool block_add(block_file *f, buffer *bytes, segment_link *added)
     return block_put(f, bytes, added->offset);
 }
 
-bool block_file_refuse(const block_file *f)
+bool refuse_index(job *j)
 {
-    return job_fail(f->job, FAIL_DAMAGED, "it is damaged");
+    return job_fail(j, FAIL_DAMAGED, "it is damaged");
 }
 
 static bool read_sealed(const block_file *f, segment_link where, buffer *into)
 {
+    job *j = pool_job(into->pool);
     if (where.size <= sizeof(block_seal) || where.size > f->size ||
         where.offset > f->size - where.size)
-        return block_file_refuse(f);
+        return refuse_index(j);
     char *room = buffer_room(into, where.size);
     if (!room)
         return false;
     const ssize_t got = file_read_at(f->fd, room, where.size, where.offset);
     if (got < 0)
-        return job_fail_errno(f->job, FAIL_DAMAGED, "it cannot be read");
+        return job_fail_errno(j, FAIL_DAMAGED, "it cannot be read");
     const str bytes = {room, where.size - sizeof(block_seal)};
     if ((uint64_t)got != where.size)
-        return block_file_refuse(f);
+        return refuse_index(j);
     const block_seal seal = block_seal_of(bytes, where.offset, f->seed);
     if (memcmp(&seal, str_end(bytes), sizeof seal) != 0)
-        return block_file_refuse(f);
+        return refuse_index(j);
     into->len = bytes.len;
     return true;
 }

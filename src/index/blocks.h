@@ -10,7 +10,7 @@ typedef struct {
 } block_seal;
 
 typedef struct {
-    job *job;
+    job *job; /* that opened it, or writes it */
     const char *path;
     int fd;
     uint64_t seed; /* keeps the blocks of another index from passing as this one's */
@@ -26,10 +26,11 @@ bool block_add(block_file *f, buffer *bytes, segment_link *added);
 /* The same at a given place. */
 bool block_put(const block_file *f, buffer *bytes, uint64_t offset);
 
-/* The bytes without their seal, padded. They are empty on failure. Threads may read at once. */
+/* The bytes without their seal, padded. They are empty if the buffer's job fails. Threads may read
+ * at once. */
 str block_read(const block_file *f, segment_link where, buffer *into);
 
-/* Fails the job because of what the file holds. */
-bool block_file_refuse(const block_file *f);
+/* Fails the job because of what an index holds. */
+bool refuse_index(job *j);
 
 #endif

@@ -19,7 +19,7 @@ coder coder_for_reading(block_file *f, pool *p, segment_link section)
 
 bool coder_expect(const coder *c, bool holds)
 {
-    return holds ? coder_is_ok(c) : block_file_refuse(c->file);
+    return holds ? coder_is_ok(c) : refuse_index(pool_job(c->block.pool));
 }
 
 static void write_block(coder *c)

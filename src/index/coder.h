@@ -24,7 +24,7 @@ coder coder_for_reading(block_file *f, pool *p, segment_link section);
 
 static inline bool coder_is_ok(const coder *c)
 {
-    return !job_failed(c->file->job);
+    return !job_failed(pool_job(c->block.pool));
 }
 
 /* Fails the job unless it holds. */

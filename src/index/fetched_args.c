@@ -124,12 +124,12 @@ static void fetch(const view *v, spool *out)
 {
     static const sink_calls calls = {.event = take_event};
     const trace *t = v->trace;
-    pool *p = pool_create(t->job, "merge buffers");
+    pool *p = pool_create(v->job, "merge buffers");
     if (!p)
         return;
     fetcher f = {t, p, view_window(v)};
     f.wanted.pool = f.lookup.pool = f.scratch.pool = f.packed.pool = p;
-    spool_init(&f.spool, p, t->job->resources->tuning.spool_bytes / 2);
+    spool_init(&f.spool, p, v->job->resources->tuning.spool_bytes / 2);
     for (size_t i = 0; i < t->thread_order.count; i++)
         want_slices(&f, &f.wanted, t->thread_order.items[i]);
     want_ends(&f, &f.wanted);
@@ -145,7 +145,7 @@ static void fetch(const view *v, spool *out)
 static bool blocks_allow(const view *v, bool fetches)
 {
     spool_cursor blocks =
-        trace_read(v->trace, pool_create(v->trace->job, "merge buffers"), LANE_TEXT_BLOCKS);
+        trace_read(v->trace, pool_create(v->job, "merge buffers"), LANE_TEXT_BLOCKS);
     uint64_t all = 0, touching = 0;
     bool lost_args = false;
     for (const record *r; (r = spool_cursor_next(&blocks)); all++) {
@@ -183,12 +183,12 @@ bool fetch_args(view *v, pool *p, const analysis *const *analyses, size_t count)
         fetches |= (analyses[i]->needs & NEED_SLICES) != 0;
     }
     if (!can_answer || !blocks_allow(v, fetches))
-        return index_give_up(v->trace);
+        return index_give_up(v->job);
     spool *fetched = fetches ? POOL_NEW(p, spool) : NULL;
     if (fetched) {
-        spool_init(fetched, p, v->trace->job->resources->tuning.spool_bytes / 2);
+        spool_init(fetched, p, v->job->resources->tuning.spool_bytes / 2);
         fetch(v, fetched);
     }
     v->slices_with_args = fetched;
-    return !job_failed(v->trace->job);
+    return !job_failed(v->job);
 }

@@ -1,8 +1,8 @@
 /* An index is a resolved trace on disk, and some answers about it. It is a cache: only the build
  * that wrote it reads it, and only for the very file that it was made from.
  *
- * All of it is about the file of one job. What is wrong with an index fails that job, at any time
- * while its lanes are read. The caller then starts again from the text. */
+ * What is wrong with an index fails the job that reads it, at any time while its lanes are read.
+ * The caller then starts again from the text. */
 #ifndef INDEX_INDEX_H
 #define INDEX_INDEX_H
 
@@ -24,11 +24,11 @@ trace_index *index_open(pool *p, const char *path);
 trace *index_load(trace_index *x, unsigned needs, string_list arg_paths, const char *maps_dir);
 
 /* Fails the job as cancelled, where it turns out that only the text can answer. */
-bool index_give_up(const trace *t);
+bool index_give_up(job *j);
 
 /* For work that cannot start again: finds now any damage to the lanes that pass the test, or for
  * NULL to any. True for a trace that has no index. */
-bool index_verify(const trace *t, bool (*is_used)(uint32_t lane));
+bool index_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane));
 
 /* Writing: write.c */
 

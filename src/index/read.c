@@ -33,7 +33,7 @@ static bool read_header(trace_index *x)
         return false;
     memcpy(header, sealed.bytes, sizeof *header);
     x->file.seed = header->seed;
-    return (header->size == x->file.size || block_file_refuse(&x->file)) &&
+    return (header->size == x->file.size || refuse_index(j)) &&
            (input_stamp_still_fits(x->pool, &header->input) ||
             job_fail(j, FAIL_DAMAGED, "the file has changed since it was made"));
 }
@@ -94,12 +94,12 @@ trace *index_load(trace_index *x, unsigned needs, string_list arg_paths, const c
     return t;
 }
 
-bool index_give_up(const trace *t)
+bool index_give_up(job *j)
 {
-    return job_fail(t->job, FAIL_CANCELLED, "the index cannot answer this");
+    return job_fail(j, FAIL_CANCELLED, "the index cannot answer this");
 }
 
-bool index_verify(const trace *t, bool (*is_used)(uint32_t lane))
+bool index_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane))
 {
-    return !t->index || runs_verify(t, is_used);
+    return !t->index || runs_verify(t, j, is_used);
 }

@@ -39,6 +39,6 @@ bool runs_write(trace *t, block_file *to, size_t threads, pool *p, run_list *wri
 bool runs_attach(trace *t, const block_file *from, run_list list);
 
 /* See index_verify(). */
-bool runs_verify(const trace *t, bool (*is_used)(uint32_t lane));
+bool runs_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane));
 
 #endif

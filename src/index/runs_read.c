@@ -45,7 +45,7 @@ static str read_segment(const outside_runs *runs, outside_place *at, time_window
     if (find_segment(from, at, wanted, &found) &&
         !records_are_sound(from->trace, from->list.runs.items[at->run].lane,
                            block_read(from->file, found, into))) {
-        block_file_refuse(from->file);
+        refuse_index(pool_job(into->pool));
         into->len = 0;
     }
     return buffer_str(into);
@@ -70,7 +70,7 @@ static bool attach_run(trace *t, attached_runs *to, stored_run run)
         *lane = (spool_lane){.is_outside = true, .first_outside_run = (uint32_t)place};
     lane->given_up |= run.page_count == 0;
     lane->record_count += run.records;
-    return lane->first_outside_run + lane->run_count++ == place || block_file_refuse(to->file);
+    return lane->first_outside_run + lane->run_count++ == place || refuse_index(t->job);
 }
 
 bool runs_attach(trace *t, const block_file *from, run_list list)
@@ -84,26 +84,26 @@ bool runs_attach(trace *t, const block_file *from, run_list list)
     for (size_t i = 0; i < list.runs.count; i++) {
         const stored_run run = list.runs.items[i];
         if (!run_is_sound(t, &list, &run))
-            return block_file_refuse(from);
+            return refuse_index(t->job);
         if ((run.needs & needs_in_effect(t)) && !attach_run(t, attached, run))
             return false;
     }
     return true;
 }
 
-bool runs_verify(const trace *t, bool (*is_used)(uint32_t lane))
+bool runs_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane))
 {
     const attached_runs *from = (const attached_runs *)t->spool.outside;
-    pool *p = pool_create(t->job, "buffers");
+    pool *p = pool_create(j, "buffers");
     buffer segment = {.pool = p};
     outside_place at = {.page.pool = p};
     for (; p && at.run < from->list.runs.count; at.run++) {
         if (is_used && !is_used(from->list.runs.items[at.run].lane))
             continue;
         at.next_page = 0;
-        for (segment_link found; !job_failed(t->job) && find_segment(from, &at, ALL_TIME, &found);)
+        for (segment_link found; !job_failed(j) && find_segment(from, &at, ALL_TIME, &found);)
             block_read(from->file, found, &segment);
     }
     pool_destroy(p);
-    return !job_failed(t->job);
+    return !job_failed(j);
 }

@@ -68,7 +68,7 @@ static void read_blocks(part_reader *r, spool_cursor *blocks, sink to, block_tes
 
 bool read_text_in_part(const view *v, sink to, block_test *is_wanted)
 {
-    job *j = v->trace->job;
+    job *j = v->job;
     if (!text_has_blocks(v))
         return read_again(j, v->source, to);
     pool *p = pool_create(j, "bytes in one event");

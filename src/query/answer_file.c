@@ -35,11 +35,12 @@ static bool has_any_slices(const selection *chosen)
 static bool describe(const plan *asked, const selection *chosen, file_answers *out)
 {
     const trace *t = chosen->trace;
+    job *j = pool_job(chosen->pool);
     const cell path = cell_text(str_of(out->path));
     out->has_samples = selection_has_any_samples(chosen);
     out->has_only_spans = !out->has_samples && !has_any_slices(chosen) && trace_has_all_spans(t) &&
                           spool_count(&t->spool, LANE_SPANS);
-    if (!(out->input = inputs_table(t->job)) || !(out->threads = threads_table(t->job)))
+    if (!(out->input = inputs_table(j)) || !(out->threads = threads_table(j)))
         return false;
     table_add(out->input,
               (cell[]){path, cell_text(str_of(format_name(t->facts.format))),
@@ -58,7 +59,7 @@ static bool describe(const plan *asked, const selection *chosen, file_answers *o
         else
             out->unchosen_threads++;
     }
-    return !job_failed(t->job);
+    return !job_failed(j);
 }
 
 static unsigned needs_of(const plan *asked)
@@ -118,7 +119,7 @@ static bool replay_own(const view *v, pool *p, const options *own, const analysi
 /* Questions that stand together, and share a range and options, share one replay. */
 static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 {
-    job *j = v->trace->job;
+    job *j = v->job;
     const analysis_options *settings = &asked->query->options.analysis;
     const analysis **used = pool_array(kept, asked->question_count, sizeof(const analysis *));
     out->answers = pool_array(kept, asked->question_count, sizeof(table *));
@@ -139,7 +140,7 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
         if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))
             break;
         if (v->trace->index && v->trace->arg_paths.count &&
-            !(leader->options ? index_give_up(v->trace)
+            !(leader->options ? index_give_up(v->job)
                               : fetch_args(v, for_range, used + first, end - first)))
             break;
         if (leader->options)
@@ -157,7 +158,7 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 
 bool begin_writing(const view *v, file_answers *answered, bool (*is_used)(uint32_t lane))
 {
-    return answered->has_begun_writing = index_verify(v->trace, is_used);
+    return answered->has_begun_writing = index_verify(v->trace, v->job, is_used);
 }
 
 static bool visit(const plan *asked, view *v, file_run *r, pool *passing)
@@ -165,7 +166,7 @@ static bool visit(const plan *asked, view *v, file_run *r, pool *passing)
     const options *o = &asked->query->options;
     r->file_answers.warnings = r->job.warnings;
     if (v->trace->index && v->trace->arg_paths.count)
-        return index_give_up(v->trace);
+        return index_give_up(v->job);
     return view_set_range(v, passing, o->ranges.count ? o->ranges.items[0] : NULL, &o->analysis) &&
            (asked->visit_begins_writing || begin_writing(v, &r->file_answers, NULL)) &&
            asked->visit(asked, v, &r->file_answers);
@@ -179,20 +180,21 @@ static bool identify(const plan *asked, selection *chosen, file_answers *out, po
     out->identity = identity_of_trace(kept, t);
     for (size_t i = 0; i < t->map_files.count; i++)
         (void)VEC_PUSH(kept, out->map_files, pool_copy(kept, str_of(t->map_files.items[i])));
-    if (!asked->finds_unmatched_flags || job_failed(t->job))
-        return !job_failed(t->job);
+    if (!asked->finds_unmatched_flags || job_failed(pool_job(kept)))
+        return !job_failed(pool_job(kept));
     return t->index && selectors_test_args(&o->selectors)
-               ? index_give_up(t)
+               ? index_give_up(pool_job(kept))
                : find_unmatched_flags(kept, o, chosen, &out->unmatched_flags);
 }
 
 static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_run *r)
 {
     view v = {.trace = t,
+              .job = &r->job,
               .selection = selection_create(reading->pool, t, &asked->query->options.selectors),
               .source = reading->source,
               .threads = reading->threads};
-    pool *kept = pool_create(t->job, "rows");
+    pool *kept = pool_create(&r->job, "rows");
     return v.selection && kept && describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
            answer(asked, &v, &r->file_answers, kept) &&
@@ -232,7 +234,10 @@ static bool finish_run(file_run *r, const plan *asked, trace *t, const file_read
     r->is_part_of_build = t && trace_is_clangs(t);
     r->is_empty_array =
         t && t->facts.is_bare && t->facts.events == 0 && !t->facts.left_open && !t->facts.damaged;
-    if (t && t->facts.format == FORMAT_SUMMARY)
+    const bool is_summary = t && t->facts.format == FORMAT_SUMMARY;
+    if (t && !is_summary)
+        t->job = NULL;
+    if (is_summary)
         r->summary = t;
     else if (t && examine(asked, t, reading, r))
         trace_destroy(t);

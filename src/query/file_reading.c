@@ -90,7 +90,7 @@ static bool keep_times(file_reading *r, const analysis *const *timed, size_t cou
     job *j = pool_job(r->pool);
     pool *p = pool_create(j, "buffers");
     trace *t = p ? index_load(r->index, index_needs(), r->arg_paths, NULL) : NULL;
-    view v = {.trace = t};
+    view v = {t, j};
     if (t && (v.selection = selection_create(p, t, &r->options->selectors)) &&
         (v.range = range_of_everything(p))) {
         v.end = t->end;

@@ -132,7 +132,7 @@ static bool fail_no_function(finder *f, const pattern *wanted)
         if (f->trace->frame_uses.items[frame])
             nearest_offer(&f->names,
                           trace_frame(f->trace, trace_shown_frame(f->trace, frame)).name);
-    return job_fail(f->trace->job, FAIL_NO_MATCH,
+    return job_fail(f->view->job, FAIL_NO_MATCH,
                     "-r '%s': no sample on the chosen threads has a function matching '%s'%s",
                     f->spec->text, wanted->source, nearest_phrase(&f->names));
 }
@@ -167,14 +167,14 @@ static bool find_points(finder *f, const range_end *end, uint32_t lane)
         add_point(f, lane, never ? TIME_LIMIT : time_clamp(t->zero + end->time), 0);
     }
     if (!spool_flush(&f->spool) || spool_count(&f->spool, lane))
-        return !job_failed(t->job);
+        return !job_failed(f->view->job);
     if (end->kind == END_FUNCTION)
         return fail_no_function(f, end->function);
     f->collects_names = true;
     f->names = (nearest){.wanted = end->name};
     find_marks(f, end->name, lane);
     int64_t number;
-    return job_fail(t->job, FAIL_NO_MATCH, "-r '%s': no mark is named '%s'%s", f->spec->text,
+    return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': no mark is named '%s'%s", f->spec->text,
                     end->name.ptr,
                     parse_scaled(end->name, 0, &number) ? "; a time needs its unit, as in 1.5s"
                     : f->names.count                    ? nearest_phrase(&f->names)
@@ -211,8 +211,8 @@ static bool find_between(finder *f)
     if (start && f->spec->end.kind == END_NAME && f->spec->start.kind == END_NAME &&
         (f->spec->index == ALL_OCCURRENCES || f->spec->index == LONGEST_OCCURRENCE) &&
         f->trace->end - start->time > longest)
-        warning_raise_to(&f->trace->job->warnings, WARN_OPEN_RANGE, start->order, 1);
-    return f->found || job_fail(f->trace->job, FAIL_NO_MATCH,
+        warning_raise_to(&f->view->job->warnings, WARN_OPEN_RANGE, start->order, 1);
+    return f->found || job_fail(f->view->job, FAIL_NO_MATCH,
                                 "-r '%s': its end never comes after its start", f->spec->text);
 }
 
@@ -223,12 +223,12 @@ static table *regions_of(finder *f)
 {
     const analysis *list = &list_regions;
     if (f->trace->index && selectors_test_args(f->view->selection->selectors)) {
-        index_give_up(f->trace);
+        index_give_up(f->view->job);
         return NULL;
     }
     analysis_options defaults = *f->options;
     defaults.min = UNKNOWN;
-    table *rows = table_give(analysis_table(f->trace->job, list, &defaults, NULL), f->pool);
+    table *rows = table_give(analysis_table(f->view->job, list, &defaults, NULL), f->pool);
     return rows && answers_recall(f->view, ANSWER_FOR_TIMES, &defaults, &list, &rows, 1) ? rows
                                                                                          : NULL;
 }
@@ -298,10 +298,10 @@ static bool fail_no_name(finder *f)
     for (const record *r; (r = spool_cursor_next(&f->cursor));)
         if (has_name(f, mark_unpack(r).label, name))
             return job_fail(
-                f->trace->job, FAIL_NO_MATCH,
+                f->view->job, FAIL_NO_MATCH,
                 "-r '%s': that is a mark, which has no length; write %s.. or %s..ANOTHER",
                 f->spec->text, name.ptr, name.ptr);
-    return job_fail(f->trace->job, FAIL_NO_MATCH,
+    return job_fail(f->view->job, FAIL_NO_MATCH,
                     "-r '%s': no span, and no slice on the chosen threads, is named '%s'%s",
                     f->spec->text, name.ptr, nearest_phrase(&f->names));
 }
@@ -326,7 +326,7 @@ static bool find_named(finder *f)
     if (list && !f->found)
         find_rows(f, list);
     if (list && !f->found)
-        return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there are no rows in: list %s",
+        return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': there are no rows in: list %s",
                         f->spec->text, list->name);
     if (f->found)
         return true;
@@ -384,7 +384,7 @@ static bool build_range(finder *f, range *built)
                             : f->spec->index == LONGEST_OCCURRENCE ? number_of_longest(f)
                                                                    : (uint64_t)f->spec->index;
     if (wanted > f->found)
-        return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': there %s only %" PRIu64,
+        return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': there %s only %" PRIu64,
                         f->spec->text, f->found == 1 ? "is" : "are", f->found);
     uint64_t number = 0;
     spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
@@ -394,7 +394,7 @@ static bool build_range(finder *f, range *built)
         if (has_recorded_end(f))
             f->view->end = max64(f->view->end, r->time + r->dur);
         if (f->spec->start.kind == END_TIME && r->time > f->view->end)
-            return job_fail(f->trace->job, FAIL_NO_MATCH, "-r '%s': the recording ends at %s",
+            return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': the recording ends at %s",
                             f->spec->text, format_moment(f->trace->end - f->trace->zero).text);
         totals->count++;
         totals->longest = max64(totals->longest, length_in_recording(f, r));
@@ -417,21 +417,21 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
     if (!spec || !v->range)
         return v->range != NULL;
     if (trace_has_only_hit_counts(t))
-        return job_fail(t->job, FAIL_NO_MATCH,
+        return job_fail(v->job, FAIL_NO_MATCH,
                         "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
 
     finder f = {
-        v, t, spec, options, pool_create(t->job, "occurrences of the range"), .cursor = {0}};
+        v, t, spec, options, pool_create(v->job, "occurrences of the range"), .cursor = {0}};
     f.cursor.pool = f.pool;
     f.offered = POOL_ARRAY(f.pool, bool, dict_count(&t->labels));
-    spool_init(&f.spool, f.pool, t->job->resources->tuning.table_bytes);
+    spool_init(&f.spool, f.pool, v->job->resources->tuning.table_bytes);
     range *built = range_create(p);
     if ((v->occurrences.lengths = POOL_NEW(p, spool)))
-        spool_init(v->occurrences.lengths, p, t->job->resources->tuning.table_bytes);
-    if (!job_failed(t->job) && find_occurrences(&f) && build_range(&f, built)) {
+        spool_init(v->occurrences.lengths, p, v->job->resources->tuning.table_bytes);
+    if (!job_failed(v->job) && find_occurrences(&f) && build_range(&f, built)) {
         v->range = built;
         v->range_text = spec->text;
     }
     pool_destroy(f.pool);
-    return !job_failed(t->job);
+    return !job_failed(v->job);
 }

@@ -87,7 +87,7 @@ static void list_others(search *s, pool *p)
 static bool have_rows(search *s, size_t first, size_t end)
 {
     selection *chosen = s->view->selection;
-    job *j = s->view->trace->job;
+    job *j = s->view->job;
     if (first == end)
         return false;
     memset(chosen->chosen, false, s->view->trace->threads.count);
@@ -143,7 +143,7 @@ static const char *describe(search *s, size_t found, pool *p)
 const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *answered, pool *p)
 {
     selection *chosen = v->selection;
-    job *j = v->trace->job;
+    job *j = v->job;
     search s = {asked, v, asked->questions[0].analysis};
     list_others(&s, p);
     bool *trial = POOL_ARRAY(p, bool, v->trace->threads.count);

@@ -50,6 +50,7 @@ typedef struct analysis_run {
     const analysis *analysis;
     const view *view;
     const trace *trace;
+    job *job;
     const analysis_options *options;
     pool *pool;
     table *out;
@@ -163,7 +164,7 @@ struct analysis {
 
 static inline cell path_cell(const analysis_run *run)
 {
-    return cell_text(str_of(run->trace->job->path));
+    return cell_text(str_of(run->job->path));
 }
 
 static inline cell start_cell(const analysis_run *run, int64_t time)

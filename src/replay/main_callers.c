@@ -71,7 +71,7 @@ static bool outweighs(const trace *t, const call_time *a, const call_time *b)
 
 id_map main_callers_of_builtins(analysis_run *run)
 {
-    pool *p = pool_create(run->trace->job, "call-tree nodes");
+    pool *p = pool_create(run->job, "call-tree nodes");
     call_times calls = {0};
     id_map callers = {0};
     const bool ok = p && add_up_calls(run, p, &calls);

@@ -35,7 +35,8 @@ static analysis_run *start_run(replay *r, const analysis *a, const analysis_opti
     void *state = pool_alloc(r->pool, a->state_size);
     if (!run || !state || !out || !VEC_PUSH(r->pool, r->all, run))
         return NULL;
-    *run = (analysis_run){a, r->view, r->trace, options, r->pool, out, state, .thread = NO_ID};
+    *run = (analysis_run){a,       r->view, r->trace, r->view->job,   options,
+                          r->pool, out,     state,    .thread = NO_ID};
     if (a->on_begin)
         a->on_begin(run);
     return run;
@@ -46,7 +47,7 @@ static bool start_with_parts(replay *r, const analysis *a, const analysis_option
 {
     run_list parts = {0};
     for (const analysis *const *part = a->parts; part && *part; part++) {
-        table *own = table_give(analysis_table(r->trace->job, *part, options, NULL), r->pool);
+        table *own = table_give(analysis_table(r->view->job, *part, options, NULL), r->pool);
         analysis_run *run = start_run(r, *part, options, own);
         if (!run || !VEC_PUSH(r->pool, parts, run))
             return false;
@@ -132,7 +133,7 @@ static void replay_native_samples(replay *r, uint32_t thread)
     seen_sample seen[SEEN_AT_ONCE];
     selection *chosen = r->view->selection;
     range *within = view_native_range(r->view, r->ranges);
-    pool *p = pool_create(r->trace->job, "call-tree nodes or open slices");
+    pool *p = pool_create(r->view->job, "call-tree nodes or open slices");
     native_cursor *cursor = native_cursor_open_from(p, r->view, thread, r->window.from);
     const sample *s;
     for (size_t left = 0; cursor && (left || (left = native_cursor_read(cursor, &s)));) {
@@ -327,13 +328,13 @@ static void replay_thread(replay *r, uint32_t thread)
         sample_cursor_open_within(r->samples, thread, r->window);
         r->next_sample_time = INT64_MIN;
     }
-    if ((needs & NEED_SLICES) && !job_failed(r->trace->job) && open_slices(r, thread, needs))
+    if ((needs & NEED_SLICES) && !job_failed(r->view->job) && open_slices(r, thread, needs))
         replay_slices(r);
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);
-    if (r->on_native.count && !job_failed(r->trace->job))
+    if (r->on_native.count && !job_failed(r->view->job))
         replay_native_samples(r, thread);
-    for (size_t i = 0; i < r->on_thread.count && !job_failed(r->trace->job); i++)
+    for (size_t i = 0; i < r->on_thread.count && !job_failed(r->view->job); i++)
         end_thread(r, r->on_thread.items[i]);
 }
 
@@ -342,23 +343,23 @@ bool analyses_run(const view *v, const analysis_options *options, const analysis
 {
     const trace *t = v->trace;
     replay r = {
-        .view = v, .trace = t, .pool = pool_create(t->job, "call-tree nodes or open slices")};
+        .view = v, .trace = t, .pool = pool_create(v->job, "call-tree nodes or open slices")};
     r.slices.pool = r.pool;
     r.samples = sample_cursor_create(r.pool, v->selection->stacks);
-    for (size_t i = 0; i < count && !job_failed(t->job); i++)
+    for (size_t i = 0; i < count && !job_failed(v->job); i++)
         start_with_parts(&r, analyses[i], options, tables[i]);
-    for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
+    for (size_t i = 0; i < t->thread_order.count && !job_failed(v->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
         if (!gather_runs(&r, thread))
             continue;
-        pool *narrowed = v->selection->filters_stacks ? pool_create(t->job, "ranges") : NULL;
-        if (!job_failed(t->job) && view_thread_ranges(v, narrowed, thread, &r.ranges))
+        pool *narrowed = v->selection->filters_stacks ? pool_create(v->job, "ranges") : NULL;
+        if (!job_failed(v->job) && view_thread_ranges(v, narrowed, thread, &r.ranges))
             replay_thread(&r, thread);
         pool_destroy(narrowed);
     }
-    for (size_t i = 0; i < r.all.count && !job_failed(t->job); i++)
+    for (size_t i = 0; i < r.all.count && !job_failed(v->job); i++)
         if (r.all.items[i]->analysis->on_end)
             r.all.items[i]->analysis->on_end(r.all.items[i]);
     pool_destroy(r.pool);
-    return !job_failed(t->job);
+    return !job_failed(v->job);
 }

@@ -30,7 +30,7 @@ static share_kind share_of(const analysis *a)
  * matched again for each share. */
 static bool is_worth_sharing(const view *v, const analysis *const *analyses, size_t count)
 {
-    const resources *shared = v->trace->job->resources;
+    const resources *shared = v->job->resources;
     bool differ = false;
     for (size_t i = 1; i < count; i++)
         differ |= share_of(analyses[i]) != share_of(analyses[0]);
@@ -66,7 +66,7 @@ static int64_t parallel_time(const shared_replay *r)
 bool analyses_run_side_by_side(const view *v, const analysis_options *options,
                                const analysis *const *analyses, table *const *tables, size_t count)
 {
-    job *j = v->trace->job;
+    job *j = v->job;
     if (v->threads < 2 || !is_worth_sharing(v, analyses, count))
         return analyses_run(v, options, analyses, tables, count);
     pool *p = pool_create(j, "call-tree nodes or open slices");

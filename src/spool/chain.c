@@ -24,7 +24,7 @@ str chain_read(const store *s, segment_link *link, buffer *into)
         *into = (buffer){.pool = into->pool};
     }
     char *bytes = at.size ? buffer_room(into, at.size) : NULL;
-    if (!bytes || !store_read(s, at.offset, bytes, at.size))
+    if (!bytes || !store_read_for(pool_job(into->pool), s, at.offset, bytes, at.size))
         return (str){empty_padded, 0};
     memcpy(link, bytes, sizeof *link);
     return (str){bytes + sizeof *link, at.size - sizeof *link};

@@ -45,10 +45,10 @@ static bool finish_run(spool *s, spool_lane *lane)
 }
 
 /* Takes the newest run off the lane. */
-static bool pop_run(const store *from, spool_lane *lane, segment_link *first)
+static bool pop_run(const store *from, job *j, spool_lane *lane, segment_link *first)
 {
     run_entry entry = {lane->newest_run.first, lane->older_runs};
-    if (entry.first.size == 0 && !store_read(from, lane->older_runs, &entry, sizeof entry))
+    if (entry.first.size == 0 && !store_read_for(j, from, lane->older_runs, &entry, sizeof entry))
         return false;
     lane->newest_run = (chain){0};
     lane->older_runs = entry.older;
@@ -264,7 +264,7 @@ static bool open_runs(spool_cursor *c, const spool *s, spool_lane *lane, size_t 
         r->outside.page.pool = c->pool;
         r->outside.page.len = r->outside.next_page = r->outside.next_entry = 0;
         r->outside.run = lane->first_outside_run + i;
-        if (!c->outside && !pop_run(c->store, lane, &r->next))
+        if (!c->outside && !pop_run(c->store, c->job, lane, &r->next))
             return false;
         r->ended = !reader_advance(r, c);
     }
@@ -302,7 +302,8 @@ static bool merge_runs(merger *m, spool_cursor *c, spool_lane *lane, size_t coun
     if (!batch_pack_each(&s->pending, &s->packed, add_merged, m) || !finish_run(s, &m->runs))
         return false;
     for (segment_link first; spent.run_count > lane->run_count;)
-        if (!pop_run(&s->store, &spent, &first) || !chain_discard(&s->store, first))
+        if (!pop_run(&s->store, pool_job(s->pool), &spent, &first) ||
+            !chain_discard(&s->store, first))
             return false;
     return true;
 }
@@ -317,7 +318,7 @@ static bool merge_pass(spool *s, spool_cursor *c, spool_lane *lane, size_t ways)
             return false;
     }
     for (segment_link first; m.runs.run_count; lane->run_count++)
-        if (!pop_run(&s->store, &m.runs, &first) || !push_run(s, lane, first))
+        if (!pop_run(&s->store, pool_job(s->pool), &m.runs, &first) || !push_run(s, lane, first))
             return false;
     return true;
 }

@@ -104,7 +104,7 @@ typedef struct {
 /* Start from (spool_cursor){.pool = p}; it can be opened again and again. */
 typedef struct {
     pool *pool;
-    const job *job;
+    job *job;
     const store *store;
     const outside_runs *outside; /* if the lane is outside; else NULL */
     time_window wanted;

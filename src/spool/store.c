@@ -59,13 +59,13 @@ void store_discard(store *s, uint64_t offset, size_t len)
         system_discard(s->fd, offset, on_disk);
 }
 
-bool store_read(const store *s, uint64_t offset, void *into, size_t len)
+bool store_read_for(job *reader, const store *s, uint64_t offset, void *into, size_t len)
 {
     const size_t on_disk = part_on_disk(s, offset, len);
     if (on_disk) {
         errno = EIO; /* should the read merely fall short */
         if (file_read_at(s->fd, into, on_disk, offset) != (ssize_t)on_disk)
-            return temp_file_fail(pool_job(s->tail.pool));
+            return temp_file_fail(reader);
     }
     if (on_disk < len)
         memcpy((char *)into + on_disk, s->tail.bytes + (offset + on_disk - s->flushed),

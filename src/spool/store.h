@@ -25,7 +25,12 @@ bool store_overwrite(store *s, uint64_t offset, const void *bytes, size_t len);
 /* Gives back the disk space of bytes that will not be read again, where the file system can. */
 void store_discard(store *s, uint64_t offset, size_t len);
 
-/* Threads may read at once while none writes. */
-bool store_read(const store *s, uint64_t offset, void *into, size_t len);
+/* Threads may read at once while none writes, each for a job of its own. */
+bool store_read_for(job *reader, const store *s, uint64_t offset, void *into, size_t len);
+
+static inline bool store_read(const store *s, uint64_t offset, void *into, size_t len)
+{
+    return store_read_for(pool_job(s->tail.pool), s, offset, into, len);
+}
 
 #endif

@@ -80,9 +80,9 @@ static bool find_columns(const record *block, packed_column columns[BLOCK_COLUMN
     return size == block->blob_len;
 }
 
-static size_t refuse(const trace *t)
+static size_t refuse(const stack_table *stacks)
 {
-    job_fail(t->job, FAIL_DAMAGED, "its samples make no sense");
+    job_fail(pool_job(stacks->pool), FAIL_DAMAGED, "its samples make no sense");
     return 0;
 }
 
@@ -92,7 +92,7 @@ size_t sample_block_unpack(const record *block, stack_table *stacks,
     const trace *t = stacks->trace;
     packed_column columns[BLOCK_COLUMNS];
     if (!find_columns(block, columns) || !time_in_limits(block->time))
-        return refuse(t);
+        return refuse(stacks);
     const size_t count = (size_t)block->cpu;
     const bool has_positions = (t->needs & NEED_LINES) != 0;
     int64_t time = block->time;
@@ -101,7 +101,7 @@ size_t sample_block_unpack(const record *block, stack_table *stacks,
                        collector = number_at(columns[OF_COLLECTOR], i);
         if (UNLIKELY(dur >= (uint64_t)(TIME_LIMIT - time) || stack >= t->stacks.count ||
                      collector > dict_count(&t->frames)))
-            return refuse(t);
+            return refuse(stacks);
         sample *s = &into[i];
         *s = (sample){time, (int64_t)dur, (uint32_t)stack,
                       (uint32_t)number_at(columns[OF_COUNT], i) ^ 1};

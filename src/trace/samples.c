@@ -113,7 +113,7 @@ static int64_t even_step(const profile *p)
 static void warn_of_unknown(const sample_cursor *c, uint64_t count)
 {
     if (count)
-        job_warn_at_least(c->trace->job, WARN_UNKNOWN_NODE, NO_OFFSET, count);
+        job_warn_at_least(pool_job(c->pool), WARN_UNKNOWN_NODE, NO_OFFSET, count);
 }
 
 void sample_cursor_open_within(sample_cursor *c, uint32_t thread, time_window wanted)
@@ -160,7 +160,7 @@ DEFINE_SORT(sort_samples, sample, sample_before)
 /* Sorts the next stretch, and holds back the part of it that later samples may still precede. */
 static bool slide_window(sample_cursor *c)
 {
-    const size_t reach = profile_reorder_window(c->trace->job->resources->tuning.sample_block);
+    const size_t reach = profile_reorder_window(pool_job(c->pool)->resources->tuning.sample_block);
     const size_t size = min_size(4 * reach, c->profile->nodes.count);
     if (!VEC_RESERVE(c->pool, c->window, size) || !VEC_RESERVE(c->pool, c->scratch, size))
         return false;
@@ -298,7 +298,7 @@ static size_t read_block(sample_cursor *c, const sample **samples)
 size_t sample_cursor_read(sample_cursor *c, const sample **samples)
 {
     *samples = c->ready;
-    while (!c->ended && !job_failed(c->trace->job)) {
+    while (!c->ended && !job_failed(pool_job(c->pool))) {
         if (c->profile->is_in_blocks)
             return read_block(c, samples);
         if (c->profile->untimed)

@@ -23,11 +23,12 @@ typedef struct {
     warning_set found; /* this look-up's warnings, which another may have counted already */
 } map_finder;
 
-static size_t read_embedded(const void *from, uint64_t offset, char *into, size_t size)
+static size_t read_embedded(const void *finder, uint64_t offset, char *into, size_t size)
 {
-    const store *maps = from;
+    const map_finder *f = finder;
+    const store *maps = &f->trace->source_maps;
     size = offset < store_size(maps) ? min_size(size, store_size(maps) - offset) : 0;
-    return store_read(maps, offset, into, size) ? size : 0;
+    return store_read_for(pool_job(f->pool), maps, offset, into, size) ? size : 0;
 }
 
 static size_t read_file(const void *from, uint64_t offset, char *into, size_t size)
@@ -72,9 +73,7 @@ static void index_embedded_maps(map_finder *f)
     for (uint64_t offset = 0;
          bytes && token == JSON_MORE && offset < store_size(&f->trace->source_maps);
          offset += READ_BYTES) {
-        json_tokenizer_push(
-            &t, (str){bytes, read_embedded(&f->trace->source_maps, offset, bytes, READ_BYTES)},
-            offset);
+        json_tokenizer_push(&t, (str){bytes, read_embedded(f, offset, bytes, READ_BYTES)}, offset);
         while ((token = json_tokenizer_next(&t)) > JSON_TOO_DEEP)
             take_entry_token(f, &entry, &t, token);
     }
@@ -181,7 +180,7 @@ static int open_map_file(map_finder *f, str url)
 
 static void warn_about(map_finder *f, warning_kind kind, str url, const char *fault)
 {
-    job *j = f->trace->job;
+    job *j = pool_job(f->pool);
     warning_add(&f->found, kind, NO_OFFSET);
     if (f->found.count[kind] > j->warnings.count[kind])
         job_warn_detail(j, kind, NO_OFFSET, "%.*s%s%s", STR_ARG(str_first(url, 200)),
@@ -209,10 +208,11 @@ static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
             warn_about(f, WARN_SOURCE_MAP_MISSING, url, NULL);
         return;
     }
-    const map_text text =
-        fd >= 0 ? (map_text){read_file, &fd, 0}
-                : (map_text){read_embedded, &t->source_maps, f->embedded_offsets.items[embedded]};
-    const char *fault = source_map_look_up(t->job, text, f->positions, order, count, f->texts);
+    const map_text text = fd >= 0
+                              ? (map_text){read_file, &fd, 0}
+                              : (map_text){read_embedded, f, f->embedded_offsets.items[embedded]};
+    const char *fault =
+        source_map_look_up(pool_job(f->pool), text, f->positions, order, count, f->texts);
     if (fault)
         warn_about(f, WARN_SOURCE_MAP_BROKEN, url, fault);
     if (fd >= 0)
@@ -241,19 +241,20 @@ bool source_maps_look_up(const trace *t, script_position *positions, size_t coun
 {
     if (!source_maps_exist(t))
         return true;
-    map_finder f = {t, pool_create(t->job, "source maps"), texts, files, .positions = positions};
+    job *j = pool_job(texts->pool);
+    map_finder f = {t, pool_create(j, "source maps"), texts, files, .positions = positions};
     f.embedded_urls.pool = f.claimed_names.pool = f.path.pool = f.pool;
     const uint32_t *order = sorted_ids(f.pool, count, compare_positions, positions);
     if (order)
         index_embedded_maps(&f);
     if (order && t->maps_dir)
         claim_maps(&f);
-    for (size_t first = 0, end = 0; first < count && order && !job_failed(t->job); first = end) {
+    for (size_t first = 0, end = 0; first < count && order && !job_failed(j); first = end) {
         while (end < count && str_equal(positions[order[end]].generated.url,
                                         positions[order[first]].generated.url))
             end++;
         look_up_script(&f, order + first, end - first);
     }
     pool_destroy(f.pool);
-    return !job_failed(t->job);
+    return !job_failed(j);
 }

@@ -22,6 +22,7 @@ trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *m
     if (!t || !names || !records)
         return NULL;
     *t = (trace){.job = j,
+                 .path = j->path,
                  .pool = p,
                  .tree_pool = pool_create(j, "call-tree nodes"),
                  .needs = needs | (arg_paths.count ? NEED_ARG : 0),

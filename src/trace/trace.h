@@ -132,7 +132,8 @@ typedef struct {
 } async_pairing;
 
 typedef struct {
-    job *job;
+    job *job; /* that builds it. NULL once it is open, since each question has a job of its own */
+    const char *path;
     pool *pool, *tree_pool;
     unsigned needs;
     string_list arg_paths;     /* see trace/args.h */

@@ -74,7 +74,7 @@ static work cpu_work(str name, str category)
 static void begin(analysis_run *run)
 {
     rank_state *state = run->state;
-    spool_init(&state->work, run->pool, run->trace->job->resources->tuning.table_bytes);
+    spool_init(&state->work, run->pool, run->job->resources->tuning.table_bytes);
     state->collectives = pattern_compile(run->pool, STR(COLLECTIVES), "list ranks");
     state->name.pool = run->pool;
 }

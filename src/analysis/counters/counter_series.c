@@ -206,7 +206,7 @@ void for_each_series(analysis_run *run, series_scope scope, series_taker *take)
 {
     if (spool_count(&run->trace->spool, LANE_COUNTERS) == 0)
         return;
-    pool *p = pool_create(run->trace->job, "counters");
+    pool *p = pool_create(run->job, "counters");
     series_reader r = {run, p, .held.pool = p, .identity.pool = p, .decoded.pool = p};
     if (p && find_places(&r))
         read_series(&r, scope, take);

@@ -78,7 +78,7 @@ typedef struct {
 static void begin(analysis_run *run)
 {
     frame_state *state = run->state;
-    spool_init(&state->spool, run->pool, run->trace->job->resources->tuning.table_bytes);
+    spool_init(&state->spool, run->pool, run->job->resources->tuning.table_bytes);
 }
 
 static void begin_thread(analysis_run *run)
@@ -98,7 +98,7 @@ static void add_task(analysis_run *run, const slice *s)
 static void stage_frames(analysis_run *run, range *within)
 {
     frame_state *state = run->state;
-    pool *p = pool_create(run->trace->job, "merge buffers");
+    pool *p = pool_create(run->job, "merge buffers");
     frame_cursor c = {trace_read(run->trace, p, LANE_DROPPED_FRAMES)};
     while (next_frame(run, &c))
         if (label_is_shown(run, c.frame.label) && range_contains(within, c.frame.time))

@@ -123,7 +123,7 @@ static void find_on_thread(analysis_run *run, function_finder *f, sample_cursor 
 static spool_cursor find_functions(analysis_run *run, function_finder *f)
 {
     const trace *t = run->trace;
-    spool_init(&f->spool, run->pool, t->job->resources->tuning.table_bytes);
+    spool_init(&f->spool, run->pool, run->job->resources->tuning.table_bytes);
     f->waiting.pool = run->pool;
     stage_processing(run, f);
     sample_cursor *samples = NULL;

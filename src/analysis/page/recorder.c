@@ -15,7 +15,7 @@ range *recorder_time_of_thread(const trace *t, pool *p, uint32_t thread, time_wi
     if (!(t->threads.items[thread].slice_classes & IS_PROFILER_START))
         return NULL;
     range *time = range_create(p);
-    spool_cursor slices = trace_read_within(t, pool_create(t->job, "merge buffers"),
+    spool_cursor slices = trace_read_within(t, pool_create(pool_job(p), "merge buffers"),
                                             lane_of(thread, LANE_SLICES), wanted);
     for (const record *r; time && (r = spool_cursor_next(&slices));) {
         const slice_record s = slice_unpack(r);

@@ -23,7 +23,7 @@ typedef struct {
 static void begin(analysis_run *run)
 {
     spool_init(&((region_state *)run->state)->active, run->pool,
-               run->trace->job->resources->tuning.table_bytes);
+               run->job->resources->tuning.table_bytes);
 }
 
 static void flush(analysis_run *run)

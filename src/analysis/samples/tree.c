@@ -94,7 +94,7 @@ static void end_thread(analysis_run *run)
 static void finish_slices(analysis_run *run)
 {
     slice_state *state = run->state;
-    nest_warn_of_overlaps(&state->nest, run->trace->job);
+    nest_warn_of_overlaps(&state->nest, run->job);
     for (size_t i = 0; i < state->paths.nodes.count; i++)
         run->out->whole = sum_capped(run->out->whole, state->paths.nodes.items[i].self);
     path_tree_write(&state->paths, run->out);

@@ -59,7 +59,7 @@ static bool explains(const analysis_run *run)
 static void begin(analysis_run *run)
 {
     task_state *state = run->state;
-    state->staged = table_create(run->trace->job, columns, run->analysis->column_count,
+    state->staged = table_create(run->job, columns, run->analysis->column_count,
                                  &(row_choice){.sort = columns[TASK_START].name});
     table_give(state->staged, run->pool);
     state->has_recorder = recorder_was_recorded(run->trace);

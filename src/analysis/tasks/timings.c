@@ -53,7 +53,7 @@ void task_timings_init(task_timings *t, analysis_run *run)
         return;
     for (uint32_t rank = 0; rank < whole->thread_order.count; rank++)
         t->thread_ranks[whole->thread_order.items[rank]] = rank;
-    spool_init(&t->sorted, run->pool, whole->job->resources->tuning.table_bytes);
+    spool_init(&t->sorted, run->pool, run->job->resources->tuning.table_bytes);
     spool_cursor spans = open_lane(run, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans)); t->name.len = 0) {
         const span s = span_unpack(r);
@@ -62,7 +62,7 @@ void task_timings_init(task_timings *t, analysis_run *run)
             add_timing(t, s.thread, s.label, span_args(&s),
                        (timing){0, s.start, s.dur, s.offset, buffer_str(&t->name)});
     }
-    mark_pairs_find(whole, add_pair, t);
+    mark_pairs_find(whole, run->job, add_pair, t);
     spool_cursor_open(&t->cursor, &t->sorted, 0);
     t->next = spool_cursor_next(&t->cursor);
 }

@@ -44,7 +44,7 @@ static void begin(analysis_run *run)
 {
     wait_state *state = run->state;
     state->finder.found = stage;
-    spool_init(&state->staged, run->pool, run->trace->job->resources->tuning.table_bytes);
+    spool_init(&state->staged, run->pool, run->job->resources->tuning.table_bytes);
 }
 
 typedef struct {

@@ -22,7 +22,7 @@ static bool cut_trace(const plan *asked, view *v, file_answers *answered)
 {
     query *q = asked->query;
     const options *o = &q->options;
-    job *j = v->trace->job;
+    job *j = v->job;
     *(bool *)asked->state = true;
     /* The refusal comes once the warnings are shown, and nothing may be in a pipe by then. */
     if (o->strict && has_more_than_notes(&j->warnings))

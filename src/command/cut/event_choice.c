@@ -358,7 +358,7 @@ static bool prepare_threads(event_choice *c)
     else
         c->task_ranges = pool_array(c->pool, t->threads.count, sizeof(range *));
     c->input_range = range_with_whole_inputs(c->view, c->pool);
-    for (size_t i = 0; i < t->thread_order.count && !job_failed(t->job); i++) {
+    for (size_t i = 0; i < t->thread_order.count && !job_failed(c->view->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
         thread_ranges ranges;
         if (!event_choice_has_thread(c, thread))
@@ -375,10 +375,11 @@ static bool prepare_threads(event_choice *c)
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
-    if (c->task_ranges && c->view->range_text && !job_failed(t->job) && keep_waits(c))
+    if (c->task_ranges && c->view->range_text && !job_failed(c->view->job) && keep_waits(c))
         keep_samples_of_inputs(c);
     c->near = window_of_ranges(c);
-    if (job_failed(t->job) || !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
+    if (job_failed(c->view->job) ||
+        !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
     for (const record *r; (r = spool_cursor_next(&c->cursor));)
         if (role_is_timeless(page_event_unpack(r).role))
@@ -412,13 +413,13 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
         !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
     c->tester = event_tester_in(p);
-    spool_init(&c->verdicts, p, v->trace->job->resources->tuning.table_bytes);
+    spool_init(&c->verdicts, p, v->job->resources->tuning.table_bytes);
     known_events_init(&c->known);
     c->load_range = range_create(p);
     const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
                     judge_wait_clues(c) && keep_phase_markers(c) &&
-                    mark_pairs_find(c->trace, judge_mark_pair, c);
+                    mark_pairs_find(c->trace, v->job, judge_mark_pair, c);
     return ok ? c : NULL;
 }
 

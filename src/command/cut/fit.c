@@ -11,7 +11,7 @@ static bool measure(cutter *c, bool (*write)(cutter *, output *), uint64_t *byte
     const bool ok = write(c, &counter);
     *bytes = counter.written + counter.text.len;
     pool_free(c->pool, counter.text.bytes);
-    return ok && !job_failed(c->trace->job);
+    return ok && !job_failed(c->view->job);
 }
 
 static uint64_t bytes_in(spool_cursor *sizes, spool *s)
@@ -77,11 +77,11 @@ static bool fit(cutter *c, buffer *told, bool is_last_try)
 {
     const uint64_t limit = c->options->max_size;
     spool s;
-    spool_cursor sizes = {.pool = pool_create(c->trace->job, "sizes of events")};
+    spool_cursor sizes = {.pool = pool_create(c->view->job, "sizes of events")};
     uint64_t events = 0, samples = 0;
     if (!sizes.pool)
         return false;
-    spool_init(&s, sizes.pool, c->trace->job->resources->tuning.table_bytes);
+    spool_init(&s, sizes.pool, c->view->job->resources->tuning.table_bytes);
     c->sizes = &s;
     bool ok = measure(c, cutter_write_without_samples, &events);
     c->sizes = NULL;
@@ -95,7 +95,7 @@ static bool fit(cutter *c, buffer *told, bool is_last_try)
     ok = ok && thin_samples(c, room - min_size(optional, room / 2), &samples);
     if (ok && essential + samples > limit)
         ok = is_last_try &&
-             job_fail(c->trace->job, FAIL_USAGE,
+             job_fail(c->view->job, FAIL_USAGE,
                       "--max-size: the names, page identity, metadata and call tree alone take %s",
                       format_bytes((int64_t)(essential + samples)).text);
     if (ok && events + samples > limit)
@@ -109,8 +109,8 @@ static bool fit(cutter *c, buffer *told, bool is_last_try)
 
 bool cutter_fit(cutter *c, buffer *told)
 {
-    if (fit(c, told, false) || job_failed(c->trace->job))
-        return !job_failed(c->trace->job);
+    if (fit(c, told, false) || job_failed(c->view->job))
+        return !job_failed(c->view->job);
     c->drops_embedded = true;
     c->step = 0;
     return buffer_printf(told, "dropped the embedded source maps and resources (%s)",

@@ -87,7 +87,7 @@ bool cutter_add_members(const cutter *c, buffer *out)
     const trace *t = c->trace;
     add_recorded_command(t, out);
     if (!cutter_writes_facts(c))
-        return !job_failed(t->job);
+        return !job_failed(c->view->job);
     buffer_printf(out, ",\"" CUT_FACTS_KEY "\":{\"zero\":%s,\"end\":%s,\"closing_samples\":%s",
                   format_micros(t->zero).text, format_micros(t->end).text,
                   c->view->range_text || t->cut.has_closing_samples ? "true" : "false");

@@ -11,7 +11,7 @@ enum { TRACE_IDS_AT_ONCE = 1024 };
 void profile_events_init(profile_events *p, pool *memory, const view *v)
 {
     *p = (profile_events){.pool = memory, .view = v, .text.pool = memory};
-    spool_init(&p->trace_ids, memory, v->trace->job->resources->tuning.table_bytes);
+    spool_init(&p->trace_ids, memory, v->job->resources->tuning.table_bytes);
 }
 
 /* Reading */

@@ -51,7 +51,7 @@ static range *with_last_instant(pool *p, range *r)
 
 static profile_builder *profile_of_thread(const cutter *c, uint32_t thread)
 {
-    profile_builder *x = profile_builder_create(c->trace->job);
+    profile_builder *x = profile_builder_create(c->view->job);
     if (!x)
         return NULL;
     view around = *c->view;
@@ -64,7 +64,7 @@ static profile_builder *profile_of_thread(const cutter *c, uint32_t thread)
     x->script_of_stack = c->profiles.script_of_stack;
     if (around.range && keeps_samples_of(c, thread))
         profile_builder_add_thread(x, &around, thread);
-    return job_failed(c->trace->job) ? NULL : x;
+    return job_failed(c->view->job) ? NULL : x;
 }
 
 static bool put_profile_events(cutter *c)
@@ -80,7 +80,7 @@ static bool put_profile_events(cutter *c)
         }
         profile_builder_destroy(x);
     }
-    return !job_failed(t->job);
+    return !job_failed(c->view->job);
 }
 
 static bool write_cpuprofile(cutter *c, output *out)
@@ -93,8 +93,8 @@ static bool write_cpuprofile(cutter *c, output *out)
     x->start = t->zero;
     x->end = end_of_range(c);
     if (c->selects && x->count == 0)
-        job_fail(t->job, FAIL_NO_MATCH, "the selectors leave no sample");
-    const bool ok = !job_failed(t->job) && profile_builder_finish(x) &&
+        job_fail(c->view->job, FAIL_NO_MATCH, "the selectors leave no sample");
+    const bool ok = !job_failed(c->view->job) && profile_builder_finish(x) &&
                     cutter_add_members(c, &members) &&
                     render_cpuprofile(&(json_printer){.out = out, .pretty = c->options->pretty}, x,
                                       buffer_str(&members));
@@ -222,7 +222,7 @@ static void take_event(void *target, const event *e)
                             .value = (int64_t)(json_printer_size(&c->writer.json) - before)});
     const job *writing = pool_job(c->writer.json.out->text.pool);
     if (job_failed(writing))
-        job_fail(c->trace->job, FAIL_CANCELLED, "the output failed");
+        job_fail(c->view->job, FAIL_CANCELLED, "the output failed");
 }
 
 static void take_member(void *target, str piece)
@@ -249,7 +249,7 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
                       : chooses_scripts ? KEEPS_NAMED_SCRIPTS
                                         : KEEPS_ALL_SCRIPTS;
     c->unfinished.pool = c->pool;
-    spool_init(&c->missing_ends, c->pool, t->job->resources->tuning.table_bytes);
+    spool_init(&c->missing_ends, c->pool, c->view->job->resources->tuning.table_bytes);
     spool_cursor_open_settled(&c->unfinished, &t->spool, LANE_UNFINISHED);
     c->next_unfinished = spool_cursor_next(&c->unfinished);
     if (!event_choice_rewind(c->choice) ||
@@ -257,7 +257,7 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
         return false;
     c->readings++;
     put_missing_ends(c);
-    warning_move(&t->job->warnings, &c->lost);
+    warning_move(&c->view->job->warnings, &c->lost);
     if (c->selects || c->rewrites_profiles)
         put_edges(c, with_samples ? c->written : NO_BOUNDS);
     buffer members = {.pool = c->pool};

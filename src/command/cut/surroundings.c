@@ -43,7 +43,7 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     widener w = {v, range_create(p), 0, INT64_MIN};
     const time_window window =
         v->trace->threads.items[thread].slices_nest ? view_window(v) : ALL_TIME;
-    spool_cursor slices = trace_read_within(v->trace, pool_create(v->trace->job, "merge buffers"),
+    spool_cursor slices = trace_read_within(v->trace, pool_create(v->job, "merge buffers"),
                                             lane_of(thread, LANE_SLICES), window);
     for (const record *r; (r = spool_cursor_next(&slices));) {
         const slice_record s = slice_unpack(r);
@@ -113,8 +113,8 @@ bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **end
     const trace *t = v->trace;
     const analysis *const asked = &shown_waits;
     const row_choice order = analysis_order(asked);
-    const view whole = {t, v->selection, .range = range_of_everything(p), .end = t->end};
-    table *rows = table_give(analysis_table(t->job, asked, &USUAL_SETTINGS, &order), p);
+    const view whole = {t, v->job, v->selection, .range = range_of_everything(p), .end = t->end};
+    table *rows = table_give(analysis_table(v->job, asked, &USUAL_SETTINGS, &order), p);
     range **waits = pool_array(p, t->threads.count, sizeof(range *));
     if (!rows || !waits || !whole.range ||
         !answers_recall(&whole, ANSWER_FOR_TIMES, &USUAL_SETTINGS, &asked, &rows, 1))
@@ -133,7 +133,7 @@ bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **end
     for (size_t thread = 0; thread < t->threads.count; thread++)
         if (waits[thread] && by_thread[thread])
             by_thread[thread] = range_union(p, by_thread[thread], waits[thread]);
-    return !job_failed(t->job);
+    return !job_failed(v->job);
 }
 
 range *range_with_whole_inputs(const view *v, pool *p)

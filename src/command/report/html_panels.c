@@ -24,7 +24,7 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     const query *q = asked->query;
     html_panels *panels = q->state;
     html_timeline *timeline = &panels->timeline;
-    job *j = v->trace->job;
+    job *j = v->job;
     pool *p = pool_create(j, "panels of the report");
     view own = *v;
     panel_maker c = {.panels = panels,

@@ -24,7 +24,7 @@ bool replay_with_state(const view *v, analysis callbacks, void *state)
 static table *list_rows(const view *v, pool *p, const analysis *a, const analysis_options *settings,
                         const row_choice *choice)
 {
-    job *j = v->trace->job;
+    job *j = v->job;
     const bool is_final = a->combine == COMBINE_APPEND;
     table *found = table_give(analysis_table(j, a, settings, is_final ? choice : NULL), p);
     if (!found || !analyses_run(v, settings, &a, &found, 1))
@@ -124,7 +124,7 @@ static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
 {
     (void)answered;
     const filler *f = asked->state;
-    job *j = v->trace->job;
+    job *j = v->job;
     for (size_t i = 0; i < f->schema->tables.count; i++)
         f->rows_before[i] = f->schema->tables.items[i].row_count;
     for (size_t i = 0; i < f->schema->tables.count && !job_failed(j); i++) {

@@ -10,7 +10,7 @@ void fill_spans(const view *v, pool *p, inserter *rows)
 {
     const trace *t = v->trace;
     spool_cursor spans = trace_read(t, p, LANE_SPANS);
-    for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&spans));) {
+    for (const record *r; !job_failed(v->job) && (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
         if (view_shows_span(v, &s))
             inserter_add(rows, (cell[]){cell_text(trace_pid(t, s.thread)),
@@ -42,7 +42,7 @@ void fill_counters(const view *v, pool *p, inserter *rows)
     const trace *t = v->trace;
     buffer key = {.pool = p};
     spool_cursor events = trace_read(t, p, LANE_COUNTERS);
-    for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&events));) {
+    for (const record *r; !job_failed(v->job) && (r = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(r);
         if (view_shows(v, e.thread, e.label, e.time, 0))
             add_counter_values(t, &e, &key, rows);

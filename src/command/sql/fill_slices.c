@@ -73,7 +73,7 @@ static void take_slice(analysis_run *run, const slice *s)
     slice whole = *s;
     whole.from = s->start;
     whole.to = s->end;
-    if (job_failed(run->trace->job))
+    if (job_failed(run->job))
         return;
     nest_advance(&f->nest, &whole, spend, f);
     close_ended(f);
@@ -100,12 +100,12 @@ void fill_slices(const view *v, pool *p, const sql_table *t, inserter *rows)
                                        .on_slice = take_slice,
                                        .on_thread_end = end_thread};
     slice_filler f = {p};
-    store_init(&f.self_times, p, v->trace->job->resources->tuning.table_bytes);
+    store_init(&f.self_times, p, v->job->resources->tuning.table_bytes);
     if (sql_table_uses(t, SLICES_SELF) && !replay_with_state(v, callbacks, &f))
         return;
     f.rows = rows;
     f.last_id = 0;
     f.nest.overlaps = 0;
     if (replay_with_state(v, callbacks, &f))
-        nest_warn_of_overlaps(&f.nest, v->trace->job);
+        nest_warn_of_overlaps(&f.nest, v->job);
 }
