@@ -87,6 +87,7 @@ static void finish_account(analysis_run *run)
     .on_thread_end = end_thread, .reach = LOOKS_FOR_ANY
 
 const analysis top_activities = {
+    .id = "top_activities",
     .command = "top",
     .name = "activity",
     .summary = "scripting, rendering, painting, gc, other and idle; adds up to the range",

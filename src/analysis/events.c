@@ -73,7 +73,7 @@ static void write_rows(analysis_run *run, const key_table *from)
                       cell_number(t->total),
                       cell_number(t->cpu),
                       cell_number(t->longest),
-                      run->analysis->key_count > 1 ? cell_text(text.b) : NULL_CELL,
+                      question_keys(run->question).count > 1 ? cell_text(text.b) : NULL_CELL,
                       NULL_CELL,
                       NULL_CELL,
                       NULL_CELL,
@@ -162,7 +162,8 @@ ALWAYS_INLINE void add_slice(analysis_run *run, const slice *s, uint32_t key)
 
 static void add_by_keys(analysis_run *run, const slice *s)
 {
-    const uint32_t id = row_shortcut(run->analysis, s), key = known_key(run, id);
+    const uint32_t id = row_shortcut(&((event_state *)run->state)->namer, s),
+                   key = known_key(run, id);
     add_slice(run, s, LIKELY(key != NO_ID) ? key : find_key(run, s, id));
 }
 
@@ -180,18 +181,23 @@ static void finish(analysis_run *run)
     pool_destroy(state->table.pool);
 }
 
-#define BY_SLICE_KEYS                                                                              \
-    .command = "top", .columns = columns, .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,             \
-    .combine = COMBINE_SUM, .heeds = HEEDS_FOLD, .state_size = sizeof(event_state),                \
-    .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_by_keys,                           \
-    .on_thread_end = end_thread, .on_end = finish, .reach = LOOKS_AT_OVERLAPS
+static size_t column_of_keys(const question *q)
+{
+    return q->keys.count > 1;
+}
 
-#define BY_SLICE_KEY(key) BY_SLICE_KEYS, ONE_KEY(key), .column_count = COUNT_OF(columns) - 1
+#define BY_SLICE_KEY(key)                                                                          \
+    .command = "top", .recorded_by = "X or B/E events", .columns = columns,                        \
+    .column_count = COUNT_OF(columns) - 1, .more_columns = column_of_keys, .sort_by = ROLE_SELF,   \
+    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, ONE_KEY(key), .features = HAS_EVENT_NAMES,      \
+    .state_size = sizeof(event_state), .slice_classes = IS_ANY, .on_begin = begin,                 \
+    .on_slice = add_by_keys, .on_thread_end = end_thread, .on_end = finish,                        \
+    .reach = LOOKS_AT_OVERLAPS
 
 const analysis top_events = {
+    .id = "top_events",
     .name = "event",
     .summary = "slices by name (the default without samples)",
-    .recorded_by = "X or B/E events",
     .needs = NEED_SLICES | NEED_NAMES,
     BY_SLICE_KEY(KEY_EVENT),
 };
@@ -199,7 +205,6 @@ const analysis top_events = {
 const analysis top_categories = {
     .name = "category",
     .summary = "slices by their whole cat",
-    .recorded_by = "X or B/E events",
     .needs = NEED_SLICES | NEED_NAMES,
     BY_SLICE_KEY(KEY_CATEGORY),
 };
@@ -208,14 +213,6 @@ const analysis top_args = {
     .name = "arg:PATH",
     .summary = "slices by a value in their args, such as arg:detail",
     .names_may_be_urls = true,
-    .recorded_by = "slices with that path in their args (see: list events)",
     .needs = NEED_SLICES,
     BY_SLICE_KEY(KEY_ARG),
-};
-
-const analysis top_keys = {
-    .recorded_by = "X or B/E events",
-    .needs = NEED_SLICES | NEED_NAMES,
-    .column_count = COUNT_OF(columns),
-    BY_SLICE_KEYS,
 };

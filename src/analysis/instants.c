@@ -17,6 +17,7 @@ static void list_if_without_lengths(analysis_run *run)
 static const column file_columns[] = {PATH_COLUMN};
 
 const analysis files_without_lengths = {
+    .id = "files_without_lengths",
     .command = "list",
     .name = "files without lengths",
     COLUMNS(file_columns),

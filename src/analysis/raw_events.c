@@ -201,7 +201,7 @@ const analysis list_events = {
     COLUMNS(columns),
     .weigh_by = ROLE_DURATION,
     .needs = NEED_TEXT,
-    .heeds = HEEDS_FOCUS | HEEDS_WHERE,
+    .features = HAS_STACKS | HAS_EVENTS,
     .state_size = sizeof(raw_state),
     .reach = LOOKS_IN_RANGE,
     .on_end = finish,

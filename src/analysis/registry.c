@@ -28,3 +28,31 @@ const analysis *analysis_named(const char *command, str name)
             return *a;
     return NULL;
 }
+
+question question_falling_back(const question *asked, bool has_only_spans)
+{
+    const analysis *a = asked->analysis;
+    question q = *asked;
+    if (asked->fallback == FALL_TO_SPANS && has_only_spans) {
+        q.analysis = a->only_for_medians ? &span_lengths : &top_spans;
+        q.by = NULL;
+    } else if (asked->fallback && !a->only_for_medians) {
+        q.analysis = a->combine == COMBINE_TREE ? &slice_tree : &top_events;
+    }
+    q.native = asked->fallback ? NATIVE_NOWHERE : q.native;
+    return q;
+}
+
+question question_of_lengths(const question *asked)
+{
+    question q = *asked;
+    q.has_percentiles = false;
+    q.keys = question_keys(asked);
+    q.by = q.keys.count ? question_name(asked) : NULL;
+    q.analysis = asked->analysis == &top_timings ? &timing_lengths
+                 : !asked->has_percentiles       ? NULL
+                 : q.keys.count == 0             ? &span_lengths
+                 : q.keys.count == 1             ? &slice_lengths
+                                                 : &slice_lengths_by_keys;
+    return q;
+}

@@ -14,8 +14,8 @@ extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_r
     list_stacks, list_timeline, list_events, list_waits, list_frames, list_invalidations,
     list_navigations, list_counters;
 
-/* top --by A,B, once it has keys; and each length behind --percentiles. See query/subject.h. */
-extern const analysis top_keys, slice_lengths, slice_lengths_by_keys, span_lengths;
+/* Each length behind --percentiles. */
+extern const analysis slice_lengths, slice_lengths_by_keys, span_lengths;
 
 extern const analysis sample_tree, slice_tree;
 
@@ -38,5 +38,12 @@ extern const analysis *const named_analyses[];
 
 /* NULL if there is none. */
 const analysis *analysis_named(const char *command, str name);
+
+/* The question that a file answers in place of `asked`; see `fallback`. */
+question question_falling_back(const question *asked, bool has_only_spans);
+
+/* The question that lists the values behind the medians or percentiles of `asked`. Its analysis is
+ * NULL if there are none. */
+question question_of_lengths(const question *asked);
 
 #endif

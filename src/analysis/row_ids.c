@@ -7,14 +7,14 @@
 
 table *numbered_rows(const view *v, pool *p, const analysis *list, const analysis_options *options)
 {
-    const view whole = {v->trace, v->job, selection_of_threads_alone(p, v->selection),
-                        .range = range_of_everything(p), .end = v->trace->end};
     analysis_options usual = *options;
     usual.min = UNKNOWN;
-    const row_choice order = analysis_order(list);
-    table *rows = table_give(analysis_table(v->job, list, &usual, &order), p);
-    return rows && whole.selection && whole.range &&
-                   answers_recall(&whole, ANSWER_FOR_TIMES, &usual, &list, &rows, 1)
+    const question q = {list, &usual, .choice = analysis_order(list), .only_for_times = true};
+    table *rows = NULL;
+    view whole;
+    return view_derive(&whole, v, p,
+                       (view_change){.without_filters = true, .without_range = true}) &&
+                   find_answers(&whole, p, &q, &rows, 1)
                ? rows
                : NULL;
 }

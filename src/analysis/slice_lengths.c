@@ -25,8 +25,8 @@ static void add_length(analysis_run *run, const slice *s)
 
 #define OF_SLICES                                                                                  \
     .command = "lengths", .sort_by = ROLE_DURATION, .only_for_medians = true,                      \
-    .state_size = sizeof(row_namer), .slice_classes = IS_ANY, .on_begin = begin,                   \
-    .on_slice = add_length, .reach = LOOKS_IN_RANGE
+    .needs = NEED_SLICES, .features = HAS_EVENT_NAMES, .state_size = sizeof(row_namer),            \
+    .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_length, .reach = LOOKS_IN_RANGE
 
 const analysis slice_lengths = {OF_SLICES, COLUMNS(by_one_key)};
 const analysis slice_lengths_by_keys = {OF_SLICES, COLUMNS(by_keys)};

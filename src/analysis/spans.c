@@ -98,7 +98,7 @@ const analysis list_spans = {
     COLUMNS(span_columns),
     .needs = NEED_TIMINGS,
     .all_threads = true,
-    .heeds = HEEDS_WHERE,
+    .features = HAS_EVENTS,
     .on_end = list_user_spans,
 };
 
@@ -117,7 +117,7 @@ typedef struct {
 static cell name_cell(analysis_run *run, text_ref label)
 {
     buffer *folded = run->state;
-    if (!run->analysis->folds)
+    if (!run->question->folds)
         return label_cell(run, label);
     folded->pool = run->pool;
     folded->len = 0;
@@ -159,6 +159,7 @@ static void add_up_spans(analysis_run *run)
 }
 
 const analysis top_spans = {
+    .id = "top_spans",
     .command = "top",
     .name = "span",
     .summary = "async spans by name",
@@ -169,7 +170,7 @@ const analysis top_spans = {
     .combine = COMBINE_SUM,
     .needs = NEED_ASYNC,
     .all_threads = true,
-    .heeds = HEEDS_WHERE | HEEDS_FOLD,
+    .features = HAS_EVENTS | HAS_EVENT_NAMES,
     .state_size = sizeof(buffer),
     .on_end = add_up_spans,
 };
@@ -188,6 +189,10 @@ static void list_lengths(analysis_run *run)
 
 const analysis span_lengths = {
     .command = "lengths",
+    .name = "span",
+    .needs = NEED_ASYNC,
+    .features = HAS_EVENT_NAMES,
+    .all_threads = true,
     .sort_by = ROLE_DURATION,
     COLUMNS(length_columns),
     .only_for_medians = true,

@@ -72,6 +72,7 @@ static void finish(analysis_run *run)
 }
 
 const analysis stat_row = {
+    .id = "stat_row",
     .command = "stat",
     .name = "",
     COLUMNS(stat_columns),

@@ -44,6 +44,7 @@ static void list_thread(analysis_run *run)
 }
 
 const analysis list_threads = {
+    .id = "list_threads",
     .command = "list",
     .name = "threads",
     .summary = "every thread, busiest first",
@@ -101,6 +102,7 @@ static void add_to_process(analysis_run *run)
 }
 
 const analysis top_processes = {
+    .id = "top_processes",
     .command = "top",
     .name = "process",
     .summary = "busy time by process",

@@ -15,7 +15,6 @@ enum { BARS_PER_GRAIN = 8 };
 
 /* The options of both replays. */
 typedef struct {
-    analysis_options common;
     const chart_request *asked;
     uint64_t *histogram; /* for the first replay; else NULL */
     chart_detail detail; /* for the second */
@@ -219,7 +218,7 @@ static void add_slice(analysis_run *run, const slice *s)
 
 static void begin_thread(analysis_run *run)
 {
-    const chart_options *options = (const chart_options *)run->options;
+    const chart_options *options = run->question->argument;
     const bool is_sampled = run->analysis->on_samples != NULL;
     *(chart_state *)run->state = (chart_state){
         .run = run,
@@ -247,7 +246,7 @@ static void end_thread(analysis_run *run)
 #define CHART                                                                                      \
     .state_size = sizeof(chart_state), .on_thread = begin_thread, .on_thread_end = end_thread
 
-static const analysis chart_of_samples = {CHART, NATIVE_IF_POSSIBLE, .on_samples = add_samples};
+static const analysis chart_of_samples = {CHART, .needs = NEED_SAMPLES, .on_samples = add_samples};
 static const analysis chart_of_slices = {CHART, .needs = NEED_SLICES | NEED_NAMES,
                                          .slice_classes = IS_ANY, .on_slice = add_slice};
 
@@ -263,11 +262,13 @@ static double least_weight_for(const uint64_t *histogram, uint64_t most_bars)
 bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, table *bars,
                     chart_detail *detail)
 {
-    const analysis *a =
-        selection_has_samples(v->selection, thread) ? &chart_of_samples : &chart_of_slices;
+    const bool is_sampled = selection_has_samples(v->selection, thread);
     uint64_t histogram[WEIGHT_CLASSES] = {0};
     chart_options options = {.asked = asked, .histogram = histogram};
-    if (!analyses_run(v, &options.common, &a, &bars, 1))
+    const question q = {is_sampled ? &chart_of_samples : &chart_of_slices, &USUAL_SETTINGS,
+                        .native = is_sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE,
+                        .argument = &options};
+    if (!replay_questions(v, &q, &bars, 1))
         return false;
     const double length =
         (double)(range_time_at(v->range, view_end(v)) - range_time_at(v->range, view_start(v)));
@@ -275,5 +276,5 @@ bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, 
     detail->grain = fmax(detail->least_weight, length * BARS_PER_GRAIN / (double)asked->most_bars);
     options.histogram = NULL;
     options.detail = *detail;
-    return analyses_run(v, &options.common, &a, &bars, 1);
+    return replay_questions(v, &q, &bars, 1);
 }

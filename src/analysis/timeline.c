@@ -127,6 +127,7 @@ static void finish(analysis_run *run)
 }
 
 const analysis list_timeline = {
+    .id = "list_timeline",
     .command = "list",
     .name = "timeline",
     .summary = "busy time in 60 equal buckets, or in those of --bucket",

@@ -100,6 +100,7 @@ static void list_lengths(analysis_run *run)
 }
 
 const analysis top_timings = {
+    .id = "top_timings",
     .command = "top",
     .name = "timing",
     .summary = "measures, console timers and will/did pairs of marks, by name",
@@ -111,8 +112,8 @@ const analysis top_timings = {
     .combine = COMBINE_SUM,
     .needs = NEED_TIMINGS,
     .all_threads = true,
-    .heeds = HEEDS_WHERE,
-    .lengths = &timing_lengths,
+    .features = HAS_EVENTS,
+    .rows_are_final = true,
     .on_end = list_totals,
 };
 
@@ -120,6 +121,7 @@ static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NA
                                         {"dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION}};
 
 const analysis timing_lengths = {
+    .id = "timing_lengths",
     .command = "timing",
     .name = "lengths",
     COLUMNS(length_columns),

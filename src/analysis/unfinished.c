@@ -34,6 +34,7 @@ static void finish(analysis_run *run)
 }
 
 const analysis unfinished_slices = {
+    .id = "unfinished_slices",
     COLUMNS(columns),
     .sort_by = ROLE_START,
     .needs = NEED_HALVES,

@@ -132,3 +132,17 @@ void job_describe_failure(const job *j, char *out, size_t size)
 {
     describe_at(out, size, j->path, j->failure_offset, j->message);
 }
+
+void job_begin_within(job *inner, const job *outer)
+{
+    job_init(inner, outer->resources, outer->path);
+    inner->is_tentative = outer->is_tentative;
+}
+
+bool job_end_within(job *inner, job *outer)
+{
+    if (job_failed(inner))
+        job_fail_at(outer, inner->failure, inner->failure_offset, "%s", inner->message);
+    job_release(inner);
+    return !job_failed(outer);
+}

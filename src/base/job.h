@@ -110,6 +110,10 @@ void job_init(job *j, resources *shared, const char *path);
 /* Frees every pool of the job. */
 void job_release(job *j);
 
+/* A job within another has warnings of its own. Ending it frees it, and passes on its failure. */
+void job_begin_within(job *inner, const job *outer);
+bool job_end_within(job *inner, job *outer);
+
 /* These return false, so that a caller can return their result. */
 PRINTF_LIKE(3) bool job_fail(job *j, failure kind, const char *format, ...);
 PRINTF_LIKE(4) bool job_fail_at(job *j, failure kind, uint64_t offset, const char *format, ...);

@@ -40,6 +40,7 @@ struct pool {
     pool *previous, *next;
     header blocks; /* the head of a ring */
     deferred *cleanups;
+    deferred *in_owner; /* the clean-up by which another pool destroys it; or NULL */
     atomic_size_t size;
 };
 
@@ -88,6 +89,8 @@ void pool_destroy(pool *p)
 {
     if (!p)
         return;
+    if (p->in_owner)
+        p->in_owner->argument = NULL;
     for (const deferred *d = p->cleanups; d; d = d->next)
         d->cleanup(d->argument);
     for (header *block = p->blocks.next, *next; block != &p->blocks; block = next) {
@@ -310,4 +313,17 @@ void job_warn_detail(job *j, warning_kind kind, uint64_t offset, const char *for
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
     j->warning_detail[kind] = pool_copy(pool_create(j, "warnings"), str_of(detail));
+}
+
+static void destroy_untyped(void *p)
+{
+    pool_destroy(p);
+}
+
+bool pool_adopt(pool *owner, pool *p)
+{
+    if (!pool_defer(owner, destroy_untyped, p))
+        return false;
+    p->in_owner = owner->cleanups;
+    return true;
 }

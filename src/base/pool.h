@@ -37,6 +37,10 @@ PRINTF_LIKE(2) char *pool_printf(pool *p, const char *format, ...);
 /* Calls cleanup(argument) when the pool is destroyed, newest first; or at once, if this fails. */
 bool pool_defer(pool *p, void (*cleanup)(void *), void *argument);
 
+/* Destroys `p` with `owner`, unless it is gone by then; or at once, if this fails. One thread at a
+ * time may do so for one owner. */
+bool pool_adopt(pool *owner, pool *p);
+
 /* Counts memory that comes from elsewhere, such as a mapping, until it is refunded or the pool is
  * destroyed. */
 bool pool_charge(pool *p, size_t size);

@@ -14,7 +14,7 @@
 #include "terminal/progress.h"
 #include "terminal/signals.h"
 
-enum { LONGEST_EXTENSION = 7 };
+enum { LONGEST_EXTENSION = 7, ROWS_OF_A_SCREEN = 20 };
 
 static bool is_asked_for(const query *q, format_id format)
 {
@@ -73,8 +73,10 @@ static const result_layout *choose_layout(query *q)
     if (q->command->write)
         return NULL;
     const format_id format = choose_format(q);
-    q->options.for_people = format == FORMAT_TEXT;
-    q->options.for_html = format == FORMAT_HTML;
+    q->options.room =
+        format == FORMAT_TEXT
+            ? (output_room){ROWS_OF_A_SCREEN, ROOM_FOR_HINTS}
+            : (output_room){0, ROOM_FOR_DATA | (format == FORMAT_HTML ? ROOM_FOR_CHARTS : 0)};
     q->options.for_lines = format == FORMAT_JSON_LINES;
     return command_layout(q->command, format);
 }
@@ -100,7 +102,7 @@ static bool run_and_write(query *q, const result_layout *layout, output *out)
         return false;
     if (!layout)
         return q->command->write(q, out);
-    if (!q->options.for_people)
+    if (has_room_for(&q->options, ROOM_FOR_DATA))
         result_drop_text_only_columns(&q->result);
     layout->write(out, &q->result);
     return !job_failed(&q->job);

@@ -26,15 +26,15 @@ static column_type type_of(const comparison *c, amount_kind m)
     return c->like->columns[c->columns[m]].type;
 }
 
-bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_options *options)
+bool comparison_init(comparison *c, job *j, const question *asked)
 {
     *c = (comparison){
-        .pool = pool_create(j, "rows"), .analysis = a, .like = analysis_table(j, a, options, NULL)};
+        .pool = pool_create(j, "rows"), .question = *asked, .like = question_table(j, asked, NULL)};
     if (!c->pool || !c->like)
         return false;
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
         c->columns[m] = column_for(c->like, m);
-    return matcher_init(&c->matcher, c->pool, c->like, a->names_may_be_urls);
+    return matcher_init(&c->matcher, c->pool, c->like, asked->analysis->names_may_be_urls);
 }
 
 bool comparison_add(comparison *c, side to, table *rows)

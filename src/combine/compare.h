@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     pool *pool;
-    const analysis *analysis;
+    question question;
     const table *like;         /* has the columns of the analysis */
     int columns[AMOUNT_KINDS]; /* of those, the ones that are compared */
     row_matcher matcher;
@@ -25,7 +25,7 @@ typedef struct {
     bool omits_rebuilt;        /* leave out the rows that combine/minified.h cannot pair */
 } comparison;
 
-bool comparison_init(comparison *c, job *j, const analysis *a, const analysis_options *options);
+bool comparison_init(comparison *c, job *j, const question *asked);
 
 /* `rows` is what the analysis made of one run. */
 bool comparison_add(comparison *c, side to, table *rows);

@@ -7,9 +7,9 @@
 #include "command/sql/sql.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
-#include "query/idle_flags.h"
-#include "query/subject.h"
+#include "query/rankings.h"
 #include "query/totals.h"
+#include "query/unused_flags.h"
 #include "render/svg.h"
 
 typedef struct export_format export_format;
@@ -29,19 +29,18 @@ struct export_format {
 
 static bool run_tree_of(query *q, row_choice choice)
 {
-    total tree = {.question = {.analysis = tree_asked(q, &q->options),
-                               .may_fall_back = !q->options.subject,
-                               .choice = choice},
-                  .callers = q->options.callers};
-    if (!tree.question.analysis || !query_single_range(q, &tree.question.range) ||
-        !totals_run((plan){.query = q}, &tree, 1))
+    total tree = {.callers = q->options.callers};
+    if (!tree_asked(q, &q->options, &tree.question) || !query_single_range(q, &tree.question.range))
+        return false;
+    tree.question.choice = choice;
+    if (!totals_run((plan){.query = q}, NULL, &tree, 1))
         return false;
     q->result.rows = tree.rows;
-    q->result.subject = subject_of(tree.used);
-    q->result.nothing_found = tree.used->recorded_by;
+    q->result.subject = question_subject(&tree.used);
+    q->result.nothing_found = question_recorded_by(&tree.used);
     if (tree.rows->offered == 0)
         q->result.remark = "no sample or slice is left to export";
-    return warn_of_idle_grouping(q, tree.used);
+    return warn_of_unused_grouping(q, &tree.used);
 }
 
 static bool run_svg(query *q)
@@ -126,12 +125,15 @@ static bool run_cpuprofile(query *q)
         !(state->profile_builder = profile_builder_create(&q->job)))
         return false;
     state->profile_builder->native = q->options.native;
-    if (!plan_run_on_inputs(
-            &(plan){.query = q,
-                    .needs = query_with_stacks(q, &sample_tree)->needs | NEED_LINES,
-                    .heeds = HEEDS_FOCUS | HEEDS_MAPS | (q->options.native ? HEEDS_WHERE : 0),
-                    .visit = take_profiles,
-                    .state = state->profile_builder}))
+    if (!plan_run_on_inputs(&(plan){
+            .query = q,
+            .needs = question_needs(&(question){&sample_tree, .native = q->options.native
+                                                                            ? NATIVE_EVERYWHERE
+                                                                            : NATIVE_NOWHERE}) |
+                     NEED_LINES,
+            .features = HAS_STACKS | HAS_FUNCTIONS | (q->options.native ? HAS_EVENTS : 0),
+            .visit = take_profiles,
+            .state = state->profile_builder}))
         return false;
     if (state->profile_builder->count == 0)
         return job_fail(&q->job, FAIL_NO_MATCH, "the selectors leave no sample to export");

@@ -49,8 +49,10 @@ static bool run_index(query *q)
     q->options.analysis = plain.analysis;
     total totals[REPORT_TOTALS];
     report_ask(&plain, NULL, totals);
-    const analysis *timed[LISTS_OF_RANGES + 1] = {&shown_waits};
-    memcpy(timed + 1, lists_of_ranges, sizeof lists_of_ranges);
+    question timed[LISTS_OF_RANGES + 1];
+    for (size_t i = 0; i < COUNT_OF(timed); i++)
+        timed[i] = (question){i ? lists_of_ranges[i - 1] : &shown_waits, &plain.analysis,
+                              .only_for_times = true};
     asked.timed = timed;
     asked.timed_count = COUNT_OF(timed);
     q->result.subject = "indexes";

@@ -5,9 +5,9 @@
 #include "command/check/suspects.h"
 #include "command/commands.h"
 #include "format/document.h"
-#include "query/idle_flags.h"
-#include "query/subject.h"
+#include "query/rankings.h"
 #include "query/totals.h"
+#include "query/unused_flags.h"
 #include "runs/runs.h"
 #include "summary/run.h"
 #include "summary/summary.h"
@@ -16,21 +16,49 @@
 typedef struct {
     query *query;
     VEC(question) questions;
-    const analysis *ranking;     /* that --by names, if it is none of the usual */
-    const analysis *percentiles; /* the same with --percentiles, or NULL */
-    analysis from_zero[TOPICS];  /* of functions and events, as -m counts them */
-    spool runs;                  /* their JSON, sorted as text, whatever order they came in */
+    question ranking; /* that --by names; without an analysis if there is none */
+    spool runs;       /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
     grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
     buffer json;
 } save_state;
 
 /* Rows that add up come in an order that depends on -j. The writer sorts the rankings itself. */
-static bool ask(save_state *s, question asked)
+static bool add_question(save_state *s, question asked, const range_spec *within)
 {
+    asked.settings = &s->query->options.analysis;
+    asked.range = within;
     if (asked.analysis->combine == COMBINE_SUM && !is_ranking(asked.analysis))
         asked.choice.sort = analysis_order(asked.analysis).sort;
-    return VEC_PUSH(s->query->pool, s->questions, asked);
+    const question lengths = question_of_lengths(&asked);
+    return VEC_PUSH(s->query->pool, s->questions, asked) &&
+           (!lengths.analysis || VEC_PUSH(s->query->pool, s->questions, lengths));
+}
+
+static bool is_among_topics(const question *q)
+{
+    return !q->analysis || q->analysis == &top_functions ||
+           (q->analysis == &top_events && !q->by && !q->folds);
+}
+
+/* Native answers and percentiles stand beside the plain ones, under names of their own. */
+static bool ask_for_rankings(save_state *s, const range_spec *within)
+{
+    question plain = s->ranking, native = s->ranking;
+    plain.has_percentiles = false;
+    native.native = NATIVE_EVERYWHERE;
+    if (plain.analysis != &top_spans || plain.folds)
+        add_question(s, (question){&top_spans, .only_without_slices = true}, within);
+    if (s->query->options.native)
+        add_question(s, (question){&top_functions, .native = NATIVE_EVERYWHERE}, within);
+    if (s->query->options.native && !is_among_topics(&plain) && plain.analysis->takes_native)
+        add_question(s, native, within);
+    if (s->ranking.has_percentiles)
+        add_question(s, s->ranking, within);
+    if (!is_among_topics(&plain) && add_question(s, plain, within) && !within &&
+        question_takes_all_threads(&plain))
+        add_question(s, (question){&list_threads}, NULL);
+    return !job_failed(&s->query->job);
 }
 
 static bool ask_about(save_state *s, const range_spec *within)
@@ -39,31 +67,15 @@ static bool ask_about(save_state *s, const range_spec *within)
         if (s->questions.items[i].range &&
             strcmp(s->questions.items[i].range->text, within->text) == 0)
             return true;
-    bool ok = true;
-    for (topic what = 0; ok && what < TOPICS; what++) {
-        const question asked = question_about(what, within);
-        ok = ask(s, asked);
-        if (ok && !within && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS)) {
-            s->from_zero[what] = *asked.analysis;
-            s->from_zero[what].from_zero = true;
-            ok = ask(s, (question){&s->from_zero[what]});
-        }
+    for (topic what = 0; what < TOPICS; what++) {
+        question asked = question_about(what, &s->query->options, within);
+        add_question(s, asked, within);
+        /* That is how -m counts functions and events. */
+        asked.from_zero = true;
+        if (!within && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS))
+            add_question(s, asked, NULL);
     }
-    if (ok && s->ranking != &top_spans)
-        ok = ask(s, (question){&top_spans, within, .only_without_slices = true});
-    /* Native answers stand beside the plain ones, under names that no other question has. */
-    if (ok && s->query->options.native)
-        ok = ask(s, (question){top_functions.natively, within}) &&
-             (!s->ranking || !s->ranking->natively ||
-              ask(s, (question){s->ranking->natively, within}));
-    if (ok && s->percentiles)
-        ok = ask(s, (question){s->percentiles, within}) &&
-             ask(s, (question){s->percentiles->lengths, within});
-    if (!ok || !s->ranking)
-        return ok;
-    return ask(s, (question){s->ranking, within}) &&
-           (!s->ranking->lengths || ask(s, (question){s->ranking->lengths, within})) &&
-           (within || !s->ranking->all_threads || ask(s, (question){&list_threads}));
+    return ask_for_rankings(s, within);
 }
 
 static bool choose_questions(save_state *s)
@@ -75,19 +87,10 @@ static bool choose_questions(save_state *s)
     named.native = false;
     if (!named.subject && (o->fold || o->percentiles))
         named.subject = top_events.name;
-    if ((named.subject && !(s->ranking = ranking_asked(q, &named))) ||
-        (s->ranking && !warn_of_idle_grouping(q, s->ranking)) ||
+    if ((named.subject &&
+         !(ranking_asked(q, &named, &s->ranking) && warn_of_unused_grouping(q, &s->ranking))) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
-    /* The plain rows are kept too, for a reader that does not ask for percentiles. */
-    if (s->ranking && s->ranking->has_percentiles) {
-        s->percentiles = s->ranking;
-        named.percentiles = false;
-        if (!(s->ranking = ranking_asked(q, &named)))
-            return false;
-    }
-    if (s->ranking == &top_functions || s->ranking == &top_events)
-        s->ranking = NULL;
     bool ok = ask_about(s, NULL);
     for (size_t i = 0; ok && i < o->ranges.count; i++)
         ok = ask_about(s, o->ranges.items[i]);

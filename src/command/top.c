@@ -1,10 +1,8 @@
 /* The commands that make one table: top, tree and list. */
 #include "command/commands.h"
 #include "query/asking.h"
-#include "query/idle_flags.h"
+#include "query/unused_flags.h"
 #include "summary/summary.h"
-
-#include "query/subject.h"
 
 /* The events of a whole file are as large as the file, so they should not wait on disk. They need
  * not if nothing comes before them, and nothing could still change their order or refuse them. */
@@ -30,14 +28,15 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out
         const table empty = {.columns = (column *)a->columns, .column_count = a->column_count};
         only.question.taker = json_rows_init(&lines, q->out, &empty, q->pool) ? &taker : NULL;
     }
-    if (!totals_run((plan){.query = q, .all_threads = a->all_threads}, &only, 1))
+    if (!totals_run((plan){.query = q, .all_threads = question_takes_all_threads(&only.question)},
+                    NULL, &only, 1))
         return false;
     if (q->options.sort && table_column(only.rows, only.question.choice.sort) < 0)
-        warn_of_idle_flag(q, "sort", "without samples, the rows have no such column");
+        warn_of_unused_flag(q, "sort", "without samples, the rows have no such column");
     q->result.rows = only.rows;
-    q->result.subject = subject_of(only.used);
-    q->result.nothing_found = only.used->recorded_by;
-    return warn_of_idle_grouping(q, only.used);
+    q->result.subject = question_subject(&only.used);
+    q->result.nothing_found = question_recorded_by(&only.used);
+    return warn_of_unused_grouping(q, &only.used);
 }
 
 static bool run_top(query *q)

@@ -84,11 +84,12 @@ selection *selection_create(pool *p, const trace *t, const selectors *wanted)
     selection *s = POOL_NEW(p, selection);
     bool *chosen = POOL_ARRAY(p, bool, t->threads.count);
     stack_table *stacks = POOL_NEW(p, stack_table);
-    if (!s || !chosen || !stacks)
+    selection_memo *memo = POOL_NEW(p, selection_memo);
+    if (!s || !chosen || !stacks || !memo)
         return NULL;
+    memo->scratch.pool = p;
     *stacks = (stack_table){t, p};
-    *s =
-        (selection){.pool = p, .trace = t, .selectors = wanted, .stacks = stacks, .chosen = chosen};
+    *s = (selection){p, memo, .trace = t, .selectors = wanted, .stacks = stacks, .chosen = chosen};
     return selection_choose_threads(s) && filter_categories(s) && selection_prepare_conditions(s) &&
                    selection_prepare_stacks(s)
                ? s
@@ -104,7 +105,8 @@ selection *selection_of_threads_alone(pool *p, const selection *s)
     *wanted = (selectors){.threads = s->selectors->threads,
                           .processes = s->selectors->processes,
                           .may_match_nothing = true};
-    *plain = (selection){.pool = p,
+    *plain = (selection){p,
+                         POOL_NEW(p, selection_memo),
                          .trace = s->trace,
                          .selectors = wanted,
                          .stacks = s->stacks,
@@ -113,5 +115,29 @@ selection *selection_of_threads_alone(pool *p, const selection *s)
                          .by_user = s->by_user,
                          .names_threads = s->names_threads,
                          .main_thread = s->main_thread};
-    return plain;
+    return plain->memo ? plain : NULL;
+}
+
+selection *selection_of_threads(pool *p, const selection *s, const uint32_t *threads, size_t count)
+{
+    selection *own = POOL_NEW(p, selection);
+    bool *chosen = POOL_ARRAY(p, bool, s->trace->threads.count);
+    if (!own || !chosen)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        chosen[threads[i]] = true;
+    *own = *s;
+    own->chosen = chosen;
+    own->chosen_count = count;
+    own->by_user = own->names_threads = true;
+    return own;
+}
+
+selection *selection_for_other_thread(pool *p, const selection *s)
+{
+    selection *own = selection_of_threads_alone(p, s);
+    if (!own || !(own->stacks = POOL_NEW(p, stack_table)))
+        return NULL;
+    *own->stacks = (stack_table){s->trace, p};
+    return own;
 }

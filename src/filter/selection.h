@@ -24,8 +24,17 @@ typedef struct {
     uint8_t matches; /* of any frame on it */
 } filtered_stack;
 
+/* What has been worked out so far. Selections that differ only in their threads share it. */
+typedef struct {
+    VEC(uint8_t) frame_matches;
+    VEC(filtered_stack) filtered; /* by stack, as far as they are decided */
+    buffer scratch;
+} selection_memo;
+
+/* Once created, it changes only in what it remembers. So it serves one thread at a time. */
 typedef struct {
     pool *pool;
+    selection_memo *memo;
     const trace *trace;
     const selectors *selectors;
     stack_table *stacks;
@@ -41,15 +50,12 @@ typedef struct {
     /* For --where; NULL without it. */
     uint8_t *label_verdicts; /* by label, or 0 until it is needed */
     size_t *arg_places;      /* by condition */
-    buffer scratch;
 
     /* Which expressions match a frame, and a slice, of the chosen threads. */
     bool filters_stacks;
     uint8_t frames_match, slices_match;
     uint8_t native_match;   /* a frame, or a slice that --native puts into the stacks */
     uint8_t *label_matches; /* by label, or 0 until it is needed */
-    VEC(uint8_t) frame_matches;
-    VEC(filtered_stack) filtered; /* by stack, as far as they are decided */
 } selection;
 
 unsigned selectors_need(const selectors *s);
@@ -59,6 +65,13 @@ selection *selection_create(pool *p, const trace *t, const selectors *wanted);
 
 /* The same threads, without any other selector. NULL on failure. */
 selection *selection_of_threads_alone(pool *p, const selection *s);
+
+/* The same selectors, as if -t named these threads; but --focus need not match on them. */
+selection *selection_of_threads(pool *p, const selection *s, const uint32_t *threads, size_t count);
+
+/* A selection of only threads, with stacks of its own, for a replay that runs beside that of `s`.
+ */
+selection *selection_for_other_thread(pool *p, const selection *s);
 
 /* Whether --cat, --where or --hide is given. The other selectors only narrow the time. */
 static inline bool selection_drops_slices(const selection *s)

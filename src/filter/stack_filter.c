@@ -15,9 +15,9 @@ bool frame_matches(const trace *t, uint32_t frame, const pattern *p)
 static uint8_t match_frame(selection *s, uint32_t frame)
 {
     const selectors *wanted = s->selectors;
-    if (!VEC_COVER(s->pool, s->frame_matches, frame))
+    if (!VEC_COVER(s->pool, s->memo->frame_matches, frame))
         return 0;
-    uint8_t *known = &s->frame_matches.items[frame];
+    uint8_t *known = &s->memo->frame_matches.items[frame];
     if (*known)
         return *known;
     const call_frame shown = stack_frame(s->stacks, trace_shown_frame(s->trace, frame));
@@ -35,19 +35,19 @@ bool selection_hides_frame(selection *s, uint32_t frame)
 filtered_stack selection_filter_stack(selection *s, uint32_t stack)
 {
     /* Parents come first, so the stacks can be decided in order. */
-    for (uint32_t next = (uint32_t)s->filtered.count; next <= stack; next++) {
+    for (uint32_t next = (uint32_t)s->memo->filtered.count; next <= stack; next++) {
         filtered_stack decided = {ROOT_STACK, 0};
         if (next != ROOT_STACK) {
             const call_stack *own = stack_at(s->stacks, next);
             const uint8_t matches = match_frame(s, own->frame);
-            decided = s->filtered.items[own->parent];
+            decided = s->memo->filtered.items[own->parent];
             decided.shown = matches & MATCHES_HIDE ? decided.shown : next;
             decided.matches |= matches;
         }
-        if (!VEC_PUSH(s->pool, s->filtered, decided))
+        if (!VEC_PUSH(s->pool, s->memo->filtered, decided))
             return decided;
     }
-    return s->filtered.items[stack];
+    return s->memo->filtered.items[stack];
 }
 
 /* `matched` says which expressions match anything that such a stack can have. */
@@ -77,7 +77,8 @@ static void survey_stacks(selection *s, const id_map *stacks, nearest *names)
         if (stack == NO_ID || stack == ROOT_STACK)
             continue;
         const uint32_t frame = stack_at(s->stacks, stack)->frame;
-        const bool is_new = frame >= s->frame_matches.count || !s->frame_matches.items[frame];
+        const bool is_new =
+            frame >= s->memo->frame_matches.count || !s->memo->frame_matches.items[frame];
         s->frames_match |= match_frame(s, frame);
         if (is_new && names)
             nearest_offer(names, trace_frame(s->trace, trace_shown_frame(s->trace, frame)).name);
@@ -124,7 +125,7 @@ static void survey(selection *s, nearest *names)
 {
     const trace *t = s->trace;
     const event_class native_classes = selection_native_classes(s);
-    s->frame_matches.count = 0;
+    s->memo->frame_matches.count = 0;
     s->label_matches = POOL_ARRAY(s->pool, uint8_t, dict_count(&t->labels));
     for (size_t i = 0; s->label_matches && i < t->thread_order.count; i++) {
         const uint32_t thread = t->thread_order.items[i];

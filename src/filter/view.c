@@ -1,5 +1,26 @@
 #include "filter/view.h"
 
+bool view_derive(view *out, const view *from, pool *p, view_change change)
+{
+    view v = *from;
+    v.job = change.job ? change.job : v.job;
+    if (change.selectors)
+        v.selection = selection_create(p, v.trace, change.selectors);
+    else if (change.without_filters)
+        v.selection = selection_of_threads_alone(p, v.selection);
+    else if (change.threads)
+        v.selection = selection_of_threads(p, v.selection, change.threads, change.thread_count);
+    if (change.without_range)
+        v = (view){v.trace, v.job, v.selection, .range = range_of_everything(p),
+                   .end = v.trace->end};
+    if (change.within) {
+        v.range = range_intersect(p, v.range, change.within);
+        v.range_text = change.range_text;
+    }
+    *out = v;
+    return v.selection && v.range;
+}
+
 static range *time_under_slices(const view *v, pool *p, uint32_t thread, uint8_t match)
 {
     range *under = range_create(p);

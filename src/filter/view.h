@@ -15,7 +15,7 @@ typedef struct {
     spool *lengths; /* in lane 0, as spool/median.h has them; NULL without -r */
 } occurrences;
 
-typedef struct {
+typedef struct view {
     const trace *trace;
     job *job; /* of the question: it has the memory, the warnings and the failure */
     selection *selection;
@@ -27,6 +27,21 @@ typedef struct {
     occurrences occurrences;
     const spool *slices_with_args; /* by thread, or NULL; see index/fetched_args.h */
 } view;
+
+/* How one view differs from another. What is zero stays as it was. */
+typedef struct {
+    job *job;
+    const selectors *selectors;
+    bool without_filters;    /* of the selectors, only -t and -p stay */
+    const uint32_t *threads; /* in place of the chosen ones */
+    size_t thread_count;
+    bool without_range;
+    range *within; /* narrows the range, which is then called `range_text` */
+    const char *range_text;
+} view_change;
+
+/* The one way to a narrower or wider view. `out` lives in `p`, and may be `from`. */
+bool view_derive(view *out, const view *from, pool *p, view_change change);
 
 /* Where the recording starts and ends on the range's clock; see filter/range.h. */
 static inline int64_t view_start(const view *v)

@@ -7,7 +7,7 @@ enum { UNDECIDED, MEETS, FAILS };
 bool selection_prepare_conditions(selection *s)
 {
     const selectors *wanted = s->selectors;
-    s->scratch.pool = s->pool;
+    s->memo->scratch.pool = s->pool;
     if (wanted->conditions.count == 0)
         return true;
     s->label_verdicts = POOL_ARRAY(s->pool, uint8_t, dict_count(&s->trace->labels));
@@ -35,7 +35,7 @@ static bool label_meets(selection *s, text_ref label)
             *verdict = label.text.len ? &unshared : &s->label_verdicts[label.id];
     if (*verdict == UNDECIDED)
         *verdict = names_meet(s->selectors, trace_label_name(s->trace, label),
-                              trace_label_category(s->trace, label.id), &s->scratch)
+                              trace_label_category(s->trace, label.id), &s->memo->scratch)
                        ? MEETS
                        : FAILS;
     return *verdict == MEETS;
@@ -50,7 +50,8 @@ bool selection_tests_conditions(selection *s, text_ref label, int64_t dur, text_
         if (c->key == TESTS_DURATION && !condition_holds_for_duration(c, dur))
             return false;
         if (c->key == TESTS_ARG &&
-            !condition_holds_for_text(c, trace_arg(s->trace, args, s->arg_places[i]), &s->scratch))
+            !condition_holds_for_text(c, trace_arg(s->trace, args, s->arg_places[i]),
+                                      &s->memo->scratch))
             return false;
     }
     return true;

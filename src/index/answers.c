@@ -3,68 +3,39 @@
 #include "index/index_state.h"
 #include "replay/side_by_side.h"
 
-/* The analyses of one replay. */
-typedef struct {
-    const view *view;
-    answer_use use;
-    const analysis_options *options;
-    const analysis *const *analyses;
-    size_t count;
-} asked_together;
-
 /* Questions */
 
-static bool is_keepable(const asked_together *asked)
+static bool is_keepable(const view *v, const question *q)
 {
-    const view *v = asked->view;
     const selectors *wanted = v->selection->selectors;
-    for (size_t i = 0; i < asked->count; i++)
-        if (asked->analyses[i]->key_count > 1)
-            return false;
-    return v->trace->index && !v->range_text && !v->trace->maps_dir && !selectors_need(wanted) &&
-           !wanted->outer && asked->options->metrics.count == 0;
+    return v->trace->index && q->analysis->id && !v->range_text && !v->trace->maps_dir &&
+           !selectors_need(wanted) && !wanted->outer && q->settings->metrics.count == 0 && !q->by &&
+           !q->folds && !q->has_percentiles && !q->from_zero;
 }
 
-static uint64_t hash_more(uint64_t hash, str bytes)
+static uint64_t key_of(const view *v, const question *q)
 {
-    return hash_key(0, (dict_key){.a = bytes, .tag = hash});
-}
-
-/* The command line and the library have their analyses at different addresses, so one goes by what
- * it says of itself. */
-static uint64_t hash_analysis(uint64_t hash, const analysis *a)
-{
-    const uint64_t traits[] = {a->needs,     a->state_size, a->slice_classes,
-                               a->native,    a->combine,    a->all_threads,
-                               a->from_zero, a->folds,      a->keys ? a->keys->kind + 1 : 0};
-    hash = hash_more(hash_more(hash, BYTES_OF(traits)), str_of(a->name ? a->name : ""));
-    for (size_t i = 0; i < a->column_count; i++)
-        hash = hash_more(hash, str_of(a->columns[i].name));
-    return hash;
-}
-
-static uint64_t question_of(const asked_together *asked, size_t which)
-{
-    const selection *chosen = asked->view->selection;
-    const analysis_options *o = asked->options;
-    const int64_t setting[] = {asked->use == ANSWER_IN_FULL ? (int64_t)chosen->trace->needs : -1,
+    const selection *chosen = v->selection;
+    const analysis_options *o = q->settings;
+    const int64_t setting[] = {q->only_for_times ? -1 : (int64_t)v->trace->needs,
+                               q->native,
                                chosen->by_user,
                                chosen->names_threads,
                                o->min,
                                o->bucket,
                                o->gap,
                                (int64_t)o->timeline_buckets};
-    const str threads = {(const char *)chosen->chosen, chosen->trace->threads.count * sizeof(bool)};
-    return hash_analysis(hash_more(hash_more(0, BYTES_OF(setting)), threads),
-                         asked->analyses[which]);
+    const str threads = {(const char *)chosen->chosen, v->trace->threads.count * sizeof(bool)};
+    return hash_key(0, (dict_key){str_of(q->analysis->id), threads,
+                                  hash_key(0, (dict_key){.a = BYTES_OF(setting)})});
 }
 
-static const kept_answer *find_answer(const asked_together *asked, size_t which)
+static const kept_answer *find_kept(const view *v, const question *q)
 {
-    const trace_index *x = asked->view->trace->index;
-    const uint64_t question = question_of(asked, which);
+    const trace_index *x = v->trace->index;
+    const uint64_t key = key_of(v, q);
     for (size_t i = x->answers.count; i-- > 0;)
-        if (x->answers.items[i].question == question)
+        if (x->answers.items[i].question == key)
             return &x->answers.items[i];
     return NULL;
 }
@@ -119,51 +90,46 @@ static bool read_answer(trace_index *x, const kept_answer *answer, table *into)
     return !job_failed(j);
 }
 
-/* Leaves in *raised what the replay warned of, and not among the job's warnings. */
-static bool keep_answers(const asked_together *asked, warning_set *raised)
+/* Leaves in *raised what the replay warned of. */
+static bool keep_answers(const view *v, const question *questions, size_t count,
+                         warning_set *raised)
 {
-    trace_index *x = asked->view->trace->index;
-    job *j = x->file.job;
-    pool *p = pool_create(j, "rows");
-    table **tables = pool_array(p, asked->count, sizeof(table *));
-    for (size_t i = 0; tables && i < asked->count; i++)
-        tables[i] = table_give(analysis_table(j, asked->analyses[i], asked->options, NULL), p);
-    const warning_set counted = j->warnings;
-    j->warnings = (warning_set){0};
-    if (!job_failed(j))
-        analyses_run_side_by_side(asked->view, asked->options, asked->analyses, tables,
-                                  asked->count);
-    *raised = j->warnings;
-    j->warnings = counted;
-    for (size_t i = 0; tables && i < asked->count && !job_failed(j); i++) {
-        kept_answer kept = {question_of(asked, i)};
+    trace_index *x = v->trace->index;
+    job own;
+    job_begin_within(&own, v->job);
+    pool *p = pool_create(&own, "rows");
+    table **tables = pool_array(p, count, sizeof(table *));
+    for (size_t i = 0; tables && i < count; i++)
+        tables[i] = question_table(&own, &questions[i], NULL);
+    view apart;
+    if (!job_failed(&own) && view_derive(&apart, v, p, (view_change){&own}))
+        replay_side_by_side(&apart, questions, tables, count);
+    *raised = own.warnings;
+    for (size_t i = 0; tables && i < count && !job_failed(&own); i++) {
+        kept_answer kept = {key_of(v, &questions[i])};
         coder c = coder_for_writing(&x->file, p);
         code_table(&c, tables[i], raised);
         (void)(coder_finish(&c, &kept.rows) && VEC_PUSH(x->pool, x->answers, kept));
     }
-    pool_destroy(p);
-    return !job_failed(j);
+    return job_end_within(&own, v->job);
 }
 
-static bool has_all(const asked_together *asked)
+bool find_answers(const view *v, pool *p, const question *questions, table **tables, size_t count)
 {
-    for (size_t i = 0; i < asked->count; i++)
-        if (!find_answer(asked, i))
+    bool may_be_kept = true, are_kept = true;
+    for (size_t i = 0; i < count; i++) {
+        const question *q = &questions[i];
+        if (!tables[i] && !(tables[i] = table_give(question_table(v->job, q, &q->choice), p)))
             return false;
-    return true;
-}
-
-bool answers_recall(const view *v, answer_use use, const analysis_options *options,
-                    const analysis *const *analyses, table *const *tables, size_t count)
-{
-    const asked_together asked = {v, use, options, analyses, count};
-    trace_index *x = v->trace->index;
-    if (is_keepable(&asked) && x->staged.hidden_path)
-        return keep_answers(&asked, &(warning_set){0});
-    if (!is_keepable(&asked) || !has_all(&asked))
-        return analyses_run_side_by_side(v, options, analyses, tables, count);
+        may_be_kept &= is_keepable(v, q);
+        are_kept &= may_be_kept && find_kept(v, q);
+    }
+    if (count && may_be_kept && v->trace->index->staged.hidden_path)
+        return keep_answers(v, questions, count, &(warning_set){0});
+    if (!are_kept)
+        return replay_side_by_side(v, questions, tables, count);
     for (size_t i = 0; i < count; i++)
-        if (!read_answer(x, find_answer(&asked, i), tables[i]))
+        if (!read_answer(v->trace->index, find_kept(v, &questions[i]), tables[i]))
             return false;
     return true;
 }
@@ -178,14 +144,11 @@ static bool has_any(const warning_set *warnings)
 
 /* One replay does for all, unless it warns: then only a replay of each tells whose warning it is.
  */
-bool answers_keep_times(const view *v, const analysis_options *options,
-                        const analysis *const *analyses, size_t count)
+bool answers_keep_times(const view *v, const question *questions, size_t count)
 {
     warning_set raised;
-    bool ok =
-        keep_answers(&(asked_together){v, ANSWER_FOR_TIMES, options, analyses, count}, &raised);
+    bool ok = keep_answers(v, questions, count, &raised);
     for (size_t i = 0, again = ok && has_any(&raised); ok && again && i < count; i++)
-        ok =
-            keep_answers(&(asked_together){v, ANSWER_FOR_TIMES, options, &analyses[i], 1}, &raised);
+        ok = keep_answers(v, &questions[i], 1, &raised);
     return ok;
 }

@@ -1,22 +1,15 @@
-/* Answers about a whole trace that its index keeps, so that they take no replay. */
+/* The way to ask a view: by a replay, or from the answers that the trace's index keeps. */
 #ifndef INDEX_ANSWERS_H
 #define INDEX_ANSWERS_H
 
 #include "replay/analysis.h"
 
-typedef enum {
-    ANSWER_IN_FULL,   /* it holds only for a query with the very same needs */
-    ANSWER_FOR_TIMES, /* only its times are used, which no other need changes */
-} answer_use;
+/* Gives each question the rows that its analysis finds, in `tables`. One that is NULL is made in
+ * `p`, with the question's choice. An index that is being written gets the rows instead. */
+bool find_answers(const view *v, pool *p, const question *questions, table **tables, size_t count);
 
-/* As analyses_run(), but takes the answers from the trace's index if that has them all. An index
- * that is being written gets them. */
-bool answers_recall(const view *v, answer_use use, const analysis_options *options,
-                    const analysis *const *analyses, table *const *tables, size_t count);
-
-/* For an index that is being written: keeps the times of analyses that will be asked for one by
- * one. */
-bool answers_keep_times(const view *v, const analysis_options *options,
-                        const analysis *const *analyses, size_t count);
+/* For an index that is being written: keeps the times of questions that will be asked one by one.
+ */
+bool answers_keep_times(const view *v, const question *questions, size_t count);
 
 #endif

@@ -158,29 +158,30 @@ static bool blocks_allow(const view *v, bool fetches)
            (!fetches || (text_has_blocks(v) && touching <= all / MOST_OF_THE_BLOCKS));
 }
 
-static bool all_slices_nest(const view *v, const analysis *a)
+static bool all_slices_nest(const view *v, const question *q)
 {
     const trace *t = v->trace;
     for (uint32_t thread = 0; thread < t->threads.count; thread++)
-        if (selection_has_thread(v->selection, thread, a->all_threads) &&
+        if (selection_has_thread(v->selection, thread, question_takes_all_threads(q)) &&
             spool_count(&t->spool, lane_of(thread, LANE_SLICES)) &&
             !t->threads.items[thread].slices_nest)
             return false;
     return true;
 }
 
-static bool does_with_range(const view *v, const analysis *a)
+static bool does_with_range(const view *v, const question *q)
 {
-    return !a->native && !a->parts &&
-           (a->reach == LOOKS_IN_RANGE || (a->reach == LOOKS_AT_OVERLAPS && all_slices_nest(v, a)));
+    const analysis *a = q->analysis;
+    return !q->native && !a->parts &&
+           (a->reach == LOOKS_IN_RANGE || (a->reach == LOOKS_AT_OVERLAPS && all_slices_nest(v, q)));
 }
 
-bool fetch_args(view *v, pool *p, const analysis *const *analyses, size_t count)
+bool fetch_args(view *v, pool *p, const question *questions, size_t count)
 {
     bool can_answer = true, fetches = false;
     for (size_t i = 0; i < count; i++) {
-        can_answer &= does_with_range(v, analyses[i]);
-        fetches |= (analyses[i]->needs & NEED_SLICES) != 0;
+        can_answer &= does_with_range(v, &questions[i]);
+        fetches |= (question_needs(&questions[i]) & NEED_SLICES) != 0;
     }
     if (!can_answer || !blocks_allow(v, fetches))
         return index_give_up(v->job);

@@ -8,6 +8,6 @@
 /* Readies a view of an indexed trace that has arg_paths for a replay of these analyses; what it
  * fetches lives in `p`. If only all of the text can answer, or would be faster, the job fails as
  * cancelled. */
-bool fetch_args(view *v, pool *p, const analysis *const *analyses, size_t count);
+bool fetch_args(view *v, pool *p, const question *questions, size_t count);
 
 #endif

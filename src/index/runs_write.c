@@ -162,7 +162,7 @@ static uint64_t write_samples(lane_writer *w, uint32_t thread)
     if (!cursor)
         return 0;
     run_writer *run = run_for(w, needs_of_lane(w->lane));
-    const uint64_t *unknown = &t->job->warnings.count[WARN_UNKNOWN_NODE];
+    const uint64_t *unknown = &pool_job(w->pool)->warnings.count[WARN_UNKNOWN_NODE];
     int64_t reached = 0;
     sample_cursor_open(cursor, thread);
     for (size_t count = 1; count;) {
@@ -190,23 +190,22 @@ static void finish_lane(lane_writer *w)
     pool_destroy(w->pool);
 }
 
-/* Each profile's unknown samples are counted in the job's warnings, so one thread writes them all.
- */
+/* A job for each profile counts its unknown samples apart. */
 static void write_all_samples(index_writer *whole)
 {
     trace *t = whole->trace;
-    const warning_set counted = t->job->warnings;
     for (uint32_t thread = 0; thread < t->threads.count && !job_failed(t->job); thread++) {
         if (t->threads.items[thread].samples == 0)
             continue;
-        lane_writer w = start_lane(whole, lane_of(thread, LANE_SAMPLES));
-        t->job->warnings.count[WARN_UNKNOWN_NODE] = 0;
+        job own;
+        job_begin_within(&own, t->job);
+        lane_writer w = {whole, pool_create(&own, "merge buffers"), lane_of(thread, LANE_SAMPLES)};
         if (w.pool)
             t->profiles.items[t->threads.items[thread].profile].unknown_samples =
                 write_samples(&w, thread);
         finish_lane(&w);
+        job_end_within(&own, t->job);
     }
-    t->job->warnings = counted;
 }
 
 static void write_lane(index_writer *whole, uint32_t lane)

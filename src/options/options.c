@@ -12,6 +12,7 @@ void options_init(options *o, pool *p)
                    .interval = UNKNOWN,
                    .duration = UNKNOWN,
                    .threads = UNKNOWN,
+                   .room.sections = ROOM_FOR_DATA,
                    .analysis = USUAL_SETTINGS};
 }
 
@@ -126,6 +127,7 @@ static bool parse_runs(options *o, const char *value)
 }
 
 #define FIELD(flag_kind, field) .kind = (flag_kind), .offset = offsetof(options, field)
+#define ACTS_ON(feature, otherwise) .acts_on = (feature), .if_unused = (otherwise)
 #define PARSED(function) .kind = FLAG_OTHER, .parse = (function)
 
 const flag flags[] = {
@@ -136,17 +138,23 @@ const flag flags[] = {
     {"cat", 0, "LIST", "category globs, comma-separated; a leading - excludes",
      PARSED(parse_categories), .may_repeat = true, .is_selector = true},
     {"where", 0, "TEST", "keep slices and spans: name=GLOB, dur>5ms, arg:PATH~REGEX",
-     PARSED(parse_where), .may_repeat = true, .is_selector = true},
+     PARSED(parse_where),
+     ACTS_ON(HAS_EVENTS, "these rows are no slices or spans; --name chooses among them"),
+     .may_repeat = true, .is_selector = true},
     {"range", 'r', "RANGE", "1s..2.5s, markA..markB, a span's name, task@3, fn:A..fn:B",
      PARSED(parse_range), .may_repeat = true, .is_selector = true},
     {"focus", 0, "REGEX", "keep the stacks that have a matching function or URL",
-     FIELD(FLAG_PATTERN, selectors.focus), .is_selector = true},
+     FIELD(FLAG_PATTERN, selectors.focus),
+     ACTS_ON(HAS_STACKS, "these rows have no stacks; --name chooses among them"),
+     .is_selector = true},
     {"ignore", 0, "REGEX", "drop the stacks that have one", FIELD(FLAG_PATTERN, selectors.ignore),
+     ACTS_ON(HAS_STACKS, "these rows have no stacks; --hide drops them by name"),
      .is_selector = true},
     {"hide", 0, "REGEX", "remove matching frames; their time goes to their callers",
      FIELD(FLAG_PATTERN, selectors.hide), .is_selector = true},
     {"maps", 0, "DIR", "where source maps are, each named as its script plus .map",
-     PARSED(parse_maps), .is_selector = true},
+     PARSED(parse_maps), ACTS_ON(HAS_FUNCTIONS, "this output has no functions to map"),
+     .is_selector = true},
     {"name", 0, "REGEX", "show only the rows with a matching name", FIELD(FLAG_PATTERN, name)},
     {"min", 0, "TIME", "show only the rows this long, in place of a list's own threshold",
      FIELD(FLAG_TIME, analysis.min)},
@@ -158,9 +166,12 @@ const flag flags[] = {
     {"sort", 0, "COLUMN", "the column to sort by, as JSON names it; _us may be left out",
      FIELD(FLAG_TEXT, sort), .own = TAKES_SORT},
     {"fold", 0, NULL, "group names that differ only in detail, such as f<int> and f<char>",
-     FIELD(FLAG_SWITCH, fold), .own = TAKES_FOLD},
+     FIELD(FLAG_SWITCH, fold),
+     ACTS_ON(HAS_EVENT_NAMES, "it groups slices and spans; try --by event"), .own = TAKES_FOLD},
     {"percentiles", 0, NULL, "add the mean, p50, p95 and p99 of slices or spans",
-     FIELD(FLAG_SWITCH, percentiles), .own = TAKES_PERCENTILES},
+     FIELD(FLAG_SWITCH, percentiles),
+     ACTS_ON(HAS_PERCENTILES, "only slices and spans have them; try --by event"),
+     .own = TAKES_PERCENTILES},
     {"callers", 0, NULL, "start from the hot functions, and go down to their callers",
      FIELD(FLAG_SWITCH, callers), .own = TAKES_CALLERS},
     {"native", 0, NULL, "put the browser's own work, such as Layout, into the stacks",
@@ -168,9 +179,9 @@ const flag flags[] = {
     {"metric", 'm', "METRIC", "add " CUSTOM_METRIC_FORMS "; repeatable",
      PARSED(custom_metric_parse), .may_repeat = true, .own = TAKES_METRIC},
     {"bucket", 0, "TIME", "the size of the buckets of regions (500ms) and of a timeline",
-     PARSED(parse_bucket)},
+     PARSED(parse_bucket), ACTS_ON(HAS_BUCKETS, "only regions and list timeline have buckets")},
     {"gap", 0, "COUNT", "how many empty buckets a region may span (1)",
-     FIELD(FLAG_COUNT, analysis.gap)},
+     FIELD(FLAG_COUNT, analysis.gap), ACTS_ON(HAS_GAPS, "only regions have gaps")},
     {"runs", 0, "WHAT", "what one run is: auto (default), file, folder or all", PARSED(parse_runs),
      .own = TAKES_RUNS},
     {"base", 0, "PATH", "the runs that rules with 'base' compare with", FIELD(FLAG_TEXT, base),
@@ -281,6 +292,8 @@ static bool note_selector(options *o, const flag *f, const char *value)
 static bool set_switch(options *o, const flag *f, const char *value, bool *field)
 {
     *field = !value || strcmp(value, "true") == 0;
+    if (f->acts_on)
+        o->given = *field ? o->given | flag_bit(f) : o->given & ~flag_bit(f);
     return *field || strcmp(value, "false") == 0 || refuse(o, f->name, value, "true or false");
 }
 
@@ -311,4 +324,24 @@ bool options_set(options *o, const flag *f, const char *value)
     default:
         return f->parse(o, value);
     }
+}
+
+static const flag *flag_typed(str word)
+{
+    const flag *f = flags;
+    while (f->name && !(word.len == 2 && word.ptr[1] == f->letter))
+        f++;
+    return f->name ? f : flag_named(str_from(word, min_size(word.len, strlen("--"))));
+}
+
+bool options_set_from_line(options *o, str line)
+{
+    for (buffer word = {.pool = o->pool}; shell_take_word(&line, &word);) {
+        const flag *f = flag_typed(buffer_str(&word));
+        if (!f)
+            return job_fail(pool_job(o->pool), FAIL_USAGE, "there is no flag %s", word.bytes);
+        if (!options_set(o, f, f->argument && shell_take_word(&line, &word) ? word.bytes : NULL))
+            return false;
+    }
+    return !job_failed(pool_job(o->pool));
 }

@@ -9,10 +9,22 @@
  * stat. */
 typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;
 
+/* What the output has room for, beyond its main rows. */
+typedef enum {
+    ROOM_FOR_DATA = 1 << 0,   /* rows and columns that people have no use for */
+    ROOM_FOR_CHARTS = 1 << 1, /* trees, timelines and longer lists */
+    ROOM_FOR_HINTS = 1 << 2,  /* on where rows are, if there are none */
+} room_for;
+
+typedef struct {
+    size_t rows;       /* without -n: how many, the longest rather than the first; or 0 for all */
+    unsigned sections; /* room_for bits */
+} output_room;
+
 /* Texts are NULL, and numbers UNKNOWN, where nothing was said. */
 typedef struct {
     pool *pool;
-    uint64_t given;      /* a bit for each of `flags` that was given a value */
+    uint64_t given;      /* a bit for each of `flags` that was given */
     uint64_t overridden; /* a bit for each whose value was replaced by a later one */
     string_list inputs;
     const char *files_from;
@@ -46,17 +58,14 @@ typedef struct {
     const char *index_dir;
     bool no_index, strict, map_files;
 
+    output_room room;
+
     /* Only the command line has these. */
     const char *format, *output, *color;
     bool may_replace_summary; /* as the output */
     bool force, quiet, verbose, help, version;
-    bool for_lines;  /* the output is JSON Lines, which has nothing before its rows */
-    bool for_html;   /* the output is HTML, which shows more of a report or a diff */
-    bool for_people; /* the output is text: fewer rows, and the longest rather than the first */
+    bool for_lines; /* the output is JSON Lines, which has nothing before its rows */
 } options;
-
-#define USUAL_SETTINGS                                                                             \
-    ((analysis_options){.min = UNKNOWN, .bucket = 500 * MS, .gap = 1, .timeline_buckets = 60})
 
 typedef enum {
     FLAG_TEXT,
@@ -101,6 +110,8 @@ typedef struct {
     size_t offset;                                /* of its field in `options` */
     bool (*parse)(options *o, const char *value); /* for FLAG_OTHER */
     own_flag own;                                 /* or 0 if every command takes it */
+    row_feature acts_on;                          /* it has no effect on rows without this; or 0 */
+    const char *if_unused;                        /* what to say then */
     bool is_selector, command_line_only;
     bool may_repeat; /* without a warning: its values add up, or no result depends on them */
 } flag;
@@ -123,8 +134,16 @@ const flag *flag_for_library(str name);
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);
 
-/* Whether the flag was given a value. Switches do not count. */
+/* Sets the flags of a line such as "-t all --fold", whose words may stand in single quotes. */
+bool options_set_from_line(options *o, str line);
+
+/* Whether the flag was given. */
 bool options_has(const options *o, const char *flag_name);
+
+static inline bool has_room_for(const options *o, room_for what)
+{
+    return o->room.sections & what;
+}
 
 static inline uint64_t flag_bit(const flag *f)
 {

@@ -5,10 +5,10 @@
 #include "index/answers.h"
 #include "index/fetched_args.h"
 #include "query/file_reading.h"
-#include "query/idle_flags.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
 #include "query/unmatched.h"
+#include "query/unused_flags.h"
 #include "trace/args.h"
 
 static cell producer_of(const trace *t)
@@ -72,12 +72,10 @@ static unsigned needs_of(const plan *asked)
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
-        needs |=
-            range_needs(q->range) | (q->options ? selectors_need(&q->options->selectors) : 0) |
-            (q->only_without_slices ? for_spans
-                                    : analysis_needs(q->analysis, settings_of(asked->query, q)));
-        if (q->may_fall_back && q->analysis->without_samples)
-            needs |= q->analysis->without_samples->needs | (q->may_rank_spans ? for_spans : 0);
+        needs |= range_needs(q->range) | (q->selectors ? selectors_need(q->selectors) : 0) |
+                 (q->only_without_slices ? for_spans : question_needs(q)) |
+                 (q->fallback ? top_events.needs : 0) |
+                 (q->fallback == FALL_TO_SPANS ? for_spans : 0);
     }
     return needs;
 }
@@ -98,62 +96,56 @@ static string_list arg_paths_of(pool *p, const plan *asked)
     add_tested_paths(p, &paths, &asked->query->options.selectors);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
-        if (q->options)
-            add_tested_paths(p, &paths, &q->options->selectors);
-        for (size_t k = 0; k < q->analysis->key_count; k++)
-            if (q->analysis->keys[k].path)
-                arg_paths_add(p, &paths, q->analysis->keys[k].path);
+        if (q->selectors)
+            add_tested_paths(p, &paths, q->selectors);
+        const key_list keys = question_keys(q);
+        for (size_t k = 0; k < keys.count; k++)
+            if (keys.items[k].path)
+                arg_paths_add(p, &paths, keys.items[k].path);
     }
     return paths;
 }
 
-/* The view of a question with selectors of its own. Its range is still that of the query. */
-static bool replay_own(const view *v, pool *p, const options *own, const analysis *const *used,
-                       table *const *answers, size_t count)
+/* A question with selectors of its own still has its range found through those of the query. */
+static bool answer_together(const plan *asked, view *v, pool *p, const question *questions,
+                            table **answers, size_t count)
 {
-    view narrowed = *v;
-    return (narrowed.selection = selection_create(p, v->trace, &own->selectors)) &&
-           analyses_run(&narrowed, &own->analysis, used, answers, count);
+    const selectors *own = questions->selectors;
+    if (!view_set_range(v, p, questions->range, &asked->query->options.analysis))
+        return false;
+    if (v->trace->index && v->trace->arg_paths.count &&
+        !(own ? index_give_up(v->job) : fetch_args(v, p, questions, count)))
+        return false;
+    view narrowed;
+    return view_derive(&narrowed, v, p, (view_change){.selectors = own}) &&
+           find_answers(&narrowed, p, questions, answers, count);
 }
 
-/* Questions that stand together, and share a range and options, share one replay. */
+/* Questions that stand together, and share a range and selectors, share one replay. */
 static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
 {
-    job *j = v->job;
-    const analysis_options *settings = &asked->query->options.analysis;
-    const analysis **used = pool_array(kept, asked->question_count, sizeof(const analysis *));
-    out->answers = pool_array(kept, asked->question_count, sizeof(table *));
-    for (size_t first = 0, end = 0;
-         used && out->answers && first < asked->question_count && !job_failed(j); first = end) {
+    const size_t count = asked->question_count;
+    question *own = POOL_ARRAY(kept, question, count);
+    out->answers = pool_array(kept, count, sizeof(table *));
+    for (size_t first = 0, end = 0; own && out->answers && first < count && !job_failed(v->job);
+         first = end) {
         const question *leader = &asked->questions[first];
-        for (; end < asked->question_count && asked->questions[end].range == leader->range &&
-               asked->questions[end].options == leader->options;
+        for (; end < count && asked->questions[end].range == leader->range &&
+               asked->questions[end].selectors == leader->selectors;
              end++) {
-            used[end] = analysis_used(&asked->questions[end], out);
-            out->answers[end] = analysis_table(j, used[end], settings_of(asked->query, leader),
-                                               &asked->questions[end].choice);
+            own[end] = question_answered(&asked->questions[end], out);
+            out->answers[end] = question_table(v->job, &own[end], &own[end].choice);
             if (out->answers[end] && is_only_file(&asked->query->options, out->path))
-                out->has_begun_writing |=
-                    (out->answers[end]->taker = asked->questions[end].taker) != NULL;
+                out->has_begun_writing |= (out->answers[end]->taker = own[end].taker) != NULL;
         }
-        pool *for_range = pool_create(j, "occurrences of the range");
-        if (job_failed(j) || !view_set_range(v, for_range, leader->range, settings))
-            break;
-        if (v->trace->index && v->trace->arg_paths.count &&
-            !(leader->options ? index_give_up(v->job)
-                              : fetch_args(v, for_range, used + first, end - first)))
-            break;
-        if (leader->options)
-            replay_own(v, for_range, leader->options, used + first, out->answers + first,
-                       end - first);
-        else
-            answers_recall(v, ANSWER_IN_FULL, settings, used + first, out->answers + first,
-                           end - first);
-        if (first == 0 && !job_failed(j) && !asked->writes_index && plan_found_nothing(asked, out))
+        pool *for_range = pool_create(v->job, "occurrences of the range");
+        if (!job_failed(v->job) &&
+            answer_together(asked, v, for_range, own + first, out->answers + first, end - first) &&
+            first == 0 && !asked->writes_index && plan_found_nothing(asked, out))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);
     }
-    return !job_failed(j);
+    return !job_failed(v->job);
 }
 
 bool begin_writing(const view *v, file_answers *answered, bool (*is_used)(uint32_t lane))
@@ -290,7 +282,7 @@ static bool answer_from_index(file_run *r, const plan *asked, file_reading *read
 bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
 {
     if (!asked->writes_index)
-        asked->query->flags_heeded |= flags_heeded_by(asked);
+        asked->query->features |= features_of_plan(asked);
     file_reading reading = start_run(r, asked, path, threads, mode);
     if (job_failed(&r->job))
         return false;

@@ -7,18 +7,6 @@
 #include "query/file_list.h"
 #include "query/query.h"
 
-/* One analysis over one range, which is asked of every file. */
-typedef struct {
-    const analysis *analysis;
-    const range_spec *range;  /* or NULL */
-    bool may_fall_back;       /* to the analysis for threads without samples */
-    row_choice choice;        /* for rows that are final as they leave the file; else all zero */
-    bool may_rank_spans;      /* fall back further, where the threads have no slices either */
-    bool only_without_slices; /* the answer is used only where the threads have no slices */
-    const options *options;   /* with selectors and settings of its own; NULL for the query's */
-    const row_taker *taker;   /* gets an only file's rows, in the place of the answer; or NULL */
-} question;
-
 /* The answers about one trace or profile. A summary holds those of many. */
 typedef struct {
     const char *path;
@@ -64,19 +52,20 @@ struct plan {
     bool measures_runs; /* so a run that recorded nothing is a loss */
     bool finds_unmatched_flags;
     bool is_of_base;       /* so --base-maps serves it */
+    bool is_second_pass;   /* the result has its inputs and their warnings already */
     bool may_find_nothing; /* it is no failure if none of the files can be read */
 
     /* For a command that needs the trace itself: what to keep, and what to call on the thread
      * that read it, after the questions. The view has the one -r. A failure is the view's job's. */
-    unsigned needs, heeds;
+    unsigned needs, features;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
     bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
     bool visit_begins_writing;      /* it calls begin_writing(); else that is done before it */
 
     /* Each file gets a new index. That keeps the answers, and the tables stay empty. It also keeps
-     * the times that these analyses give; see index/answers.h. */
+     * the times that these questions give; see index/answers.h. */
     bool writes_index;
-    const analysis *const *timed;
+    const question *timed;
     size_t timed_count;
 
     /* Called for each trace, in the order of the inputs. A failure is the query's. */
@@ -89,20 +78,10 @@ struct plan {
     recording_list *recordings; /* gets those that are gathered; or NULL */
 };
 
-static inline const analysis_options *settings_of(const query *q, const question *asked)
+/* The question that the file answered. */
+static inline question question_answered(const question *asked, const file_answers *answered)
 {
-    return asked->options ? &asked->options->analysis : &q->options.analysis;
-}
-
-/* The analysis that answered. */
-static inline const analysis *analysis_used(const question *asked, const file_answers *answered)
-{
-    const bool fell_back =
-        asked->may_fall_back && !answered->has_samples && asked->analysis->without_samples;
-    if (!fell_back)
-        return asked->analysis;
-    return asked->may_rank_spans && answered->has_only_spans ? asked->analysis->without_slices
-                                                             : asked->analysis->without_samples;
+    return answered->has_samples ? *asked : question_falling_back(asked, answered->has_only_spans);
 }
 
 /* A file whose index proves damaged is read again from its text, which cannot be done once a visit
@@ -138,6 +117,10 @@ bool plan_run_on_inputs(const plan *asked);
 /* gather.c: adds one trace to the result's inputs, threads and warnings, and then calls gather().
  */
 bool plan_gather(const plan *asked, const file_answers *answered);
+
+/* query_warn(), except in a second pass. */
+bool plan_warn(const plan *asked, warning_kind kind, const char *path, const char *detail,
+               uint64_t count, uint64_t offset);
 
 /* Warns that a file could not be read, which makes the result partial. `cause` may be NULL. */
 bool plan_leave_out(const plan *asked, const char *path, const char *cause, uint64_t offset);

@@ -52,7 +52,7 @@ static void take_failure(file_batch *b, const input_file *file, const file_run *
     job_fail_like(&b->first_failure, &r->job);
     /* Each file of a build does other work, so few have any one name. */
     if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
-        query_warn(q, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
+        plan_warn(b->asked, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
     else
         plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
 }
@@ -73,7 +73,7 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
 {
     query *q = b->query;
     file_fate *fate = &b->fates.of[file - b->files->items];
-    const uint64_t before = table_row_count(q->result.inputs);
+    const uint64_t before = b->asked->recordings->all.count;
     if (r->is_empty_array && is_merely_no_trace(file, FAIL_NOT_TRACE)) {
         pass_over(b, fate, "an empty JSON array", NO_OFFSET);
         return;
@@ -96,7 +96,7 @@ static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
     /* These are no fault of the file, or come when part of it has been counted. */
     const failure kind = r->job.failure;
     if (kind == FAIL_USAGE || kind == FAIL_MEMORY || kind == FAIL_WRITE ||
-        table_row_count(q->result.inputs) > before)
+        b->asked->recordings->all.count > before)
         job_fail_like(&q->job, &r->job);
     take_failure(b, file, r, fate);
 }

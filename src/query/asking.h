@@ -10,12 +10,10 @@ bool total_of_top(query *q, const options *o, total *out);
 bool total_of_tree(query *q, const options *o, total *out);
 bool total_of_list(query *q, const options *o, total *out);
 
-/* The same from the words of a command line without its files, which end with NULL:
+/* The same from a command line without its files, such as "top --by arg:detail -n 5".
  *
- *     {"top", "--where", "name=Source", "--by", "arg:detail", "--sort", "total", "-n", "5", NULL}
- *
- * The query's own selectors hold as well. Its -t or -p replaces those of the words, and an -r among
- * the words replaces its own. A -t or -p that matches nothing in a file gives no rows for it. */
-bool total_from_words(query *q, const char *const *words, total *out);
+ * The query's own selectors hold as well. Its -t or -p replaces those of the line, and an -r in
+ * the line replaces its own. A -t or -p that matches nothing in a file gives no rows for it. */
+bool total_from_line(query *q, str line, total *out);
 
 #endif

@@ -85,7 +85,7 @@ static bool add_text_to_index(file_reading *r)
     return !job_failed(j);
 }
 
-static bool keep_times(file_reading *r, const analysis *const *timed, size_t count)
+static bool keep_times(file_reading *r, const question *timed, size_t count)
 {
     job *j = pool_job(r->pool);
     pool *p = pool_create(j, "buffers");
@@ -94,14 +94,14 @@ static bool keep_times(file_reading *r, const analysis *const *timed, size_t cou
     if (t && (v.selection = selection_create(p, t, &r->options->selectors)) &&
         (v.range = range_of_everything(p))) {
         v.end = t->end;
-        answers_keep_times(&v, &r->options->analysis, timed, count);
+        answers_keep_times(&v, timed, count);
     }
     pool_destroy(p);
     trace_destroy(t);
     return !job_failed(j);
 }
 
-trace *read_into_index(file_reading *r, const analysis *const *timed, size_t timed_count)
+trace *read_into_index(file_reading *r, const question *timed, size_t timed_count)
 {
     path_text room;
     r->index = index_create(r->pool, index_folder(r->options, &room));

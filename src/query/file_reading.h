@@ -28,8 +28,8 @@ const char *find_index(const file_reading *r);
 /* Also gives NULL, with no failure, if the index cannot answer. */
 trace *read_from_index(file_reading *r, const char *index_path);
 
-/* Makes a new index, which keeps the times of those analyses, and reads from it as the above does.
+/* Makes a new index, which keeps the times of those questions, and reads from it as the above does.
  * The caller may add answers before it keeps the index. */
-trace *read_into_index(file_reading *r, const analysis *const *timed, size_t timed_count);
+trace *read_into_index(file_reading *r, const question *timed, size_t timed_count);
 
 #endif

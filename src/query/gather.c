@@ -34,6 +34,20 @@ static bool copy_rows(table *into, table *from)
     return !job_failed(pool_job(into->pool));
 }
 
+static bool add_to_result(query *q, const file_answers *answered)
+{
+    q->result.unchosen_threads += answered->unchosen_threads;
+    if (answered->rows_elsewhere)
+        q->result.rows_elsewhere = pool_copy(q->pool, str_of(answered->rows_elsewhere));
+    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
+        if (answered->warnings.count[kind])
+            query_warn(q, kind, answered->path,
+                       answered->warning_details ? answered->warning_details[kind] : NULL,
+                       answered->warnings.count[kind], answered->warnings.first_offset[kind]);
+    return copy_rows(q->result.inputs, answered->input) &&
+           copy_rows(q->result.threads, answered->threads);
+}
+
 bool plan_gather(const plan *asked, const file_answers *answered)
 {
     query *q = asked->query;
@@ -46,17 +60,14 @@ bool plan_gather(const plan *asked, const file_answers *answered)
     if (news != RECORDING_IS_NEW)
         return news == RECORDING_IS_KNOWN &&
                query_warn(q, WARN_COUNTED_ONCE, answered->path, NULL, 1, NO_OFFSET);
-    q->result.unchosen_threads += answered->unchosen_threads;
-    if (answered->rows_elsewhere)
-        q->result.rows_elsewhere = pool_copy(q->pool, str_of(answered->rows_elsewhere));
-    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++)
-        if (answered->warnings.count[kind])
-            query_warn(q, kind, answered->path,
-                       answered->warning_details ? answered->warning_details[kind] : NULL,
-                       answered->warnings.count[kind], answered->warnings.first_offset[kind]);
-    return copy_rows(q->result.inputs, answered->input) &&
-           copy_rows(q->result.threads, answered->threads) &&
+    return (asked->is_second_pass || add_to_result(q, answered)) &&
            (!asked->gather || asked->gather(asked, answered));
+}
+
+bool plan_warn(const plan *asked, warning_kind kind, const char *path, const char *detail,
+               uint64_t count, uint64_t offset)
+{
+    return asked->is_second_pass || query_warn(asked->query, kind, path, detail, count, offset);
 }
 
 bool plan_leave_out(const plan *asked, const char *path, const char *cause, uint64_t offset)

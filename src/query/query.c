@@ -6,9 +6,9 @@
 #include "base/system.h"
 #include "options/custom_metric.h"
 #include "query/answer_file.h"
-#include "query/idle_flags.h"
+#include "query/unused_flags.h"
 
-enum { ROWS_FOR_PEOPLE = 20, MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
+enum { MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
 
 #define WORTH_AN_INDEX (5 * SECOND)
 
@@ -78,7 +78,7 @@ bool query_run(query *q)
                   .warnings = warnings_table(&q->job)};
     return !job_failed(&q->job) &&
            (q->command->names_any_metric || refuse_metrics_of_stat(&q->options)) &&
-           q->command->run(q) && warn_of_idle_flags(q) &&
+           q->command->run(q) && warn_of_unused_flags(q) &&
            suggest_index(q, system_clock_ns(CLOCK_STEADY) - started);
 }
 
@@ -116,18 +116,6 @@ const analysis *query_find_analysis(query *q, const char *command_name, const ch
     return NULL;
 }
 
-const analysis *query_with_stacks(query *q, const analysis *a)
-{
-    if (!a || !q->options.native)
-        return a;
-    if (!a->natively)
-        job_fail(
-            &q->job, FAIL_USAGE,
-            "--native does not apply to --by %s; it takes function, file, package or extension",
-            q->options.subject);
-    return a->natively;
-}
-
 /* "total" means total_us. */
 static const column *column_meant(query *q, const table *t, const char *name)
 {
@@ -152,13 +140,11 @@ static bool choose_rows(query *q, const options *o, const table *columns, const 
                            .name = o->name,
                            .by_magnitude = q->command->sorts_by_magnitude,
                            .min = max64(o->analysis.min, 0),
-                           .limit = o->rows != UNKNOWN ? (size_t)o->rows
-                                    : o->for_people    ? ROWS_FOR_PEOPLE
-                                                       : 0};
+                           .limit = o->rows != UNKNOWN ? (size_t)o->rows : o->room.rows};
     const int sorted_by = table_column(columns, sort);
     const bool in_time_order = sorted_by < 0 || columns->columns[sorted_by].type == COLUMN_MOMENT;
-    choice->needs_no_count = choice->spares_idle = o->for_people;
-    choice->keep_heaviest = !o->sort && o->for_people && in_time_order;
+    choice->needs_no_count = choice->spares_idle = o->room.rows > 0;
+    choice->keep_heaviest = !o->sort && o->room.rows && in_time_order;
     if (o->sort) {
         const column *meant = column_meant(q, columns, o->sort);
         if (!meant || !(choice->sort = pool_copy(q->pool, str_of(meant->name))))
@@ -171,7 +157,7 @@ static bool choose_rows(query *q, const options *o, const table *columns, const 
         (weighed_by >= 0 && columns->columns[weighed_by].type == COLUMN_TIME))
         return true;
     choice->min = 0;
-    return warn_of_idle_flag(q, "min", "these rows have no length");
+    return warn_of_unused_flag(q, "min", "these rows have no length");
 }
 
 bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,
@@ -180,18 +166,13 @@ bool query_row_choice(query *q, const table *columns, const char *sort, const ch
     return choose_rows(q, &q->options, columns, sort, weight, choice);
 }
 
-bool query_choose_rows_by(query *q, const options *o, const analysis *a, row_choice *choice)
+bool query_choose_rows(query *q, const options *o, question *asked)
 {
-    const row_choice order = analysis_order(a);
-    table *columns = analysis_table(&q->job, a, &o->analysis, NULL);
-    const bool ok = columns && choose_rows(q, o, columns, order.sort, order.weight, choice);
+    const row_choice order = analysis_order(asked->analysis);
+    table *columns = question_table(&q->job, asked, NULL);
+    const bool ok = columns && choose_rows(q, o, columns, order.sort, order.weight, &asked->choice);
     table_destroy(columns);
     return ok;
-}
-
-bool query_choose_rows(query *q, const analysis *a, row_choice *choice)
-{
-    return query_choose_rows_by(q, &q->options, a, choice);
 }
 
 bool query_add_section(query *q, section added)

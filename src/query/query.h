@@ -12,9 +12,9 @@ struct query {
     options options;
     const command *command;
     result result;
-    atomic_uint flags_heeded; /* heeded_flag bits: the flags that some question had a use for */
-    void *state;              /* the command's own, from run() to write() */
-    output *out; /* the command line's, for a product too large to keep until write() */
+    atomic_uint features; /* the row_feature bits of all that was asked */
+    void *state;          /* the command's own, from run() to write() */
+    output *out;          /* the command line's, for a product too large to keep until write() */
 
     file_readers readers; /* those who may read all its inputs, and so its output */
 
@@ -43,20 +43,13 @@ bool query_single_range(query *q, const range_spec **range);
  */
 const analysis *query_find_analysis(query *q, const char *command_name, const char *name);
 
-/* The analysis itself, or with --native the one that stands in for it. Fails the query if there is
- * none. Accepts NULL. */
-const analysis *query_with_stacks(query *q, const analysis *a);
-
 /* --sort, --name, --min and -n, for a table like `columns`. `sort` and `weight` are the defaults.
  */
 bool query_row_choice(query *q, const table *columns, const char *sort, const char *weight,
                       row_choice *choice);
 
-/* The same for the rows of an analysis, with its own defaults. */
-bool query_choose_rows(query *q, const analysis *a, row_choice *choice);
-
-/* The same, going by other options than the query's. */
-bool query_choose_rows_by(query *q, const options *o, const analysis *a, row_choice *choice);
+/* The same for a question, with the defaults of its analysis. `o` need not be the query's. */
+bool query_choose_rows(query *q, const options *o, question *asked);
 
 /* False if its name or its rows are NULL, as they are after a failure. */
 bool query_add_section(query *q, section added);

@@ -5,8 +5,8 @@
 #include "analysis/registry.h"
 #include "analysis/row_ids.h"
 #include "base/nearest.h"
-#include "index/answers.h"
 #include "index/index.h"
+#include "query/ask.h"
 #include "spool/median.h"
 #include "trace/span_lanes.h"
 
@@ -100,7 +100,8 @@ static void find_samples(finder *f, const pattern *wanted, bool apart,
     const trace *t = f->trace;
     const selectors focused = {.focus = wanted};
     stack_table *stacks = f->view->selection->stacks;
-    selection matcher = {.pool = f->pool, .trace = t, .selectors = &focused, .stacks = stacks};
+    selection matcher = {f->pool, &(selection_memo){.scratch.pool = f->pool}, t, &focused,
+                         .stacks = stacks};
     sample_cursor *cursor = sample_cursor_create(f->pool, stacks);
     for (size_t i = 0; cursor && i < t->thread_order.count; i++) {
         if (!f->view->selection->chosen[t->thread_order.items[i]])
@@ -221,16 +222,13 @@ static bool find_between(finder *f)
 /* Regions are made by --focus, so they alone are found through all the selectors. */
 static table *regions_of(finder *f)
 {
-    const analysis *list = &list_regions;
     if (f->trace->index && selectors_test_args(f->view->selection->selectors)) {
         index_give_up(f->view->job);
         return NULL;
     }
     analysis_options defaults = *f->options;
     defaults.min = UNKNOWN;
-    table *rows = table_give(analysis_table(f->view->job, list, &defaults, NULL), f->pool);
-    return rows && answers_recall(f->view, ANSWER_FOR_TIMES, &defaults, &list, &rows, 1) ? rows
-                                                                                         : NULL;
+    return ask(f->view, f->pool, (question){&list_regions, &defaults, .only_for_times = true});
 }
 
 static void find_rows(finder *f, const analysis *list)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/shell.h"
+#include "index/answers.h"
 
 enum { LONGEST_THREAD_NAME = 100 };
 
@@ -13,8 +14,8 @@ typedef struct {
 
 typedef struct {
     const plan *asked;
-    view *view;
-    const analysis *analysis;
+    const view *view;
+    question question;
     VEC(candidate) others; /* the largest first */
 } search;
 
@@ -50,9 +51,9 @@ bool is_only_file(const options *o, const char *path)
 bool plan_found_nothing(const plan *asked, const file_answers *answered)
 {
     const query *q = asked->query;
-    if (!q->options.for_people || q->command->layouts[FORMAT_TEXT].write || q->command->write ||
-        !is_only_file(&q->options, answered->path) || asked->question_count == 0 ||
-        answered->unchosen_threads == 0)
+    if (!has_room_for(&q->options, ROOM_FOR_HINTS) || q->command->layouts[FORMAT_TEXT].write ||
+        q->command->write || !is_only_file(&q->options, answered->path) ||
+        asked->question_count == 0 || answered->unchosen_threads == 0)
         return false;
     const analysis *a = asked->questions[0].analysis;
     const bool is_chosen_later = a->combine != COMBINE_APPEND;
@@ -86,21 +87,24 @@ static void list_others(search *s, pool *p)
 /* Whether there would be rows if -t named the candidates from `first` up to `end`. */
 static bool have_rows(search *s, size_t first, size_t end)
 {
-    selection *chosen = s->view->selection;
-    job *j = s->view->job;
     if (first == end)
         return false;
-    memset(chosen->chosen, false, s->view->trace->threads.count);
-    for (size_t i = first; i < end; i++)
-        chosen->chosen[s->others.items[i].thread] = true;
-    chosen->chosen_count = end - first;
-    const analysis_options *settings = &s->asked->query->options.analysis;
-    const row_choice choice = choice_for(s->asked, s->analysis);
-    table *rows = analysis_table(j, s->analysis, settings, &choice);
+    /* What other threads would warn of is no concern of the user's. */
+    job trial;
+    job_begin_within(&trial, s->view->job);
+    pool *p = pool_create(&trial, "rows");
+    uint32_t *threads = POOL_ARRAY(p, uint32_t, end - first);
+    for (size_t i = first; threads && i < end; i++)
+        threads[i - first] = s->others.items[i].thread;
+    s->question.choice = choice_for(s->asked, s->question.analysis);
+    view others;
+    table *rows = NULL;
     const bool found =
-        rows && analyses_run(s->view, settings, &s->analysis, &rows, 1) && rows->offered;
-    table_destroy(rows);
-    return found;
+        threads &&
+        view_derive(&others, s->view, p,
+                    (view_change){&trial, .threads = threads, .thread_count = end - first}) &&
+        find_answers(&others, p, &s->question, &rows, 1) && rows->offered;
+    return job_end_within(&trial, s->view->job) && found;
 }
 
 /* By halving, since some analyses take as long for one thread as for all. SIZE_MAX if none has. */
@@ -142,29 +146,14 @@ static const char *describe(search *s, size_t found, pool *p)
 
 const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *answered, pool *p)
 {
-    selection *chosen = v->selection;
-    job *j = v->job;
-    search s = {asked, v, asked->questions[0].analysis};
+    const question instead = question_answered(asked->questions, answered);
+    search s = {asked, v, asked->questions[0]};
+    s.question.taker = NULL;
     list_others(&s, p);
-    bool *trial = POOL_ARRAY(p, bool, v->trace->threads.count);
-    if (!trial)
-        return NULL;
-
-    /* Neither the choice of threads nor what they warn of may outlast the search. */
-    const selection before = *chosen;
-    const warning_set warnings = j->warnings;
-    chosen->chosen = trial;
-    chosen->by_user = chosen->names_threads = true;
     size_t found = first_with_rows(&s);
-    if (found == SIZE_MAX && s.analysis != analysis_used(&asked->questions[0], answered)) {
-        s.analysis = analysis_used(&asked->questions[0], answered);
+    if (found == SIZE_MAX && s.question.analysis != instead.analysis) {
+        s.question = instead;
         found = first_with_rows(&s);
     }
-    const char *words = found == SIZE_MAX ? NULL : describe(&s, found, p);
-    chosen->chosen = before.chosen;
-    chosen->chosen_count = before.chosen_count;
-    chosen->by_user = before.by_user;
-    chosen->names_threads = before.names_threads;
-    j->warnings = warnings;
-    return words;
+    return found == SIZE_MAX ? NULL : describe(&s, found, p);
 }

@@ -4,7 +4,7 @@
 #include "table/idle_row.h"
 
 typedef struct {
-    const analysis *used[ANSWER_KINDS];
+    question used[ANSWER_KINDS]; /* without an analysis where no file gave that kind */
     combiner sums[ANSWER_KINDS];
     partial_sums partial[ANSWER_KINDS];
 } combiner_set;
@@ -15,29 +15,25 @@ typedef struct {
     combiner_set *combiners;
 } totals_state;
 
-total total_of(const analysis *a, const range_spec *within, size_t limit)
+total total_of(question asked, size_t limit)
 {
-    const bool in_time_order = a->sort_by == NO_COLUMN_ROLE || a->sort_by == ROLE_START;
-    row_choice choice = analysis_order(a);
-    choice.limit = limit;
-    choice.keep_heaviest = in_time_order;
-    return (total){.question = {.analysis = a,
-                                .range = within,
-                                .may_fall_back = true,
-                                .choice = choice,
-                                .may_rank_spans = a->without_slices != NULL}};
+    const column_role sort_by = asked.analysis->sort_by;
+    asked.choice = analysis_order(asked.analysis);
+    asked.choice.limit = limit;
+    asked.choice.keep_heaviest = sort_by == NO_COLUMN_ROLE || sort_by == ROLE_START;
+    return (total){asked};
 }
 
-/* The analysis that stood in for the one asked for may lack the columns that the choice names. */
-static table *table_for(query *q, const analysis *used, const question *asked)
+/* A question that fell back may lack the columns that the choice names. */
+static table *table_for(query *q, const question *used, row_choice choice)
 {
-    row_choice choice = asked->choice;
-    const table own = {.columns = (column *)used->columns, .column_count = used->column_count};
-    if (choice.sort && table_column(&own, choice.sort) < 0)
-        choice.sort = analysis_order(used).sort;
-    if (choice.weight && table_column(&own, choice.weight) < 0)
-        choice.weight = analysis_order(used).weight;
-    table *t = analysis_table(&q->job, used, settings_of(q, asked), &choice);
+    table *all = question_table(&q->job, used, NULL);
+    if (all && choice.sort && table_column(all, choice.sort) < 0)
+        choice.sort = analysis_order(used->analysis).sort;
+    if (all && choice.weight && table_column(all, choice.weight) < 0)
+        choice.weight = analysis_order(used->analysis).weight;
+    table_destroy(all);
+    table *t = question_table(&q->job, used, &choice);
     if (t && table_ranks_samples(t))
         idle_row_make_room(t);
     return t;
@@ -48,19 +44,19 @@ static bool gather(const plan *asked, const file_answers *answered)
     const totals_state *state = asked->state;
     query *q = asked->query;
     for (size_t i = 0, lengths = state->count; i < state->count; i++) {
-        const analysis *used = analysis_used(&asked->questions[i], answered);
-        const analysis *first = asked->questions[i].analysis;
-        const answer_kind kind = used == first                   ? AS_ASKED
-                                 : used == first->without_slices ? BY_SPANS
-                                                                 : BY_SLICES;
+        const question used = question_answered(&asked->questions[i], answered);
+        const answer_kind kind = used.analysis == asked->questions[i].analysis ? AS_ASKED
+                                 : used.analysis == &top_spans                 ? BY_SPANS
+                                                                               : BY_SLICES;
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
-        if (!c->pool &&
-            !combiner_init(c, used->combine, table_for(q, used, &state->totals[i]->question)))
+        if (!c->pool && !combiner_init(c, used.analysis->combine,
+                                       table_for(q, &used, state->totals[i]->question.choice)))
             return false;
         if (!partial_sums_note(&state->combiners[i].partial[kind], c, answered->answers[i]) ||
             !combiner_add(c, answered->answers[i]) ||
-            (used->lengths && !combiner_add_lengths(c, answered->answers[lengths++])))
+            (question_of_lengths(&used).analysis &&
+             !combiner_add_lengths(c, answered->answers[lengths++])))
             return false;
     }
     return true;
@@ -81,14 +77,14 @@ bool totals_ask(plan *into, const total *totals, size_t total_count)
     into->questions = questions;
     into->question_count = count;
     for (size_t i = 0; i < count; i++) {
-        question lengths = questions[i];
-        if ((lengths.analysis = lengths.analysis->lengths))
+        const question lengths = question_of_lengths(&questions[i]);
+        if (lengths.analysis)
             questions[into->question_count++] = lengths;
     }
     return questions != NULL;
 }
 
-bool totals_run(plan base, total *all, size_t all_count)
+bool totals_run(plan base, const input_list *files, total *all, size_t all_count)
 {
     query *q = base.query;
     total **totals = pool_array(q->pool, all_count, sizeof(total *));
@@ -102,18 +98,18 @@ bool totals_run(plan base, total *all, size_t all_count)
     base.adds_files_up = true;
     base.gather = gather;
     base.state = &state;
-    if (!plan_run_on_inputs(&base))
+    if (!(files ? plan_run(&base, files) : plan_run_on_inputs(&base)))
         return false;
     for (size_t i = 0; i < count; i++) {
         combiner_set *set = &state.combiners[i];
         answer_kind best = AS_ASKED;
-        while (!set->used[best])
+        while (!set->used[best].analysis)
             best++;
         combiner *c = &set->sums[best];
         const uint64_t left_out =
             set->sums[BY_SLICES].tables_added + set->sums[BY_SPANS].tables_added;
         if (best == AS_ASKED && left_out)
-            query_warn(q, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
+            plan_warn(&base, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
         totals[i]->used = set->used[best];
         totals[i]->kind = best;
         totals[i]->rows = c->out;

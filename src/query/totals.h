@@ -13,17 +13,18 @@ typedef struct {
     bool is_skipped;   /* nobody will read it, so it is not asked, and its rows stay NULL */
     bool callers; /* turn a tree over, so that it starts from the functions that were running */
 
-    /* Set by totals_run(). Where no input has samples, the analysis is the one for that case. */
-    const analysis *used;
+    /* Set by totals_run(). Where no input has samples, the question has fallen back. */
+    question used;
     answer_kind kind;
     table *rows;
 } total;
 
 /* A question whose rows come in their usual order, the first or heaviest `limit` of them. */
-total total_of(const analysis *a, const range_spec *range, size_t limit);
+total total_of(question asked, size_t limit);
 
-/* `base` gives all of the plan but its questions and gather(). */
-bool totals_run(plan base, total *totals, size_t count);
+/* `base` gives all of the plan but its questions and gather(). Without `files`, it reads the
+ * query's inputs. */
+bool totals_run(plan base, const input_list *files, total *totals, size_t count);
 
 /* Gives the plan only the questions, for a command that does not add their answers up. */
 bool totals_ask(plan *into, const total *totals, size_t count);

@@ -7,46 +7,16 @@
 #define REPLAY_ANALYSIS_H
 
 #include "filter/view.h"
+#include "replay/question.h"
 #include "table/frame_kind.h"
-
-typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT, METRIC_MAX, METRIC_GROWTH } metric_kind;
-
-static inline bool metric_is_of_counters(metric_kind kind)
-{
-    return kind == METRIC_MAX || kind == METRIC_GROWTH;
-}
-
-/* One -m. */
-typedef struct {
-    const char *text; /* as typed */
-    const char *column_name;
-    metric_kind kind;
-    const pattern *pattern;
-} custom_metric;
-
-static inline column custom_metric_column(const custom_metric *m)
-{
-    if (metric_is_of_counters(m->kind))
-        return (column){m->column_name, COLUMN_REAL, MERGE_MAX, ROLE_CUSTOM};
-    return (column){m->column_name, m->kind == METRIC_COUNT ? COLUMN_INTEGER : COLUMN_TIME,
-                    MERGE_SUM, ROLE_CUSTOM};
-}
-
-typedef struct {
-    int64_t min; /* replaces a list's own threshold; or UNKNOWN */
-    int64_t bucket, gap;
-    size_t timeline_buckets; /* or 0 for as many as `bucket` gives */
-    VEC(custom_metric) metrics;
-} analysis_options;
 
 /* Busy is the time under any slice, or in samples that are not idle where there are no slices. */
 typedef struct {
     int64_t busy, cpu; /* cpu may be UNKNOWN */
 } thread_load;
 
-typedef struct analysis analysis;
-
 typedef struct analysis_run {
+    const question *question;
     const analysis *analysis;
     const view *view;
     const trace *trace;
@@ -62,26 +32,24 @@ typedef struct analysis_run {
     thread_ranges ranges;
     thread_load load; /* known only in on_thread_end() */
 
-    bool recorded; /* for the analysis to set once it has seen a slice, in the range or not */
+    bool from_zero; /* the analysis or the question says so */
+    bool recorded;  /* for the analysis to set once it has seen a slice, in the range or not */
 } analysis_run;
 
-/* The flags that act on some analyses only. */
+/* What rows have, and so which flags can act on them; options/options.c says which. */
 typedef enum {
-    HEEDS_FOCUS = 1 << 0, /* and --ignore; implied for an analysis of slices or samples */
-    HEEDS_MAPS = 1 << 1,
-    HEEDS_BUCKET = 1 << 2,
-    HEEDS_GAP = 1 << 3,
-    HEEDS_WHERE = 1 << 4, /* implied for an analysis that needs slices */
-    HEEDS_FOLD = 1 << 5,  /* and --percentiles, for a ranking */
-} heeded_flag;
+    HAS_STACKS = 1 << 0,    /* implied for an analysis of slices or samples */
+    HAS_EVENTS = 1 << 1,    /* slices or spans; implied for an analysis that needs slices */
+    HAS_FUNCTIONS = 1 << 2, /* that a source map may rename */
+    HAS_BUCKETS = 1 << 3,
+    HAS_GAPS = 1 << 4,
+    HAS_EVENT_NAMES = 1 << 5, /* that --fold groups */
+    HAS_PERCENTILES = 1 << 6, /* only a question has this */
+} row_feature;
 
 /* How the tables of several files become one. With COMBINE_SUM, one table too may repeat a key, in
  * ways that depend on --mem, so its rows mean nothing until combine/sum.h has added them up. */
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
-
-/* On which threads on_samples gets the pieces of filter/native_samples.h in place of the samples.
- * An analysis that does can have no on_slice, and its `load` is not known. */
-typedef enum { NATIVE_NOWHERE, NATIVE_WHERE_BOTH, NATIVE_EVERYWHERE } native_threads;
 
 /* What an analysis takes from the slices and samples that do not touch the range. With an index,
  * the replay leaves them unread where it can. */
@@ -92,47 +60,35 @@ typedef enum {
     LOOKS_IN_RANGE,
 } analysis_reach;
 
-/* One of the keys that --by groups slices by. */
-typedef enum { KEY_EVENT, KEY_CATEGORY, KEY_THREAD, KEY_PROCESS, KEY_ARG } key_kind;
-
-typedef struct {
-    key_kind kind;
-    const char *path; /* for KEY_ARG */
-} row_key;
-
-#define ONE_KEY(key) .keys = &(const row_key){key}, .key_count = 1
+#define ONE_KEY(key) .keys = {&(const row_key){key}, 1}
 
 struct analysis {
     const char *command, *name, *summary; /* "list", "tasks", and a line for --help */
     const char *recorded_by; /* what a trace must have been recorded with to give rows */
+    const char *id;          /* under which an index may keep its answers; or NULL */
 
     const column *columns;
     size_t column_count;
-    bool adds_custom_metrics;      /* a column for each -m follows these */
+    size_t (*more_columns)(const question *q); /* how many of those that follow it has; or NULL */
+    bool adds_custom_metrics;                  /* a column for each -m follows these */
     size_t first_column;           /* for a part: where its columns lie among those of the whole */
     column_role sort_by, weigh_by; /* the defaults for a row_choice; each may be none */
     combine_mode combine;
+    bool rows_are_final;    /* those of one file need no adding up */
     bool names_may_be_urls; /* so that a diff may look past their ports and hashes */
     bool is_metrics;        /* it gives one row, with the columns of stat */
     bool is_series;         /* its rows are equal buckets of time, none of which may be left out */
     bool only_for_medians;  /* its rows are the lengths behind another analysis's median */
+    key_list keys;          /* unless the question has others; see replay/row_keys.h */
 
-    /* query/subject.h makes copies that differ in these. */
-    const row_key *keys; /* see replay/row_keys.h; or NULL */
-    size_t key_count;
-    bool folds, has_percentiles;
-
-    unsigned needs, heeds;
+    unsigned needs, features;
+    bool takes_native;        /* its stacks may have slices among the functions */
     bool all_threads;         /* it takes every thread, unless the user chose some */
     bool skips_repeated_work; /* it skips made-up threads that repeat the work of others, unless -t
                                  names them */
     bool only_across_threads; /* nothing is replayed for it if only one thread is chosen */
     bool from_zero;           /* without -r, leave out what lies before time zero */
-    const analysis *without_samples; /* stands in by default where the chosen threads have none */
-    const analysis *without_slices;  /* may stand in where they have no slices either */
-    const analysis *natively;        /* stands in with --native */
-    const analysis *lengths;         /* lists the values behind its median or percentiles */
-    const analysis *const *parts;    /* run with it, and finished before it; ends with NULL */
+    const analysis *const *parts; /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
     event_class slice_classes;      /* on_slice gets the slices with any of these */
@@ -210,18 +166,14 @@ static inline size_t stacks_so_far(const analysis_run *run)
 /* A cursor on a shared lane, in the run's pool. */
 spool_cursor open_lane(analysis_run *run, shared_lane lane);
 
-/* The need bits of the analysis and of its parts. */
-unsigned analysis_needs(const analysis *a, const analysis_options *options);
-
 /* The order and the weight that its rows have unless a flag says otherwise. */
 row_choice analysis_order(const analysis *a);
 
-/* An empty table with its columns. */
-table *analysis_table(job *j, const analysis *a, const analysis_options *options,
-                      const row_choice *choice);
-
-/* Replays the view once for all the analyses, and fills their tables. */
-bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
-                  table *const *tables, size_t count);
+/* question_table() for a question that is only the analysis. */
+static inline table *analysis_table(job *j, const analysis *a, const analysis_options *settings,
+                                    const row_choice *choice)
+{
+    return question_table(j, &(question){a, settings}, choice);
+}
 
 #endif

@@ -28,31 +28,43 @@ typedef struct {
     int64_t next_sample_time;
 } replay;
 
-static analysis_run *start_run(replay *r, const analysis *a, const analysis_options *options,
-                               table *out)
+static analysis_run *start_run(replay *r, const question *q, table *out)
 {
+    const analysis *a = q->analysis;
     analysis_run *run = POOL_NEW(r->pool, analysis_run);
     void *state = pool_alloc(r->pool, a->state_size);
     if (!run || !state || !out || !VEC_PUSH(r->pool, r->all, run))
         return NULL;
-    *run = (analysis_run){a,       r->view, r->trace, r->view->job,   options,
-                          r->pool, out,     state,    .thread = NO_ID};
+    *run = (analysis_run){q,
+                          a,
+                          r->view,
+                          r->trace,
+                          r->view->job,
+                          q->settings,
+                          r->pool,
+                          out,
+                          state,
+                          .thread = NO_ID,
+                          .from_zero = a->from_zero || q->from_zero};
     if (a->on_begin)
         a->on_begin(run);
     return run;
 }
 
-static bool start_with_parts(replay *r, const analysis *a, const analysis_options *options,
-                             table *out)
+static bool start_with_parts(replay *r, const question *q, table *out)
 {
     run_list parts = {0};
-    for (const analysis *const *part = a->parts; part && *part; part++) {
-        table *own = table_give(analysis_table(r->view->job, *part, options, NULL), r->pool);
-        analysis_run *run = start_run(r, *part, options, own);
+    for (const analysis *const *part = q->analysis->parts; part && *part; part++) {
+        question *own = POOL_NEW(r->pool, question);
+        if (!own)
+            return false;
+        *own = (question){*part, q->settings};
+        analysis_run *run =
+            start_run(r, own, table_give(question_table(r->view->job, own, NULL), r->pool));
         if (!run || !VEC_PUSH(r->pool, parts, run))
             return false;
     }
-    analysis_run *run = start_run(r, a, options, out);
+    analysis_run *run = start_run(r, q, out);
     if (run)
         run->parts = parts.items;
     return run != NULL;
@@ -68,7 +80,7 @@ static bool is_early(const replay *r, int64_t time)
 static void pass_samples(replay *r, seen_sample *seen, size_t count, bool from_zero)
 {
     for (size_t i = 0; i < r->on_samples.count; i++)
-        if (r->on_samples.items[i]->analysis->from_zero == from_zero)
+        if (r->on_samples.items[i]->from_zero == from_zero)
             r->on_samples.items[i]->analysis->on_samples(r->on_samples.items[i], seen, count);
 }
 
@@ -171,7 +183,7 @@ NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
     for (size_t i = 0; i < r->on_slices.count; i++) {
         analysis_run *run = r->on_slices.items[i];
         if (s->classes & run->analysis->slice_classes)
-            run->analysis->on_slice(run, run->analysis->from_zero ? &late : s);
+            run->analysis->on_slice(run, run->from_zero ? &late : s);
     }
 }
 
@@ -231,11 +243,11 @@ static void replay_slices(replay *r)
 
 /* Threads */
 
-static run_list *sample_takers(replay *r, const analysis *a, uint32_t thread)
+static run_list *runs_of_samples(replay *r, const question *q, uint32_t thread)
 {
     const bool is_native =
-        a->native == NATIVE_EVERYWHERE ||
-        (a->native == NATIVE_WHERE_BOTH && thread_has_both(r->view->selection, thread));
+        q->native == NATIVE_EVERYWHERE ||
+        (q->native == NATIVE_WHERE_BOTH && thread_has_both(r->view->selection, thread));
     return is_native ? &r->on_native : &r->on_samples;
 }
 
@@ -248,19 +260,20 @@ static bool gather_runs(replay *r, uint32_t thread)
         const analysis *a = run->analysis;
         const bool idle = (a->adds_custom_metrics && run->options->metrics.count == 0) ||
                           (a->only_across_threads && r->view->selection->chosen_count <= 1);
+        const bool all_threads = question_takes_all_threads(run->question);
+        const bool skips_repeats = a->skips_repeated_work || (all_threads && run->question->by);
         if (idle || !(a->on_slice || a->on_samples || a->on_thread_end) ||
-            !selection_has_thread(r->view->selection, thread, a->all_threads) ||
-            (a->skips_repeated_work && r->trace->threads.items[thread].repeats_work &&
+            !selection_has_thread(r->view->selection, thread, all_threads) ||
+            (skips_repeats && r->trace->threads.items[thread].repeats_work &&
              !r->view->selection->names_threads))
             continue;
-        run_list *takers = sample_takers(r, a, thread);
         r->wanted_classes |= a->slice_classes;
         r->unfiltered_classes |= a->unfiltered_classes;
         if (!VEC_PUSH(r->pool, r->on_thread, run) ||
             (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
             (a->on_samples &&
              !(a->samples_stand_in && r->trace->threads.items[thread].has_slices) &&
-             !VEC_PUSH(r->pool, *takers, run)))
+             !VEC_PUSH(r->pool, *runs_of_samples(r, run->question, thread), run)))
             return false;
     }
     return r->on_thread.count > 0;
@@ -281,7 +294,7 @@ static time_window window_of(const replay *r, uint32_t thread)
 static void end_thread(replay *r, analysis_run *run)
 {
     run->load = r->load;
-    if (run->analysis->from_zero) {
+    if (run->from_zero) {
         run->load.busy -= r->early_load.busy;
         run->load.cpu -= r->early_load.cpu == UNKNOWN ? 0 : r->early_load.cpu;
     }
@@ -316,7 +329,7 @@ static void replay_thread(replay *r, uint32_t thread)
     unsigned needs = 0;
     for (size_t i = 0; i < r->on_thread.count; i++) {
         analysis_run *run = r->on_thread.items[i];
-        needs |= run->analysis->native ? 0 : run->analysis->needs;
+        needs |= run->question->native ? 0 : run->analysis->needs;
         run->thread = thread;
         run->ranges = r->ranges;
         run->recorded |= (unseen_classes & run->analysis->slice_classes) != 0;
@@ -338,8 +351,7 @@ static void replay_thread(replay *r, uint32_t thread)
         end_thread(r, r->on_thread.items[i]);
 }
 
-bool analyses_run(const view *v, const analysis_options *options, const analysis *const *analyses,
-                  table *const *tables, size_t count)
+bool replay_questions(const view *v, const question *questions, table *const *tables, size_t count)
 {
     const trace *t = v->trace;
     replay r = {
@@ -347,7 +359,7 @@ bool analyses_run(const view *v, const analysis_options *options, const analysis
     r.slices.pool = r.pool;
     r.samples = sample_cursor_create(r.pool, v->selection->stacks);
     for (size_t i = 0; i < count && !job_failed(v->job); i++)
-        start_with_parts(&r, analyses[i], options, tables[i]);
+        start_with_parts(&r, &questions[i], tables[i]);
     for (size_t i = 0; i < t->thread_order.count && !job_failed(v->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
         if (!gather_runs(&r, thread))

@@ -7,21 +7,22 @@
 
 void row_namer_init(row_namer *n, const analysis_run *run)
 {
-    const analysis *a = run->analysis;
+    const key_list by = question_keys(run->question);
     *n = (row_namer){run,
-                     POOL_ARRAY(run->pool, size_t, a->key_count),
+                     by,
+                     POOL_ARRAY(run->pool, size_t, by.count),
                      .name.pool = run->pool,
                      .part.pool = run->pool,
                      .keys.pool = run->pool,
                      .value.pool = run->pool};
-    for (size_t i = 0; n->arg_places && i < a->key_count; i++)
-        if (a->keys[i].kind == KEY_ARG)
-            n->arg_places[i] = trace_arg_place(run->trace, a->keys[i].path);
+    for (size_t i = 0; n->arg_places && i < by.count; i++)
+        if (by.items[i].kind == KEY_ARG)
+            n->arg_places[i] = trace_arg_place(run->trace, by.items[i].path);
 }
 
 static bool add_folded(row_namer *n, str text)
 {
-    return n->run->analysis->folds ? fold_add(&n->part, text) : buffer_add_str(&n->part, text);
+    return n->run->question->folds ? fold_add(&n->part, text) : buffer_add_str(&n->part, text);
 }
 
 /* A thread or process without a name goes by its id. */
@@ -31,7 +32,7 @@ static bool take_part(row_namer *n, size_t index, const slice_record *s)
     const uint32_t thread = n->run->thread;
     str text;
     n->part.len = 0;
-    switch (n->run->analysis->keys[index].kind) {
+    switch (n->by.items[index].kind) {
     case KEY_EVENT:
         return add_folded(n, trace_label_name(t, s->label));
     case KEY_CATEGORY:
@@ -50,7 +51,7 @@ static bool take_part(row_namer *n, size_t index, const slice_record *s)
 
 bool row_namer_take(row_namer *n, const slice *s)
 {
-    const size_t count = n->run->analysis->key_count;
+    const size_t count = n->by.count;
     const slice_record stored = slice_of(s);
     n->name.len = n->keys.len = 0;
     for (size_t i = 0; i < count; i++) {

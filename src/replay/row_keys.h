@@ -6,6 +6,7 @@
 
 typedef struct {
     const analysis_run *run;
+    key_list by;
     size_t *arg_places; /* by key */
     buffer name, part, value;
     buffer keys; /* a JSON array, if the analysis has several */
@@ -18,12 +19,12 @@ void row_namer_init(row_namer *n, const analysis_run *run);
 bool row_namer_take(row_namer *n, const slice *s);
 
 /* A number that only slices of one row share, to remember that row by; or NO_ID. */
-ALWAYS_INLINE uint32_t row_shortcut(const analysis *a, const slice *s)
+ALWAYS_INLINE uint32_t row_shortcut(const row_namer *n, const slice *s)
 {
     const slice_record stored = slice_of(s);
-    if (a->key_count > 1)
+    if (n->by.count > 1)
         return NO_ID;
-    switch (a->keys->kind) {
+    switch (n->by.items->kind) {
     case KEY_EVENT:
         return stored.label.text.len ? NO_ID : stored.label.id;
     case KEY_CATEGORY:

@@ -2,38 +2,37 @@
 
 #include "base/threads.h"
 
-/* The analyses of a share read the same records, and those of another share different ones. The
+/* The questions of a share read the same records, and those of another share different ones. The
  * longest comes first. */
 typedef enum { SHARE_CHOSEN_THREADS, SHARE_NATIVE_STACKS, SHARE_ALL_THREADS, SHARES } share_kind;
 
 typedef struct {
     view view;
-    VEC(const analysis *) analyses;
+    VEC(question) questions;
     VEC(table *) tables;
     int64_t cpu_ns;
 } share;
 
 typedef struct {
-    const analysis_options *options;
     share shares[SHARES];
     atomic_size_t next;
 } shared_replay;
 
-static share_kind share_of(const analysis *a)
+static share_kind share_of(const question *q)
 {
-    return a->native        ? SHARE_NATIVE_STACKS
-           : a->all_threads ? SHARE_ALL_THREADS
-                            : SHARE_CHOSEN_THREADS;
+    return q->native                       ? SHARE_NATIVE_STACKS
+           : question_takes_all_threads(q) ? SHARE_ALL_THREADS
+                                           : SHARE_CHOSEN_THREADS;
 }
 
 /* A range remembers where it was last asked, so threads cannot share it. Selectors would have to be
  * matched again for each share. */
-static bool is_worth_sharing(const view *v, const analysis *const *analyses, size_t count)
+static bool is_worth_sharing(const view *v, const question *questions, size_t count)
 {
     const resources *shared = v->job->resources;
     bool differ = false;
     for (size_t i = 1; i < count; i++)
-        differ |= share_of(analyses[i]) != share_of(analyses[0]);
+        differ |= share_of(&questions[i]) != share_of(&questions[0]);
     const bool is_large =
         v->trace->index || store_size(&v->trace->spool.store) > shared->tuning.block_bytes;
     return differ && is_large && !v->range_text && !selectors_need(v->selection->selectors) &&
@@ -47,7 +46,7 @@ static void take_shares(void *state, size_t index)
     for (size_t next; (next = r->next++) < SHARES;) {
         share *s = &r->shares[next];
         const int64_t before = system_clock_ns(CLOCK_OF_THREAD);
-        analyses_run(&s->view, r->options, s->analyses.items, s->tables.items, s->analyses.count);
+        replay_questions(&s->view, s->questions.items, s->tables.items, s->questions.count);
         s->cpu_ns = system_clock_ns(CLOCK_OF_THREAD) - before;
     }
 }
@@ -63,22 +62,22 @@ static int64_t parallel_time(const shared_replay *r)
     return sum - longest;
 }
 
-bool analyses_run_side_by_side(const view *v, const analysis_options *options,
-                               const analysis *const *analyses, table *const *tables, size_t count)
+bool replay_side_by_side(const view *v, const question *questions, table *const *tables,
+                         size_t count)
 {
     job *j = v->job;
-    if (v->threads < 2 || !is_worth_sharing(v, analyses, count))
-        return analyses_run(v, options, analyses, tables, count);
+    if (v->threads < 2 || !is_worth_sharing(v, questions, count))
+        return replay_questions(v, questions, tables, count);
     pool *p = pool_create(j, "call-tree nodes or open slices");
-    shared_replay r = {options};
+    shared_replay r = {0};
     for (share *s = r.shares; s < r.shares + SHARES; s++) {
         /* A selection gathers the stacks that its replay finds, so each needs its own. */
         s->view = *v;
-        s->view.selection = selection_create(p, v->trace, v->selection->selectors);
+        s->view.selection = selection_for_other_thread(p, v->selection);
     }
     for (size_t i = 0; i < count && !job_failed(j); i++) {
-        share *s = &r.shares[share_of(analyses[i])];
-        (void)(VEC_PUSH(p, s->analyses, analyses[i]) && VEC_PUSH(p, s->tables, tables[i]));
+        share *s = &r.shares[share_of(&questions[i])];
+        (void)(VEC_PUSH(p, s->questions, questions[i]) && VEC_PUSH(p, s->tables, tables[i]));
     }
     if (!job_failed(j))
         run_on_threads(min_size(v->threads, SHARES), take_shares, &r);

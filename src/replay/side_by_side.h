@@ -4,8 +4,8 @@
 
 #include "replay/analysis.h"
 
-/* As analyses_run(), with the same rows. It uses one thread unless more would be quicker. */
-bool analyses_run_side_by_side(const view *v, const analysis_options *options,
-                               const analysis *const *analyses, table *const *tables, size_t count);
+/* As replay_questions(), with the same rows. It uses one thread unless more would be quicker. */
+bool replay_side_by_side(const view *v, const question *questions, table *const *tables,
+                         size_t count);
 
 #endif

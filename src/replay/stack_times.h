@@ -7,17 +7,7 @@
 #define SAMPLES_RECORDED_BY                                                                        \
     "CPU samples: the category disabled-by-default-v8.cpu_profiler, or node --cpu-prof"
 
-/* What an analysis for --native has in its descriptor. The names of all slices are for a trace that
- * has none with an activity. */
-#define FROM_NATIVE_STACKS                                                                         \
-    .native = NATIVE_EVERYWHERE, .needs = NEED_SAMPLES | NEED_SLICES | NEED_NAMES,                 \
-    .recorded_by = "CPU samples, or X or B/E events"
-
 #define FROM_SAMPLES .needs = NEED_SAMPLES, .recorded_by = SAMPLES_RECORDED_BY
-
-#define NATIVE_IF_POSSIBLE                                                                         \
-    .native = NATIVE_WHERE_BOTH, .needs = NEED_SAMPLES | NEED_SLICES,                              \
-    .recorded_by = SAMPLES_RECORDED_BY
 
 typedef struct {
     int64_t self;

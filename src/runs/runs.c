@@ -41,7 +41,7 @@ typedef struct {
     recording_list recordings;
     parking answers;
     VEC(parking_place) places; /* by recording */
-    const analysis **used;     /* by question; NULL for one whose answers are not kept */
+    question *used; /* as they were answered; without an analysis where the answers are not kept */
 
     VEC(double) file_counts, busy; /* by run */
     buffer busiest;                /* the name of the run with the most */
@@ -200,12 +200,12 @@ static bool park(side_reader *r, const file_answers *answered)
     const size_t count = r->asked->question_count;
     table **kept = pool_array(r->pool, count, sizeof(table *));
     for (size_t i = 0; kept && i < count; i++) {
-        const analysis *used = analysis_used(&r->asked->questions[i], answered);
-        if (used->combine == COMBINE_TREE)
+        const question used = question_answered(&r->asked->questions[i], answered);
+        if (used.analysis->combine == COMBINE_TREE)
             continue;
         kept[i] = answered->answers[i];
         /* An answer without rows may be of any analysis, so it decides only until one has rows. */
-        if (!r->used[i] || table_row_count(kept[i]))
+        if (!r->used[i].analysis || table_row_count(kept[i]))
             r->used[i] = used;
     }
     parking_place place;
@@ -267,7 +267,7 @@ bool runs_read(const plan *asked, const input_list *files, run_taker taker, grou
     side_reader r = {asked, p, taker, choice, side, files->count == 1, .busiest.pool = p};
     *side = (run_side){
         .files = files, .are_builds = true, .seldom_repeated = true, .maps.pool = q->pool};
-    if (!(r.used = pool_array(p, asked->question_count, sizeof(const analysis *))))
+    if (!(r.used = POOL_ARRAY(p, question, asked->question_count)))
         return false;
     recordings_init(&r.recordings, p);
     parking_init(&r.answers, p);

@@ -3,26 +3,26 @@
 #include "analysis/occurrences.h"
 #include "combine/sum.h"
 
-bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used)
+bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used)
 {
     *sum = (run_sum){p, asked, POOL_ARRAY(p, answer_sum, asked->question_count)};
     for (size_t i = 0; sum->answers && i < asked->question_count; i++) {
-        if (!used[i])
+        if (!used[i].analysis)
             continue;
         answer_sum *own = &sum->answers[i];
         /* Each file has kept to the question's limit already. */
         const char *sort = asked->questions[i].choice.sort;
-        const row_choice order = {.sort = used[i]->only_for_medians ? analysis_order(used[i]).sort
-                                                                    : sort};
-        const analysis_options *settings = &asked->query->options.analysis;
+        const row_choice order = {.sort = used[i].analysis->only_for_medians
+                                              ? analysis_order(used[i].analysis).sort
+                                              : sort};
         own->asked = &asked->questions[i];
-        own->rows = table_give(analysis_table(pool_job(p), used[i], settings, &order), p);
+        own->rows = table_give(question_table(pool_job(p), &used[i], &order), p);
         own->longest_wall = UNKNOWN;
         if (!own->rows)
             return false;
-        if (used[i]->is_metrics)
+        if (used[i].analysis->is_metrics)
             own->metrics = table_copy_row(p, own->rows, NULL);
-        else if (used[i]->combine == COMBINE_SUM)
+        else if (used[i].analysis->combine == COMBINE_SUM)
             own->adds_up = true;
     }
     return !job_failed(pool_job(p));

@@ -20,9 +20,9 @@ typedef struct {
     answer_sum *answers; /* by question */
 } run_sum;
 
-/* `used` has the analysis that answered each question, or NULL for one to leave out. Everything
+/* `used` has each question as it was answered, or no analysis for one to leave out. Everything
  * lives in `p`, tables too. */
-bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const analysis *const *used);
+bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used);
 
 /* Says that the rows which follow did not run at the same time as those before. */
 void run_sum_start_later(run_sum *sum);

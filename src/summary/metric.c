@@ -32,7 +32,7 @@ static bool add_matches(saved_run *run, const custom_metric *metric, const analy
     if (!t)
         return false;
     const int amount = column_of(t, metric->kind);
-    const json_node saved = saved_answer(run, a, within);
+    const json_node saved = saved_answer(run, &(question){a, .range = within});
     if (!saved_has_column(run, saved, t->columns[amount].name))
         return saved_run_damaged(run, "answers");
     if (!saved_rows(run, saved, member, t))

@@ -3,10 +3,11 @@
 
 #include "summary/run.h"
 
-const char *summary_command(pool *p, const analysis *a)
+const char *summary_command(pool *p, const question *q)
 {
-    return pool_printf(p, "%s%s%s%s%s%s%s", a->command, is_ranking(a) ? " --by" : "",
-                       *a->name ? " " : "", a->name,
-                       a->native == NATIVE_EVERYWHERE ? " --native" : "", a->folds ? " --fold" : "",
-                       a->has_percentiles ? " --percentiles" : "");
+    const char *name = question_name(q);
+    return pool_printf(
+        p, "%s%s%s%s%s%s%s", q->analysis->command, is_ranking(q->analysis) ? " --by" : "",
+        *name ? " " : "", name, q->native == NATIVE_EVERYWHERE ? " --native" : "",
+        question_folds(q) ? " --fold" : "", q->has_percentiles ? " --percentiles" : "");
 }

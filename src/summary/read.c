@@ -18,28 +18,30 @@ typedef struct {
     const char *label; /* or NULL */
 } summary_header;
 
-/* The KEY of the `save --by KEY` that keeps this analysis, or NULL if it needs none. */
-static const char *key_to_save(const analysis *a)
+/* The KEY of the `save --by KEY` that keeps the answer, or NULL if it needs none. */
+static const char *key_to_save(const question *q)
 {
+    const char *name = question_name(q);
     const bool is_usual =
-        strcmp(a->name, top_functions.name) == 0 || strcmp(a->name, top_events.name) == 0;
-    return is_ranking(a) && (!is_usual || a->folds || a->has_percentiles) ? a->name : NULL;
+        strcmp(name, top_functions.name) == 0 || strcmp(name, top_events.name) == 0;
+    return is_ranking(q->analysis) && (!is_usual || question_folds(q) || q->has_percentiles) ? name
+                                                                                             : NULL;
 }
 
-static bool refuse_question(saved_run *run, const analysis *a, const range_spec *within)
+static bool refuse_question(saved_run *run, const question *q)
 {
     buffer wanted = {.pool = run->pool};
-    const char *key = key_to_save(a);
+    const char *key = key_to_save(q);
     if (key && buffer_add_str(&wanted, STR(" --by")))
         shell_add_word(&wanted, str_of(key));
-    if (a->native)
+    if (q->native)
         buffer_add_str(&wanted, STR(" --native"));
-    if (a->folds)
+    if (question_folds(q))
         buffer_add_str(&wanted, STR(" --fold"));
-    if (a->has_percentiles)
+    if (q->has_percentiles)
         buffer_add_str(&wanted, STR(" --percentiles"));
-    if (within && buffer_add_str(&wanted, STR(" -r")))
-        shell_add_word(&wanted, str_of(within->text));
+    if (q->range && buffer_add_str(&wanted, STR(" -r")))
+        shell_add_word(&wanted, str_of(q->range->text));
     if (wanted.len == 0)
         return saved_run_damaged(run, "answers");
     const char *own_flags = run->asked->query->command->flags_for_save;
@@ -49,10 +51,10 @@ static bool refuse_question(saved_run *run, const analysis *a, const range_spec 
                     wanted.bytes, own_flags ? own_flags : wanted.bytes);
 }
 
-static table *read_answer(saved_run *run, const analysis *a, const range_spec *within,
-                          const row_choice *choice)
+static table *read_answer(saved_run *run, const question *q, const row_choice *choice)
 {
-    const json_node saved = saved_answer(run, a, within);
+    const analysis *a = q->analysis;
+    const json_node saved = saved_answer(run, q);
     const row_choice order = analysis_order(a);
     const char *needed = order.weight ? order.weight : order.sort;
     /* Without these, only a median over several files is unknown. */
@@ -60,26 +62,23 @@ static table *read_answer(saved_run *run, const analysis *a, const range_spec *w
         return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
                           run->pool);
     if (saved == JSON_ABSENT
-            ? !refuse_question(run, a, within)
+            ? !refuse_question(run, q)
             : !saved_has_column(run, saved, needed) && !saved_run_damaged(run, needed))
         return NULL;
-    return saved_rows(
-        run, saved, "rows",
-        analysis_table(pool_job(run->pool), a, &run->asked->query->options.analysis, choice));
+    return saved_rows(run, saved, "rows", question_table(pool_job(run->pool), q, choice));
 }
 
 /* Its one row, with any metrics of -m that were not saved. */
 static table *read_stat(saved_run *run, const question *asked)
 {
-    const analysis_options *settings = &run->asked->query->options.analysis;
-    table *saved = read_answer(run, &stat_row, asked->range, NULL);
+    const analysis_options *settings = asked->settings;
+    table *saved = read_answer(run, asked, NULL);
     if (!saved || (table_row_count(saved) != 1 && !saved_run_damaged(run, "stat")))
         return NULL;
     cell *row = table_copy_row(run->pool, saved, table_first_row(saved));
     for (size_t i = 0; row && i < settings->metrics.count; i++) {
         const custom_metric *metric = &settings->metrics.items[i];
-        if (!saved_has_column(run, saved_answer(run, &stat_row, asked->range),
-                              metric->column_name) &&
+        if (!saved_has_column(run, saved_answer(run, asked), metric->column_name) &&
             !saved_metric(run, metric, asked->range, &row[stat_row.column_count + i]))
             return NULL;
     }
@@ -139,7 +138,7 @@ static bool read_description(saved_run *run, file_answers *out)
     out->input = saved_rows(run, json_get(l, run->root, "input"), "rows", inputs_table(j));
     /* `top --by thread` and its like look at every thread, unless the user chose some. */
     const json_node all = run->asked->all_threads && !selectors_choose_threads(out->saved_selectors)
-                              ? saved_answer(run, &list_threads, NULL)
+                              ? saved_answer(run, &(question){&list_threads})
                               : JSON_ABSENT;
     out->threads = saved_rows(run, all != JSON_ABSENT ? all : json_get(l, run->root, "threads"),
                               "rows", threads_table(j));
@@ -208,13 +207,12 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                                   : NO_OFFSET);
     bool ok = read_description(&run, &out) && read_run_facts(&run, &out);
     for (size_t i = 0; ok && i < asked->question_count; i++) {
-        const question *own = &asked->questions[i];
+        const question *own = &asked->questions[i], used = question_answered(own, &out);
         /* The page of a diff does without its graph. */
         if (own->analysis->combine == COMBINE_TREE || own->only_without_slices)
             continue;
         out.answers[i] = own->analysis->is_metrics ? read_stat(&run, own)
-                                                   : read_answer(&run, analysis_used(own, &out),
-                                                                 own->range, &own->choice);
+                                                   : read_answer(&run, &used, &own->choice);
         ok = out.answers[i] != NULL;
     }
     return ok && plan_gather(asked, &out);

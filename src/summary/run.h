@@ -17,7 +17,7 @@ static inline bool is_ranking(const analysis *a)
  * heaviest.
  *
  * A question with from_zero that follows the same one without is saved only as their difference,
- * which is what lies before time zero. An analysis with `lengths` must be followed by those. */
+ * which is what lies before time zero. A question that has lengths must be followed by those. */
 bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered);
 
 /* The same for a file that could not be read. */
@@ -41,7 +41,7 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json);
 bool saved_run_damaged(const saved_run *run, const char *what);
 
 /* JSON_ABSENT if it was not saved. */
-json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within);
+json_node saved_answer(saved_run *run, const question *q);
 
 /* Adds the rows under `member` of a saved table to `into`, which the run then owns, and notes in it
  * what was dropped. Columns are paired by name. Returns `into`, or NULL on failure. */

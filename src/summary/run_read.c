@@ -31,14 +31,14 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
     return true;
 }
 
-json_node saved_answer(saved_run *run, const analysis *a, const range_spec *within)
+json_node saved_answer(saved_run *run, const question *q)
 {
     json_lookup *l = &run->json;
-    const char *name = summary_command(run->pool, a);
+    const char *name = summary_command(run->pool, q);
     for (json_node at = json_first(l, json_get(l, run->root, "answers")); name && at != JSON_ABSENT;
          at = json_next(l, at))
         if (str_is(json_str_at(l, at, "command"), name) &&
-            str_is(json_str_at(l, at, "range"), within ? within->text : ""))
+            str_is(json_str_at(l, at, "range"), q->range ? q->range->text : ""))
             return at;
     return JSON_ABSENT;
 }

@@ -170,8 +170,8 @@ static bool repeats_from_zero(const plan *asked, size_t index)
     if (index == 0 || index >= asked->question_count)
         return false;
     const question *later = &asked->questions[index], *earlier = later - 1;
-    return later->analysis->from_zero && !earlier->analysis->from_zero &&
-           later->range == earlier->range && later->analysis->name == earlier->analysis->name;
+    return later->from_zero && later->range == earlier->range &&
+           later->analysis == earlier->analysis;
 }
 
 static bool is_wanted(const plan *asked, const file_answers *answered, size_t index)
@@ -193,7 +193,7 @@ static void add_answer(run_writer *w, size_t index)
                               &w->asked->query->options.analysis))
         return;
     table *rows = kept.rows;
-    const char *name = summary_command(w->pool, own->analysis);
+    const char *name = summary_command(w->pool, own);
     if (!name)
         return;
     start_item(w->out);
@@ -305,7 +305,8 @@ static table *in_fixed_order(pool *p, const plan *asked, const file_answers *ans
                             p);
     combiner sums;
     const bool ok = combiner_init(&sums, COMBINE_SUM, out) && combiner_add(&sums, rows) &&
-                    (!a->lengths || combiner_add_lengths(&sums, answered->answers[index + 1])) &&
+                    (!question_of_lengths(&asked->questions[index]).analysis ||
+                     combiner_add_lengths(&sums, answered->answers[index + 1])) &&
                     combiner_finish(&sums, false);
     return ok ? out : NULL;
 }

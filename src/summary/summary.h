@@ -13,6 +13,6 @@ enum { FIRST_VERSION_WITHOUT_CREDENTIALS = 3, SUMMARY_VERSION = 3 };
 bool summary_gather(const plan *asked, const trace *summary);
 
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
-const char *summary_command(pool *p, const analysis *a);
+const char *summary_command(pool *p, const question *q);
 
 #endif

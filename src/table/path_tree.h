@@ -10,7 +10,6 @@ enum { TREE_COLUMN_COUNT = 8, NATIVE_TREE_COLUMN_COUNT };
 extern const column tree_columns[NATIVE_TREE_COLUMN_COUNT];
 
 #define TREE_COLUMNS .columns = tree_columns, .column_count = TREE_COLUMN_COUNT
-#define NATIVE_TREE_COLUMNS .columns = tree_columns, .column_count = NATIVE_TREE_COLUMN_COUNT
 
 typedef struct {
     uint32_t parent, frame;

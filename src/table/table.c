@@ -77,14 +77,9 @@ void table_destroy(table *t)
         pool_destroy(t->pool);
 }
 
-static void destroy_untyped(void *t)
-{
-    table_destroy(t);
-}
-
 table *table_give(table *t, pool *owner)
 {
-    return t && pool_defer(owner, destroy_untyped, t) ? t : NULL;
+    return t && pool_adopt(owner, t->pool) ? t : NULL;
 }
 
 void table_drop_text_only_columns(table *t)

@@ -19,8 +19,8 @@ typedef struct {
 
 static bool ask(query *q)
 {
-    total load = total_of(&painted_page, NULL, 0);
-    if (!totals_run((plan){.query = q}, &load, 1))
+    total load = total_of((question){&painted_page, &q->options.analysis}, 0);
+    if (!totals_run((plan){.query = q}, NULL, &load, 1))
         return false;
     q->result.rows = load.rows;
     return true;

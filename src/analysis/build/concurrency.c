@@ -99,6 +99,6 @@ const analysis list_concurrency = {
     .weigh_by = ROLE_TOTAL,
     .needs = NEED_ASYNC,
     .all_threads = true,
-    .heeds = HEEDS_WHERE,
+    .features = HAS_EVENTS,
     .on_end = count_open_spans,
 };

@@ -27,13 +27,8 @@ call_frame slice_as_frame(subject_finder *f, const slice *s);
 extern const analysis top_subjects, subject_tree;
 
 /* A tree of all the subjects of a large build would not fit in memory. So where a file has more
- * events than `most_events`, the tree gives only its longer slices their subjects. */
-typedef struct {
-    analysis analysis; /* a copy of subject_tree */
-    uint64_t most_events;
-} bounded_subject_tree;
-
-/* What the files of one query may have together. */
+ * events than this, or than the uint64_t that the question's argument points to, the tree gives
+ * only its longer slices their subjects. */
 enum { MOST_EVENTS_WITH_SUBJECTS = 200000 };
 
 #endif

@@ -80,8 +80,8 @@ static void end_ranked_thread(analysis_run *run)
 }
 
 #define BY_SUBJECT                                                                                 \
-    .name = "event", .keys = subject_keys, .key_count = SUBJECT_KEY_COUNT,                         \
-    .needs = NEED_SLICES | NEED_NAMES, .slice_classes = IS_ANY
+    .name = "event", .keys = {subject_keys, SUBJECT_KEY_COUNT}, .needs = NEED_SLICES | NEED_NAMES, \
+    .slice_classes = IS_ANY
 
 const analysis top_subjects = {
     .command = "top",
@@ -112,9 +112,8 @@ static void begin_tree(analysis_run *run)
 {
     tree_state *state = run->state;
     const trace *t = run->trace;
-    const uint64_t most = run->analysis == &subject_tree
-                              ? MOST_EVENTS_WITH_SUBJECTS
-                              : ((const bounded_subject_tree *)run->analysis)->most_events;
+    const uint64_t *share = run->question->argument,
+                   most = share ? *share : MOST_EVENTS_WITH_SUBJECTS;
     state->finder = subject_finder_of(run);
     path_tree_init(&state->paths, run->pool);
     if (t->facts.events > most)
@@ -165,6 +164,7 @@ const analysis subject_tree = {
     TREE_COLUMNS,
     .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_TREE,
+    .rows_are_final = true,
     .state_size = sizeof(tree_state),
     .on_begin = begin_tree,
     .on_slice = add_to_tree,

@@ -152,7 +152,7 @@ static bool is_wanted(const analysis_run *run, series_scope scope, const counter
     const view *v = run->view;
     if (scope == SERIES_OF_CHOSEN_PAGES && !(e->is_of_page && v->selection->chosen[e->thread]))
         return false;
-    if (run->analysis->from_zero && !v->range_text && e->time < run->trace->zero)
+    if (run->from_zero && !v->range_text && e->time < run->trace->zero)
         return false;
     return view_shows(v, e->thread, e->label, e->time, 0);
 }

@@ -93,6 +93,7 @@ static void finish(analysis_run *run)
 }
 
 const analysis growing_counters = {
+    .id = "growing_counters",
     .command = "list",
     .name = "growing counters",
     COLUMNS(columns),

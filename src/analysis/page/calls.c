@@ -35,7 +35,7 @@ const analysis list_calls = {
     .recorded_by = "the category devtools.timeline",
     COLUMNS(call_columns),
     .needs = NEED_SLICES | NEED_CALLS,
-    .heeds = HEEDS_MAPS,
+    .features = HAS_FUNCTIONS,
     .slice_classes = IS_CALL,
     .reach = LOOKS_IN_RANGE,
     .on_slice = add_call,

@@ -212,13 +212,14 @@ static void list_all_inputs(analysis_run *run)
 }
 
 const analysis list_inputs = {
+    .id = "list_inputs",
     IN_TIME_ORDER,
     .name = "inputs",
     .summary = "clicks and keys, from the input to the next paint",
     .recorded_by = "the category devtools.timeline, and a click or key press while it is recorded",
     COLUMNS(input_columns),
     .needs = NEED_INTERACTIONS | NEED_SAMPLES | NEED_SLICES,
-    .heeds = HEEDS_FOCUS | HEEDS_MAPS,
+    .features = HAS_STACKS | HAS_FUNCTIONS,
     .state_size = sizeof(function_finder),
     .all_threads = true,
     .on_end = list_all_inputs,

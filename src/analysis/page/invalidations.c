@@ -75,6 +75,6 @@ const analysis list_invalidations = {
     .weigh_by = ROLE_COUNT,
     .combine = COMBINE_SUM,
     .needs = NEED_INVALIDATIONS,
-    .heeds = HEEDS_MAPS,
+    .features = HAS_FUNCTIONS,
     .on_end = list_causes,
 };

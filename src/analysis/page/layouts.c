@@ -189,6 +189,7 @@ static void list_culprits(analysis_run *run)
 }
 
 const analysis list_reflows = {
+    .id = "list_reflows",
     .command = "list",
     .name = "reflows",
     .summary = "forced style and layout, by the function that caused it",
@@ -199,7 +200,7 @@ const analysis list_reflows = {
     .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_SUM,
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_CULPRITS,
-    .heeds = HEEDS_MAPS,
+    .features = HAS_FUNCTIONS,
     .state_size = sizeof(layout_state),
     .slice_classes = RUNS_SCRIPT | IS_LAYOUT | IS_STYLE,
     .on_thread = begin_thread,

@@ -82,6 +82,7 @@ static void list_all_navigations(analysis_run *run)
 }
 
 const analysis list_navigations = {
+    .id = "list_navigations",
     IN_TIME_ORDER,
     .name = "navigations",
     .summary = "hard and soft navigations of the main frame, with their paints",

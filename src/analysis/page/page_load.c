@@ -160,6 +160,7 @@ static void explain_last_load(analysis_run *run)
 }
 
 const analysis painted_page = {
+    .id = "painted_page",
     COLUMNS(columns),
     .needs = NEED_PAGE_METRICS | NEED_REQUESTS | NEED_LOAD_PHASES,
     .on_end = explain_last_load,

@@ -142,16 +142,18 @@ static void finish(analysis_run *run)
     }
 }
 
-#define BY_EXTENSION                                                                               \
-    .command = "top", .name = "extension", COLUMNS(columns), .sort_by = ROLE_SELF,                 \
-    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, .state_size = sizeof(extension_state),          \
-    .on_samples = stack_times_add, .on_end = finish, .reach = LOOKS_IN_RANGE
-
-static const analysis extensions_natively = {BY_EXTENSION, FROM_NATIVE_STACKS};
-
 const analysis top_extensions = {
-    BY_EXTENSION,
-    FROM_SAMPLES,
+    .command = "top",
+    .name = "extension",
     .summary = "sampled time by VS Code or browser extension",
-    .natively = &extensions_natively,
+    COLUMNS(columns),
+    .sort_by = ROLE_SELF,
+    .weigh_by = ROLE_SELF,
+    .combine = COMBINE_SUM,
+    FROM_SAMPLES,
+    .takes_native = true,
+    .state_size = sizeof(extension_state),
+    .reach = LOOKS_IN_RANGE,
+    .on_samples = stack_times_add,
+    .on_end = finish,
 };

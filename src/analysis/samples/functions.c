@@ -51,9 +51,7 @@ static dict_key group_of(const analysis_run *run, uint32_t id)
     if (frame.url.len == 0)
         return (dict_key){is_event || names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME),
                           .tag = is_event};
-    const bool by_package =
-        run->analysis == &top_packages || run->analysis == top_packages.natively;
-    return (dict_key){by_package ? url_package(frame.url) : frame.url};
+    return (dict_key){run->analysis == &top_packages ? url_package(frame.url) : frame.url};
 }
 
 static key_totals *totals_of(analysis_run *run, uint32_t frame)
@@ -135,7 +133,7 @@ static void finish(analysis_run *run)
 
     stack_times_visit(run, &(stack_visitor){enter, leave});
     const id_map callers =
-        run->analysis == &native_functions ? main_callers_of_builtins(run) : (id_map){0};
+        run->question->native == NATIVE_WHERE_BOTH ? main_callers_of_builtins(run) : (id_map){0};
     for (uint32_t key = 0; key < state->totals.count; key++) {
         const key_totals *t = &state->totals.items[key];
         if (t->seen && run->analysis->columns == function_columns)
@@ -145,48 +143,30 @@ static void finish(analysis_run *run)
     }
 }
 
+static size_t columns_of_native(const question *q)
+{
+    return (q->native != NATIVE_NOWHERE) + (q->native == NATIVE_WHERE_BOTH);
+}
+
 #define BY_FRAME_KEY                                                                               \
-    .command = "top", .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF, .combine = COMBINE_SUM,         \
-    .heeds = HEEDS_MAPS, .state_size = sizeof(function_state), .on_samples = stack_times_add,      \
+    .command = "top", FROM_SAMPLES, .more_columns = columns_of_native, .sort_by = ROLE_SELF,       \
+    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, .features = HAS_FUNCTIONS,                      \
+    .takes_native = true, .state_size = sizeof(function_state), .on_samples = stack_times_add,     \
     .on_end = finish, .reach = LOOKS_IN_RANGE
 
-#define BY_FUNCTION(count)                                                                         \
-    BY_FRAME_KEY, .name = "function", .columns = function_columns, .column_count = (count)
-
-#define BY_GROUP(key, count)                                                                       \
-    BY_FRAME_KEY, .name = (key), .names_may_be_urls = true, .columns = group_columns,              \
-                  .column_count = (count)
-
-static const analysis functions_natively = {BY_FUNCTION(NATIVE_COLUMNS), FROM_NATIVE_STACKS};
-static const analysis files_natively = {BY_GROUP("file", GROUP_KIND + 1), FROM_NATIVE_STACKS};
-static const analysis packages_natively = {BY_GROUP("package", GROUP_KIND + 1), FROM_NATIVE_STACKS};
+#define BY_GROUP                                                                                   \
+    BY_FRAME_KEY, .names_may_be_urls = true, .columns = group_columns, .column_count = GROUP_KIND
 
 const analysis top_functions = {
-    BY_FUNCTION(NATIVE_KIND),
-    FROM_SAMPLES,
+    .id = "top_functions",
+    .name = "function",
     .summary = "sampled time by function (the default)",
-    .without_samples = &top_events,
-    .without_slices = &top_spans,
-    .natively = &functions_natively,
+    .columns = function_columns,
+    .column_count = NATIVE_KIND,
+    BY_FRAME_KEY,
 };
 
-const analysis native_functions = {
-    BY_FUNCTION(NATIVE_CALLER + 1),
-    NATIVE_IF_POSSIBLE,
-    .without_samples = &top_events,
-    .without_slices = &top_spans,
-};
-
-const analysis top_files = {
-    BY_GROUP("file", GROUP_KIND),
-    FROM_SAMPLES,
-    .summary = "sampled time by script",
-    .natively = &files_natively,
-};
+const analysis top_files = {.name = "file", .summary = "sampled time by script", BY_GROUP};
 
 const analysis top_packages = {
-    BY_GROUP("package", GROUP_KIND),
-    FROM_SAMPLES,
-    .summary = "sampled time by npm package, or by origin",
-    .natively = &packages_natively,
-};
+    .name = "package", .summary = "sampled time by npm package, or by origin", BY_GROUP};

@@ -101,13 +101,14 @@ static void finish(analysis_run *run)
 }
 
 const analysis list_regions = {
+    .id = "list_regions",
     IN_TIME_ORDER,
     .name = "regions",
     .summary = "when the functions that --focus names were active (--bucket, --gap)",
     .recorded_by = SAMPLES_RECORDED_BY,
     COLUMNS(columns),
     .needs = NEED_SAMPLES,
-    .heeds = HEEDS_MAPS | HEEDS_BUCKET | HEEDS_GAP,
+    .features = HAS_FUNCTIONS | HAS_BUCKETS | HAS_GAPS,
     .state_size = sizeof(region_state),
     .on_begin = begin,
     .on_samples = add_samples,

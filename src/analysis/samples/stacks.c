@@ -76,7 +76,7 @@ const analysis list_stacks = {
     .recorded_by = SAMPLES_RECORDED_BY,
     COLUMNS(columns),
     .needs = NEED_SAMPLES,
-    .heeds = HEEDS_MAPS,
+    .features = HAS_FUNCTIONS,
     .state_size = sizeof(stack_state),
     .on_samples = add_samples,
     .on_thread_end = flush,

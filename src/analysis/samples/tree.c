@@ -1,7 +1,6 @@
 /* tree: every call path with its self time. Merging, totals and order come when files are added up.
  */
 #include "analysis/registry.h"
-#include "analysis/samples/native.h"
 #include "replay/row_keys.h"
 #include "replay/self_time.h"
 #include "replay/stack_times.h"
@@ -22,26 +21,25 @@ static void finish_samples(analysis_run *run)
     stack_times_visit(run, &(stack_visitor){.enter = write_stack});
 }
 
-#define TREE_OF_STACKS                                                                             \
-    .command = "tree", .name = "function", .weigh_by = ROLE_TOTAL, .combine = COMBINE_TREE,        \
-    .heeds = HEEDS_MAPS, .state_size = sizeof(stack_times), .on_samples = stack_times_add,         \
-    .on_end = finish_samples, .reach = LOOKS_IN_RANGE
-
-static const analysis tree_natively = {TREE_OF_STACKS, NATIVE_TREE_COLUMNS, FROM_NATIVE_STACKS};
+static size_t column_of_kind(const question *q)
+{
+    return q->native != NATIVE_NOWHERE;
+}
 
 const analysis sample_tree = {
-    TREE_OF_STACKS,
+    .command = "tree",
+    .name = "function",
     TREE_COLUMNS,
+    .more_columns = column_of_kind,
+    .weigh_by = ROLE_TOTAL,
+    .combine = COMBINE_TREE,
     FROM_SAMPLES,
-    .without_samples = &slice_tree,
-    .natively = &tree_natively,
-};
-
-const analysis native_tree = {
-    TREE_OF_STACKS,
-    NATIVE_TREE_COLUMNS,
-    NATIVE_IF_POSSIBLE,
-    .without_samples = &slice_tree,
+    .features = HAS_FUNCTIONS,
+    .takes_native = true,
+    .state_size = sizeof(stack_times),
+    .reach = LOOKS_IN_RANGE,
+    .on_samples = stack_times_add,
+    .on_end = finish_samples,
 };
 
 typedef struct {
@@ -69,7 +67,7 @@ static void add_slice(analysis_run *run, const slice *s)
     slice_state *state = run->state;
     if (!s->in_range)
         return;
-    const uint32_t shortcut = row_shortcut(run->analysis, s);
+    const uint32_t shortcut = row_shortcut(&state->namer, s);
     uint32_t frame = id_map_get(&state->frame_of_shortcut, shortcut);
     if (frame == NO_ID) {
         /* A slice that lacks an arg leaves its time and its children to its parent. */
@@ -108,7 +106,8 @@ const analysis slice_tree = {
     .weigh_by = ROLE_TOTAL,
     .combine = COMBINE_TREE,
     .needs = NEED_SLICES | NEED_NAMES,
-    .heeds = HEEDS_FOLD,
+    .features = HAS_EVENT_NAMES,
+    .rows_are_final = true,
     ONE_KEY(KEY_EVENT),
     .state_size = sizeof(slice_state),
     .slice_classes = IS_ANY,

@@ -214,13 +214,14 @@ static void finish(analysis_run *run)
 #define TASK_NEEDS (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS)
 
 #define OF_TASKS                                                                                   \
-    IN_TIME_ORDER, .name = "tasks", .columns = columns, .heeds = HEEDS_MAPS,                       \
+    IN_TIME_ORDER, .name = "tasks", .columns = columns, .features = HAS_FUNCTIONS,                 \
                    .state_size = sizeof(task_state), .slice_classes = IS_ANY,                      \
                    .unfiltered_classes = IS_PROFILER_START, .on_begin = begin,                     \
                    .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
                    .on_thread_end = close_task, .on_end = finish
 
 const analysis list_tasks = {
+    .id = "list_tasks",
     OF_TASKS,
     .summary = "tasks over 50 ms, with what started each and the function that filled it",
     .recorded_by = "the category disabled-by-default-devtools.timeline or toplevel",
@@ -229,6 +230,7 @@ const analysis list_tasks = {
 };
 
 const analysis explained_tasks = {
+    .id = "explained_tasks",
     OF_TASKS,
     .column_count = EXPLAINED_TASK_COLUMNS,
     .needs = TASK_NEEDS | NEED_TIMINGS,

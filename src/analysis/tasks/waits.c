@@ -97,6 +97,7 @@ static const column columns[WAIT_COLUMNS] = {
 };
 
 const analysis list_waits = {
+    .id = "list_waits",
     IN_TIME_ORDER,
     FINDS_WAITS(NEED_FLOWS),
     .name = "waits",
@@ -165,5 +166,5 @@ static const column cause_columns[WAITED_COLUMNS] = {
     .weigh_by = ROLE_TOTAL, .combine = COMBINE_SUM, .state_size = sizeof(wait_state),              \
     .on_begin = begin, .on_end = list_causes
 
-const analysis waits_by_cause = {FINDS_WAITS(NEED_FLOWS), BY_CAUSE};
-const analysis waits_without_flows = {FINDS_WAITS(0), BY_CAUSE};
+const analysis waits_by_cause = {.id = "waits_by_cause", FINDS_WAITS(NEED_FLOWS), BY_CAUSE};
+const analysis waits_without_flows = {.id = "waits_without_flows", FINDS_WAITS(0), BY_CAUSE};

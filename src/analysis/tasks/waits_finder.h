@@ -44,7 +44,7 @@ void wait_finder_end_thread(analysis_run *run);
 
 #define FINDS_WAITS(more_needs)                                                                    \
     .needs = NEED_SLICES | NEED_SAMPLES | NEED_HANDLERS | NEED_WAIT_CLUES | (more_needs),          \
-    .heeds = HEEDS_MAPS, .slice_classes = IS_ANY, .on_thread = wait_finder_begin_thread,           \
+    .features = HAS_FUNCTIONS, .slice_classes = IS_ANY, .on_thread = wait_finder_begin_thread,     \
     .on_slice = wait_finder_add_slice, .on_samples = wait_finder_add_samples,                      \
     .on_thread_end = wait_finder_end_thread
 

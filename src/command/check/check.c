@@ -6,7 +6,7 @@
 #include "command/check/suspects.h"
 #include "command/check/verdict.h"
 #include "command/commands.h"
-#include "query/idle_flags.h"
+#include "query/unused_flags.h"
 #include "render/cells.h"
 #include "runs/sides.h"
 #include "statistics/statistics.h"
@@ -53,7 +53,8 @@ static bool ask_about(check_state *s, rule_state *own)
         own->range_index++;
     if (own->range_index == s->suspects.count) {
         for (topic what = 0; what < TOPICS; what++)
-            if (!VEC_PUSH(p, s->questions, question_about(what, own->rule->range)))
+            if (!VEC_PUSH(p, s->questions,
+                          question_about(what, &s->query->options, own->rule->range)))
                 return false;
         if (!VEC_PUSH(p, s->suspects, (suspects){.pool = p}))
             return false;
@@ -68,15 +69,15 @@ static void warn_of_what_no_rule_uses(check_state *s, const range_spec *outside_
     for (size_t i = 0; i < s->rules.count; i++)
         uses_range |= s->rules.items[i].rule->range == outside_sections;
     if (outside_sections && !uses_range)
-        warn_of_idle_flag(q, "range", "every rule is in a section");
+        warn_of_unused_flag(q, "range", "every rule is in a section");
     if (q->options.base && s->base_question_count == 0)
-        warn_of_idle_flag(q, "base", "no rule compares with 'base'");
+        warn_of_unused_flag(q, "base", "no rule compares with 'base'");
     if (q->options.base_maps && s->base_question_count == 0)
-        warn_of_idle_flag(q, "base-maps", "no rule compares with 'base'");
+        warn_of_unused_flag(q, "base-maps", "no rule compares with 'base'");
     if (q->options.name)
-        warn_of_idle_flag(q, "name", "check shows every rule");
+        warn_of_unused_flag(q, "name", "check shows every rule");
     if (q->options.analysis.min != UNKNOWN)
-        warn_of_idle_flag(q, "min", "check shows every rule");
+        warn_of_unused_flag(q, "min", "check shows every rule");
 }
 
 static bool make_plan(check_state *s)

@@ -56,7 +56,7 @@ const char *list_behind(const rule *r)
     return lead_for(r).list;
 }
 
-question question_about(topic what, const range_spec *within)
+question question_about(topic what, const options *o, const range_spec *within)
 {
     static const analysis *const analyses[TOPICS] = {
         [ABOUT_METRICS] = &stat_row,
@@ -67,7 +67,7 @@ question question_about(topic what, const range_spec *within)
         [ABOUT_WORST_INPUT] = &list_inputs,
         [ABOUT_OCCURRENCES] = &occurrence_lengths,
     };
-    question asked = {.analysis = analyses[what], .range = within};
+    question asked = {analyses[what], &o->analysis, within};
     if (what == ABOUT_LONGEST_TASKS || what == ABOUT_WORST_INPUT)
         asked.choice =
             (row_choice){.sort = "dur_us", .limit = what == ABOUT_WORST_INPUT ? 1 : LONGEST_TASKS};
@@ -78,8 +78,7 @@ static bool expect_topic(suspects *s, topic what)
 {
     return what == ABOUT_METRICS || s->runs[what].pool ||
            comparison_init(&s->runs[what], pool_job(s->pool),
-                           what == ABOUT_EVENTS ? &top_events : &top_functions,
-                           &(analysis_options){0});
+                           &(question){what == ABOUT_EVENTS ? &top_events : &top_functions});
 }
 
 bool suspects_expect(suspects *s, const rule *r)

@@ -18,7 +18,7 @@ typedef enum {
     TOPICS
 } topic;
 
-question question_about(topic what, const range_spec *within);
+question question_about(topic what, const options *o, const range_spec *within);
 
 /* What the runs say about one range. Start from (suspects){.pool = p}. */
 typedef struct {

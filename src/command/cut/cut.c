@@ -67,7 +67,7 @@ static bool run_cut(query *q)
                         .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
                                  (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
                                  (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
-                        .heeds = HEEDS_FOCUS | HEEDS_WHERE,
+                        .features = HAS_STACKS | HAS_EVENTS,
                         .visit = cut_trace,
                         .visit_begins_writing = true,
                         .state = &was_trace};

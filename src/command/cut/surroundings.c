@@ -1,8 +1,8 @@
 #include "command/cut/surroundings.h"
 
 #include "analysis/tasks/waits_finder.h"
-#include "index/answers.h"
 #include "options/options.h"
+#include "query/ask.h"
 #include "trace/span_lanes.h"
 
 /* Gathers the stretches that touch the view's range. Those that overlap each other count as one. */
@@ -80,8 +80,12 @@ static const column shown_columns[SHOWN_COLUMNS] = {
 };
 
 const analysis shown_waits = {
-    FINDS_WAITS(NEED_FLOWS),           COLUMNS(shown_columns),  .sort_by = ROLE_START,
-    .state_size = sizeof(wait_finder), .on_begin = begin_waits,
+    .id = "shown_waits",
+    FINDS_WAITS(NEED_FLOWS),
+    COLUMNS(shown_columns),
+    .sort_by = ROLE_START,
+    .state_size = sizeof(wait_finder),
+    .on_begin = begin_waits,
 };
 
 static bool crosses_edge(range *within, const cell *wait)
@@ -111,13 +115,14 @@ static void add_ends(range *ends, const cell *wait)
 bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **ends)
 {
     const trace *t = v->trace;
-    const analysis *const asked = &shown_waits;
-    const row_choice order = analysis_order(asked);
-    const view whole = {t, v->job, v->selection, .range = range_of_everything(p), .end = t->end};
-    table *rows = table_give(analysis_table(v->job, asked, &USUAL_SETTINGS, &order), p);
+    const question asked = {&shown_waits, &USUAL_SETTINGS, .choice = analysis_order(&shown_waits),
+                            .only_for_times = true};
+    view whole;
+    table *rows = view_derive(&whole, v, p, (view_change){.without_range = true})
+                      ? ask(&whole, p, asked)
+                      : NULL;
     range **waits = pool_array(p, t->threads.count, sizeof(range *));
-    if (!rows || !waits || !whole.range ||
-        !answers_recall(&whole, ANSWER_FOR_TIMES, &USUAL_SETTINGS, &asked, &rows, 1))
+    if (!rows || !waits)
         return false;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {

@@ -8,8 +8,8 @@
 #include "command/commands.h"
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
-#include "query/idle_flags.h"
-#include "query/subject.h"
+#include "query/rankings.h"
+#include "query/unused_flags.h"
 #include "replay/stack_times.h"
 #include "runs/sides.h"
 #include "statistics/statistics.h"
@@ -41,14 +41,14 @@ typedef struct {
 
 static const char *const side_names[SIDES] = {"base", "new"};
 
-static bool add_tree(differ *d, diff_side *to, const analysis *used, table *rows)
+static bool add_tree(differ *d, diff_side *to, question used, table *rows)
 {
     query *q = d->query;
-    const row_choice pruned = {
-        .weight = analysis_order(used).weight, .limit = FRAMES_IN_HTML, .keep_heaviest = true};
+    const row_choice pruned = {.weight = analysis_order(used.analysis).weight,
+                               .limit = FRAMES_IN_HTML,
+                               .keep_heaviest = true};
     return (to->tree.pool ||
-            combiner_init(&to->tree, COMBINE_TREE,
-                          analysis_table(&q->job, used, &q->options.analysis, &pruned))) &&
+            combiner_init(&to->tree, COMBINE_TREE, question_table(&q->job, &used, &pruned))) &&
            combiner_add(&to->tree, rows);
 }
 
@@ -64,20 +64,20 @@ static bool is_empty_profile(const file_answers *answered)
            str_is(input_text(answered->input, INPUT_FORMAT), "cpuprofile");
 }
 
-static bool start_comparison(differ *d, const analysis *used)
+static bool start_comparison(differ *d, question used)
 {
-    if (!comparison_init(&d->comparison, &d->query->job, used, &d->query->options.analysis))
+    if (!comparison_init(&d->comparison, &d->query->job, &used))
         return false;
     memcpy(d->comparison.runs, d->empty_runs, sizeof d->empty_runs);
     return true;
 }
 
-static bool use_analysis(differ *d, const analysis *used, const file_answers *answered)
+static bool compare_by(differ *d, question used, const file_answers *answered)
 {
     query *q = d->query;
     if (!d->comparison.pool)
         return start_comparison(d, used);
-    return used == d->comparison.analysis ||
+    return used.analysis == d->comparison.question.analysis ||
            job_fail(
                &q->job, FAIL_USAGE,
                "%s has %s, unlike the files before it; choose with --by function or --by event",
@@ -100,18 +100,18 @@ static bool take_file(const plan *asked, const file_answers *answered)
     const question *top = &asked->questions[ASK_TOP];
     d->lacks_trees |= answered->summary_path != NULL;
     if (is_empty_profile(answered))
-        return use_analysis(d, top->analysis, answered);
+        return compare_by(d, *top, answered);
     /* A trace without events is a loss, and has no say in what the others are compared by. */
     if (answered->identity.is_empty)
         return true;
     count_samples(d, answered->input);
-    bool ok = use_analysis(d, analysis_used(top, answered), answered);
+    bool ok = compare_by(d, question_answered(top, answered), answered);
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         d->sides[side_of(d, first)].has_samples |= answered->has_samples;
         ok = ok && minified_note_file(d->minified, answered->answers[first + ASK_TOP]);
         if (ok && d->asked_of_each > ASK_TREE && !d->lacks_trees)
             ok = add_tree(d, &d->sides[side_of(d, first)],
-                          analysis_used(&asked->questions[ASK_TREE], answered),
+                          question_answered(&asked->questions[ASK_TREE], answered),
                           answered->answers[first + ASK_TREE]);
     }
     return ok;
@@ -133,20 +133,22 @@ static bool take_run(const plan *asked, const whole_run *run)
     return true;
 }
 
-static bool read_sides(differ *d, const analysis *top)
+static bool read_sides(differ *d, question top)
 {
     query *q = d->query;
     const options *o = &q->options;
     const bool by_range = o->ranges.count == 2;
     question questions[SIDES * MOST_ASKED];
+    const question each[MOST_ASKED] = {
+        top,
+        {&stat_row, &o->analysis},
+        {&occurrence_lengths, &o->analysis},
+        {top.analysis->needs & NEED_SAMPLES ? &sample_tree : &slice_tree, &o->analysis,
+         .native = top.native, .fallback = top.native ? NO_FALLBACK : FALL_TO_SLICES}};
     for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
-        const analysis *const each[MOST_ASKED] = {
-            top, &stat_row, &occurrence_lengths,
-            top->needs & NEED_SAMPLES ? query_with_stacks(q, &sample_tree) : &slice_tree};
-        const range_spec *within =
+        questions[i] = each[i % d->asked_of_each];
+        questions[i].range =
             o->ranges.count ? o->ranges.items[by_range ? i / d->asked_of_each : 0] : NULL;
-        questions[i] = (question){each[i % d->asked_of_each], within,
-                                  !o->subject || i % d->asked_of_each == ASK_TREE};
     }
     plan asked = {.query = q,
                   .questions = questions,
@@ -160,7 +162,7 @@ static bool read_sides(differ *d, const analysis *top)
     run_side base, later;
     if (by_range)
         return (!o->base_maps ||
-                warn_of_idle_flag(q, "base-maps", "both ranges are of the same files")) &&
+                warn_of_unused_flag(q, "base-maps", "both ranges are of the same files")) &&
                query_list_inputs(q, 0, &base_files) &&
                runs_read(&asked, &base_files, taker, &grouping, &base) &&
                sides_are_comparable(q, &base, &base);
@@ -218,7 +220,7 @@ static bool add_rebuilt_scripts(differ *d)
 /* Otherwise all its rows would seem to have come or gone. */
 static void remark_on_side_without_samples(differ *d)
 {
-    const char *needed = d->comparison.analysis->recorded_by;
+    const char *needed = question_recorded_by(&d->comparison.question);
     const bool in_base = d->sides[SIDE_BASE].has_samples, in_new = d->sides[SIDE_NEW].has_samples;
     if (in_base != in_new && needed && strcmp(needed, SAMPLES_RECORDED_BY) == 0)
         d->query->result.remark = pool_printf(
@@ -235,13 +237,13 @@ static bool compare_rows(differ *d, noise_test *test)
     if (!columns || !query_row_choice(q, columns, delta, delta, &choice) ||
         !(q->result.rows = comparison_table(&d->comparison, &choice, &delta)))
         return false;
-    q->result.subject = subject_of(d->comparison.analysis);
-    warn_of_idle_grouping(q, d->comparison.analysis);
+    q->result.subject = question_subject(&d->comparison.question);
+    warn_of_unused_grouping(q, &d->comparison.question);
     if (d->comparison.matcher.distinct_rows == 0)
-        q->result.nothing_found = d->comparison.analysis->recorded_by;
+        q->result.nothing_found = question_recorded_by(&d->comparison.question);
     remark_on_side_without_samples(d);
     d->comparison.matcher.minified = d->minified;
-    d->comparison.omits_rebuilt = q->options.for_people;
+    d->comparison.omits_rebuilt = !has_room_for(&q->options, ROOM_FOR_DATA);
     idle_row_make_room(q->result.rows);
     const bool ok = comparison_finish(&d->comparison, test, q->result.rows);
     q->result.real_changes = d->comparison.real_rows;
@@ -257,7 +259,7 @@ static bool compare(differ *d)
     noise_test own = {0};
     noise_test *test =
         min_size(runs[SIDE_BASE], runs[SIDE_NEW]) >= FEWEST_RUNS_TO_TEST ? &own : NULL;
-    if (d->samples && (d->comparison.analysis->needs & NEED_SAMPLES))
+    if (d->samples && (d->comparison.question.analysis->needs & NEED_SAMPLES))
         own.sample_interval = max64(d->sampled_time / d->samples, 1);
     metric_changes metrics = {{&d->sides[SIDE_BASE].metrics, &d->sides[SIDE_NEW].metrics}, test};
     return (!test ||
@@ -265,7 +267,7 @@ static bool compare(differ *d)
            metric_changes_begin(&metrics) && compare_rows(d, test) && add_sections(d) &&
            query_add_section(q, (section){DIFF_METRICS, "metrics", metric_changes_table(&metrics),
                                           .only_data = true}) &&
-           (!q->options.for_html ||
+           (!has_room_for(&q->options, ROOM_FOR_CHARTS) ||
             query_add_section(
                 q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
            add_rebuilt_scripts(d) && runs_add_section(q);
@@ -278,12 +280,15 @@ static bool run_diff(query *q)
         (o->ranges.count == 2 ? o->inputs.count > 1 : o->inputs.count != 2 || o->files_from))
         return job_fail(&q->job, FAIL_USAGE,
                         "diff takes two files or folders, BASE and NEW; or one, with two -r");
-    const analysis *top = ranking_asked(q, o);
+    question top;
+    if (!ranking_asked(q, o, &top))
+        return false;
+    top.fallback = top.fallback ? FALL_TO_SLICES : NO_FALLBACK;
     differ d = {.query = q,
-                .asked_of_each = o->for_html ? MOST_ASKED : ASK_TREE,
+                .asked_of_each = has_room_for(o, ROOM_FOR_CHARTS) ? MOST_ASKED : ASK_TREE,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL),
                 .minified = minified_create(q->pool)};
-    return top && d.metrics && d.minified &&
+    return d.metrics && d.minified &&
            distribution_init(&d.sides[SIDE_BASE].metrics, d.metrics, 1) &&
            distribution_init(&d.sides[SIDE_NEW].metrics, d.metrics, 1) && read_sides(&d, top) &&
            (d.comparison.pool || start_comparison(&d, top)) && compare(&d);

@@ -178,7 +178,7 @@ void report_add_findings(report *r)
     }
     say_busy(r);
     say_timeline(r);
-    if (r->query->options.for_html)
+    if (has_room_for(&r->query->options, ROOM_FOR_CHARTS))
         say_hottest(r);
     if (r->of_producer)
         producer_report_say(r);

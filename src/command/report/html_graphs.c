@@ -1,7 +1,5 @@
 /* The panels of the HTML report: a call tree and a table of functions for a thread and a range. */
 #include "analysis/registry.h"
-#include "analysis/samples/native.h"
-#include "combine/sum.h"
 #include "command/report/html_maker.h"
 
 enum {
@@ -36,13 +34,6 @@ static int64_t replay_cost(const view *v, bool of_samples)
     return (int64_t)records;
 }
 
-static bool add_up(const analysis *a, table *rows, table *sums)
-{
-    combiner sum;
-    return combiner_init(&sum, a->combine, sums) && combiner_add(&sum, rows) &&
-           combiner_finish(&sum, false);
-}
-
 bool add_panel(panel_maker *c, str id, range *within)
 {
     const bool sampled = selection_has_any_samples(c->view->selection);
@@ -51,38 +42,32 @@ bool add_panel(panel_maker *c, str id, range *within)
     c->replay_budget -= replay_cost(c->view, sampled);
     pool *p = pool_create(c->job, "call-tree nodes");
     const bool by_subject = c->panels->by_subject;
-    const analysis *used[] = {sampled      ? &native_tree
-                              : by_subject ? &subject_tree
-                                           : &slice_tree,
-                              sampled      ? &native_functions
-                              : by_subject ? &top_subjects
-                                           : &top_events};
-    const size_t frames = within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD;
-    /* The rows of slice_tree come summed already, and may be too many to hold twice. */
-    table *found[] = {table_for(c, used[0], sampled ? 0 : frames),
-                      analysis_table(c->job, used[1], &c->settings, NULL)};
-    table *tree = sampled ? table_for(c, used[0], frames) : found[0];
-    table *functions = table_for(c, used[1], FUNCTIONS_OF_PANEL);
-    view narrowed = *c->view;
-    if (within) {
-        narrowed.range = range_intersect(p, c->view->range, within);
-        narrowed.range_text = id.ptr;
-    }
-    if (job_failed(c->job) || !analyses_run(&narrowed, &c->settings, used, found, 2) ||
-        (sampled && !add_up(used[0], found[0], tree)) || !add_up(used[1], found[1], functions))
+    question asked[] = {question_for(c,
+                                     sampled      ? &sample_tree
+                                     : by_subject ? &subject_tree
+                                                  : &slice_tree,
+                                     within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD),
+                        question_for(c,
+                                     sampled      ? &top_functions
+                                     : by_subject ? &top_subjects
+                                                  : &top_events,
+                                     FUNCTIONS_OF_PANEL)};
+    asked[0].native = asked[1].native = sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE;
+    table *found[COUNT_OF(asked)] = {0};
+    view narrowed;
+    if (!view_derive(&narrowed, c->view, p,
+                     (view_change){.within = within, .range_text = id.ptr}) ||
+        !ask_together(&narrowed, p, asked, found, COUNT_OF(asked)))
         return false;
+    table *tree = found[0], *functions = found[1];
     table_add(c->tables[TABLE_OF_PANELS],
-              (cell[]){cell_number(c->thread), cell_text(id), cell_number(found[0]->whole),
+              (cell[]){cell_number(c->thread), cell_text(id), cell_number(tree->whole),
                        cell_number((int64_t)table_row_count(tree)),
                        cell_number((int64_t)table_omitted(tree)),
                        cell_number((int64_t)table_row_count(functions)),
                        cell_number((int64_t)table_omitted(functions))});
     copy_rows(c, tree);
     copy_rows(c, functions);
-    table_destroy(functions);
-    table_destroy(sampled ? tree : NULL);
-    table_destroy(found[0]);
-    table_destroy(found[1]);
     pool_destroy(p);
     return !job_failed(c->job);
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/time_chart.h"
 #include "command/report/html_panels.h"
+#include "query/ask.h"
 #include "render/cells.h"
 
 enum { LONGEST_LABEL = 80 };
@@ -28,11 +29,11 @@ static inline cell label_of(buffer *scratch, str text)
 }
 
 /* For the first or heaviest `limit` rows, or with 0 for all. */
-static inline table *table_for(const panel_maker *c, const analysis *a, size_t limit)
+static inline question question_for(const panel_maker *c, const analysis *a, size_t limit)
 {
-    total asked = total_of(a, NULL, limit);
-    asked.question.choice.discounts_recorder = true;
-    return analysis_table(c->job, a, &c->settings, &asked.question.choice);
+    question asked = total_of((question){a, &c->settings}, limit).question;
+    asked.choice.discounts_recorder = true;
+    return asked;
 }
 
 /* Each of these is about the threads that c->view selects. */

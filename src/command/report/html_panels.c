@@ -2,7 +2,6 @@
 #include "command/report/html_panels.h"
 
 #include "analysis/registry.h"
-#include "analysis/samples/native.h"
 #include "base/file.h"
 #include "command/report/html_maker.h"
 #include "command/report/report.h"
@@ -61,7 +60,7 @@ static bool visit_unless_build(const plan *asked, view *v, file_answers *answere
 
 static void ask_for_visit(plan *asked)
 {
-    asked->needs |= needs_of_tracks() | indexed_threads.needs | native_tree.needs |
+    asked->needs |= needs_of_tracks() | indexed_threads.needs | sample_tree.needs |
                     slice_tree.needs | top_events.needs;
     asked->visit = visit;
     asked->ignores_warnings_of_visit = true;
@@ -103,23 +102,22 @@ size_t html_panels_ask_of_build(plan *again, total *more)
     query *q = again->query;
     html_panels *panels = q->state;
     const report *r = q->result.for_layouts;
-    if (!q->options.for_html || !is_build(q->result.inputs))
+    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || !is_build(q->result.inputs))
         return 0;
     const uint64_t files = table_row_count(q->result.inputs);
     panels->by_subject = true;
-    panels->tree_analysis = (bounded_subject_tree){
-        subject_tree, max_size(MOST_EVENTS_WITH_SUBJECTS / files, FEWEST_SUBJECTS)};
+    panels->most_events = max_size(MOST_EVENTS_WITH_SUBJECTS / files, FEWEST_SUBJECTS);
     table_cursor c = table_open(q->result.inputs);
     for (const cell *row; (row = table_next(&c));)
-        panels->timeline.lacks_subjects |=
-            (uint64_t)row[INPUT_EVENTS].number > panels->tree_analysis.most_events;
+        panels->timeline.lacks_subjects |= (uint64_t)row[INPUT_EVENTS].number > panels->most_events;
     if (files == 1)
         ask_for_visit(again);
-    *(panels->ranking = &more[0]) = (total){r->totals[REPORT_HTML_TOP].question};
-    *(panels->tree = &more[1]) = (total){r->totals[REPORT_HTML_TREE].question};
-    panels->ranking->question.analysis = &top_subjects;
-    panels->ranking->question.may_rank_spans = false;
-    panels->tree->question.analysis = &panels->tree_analysis.analysis;
+    const question *ranking = &r->totals[REPORT_HTML_TOP].question,
+                   *tree = &r->totals[REPORT_HTML_TREE].question;
+    *(panels->ranking = &more[0]) =
+        (total){{&top_subjects, ranking->settings, ranking->range, ranking->choice}};
+    *(panels->tree = &more[1]) = (total){{&subject_tree, tree->settings, tree->range, tree->choice,
+                                          .argument = &panels->most_events}};
     return HTML_BUILD_TOTALS;
 }
 
@@ -127,7 +125,7 @@ size_t html_panels_ask_of_build(plan *again, total *more)
 static void visit_again(query *q, const html_panels *panels, const char *path)
 {
     const range_spec *within = q->options.ranges.count ? q->options.ranges.items[0] : NULL;
-    const question keeps_subjects = {&top_subjects, within};
+    const question keeps_subjects = {&top_subjects, &q->options.analysis, within};
     plan again = {.query = q, .questions = &keeps_subjects, .question_count = panels->by_subject};
     ask_for_visit(&again);
     file_run run;
@@ -138,7 +136,7 @@ static void visit_again(query *q, const html_panels *panels, const char *path)
 
 bool html_panels_finish(html_panels *panels, query *q)
 {
-    if (!q->options.for_html || panels->visited)
+    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || panels->visited)
         return true;
     table *inputs = q->result.inputs;
     const row_choice choice = {.sort = inputs->columns[INPUT_DURATION].name,

@@ -20,7 +20,7 @@ typedef struct {
 
     /* For a build: what stands in for the report's own ranking and tree. */
     bool by_subject;
-    bounded_subject_tree tree_analysis;
+    uint64_t most_events; /* that a file may have with all their subjects in the tree */
     total *ranking, *tree;
 } html_panels;
 

@@ -15,7 +15,6 @@ typedef struct {
     panel_maker *maker;
     const query *query;
     const selection *of_report;
-    selection *alone; /* of no thread, until one is set */
     size_t charts;
     size_t foci_of_chosen; /* those of another thread follow them */
     bool lacks_detail;     /* the charts of the chosen threads have less than all */
@@ -63,24 +62,9 @@ static void add_menu_entry(const thread_adder *a, uint32_t thread, int64_t busy)
                                                     cell_number(busy), words_for(a, thread)});
 }
 
-/* The report's selection, for one thread that is yet to be chosen. It is derived rather than
- * created, since creating one would fail for a thread on which --focus matches nothing. */
-static selection *for_one_thread(const selection *original, pool *p)
+static bool view_of_thread(view *out, const panel_maker *c, uint32_t thread)
 {
-    selection *derived = POOL_NEW(p, selection);
-    bool *chosen = POOL_ARRAY(p, bool, original->trace->threads.count);
-    if (!derived || !chosen)
-        return NULL;
-    *derived = *original;
-    derived->pool = p;
-    derived->chosen = chosen;
-    derived->chosen_count = 1;
-    derived->by_user = true;
-    /* These grow, so the two selections cannot share them. */
-    memset(&derived->frame_matches, 0, sizeof derived->frame_matches);
-    memset(&derived->filtered, 0, sizeof derived->filtered);
-    derived->scratch = (buffer){.pool = p};
-    return derived;
+    return view_derive(out, c->view, c->pool, (view_change){.threads = &thread, .thread_count = 1});
 }
 
 /* `entry` is the thread's own in the menu, or UNKNOWN. */
@@ -92,18 +76,16 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
     const size_t first = a->of_report->chosen[thread] ? 0 : a->foci_of_chosen;
     const chart_request asked = {first < c->foci.count ? c->foci.items + first : NULL,
                                  c->foci.count - first, most_bars, c->panels->by_subject};
-    view own = *c->view;
-    own.selection = a->alone;
-    a->alone->chosen[thread] = true;
+    view own;
     chart_detail detail;
-    if (!trace_has_only_hit_counts(own.trace) &&
+    if (view_of_thread(&own, c, thread) && !trace_has_only_hit_counts(own.trace) &&
         time_chart_run(&own, thread, &asked, bars, &detail)) {
         const cell row[CHART_COLUMNS] = {
             [CHART_THREAD] = cell_number(entry),
             [CHART_NAME] = label_of(&c->name, label),
             [CHART_WORDS] = words_for(a, thread),
             [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
-            [CHART_OF_SLICES] = cell_number(!selection_has_samples(a->alone, thread)),
+            [CHART_OF_SLICES] = cell_number(!selection_has_samples(own.selection, thread)),
             [CHART_ROWS] = cell_number((int64_t)(table_row_count(bars) - before)),
             [CHART_LEAST_WEIGHT] = cell_real(detail.least_weight),
             [CHART_GRAIN] = cell_real(detail.grain),
@@ -111,7 +93,6 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
         table_add(c->tables[TABLE_OF_CHARTS], row);
         a->lacks_detail |= a->of_report->chosen[thread] && detail.least_weight > 0;
     }
-    a->alone->chosen[thread] = false;
     a->charts++;
 }
 
@@ -128,9 +109,9 @@ static void add_chart_of_thread(thread_adder *a, uint32_t thread, int64_t entry)
 static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
 {
     panel_maker *c = a->maker;
-    view *of_report = c->view, own = *of_report;
-    own.selection = a->alone;
-    a->alone->chosen[thread] = true;
+    view *of_report = c->view, own;
+    if (!view_of_thread(&own, c, thread))
+        return;
     c->view = &own;
     c->thread = (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]);
     add_menu_entry(a, thread, busy);
@@ -145,12 +126,9 @@ static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
 /* Opens the threads, the busiest first. */
 static table_cursor begin(thread_adder *a, panel_maker *c, const query *q)
 {
-    *a = (thread_adder){c, q, c->view->selection, for_one_thread(c->view->selection, c->pool)};
-    const analysis *list = &indexed_threads;
-    table *busiest = table_for(c, list, 0);
-    return a->alone && busiest && analyses_run(c->view, &c->settings, &list, &busiest, 1)
-               ? table_open(busiest)
-               : (table_cursor){0};
+    *a = (thread_adder){c, q, c->view->selection};
+    table *busiest = ask(c->view, c->pool, question_for(c, &indexed_threads, 0));
+    return busiest ? table_open(busiest) : (table_cursor){0};
 }
 
 void add_threads(panel_maker *c, const query *q)

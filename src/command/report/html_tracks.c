@@ -205,17 +205,15 @@ static void add_timing(panel_maker *c, str name, size_t rank)
 
 static void add_timings(panel_maker *c)
 {
-    const analysis *a = &top_timings;
-    table *timings = c->thread ? c->panels->lists[c->thread - 1][LIST_OF_TIMINGS]
-                               : table_for(c, a, MOST_TIMINGS);
-    if (!timings || !analyses_run(c->view, &c->settings, &a, &timings, 1) || c->thread)
+    const question asked = question_for(c, &top_timings, MOST_TIMINGS);
+    table *timings = c->thread ? c->panels->lists[c->thread - 1][LIST_OF_TIMINGS] : NULL;
+    if (!ask_together(c->view, c->pool, &asked, &timings, 1) || c->thread)
         return;
     size_t rank = 0;
     table_cursor cursor = table_open(timings);
     for (const cell *row; (row = table_next(&cursor)); rank++)
         if (role_text(timings, row, ROLE_NAME).len <= 2 * (size_t)LONGEST_LABEL)
             add_timing(c, role_text(timings, row, ROLE_NAME), rank);
-    table_destroy(timings);
 }
 
 /* Activity and counters */
@@ -261,24 +259,24 @@ static bool has_track(const panel_maker *c, const track *own)
 void add_tracks(panel_maker *c)
 {
     enum { BUCKETS, COUNTERS, FIRST_TRACK, MOST = FIRST_TRACK + COUNT_OF(tracks) };
-    const analysis *used[MOST] = {&list_timeline, &counter_points};
-    table *found[MOST] = {table_for(c, &list_timeline, 0), table_for(c, &counter_points, 0)};
+    question asked[MOST] = {question_for(c, &list_timeline, 0),
+                            question_for(c, &counter_points, 0)};
+    table *found[MOST] = {0};
     const track *track_at[MOST];
     size_t count = FIRST_TRACK;
     for (const track *own = tracks; own < tracks + COUNT_OF(tracks); own++) {
         if (!has_track(c, own))
             continue;
         track_at[count] = own;
-        used[count] = own->list;
-        found[count++] = table_for(c, own->list, share_of_thread(c, own->rows));
+        asked[count++] = question_for(c, own->list, share_of_thread(c, own->rows));
     }
-    if (job_failed(c->job) || !analyses_run(c->view, &c->settings, used, found, count))
+    pool *p = pool_create(c->job, "rows");
+    if (!ask_together(c->view, p, asked, found, count))
         return;
     add_buckets(c, found[BUCKETS]);
     add_counters(c, found[COUNTERS]);
     for (size_t i = FIRST_TRACK; i < count; i++)
         add_track(c, track_at[i], found[i]);
     add_timings(c);
-    while (count--)
-        table_destroy(found[count]);
+    pool_destroy(p);
 }

@@ -3,7 +3,6 @@
 #include "analysis/counters/counters.h"
 #include "analysis/instants.h"
 #include "analysis/registry.h"
-#include "analysis/samples/native.h"
 #include "analysis/tasks/waits.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
@@ -15,39 +14,47 @@ typedef enum { FOR_FINDINGS, FOR_ALL_FORMATS, FOR_PROGRAMS, FOR_HTML } audience;
 
 /* But for HTML, the limits are what fits on one screen; (idle) takes one of the rows of `top`. */
 static const struct {
-    const analysis *analysis;
+    question question;
     size_t rows; /* or 0 for all */
     audience audience;
 } parts[REPORT_TOTALS] = {
-    [REPORT_STAT] = {&stat_row, 0, FOR_ALL_FORMATS},
-    [REPORT_ACTIVITY] = {&top_activities, 0, FOR_ALL_FORMATS},
-    [REPORT_TIMELINE] = {&list_timeline, 0, FOR_PROGRAMS},
-    [REPORT_TOP] = {&top_functions, 11, FOR_ALL_FORMATS},
-    [REPORT_TIMINGS] = {&top_timings, 2, FOR_ALL_FORMATS},
-    [REPORT_TASKS] = {&explained_tasks, 3, FOR_ALL_FORMATS},
-    [REPORT_INPUTS] = {&list_inputs, 1, FOR_ALL_FORMATS},
-    [REPORT_REFLOWS] = {&list_reflows, 1, FOR_ALL_FORMATS},
-    [REPORT_PROCESSES] = {&top_processes, 0, FOR_ALL_FORMATS},
-    [REPORT_THREADS] = {&list_threads, 32, FOR_ALL_FORMATS},
-    [REPORT_LOAD] = {&painted_page, 0, FOR_FINDINGS},
-    [REPORT_UNFINISHED] = {&unfinished_slices, 0, FOR_FINDINGS},
-    [REPORT_RANKING] = {&native_functions, 12, FOR_FINDINGS},
-    [REPORT_WAITS] = {&waits_by_cause, 32, FOR_FINDINGS},
-    [REPORT_GROWTH] = {&growing_counters, 0, FOR_FINDINGS},
-    [REPORT_WITHOUT_LENGTHS] = {&files_without_lengths, 0, FOR_FINDINGS},
-    [REPORT_HTML_TOP] = {&native_functions, 1000, FOR_HTML},
-    [REPORT_HTML_TREE] = {&native_tree, 12000, FOR_HTML},
-    [REPORT_HTML_TASKS] = {&list_tasks, 20, FOR_HTML},
-    [REPORT_HTML_INPUTS] = {&list_inputs, 10, FOR_HTML},
-    [REPORT_HTML_TIMINGS] = {&top_timings, 20, FOR_HTML},
+    [REPORT_STAT] = {{&stat_row}, 0, FOR_ALL_FORMATS},
+    [REPORT_ACTIVITY] = {{&top_activities}, 0, FOR_ALL_FORMATS},
+    [REPORT_TIMELINE] = {{&list_timeline}, 0, FOR_PROGRAMS},
+    [REPORT_TOP] = {{&top_functions, .fallback = FALL_TO_SPANS}, 11, FOR_ALL_FORMATS},
+    [REPORT_TIMINGS] = {{&top_timings}, 2, FOR_ALL_FORMATS},
+    [REPORT_TASKS] = {{&explained_tasks}, 3, FOR_ALL_FORMATS},
+    [REPORT_INPUTS] = {{&list_inputs}, 1, FOR_ALL_FORMATS},
+    [REPORT_REFLOWS] = {{&list_reflows}, 1, FOR_ALL_FORMATS},
+    [REPORT_PROCESSES] = {{&top_processes}, 0, FOR_ALL_FORMATS},
+    [REPORT_THREADS] = {{&list_threads}, 32, FOR_ALL_FORMATS},
+    [REPORT_LOAD] = {{&painted_page}, 0, FOR_FINDINGS},
+    [REPORT_UNFINISHED] = {{&unfinished_slices}, 0, FOR_FINDINGS},
+    [REPORT_RANKING] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
+                        12,
+                        FOR_FINDINGS},
+    [REPORT_WAITS] = {{&waits_by_cause}, 32, FOR_FINDINGS},
+    [REPORT_GROWTH] = {{&growing_counters}, 0, FOR_FINDINGS},
+    [REPORT_WITHOUT_LENGTHS] = {{&files_without_lengths}, 0, FOR_FINDINGS},
+    [REPORT_HTML_TOP] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
+                         1000,
+                         FOR_HTML},
+    [REPORT_HTML_TREE] = {{&sample_tree, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SLICES},
+                          12000,
+                          FOR_HTML},
+    [REPORT_HTML_TASKS] = {{&list_tasks}, 20, FOR_HTML},
+    [REPORT_HTML_INPUTS] = {{&list_inputs}, 10, FOR_HTML},
+    [REPORT_HTML_TIMINGS] = {{&top_timings}, 20, FOR_HTML},
 };
 
 void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
 {
-    const bool by_user = o->rows != UNKNOWN && !o->for_html;
+    const bool by_user = o->rows != UNKNOWN && !has_room_for(o, ROOM_FOR_CHARTS);
     for (size_t i = 0; i < REPORT_TOTALS; i++) {
-        totals[i] = total_of(parts[i].analysis, within,
-                             parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
+        totals[i] =
+            total_of(parts[i].question, parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
+        totals[i].question.settings = &o->analysis;
+        totals[i].question.range = within;
         totals[i].question.choice.discounts_recorder = true;
     }
     if (!within)
@@ -58,10 +65,10 @@ void report_ask(const options *o, const range_spec *within, total totals[REPORT_
     totals[REPORT_HTML_TOP].question.choice.name = o->name;
     totals[REPORT_HTML_TOP].question.choice.min = min;
     totals[REPORT_TASKS].question.choice.min = min;
-    totals[REPORT_TOP].is_skipped = o->for_people;
+    totals[REPORT_TOP].is_skipped = !has_room_for(o, ROOM_FOR_DATA);
     totals[REPORT_RANKING].question.choice.name = o->name;
     totals[REPORT_RANKING].question.choice.min = min;
-    totals[REPORT_RANKING].question.choice.spares_idle = by_user && o->for_people;
+    totals[REPORT_RANKING].question.choice.spares_idle = by_user && o->room.rows;
 }
 
 static const cell *add_up_metrics(pool *p, table *stat)
@@ -127,7 +134,7 @@ static bool add_sections(query *q, const total *totals, size_t count)
         if (readers == FOR_FINDINGS || totals[i].is_skipped ||
             (readers != FOR_HTML && !table_row_count(totals[i].rows)))
             continue;
-        const char *name = summary_command(q->pool, totals[i].used);
+        const char *name = summary_command(q->pool, &totals[i].used);
         if (!query_add_section(q, (section){(int)i, name, totals[i].rows, readers == FOR_PROGRAMS}))
             return false;
     }
@@ -136,28 +143,29 @@ static bool add_sections(query *q, const total *totals, size_t count)
 
 static bool run_report(query *q)
 {
-    const bool for_html = q->options.for_html;
-    const size_t count = for_html ? REPORT_TOTALS : REPORT_HTML_TOP;
+    const bool has_charts = has_room_for(&q->options, ROOM_FOR_CHARTS);
+    const size_t count = has_charts ? REPORT_TOTALS : REPORT_HTML_TOP;
     const range_spec *within;
     total *totals = POOL_ARRAY(q->pool, total, REPORT_TOTALS);
     html_panels *panels = POOL_NEW(q->pool, html_panels);
     plan asked = {.query = q};
     if (!totals || !panels || !query_single_range(q, &within) ||
-        (for_html && !html_panels_ask(panels, &asked)))
+        (has_charts && !html_panels_ask(panels, &asked)))
         return false;
     report_ask(&q->options, within, totals);
     const selectors *s = &q->options.selectors;
-    asked.outlines_are_enough = !for_html && !within && !s->threads.count && !s->processes.count &&
-                                !s->categories.count && !s->conditions.count && !s->focus &&
-                                !s->ignore && !s->hide;
+    asked.outlines_are_enough = !has_charts && !within && !s->threads.count &&
+                                !s->processes.count && !s->categories.count &&
+                                !s->conditions.count && !s->focus && !s->ignore && !s->hide;
     pipe_copies copies;
     pipe_copies_begin(&copies, &q->resources);
-    const bool was_read = totals_run(asked, totals, count) && add_findings(q, totals, &copies);
+    const bool was_read =
+        totals_run(asked, NULL, totals, count) && add_findings(q, totals, &copies);
     pipe_copies_end(&copies);
     if (!was_read)
         return false;
     table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
-    q->result.subject = totals[REPORT_RANKING].used->name;
+    q->result.subject = question_name(&totals[REPORT_RANKING].used);
     return add_sections(q, totals, count) && producer_report_add_sections(q->result.for_layouts) &&
            html_panels_finish(panels, q);
 }

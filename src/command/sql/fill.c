@@ -1,8 +1,8 @@
 #include "command/sql/fill.h"
 
-#include "combine/sum.h"
 #include "query/answer_file.h"
-#include "query/idle_flags.h"
+#include "query/ask.h"
+#include "query/unused_flags.h"
 
 typedef struct {
     query *query;
@@ -16,27 +16,8 @@ bool replay_with_state(const view *v, analysis callbacks, void *state)
     analysis_with_state own = {callbacks, state};
     own.analysis.all_threads = true;
     table no_rows = {0};
-    return analyses_run(v, &(analysis_options){0}, &(const analysis *){&own.analysis},
-                        &(table *){&no_rows}, 1);
-}
-
-/* The rows that `list` gives for this one file. NULL on failure. */
-static table *list_rows(const view *v, pool *p, const analysis *a, const analysis_options *settings,
-                        const row_choice *choice)
-{
-    job *j = v->job;
-    const bool is_final = a->combine == COMBINE_APPEND;
-    table *found = table_give(analysis_table(j, a, settings, is_final ? choice : NULL), p);
-    if (!found || !analyses_run(v, settings, &a, &found, 1))
-        return NULL;
-    if (is_final)
-        return found;
-    combiner sum;
-    table *added_up = table_give(analysis_table(j, a, settings, choice), p);
-    return added_up && combiner_init(&sum, a->combine, added_up) && combiner_add(&sum, found) &&
-                   combiner_finish(&sum, false)
-               ? added_up
-               : NULL;
+    return replay_questions(v, &(question){&own.analysis, &(analysis_options){0}},
+                            &(table *){&no_rows}, 1);
 }
 
 static void copy_by_name(table *from, pool *p, const sql_table *t, inserter *rows)
@@ -74,8 +55,10 @@ static void fill_from_list(const filler *f, view v, pool *p, size_t index, inser
     if (index == SQL_THREADS)
         listed.needs = 0;
     if (index != SQL_EVENTS || v.selection->by_user || choose_all_threads(&v, p))
-        copy_by_name(list_rows(&v, p, &listed, &f->query->options.analysis, &f->choices[index]), p,
-                     t, rows);
+        copy_by_name(
+            ask(&v, p,
+                (question){&listed, &f->query->options.analysis, .choice = f->choices[index]}),
+            p, t, rows);
 }
 
 /* NULL if the table is not used, and on failure. */
@@ -153,17 +136,17 @@ static unsigned needs_of(const sql_table *t, size_t index, const analysis_option
     case SQL_COUNTERS:
         return NEED_COUNTERS;
     default:
-        return analysis_needs(t->listed, settings);
+        return question_needs(&(question){t->listed, settings});
     }
 }
 
 static unsigned heeded_by(const sql_table *t, size_t index)
 {
     if (index == SQL_STACKS)
-        return HEEDS_FOCUS | HEEDS_MAPS;
+        return HAS_STACKS | HAS_FUNCTIONS;
     if (!t->listed)
-        return index == SQL_SLICES || index == SQL_SAMPLES ? HEEDS_FOCUS : 0;
-    return t->listed->heeds | (t->listed->on_slice || t->listed->on_samples ? HEEDS_FOCUS : 0);
+        return index == SQL_SLICES || index == SQL_SAMPLES ? HAS_STACKS : 0;
+    return t->listed->features | (t->listed->on_slice || t->listed->on_samples ? HAS_STACKS : 0);
 }
 
 /* --name and --min act on the tables of the `list` kinds, as they do on `list`. */
@@ -173,15 +156,17 @@ static bool choose_rows(const filler *f)
     bool lists = false;
     for (size_t i = SQL_LISTS; i < f->schema->tables.count; i++) {
         const sql_table *t = &f->schema->tables.items[i];
-        if (t->is_used && !query_choose_rows(q, t->listed, &f->choices[i]))
+        question asked = {t->listed, &q->options.analysis};
+        if (t->is_used && !query_choose_rows(q, &q->options, &asked))
             return false;
+        f->choices[i] = asked.choice;
         f->choices[i].limit = 0;
         f->choices[i].keep_heaviest = false;
         lists |= t->is_used;
     }
     const char *reason = "it acts only on the list_ tables; use WHERE";
-    return lists || ((!q->options.name || warn_of_idle_flag(q, "name", reason)) &&
-                     (q->options.analysis.min == UNKNOWN || warn_of_idle_flag(q, "min", reason)));
+    return lists || ((!q->options.name || warn_of_unused_flag(q, "name", reason)) &&
+                     (q->options.analysis.min == UNKNOWN || warn_of_unused_flag(q, "min", reason)));
 }
 
 bool fill_tables(query *q, sql_schema *s)
@@ -197,7 +182,7 @@ bool fill_tables(query *q, sql_schema *s)
         asked.needs |= needs_of(t, i, &q->options.analysis);
         asked.needs_whole_args |= (i == SQL_SLICES && sql_table_uses(t, SLICES_ARGS)) ||
                                   (i == SQL_SPANS && sql_table_uses(t, SPANS_ARGS));
-        asked.heeds |= heeded_by(t, i);
+        asked.features |= heeded_by(t, i);
         asked.all_threads |= i < SQL_LISTS || t->listed->all_threads;
     }
     if (options_has(&q->options, "bucket"))

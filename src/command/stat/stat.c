@@ -44,9 +44,9 @@ static bool read_inputs(query *q, stat_state *state)
     if (!questions)
         return false;
     for (size_t i = 0; i < count; i++)
-        questions[i] =
-            (question){i % state->asked_of_each == ASK_METRICS ? &stat_row : &occurrence_lengths,
-                       o->ranges.count ? o->ranges.items[i / state->asked_of_each] : NULL};
+        questions[i] = (question){
+            i % state->asked_of_each == ASK_METRICS ? &stat_row : &occurrence_lengths, &o->analysis,
+            o->ranges.count ? o->ranges.items[i / state->asked_of_each] : NULL};
     const plan asked = {.query = q,
                         .questions = questions,
                         .question_count = count,
@@ -69,11 +69,11 @@ static bool run_stat(query *q)
     const options *o = &q->options;
     const size_t range_count = max_size(o->ranges.count, 1);
     const bool grouped = o->runs != RUNS_UNSAID;
-    row_choice choice;
-    if (!query_choose_rows(q, &stat_row, &choice))
+    question all = {&stat_row, &o->analysis};
+    if (!query_choose_rows(q, o, &all))
         return false;
-    choice.keep_heaviest = false;
-    stat_state state = {.rows = analysis_table(&q->job, &stat_row, &o->analysis, &choice),
+    all.choice.keep_heaviest = false;
+    stat_state state = {.rows = question_table(&q->job, &all, &all.choice),
                         .asked_of_each = grouped ? MOST_ASKED : 1};
     if (!state.rows || !distribution_init(&state.distribution, state.rows, range_count) ||
         !read_inputs(q, &state))

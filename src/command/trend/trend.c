@@ -4,7 +4,7 @@
 #include "base/shell.h"
 #include "command/commands.h"
 #include "command/trend/history.h"
-#include "query/idle_flags.h"
+#include "query/unused_flags.h"
 #include "render/cells.h"
 #include "runs/runs.h"
 #include "statistics/statistics.h"
@@ -59,7 +59,7 @@ static bool read_points(history *h)
     query *q = h->query;
     question questions[TOPICS];
     for (topic what = 0; what < TOPICS; what++)
-        questions[what] = question_about(what, h->range);
+        questions[what] = question_about(what, &q->options, h->range);
     plan asked = {.query = q, .questions = questions, .question_count = TOPICS, .state = h};
     point_list named = {0};
     grouping_choice grouping = {0};
@@ -256,11 +256,11 @@ static bool run_trend(query *q)
     parking_init(&h->rankings, for_rankings);
     q->result.for_layouts = h;
     if (q->options.name)
-        warn_of_idle_flag(q, "name", "trend shows every point");
+        warn_of_unused_flag(q, "name", "trend shows every point");
     if (q->options.analysis.min != UNKNOWN)
-        warn_of_idle_flag(q, "min", "trend shows every point");
+        warn_of_unused_flag(q, "min", "trend shows every point");
     if (q->options.rows != UNKNOWN)
-        warn_of_idle_flag(q, "rows", "trend shows every point");
+        warn_of_unused_flag(q, "rows", "trend shows every point");
     bool ok =
         query_single_range(q, &h->range) && choose_metrics(h) && add_tables(q) && read_points(h);
     for (metric_history *m = h->metrics.items; ok && m < h->metrics.items + h->metrics.count; m++) {

@@ -32,47 +32,18 @@ static bool can_be_read_again(query *q, const pipe_copies *copies)
 }
 
 /* Only the files that the first pass could read, and no list, which may have been a pipe. */
-static bool name_inputs_again(query *q)
-{
-    q->options.inputs = (string_list){0};
-    q->options.files_from = NULL;
-    table_cursor c = table_open(q->result.inputs);
-    for (const cell *row; (row = table_next(&c));)
-        (void)VEC_PUSH(q->pool, q->options.inputs, pool_copy(q->pool, text_of(row[INPUT_PATH])));
-    return !job_failed(&q->job);
-}
-
-/* A file that fails only now is missing from the sections. */
-static void keep_new_failures(result *into, table *warnings)
-{
-    const warning_info *failed = warning_describe(WARN_FILE_FAILED);
-    table_cursor c = table_open(warnings);
-    for (const cell *row; (row = table_next(&c));)
-        if (str_is(text_of(row[WARNING_CODE]), failed->code) && table_add(into->warnings, row))
-            into->worst = failed->level > into->worst ? failed->level : into->worst;
-}
-
-/* The first pass has listed the inputs and their threads, and warned of what is wrong with them. */
 static bool run_again(query *q, total *totals, size_t count)
 {
-    plan again = {.query = q};
+    plan again = {.query = q, .is_second_pass = true};
     count += html_panels_ask_of_build(&again, totals + count);
-    const options given = q->options;
-    result first = q->result;
-    if (name_inputs_again(q)) {
-        q->result.inputs = inputs_table(&q->job);
-        q->result.threads = threads_table(&q->job);
-        q->result.warnings = warnings_table(&q->job);
-        if (!job_failed(&q->job) && totals_run(again, totals, count))
-            keep_new_failures(&first, q->result.warnings);
-        table_destroy(q->result.inputs);
-        table_destroy(q->result.threads);
-        table_destroy(q->result.warnings);
+    input_list files = {0};
+    table_cursor c = table_open(q->result.inputs);
+    for (const cell *row; (row = table_next(&c));) {
+        const char *path = pool_copy(q->pool, text_of(row[INPUT_PATH]));
+        if (path)
+            inputs_add(q->pool, &files, path);
     }
-    q->result = first;
-    q->options.inputs = given.inputs;
-    q->options.files_from = given.files_from;
-    return !job_failed(&q->job);
+    return !job_failed(&q->job) && totals_run(again, &files, totals, count);
 }
 
 /* --name and --min choose among the rows of a ranking, as in the general report. */
@@ -94,42 +65,18 @@ static const char *add_row_flags(query *q, const producer_section *s, row_choice
     return buffer_str(&words).ptr;
 }
 
-/* As a shell would, for spaces and single quotes. The last is NULL. */
-static const char **split_words(pool *p, const char *line)
-{
-    char *text = pool_copy(p, str_of(line)), *to = text;
-    const char **words = pool_array(p, strlen(line) + 2, sizeof(const char *)), **last = words;
-    bool quoted = false;
-    if (!text || !words)
-        return NULL;
-    for (*last = text; *line; line++) {
-        if (*line == '\'') {
-            quoted = !quoted;
-        } else if (*line == ' ' && !quoted) {
-            *to++ = '\0';
-            *++last = to;
-        } else {
-            *to++ = *line;
-        }
-    }
-    *to = '\0';
-    return words;
-}
-
 static bool ask_for_section(query *q, const producer_section *s, total *asked)
 {
-    const char **words = split_words(q->pool, s->command);
-    if (!words || !total_from_words(q, words, asked))
+    if (!total_from_line(q, str_of(s->command), asked))
         return false;
-    row_choice *choice = &asked->question.choice;
-    const analysis *instead = s->analysis                     ? s->analysis
-                              : strcmp(words[0], "stat") == 0 ? &stat_row
-                                                              : NULL;
-    if (instead) {
-        asked->question.analysis = instead;
-        asked->question.may_fall_back = false;
-        *choice = analysis_order(instead);
-    }
+    question *own = &asked->question;
+    row_choice *choice = &own->choice;
+    const analysis *instead = s->analysis                              ? s->analysis
+                              : str_starts(str_of(s->command), "stat") ? &stat_row
+                                                                       : NULL;
+    if (instead)
+        *own =
+            (question){instead, own->settings, own->range, analysis_order(instead), own->selectors};
     choice->limit = s->needs_all_rows || s->merges_rows ? 0 : row_limit(q);
     return true;
 }
