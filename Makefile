@@ -2,8 +2,7 @@
 # make demo     sets up, builds, and reports on a real recording
 # make test     sets up, builds, and runs the tests
 #
-# Switches:  BUILD=dir  CC=clang  SANITIZE=address,undefined  PORTABLE=1  ISAL=0  ZSTD=0  SQLITE=0
-#            WERROR=1
+# Switches:  BUILD=dir  CC=clang  SANITIZE=address,undefined  PORTABLE=1  ISAL=0  WERROR=1
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -17,7 +16,7 @@ SYSTEM := $(shell uname -s)
 endif
 
 VERSION := $(shell sed -n 's/^\#define HOTSPAN_VERSION "\(.*\)"/\1/p' include/hotspan.h)
-SYSTEM_LEFT_OUT := %_windows.c src/record/without_record.c
+LEFT_OUT := %_windows.c src/record/without_record.c
 PROGRAM := $(BUILD)/hotspan
 
 ifeq ($(SYSTEM),Darwin)
@@ -41,30 +40,23 @@ LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
 ifeq ($(SYSTEM),Windows)
-SYSTEM_LEFT_OUT := %_posix.c src/record/record.c src/record/child.c src/record/folder.c
+LEFT_OUT := %_posix.c src/record/record.c src/record/child.c src/record/folder.c
 PROGRAM := $(BUILD)/hotspan.exe
 endif
 
-found = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1)
-ISAL ?= $(call found,libisal)
-ZSTD ?= $(call found,libzstd)
-SQLITE ?= $(call found,sqlite3)
+ISAL ?= $(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo 1)
 if_set = $(if $(filter 1,$(1)),$(2))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(call if_set,$(WERROR),-Werror)
 DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(LIBRARY_ROOTS:%=-isystem %/include) \
-	$(call if_set,$(ISAL),-DHAVE_ISAL) $(call if_set,$(ZSTD),-DHAVE_ZSTD) $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
+	$(call if_set,$(ISAL),-DHAVE_ISAL) -DHAVE_ZSTD $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LIBRARY_ROOTS:%=-L%/lib) $(LDFLAGS)
-LIBS := $(call if_set,$(ISAL),-lisal) $(call if_set,$(ZSTD),-lzstd) $(call if_set,$(SQLITE),-lsqlite3) \
-	-lpcre2-8 -lz -lm
+LIBS := $(call if_set,$(ISAL),-lisal) -lzstd -lsqlite3 -lpcre2-8 -lz -lm
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
-WITHOUT_SQLITE := src/command/sql/without_sqlite.c
-WITH_SQLITE := $(filter-out %/command.c $(WITHOUT_SQLITE),$(wildcard src/command/sql/*.c))
-LEFT_OUT := $(SYSTEM_LEFT_OUT) $(if $(filter 1,$(SQLITE)),$(WITHOUT_SQLITE),$(WITH_SQLITE))
 CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/terminal/*.c) src/base/system_signals_posix.c
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(CLI_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))

@@ -13,7 +13,7 @@ windows:
 	@cp LICENSE docs/notices.txt $(WINDOWS)
 	@$(MAKE) --no-print-directory $(WINDOWS_DLLS)
 	@$(MAKE) --no-print-directory $(JOBS) SYSTEM=Windows BUILD=$(WINDOWS) CC=x86_64-w64-mingw32-gcc-win32 \
-		ISAL=0 ZSTD=1 SQLITE=1 LIBRARY_ROOTS=$(WINDOWS_ROOT) CPPFLAGS=-D_WIN32_WINNT=0x0A00 \
+		ISAL=0 LIBRARY_ROOTS=$(WINDOWS_ROOT) CPPFLAGS=-D_WIN32_WINNT=0x0A00 \
 		LDFLAGS='-static -s' LIBS='$(WINDOWS_DLLS) -lz' $(WINDOWS)/hotspan.exe
 
 # These take memcpy() and a few like it from Visual C++'s runtime, which is neither free nor part of

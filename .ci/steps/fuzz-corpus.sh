@@ -3,4 +3,4 @@
 set -eu
 
 scripts/setup.sh build
-make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 ZSTD=0 replay-corpus
+make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 replay-corpus

@@ -13,7 +13,7 @@ for_mac() {
     processor=$1
     shift
     make -s -k -j2 SYSTEM=Darwin BUILD="build/macos/$processor" CC="$tools/zig/bin/zig cc -target $processor-macos" \
-        CFLAGS='-O0 -g0 -fno-sanitize=undefined' ZSTD=1 SQLITE=1 LIBRARY_ROOTS="$tools/libraries" "$@"
+        CFLAGS='-O0 -g0 -fno-sanitize=undefined' LIBRARY_ROOTS="$tools/libraries" "$@"
 }
 for_mac aarch64 ISAL=1 objects
 for_mac x86_64 ISAL=0 test-objects build/macos/x86_64/hotspan build/macos/x86_64/libhotspan.dylib

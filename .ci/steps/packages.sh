@@ -1,7 +1,6 @@
 #!/bin/sh
 # Installs hotspan in each way that a user can, always under a temporary folder, and uses each copy.
-# The builds are not optimised, to save time; they also stand for clang and for a machine that has
-# none of ISA-L, libzstd and SQLite.
+# The builds are not optimised, to save time; they also stand for clang and for a machine without ISA-L.
 set -eu
 
 scripts/setup.sh build git g++ clang dpkg-dev mandoc zsh fish python3
@@ -37,16 +36,16 @@ check_report "$work/a prefix/bin/hotspan"
 echo 'packages: the examples, the man page and the completions'
 PYTHONDONTWRITEBYTECODE=1 HOTSPAN_PREFIX="$work/a prefix" python3 tests/consumers/test_installed.py
 
-echo 'packages: the archive, without ISA-L, libzstd and SQLite'
+echo 'packages: the archive, without ISA-L'
 quiet_make dist
 tar -xf "build/hotspan-$version.tar.gz" -C "$work"
 plain() {
-    quiet_make -C "$work/hotspan-$version" CFLAGS=-O0 ISAL=0 ZSTD=0 SQLITE=0 PREFIX=/opt/x DESTDIR="$work/stage" "$@"
+    quiet_make -C "$work/hotspan-$version" CFLAGS=-O0 ISAL=0 PREFIX=/opt/x DESTDIR="$work/stage" "$@"
 }
 plain install
 check_report "$work/stage/opt/x/bin/hotspan"
 "$work/stage/opt/x/bin/hotspan" --version | grep -q '^inflater: zlib' || fail 'ISAL=0 does not use zlib'
-if readelf -d "$work/stage/opt/x/bin/hotspan" | grep -E 'isal|zstd|sqlite'; then fail 'it needs those all the same'; fi
+if readelf -d "$work/stage/opt/x/bin/hotspan" | grep isal; then fail 'it needs ISA-L all the same'; fi
 grep -qx 'prefix=/opt/x' "$work/stage/opt/x/lib/pkgconfig/hotspan.pc" || fail 'DESTDIR is in hotspan.pc'
 plain uninstall
 if find "$work/stage" ! -type d | grep .; then fail 'uninstall left those'; fi

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The tests under ASan and UBSan, and the threaded paths under TSan.
-# The first build is also the portable one with zlib alone, which plain `make test` does not reach.
+# The first build is also the portable one without ISA-L, which plain `make test` does not reach.
 set -eu
 
 scripts/setup.sh test
@@ -8,7 +8,7 @@ scripts/setup.sh test
 export SEEDS=2 FAIL_EVERY=5
 # The file that is left out starts thousands of processes. test_index.py and the corpus read indexes too.
 tests=$(find tests/cli -name 'test_*.py' ! -name test_index_sameness.py | sort | xargs)
-make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 ZSTD=0 \
+make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABLE=1 ISAL=0 \
     CLI_TESTS="$tests" run-tests
 
 # TSan cannot place its shadow memory on kernels that randomise addresses widely.
