@@ -1,5 +1,7 @@
 #include "combine/sum.h"
 
+#include "statistics/quantile.h"
+
 /* A spilled record's key is that of its row, then a length in big-endian order. That is 0 for a row
  * itself, and 1 more than a length behind a median, so a key's rows come first. */
 enum { KEY_SUFFIX = sizeof(uint64_t) };
@@ -124,56 +126,66 @@ typedef struct {
     buffer first; /* the record that the texts of `row` point into */
     size_t key_len;
     cell *row, *other;
-    int64_t lengths, lower_middle, upper_middle;
+    int64_t count, lengths;  /* how many lengths the row stands for, and how many have come */
     int64_t mean, mean_rest; /* their sum is mean * count + mean_rest, which cannot overflow */
+    quantile median, p50, p95, p99;
     bool has_row;
 } key_sum;
 
-/* `length` is the next of `count`, which come shortest first. */
-static void take_percentiles(const table *t, key_sum *sum, int64_t length, int64_t count)
+/* The lengths come after all rows of their key, and shortest first. */
+static void add_length(const table *t, key_sum *sum, int64_t length)
 {
-    static const int64_t percents[] = {[MERGE_P50] = 50, [MERGE_P95] = 95, [MERGE_P99] = 99};
-    sum->mean += length / count + (sum->mean_rest + length % count) / count;
-    sum->mean_rest = (sum->mean_rest + length % count) % count;
-    for (size_t i = 0; i < t->column_count; i++) {
-        const column_merge merge = t->columns[i].merge;
-        if (merge == MERGE_MEAN)
-            sum->row[i].number = sum->mean + (2 * sum->mean_rest >= count);
-        else if (merge > MERGE_MEAN && sum->lengths + 1 == (count * percents[merge] + 99) / 100)
-            sum->row[i].number = length;
+    if (sum->lengths++ == 0) {
+        sum->count = sum->has_row ? max64(0, role_number(t, sum->row, ROLE_COUNT)) : 0;
+        sum->median = quantile_median((uint64_t)sum->count);
+        sum->p50 = quantile_percentile((uint64_t)sum->count, 50);
+        sum->p95 = quantile_percentile((uint64_t)sum->count, 95);
+        sum->p99 = quantile_percentile((uint64_t)sum->count, 99);
     }
+    if (sum->count == 0)
+        return;
+    sum->mean += length / sum->count + (sum->mean_rest + length % sum->count) / sum->count;
+    sum->mean_rest = (sum->mean_rest + length % sum->count) % sum->count;
+    quantile_add(&sum->median, length);
+    quantile_add(&sum->p50, length);
+    quantile_add(&sum->p95, length);
+    quantile_add(&sum->p99, length);
 }
 
 static void add_spilled(const combiner *c, key_sum *sum, const record *r)
 {
     const uint64_t suffix = __builtin_bswap64(load64(r->blob + sum->key_len));
-    if (suffix == 0) {
-        table_decode_row(c->out, (sum->has_row ? r->blob : sum->first.bytes) + r->key_len,
-                         sum->has_row ? sum->other : sum->row);
-        if (sum->has_row)
-            merge_rows(c->out, sum->row, sum->other);
-        sum->has_row = true;
+    if (suffix) {
+        add_length(c->out, sum, (int64_t)suffix - 1);
         return;
     }
-    const int64_t count = sum->has_row ? role_number(c->out, sum->row, ROLE_COUNT) : 0;
-    if (count > 0)
-        take_percentiles(c->out, sum, (int64_t)suffix - 1, count);
-    if (sum->lengths == (count - 1) / 2)
-        sum->lower_middle = (int64_t)suffix - 1;
-    if (sum->lengths++ == count / 2)
-        sum->upper_middle = (int64_t)suffix - 1;
+    table_decode_row(c->out, (sum->has_row ? r->blob : sum->first.bytes) + r->key_len,
+                     sum->has_row ? sum->other : sum->row);
+    if (sum->has_row)
+        merge_rows(c->out, sum->row, sum->other);
+    sum->has_row = true;
+}
+
+static void fill_from_lengths(const table *t, key_sum *sum)
+{
+    const int64_t values[] = {[MERGE_MEDIAN] = quantile_value(&sum->median),
+                              [MERGE_MEAN] = sum->mean + (2 * sum->mean_rest >= sum->count),
+                              [MERGE_P50] = quantile_value(&sum->p50),
+                              [MERGE_P95] = quantile_value(&sum->p95),
+                              [MERGE_P99] = quantile_value(&sum->p99)};
+    for (size_t i = 0; i < t->column_count; i++) {
+        const column_merge merge = t->columns[i].merge;
+        if (merge >= MERGE_MEDIAN && sum->lengths == sum->count)
+            sum->row[i].number = values[merge];
+        else if (merge > MERGE_MEDIAN)
+            sum->row[i] = NULL_CELL;
+    }
 }
 
 static bool write_sum(const combiner *c, key_sum *sum)
 {
-    const table *t = c->out;
-    for (size_t i = 0; sum->has_row && sum->lengths && i < t->column_count; i++) {
-        const bool has_all = sum->lengths == role_number(t, sum->row, ROLE_COUNT);
-        if (t->columns[i].merge == MERGE_MEDIAN && has_all)
-            sum->row[i].number = sum->lower_middle + (sum->upper_middle - sum->lower_middle) / 2;
-        else if (t->columns[i].merge > MERGE_MEDIAN && !has_all)
-            sum->row[i] = NULL_CELL;
-    }
+    if (sum->has_row && sum->lengths)
+        fill_from_lengths(c->out, sum);
     return !sum->has_row || table_add(c->out, sum->row);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/occurrences.h"
 #include "combine/sum.h"
+#include "statistics/quantile.h"
 
 bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used)
 {
@@ -67,17 +68,11 @@ bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
 /* Of rows that are sorted by length. */
 static int64_t median_length(table *lengths)
 {
-    const uint64_t count = table_row_count(lengths);
-    int64_t upper = 0, lower = 0;
-    uint64_t index = 0;
+    quantile median = quantile_median(table_row_count(lengths));
     table_cursor c = table_open(lengths);
-    for (const cell *row; (row = table_next(&c)); index++) {
-        if (index == (count - 1) / 2)
-            upper = row[OCCURRENCE_LENGTH].number;
-        if (index == count / 2)
-            lower = row[OCCURRENCE_LENGTH].number;
-    }
-    return lower + (upper - lower) / 2;
+    for (const cell *row; (row = table_next(&c));)
+        quantile_add(&median, row[OCCURRENCE_LENGTH].number);
+    return quantile_value(&median);
 }
 
 /* Null unless every file gave all its lengths, since medians of parts do not give that of all. */

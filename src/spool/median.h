@@ -3,6 +3,7 @@
 #define SPOOL_MEDIAN_H
 
 #include "spool/spool.h"
+#include "statistics/quantile.h"
 
 static inline bool median_add(spool *s, uint32_t lane, uint32_t group, int64_t length)
 {
@@ -12,13 +13,10 @@ static inline bool median_add(spool *s, uint32_t lane, uint32_t group, int64_t l
 /* Reads the next group, which must have `count` lengths. Groups come in order of their numbers. */
 static inline int64_t median_take(spool_cursor *c, uint64_t count)
 {
-    int64_t upper = 0, lower = 0;
-    const record *r;
-    for (uint64_t i = 0; i < count && (r = spool_cursor_next(c)); i++) {
-        upper = i == (count - 1) / 2 ? r->dur : upper;
-        lower = i == count / 2 ? r->dur : lower;
-    }
-    return lower + (upper - lower) / 2;
+    quantile median = quantile_median(count);
+    for (const record *r; median.seen < count && (r = spool_cursor_next(c));)
+        quantile_add(&median, r->dur);
+    return quantile_value(&median);
 }
 
 #endif

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "statistics/quantile.h"
+
 enum { MOST_FOR_EXACT_TEST = 60 };
 
 static int compare_numbers(const void *a, const void *b)
@@ -18,12 +20,13 @@ void sort_numbers(double *values, size_t count)
 
 double median_of(const double *sorted, size_t count)
 {
-    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    const quantile middle = quantile_median(count);
+    return (sorted[middle.first_at] + sorted[middle.second_at]) / 2;
 }
 
 double percentile_of(const double *sorted, size_t count, int percent)
 {
-    return sorted[max_size((count * (size_t)percent + 99) / 100, 1) - 1];
+    return sorted[quantile_percentile(count, percent).first_at];
 }
 
 /* Ranks are doubled, so that the mean rank of tied values is a whole number. */

@@ -1,8 +1,8 @@
 #include "command/sql/functions.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "statistics/quantile.h"
 #include "table/table.h"
 
 /* The job's own message is the one that is shown. */
@@ -90,51 +90,41 @@ static double value_of(int64_t key)
     return real_of(cell_number(flip_if_negative(key)));
 }
 
-/* The mean of the values at two places in their order, counted from 0. */
-static double mean_at(value_set *set, uint64_t low, uint64_t high)
+static double pick(value_set *set, quantile q)
 {
-    int64_t lower = 0, higher = 0;
     if (set->all.pool) {
         spool_cursor sorted = {.pool = set->all.pool};
         spool_cursor_open(&sorted, &set->all, 0);
-        const record *r;
-        for (uint64_t i = 0; i <= high && (r = spool_cursor_next(&sorted)); i++) {
-            lower = i == low ? r->time : lower;
-            higher = r->time;
-        }
+        for (const record *r; q.seen <= q.second_at && (r = spool_cursor_next(&sorted));)
+            quantile_add(&q, r->time);
     } else {
         qsort(set->few, set->count, sizeof *set->few, compare_keys);
-        lower = set->few[low];
-        higher = set->few[high];
+        q.first = set->few[q.first_at];
+        q.second = set->few[q.second_at];
     }
-    return lower == higher ? value_of(lower) : value_of(lower) / 2 + value_of(higher) / 2;
+    return q.first == q.second ? value_of(q.first) : value_of(q.first) / 2 + value_of(q.second) / 2;
 }
 
-static void give_mean_at(sqlite3_context *call, value_set *set, uint64_t low, uint64_t high)
+static void give_quantile(sqlite3_context *call, value_set *set, quantile q)
 {
     if (!job_failed(sqlite3_user_data(call)))
-        sqlite3_result_double(call, mean_at(set, low, high));
+        sqlite3_result_double(call, pick(set, q));
     pool_destroy(set->all.pool);
     stop_if_failed(call);
 }
 
-/* By nearest rank, as --percentiles is. Counting in whole numbers keeps 99.9% of 1,000 at 999. */
 static void give_percentile(sqlite3_context *call)
 {
-    const int64_t parts_in_percent = 1000000000, parts = 100 * parts_in_percent;
     value_set *set = sqlite3_aggregate_context(call, 0);
-    if (!set || set->count == 0)
-        return;
-    const __int128 share = llround(set->percent * (double)parts_in_percent);
-    const uint64_t rank = (uint64_t)max64(1, (int64_t)((share * set->count + parts - 1) / parts));
-    give_mean_at(call, set, rank - 1, rank - 1);
+    if (set && set->count)
+        give_quantile(call, set, quantile_percentile(set->count, set->percent));
 }
 
 static void give_median(sqlite3_context *call)
 {
     value_set *set = sqlite3_aggregate_context(call, 0);
     if (set && set->count)
-        give_mean_at(call, set, (set->count - 1) / 2, set->count / 2);
+        give_quantile(call, set, quantile_median(set->count));
 }
 
 /* REGEXP */
