@@ -26,13 +26,13 @@ bool combiner_init(combiner *c, combine_mode mode, table *out)
     return p && (mode != COMBINE_SUM || start_held_sums(c));
 }
 
-static void merge_rows(const table *t, cell *sums, const cell *row)
+void merge_row(const table *t, cell *sums, const cell *row)
 {
     for (size_t i = 0; i < t->column_count; i++) {
         if (t->columns[i].merge == MERGE_SUM)
             sums[i].number = sum_known(sums[i].number, row[i].number);
         else if (t->columns[i].merge == MERGE_MAX)
-            sums[i].number = max64(sums[i].number, row[i].number);
+            sums[i] = larger_cell(&t->columns[i], sums[i], row[i]);
         else if (t->columns[i].merge >= MERGE_MEDIAN)
             sums[i] = NULL_CELL;
     }
@@ -89,7 +89,7 @@ static bool add_row(combiner *c, const cell *row)
                              : NO_ID;
     if (key == NO_ID || key * width == c->held.cells.count)
         return key != NO_ID && hold_new_row(c, row);
-    merge_rows(c->out, &c->held.cells.items[key * width], row);
+    merge_row(c->out, &c->held.cells.items[key * width], row);
     return true;
 }
 
@@ -162,7 +162,7 @@ static void add_spilled(const combiner *c, key_sum *sum, const record *r)
     table_decode_row(c->out, (sum->has_row ? r->blob : sum->first.bytes) + r->key_len,
                      sum->has_row ? sum->other : sum->row);
     if (sum->has_row)
-        merge_rows(c->out, sum->row, sum->other);
+        merge_row(c->out, sum->row, sum->other);
     sum->has_row = true;
 }
 

@@ -9,6 +9,10 @@
 #include "replay/analysis.h"
 #include "table/path_tree.h"
 
+/* Adds `row` to `sums`, as each column's `merge` says. A null adds nothing. Medians, means and
+ * percentiles become null, since those of the parts do not give them. */
+void merge_row(const table *t, cell *sums, const cell *row);
+
 typedef struct {
     pool *pool;
     dict keys, texts;

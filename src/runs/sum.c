@@ -40,20 +40,14 @@ void run_sum_start_later(run_sum *sum)
     }
 }
 
-/* A metric that a file lacks adds nothing; it stays null only if all of them lack it. */
+/* The wall times of files that ran at the same time do not add up. */
 static void add_metrics(answer_sum *own, const cell *row)
 {
+    const cell earlier_wall = own->metrics[STAT_WALL];
+    merge_row(own->rows, own->metrics, row);
+    own->metrics[STAT_WALL] = earlier_wall;
+    own->longest_wall = max64(own->longest_wall, row[STAT_WALL].number);
     own->file_count++;
-    for (size_t i = 0; i < own->rows->column_count; i++) {
-        const column_merge merge = own->rows->columns[i].merge;
-        int64_t *total = &own->metrics[i].number;
-        if (i == STAT_WALL)
-            own->longest_wall = max64(own->longest_wall, row[i].number);
-        else if (merge == MERGE_SUM)
-            *total = sum_known(*total, row[i].number);
-        else if (merge == MERGE_MAX)
-            own->metrics[i] = larger_cell(&own->rows->columns[i], own->metrics[i], row[i]);
-    }
 }
 
 bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
