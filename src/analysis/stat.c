@@ -1,5 +1,5 @@
 /* stat: one row of metrics, put together from those that its parts found. */
-#include "analysis/page/page.h"
+#include "analysis/page/frames.h"
 #include "analysis/page/recorder.h"
 #include "analysis/registry.h"
 

@@ -1,4 +1,6 @@
 /* list frames: those that were dropped, with the long task behind each; and their counts. */
+#include "analysis/page/frames.h"
+
 #include "analysis/page/page.h"
 #include "analysis/registry.h"
 #include "analysis/tasks/tasks.h"

@@ -1,4 +1,6 @@
 /* list navigations: each page that the main frame showed, with its paints. */
+#include "analysis/page/navigations.h"
+
 #include <inttypes.h>
 
 #include "analysis/page/page.h"

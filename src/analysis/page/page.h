@@ -3,10 +3,6 @@
 #define ANALYSIS_PAGE_PAGE_H
 
 #include "replay/analysis.h"
-#include "trace/page_lanes.h"
-
-/* A part of stat_row. */
-extern const analysis partial_frame_total;
 
 /* Null unless both ends are known. */
 static inline cell length_cell(int64_t from, int64_t to)
@@ -30,13 +26,5 @@ static inline bool label_is_shown(const analysis_run *run, uint32_t label)
            !(chosen->selectors->hide &&
              (selection_match_label(chosen, interned(label)) & MATCHES_HIDE));
 }
-
-/* frames.c: how many frames were dropped, or only how many of those were partly presented. Null if
- * frames were not recorded. */
-cell count_dropped_frames(analysis_run *run, bool only_partial);
-
-/* navigations.c: the last hard navigation that starts in the range, in a process of the chosen
- * threads. Without one, its start is UNKNOWN and its paints mean nothing. */
-page_load last_hard_load(analysis_run *run);
 
 #endif

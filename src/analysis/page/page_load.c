@@ -1,5 +1,6 @@
 #include "analysis/page/page_load.h"
 
+#include "analysis/page/navigations.h"
 #include "analysis/page/page.h"
 #include "analysis/registry.h"
 #include "trace/page_lanes.h"

@@ -1,6 +1,7 @@
 /* The metrics of `stat` that say what the user of a page felt. */
+#include "analysis/page/frames.h"
+#include "analysis/page/navigations.h"
 #include "analysis/page/page.h"
-
 #include "analysis/registry.h"
 #include "trace/page_lanes.h"
 #include "trace/request_lanes.h"
