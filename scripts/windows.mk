@@ -8,8 +8,8 @@ WINDOWS_DLLS := $(addprefix $(WINDOWS)/,pcre2-8.dll sqlite3.dll zstd.dll)
 
 windows:
 	@scripts/conda.sh $(WINDOWS)/libraries --platform=win-64 pcre2 libsqlite zstd
-	@scripts/setup.sh make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev libjsmn-dev
-	@cp -p /usr/include/jsmn.h $(WINDOWS_ROOT)/include
+	@scripts/setup.sh make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev libjsmn-dev libxxhash-dev
+	@cp -p /usr/include/jsmn.h /usr/include/xxhash.h $(WINDOWS_ROOT)/include
 	@cp LICENSE docs/notices.txt $(WINDOWS)
 	@$(MAKE) --no-print-directory $(WINDOWS_DLLS)
 	@$(MAKE) --no-print-directory $(JOBS) SYSTEM=Windows BUILD=$(WINDOWS) CC=x86_64-w64-mingw32-gcc-win32 \

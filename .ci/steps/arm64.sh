@@ -19,9 +19,9 @@ fetch_libraries() (
     apt-get "$@" download libpcre2-dev zlib1g-dev libzstd-dev libsqlite3-dev check libsubunit-dev
     for package in ./*.deb; do dpkg-deb -x "$package" .; done
     rm -rf lists usr/lib/aarch64-linux-gnu/*.so
-    cp /usr/include/jsmn.h usr/include
+    cp /usr/include/jsmn.h /usr/include/xxhash.h usr/include
 )
-if [ ! -f "$root/usr/include/jsmn.h" ] || [ ! -f "$root/usr/include/sqlite3.h" ]; then fetch_libraries; fi
+if [ ! -f "$root/usr/include/xxhash.h" ] || [ ! -f "$root/usr/include/sqlite3.h" ]; then fetch_libraries; fi
 
 cross_make() {
     make -s -j2 BUILD=$build CC=aarch64-linux-gnu-gcc CFLAGS=-O1 ISAL=0 WERROR=1 EMULATOR=qemu-aarch64 \

@@ -6,7 +6,7 @@ scripts/setup.sh test musl-tools
 build=build/musl
 root=$PWD/$build/root
 mkdir -p "$root/include" "$root/lib"
-for name in jsmn pcre2 zlib zconf zstd zstd_errors sqlite3 check check_stdint; do
+for name in jsmn xxhash pcre2 zlib zconf zstd zstd_errors sqlite3 check check_stdint; do
     ln -sf "/usr/include/$name.h" "$root/include"
 done
 for name in pcre2-8 z zstd sqlite3 check_pic subunit; do

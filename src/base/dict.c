@@ -1,36 +1,21 @@
 #include "base/dict.h"
 
+#define XXH_INLINE_ALL /* so that there is no library to link */
+#include <xxhash.h>
+
 enum { FIRST_ARENA = 512, LARGEST_ARENA = 256 << 10 };
 
 /* Ids and slot positions must fit in 32 bits. */
 #define MOST_ENTRIES ((size_t)1 << 30)
 
-static inline uint64_t fold_multiply(uint64_t a, uint64_t b)
-{
-    const __uint128_t product = (__uint128_t)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
-/* Both factors depend on the seed, so no text can force a zero that would erase the state. */
-static uint64_t absorb(uint64_t state, uint64_t secret, str text)
-{
-    size_t at = 0;
-    for (; at + 16 <= text.len; at += 16)
-        state = fold_multiply(load64(text.ptr + at) ^ secret, load64(text.ptr + at + 8) ^ state);
-    uint64_t tail[2] = {0, 0};
-    if (at < text.len)
-        memcpy(tail, text.ptr + at, text.len - at);
-    return fold_multiply(tail[0] ^ secret, tail[1] ^ state) + text.len;
-}
-
+/* Each part seeds the next. The second text inverts its seed, so that it cannot pass for the first.
+ */
 uint64_t hash_key(uint64_t seed, dict_key key)
 {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    const uint64_t secret = fold_multiply(seed ^ UINT64_C(0x6a09e667f3bcc909), odd);
-    uint64_t state = fold_multiply(key.tag ^ seed ^ odd, secret | 1);
-    if (key.a.len | key.b.len)
-        state = absorb(absorb(state, secret, key.a), secret, key.b);
-    return fold_multiply(state ^ secret, odd);
+    uint64_t hash = XXH3_64bits_withSeed(&key.tag, sizeof key.tag, seed);
+    if (key.a.len)
+        hash = XXH3_64bits_withSeed(key.a.ptr, key.a.len, hash);
+    return key.b.len ? XXH3_64bits_withSeed(key.b.ptr, key.b.len, ~hash) : hash;
 }
 
 static uint32_t hash_in(const dict *d, dict_key key)
