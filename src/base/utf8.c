@@ -61,7 +61,9 @@ bool char_is_control(uint32_t code)
     return in_ranges(code, controls, COUNT_OF(controls));
 }
 
-/* Not wcwidth(), whose answer depends on the locale. */
+/* The ranges cover common scripts and emoji, and are the same on every system. wcwidth() depends on
+ * the locale, and Windows lacks it. utf8proc follows the Unicode version that it was packaged with,
+ * so one table could be laid out differently on two machines. */
 size_t char_width(uint32_t code)
 {
     static const code_range combining[] = {
