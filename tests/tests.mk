@@ -5,8 +5,9 @@
 .PHONY: test run-tests test-objects fuzz fuzz-targets replay-corpus limits
 
 chosen = $(if $(ONLY),$(filter $(foreach name,$(ONLY),%/test_$(name).c %/test_$(name).py),$(1)),$(1))
-# Apple's linker has no --wrap, which this test needs.
-UNIT_SOURCES := $(filter-out $(if $(filter Darwin,$(SYSTEM)),%/test_failures.c),$(wildcard tests/unit/test_*.c))
+# Apple's linker has no --wrap, which these tests need.
+UNIT_SOURCES := $(filter-out $(if $(filter Darwin,$(SYSTEM)),%/test_failures.c %/test_wording.c), \
+	$(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call chosen,$(UNIT_SOURCES)))
 CLI_TESTS := $(call chosen,$(wildcard tests/cli/test_*.py))
 TESTED_OBJECTS := $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
