@@ -11,6 +11,7 @@ from indexed import SCRIPT, IndexCase, as_lines, busy_page
 from support import COMMAND, RECORDED, ROOT, hotspan, rows
 
 NOTE = re.compile(rb"hotspan: note: \S+\.hotspan: the index is passed over: (.*)\n")
+COMMENT = re.compile(r"/\*(?:[^*]|\*(?!/))*\*/")
 
 
 class PageCase(IndexCase):
@@ -184,13 +185,22 @@ class ReadingInPart(PageCase):
 
 class Completeness(IndexCase):
     def test_no_field_of_a_trace_is_forgotten(self):
-        """The compiler does the same for lanes."""
-        coded = (ROOT / "src/index/tables.c").read_text()
+        """Each is reached through its own struct, or excused above its function. The compiler checks lanes."""
+        source = (ROOT / "src/index/tables.c").read_text()
         headers = "".join((ROOT / "src" / name).read_text() for name in
                           ("trace/trace.h", "trace/profile.h", "format/document.h"))
         bodies = {name: body for body, name in
-                  re.findall(r"typedef struct \{([^{}]*)\} (\w+);", re.sub(r"(?s)/\*.*?\*/", "", headers))}
-        for struct in ("trace thread_info recorded_amounts process_info page_info cut_facts async_pairing profile "
-                       "call_tree document_facts").split():
-            fields = re.findall(r"(\w+)(?:\[\w+\])?[,;]", bodies[struct])
-            self.assertEqual([name for name in fields if not re.search(rf"[>.`]{name}\b", coded)], [], struct)
+                  re.findall(r"typedef struct \{([^{}]*)\} (\w+);", COMMENT.sub("", headers))}
+        excuses = {function: re.findall(r"`(\w+)`", comment) for comment, function in
+                   re.findall(rf"({COMMENT.pattern})\n(?:static )?void (\w+)\(", source)}
+        code = COMMENT.sub("", source)
+        for struct, prefix, function in (
+                ("trace", "t->", "code_tables"), ("page_info", "t->page.", "code_threads"),
+                ("async_pairing", "t->pairing.", "code_tables"), ("thread_info", "thread->", "code_thread"),
+                ("recorded_amounts", "thread->recorded.", "code_thread"), ("process_info", "process->", "code_process"),
+                ("cut_facts", "cut->", "code_cut"), ("profile", "p->", "code_profile"),
+                ("call_tree", "tree->", "code_tree"), ("document_facts", "facts->", "code_facts")):
+            fields = set(re.findall(r"(\w+)(?:\[\w+\])?[,;]", bodies[struct]))
+            coded = re.findall(rf"\b{re.escape(prefix)}(\w+)", code)
+            self.assertTrue(fields, struct)
+            self.assertEqual(fields - {*coded, *excuses.get(function, [])}, set(), struct)

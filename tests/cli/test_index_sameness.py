@@ -39,8 +39,8 @@ RANGES = ["task@max", "task@2", "task", "input@1", "wait@max", "navigation@1", "
 
 class SamenessTest(IndexCase):
     def try_at_random(self, path, count, env=SMALL_PIECES):
-        if hotspan("index", path, status=None, env=env).returncode == 2:
-            return
+        self.assertIn(hotspan("index", path, status=None, env=env).returncode, (0, 3), path.name)
+        self.assertEqual(self.assert_same("list threads", path), 0, f"{path.name} is read in spite of its index")
         random = Random(path.name + SEED)
         length = json.loads(hotspan("stat", "-fjson", path, status=None).stdout)["inputs"][0]["duration_us"]
         self.assert_same("report", path)
@@ -75,8 +75,11 @@ class SamenessTest(IndexCase):
 
     def test_awkward_files(self):
         for source in sorted((DATA / "awkward").iterdir()):
-            if not source.name.startswith(("deep_", "huge_")):
-                self.try_at_random(self.write(source.name, source.read_bytes()), 4)
+            path = self.write(source.name, source.read_bytes())
+            if source.name in ("cut_in_nodes.cpuprofile", "empty_file.json", "not_a_trace.json"):
+                hotspan("index", path, status=2)
+            elif not source.name.startswith(("deep_", "huge_")):
+                self.try_at_random(path, 4)
 
     def test_recordings(self):
         sources = [*RECORDED.glob("*.gz"), *RECORDED.glob("*/*.gz"), *RECORDED.glob("node-[hm]*.cpuprofile"),
