@@ -35,29 +35,29 @@ static size_t number_in(str folder, const char *name, int index)
     return number > 0 && number < LARGEST_LIMIT ? (size_t)number : 0;
 }
 
-static void heed_memory(cgroup_limits *limits, size_t bytes)
+static void apply_memory(cgroup_limits *limits, size_t bytes)
 {
     if (bytes)
         limits->memory = min_size(limits->memory, bytes);
 }
 
-static void heed_quota(cgroup_limits *limits, size_t quota, size_t period)
+static void apply_quota(cgroup_limits *limits, size_t quota, size_t period)
 {
     if (quota && period)
         limits->processors = min_size(limits->processors, (quota + period - 1) / period);
 }
 
-static void heed_group(cgroup_limits *limits, hierarchy kind, str folder)
+static void apply_group(cgroup_limits *limits, hierarchy kind, str folder)
 {
     if (kind == V1_CPU) {
-        heed_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0),
-                   number_in(folder, "cpu.cfs_period_us", 0));
+        apply_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0),
+                    number_in(folder, "cpu.cfs_period_us", 0));
     } else if (kind == V1_MEMORY) {
-        heed_memory(limits, number_in(folder, "memory.limit_in_bytes", 0));
+        apply_memory(limits, number_in(folder, "memory.limit_in_bytes", 0));
     } else {
-        heed_quota(limits, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
-        heed_memory(limits, number_in(folder, "memory.max", 0));
-        heed_memory(limits, number_in(folder, "memory.high", 0));
+        apply_quota(limits, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
+        apply_memory(limits, number_in(folder, "memory.max", 0));
+        apply_memory(limits, number_in(folder, "memory.high", 0));
     }
 }
 
@@ -102,8 +102,8 @@ static str unescaped(str field, char *into)
 }
 
 /* A container often mounts its own group, `top`, rather than the whole hierarchy. */
-static void heed_ancestors(cgroup_limits *limits, hierarchy kind, const char *root, str mount_point,
-                           str top, const char *group)
+static void apply_ancestors(cgroup_limits *limits, hierarchy kind, const char *root,
+                            str mount_point, str top, const char *group)
 {
     const size_t skip = str_is(top, "/") ? 0 : top.len;
     if (strncmp(group, top.ptr, skip) != 0 || (group[skip] != '/' && group[skip] != '\0'))
@@ -113,12 +113,12 @@ static void heed_ancestors(cgroup_limits *limits, hierarchy kind, const char *ro
                              strcmp(group, "/") == 0 ? "" : group + skip);
     for (size_t end = strlen(root) + mount_point.len; len < PATH_MAX && end <= (size_t)len; end++)
         if (folder[end] == '/' || folder[end] == '\0')
-            heed_group(limits, kind, (str){folder, end});
+            apply_group(limits, kind, (str){folder, end});
 }
 
 /* The line is "id parent device top mount-point ... - type source options". */
-static void heed_mount(cgroup_limits *limits, const char *root, const char *line,
-                       char groups[HIERARCHIES][PATH_MAX])
+static void apply_mount(cgroup_limits *limits, const char *root, const char *line,
+                        char groups[HIERARCHIES][PATH_MAX])
 {
     const char *separator = strstr(line, " - cgroup");
     if (!separator)
@@ -133,7 +133,7 @@ static void heed_mount(cgroup_limits *limits, const char *root, const char *line
     const str mount_point = unescaped(str_split(&head, ' '), paths + top.len);
     for (hierarchy kind = 0; kind < HIERARCHIES; kind++)
         if (groups[kind][0] && (kind == V2 ? is_v2 : has_controller(options, kind)))
-            heed_ancestors(limits, kind, root, mount_point, top, groups[kind]);
+            apply_ancestors(limits, kind, root, mount_point, top, groups[kind]);
 }
 
 cgroup_limits cgroup_limits_under(const char *root)
@@ -143,7 +143,7 @@ cgroup_limits cgroup_limits_under(const char *root)
     find_own_groups(root, groups);
     FILE *mounts = open_in(str_of(root), "proc/self/mountinfo");
     while (mounts && fgets(line, sizeof line, mounts))
-        heed_mount(&limits, root, line, groups);
+        apply_mount(&limits, root, line, groups);
     if (mounts)
         fclose(mounts);
     return limits;

@@ -515,7 +515,7 @@ uint64_t system_random(void)
 }
 
 /* The next file to be opened would take the number of a closed descriptor, and get what is meant
- * for it. The stand-in is open the wrong way round, so that using it fails as it would have. */
+ * for it. The substitute is open the wrong way round, so that using it fails as it would have. */
 bool system_start_program(int *argc, char ***argv)
 {
     (void)argc, (void)argv;

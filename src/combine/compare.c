@@ -2,21 +2,21 @@
 
 #include <math.h>
 
-#include "combine/doubt.h"
 #include "combine/minified.h"
+#include "combine/ranking_bounds.h"
 #include "statistics/statistics.h"
 
-enum { MOST_COLUMNS = 24, STAND_INS = 4 };
+enum { MOST_COLUMNS = 24, FALLBACKS = 4 };
 
 /* Spans, threads and sizes have no self time; what they are ranked by stands in for it. */
 static int column_for(const table *t, amount_kind m)
 {
-    static const column_role in_turn[AMOUNT_KINDS][STAND_INS] = {
+    static const column_role in_turn[AMOUNT_KINDS][FALLBACKS] = {
         [AMOUNT_SELF] = {ROLE_SELF, ROLE_TOTAL, ROLE_BUSY, ROLE_BYTES},
         [AMOUNT_TOTAL] = {ROLE_TOTAL, ROLE_SELF, ROLE_BUSY, ROLE_COUNT},
     };
     int found = -1;
-    for (int i = 0; i < STAND_INS && found < 0; i++)
+    for (int i = 0; i < FALLBACKS && found < 0; i++)
         found = role_column(t, in_turn[m][i]);
     return found;
 }
@@ -100,7 +100,7 @@ static int64_t rounded(double value)
 /* Its arrays are by run, those of the base first. */
 typedef struct {
     comparison *comparison;
-    doubt doubt;
+    ranking_bounds ranked;
     cell cells[MOST_COLUMNS]; /* the row of the result */
     cell *compared;           /* its cells after the keys */
 
@@ -177,7 +177,8 @@ static bool read_row(row_reader *r)
             r->values[m][run] = (double)max64(found.amounts[m], 0);
     }
     if (c->gaps[SIDE_BASE].count || c->gaps[SIDE_NEW].count)
-        find_bounds(r, r->doubt.ranking->choice.name && doubt_concerns(&r->doubt, keys, key));
+        find_bounds(r, r->ranked.ranking->choice.name &&
+                           ranking_bounds_concern(&r->ranked, keys, key));
     return true;
 }
 
@@ -279,11 +280,11 @@ static bool write_row(row_reader *r, noise_test *test)
         cells[COMPARED_CHANGE] = cell_text(r->on_side[SIDE_NEW] ? STR("new") : STR("gone"));
     r->comparison->real_rows +=
         cells[COMPARED_NOISE].number == 0 || cells[COMPARED_TOTAL_NOISE].number == 0;
-    return table_add(r->doubt.ranking, r->cells);
+    return table_add(r->ranked.ranking, r->cells);
 }
 
 /* Fills the cells with the most that each amount of a row in doubt can be, up or down. */
-static void add_to_doubt(row_reader *r)
+static void add_to_bounds(row_reader *r)
 {
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
         side_summary low[SIDES], high[SIDES];
@@ -298,7 +299,7 @@ static void add_to_doubt(row_reader *r)
             cell_number(max64(high[SIDE_NEW].median - low[SIDE_BASE].median,
                               high[SIDE_BASE].median - low[SIDE_NEW].median));
     }
-    doubt_add(&r->doubt, r->cells);
+    ranking_bounds_add(&r->ranked, r->cells);
 }
 
 bool comparison_finish(comparison *c, noise_test *test, table *out)
@@ -316,15 +317,15 @@ bool comparison_finish(comparison *c, noise_test *test, table *out)
             continue;
         if (!r.in_doubt)
             write_row(&r, is_untestable ? NULL : test);
-        else if (doubt_concerns(&r.doubt, c->matcher.keys, r.cells))
-            add_to_doubt(&r);
+        else if (ranking_bounds_concern(&r.ranked, c->matcher.keys, r.cells))
+            add_to_bounds(&r);
     }
     /* This stands for the rows that no run kept. */
     clear_row(&r);
     find_bounds(&r, out->choice.name != NULL);
     if (r.in_doubt)
-        add_to_doubt(&r);
-    return !job_failed(pool_job(c->pool)) && doubt_settle(&r.doubt);
+        add_to_bounds(&r);
+    return !job_failed(pool_job(c->pool)) && ranking_bounds_settle(&r.ranked);
 }
 
 static bool write_row_in_doubt(row_reader *r)
@@ -342,7 +343,7 @@ static bool write_row_in_doubt(row_reader *r)
         if (known[SIDE_NEW] && known[SIDE_BASE])
             r->compared[places[m].delta] = cell_number(most[SIDE_NEW] - most[SIDE_BASE]);
     }
-    return table_add(r->doubt.ranking, r->cells);
+    return table_add(r->ranked.ranking, r->cells);
 }
 
 bool comparison_finish_with_bounds(comparison *c, table *out)

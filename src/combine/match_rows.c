@@ -1,21 +1,21 @@
 #include "combine/match_rows.h"
 
 #include "base/dict.h"
-#include "combine/likeness.h"
+#include "combine/match_key.h"
 #include "combine/minified.h"
 
 /* Two kinds of lane hold two kinds of record.
  *
- * A row record sorts by what it is matched on: `time` is the hash of a likeness and `dur` its
- * length. The blob has that likeness, perhaps the row's key, and then its encoded key cells.
+ * A row record sorts by what it is matched on: `time` is the hash of a match key and `dur` its
+ * length. The blob has that match key, perhaps the row's key, and then its encoded key cells.
  * `order` is the row's number, and `label` its side.
  *
  * In a lane of amounts, `time` is the row's number. A heading, whose `dur` is HEADING, sorts first.
  * The amounts follow it in `cpu` and `value`, with the side in `label` and the run in `thread`. */
 enum {
     LANE_DISTINCT_ROWS,                             /* one for each side */
-    LANE_UNPAIRED = LANE_DISTINCT_ROWS + SIDES,     /* one for each likeness */
-    LANE_BASE_AMOUNTS = LANE_UNPAIRED + LIKENESSES, /* a heading's `value` is the row's partner */
+    LANE_UNPAIRED = LANE_DISTINCT_ROWS + SIDES,     /* one for each match key */
+    LANE_BASE_AMOUNTS = LANE_UNPAIRED + MATCH_KEYS, /* a heading's `value` is the row's partner */
     LANE_AMOUNTS, /* those of the new side, and at last all; a heading's blob is the key cells */
 };
 
@@ -40,7 +40,7 @@ bool matcher_init(row_matcher *m, pool *p, const table *like, bool names_are_url
 
 /* Row records */
 
-static str likeness_of(const record *r)
+static str match_key_of(const record *r)
 {
     return str_first(record_blob(r), (size_t)r->dur);
 }
@@ -52,7 +52,7 @@ static str key_cells_of(const record *r)
 
 static bool are_alike(const record *a, const record *b)
 {
-    return a->time == b->time && str_equal(likeness_of(a), likeness_of(b));
+    return a->time == b->time && str_equal(match_key_of(a), match_key_of(b));
 }
 
 /* The order of a lane, but for the rows' numbers. A lane that has ended, NULL, comes last. */
@@ -68,12 +68,12 @@ static int compare_rows(const record *a, const record *b)
 }
 
 /* Makes `r` the record of the row in m->key. Its blob lasts until the next one is made. */
-static bool make_row_record(row_matcher *m, likeness by, bool sorts_by_key, record *r)
+static bool make_row_record(row_matcher *m, match_key by, bool sorts_by_key, record *r)
 {
     buffer *blob = &m->scratch;
     const call_frame row = table_frame(m->keys, m->key);
-    if (!likeness_write(blob, by, row, m->names_are_urls) ||
-        (minified_name_is_arbitrary(m->minified, row) && !likeness_add_place(blob, by, row)))
+    if (!match_key_write(blob, by, row, m->names_are_urls) ||
+        (minified_name_is_arbitrary(m->minified, row) && !match_key_add_place(blob, by, row)))
         return false;
     r->time = (int64_t)(hash_key(0, (dict_key){.a = buffer_str(blob)}) >> 2);
     r->dur = (int64_t)blob->len;
@@ -248,10 +248,10 @@ static bool add_pair(row_matcher *m, const record *base, const record *later)
     return spool_add(&m->records, LANE_BASE_AMOUNTS, &partner) && add_heading(m, later);
 }
 
-/* Offers the row to that likeness. After the last one, it stays alone. */
-static bool add_unpaired(row_matcher *m, const record *row, likeness next)
+/* Offers the row to that match key. After the last one, it stays alone. */
+static bool add_unpaired(row_matcher *m, const record *row, match_key next)
 {
-    if (next == LIKENESSES)
+    if (next == MATCH_KEYS)
         return add_heading(m, row);
     record r = {.order = row->order, .label = row->label};
     table_decode_row(m->keys, key_cells_of(row).ptr, m->key);
@@ -278,7 +278,7 @@ static bool pair_by_key(row_matcher *m)
 }
 
 /* Takes all the rows that are alike with the next one. They are a pair if each side has one. */
-static bool pair_next_alike(row_matcher *m, likeness by)
+static bool pair_next_alike(row_matcher *m, match_key by)
 {
     record first[SIDES];
     uint64_t counts[SIDES] = {0};
@@ -322,7 +322,7 @@ static bool move_base_amounts_to_partners(row_matcher *m)
 bool matcher_pair_sides(row_matcher *m)
 {
     bool ok = pair_by_key(m);
-    for (likeness by = 0; ok && by < LIKENESSES; by++)
+    for (match_key by = 0; ok && by < MATCH_KEYS; by++)
         for (ok = open_lane_of(m, LANE_UNPAIRED + by); ok && m->next;)
             ok = pair_next_alike(m, by);
     return ok && move_base_amounts_to_partners(m) && !job_failed(pool_job(m->pool));

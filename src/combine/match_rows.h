@@ -2,8 +2,8 @@
  * together. It works by sorting on a spool, so any number of rows takes bounded memory.
  *
  * A row of a run is one that its side has seen before if it has the same key, or else the same
- * stable place. The rows of the two sides are then paired by key, and the rest by each likeness in
- * turn. A likeness counts only where it leaves exactly one row to choose on either hand. */
+ * stable place. The rows of the two sides are then paired by key, and the rest by each match key in
+ * turn. A match key counts only where it leaves exactly one row to choose on either hand. */
 #ifndef COMBINE_MATCH_ROWS_H
 #define COMBINE_MATCH_ROWS_H
 

@@ -1,7 +1,7 @@
 #include "combine/minified.h"
 
 #include "base/utf8.h"
-#include "combine/likeness.h"
+#include "combine/match_key.h"
 
 enum { WIDEST_WRITTEN_LINE = 300, LONGEST_SHORT_NAME = 3, REBUILT_SHARE = 10 };
 
@@ -50,7 +50,7 @@ bool minified_name_is_arbitrary(const minified_scripts *m, call_frame function)
 /* NULL on failure. */
 static minified_script *script_at(minified_scripts *m, str url)
 {
-    if (!likeness_write(&m->scratch, SAME_NAME_AND_STABLE_URL, (call_frame){STR(""), url}, false))
+    if (!match_key_write(&m->scratch, SAME_NAME_AND_STABLE_URL, (call_frame){STR(""), url}, false))
         return NULL;
     const uint32_t id = dict_add_str(&m->stable_urls, buffer_str(&m->scratch));
     return id != NO_ID && VEC_COVER(m->pool, m->all, id) ? &m->all.items[id] : NULL;

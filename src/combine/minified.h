@@ -16,7 +16,7 @@ struct minified_scripts {
     pool *pool;
     dict with_long_lines, mapped; /* URLs */
 
-    /* The builds of one script share its stable URL; see combine/likeness.h. */
+    /* The builds of one script share its stable URL; see combine/match_key.h. */
     dict stable_urls;
     VEC(minified_script) all;
     buffer scratch;

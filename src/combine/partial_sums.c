@@ -1,6 +1,6 @@
 #include "combine/partial_sums.h"
 
-#include "combine/doubt.h"
+#include "combine/ranking_bounds.h"
 
 /* An upper bound need not be tight, so maxima and medians add up too. */
 static void add_amounts(const table *t, cell *into, const cell *row)
@@ -41,7 +41,7 @@ bool partial_sums_note(partial_sums *p, const combiner *c, table *rows)
     return !job_failed(pool_job(p->pool));
 }
 
-static bool rank_whole_sums(partial_sums *p, table *sums, doubt *d)
+static bool rank_whole_sums(partial_sums *p, table *sums, ranking_bounds *d)
 {
     cell *bounds = table_copy_row(p->pool, sums, NULL);
     table_cursor cursor = table_open(sums);
@@ -49,13 +49,13 @@ static bool rank_whole_sums(partial_sums *p, table *sums, doubt *d)
         const uint32_t id = key_id(p, sums, row, false);
         if (id != NO_ID && p->holders.items[id] == p->tables) {
             table_add(d->ranking, row);
-        } else if (doubt_concerns(d, sums, row)) {
+        } else if (ranking_bounds_concern(d, sums, row)) {
             memcpy(bounds, p->most_lacking, sums->column_count * sizeof *bounds);
             add_amounts(sums, bounds, row);
-            doubt_add(d, bounds);
+            ranking_bounds_add(d, bounds);
         }
     }
-    doubt_add(d, p->most_lacking); /* for the rows that no table kept */
+    ranking_bounds_add(d, p->most_lacking); /* for the rows that no table kept */
     return !job_failed(pool_job(p->pool));
 }
 
@@ -71,14 +71,14 @@ bool partial_sums_finish(partial_sums *p, combiner *c, bool callers)
     if (p->tables == 0)
         return combiner_finish(c, callers);
     table *ranking = c->out;
-    doubt d = {.ranking = ranking};
+    ranking_bounds d = {.ranking = ranking};
     if (c->tables_added == 1 && follows_a_saved_order(ranking))
         d.known_first = p->dropped.first_kept;
     /* The sums go to a table that chooses none, since one below --min may lack a part. */
     table *sums = table_create(pool_job(p->pool), ranking->columns, ranking->column_count, NULL);
     c->out = sums;
-    const bool ok =
-        sums && combiner_finish(c, false) && rank_whole_sums(p, sums, &d) && doubt_settle(&d);
+    const bool ok = sums && combiner_finish(c, false) && rank_whole_sums(p, sums, &d) &&
+                    ranking_bounds_settle(&d);
     table_destroy(sums);
     if (d.known_first && ranking->choice.min == 0) {
         table_skip(ranking, p->dropped.count);

@@ -18,7 +18,7 @@ typedef struct {
 /* Call it for each table that the combiner gets. */
 bool partial_sums_note(partial_sums *p, const combiner *c, table *rows);
 
-/* Does what combiner_finish() does, or fails as doubt_settle() does. */
+/* Does what combiner_finish() does, or fails as ranking_bounds_settle() does. */
 bool partial_sums_finish(partial_sums *p, combiner *c, bool callers);
 
 #endif

@@ -1,7 +1,7 @@
 /* The ways in which rows with different keys can still be the same thing, as when a function has
  * moved or its bundle was renamed. */
-#ifndef COMBINE_LIKENESS_H
-#define COMBINE_LIKENESS_H
+#ifndef COMBINE_MATCH_KEY_H
+#define COMBINE_MATCH_KEY_H
 
 #include "base/vec.h"
 #include "format/frame.h"
@@ -13,13 +13,13 @@ typedef enum {
     SAME_NAME,
     SAME_STABLE_PLACE,
     SAME_NAME_AND_STABLE_URL,
-    LIKENESSES
-} likeness;
+    MATCH_KEYS
+} match_key;
 
 /* Sets `out` to bytes that are equal for the rows that are alike in that way. */
-bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url);
+bool match_key_write(buffer *out, match_key by, call_frame row, bool name_is_url);
 
 /* Adds the line and column, if `by` has not. */
-bool likeness_add_place(buffer *out, likeness by, call_frame row);
+bool match_key_add_place(buffer *out, match_key by, call_frame row);
 
 #endif

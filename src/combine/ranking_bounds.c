@@ -1,8 +1,8 @@
-#include "combine/doubt.h"
+#include "combine/ranking_bounds.h"
 
 #include "table/idle_row.h"
 
-bool doubt_concerns(const doubt *d, const table *like, const cell *row)
+bool ranking_bounds_concern(const ranking_bounds *d, const table *like, const cell *row)
 {
     const pattern *wanted = d->ranking->choice.name;
     return !wanted || pattern_matches(wanted, role_text(like, row, ROLE_NAME));
@@ -13,7 +13,7 @@ static bool is_amount(const table *t, int index)
     return index >= 0 && column_is_amount(&t->columns[index]);
 }
 
-void doubt_add(doubt *d, const cell *bounds)
+void ranking_bounds_add(ranking_bounds *d, const cell *bounds)
 {
     const table *t = d->ranking;
     const int64_t weight =
@@ -26,7 +26,7 @@ void doubt_add(doubt *d, const cell *bounds)
         d->most_sorted, is_amount(t, t->sort_column) ? bounds[t->sort_column].number : INT64_MAX);
 }
 
-static uint64_t count_certain_rows(const doubt *d)
+static uint64_t count_certain_rows(const ranking_bounds *d)
 {
     table *t = d->ranking;
     uint64_t count = 0;
@@ -41,7 +41,7 @@ static uint64_t count_certain_rows(const doubt *d)
     return count > d->known_first ? count : d->known_first;
 }
 
-bool doubt_settle(doubt *d)
+bool ranking_bounds_settle(ranking_bounds *d)
 {
     table *t = d->ranking;
     if (!d->any)

@@ -1,4 +1,4 @@
-#include "combine/likeness.h"
+#include "combine/match_key.h"
 
 #include "names/url.h"
 
@@ -55,7 +55,7 @@ static bool add_place(buffer *out, call_frame row)
     return buffer_add(out, place, sizeof place);
 }
 
-bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url)
+bool match_key_write(buffer *out, match_key by, call_frame row, bool name_is_url)
 {
     const bool stable = by == SAME_STABLE_PLACE || by == SAME_NAME_AND_STABLE_URL;
     out->len = 0;
@@ -71,7 +71,7 @@ bool likeness_write(buffer *out, likeness by, call_frame row, bool name_is_url)
     return (by != SAME_STABLE_PLACE || add_place(out, row)) && !job_failed(pool_job(out->pool));
 }
 
-bool likeness_add_place(buffer *out, likeness by, call_frame row)
+bool match_key_add_place(buffer *out, match_key by, call_frame row)
 {
     return by == SAME_STABLE_PLACE || add_place(out, row);
 }
