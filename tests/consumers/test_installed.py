@@ -46,6 +46,14 @@ class Examples(TestCase):
             self.assertEqual("[libhotspan.so.0]" in run("readelf", "-d", program), flags is shared)
             yield program
 
+    def test_every_example_builds_and_answers_for_a_trace(self):
+        sources = sorted((ROOT / "docs/examples").glob("*.c"))
+        self.assertTrue(sources)
+        for source in sources:
+            with self.subTest(source.name):
+                for program in self.builds(source.stem):
+                    self.assertTrue(run(program, RECORDED / "chrome-planted.json.gz").strip())
+
     def test_the_aggregator_counts_what_python_does(self):
         path = RECORDED / "clang-time-trace.json.gz"
         expected = [0] * 7
