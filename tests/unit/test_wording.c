@@ -10,7 +10,7 @@
 static const char *const kinds[] = {"time", "moment", "posix", "windows"};
 static shell_kind shell;
 
-shell_kind __wrap_system_shell(void);
+shell_kind __wrap_system_shell(void); /* NOLINT: the linker chooses the name */
 
 shell_kind __wrap_system_shell(void)
 {
