@@ -4,6 +4,7 @@
 #include "filter/mark_pairs.h"
 #include "filter/range_spec.h"
 #include "spool/by_name.h"
+#include "statistics/quantile.h"
 #include "trace/span_lanes.h"
 
 static const column columns[TIMING_COLUMNS] = {
@@ -57,13 +58,10 @@ static void find_occurrences(analysis_run *run, timing_state *state)
 /* Reads the `count` occurrences of one name, shortest first. */
 static int64_t take_median(spool_cursor *c, int64_t count)
 {
-    int64_t lower = 0, upper = 0;
-    const record *r;
-    for (int64_t i = 0; i < count && (r = spool_cursor_next(c)); i++) {
-        lower = i == (count - 1) / 2 ? (int64_t)by_name_rank(r) : lower;
-        upper = i == count / 2 ? (int64_t)by_name_rank(r) : upper;
-    }
-    return lower + (upper - lower) / 2;
+    quantile median = quantile_median((uint64_t)count);
+    for (const record *r; median.seen < (uint64_t)count && (r = spool_cursor_next(c));)
+        quantile_add(&median, (int64_t)by_name_rank(r));
+    return quantile_value(&median);
 }
 
 /* One cursor counts the occurrences of a name, and a second follows it to find the middle. */

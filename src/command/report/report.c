@@ -4,6 +4,7 @@
 #include "analysis/instants.h"
 #include "analysis/registry.h"
 #include "analysis/tasks/waits.h"
+#include "combine/sum.h"
 #include "command/commands.h"
 #include "command/report/html_panels.h"
 #include "command/report/producers/producer_report.h"
@@ -76,10 +77,7 @@ static const cell *add_up_metrics(pool *p, table *stat)
     cell *sums = table_copy_row(p, stat, NULL);
     table_cursor c = table_open(stat);
     for (const cell *row; sums && (row = table_next(&c));)
-        for (size_t i = 0; i < stat->column_count; i++)
-            sums[i].number = stat->columns[i].merge == MERGE_SUM
-                                 ? sum_known(sums[i].number, row[i].number)
-                                 : max64(sums[i].number, row[i].number);
+        merge_row(stat, sums, row);
     table_close(&c);
     return sums;
 }
