@@ -108,7 +108,6 @@ void put_help(output *out, const command *c)
 
 void put_version(output *out)
 {
-    putf(out, "hotspan %s\ninflater: %s\nzstd: %s\nscanning: %s\nsqlite: %s\n", hotspan_version(),
-         inflater_name(), zstd_supported() ? "yes" : "no", SCAN_PATH,
-         sql_version() ? sql_version() : "no");
+    putf(out, "hotspan %s\ninflater: %s\nzstd: yes\nscanning: %s\nsqlite: %s\n", hotspan_version(),
+         inflater_name(), SCAN_PATH, sql_version());
 }

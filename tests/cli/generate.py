@@ -119,12 +119,11 @@ def layouts(random, document):
         yield "inspector's wrapper", json.dumps({"id": 1, "result": {"profile": document}}).encode()
 
 
-def packings(text, with_zstd):
+def packings(text):
     yield "plain", text
     yield "gzip", gzip.compress(text, 1)
     yield "gzip members", b"".join(gzip.compress(text[at:at + 5000], 1) for at in range(0, len(text), 5000))
-    if with_zstd:
-        yield "zstd", subprocess.run(["zstd", "-c"], input=text, capture_output=True, check=True).stdout
+    yield "zstd", subprocess.run(["zstd", "-c"], input=text, capture_output=True, check=True).stdout
 
 
 def tuning(random):

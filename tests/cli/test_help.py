@@ -72,4 +72,4 @@ class Help(TestCase):
 
     def test_the_version_names_the_inflater_and_the_scanning_path(self):
         self.assertRegex(hotspan("--version").stdout,
-                         r"^hotspan \d+\.\d+\.\d+\ninflater: \S.*\nzstd: (yes|no)\nscanning: \S.*\nsqlite: \S+\n$")
+                         r"^hotspan \d+\.\d+\.\d+\ninflater: \S.*\nzstd: yes\nscanning: \S.*\nsqlite: \S+\n$")

@@ -12,7 +12,6 @@ from page import thread_name
 from support import RECORDED, TestCase, hotspan
 
 SEEDS = range(int(os.environ.get("SEEDS", 8)))
-WITH_ZSTD = "zstd: yes" in hotspan("--version").stdout
 
 
 def exact_rows(*args, **options):
@@ -118,7 +117,7 @@ class SameBytes(TestCase):
         clean = {command: self.output(command, json.dumps(document).encode(), "-j1") for command in commands}
         self.assertTrue(all(text.count("\n") > 1 for text in clean.values()))
         for layout, text in generate.layouts(random, document):
-            plain, *compressed = generate.packings(text, WITH_ZSTD)
+            plain, *compressed = generate.packings(text)
             for packing, packed in plain, random.choice(compressed):
                 command, jobs, env = random.choice(commands), random.randint(1, 4), generate.tuning(random)
                 with self.subTest(layout=layout, packing=packing, command=command, jobs=jobs, **env):
@@ -157,7 +156,7 @@ class SameBytes(TestCase):
         for jobs in 2, 16:
             with self.subTest(jobs=jobs):
                 self.assertEqual(hotspan(self.folder / "t", f"-j{jobs}", "-f", "json", env=tiny).stdout, wanted)
-        for packing, packed in generate.packings(text, WITH_ZSTD):
+        for packing, packed in generate.packings(text):
             with self.subTest(packing):
                 self.assertEqual(hotspan(self.write("t", packed), "-j3", "--mem", "32M", "-f", "json").stdout, wanted)
 
