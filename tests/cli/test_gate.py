@@ -78,7 +78,8 @@ class StoppedEarly(GateTest):
         killed = self.write("killed.json", json.dumps([*whole[:-1], event("check", 300_000, 10)])[:-1])
         self.assertEqual(rows("stat", killed)[0]["busy_us"], 300_000)
         self.assertIn("stopped_early", self.codes("busy <= 400ms", killed, status=3))
-        self.assertNotIn("stopped_early", self.codes("busy <= base", killed, "--base", killed, "--runs", "all", status=0))
+        self.assertNotIn("stopped_early",
+                         self.codes("busy <= base", killed, "--base", killed, "--runs", "all", status=0))
 
     def test_a_range_that_never_ends(self):
         def opened_again_at(ms):
