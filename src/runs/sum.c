@@ -2,6 +2,7 @@
 
 #include "analysis/occurrences.h"
 #include "combine/sum.h"
+#include "statistics/quantile.h"
 
 bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used)
 {
@@ -39,20 +40,14 @@ void run_sum_start_later(run_sum *sum)
     }
 }
 
-/* A metric that a file lacks adds nothing; it stays null only if all of them lack it. */
+/* The wall times of files that ran at the same time do not add up. */
 static void add_metrics(answer_sum *own, const cell *row)
 {
+    const cell earlier_wall = own->metrics[STAT_WALL];
+    merge_row(own->rows, own->metrics, row);
+    own->metrics[STAT_WALL] = earlier_wall;
+    own->longest_wall = max64(own->longest_wall, row[STAT_WALL].number);
     own->file_count++;
-    for (size_t i = 0; i < own->rows->column_count; i++) {
-        const column_merge merge = own->rows->columns[i].merge;
-        int64_t *total = &own->metrics[i].number;
-        if (i == STAT_WALL)
-            own->longest_wall = max64(own->longest_wall, row[i].number);
-        else if (merge == MERGE_SUM)
-            *total = sum_known(*total, row[i].number);
-        else if (merge == MERGE_MAX)
-            own->metrics[i] = larger_cell(&own->rows->columns[i], own->metrics[i], row[i]);
-    }
 }
 
 bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
@@ -67,17 +62,11 @@ bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
 /* Of rows that are sorted by length. */
 static int64_t median_length(table *lengths)
 {
-    const uint64_t count = table_row_count(lengths);
-    int64_t upper = 0, lower = 0;
-    uint64_t index = 0;
+    quantile median = quantile_median(table_row_count(lengths));
     table_cursor c = table_open(lengths);
-    for (const cell *row; (row = table_next(&c)); index++) {
-        if (index == (count - 1) / 2)
-            upper = row[OCCURRENCE_LENGTH].number;
-        if (index == count / 2)
-            lower = row[OCCURRENCE_LENGTH].number;
-    }
-    return lower + (upper - lower) / 2;
+    for (const cell *row; (row = table_next(&c));)
+        quantile_add(&median, row[OCCURRENCE_LENGTH].number);
+    return quantile_value(&median);
 }
 
 /* Null unless every file gave all its lengths, since medians of parts do not give that of all. */
