@@ -79,7 +79,7 @@ static void fill_table(const filler *f, const view *v, pool *p, size_t index)
     if (t->listed)
         fill_from_list(f, *v, p, index, rows);
     else if (index == SQL_SLICES)
-        fill_slices(v, p, t, rows);
+        fill_slices(v, t, rows);
     else if (index == SQL_SPANS)
         fill_spans(v, p, rows);
     else if (index == SQL_COUNTERS)

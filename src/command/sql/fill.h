@@ -32,7 +32,7 @@ static inline cell args_cell(const trace *t, text_ref args)
     return place < t->arg_paths.count ? cell_text(trace_arg(t, args, place)) : NULL_CELL;
 }
 
-void fill_slices(const view *v, pool *p, const sql_table *t, inserter *rows);
+void fill_slices(const view *v, const sql_table *t, inserter *rows);
 void fill_spans(const view *v, pool *p, inserter *rows);
 void fill_counters(const view *v, pool *p, inserter *rows);
 
