@@ -12,6 +12,12 @@ void output_init(output *out, pool *p, int fd, const char *name)
     *out = (output){.text.pool = p, .fd = fd, .name = name};
 }
 
+void output_init_with_function(output *out, pool *p, output_function *write, void *context)
+{
+    *out = (output){
+        .text.pool = p, .fd = -1, .write = write, .context = context, .name = "the output"};
+}
+
 bool output_compress(output *out, compression kind)
 {
     if (out->compressor || kind == COMPRESSION_NONE)
@@ -22,7 +28,9 @@ bool output_compress(output *out, compression kind)
 
 static bool write_bytes(output *out, const void *bytes, size_t len)
 {
-    if (out->closed || file_write(out->fd, bytes, len))
+    if (out->write && len && !out->closed)
+        out->closed = !out->write(out->context, (str){bytes, len});
+    if (out->write || out->closed || file_write(out->fd, bytes, len))
         return true;
     out->closed = errno == EPIPE;
     return out->closed ||

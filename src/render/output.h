@@ -5,18 +5,24 @@
 #include "base/compression.h"
 #include "base/vec.h"
 
+/* Gets the output piece by piece, never an empty one. False means that it wants no more. */
+typedef bool output_function(void *context, str bytes);
+
 typedef struct {
     buffer text;
-    int fd;
+    int fd;                 /* -1 if there is a function */
+    output_function *write; /* or NULL */
+    void *context;
     const char *name; /* for messages */
     bool color;
     size_t width;     /* of the terminal; 0 if the output is no terminal */
-    bool closed;      /* the reader of a pipe has gone, which is no failure */
+    bool closed;      /* the pipe's reader or the function wants no more, which is no failure */
     uint64_t written; /* before compression, and without what is still in `text` */
     struct compressor *compressor;
 } output;
 
 void output_init(output *out, pool *p, int fd, const char *name);
+void output_init_with_function(output *out, pool *p, output_function *write, void *context);
 
 /* From here on, what is written is compressed. If it already is, the first choice stays. */
 bool output_compress(output *out, compression kind);
