@@ -1,6 +1,7 @@
 #include "render/compressor.h"
 
 #include <zlib.h>
+#include <zstd.h>
 
 typedef struct {
     compressor base;
@@ -36,9 +37,6 @@ static compressor *create_gzip(pool *p)
     g->base.pack = pack_gzip;
     return pool_defer(p, end_gzip, &g->stream) ? &g->base : NULL;
 }
-
-#ifdef HAVE_ZSTD
-#include <zstd.h>
 
 /* With this window the encoder takes about 2 MiB, which the smallest --mem has room for. */
 enum { ZSTD_WINDOW_BITS = 20 };
@@ -89,15 +87,6 @@ static compressor *create_zstd(pool *p, const char *name)
     ZSTD_CCtx_setParameter(z->encoder, ZSTD_c_checksumFlag, true);
     return pool_defer(p, free_encoder, z->encoder) ? &z->base : NULL;
 }
-#else
-static compressor *create_zstd(pool *p, const char *name)
-{
-    job_fail(pool_job(p), FAIL_USAGE,
-             "cannot write %s: this build has no libzstd; use .gz, or pipe the output to zstd",
-             name);
-    return NULL;
-}
-#endif
 
 compressor *compressor_create(pool *p, compression kind, const char *name)
 {

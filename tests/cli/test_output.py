@@ -104,9 +104,6 @@ class Formats(TestCase):
 
     def test_zst_is_compressed_in_the_format_before_it(self):
         trace = RECORDED / "chrome-planted.json.gz"
-        if "zstd: no" in hotspan("--version").stdout:
-            self.assertIn("no libzstd", hotspan("top", trace, "-o", self.folder / "a.zst", status=2).stderr)
-            return self.assertEqual(list(self.folder.iterdir()), [])
         for command, name, form in (("top", "a.csv", "csv"), ("list events", "a.jsonl", "jsonl"), ("cut", "a", "json"),
                                     ("export", "a.folded", "folded"), ("top", "a.txt", "text")):
             path = self.folder / f"{name}.zst"

@@ -5,12 +5,9 @@ import random
 import resource
 import sqlite3
 import statistics
-import unittest
 from contextlib import closing
 
 from support import RECORDED, TestCase, event, hotspan, profile, rows
-
-HAS_SQLITE = "sqlite: no" not in hotspan("--version").stdout
 
 TRACE = [
     event("a", 1000, 100, cat="x", args={"n": 1}), event("b", 1010, 30, cat="y"), event("c", 1015, 5, cat="y"),
@@ -25,15 +22,6 @@ def values(*args, **options):
     return [tuple(row.values()) for row in rows("sql", *args, **options)]
 
 
-@unittest.skipIf(HAS_SQLITE, "this build has SQLite")
-class WithoutSqlite(TestCase):
-    def test_says_so_in_one_line(self):
-        path = self.write("t.json", TRACE)
-        for args in (["sql", "SELECT 1"], ["export", "-f", "sqlite"]):
-            self.assertRegex(hotspan(*args, path, status=2).stderr, r"\Ahotspan: this build has no SQLite.*\n\Z")
-
-
-@unittest.skipUnless(HAS_SQLITE, "this build has no SQLite")
 class Sql(TestCase):
     def setUp(self):
         super().setUp()

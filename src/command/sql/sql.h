@@ -1,11 +1,9 @@
-/* What other code needs of SQLite. In a build without it, without_sqlite.c stands in for all of
- * this folder but command.c. */
+/* What other code needs of SQLite. */
 #ifndef COMMAND_SQL_SQL_H
 #define COMMAND_SQL_SQL_H
 
 #include "query/query.h"
 
-/* NULL in a build without SQLite. */
 const char *sql_version(void);
 
 /* Gives the result the rows of the statement. */
