@@ -19,10 +19,12 @@ static const column columns[] = {
     {"args", COLUMN_JSON, MERGE_FIRST},
 };
 
-/* More would only wait for the one that writes. */
+/* One thread writes all the lines, and it cannot keep up with more than this many. */
 enum { MOST_LISTING_THREADS = 4 };
 
-/* In blocks: the room for the lines of one, and the memory in which several such can wait. */
+/* Both count blocks of text. The lines made of one block may be ROOM_FOR_LINES blocks long. They
+ * wait in memory until it is their turn, so threads are used only if --mem is MEMORY_FOR_THREADS
+ * blocks or more. */
 enum { ROOM_FOR_LINES = 7, MEMORY_FOR_THREADS = 192 };
 
 /* Each thread that reads has one. */
@@ -31,7 +33,7 @@ typedef struct {
     buffer scratch, name;
     event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
-    buffer *lines;               /* where rows go if the table has a taker */
+    buffer *lines;               /* for the rows, where several threads may read; else NULL */
     bool is_sequential;
 } lister;
 
@@ -77,9 +79,10 @@ static bool is_shown(lister *l, const event *e)
 
 static bool write_lines(void *target, void *result)
 {
-    const row_taker *taker = ((analysis_run *)target)->out->taker;
+    const analysis_run *run = target;
+    row_sink *to = run->out->sink;
     buffer *lines = result;
-    const bool more = taker->write(taker->target, buffer_str(lines));
+    const bool more = !job_failed(run->job) && to->write_lines(to, buffer_str(lines));
     lines->len = 0;
     return more;
 }
@@ -98,10 +101,10 @@ static bool has_room(void *handler)
 
 static void add_line(lister *l, const cell *row)
 {
-    const row_taker *taker = l->run->out->taker;
+    const row_sink *to = l->run->out->sink;
     if (!has_room(l) || !table_admits(l->run->out, row))
         return;
-    taker->add_line(taker->target, row, l->lines);
+    to->add_line(to, row, l->lines);
     if (l->is_sequential && l->lines->len > block_bytes(l->run) / 8)
         write_lines(l->run, l->lines);
 }
@@ -180,13 +183,21 @@ static bool touches_range(void *target, const text_block *block, uint64_t end)
            range_overlaps(run->view->range, block->times.from, block->times.until + 1);
 }
 
+/* With a range, an index may spare most of the text. --focus and --ignore read lanes as they go. */
+static bool can_write_in_blocks(const analysis_run *run)
+{
+    const selectors *wanted = run->view->selection->selectors;
+    return run->out->sink && run->out->sink->add_line && !run->view->range_text && !wanted->focus &&
+           !wanted->ignore;
+}
+
 static void finish(analysis_run *run)
 {
     const raw_state *state = run->state;
     if (run->trace->facts.events == 0)
         return;
     const sink to = create_lister(run, run->pool, true);
-    if (run->out->taker)
+    if (can_write_in_blocks(run))
         write_all_lines(run);
     else if (to.target)
         read_text_in_part(run->view, to, touches_range);

@@ -22,6 +22,7 @@ static void list_all_marks(analysis_run *run)
 const analysis list_marks = {
     IN_TIME_ORDER,
     .name = "marks",
+    .order = ROWS_SORTED,
     .summary = "performance.mark, console.timeStamp and Bazel's phase markers",
     .recorded_by = "the category blink.user_timing, and calls of performance.mark",
     COLUMNS(mark_columns),
@@ -92,6 +93,7 @@ static void list_user_spans(analysis_run *run)
 const analysis list_spans = {
     IN_TIME_ORDER,
     .name = "spans",
+    .order = ROWS_SORTED,
     .summary = "performance.measure and console.time",
     .recorded_by = "the category blink.user_timing or blink.console, and calls of "
                    "performance.measure or console.time",

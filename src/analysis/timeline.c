@@ -130,6 +130,7 @@ const analysis list_timeline = {
     .id = "list_timeline",
     .command = "list",
     .name = "timeline",
+    .order = ROWS_SORTED,
     .summary = "busy time in 60 equal buckets, or in those of --bucket",
     .recorded_by = "slices, or samples with their times",
     COLUMNS(columns),

@@ -77,7 +77,7 @@ static const result_layout *choose_layout(query *q)
         format == FORMAT_TEXT
             ? (output_room){ROWS_OF_A_SCREEN, ROOM_FOR_HINTS}
             : (output_room){0, ROOM_FOR_DATA | (format == FORMAT_HTML ? ROOM_FOR_CHARTS : 0)};
-    q->options.for_lines = format == FORMAT_JSON_LINES;
+    q->row_format = output_formats[format].rows;
     return command_layout(q->command, format);
 }
 

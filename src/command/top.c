@@ -4,14 +4,16 @@
 #include "query/unused_flags.h"
 #include "summary/summary.h"
 
-/* The events of a whole file are as large as the file, so they should not wait on disk. They need
- * not if nothing comes before them, and nothing could still change their order or refuse them. */
-static bool rows_can_go_straight_out(const query *q, const question *asked)
+/* A list can be as large as its file, so it should not wait on disk. It need not if the format
+ * allows that, and --strict cannot refuse it in the end. */
+static bool offer_writer(query *q, question *asked, row_writer *writer)
 {
-    const options *o = &q->options;
-    return asked->analysis == &list_events && o->for_lines && !asked->choice.sort &&
-           !asked->choice.limit && !o->strict && !asked->range && !o->selectors.focus &&
-           !o->selectors.ignore;
+    if (!q->row_format || q->options.strict)
+        return true;
+    table *empty = question_table(&q->job, asked, NULL);
+    table_drop_text_only_columns(empty);
+    asked->sink = &writer->sink;
+    return empty && row_writer_init(writer, q->pool, q->out, q->row_format, empty, NULL);
 }
 
 static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out))
@@ -22,18 +24,14 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out
     const analysis *a = only.question.analysis;
     if (a->is_series && options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
-    json_rows lines;
-    const row_taker taker = json_lines_taker(&lines);
-    if (rows_can_go_straight_out(q, &only.question)) {
-        const table empty = {.columns = (column *)a->columns, .column_count = a->column_count};
-        only.question.taker = json_rows_init(&lines, q->out, &empty, q->pool) ? &taker : NULL;
-    }
-    if (!totals_run((plan){.query = q, .all_threads = question_takes_all_threads(&only.question)},
+    row_writer writer = {0};
+    if (!offer_writer(q, &only.question, &writer) ||
+        !totals_run((plan){.query = q, .all_threads = question_takes_all_threads(&only.question)},
                     NULL, &only, 1))
         return false;
     if (q->options.sort && table_column(only.rows, only.question.choice.sort) < 0)
         warn_of_unused_flag(q, "sort", "without samples, the rows have no such column");
-    q->result.rows = only.rows;
+    q->result.rows = writer.written ? NULL : only.rows;
     q->result.subject = question_subject(&only.used);
     q->result.nothing_found = question_recorded_by(&only.used);
     return warn_of_unused_grouping(q, &only.used);

@@ -64,7 +64,6 @@ typedef struct {
     const char *format, *output, *color;
     bool may_replace_summary; /* as the output */
     bool force, quiet, verbose, help, version;
-    bool for_lines; /* the output is JSON Lines, which has nothing before its rows */
 } options;
 
 typedef enum {

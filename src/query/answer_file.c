@@ -136,7 +136,7 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
             own[end] = question_answered(&asked->questions[end], out);
             out->answers[end] = question_table(v->job, &own[end], &own[end].choice);
             if (out->answers[end] && is_only_file(&asked->query->options, out->path))
-                out->has_begun_writing |= (out->answers[end]->taker = own[end].taker) != NULL;
+                question_divert(&own[end], v, out->answers[end]);
         }
         pool *for_range = pool_create(v->job, "occurrences of the range");
         if (!job_failed(v->job) &&

@@ -15,6 +15,7 @@ struct query {
     atomic_uint features; /* the row_feature bits of all that was asked */
     void *state;          /* the command's own, from run() to write() */
     output *out;          /* the command line's, for a product too large to keep until write() */
+    const row_format *row_format; /* in which rows may go to `out` as they come; or NULL */
 
     file_readers readers; /* those who may read all its inputs, and so its output */
 

@@ -148,7 +148,7 @@ const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *
 {
     const question instead = question_answered(asked->questions, answered);
     search s = {asked, v, asked->questions[0]};
-    s.question.taker = NULL;
+    s.question.sink = NULL;
     list_others(&s, p);
     size_t found = first_with_rows(&s);
     if (found == SIZE_MAX && s.question.analysis != instead.analysis) {

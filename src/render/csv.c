@@ -13,65 +13,76 @@ static bool looks_like_formula(str text)
            !(text.ptr[0] == '-' && digits == text.len);
 }
 
-static void put_text(output *out, str text)
+static void add_text(buffer *out, str text)
 {
     /* The semicolon separates cells in much of Europe. */
     const bool quoted = str_find(text, ",") || str_find(text, "\"") || str_find(text, ";");
-    put(out, quoted ? "\"" : "");
-    put(out, looks_like_formula(text) ? "'" : "");
+    buffer_add_str(out, quoted ? STR("\"") : STR(""));
+    buffer_add_str(out, looks_like_formula(text) ? STR("'") : STR(""));
     while (text.len) {
         const char *quote = memchr(text.ptr, '"', text.len);
-        add_visible(&out->text, str_split(&text, '"'));
-        put(out, quote ? "\"\"" : "");
+        add_visible(out, str_split(&text, '"'));
+        buffer_add_str(out, quote ? STR("\"\"") : STR(""));
     }
-    put(out, quoted ? "\"" : "");
+    buffer_add_str(out, quoted ? STR("\"") : STR(""));
 }
 
-/* The index of the column to write at each place. NULL on failure. */
-static size_t *written_order(pool *p, const table *t)
+static void add_cell(buffer *out, const column *c, cell value)
 {
-    size_t *order = POOL_ARRAY(p, size_t, t->column_count), count = 0;
-    for (int added = 0; order && added < 2; added++)
-        for (size_t i = 0; i < t->column_count; i++)
-            if ((t->columns[i].role == ROLE_ADDED_METRIC) == added)
-                order[count++] = i;
-    return order;
+    if (c->type == COLUMN_STACK) {
+        buffer joined = {.pool = out->pool};
+        add_plain_cell(&joined, c, value);
+        add_text(out, buffer_str(&joined));
+        pool_free(joined.pool, joined.bytes);
+    } else if (column_holds_text(c)) {
+        add_text(out, text_of(value));
+    } else {
+        add_plain_cell(out, c, value);
+    }
 }
 
-static void put_table(output *out, table *t, const char *section_name)
+/* The index of the column that is written after the one at `index`, or first after SIZE_MAX. */
+static size_t next_column(const row_writer *w, size_t index)
 {
-    buffer plain = {.pool = out->text.pool};
-    const size_t *order = written_order(plain.pool, t);
-    if (!order)
-        return;
-    put(out, section_name ? "section," : "");
-    for (size_t i = 0; i < t->column_count; i++) {
-        put_text(out, str_of(t->columns[order[i]].name));
-        put(out, i + 1 < t->column_count ? "," : "\n");
-    }
-    table_cursor c = table_open(t);
-    for (const cell *row; output_flow(out) && (row = table_next(&c));) {
-        if (section_name) {
-            put_text(out, str_of(section_name));
-            put(out, ",");
-        }
-        for (size_t i = 0; i < t->column_count; i++) {
-            const column *own = &t->columns[order[i]];
-            plain.len = 0;
-            add_plain_cell(column_holds_text(own) ? &plain : &out->text, own, row[order[i]]);
-            put_text(out, buffer_str(&plain));
-            put(out, i + 1 < t->column_count ? "," : "\n");
-        }
-    }
-    table_close(&c);
+    bool added = index != SIZE_MAX && w->columns[index].role == ROLE_ADDED_METRIC;
+    for (index++;
+         index == w->column_count || (w->columns[index].role == ROLE_ADDED_METRIC) != added;
+         index = index == w->column_count ? 0 : index + 1)
+        added |= index == w->column_count;
+    return index;
 }
+
+static void prepare(row_writer *w, const char *section_name)
+{
+    if (section_name) {
+        buffer_add_str(&w->head, STR("section"));
+        add_text(&w->prefixes, str_of(section_name));
+    }
+    for (size_t i = 0, own = SIZE_MAX; i < w->column_count; i++) {
+        own = next_column(w, own);
+        const str comma = i || section_name ? STR(",") : STR("");
+        buffer_add_str(&w->head, comma);
+        add_text(&w->head, str_of(w->columns[own].name));
+        buffer_add_str(&w->prefixes, comma);
+        row_writer_end_prefix(w, i);
+    }
+    buffer_add_char(&w->head, '\n');
+}
+
+static void add_line(const row_sink *writer, const cell *row, buffer *lines)
+{
+    const row_writer *w = (const row_writer *)writer;
+    for (size_t i = 0, own = SIZE_MAX; i < w->column_count; i++) {
+        own = next_column(w, own);
+        row_writer_add_prefix(w, i, lines);
+        add_cell(lines, &w->columns[own], row[own]);
+    }
+    buffer_add_char(lines, '\n');
+}
+
+const row_format csv_format = {prepare, add_line, "\n"};
 
 void render_csv(output *out, const result *r)
 {
-    if (r->rows)
-        put_table(out, r->rows, NULL);
-    for (size_t i = 0; !r->rows && i < r->sections.count; i++) {
-        put(out, i ? "\n" : "");
-        put_table(out, r->sections.items[i].rows, r->sections.items[i].name);
-    }
+    render_rows(out, r, &csv_format);
 }

@@ -2,8 +2,7 @@
 #ifndef RENDER_FORMATS_H
 #define RENDER_FORMATS_H
 
-#include "render/output.h"
-#include "table/result.h"
+#include "render/row_writer.h"
 
 typedef enum {
     FORMAT_TEXT,
@@ -26,8 +25,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *extension; /* of an -o that implies it */
-    result_layout generic; /* empty where only a command's own layout can write the format */
+    const char *extension;  /* of an -o that implies it */
+    result_layout generic;  /* empty where only a command's own layout can write the format */
+    const row_format *rows; /* where rows can be written as they come; else NULL */
 } output_format;
 
 extern const output_format output_formats[FORMAT_COUNT];
@@ -39,19 +39,5 @@ void render_json_lines(output *out, const result *r);
 void render_csv(output *out, const result *r);
 void render_markdown(output *out, const result *r);
 void render_html(output *out, const result *r);
-
-/* Writes rows as JSON objects. It borrows the table's columns, and lives in `p`. */
-typedef struct {
-    output *out;
-    const column *columns;
-    size_t column_count;
-    buffer keys; /* each with its punctuation, so that no row has to quote them again */
-    size_t *key_starts;
-} json_rows;
-
-bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p);
-
-/* Writes JSON Lines. It borrows `rows`. */
-row_taker json_lines_taker(json_rows *rows);
 
 #endif

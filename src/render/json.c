@@ -7,63 +7,53 @@
 
 enum { SCHEMA = 1 };
 
-bool json_rows_init(json_rows *rows, output *out, const table *t, pool *p)
+static void prepare(row_writer *w, const char *section_name)
 {
-    *rows = (json_rows){
-        out, t->columns, t->column_count, {.pool = p}, POOL_ARRAY(p, size_t, t->column_count + 1)};
-    for (size_t i = 0; rows->key_starts && i < t->column_count; i++) {
-        buffer_add_str(&rows->keys, str_of(i ? "," : ""));
-        json_add_string(&rows->keys, str_of(t->columns[i].name));
-        buffer_add_char(&rows->keys, ':');
-        rows->key_starts[i + 1] = rows->keys.len;
-    }
-    return rows->key_starts && !job_failed(pool_job(p));
-}
-
-static void add_members(const json_rows *rows, const cell *row, buffer *text)
-{
-    for (size_t i = 0; i < rows->column_count; i++) {
-        const size_t *start = &rows->key_starts[i];
-        buffer_add(text, rows->keys.bytes + start[0], start[1] - start[0]);
-        add_json_cell(text, &rows->columns[i], row[i]);
+    buffer *text = &w->prefixes;
+    buffer_add_str(text, section_name ? STR("{\"section\":") : STR("{"));
+    if (section_name)
+        json_add_string(text, str_of(section_name));
+    for (size_t i = 0; i < w->column_count; i++) {
+        buffer_add_str(text, i || section_name ? STR(",") : STR(""));
+        json_add_string(text, str_of(w->columns[i].name));
+        buffer_add_char(text, ':');
+        row_writer_end_prefix(w, i);
     }
 }
 
-static bool add_line(const void *rows, const cell *row, buffer *lines)
+static void add_members(const row_writer *w, const cell *row, buffer *text)
 {
-    buffer_add_char(lines, '{');
-    add_members(rows, row, lines);
-    return buffer_add_str(lines, STR("}\n"));
+    for (size_t i = 0; i < w->column_count; i++) {
+        row_writer_add_prefix(w, i, text);
+        add_json_cell(text, &w->columns[i], row[i]);
+    }
 }
 
-static bool write_lines(void *rows, str lines)
+static void add_line(const row_sink *writer, const cell *row, buffer *lines)
 {
-    return output_pass_on(((json_rows *)rows)->out, lines);
+    add_members((const row_writer *)writer, row, lines);
+    buffer_add_str(lines, STR("}\n"));
 }
 
-row_taker json_lines_taker(json_rows *rows)
-{
-    return (row_taker){add_line, write_lines, rows};
-}
+const row_format json_lines_format = {prepare, add_line, ""};
 
-static void put_object(const json_rows *rows, const cell *row)
+void render_json_lines(output *out, const result *r)
 {
-    put(rows->out, "{");
-    add_members(rows, row, &rows->out->text);
-    put(rows->out, "}");
+    render_rows(out, r, &json_lines_format);
 }
 
 static void put_rows(output *out, table *t, const char *indent)
 {
     bool first = true;
-    json_rows rows;
+    row_writer w;
     table_cursor c = table_open(t);
-    if (!json_rows_init(&rows, out, t, c.records.pool))
+    if (!row_writer_init(&w, c.records.pool, out, &json_lines_format, t, NULL))
         return;
     put(out, "[");
     for (const cell *row; output_flow(out) && (row = table_next(&c)); first = false) {
         putf(out, "%s\n%s  ", first ? "" : ",", indent);
-        put_object(&rows, row);
+        add_members(&w, row, &out->text);
+        put(out, "}");
     }
     table_close(&c);
     putf(out, "%s%s]", first ? "" : "\n", first ? "" : indent);
@@ -95,31 +85,4 @@ void render_json(output *out, const result *r)
         put(out, ",\n  \"omitted\": null\n}\n");
     else
         putf(out, ",\n  \"omitted\": %" PRIu64 "\n}\n", r->rows ? table_omitted(r->rows) : 0);
-}
-
-static void put_lines(output *out, table *t, const char *section_name)
-{
-    json_rows rows;
-    table_cursor c = table_open(t);
-    if (!json_rows_init(&rows, out, t, c.records.pool))
-        return;
-    for (const cell *row; output_flow(out) && (row = table_next(&c));) {
-        put(out, "{");
-        if (section_name) {
-            put(out, "\"section\":");
-            json_add_string(&out->text, str_of(section_name));
-            put(out, ",");
-        }
-        add_members(&rows, row, &out->text);
-        put(out, "}\n");
-    }
-    table_close(&c);
-}
-
-void render_json_lines(output *out, const result *r)
-{
-    if (r->rows)
-        put_lines(out, r->rows, NULL);
-    for (size_t i = 0; !r->rows && i < r->sections.count; i++)
-        put_lines(out, r->sections.items[i].rows, r->sections.items[i].name);
 }

@@ -51,6 +51,9 @@ typedef enum {
  * ways that depend on --mem, so its rows mean nothing until combine/sum.h has added them up. */
 typedef enum { COMBINE_APPEND, COMBINE_SUM, COMBINE_TREE } combine_mode;
 
+/* How far an analysis adds its rows in the order of its `sort_by`. */
+typedef enum { ROWS_UNSORTED, ROWS_SORTED_BY_THREAD, ROWS_SORTED } row_order;
+
 /* What an analysis takes from the slices and samples that do not touch the range. With an index,
  * the replay leaves them unread where it can. */
 typedef enum {
@@ -73,6 +76,7 @@ struct analysis {
     bool adds_custom_metrics;                  /* a column for each -m follows these */
     size_t first_column;           /* for a part: where its columns lie among those of the whole */
     column_role sort_by, weigh_by; /* the defaults for a row_choice; each may be none */
+    row_order order;
     combine_mode combine;
     bool rows_are_final;    /* those of one file need no adding up */
     bool names_may_be_urls; /* so that a diff may look past their ports and hashes */

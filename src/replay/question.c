@@ -83,6 +83,19 @@ unsigned question_features(const question *q)
            (q->settings->timeline_buckets == 0 ? HAS_BUCKETS : 0);
 }
 
+bool question_divert(const question *q, const view *v, table *t)
+{
+    const analysis *a = q->analysis;
+    if (!q->sink || a->combine != COMBINE_APPEND || t->choice.limit)
+        return true;
+    const bool has_one_thread = !question_takes_all_threads(q) && v->selection->chosen_count == 1,
+               is_sorted =
+                   a->order == ROWS_SORTED || (a->order == ROWS_SORTED_BY_THREAD && has_one_thread);
+    const bool come_as_chosen =
+        t->sort_column < 0 || (is_sorted && t->sort_column == role_column(t, a->sort_by));
+    return !come_as_chosen || table_divert(t, q->sink);
+}
+
 table *question_table(job *j, const question *q, const row_choice *choice)
 {
     const analysis *a = q->analysis;

@@ -78,7 +78,7 @@ typedef struct {
     fallback fallback;
     bool only_without_slices; /* the answer is used only where the threads have no slices */
     bool only_for_times;      /* only its times are used, which no other need changes */
-    const row_taker *taker;   /* gets an only file's rows, in the place of the answer; or NULL */
+    row_sink *sink;           /* see question_divert() and ask(); or NULL */
     void *argument;           /* for an analysis that its caller has more to tell */
 } question;
 
@@ -107,9 +107,13 @@ bool names_percentile(const char *column_name);
 /* An empty table with its columns, and that choice of rows, which may be NULL. */
 table *question_table(job *j, const question *q, const row_choice *choice);
 
+/* Has the rows that are added to `t` go to the question's sink, if it has one and they need no
+ * adding up, sorting or limiting. False on failure. */
+struct view;
+bool question_divert(const question *q, const struct view *v, table *t);
+
 /* Replays the view once for all the questions, and fills their tables. Their own ranges, selectors
  * and choices are the caller's business. */
-struct view;
 bool replay_questions(const struct view *v, const question *questions, table *const *tables,
                       size_t count);
 

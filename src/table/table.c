@@ -263,10 +263,35 @@ bool table_admits(table *t, const cell *row)
            (!t->choice.name || name_matches(t, row));
 }
 
+bool table_divert(table *t, row_sink *sink)
+{
+    for (size_t i = 0; i < t->column_count && !t->cleaned_row; i++)
+        if (t->columns[i].type == COLUMN_URL &&
+            !(t->cleaned_row = POOL_ARRAY(t->pool, cell, t->column_count)))
+            return false;
+    t->sink = sink;
+    if (sink->begin)
+        sink->begin(sink);
+    return true;
+}
+
+/* Encoding takes the credentials out of URLs. A row that was made after a failure may be wrong. */
+static bool pass_to_sink(table *t, const cell *row)
+{
+    t->encoded.len = 0;
+    if (t->cleaned_row && table_encode_row(t, row, &t->encoded))
+        table_decode_row(t, t->encoded.bytes, t->cleaned_row);
+    if (!job_failed(pool_job(t->pool)))
+        t->sink->add(t->sink, t->cleaned_row ? t->cleaned_row : row);
+    return !job_failed(pool_job(t->pool));
+}
+
 bool table_add(table *t, const cell *row)
 {
     if (!table_admits(t, row))
         return true;
+    if (t->sink)
+        return pass_to_sink(t, row);
     const int64_t weight = weight_of(t, row);
     record r = {.time = sort_rank(t, row), .order = t->offered++, .value = weight};
     if (t->choice.limit && !makes_the_limit(t, t->choice.keep_heaviest ? -weight : r.time))
@@ -354,6 +379,14 @@ const cell *table_next(table_cursor *c)
     }
     table_close(c);
     return NULL;
+}
+
+void table_pour(table *t, row_sink *sink)
+{
+    table_cursor c = table_open(t);
+    for (const cell *row; (row = table_next(&c)) && sink->add(sink, row);)
+        ;
+    table_close(&c);
 }
 
 int role_column(const table *t, column_role role)

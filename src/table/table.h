@@ -174,19 +174,30 @@ typedef struct {
     const cell *largest;
 } dropped_rows;
 
-/* Takes rows in the place of a table, as lines of text. */
-typedef struct {
-    bool (*add_line)(const void *target, const cell *row, buffer *lines); /* on any thread */
-    bool (*write)(void *target, str lines); /* false means that no more are wanted */
-    void *target;
-} row_taker;
+/* Takes rows in the place of a table: a writer of a row format, or a table of SQLite's. */
+typedef struct row_sink row_sink;
+struct row_sink {
+    /* The row lasts for the call. False means that no more are wanted. */
+    bool (*add)(row_sink *sink, const cell *row);
+
+    /* Called before the first row; or NULL. A file that failed may be read again, and its rows then
+     * come once more from the first. */
+    void (*begin)(row_sink *sink);
+
+    /* A sink that writes text also offers add() in two halves, so that several threads can do the
+     * first. Otherwise these are NULL. */
+    void (*add_line)(const row_sink *sink, const cell *row, buffer *lines);
+    bool (*write_lines)(row_sink *sink, str lines);
+
+    uint64_t unread_columns; /* a bit for each whose cells may as well be null */
+};
 
 typedef struct {
     pool *pool;
     column *columns;
     size_t column_count;
     row_choice choice;
-    const row_taker *taker;  /* for an analysis that can write its rows itself; or NULL */
+    row_sink *sink;          /* see table_divert(); or NULL */
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
@@ -202,6 +213,7 @@ typedef struct {
     best_ranks; /* a heap of the ranks of the rows within the limit, the worst on top */
     spool rows;
     buffer encoded;
+    cell *cleaned_row; /* for a sink, if any column is a COLUMN_URL */
 } table;
 
 /* Copies the columns. `choice` may be NULL. The table has a pool of its own. */
@@ -219,6 +231,19 @@ int table_column(const table *t, const char *name);
 
 /* Copies one cell for each column. */
 bool table_add(table *t, const cell *row);
+
+/* From here on the table stays empty, and the rows that pass `name` and `min` go to the sink as
+ * they are added. They are neither sorted nor limited. */
+bool table_divert(table *t, row_sink *sink);
+
+/* Gives the sink the rows that the table has, until it wants no more. */
+void table_pour(table *t, row_sink *sink);
+
+/* False if nobody will look at that column, so that an analysis can spare the work. */
+static inline bool table_column_is_read(const table *t, size_t index)
+{
+    return !t->sink || !(t->sink->unread_columns >> index & 1);
+}
 
 /* Whether the row passes `name` and `min`. */
 bool table_admits(table *t, const cell *row);

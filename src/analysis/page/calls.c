@@ -31,6 +31,7 @@ static void add_call(analysis_run *run, const slice *s)
 const analysis list_calls = {
     IN_TIME_ORDER,
     .name = "calls",
+    .order = ROWS_SORTED_BY_THREAD,
     .summary = "FunctionCall and EvaluateScript over 10 ms, with their source",
     .recorded_by = "the category devtools.timeline",
     COLUMNS(call_columns),
@@ -57,6 +58,7 @@ static void add_handler(analysis_run *run, const slice *s)
 const analysis list_handlers = {
     IN_TIME_ORDER,
     .name = "handlers",
+    .order = ROWS_SORTED_BY_THREAD,
     .summary = "event handlers over 50 ms",
     .recorded_by = "the category devtools.timeline",
     COLUMNS(handler_columns),

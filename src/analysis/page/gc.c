@@ -40,6 +40,7 @@ static void list_collection(analysis_run *run, const slice *s)
 const analysis list_gc = {
     IN_TIME_ORDER,
     .name = "gc",
+    .order = ROWS_SORTED_BY_THREAD,
     .summary = "garbage collections, with the bytes that they freed",
     .recorded_by = "the category devtools.timeline or v8",
     COLUMNS(columns),

@@ -68,6 +68,7 @@ static void list_layout(analysis_run *run, const slice *s)
 const analysis list_layouts = {
     IN_TIME_ORDER,
     .name = "layouts",
+    .order = ROWS_SORTED_BY_THREAD,
     .summary = "style, layout and paint, with element counts",
     .recorded_by = "the category devtools.timeline",
     COLUMNS(layout_columns),

@@ -37,6 +37,7 @@ static void list_all_requests(analysis_run *run)
 const analysis list_requests = {
     IN_TIME_ORDER,
     .name = "requests",
+    .order = ROWS_SORTED,
     .summary = "network requests",
     .recorded_by = "the category devtools.timeline",
     COLUMNS(request_columns),

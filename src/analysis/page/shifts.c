@@ -19,6 +19,7 @@ static void list_all_shifts(analysis_run *run)
 const analysis list_shifts = {
     .command = "list",
     .name = "shifts",
+    .order = ROWS_SORTED,
     .summary = "layout shifts that no input explains",
     .recorded_by = "the category loading",
     COLUMNS(shift_columns),

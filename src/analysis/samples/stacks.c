@@ -72,6 +72,7 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
 const analysis list_stacks = {
     IN_TIME_ORDER,
     .name = "stacks",
+    .order = ROWS_SORTED_BY_THREAD,
     .summary = "the sampled stacks in order, equal neighbours merged",
     .recorded_by = SAMPLES_RECORDED_BY,
     COLUMNS(columns),
