@@ -1,10 +1,7 @@
 #include "analysis/chart_tracks.h"
 
-#include "analysis/counters/counter_series.h"
-#include "trace/counter_lanes.h"
+#include "analysis/counters/counter_members.h"
 #include "trace/span_lanes.h"
-#include "json/string.h"
-#include "json/walk.h"
 
 enum { MOST_SERIES = 12, PERIODS = 1000 };
 
@@ -51,20 +48,17 @@ static void add_event(analysis_run *run, const counter_event *e)
 {
     counter_state *state = run->state;
     const trace *t = run->trace;
-    json_walk members = json_walk_over(e->args);
-    if (e->is_of_page &&
-        !(run->view->selection->chosen[e->thread] && json_walk_into(&members, "data")))
+    if (e->is_of_page && !run->view->selection->chosen[e->thread])
         return;
     buffer_set(&state->name, e->is_of_page ? STR("") : trace_label_name(t, e->label));
     if (e->id.len)
         buffer_printf(&state->name, " %.*s", STR_ARG(e->id));
     const uint64_t owner = e->is_of_page ? e->thread : t->threads.items[e->thread].process;
-    for (double value; json_walk_member(&members);)
-        if (counter_value(json_walk_value(&members), &value))
-            add_point(run,
-                      (dict_key){buffer_str(&state->name), json_text(members.key, &state->decoded),
-                                 owner},
-                      (counter_point){e->time, value});
+    for (counter_members m = counter_members_of(e); counter_members_next(&m);)
+        add_point(
+            run,
+            (dict_key){buffer_str(&state->name), counter_member_key(&m, &state->decoded), owner},
+            (counter_point){e->time, m.value});
 }
 
 static void write_series(analysis_run *run, dict_key identity, const period *periods)

@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/counters/counter_series.h"
-#include "trace/counter_lanes.h"
-#include "json/walk.h"
+#include "analysis/counters/counter_members.h"
 
 static const column columns[COUNTED_COLUMNS] = {
     [COUNTED_WORK] = {"work_us", COLUMN_TIME},
@@ -19,13 +17,9 @@ typedef struct {
 /* Bazel may leave out a value of 0. */
 static double actions_in(const counter_event *e)
 {
-    json_walk members = json_walk_over(e->args);
-    double value;
-    while (json_walk_member(&members)) {
-        const bool is_wanted = json_walk_key_is(&members, "action");
-        if (counter_value(json_walk_value(&members), &value) && is_wanted)
-            return value;
-    }
+    for (counter_members m = counter_members_of(e); counter_members_next(&m);)
+        if (json_walk_key_is(&m.walk, "action"))
+            return m.value;
     return 0;
 }
 

@@ -3,10 +3,7 @@
  * series does not depend on where memory ran out. */
 #include "analysis/counters/counter_series.h"
 
-#include "trace/counter_lanes.h"
-#include "json/number.h"
-#include "json/string.h"
-#include "json/walk.h"
+#include "analysis/counters/counter_members.h"
 
 /* A series is identified by its name, id and key, each followed by NUL, and then by this. */
 typedef struct {
@@ -124,27 +121,12 @@ static void add_sample(series_reader *r, size_t period, double value)
                      STR(""));
 }
 
-/* A string may hold a number too, but only as JSON spells one: "0x10" is more likely a name. */
-bool counter_value(str text, double *value)
-{
-    if (text.len - 1 < SCAN_BYTES - 1 && scan_digits(text.ptr) == text.len) {
-        *value = (double)digits_value(text.ptr, text.len);
-        return true;
-    }
-    return text.len && strict_number(text.ptr, str_end(text)) == str_end(text) &&
-           json_double(text, value);
-}
-
 static void add_event(series_reader *r, const counter_event *e)
 {
     const size_t period = period_of(r->run->view, e->time);
-    json_walk members = json_walk_over(e->args);
-    if (e->is_of_page && !json_walk_into(&members, "data"))
-        return;
-    for (double value; json_walk_member(&members);)
-        if (counter_value(json_walk_value(&members), &value) &&
-            identify(r, e, json_text(members.key, &r->decoded)))
-            add_sample(r, period, value);
+    for (counter_members m = counter_members_of(e); counter_members_next(&m);)
+        if (identify(r, e, counter_member_key(&m, &r->decoded)))
+            add_sample(r, period, m.value);
 }
 
 static bool is_wanted(const analysis_run *run, series_scope scope, const counter_event *e)
@@ -165,7 +147,7 @@ static counter_series series_named(const trace *t, str identity)
                             str_between(str_end(id) + 1, str_end(identity) - sizeof tail - 1)};
 }
 
-static void hand_over(series_reader *r, series_taker *take)
+static void hand_over(series_reader *r, series_visitor *visit)
 {
     spool_cursor c = {.pool = r->pool};
     spool_cursor_open(&c, &r->rest, 0);
@@ -181,11 +163,11 @@ static void hand_over(series_reader *r, series_taker *take)
                 add_value(&s.values, next->label, real_of(cell_number(next->value)));
         }
         hold_last_value_until(&s.values, SERIES_PERIODS - 1);
-        take(r->run, &s);
+        visit(r->run, &s);
     }
 }
 
-static void read_series(series_reader *r, series_scope scope, series_taker *take)
+static void read_series(series_reader *r, series_scope scope, series_visitor *visit)
 {
     job *j = pool_job(r->pool);
     spool_init(&r->rest, r->pool, j->resources->tuning.table_bytes);
@@ -199,16 +181,16 @@ static void read_series(series_reader *r, series_scope scope, series_taker *take
         if (buffer_set(&r->identity, dict_str(&r->held, id)))
             spool_series(r, (record){0}, BYTES_OF(r->sums.items[id]));
     if (!job_failed(j))
-        hand_over(r, take);
+        hand_over(r, visit);
 }
 
-void for_each_series(analysis_run *run, series_scope scope, series_taker *take)
+void for_each_series(analysis_run *run, series_scope scope, series_visitor *visit)
 {
     if (spool_count(&run->trace->spool, LANE_COUNTERS) == 0)
         return;
     pool *p = pool_create(run->job, "counters");
     series_reader r = {run, p, .held.pool = p, .identity.pool = p, .decoded.pool = p};
     if (p && find_places(&r))
-        read_series(&r, scope, take);
+        read_series(&r, scope, visit);
     pool_destroy(p);
 }

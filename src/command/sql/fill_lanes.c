@@ -1,5 +1,5 @@
 /* The tables of spans and counters, which come straight from their lanes. */
-#include "analysis/counters/counter_series.h"
+#include "analysis/counters/counter_members.h"
 #include "command/sql/fill.h"
 #include "trace/counter_lanes.h"
 #include "trace/span_lanes.h"
@@ -23,18 +23,13 @@ void fill_spans(const view *v, pool *p, inserter *rows)
 
 static void add_counter_values(const trace *t, const counter_event *e, buffer *key, inserter *rows)
 {
-    json_walk members = json_walk_over(e->args);
-    if (e->is_of_page && !json_walk_into(&members, "data"))
-        return;
-    for (double value; json_walk_member(&members);)
-        if (counter_value(json_walk_value(&members), &value))
-            inserter_add(rows,
-                         (cell[]){cell_text(trace_pid(t, e->thread)),
-                                  e->is_of_page ? cell_text(trace_tid(t, e->thread)) : NULL_CELL,
-                                  e->id.len ? cell_text(e->id) : NULL_CELL,
-                                  cell_text(trace_label_name(t, e->label)),
-                                  cell_text(json_text(members.key, key)),
-                                  cell_number(e->time - t->zero), cell_real(value)});
+    for (counter_members m = counter_members_of(e); counter_members_next(&m);)
+        inserter_add(rows, (cell[]){cell_text(trace_pid(t, e->thread)),
+                                    e->is_of_page ? cell_text(trace_tid(t, e->thread)) : NULL_CELL,
+                                    e->id.len ? cell_text(e->id) : NULL_CELL,
+                                    cell_text(trace_label_name(t, e->label)),
+                                    cell_text(counter_member_key(&m, key)),
+                                    cell_number(e->time - t->zero), cell_real(m.value)});
 }
 
 void fill_counters(const view *v, pool *p, inserter *rows)
