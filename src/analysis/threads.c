@@ -1,4 +1,5 @@
 /* list threads, top --by thread and top --by process: how busy each was. */
+#include "analysis/records/records.h"
 #include "analysis/registry.h"
 
 /* clang-format off */
@@ -58,6 +59,23 @@ const analysis indexed_threads = {
     COLUMNS(list_columns),
     OF_EVERY_THREAD,
     .on_thread_end = list_thread,
+};
+
+static void list_without_replay(analysis_run *run)
+{
+    for (size_t i = 0; i < run->trace->thread_order.count; i++) {
+        run->thread = run->trace->thread_order.items[i];
+        if (selection_has_thread(run->view->selection, run->thread, true))
+            list_thread(run);
+    }
+}
+
+/* It has only the columns that tell which thread it is. */
+const analysis thread_rows = {
+    .columns = list_columns,
+    .column_count = THREAD_MAIN + 1,
+    .all_threads = true,
+    .on_end = list_without_replay,
 };
 
 static const column thread_columns[] = {

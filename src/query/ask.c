@@ -19,6 +19,8 @@ bool ask_together(const view *v, pool *p, const question *questions, table **ans
         found[i] = needs_adding_up(q->analysis)
                        ? table_give(question_table(v->job, q, NULL), passing)
                        : answers[i];
+        if (answers[i])
+            question_divert(q, v, answers[i]);
     }
     bool ok = found && !job_failed(v->job) && find_answers(v, passing, questions, found, count);
     for (size_t i = 0; ok && i < count; i++) {
@@ -26,6 +28,8 @@ bool ask_together(const view *v, pool *p, const question *questions, table **ans
         ok = found[i] == answers[i] ||
              (combiner_init(&sum, questions[i].analysis->combine, answers[i]) &&
               combiner_add(&sum, found[i]) && combiner_finish(&sum, false));
+        if (ok && questions[i].sink)
+            table_pour(answers[i], questions[i].sink);
     }
     pool_destroy(passing);
     return ok;

@@ -5,7 +5,8 @@
 #include "replay/analysis.h"
 
 /* The rows are added up and chosen, and live in `p`. NULL means that the view's job has failed. The
- * range and the selectors are the view's; view_derive() changes them. */
+ * range and the selectors are the view's; view_derive() changes them. If the question has a sink,
+ * that gets all the rows, and the table may be empty. */
 table *ask(const view *v, pool *p, question q);
 
 /* The same for several questions in one replay. A table that is not NULL gets the rows, in the

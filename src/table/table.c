@@ -84,9 +84,7 @@ table *table_give(table *t, pool *owner)
 
 void table_drop_text_only_columns(table *t)
 {
-    while (t && t->column_count &&
-           (t->columns[t->column_count - 1].role == ROLE_CALLER ||
-            t->columns[t->column_count - 1].role == ROLE_SPARKLINE))
+    while (t && t->column_count && column_is_only_for_text(&t->columns[t->column_count - 1]))
         t->column_count--;
 }
 

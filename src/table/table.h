@@ -60,6 +60,7 @@ typedef enum {
     ROLE_PID,
     ROLE_TID,
     ROLE_PHASE, /* of an event */
+    ROLE_ARGS,  /* all those of a slice or span, which the pass keeps only if it is told to */
     ROLE_START,
     ROLE_DURATION,
     ROLE_SELF,
@@ -88,6 +89,7 @@ typedef struct {
     column_type type;
     column_merge merge;
     column_role role;
+    unsigned needs; /* those of an analysis's needs that it has only for such columns */
 } column;
 
 /* A cell uses its text if its column holds text, and else its number. A null cell has neither: its
@@ -142,6 +144,11 @@ static inline bool column_is_amount(const column *c)
 {
     return c->merge != MERGE_KEY &&
            (c->type == COLUMN_INTEGER || c->type == COLUMN_TIME || c->type == COLUMN_BYTES);
+}
+
+static inline bool column_is_only_for_text(const column *c)
+{
+    return c->role == ROLE_CALLER || c->role == ROLE_SPARKLINE;
 }
 
 static inline bool cell_is_null(cell c)

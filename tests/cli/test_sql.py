@@ -64,6 +64,11 @@ class Sql(TestCase):
         for table, kept in (("slices", 1), ("events", 1), ("spans", 0)):
             self.assertEqual(values(f"SELECT count(*) FROM {table}", "--where", "arg:n=1", self.trace), [(kept,)])
 
+    def test_where_warns_only_of_tables_that_it_does_not_filter(self):
+        for table, warns in ("slices", False), ("spans", False), ("list_tasks", False), ("samples", True):
+            done = hotspan("sql", f"SELECT count(*) FROM {table}", "--where", "dur>10us", self.trace)
+            self.assertEqual("--where" in done.stderr, warns, table)
+
     def test_columns_that_only_a_join_names_are_filled(self):
         self.assertEqual(values("SELECT count(*) FROM slices JOIN threads USING (path, pid, tid)", self.trace), [(5,)])
         self.assertEqual(values("SELECT count(*) FROM slices NATURAL JOIN (SELECT 'b' name)", self.trace), [(1,)])

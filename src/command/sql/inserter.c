@@ -2,7 +2,9 @@
 
 #include "json/string.h"
 
-enum { BATCH_ROWS = 32, BATCH_BYTES = 64 * KIB, MOST_COLUMNS = 64 };
+enum { BATCH_ROWS = 32, BATCH_BYTES = 64 * KIB };
+
+#define PLACE_OF_PATH SIZE_MAX
 
 /* A text is a place among the batch's texts, which move as they grow. */
 typedef struct {
@@ -10,37 +12,26 @@ typedef struct {
     size_t len;
 } held_cell;
 
-struct inserter {
+typedef struct {
+    row_sink sink;
     pool *pool;
     database *database;
     sql_table *table;
     cell path;
-    size_t kept[MOST_COLUMNS], kept_count; /* the used columns */
-    sqlite3_stmt *for_one, *for_batch;     /* each NULL until it is needed */
+    const column *kept[MOST_SQL_COLUMNS];        /* the used columns */
+    size_t places[MOST_SQL_COLUMNS], kept_count; /* where a row has them, or PLACE_OF_PATH */
+    sqlite3_stmt *for_one, *for_batch;           /* each NULL until it is needed */
 
     held_cell *cells;
     size_t row_count;
     buffer texts;
-};
+} inserter;
 
 static void finalize(void *created)
 {
     const inserter *in = created;
     sqlite3_finalize(in->for_one);
     sqlite3_finalize(in->for_batch);
-}
-
-inserter *inserter_create(pool *p, database *db, sql_table *into, const char *path)
-{
-    inserter *in = POOL_NEW(p, inserter);
-    held_cell *cells = POOL_ARRAY(p, held_cell, BATCH_ROWS * into->column_count);
-    if (!in || !cells)
-        return NULL;
-    *in = (inserter){p, db, into, cell_text(str_of(path)), .cells = cells, .texts.pool = p};
-    for (size_t i = 0; i < into->column_count; i++)
-        if (sql_table_uses(into, i))
-            in->kept[in->kept_count++] = i;
-    return pool_defer(p, finalize, in) ? in : NULL;
 }
 
 static sqlite3_stmt *prepare(inserter *in, size_t rows)
@@ -79,7 +70,7 @@ static bool insert(inserter *in, sqlite3_stmt **statement, size_t first, size_t 
     int code = SQLITE_OK, place = 0;
     for (size_t row = 0; row < rows; row++)
         for (size_t i = 0; i < in->kept_count && code == SQLITE_OK; i++)
-            code = bind(in, *statement, ++place, &in->table->columns[in->kept[i]], *next++);
+            code = bind(in, *statement, ++place, in->kept[i], *next++);
     const bool ok =
         database_check(in->database, code == SQLITE_OK ? sqlite3_step(*statement) : code);
     sqlite3_reset(*statement);
@@ -87,8 +78,9 @@ static bool insert(inserter *in, sqlite3_stmt **statement, size_t first, size_t 
     return ok;
 }
 
-bool inserter_flush(inserter *in)
+bool inserter_flush(row_sink *rows)
 {
+    inserter *in = (inserter *)rows;
     bool ok = !job_failed(pool_job(in->pool));
     if (ok && in->row_count == BATCH_ROWS)
         ok = insert(in, &in->for_batch, 0, BATCH_ROWS);
@@ -122,13 +114,35 @@ static held_cell hold(inserter *in, const column *c, cell value)
     return (held_cell){(int64_t)start, in->texts.len - start};
 }
 
-void inserter_add(inserter *in, const cell *row)
+static bool add_row(row_sink *rows, const cell *row)
 {
+    inserter *in = (inserter *)rows;
     held_cell *to = in->cells + in->row_count++ * in->kept_count;
-    for (size_t i = 0; i < in->kept_count; i++) {
-        const size_t index = in->kept[i];
-        to[i] = hold(in, &in->table->columns[index], index ? row[index - 1] : in->path);
+    for (size_t i = 0; i < in->kept_count; i++)
+        to[i] =
+            hold(in, in->kept[i], in->places[i] == PLACE_OF_PATH ? in->path : row[in->places[i]]);
+    return (in->row_count < BATCH_ROWS && in->texts.len <= BATCH_BYTES) || inserter_flush(rows);
+}
+
+row_sink *inserter_create(pool *p, database *db, sql_table *into)
+{
+    inserter *in = POOL_NEW(p, inserter);
+    held_cell *cells = POOL_ARRAY(p, held_cell, BATCH_ROWS * into->column_count);
+    if (!in || !cells)
+        return NULL;
+    *in = (inserter){{add_row, .unread_columns = UINT64_MAX},
+                     p,
+                     db,
+                     into,
+                     cell_text(str_of(pool_job(p)->path)),
+                     .cells = cells,
+                     .texts.pool = p};
+    for (size_t i = 0; i < into->column_count; i++) {
+        if (!sql_table_uses(into, i))
+            continue;
+        in->kept[in->kept_count] = sql_column(into, i);
+        in->places[in->kept_count++] = i ? into->places[i] : PLACE_OF_PATH;
+        in->sink.unread_columns &= ~(i ? UINT64_C(1) << into->places[i] : 0);
     }
-    if (in->row_count == BATCH_ROWS || in->texts.len > BATCH_BYTES)
-        inserter_flush(in);
+    return pool_defer(p, finalize, in) ? &in->sink : NULL;
 }

@@ -4,15 +4,11 @@
 
 #include "command/sql/schema.h"
 
-typedef struct inserter inserter;
-
-/* It lives in `p`. A failure to insert fails the job of that pool too. NULL on failure. */
-inserter *inserter_create(pool *p, database *db, sql_table *into, const char *path);
-
-/* Takes a cell for each column after the path, and copies those that are used. */
-void inserter_add(inserter *in, const cell *row);
+/* The sink takes the rows of the table's analysis. It lives in `p`, whose job has the path, and
+ * fails if an insert does. NULL on failure. */
+row_sink *inserter_create(pool *p, database *db, sql_table *into);
 
 /* Call it after the last row. */
-bool inserter_flush(inserter *in);
+bool inserter_flush(row_sink *rows);
 
 #endif

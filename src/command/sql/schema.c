@@ -1,66 +1,59 @@
 #include "command/sql/schema.h"
 
+#include "analysis/records/records.h"
 #include "analysis/registry.h"
 
-/* clang-format off */
-#define TEXT(name) {name, COLUMN_TEXT}
-#define INTEGER(name) {name, COLUMN_INTEGER}
-
-static const column threads[] = {
-    PATH_COLUMN, TEXT("pid"), TEXT("tid"), TEXT("process"), TEXT("name"), INTEGER("main")};
-static const column slices[] = {
-    PATH_COLUMN, INTEGER("id"), INTEGER("parent_id"), INTEGER("depth"), TEXT("pid"), TEXT("tid"),
-    [SLICES_NAME] = TEXT("name"), [SLICES_CAT] = TEXT("cat"), START_COLUMN, DUR_COLUMN,
-    [SLICES_SELF] = {"self_us", COLUMN_TIME}, {"cpu_us", COLUMN_TIME}, [SLICES_ARGS] = TEXT("args")};
-static const column spans[] = {
-    PATH_COLUMN, TEXT("pid"), TEXT("name"), TEXT("cat"), START_COLUMN, DUR_COLUMN,
-    [SPANS_ARGS] = TEXT("args")};
-static const column samples[] = {
-    PATH_COLUMN, TEXT("pid"), TEXT("tid"), START_COLUMN, DUR_COLUMN, INTEGER("stack_id")};
-static const column stacks[] = {
-    PATH_COLUMN, INTEGER("id"), INTEGER("parent_id"), INTEGER("depth"), TEXT("name"), TEXT("url"),
-    INTEGER("line"), INTEGER("column")};
-static const column counters[] = {
-    PATH_COLUMN, TEXT("pid"), TEXT("tid"), TEXT("id"), TEXT("name"), TEXT("key"), START_COLUMN,
-    {"value", COLUMN_REAL}};
-static const column events[] = {
-    PATH_COLUMN, TEXT("pid"), TEXT("tid"), TEXT("ph"), TEXT("name"), TEXT("cat"), TEXT("id"),
-    START_COLUMN, DUR_COLUMN, TEXT("args")};
-/* clang-format on */
-
-static const sql_table own_tables[SQL_LISTS] = {
-    [SQL_THREADS] = {"threads", COLUMNS(threads), &list_threads},
-    [SQL_SLICES] = {"slices", COLUMNS(slices)},
-    [SQL_SPANS] = {"spans", COLUMNS(spans)},
-    [SQL_SAMPLES] = {"samples", COLUMNS(samples)},
-    [SQL_STACKS] = {"stacks", COLUMNS(stacks)},
-    [SQL_COUNTERS] = {"counters", COLUMNS(counters)},
-    [SQL_EVENTS] = {"events", COLUMNS(events), &list_events},
+/* A table for each `list` kind follows these. */
+static const struct {
+    const char *name;
+    const analysis *analysis;
+    const char *columns; /* those after the path, where it has not simply all the analysis's */
+} own_tables[] = {
+    {"threads", &thread_rows, "pid tid process name main"},
+    {"slices", &slice_rows},
+    {"spans", &span_rows},
+    {"samples", &sample_rows},
+    {"stacks", &stack_rows},
+    {"counters", &counter_rows},
+    {"events", &list_events, "pid tid ph name cat id start_us dur_us args"},
 };
 
-static bool add_list(sql_schema *s, const analysis *a)
+const column *sql_column(const sql_table *t, size_t index)
 {
-    pool *p = s->database->pool;
-    column *columns = POOL_ARRAY(p, column, a->column_count + 1);
-    const char *name = pool_printf(p, "list_%s", a->name);
-    if (!columns || !name)
-        return false;
-    size_t count = 0;
-    columns[count++] = (column)PATH_COLUMN;
-    for (const column *c = a->columns; c < a->columns + a->column_count; c++)
-        if (c->role != ROLE_PATH && c->role != ROLE_CALLER && c->role != ROLE_SPARKLINE)
-            columns[count++] = *c;
-    return VEC_PUSH(p, s->tables, (sql_table){name, columns, count, a});
+    static const column path = PATH_COLUMN;
+    return index ? &t->analysis->columns[t->places[index]] : &path;
+}
+
+/* Adds the column of that name, or for an empty name all that hold data. */
+static void add_columns(sql_table *t, str name)
+{
+    for (size_t i = 0; i < t->analysis->column_count; i++) {
+        const column *c = &t->analysis->columns[i];
+        if (name.len ? str_is(name, c->name) : c->role != ROLE_PATH && !column_is_only_for_text(c))
+            t->places[t->column_count++] = (uint8_t)i;
+    }
+}
+
+static bool add_table(sql_schema *s, sql_table t, str column_names)
+{
+    t.column_count = 1;
+    do
+        add_columns(&t, str_split(&column_names, ' '));
+    while (column_names.len);
+    return t.name && VEC_PUSH(s->database->pool, s->tables, t);
 }
 
 bool schema_init(sql_schema *s, database *db)
 {
     *s = (sql_schema){db};
     bool ok = true;
-    for (size_t i = 0; ok && i < SQL_LISTS; i++)
-        ok = VEC_PUSH(db->pool, s->tables, own_tables[i]);
+    for (size_t i = 0; ok && i < COUNT_OF(own_tables); i++)
+        ok = add_table(s, (sql_table){own_tables[i].name, own_tables[i].analysis},
+                       str_of(own_tables[i].columns ? own_tables[i].columns : ""));
     for (const analysis *const *a = named_analyses; ok && *a; a++)
-        ok = strcmp((*a)->command, "list") != 0 || add_list(s, *a);
+        ok = strcmp((*a)->command, "list") != 0 ||
+             add_table(s, (sql_table){pool_printf(db->pool, "list_%s", (*a)->name), *a, true},
+                       STR(""));
     return ok;
 }
 
@@ -77,7 +70,7 @@ bool sql_table_define(const sql_table *t, buffer *out)
 {
     bool ok = buffer_printf(out, "CREATE TABLE %s (", t->name);
     for (size_t i = 0; ok && i < t->column_count; i++)
-        ok = buffer_printf(out, "\"%s\" %s%s", t->columns[i].name, type_name(&t->columns[i]),
+        ok = buffer_printf(out, "\"%s\" %s%s", sql_column(t, i)->name, type_name(sql_column(t, i)),
                            i + 1 < t->column_count ? ", " : ")");
     return ok;
 }
@@ -101,11 +94,11 @@ static bool is_link(const column *c)
 /* SQLite makes an index of its own for a plain join, but not for a correlated subquery. */
 bool schema_create_indexes(sql_schema *s)
 {
-    for (const sql_table *t = s->tables.items; t < s->tables.items + SQL_LISTS; t++)
+    for (const sql_table *t = s->tables.items; t < s->tables.items + COUNT_OF(own_tables); t++)
         for (size_t i = 0; i < t->column_count; i++)
-            if (sql_table_uses(t, i) && is_link(&t->columns[i]) &&
+            if (sql_table_uses(t, i) && is_link(sql_column(t, i)) &&
                 !database_execute(s->database, "CREATE INDEX %s_by_%s ON %s (%s, path)", t->name,
-                                  t->columns[i].name, t->name, t->columns[i].name))
+                                  sql_column(t, i)->name, t->name, sql_column(t, i)->name))
                 return false;
     return true;
 }

@@ -5,26 +5,14 @@
 #include "command/sql/database.h"
 #include "replay/analysis.h"
 
-/* The tables of the `list` kinds follow these. */
-enum {
-    SQL_THREADS,
-    SQL_SLICES,
-    SQL_SPANS,
-    SQL_SAMPLES,
-    SQL_STACKS,
-    SQL_COUNTERS,
-    SQL_EVENTS,
-    SQL_LISTS
-};
-
-/* The columns that cost something to know. */
-enum { SLICES_NAME = 6, SLICES_CAT, SLICES_SELF = 10, SLICES_ARGS = 12, SPANS_ARGS = 6 };
+enum { MOST_SQL_COLUMNS = 64 };
 
 typedef struct {
     const char *name;
-    const column *columns; /* the first is the path */
+    const analysis *analysis;         /* gives its rows */
+    bool is_list;                     /* its rows are those of `list`, chosen and sorted as there */
+    uint8_t places[MOST_SQL_COLUMNS]; /* of its columns among the analysis's; see sql_column() */
     size_t column_count;
-    const analysis *listed; /* the `list` kind that has its columns, among others; or NULL */
 
     bool is_used;
     uint64_t used_columns; /* a bit for each; the others stay null */
@@ -35,6 +23,9 @@ typedef struct {
     database *database;
     VEC(sql_table) tables;
 } sql_schema;
+
+/* Every table starts with the path, even if its analysis has none. */
+const column *sql_column(const sql_table *t, size_t index);
 
 static inline bool sql_table_uses(const sql_table *t, size_t index)
 {

@@ -48,7 +48,7 @@ static void offer_columns(const sql_schema *s, const char *text, nearest *names)
 {
     for (const sql_table *t = s->tables.items; t < s->tables.items + s->tables.count; t++)
         for (size_t i = 0; i < t->column_count && mentions(text, t->name); i++)
-            nearest_offer(names, str_of(t->columns[i].name));
+            nearest_offer(names, str_of(sql_column(t, i)->name));
 }
 
 static void offer_functions(sqlite3 *connection, nearest *names)
@@ -126,25 +126,25 @@ sqlite3_stmt *statement_prepare(sql_schema *s, const char *text)
 /* What it reads
  *
  * An authorizer is not told of the columns in USING or a NATURAL JOIN, but a virtual table is. So
- * the statement is first prepared, and never run, with one of those in place of each table. */
+ * the statement is first prepared, and never run, with such a probe in place of each table. */
 
 typedef struct {
     sqlite3_vtab base;
     sql_table *table;
-} stand_in;
+} probe;
 
 typedef struct {
     pool *pool;
     sql_table *table;
-} stand_in_source;
+} probe_source;
 
-static int connect_stand_in(sqlite3 *connection, void *state, int count, const char *const *words,
-                            sqlite3_vtab **out, char **error)
+static int connect_probe(sqlite3 *connection, void *state, int count, const char *const *words,
+                         sqlite3_vtab **out, char **error)
 {
     (void)count, (void)words, (void)error;
-    const stand_in_source *from = state;
+    const probe_source *from = state;
     buffer definition = {.pool = from->pool};
-    stand_in *made = POOL_NEW(from->pool, stand_in);
+    probe *made = POOL_NEW(from->pool, probe);
     if (!made || !sql_table_define(from->table, &definition))
         return SQLITE_NOMEM;
     made->table = from->table;
@@ -154,13 +154,13 @@ static int connect_stand_in(sqlite3 *connection, void *state, int count, const c
 
 static int note_use(sqlite3_vtab *asked, sqlite3_index_info *use)
 {
-    sql_table *t = ((stand_in *)asked)->table;
+    sql_table *t = ((probe *)asked)->table;
     t->is_used = true;
     t->used_columns |= use->colUsed;
     return SQLITE_OK;
 }
 
-static int disconnect_stand_in(sqlite3_vtab *made)
+static int disconnect_probe(sqlite3_vtab *made)
 {
     (void)made;
     return SQLITE_OK;
@@ -169,11 +169,11 @@ static int disconnect_stand_in(sqlite3_vtab *made)
 bool statement_examine(sql_schema *s, const char *text)
 {
     static const sqlite3_module module = {
-        .xConnect = connect_stand_in, .xBestIndex = note_use, .xDisconnect = disconnect_stand_in};
+        .xConnect = connect_probe, .xBestIndex = note_use, .xDisconnect = disconnect_probe};
     database *db = s->database;
-    stand_in_source *sources = POOL_ARRAY(db->pool, stand_in_source, s->tables.count);
+    probe_source *sources = POOL_ARRAY(db->pool, probe_source, s->tables.count);
     for (size_t i = 0; sources && i < s->tables.count; i++) {
-        sources[i] = (stand_in_source){db->pool, &s->tables.items[i]};
+        sources[i] = (probe_source){db->pool, &s->tables.items[i]};
         database_check(db, sqlite3_create_module(db->connection, s->tables.items[i].name, &module,
                                                  &sources[i]));
     }
