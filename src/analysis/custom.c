@@ -90,9 +90,9 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
                     : match_stack(run, m, run->options->metrics.items[i].pattern, s->stack);
             m->sampled.matched |= (match & UNDER_MATCH) != 0;
             if (match & UNDER_MATCH)
-                add_to(&m->sampled, METRIC_TOTAL, s->to - s->from);
+                add_to(&m->sampled, METRIC_TOTAL, sample_weight(s));
             if ((match & MATCHES) && s->in_range) {
-                add_to(&m->sampled, METRIC_SELF, s->to - s->from);
+                add_to(&m->sampled, METRIC_SELF, sample_weight(s));
                 add_to(&m->sampled, METRIC_COUNT, s->sample->count);
             }
         }

@@ -145,8 +145,7 @@ double hotspan_query_number(const hotspan_query *handle, const char *name)
     const column *own = index < 0 ? NULL : &handle->query.result.rows->columns[index];
     if (!own || column_holds_text(own))
         return NAN;
-    return number_in(own, handle->row[index]) /
-           (own->type == COLUMN_TIME || own->type == COLUMN_MOMENT ? (double)US : 1);
+    return number_for_programs(own, handle->row[index]);
 }
 
 const char *hotspan_query_error(hotspan_query *handle)

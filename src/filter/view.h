@@ -102,6 +102,12 @@ static inline bool sample_counts(const seen_sample *s)
     return s->in_range && s->stack != NO_ID;
 }
 
+/* What it adds to the totals of its stack: the part of its duration that lies in the range. */
+static inline int64_t sample_weight(const seen_sample *s)
+{
+    return s->to - s->from;
+}
+
 static inline stack_kind sample_kind(const view *v, const seen_sample *s)
 {
     return stack_at(v->selection->stacks, s->sample->stack)->kind;

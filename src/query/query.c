@@ -7,6 +7,7 @@
 #include "options/custom_metric.h"
 #include "query/answer_file.h"
 #include "query/unused_flags.h"
+#include "table/unit.h"
 
 enum { MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
 
@@ -121,11 +122,9 @@ static const column *column_meant(query *q, const table *t, const char *name)
 {
     nearest names = {.wanted = str_of(name)};
     for (const column *c = t->columns; c < t->columns + t->column_count; c++) {
-        const str full = str_of(c->name),
-                  bare = str_first(full, full.len - (str_ends(full, "_us") ? 3 : 0));
-        if (str_is(full, name) || str_is(bare, name))
+        if (strcmp(c->name, name) == 0 || str_is(column_title(c), name))
             return c;
-        nearest_offer(&names, bare);
+        nearest_offer(&names, column_title(c));
     }
     job_fail(&q->job, FAIL_USAGE, "--sort: these rows have no column '%s'%s", name,
              nearest_phrase(&names));

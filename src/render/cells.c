@@ -107,9 +107,6 @@ bool add_plain_cell(buffer *out, const column *c, cell value)
     if (cell_is_null(value))
         return true;
     switch (c->type) {
-    case COLUMN_TIME:
-    case COLUMN_MOMENT:
-        return json_add_micros(out, value.number);
     case COLUMN_REAL:
         return buffer_add_str(out, str_of(format_number(real_of(value)).text));
     case COLUMN_BOOL:
@@ -118,7 +115,7 @@ bool add_plain_cell(buffer *out, const column *c, cell value)
         return add_joined(out, value.text, ";");
     default:
         return column_holds_text(c) ? buffer_add_str(out, value.text)
-                                    : json_add_integer(out, value.number);
+                                    : unit_of(c)->for_programs(out, value.number);
     }
 }
 
@@ -196,14 +193,8 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
     if (c->role == ROLE_DELTA && value.number > 0)
         buffer_add_char(out, '+');
     switch (c->type) {
-    case COLUMN_INTEGER:
-        return buffer_add_str(out, str_of(format_count(value.number).text));
-    case COLUMN_TIME:
-        return buffer_add_str(out, str_of(format_time(value.number).text));
     case COLUMN_MOMENT:
         return buffer_add_str(out, str_of(format_moment(value.number).text));
-    case COLUMN_BYTES:
-        return buffer_add_str(out, str_of(format_bytes(value.number).text));
     case COLUMN_REAL:
         return c->role == ROLE_EXACT || c->role == ROLE_CUSTOM
                    ? add_exact_real(out, real_of(value))
@@ -213,7 +204,9 @@ bool add_readable_cell(buffer *out, const column *c, cell value)
     case COLUMN_STACK:
         return add_joined(out, value.text, " > ");
     default:
-        return buffer_add_str(out, value.text);
+        return buffer_add_str(out, column_holds_text(c)
+                                       ? value.text
+                                       : str_of(unit_of(c)->for_people(value.number).text));
     }
 }
 
@@ -240,10 +233,4 @@ bool add_frame_location(buffer *out, call_frame frame)
 {
     return add_location(out, frame.url, cell_position(frame.line).number,
                         cell_position(frame.column).number);
-}
-
-str column_title(const column *c)
-{
-    const str name = str_of(c->name);
-    return str_first(name, name.len - (str_ends(name, "_us") ? 3 : 0));
 }

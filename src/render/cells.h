@@ -3,7 +3,7 @@
 #ifndef RENDER_CELLS_H
 #define RENDER_CELLS_H
 
-#include "table/table.h"
+#include "table/unit.h"
 
 /* Appends valid UTF-8 in which control characters are spelt out, as in \x1b. */
 bool add_visible(buffer *out, str text);
@@ -42,8 +42,5 @@ bool add_exact_real(buffer *out, double value);
 /* "app.js:12", or nothing without a URL. */
 bool add_source_location(buffer *out, const table *t, const cell *row);
 bool add_frame_location(buffer *out, call_frame frame);
-
-/* A column's name as people see it: without _us. */
-str column_title(const column *c);
 
 #endif

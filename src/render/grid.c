@@ -198,11 +198,16 @@ str grid_text(grid *g, const grid_column *c, const cell *row)
     return buffer_str(&g->text);
 }
 
+short_text grid_format_self(const grid *g, int64_t amount)
+{
+    return unit_of(&g->table->columns[role_column(g->table, ROLE_SELF)])->for_people(amount);
+}
+
 void describe_omissions(buffer *out, const grid *g)
 {
     const int64_t omitted = (int64_t)table_omitted(g->table);
     if (g->idle != UNKNOWN)
-        buffer_printf(out, "(idle) %s, not in the shares%s", format_time(g->idle).text,
+        buffer_printf(out, "(idle) %s, not in the shares%s", grid_format_self(g, g->idle).text,
                       omitted || g->table->omitted_is_unknown ? "; " : "");
     const char *hint =
         g->table->rest_is_in_doubt ? "a summary kept only its heaviest" : "-n 0 shows all";

@@ -3,6 +3,7 @@
 #ifndef RENDER_GRID_H
 #define RENDER_GRID_H
 
+#include "base/units.h"
 #include "table/result.h"
 
 typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_SOURCE, SHOW_INDENTED } grid_content;
@@ -55,6 +56,9 @@ bool grid_sets_apart(const grid *g, const cell *row);
 /* Whether the row of a ranking is the event RunTask, whose own time is work that the browser did
  * not name. Text gives it no rank, but a line under the others. */
 bool grid_row_is_unnamed_work(const grid *g, const cell *row);
+
+/* For a grid that ranks samples: an amount in the unit that they weigh in. */
+short_text grid_format_self(const grid *g, int64_t amount);
 
 /* Raw text, which lasts until the next call. */
 str grid_text(grid *g, const grid_column *c, const cell *row);

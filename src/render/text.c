@@ -130,10 +130,11 @@ static void put_cell(output *out, const grid_column *c, str text, const char *st
     *owed += c->is_number ? 0 : padding;
 }
 
-static void put_unnamed_work(output *out, const table *t, int64_t time, buffer *line)
+static void put_unnamed_work(output *out, const grid *g, int64_t time, buffer *line)
 {
+    const table *t = g->table;
     buffer_set(line, STR("RunTask "));
-    buffer_add_str(line, str_of(format_time(time).text));
+    buffer_add_str(line, str_of(grid_format_self(g, time).text));
     if (t->whole > 0)
         buffer_printf(line, " (%s)", format_percent(time, t->whole).text);
     buffer_add_str(line, STR(" of its own: work that the browser did not name"));
@@ -173,7 +174,7 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick)
     }
     table_close(&cursor);
     if (unnamed > 0)
-        put_unnamed_work(out, g->table, unnamed, &scratch);
+        put_unnamed_work(out, g, unnamed, &scratch);
 }
 
 void put_omissions(output *out, const grid *g)

@@ -9,7 +9,7 @@ void stack_times_add(analysis_run *run, const seen_sample *samples, size_t count
         if (!sample_counts(s))
             continue;
         stack_time *time = &times->by_stack.items[s->stack];
-        time->self = sum_capped(time->self, s->to - s->from);
+        time->self = sum_capped(time->self, sample_weight(s));
         time->samples += s->sample->count;
     }
 }

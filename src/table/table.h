@@ -9,6 +9,7 @@
 #include "format/frame.h"
 #include "spool/spool.h"
 
+/* A type implies a unit; see table/unit.h. */
 typedef enum {
     COLUMN_INTEGER,
     COLUMN_TIME,   /* a length, in nanoseconds */

@@ -49,14 +49,14 @@ static void add_samples(analysis_run *run, const seen_sample *samples, size_t co
             continue;
         if (s->stack != stack) {
             /* The line of a hidden frame says nothing about its caller. */
-            add_time(run, s->stack, 0, 0, s->to - s->from);
+            add_time(run, s->stack, 0, 0, sample_weight(s));
         } else if (s->sample->line && sample_kind(run->view, s) == STACK_CODE) {
-            add_time(run, stack, s->sample->line, s->sample->column, s->to - s->from);
+            add_time(run, stack, s->sample->line, s->sample->column, sample_weight(s));
         } else if (VEC_COVER(run->pool, state->shares, stack) &&
                    (state->shares.items[stack].sampled ||
                     VEC_PUSH(run->pool, state->touched, stack))) {
             state->shares.items[stack].sampled = true;
-            state->shares.items[stack].self += s->to - s->from;
+            state->shares.items[stack].self += sample_weight(s);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "table/unit.h"
 #include "json/string.h"
 
 typedef enum {
@@ -153,7 +154,7 @@ static column_type type_of(str name, unsigned traits, column_type mixed)
         return mixed;
     if (traits & VALUE_IS_TEXT)
         return COLUMN_TEXT;
-    if (str_ends(name, "_us") && !(traits & VALUE_IS_TOO_LARGE_FOR_TIME))
+    if (str_ends(name, time_unit.suffix) && !(traits & VALUE_IS_TOO_LARGE_FOR_TIME))
         return str_ends(name, "start_us") ? COLUMN_MOMENT : COLUMN_TIME;
     return traits & VALUE_IS_REAL ? COLUMN_REAL : COLUMN_INTEGER;
 }

@@ -31,8 +31,7 @@ static void write_text(output *out, const result *r)
     g.columns.count = 0;
     for (size_t i = 0; i < r->rows->column_count; i++) {
         const column *c = &r->rows->columns[i];
-        const bool is_time = c->type == COLUMN_TIME || c->type == COLUMN_MOMENT;
-        const grid_column shown = {.title = is_time ? column_title(c) : str_of(c->name),
+        const grid_column shown = {.title = column_title(c),
                                    .index = i,
                                    .is_number = !column_holds_text(c),
                                    .may_be_cut = column_holds_text(c)};

@@ -56,10 +56,9 @@ static int bind(const inserter *in, sqlite3_stmt *to, int place, const column *c
     if (column_holds_text(c))
         return sqlite3_bind_text(to, place, buffer_str(&in->texts).ptr + number, (int)value.len,
                                  SQLITE_STATIC);
-    if (c->type == COLUMN_TIME || c->type == COLUMN_MOMENT)
-        return sqlite3_bind_double(to, place, (double)number / US);
-    return c->type == COLUMN_REAL ? sqlite3_bind_double(to, place, real_of(cell_number(number)))
-                                  : sqlite3_bind_int64(to, place, number);
+    return sql_column_is_real(c)
+               ? sqlite3_bind_double(to, place, number_for_programs(c, cell_number(number)))
+               : sqlite3_bind_int64(to, place, number);
 }
 
 static bool insert(inserter *in, sqlite3_stmt **statement, size_t first, size_t rows)

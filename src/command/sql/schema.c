@@ -57,13 +57,9 @@ bool schema_init(sql_schema *s, database *db)
     return ok;
 }
 
-/* Times are always real, or dur_us / 1000 would round in some rows and not in others. */
 static const char *type_name(const column *c)
 {
-    if (column_holds_text(c))
-        return "TEXT";
-    return c->type == COLUMN_TIME || c->type == COLUMN_MOMENT || c->type == COLUMN_REAL ? "REAL"
-                                                                                        : "INTEGER";
+    return column_holds_text(c) ? "TEXT" : sql_column_is_real(c) ? "REAL" : "INTEGER";
 }
 
 bool sql_table_define(const sql_table *t, buffer *out)

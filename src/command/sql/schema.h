@@ -4,6 +4,7 @@
 
 #include "command/sql/database.h"
 #include "replay/analysis.h"
+#include "table/unit.h"
 
 enum { MOST_SQL_COLUMNS = 64 };
 
@@ -26,6 +27,12 @@ typedef struct {
 
 /* Every table starts with the path, even if its analysis has none. */
 const column *sql_column(const sql_table *t, size_t index);
+
+/* Times are always real, or dur_us / 1000 would round in some rows and not in others. */
+static inline bool sql_column_is_real(const column *c)
+{
+    return c->type == COLUMN_REAL || unit_of(c)->scale != 1;
+}
 
 static inline bool sql_table_uses(const sql_table *t, size_t index)
 {

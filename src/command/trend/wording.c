@@ -11,9 +11,8 @@ enum { MOST_BARS = 60 };
 bool add_amount(buffer *out, const metric_history *m, double amount)
 {
     const column *c = &m->metric.metric;
-    return c->type == COLUMN_TIME || c->type == COLUMN_BYTES
-               ? add_readable_cell(out, c, cell_number(llround(amount)))
-               : add_readable_real(out, amount);
+    return unit_of(c) != &no_unit ? add_readable_cell(out, c, cell_number(llround(amount)))
+                                  : add_readable_real(out, amount);
 }
 
 /* Where there are more points than bars, a bar is the mean of several. The scale spans at least a
