@@ -74,6 +74,17 @@ str url_package(str url)
     return url_origin(url).len ? url_origin(url) : STR("(local)");
 }
 
+bool package_is_runtime(str package)
+{
+    return str_is(package, "node:");
+}
+
+bool url_is_of_module_loader(str url)
+{
+    return str_starts(url, "node:internal/modules/") || str_starts(url, "node:internal/main/") ||
+           str_is(url, "node:internal/bootstrap/realm") || str_is(url, "node:diagnostics_channel");
+}
+
 str url_short(str url)
 {
     if (url_inside_packages(url).len)

@@ -19,6 +19,12 @@ str url_inside_packages(str url);
 /* The folder under node_modules; else "node:"; else the origin; else "(local)". */
 str url_package(str url);
 
+/* Whether such a package is the runtime's own modules. */
+bool package_is_runtime(str package);
+
+/* Whether the script is a part of the runtime that only loads the program's modules. */
+bool url_is_of_module_loader(str url);
+
 /* The shortest form that still says which script it is: "app.js", "typescript/lib/tsc.js". */
 str url_short(str url);
 

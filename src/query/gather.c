@@ -2,6 +2,7 @@
  */
 #include "options/selector_flags.h"
 #include "query/answer_file.h"
+#include "query/input_words.h"
 
 /* Fails the query if this file's numbers come from other selectors than those before it. */
 static bool selectors_agree(query *q, const file_answers *answered)
@@ -36,6 +37,9 @@ static bool copy_rows(table *into, table *from)
 
 static bool add_to_result(query *q, const file_answers *answered)
 {
+    if (table_row_count(q->result.inputs) == 0)
+        q->result.words = input_words_for(input_text(answered->input, INPUT_FORMAT),
+                                          input_text(answered->input, INPUT_PRODUCER));
     q->result.unchosen_threads += answered->unchosen_threads;
     if (answered->rows_elsewhere)
         q->result.rows_elsewhere = pool_copy(q->pool, str_of(answered->rows_elsewhere));

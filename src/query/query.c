@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "options/custom_metric.h"
 #include "query/answer_file.h"
+#include "query/input_words.h"
 #include "query/unused_flags.h"
 #include "table/unit.h"
 
@@ -74,6 +75,7 @@ bool query_run(query *q)
                   .findings.words.pool = q->pool,
                   .rows_were_chosen = q->options.rows != UNKNOWN,
                   .range = q->options.ranges.count == 1 ? q->options.ranges.items[0]->text : NULL,
+                  .words = input_words_for(STR(""), STR("")),
                   .inputs = inputs_table(&q->job),
                   .threads = threads_table(&q->job),
                   .warnings = warnings_table(&q->job)};

@@ -4,7 +4,7 @@
 
 enum {
     OWN_CODE = 0xF6B869,
-    NODE_CODE = 0x9FCF94,
+    RUNTIME_CODE = 0x9FCF94,
     NATIVE_CODE = 0xC3CBDC,
     ENGINE_STATE = 0xD4D4D4,
     COLLECTOR = 0xEE9C96,
@@ -46,7 +46,7 @@ static const struct {
     {"system", 0xCDD0D6},
 };
 
-/* A slice with a subject has its own name as the URL. Bazel's names start with a verb. */
+/* A slice with a subject has its own name as the URL. Other names often start with a verb. */
 static str group_of_slice(call_frame frame)
 {
     return frame.url.len ? frame.url : str_split(&frame.name, ' ');
@@ -72,7 +72,8 @@ static uint32_t color_of_package(str package)
     if (str_is(package, "(local)") || str_is(package, "file://") ||
         str_ends(package, "//localhost") || str_ends(package, "//127.0.0.1"))
         return OWN_CODE;
-    return str_is(package, "node:") ? NODE_CODE : palette[stable_hash(package) % COUNT_OF(palette)];
+    return package_is_runtime(package) ? RUNTIME_CODE
+                                       : palette[stable_hash(package) % COUNT_OF(palette)];
 }
 
 uint32_t flame_frame_color(call_frame frame, flame_kind kind)

@@ -135,14 +135,11 @@ static void survey_rows(grid *g, bool *filled)
 
 bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
 {
-    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN};
+    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN, .words = &r->words};
     bool *filled = POOL_ARRAY(p, bool, t->column_count);
     if (!filled)
         return false;
     survey_rows(g, filled);
-    if (role_column(t, ROLE_KIND) >= 0)
-        g->source_of_events =
-            str_is(input_text(r->inputs, INPUT_PRODUCER), "Chrome") ? "(browser)" : "(event)";
     g->hides_idle = choice.hides_idle || g->idle != UNKNOWN;
     for (place at = PLACE_FIRST; at < PLACES; at++) {
         for (size_t i = 0; i < t->column_count; i++) {
@@ -163,7 +160,7 @@ bool grid_sets_apart(const grid *g, const cell *row)
 bool grid_row_is_unnamed_work(const grid *g, const cell *row)
 {
     return g->ranks_samples && is_event_row(g->table, row) &&
-           str_is(role_text(g->table, row, ROLE_NAME), "RunTask");
+           str_is(role_text(g->table, row, ROLE_NAME), g->words->wrapping_event);
 }
 
 static void add_source(grid *g, const cell *row)
@@ -172,7 +169,7 @@ static void add_source(grid *g, const cell *row)
     if (role_text(t, row, ROLE_URL).len)
         add_source_location(&g->text, t, row);
     else if (is_event_row(t, row))
-        buffer_add_str(&g->text, str_of(g->source_of_events));
+        buffer_add_str(&g->text, str_of(g->words->source_of_events));
     else if (role_text(t, row, ROLE_CALLER).len && buffer_add_str(&g->text, STR("from ")))
         buffer_add_str(&g->text, role_text(t, row, ROLE_CALLER));
 }

@@ -25,10 +25,10 @@ typedef struct {
     int64_t idle;    /* the time of the (idle) row of a ranking of samples, or UNKNOWN */
     bool hides_idle; /* that row is not shown among the others */
     bool ranks_samples;
-    const char *source_of_events; /* stands in the place of their source */
+    const input_words *words;
 
     /* For text that is short of lines; 0 shows all. It counts the rows that are set apart: (idle)
-     * takes a row and no line, and RunTask takes a row and one line, as any other row does. */
+     * takes a row and no line, and unnamed work takes a row and one line, as any other row does. */
     uint64_t most_rows;
 } grid;
 

@@ -9,19 +9,7 @@ static void add_count(buffer *out, uint64_t count, const char *one, const char *
 
 static void describe_side(buffer *out, const run_census *side)
 {
-    static const struct {
-        const char *one, *many;
-    } units[] = {
-        [RUN_IS_FILE] = {"file", "files, each a run"},
-        [RUN_IS_PROCESS] = {"Node process", "Node processes"},
-        [RUN_IS_BUILD] = {"build", "builds"},
-        [RUN_IS_RANKS] = {"set of ranks", "sets of ranks"},
-        [RUN_IS_SET] = {"set of recordings", "sets of recordings"},
-        [RUN_IS_FOLDER] = {"folder", "folders"},
-        [RUN_IS_ALL] = {"run", "runs"},
-        [RUN_IS_MIXED] = {"run", "runs of mixed kinds"},
-    };
-    add_count(out, side->runs, units[side->unit].one, units[side->unit].many);
+    add_count(out, side->runs, side->one, side->many);
     if (side->unit != RUN_IS_FILE && buffer_add_str(out, STR(" in ")))
         add_count(out, side->files, "file", "files");
 }
@@ -44,13 +32,6 @@ void describe_input_name(buffer *out, const result *r)
         buffer_add_str(out, input_text(r->inputs, INPUT_PATH));
 }
 
-static const char *name_of_format(str format)
-{
-    if (str_is(format, "cpuprofile"))
-        return "CPU profile";
-    return str_is(format, "hermes") ? "Hermes profile" : "trace";
-}
-
 void describe_input_contents(buffer *out, const result *r)
 {
     const int64_t events = result_input_sum(r, INPUT_EVENTS),
@@ -60,8 +41,8 @@ void describe_input_contents(buffer *out, const result *r)
     if (table_row_count(r->inputs) > 1)
         buffer_printf(out, "%s in all", duration.text);
     else
-        buffer_printf(out, "%s%s%s, %s", producer.ptr, producer.len ? " " : "",
-                      name_of_format(input_text(r->inputs, INPUT_FORMAT)), duration.text);
+        buffer_printf(out, "%s%s%s, %s", producer.ptr, producer.len ? " " : "", r->words.format,
+                      duration.text);
     if (events > 0 && buffer_add_str(out, STR(", ")))
         add_count(out, (uint64_t)events, "event", "events");
     if (samples > 0 && buffer_add_str(out, STR(", ")))
@@ -85,9 +66,7 @@ void describe_threads(buffer *out, const result *r)
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));)
         alike &= str_equal(role_text(t, row, ROLE_NAME), name);
-    const bool made_up = name.len && str_is(role_text(t, first, ROLE_PID), "0") &&
-                         str_is(role_text(t, first, ROLE_TID), "0");
-    if (count == 1 && made_up)
+    if (count == 1 && thread_row_is_made_up(first))
         buffer_add_str(out, name);
     else if (count == 1)
         buffer_printf(out, "%s%s%s:%s%s%.*s", name.ptr, name.len ? " " : "",

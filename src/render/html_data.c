@@ -181,8 +181,7 @@ void put_html_data(draft *d, const html_data *source)
     put(&d->out, "<script type=\"application/gzip\" id=\"data\">");
     putf(&w.json,
          "{\"compares\":%s,\"cutTo\":\"%s\",\"range\":", json_bool(source->graph->compares),
-         str_is(input_text(r->inputs, INPUT_FORMAT), "cpuprofile") ? "cut.cpuprofile"
-                                                                   : "cut.json.gz");
+         r->words.name_for_cut);
     writer_put_string(&w, str_of(r->range ? r->range : ""));
     putf(&w.json, ",\"windows\":%s,\"panels\":[", json_bool(system_shell() == SHELL_WINDOWS));
     put_first_panel(&w, source);

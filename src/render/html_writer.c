@@ -1,5 +1,6 @@
 #include "render/html_writer.h"
 
+#include "names/url.h"
 #include "render/cells.h"
 #include "json/string.h"
 
@@ -89,12 +90,6 @@ uint32_t writer_frame_of_row(data_writer *w, const table *t, const cell *row)
     return writer_frame_number(w, flame_frame_of(t, row, &w->name, &w->url), flame_kind_of(t, row));
 }
 
-static bool is_of_module_loader(str url)
-{
-    return str_starts(url, "node:internal/modules/") || str_starts(url, "node:internal/main/") ||
-           str_is(url, "node:internal/bootstrap/realm") || str_is(url, "node:diagnostics_channel");
-}
-
 void writer_put_frames(data_writer *w)
 {
     put(&w->json, "[");
@@ -116,7 +111,7 @@ void writer_put_frames(data_writer *w)
         put(&w->json, ",");
         writer_put_string(w, flame_group(frame, kind));
         putf(&w->json, ",\"#%06x\",%d]", flame_frame_color(frame, kind),
-             is_of_module_loader(frame.url));
+             url_is_of_module_loader(frame.url));
     }
     put(&w->json, "]");
 }

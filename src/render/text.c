@@ -133,11 +133,11 @@ static void put_cell(output *out, const grid_column *c, str text, const char *st
 static void put_unnamed_work(output *out, const grid *g, int64_t time, buffer *line)
 {
     const table *t = g->table;
-    buffer_set(line, STR("RunTask "));
-    buffer_add_str(line, str_of(grid_format_self(g, time).text));
+    line->len = 0;
+    buffer_printf(line, "%s %s", g->words->wrapping_event, grid_format_self(g, time).text);
     if (t->whole > 0)
         buffer_printf(line, " (%s)", format_percent(time, t->whole).text);
-    buffer_add_str(line, STR(" of its own: work that the browser did not name"));
+    buffer_printf(line, " of its own: %s", g->words->unnamed_work);
     put(out, "  ");
     put_styled(out, DIM, buffer_str(line), SIZE_MAX);
     put(out, "\n");

@@ -8,6 +8,20 @@
 #include "statistics/statistics.h"
 #include "table/parking.h"
 
+/* What programs call each, and what people do. */
+static const struct {
+    const char *name, *one, *many;
+} run_units[] = {
+    [RUN_IS_FILE] = {"file", "file", "files, each a run"},
+    [RUN_IS_PROCESS] = {"process", "Node process", "Node processes"},
+    [RUN_IS_BUILD] = {"build", "build", "builds"},
+    [RUN_IS_RANKS] = {"ranks", "set of ranks", "sets of ranks"},
+    [RUN_IS_SET] = {"set", "set of recordings", "sets of recordings"},
+    [RUN_IS_FOLDER] = {"folder", "folder", "folders"},
+    [RUN_IS_ALL] = {"all", "run", "runs"},
+    [RUN_IS_MIXED] = {"mixed", "run", "runs of mixed kinds"},
+};
+
 enum { UNEVEN_RATIO = 5 };
 
 bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answered)
@@ -80,6 +94,8 @@ static bool hand_over(side_reader *r, const whole_run *run, const uint32_t *memb
     r->side->are_builds &= compiles;
     r->side->seldom_repeated &= seldom_repeated;
     census->unit = census->runs == 0 || census->unit == run->unit ? run->unit : RUN_IS_MIXED;
+    census->one = run_units[census->unit].one;
+    census->many = run_units[census->unit].many;
     census->runs++;
     census->files += run->file_count;
     return VEC_PUSH(r->pool, r->file_counts, (double)run->file_count) && note_busy_time(r, run) &&
@@ -293,14 +309,9 @@ bool runs_read(const plan *asked, const input_list *files, run_taker taker, grou
 
 static bool add_census(table *t, cell side_name, const run_census *census)
 {
-    static const char *const units[] = {
-        [RUN_IS_FILE] = "file",   [RUN_IS_PROCESS] = "process", [RUN_IS_BUILD] = "build",
-        [RUN_IS_RANKS] = "ranks", [RUN_IS_SET] = "set",         [RUN_IS_FOLDER] = "folder",
-        [RUN_IS_ALL] = "all",     [RUN_IS_MIXED] = "mixed",
-    };
     return census->runs == 0 ||
            table_add(t, (cell[]){side_name, cell_text(str_of(census->grouping)),
-                                 cell_text(str_of(units[census->unit])),
+                                 cell_text(str_of(run_units[census->unit].name)),
                                  cell_number((int64_t)census->runs),
                                  cell_number((int64_t)census->files)});
 }

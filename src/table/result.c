@@ -42,6 +42,12 @@ table *warnings_table(job *j)
     return table_create(j, columns, WARNING_COLUMNS, NULL);
 }
 
+bool thread_row_is_made_up(const cell *row)
+{
+    return row && row[CHOSEN_NAME].text.len && str_is(text_of(row[CHOSEN_PID]), "0") &&
+           str_is(text_of(row[CHOSEN_TID]), "0");
+}
+
 warning_level warning_row_level(const cell *row)
 {
     const str level = text_of(row[WARNING_LEVEL]);

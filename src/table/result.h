@@ -62,8 +62,20 @@ typedef enum {
 typedef struct {
     const char *grouping; /* as --runs spells it */
     run_unit unit;
+    const char *one, *many; /* what people call such runs: "build", "builds" */
     uint64_t runs, files;
 } run_census;
+
+/* The words that depend on the format of the first input, or on the program that wrote it. */
+typedef struct {
+    const char *format;           /* "CPU profile" */
+    const char *name_for_cut;     /* of a file that a part of it can be cut to */
+    const char *source_of_events; /* stands where a function has its URL */
+
+    /* An event that only holds others, so that its own time is work without a name; and what to
+     * say of that time. */
+    const char *wrapping_event, *unnamed_work;
+} input_words;
 
 typedef struct {
     const char *command; /* its name, for headings */
@@ -78,6 +90,7 @@ typedef struct {
 
     table *inputs, *threads, *warnings;
     uint64_t unchosen_threads;
+    input_words words;
 
     table *rows; /* NULL for a report, which has only sections and findings */
     VEC(section) sections;
@@ -102,6 +115,10 @@ static inline const char *result_name_title(const result *r)
 table *inputs_table(job *j);
 table *threads_table(job *j);
 table *warnings_table(job *j);
+
+/* Whether a row of the threads is that of a profile which names none, so that its ids mean nothing.
+ */
+bool thread_row_is_made_up(const cell *row);
 
 warning_level warning_row_level(const cell *row);
 uint64_t warning_row_offset(const cell *row);

@@ -144,6 +144,18 @@ class PassingOver(PageCase):
             index.write_bytes((whole + b"\0")[:size])
             self.assertEqual(self.why_passed_over(random.choice(lines)), "it is damaged")
 
+    def test_damage_that_is_met_after_rows_were_written(self):
+        self.page = self.write("long.json", [{"ph": "X", "name": "Layout", "cat": "devtools.timeline", "pid": 1,
+                                              "tid": 1, "dur": 1, "ts": 2 * i} for i in range(60000)])
+        index = self.index(self.page)
+        whole = index.read_bytes()
+        reasons = set()
+        for tenth in range(1, 10):
+            at = len(whole) * tenth // 10
+            index.write_bytes(whole[:at] + b"\xff" * 100 + whole[at + 100:])
+            reasons |= {self.why_passed_over(f"list layouts -f {form}") for form in ("csv", "jsonl")}
+        self.assertIn("it is damaged", reasons)
+
     def test_the_blocks_of_another_index_of_the_same_file(self):
         first = self.index(self.page, "-j1").read_bytes()
         second = self.index(self.page, "-j1").read_bytes()

@@ -30,6 +30,11 @@ class Layers(unittest.TestCase):
                     for name in INCLUDED_FOLDER.findall(path.read_text())}
         self.assertEqual(included - {"base", "names", "json", "table"}, {"render"})
 
+    def test_render_names_no_producer_format_or_event(self):
+        names = re.compile(r'Chrome|\bNode\b|"node:|"clang|\btsc\b|PyTorch|Bazel|[Hh]ermes|cpuprofile|RunTask')
+        self.assertEqual([(path.name, name) for path in (SOURCE / "render").glob("*.[ch]")
+                          for name in names.findall(re.sub(r"(?s)/\*.*?\*/", "", path.read_text()))], [])
+
     def test_later_unknown_and_relative_includes_are_found(self):
         text = "".join(f'#include "{name}/a.h"\n' for name in ("base", "table", "query", "elsewhere", ".."))
         self.assertEqual(includes_out_of_order("table", text), ["query", "elsewhere", ".."])

@@ -86,6 +86,17 @@ class Formats(TestCase):
             self.assertEqual(lines, rows("list", "events", path, *words))
             self.assertIn("spooled 0 bytes", done.stderr)
 
+    def test_lists_that_need_no_sorting_do_not_wait_on_disk(self):
+        layouts = [event("Layout", 10 * i, 5, cat="devtools.timeline") for i in range(3000)]
+        marks = [event(f"m{i}", 9000 - i, ph="R", cat="blink.user_timing") for i in range(3000)]
+        path = self.write("t.json", layouts + marks)
+        for kind in "events", "layouts", "marks":
+            for form in "csv", "jsonl":
+                direct, held = (hotspan("list", kind, path, "-f", form, "-v", *words, env={"HOTSPAN_TUNE": "table=256"})
+                                for words in ([], ["--strict"]))
+                self.assertEqual(direct.stdout, held.stdout)
+                self.assertEqual(["spooled 0 bytes" in done.stderr for done in (direct, held)], [True, False], kind)
+
     def test_the_lines_of_events_are_the_same_on_any_threads(self):
         """The lines of the events with args are about as long as their text, and those of the others far longer."""
         events = [event("a", i, 1, **({"args": {"text": "x" * 300}} if i // 500 % 2 else {})) for i in range(3000)]
