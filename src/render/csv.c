@@ -41,15 +41,15 @@ static void add_cell(buffer *out, const column *c, cell value)
     }
 }
 
-/* The index of the column that is written after the one at `index`, or first after SIZE_MAX. */
-static size_t next_column(const row_writer *w, size_t index)
+/* The index of the column to write at each place. NULL on failure. */
+static size_t *written_order(pool *p, const row_writer *w)
 {
-    bool added = index != SIZE_MAX && w->columns[index].role == ROLE_ADDED_METRIC;
-    for (index++;
-         index == w->column_count || (w->columns[index].role == ROLE_ADDED_METRIC) != added;
-         index = index == w->column_count ? 0 : index + 1)
-        added |= index == w->column_count;
-    return index;
+    size_t *order = POOL_ARRAY(p, size_t, w->column_count), count = 0;
+    for (int added = 0; order && added < 2; added++)
+        for (size_t i = 0; i < w->column_count; i++)
+            if ((w->columns[i].role == ROLE_ADDED_METRIC) == added)
+                order[count++] = i;
+    return order;
 }
 
 static void prepare(row_writer *w, const char *section_name)
@@ -58,11 +58,11 @@ static void prepare(row_writer *w, const char *section_name)
         buffer_add_str(&w->head, STR("section"));
         add_text(&w->prefixes, str_of(section_name));
     }
-    for (size_t i = 0, own = SIZE_MAX; i < w->column_count; i++) {
-        own = next_column(w, own);
+    w->order = written_order(w->head.pool, w);
+    for (size_t i = 0; w->order && i < w->column_count; i++) {
         const str comma = i || section_name ? STR(",") : STR("");
         buffer_add_str(&w->head, comma);
-        add_text(&w->head, str_of(w->columns[own].name));
+        add_text(&w->head, str_of(w->columns[w->order[i]].name));
         buffer_add_str(&w->prefixes, comma);
         row_writer_end_prefix(w, i);
     }
@@ -72,10 +72,9 @@ static void prepare(row_writer *w, const char *section_name)
 static void add_line(const row_sink *writer, const cell *row, buffer *lines)
 {
     const row_writer *w = (const row_writer *)writer;
-    for (size_t i = 0, own = SIZE_MAX; i < w->column_count; i++) {
-        own = next_column(w, own);
+    for (size_t i = 0; i < w->column_count; i++) {
         row_writer_add_prefix(w, i, lines);
-        add_cell(lines, &w->columns[own], row[own]);
+        add_cell(lines, &w->columns[w->order[i]], row[w->order[i]]);
     }
     buffer_add_char(lines, '\n');
 }

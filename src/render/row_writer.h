@@ -21,7 +21,8 @@ struct row_writer {
     output *out;
     const column *columns;
     size_t column_count;
-    buffer head; /* stands before the first line */
+    const size_t *order; /* for a format that writes the columns in an order of its own */
+    buffer head;         /* stands before the first line */
 
     /* What stands before the cell of each column, so that no row has to quote a name again. */
     buffer prefixes;
