@@ -19,11 +19,6 @@ double real_of(cell c)
     return value;
 }
 
-double number_in(const column *c, cell value)
-{
-    return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
-}
-
 /* A number that ranks as the cell does. The bits of a negative real rank backward. */
 static int64_t ordinal_of(const column *c, cell value)
 {
@@ -279,9 +274,8 @@ static bool pass_to_sink(table *t, const cell *row)
     t->encoded.len = 0;
     if (t->cleaned_row && table_encode_row(t, row, &t->encoded))
         table_decode_row(t, t->encoded.bytes, t->cleaned_row);
-    if (!job_failed(pool_job(t->pool)))
-        t->sink->add(t->sink, t->cleaned_row ? t->cleaned_row : row);
-    return !job_failed(pool_job(t->pool));
+    return !job_failed(pool_job(t->pool)) &&
+           t->sink->add(t->sink, t->cleaned_row ? t->cleaned_row : row);
 }
 
 bool table_add(table *t, const cell *row)

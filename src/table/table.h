@@ -129,7 +129,10 @@ cell cell_real(double value);
 double real_of(cell c);
 
 /* The value of a cell in a column of numbers of any type. */
-double number_in(const column *c, cell value);
+static inline double number_in(const column *c, cell value)
+{
+    return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
+}
 
 /* The larger of two cells in a column of numbers; null only if both are. */
 cell larger_cell(const column *c, cell a, cell b);
@@ -237,7 +240,7 @@ table *table_give(table *t, pool *owner);
  * none. */
 int table_column(const table *t, const char *name);
 
-/* Copies one cell for each column. */
+/* Copies one cell for each column. False on failure, and if a sink wants no more. */
 bool table_add(table *t, const cell *row);
 
 /* From here on the table stays empty, and the rows that pass `name` and `min` go to the sink as

@@ -117,25 +117,26 @@ static const column counter_columns[] = {
     {"value", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
 };
 
-static void add_values(analysis_run *run, const counter_event *e, buffer *scratch)
+static void add_values(analysis_run *run, cell path, const counter_event *e, buffer *scratch)
 {
+    const cell pid = cell_text(trace_pid(run->trace, e->thread)),
+               tid = e->is_of_page ? cell_text(trace_tid(run->trace, e->thread)) : NULL_CELL,
+               name = label_cell(run, e->label);
     for (counter_members m = counter_members_of(e); counter_members_next(&m);)
-        table_add(run->out,
-                  (cell[]){path_cell(run), cell_text(trace_pid(run->trace, e->thread)),
-                           e->is_of_page ? cell_text(trace_tid(run->trace, e->thread)) : NULL_CELL,
-                           e->id.len ? cell_text(e->id) : NULL_CELL, label_cell(run, e->label),
-                           cell_text(counter_member_key(&m, scratch)), start_cell(run, e->time),
-                           cell_real(m.value)});
+        table_add(run->out, (cell[]){path, pid, tid, e->id.len ? cell_text(e->id) : NULL_CELL, name,
+                                     cell_text(counter_member_key(&m, scratch)),
+                                     start_cell(run, e->time), cell_real(m.value)});
 }
 
 static void add_counters(analysis_run *run)
 {
+    const cell path = path_cell(run);
     buffer scratch = {.pool = run->pool};
     spool_cursor events = open_lane(run, LANE_COUNTERS);
     for (const record *r; !job_failed(run->job) && (r = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(r);
         if (view_shows(run->view, e.thread, e.label, e.time, 0))
-            add_values(run, &e, &scratch);
+            add_values(run, path, &e, &scratch);
     }
 }
 
