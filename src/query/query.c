@@ -6,7 +6,9 @@
 #include "base/system.h"
 #include "options/custom_metric.h"
 #include "query/answer_file.h"
+#include "query/input_words.h"
 #include "query/unused_flags.h"
+#include "table/unit.h"
 
 enum { MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
 
@@ -73,6 +75,7 @@ bool query_run(query *q)
                   .findings.words.pool = q->pool,
                   .rows_were_chosen = q->options.rows != UNKNOWN,
                   .range = q->options.ranges.count == 1 ? q->options.ranges.items[0]->text : NULL,
+                  .words = input_words_for(STR(""), STR("")),
                   .inputs = inputs_table(&q->job),
                   .threads = threads_table(&q->job),
                   .warnings = warnings_table(&q->job)};
@@ -121,11 +124,9 @@ static const column *column_meant(query *q, const table *t, const char *name)
 {
     nearest names = {.wanted = str_of(name)};
     for (const column *c = t->columns; c < t->columns + t->column_count; c++) {
-        const str full = str_of(c->name),
-                  bare = str_first(full, full.len - (str_ends(full, "_us") ? 3 : 0));
-        if (str_is(full, name) || str_is(bare, name))
+        if (strcmp(c->name, name) == 0 || str_is(column_title(c), name))
             return c;
-        nearest_offer(&names, bare);
+        nearest_offer(&names, column_title(c));
     }
     job_fail(&q->job, FAIL_USAGE, "--sort: these rows have no column '%s'%s", name,
              nearest_phrase(&names));

@@ -135,14 +135,11 @@ static void survey_rows(grid *g, bool *filled)
 
 bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice)
 {
-    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN};
+    *g = (grid){.table = t, .text.pool = p, .idle = UNKNOWN, .words = &r->words};
     bool *filled = POOL_ARRAY(p, bool, t->column_count);
     if (!filled)
         return false;
     survey_rows(g, filled);
-    if (role_column(t, ROLE_KIND) >= 0)
-        g->source_of_events =
-            str_is(input_text(r->inputs, INPUT_PRODUCER), "Chrome") ? "(browser)" : "(event)";
     g->hides_idle = choice.hides_idle || g->idle != UNKNOWN;
     for (place at = PLACE_FIRST; at < PLACES; at++) {
         for (size_t i = 0; i < t->column_count; i++) {
@@ -163,7 +160,7 @@ bool grid_sets_apart(const grid *g, const cell *row)
 bool grid_row_is_unnamed_work(const grid *g, const cell *row)
 {
     return g->ranks_samples && is_event_row(g->table, row) &&
-           str_is(role_text(g->table, row, ROLE_NAME), "RunTask");
+           str_is(role_text(g->table, row, ROLE_NAME), g->words->wrapping_event);
 }
 
 static void add_source(grid *g, const cell *row)
@@ -172,7 +169,7 @@ static void add_source(grid *g, const cell *row)
     if (role_text(t, row, ROLE_URL).len)
         add_source_location(&g->text, t, row);
     else if (is_event_row(t, row))
-        buffer_add_str(&g->text, str_of(g->source_of_events));
+        buffer_add_str(&g->text, str_of(g->words->source_of_events));
     else if (role_text(t, row, ROLE_CALLER).len && buffer_add_str(&g->text, STR("from ")))
         buffer_add_str(&g->text, role_text(t, row, ROLE_CALLER));
 }
@@ -198,11 +195,16 @@ str grid_text(grid *g, const grid_column *c, const cell *row)
     return buffer_str(&g->text);
 }
 
+short_text grid_format_self(const grid *g, int64_t amount)
+{
+    return unit_of(&g->table->columns[role_column(g->table, ROLE_SELF)])->for_people(amount);
+}
+
 void describe_omissions(buffer *out, const grid *g)
 {
     const int64_t omitted = (int64_t)table_omitted(g->table);
     if (g->idle != UNKNOWN)
-        buffer_printf(out, "(idle) %s, not in the shares%s", format_time(g->idle).text,
+        buffer_printf(out, "(idle) %s, not in the shares%s", grid_format_self(g, g->idle).text,
                       omitted || g->table->omitted_is_unknown ? "; " : "");
     const char *hint =
         g->table->rest_is_in_doubt ? "a summary kept only its heaviest" : "-n 0 shows all";

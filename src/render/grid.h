@@ -3,6 +3,7 @@
 #ifndef RENDER_GRID_H
 #define RENDER_GRID_H
 
+#include "base/units.h"
 #include "table/result.h"
 
 typedef enum { SHOW_VALUE, SHOW_SHARE, SHOW_SOURCE, SHOW_INDENTED } grid_content;
@@ -24,10 +25,10 @@ typedef struct {
     int64_t idle;    /* the time of the (idle) row of a ranking of samples, or UNKNOWN */
     bool hides_idle; /* that row is not shown among the others */
     bool ranks_samples;
-    const char *source_of_events; /* stands in the place of their source */
+    const input_words *words;
 
     /* For text that is short of lines; 0 shows all. It counts the rows that are set apart: (idle)
-     * takes a row and no line, and RunTask takes a row and one line, as any other row does. */
+     * takes a row and no line, and unnamed work takes a row and one line, as any other row does. */
     uint64_t most_rows;
 } grid;
 
@@ -52,9 +53,12 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice);
 /* Whether the row is one that a layout must pass over. */
 bool grid_sets_apart(const grid *g, const cell *row);
 
-/* Whether the row of a ranking is the event RunTask, whose own time is work that the browser did
- * not name. Text gives it no rank, but a line under the others. */
+/* Whether the row of a ranking is the `wrapping_event` of the result's words. Text gives it no
+ * rank, but a line under the others. */
 bool grid_row_is_unnamed_work(const grid *g, const cell *row);
+
+/* For a grid that ranks samples: an amount in the unit that they weigh in. */
+short_text grid_format_self(const grid *g, int64_t amount);
 
 /* Raw text, which lasts until the next call. */
 str grid_text(grid *g, const grid_column *c, const cell *row);

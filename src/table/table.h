@@ -9,6 +9,7 @@
 #include "format/frame.h"
 #include "spool/spool.h"
 
+/* A type implies a unit; see table/unit.h. */
 typedef enum {
     COLUMN_INTEGER,
     COLUMN_TIME,   /* a length, in nanoseconds */
@@ -60,6 +61,7 @@ typedef enum {
     ROLE_PID,
     ROLE_TID,
     ROLE_PHASE, /* of an event */
+    ROLE_ARGS,  /* all those of a slice or span, which the pass keeps only if it is told to */
     ROLE_START,
     ROLE_DURATION,
     ROLE_SELF,
@@ -88,6 +90,7 @@ typedef struct {
     column_type type;
     column_merge merge;
     column_role role;
+    unsigned needs; /* those of an analysis's needs that it has only for such columns */
 } column;
 
 /* A cell uses its text if its column holds text, and else its number. A null cell has neither: its
@@ -126,7 +129,10 @@ cell cell_real(double value);
 double real_of(cell c);
 
 /* The value of a cell in a column of numbers of any type. */
-double number_in(const column *c, cell value);
+static inline double number_in(const column *c, cell value)
+{
+    return c->type == COLUMN_REAL ? real_of(value) : (double)value.number;
+}
 
 /* The larger of two cells in a column of numbers; null only if both are. */
 cell larger_cell(const column *c, cell a, cell b);
@@ -142,6 +148,11 @@ static inline bool column_is_amount(const column *c)
 {
     return c->merge != MERGE_KEY &&
            (c->type == COLUMN_INTEGER || c->type == COLUMN_TIME || c->type == COLUMN_BYTES);
+}
+
+static inline bool column_is_only_for_text(const column *c)
+{
+    return c->role == ROLE_CALLER || c->role == ROLE_SPARKLINE;
 }
 
 static inline bool cell_is_null(cell c)
@@ -174,19 +185,30 @@ typedef struct {
     const cell *largest;
 } dropped_rows;
 
-/* Takes rows in the place of a table, as lines of text. */
-typedef struct {
-    bool (*add_line)(const void *target, const cell *row, buffer *lines); /* on any thread */
-    bool (*write)(void *target, str lines); /* false means that no more are wanted */
-    void *target;
-} row_taker;
+/* Takes rows in the place of a table: a writer of a row format, or a table of SQLite's. */
+typedef struct row_sink row_sink;
+struct row_sink {
+    /* The row lasts for the call. False means that no more are wanted. */
+    bool (*add)(row_sink *sink, const cell *row);
+
+    /* Called before the first row; or NULL. A file that failed may be read again, and its rows then
+     * come once more from the first. */
+    void (*begin)(row_sink *sink);
+
+    /* A sink that writes text also offers add() in two halves, so that several threads can do the
+     * first. Otherwise these are NULL. */
+    void (*add_line)(const row_sink *sink, const cell *row, buffer *lines);
+    bool (*write_lines)(row_sink *sink, str lines);
+
+    uint64_t unread_columns; /* a bit for each whose cells may as well be null */
+};
 
 typedef struct {
     pool *pool;
     column *columns;
     size_t column_count;
     row_choice choice;
-    const row_taker *taker;  /* for an analysis that can write its rows itself; or NULL */
+    row_sink *sink;          /* see table_divert(); or NULL */
     uint64_t offered;        /* rows that passed `name` and `min`, kept or not */
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
@@ -202,6 +224,7 @@ typedef struct {
     best_ranks; /* a heap of the ranks of the rows within the limit, the worst on top */
     spool rows;
     buffer encoded;
+    cell *cleaned_row; /* for a sink, if any column is a COLUMN_URL */
 } table;
 
 /* Copies the columns. `choice` may be NULL. The table has a pool of its own. */
@@ -217,8 +240,21 @@ table *table_give(table *t, pool *owner);
  * none. */
 int table_column(const table *t, const char *name);
 
-/* Copies one cell for each column. */
+/* Copies one cell for each column. False on failure, and if a sink wants no more. */
 bool table_add(table *t, const cell *row);
+
+/* From here on the table stays empty, and the rows that pass `name` and `min` go to the sink as
+ * they are added. They are neither sorted nor limited. */
+bool table_divert(table *t, row_sink *sink);
+
+/* Gives the sink the rows that the table has, until it wants no more. */
+void table_pour(table *t, row_sink *sink);
+
+/* False if nobody will look at that column, so that an analysis can spare the work. */
+static inline bool table_column_is_read(const table *t, size_t index)
+{
+    return !t->sink || !(t->sink->unread_columns >> index & 1);
+}
 
 /* Whether the row passes `name` and `min`. */
 bool table_admits(table *t, const cell *row);
