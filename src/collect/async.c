@@ -82,42 +82,59 @@ void collect_half_with_id(collector *c, const event *e, uint32_t thread)
     const dict_key key = {event_pid(e), event_text(e, FIELD_ID), 0};
     async_half half = {
         hash_key(c->trace->hash_seed, key),
-        .is_end = e->phase == 'E',
+        .flags = e->phase == 'E' ? HALF_IS_END : 0,
         {.start = e->ts, .offset = e->offset, .thread = thread, .kind = SPAN_MEASURE}};
-    if (!half.is_end)
+    if (e->phase == 'B')
         half.begun.label = collect_label(c, event_text(e, FIELD_NAME), e);
     add_half(c, e, &half, LANE_HALVES_WITH_IDS);
+}
+
+/* Its time is exact, and an end has a label too, since it pairs as the end of a slice does. */
+static void place_on_track(collector *c, const event *e, async_half *half, bool is_needed)
+{
+    half->key = e->track;
+    half->flags |=
+        HALF_IS_ON_TRACK | (e->rounding ? HALF_IS_IN_MICROS : 0) | (is_needed ? HALF_IS_NEEDED : 0);
+    half->begun.start += e->rounding ? e->rounding - 1 : 0;
+    half->extras = extras_of_half(c, e, e->phase == 'e');
 }
 
 void collect_async_half(collector *c, const event *e, uint32_t thread)
 {
     str name = event_text(e, FIELD_NAME);
-    if (UNLIKELY(is_include(name, event_text(e, FIELD_CAT))) &&
-        (e->phase == 'b' || e->phase == 'e') &&
+    const str categories = event_text(e, FIELD_CAT);
+    const bool is_on_track = e->is_binary_half, is_end = e->phase == 'e' || e->phase == 'F';
+    if (UNLIKELY(is_include(name, categories)) && (e->phase == 'b' || e->phase == 'e') &&
         (c->needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)))
         collect_include_half(c, e, thread);
-    if (!(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INTERACTIONS)))
+    if (!is_on_track &&
+        !(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INTERACTIONS)))
         return;
-    const span_kind kind = kind_of(event_text(e, FIELD_CAT));
+    const span_kind kind = kind_of(categories);
     const bool is_input =
         (c->needs & NEED_INTERACTIONS) && kind == SPAN_ASYNC && str_is(name, "EventTiming");
     const bool is_needed =
         (c->needs & NEED_ASYNC) || is_input || (kind != SPAN_ASYNC && (c->needs & NEED_TIMINGS));
-    if (!is_needed && !trace_has_all_spans(c->trace))
+    if (!is_needed && !is_on_track && !trace_has_all_spans(c->trace))
         return;
 
-    async_half half = {pairing_key(c, e, kind),
-                       trace_hash_of_span_name(c->trace, name),
-                       e->phase == 'e' || e->phase == 'F',
+    async_half half = {.flags = is_end ? HALF_IS_END : 0,
                        {.start = e->ts, .offset = e->offset, .kind = kind}};
-    if (half.is_end && name.len == 0)
-        half.name_hash = 0;
-    if (!half.is_end) {
-        if (kind == SPAN_TIMER && str_starts(name, "time::"))
-            name = str_from(name, strlen("time::"));
-        half.begun.thread = thread;
+    if (is_on_track) {
+        place_on_track(c, e, &half, is_needed);
+    } else {
+        half.key = pairing_key(c, e, kind);
+        half.name_hash = is_end && name.len == 0 ? 0 : trace_hash_of_span_name(c->trace, name);
+    }
+    if (kind == SPAN_TIMER && str_starts(name, TIMER_PREFIX)) {
+        name = str_from(name, strlen(TIMER_PREFIX));
+        half.flags |= HALF_LOST_PREFIX;
+    }
+    if (!is_end || (is_on_track && (name.len | categories.len)))
         half.begun.label = collect_label(c, name, e);
+    if (!is_end) {
+        half.begun.thread = thread;
         half.begun.is_interaction = is_input && read_interaction(c, e, &half.begun.timing);
     }
-    add_half(c, e, &half, is_needed ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES);
+    add_half(c, e, &half, is_needed || is_on_track ? LANE_ASYNC_HALVES : LANE_SPARE_HALVES);
 }

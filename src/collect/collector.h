@@ -6,6 +6,7 @@
 #ifndef COLLECT_COLLECTOR_H
 #define COLLECT_COLLECTOR_H
 
+#include "trace/half_lanes.h"
 #include "trace/text_blocks.h"
 #include "trace/trace.h"
 #include "json/lookup.h"
@@ -94,6 +95,25 @@ static inline uint32_t collect_text(collector *c, str text)
 ALWAYS_INLINE void collect(collector *c, uint32_t lane, record r)
 {
     batch_add(&c->batch, lane, &r);
+}
+
+ALWAYS_INLINE bool has_args(const event *e)
+{
+    return event_text(e, FIELD_ARGS).len > strlen("{}") || e->args_dropped;
+}
+
+/* Sizes and a second pass count the two halves of a binary trace's slice or span together. */
+ALWAYS_INLINE bool needs_extras(const collector *c, const event *e)
+{
+    return (c->needs & (NEED_SIZES | NEED_TEXT)) && e->is_binary_half;
+}
+
+ALWAYS_INLINE half_extras extras_of_half(const collector *c, const event *e, bool is_end)
+{
+    if (LIKELY(!needs_extras(c, e)))
+        return (half_extras){0};
+    const bool keeps_args = is_end && (c->needs & NEED_TEXT) && has_args(e);
+    return (half_extras){(uint32_t)e->bytes, keeps_args ? e->fields[FIELD_ARGS] : STR("")};
 }
 
 /* The event's own label, always interned. It is for events whose name is known. */

@@ -49,16 +49,7 @@ ALWAYS_INLINE thread_tally *tally_of_event(collector *c, const event *e)
 
 ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time_bounds *bounds)
 {
-    trace_extent *extent = &c->result->extent;
-    /* Histograms carry times from long before the recording. */
-    if (UNLIKELY(str_ends(event_text(e, FIELD_NAME), "::UMA")))
-        return;
-    if (UNLIKELY(e->ts == 0)) {
-        bounds_include(&extent->at_zero, 0, dur);
-        extent->zero_offset = min_size(extent->zero_offset, e->offset);
-    } else {
-        bounds_include(bounds, e->ts, e->ts + dur);
-    }
+    extent_include(&c->result->extent, bounds, event_text(e, FIELD_NAME), e->ts, dur, e->offset);
 }
 
 static int64_t odd_duration(collector *c, const event *e)
@@ -125,28 +116,6 @@ ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
     return false;
 }
 
-ALWAYS_INLINE bool has_args(const event *e)
-{
-    return event_text(e, FIELD_ARGS).len > strlen("{}") || e->args_dropped;
-}
-
-/* Sizes and a second pass count the two halves of a binary trace's slice as one event. */
-ALWAYS_INLINE bool needs_extras(const collector *c, const event *e)
-{
-    return (c->needs & (NEED_SIZES | NEED_TEXT)) && e->is_binary_half;
-}
-
-ALWAYS_INLINE record pack_half(collector *c, const event *e, const slice_record *s)
-{
-    slice_half half = {*s, e->is_binary_half ? e->rounding : 0};
-    if (UNLIKELY(needs_extras(c, e))) {
-        const bool keeps_args = s->is_end && (c->needs & NEED_TEXT) && has_args(e);
-        half.extras =
-            (half_extras){(uint32_t)e->bytes, keeps_args ? e->fields[FIELD_ARGS] : STR("")};
-    }
-    return slice_half_pack(&half, &c->packed);
-}
-
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -192,7 +161,10 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
     if (UNLIKELY(c->needs & NEED_ARG))
         s.arg = collect_arg(c, e);
     collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES),
-            whole ? slice_pack(&s, &c->packed) : pack_half(c, e, &s));
+            whole ? slice_pack(&s, &c->packed)
+                  : slice_half_pack(&(slice_half){s, e->is_binary_half ? e->rounding : 0,
+                                                  extras_of_half(c, e, s.is_end)},
+                                    &c->packed));
 }
 
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
@@ -257,7 +229,11 @@ static void take_event(void *target, const event *e)
     case 'e':
     case 'S':
     case 'F':
-        extend_bounds(c, e, 0, &c->result->extent.generic);
+        /* What a half on a track counts for is known once it is paired. */
+        if (e->is_binary_half)
+            tally->events -= e->phase == 'e';
+        else
+            extend_bounds(c, e, 0, &c->result->extent.generic);
         collect_async_half(c, e, tally->thread);
         break;
     case 'n':

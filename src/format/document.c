@@ -311,7 +311,7 @@ static bool finish_binary(document *d, bool cut, document_facts *facts)
                               .rank = UNKNOWN};
     for (int field = 0; field < METADATA_FIELDS; field++)
         facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
-    const bool ok = perfetto_finish(d->binary, cut, &facts->damaged);
+    const bool ok = perfetto_finish(d->binary, cut, facts);
     facts->events = d->tally.events;
     warning_move(&d->job->warnings, &d->tally.warnings);
     return ok;

@@ -38,6 +38,7 @@ typedef struct {
     bool embeds_scripts;          /* its metadata has resources or source maps */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     int64_t rank;                 /* in a distributed PyTorch job, or UNKNOWN */
+    uint64_t first_span_offset, first_span_byte; /* see format/whole_slices.h */
     str metadata[METADATA_FIELDS];
 } document_facts;
 

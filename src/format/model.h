@@ -41,8 +41,9 @@ typedef struct {
     int64_t cpu_ts, cpu_dur;
     bool is_derived; /* a flow that the reader made from other events; it is not counted */
 
-    /* A B or an E of a binary format. Its pair stands for one event; see format/whole_slices.h. */
+    /* A begin or an end on a track of a binary format; see format/whole_slices.h. */
     bool is_binary_half;
+    uint64_t track;    /* of such a b or e, which has its id as text only with `reads_json` */
     uint16_t rounding; /* 0 if `ts` is exact; else 1 more than the nanoseconds that it has lost */
 } event;
 

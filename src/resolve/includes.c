@@ -36,13 +36,13 @@ bool resolve_includes(trace *t)
     if (!trace_is_clangs(t))
         return true;
     spool_cursor halves = open_lane_to_resolve(t, LANE_INCLUDE_HALVES, "open spans");
-    open_halves open = {.pool = halves.pool};
+    open_halves open = {t, halves.pool};
     buffer scratch = {.pool = halves.pool};
     for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));) {
         const include_half half = include_half_unpack(r);
         open_half *newest = open_halves_newest(&open);
         if (!half.is_end) {
-            open_halves_push(&open, r, 0);
+            open_halves_push(&open, r, NO_TEXT, 0);
         } else if (newest) {
             const include_half begin = include_half_unpack(&newest->begin);
             add_include(t, &begin, &half, &scratch);

@@ -2,8 +2,7 @@
 #ifndef RESOLVE_OPEN_HALVES_H
 #define RESOLVE_OPEN_HALVES_H
 
-#include "base/vec.h"
-#include "spool/record.h"
+#include "trace/trace.h"
 
 typedef enum { AMONG_ALL, AMONG_NAMESAKES, OPEN_LISTS } open_list;
 
@@ -13,25 +12,50 @@ typedef struct {
 } open_links;
 
 typedef struct {
-    record begin;  /* with a padded copy of its blob */
-    uint64_t name; /* a hash */
+    record begin; /* with a padded copy of its blob */
+    text_ref label;
+    uint64_t name;        /* a hash; 0 stands for that of the label */
+    uint64_t span_offset; /* see format/whole_slices.h */
     open_links links[OPEN_LISTS];
+    bool is_among_namesakes; /* most are ended before any search by name needs that */
 } open_half;
 
-/* Start from (open_halves){.pool = p}. */
+/* Start from (open_halves){t, p}. */
 typedef struct {
+    const trace *trace;
     pool *pool;
-    VEC(open_half) halves; /* item 0 is not used */
+    VEC(open_half) halves; /* item 0 is no half, and the oldest is `newer` than it */
     uint32_t *buckets;     /* the newest half of the names that share each */
     size_t bucket_count, count;
     uint32_t newest, first_free;
 } open_halves;
 
-/* These give NULL for none. A half stays where it is until the next push. */
-open_half *open_halves_push(open_halves *o, const record *begin, uint64_t name);
-open_half *open_halves_newest(const open_halves *o);
-open_half *open_halves_newest_named(const open_halves *o, uint64_t name);
-open_half *open_halves_older(const open_halves *o, const open_half *than, open_list among);
+/* The label's text must lie in the record's blob. A half stays where it is until the next push. */
+open_half *open_halves_push(open_halves *o, const record *begin, text_ref label, uint64_t name);
+
+/* These give NULL for none. */
+
+static inline open_half *open_half_at(const open_halves *o, uint32_t index)
+{
+    return index ? &o->halves.items[index] : NULL;
+}
+
+static inline open_half *open_halves_newest(const open_halves *o)
+{
+    return open_half_at(o, o->newest);
+}
+
+static inline open_half *open_halves_older(const open_halves *o, const open_half *than)
+{
+    return open_half_at(o, than->links[AMONG_ALL].older);
+}
+
+open_half *open_halves_oldest(const open_halves *o);
+open_half *open_halves_newest_named(open_halves *o, uint64_t name);
+
+/* The rule of a thread, and of any other track: an end closes the newest begin that has whatever it
+ * has of a name and categories. */
+open_half *open_halves_ended_by(open_halves *o, text_ref end);
 
 void open_halves_remove(open_halves *o, open_half *half);
 

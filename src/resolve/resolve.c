@@ -34,15 +34,14 @@ bool trace_resolve(trace *t)
 {
     int64_t started_at = UNKNOWN;
     t->job->position = NO_OFFSET;
-    if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_webpack(t) ||
+    if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_webpack(t) || !resolve_spans(t) ||
         !resolve_call_trees(t) || !resolve_threads(t) || !resolve_page(t, &started_at) ||
         !resolve_loads(t))
         return false;
     resolve_producer(t);
     resolve_bounds(t, started_at);
     const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
-                    resolve_includes(t) && resolve_spans(t) && resolve_time_stamps(t) &&
-                    resolve_interactions(t) && resolve_requests(t) && resolve_wake_ups(t) &&
-                    spool_settle_all(&t->spool);
+                    resolve_includes(t) && resolve_time_stamps(t) && resolve_interactions(t) &&
+                    resolve_requests(t) && resolve_wake_ups(t) && spool_settle_all(&t->spool);
     return ok && !job_failed(t->job);
 }

@@ -5,59 +5,15 @@
 #include "trace/file_lanes.h"
 #include "trace/half_lanes.h"
 
-/* How many open slices an E tries before it counts as an orphan. The first of its name is the right
- * one unless categories differ, so only a hostile file comes near this. */
-enum { MOST_TRIES = 256 };
-
 typedef struct {
     trace *trace;
     uint32_t thread;
     open_halves open;
     buffer scratch, args;
     bool is_chromes, is_binary;
-    bool makes_slices;         /* or it pairs only for the sizes, or for a second pass */
-    VEC(uint64_t) name_hashes; /* by label; 0 until it is known */
-    int64_t last_ended_task;   /* the latest start of one on the thread, or UNKNOWN */
+    bool makes_slices;       /* or it pairs only for the sizes, or for a second pass */
+    int64_t last_ended_task; /* the latest start of one on the thread, or UNKNOWN */
 } pairing;
-
-static uint64_t hash_of_name(pairing *p, text_ref label)
-{
-    uint64_t *known = label.text.len == 0 && VEC_COVER(p->open.pool, p->name_hashes, label.id)
-                          ? &p->name_hashes.items[label.id]
-                          : &(uint64_t){0};
-    return *known ? *known : (*known = trace_hash(p->trace, trace_label_name(p->trace, label)));
-}
-
-static bool same_or_absent(str a, str b)
-{
-    return a.len == 0 || b.len == 0 || str_equal(a, b);
-}
-
-static bool is_ended_by(const trace *t, const open_half *open, text_ref end)
-{
-    if (end.id == NAMELESS)
-        return true;
-    const text_ref begin = slice_half_unpack(&open->begin).slice.label;
-    return (begin.id == end.id && begin.text.len == 0) ||
-           (same_or_absent(trace_label_name(t, begin), trace_label_name(t, end)) &&
-            same_or_absent(trace_label_category(t, begin.id), trace_label_category(t, end.id)));
-}
-
-static open_half *find_begin(pairing *p, text_ref label)
-{
-    open_half *open = open_halves_newest(&p->open);
-    if (open && is_ended_by(p->trace, open, label))
-        return open;
-    const open_list among = trace_label_name(p->trace, label).len ? AMONG_NAMESAKES : AMONG_ALL;
-    if (among == AMONG_NAMESAKES)
-        open = open_halves_newest_named(&p->open, hash_of_name(p, label));
-    for (int tries = 0; open && tries < MOST_TRIES; tries++) {
-        if (is_ended_by(p->trace, open, label))
-            return open;
-        open = open_halves_older(&p->open, open, among);
-    }
-    return NULL;
-}
 
 static void merge_detail(slice_detail *into, slice_detail from)
 {
@@ -91,20 +47,17 @@ static void warn(const pairing *p, warning_kind kind, uint64_t offset)
         warning_add(&p->trace->job->warnings, kind, offset);
 }
 
-/* The collector leaves the sizes of a binary trace's halves to this step, which knows their names.
- */
 static void note_size(pairing *p, const slice_record *s, uint64_t bytes)
 {
-    if (!p->is_binary || !(p->trace->needs & NEED_SIZES))
-        return;
-    const event_size size = {s->start, s->dur, (int64_t)bytes, s->offset, p->thread, s->label};
-    add_to_lane(p->trace, LANE_SIZES, event_size_pack(&size));
+    if (p->is_binary)
+        note_binary_size(p->trace, (event_size){s->start, s->dur, (int64_t)bytes, s->offset,
+                                                p->thread, s->label});
 }
 
-static void note_for_second_pass(pairing *p, whole_slice whole)
+static void note_whole(pairing *p, whole_slice whole)
 {
-    if (p->is_binary && (p->trace->needs & NEED_TEXT))
-        add_to_lane(p->trace, LANE_WHOLE_SLICES, whole_slice_pack(&whole));
+    if (p->is_binary)
+        note_for_second_pass(p->trace, whole);
 }
 
 static int64_t exact_time(const slice_half *half)
@@ -131,8 +84,7 @@ static void close_slice(pairing *p, const slice_half *begin, const slice_half *e
     }
     s.cpu = s.cpu != UNKNOWN && end->cpu >= s.cpu ? end->cpu - s.cpu : UNKNOWN;
     note_size(p, &s, (uint64_t)begin->extras.bytes + ending->extras.bytes);
-    note_for_second_pass(
-        p, (whole_slice){s.offset, s.start, s.dur, s.cpu, is_instant, ending->extras.args});
+    note_whole(p, (whole_slice){s.offset, s.start, s.dur, s.cpu, is_instant, ending->extras.args});
     if (is_instant)
         return;
     if (classes_of(p, &s) & IS_TASK)
@@ -168,7 +120,7 @@ static still_running find_hang(const pairing *p)
     int64_t start = UNKNOWN;
     uint32_t inner_task = NO_ID;
     for (const open_half *open = open_halves_newest(&p->open); open;
-         open = open_halves_older(&p->open, open, AMONG_ALL)) {
+         open = open_halves_older(&p->open, open)) {
         const slice_record s = slice_half_unpack(&open->begin).slice;
         const activity work = activity_of(classes_of(p, &s));
         if (!(classes_of(p, &s) & IS_TASK)) {
@@ -220,9 +172,9 @@ static void take_half(pairing *p, const record *r)
 {
     const slice_half half = slice_half_unpack(r);
     const slice_record *s = &half.slice;
-    open_half *open = s->is_end ? find_begin(p, s->label) : NULL;
+    open_half *open = s->is_end ? open_halves_ended_by(&p->open, s->label) : NULL;
     if (!s->is_end) {
-        open_halves_push(&p->open, r, hash_of_name(p, s->label));
+        open_halves_push(&p->open, r, s->label, 0);
     } else if (open) {
         const slice_half begin = slice_half_unpack(&open->begin);
         close_slice(p, &begin, &half);
@@ -230,7 +182,7 @@ static void take_half(pairing *p, const record *r)
     } else {
         warn(p, WARN_ORPHAN_END, s->offset);
         note_size(p, s, half.extras.bytes);
-        note_for_second_pass(p, (whole_slice){s->offset});
+        note_whole(p, (whole_slice){s->offset});
     }
 }
 
@@ -249,7 +201,7 @@ bool resolve_slices(trace *t)
 {
     pool *memory = pool_create(t->job, "open slices");
     pairing p = {t,
-                 .open.pool = memory,
+                 .open = {t, memory},
                  .scratch.pool = memory,
                  .args.pool = memory,
                  .is_chromes = is_chromes(t),

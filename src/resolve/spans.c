@@ -6,88 +6,183 @@
 #include "trace/span_lanes.h"
 
 typedef struct {
-    buffer args, packed;
-} span_scratch;
+    trace *trace;
+    open_halves open;
+    buffer args, packed, name;
+    uint64_t next_offset, next_byte; /* of the spans on tracks; see format/whole_slices.h */
+} pairing;
 
 static span_family family_of(const trace *t, const async_half *half)
 {
     if (half->begun.kind != SPAN_ASYNC)
         return SPANS_OF_TIMINGS;
-    return half->name_hash == trace_hash_of_span_name(t, STR("EventTiming")) ? SPANS_OF_INPUTS
-                                                                             : OTHER_SPANS;
+    const bool is_input = half->flags & HALF_IS_ON_TRACK
+                              ? str_is(trace_label_name(t, half->begun.label), "EventTiming")
+                              : half->name_hash == trace_hash_of_span_name(t, STR("EventTiming"));
+    return is_input ? SPANS_OF_INPUTS : OTHER_SPANS;
 }
 
-static void count_unpaired(trace *t, const async_half *half)
+static void count_unpaired(trace *t, span_family family, uint64_t offset)
 {
     async_pairing *found = &t->pairing;
-    const span_family family = family_of(t, half);
-    const uint64_t offset = half->begun.offset;
     if (found->unpaired[family]++ == 0 || offset < found->first_unpaired[family])
         found->first_unpaired[family] = offset;
     warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, offset);
 }
 
-static void close_span(trace *t, span s, const span *end, span_scratch *scratch)
+static void close_span(pairing *p, span s, const span *end)
 {
+    trace *t = p->trace;
     s.dur = end->start - s.start;
-    /* resolve_includes() has paired these. */
+    /* resolve_includes() pairs these. */
     if (trace_is_clangs(t) && (t->label_classes[s.label.id] & IS_INCLUDE))
         return;
     if (s.has_args)
-        s.args = trace_merge_args(t, s.args, span_args(end), &scratch->args);
-    add_to_lane(t, LANE_SPANS, span_pack_with_args(&s, &scratch->packed));
+        s.args = trace_merge_args(t, s.args, span_args(end), &p->args);
+    add_to_lane(t, LANE_SPANS, span_pack_with_args(&s, &p->packed));
     note_pair(t, (event_pair){s.start, s.dur, s.offset, end->offset, s.thread, .label = s.label,
                               .args = span_args(&s)});
 }
 
-static void give_up_open_spans(trace *t, open_halves *open)
+/* The tracks of a binary trace. Every query pairs their halves, since that tells which events
+ * Perfetto's JSON export would hold. */
+
+static bool is_needed(const trace *t, const async_half *begin)
 {
-    for (open_half *begin; (begin = open_halves_newest(open)); open_halves_remove(open, begin)) {
-        const async_half half = async_half_unpack(&begin->begin);
-        count_unpaired(t, &half);
-    }
+    return (begin->flags & HALF_IS_NEEDED) || trace_has_all_spans(t);
 }
 
-static void take_end(trace *t, open_halves *open, const async_half *end, span_scratch *scratch)
+/* Does for a b, an e or an n what the collector does for other events. */
+static void count_event(pairing *p, const async_half *begin, char phase, const span *at,
+                        uint32_t bytes)
 {
-    open_half *begin =
-        end->name_hash ? open_halves_newest_named(open, end->name_hash) : open_halves_newest(open);
+    trace *t = p->trace;
+    text_ref label = begin->begun.label;
+    const str name = trace_label_name(t, label);
+    t->facts.events += phase == 'e';
+    t->threads.items[begin->begun.thread].events += phase == 'e';
+    if (phase != 'n')
+        extent_include(&t->extent, &t->extent.generic, name, at->start, 0, p->next_byte);
+    p->next_byte++;
+    if ((begin->flags & HALF_LOST_PREFIX) && buffer_set(&p->name, STR(TIMER_PREFIX)) &&
+        buffer_add_str(&p->name, name))
+        label.text = buffer_str(&p->name);
+    note_binary_size(t, (event_size){at->start, 0, bytes, at->offset, begin->begun.thread, label});
+}
+
+/* `end` is NULL if there is none. */
+static void close_on_track(pairing *p, async_half begin, uint64_t offset, const async_half *end)
+{
+    trace *t = p->trace;
+    span *s = &begin.begun, ending = end ? end->begun : *s;
+    const bool is_instant = end && ending.start == s->start;
+    if ((begin.flags | (end ? end->flags : 0)) & HALF_IS_IN_MICROS) {
+        s->start -= s->start % US;
+        ending.start -= ending.start % US;
+    }
+    const half_extras of_end = end ? end->extras : (half_extras){0};
+    note_for_second_pass(t,
+                         (whole_slice){s->offset, s->start, end ? ending.start - s->start : UNKNOWN,
+                                       UNKNOWN, is_instant, of_end.args, offset});
+    s->offset = offset;
+    ending.offset = offset + 1;
+    if (!end && is_needed(t, &begin))
+        count_unpaired(t, family_of(t, &begin), p->next_byte);
+    count_event(p, &begin, is_instant ? 'n' : 'b', s, begin.extras.bytes + of_end.bytes);
+    if (!end || is_instant)
+        return;
+    count_event(p, &begin, 'e', &ending, 0);
+    if (is_needed(t, &begin))
+        close_span(p, *s, &ending);
+}
+
+static void take_end_on_track(pairing *p, const async_half *end)
+{
+    trace *t = p->trace;
+    open_half *open = open_halves_ended_by(&p->open, end->begun.label);
+    if (open) {
+        close_on_track(p, async_half_unpack(&open->begin), open->span_offset, end);
+        open_halves_remove(&p->open, open);
+        return;
+    }
+    count_unpaired(t, SPANS_OF_READER, end->begun.offset);
+    if (end->extras.bytes && (t->needs & NEED_SIZES))
+        note_binary_size(t, (event_size){UNKNOWN,
+                                         0,
+                                         end->extras.bytes,
+                                         end->begun.offset,
+                                         dict_add(&t->thread_ids, (dict_key){STR("0"), STR("0")}),
+                                         {NAMELESS, STR("(skipped packets)")}});
+}
+
+/* Halves with ids, and what they share with the others */
+
+static void take_end(pairing *p, const async_half *end)
+{
+    trace *t = p->trace;
+    open_half *begin = end->name_hash ? open_halves_newest_named(&p->open, end->name_hash)
+                                      : open_halves_newest(&p->open);
     if (!begin) {
-        count_unpaired(t, end);
+        count_unpaired(t, family_of(t, end), end->begun.offset);
         return;
     }
     const async_half first = async_half_unpack(&begin->begin);
     if (first.name_hash != end->name_hash || first.begun.kind != end->begun.kind)
         t->pairing.crosses_families |= family_of(t, &first) != family_of(t, end);
-    close_span(t, first.begun, &end->begun, scratch);
-    open_halves_remove(open, begin);
+    close_span(p, first.begun, &end->begun);
+    open_halves_remove(&p->open, begin);
+}
+
+static void take_begin(pairing *p, const record *r, const async_half *begin)
+{
+    open_half *open = open_halves_push(&p->open, r, begin->begun.label, begin->name_hash);
+    if (open && (begin->flags & HALF_IS_ON_TRACK)) {
+        open->span_offset = p->next_offset;
+        p->next_offset += 2;
+    }
+}
+
+static void give_up_open_spans(pairing *p)
+{
+    for (open_half *open; (open = open_halves_oldest(&p->open));
+         open_halves_remove(&p->open, open)) {
+        const async_half half = async_half_unpack(&open->begin);
+        if (half.flags & HALF_IS_ON_TRACK)
+            close_on_track(p, half, p->next_offset++, NULL);
+        else
+            count_unpaired(p->trace, family_of(p->trace, &half), half.begun.offset);
+    }
 }
 
 static bool pair_lane(trace *t, shared_lane lane)
 {
     spool_cursor halves = open_lane_to_resolve(t, lane, "open spans");
-    open_halves open = {.pool = halves.pool};
-    span_scratch scratch = {.args.pool = halves.pool, .packed.pool = halves.pool};
+    pool *memory = halves.pool;
+    pairing p = {t,
+                 {t, memory},
+                 {.pool = memory},
+                 {.pool = memory},
+                 {.pool = memory},
+                 t->facts.first_span_offset,
+                 t->facts.first_span_byte};
     uint64_t key = 0;
     for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));) {
         const async_half half = async_half_unpack(r);
         if (half.key != key)
-            give_up_open_spans(t, &open);
+            give_up_open_spans(&p);
         key = half.key;
-        if (half.is_end)
-            take_end(t, &open, &half, &scratch);
+        if (!(half.flags & HALF_IS_END))
+            take_begin(&p, r, &half);
         else
-            open_halves_push(&open, r, half.name_hash);
+            (half.flags & HALF_IS_ON_TRACK ? take_end_on_track : take_end)(&p, &half);
     }
-    give_up_open_spans(t, &open);
-    pool_destroy(halves.pool);
+    give_up_open_spans(&p);
+    pool_destroy(memory);
     return !job_failed(t->job);
 }
 
 bool resolve_spans(trace *t)
 {
-    t->pairing.unpaired[SPANS_OF_READER] = t->job->warnings.count[WARN_UNPAIRED_ASYNC];
-    t->pairing.first_unpaired[SPANS_OF_READER] = t->job->warnings.first_offset[WARN_UNPAIRED_ASYNC];
     return pair_lane(t, LANE_ASYNC_HALVES) &&
            (t->producer != PRODUCER_WEBPACK || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
            (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));

@@ -8,6 +8,7 @@
 
 bool resolve_cut_facts(trace *t);
 bool resolve_webpack(trace *t);
+bool resolve_spans(trace *t);
 bool resolve_call_trees(trace *t);
 bool resolve_threads(trace *t);
 
@@ -21,7 +22,6 @@ bool resolve_sample_order(trace *t);
 bool resolve_sample_gaps(trace *t);
 bool resolve_slices(trace *t);
 bool resolve_includes(trace *t);
-bool resolve_spans(trace *t);
 bool resolve_time_stamps(trace *t);
 bool resolve_interactions(trace *t);
 bool resolve_requests(trace *t);
@@ -39,6 +39,19 @@ spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose);
 
 /* Adds to LANE_PAIRS, if that is needed. */
 bool note_pair(trace *t, event_pair pair);
+
+/* The collector leaves the size of a binary trace's halves to the step that finds their names. */
+static inline void note_binary_size(trace *t, event_size size)
+{
+    if (t->needs & NEED_SIZES)
+        add_to_lane(t, LANE_SIZES, event_size_pack(&size));
+}
+
+static inline void note_for_second_pass(trace *t, whole_slice whole)
+{
+    if (t->needs & NEED_TEXT)
+        add_to_lane(t, LANE_WHOLE_SLICES, whole_slice_pack(&whole));
+}
 
 /* NO_ID on failure. */
 uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame);

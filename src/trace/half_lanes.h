@@ -10,6 +10,15 @@ typedef struct {
     str args; /* of an end, whole */
 } half_extras;
 
+/* The blob may lie in `scratch` already, and does afterwards. */
+static inline record with_longer_blob(record r, str more, buffer *scratch)
+{
+    if (r.blob_len == 0 || r.blob != scratch->bytes)
+        buffer_set(scratch, record_blob(&r));
+    buffer_add_str(scratch, more);
+    return with_blob(r, buffer_str(scratch));
+}
+
 /* These come out by time, and then in the order of the file. */
 typedef struct {
     slice_record slice; /* its `cpu` is the event's tts */
@@ -28,9 +37,7 @@ ALWAYS_INLINE record slice_half_pack(const slice_half *h, buffer *scratch)
     if (LIKELY(h->extras.bytes == 0))
         return r;
     const uint32_t sizes[2] = {(uint32_t)h->extras.args.len, h->extras.bytes};
-    if (r.blob_len == 0 || r.blob != scratch->bytes)
-        buffer_set(scratch, record_blob(&r));
-    buffer_add_str(scratch, h->extras.args);
+    r = with_longer_blob(r, h->extras.args, scratch);
     r.order |= buffer_add(scratch, sizes, sizeof sizes) ? HALF_HAS_EXTRAS : 0;
     return with_blob(r, buffer_str(scratch));
 }

@@ -2,7 +2,7 @@
 #ifndef TRACE_SPAN_LANES_H
 #define TRACE_SPAN_LANES_H
 
-#include "trace/lanes.h"
+#include "trace/half_lanes.h"
 
 /* In the order in which a name in -r is looked for. */
 typedef enum { SPAN_MEASURE, SPAN_TIMER, SPAN_ASYNC } span_kind;
@@ -86,29 +86,52 @@ static inline span span_unpack(const record *r)
     return s;
 }
 
+/* The low bits of the `order` of an async_half's record. */
+enum {
+    HALF_IS_END = 1 << 0,
+    HALF_IS_ON_TRACK = 1 << 1, /* of a binary trace; the others are only for those */
+    HALF_IS_IN_MICROS = 1 << 2,
+    HALF_IS_NEEDED = 1 << 3,
+    HALF_LOST_PREFIX = 1 << 4, /* its name started with TIMER_PREFIX */
+    HALF_FLAG_BITS = 5
+};
+
+/* Node writes this before the name of a console.time(). */
+#define TIMER_PREFIX "time::"
+
 /* These come out by key, and then by time. Of an end, `begun` has only the time, the offset, the
- * kind and the args. */
+ * kind and the args, and on a track also the label. */
 typedef struct {
-    uint64_t key;       /* a hash of what the two halves share, but for the name */
-    uint64_t name_hash; /* under 63 bits; 0 for an end without a name */
-    bool is_end;
+    uint64_t key;       /* the track, or a hash of what the two halves share, but for the name */
+    uint64_t name_hash; /* under 63 bits; 0 for an end without a name, and on a track */
+    unsigned flags;
     span begun;
+    half_extras extras;
 } async_half;
 
+/* On a track, `cpu` has the sizes of the extras, and their args end the blob. */
 static inline record async_half_pack(const async_half *h, buffer *scratch)
 {
     record r = grouped(span_pack_with_args(&h->begun, scratch), h->key, h->begun.start);
-    r.order = order_of_half(h->begun.offset, h->is_end);
-    r.cpu = (int64_t)h->name_hash;
-    return r;
+    r.order = h->begun.offset << HALF_FLAG_BITS | h->flags;
+    r.cpu = (int64_t)(h->name_hash | (uint64_t)h->extras.args.len << 32 | h->extras.bytes);
+    return h->extras.args.len ? with_longer_blob(r, h->extras.args, scratch) : r;
 }
 
 static inline async_half async_half_unpack(const record *r)
 {
-    async_half h = {(uint64_t)r->time, (uint64_t)r->cpu, r->order % 2, span_unpack(r)};
+    async_half h = {(uint64_t)r->time, .flags = r->order % (1 << HALF_FLAG_BITS)};
+    record own = *r;
+    if (h.flags & HALF_IS_ON_TRACK) {
+        own.blob_len -= (uint32_t)(r->cpu >> 32);
+        h.extras = (half_extras){(uint32_t)r->cpu, str_from(record_blob(r), own.blob_len)};
+    } else {
+        h.name_hash = (uint64_t)r->cpu;
+    }
+    h.begun = span_unpack(&own);
     h.begun.start = -r->dur;
     h.begun.dur = 0;
-    h.begun.offset = r->order / 2;
+    h.begun.offset = r->order >> HALF_FLAG_BITS;
     return h;
 }
 

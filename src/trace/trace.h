@@ -86,6 +86,21 @@ typedef struct {
 
 #define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
 
+/* `kind` is one of the extent's own bounds. */
+ALWAYS_INLINE void extent_include(trace_extent *extent, time_bounds *kind, str name, int64_t start,
+                                  int64_t dur, uint64_t offset)
+{
+    /* Histograms carry times from long before the recording. */
+    if (UNLIKELY(str_ends(name, "::UMA")))
+        return;
+    if (UNLIKELY(start == 0)) {
+        bounds_include(&extent->at_zero, 0, dur);
+        extent->zero_offset = min_size(extent->zero_offset, offset);
+    } else {
+        bounds_include(kind, start, start + dur);
+    }
+}
+
 /* What a file that `cut -r` wrote says of the recording that it came from. */
 typedef struct {
     buffer json; /* empty for any other file */
@@ -121,7 +136,7 @@ typedef enum {
     SPANS_OF_TIMINGS,
     SPANS_OF_INPUTS,
     OTHER_SPANS,
-    SPANS_OF_READER, /* those that the reader of a format gave up on, whatever was needed */
+    SPANS_OF_READER, /* the ends on a binary trace's tracks, which every query pairs */
     SPAN_FAMILIES
 } span_family;
 

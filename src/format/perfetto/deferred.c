@@ -1,5 +1,5 @@
-/* Async spans and flows. Any writer may add to them, at any time, so their parts wait in a spool
- * that brings them together in time order. */
+/* Flows, and the spans of a second pass. Any writer may add to them, at any time, so they wait in a
+ * spool that puts them in order. */
 #include "format/perfetto/state.h"
 
 void perfetto_defer(perfetto_reader *r, uint32_t lane, record rec)
@@ -31,11 +31,16 @@ static void defer(perfetto_reader *r, uint32_t lane, const track_event *e, uint6
                  .thread = e->thread});
 }
 
-/* Its blob starts with the offset of its packet. */
-void perfetto_defer_half(perfetto_reader *r, const track_event *half)
+typedef struct {
+    uint64_t track;
+    int64_t dur;
+} span_head;
+
+void perfetto_defer_span(perfetto_reader *r, const track_event *whole, uint64_t offset)
 {
-    defer(r, LANE_OF_HALVES, half, half->id, half->phase == 'E',
-          (str){(const char *)&r->offset, sizeof r->offset});
+    const span_head head = {whole->id, whole->dur};
+    defer(r, LANE_OF_SPANS, whole, offset, whole->phase == 'I',
+          (str){(const char *)&head, sizeof head});
 }
 
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates)
@@ -54,27 +59,29 @@ static track_event unpack(const record *rec, str texts)
     e.name = str_first(texts, (size_t)rec->value);
     e.categories = str_first(str_from(texts, e.name.len), rec->label);
     e.args = str_from(texts, e.name.len + e.categories.len);
-    e.id = (uint64_t)rec->time;
     e.id_kind = (id_kind)(rec->cpu >> 1 & 3);
     e.in_micros = rec->cpu >> 3 & 1;
     e.bytes = (uint64_t)rec->cpu >> 4;
     return e;
 }
 
-static void push_spans(perfetto_reader *r, spool_cursor *halves)
+static void push_spans(perfetto_reader *r, spool_cursor *spans)
 {
-    span_stack stack = {.texts.pool = r->tables};
-    for (const record *rec; !job_failed(r->job) && (rec = spool_cursor_next(halves));) {
-        const track_event half = unpack(rec, str_from(record_blob(rec), sizeof r->offset));
-        if (half.id != stack.uuid)
-            perfetto_empty_stack(r, &stack);
-        if (stack.spans.count == 0)
-            stack.id_kind = half.id_kind;
-        stack.uuid = half.id;
-        memcpy(&r->offset, rec->blob, sizeof r->offset);
-        (half.phase == 'B' ? perfetto_begin : perfetto_end)(r, &stack, &half);
+    for (const record *rec; !job_failed(r->job) && (rec = spool_cursor_next(spans));) {
+        span_head head;
+        memcpy(&head, rec->blob, sizeof head);
+        track_event e = unpack(rec, str_from(record_blob(rec), sizeof head));
+        r->next_offset = (uint64_t)rec->time;
+        e.id = head.track;
+        e.phase = e.phase == 'E' ? 'n' : 'b';
+        perfetto_push(r, &e);
+        if (e.phase == 'n' || head.dur == UNKNOWN)
+            continue;
+        e.phase = 'e';
+        e.ts += head.dur;
+        e.args.len = e.bytes = 0;
+        perfetto_push(r, &e);
     }
-    perfetto_empty_stack(r, &stack);
 }
 
 /* Each use of an id is linked to the one before, and the link has the name of where it starts. */
@@ -105,8 +112,10 @@ static void push_flows(perfetto_reader *r, spool_cursor *uses)
 void perfetto_push_deferred(perfetto_reader *r)
 {
     spool_cursor cursor = {.pool = r->pool};
-    if (spool_cursor_open(&cursor, &r->deferred, LANE_OF_HALVES))
+    const uint64_t after_spans = r->next_offset + SPAN_OFFSETS_PER_HALF * r->span_halves;
+    if (spool_cursor_open(&cursor, &r->deferred, LANE_OF_SPANS))
         push_spans(r, &cursor);
+    r->next_offset = after_spans;
     if (spool_cursor_open(&cursor, &r->deferred, LANE_OF_FLOWS))
         push_flows(r, &cursor);
 }

@@ -71,5 +71,8 @@ void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint6
         e->phase = is_async ? 'n' : 'I';
     if (e->phase == 'I' && !e->instant_scope)
         e->instant_scope = "gpt"[on->scope];
-    (is_half && is_async ? perfetto_defer_half : perfetto_push)(r, e);
+    if (is_half && is_async)
+        e->phase = e->phase == 'B' ? 'b' : 'e';
+    e->is_half = is_half;
+    perfetto_push(r, e);
 }

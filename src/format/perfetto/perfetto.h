@@ -1,13 +1,13 @@
 /* Reads Perfetto's binary traces, and pushes the events that its JSON export would hold.
  *
- * A slice is pushed as its halves, as they come; but see format/whole_slices.h. Events whose track
- * or clock was described late come after the others. Async spans and flows come last, since they
- * can be linked only once they are sorted by time. An event's offset is that of its packet, raised
- * where needed so that offsets only rise. */
+ * A slice or a span is pushed as its halves, as they come; but see format/whole_slices.h. Events
+ * whose track or clock was described late come after the others. Flows come last, since they can be
+ * linked only once they are sorted by time. An event's offset is that of its packet, raised where
+ * needed so that offsets only rise. */
 #ifndef FORMAT_PERFETTO_PERFETTO_H
 #define FORMAT_PERFETTO_PERFETTO_H
 
-#include "format/items.h"
+#include "format/document.h"
 
 typedef struct perfetto_reader perfetto_reader;
 
@@ -22,6 +22,6 @@ bool perfetto_feed(perfetto_reader *r, str bytes);
 
 /* Pushes what was held back, and fails the job if nothing usable was read. `cut` says that the
  * bytes are known to be cut short. */
-bool perfetto_finish(perfetto_reader *r, bool cut, bool *damaged);
+bool perfetto_finish(perfetto_reader *r, bool cut, document_facts *facts);
 
 #endif

@@ -124,6 +124,16 @@ static void note_pushed(perfetto_reader *r, size_t text_bytes)
     r->sink.calls->end_of_block(r->sink.target);
 }
 
+ALWAYS_INLINE bool is_half_of_span(const track_event *e)
+{
+    return e->is_half && (e->phase == 'b' || e->phase == 'e');
+}
+
+ALWAYS_INLINE bool is_end(const track_event *e)
+{
+    return e->phase == 'E' || (e->is_half && e->phase == 'e');
+}
+
 ALWAYS_INLINE void push_at(perfetto_reader *r, const track_event *from, uint64_t offset)
 {
     static const char no_args[2 * PADDING] = "{}";
@@ -139,7 +149,8 @@ ALWAYS_INLINE void push_at(perfetto_reader *r, const track_event *from, uint64_t
         e->dur -= e->dur == UNKNOWN ? 0 : e->dur % US;
     }
     e->offset = offset;
-    e->is_binary_half = from->phase == 'B' || from->phase == 'E';
+    e->is_binary_half = from->is_half;
+    e->track = from->id;
     e->bytes = from->bytes;
     const dict_key thread = dict_get(&r->threads, from->thread);
     e->present = 1u << FIELD_NAME | 1u << FIELD_CAT | 1u << FIELD_PID | 1u << FIELD_TID |
@@ -154,29 +165,31 @@ ALWAYS_INLINE void push_at(perfetto_reader *r, const track_event *from, uint64_t
     e->has_binary_times = true;
     e->cpu_ts = from->cpu_ts;
     e->cpu_dur = from->cpu_dur;
-    if ((from->id_kind != ID_NONE || from->id_scope.len || r->sink.calls->reads_json) &&
-        !add_texts(r, e, from))
+    const bool has_id = from->id_kind != ID_NONE && !is_half_of_span(from);
+    if ((has_id || from->id_scope.len || r->sink.calls->reads_json) && !add_texts(r, e, from))
         return;
     e->is_derived = from->is_derived;
-    r->tally->events += !from->is_derived && from->phase != 'E';
+    r->tally->events += !from->is_derived && !is_end(from);
     r->has_timed_event |= from->phase != 'M';
     if (r->sink.calls->event)
         r->sink.calls->event(r->sink.target, e);
     note_pushed(r, from->name.len + from->args.len);
 }
 
-/* Pushes a begin as the whole slice that the first pass found, and leaves its end out. */
+/* Makes a begin the whole slice or span that the first pass found, and leaves its end out. */
 NEVER_INLINE static void push_half_again(perfetto_reader *r, track_event e, uint64_t offset)
 {
     while (r->next_whole && whole_slice_unpack(r->next_whole).offset < offset)
         r->next_whole = spool_cursor_next(&r->whole_slices);
     const whole_slice whole =
         r->next_whole ? whole_slice_unpack(r->next_whole) : (whole_slice){NO_OFFSET};
-    if (e.phase == 'E' && whole.offset != offset)
+    const bool is_span = is_half_of_span(&e);
+    if (whole.offset != offset && e.phase != 'B')
         return;
-    if (e.phase == 'B' && whole.offset == offset) {
+    if (whole.offset == offset && e.phase != 'E') {
         e.phase = whole.is_instant ? 'I' : 'X';
         e.instant_scope = whole.is_instant ? 't' : '\0';
+        e.is_half = e.in_micros = false;
         e.ts = whole.start;
         e.dur = whole.is_instant ? UNKNOWN : whole.dur;
         e.cpu_dur = whole.is_instant ? UNKNOWN : whole.cpu_dur;
@@ -187,14 +200,21 @@ NEVER_INLINE static void push_half_again(perfetto_reader *r, track_event e, uint
                  json_add_merged(&r->merged_args, e.args, whole.args_of_end))
             e.args = buffer_str(&r->merged_args);
     }
-    push_at(r, &e, offset);
+    if (is_span)
+        perfetto_defer_span(r, &e, whole.span_offset);
+    else
+        push_at(r, &e, offset);
 }
 
 void perfetto_push(perfetto_reader *r, const track_event *e)
 {
     if (UNLIKELY(job_failed(r->job)))
         return;
-    if (r->sink.whole_slices && (e->phase == 'B' || e->phase == 'E'))
+    if (is_half_of_span(e))
+        r->span_halves++;
+    else
+        r->after_others = max_size(r->after_others, r->offset) + 1;
+    if (r->sink.whole_slices && e->is_half)
         push_half_again(r, *e, next_offset(r));
     else
         push_at(r, e, next_offset(r));

@@ -186,14 +186,16 @@ static bool refuse_if_useless(perfetto_reader *r)
     return true;
 }
 
-bool perfetto_finish(perfetto_reader *r, bool cut, bool *damaged)
+bool perfetto_finish(perfetto_reader *r, bool cut, document_facts *facts)
 {
     perfetto_release_waiting(r);
     perfetto_name_the_nameless(r);
+    facts->first_span_offset = r->next_offset;
+    facts->first_span_byte = r->after_others;
     perfetto_push_deferred(r);
     warn_of_early_end(r, cut);
     warning_set *warnings = &r->job->warnings;
-    *damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
+    facts->damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
     const bool ok = !job_failed(r->job) && refuse_if_useless(r);
     if (ok) {
         perfetto_report_left_out(r);

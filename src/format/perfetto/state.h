@@ -134,8 +134,8 @@ typedef enum { ID_NONE, ID_UNSCOPED, ID_LOCAL, ID_GLOBAL } id_kind;
 /* An event on its way to the sink. Its texts are padded. */
 typedef struct {
     char phase, instant_scope;
-    bool in_micros;  /* see clock_time */
-    bool is_derived; /* see event */
+    bool in_micros;           /* see clock_time */
+    bool is_derived, is_half; /* see event */
     id_kind id_kind;
     uint32_t thread;
     uint64_t id;
@@ -155,24 +155,6 @@ static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts
                          .cpu_ts = UNKNOWN,
                          .cpu_dur = UNKNOWN};
 }
-
-typedef struct {
-    int64_t start, end; /* end is UNKNOWN while it is open */
-    uint64_t bytes;
-    bool in_micros;
-    uint32_t thread, name_len, categories_len;
-    size_t text_at, args_at, args_len; /* in the stack's `texts` */
-} begun_span;
-
-/* The spans of one async track that have begun and have not been pushed. */
-typedef struct {
-    VEC(begun_span) spans; /* in the order of their begins */
-    VEC(uint32_t) open;    /* the places of those without an end, outermost first */
-    buffer texts;
-    size_t open_bytes; /* of the texts, when the spans that had ended were last pushed */
-    id_kind id_kind;
-    uint64_t uuid;
-} span_stack;
 
 /* A dictionary or an array of an annotation, as far as it has been written. */
 typedef struct {
@@ -199,7 +181,7 @@ typedef struct {
 } framer;
 
 /* The lanes of the reader's own spool. */
-enum { LANE_OF_WAITING, LANE_OF_HALVES, LANE_OF_FLOWS };
+enum { LANE_OF_WAITING, LANE_OF_SPANS, LANE_OF_FLOWS };
 
 enum { WAITING_BUCKET_BITS = 12 };
 
@@ -247,6 +229,7 @@ struct perfetto_reader {
     buffer deferred_text;
 
     uint64_t next_offset, pushed_bytes;
+    uint64_t span_halves, after_others; /* next_offset, were it not for those */
     event pushed;
     spool_cursor whole_slices; /* those of the sink */
     const record *next_whole;
@@ -365,14 +348,10 @@ void close_json_container(buffer *out, char bracket);
 /* track_event.c. The time is the packet's. False if the event is damaged. */
 bool perfetto_take_event(perfetto_reader *r, str message, clock_time time);
 
-/* spans.c */
-void perfetto_begin(perfetto_reader *r, span_stack *stack, const track_event *begin);
-void perfetto_end(perfetto_reader *r, span_stack *stack, const track_event *end);
-void perfetto_empty_stack(perfetto_reader *r, span_stack *stack);
-
 /* deferred.c */
 void perfetto_defer(perfetto_reader *r, uint32_t lane, record rec); /* with r->deferred_text */
-void perfetto_defer_half(perfetto_reader *r, const track_event *half);
+/* `dur` is UNKNOWN if it has no end. */
+void perfetto_defer_span(perfetto_reader *r, const track_event *whole, uint64_t offset);
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates);
 void perfetto_push_deferred(perfetto_reader *r);
 

@@ -286,6 +286,7 @@ ALWAYS_INLINE bool take_plain_end(perfetto_reader *r, clock_time time, uint64_t 
         perfetto_would_overtake(r, s->default_track, time.ns))
         return false;
     track_event end = track_event_at('E', s->usual.writer, time.ns);
+    end.is_half = true;
     end.in_micros = time.in_micros;
     end.cpu_ts = step_cpu_time(s, cpu_step);
     end.bytes = r->bytes;
