@@ -66,7 +66,7 @@ static void collect_include_half(collector *c, const event *e, uint32_t thread)
     collect(c, LANE_INCLUDE_HALVES, include_half_pack(&half));
 }
 
-static void add_half(collector *c, const event *e, async_half *half, uint32_t lane)
+ALWAYS_INLINE void add_half(collector *c, const event *e, async_half *half, uint32_t lane)
 {
     half->begun.has_args = c->needs & NEED_ARG;
     if (half->begun.has_args)

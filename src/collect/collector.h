@@ -113,7 +113,8 @@ ALWAYS_INLINE half_extras extras_of_half(const collector *c, const event *e, boo
     if (LIKELY(!needs_extras(c, e)))
         return (half_extras){0};
     const bool keeps_args = is_end && (c->needs & NEED_TEXT) && has_args(e);
-    return (half_extras){(uint32_t)e->bytes, keeps_args ? e->fields[FIELD_ARGS] : STR("")};
+    return (half_extras){c->needs & NEED_SIZES ? (uint32_t)e->bytes : 0,
+                         keeps_args ? e->fields[FIELD_ARGS] : STR("")};
 }
 
 /* The event's own label, always interned. It is for events whose name is known. */

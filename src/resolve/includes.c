@@ -42,7 +42,7 @@ bool resolve_includes(trace *t)
         const include_half half = include_half_unpack(r);
         open_half *newest = open_halves_newest(&open);
         if (!half.is_end) {
-            open_halves_push(&open, r, NO_TEXT, 0);
+            open_halves_push(&open, r, 0);
         } else if (newest) {
             const include_half begin = include_half_unpack(&newest->begin);
             add_include(t, &begin, &half, &scratch);

@@ -41,7 +41,7 @@ static const char *padded_copy(pool *p, str bytes)
     return copy ? memcpy(copy, bytes.ptr, bytes.len) : NULL;
 }
 
-open_half *open_halves_push(open_halves *o, const record *begin, text_ref label, uint64_t name)
+open_half *open_halves_push(open_halves *o, const record *begin, uint64_t name)
 {
     const uint32_t index = o->first_free ? o->first_free : (uint32_t)max_size(o->halves.count, 1);
     const char *blob = begin->blob_len ? padded_copy(o->pool, record_blob(begin)) : empty_padded;
@@ -51,9 +51,7 @@ open_half *open_halves_push(open_halves *o, const record *begin, text_ref label,
     o->first_free = half->links[AMONG_ALL].older;
     half->begin = *begin;
     half->begin.blob = blob;
-    half->label = label;
-    if (label.text.len)
-        half->label.text.ptr = blob + (label.text.ptr - begin->blob);
+    half->label = interned(NAMELESS);
     half->name = name;
     half->is_among_namesakes = false;
     link_as_newest(o, AMONG_ALL, index);
@@ -113,12 +111,12 @@ static bool same_or_absent(str a, str b)
 
 static bool is_ended_by(const trace *t, text_ref begin, text_ref end)
 {
-    return end.id == NAMELESS || (begin.id == end.id && begin.text.len == 0) ||
+    return (begin.id == end.id && begin.text.len == 0) ||
            (same_or_absent(trace_label_name(t, begin), trace_label_name(t, end)) &&
             same_or_absent(trace_label_category(t, begin.id), trace_label_category(t, end.id)));
 }
 
-open_half *open_halves_ended_by(open_halves *o, text_ref end)
+open_half *open_halves_search(open_halves *o, text_ref end)
 {
     open_half *open = open_halves_newest(o);
     if (!open || is_ended_by(o->trace, open->label, end))

@@ -30,8 +30,21 @@ typedef struct {
     uint32_t newest, first_free;
 } open_halves;
 
-/* The label's text must lie in the record's blob. A half stays where it is until the next push. */
-open_half *open_halves_push(open_halves *o, const record *begin, text_ref label, uint64_t name);
+/* A half stays where it is until the next push. */
+open_half *open_halves_push(open_halves *o, const record *begin, uint64_t name);
+
+/* For open_halves_ended_by(). The label's text lies in the record's blob. */
+ALWAYS_INLINE open_half *open_halves_push_labelled(open_halves *o, const record *begin,
+                                                   text_ref label)
+{
+    open_half *half = open_halves_push(o, begin, 0);
+    if (!half)
+        return NULL;
+    half->label.id = label.id;
+    half->label.text.len = label.text.len;
+    half->label.text.ptr = half->begin.blob + (label.text.len ? label.text.ptr - begin->blob : 0);
+    return half;
+}
 
 /* These give NULL for none. */
 
@@ -53,9 +66,14 @@ static inline open_half *open_halves_older(const open_halves *o, const open_half
 open_half *open_halves_oldest(const open_halves *o);
 open_half *open_halves_newest_named(open_halves *o, uint64_t name);
 
+open_half *open_halves_search(open_halves *o, text_ref end);
+
 /* The rule of a thread, and of any other track: an end closes the newest begin that has whatever it
  * has of a name and categories. */
-open_half *open_halves_ended_by(open_halves *o, text_ref end);
+ALWAYS_INLINE open_half *open_halves_ended_by(open_halves *o, text_ref end)
+{
+    return LIKELY(end.id == NAMELESS) ? open_halves_newest(o) : open_halves_search(o, end);
+}
 
 void open_halves_remove(open_halves *o, open_half *half);
 

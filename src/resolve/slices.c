@@ -174,7 +174,7 @@ static void take_half(pairing *p, const record *r)
     const slice_record *s = &half.slice;
     open_half *open = s->is_end ? open_halves_ended_by(&p->open, s->label) : NULL;
     if (!s->is_end) {
-        open_halves_push(&p->open, r, s->label, 0);
+        open_halves_push_labelled(&p->open, r, s->label);
     } else if (open) {
         const slice_half begin = slice_half_unpack(&open->begin);
         close_slice(p, &begin, &half);

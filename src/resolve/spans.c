@@ -30,7 +30,7 @@ static void count_unpaired(trace *t, span_family family, uint64_t offset)
     warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, offset);
 }
 
-static void close_span(pairing *p, span s, const span *end)
+ALWAYS_INLINE void close_span(pairing *p, span s, const span *end)
 {
     trace *t = p->trace;
     s.dur = end->start - s.start;
@@ -53,8 +53,8 @@ static bool is_needed(const trace *t, const async_half *begin)
 }
 
 /* Does for a b, an e or an n what the collector does for other events. */
-static void count_event(pairing *p, const async_half *begin, char phase, const span *at,
-                        uint32_t bytes)
+ALWAYS_INLINE void count_event(pairing *p, const async_half *begin, char phase, const span *at,
+                               uint32_t bytes)
 {
     trace *t = p->trace;
     text_ref label = begin->begun.label;
@@ -71,7 +71,8 @@ static void count_event(pairing *p, const async_half *begin, char phase, const s
 }
 
 /* `end` is NULL if there is none. */
-static void close_on_track(pairing *p, async_half begin, uint64_t offset, const async_half *end)
+ALWAYS_INLINE void close_on_track(pairing *p, async_half begin, uint64_t offset,
+                                  const async_half *end)
 {
     trace *t = p->trace;
     span *s = &begin.begun, ending = end ? end->begun : *s;
@@ -96,7 +97,7 @@ static void close_on_track(pairing *p, async_half begin, uint64_t offset, const 
         close_span(p, *s, &ending);
 }
 
-static void take_end_on_track(pairing *p, const async_half *end)
+ALWAYS_INLINE void take_end_on_track(pairing *p, const async_half *end)
 {
     trace *t = p->trace;
     open_half *open = open_halves_ended_by(&p->open, end->begun.label);
@@ -106,7 +107,7 @@ static void take_end_on_track(pairing *p, const async_half *end)
         return;
     }
     count_unpaired(t, SPANS_OF_READER, end->begun.offset);
-    if (end->extras.bytes && (t->needs & NEED_SIZES))
+    if (t->needs & NEED_SIZES)
         note_binary_size(t, (event_size){UNKNOWN,
                                          0,
                                          end->extras.bytes,
@@ -117,7 +118,7 @@ static void take_end_on_track(pairing *p, const async_half *end)
 
 /* Halves with ids, and what they share with the others */
 
-static void take_end(pairing *p, const async_half *end)
+ALWAYS_INLINE void take_end(pairing *p, const async_half *end)
 {
     trace *t = p->trace;
     open_half *begin = end->name_hash ? open_halves_newest_named(&p->open, end->name_hash)
@@ -133,10 +134,12 @@ static void take_end(pairing *p, const async_half *end)
     open_halves_remove(&p->open, begin);
 }
 
-static void take_begin(pairing *p, const record *r, const async_half *begin)
+ALWAYS_INLINE void take_begin(pairing *p, const record *r, const async_half *begin)
 {
-    open_half *open = open_halves_push(&p->open, r, begin->begun.label, begin->name_hash);
-    if (open && (begin->flags & HALF_IS_ON_TRACK)) {
+    open_half *open;
+    if (!(begin->flags & HALF_IS_ON_TRACK)) {
+        open_halves_push(&p->open, r, begin->name_hash);
+    } else if ((open = open_halves_push_labelled(&p->open, r, begin->begun.label))) {
         open->span_offset = p->next_offset;
         p->next_offset += 2;
     }
@@ -173,8 +176,10 @@ static bool pair_lane(trace *t, shared_lane lane)
         key = half.key;
         if (!(half.flags & HALF_IS_END))
             take_begin(&p, r, &half);
+        else if (half.flags & HALF_IS_ON_TRACK)
+            take_end_on_track(&p, &half);
         else
-            (half.flags & HALF_IS_ON_TRACK ? take_end_on_track : take_end)(&p, &half);
+            take_end(&p, &half);
     }
     give_up_open_spans(&p);
     pool_destroy(memory);

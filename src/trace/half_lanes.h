@@ -11,7 +11,7 @@ typedef struct {
 } half_extras;
 
 /* The blob may lie in `scratch` already, and does afterwards. */
-static inline record with_longer_blob(record r, str more, buffer *scratch)
+ALWAYS_INLINE record with_longer_blob(record r, str more, buffer *scratch)
 {
     if (r.blob_len == 0 || r.blob != scratch->bytes)
         buffer_set(scratch, record_blob(&r));
@@ -34,7 +34,7 @@ ALWAYS_INLINE record slice_half_pack(const slice_half *h, buffer *scratch)
 {
     record r = slice_pack(&h->slice, scratch);
     r.order = r.order << (HALF_ROUNDING_BITS + 1) | h->rounding;
-    if (LIKELY(h->extras.bytes == 0))
+    if (LIKELY((h->extras.bytes | h->extras.args.len) == 0))
         return r;
     const uint32_t sizes[2] = {(uint32_t)h->extras.args.len, h->extras.bytes};
     r = with_longer_blob(r, h->extras.args, scratch);
@@ -44,16 +44,16 @@ ALWAYS_INLINE record slice_half_pack(const slice_half *h, buffer *scratch)
 
 ALWAYS_INLINE slice_half slice_half_unpack(const record *r)
 {
-    record own = *r;
-    half_extras extras = {0};
-    own.order >>= HALF_ROUNDING_BITS + 1;
+    slice_half h = {slice_unpack(r), r->order & (HALF_HAS_EXTRAS - 1)};
+    h.slice.offset >>= HALF_ROUNDING_BITS + 1;
+    h.slice.is_end = r->order >> (HALF_ROUNDING_BITS + 1) & 1;
     if (UNLIKELY(r->order & HALF_HAS_EXTRAS)) {
         uint32_t sizes[2];
         memcpy(sizes, r->blob + r->blob_len - sizeof sizes, sizeof sizes);
-        own.blob_len -= (uint32_t)sizeof sizes + sizes[0];
-        extras = (half_extras){sizes[1], {r->blob + own.blob_len, sizes[0]}};
+        h.slice.arg.text.len -= sizeof sizes + sizes[0];
+        h.extras = (half_extras){sizes[1], {str_end(h.slice.arg.text), sizes[0]}};
     }
-    return (slice_half){slice_unpack(&own), r->order & (HALF_HAS_EXTRAS - 1), extras};
+    return h;
 }
 
 #endif

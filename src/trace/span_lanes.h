@@ -29,7 +29,7 @@ static inline text_ref span_args(const span *s)
     return s->has_args ? s->args : NO_TEXT;
 }
 
-static inline record span_pack(const span *s)
+ALWAYS_INLINE record span_pack(const span *s)
 {
     const record r = with_label((record){.time = s->start,
                                          .dur = s->dur,
@@ -56,7 +56,7 @@ static inline bool span_is_of_time_stamp(const record *r)
 /* With args, `value` also says where their text starts in the blob, and what their id is. */
 enum { SPAN_HAS_ARGS = 1 << 3, SPAN_TEXT_SHIFT = 4, SPAN_ARGS_SHIFT = 28 };
 
-static inline record span_pack_with_args(const span *s, buffer *scratch)
+ALWAYS_INLINE record span_pack_with_args(const span *s, buffer *scratch)
 {
     record r = span_pack(s);
     if (!s->has_args)
@@ -69,7 +69,7 @@ static inline record span_pack_with_args(const span *s, buffer *scratch)
     return ok ? with_blob(r, buffer_str(scratch)) : span_pack(s);
 }
 
-static inline span span_unpack(const record *r)
+ALWAYS_INLINE span span_unpack(const record *r)
 {
     span s = {r->time,     r->dur,      r->order, r->thread, (span_kind)(r->value >> 1 & 3),
               label_in(r), r->value & 1};
@@ -110,7 +110,7 @@ typedef struct {
 } async_half;
 
 /* On a track, `cpu` has the sizes of the extras, and their args end the blob. */
-static inline record async_half_pack(const async_half *h, buffer *scratch)
+ALWAYS_INLINE record async_half_pack(const async_half *h, buffer *scratch)
 {
     record r = grouped(span_pack_with_args(&h->begun, scratch), h->key, h->begun.start);
     r.order = h->begun.offset << HALF_FLAG_BITS | h->flags;
@@ -118,21 +118,22 @@ static inline record async_half_pack(const async_half *h, buffer *scratch)
     return h->extras.args.len ? with_longer_blob(r, h->extras.args, scratch) : r;
 }
 
-static inline async_half async_half_unpack(const record *r)
+ALWAYS_INLINE async_half async_half_unpack(const record *r)
 {
-    async_half h = {(uint64_t)r->time, .flags = r->order % (1 << HALF_FLAG_BITS)};
-    record own = *r;
-    if (h.flags & HALF_IS_ON_TRACK) {
-        own.blob_len -= (uint32_t)(r->cpu >> 32);
-        h.extras = (half_extras){(uint32_t)r->cpu, str_from(record_blob(r), own.blob_len)};
-    } else {
-        h.name_hash = (uint64_t)r->cpu;
-    }
-    h.begun = span_unpack(&own);
-    h.begun.start = -r->dur;
-    h.begun.dur = 0;
-    h.begun.offset = r->order >> HALF_FLAG_BITS;
-    return h;
+    const bool is_on_track = r->order & HALF_IS_ON_TRACK;
+    const uint32_t args_len = is_on_track ? (uint32_t)(r->cpu >> 32) : 0;
+    const record begun = {.time = -r->dur,
+                          .order = r->order >> HALF_FLAG_BITS,
+                          .value = r->value,
+                          .label = r->label,
+                          .thread = r->thread,
+                          .blob = r->blob,
+                          .blob_len = r->blob_len - args_len};
+    return (async_half){(uint64_t)r->time,
+                        is_on_track ? 0 : (uint64_t)r->cpu,
+                        r->order % (1 << HALF_FLAG_BITS),
+                        span_unpack(&begun),
+                        {is_on_track ? (uint32_t)r->cpu : 0, {r->blob + begun.blob_len, args_len}}};
 }
 
 typedef struct {
