@@ -1,7 +1,6 @@
-/* Zstandard frames, where the build found libzstd. */
+/* Zstandard frames. */
 #include "input/stream.h"
 
-#ifdef HAVE_ZSTD
 #define ZSTD_STATIC_LINKING_ONLY /* for a decoder that allocates from a pool */
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -82,16 +81,3 @@ stream *stream_unzstd(stream *from)
                            (int)min64(window_bits, ZSTD_WINDOWLOG_MAX));
     return &z->base;
 }
-#else
-bool zstd_supported(void)
-{
-    return false;
-}
-
-stream *stream_unzstd(stream *from)
-{
-    job_fail(pool_job(from->pool), FAIL_DAMAGED,
-             "this build has no libzstd; pipe the file in: zstd -dc FILE | hotspan -");
-    return NULL;
-}
-#endif

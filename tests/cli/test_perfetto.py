@@ -93,8 +93,6 @@ class Containers(Binary):
     @unittest.skipUnless(shutil.which("zstd"), "needs zstd")
     def test_zstd(self):
         packed = subprocess.run(["zstd", "-c"], input=SMALL, capture_output=True, check=True).stdout
-        if "libzstd" in hotspan("-", stdin=packed, status=None).stderr:
-            self.skipTest("built without zstd")
         self.assert_small("-", stdin=packed)
         self.assert_small(self.trace(message({1: {133: packed}})))
 

@@ -1,7 +1,6 @@
 """What real tools write. Expected values follow from the packets and events written here."""
 import gzip
 import json
-import unittest
 
 from packets import BEGIN, COUNTER, END, INSTANT, Fixed, event, message, packet, thread, track, whole
 from support import TestCase, by_name, hotspan, result, rows
@@ -11,7 +10,6 @@ from test_perfetto import SMALL, Binary, picked
 ON_2 = [(11, 2)]
 PROCESS = track({1: 1, 3: {1: 40, 6: "studio"}})
 THREAD = track({1: 2, 4: {1: 40, 2: 41, 5: "wheel"}})
-WITH_SQL = hotspan("sql", "SELECT 1", "-", stdin=SMALL, status=None).returncode == 0
 
 
 def bare(kind, us, name=None, more=ON_2, **around):
@@ -175,7 +173,6 @@ class MergedArgs(Packets):
                                     event(END, 9, None, on + annotations(self.ENDED)))
         yield "slices", self.trace(thread(), whole("a", 1, 9, annotations(self.BEGUN, self.ENDED)))
 
-    @unittest.skipUnless(WITH_SQL, "built without SQLite")
     def test_whole_args(self):
         for table, path in self.files():
             [row] = rows("sql", f"SELECT args || '' AS text FROM {table}", path)
