@@ -2,8 +2,8 @@
  * document of its own, and Hermes's samples. */
 #include "collect/collector.h"
 #include "collect/profile_notes.h"
-#include "format/node.h"
-#include "format/series.h"
+#include "format/json/node.h"
+#include "format/json/series.h"
 #include "json/number.h"
 #include "json/walk.h"
 

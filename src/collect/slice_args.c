@@ -1,7 +1,7 @@
 /* Looks inside the args of the slices that an analysis has asked about. */
 #include "collect/slice_args.h"
 
-#include "format/node.h"
+#include "format/json/node.h"
 #include "trace/args.h"
 
 bool slice_detail_is_needed(unsigned needs, event_class classes)

@@ -1,7 +1,18 @@
-#include "format/document_state.h"
-
 #include "base/utf8.h"
-#include "json/number.h"
+#include "format/reader.h"
+#include "format/sniff.h"
+
+/* The first that recognises a file reads it. */
+static const format_reader *const formats[] = {&perfetto_format, &json_format};
+
+struct document {
+    reading reading;
+    job *job;
+    char head[SNIFF_BYTES];
+    const format_reader *format; /* NULL until enough bytes have come */
+    void *reader;
+    bool wants_more;
+};
 
 const char *format_name(input_format format)
 {
@@ -12,349 +23,92 @@ const char *format_name(input_format format)
 document *document_create(pool *p, sink to)
 {
     document *d = POOL_NEW(p, document);
-    if (!d)
-        return NULL;
-    d->pool = p;
-    d->job = pool_job(p);
-    json_tokenizer_init(&d->tokens, p, &d->tally.warnings);
-    metadata_init(&d->metadata, p);
-    d->items = (item_reader){to, &d->tally, {.pool = p}};
-    d->rank = UNKNOWN;
-    d->capture.out.text.pool = d->summary_part.out.text.pool = d->copy.text.pool = d->key.pool =
-        d->start_time.pool = d->end_time.pool = p;
+    if (d)
+        *d = (document){{p, to, .head = {d->head, 0}}, pool_job(p), .wants_more = true};
     return d;
 }
 
-void document_enter_items(document *d, item_kind kind, size_t depth)
+static void choose_reader(document *d, bool is_whole)
 {
-    d->place = PLACE_ITEMS;
-    d->kind = kind;
-    d->items_depth = depth;
-    d->event_arrays += document_holds_events(d);
-}
-
-static void deliver_capture(document *d)
-{
-    const json_capture *c = &d->capture;
-    const mended_item item = {buffer_str(&c->out.text), c->offset,
-                              json_tokenizer_offset(&d->tokens) - c->offset, c->dropped_args};
-    if (job_failed(d->job))
-        return;
-    if (d->on_trial && !items_recognise(&d->items, d->kind, item.json)) {
-        document_resume_hunt(d);
-        return;
-    }
-    d->on_trial = false;
-    d->job->position = c->offset;
-    if (c->dropped_name)
-        job_fail(d->job, FAIL_LIMIT, "a name is longer than the limit of 1 MiB");
-    else
-        items_read_mended(&d->items, d->kind, &item);
-}
-
-static void take_item_token(document *d, json_token token)
-{
-    const json_tokenizer *t = &d->tokens;
-    if (token == JSON_OBJECT && t->depth == d->items_depth + 1) {
-        /* V8's samples are numbers; Hermes's are objects. */
-        if (d->kind == ITEMS_SAMPLE_IDS && d->tally.samples == 0)
-            d->kind = ITEMS_STACK_SAMPLES;
-        if (!items_are_numbers(d->kind))
-            json_capture_start(&d->capture, t, token);
-    }
-    if (d->capture.active) {
-        if (json_capture_add(&d->capture, t, token))
-            deliver_capture(d);
-    } else if (t->depth < d->items_depth) {
-        d->place = t->depth ? PLACE_MEMBERS : PLACE_END;
-    } else if (token == JSON_KEY && t->depth == d->items_depth + 2 && document_holds_events(d) &&
-               str_is(json_token_text(t), "ph")) {
-        /* A bare array need not be closed, so one that is joined to it lies inside it. */
-        warning_raise_to(&d->tally.warnings, WARN_SECOND_TRACE, t->token_offset, 1);
-    } else if (t->depth == d->items_depth && token != JSON_COMMA && token != JSON_PART) {
-        items_read_scalar(&d->items, d->kind, json_closes(token) ? STR("") : json_token_text(t),
-                          t->token_offset);
-    }
-}
-
-/* An outermost object that is itself an event starts a file with one event to a line. */
-static void end_outermost_object(document *d, bool captured)
-{
-    d->place = PLACE_END;
-    if (!captured || job_failed(d->job) ||
-        !items_recognise(&d->items, ITEMS_EVENTS, buffer_str(&d->capture.out.text)))
-        return;
-    d->bare = true;
-    d->tokens.loose_depth = 1;
-    json_tokenizer_restart(&d->tokens, 1);
-    document_enter_items(d, ITEMS_EVENT_LINES, 1);
-    deliver_capture(d);
-}
-
-static void take_first_token(document *d, json_token token)
-{
-    if (token == JSON_ARRAY) {
-        d->bare = true;
-        document_enter_items(d, ITEMS_EVENTS, 1);
-    } else if (token == JSON_OBJECT) {
-        d->place = PLACE_MEMBERS;
-        json_capture_start(&d->capture, &d->tokens, token);
-        json_capture_add(&d->capture, &d->tokens, token);
-    } else {
-        d->place = PLACE_STOPPED;
-    }
-}
-
-void document_take_token(document *d, json_token token)
-{
-    const bool may_be_event = d->capture.active && d->capture.outer_depth == 0;
-    const bool captured = may_be_event && json_capture_add(&d->capture, &d->tokens, token);
-    if (d->place == PLACE_ITEMS)
-        take_item_token(d, token);
-    else if (d->place == PLACE_INSIDE_MEMBER)
-        document_take_inner_token(d, token);
-    else if (d->place == PLACE_VALUE)
-        document_take_value(d, token);
-    else if (d->place == PLACE_START)
-        take_first_token(d, token);
-    else if (token == JSON_KEY)
-        document_take_key(d);
-    else if (d->tokens.depth == 0)
-        end_outermost_object(d, captured);
-    d->last_token = token;
-}
-
-item_kind document_current_items(const document *d)
-{
-    return d->place == PLACE_ITEMS ? d->kind : ITEMS_NONE;
-}
-
-item_kind document_expects(const document *d)
-{
-    const bool between = d->tokens.depth == d->items_depth && !d->on_trial &&
-                         json_tokenizer_between_items(&d->tokens);
-    return between ? document_current_items(d) : ITEMS_NONE;
-}
-
-static bool wants_more(const document *d)
-{
-    return d->place != PLACE_STOPPED && !job_failed(d->job);
-}
-
-static bool read_bytes(document *d, str bytes)
-{
-    if (d->binary) {
-        d->place = perfetto_feed(d->binary, bytes) ? d->place : PLACE_STOPPED;
-        return wants_more(d);
-    }
-    json_tokenizer *t = &d->tokens;
-    json_tokenizer_push(t, bytes, d->offset);
-    d->offset += bytes.len;
-    while (wants_more(d)) {
-        if (d->place == PLACE_TRAILING) {
-            document_search_trailing_text(d);
-            break;
+    const str head = d->reading.head, text = without_byte_order_mark(head);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i]->recognises(head, is_whole)) {
+            d->reader = formats[i]->create(&d->reading);
+            d->format = d->reader ? formats[i] : NULL;
+            d->wants_more = d->reader && d->format->feed(d->reader, head);
+            return;
         }
-        if (d->place == PLACE_HUNTING)
-            document_hunt(d);
-        else if (document_expects(d))
-            t->at += items_read(&d->items, d->kind, str_between(t->at, t->end),
-                                json_tokenizer_offset(t));
-        const json_token token = d->place == PLACE_HUNTING ? JSON_MORE : json_tokenizer_next(t);
-        if (token == JSON_MORE)
-            break;
-        if (token == JSON_TOO_DEEP)
-            job_fail_at(d->job, FAIL_LIMIT, t->token_offset,
-                        "JSON is nested deeper than the limit of %d levels", JSON_MAX_DEPTH);
-        else if (token == JSON_INVALID)
-            document_recover(d);
-        else
-            document_take_token(d, token);
     }
-    d->job->position = d->offset;
-    return wants_more(d);
-}
-
-/* Without a byte order mark. */
-static str head_text(const document *d)
-{
-    const str head = {d->head, d->head_len};
-    return without_byte_order_mark(head);
-}
-
-static bool start_with_head(document *d)
-{
-    const str head = head_text(d);
-    d->started = true;
-    d->offset = d->head_len - head.len;
-    if (perfetto_recognise((str){d->head, d->head_len})) {
-        d->binary = perfetto_create(d->pool, d->items.sink, &d->tally);
-        return d->binary && read_bytes(d, head);
-    }
-    const char *other_kind = sniff_head(head);
-    return other_kind ? job_fail(d->job, sniff_opens_comment(head) ? FAIL_NOT_TRACE : FAIL_NOT_JSON,
-                                 "%s", other_kind)
-                      : read_bytes(d, head);
+    if (is_whole)
+        job_fail(d->job, sniff_opens_comment(text) ? FAIL_NOT_TRACE : FAIL_NOT_JSON, "%s",
+                 sniff_head(text));
 }
 
 bool document_feed(document *d, str bytes)
 {
-    const size_t taken = min_size(bytes.len, SNIFF_BYTES - d->head_len);
+    str *head = &d->reading.head;
+    const size_t taken = min_size(bytes.len, SNIFF_BYTES - head->len);
     if (taken)
-        memcpy(d->head + d->head_len, bytes.ptr, taken);
-    d->head_len += taken;
-    if (!d->started && taken) {
+        memcpy(d->head + head->len, bytes.ptr, taken);
+    head->len += taken;
+    if (!d->format && taken && !job_failed(d->job)) {
         bytes = str_from(bytes, taken);
-        if (d->head_len == SNIFF_BYTES || sniff_is_json(head_text(d)))
-            start_with_head(d);
+        choose_reader(d, head->len == SNIFF_BYTES);
     }
-    /* In pieces, so that the fast path never accepts what is too large for a capture. */
-    while (bytes.len && wants_more(d)) {
-        const str piece = str_first(bytes, MIB);
-        read_bytes(d, piece);
-        bytes = str_from(bytes, piece.len);
-    }
-    return wants_more(d);
+    if (d->format && d->wants_more && bytes.len)
+        d->wants_more = d->format->feed(d->reader, bytes);
+    return d->wants_more && !job_failed(d->job);
+}
+
+item_kind document_expects(const document *d)
+{
+    return d->format && d->format->items ? d->format->items(d->reader, true) : ITEMS_NONE;
+}
+
+item_kind document_current_items(const document *d)
+{
+    return d->format && d->format->items ? d->format->items(d->reader, false) : ITEMS_NONE;
+}
+
+static void item_tally_move(item_tally *into, item_tally *from)
+{
+    into->events += from->events;
+    into->nodes += from->nodes;
+    into->samples += from->samples;
+    into->strangers += from->strangers;
+    from->events = from->nodes = from->samples = from->strangers = 0;
+    warning_move(&into->warnings, &from->warnings);
 }
 
 void document_skip(document *d, size_t bytes, item_tally *tally)
 {
-    d->offset += bytes;
-    item_tally_move(&d->tally, tally);
+    d->format->skip(d->reader, bytes);
+    item_tally_move(&d->reading.tally, tally);
 }
 
-static bool ends_early(const document *d)
+bool document_finish(document *d, bool cut, document_facts *facts)
 {
-    const json_tokenizer *t = &d->tokens;
-    if (d->place == PLACE_END || d->place == PLACE_TRAILING || d->place == PLACE_STOPPED ||
-        d->place == PLACE_HUNTING || d->on_trial)
+    if (!d->format && !job_failed(d->job))
+        choose_reader(d, true);
+    if (!d->format || job_failed(d->job))
         return false;
-    /* A writer of a bare array need never close it. */
-    return !(d->bare && t->depth == 1 && t->inside == INSIDE_NOTHING);
-}
-
-static input_format format_of(const document *d)
-{
-    if (d->is_summary)
-        return FORMAT_SUMMARY;
-    const bool no_events = d->tally.events == 0;
-    if (no_events && (document_saw(d, MEMBER_NODES) || document_saw(d, MEMBER_HEAD) ||
-                      document_saw(d, MEMBER_DELTAS)))
-        return FORMAT_CPUPROFILE;
-    return d->tally.samples && document_saw(d, MEMBER_STACK_FRAMES) ? FORMAT_HERMES : FORMAT_TRACE;
-}
-
-static bool refuse_if_useless(document *d, input_format format)
-{
-    const item_tally *tally = &d->tally;
-    const bool is_profile = format == FORMAT_CPUPROFILE;
-    if (d->legacy.is_heap_profile)
-        return job_fail(
-            d->job, FAIL_NOT_TRACE,
-            "a heap profile, which holds allocations and no times; record a CPU profile instead");
-    if (tally->events || (tally->samples && (tally->nodes || !is_profile)) ||
-        (tally->nodes && !d->damaged))
-        return true;
-    if (tally->warnings.count[WARN_SECOND_TRACE])
-        return job_fail_at(d->job, FAIL_DAMAGED, tally->warnings.first_offset[WARN_SECOND_TRACE],
-                           "a trace starts here, after other JSON; give it a file of its own");
-    const char *foreign = d->seen ? NULL : sniff_foreign_trace(head_text(d));
-    if (foreign)
-        return job_fail(d->job, FAIL_NOT_TRACE, "%s", foreign);
-    if (d->place == PLACE_START)
-        return job_fail(d->job, FAIL_DAMAGED,
-                        d->damaged ? "the file is cut short before any text" : "the file is empty");
-    const bool announced = document_saw(d, MEMBER_EVENTS) || (is_profile && !tally->strangers) ||
-                           (d->bare && !tally->strangers);
-    if (tally->warnings.count[WARN_BROKEN_JSON] && !d->other_kind)
-        return job_fail_at(d->job, announced ? FAIL_DAMAGED : FAIL_NOT_TRACE,
-                           tally->warnings.first_offset[WARN_BROKEN_JSON],
-                           "broken JSON, with no whole event or sample around it");
-    if (d->damaged && !d->other_kind && !tally->strangers)
-        return job_fail_at(d->job, FAIL_DAMAGED, d->offset,
-                           "the file is cut short before its first whole %s",
-                           is_profile ? "sample" : "event");
-    if (!announced || (is_profile && !document_saw(d, MEMBER_SAMPLES)))
-        return job_fail(
-            d->job, FAIL_NOT_TRACE, "%s",
-            d->other_kind
-                ? d->other_kind
-                : "JSON, but not a trace or CPU profile: it has no events and no samples");
-    if (!is_profile)
-        warning_add(&d->job->warnings, WARN_NO_EVENTS, NO_OFFSET);
+    *facts = (document_facts){.start_time = UNKNOWN, .end_time = UNKNOWN, .rank = UNKNOWN};
+    for (int field = 0; field < METADATA_FIELDS; field++)
+        facts->metadata[field] = (str){empty_padded, 0};
+    if (!d->format->finish(d->reader, cut, facts))
+        return false;
+    facts->events = d->reading.tally.events;
+    warning_move(&d->job->warnings, &d->reading.tally.warnings);
     return true;
 }
 
 bool document_is_recording(const document *d)
 {
-    return !d->is_summary &&
-           (d->tally.events || d->tally.nodes || document_saw(d, MEMBER_EVENTS) ||
-            document_saw(d, MEMBER_HEAD) || document_saw(d, MEMBER_STACK_FRAMES) ||
-            str_starts(head_text(d), "{\"snapshot\":"));
+    return d->format && d->format->is_recording ? d->format->is_recording(d->reader)
+                                                : d->reading.tally.events > 0;
 }
 
 bool document_is_derived(const document *d)
 {
-    return str_find(head_text(d), "\"" DERIVED_KEY "\"") != NULL;
-}
-
-/* The legacy form counts these two in seconds. */
-static int64_t profile_time(const document *d, const buffer *text)
-{
-    int64_t ns;
-    return parse_scaled(buffer_str(text), document_saw(d, MEMBER_HEAD) ? 9 : 3, &ns) ? ns : UNKNOWN;
-}
-
-static bool finish_binary(document *d, bool cut, document_facts *facts)
-{
-    *facts = (document_facts){FORMAT_PERFETTO, .start_time = UNKNOWN, .end_time = UNKNOWN,
-                              .rank = UNKNOWN};
-    for (int field = 0; field < METADATA_FIELDS; field++)
-        facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
-    const bool ok = perfetto_finish(d->binary, cut, facts);
-    facts->events = d->tally.events;
-    warning_move(&d->job->warnings, &d->tally.warnings);
-    return ok;
-}
-
-bool document_finish(document *d, bool cut, document_facts *facts)
-{
-    if (!d->started)
-        start_with_head(d);
-    if (job_failed(d->job))
-        return false;
-    if (d->binary)
-        return finish_binary(d, cut, facts);
-    if (cut || (ends_early(d) && d->place != PLACE_START)) {
-        warning_add(&d->tally.warnings, WARN_CUT_FILE, d->offset);
-        d->damaged = true;
-    }
-    if (d->place == PLACE_TRAILING)
-        warning_add(&d->tally.warnings, WARN_TRAILING_TEXT, d->trailing_offset);
-    const item_kind open = document_current_items(d);
-    *facts = (document_facts){
-        .format = format_of(d),
-        .events = d->tally.events,
-        .damaged = d->damaged,
-        .is_one_array = d->event_arrays == 1 && !d->hunted,
-        .left_open = open == ITEMS_EVENTS ||
-                     (open != ITEMS_EVENT_LINES && d->tally.warnings.count[WARN_CUT_FILE]),
-        .is_bare = d->bare,
-        .has_torch_members =
-            (d->named >> MEMBER_SCHEMA_VERSION & d->named >> MEMBER_DEVICES & 1) != 0,
-        .has_hermes_members =
-            document_saw(d, MEMBER_SAMPLES) && document_saw(d, MEMBER_STACK_FRAMES),
-        .embeds_scripts = d->metadata.embeds_scripts,
-        .rank = d->rank,
-        .start_time = profile_time(d, &d->start_time),
-        .end_time = profile_time(d, &d->end_time)};
-    for (int field = 0; field < METADATA_FIELDS; field++)
-        facts->metadata[field] = buffer_str(&d->metadata.fields[field]);
-    if (d->is_summary && (d->damaged || d->job->warnings.count[WARN_BAD_COMPRESSION]))
-        return job_fail_at(d->job, FAIL_DAMAGED, json_tokenizer_offset(&d->tokens),
-                           "the summary is cut short or damaged");
-    if (!d->is_summary && !refuse_if_useless(d, facts->format))
-        return false;
-    warning_move(&d->job->warnings, &d->tally.warnings);
-    return true;
+    return str_find(d->reading.head, "\"" DERIVED_KEY "\"") != NULL;
 }

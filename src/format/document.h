@@ -1,10 +1,10 @@
 /* Reads one input of any format from bytes that are split anywhere, and pushes what it holds into
- * a sink. It finds the long arrays, lets the fast path have them, and recovers from damage. */
+ * a sink. The first bytes choose one of the readers of format/reader.h. */
 #ifndef FORMAT_DOCUMENT_H
 #define FORMAT_DOCUMENT_H
 
-#include "format/items.h"
-#include "format/metadata.h"
+#include "base/vec.h"
+#include "format/model.h"
 
 typedef struct document document;
 
@@ -25,6 +25,41 @@ typedef enum {
 
 /* The member in which `cut -r` says what the whole recording had. */
 #define CUT_FACTS_KEY "hotspan_cut"
+
+typedef enum {
+    METADATA_SOURCE,
+    METADATA_START_TIME,
+    METADATA_ORIGIN,
+    /* `record` adds these to a profile. The thread is Node's threadId, so 0 is the main one. */
+    METADATA_COMMAND,
+    METADATA_PID,
+    METADATA_THREAD,
+    METADATA_FIELDS
+} metadata_field;
+
+/* Each of these is an array of objects, which have a script's `url` and can hold all its text. */
+static inline bool metadata_key_embeds_scripts(str key)
+{
+    return str_is(key, "sourceMaps") || str_is(key, "resources");
+}
+
+/* The long arrays of JSON, which several threads can read. */
+typedef enum {
+    ITEMS_NONE,
+    ITEMS_EVENTS,
+    ITEMS_EVENT_LINES, /* JSON Lines: the commas are optional */
+    ITEMS_NODES,
+    ITEMS_STACK_SAMPLES,
+    ITEMS_SAMPLE_IDS,
+    ITEMS_DELTAS,
+    ITEMS_TIMESTAMPS,
+} item_kind;
+
+/* What was read, apart from what the sink got. */
+typedef struct {
+    uint64_t events, nodes, samples, strangers;
+    warning_set warnings;
+} item_tally;
 
 typedef struct {
     input_format format;

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "base/threads.h"
+#include "format/json/items.h"
 #include "format/read.h"
 
 /* Blocks that wait for their turn, beyond one for each thread. */

@@ -2,8 +2,7 @@
  * valid JSON, and the analyses behind it hold. */
 #include <stdlib.h>
 
-#include "format/document.h"
-#include "format/perfetto/perfetto.h"
+#include "format/reader.h"
 #include "format/sniff.h"
 #include "harness.h"
 
@@ -17,11 +16,11 @@ static const char *const commands[] = {
 typedef struct {
     buffer trail;
     uint64_t next_offset;
-} reading;
+} notes;
 
 static void note_event(void *target, const event *e)
 {
-    reading *r = target;
+    notes *r = target;
     REQUIRE(is_valid_json(e->json) && e->offset >= r->next_offset);
     r->next_offset = e->offset + 1;
     buffer_add_str(&r->trail, e->json);
@@ -31,7 +30,7 @@ static void note_event(void *target, const event *e)
 static str read_in_chunks(str bytes, size_t chunk)
 {
     static const sink_calls calls = {.event = note_event, .reads_json = true};
-    reading r = {.trail.pool = fuzz_pool()};
+    notes r = {.trail.pool = fuzz_pool()};
     job j;
     job_init(&j, pool_job(fuzz_pool())->resources, NULL);
     pool *p = pool_create(&j, "fuzzing");
@@ -54,7 +53,7 @@ static str read_in_chunks(str bytes, size_t chunk)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const str bytes = fuzz_begin(data, size);
-    if (!perfetto_recognise(str_first(bytes, SNIFF_BYTES)))
+    if (!perfetto_format.recognises(str_first(bytes, SNIFF_BYTES), true))
         return 0;
     REQUIRE(
         str_equal(read_in_chunks(bytes, bytes.len), read_in_chunks(bytes, 1 + fuzz_choice(64))));

@@ -1,4 +1,10 @@
-/* Finds the packets in a file, and in those that hold more of them compressed. */
+/* Reads Perfetto's binary traces, and pushes the events that its JSON export would hold. This file
+ * finds the packets, also in those that hold more of them compressed.
+ *
+ * A slice or a span is pushed as its halves, as they come; but see format/whole_slices.h. Events
+ * whose track or clock was described late come after the others. Flows come last, since they can be
+ * linked only once they are sorted by time. An event's offset is that of its packet, raised where
+ * needed so that offsets only rise. */
 #include <inttypes.h>
 
 #include "format/perfetto/state.h"
@@ -27,23 +33,26 @@ static bool starts_with_whole_packet(str head)
 
 /* The tag of a packet is a newline, and its length may read as a bracket. But only damaged JSON has
  * control bytes, and it does not add up as fields. */
-bool perfetto_recognise(str head)
+static bool recognises(str head, bool is_whole)
 {
-    if (head.len < 2 || head.ptr[0] != BYTES_FIELD(TRACE_PACKET) || sniff_is_xplane(head))
+    if (!is_whole || head.len < 2 || head.ptr[0] != BYTES_FIELD(TRACE_PACKET) ||
+        sniff_is_xplane(head))
         return false;
     const bool is_long = (unsigned char)head.ptr[1] >= 0x80;
     return is_long ||
            (sniff_is_binary(head) && (!sniff_opens_json(head) || starts_with_whole_packet(head)));
 }
 
-perfetto_reader *perfetto_create(pool *p, sink to, item_tally *tally)
+static void *create(reading *from)
 {
+    pool *p = from->pool;
+    const sink to = from->sink;
     perfetto_reader *r = POOL_NEW(p, perfetto_reader);
     pool *tables =
         r ? pool_create(pool_job(p), "writers, tracks, interned texts and open spans") : NULL;
     if (!tables)
         return NULL;
-    *r = (perfetto_reader){p, tables, pool_job(p), to, tally, .tracks_version = 1};
+    *r = (perfetto_reader){p, tables, pool_job(p), to, &from->tally, .tracks_version = 1};
     r->file.partial.pool = r->name.pool = r->categories.pool = r->id_scope.pool = r->args.pool =
         r->merged_args.pool = r->deferred_text.pool = r->scalars.pool = r->json.pool = p;
     r->threads.pool = r->names.pool = r->counter_names.pool = tables;
@@ -138,8 +147,9 @@ static void take_compressed(perfetto_reader *r, const wire *field)
     pool_destroy(p);
 }
 
-bool perfetto_feed(perfetto_reader *r, str bytes)
+static bool feed(void *reader, str bytes)
 {
+    perfetto_reader *r = reader;
     framer *f = &r->file;
     while (bytes.len && !f->stopped && !job_failed(r->job)) {
         const str packet = next_packet(r, f, &bytes);
@@ -186,8 +196,10 @@ static bool refuse_if_useless(perfetto_reader *r)
     return true;
 }
 
-bool perfetto_finish(perfetto_reader *r, bool cut, document_facts *facts)
+static bool finish(void *reader, bool cut, document_facts *facts)
 {
+    perfetto_reader *r = reader;
+    facts->format = FORMAT_PERFETTO;
     perfetto_release_waiting(r);
     perfetto_name_the_nameless(r);
     facts->first_span_offset = r->next_offset;
@@ -204,3 +216,5 @@ bool perfetto_finish(perfetto_reader *r, bool cut, document_facts *facts)
     pool_destroy(r->tables);
     return ok;
 }
+
+const format_reader perfetto_format = {recognises, create, feed, finish};

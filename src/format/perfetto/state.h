@@ -6,8 +6,8 @@
 #include "base/id_map.h"
 #include "base/pair_map.h"
 #include "format/perfetto/clocks.h"
-#include "format/perfetto/perfetto.h"
 #include "format/perfetto/wire.h"
+#include "format/reader.h"
 #include "format/whole_slices.h"
 #include "spool/spool.h"
 
@@ -192,7 +192,7 @@ typedef struct {
 
 enum { MOST_BUFFERS = 64 };
 
-struct perfetto_reader {
+typedef struct {
     pool *pool, *tables;
     job *job;
     sink sink;
@@ -242,7 +242,7 @@ struct perfetto_reader {
     } left_out[LEFT_OUT_KINDS];
     buffer_loss losses[MOST_BUFFERS];
     uint64_t event_buffers; /* a bit for each that the configuration sends track events to */
-};
+} perfetto_reader;
 
 static inline void perfetto_warn(perfetto_reader *r, warning_kind kind)
 {

@@ -1,6 +1,6 @@
 #include "format/event.h"
 
-#include "format/event_layouts.h"
+#include "format/json/event_layouts.h"
 #include "json/number.h"
 #include "json/string.h"
 #include "json/walk.h"

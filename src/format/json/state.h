@@ -1,10 +1,11 @@
-/* Shared by the files that make up the document reader. */
-#ifndef FORMAT_DOCUMENT_STATE_H
-#define FORMAT_DOCUMENT_STATE_H
+/* Shared by the files that make up the JSON reader. */
+#ifndef FORMAT_JSON_STATE_H
+#define FORMAT_JSON_STATE_H
 
-#include "format/document.h"
-#include "format/legacy_head.h"
-#include "format/perfetto/perfetto.h"
+#include "format/json/items.h"
+#include "format/json/legacy_head.h"
+#include "format/json/metadata.h"
+#include "format/reader.h"
 #include "format/sniff.h"
 #include "input/spotter.h"
 
@@ -18,7 +19,7 @@ typedef enum {
     PLACE_END,
     PLACE_TRAILING, /* in text after the end */
     PLACE_STOPPED,
-} document_place;
+} reader_place;
 
 typedef enum {
     MEMBER_OTHER,
@@ -40,26 +41,23 @@ typedef enum {
     MEMBER_SCHEMA_VERSION,
     MEMBER_DEVICES,
     MEMBER_DISTRIBUTED,
-} document_member;
+} reader_member;
 
-struct document {
+typedef struct {
+    const reading *from;
     pool *pool;
     job *job;
-    char head[SNIFF_BYTES];
-    size_t head_len;
-    bool started;
     uint64_t offset;
-    perfetto_reader *binary; /* if it is a Perfetto trace, which then takes all bytes */
 
     json_tokenizer tokens;
     json_token last_token;
     json_capture capture;
     json_capture summary_part; /* apart, since the object around it may yet prove an event */
     item_reader items;
-    item_tally tally;
+    item_tally *tally;
 
-    document_place place;
-    document_member member;
+    reader_place place;
+    reader_member member;
     size_t member_depth; /* of the object that has the member */
     item_kind kind;
     size_t items_depth;
@@ -84,31 +82,31 @@ struct document {
     json_writer copy;
     legacy_head legacy;
     metadata_reader metadata;
-};
+} json_reader;
 
-static inline bool document_saw(const document *d, document_member member)
+static inline bool reader_saw(const json_reader *d, reader_member member)
 {
     return d->seen >> member & 1;
 }
 
-static inline bool document_holds_events(const document *d)
+static inline bool reader_holds_events(const json_reader *d)
 {
     return d->kind == ITEMS_EVENTS || d->kind == ITEMS_EVENT_LINES;
 }
 
 /* members.c: a key of the outermost object, and each token of its value. */
-void document_take_key(document *d);
-void document_take_value(document *d, json_token token);
-void document_take_inner_token(document *d, json_token token);
+void reader_take_key(json_reader *d);
+void reader_take_value(json_reader *d, json_token token);
+void reader_take_inner_token(json_reader *d, json_token token);
 
 /* recover.c: after JSON_INVALID, and while hunting. */
-void document_recover(document *d);
-void document_hunt(document *d);
-void document_resume_hunt(document *d);
-void document_search_trailing_text(document *d);
+void reader_recover(json_reader *d);
+void reader_hunt(json_reader *d);
+void reader_resume_hunt(json_reader *d);
+void reader_search_trailing_text(json_reader *d);
 
-/* document.c */
-void document_enter_items(document *d, item_kind kind, size_t depth);
-void document_take_token(document *d, json_token token);
+/* reader.c */
+void reader_enter_items(json_reader *d, item_kind kind, size_t depth);
+void reader_take_token(json_reader *d, json_token token);
 
 #endif

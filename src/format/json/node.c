@@ -1,4 +1,4 @@
-#include "format/node.h"
+#include "format/json/node.h"
 
 #include "base/dict.h"
 #include "json/number.h"

@@ -1,6 +1,6 @@
 /* Parses one node of a V8 call tree, or one of Hermes's stack frames. */
-#ifndef FORMAT_NODE_H
-#define FORMAT_NODE_H
+#ifndef FORMAT_JSON_NODE_H
+#define FORMAT_JSON_NODE_H
 
 #include "format/model.h"
 #include "json/walk.h"

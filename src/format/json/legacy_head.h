@@ -1,8 +1,8 @@
 /* The oldest form of .cpuprofile: one nested tree under `head`, too large to hold as one value. */
-#ifndef FORMAT_LEGACY_HEAD_H
-#define FORMAT_LEGACY_HEAD_H
+#ifndef FORMAT_JSON_LEGACY_HEAD_H
+#define FORMAT_JSON_LEGACY_HEAD_H
 
-#include "format/items.h"
+#include "format/json/items.h"
 #include "json/tokenizer.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
-#include "format/items.h"
+#include "format/json/items.h"
 
 #include "format/event.h"
-#include "format/node.h"
-#include "format/series.h"
+#include "format/json/node.h"
+#include "format/json/series.h"
 #include "json/strict.h"
 #include "json/walk.h"
 
@@ -232,14 +232,4 @@ void items_read_scalar(item_reader *r, item_kind kind, str text, uint64_t offset
     }
     const int64_t value = series_value(series_of(kind), text, &r->tally->warnings, offset);
     deliver_numbers(r, kind, &value, 1);
-}
-
-void item_tally_move(item_tally *into, item_tally *from)
-{
-    into->events += from->events;
-    into->nodes += from->nodes;
-    into->samples += from->samples;
-    into->strangers += from->strangers;
-    from->events = from->nodes = from->samples = from->strangers = 0;
-    warning_move(&into->warnings, &from->warnings);
 }

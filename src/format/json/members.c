@@ -1,15 +1,15 @@
 /* The members of a document's outermost object, which tell its format. */
-#include "format/document_state.h"
-#include "format/node.h"
+#include "format/json/node.h"
+#include "format/json/state.h"
 #include "json/lookup.h"
 #include "json/number.h"
 #include "json/string.h"
 
-static document_member member_named(str key)
+static reader_member member_named(str key)
 {
     static const struct {
         const char *name;
-        document_member member;
+        reader_member member;
     } members[] = {
         {"traceEvents", MEMBER_EVENTS},
         {"nodes", MEMBER_NODES},
@@ -37,7 +37,7 @@ static document_member member_named(str key)
     return MEMBER_OTHER;
 }
 
-static void copy_token(document *d, json_token token)
+static void copy_token(json_reader *d, json_token token)
 {
     if (!d->copying)
         return;
@@ -47,7 +47,7 @@ static void copy_token(document *d, json_token token)
 }
 
 /* A tool that sorts keys can move these before the one that marks a summary. */
-static bool may_belong_to_summary(const document *d, str key)
+static bool may_belong_to_summary(const json_reader *d, str key)
 {
     return d->member_depth == 1 && !d->seen &&
            (str_is(key, SUMMARY_KEY) || str_is(key, "runs") || str_is(key, "run_count") ||
@@ -55,13 +55,13 @@ static bool may_belong_to_summary(const document *d, str key)
 }
 
 /* The others are events, a profile's, or hotspan's own. */
-static bool is_copied(const document *d)
+static bool is_copied(const json_reader *d)
 {
     return d->member == MEMBER_OTHER || d->member == MEMBER_METADATA ||
            d->member == MEMBER_STACK_FRAMES || d->member >= MEMBER_OF_SUMMARY;
 }
 
-void document_take_key(document *d)
+void reader_take_key(json_reader *d)
 {
     const str key = json_token_text(&d->tokens);
     /* Edge wraps its trace in `payload`. After a trace's own events, that is just another member.
@@ -87,7 +87,7 @@ void document_take_key(document *d)
     copy_token(d, JSON_KEY);
 }
 
-static item_kind items_of(document_member member)
+static item_kind items_of(reader_member member)
 {
     static const item_kind kinds[] = {[MEMBER_EVENTS] = ITEMS_EVENTS,
                                       [MEMBER_NODES] = ITEMS_NODES,
@@ -98,23 +98,23 @@ static item_kind items_of(document_member member)
 }
 
 /* The outermost object is no event of a JSON Lines file after all. */
-static void accept_member(document *d)
+static void accept_member(json_reader *d)
 {
     d->seen |= 1u << d->member;
     d->capture.active = false;
 }
 
-void document_take_value(document *d, json_token token)
+void reader_take_value(json_reader *d, json_token token)
 {
     const bool object = token == JSON_OBJECT;
     if (token == JSON_ARRAY && items_of(d->member) != ITEMS_NONE) {
         accept_member(d);
-        document_enter_items(d, items_of(d->member), d->tokens.depth);
+        reader_enter_items(d, items_of(d->member), d->tokens.depth);
         return;
     }
     if (object && (d->member == MEMBER_WRAPPER || d->member == MEMBER_EVENTS)) {
         if (d->member == MEMBER_EVENTS)
-            warning_add(&d->tally.warnings, WARN_NESTED_TRACE, d->tokens.token_offset);
+            warning_add(&d->tally->warnings, WARN_NESTED_TRACE, d->tokens.token_offset);
         d->place = PLACE_MEMBERS;
         return;
     }
@@ -129,18 +129,18 @@ void document_take_value(document *d, json_token token)
         accept_member(d);
     d->metadata.depth = d->tokens.depth;
     d->place = PLACE_INSIDE_MEMBER;
-    document_take_inner_token(d, token);
+    reader_take_inner_token(d, token);
 }
 
 /* Captures each object at that depth, and returns true when one is whole. */
-static bool capture_objects_at(document *d, json_capture *c, json_token token, size_t depth)
+static bool capture_objects_at(json_reader *d, json_capture *c, json_token token, size_t depth)
 {
     if (!c->active && token == JSON_OBJECT && d->tokens.depth == depth)
         json_capture_start(c, &d->tokens, token);
     return c->active && json_capture_add(c, &d->tokens, token);
 }
 
-static void take_stack_frame_token(document *d, json_token token)
+static void take_stack_frame_token(json_reader *d, json_token token)
 {
     const sink to = d->items.sink;
     if (token == JSON_KEY && d->tokens.depth == d->member_depth + 1) {
@@ -156,7 +156,7 @@ static void take_stack_frame_token(document *d, json_token token)
 
 /* VS Code lists every place that a position stands for. Only a source map gives one on another
  * line or in another file; the rest repeat the script under the debugger's own name for it. */
-static void push_original_location(document *d)
+static void push_original_location(json_reader *d)
 {
     json_lookup json = {.pool = pool_create(d->job, "source locations")};
     const json_node entry =
@@ -179,7 +179,7 @@ static void push_original_location(document *d)
     pool_destroy(json.pool);
 }
 
-static void take_vscode_token(document *d, json_token token)
+static void take_vscode_token(json_reader *d, json_token token)
 {
     if (token == JSON_KEY && d->tokens.depth == d->member_depth + 1) {
         d->in_locations = str_is(json_token_text(&d->tokens), "locations");
@@ -190,14 +190,14 @@ static void take_vscode_token(document *d, json_token token)
     }
 }
 
-static void take_cut_facts_token(document *d, json_token token)
+static void take_cut_facts_token(json_reader *d, json_token token)
 {
     const sink to = d->items.sink;
     if (capture_objects_at(d, &d->capture, token, d->member_depth + 1) && to.calls->cut_facts)
         to.calls->cut_facts(to.target, buffer_str(&d->capture.out.text));
 }
 
-static void take_summary_token(document *d, json_token token)
+static void take_summary_token(json_reader *d, json_token token)
 {
     const sink to = d->items.sink;
     json_capture *part = &d->summary_part;
@@ -208,7 +208,7 @@ static void take_summary_token(document *d, json_token token)
         to.calls->summary_part(to.target, buffer_str(&d->key), buffer_str(&part->out.text));
 }
 
-static void take_distributed_token(document *d, json_token token)
+static void take_distributed_token(json_reader *d, json_token token)
 {
     if (d->in_rank && token == JSON_NUMBER)
         d->rank = json_integer(json_token_text(&d->tokens));
@@ -216,7 +216,7 @@ static void take_distributed_token(document *d, json_token token)
                  str_is(json_token_text(&d->tokens), "rank");
 }
 
-void document_take_inner_token(document *d, json_token token)
+void reader_take_inner_token(json_reader *d, json_token token)
 {
     copy_token(d, token);
     if (d->member == MEMBER_METADATA)

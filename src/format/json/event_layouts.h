@@ -2,8 +2,8 @@
  *
  * Each accepts only the plainest text. It returns where it stopped, for the general parser to go on
  * from if that is a comma; or NULL, and then the general parser starts afresh. */
-#ifndef FORMAT_EVENT_LAYOUTS_H
-#define FORMAT_EVENT_LAYOUTS_H
+#ifndef FORMAT_JSON_EVENT_LAYOUTS_H
+#define FORMAT_JSON_EVENT_LAYOUTS_H
 
 #include "format/model.h"
 #include "json/strict.h"

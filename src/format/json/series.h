@@ -1,6 +1,6 @@
 /* Parses the long arrays of numbers in a profile. */
-#ifndef FORMAT_SERIES_H
-#define FORMAT_SERIES_H
+#ifndef FORMAT_JSON_SERIES_H
+#define FORMAT_JSON_SERIES_H
 
 #include "format/model.h"
 

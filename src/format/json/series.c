@@ -1,4 +1,4 @@
-#include "format/series.h"
+#include "format/json/series.h"
 
 #include "json/number.h"
 

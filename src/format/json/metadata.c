@@ -1,4 +1,4 @@
-#include "format/metadata.h"
+#include "format/json/metadata.h"
 
 #include "json/string.h"
 

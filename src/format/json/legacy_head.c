@@ -1,8 +1,8 @@
-#include "format/legacy_head.h"
+#include "format/json/legacy_head.h"
 
 #include <inttypes.h>
 
-#include "format/node.h"
+#include "format/json/node.h"
 #include "json/number.h"
 #include "json/string.h"
 

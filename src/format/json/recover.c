@@ -2,17 +2,17 @@
  *
  * No byte is read twice, so the time stays linear. An object that the hunt finds is on trial: it
  * counts only if it is a whole item, since args hold objects too. */
-#include "format/document_state.h"
+#include "format/json/state.h"
 
-static void count_loss(document *d)
+static void count_loss(json_reader *d)
 {
     const bool in_item = d->place == PLACE_ITEMS && d->capture.active;
-    warning_add(&d->tally.warnings, WARN_BROKEN_JSON,
+    warning_add(&d->tally->warnings, WARN_BROKEN_JSON,
                 in_item ? d->capture.offset : d->tokens.token_offset);
     d->damaged = true;
 }
 
-void document_resume_hunt(document *d)
+void reader_resume_hunt(json_reader *d)
 {
     d->place = PLACE_HUNTING;
     d->hunted = true;
@@ -21,7 +21,7 @@ void document_resume_hunt(document *d)
     d->hunt_after_brace = false;
 }
 
-static void start_trial(document *d)
+static void start_trial(json_reader *d)
 {
     json_tokenizer_restart(&d->tokens, d->items_depth);
     d->place = PLACE_ITEMS;
@@ -29,7 +29,7 @@ static void start_trial(document *d)
 }
 
 /* A line that is cut inside a string makes that string end at the next event's first quote. */
-static bool swallowed_next_opening(const document *d)
+static bool swallowed_next_opening(const json_reader *d)
 {
     if (d->last_token != JSON_STRING && d->last_token != JSON_KEY)
         return false;
@@ -37,7 +37,7 @@ static bool swallowed_next_opening(const document *d)
     return d->tokens.inside == INSIDE_NOTHING && str_ends(str_trim(text), "{");
 }
 
-static void replay_opening(document *d)
+static void replay_opening(json_reader *d)
 {
     json_tokenizer *t = &d->tokens;
     const str rest = str_between(t->at, t->end);
@@ -45,35 +45,35 @@ static void replay_opening(document *d)
     start_trial(d);
     json_tokenizer_push(t, STR("{\""), offset - 2);
     for (json_token token; (token = json_tokenizer_next(t)) != JSON_MORE;)
-        document_take_token(d, token);
+        reader_take_token(d, token);
     json_tokenizer_push(t, rest, offset);
 }
 
 /* Damage outside any array may still have events after it, unless they were read already. */
-static bool choose_what_to_hunt(document *d)
+static bool choose_what_to_hunt(json_reader *d)
 {
     if (d->place == PLACE_ITEMS)
         return !items_are_numbers(d->kind);
-    if (document_holds_events(d))
+    if (reader_holds_events(d))
         return d->hunted;
     if (d->seen || d->is_summary)
         return false;
-    document_enter_items(d, ITEMS_EVENTS, 2);
+    reader_enter_items(d, ITEMS_EVENTS, 2);
     return true;
 }
 
-void document_recover(document *d)
+void reader_recover(json_reader *d)
 {
     const json_tokenizer *t = &d->tokens;
-    if (d->place == PLACE_END && !(d->hunted && document_holds_events(d))) {
+    if (d->place == PLACE_END && !(d->hunted && reader_holds_events(d))) {
         d->trailing_offset = t->token_offset;
         d->place = PLACE_TRAILING;
         return;
     }
     const bool between_items =
         d->place == PLACE_ITEMS && t->depth == d->items_depth && t->inside == INSIDE_NOTHING;
-    if (between_items && *t->at == '}' && document_holds_events(d))
-        warning_add(&d->tally.warnings, WARN_UNBALANCED_BRACKET, t->token_offset);
+    if (between_items && *t->at == '}' && reader_holds_events(d))
+        warning_add(&d->tally->warnings, WARN_UNBALANCED_BRACKET, t->token_offset);
     else if (!d->on_trial && d->place != PLACE_END)
         count_loss(d);
 
@@ -82,12 +82,12 @@ void document_recover(document *d)
         d->place = PLACE_STOPPED;
         return;
     }
-    document_resume_hunt(d);
+    reader_resume_hunt(d);
     if (swallowed)
         replay_opening(d);
 }
 
-void document_hunt(document *d)
+void reader_hunt(json_reader *d)
 {
     for (json_tokenizer *t = &d->tokens; t->at < t->end; t->at++) {
         const char c = *t->at;
@@ -105,10 +105,10 @@ void document_hunt(document *d)
     }
 }
 
-void document_search_trailing_text(document *d)
+void reader_search_trailing_text(json_reader *d)
 {
     if (!spot_trace(&d->trailing, str_between(d->tokens.at, d->tokens.end)))
         return;
-    warning_add(&d->tally.warnings, WARN_SECOND_TRACE, d->trailing_offset);
+    warning_add(&d->tally->warnings, WARN_SECOND_TRACE, d->trailing_offset);
     d->place = PLACE_STOPPED;
 }

@@ -2,27 +2,10 @@
  *
  * It reads an item only together with the comma after it, so wherever it stops, the tokenizer can
  * take over in the state that it was left in. That is the hand-over point for every repair. */
-#ifndef FORMAT_ITEMS_H
-#define FORMAT_ITEMS_H
+#ifndef FORMAT_JSON_ITEMS_H
+#define FORMAT_JSON_ITEMS_H
 
-#include "format/model.h"
-
-typedef enum {
-    ITEMS_NONE,
-    ITEMS_EVENTS,
-    ITEMS_EVENT_LINES, /* JSON Lines: the commas are optional */
-    ITEMS_NODES,
-    ITEMS_STACK_SAMPLES,
-    ITEMS_SAMPLE_IDS,
-    ITEMS_DELTAS,
-    ITEMS_TIMESTAMPS,
-} item_kind;
-
-/* What was read, apart from what the sink got. */
-typedef struct {
-    uint64_t events, nodes, samples, strangers;
-    warning_set warnings;
-} item_tally;
+#include "format/document.h"
 
 typedef struct {
     sink sink;
@@ -56,8 +39,5 @@ static inline bool items_are_numbers(item_kind kind)
 {
     return kind >= ITEMS_SAMPLE_IDS;
 }
-
-/* Adds `from` to `into` and empties it. */
-void item_tally_move(item_tally *into, item_tally *from);
 
 #endif
