@@ -86,6 +86,11 @@ void document_skip(document *d, size_t bytes, item_tally *tally)
     item_tally_move(&d->reading.tally, tally);
 }
 
+bool document_warns(const document *d)
+{
+    return !d->reading.sink.is_second_pass;
+}
+
 bool document_finish(document *d, bool cut, document_facts *facts)
 {
     if (!d->format && !job_failed(d->job))
@@ -98,7 +103,8 @@ bool document_finish(document *d, bool cut, document_facts *facts)
     if (!d->format->finish(d->reader, cut, facts))
         return false;
     facts->events = d->reading.tally.events;
-    warning_move(&d->job->warnings, &d->reading.tally.warnings);
+    if (document_warns(d))
+        warning_move(&d->job->warnings, &d->reading.tally.warnings);
     return true;
 }
 

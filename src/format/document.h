@@ -91,6 +91,9 @@ item_kind document_current_items(const document *d);
 /* Accepts items that another thread has read from where document_expects() allowed it. */
 void document_skip(document *d, size_t bytes, item_tally *tally);
 
+/* False in a second pass. */
+bool document_warns(const document *d);
+
 /* Gives the job its warnings, and fails it if nothing usable was read. `cut` says that the text
  * is known to be cut short. */
 bool document_finish(document *d, bool cut, document_facts *facts);

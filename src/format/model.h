@@ -119,7 +119,8 @@ typedef struct {
 typedef struct {
     const sink_calls *calls;
     void *target;
-    bool skips_flows; /* so a binary format need not link them */
+    bool skips_flows;    /* so a binary format need not link them */
+    bool is_second_pass; /* the job has its warnings already, and gets no more */
 
     /* With these a binary format gives whole slices, and without them halves. */
     const struct whole_slices *whole_slices;

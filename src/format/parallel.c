@@ -233,10 +233,11 @@ static void parse_blocks(parser *p, size_t threads)
     source_drop(p->source, &next.block);
 }
 
-bool read_in_parallel(pool *p, source *from, const block_work *work, size_t threads,
-                      document_facts *facts)
+static bool read_blocks(pool *p, source *from, const block_work *work, size_t threads,
+                        document_facts *facts, bool is_second_pass)
 {
     sink to = work->create_handler(work->target, p, true);
+    to.is_second_pass = is_second_pass;
     to.whole_slices = source_notes(from);
     parser state = {pool_job(p),
                     work,
@@ -253,11 +254,16 @@ bool read_in_parallel(pool *p, source *from, const block_work *work, size_t thre
     return !job_failed(state.job);
 }
 
+bool read_in_parallel(pool *p, source *from, const block_work *work, size_t threads,
+                      document_facts *facts)
+{
+    return read_blocks(p, from, work, threads, facts, false);
+}
+
 bool read_again_in_parallel(job *j, source *from, const block_work *work, size_t threads)
 {
-    second_pass pass = second_pass_begin(j, from);
-    const bool ok =
-        pass.is_ready && read_in_parallel(pass.pool, from, work, threads, &(document_facts){0});
-    second_pass_end(&pass);
-    return ok;
+    pool *p = second_pass_begin(j, from);
+    if (p)
+        read_blocks(p, from, work, threads, &(document_facts){0}, true);
+    return second_pass_end(j, p);
 }

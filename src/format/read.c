@@ -1,12 +1,7 @@
 #include "format/read.h"
 
-bool read_finish(document *d, source *from, job *j, document_facts *facts)
+static void warn_of_damage(job *j, stream_damage damage)
 {
-    const stream_damage damage = source_damage(from);
-    if (job_failed(j))
-        return false;
-    if (damage == STREAM_CORRUPT && j->position == NO_OFFSET)
-        return job_fail(j, FAIL_DAMAGED, "the compressed data is damaged from its start");
     if (damage == STREAM_CORRUPT || damage == STREAM_BAD_CHECKSUM)
         job_warn_detail(j, WARN_BAD_COMPRESSION, j->position,
                         damage == STREAM_CORRUPT ? "it cannot be decoded further"
@@ -15,6 +10,17 @@ bool read_finish(document *d, source *from, job *j, document_facts *facts)
         warning_add(&j->warnings,
                     damage == STREAM_TRAILING ? WARN_TRAILING_TEXT : WARN_SECOND_TRACE,
                     j->position);
+}
+
+bool read_finish(document *d, source *from, job *j, document_facts *facts)
+{
+    const stream_damage damage = source_damage(from);
+    if (job_failed(j))
+        return false;
+    if (damage == STREAM_CORRUPT && j->position == NO_OFFSET)
+        return job_fail(j, FAIL_DAMAGED, "the compressed data is damaged from its start");
+    if (document_warns(d))
+        warn_of_damage(j, damage);
     return document_finish(d, damage == STREAM_CUT, facts);
 }
 
@@ -29,24 +35,24 @@ bool read_all(pool *p, source *from, sink to, document_facts *facts)
     return d && read_finish(d, from, pool_job(p), facts);
 }
 
-second_pass second_pass_begin(job *j, source *from)
+pool *second_pass_begin(job *j, source *from)
 {
-    second_pass pass = {j, j->warnings, pool_create(j, "bytes in one event")};
-    pass.is_ready = pass.pool && source_rewind(from);
-    return pass;
+    pool *p = pool_create(j, "bytes in one event");
+    return p && source_rewind(from) ? p : NULL;
 }
 
-void second_pass_end(second_pass *pass)
+bool second_pass_end(job *j, pool *p)
 {
-    pool_destroy(pass->pool);
-    pass->job->warnings = pass->counted;
-    pass->job->position = NO_OFFSET;
+    pool_destroy(p);
+    j->position = NO_OFFSET;
+    return !job_failed(j);
 }
 
 bool read_again(job *j, source *from, sink to)
 {
-    second_pass pass = second_pass_begin(j, from);
-    const bool ok = pass.is_ready && read_all(pass.pool, from, to, &(document_facts){0});
-    second_pass_end(&pass);
-    return ok;
+    pool *p = second_pass_begin(j, from);
+    to.is_second_pass = true;
+    if (p)
+        read_all(p, from, to, &(document_facts){0});
+    return second_pass_end(j, p);
 }

@@ -11,16 +11,10 @@ bool read_finish(document *d, source *from, job *j, document_facts *facts);
 /* The facts live in `p`. */
 bool read_all(pool *p, source *from, sink to, document_facts *facts);
 
-/* Between these two the text can be read again, without counting its repairs a second time. */
-typedef struct {
-    job *job;
-    warning_set counted;
-    pool *pool;
-    bool is_ready; /* the source is back at its start */
-} second_pass;
-
-second_pass second_pass_begin(job *j, source *from);
-void second_pass_end(second_pass *pass);
+/* The first rewinds the source, and gives the pool of the pass, or NULL. The second frees that, and
+ * says whether all went well. */
+pool *second_pass_begin(job *j, source *from);
+bool second_pass_end(job *j, pool *p);
 
 /* A second pass with read_all(). */
 bool read_again(job *j, source *from, sink to);

@@ -51,7 +51,8 @@ typedef struct {
 
 void perfetto_warn_of_damage(perfetto_reader *r, const char *cause)
 {
-    job_warn_detail(r->job, WARN_BROKEN_PACKET, r->offset, "%s", cause);
+    if (!r->sink.is_second_pass)
+        job_warn_detail(r->job, WARN_BROKEN_PACKET, r->offset, "%s", cause);
 }
 
 NEVER_INLINE static void take_rare_field(rare_fields *p, const wire *w)

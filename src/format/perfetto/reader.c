@@ -196,6 +196,17 @@ static bool refuse_if_useless(perfetto_reader *r)
     return true;
 }
 
+static void report(perfetto_reader *r, bool cut, document_facts *facts)
+{
+    warn_of_early_end(r, cut);
+    const warning_set *warnings = &r->job->warnings;
+    facts->damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
+    if (job_failed(r->job) || !refuse_if_useless(r))
+        return;
+    perfetto_report_left_out(r);
+    perfetto_report_losses(r);
+}
+
 static bool finish(void *reader, bool cut, document_facts *facts)
 {
     perfetto_reader *r = reader;
@@ -205,16 +216,10 @@ static bool finish(void *reader, bool cut, document_facts *facts)
     facts->first_span_offset = r->next_offset;
     facts->first_span_byte = r->after_others;
     perfetto_push_deferred(r);
-    warn_of_early_end(r, cut);
-    warning_set *warnings = &r->job->warnings;
-    facts->damaged = warnings->count[WARN_CUT_FILE] || warnings->count[WARN_BROKEN_PACKET];
-    const bool ok = !job_failed(r->job) && refuse_if_useless(r);
-    if (ok) {
-        perfetto_report_left_out(r);
-        perfetto_report_losses(r);
-    }
+    if (!r->sink.is_second_pass)
+        report(r, cut, facts);
     pool_destroy(r->tables);
-    return ok;
+    return !job_failed(r->job);
 }
 
 const format_reader perfetto_format = {recognises, create, feed, finish};
