@@ -32,6 +32,22 @@ class Packets(Binary):
         return sorted(picked(rows("list", "threads", self.trace(*packets)), "pid", "tid", "process", "name"))
 
 
+class Rspack(Packets):
+    def test_instants_on_an_async_track_are_a_profile(self):
+        def instant(name, data):
+            return event(INSTANT, 9000, name, [(11, 7), (4, {10: "data", 9: json.dumps(data)})],
+                         cat="disabled-by-default-v8.cpu_profiler")
+
+        nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2, 3]},
+                 {"id": 2, "callFrame": {"functionName": "load"}}, {"id": 3, "callFrame": {"functionName": "emit"}}]
+        chunk = {"cpuProfile": {"nodes": nodes, "samples": [2, 2, 3, 3]}, "timeDeltas": [1000] * 4}
+        path = self.trace(thread(), track({1: 7, 2: "js"}), whole("make", 1000, 3000, [(11, 7)]),
+                          instant("Profile", {"startTime": 0}), instant("ProfileChunk", chunk))
+        for source in (path,), ("-",):
+            cut = None if source == (path,) else hotspan("cut", "-o", "-", path).stdout.encode()
+            self.assertEqual(picked(rows("top", "-r", "make", *source, stdin=cut), "name", "self_us"), [("load", 2000)])
+
+
 class Order(Packets):
     NESTED = [bare(BEGIN, 0, "outer"), bare(BEGIN, 10, "inner"), bare(END, 30), bare(END, 100)]
 

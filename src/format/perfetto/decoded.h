@@ -25,6 +25,12 @@ static inline str valid_text(buffer *scratch, str bytes)
     return buffer_str(scratch);
 }
 
+ALWAYS_INLINE bool perfetto_is_of_profile(const track_event *e)
+{
+    return (str_is(e->name, "Profile") || str_is(e->name, "ProfileChunk")) &&
+           str_is(e->categories, "disabled-by-default-v8.cpu_profiler");
+}
+
 /* legacy_event.c. Takes in what `legacy` says. False if that is damaged. */
 bool perfetto_decode_legacy(perfetto_reader *r, decoded *d);
 

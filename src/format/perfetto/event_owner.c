@@ -1,5 +1,7 @@
 /* Finds the track and the thread that an event belongs to. */
 #include "format/perfetto/decoded.h"
+#include "json/number.h"
+#include "json/walk.h"
 
 void perfetto_look_up_defaults(perfetto_reader *r, sequence *s)
 {
@@ -51,6 +53,22 @@ track perfetto_find_track(perfetto_reader *r, const decoded *d)
     return known ? *known : d->track ? UNDESCRIBED_TRACK(r, d->track) : track_by_ids(r, d);
 }
 
+/* rspack writes the events of a CPU profile as instants, all when the build is over. So only the
+ * args tell when the profile starts. */
+NEVER_INLINE static void make_profile_event(track_event *e)
+{
+    json_walk args = json_walk_over(e->args);
+    int64_t start;
+    e->phase = 'P';
+    if (!str_is(e->name, "Profile") || !json_walk_into(&args, "data"))
+        return;
+    while (json_walk_member(&args)) {
+        const str value = json_walk_value(&args);
+        if (json_walk_key_is(&args, "startTime") && json_micros(value, &start))
+            e->ts = start;
+    }
+}
+
 void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid,
                       uint32_t writer)
 {
@@ -69,6 +87,8 @@ void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint6
     }
     if (is_instant)
         e->phase = is_async ? 'n' : 'I';
+    if (e->phase == 'n' && is_instant && perfetto_is_of_profile(e))
+        make_profile_event(e);
     if (e->phase == 'I' && !e->instant_scope)
         e->instant_scope = "gpt"[on->scope];
     if (is_half && is_async)

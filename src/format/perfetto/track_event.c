@@ -259,7 +259,7 @@ ALWAYS_INLINE bool are_args_read(const perfetto_reader *r, const decoded *d)
 {
     const track_event *e = &d->event;
     const sink_calls *calls = r->sink.calls;
-    return e->phase == 'E' || !calls->reads_args || d->legacy.ptr ||
+    return e->phase == 'E' || !calls->reads_args || d->legacy.ptr || perfetto_is_of_profile(e) ||
            calls->reads_args(r->sink.target, padded_or_empty(e->name),
                              padded_or_empty(e->categories));
 }
