@@ -75,6 +75,16 @@ static bool stays_out(collector *c, dict_cache *cache, const dict_key *key)
     return !dict_cached_is(&set[0], key) && !dict_cached_is(&set[1], key);
 }
 
+/* The classes themselves would make every entry of the cache larger. */
+static uint32_t note_of_classes(collector *c, event_class classes)
+{
+    uint32_t note = 0;
+    while (note < c->noted_classes.count && c->noted_classes.items[note] != classes)
+        note++;
+    return note < c->noted_classes.count || VEC_PUSH(c->pool, c->noted_classes, classes) ? note
+                                                                                         : NO_ID;
+}
+
 text_ref collect_uncached_label(collector *c, const dict_key *written, event_class *classes)
 {
     const dict_key *key =
@@ -85,7 +95,7 @@ text_ref collect_uncached_label(collector *c, const dict_key *written, event_cla
     dict_cached *label = dict_cache_add(&c->labels, travels ? &stand_in : key);
     if (!label)
         return interned(NAMELESS);
-    label->note = *classes;
+    label->note = note_of_classes(c, *classes);
     return travels ? (text_ref){label->id, key->a} : interned(label->id);
 }
 

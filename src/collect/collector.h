@@ -44,12 +44,13 @@ enum { RECENT_THREAD_BITS = 8 };
 typedef struct {
     trace *trace;
     pool *pool;
-    unsigned needs;
+    need_set needs;
     block_result *result;
     batch batch;
     id_map tally_places; /* from a thread to its index among those of the result */
     recent_thread recent_threads[1 << RECENT_THREAD_BITS];
     dict_cache labels, arg_values, threads, frames, texts, profiles;
+    VEC(event_class) noted_classes; /* by the note of a cached label; there are few */
     known_events known;
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
@@ -140,7 +141,7 @@ uint32_t collect_thread(collector *c, const event *e);
 json_node collect_args(collector *c, const event *e);
 
 /* slice_args.c */
-bool slice_detail_is_needed(unsigned needs, event_class classes);
+bool slice_detail_is_needed(need_set needs, event_class classes);
 slice_detail collect_slice_detail(collector *c, const event *e, event_class classes);
 
 /* The values at the trace's arg_paths; see trace/args.h. Their text lasts until the next call. */

@@ -73,7 +73,7 @@ ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record
                                                                   : NULL;
     if (LIKELY(cached && cached->note != NO_ID)) {
         s->label.id = cached->id;
-        return cached->note;
+        return c->noted_classes.items[cached->note];
     }
     event_class classes;
     s->label = collect_uncached_label(c, &key, &classes);
@@ -155,7 +155,8 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
 {
     trace_extent *extent = &c->result->extent;
-    const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
+    const uint32_t thread = tally->thread;
+    const event_class repeats = repeating_category(event_text(e, FIELD_CAT));
     if (UNLIKELY(repeats))
         count_repeat(tally, e, repeats);
     if (e->phase != 'R')

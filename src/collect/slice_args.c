@@ -4,7 +4,7 @@
 #include "format/json/node.h"
 #include "trace/args.h"
 
-bool slice_detail_is_needed(unsigned needs, event_class classes)
+bool slice_detail_is_needed(need_set needs, event_class classes)
 {
     return ((classes & (IS_CALL | COMPILES_MODULE)) && (needs & NEED_CALLS)) ||
            ((classes & IS_HANDLER) && (needs & NEED_HANDLERS)) ||
@@ -44,7 +44,7 @@ slice_detail collect_slice_detail(collector *c, const event *e, event_class clas
     if (classes & (IS_CALL | COMPILES_MODULE))
         detail.frame = function_called(c, e);
     if (!e->args_dropped &&
-        !slice_detail_is_needed(c->needs & ~(unsigned)(NEED_CULPRITS | NEED_CALLS), classes))
+        !slice_detail_is_needed(c->needs & ~(need_set)(NEED_CULPRITS | NEED_CALLS), classes))
         return detail;
     json_lookup *args = &c->args;
     const json_node root = collect_args(c, e);

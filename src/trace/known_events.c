@@ -15,8 +15,9 @@
 
 /* What a prefix implies is added in prefix_classes(). */
 static const struct {
-    char name[56];
-    uint32_t len, classes;
+    char name[55];
+    uint8_t len;
+    event_class classes;
 } known[] = {
     KNOWN("RunTask", HOSTS_SCRIPT | IS_TASK | SYSTEM),
     KNOWN("ThreadControllerImpl::RunTask", IS_TASK),

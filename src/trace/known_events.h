@@ -6,8 +6,10 @@
 #include "base/dict_cache.h"
 #include "base/units.h"
 
-/* The classes of an event: these flags, an activity and a role, in one word. */
-typedef uint32_t event_class;
+/* The classes of an event: these flags, an activity and a role, in one word. Bit 31 is the
+ * replay's, and bit 63 marks a label's tag. Those between are free; since an enum holds only an
+ * int, they take macros. */
+typedef uint64_t event_class;
 
 enum {
     IS_TASK = 1 << 0,

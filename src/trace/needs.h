@@ -2,6 +2,12 @@
 #ifndef TRACE_NEEDS_H
 #define TRACE_NEEDS_H
 
+#include <stdint.h>
+
+/* Needs, or-ed together. Bit 31 is the index's. An enum holds only an int, so those above take
+ * macros. */
+typedef uint64_t need_set;
+
 typedef enum {
     NEED_SLICES = 1 << 0,
     NEED_NAMES = 1 << 1, /* of all slices; without it, only known events keep theirs */

@@ -13,7 +13,7 @@ static uint32_t top_level_lane_of(uint32_t lane)
     return holds_slices ? lane - LANE_SLICES + LANE_TOP_LEVEL : 0;
 }
 
-trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *maps_dir)
+trace *trace_create(job *j, need_set needs, string_list arg_paths, const char *maps_dir)
 {
     pool *p = pool_create(j, "threads");
     trace *t = POOL_NEW(p, trace);

@@ -150,7 +150,7 @@ typedef struct {
     job *job; /* that builds it. NULL once it is open, since each question has a job of its own */
     const char *path;
     pool *pool, *tree_pool;
-    unsigned needs;
+    need_set needs;
     string_list arg_paths;     /* see trace/args.h */
     const char *maps_dir;      /* or NULL */
     uint64_t hash_seed;        /* of the hashes in its lanes */
@@ -207,7 +207,7 @@ typedef struct {
 /* The label of the slices whose names are not kept. */
 enum { NAMELESS = 0 };
 
-trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *maps_dir);
+trace *trace_create(job *j, need_set needs, string_list arg_paths, const char *maps_dir);
 
 /* Frees it before its job ends. Accepts NULL. */
 void trace_destroy(trace *t);
@@ -236,7 +236,7 @@ static inline spool_cursor trace_read_within(const trace *t, pool *p, uint32_t l
 }
 
 /* A stand-in label has this in its tag, with the classes of the names that it stands for. */
-#define STAND_IN_TAG (UINT64_C(1) << 32)
+#define STAND_IN_TAG (UINT64_C(1) << 63)
 
 /* Stands for an id or a URL where it is only compared with others. */
 static inline uint64_t trace_hash(const trace *t, str text)
