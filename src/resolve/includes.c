@@ -33,7 +33,7 @@ static void add_include(trace *t, const include_half *begin, const include_half 
 
 bool resolve_includes(trace *t)
 {
-    if (!trace_is_clangs(t))
+    if (!trace_traits(t)->writes_includes)
         return true;
     spool_cursor halves = open_lane_to_resolve(t, LANE_INCLUDE_HALVES, "open spans");
     open_halves open = {t, halves.pool};

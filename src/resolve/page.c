@@ -151,7 +151,8 @@ static void read_history(page_finder *f, const page_event *e, json_node root)
     } else if (e->role == EVENT_SOFT_NAVIGATION) {
         if (is_main_frame(f, root) || !json_has(args, root, "frame"))
             navigations_add_soft(&f->navigations, e, root);
-    } else if (e->role == EVENT_COMPILED_MODULE && trace_is_clangs(t) && t->compiled.len == 0) {
+    } else if (e->role == EVENT_COMPILED_MODULE && trace_traits(t)->is_part_of_build &&
+               t->compiled.len == 0) {
         t->compiled = trace_keep_text(f->trace, json_str_at(args, root, "detail"));
     } else if (e->role == EVENT_PROJECT && t->project.len == 0) {
         t->project = trace_keep_text(t, json_str_at(args, root, "configFilePath"));

@@ -1,5 +1,12 @@
-/* Tells which program wrote the trace, once the threads are named and the page is found. */
+/* Tells which program wrote the trace: by its events, or else once the threads are named and the
+ * page is found. */
 #include "resolve/steps.h"
+
+void resolve_producer_by_events(trace *t)
+{
+    if (!t->producer && trace_saw(t, EVENT_COMPILATION))
+        t->producer = PRODUCER_CLANG;
+}
 
 static bool is_typescripts(str process)
 {
@@ -10,7 +17,6 @@ static producer_id producer_by_names(const trace *t, uint32_t id)
 {
     const str thread = t->threads.items[id].name;
     return str_is(thread, "JavaScriptMainThread")          ? PRODUCER_NODE
-           : trace_is_clangs(t)                            ? PRODUCER_CLANG
            : str_is(thread, "CrBrowserMain")               ? PRODUCER_CHROME
            : is_typescripts(trace_process_of(t, id)->name) ? PRODUCER_TSC
                                                            : PRODUCER_UNKNOWN;
@@ -28,6 +34,17 @@ static producer_id producer_by_made_up_thread(const trace *t, uint32_t id)
                : PRODUCER_UNKNOWN;
 }
 
+static bool has_chromes_tracing(const trace *t)
+{
+    /* tsc writes Chrome's first event too, so that DevTools opens its traces. */
+    bool found = trace_has_tracing_start(t) && t->producer != PRODUCER_TSC;
+    for (size_t i = 0; !found && i < t->thread_order.count; i++) {
+        const str name = t->threads.items[t->thread_order.items[i]].name;
+        found = str_is(name, "CrRendererMain") || str_is(name, "CrBrowserMain");
+    }
+    return found;
+}
+
 void resolve_producer(trace *t)
 {
     producer_id found =
@@ -39,4 +56,5 @@ void resolve_producer(trace *t)
     if (!found && (t->facts.has_torch_members || t->facts.rank != UNKNOWN))
         found = PRODUCER_PYTORCH;
     t->producer = found;
+    t->loses_ends = has_chromes_tracing(t);
 }

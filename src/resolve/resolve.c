@@ -34,9 +34,11 @@ bool trace_resolve(trace *t)
 {
     int64_t started_at = UNKNOWN;
     t->job->position = NO_OFFSET;
-    if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_webpack(t) || !resolve_spans(t) ||
-        !resolve_call_trees(t) || !resolve_threads(t) || !resolve_page(t, &started_at) ||
-        !resolve_loads(t))
+    if (!classify_labels(t) || !resolve_cut_facts(t) || !resolve_webpack(t))
+        return false;
+    resolve_producer_by_events(t);
+    if (!resolve_spans(t) || !resolve_call_trees(t) || !resolve_threads(t) ||
+        !resolve_page(t, &started_at) || !resolve_loads(t))
         return false;
     resolve_producer(t);
     resolve_bounds(t, started_at);

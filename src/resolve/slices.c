@@ -10,7 +10,7 @@ typedef struct {
     uint32_t thread;
     open_halves open;
     buffer scratch, args;
-    bool is_chromes, is_binary;
+    bool is_binary;
     bool makes_slices;       /* or it pairs only for the sizes, or for a second pass */
     int64_t last_ended_task; /* the latest start of one on the thread, or UNKNOWN */
 } pairing;
@@ -146,7 +146,7 @@ static still_running find_hang(const pairing *p)
 static still_running find_running(const pairing *p)
 {
     const trace *t = p->trace;
-    if (!p->is_chromes)
+    if (!t->loses_ends)
         return t->left_open ? (still_running){INT64_MIN, t->end} : NOTHING_RUNNING;
     return t->cut.json.len ? NOTHING_RUNNING : find_hang(p);
 }
@@ -186,17 +186,6 @@ static void take_half(pairing *p, const record *r)
     }
 }
 
-static bool is_chromes(const trace *t)
-{
-    /* tsc writes Chrome's first event too, so that DevTools opens its traces. */
-    bool found = trace_has_tracing_start(t) && t->producer != PRODUCER_TSC;
-    for (size_t i = 0; !found && i < t->thread_order.count; i++) {
-        const str name = t->threads.items[t->thread_order.items[i]].name;
-        found = str_is(name, "CrRendererMain") || str_is(name, "CrBrowserMain");
-    }
-    return found;
-}
-
 bool resolve_slices(trace *t)
 {
     pool *memory = pool_create(t->job, "open slices");
@@ -204,7 +193,6 @@ bool resolve_slices(trace *t)
                  .open = {t, memory},
                  .scratch.pool = memory,
                  .args.pool = memory,
-                 .is_chromes = is_chromes(t),
                  .is_binary = t->facts.format == FORMAT_PERFETTO,
                  .makes_slices = t->needs & (NEED_SLICES | NEED_HALVES)};
     spool_cursor halves = {.pool = memory};

@@ -35,7 +35,7 @@ ALWAYS_INLINE void close_span(pairing *p, span s, const span *end)
     trace *t = p->trace;
     s.dur = end->start - s.start;
     /* resolve_includes() pairs these. */
-    if (trace_is_clangs(t) && (t->label_classes[s.label.id] & IS_INCLUDE))
+    if (trace_traits(t)->writes_includes && (t->label_classes[s.label.id] & IS_INCLUDE))
         return;
     if (s.has_args)
         s.args = trace_merge_args(t, s.args, span_args(end), &p->args);
@@ -189,6 +189,6 @@ static bool pair_lane(trace *t, shared_lane lane)
 bool resolve_spans(trace *t)
 {
     return pair_lane(t, LANE_ASYNC_HALVES) &&
-           (t->producer != PRODUCER_WEBPACK || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
+           (!trace_traits(t)->halves_overlap || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
            (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));
 }

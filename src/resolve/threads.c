@@ -40,8 +40,9 @@ static bool only_sums_up(const trace *t, uint32_t id)
         return true;
     if (thread->events == 1 && thread->llvm_totals == 1)
         return true;
-    return thread->events && (thread->torch_spans == thread->events ||
-                              (trace_is_clangs(t) && thread->clang_totals == thread->events));
+    return thread->events &&
+           (thread->torch_spans == thread->events ||
+            (trace_traits(t)->writes_totals && thread->clang_totals == thread->events));
 }
 
 /* LLVM's tools, PyTorch and Bazel each repeat the work of the real threads on made-up ones. */

@@ -21,6 +21,11 @@ typedef struct {
     bool writes_parts;    /* each file is one source, project or rank of a run */
     bool compiles;        /* so a change may well remove one of its files */
     bool seldom_repeated; /* a run takes so long that a gate has only one or two */
+
+    bool is_part_of_build; /* a file is one of the many compilations of a build */
+    bool writes_includes;  /* see resolve/includes.c */
+    bool writes_totals;    /* made-up threads sum up its work, in slices named "Total ..." */
+    bool halves_overlap;   /* its B and E events pair by id, and are measures */
 } producer_traits;
 
 extern const producer_traits producer_traits_of[PRODUCERS];

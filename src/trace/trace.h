@@ -190,8 +190,9 @@ typedef struct {
     async_pairing pairing;
     bool has_timeline; /* the devtools.timeline category was recorded */
     producer_id producer;
-    str compiled; /* the source of a clang trace, or empty */
-    str project;  /* the configuration file of a tsc trace, or empty */
+    bool loses_ends; /* as Chrome does, also inside other programs; only for resolve/ */
+    str compiled;    /* the source of a clang trace, or empty */
+    str project;     /* the configuration file of a tsc trace, or empty */
     event_class *label_classes;
     dict process_ids;
     VEC(process_info) processes;
@@ -296,9 +297,14 @@ static inline bool trace_saw(const trace *t, event_role role)
     return t->extent.roles >> role & 1;
 }
 
+static inline const producer_traits *trace_traits(const trace *t)
+{
+    return &producer_traits_of[t->producer];
+}
+
 static inline bool trace_is_clangs(const trace *t)
 {
-    return trace_saw(t, EVENT_COMPILATION);
+    return t->producer == PRODUCER_CLANG;
 }
 
 /* Otherwise LANE_SPANS has only the timings and interactions that were asked for. */
