@@ -6,6 +6,7 @@
 #ifndef COLLECT_COLLECTOR_H
 #define COLLECT_COLLECTOR_H
 
+#include "trace/half_lanes.h"
 #include "trace/text_blocks.h"
 #include "trace/trace.h"
 #include "json/lookup.h"
@@ -16,8 +17,6 @@ typedef struct {
     event_class slice_classes;
     int64_t last_moment, last_whole_task;
     bool has_slices, has_script;
-    bool is_outlined;               /* see trace/outlines.h */
-    int64_t outer_start, outer_end; /* of the last slice that was kept of such a thread */
 } thread_tally;
 
 typedef struct {
@@ -45,12 +44,13 @@ enum { RECENT_THREAD_BITS = 8 };
 typedef struct {
     trace *trace;
     pool *pool;
-    unsigned needs;
+    need_set needs;
     block_result *result;
     batch batch;
     id_map tally_places; /* from a thread to its index among those of the result */
     recent_thread recent_threads[1 << RECENT_THREAD_BITS];
     dict_cache labels, arg_values, threads, frames, texts, profiles;
+    VEC(event_class) noted_classes; /* by the note of a cached label; there are few */
     known_events known;
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
@@ -96,6 +96,26 @@ ALWAYS_INLINE void collect(collector *c, uint32_t lane, record r)
     batch_add(&c->batch, lane, &r);
 }
 
+ALWAYS_INLINE bool has_args(const event *e)
+{
+    return event_text(e, FIELD_ARGS).len > strlen("{}") || e->args_dropped;
+}
+
+/* Sizes and a second pass count the two halves of a binary trace's slice or span together. */
+ALWAYS_INLINE bool needs_extras(const collector *c, const event *e)
+{
+    return (c->needs & (NEED_SIZES | NEED_TEXT)) && e->is_binary_half;
+}
+
+ALWAYS_INLINE half_extras extras_of_half(const collector *c, const event *e, bool is_end)
+{
+    if (LIKELY(!needs_extras(c, e)))
+        return (half_extras){0};
+    const bool keeps_args = is_end && (c->needs & NEED_TEXT) && has_args(e);
+    return (half_extras){c->needs & NEED_SIZES ? (uint32_t)e->bytes : 0,
+                         keeps_args ? e->fields[FIELD_ARGS] : STR("")};
+}
+
 /* The event's own label, always interned. It is for events whose name is known. */
 static inline uint32_t collect_known_label(collector *c, const event *e)
 {
@@ -121,7 +141,7 @@ uint32_t collect_thread(collector *c, const event *e);
 json_node collect_args(collector *c, const event *e);
 
 /* slice_args.c */
-bool slice_detail_is_needed(unsigned needs, event_class classes);
+bool slice_detail_is_needed(need_set needs, event_class classes);
 slice_detail collect_slice_detail(collector *c, const event *e, event_class classes);
 
 /* The values at the trace's arg_paths; see trace/args.h. Their text lasts until the next call. */

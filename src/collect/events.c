@@ -12,9 +12,7 @@ NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
     block_result *result = c->result;
     if (thread == NO_ID)
         return NULL;
-    const thread_tally empty = {thread, .last_moment = UNKNOWN, .last_whole_task = UNKNOWN,
-                                .is_outlined = outlines_claim(&c->trace->outlines, thread),
-                                .outer_start = INT64_MAX};
+    const thread_tally empty = {thread, .last_moment = UNKNOWN, .last_whole_task = UNKNOWN};
     return VEC_PUSH(result->records.pool, result->threads, empty) &&
                    id_map_set(&c->tally_places, c->pool, thread,
                               (uint32_t)result->threads.count - 1) != NO_ID
@@ -49,16 +47,7 @@ ALWAYS_INLINE thread_tally *tally_of_event(collector *c, const event *e)
 
 ALWAYS_INLINE void extend_bounds(collector *c, const event *e, int64_t dur, time_bounds *bounds)
 {
-    trace_extent *extent = &c->result->extent;
-    /* Histograms carry times from long before the recording. */
-    if (UNLIKELY(str_ends(event_text(e, FIELD_NAME), "::UMA")))
-        return;
-    if (UNLIKELY(e->ts == 0)) {
-        bounds_include(&extent->at_zero, 0, dur);
-        extent->zero_offset = min_size(extent->zero_offset, e->offset);
-    } else {
-        bounds_include(bounds, e->ts, e->ts + dur);
-    }
+    extent_include(&c->result->extent, bounds, event_text(e, FIELD_NAME), e->ts, dur, e->offset);
 }
 
 static int64_t odd_duration(collector *c, const event *e)
@@ -71,12 +60,10 @@ static int64_t odd_duration(collector *c, const event *e)
 }
 
 /* Sets the slice's label, and returns its classes. */
-ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s,
-                                      bool is_outlined)
+ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s)
 {
     const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
-    if ((is_outlined || !(c->needs & NEED_NAMES)) && e->phase == 'X' &&
-        classes_of_name(&c->known, key.a) == 0)
+    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && classes_of_name(&c->known, key.a) == 0)
         return repeating_category(key.b);
     if (e->phase == 'E' && (key.a.len | key.b.len) == 0)
         return 0;
@@ -86,7 +73,7 @@ ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record
                                                                   : NULL;
     if (LIKELY(cached && cached->note != NO_ID)) {
         s->label.id = cached->id;
-        return cached->note;
+        return c->noted_classes.items[cached->note];
     }
     event_class classes;
     s->label = collect_uncached_label(c, &key, &classes);
@@ -116,37 +103,6 @@ static void take_meaning(collector *c, const event *e, uint32_t thread, event_cl
         collect_wait_clue(c, e, thread);
 }
 
-ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
-{
-    if (s->start >= tally->outer_start && s->start + s->dur <= tally->outer_end)
-        return true;
-    tally->outer_start = s->start;
-    tally->outer_end = s->start + s->dur;
-    return false;
-}
-
-ALWAYS_INLINE bool has_args(const event *e)
-{
-    return event_text(e, FIELD_ARGS).len > strlen("{}") || e->args_dropped;
-}
-
-/* Sizes and a second pass count the two halves of a binary trace's slice as one event. */
-ALWAYS_INLINE bool needs_extras(const collector *c, const event *e)
-{
-    return (c->needs & (NEED_SIZES | NEED_TEXT)) && e->is_binary_half;
-}
-
-ALWAYS_INLINE record pack_half(collector *c, const event *e, const slice_record *s)
-{
-    slice_half half = {*s, e->is_binary_half ? e->rounding : 0};
-    if (UNLIKELY(needs_extras(c, e))) {
-        const bool keeps_args = s->is_end && (c->needs & NEED_TEXT) && has_args(e);
-        half.extras =
-            (half_extras){(uint32_t)e->bytes, keeps_args ? e->fields[FIELD_ARGS] : STR("")};
-    }
-    return slice_half_pack(&half, &c->packed);
-}
-
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -158,7 +114,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         s.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
     extend_bounds(c, e, s.dur, &c->result->extent.usual);
     const uint32_t thread = tally->thread;
-    const event_class classes = label_slice(c, e, &s, tally->is_outlined);
+    const event_class classes = label_slice(c, e, &s);
     if (UNLIKELY(classes & IS_CALL) && !tally->has_script)
         collect_script(c, e, thread);
     tally->has_slices |= s.dur > 0 || !whole;
@@ -184,21 +140,23 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         detail = collect_slice_detail(c, e, likely_classes);
         s.detail = memcmp(&detail, &NO_DETAIL, sizeof detail) ? &detail : NULL;
     }
-    if (whole && tally->is_outlined && is_inner_slice(tally, &s))
-        return;
     s.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
     if (whole && s.cpu < 0)
         s.cpu = UNKNOWN;
     if (UNLIKELY(c->needs & NEED_ARG))
         s.arg = collect_arg(c, e);
     collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES),
-            whole ? slice_pack(&s, &c->packed) : pack_half(c, e, &s));
+            whole ? slice_pack(&s, &c->packed)
+                  : slice_half_pack(&(slice_half){s, e->is_binary_half ? e->rounding : 0,
+                                                  extras_of_half(c, e, s.is_end)},
+                                    &c->packed));
 }
 
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
 {
     trace_extent *extent = &c->result->extent;
-    const uint32_t thread = tally->thread, repeats = repeating_category(event_text(e, FIELD_CAT));
+    const uint32_t thread = tally->thread;
+    const event_class repeats = repeating_category(event_text(e, FIELD_CAT));
     if (UNLIKELY(repeats))
         count_repeat(tally, e, repeats);
     if (e->phase != 'R')
@@ -257,7 +215,11 @@ static void take_event(void *target, const event *e)
     case 'e':
     case 'S':
     case 'F':
-        extend_bounds(c, e, 0, &c->result->extent.generic);
+        /* What a half on a track counts for is known once it is paired. */
+        if (e->is_binary_half)
+            tally->events -= e->phase == 'e';
+        else
+            extend_bounds(c, e, 0, &c->result->extent.generic);
         collect_async_half(c, e, tally->thread);
         break;
     case 'n':

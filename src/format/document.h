@@ -1,10 +1,10 @@
 /* Reads one input of any format from bytes that are split anywhere, and pushes what it holds into
- * a sink. It finds the long arrays, lets the fast path have them, and recovers from damage. */
+ * a sink. The first bytes choose one of the readers of format/reader.h. */
 #ifndef FORMAT_DOCUMENT_H
 #define FORMAT_DOCUMENT_H
 
-#include "format/items.h"
-#include "format/metadata.h"
+#include "base/vec.h"
+#include "format/model.h"
 
 typedef struct document document;
 
@@ -26,6 +26,41 @@ typedef enum {
 /* The member in which `cut -r` says what the whole recording had. */
 #define CUT_FACTS_KEY "hotspan_cut"
 
+typedef enum {
+    METADATA_SOURCE,
+    METADATA_START_TIME,
+    METADATA_ORIGIN,
+    /* `record` adds these to a profile. The thread is Node's threadId, so 0 is the main one. */
+    METADATA_COMMAND,
+    METADATA_PID,
+    METADATA_THREAD,
+    METADATA_FIELDS
+} metadata_field;
+
+/* Each of these is an array of objects, which have a script's `url` and can hold all its text. */
+static inline bool metadata_key_embeds_scripts(str key)
+{
+    return str_is(key, "sourceMaps") || str_is(key, "resources");
+}
+
+/* The long arrays of JSON, which several threads can read. */
+typedef enum {
+    ITEMS_NONE,
+    ITEMS_EVENTS,
+    ITEMS_EVENT_LINES, /* JSON Lines: the commas are optional */
+    ITEMS_NODES,
+    ITEMS_STACK_SAMPLES,
+    ITEMS_SAMPLE_IDS,
+    ITEMS_DELTAS,
+    ITEMS_TIMESTAMPS,
+} item_kind;
+
+/* What was read, apart from what the sink got. */
+typedef struct {
+    uint64_t events, nodes, samples, strangers;
+    warning_set warnings;
+} item_tally;
+
 typedef struct {
     input_format format;
     uint64_t events;
@@ -38,6 +73,7 @@ typedef struct {
     bool embeds_scripts;          /* its metadata has resources or source maps */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     int64_t rank;                 /* in a distributed PyTorch job, or UNKNOWN */
+    uint64_t first_span_offset, first_span_byte; /* see format/whole_slices.h */
     str metadata[METADATA_FIELDS];
 } document_facts;
 
@@ -54,6 +90,9 @@ item_kind document_current_items(const document *d);
 
 /* Accepts items that another thread has read from where document_expects() allowed it. */
 void document_skip(document *d, size_t bytes, item_tally *tally);
+
+/* False in a second pass. */
+bool document_warns(const document *d);
 
 /* Gives the job its warnings, and fails it if nothing usable was read. `cut` says that the text
  * is known to be cut short. */

@@ -41,8 +41,9 @@ typedef struct {
     int64_t cpu_ts, cpu_dur;
     bool is_derived; /* a flow that the reader made from other events; it is not counted */
 
-    /* A B or an E of a binary format. Its pair stands for one event; see format/whole_slices.h. */
+    /* A begin or an end on a track of a binary format; see format/whole_slices.h. */
     bool is_binary_half;
+    uint64_t track;    /* of such a b or e, which has its id as text only with `reads_json` */
     uint16_t rounding; /* 0 if `ts` is exact; else 1 more than the nanoseconds that it has lost */
 } event;
 
@@ -118,7 +119,8 @@ typedef struct {
 typedef struct {
     const sink_calls *calls;
     void *target;
-    bool skips_flows; /* so a binary format need not link them */
+    bool skips_flows;    /* so a binary format need not link them */
+    bool is_second_pass; /* the job has its warnings already, and gets no more */
 
     /* With these a binary format gives whole slices, and without them halves. */
     const struct whole_slices *whole_slices;

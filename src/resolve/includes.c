@@ -33,10 +33,10 @@ static void add_include(trace *t, const include_half *begin, const include_half 
 
 bool resolve_includes(trace *t)
 {
-    if (!trace_is_clangs(t))
+    if (!trace_traits(t)->writes_includes)
         return true;
     spool_cursor halves = open_lane_to_resolve(t, LANE_INCLUDE_HALVES, "open spans");
-    open_halves open = {.pool = halves.pool};
+    open_halves open = {t, halves.pool};
     buffer scratch = {.pool = halves.pool};
     for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));) {
         const include_half half = include_half_unpack(r);

@@ -86,6 +86,21 @@ typedef struct {
 
 #define NO_EXTENT ((trace_extent){NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_BOUNDS, NO_OFFSET, 0})
 
+/* `kind` is one of the extent's own bounds. */
+ALWAYS_INLINE void extent_include(trace_extent *extent, time_bounds *kind, str name, int64_t start,
+                                  int64_t dur, uint64_t offset)
+{
+    /* Histograms carry times from long before the recording. */
+    if (UNLIKELY(str_ends(name, "::UMA")))
+        return;
+    if (UNLIKELY(start == 0)) {
+        bounds_include(&extent->at_zero, 0, dur);
+        extent->zero_offset = min_size(extent->zero_offset, offset);
+    } else {
+        bounds_include(kind, start, start + dur);
+    }
+}
+
 /* What a file that `cut -r` wrote says of the recording that it came from. */
 typedef struct {
     buffer json; /* empty for any other file */
@@ -121,7 +136,7 @@ typedef enum {
     SPANS_OF_TIMINGS,
     SPANS_OF_INPUTS,
     OTHER_SPANS,
-    SPANS_OF_READER, /* those that the reader of a format gave up on, whatever was needed */
+    SPANS_OF_READER, /* the ends on a binary trace's tracks, which every query pairs */
     SPAN_FAMILIES
 } span_family;
 
@@ -135,7 +150,7 @@ typedef struct {
     job *job; /* that builds it. NULL once it is open, since each question has a job of its own */
     const char *path;
     pool *pool, *tree_pool;
-    unsigned needs;
+    need_set needs;
     string_list arg_paths;     /* see trace/args.h */
     const char *maps_dir;      /* or NULL */
     uint64_t hash_seed;        /* of the hashes in its lanes */
@@ -175,8 +190,9 @@ typedef struct {
     async_pairing pairing;
     bool has_timeline; /* the devtools.timeline category was recorded */
     producer_id producer;
-    str compiled; /* the source of a clang trace, or empty */
-    str project;  /* the configuration file of a tsc trace, or empty */
+    bool loses_ends; /* as Chrome does, also inside other programs; only for resolve/ */
+    str compiled;    /* the source of a clang trace, or empty */
+    str project;     /* the configuration file of a tsc trace, or empty */
     event_class *label_classes;
     dict process_ids;
     VEC(process_info) processes;
@@ -192,7 +208,7 @@ typedef struct {
 /* The label of the slices whose names are not kept. */
 enum { NAMELESS = 0 };
 
-trace *trace_create(job *j, unsigned needs, string_list arg_paths, const char *maps_dir);
+trace *trace_create(job *j, need_set needs, string_list arg_paths, const char *maps_dir);
 
 /* Frees it before its job ends. Accepts NULL. */
 void trace_destroy(trace *t);
@@ -221,7 +237,7 @@ static inline spool_cursor trace_read_within(const trace *t, pool *p, uint32_t l
 }
 
 /* A stand-in label has this in its tag, with the classes of the names that it stands for. */
-#define STAND_IN_TAG (UINT64_C(1) << 32)
+#define STAND_IN_TAG (UINT64_C(1) << 63)
 
 /* Stands for an id or a URL where it is only compared with others. */
 static inline uint64_t trace_hash(const trace *t, str text)
@@ -281,9 +297,14 @@ static inline bool trace_saw(const trace *t, event_role role)
     return t->extent.roles >> role & 1;
 }
 
+static inline const producer_traits *trace_traits(const trace *t)
+{
+    return &producer_traits_of[t->producer];
+}
+
 static inline bool trace_is_clangs(const trace *t)
 {
-    return trace_saw(t, EVENT_COMPILATION);
+    return t->producer == PRODUCER_CLANG;
 }
 
 /* Otherwise LANE_SPANS has only the timings and interactions that were asked for. */

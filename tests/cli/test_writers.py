@@ -1,7 +1,6 @@
 """What real tools write. Expected values follow from the packets and events written here."""
 import gzip
 import json
-import unittest
 
 from packets import BEGIN, COUNTER, END, INSTANT, Fixed, event, message, packet, thread, track, whole
 from support import TestCase, by_name, hotspan, result, rows
@@ -11,7 +10,6 @@ from test_perfetto import SMALL, Binary, picked
 ON_2 = [(11, 2)]
 PROCESS = track({1: 1, 3: {1: 40, 6: "studio"}})
 THREAD = track({1: 2, 4: {1: 40, 2: 41, 5: "wheel"}})
-WITH_SQL = hotspan("sql", "SELECT 1", "-", stdin=SMALL, status=None).returncode == 0
 
 
 def bare(kind, us, name=None, more=ON_2, **around):
@@ -32,6 +30,22 @@ class Packets(Binary):
 
     def threads(self, *packets):
         return sorted(picked(rows("list", "threads", self.trace(*packets)), "pid", "tid", "process", "name"))
+
+
+class Rspack(Packets):
+    def test_instants_on_an_async_track_are_a_profile(self):
+        def instant(name, data):
+            return event(INSTANT, 9000, name, [(11, 7), (4, {10: "data", 9: json.dumps(data)})],
+                         cat="disabled-by-default-v8.cpu_profiler")
+
+        nodes = [{"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2, 3]},
+                 {"id": 2, "callFrame": {"functionName": "load"}}, {"id": 3, "callFrame": {"functionName": "emit"}}]
+        chunk = {"cpuProfile": {"nodes": nodes, "samples": [2, 2, 3, 3]}, "timeDeltas": [1000] * 4}
+        path = self.trace(thread(), track({1: 7, 2: "js"}), whole("make", 1000, 3000, [(11, 7)]),
+                          instant("Profile", {"startTime": 0}), instant("ProfileChunk", chunk))
+        for source in (path,), ("-",):
+            cut = None if source == (path,) else hotspan("cut", "-o", "-", path).stdout.encode()
+            self.assertEqual(picked(rows("top", "-r", "make", *source, stdin=cut), "name", "self_us"), [("load", 2000)])
 
 
 class Order(Packets):
@@ -175,7 +189,6 @@ class MergedArgs(Packets):
                                     event(END, 9, None, on + annotations(self.ENDED)))
         yield "slices", self.trace(thread(), whole("a", 1, 9, annotations(self.BEGUN, self.ENDED)))
 
-    @unittest.skipUnless(WITH_SQL, "built without SQLite")
     def test_whole_args(self):
         for table, path in self.files():
             [row] = rows("sql", f"SELECT args || '' AS text FROM {table}", path)
