@@ -2,15 +2,15 @@
 #include <stdlib.h>
 
 #include "api/status.h"
+#include "api/texts.h"
 #include "format/read.h"
 #include "options/options.h"
-#include "json/lookup.h"
 #include "json/string.h"
 
 struct hotspan_event {
     const event *event;
-    buffer texts[HOTSPAN_FIELD_JSON + 1], arg;
-    json_lookup args;
+    buffer texts[HOTSPAN_FIELD_JSON + 1];
+    arg_finder args;
 };
 
 struct hotspan_reader {
@@ -26,19 +26,8 @@ struct hotspan_reader {
     hotspan_event current;
     document *document; /* once feeding has begun */
     bool finished;
-    warning_kind loss; /* or WARNING_KINDS */
     char error[2 * MESSAGE_MAX];
 };
-
-static const char *hand_out(buffer *copy, str text, bool is_json, size_t *length)
-{
-    copy->len = 0;
-    const bool ok =
-        text.ptr && (is_json ? json_add_compact(copy, text) : buffer_add_str(copy, text));
-    if (length)
-        *length = copy->len;
-    return ok ? copy->bytes : NULL;
-}
 
 static str text_if_present(const event *e, event_field field)
 {
@@ -69,11 +58,7 @@ const char *hotspan_event_text(hotspan_event *handle, hotspan_field field, size_
 
 const char *hotspan_event_arg(hotspan_event *handle, const char *path, size_t *length)
 {
-    json_lookup *args = &handle->args;
-    const json_node value =
-        json_get(args, json_lookup_parse(args, event_text(handle->event, FIELD_ARGS)), path);
-    return hand_out(&handle->arg, value == JSON_ABSENT ? (str){0} : json_str(args, value),
-                    json_type_of(args, value) >= JSON_IS_ARRAY, length);
+    return hand_out_arg(&handle->args, event_text(handle->event, FIELD_ARGS), path, length);
 }
 
 int64_t hotspan_event_ts_ns(const hotspan_event *handle)
@@ -107,7 +92,7 @@ static void pass_event(void *target, const event *e)
         !is_listed(&r->tids, event_tid(e)) ||
         (r->phases && (!e->phase || !strchr(r->phases, e->phase))) ||
         (wanted->categories.count &&
-         !categories_pass(wanted, event_text(e, FIELD_CAT), &r->current.arg)))
+         !categories_pass(wanted, event_text(e, FIELD_CAT), &r->current.args.value)))
         return;
     if (wanted->conditions.count && !event_meets_conditions(wanted, e, &r->tester))
         return;
@@ -140,8 +125,7 @@ hotspan_status hotspan_reader_create(hotspan_event_callback *callback, void *con
     r->tester = event_tester_in(p);
     r->callback = callback;
     r->context = context;
-    r->loss = WARNING_KINDS;
-    r->current.arg.pool = r->current.args.pool = p;
+    r->current.args = arg_finder_in(p);
     for (size_t i = 0; i < COUNT_OF(r->current.texts); i++)
         r->current.texts[i].pool = p;
     return HOTSPAN_OK;
@@ -177,14 +161,14 @@ static hotspan_status conclude(hotspan_reader *r)
 {
     const warning_set *warnings = &r->job.warnings;
     r->finished = true;
-    for (warning_kind kind = 0; kind < WARNING_KINDS && r->loss == WARNING_KINDS; kind++) {
+    for (warning_kind kind = 0; kind < WARNING_KINDS && r->options.strict; kind++) {
         const warning_info *info = warning_describe(kind);
-        if (warnings->count[kind] && r->options.strict && info->level > LEVEL_NOTE)
+        if (warnings->count[kind] && info->level > LEVEL_NOTE)
             job_fail_at(&r->job, FAIL_DAMAGED, warnings->first_offset[kind], "%s", info->message);
-        else if (warnings->count[kind] && info->level == LEVEL_LOSS)
-            r->loss = kind;
     }
-    return job_failed(&r->job) || r->loss == WARNING_KINDS ? status_of(&r->job) : HOTSPAN_PARTIAL;
+    return !job_failed(&r->job) && describe_loss(&r->job, r->error, sizeof r->error)
+               ? HOTSPAN_PARTIAL
+               : status_of(&r->job);
 }
 
 hotspan_status hotspan_reader_read_file(hotspan_reader *r, const char *path)
@@ -223,12 +207,8 @@ hotspan_status hotspan_reader_finish(hotspan_reader *r)
 
 const char *hotspan_reader_error(hotspan_reader *r)
 {
-    r->error[0] = '\0';
     if (job_failed(&r->job))
         job_describe_failure(&r->job, r->error, sizeof r->error);
-    else if (r->loss != WARNING_KINDS)
-        describe_at(r->error, sizeof r->error, r->job.path, r->job.warnings.first_offset[r->loss],
-                    warning_describe(r->loss)->message);
     return r->error;
 }
 

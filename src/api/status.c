@@ -22,3 +22,15 @@ hotspan_status status_of(const job *j)
     };
     return statuses[j->failure];
 }
+
+bool describe_loss(const job *j, char *out, size_t size)
+{
+    for (warning_kind kind = 0; kind < WARNING_KINDS; kind++) {
+        const warning_info *info = warning_describe(kind);
+        if (j->warnings.count[kind] && info->level == LEVEL_LOSS) {
+            describe_at(out, size, j->path, j->warnings.first_offset[kind], info->message);
+            return true;
+        }
+    }
+    return false;
+}

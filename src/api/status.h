@@ -7,4 +7,7 @@
 
 hotspan_status status_of(const job *j);
 
+/* Writes where the job first lost data. False if it lost none. */
+bool describe_loss(const job *j, char *out, size_t size);
+
 #endif

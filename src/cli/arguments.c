@@ -215,21 +215,6 @@ static int next_code(const argument_parser *p, int argc, char **argv, int at)
     return POSITIONAL;
 }
 
-/* Before there were these commands, their names alone meant a report on the path of that name. */
-static bool take_command_as_path(argument_parser *p)
-{
-    query *q = p->query;
-    options *o = &q->options;
-    const char *name = q->command->name;
-    const bool is_newer =
-        q->command == &sql_command || q->command == &trend_command || q->command == &index_command;
-    if (!is_newer || o->inputs.count || o->files_from || o->help || !path_exists(name))
-        return true;
-    q->command = command_at(0);
-    p->named = false;
-    return VEC_PUSH(q->pool, o->inputs, name);
-}
-
 bool arguments_parse(query *q, int argc, char **argv, bool *named)
 {
     argument_parser p = {.query = q, .letters.pool = q->pool};
@@ -243,7 +228,6 @@ bool arguments_parse(query *q, int argc, char **argv, bool *named)
         ok &= code == POSITIONAL ? take_word(&p, optarg, true) : take_flag(&p, code, argv[at]);
     for (int i = optind; described && i < argc; i++)
         ok &= take_word(&p, argv[i], false);
-    ok = ok && take_command_as_path(&p);
     for (size_t i = 0; ok && !q->options.help && i < p.used.count; i++) {
         const flag *f = p.used.items[i];
         if (!command_takes(q->command, f))

@@ -243,6 +243,7 @@ const command export_command = {
                 "hotspan export -o task.cpuprofile -r task@max trace.json.gz\n",
     .own_flags = TAKES_BY | TAKES_FOLD | TAKES_CALLERS | TAKES_ORDER | TAKES_NATIVE,
     .run = run_export,
+    .in_library = true,
     .write = write_export,
     .product_format = export_format_name,
 };

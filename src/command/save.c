@@ -194,6 +194,7 @@ const command save_command = {
     .own_flags = TAKES_BY | TAKES_METRIC | TAKES_RUNS | TAKES_BUDGET | TAKES_LABEL | TAKES_NATIVE |
                  TAKES_FOLD | TAKES_PERCENTILES,
     .run = run_save,
+    .in_library = true,
     .gather_summary = summary_gather,
     .writes_summary = true,
     .write = write_summary,

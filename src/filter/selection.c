@@ -2,7 +2,7 @@
 
 #include "base/glob.h"
 
-unsigned selectors_need(const selectors *s)
+need_set selectors_need(const selectors *s)
 {
     return (s->categories.count || s->conditions.count ? NEED_NAMES : 0) |
            (s->focus || s->ignore || s->hide ? NEED_SLICES | NEED_NAMES | NEED_SAMPLES : 0);

@@ -58,7 +58,7 @@ typedef struct {
     uint8_t *label_matches; /* by label, or 0 until it is needed */
 } selection;
 
-unsigned selectors_need(const selectors *s);
+need_set selectors_need(const selectors *s);
 
 /* Fails the job, with the nearest names, if a selector matches nothing. */
 selection *selection_create(pool *p, const trace *t, const selectors *wanted);

@@ -6,7 +6,7 @@
 
 #define NEEDS_OF_HALVES (NEED_SLICES | NEED_HALVES)
 
-static const unsigned needs_of_family[SPAN_FAMILIES] = {
+static const need_set needs_of_family[SPAN_FAMILIES] = {
     [SPANS_OF_TIMINGS] = NEED_ASYNC | NEED_TIMINGS,
     [SPANS_OF_INPUTS] = NEED_ASYNC | NEED_INTERACTIONS,
     [OTHER_SPANS] = NEED_ASYNC,
@@ -15,7 +15,7 @@ static const unsigned needs_of_family[SPAN_FAMILIES] = {
 
 /* These two have no default, so that the compiler asks for a case for each new lane. */
 
-static unsigned needs_of_shared_lane(shared_lane lane)
+static need_set needs_of_shared_lane(shared_lane lane)
 {
     switch (lane) {
     case LANE_NAMES:
@@ -64,7 +64,7 @@ static unsigned needs_of_shared_lane(shared_lane lane)
     return EVERY_QUERY;
 }
 
-static unsigned needs_of_thread_lane(thread_lane lane)
+static need_set needs_of_thread_lane(thread_lane lane)
 {
     switch (lane) {
     case LANE_HALVES:
@@ -80,13 +80,13 @@ static unsigned needs_of_thread_lane(thread_lane lane)
     return NEEDS_OF_HALVES;
 }
 
-unsigned needs_of_lane(uint32_t lane)
+need_set needs_of_lane(uint32_t lane)
 {
     return lane < SHARED_LANES ? needs_of_shared_lane(lane)
                                : needs_of_thread_lane(kind_of_thread_lane(lane));
 }
 
-static unsigned needs_of_span(const trace *t, const record *r)
+static need_set needs_of_span(const trace *t, const record *r)
 {
     const span s = span_unpack(r);
     if (s.kind != SPAN_ASYNC)
@@ -95,12 +95,12 @@ static unsigned needs_of_span(const trace *t, const record *r)
     return needs_of_family[is_input ? SPANS_OF_INPUTS : OTHER_SPANS];
 }
 
-static unsigned needs_of_clue(clue_kind kind)
+static need_set needs_of_clue(clue_kind kind)
 {
     return kind == CLUE_FLOW_STARTED || kind == CLUE_FLOW_ARRIVED ? NEED_FLOWS : NEED_WAIT_CLUES;
 }
 
-unsigned needs_of_record(const trace *t, uint32_t lane, const record *r)
+need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
 {
     switch (lane) {
     case LANE_SPANS:
@@ -116,9 +116,15 @@ unsigned needs_of_record(const trace *t, uint32_t lane, const record *r)
     }
 }
 
-unsigned needs_in_effect(const trace *t)
+static need_set with_implied_needs(const trace *t, need_set needs)
 {
-    return t->needs | EVERY_QUERY | (trace_has_all_spans(t) ? NEED_ASYNC : 0);
+    const bool has_spare_spans = (needs & NEED_SPARE_SPANS) && !t->is_full_of_tasks;
+    return needs | EVERY_QUERY | (has_spare_spans ? NEED_ASYNC : 0);
+}
+
+need_set needs_in_effect(const trace *t)
+{
+    return with_implied_needs(t, t->needs);
 }
 
 static bool has_lines(const trace *t)
@@ -133,8 +139,8 @@ static bool has_lines(const trace *t)
 static bool can_narrow(const trace *t)
 {
     const warning_set *warnings = &t->job->warnings;
-    const unsigned needs = t->needs;
-    const unsigned some_spans = NEED_TIMINGS | NEED_INTERACTIONS | NEED_SPARE_SPANS;
+    const need_set needs = t->needs;
+    const need_set some_spans = NEED_TIMINGS | NEED_INTERACTIONS | NEED_SPARE_SPANS;
     /* These are met only where a query looks inside the args. */
     const bool has_bad_args = warnings->count[WARN_ARGS_TOO_LARGE] ||
                               warnings->count[WARN_BROKEN_PACKET] ||
@@ -145,14 +151,14 @@ static bool can_narrow(const trace *t)
            (!trace_is_clangs(t) || (needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)));
 }
 
-static void narrow_warnings(const trace *t, warning_set *warnings)
+void narrow_warnings(const trace *t, need_set wanted, warning_set *warnings)
 {
-    static const unsigned needs_of_warning[WARNING_KINDS] = {
+    static const need_set needs_of_warning[WARNING_KINDS] = {
         [WARN_UNCLOSED_BEGIN] = NEEDS_OF_HALVES, [WARN_UNFINISHED] = NEEDS_OF_HALVES,
         [WARN_ORPHAN_END] = NEEDS_OF_HALVES,     [WARN_SAMPLE_GAP] = NEED_SAMPLES,
         [WARN_UNKNOWN_NODE] = NEED_SAMPLES,
     };
-    const unsigned needs = needs_in_effect(t);
+    const need_set needs = with_implied_needs(t, wanted);
     for (int kind = 0; kind < WARNING_KINDS; kind++)
         if (needs_of_warning[kind] && !(needs_of_warning[kind] & needs))
             warnings->count[kind] = 0;
@@ -166,7 +172,7 @@ static void narrow_warnings(const trace *t, warning_set *warnings)
 /* Source maps are looked up, and missed, only for the frames in use. */
 static void narrow_frames(trace *t)
 {
-    const unsigned needs = t->needs;
+    const need_set needs = t->needs;
     const unsigned uses = (needs & NEED_SAMPLES ? FRAME_OF_NODE : 0) |
                           (needs & NEED_CALLS ? FRAME_OF_CALL : 0) |
                           (needs & NEED_CULPRITS ? FRAME_OF_CULPRIT : 0) |
@@ -180,7 +186,7 @@ bool narrow_to_needs(trace *t)
 {
     if (!can_narrow(t))
         return false;
-    narrow_warnings(t, &t->job->warnings);
+    narrow_warnings(t, t->needs, &t->job->warnings);
     narrow_frames(t);
     for (size_t id = 0; !(t->needs & NEED_LINES) && id < t->profiles.count; id++)
         if (t->profiles.items[id].tree)

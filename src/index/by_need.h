@@ -5,20 +5,24 @@
 
 #include "trace/trace.h"
 
-/* Any new need is among these. Args have no end, and the sizes of events would double an index. */
-#define NEEDS_OF_INDEX (INT32_MAX & ~(unsigned)(NEED_ARG | NEED_SIZES))
+/* An index serves every need, also a future one, but for two: args can be as large as the file, and
+ * the size of each event would double the index. */
+#define NEEDS_OF_INDEX (~(EVERY_QUERY | NEED_ARG | NEED_SIZES))
 
-/* Stands among the needs of every query. */
-#define EVERY_QUERY (1u << 31)
+/* The need of lanes that all queries read. Every query is taken to have it. */
+#define EVERY_QUERY ((need_set)1 << 31)
 
 /* The needs that see a lane, if they have any of these; 0 if it is of no use once resolved. */
-unsigned needs_of_lane(uint32_t lane);
+need_set needs_of_lane(uint32_t lane);
 
 /* The same for one record, since some lanes hold what several needs ask for. */
-unsigned needs_of_record(const trace *t, uint32_t lane, const record *r);
+need_set needs_of_record(const trace *t, uint32_t lane, const record *r);
 
 /* A loaded trace's own needs, with those that they imply. */
-unsigned needs_in_effect(const trace *t);
+need_set needs_in_effect(const trace *t);
+
+/* Takes from the warnings of a pass with every need those that one for `wanted` would not give. */
+void narrow_warnings(const trace *t, need_set wanted, warning_set *warnings);
 
 /* Takes from a loaded trace, and from its job's warnings, what its needs would not have found.
  * False if that cannot be told, so that only the text gives the right answer. */

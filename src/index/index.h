@@ -21,7 +21,7 @@ trace_index *index_open(pool *p, const char *path);
 
 /* The trace, and the job's warnings, as a pass with these needs would leave them. NULL without a
  * failure if only the text can tell. Its slices lack their args; see fetched_args.h. */
-trace *index_load(trace_index *x, unsigned needs, string_list arg_paths, const char *maps_dir);
+trace *index_load(trace_index *x, need_set needs, string_list arg_paths, const char *maps_dir);
 
 /* Fails the job as cancelled, where it turns out that only the text can answer. */
 bool index_give_up(job *j);
@@ -36,7 +36,7 @@ bool index_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane));
 trace_index *index_create(pool *p, const char *folder);
 
 /* What a pass must keep for it. */
-unsigned index_needs(void);
+need_set index_needs(void);
 
 /* Takes a trace that is resolved but for its source maps. The index can then be loaded. */
 bool index_add_trace(trace_index *x, trace *t, size_t threads);

@@ -78,7 +78,7 @@ static bool load_into(trace *t, trace_index *x, pool *passing)
     return coder_is_ok(&c) && trace_apply_source_maps(t);
 }
 
-trace *index_load(trace_index *x, unsigned needs, string_list arg_paths, const char *maps_dir)
+trace *index_load(trace_index *x, need_set needs, string_list arg_paths, const char *maps_dir)
 {
     job *j = x->file.job;
     if (needs & NEED_SIZES)

@@ -16,7 +16,8 @@ typedef struct {
 
 /* A run without pages stands for a lane that was given up. */
 typedef struct {
-    uint32_t lane, needs;
+    uint64_t lane;
+    need_set needs;
     uint64_t records, first_page, page_count;
 } stored_run;
 

@@ -60,7 +60,7 @@ static bool end_segment(lane_writer *w, run_writer *run)
            (run->page.len < ENTRIES_IN_PAGE * sizeof entry || end_page(w, run));
 }
 
-static run_writer *run_for(lane_writer *w, unsigned needs)
+static run_writer *run_for(lane_writer *w, need_set needs)
 {
     for (size_t i = 0; i < w->run_count; i++)
         if (w->runs[i].run.needs == needs)

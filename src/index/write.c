@@ -63,7 +63,7 @@ trace_index *index_create(pool *p, const char *folder)
     return !job_failed(j) && pool_defer(p, drop_staged, &x->staged) ? x : NULL;
 }
 
-unsigned index_needs(void)
+need_set index_needs(void)
 {
     return NEEDS_OF_INDEX;
 }

@@ -161,7 +161,7 @@ static bool open_path(source *s)
     return true;
 }
 
-source *source_open(pool *p, unsigned flags)
+static source *open_source(pool *p, const source *first, unsigned flags)
 {
     source *s = POOL_NEW(p, source);
     if (!s)
@@ -171,8 +171,15 @@ source *source_open(pool *p, unsigned flags)
     s->job = pool_job(p);
     s->wants_map = flags & SOURCE_MAP;
     s->block_bytes = s->job->resources->tuning.block_bytes;
-    if (!open_path(s) || ((flags & SOURCE_REREAD) && !s->seekable && !copy_to_temp_file(s)))
+    if (first) {
+        s->fd = first->fd;
+        s->size = first->size;
+        s->notes = first->notes;
+        s->seekable = true;
+    } else if (!open_path(s) ||
+               ((flags & SOURCE_REREAD) && !s->seekable && !copy_to_temp_file(s))) {
         return NULL;
+    }
     if (!s->seekable && s->job->resources->pipe_copies)
         s->copy = pipe_copy_start(s->job->resources->pipe_copies, s->job->path);
     if (!stack_decoders(s))
@@ -180,6 +187,16 @@ source *source_open(pool *p, unsigned flags)
     if (s->mapped && (flags & SOURCE_WIDE))
         s->block_bytes *= 2;
     return s;
+}
+
+source *source_open(pool *p, unsigned flags)
+{
+    return open_source(p, NULL, flags);
+}
+
+source *source_open_again(pool *p, const source *first, unsigned flags)
+{
+    return open_source(p, first, flags);
 }
 
 void source_close(source *s)

@@ -26,6 +26,10 @@ uint64_t source_guess_text_size(const char *path, uint64_t stored_size);
 /* Opens the job's path; "-" is standard input. The source lives in `p`. */
 source *source_open(pool *p, unsigned flags);
 
+/* Another source for the same bytes, with the same notes, for the job of `p`. `first` must have
+ * been opened with SOURCE_REREAD, and outlast it. Threads may do this at once. */
+source *source_open_again(pool *p, const source *first, unsigned flags);
+
 /* Takes the next block, and returns false at the end or on failure. One thread at a time. */
 bool source_next(source *s, source_block *block);
 

@@ -289,12 +289,19 @@ static bool note_selector(options *o, const flag *f, const char *value)
            shell_add_word(&o->selector_words, str_of(value));
 }
 
+bool parse_switch(job *j, const char *flag_name, const char *value, bool *is_on)
+{
+    *is_on = !value || strcmp(value, "true") == 0;
+    return *is_on || strcmp(value, "false") == 0 ||
+           job_fail(j, FAIL_USAGE, "--%s: '%s' is not true or false", flag_name, value);
+}
+
 static bool set_switch(options *o, const flag *f, const char *value, bool *field)
 {
-    *field = !value || strcmp(value, "true") == 0;
+    const bool ok = parse_switch(pool_job(o->pool), f->name, value, field);
     if (f->acts_on)
         o->given = *field ? o->given | flag_bit(f) : o->given & ~flag_bit(f);
-    return *field || strcmp(value, "false") == 0 || refuse(o, f->name, value, "true or false");
+    return ok;
 }
 
 bool options_set(options *o, const flag *f, const char *value)

@@ -133,6 +133,9 @@ const flag *flag_for_library(str name);
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);
 
+/* NULL means "true". */
+bool parse_switch(job *j, const char *flag_name, const char *value, bool *is_on);
+
 /* Sets the flags of a line such as "-t all --fold", whose words may stand in single quotes. */
 bool options_set_from_line(options *o, str line);
 

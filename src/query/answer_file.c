@@ -4,7 +4,7 @@
 
 #include "index/answers.h"
 #include "index/fetched_args.h"
-#include "query/file_reading.h"
+#include "query/open_trace.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
 #include "query/unmatched.h"
@@ -62,13 +62,13 @@ static bool describe(const plan *asked, const selection *chosen, file_answers *o
     return !job_failed(j);
 }
 
-static unsigned needs_of(const plan *asked)
+static need_set needs_of(const plan *asked)
 {
     const options *o = &asked->query->options;
-    const unsigned for_spans = o->selectors.threads.count || o->selectors.processes.count
+    const need_set for_spans = o->selectors.threads.count || o->selectors.processes.count
                                    ? top_spans.needs
                                    : NEED_SPARE_SPANS;
-    unsigned needs = asked->needs | selectors_need(&o->selectors) |
+    need_set needs = asked->needs | selectors_need(&o->selectors) |
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];
@@ -193,6 +193,22 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 
+static const open_trace *open_trace_at(const query *q, const char *path)
+{
+    for (size_t i = 0; i < q->open_traces.count; i++)
+        if (strcmp(q->open_traces.items[i]->trace->path, path) == 0)
+            return q->open_traces.items[i];
+    return NULL;
+}
+
+static const char *maps_for(const plan *asked, const open_trace *open)
+{
+    const options *o = &asked->query->options;
+    return asked->is_of_base && o->base_maps ? o->base_maps
+           : o->maps_dir || !open            ? o->maps_dir
+                                             : open->trace->maps_dir;
+}
+
 static file_reading start_run(file_run *r, const plan *asked, const char *path, size_t threads,
                               file_mode mode)
 {
@@ -201,10 +217,10 @@ static file_reading start_run(file_run *r, const plan *asked, const char *path, 
     job_init(&r->job, &q->resources, path);
     r->job.is_tentative = mode == FILE_BESIDE_OTHERS;
     pool *passing = pool_create(&r->job, "buffers");
+    const open_trace *open = open_trace_at(q, path);
     return (file_reading){.options = &q->options,
-                          .maps_dir = asked->is_of_base && q->options.base_maps
-                                          ? q->options.base_maps
-                                          : q->options.maps_dir,
+                          .maps_dir = maps_for(asked, open),
+                          .same_text = open ? open->text : NULL,
                           .pool = passing,
                           .threads = threads,
                           .may_map = mode == FILE_MAY_BE_MAPPED,
@@ -220,19 +236,21 @@ static void keep_index(file_run *r, const file_reading *reading)
         r->file_answers.index_path = pool_copy(pool_create(&r->job, "paths"), str_of(path));
 }
 
-/* `t` may be NULL. */
-static bool finish_run(file_run *r, const plan *asked, trace *t, const file_reading *reading)
+/* `t` may be NULL. It is destroyed if it is `own`. */
+static bool finish_run(file_run *r, const plan *asked, const trace *t, trace *own,
+                       const file_reading *reading)
 {
-    r->is_part_of_build = t && trace_is_clangs(t);
+    r->is_part_of_build = t && t->producer == PRODUCER_CLANG;
     r->is_empty_array =
         t && t->facts.is_bare && t->facts.events == 0 && !t->facts.left_open && !t->facts.damaged;
-    const bool is_summary = t && t->facts.format == FORMAT_SUMMARY;
-    if (t && !is_summary)
-        t->job = NULL;
-    if (is_summary)
+    if (t && t->facts.format == FORMAT_SUMMARY) {
         r->summary = t;
-    else if (t && examine(asked, t, reading, r))
-        trace_destroy(t);
+    } else if (t) {
+        if (own)
+            own->job = NULL;
+        if (examine(asked, t, reading, r))
+            trace_destroy(own);
+    }
     if (asked->writes_index)
         keep_index(r, reading);
     if (reading->source)
@@ -244,15 +262,20 @@ static bool finish_run(file_run *r, const plan *asked, trace *t, const file_read
     return !job_failed(&r->job);
 }
 
+static bool answer_from(file_run *r, const plan *asked, trace *own, const file_reading *reading)
+{
+    return finish_run(r, asked, own, own, reading);
+}
+
 static bool write_index(file_run *r, const plan *asked, file_reading *reading)
 {
     trace *t = read_into_index(reading, asked->timed, asked->timed_count);
     if (t || job_failed(&r->job))
-        return finish_run(r, asked, t, reading);
+        return answer_from(r, asked, t, reading);
     snprintf(r->index_note, sizeof r->index_note,
              "%s: it has a flaw that an index cannot keep, so some questions still read the text",
              r->job.path);
-    return finish_run(r, asked, read_from_text(reading), reading);
+    return answer_from(r, asked, read_from_text(reading), reading);
 }
 
 /* Whether the text could give another outcome than the index did. */
@@ -269,7 +292,7 @@ static bool answer_from_index(file_run *r, const plan *asked, file_reading *read
 {
     snprintf(note, MESSAGE_MAX, "%s: the index is passed over: ", index_path);
     trace *t = read_from_index(reading, index_path);
-    finish_run(r, asked, t, reading);
+    answer_from(r, asked, t, reading);
     if (t && !deserves_second_try(r))
         return true;
     if (r->job.failure == FAIL_DAMAGED)
@@ -288,7 +311,16 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
         return false;
     if (asked->writes_index)
         return write_index(r, asked, &reading);
-    const char *index_path = find_index(&reading);
+    const open_trace *open = open_trace_at(asked->query, path);
+    const trace *lent = open ? open_trace_lend(open, &reading) : NULL;
+    if (lent) {
+        finish_run(r, asked, lent, NULL, &reading);
+        if (!lent->index || !deserves_second_try(r))
+            return !job_failed(&r->job);
+        job_release(&r->job);
+        reading = start_run(r, asked, path, threads, mode);
+    }
+    const char *index_path = !open || open->trace->index ? find_index(&reading) : NULL;
     char note[MESSAGE_MAX] = "";
     if (index_path) {
         if (answer_from_index(r, asked, &reading, index_path, note))
@@ -298,5 +330,5 @@ bool answer_file(file_run *r, const plan *asked, const char *path, size_t thread
     }
     memcpy(r->index_note, note, sizeof note);
     r->lacks_index = !index_path || note[0];
-    return finish_run(r, asked, job_failed(&r->job) ? NULL : read_from_text(&reading), &reading);
+    return answer_from(r, asked, job_failed(&r->job) ? NULL : read_from_text(&reading), &reading);
 }

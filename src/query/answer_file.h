@@ -57,7 +57,8 @@ struct plan {
 
     /* For a command that needs the trace itself: what to keep, and what to call on the thread
      * that read it, after the questions. The view has the one -r. A failure is the view's job's. */
-    unsigned needs, features;
+    need_set needs;
+    unsigned features;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
     bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
     bool visit_begins_writing;      /* it calls begin_writing(); else that is done before it */

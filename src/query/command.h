@@ -28,7 +28,7 @@ typedef struct {
     bool (*gather_summary)(const struct plan *asked, const trace *summary);
 
     bool names_any_metric;   /* its -m also takes those of stat, such as wall */
-    bool in_library;         /* hotspan_query_create() offers it; its result must have rows */
+    bool in_library;         /* hotspan_query_create() offers it */
     bool sorts_by_magnitude; /* its rows are changes, which rank by size whether up or down */
     bool writes_summary;     /* so -o may replace one */
     bool does_without_trees; /* it takes a summary even when it asks for a tree, which none has */

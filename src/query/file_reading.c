@@ -8,17 +8,18 @@
 /* With more, the mapped blocks would take the run past 64 MiB. */
 enum { MOST_THREADS_FOR_WIDE_BLOCKS = 6 };
 
-static bool open_text(file_reading *r, unsigned needs)
+static bool open_text(file_reading *r, need_set needs)
 {
+    const unsigned how = (r->may_map && r->options->map_files ? SOURCE_MAP : 0) |
+                         (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
+                         (r->threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0);
     r->source =
-        source_open(r->pool, (r->may_map && r->options->map_files ? SOURCE_MAP : 0) |
-                                 (needs & NEED_TEXT ? SOURCE_REREAD : 0) |
-                                 (r->threads <= MOST_THREADS_FOR_WIDE_BLOCKS ? SOURCE_WIDE : 0));
+        r->same_text ? source_open_again(r->pool, r->same_text, how) : source_open(r->pool, how);
     return r->source != NULL;
 }
 
 /* All but its source maps. The text is open. */
-static trace *parse_text(file_reading *r, unsigned needs, const char *maps_dir, bool in_outline)
+static trace *parse_text(file_reading *r, need_set needs, const char *maps_dir, bool in_outline)
 {
     trace *t = trace_create(pool_job(r->pool), needs, r->arg_paths, maps_dir);
     if (t)

@@ -12,8 +12,9 @@ typedef struct {
     size_t threads;
     bool may_map;
     bool outlines_are_enough; /* see trace/outlines.h */
-    unsigned needs;
+    need_set needs;
     string_list arg_paths;
+    const source *same_text; /* of an open trace, to read in place of the path; or NULL */
 
     /* Set on the way. */
     source *source; /* NULL if the text was not needed */

@@ -17,6 +17,10 @@ struct query {
     output *out;          /* the command line's, for a product too large to keep until write() */
     const row_format *row_format; /* in which rows may go to `out` as they come; or NULL */
 
+    /* The inputs that the library has open already, which go by their paths. */
+    VEC(const struct open_trace *) open_traces;
+    bool is_in_library;
+
     file_readers readers; /* those who may read all its inputs, and so its output */
 
     /* For standard error: what is about how the run went, and so is no part of its output. */

@@ -51,12 +51,12 @@ static bool means_only_list(const range_spec *spec)
            range_spec_reserves_name(spec->start.name);
 }
 
-static unsigned end_needs(const range_end *end)
+static need_set end_needs(const range_end *end)
 {
     return end->kind == END_FUNCTION ? NEED_SAMPLES : end->kind == END_NAME ? NEED_TIMINGS : 0;
 }
 
-unsigned range_needs(const range_spec *spec)
+need_set range_needs(const range_spec *spec)
 {
     if (!spec)
         return 0;

@@ -9,7 +9,7 @@
 enum { LISTS_OF_RANGES = 5 };
 extern const analysis *const lists_of_ranges[LISTS_OF_RANGES];
 
-unsigned range_needs(const range_spec *spec);
+need_set range_needs(const range_spec *spec);
 
 /* Sets the view's range, which lives in `p`; everything if `spec` is NULL. Fails the job, with the
  * nearest names, if it matches nothing. */

@@ -85,7 +85,8 @@ struct analysis {
     bool only_for_medians;  /* its rows are the lengths behind another analysis's median */
     key_list keys;          /* unless the question has others; see replay/row_keys.h */
 
-    unsigned needs, features;
+    need_set needs;
+    unsigned features;
     bool takes_native;        /* its stacks may have slices among the functions */
     bool all_threads;         /* it takes every thread, unless the user chose some */
     bool skips_repeated_work; /* it skips made-up threads that repeat the work of others, unless -t

@@ -12,7 +12,7 @@ typedef struct {
 } open_slice;
 
 struct nested_slices {
-    bool is_first_replay;
+    bool is_first_replay, clips;
     pool *pool;
     nest nest;
     VEC(open_slice) open; /* as in the nest, whose keys are places here */
@@ -54,19 +54,19 @@ static int64_t next_self_time(nested_slices *n)
 
 bool nested_slices_add(nested_slices *n, const slice *s, slice_nesting *out)
 {
-    slice whole = *s;
-    whole.from = s->start;
-    whole.to = s->end;
+    slice timed = *s;
+    timed.from = n->clips ? s->from : s->start;
+    timed.to = n->clips ? s->to : s->end;
     if (job_failed(pool_job(n->pool)))
         return false;
-    nest_advance(&n->nest, &whole, spend, n);
+    nest_advance(&n->nest, &timed, spend, n);
     close_ended(n);
     const open_slice opened = {s->in_range ? ++n->last_id : UNKNOWN, 0};
     if (s->in_range)
         *out = (slice_nesting){opened.id, n->open.count ? VEC_LAST(n->open).id : UNKNOWN,
                                (int64_t)n->open.count, next_self_time(n)};
     if (VEC_PUSH(n->pool, n->open, opened))
-        nest_push(&n->nest, n->pool, &whole, (uint32_t)n->open.count - 1);
+        nest_push(&n->nest, n->pool, &timed, (uint32_t)n->open.count - 1);
     return s->in_range && !job_failed(pool_job(n->pool));
 }
 
@@ -98,6 +98,7 @@ static bool note_self_times(nested_slices *n, const analysis_run *run)
                              .all_threads = question_takes_all_threads(run->question),
                              .skips_repeated_work = run->analysis->skips_repeated_work,
                              .slice_classes = run->analysis->slice_classes,
+                             .reach = run->analysis->reach,
                              .on_slice = make_room_for_self_time,
                              .on_thread_end = end_thread};
     const question first = {&noting, run->options, .from_zero = run->from_zero, .argument = n};
@@ -109,12 +110,13 @@ static bool note_self_times(nested_slices *n, const analysis_run *run)
     return ok;
 }
 
-nested_slices *nested_slices_create(const analysis_run *run, bool with_self_times)
+nested_slices *nested_slices_create(const analysis_run *run, self_times wanted)
 {
     nested_slices *n = POOL_NEW(run->pool, nested_slices);
     if (!n)
         return NULL;
     n->pool = run->pool;
+    n->clips = wanted == SELF_TIMES_IN_RANGE;
     store_init(&n->self_times, n->pool, run->job->resources->tuning.table_bytes);
-    return !with_self_times || note_self_times(n, run) ? n : NULL;
+    return wanted == NO_SELF_TIMES || note_self_times(n, run) ? n : NULL;
 }

@@ -1,7 +1,7 @@
 /* Tells an analysis, as each slice starts, where it lies among the others and what its self time
  * will be. Memory is bounded however many slices there are.
  *
- * Slices nest whole, so the range changes which of them get an id, and not their times. */
+ * Only those in the range get an id. */
 #ifndef REPLAY_NESTED_SLICES_H
 #define REPLAY_NESTED_SLICES_H
 
@@ -14,11 +14,14 @@ typedef struct {
     int64_t self;      /* UNKNOWN unless self times were asked for */
 } slice_nesting;
 
+/* A self time is that of the whole slice, or what the range leaves of it. */
+typedef enum { NO_SELF_TIMES, WHOLE_SELF_TIMES, SELF_TIMES_IN_RANGE } self_times;
+
 typedef struct nested_slices nested_slices;
 
 /* Call it in on_begin. Self times cost a replay of their own, which happens here. The result lives
  * in the run's pool. On failure it is NULL, and the run gets no further callbacks. */
-nested_slices *nested_slices_create(const analysis_run *run, bool with_self_times);
+nested_slices *nested_slices_create(const analysis_run *run, self_times wanted);
 
 /* Call it in on_slice, for every slice. False for one outside the range, and on failure. */
 bool nested_slices_add(nested_slices *n, const slice *s, slice_nesting *out);

@@ -58,10 +58,10 @@ bool question_takes_all_threads(const question *q)
            was_given_key(q, KEY_PROCESS);
 }
 
-unsigned question_needs(const question *q)
+need_set question_needs(const question *q)
 {
     /* The names of all slices are for a trace that has none with an activity. */
-    unsigned needs = q->analysis->needs | (q->native ? NEED_SLICES : 0) |
+    need_set needs = q->analysis->needs | (q->native ? NEED_SLICES : 0) |
                      (q->native == NATIVE_EVERYWHERE ? NEED_NAMES : 0);
     for (const analysis *const *part = q->analysis->parts; part && *part; part++) {
         if (!(*part)->adds_custom_metrics)

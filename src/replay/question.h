@@ -96,7 +96,7 @@ bool question_folds(const question *q);
 bool question_takes_all_threads(const question *q);
 
 /* The need bits of its analysis and of the parts of that. */
-unsigned question_needs(const question *q);
+need_set question_needs(const question *q);
 
 /* The row_feature bits of its rows. */
 unsigned question_features(const question *q);

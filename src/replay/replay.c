@@ -303,7 +303,7 @@ static void end_thread(replay *r, analysis_run *run)
         run->analysis->on_thread_end(run);
 }
 
-static bool open_slices(replay *r, uint32_t thread, unsigned needs)
+static bool open_slices(replay *r, uint32_t thread, need_set needs)
 {
     const spool *lanes = &r->trace->spool;
     if (r->view->slices_with_args)
@@ -326,7 +326,7 @@ static void replay_thread(replay *r, uint32_t thread)
     r->busy_until = 0;
     r->unseen_count = 0;
     r->next_sample_time = INT64_MAX;
-    unsigned needs = 0;
+    need_set needs = 0;
     for (size_t i = 0; i < r->on_thread.count; i++) {
         analysis_run *run = r->on_thread.items[i];
         needs |= run->question->native ? 0 : run->analysis->needs;

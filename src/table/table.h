@@ -90,7 +90,7 @@ typedef struct {
     column_type type;
     column_merge merge;
     column_role role;
-    unsigned needs; /* those of an analysis's needs that it has only for such columns */
+    uint64_t needs; /* those of an analysis's needs that it has only for such columns */
 } column;
 
 /* A cell uses its text if its column holds text, and else its number. A null cell has neither: its

@@ -133,10 +133,6 @@ class Sql(TestCase):
                 names = [column[1] for column in db.execute(f"PRAGMA table_info({table})")]
                 self.assertRegex(described, f"{table} +{' '.join(names[1:])}\n")
 
-    def test_the_name_alone_is_a_path(self):
-        self.write("sql", TRACE)
-        self.assertEqual(json.loads(hotspan("sql", "-f", "json", cwd=self.folder).stdout)["command"], "report")
-
 
 class Quotes(TestCase):
     def test_double_quotes_are_always_a_name(self):

@@ -13,7 +13,8 @@ PUBLIC = {f"hotspan_{name}" for name in """
     event_text event_arg event_ts_ns event_dur_ns event_offset
     reader_create reader_set reader_read_file reader_feed reader_finish reader_error reader_destroy
     query_create query_set query_add_input query_run query_next query_column query_text query_integer query_number
-    query_error query_destroy""".split()}
+    query_error query_destroy query_add_trace query_on_output query_on_slice query_on_sample query_section
+    query_open_section slice_arg trace_open trace_error trace_close reader_on_member""".split()}
 
 
 def readelf(option, library):

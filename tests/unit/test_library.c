@@ -1,54 +1,14 @@
 /* The library through its public header: queries, and handles in several threads. */
 #include <math.h>
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "hotspan.h"
-#include "unit.h"
+#include "library.h"
 
 #define TWO_SLICES                                                                                 \
     "[{\"name\":\"outer\",\"ph\":\"X\",\"pid\":1,\"tid\":2,\"ts\":0,\"dur\":100.5},"               \
     "{\"name\":\"in\\u00e9\",\"ph\":\"X\",\"pid\":1,\"tid\":2,\"ts\":10,\"dur\":30.25}"
 
 enum { THREADS = 4, EVENTS = 20000 };
-
-static void remove_file(void *path)
-{
-    unlink(path);
-}
-
-static const char *file_with(const char *text)
-{
-    char *path = pool_printf(memory, "%s/hotspan-test-XXXXXX", P_tmpdir);
-    FILE *file = fdopen(mkstemp(path), "w");
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
-    pool_defer(memory, remove_file, path);
-    return path;
-}
-
-static void destroy_query(void *query)
-{
-    hotspan_query_destroy(query);
-}
-
-/* It is destroyed with the test. `text` may be NULL, for no input. */
-static hotspan_query *query_on(const char *analysis, const char *text)
-{
-    hotspan_query *query;
-    hotspan_query_create(analysis, &query);
-    pool_defer(memory, destroy_query, query);
-    if (text)
-        hotspan_query_add_input(query, file_with(text));
-    return query;
-}
-
-static void expect_error(hotspan_query *query, hotspan_status status, const char *words)
-{
-    ck_assert_int_eq(hotspan_query_run(query), status);
-    EXPECT(strstr(hotspan_query_error(query), words), "%s", hotspan_query_error(query));
-}
 
 START_TEST(rows_come_as_text_integers_and_numbers)
 {
@@ -148,7 +108,7 @@ START_TEST(the_first_error_sticks)
         const char *words;
     } cases[] = {
         {"record", "rows", "x", "[]", HOTSPAN_ERR_USAGE, "'record' is no analysis"},
-        {"export", "rows", "1", "[]", HOTSPAN_ERR_USAGE, "'export' is no analysis"},
+        {"sql", "rows", "1", "[]", HOTSPAN_ERR_USAGE, "'sql' is no analysis"},
         {"list task", "rows", "1", "[]", HOTSPAN_ERR_USAGE, "did you mean 'tasks'"},
         {"top", "output", "x", "[]", HOTSPAN_ERR_USAGE, "no option 'output'"},
         {"top", "callers", "true", "[]", HOTSPAN_ERR_USAGE, "no option 'callers'"},

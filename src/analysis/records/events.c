@@ -38,7 +38,8 @@ static void begin_slices(analysis_run *run)
 {
     slice_state *state = run->state;
     state->path = path_cell(run);
-    state->nested = nested_slices_create(run, table_column_is_read(run->out, SLICE_SELF));
+    state->nested = nested_slices_create(
+        run, table_column_is_read(run->out, SLICE_SELF) ? WHOLE_SELF_TIMES : NO_SELF_TIMES);
 }
 
 static void begin_thread(analysis_run *run)

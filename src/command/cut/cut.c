@@ -92,5 +92,6 @@ const command cut_command = {
                 "hotspan cut -o repaired.json crashed.json\n",
     .own_flags = TAKES_MAX_SIZE | TAKES_PRETTY,
     .run = run_cut,
+    .in_library = true,
     .write = write_nothing_more,
 };

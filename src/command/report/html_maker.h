@@ -48,7 +48,7 @@ void add_parts(panel_maker *c);
 
 /* html_tracks.c: the activity, the events with their panels, the counters and the lists. */
 void add_tracks(panel_maker *c);
-unsigned needs_of_tracks(void);
+need_set needs_of_tracks(void);
 
 /* `id` is the range that chooses it, and `start` counts from time zero. */
 void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, int64_t dur,

@@ -40,9 +40,9 @@ static const track tracks[] = {
     {"span", &async_spans, ROLE_NAME, 2000, .scope = WITH_ONLY_SPANS},
 };
 
-unsigned needs_of_tracks(void)
+need_set needs_of_tracks(void)
 {
-    unsigned needs = list_timeline.needs | counter_points.needs | top_timings.needs;
+    need_set needs = list_timeline.needs | counter_points.needs | top_timings.needs;
     for (size_t i = 0; i < COUNT_OF(tracks); i++)
         needs |= tracks[i].list->needs;
     return needs;

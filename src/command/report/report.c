@@ -177,6 +177,7 @@ const command report_command = {
                 "hotspan trace.json.gz -o report.html\n"
                 "hotspan trace.json.gz -r shop/willPriceCart..shop/didPriceCart\n",
     .run = run_report,
+    .in_library = true,
     .suggests_index = true,
     .layouts = {[FORMAT_TEXT] = {put_report_text},
                 [FORMAT_MARKDOWN] = {put_report_markdown},

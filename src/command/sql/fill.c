@@ -64,7 +64,7 @@ static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
 /* The pass keeps nothing for a column that is not used. */
 static void plan_for_table(plan *asked, const sql_table *t, const question *own)
 {
-    unsigned for_unused = 0;
+    need_set for_unused = 0;
     for (size_t i = 0; i < t->column_count; i++) {
         const column *c = sql_column(t, i);
         *(sql_table_uses(t, i) ? &asked->needs : &for_unused) |= c->needs;

@@ -44,6 +44,10 @@ table *sql_rows_for_json(const result *r)
 
 bool sql_export_run(query *q)
 {
+    if (q->is_in_library)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "only the command line writes sqlite, since SQLite has one memory limit "
+                        "for a whole process");
     if (!q->options.output && system_terminal(STANDARD_OUTPUT).is_terminal)
         return job_fail(&q->job, FAIL_USAGE, "sqlite is a binary format; name a file with -o");
     pool *p = pool_create(&q->job, "SQLite's tables and sorts");

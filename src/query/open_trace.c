@@ -1,0 +1,68 @@
+#include "query/open_trace.h"
+
+#include "index/by_need.h"
+#include "trace/args.h"
+
+/* An index that fails is passed over, so it is tried in a job of its own first. */
+static bool has_usable_index(const file_reading *reading, const char *path)
+{
+    job trial;
+    job_begin_within(&trial, pool_job(reading->pool));
+    file_reading tried = *reading;
+    const bool is_usable =
+        (tried.pool = pool_create(&trial, "buffers")) && read_from_index(&tried, path);
+    job_release(&trial);
+    return is_usable;
+}
+
+bool open_trace_read(open_trace *out, job *j, const options *o, string_list arg_paths,
+                     size_t threads)
+{
+    file_reading reading = {.options = o,
+                            .maps_dir = o->maps_dir,
+                            .pool = pool_create(j, "buffers"),
+                            .threads = threads,
+                            .may_map = true,
+                            .needs = index_needs() & ~(need_set)NEED_TEXT,
+                            .arg_paths = arg_paths};
+    const char *index_path = reading.pool && arg_paths.count == 0 ? find_index(&reading) : NULL;
+    trace *t = NULL;
+    if (index_path && has_usable_index(&reading, index_path)) {
+        t = read_from_index(&reading, index_path);
+        reading.source = t ? source_open(reading.pool, SOURCE_REREAD) : NULL;
+    } else if (reading.pool) {
+        reading.needs |= NEED_TEXT;
+        t = read_from_text(&reading);
+    }
+    if (!t || !reading.source)
+        return false;
+    if (t->facts.format == FORMAT_SUMMARY)
+        return job_fail(j, FAIL_NOT_TRACE, "a summary, which a query takes as an input");
+    source_close(reading.source);
+    t->job = NULL;
+    *out = (open_trace){t, reading.source, j};
+    return true;
+}
+
+static bool holds_enough(const trace *t, const file_reading *wanted)
+{
+    bool holds = !(wanted->needs & ~t->needs) &&
+                 (wanted->maps_dir && t->maps_dir ? strcmp(wanted->maps_dir, t->maps_dir) == 0
+                                                  : !wanted->maps_dir);
+    for (size_t i = 0; i < wanted->arg_paths.count; i++)
+        holds &= trace_arg_place(t, wanted->arg_paths.items[i]) < t->arg_paths.count;
+    return holds;
+}
+
+const trace *open_trace_lend(const open_trace *from, file_reading *to)
+{
+    job *j = pool_job(to->pool);
+    if (!holds_enough(from->trace, to) ||
+        ((to->needs & NEED_TEXT) && !(to->source = source_open_again(to->pool, from->text, 0))))
+        return NULL;
+    j->warnings = from->opening->warnings;
+    memcpy((void *)j->warning_detail, (const void *)from->opening->warning_detail,
+           sizeof j->warning_detail);
+    narrow_warnings(from->trace, to->needs, &j->warnings);
+    return from->trace;
+}

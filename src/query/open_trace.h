@@ -1,0 +1,22 @@
+/* A trace that is read once, and then serves any number of queries, also from several threads. */
+#ifndef QUERY_OPEN_TRACE_H
+#define QUERY_OPEN_TRACE_H
+
+#include "query/file_reading.h"
+
+/* Nothing in it changes once it is open. */
+typedef struct open_trace {
+    const trace *trace;
+    const source *text; /* that every further pass reads */
+    const job *opening; /* which has its memory, and the warnings of its pass */
+} open_trace;
+
+/* Reads the job's file for every need, or takes its index. */
+bool open_trace_read(open_trace *out, job *j, const options *o, string_list arg_paths,
+                     size_t threads);
+
+/* The open trace, if it holds all that the reading needs, and else NULL. The reading's job gets the
+ * warnings that a pass of its own would have given. */
+const trace *open_trace_lend(const open_trace *from, file_reading *to);
+
+#endif
