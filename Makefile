@@ -50,7 +50,7 @@ if_set = $(if $(filter 1,$(1)),$(2))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(call if_set,$(WERROR),-Werror)
 DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(LIBRARY_ROOTS:%=-isystem %/include) \
-	$(call if_set,$(ISAL),-DHAVE_ISAL) -DHAVE_ZSTD $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
+	$(call if_set,$(ISAL),-DHAVE_ISAL) $(call if_set,$(PORTABLE),-DHOTSPAN_PORTABLE)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LIBRARY_ROOTS:%=-L%/lib) $(LDFLAGS)

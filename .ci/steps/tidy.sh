@@ -4,5 +4,5 @@ set -eu
 
 scripts/setup.sh test clang-tidy
 # shellcheck disable=SC2046 # no path has a space
-clang-tidy --quiet $(git ls-files '*.c' ':!*_windows.c' ':!.ci') -- -std=c11 -D_GNU_SOURCE -DHAVE_ISAL -DHAVE_ZSTD -Iinclude -Isrc -Ibuild \
+clang-tidy --quiet $(git ls-files '*.c' ':!*_windows.c' ':!.ci') -- -std=c11 -D_GNU_SOURCE -DHAVE_ISAL -Iinclude -Isrc -Ibuild \
     -fno-caret-diagnostics -Xclang -analyzer-config -Xclang mode=shallow
