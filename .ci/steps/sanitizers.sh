@@ -15,10 +15,4 @@ make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABL
 fixed_addresses=
 if setarch -R true 2>/dev/null; then fixed_addresses='setarch -R'; fi
 TSAN_OPTIONS=halt_on_error=1 $fixed_addresses make -s -j2 BUILD=build/tsan SANITIZE=thread CFLAGS='-O0 -g1' \
-    ONLY='properties faults pattern output report' run-tests
-
-# Two threads of a user's program ask one trace at once.
-cc -std=c11 -D_GNU_SOURCE -g1 -pthread -fsanitize=thread -Iinclude tests/library/two_threads.c -Lbuild/tsan -lhotspan \
-    -o build/tsan/two_threads
-LD_LIBRARY_PATH=build/tsan TSAN_OPTIONS=halt_on_error=1 $fixed_addresses build/tsan/two_threads \
-    testdata/recorded/chrome-planted.json.gz
+    ONLY='properties faults pattern output report open_trace' run-tests
