@@ -46,6 +46,7 @@ question question_falling_back(const question *asked, bool has_only_spans)
 question question_of_lengths(const question *asked)
 {
     question q = *asked;
+    q.sink = NULL;
     q.has_percentiles = false;
     q.keys = question_keys(asked);
     q.by = q.keys.count ? question_name(asked) : NULL;
