@@ -8,7 +8,7 @@
  * allows that, and --strict cannot refuse it in the end. */
 static bool offer_writer(query *q, question *asked, row_writer *writer)
 {
-    if (!q->row_format || q->options.strict)
+    if (!q->row_format || q->options.strict || asked->analysis->combine != COMBINE_APPEND)
         return true;
     table *empty = question_table(&q->job, asked, NULL);
     table_drop_text_only_columns(empty);
