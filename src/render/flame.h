@@ -63,7 +63,7 @@ bool flame_arrange(flame *f, bool by_weight, size_t most);
 const char *flame_change(const flame *f, const flame_node *node);
 
 /* Whether one side lacks the frame, but may merely have pruned it. */
-static inline bool flame_is_in_doubt(const flame *f, const flame_node *node)
+static inline bool flame_may_be_pruned(const flame *f, const flame_node *node)
 {
     return !(node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen) && !flame_change(f, node);
 }

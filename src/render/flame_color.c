@@ -98,7 +98,7 @@ uint32_t flame_node_color(const flame *f, const flame_node *node)
     if (!f->compares)
         return flame_frame_color(flame_node_frame(f, node), node->kind);
     const int64_t now = node->on[FLAME_NEW].total, base = node->on[FLAME_BASE].total;
-    if (flame_is_in_doubt(f, node))
+    if (flame_may_be_pruned(f, node))
         return UNCHANGED;
     /* Twice or half the time has the full colour. */
     const int64_t strength = scale_by(max64(now, base) - min64(now, base), 200, max64(now, base));

@@ -39,9 +39,9 @@ static void put_tree(data_writer *w, const flame *f)
             put_time(out, node->on[FLAME_BASE].self);
             put_time(out, node->width);
             putf(out, ",\"#%06x\",\"%s\"", flame_node_color(f, node),
-                 change                       ? change
-                 : flame_is_in_doubt(f, node) ? "pruned"
-                                              : "");
+                 change                         ? change
+                 : flame_may_be_pruned(f, node) ? "pruned"
+                                                : "");
         }
         put(out, "]");
     }
