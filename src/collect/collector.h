@@ -17,6 +17,8 @@ typedef struct {
     event_class slice_classes;
     int64_t last_moment, last_whole_task;
     bool has_slices, has_script;
+    bool is_outlined;               /* see trace/outlines.h */
+    int64_t outer_start, outer_end; /* of the last slice that was kept of such a thread */
 } thread_tally;
 
 typedef struct {

@@ -12,7 +12,9 @@ NEVER_INLINE static thread_tally *add_tally(collector *c, uint32_t thread)
     block_result *result = c->result;
     if (thread == NO_ID)
         return NULL;
-    const thread_tally empty = {thread, .last_moment = UNKNOWN, .last_whole_task = UNKNOWN};
+    const thread_tally empty = {thread, .last_moment = UNKNOWN, .last_whole_task = UNKNOWN,
+                                .is_outlined = outlines_claim(&c->trace->outlines, thread),
+                                .outer_start = INT64_MAX};
     return VEC_PUSH(result->records.pool, result->threads, empty) &&
                    id_map_set(&c->tally_places, c->pool, thread,
                               (uint32_t)result->threads.count - 1) != NO_ID
@@ -60,10 +62,12 @@ static int64_t odd_duration(collector *c, const event *e)
 }
 
 /* Sets the slice's label, and returns its classes. */
-ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s)
+ALWAYS_INLINE event_class label_slice(collector *c, const event *e, slice_record *s,
+                                      bool is_outlined)
 {
     const dict_key key = {event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), 0};
-    if (!(c->needs & NEED_NAMES) && e->phase == 'X' && classes_of_name(&c->known, key.a) == 0)
+    if ((is_outlined || !(c->needs & NEED_NAMES)) && e->phase == 'X' &&
+        classes_of_name(&c->known, key.a) == 0)
         return repeating_category(key.b);
     if (e->phase == 'E' && (key.a.len | key.b.len) == 0)
         return 0;
@@ -103,6 +107,15 @@ static void take_meaning(collector *c, const event *e, uint32_t thread, event_cl
         collect_wait_clue(c, e, thread);
 }
 
+ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
+{
+    if (s->start >= tally->outer_start && s->start + s->dur <= tally->outer_end)
+        return true;
+    tally->outer_start = s->start;
+    tally->outer_end = s->start + s->dur;
+    return false;
+}
+
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -114,7 +127,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         s.dur = LIKELY(e->dur >= 0) ? e->dur : odd_duration(c, e);
     extend_bounds(c, e, s.dur, &c->result->extent.usual);
     const uint32_t thread = tally->thread;
-    const event_class classes = label_slice(c, e, &s);
+    const event_class classes = label_slice(c, e, &s, tally->is_outlined);
     if (UNLIKELY(classes & IS_CALL) && !tally->has_script)
         collect_script(c, e, thread);
     tally->has_slices |= s.dur > 0 || !whole;
@@ -140,6 +153,8 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         detail = collect_slice_detail(c, e, likely_classes);
         s.detail = memcmp(&detail, &NO_DETAIL, sizeof detail) ? &detail : NULL;
     }
+    if (whole && tally->is_outlined && is_inner_slice(tally, &s))
+        return;
     s.cpu = event_time(e, whole ? FIELD_TDUR : FIELD_TTS);
     if (whole && s.cpu < 0)
         s.cpu = UNKNOWN;

@@ -14,6 +14,8 @@ void collect_name(collector *c, const event *e)
                                   str_is(kind, "process_name") ? NAMES_PROCESS : NAMES_THREAD,
                                   name_within_limit(c, name, e->offset)};
         collect(c, LANE_NAMES, name_event_pack(&named));
+        if (named.kind == NAMES_THREAD)
+            outlines_note_name(&c->trace->outlines, named.thread, name);
     } else if (str_is(kind, "TracingStartedInBrowser") && e->ts != UNKNOWN && e->ts != 0) {
         /* tsc writes this one as metadata. */
         collect_page_event(c, e, collect_thread(c, e), EVENT_STARTED_IN_BROWSER);
