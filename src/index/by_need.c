@@ -142,7 +142,8 @@ static bool can_narrow(const trace *t)
     return !has_bad_args && (!trace_has_only_hit_counts(t) || (needs & NEED_SAMPLES)) &&
            (!warnings->count[WARN_BAD_TIME] || !has_lines(t) || (needs & NEED_LINES)) &&
            (!t->pairing.crosses_families || (needs & NEED_ASYNC) || !(needs & some_spans)) &&
-           (!trace_is_clangs(t) || (needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)));
+           (!trace_traits(t)->writes_includes ||
+            (needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)));
 }
 
 static void narrow_warnings(const trace *t, warning_set *warnings)

@@ -4,9 +4,9 @@
 
 enum { OPENING_BYTES = 256 << 10 };
 
-void pipe_copies_begin(pipe_copies *copies, resources *shared)
+void pipe_copies_begin(pipe_copies *copies, resources *shared, opening_test *needs_no_copy)
 {
-    *copies = (pipe_copies){0};
+    *copies = (pipe_copies){.needs_no_copy = needs_no_copy};
     job_init(&copies->job, shared, NULL);
     shared->pipe_copies = copies;
 }
@@ -36,6 +36,7 @@ pipe_copy *pipe_copy_start(pipe_copies *copies, const char *path)
         return NULL;
     copy->fd = temp_file_create(copies->pool);
     copy->could_not_be_written = copy->fd < 0;
+    copy->needs_no_copy = copies->needs_no_copy;
     copy->next = copies->first;
     return copies->first = copy;
 }
@@ -60,9 +61,6 @@ void pipe_copy_add(pipe_copy *copy, str stored_bytes)
 
 void pipe_copy_judge(pipe_copy *copy, str opening_text)
 {
-    static const char *const signs_of_v8[] = {"\"callFrame\":", "\"tdur\":", "\"CrBrowserMain\"",
-                                              "\"CrRendererMain\"", "\"JavaScriptMainThread\""};
-    for (size_t i = 0; copy && copy->fd >= 0 && i < COUNT_OF(signs_of_v8); i++)
-        if (str_find(str_first(opening_text, OPENING_BYTES), signs_of_v8[i]))
-            give_up(copy);
+    if (copy && copy->fd >= 0 && copy->needs_no_copy(str_first(opening_text, OPENING_BYTES)))
+        give_up(copy);
 }

@@ -1,16 +1,19 @@
 /* Copies of the pipes that a run reads, for a command that learns only afterwards whether it needs
  * a second pass. Once one is whole, opening the pipe's path opens the copy.
  *
- * Browsers' traces and CPU profiles never need one, so their copies stop at the first block. A copy
+ * A copy stops at the first block if that shows that it is not needed. A copy
  * that cannot be written is given up, and fails nothing. */
 #ifndef INPUT_PIPE_COPIES_H
 #define INPUT_PIPE_COPIES_H
 
 #include "base/vec.h"
 
+typedef bool opening_test(str opening_text);
+
 typedef struct pipe_copy {
     struct pipe_copy *next;
     const char *path;
+    opening_test *needs_no_copy;
     int fd; /* -1 once it is given up */
     uint64_t size;
     bool could_not_be_written;
@@ -20,12 +23,13 @@ typedef struct pipe_copy {
 typedef struct pipe_copies {
     job job;
     pool *pool;
+    opening_test *needs_no_copy;
     pipe_copy *first;
     bool are_whole; /* set it when the first pass is over */
 } pipe_copies;
 
 /* Pipes are copied from the one call to the other. `copies` must not move. */
-void pipe_copies_begin(pipe_copies *copies, resources *shared);
+void pipe_copies_begin(pipe_copies *copies, resources *shared, opening_test *needs_no_copy);
 void pipe_copies_end(pipe_copies *copies);
 
 /* NULL if the path is no pipe that was read. */

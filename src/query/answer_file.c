@@ -223,7 +223,7 @@ static void keep_index(file_run *r, const file_reading *reading)
 /* `t` may be NULL. */
 static bool finish_run(file_run *r, const plan *asked, trace *t, const file_reading *reading)
 {
-    r->is_part_of_build = t && trace_is_clangs(t);
+    r->is_part_of_build = t && trace_traits(t)->is_part_of_build;
     r->is_empty_array =
         t && t->facts.is_bare && t->facts.events == 0 && !t->facts.left_open && !t->facts.damaged;
     const bool is_summary = t && t->facts.format == FORMAT_SUMMARY;

@@ -18,3 +18,13 @@ producer_id producer_named(str name)
             return id;
     return PRODUCER_UNKNOWN;
 }
+
+bool opens_as_v8_does(str opening_text)
+{
+    static const char *const signs[] = {"\"callFrame\":", "\"tdur\":", "\"CrBrowserMain\"",
+                                        "\"CrRendererMain\"", "\"JavaScriptMainThread\""};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (str_find(opening_text, signs[i]))
+            return true;
+    return false;
+}

@@ -32,4 +32,8 @@ extern const producer_traits producer_traits_of[PRODUCERS];
 
 producer_id producer_named(str name);
 
+/* Whether the start of a text shows that a browser or Node wrote it. Their reports take one pass.
+ */
+bool opens_as_v8_does(str opening_text);
+
 #endif

@@ -302,11 +302,6 @@ static inline const producer_traits *trace_traits(const trace *t)
     return &producer_traits_of[t->producer];
 }
 
-static inline bool trace_is_clangs(const trace *t)
-{
-    return t->producer == PRODUCER_CLANG;
-}
-
 /* Otherwise LANE_SPANS has only the timings and interactions that were asked for. */
 static inline bool trace_has_all_spans(const trace *t)
 {

@@ -156,7 +156,7 @@ static bool run_report(query *q)
                                 !s->processes.count && !s->categories.count &&
                                 !s->conditions.count && !s->focus && !s->ignore && !s->hide;
     pipe_copies copies;
-    pipe_copies_begin(&copies, &q->resources);
+    pipe_copies_begin(&copies, &q->resources, opens_as_v8_does);
     const bool was_read =
         totals_run(asked, NULL, totals, count) && add_findings(q, totals, &copies);
     pipe_copies_end(&copies);
