@@ -57,6 +57,5 @@ stream *stream_unread(stream *from, str head);
 
 /* "ISA-L" or "zlib". */
 const char *inflater_name(void);
-bool zstd_supported(void);
 
 #endif

@@ -12,11 +12,6 @@ typedef struct {
     bool in_frame, ended;
 } zstd_stream;
 
-bool zstd_supported(void)
-{
-    return true;
-}
-
 static void stop_on_error(zstd_stream *z, ZSTD_ErrorCode code)
 {
     job *j = pool_job(z->base.pool);
