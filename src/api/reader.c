@@ -22,7 +22,9 @@ struct hotspan_reader {
     const char *phases;
 
     hotspan_event_callback *callback;
-    void *context;
+    hotspan_member_callback *member_callback;
+    void *context, *member_context;
+    sink_calls calls;
     hotspan_event current;
     document *document; /* once feeding has begun */
     bool finished;
@@ -116,18 +118,27 @@ static void pass_event(void *target, const event *e)
         job_fail(&r->job, FAIL_CANCELLED, "cancelled");
 }
 
+static void pass_member(void *target, str key, str json)
+{
+    hotspan_reader *r = target;
+    if (r->member_callback(key.ptr, json.ptr, json.len, r->member_context) != 0)
+        job_fail(&r->job, FAIL_CANCELLED, "cancelled");
+}
+
 static sink sink_of(hotspan_reader *r)
 {
-    static const sink_calls calls = {.event = pass_event, .reads_json = true};
-    return (sink){&calls, r};
+    r->calls = (sink_calls){.event = r->callback ? pass_event : NULL,
+                            .member = r->member_callback ? pass_member : NULL,
+                            .reads_json = r->callback != NULL};
+    return (sink){&r->calls, r};
 }
 
 hotspan_status hotspan_reader_create(hotspan_event_callback *callback, void *context,
                                      hotspan_reader **out)
 {
-    hotspan_reader *r = *out = callback ? calloc(1, sizeof *r) : NULL;
+    hotspan_reader *r = *out = calloc(1, sizeof *r);
     if (!r)
-        return callback ? HOTSPAN_ERR_MEMORY : HOTSPAN_ERR_USAGE;
+        return HOTSPAN_ERR_MEMORY;
     resources_init(&r->resources);
     job_init(&r->job, &r->resources, NULL);
     pool *p = pool_create(&r->job, "bytes in one event");
@@ -152,6 +163,16 @@ static bool can_start(hotspan_reader *r)
     return !job_failed(&r->job) &&
            ((!r->document && !r->finished) ||
             job_fail(&r->job, FAIL_USAGE, "the reader has already begun to read"));
+}
+
+hotspan_status hotspan_reader_on_member(hotspan_reader *r, hotspan_member_callback *callback,
+                                        void *context)
+{
+    if (can_start(r)) {
+        r->member_callback = callback;
+        r->member_context = context;
+    }
+    return status_of(&r->job);
 }
 
 hotspan_status hotspan_reader_set(hotspan_reader *r, const char *key, const char *value)

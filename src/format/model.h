@@ -96,6 +96,10 @@ typedef struct {
     /* The members of a trace other than its events, as JSON in pieces, each led by a comma. */
     void (*other_members)(void *target, str piece);
 
+    /* Each member that holds no events, nodes, frames or samples, whole. `json` ends in NUL, as the
+     * key does, and has no pointer if it was too large. */
+    void (*member)(void *target, str key, str json);
+
     /* What `cut -r` wrote about the recording, as a JSON object. */
     void (*cut_facts)(void *target, str json);
 

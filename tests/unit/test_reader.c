@@ -150,5 +150,51 @@ START_TEST(a_callback_can_cancel)
     ck_assert_int_eq(got.status, HOTSPAN_CANCELLED);
 }
 
+static int note_member(const char *key, const char *json, size_t length, void *trail)
+{
+    EXPECT(length == (json ? strlen(json) : 0), "%s", key);
+    return !buffer_printf(trail, "%s=%s;", key, json ? json : "NULL") || !strcmp(key, "stop");
+}
+
+static const char *members_of(str text, size_t chunk, hotspan_status wanted)
+{
+    buffer trail = {.pool = memory};
+    hotspan_reader *reader;
+    EXPECT(hotspan_reader_create(NULL, NULL, &reader) == HOTSPAN_OK, "no reader");
+    hotspan_reader_on_member(reader, note_member, &trail);
+    for (size_t at = 0; at < text.len; at += chunk)
+        hotspan_reader_feed(reader, text.ptr + at, min_size(chunk, text.len - at));
+    EXPECT(hotspan_reader_finish(reader) == wanted, "%s", hotspan_reader_error(reader));
+    hotspan_reader_destroy(reader);
+    return buffer_str(&trail).ptr;
+}
+
+#define EVENT "{\"ph\":\"i\",\"ts\":1}"
+
+static const struct {
+    const char *text, *members;
+    hotspan_status status;
+} with_members[] = {
+    {"{\"\\u0061\": 1, \"traceEvents\": [" EVENT "], \"distributedInfo\": {\"rank\": [2, \"x\"]}}",
+     "a=1;distributedInfo={\"rank\":[2,\"x\"]};"},
+    {"{\"nodes\":[{\"id\":1}],\"samples\":[1],\"timeDeltas\":[1],\"startTime\":5}", "startTime=5;"},
+    {EVENT "\n" EVENT "\n", ""},
+    {"{\"stop\":null,\"b\":2,\"traceEvents\":[" EVENT "]}", "stop=null;", HOTSPAN_CANCELLED},
+};
+
+START_TEST(members_come_whole_and_in_order)
+{
+    const str text = str_of(with_members[_i].text);
+    ck_assert_str_eq(members_of(text, text.len, with_members[_i].status), with_members[_i].members);
+    ck_assert_str_eq(members_of(text, 1, with_members[_i].status), with_members[_i].members);
+}
+
+START_TEST(a_member_that_is_too_large_has_only_its_key)
+{
+    buffer text = {.pool = memory};
+    buffer_printf(&text, "{\"traceEvents\":[" EVENT "],\"a\":\"%*s\",\"b\":2}", 17 << 20, "");
+    ck_assert_str_eq(members_of(buffer_str(&text), MIB, HOTSPAN_OK), "a=NULL;b=2;");
+}
+
 UNIT_MAIN("reader", {chunk_size_never_changes_the_result}, {a_binary_trace_may_be_split_anywhere},
-          {a_cut_keeps_exactly_the_whole_events, COUNT_OF(recordings)}, {a_callback_can_cancel})
+          {a_cut_keeps_exactly_the_whole_events, COUNT_OF(recordings)}, {a_callback_can_cancel}, {members_come_whole_and_in_order, COUNT_OF(with_members)}, {a_member_that_is_too_large_has_only_its_key})

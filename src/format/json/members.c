@@ -85,6 +85,8 @@ void reader_take_key(json_reader *d)
     d->copying = d->items.sink.calls->other_members && is_copied(d);
     d->copy.needs_comma = true;
     copy_token(d, JSON_KEY);
+    if (d->items.sink.calls->member)
+        whole_members_start(&d->members, &d->tokens);
 }
 
 static item_kind items_of(reader_member member)
@@ -102,6 +104,7 @@ static void accept_member(json_reader *d)
 {
     d->seen |= 1u << d->member;
     d->capture.active = false;
+    whole_members_push(&d->members, d->items.sink);
 }
 
 void reader_take_value(json_reader *d, json_token token)
@@ -233,6 +236,12 @@ void reader_take_inner_token(json_reader *d, json_token token)
         take_summary_token(d, token);
     else if (d->member == MEMBER_DISTRIBUTED)
         take_distributed_token(d, token);
-    if (d->tokens.depth == d->member_depth && token != JSON_PART)
+    const bool is_last = d->tokens.depth == d->member_depth && token != JSON_PART;
+    if (is_last)
         d->place = PLACE_MEMBERS;
+    if (!d->items.sink.calls->member || d->member == MEMBER_HEAD || d->member == MEMBER_STACK_FRAMES)
+        return;
+    whole_members_add(&d->members, &d->tokens, token, is_last);
+    if (d->seen || d->is_summary)
+        whole_members_push(&d->members, d->items.sink);
 }

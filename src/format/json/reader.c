@@ -28,6 +28,7 @@ static void *create(reading *from)
     d->job = pool_job(p);
     d->tally = &from->tally;
     json_tokenizer_init(&d->tokens, p, &d->tally->warnings);
+    whole_members_init(&d->members, p);
     metadata_init(&d->metadata, p);
     d->items = (item_reader){from->sink, d->tally, {.pool = p}};
     d->rank = UNKNOWN;

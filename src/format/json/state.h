@@ -5,6 +5,7 @@
 #include "format/json/items.h"
 #include "format/json/legacy_head.h"
 #include "format/json/metadata.h"
+#include "format/json/whole_members.h"
 #include "format/reader.h"
 #include "format/sniff.h"
 #include "input/spotter.h"
@@ -80,6 +81,7 @@ typedef struct {
     int64_t locations, rank;
     bool in_locations, in_rank, copying;
     json_writer copy;
+    whole_members members;
     legacy_head legacy;
     metadata_reader metadata;
 } json_reader;
