@@ -177,7 +177,7 @@ static const struct {
 } with_members[] = {
     {"{\"\\u0061\": 1, \"traceEvents\": [" EVENT "], \"distributedInfo\": {\"rank\": [2, \"x\"]}}",
      "a=1;distributedInfo={\"rank\":[2,\"x\"]};"},
-    {"{\"nodes\":[{\"id\":1}],\"samples\":[1],\"timeDeltas\":[1],\"startTime\":5}", "startTime=5;"},
+    {"{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":[1],\"timeDeltas\":[1],\"startTime\":5}", "startTime=5;"},
     {EVENT "\n" EVENT "\n", ""},
     {"{\"stop\":null,\"b\":2,\"traceEvents\":[" EVENT "]}", "stop=null;", HOTSPAN_CANCELLED},
 };
