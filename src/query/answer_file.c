@@ -240,7 +240,7 @@ static void keep_index(file_run *r, const file_reading *reading)
 static bool finish_run(file_run *r, const plan *asked, const trace *t, trace *own,
                        const file_reading *reading)
 {
-    r->is_part_of_build = t && t->producer == PRODUCER_CLANG;
+    r->is_part_of_build = t && trace_traits(t)->is_part_of_build;
     r->is_empty_array =
         t && t->facts.is_bare && t->facts.events == 0 && !t->facts.left_open && !t->facts.damaged;
     if (t && t->facts.format == FORMAT_SUMMARY) {
