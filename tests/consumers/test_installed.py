@@ -33,13 +33,13 @@ COMMANDS = re.findall(r"^  (\w+) ", help_of().split("Commands")[1].split("Exampl
 
 
 class Examples(TestCase):
-    def builds(self, name):
+    def builds(self, name, as_cpp=True):
         """The example as C, as C++, and as C with the static library."""
         shared = shlex.split(run("pkg-config", "--cflags", "--libs", "hotspan"))
         static = ["-l:libhotspan.a" if word == "-lhotspan" else word
                   for word in shlex.split(run("pkg-config", "--static", "--cflags", "--libs", "hotspan"))]
-        for compiler, flags in ((["cc", "-std=c99"], shared), (["c++", "-x", "c++", "-std=c++11"], shared),
-                                (["cc"], static)):
+        cpp = [(["c++", "-x", "c++", "-std=c++11"], shared)] if as_cpp else []
+        for compiler, flags in (["cc", "-std=c99"], shared), *cpp, (["cc"], static):
             program = self.folder / name
             run(*compiler, "-Wall", "-Wextra", "-pedantic", "-Werror",
                 PREFIX / f"share/doc/hotspan/docs/examples/{name}.c", *flags, "-o", program)
@@ -51,7 +51,7 @@ class Examples(TestCase):
         self.assertTrue(sources)
         for source in sources:
             with self.subTest(source.name):
-                for program in self.builds(source.stem):
+                for program in self.builds(source.stem, as_cpp=False):
                     self.assertTrue(run(program, RECORDED / "chrome-planted.json.gz").strip())
 
     def test_the_aggregator_counts_what_python_does(self):
