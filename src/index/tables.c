@@ -94,7 +94,7 @@ static void code_profile(coder *c, trace *t, profile *p)
         code_tree(c, t, &p->tree);
 }
 
-/* Only for resolving: `has_hermes_members`. */
+/* Only for resolving: `has_hermes_members`, `first_span_offset`, `first_span_byte`. */
 static void code_facts(coder *c, trace *t, document_facts *facts)
 {
     CODE(c, facts->format);

@@ -177,7 +177,8 @@ static const struct {
 } with_members[] = {
     {"{\"\\u0061\": 1, \"traceEvents\": [" EVENT "], \"distributedInfo\": {\"rank\": [2, \"x\"]}}",
      "a=1;distributedInfo={\"rank\":[2,\"x\"]};"},
-    {"{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":[1],\"timeDeltas\":[1],\"startTime\":5}", "startTime=5;"},
+    {"{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":[1],\"timeDeltas\":[1],\"startTime\":5}",
+     "startTime=5;"},
     {EVENT "\n" EVENT "\n", ""},
     {"{\"stop\":null,\"b\":2,\"traceEvents\":[" EVENT "]}", "stop=null;", HOTSPAN_CANCELLED},
 };
@@ -197,4 +198,6 @@ START_TEST(a_member_that_is_too_large_has_only_its_key)
 }
 
 UNIT_MAIN("reader", {chunk_size_never_changes_the_result}, {a_binary_trace_may_be_split_anywhere},
-          {a_cut_keeps_exactly_the_whole_events, COUNT_OF(recordings)}, {a_callback_can_cancel}, {members_come_whole_and_in_order, COUNT_OF(with_members)}, {a_member_that_is_too_large_has_only_its_key})
+          {a_cut_keeps_exactly_the_whole_events, COUNT_OF(recordings)}, {a_callback_can_cancel},
+          {members_come_whole_and_in_order, COUNT_OF(with_members)},
+          {a_member_that_is_too_large_has_only_its_key})

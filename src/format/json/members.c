@@ -239,7 +239,8 @@ void reader_take_inner_token(json_reader *d, json_token token)
     const bool is_last = d->tokens.depth == d->member_depth && token != JSON_PART;
     if (is_last)
         d->place = PLACE_MEMBERS;
-    if (!d->items.sink.calls->member || d->member == MEMBER_HEAD || d->member == MEMBER_STACK_FRAMES)
+    if (!d->items.sink.calls->member || d->member == MEMBER_HEAD ||
+        d->member == MEMBER_STACK_FRAMES)
         return;
     whole_members_add(&d->members, &d->tokens, token, is_last);
     if (d->seen || d->is_summary)
