@@ -10,16 +10,16 @@ typedef struct {
     int64_t from, to; /* on that clock: the stretch that may still grow */
 } active_state;
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    active_state *state = run->state;
-    spool_init(&state->stretches, run->pool, run->job->resources->tuning.table_bytes);
+    active_state *state = agg->state;
+    spool_init(&state->stretches, agg->pool, agg->job->resources->tuning.table_bytes);
 }
 
 /* Threads share only the recording's clock, on which the stretch may have gaps. */
-static void keep_stretch(analysis_run *run)
+static void keep_stretch(aggregator *agg)
 {
-    active_state *state = run->state;
+    active_state *state = agg->state;
     while (state->from < state->to) {
         const int64_t start = range_time_at(state->clock, state->from);
         const int64_t dur =
@@ -31,51 +31,51 @@ static void keep_stretch(analysis_run *run)
     state->from = state->to = 0;
 }
 
-static void add_busy_time(analysis_run *run, range *clock, int64_t from, int64_t to)
+static void add_busy_time(aggregator *agg, range *clock, int64_t from, int64_t to)
 {
-    active_state *state = run->state;
+    active_state *state = agg->state;
     if (from > state->to) {
-        keep_stretch(run);
+        keep_stretch(agg);
         state->from = from;
     }
     state->clock = clock;
     state->to = max64(state->to, to);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    add_busy_time(run, run->ranges.slices, s->from, s->to);
+    add_busy_time(agg, agg->ranges.slices, s->from, s->to);
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
     for (const seen_sample *s = samples; s < samples + count; s++)
-        if (s->to > s->from && s->stack != NO_ID && sample_kind(run->view, s) != STACK_IDLE)
-            add_busy_time(run, run->ranges.samples, s->from, s->to);
+        if (s->to > s->from && s->stack != NO_ID && sample_kind(agg->view, s) != STACK_IDLE)
+            add_busy_time(agg, agg->ranges.samples, s->from, s->to);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    active_state *state = run->state;
-    spool_cursor stretches = {.pool = run->pool};
+    active_state *state = agg->state;
+    spool_cursor stretches = {.pool = agg->pool};
     int64_t active = 0, until = -TIME_LIMIT;
     spool_cursor_open(&stretches, &state->stretches, 0);
     for (const record *r; (r = spool_cursor_next(&stretches));) {
         active += max64(0, r->time + r->dur - max64(r->time, until));
         until = max64(until, r->time + r->dur);
     }
-    table_add(run->out, (cell[]){cell_number(active)});
+    table_add(agg->out, (cell[]){cell_number(active)});
 }
 
 const analysis active_total = {
-    STAT_PART(STAT_ACTIVE, STAT_ACTIVE),
+    STAT_COMPONENT(STAT_ACTIVE, STAT_ACTIVE),
     .needs = NEED_SLICES | NEED_SAMPLES,
     .only_across_threads = true,
     .from_zero = true,
     .reach = LOOKS_IN_RANGE,
     .state_size = sizeof(active_state),
     .slice_classes = ADDS_BUSY_TIME,
-    .samples_stand_in = true,
+    .prefers_slices = true,
     .on_begin = begin,
     .on_slice = add_slice,
     .on_samples = add_samples,

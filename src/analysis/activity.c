@@ -19,66 +19,66 @@ static void spend(void *state, uint32_t key, int64_t from, int64_t to)
     *time = sum_capped(*time, to - from);
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    ((activity_state *)run->state)->load.cpu = UNKNOWN;
+    ((activity_state *)agg->state)->load.cpu = UNKNOWN;
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    activity_state *state = run->state;
-    run->recorded = true;
+    activity_state *state = agg->state;
+    agg->recorded = true;
     nest_advance(&state->nest, s, spend, state);
-    nest_push(&state->nest, run->pool, s, activity_of(s->classes));
+    nest_push(&state->nest, agg->pool, s, activity_of(s->classes));
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    activity_state *state = run->state;
-    const int64_t end = range_measure(run->ranges.samples, run->view->end);
+    activity_state *state = agg->state;
+    const int64_t end = range_measure(agg->ranges.samples, agg->view->end);
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        int64_t *time = &state->sampled[sample_activity(run->view, s)];
+        int64_t *time = &state->sampled[sample_activity(agg->view, s)];
         *time = sum_capped(*time, max64(0, min64(s->to, end) - s->from));
     }
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    activity_state *state = run->state;
-    const thread_info *thread = &run->trace->threads.items[run->thread];
+    activity_state *state = agg->state;
+    const thread_info *thread = &agg->trace->threads.items[agg->thread];
     nest_end_thread(&state->nest, spend, state);
-    state->load.busy = sum_capped(state->load.busy, run->load.busy);
-    state->load.cpu = sum_known(state->load.cpu, run->load.cpu);
+    state->load.busy = sum_capped(state->load.busy, agg->load.busy);
+    state->load.cpu = sum_known(state->load.cpu, agg->load.cpu);
     state->threads += thread->has_slices || thread->recorded.samples;
 }
 
 /* Each thread that did anything has the whole length to account for. */
-static int64_t time_available(const analysis_run *run)
+static int64_t time_available(const aggregator *agg)
 {
-    const activity_state *state = run->state;
-    return scale_by(view_end(run->view) - view_start(run->view), max64(state->threads, 1), 1);
+    const activity_state *state = agg->state;
+    return scale_by(view_end(agg->view) - view_start(agg->view), max64(state->threads, 1), 1);
 }
 
 static const column account_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
                                          {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF}};
 
-static void finish_account(analysis_run *run)
+static void finish_account(aggregator *agg)
 {
     static const char *const names[] = {[ACTIVITY_SCRIPTING] = "scripting",
                                         [ACTIVITY_GC] = "gc",
                                         [ACTIVITY_RENDERING] = "rendering",
                                         [ACTIVITY_PAINTING] = "painting"};
-    const activity_state *state = run->state;
-    const int64_t available = time_available(run), busy = min64(state->load.busy, available);
+    const activity_state *state = agg->state;
+    const int64_t available = time_available(agg), busy = min64(state->load.busy, available);
     int64_t other = busy;
     for (activity a = ACTIVITY_SCRIPTING; a <= ACTIVITY_PAINTING; a++) {
         const int64_t time = min64(other, sum_capped(state->drawn[a], state->sampled[a]));
         other -= time;
-        table_add(run->out, (cell[]){cell_text(str_of(names[a])), cell_number(time)});
+        table_add(agg->out, (cell[]){cell_text(str_of(names[a])), cell_number(time)});
     }
-    table_add(run->out, (cell[]){cell_text(STR("other")), cell_number(other)});
-    table_add(run->out, (cell[]){cell_text(STR("idle")), cell_number(available - busy)});
-    run->out->whole = available;
+    table_add(agg->out, (cell[]){cell_text(STR("other")), cell_number(other)});
+    table_add(agg->out, (cell[]){cell_text(STR("idle")), cell_number(available - busy)});
+    agg->out->whole = available;
 }
 
 #define BY_ACTIVITY                                                                                \
@@ -96,25 +96,25 @@ const analysis top_activities = {
     .weigh_by = ROLE_SELF,
     .combine = COMBINE_SUM,
     BY_ACTIVITY,
-    .samples_stand_in = true,
+    .prefers_slices = true,
     .on_samples = add_samples,
     .on_end = finish_account,
 };
 
-static void finish_totals(analysis_run *run)
+static void finish_totals(aggregator *agg)
 {
-    activity_state *state = run->state;
+    activity_state *state = agg->state;
     int64_t *drawn = state->drawn;
     drawn[ACTIVITY_SCRIPTING] = sum_capped(drawn[ACTIVITY_SCRIPTING], drawn[ACTIVITY_GC]);
-    for (activity a = ACTIVITY_NONE; !run->recorded && a < ACTIVITIES; a++)
+    for (activity a = ACTIVITY_NONE; !agg->recorded && a < ACTIVITIES; a++)
         drawn[a] = UNKNOWN;
     /* Only its end would have told how much CPU time such a slice took. */
-    if (shows_unfinished_slice(run))
+    if (shows_unfinished_slice(agg))
         state->load.cpu = UNKNOWN;
-    table_add(run->out,
-              (cell[]){cell_number(view_end(run->view) - view_start(run->view)),
+    table_add(agg->out,
+              (cell[]){cell_number(view_end(agg->view) - view_start(agg->view)),
                        cell_number(state->load.busy),
-                       cell_number(max64(0, time_available(run) - state->load.busy)),
+                       cell_number(max64(0, time_available(agg) - state->load.busy)),
                        cell_number(state->load.cpu), cell_number(drawn[ACTIVITY_SCRIPTING]),
                        cell_number(drawn[ACTIVITY_RENDERING]),
                        cell_number(drawn[ACTIVITY_PAINTING]), cell_number(drawn[ACTIVITY_LOADING]),
@@ -123,7 +123,7 @@ static void finish_totals(analysis_run *run)
 }
 
 const analysis activity_totals = {
-    STAT_PART(STAT_WALL, STAT_SYSTEM),
+    STAT_COMPONENT(STAT_WALL, STAT_SYSTEM),
     BY_ACTIVITY,
     .on_end = finish_totals,
 };

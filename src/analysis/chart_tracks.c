@@ -21,20 +21,20 @@ typedef struct {
     buffer name, decoded;
 } counter_state;
 
-static void add_point(analysis_run *run, dict_key identity, counter_point point)
+static void add_point(aggregator *agg, dict_key identity, counter_point point)
 {
-    counter_state *state = run->state;
+    counter_state *state = agg->state;
     uint32_t id = dict_find(&state->series, identity);
     if (id == NO_ID && dict_count(&state->series) == MOST_SERIES) {
-        run->out->omitted_is_unknown = true;
+        agg->out->omitted_is_unknown = true;
         return;
     }
     if (id == NO_ID && (id = dict_add(&state->series, identity)) != NO_ID)
-        state->periods[id] = POOL_ARRAY(run->pool, period, PERIODS + 1);
+        state->periods[id] = POOL_ARRAY(agg->pool, period, PERIODS + 1);
     if (id == NO_ID || !state->periods[id])
         return;
-    const int64_t start = view_start(run->view), length = view_end(run->view) - start;
-    const int64_t offset = range_measure(run->view->range, point.time) - start;
+    const int64_t start = view_start(agg->view), length = view_end(agg->view) - start;
+    const int64_t offset = range_measure(agg->view->range, point.time) - start;
     period *own = &state->periods[id][scale_by(max64(0, min64(offset, length)), PERIODS, length)];
     if (!own->has_samples || point.value < own->least.value)
         own->least = point;
@@ -44,11 +44,11 @@ static void add_point(analysis_run *run, dict_key identity, counter_point point)
     own->has_samples = true;
 }
 
-static void add_event(analysis_run *run, const counter_event *e)
+static void add_event(aggregator *agg, const counter_event *e)
 {
-    counter_state *state = run->state;
-    const trace *t = run->trace;
-    if (e->is_of_page && !run->view->selection->chosen[e->thread])
+    counter_state *state = agg->state;
+    const trace *t = agg->trace;
+    if (e->is_of_page && !agg->view->selection->chosen[e->thread])
         return;
     buffer_set(&state->name, e->is_of_page ? STR("") : trace_label_name(t, e->label));
     if (e->id.len)
@@ -56,12 +56,12 @@ static void add_event(analysis_run *run, const counter_event *e)
     const uint64_t owner = e->is_of_page ? e->thread : t->threads.items[e->thread].process;
     for (counter_members m = counter_members_of(e); counter_members_next(&m);)
         add_point(
-            run,
+            agg,
             (dict_key){buffer_str(&state->name), counter_member_key(&m, &state->decoded), owner},
             (counter_point){e->time, m.value});
 }
 
-static void write_series(analysis_run *run, dict_key identity, const period *periods)
+static void write_series(aggregator *agg, dict_key identity, const period *periods)
 {
     bool is_first = true;
     for (const period *p = periods; p <= periods + PERIODS; p++) {
@@ -71,27 +71,27 @@ static void write_series(analysis_run *run, dict_key identity, const period *per
         for (size_t i = 0; p->has_samples && i < COUNT_OF(points); i++) {
             if (i && points[i].time == points[i - 1].time && points[i].value == points[i - 1].value)
                 continue;
-            table_add(run->out,
+            table_add(agg->out,
                       (cell[]){is_first ? cell_text(identity.a) : NULL_CELL,
                                is_first ? cell_text(identity.b) : NULL_CELL,
-                               start_cell(run, points[i].time), cell_real(points[i].value)});
+                               start_cell(agg, points[i].time), cell_real(points[i].value)});
             is_first = false;
         }
     }
 }
 
-static void list_points(analysis_run *run)
+static void list_points(aggregator *agg)
 {
-    counter_state *state = run->state;
-    state->series.pool = state->name.pool = state->decoded.pool = run->pool;
-    spool_cursor events = open_lane(run, LANE_COUNTERS);
+    counter_state *state = agg->state;
+    state->series.pool = state->name.pool = state->decoded.pool = agg->pool;
+    spool_cursor events = open_lane(agg, LANE_COUNTERS);
     for (const record *r; (r = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(r);
-        if (view_shows(run->view, e.thread, e.label, e.time, 0))
-            add_event(run, &e);
+        if (view_shows(agg->view, e.thread, e.label, e.time, 0))
+            add_event(agg, &e);
     }
-    for (uint32_t id = 0; id < dict_count(&state->series) && !job_failed(run->job); id++)
-        write_series(run, dict_get(&state->series, id), state->periods[id]);
+    for (uint32_t id = 0; id < dict_count(&state->series) && !job_failed(agg->job); id++)
+        write_series(agg, dict_get(&state->series, id), state->periods[id]);
 }
 
 static const column point_columns[] = {{"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
@@ -105,14 +105,14 @@ const analysis counter_points = {
     .on_end = list_points,
 };
 
-static void list_async_spans(analysis_run *run)
+static void list_async_spans(aggregator *agg)
 {
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (view_shows_span(run->view, &s))
-            table_add(run->out, (cell[]){start_cell(run, s.start), cell_number(s.dur),
-                                         label_cell(run, s.label)});
+        if (view_shows_span(agg->view, &s))
+            table_add(agg->out, (cell[]){start_cell(agg, s.start), cell_number(s.dur),
+                                         label_cell(agg, s.label)});
     }
 }
 

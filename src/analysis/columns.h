@@ -48,7 +48,7 @@ typedef enum {
 extern const column stat_columns[STAT_COLUMNS];
 
 /* For the descriptor of a part of stat_row, which gives the columns from `first` to `last`. */
-#define STAT_PART(first, last)                                                                     \
+#define STAT_COMPONENT(first, last)                                                                \
     .columns = &stat_columns[first], .column_count = (last) - (first) + 1, .first_column = (first)
 
 static inline bool stat_is_about_occurrences(size_t index)

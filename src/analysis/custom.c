@@ -32,20 +32,20 @@ typedef struct {
     buffer scratch;
 } custom_state;
 
-static bool is_of_counters(const analysis_run *run, size_t index)
+static bool is_of_counters(const aggregator *agg, size_t index)
 {
-    return metric_is_of_counters(run->options->metrics.items[index].kind);
+    return metric_is_of_counters(agg->options->metrics.items[index].kind);
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    custom_state *state = run->state;
-    state->outcomes.pool = state->scratch.pool = run->pool;
-    state->count = run->options->metrics.count;
-    state->metrics = POOL_ARRAY(run->pool, metric_state, state->count);
+    custom_state *state = agg->state;
+    state->outcomes.pool = state->scratch.pool = agg->pool;
+    state->count = agg->options->metrics.count;
+    state->metrics = POOL_ARRAY(agg->pool, metric_state, state->count);
     for (size_t i = 0; state->metrics && i < state->count; i++) {
         state->metrics[i].largest = NULL_CELL;
-        state->of_counters += is_of_counters(run, i);
+        state->of_counters += is_of_counters(agg, i);
     }
 }
 
@@ -54,20 +54,19 @@ static void add_to(metric_sums *sums, metric_kind kind, int64_t amount)
     sums->value[kind] = sum_capped(sums->value[kind], amount);
 }
 
-static uint8_t match_stack(analysis_run *run, metric_state *m, const pattern *wanted,
-                           uint32_t stack)
+static uint8_t match_stack(aggregator *agg, metric_state *m, const pattern *wanted, uint32_t stack)
 {
     for (uint32_t next = (uint32_t)m->stacks.count; next <= stack; next++) {
-        const call_stack *own = stack_in(run, next);
-        if (!VEC_COVER(run->pool, m->frames, own->frame))
+        const call_stack *own = stack_in(agg, next);
+        if (!VEC_COVER(agg->pool, m->frames, own->frame))
             return 0;
         uint8_t *frame = &m->frames.items[own->frame];
         if (!*frame && next != ROOT_STACK)
-            *frame = KNOWN | (frame_matches(run->trace, own->frame, wanted) &&
-                                      !selection_hides_frame(run->view->selection, own->frame)
+            *frame = KNOWN | (frame_matches(agg->trace, own->frame, wanted) &&
+                                      !selection_hides_frame(agg->view->selection, own->frame)
                                   ? MATCHES | UNDER_MATCH
                                   : 0);
-        if (!VEC_PUSH(run->pool, m->stacks,
+        if (!VEC_PUSH(agg->pool, m->stacks,
                       (uint8_t)(next == ROOT_STACK
                                     ? 0
                                     : *frame | (m->stacks.items[own->parent] & UNDER_MATCH))))
@@ -76,18 +75,18 @@ static uint8_t match_stack(analysis_run *run, metric_state *m, const pattern *wa
     return m->stacks.items[stack];
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    custom_state *state = run->state;
+    custom_state *state = agg->state;
     for (size_t i = 0; i < state->count; i++) {
         metric_state *m = &state->metrics[i];
-        if (is_of_counters(run, i))
+        if (is_of_counters(agg, i))
             continue;
         for (const seen_sample *s = samples; s < samples + count; s++) {
             const uint8_t match =
                 s->stack == NO_ID
                     ? 0
-                    : match_stack(run, m, run->options->metrics.items[i].pattern, s->stack);
+                    : match_stack(agg, m, agg->options->metrics.items[i].pattern, s->stack);
             m->sampled.matched |= (match & UNDER_MATCH) != 0;
             if (match & UNDER_MATCH)
                 add_to(&m->sampled, METRIC_TOTAL, sample_weight(s));
@@ -108,30 +107,30 @@ static void spend(void *untyped, uint32_t outcome, int64_t from, int64_t to)
             add_to(&state->metrics[i].sliced, METRIC_SELF, to - from);
 }
 
-static uint32_t outcome_for(analysis_run *run, text_ref label)
+static uint32_t outcome_for(aggregator *agg, text_ref label)
 {
-    custom_state *state = run->state;
+    custom_state *state = agg->state;
     const uint32_t known = label.text.len ? NO_ID : id_map_get(&state->outcome_of_label, label.id);
     if (known != NO_ID)
         return known;
     state->scratch.len = 0;
     for (size_t i = 0; i < state->count; i++)
         if (!buffer_add_char(&state->scratch,
-                             !is_of_counters(run, i) &&
-                                 pattern_matches(run->options->metrics.items[i].pattern,
-                                                 trace_label_name(run->trace, label))))
+                             !is_of_counters(agg, i) &&
+                                 pattern_matches(agg->options->metrics.items[i].pattern,
+                                                 trace_label_name(agg->trace, label))))
             return NO_ID;
     const uint32_t outcome = dict_add_str(&state->outcomes, buffer_str(&state->scratch));
     return label.text.len ? outcome
-                          : id_map_set(&state->outcome_of_label, run->pool, label.id, outcome);
+                          : id_map_set(&state->outcome_of_label, agg->pool, label.id, outcome);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    custom_state *state = run->state;
+    custom_state *state = agg->state;
     if (state->of_counters == state->count)
         return;
-    const uint32_t outcome = outcome_for(run, slice_of(s).label);
+    const uint32_t outcome = outcome_for(agg, slice_of(s).label);
     if (outcome == NO_ID)
         return;
     for (size_t i = 0; i < state->count; i++) {
@@ -143,12 +142,12 @@ static void add_slice(analysis_run *run, const slice *s)
         add_to(&m->sliced, METRIC_COUNT, s->in_range);
     }
     nest_advance(&state->nest, s, spend, state);
-    nest_push(&state->nest, run->pool, s, outcome);
+    nest_push(&state->nest, agg->pool, s, outcome);
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    custom_state *state = run->state;
+    custom_state *state = agg->state;
     nest_end_thread(&state->nest, spend, state);
     for (size_t i = 0; i < state->count; i++)
         state->metrics[i].covered = (coverage){0};
@@ -164,39 +163,39 @@ static double growth_of(const series_values *v)
     return round(growth * scale) / scale;
 }
 
-static void add_series(analysis_run *run, const counter_series *s)
+static void add_series(aggregator *agg, const counter_series *s)
 {
-    custom_state *state = run->state;
+    custom_state *state = agg->state;
     buffer *name = &state->scratch;
     if (!buffer_set(name, s->name) || !buffer_add_char(name, '.') || !buffer_add_str(name, s->key))
         return;
     for (size_t i = 0; i < state->count; i++) {
-        const custom_metric *asked = &run->options->metrics.items[i];
-        if (!is_of_counters(run, i) || !pattern_matches(asked->pattern, buffer_str(name)))
+        const custom_metric *asked = &agg->options->metrics.items[i];
+        if (!is_of_counters(agg, i) || !pattern_matches(asked->pattern, buffer_str(name)))
             continue;
         const double value = asked->kind == METRIC_MAX ? s->values.max : growth_of(&s->values);
         state->metrics[i].largest =
-            larger_cell(&run->out->columns[i], state->metrics[i].largest,
+            larger_cell(&agg->out->columns[i], state->metrics[i].largest,
                         cell_real(fmax(-LARGEST_METRIC, fmin(value, LARGEST_METRIC))));
     }
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    const custom_state *state = run->state;
+    const custom_state *state = agg->state;
     if (state->of_counters)
-        for_each_series(run, SERIES_OF_ALL_THREADS, add_series);
-    cell *row = POOL_ARRAY(run->pool, cell, state->count);
+        for_each_series(agg, SERIES_OF_ALL_THREADS, add_series);
+    cell *row = POOL_ARRAY(agg->pool, cell, state->count);
     for (size_t i = 0; row && i < state->count; i++) {
         const metric_sums *sums = state->metrics[i].sampled.matched ? &state->metrics[i].sampled
                                                                     : &state->metrics[i].sliced;
-        row[i] = is_of_counters(run, i)
+        row[i] = is_of_counters(agg, i)
                      ? state->metrics[i].largest
-                     : cell_number(sums->matched ? sums->value[run->options->metrics.items[i].kind]
+                     : cell_number(sums->matched ? sums->value[agg->options->metrics.items[i].kind]
                                                  : UNKNOWN);
     }
     if (row && state->count)
-        table_add(run->out, row);
+        table_add(agg->out, row);
 }
 
 const analysis custom_totals = {

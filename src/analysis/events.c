@@ -60,11 +60,11 @@ static uint32_t add_key(key_table *t, dict_key key)
     return id < t->totals.count ? id : NO_ID;
 }
 
-static void write_rows(analysis_run *run, const key_table *from)
+static void write_rows(aggregator *agg, const key_table *from)
 {
     for (uint32_t key = 0; key < from->totals.count; key++) {
         const key_totals *t = &from->totals.items[key];
-        run->out->whole = sum_capped(run->out->whole, t->self);
+        agg->out->whole = sum_capped(agg->out->whole, t->self);
         const dict_key text = dict_get(&from->keys, key);
         /* Percentiles stay null until the rows are added up. */
         cell row[] = {cell_text(text.a),
@@ -73,13 +73,13 @@ static void write_rows(analysis_run *run, const key_table *from)
                       cell_number(t->total),
                       cell_number(t->cpu),
                       cell_number(t->longest),
-                      question_keys(run->question).count > 1 ? cell_text(text.b) : NULL_CELL,
+                      question_keys(agg->question).count > 1 ? cell_text(text.b) : NULL_CELL,
                       NULL_CELL,
                       NULL_CELL,
                       NULL_CELL,
                       NULL_CELL};
         if ((t->count || t->self) && text.tag != no_value.tag)
-            table_add(run->out, row);
+            table_add(agg->out, row);
     }
 }
 
@@ -95,18 +95,18 @@ static uint32_t carry_over(key_table *into, const key_table *from, uint32_t key)
     return id;
 }
 
-NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
+NEVER_INLINE static void make_room(aggregator *agg, int64_t now)
 {
-    event_state *state = run->state;
-    key_table *full = &state->table, fresh = empty_table(run->job);
-    write_rows(run, full);
+    event_state *state = agg->state;
+    key_table *full = &state->table, fresh = empty_table(agg->job);
+    write_rows(agg, full);
     for (uint32_t key = 0; key < full->totals.count; key++)
-        if (full->totals.items[key].thread == run->thread &&
+        if (full->totals.items[key].thread == agg->thread &&
             full->totals.items[key].covered.until > now)
             carry_over(&fresh, full, key);
     for (size_t i = 0; i < state->nest.open.count; i++)
         state->nest.open.items[i].key = carry_over(&fresh, full, state->nest.open.items[i].key);
-    if (job_failed(run->job))
+    if (job_failed(agg->job))
         state->nest.open.count = 0;
     pool_destroy(full->pool);
     *full = fresh;
@@ -114,20 +114,20 @@ NEVER_INLINE static void make_room(analysis_run *run, int64_t now)
     state->most_bytes = max_size(state->most_bytes, 2 * fresh.keys.bytes);
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    event_state *state = run->state;
-    state->table = empty_table(run->job);
-    state->most_bytes = run->job->resources->tuning.spool_bytes / 2;
-    row_namer_init(&state->namer, run);
+    event_state *state = agg->state;
+    state->table = empty_table(agg->job);
+    state->most_bytes = agg->job->resources->tuning.spool_bytes / 2;
+    row_namer_init(&state->namer, agg);
 }
 
 /* `id` is the slice's shortcut. */
-NEVER_INLINE static uint32_t find_key(analysis_run *run, const slice *s, uint32_t id)
+NEVER_INLINE static uint32_t find_key(aggregator *agg, const slice *s, uint32_t id)
 {
-    event_state *state = run->state;
+    event_state *state = agg->state;
     if (state->table.keys.bytes > state->most_bytes)
-        make_room(run, s->from);
+        make_room(agg, s->from);
     row_namer *n = &state->namer;
     const uint32_t key = add_key(
         &state->table,
@@ -135,49 +135,49 @@ NEVER_INLINE static uint32_t find_key(analysis_run *run, const slice *s, uint32_
     return id == NO_ID ? key : id_map_set(&state->table.key_of_text, state->table.pool, id, key);
 }
 
-ALWAYS_INLINE uint32_t known_key(const analysis_run *run, uint32_t id)
+ALWAYS_INLINE uint32_t known_key(const aggregator *agg, uint32_t id)
 {
-    return id_map_get(&((event_state *)run->state)->table.key_of_text, id);
+    return id_map_get(&((event_state *)agg->state)->table.key_of_text, id);
 }
 
-ALWAYS_INLINE void add_slice(analysis_run *run, const slice *s, uint32_t key)
+ALWAYS_INLINE void add_slice(aggregator *agg, const slice *s, uint32_t key)
 {
-    event_state *state = run->state;
+    event_state *state = agg->state;
     if (UNLIKELY(key == NO_ID))
         return;
     nest_advance(&state->nest, s, spend, state);
-    nest_push(&state->nest, run->pool, s, key);
+    nest_push(&state->nest, agg->pool, s, key);
     key_totals *totals = &state->table.totals.items[key];
     if (!s->in_range)
         return;
     totals->count++;
-    if (totals->thread != run->thread)
+    if (totals->thread != agg->thread)
         totals->covered = (coverage){0};
-    totals->thread = run->thread;
+    totals->thread = agg->thread;
     if (s->from >= totals->covered.until)
         totals->cpu = sum_known(totals->cpu, slice_cpu_in_range(s));
     totals->total = sum_capped(totals->total, coverage_add(&totals->covered, s));
     totals->longest = max64(totals->longest, s->end - s->start);
 }
 
-static void add_by_keys(analysis_run *run, const slice *s)
+static void add_by_keys(aggregator *agg, const slice *s)
 {
-    const uint32_t id = row_shortcut(&((event_state *)run->state)->namer, s),
-                   key = known_key(run, id);
-    add_slice(run, s, LIKELY(key != NO_ID) ? key : find_key(run, s, id));
+    const uint32_t id = row_shortcut(&((event_state *)agg->state)->namer, s),
+                   key = known_key(agg, id);
+    add_slice(agg, s, LIKELY(key != NO_ID) ? key : find_key(agg, s, id));
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    event_state *state = run->state;
+    event_state *state = agg->state;
     nest_end_thread(&state->nest, spend, state);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    event_state *state = run->state;
-    nest_warn_of_overlaps(&state->nest, run->job);
-    write_rows(run, &state->table);
+    event_state *state = agg->state;
+    nest_warn_of_overlaps(&state->nest, agg->job);
+    write_rows(agg, &state->table);
     pool_destroy(state->table.pool);
 }
 

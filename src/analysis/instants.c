@@ -3,15 +3,15 @@
 #include "format/read.h"
 #include "names/credentials.h"
 
-static void list_if_without_lengths(analysis_run *run)
+static void list_if_without_lengths(aggregator *agg)
 {
-    const trace *t = run->trace;
+    const trace *t = agg->trace;
     bool has_lengths = t->samples || spool_count(&t->spool, LANE_SPANS);
     for (uint32_t id = 0; id < t->threads.count; id++)
         has_lengths |=
             t->threads.items[id].has_slices || spool_count(&t->spool, lane_of(id, LANE_SLICES));
     if (t->facts.events && !has_lengths)
-        table_add(run->out, (cell[]){path_cell(run)});
+        table_add(agg->out, (cell[]){path_cell(agg)});
 }
 
 static const column file_columns[] = {PATH_COLUMN};
@@ -37,14 +37,14 @@ typedef struct {
     event_tester tester;
 } instant_state;
 
-static bool is_shown(analysis_run *run, const event *e)
+static bool is_shown(aggregator *agg, const event *e)
 {
-    instant_state *state = run->state;
-    const selection *chosen = run->view->selection;
+    instant_state *state = agg->state;
+    const selection *chosen = agg->view->selection;
     const uint32_t thread =
-        dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
+        dict_find(&agg->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
     return (thread == NO_ID ? !chosen->by_user : selection_has_thread(chosen, thread, true)) &&
-           (!run->view->range_text || range_contains(run->view->range, e->ts)) &&
+           (!agg->view->range_text || range_contains(agg->view->range, e->ts)) &&
            selectors_pass_event(chosen->selectors, event_text(e, FIELD_NAME),
                                 event_text(e, FIELD_CAT), &state->scratch) &&
            event_meets_conditions(chosen->selectors, e, &state->tester);
@@ -53,30 +53,30 @@ static bool is_shown(analysis_run *run, const event *e)
 /* Once the dict is full, an instant with a new name gets a row of its own, to be added up later. */
 static void add_event(void *target, const event *e)
 {
-    analysis_run *run = target;
-    instant_state *state = run->state;
+    aggregator *agg = target;
+    instant_state *state = agg->state;
     if ((e->phase != 'I' && e->phase != 'i' && e->phase != 'R' && e->phase != 'n') ||
-        !is_shown(run, e))
+        !is_shown(agg, e))
         return;
     const dict_key name = {.a = without_credentials(event_text(e, FIELD_NAME), &state->scratch)};
-    const uint32_t id = state->names.bytes < run->job->resources->tuning.table_bytes
+    const uint32_t id = state->names.bytes < agg->job->resources->tuning.table_bytes
                             ? dict_add(&state->names, name)
                             : dict_find(&state->names, name);
     if (id == NO_ID)
-        table_add(run->out, (cell[]){cell_text(name.a), cell_number(1)});
-    else if (VEC_COVER(run->pool, state->counts, id))
+        table_add(agg->out, (cell[]){cell_text(name.a), cell_number(1)});
+    else if (VEC_COVER(agg->pool, state->counts, id))
         state->counts.items[id]++;
 }
 
-static void count_instants(analysis_run *run)
+static void count_instants(aggregator *agg)
 {
     static const sink_calls calls = {.event = add_event};
-    instant_state *state = run->state;
-    state->names.pool = state->scratch.pool = run->pool;
-    state->tester = event_tester_in(run->pool);
-    read_again(run->job, run->view->source, (sink){&calls, run});
+    instant_state *state = agg->state;
+    state->names.pool = state->scratch.pool = agg->pool;
+    state->tester = event_tester_in(agg->pool);
+    read_again(agg->job, agg->view->source, (sink){&calls, agg});
     for (uint32_t id = 0; id < state->counts.count; id++)
-        table_add(run->out, (cell[]){cell_text(dict_str(&state->names, id)),
+        table_add(agg->out, (cell[]){cell_text(dict_str(&state->names, id)),
                                      cell_number(state->counts.items[id])});
 }
 

@@ -2,13 +2,13 @@
 
 static const column columns[OCCURRENCE_COLUMNS] = {[OCCURRENCE_LENGTH] = DUR_COLUMN};
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    spool_cursor lengths = {.pool = run->pool};
-    if (run->view->occurrences.lengths)
-        spool_cursor_open(&lengths, run->view->occurrences.lengths, 0);
+    spool_cursor lengths = {.pool = agg->pool};
+    if (agg->view->occurrences.lengths)
+        spool_cursor_open(&lengths, agg->view->occurrences.lengths, 0);
     for (const record *r; (r = spool_cursor_next(&lengths));)
-        table_add(run->out, (cell[]){cell_number(r->dur)});
+        table_add(agg->out, (cell[]){cell_number(r->dur)});
 }
 
 const analysis occurrence_lengths = {

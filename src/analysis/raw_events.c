@@ -19,7 +19,7 @@ static const column columns[] = {
     {"args", COLUMN_JSON, MERGE_FIRST},
 };
 
-/* One thread writes all the lines, and it cannot keep up with more than this many. */
+/* Several threads spell out lines, but only one writes them. More than this would wait for it. */
 enum { MOST_LISTING_THREADS = 4 };
 
 /* Both count blocks of text. The lines made of one block may be ROOM_FOR_LINES blocks long. They
@@ -29,7 +29,7 @@ enum { ROOM_FOR_LINES = 7, MEMORY_FOR_THREADS = 192 };
 
 /* Each thread that reads has one. */
 typedef struct {
-    analysis_run *run;
+    aggregator *agg;
     buffer scratch, name;
     event_tester tester;
     VEC(thread_ranges) narrowed; /* by thread, as far as it has been needed */
@@ -45,26 +45,26 @@ typedef struct {
 /* The range, less the times that --focus and --ignore take from this thread. */
 static range *range_of(lister *l, uint32_t thread)
 {
-    const analysis_run *run = l->run;
-    if (!run->view->selection->filters_stacks || thread == NO_ID ||
-        !VEC_COVER(run->pool, l->narrowed, thread))
-        return run->view->range;
+    const aggregator *agg = l->agg;
+    if (!agg->view->selection->filters_stacks || thread == NO_ID ||
+        !VEC_COVER(agg->pool, l->narrowed, thread))
+        return agg->view->range;
     thread_ranges *own = &l->narrowed.items[thread];
-    return own->slices || view_thread_ranges(run->view, run->pool, thread, own) ? own->slices
-                                                                                : run->view->range;
+    return own->slices || view_thread_ranges(agg->view, agg->pool, thread, own) ? own->slices
+                                                                                : agg->view->range;
 }
 
 static bool is_shown(lister *l, const event *e)
 {
-    const analysis_run *run = l->run;
-    const view *v = run->view;
+    const aggregator *agg = l->agg;
+    const view *v = agg->view;
     const selectors *wanted = v->selection->selectors;
-    const bool takes_all = v->selection->chosen_count == run->trace->thread_order.count;
+    const bool takes_all = v->selection->chosen_count == agg->trace->thread_order.count;
     const uint32_t thread =
         takes_all && !v->selection->filters_stacks
             ? NO_ID
-            : dict_find(&run->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
-    if (!takes_all && !(trace_has_thread(run->trace, thread) && v->selection->chosen[thread]))
+            : dict_find(&agg->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
+    if (!takes_all && !(trace_has_thread(agg->trace, thread) && v->selection->chosen[thread]))
         return false;
     const bool has_range = v->range_text || v->selection->filters_stacks;
     if (e->phase == 'M'
@@ -79,41 +79,41 @@ static bool is_shown(lister *l, const event *e)
 
 static bool write_lines(void *target, void *result)
 {
-    const analysis_run *run = target;
-    row_sink *to = run->out->sink;
+    const aggregator *agg = target;
+    row_sink *to = agg->out->sink;
     buffer *lines = result;
-    const bool more = !job_failed(run->job) && to->write_lines(to, buffer_str(lines));
+    const bool more = !job_failed(agg->job) && to->write_lines(to, buffer_str(lines));
     lines->len = 0;
     return more;
 }
 
-static size_t block_bytes(const analysis_run *run)
+static size_t block_bytes(const aggregator *agg)
 {
-    return run->job->resources->tuning.block_bytes;
+    return agg->job->resources->tuning.block_bytes;
 }
 
 /* The lines of tiny events are many times as long as their text. */
 static bool has_room(void *handler)
 {
     const lister *l = handler;
-    return l->lines->len < ROOM_FOR_LINES * block_bytes(l->run);
+    return l->lines->len < ROOM_FOR_LINES * block_bytes(l->agg);
 }
 
 static void add_line(lister *l, const cell *row)
 {
-    const row_sink *to = l->run->out->sink;
-    if (!has_room(l) || !table_admits(l->run->out, row))
+    const row_sink *to = l->agg->out->sink;
+    if (!has_room(l) || !table_admits(l->agg->out, row))
         return;
     to->add_line(to, row, l->lines);
-    if (l->is_sequential && l->lines->len > block_bytes(l->run) / 8)
-        write_lines(l->run, l->lines);
+    if (l->is_sequential && l->lines->len > block_bytes(l->agg) / 8)
+        write_lines(l->agg, l->lines);
 }
 
 static void add_event(void *target, const event *e)
 {
     lister *l = target;
-    analysis_run *run = l->run;
-    raw_state *state = run->state;
+    aggregator *agg = l->agg;
+    raw_state *state = agg->state;
     if (!is_shown(l, e))
         return;
     if (e->args_dropped && state->too_large++ == 0)
@@ -121,8 +121,8 @@ static void add_event(void *target, const event *e)
     bool local;
     const str id = event_id(e, &local);
     const str args = json_compact(event_text(e, FIELD_ARGS), &l->scratch);
-    const cell row[] = {path_cell(run),
-                        e->phase == 'M' ? NULL_CELL : start_cell(run, e->ts),
+    const cell row[] = {path_cell(agg),
+                        e->phase == 'M' ? NULL_CELL : start_cell(agg, e->ts),
                         cell_number(e->dur),
                         cell_text(without_credentials(event_text(e, FIELD_NAME), &l->name)),
                         cell_text(event_text(e, FIELD_CAT)),
@@ -134,23 +134,23 @@ static void add_event(void *target, const event *e)
     if (l->lines)
         add_line(l, row);
     else
-        table_add(run->out, row);
+        table_add(agg->out, row);
 }
 
-static sink create_lister(void *run, pool *p, bool is_sequential)
+static sink create_lister(void *agg, pool *p, bool is_sequential)
 {
     static const sink_calls calls = {.event = add_event};
     lister *l = POOL_NEW(p, lister);
     if (l)
         *l = (lister){
-            run, {.pool = p}, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
+            agg, {.pool = p}, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
     return (sink){&calls, l};
 }
 
-static void *create_lines(void *run, pool *p)
+static void *create_lines(void *agg, pool *p)
 {
     buffer *lines = POOL_NEW(p, buffer);
-    (void)run;
+    (void)agg;
     if (lines)
         lines->pool = p;
     return lines;
@@ -164,44 +164,44 @@ static void begin_lines(void *handler, void *lines)
 }
 
 /* Expressions and ranges remember where they last matched, so threads cannot share them. */
-static void write_all_lines(analysis_run *run)
+static void write_all_lines(aggregator *agg)
 {
-    const view *v = run->view;
-    const block_work work = {run, create_lister, create_lines, begin_lines, has_room, write_lines};
-    job *j = run->job;
-    const bool is_shared = !run->out->choice.name && !selectors_need(v->selection->selectors) &&
-                           j->resources->memory_limit >= MEMORY_FOR_THREADS * block_bytes(run);
+    const view *v = agg->view;
+    const block_work work = {agg, create_lister, create_lines, begin_lines, has_room, write_lines};
+    job *j = agg->job;
+    const bool is_shared = !agg->out->choice.name && !selectors_need(v->selection->selectors) &&
+                           j->resources->memory_limit >= MEMORY_FOR_THREADS * block_bytes(agg);
     read_again_in_parallel(j, v->source, &work,
                            is_shared ? min_size(v->threads, MOST_LISTING_THREADS) : 1);
 }
 
 static bool touches_range(void *target, const text_block *block, uint64_t end)
 {
-    const analysis_run *run = ((lister *)target)->run;
+    const aggregator *agg = ((lister *)target)->agg;
     (void)end;
     return block->times.from <= block->times.until &&
-           range_overlaps(run->view->range, block->times.from, block->times.until + 1);
+           range_overlaps(agg->view->range, block->times.from, block->times.until + 1);
 }
 
 /* With a range, an index may spare most of the text. --focus and --ignore read lanes as they go. */
-static bool can_write_in_blocks(const analysis_run *run)
+static bool can_write_in_blocks(const aggregator *agg)
 {
-    const selectors *wanted = run->view->selection->selectors;
-    return run->out->sink && run->out->sink->add_line && !run->view->range_text && !wanted->focus &&
+    const selectors *wanted = agg->view->selection->selectors;
+    return agg->out->sink && agg->out->sink->add_line && !agg->view->range_text && !wanted->focus &&
            !wanted->ignore;
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    const raw_state *state = run->state;
-    if (run->trace->facts.events == 0)
+    const raw_state *state = agg->state;
+    if (agg->trace->facts.events == 0)
         return;
-    const sink to = create_lister(run, run->pool, true);
-    if (can_write_in_blocks(run))
-        write_all_lines(run);
+    const sink to = create_lister(agg, agg->pool, true);
+    if (can_write_in_blocks(agg))
+        write_all_lines(agg);
     else if (to.target)
-        read_text_in_part(run->view, to, touches_range);
-    job_warn_at_least(run->job, WARN_ARGS_TOO_LARGE, state->first_too_large, state->too_large);
+        read_text_in_part(agg->view, to, touches_range);
+    job_warn_at_least(agg->job, WARN_ARGS_TOO_LARGE, state->first_too_large, state->too_large);
 }
 
 const analysis list_events = {

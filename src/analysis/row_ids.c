@@ -19,12 +19,12 @@ table *numbered_rows(const view *v, pool *p, const analysis *list, const analysi
                : NULL;
 }
 
-row_ids row_ids_open(const analysis_run *run, const char *kind, const analysis *list,
+row_ids row_ids_open(const aggregator *agg, const char *kind, const analysis *list,
                      int64_t threshold)
 {
-    row_ids ids = {run, kind, threshold, .id.pool = run->pool, .start = UNKNOWN};
-    if (selection_drops_slices(run->view->selection) &&
-        (ids.unfiltered = numbered_rows(run->view, run->pool, list, run->options))) {
+    row_ids ids = {agg, kind, threshold, .id.pool = agg->pool, .start = UNKNOWN};
+    if (selection_drops_slices(agg->view->selection) &&
+        (ids.unfiltered = numbered_rows(agg->view, agg->pool, list, agg->options))) {
         ids.cursor = table_open(ids.unfiltered);
         ids.next = table_next(&ids.cursor);
     }
@@ -47,7 +47,7 @@ static void advance_to(row_ids *ids, int64_t start)
         const numbered_length row = {role_number(ids->unfiltered, ids->next, ROLE_DURATION),
                                      ++ids->count};
         if (next_start == start)
-            (void)VEC_PUSH(ids->run->pool, ids->at_start, row);
+            (void)VEC_PUSH(ids->agg->pool, ids->at_start, row);
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 } numbered_length;
 
 typedef struct {
-    const analysis_run *run;
+    const aggregator *agg;
     const char *kind;
     int64_t threshold;
     uint64_t count;
@@ -30,7 +30,7 @@ typedef struct {
 } row_ids;
 
 /* `list` has the rows that get numbers, which are those over `threshold`. */
-row_ids row_ids_open(const analysis_run *run, const char *kind, const analysis *list,
+row_ids row_ids_open(const aggregator *agg, const char *kind, const analysis *list,
                      int64_t threshold);
 void row_ids_close(row_ids *ids);
 

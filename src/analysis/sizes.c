@@ -8,20 +8,20 @@ static const column columns[] = {
     {"bytes", COLUMN_BYTES, MERGE_SUM, ROLE_BYTES},
 };
 
-static void add_row(analysis_run *run, text_ref label, int64_t count, int64_t bytes)
+static void add_row(aggregator *agg, text_ref label, int64_t count, int64_t bytes)
 {
-    table_add(run->out, (cell[]){label_cell(run, label), cell_number(count), cell_number(bytes)});
+    table_add(agg->out, (cell[]){label_cell(agg, label), cell_number(count), cell_number(bytes)});
 }
 
 /* An event whose name is not interned gets a row of its own, to be added up later. */
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    const view *v = run->view;
-    const size_t labels = dict_count(&run->trace->labels);
+    const view *v = agg->view;
+    const size_t labels = dict_count(&agg->trace->labels);
     struct {
         int64_t count, bytes;
-    } *totals = pool_array(run->pool, labels, sizeof *totals);
-    spool_cursor events = open_lane(run, LANE_SIZES);
+    } *totals = pool_array(agg->pool, labels, sizeof *totals);
+    spool_cursor events = open_lane(agg, LANE_SIZES);
     for (const record *r; totals && (r = spool_cursor_next(&events));) {
         const event_size e = event_size_unpack(r);
         const bool timeless = e.time == UNKNOWN;
@@ -29,7 +29,7 @@ static void finish(analysis_run *run)
             !view_shows(v, e.thread, e.label, timeless ? 0 : e.time, e.dur))
             continue;
         if (e.label.text.len) {
-            add_row(run, e.label, 1, e.bytes);
+            add_row(agg, e.label, 1, e.bytes);
         } else {
             totals[e.label.id].count++;
             totals[e.label.id].bytes += e.bytes;
@@ -37,7 +37,7 @@ static void finish(analysis_run *run)
     }
     for (uint32_t id = 0; totals && id < labels; id++)
         if (totals[id].count)
-            add_row(run, interned(id), totals[id].count, totals[id].bytes);
+            add_row(agg, interned(id), totals[id].count, totals[id].bytes);
 }
 
 const analysis top_sizes = {

@@ -8,19 +8,19 @@ static const column by_keys[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
                                  {"keys", COLUMN_JSON, MERGE_KEY, ROLE_KEYS},
                                  DUR_COLUMN};
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    row_namer_init(run->state, run);
+    row_namer_init(agg->state, agg);
 }
 
-static void add_length(analysis_run *run, const slice *s)
+static void add_length(aggregator *agg, const slice *s)
 {
-    row_namer *n = run->state;
+    row_namer *n = agg->state;
     if (!s->in_range || !row_namer_take(n, s))
         return;
     cell row[] = {cell_text(buffer_str(&n->name)), cell_text(buffer_str(&n->keys)), NULL_CELL};
-    row[run->out->column_count - 1] = cell_number(s->end - s->start);
-    table_add(run->out, row);
+    row[agg->out->column_count - 1] = cell_number(s->end - s->start);
+    table_add(agg->out, row);
 }
 
 #define OF_SLICES                                                                                  \

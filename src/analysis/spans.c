@@ -8,14 +8,14 @@
 static const column mark_columns[] = {
     PATH_COLUMN, START_COLUMN, {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME}};
 
-static void list_all_marks(analysis_run *run)
+static void list_all_marks(aggregator *agg)
 {
-    spool_cursor marks = open_lane(run, LANE_MARKS);
+    spool_cursor marks = open_lane(agg, LANE_MARKS);
     for (const record *r; (r = spool_cursor_next(&marks));) {
         const mark m = mark_unpack(r);
-        if (view_shows(run->view, m.thread, m.label, m.time, 0))
-            table_add(run->out,
-                      (cell[]){path_cell(run), start_cell(run, m.time), label_cell(run, m.label)});
+        if (view_shows(agg->view, m.thread, m.label, m.time, 0))
+            table_add(agg->out,
+                      (cell[]){path_cell(agg), start_cell(agg, m.time), label_cell(agg, m.label)});
     }
 }
 
@@ -39,19 +39,19 @@ static const column span_columns[] = {PATH_COLUMN,
 
 /* In -r, a name stands for its measures if it has any, and else for its timers. This writes a
  * record for each, in the order of the lane, whose `value` is its number under that name, or 0. */
-static void number_spans(analysis_run *run, spool *numbers)
+static void number_spans(aggregator *agg, spool *numbers)
 {
     by_name sorted;
-    by_name_init(&sorted, run->pool);
-    spool_cursor c = open_lane(run, LANE_SPANS);
+    by_name_init(&sorted, agg->pool);
+    spool_cursor c = open_lane(agg, LANE_SPANS);
     uint64_t index = 0;
     for (const record *r; (r = spool_cursor_next(&c));) {
         const span s = span_unpack(r);
         if (s.kind != SPAN_ASYNC)
-            by_name_add(&sorted, trace_label_name(run->trace, s.label), s.kind,
+            by_name_add(&sorted, trace_label_name(agg->trace, s.label), s.kind,
                         (record){.order = index++});
     }
-    buffer name = {.pool = run->pool};
+    buffer name = {.pool = agg->pool};
     uint64_t first_kind = 0;
     int64_t number = 0;
     by_name_open(&sorted, &c);
@@ -67,25 +67,25 @@ static void number_spans(analysis_run *run, spool *numbers)
     }
 }
 
-static void list_user_spans(analysis_run *run)
+static void list_user_spans(aggregator *agg)
 {
     spool numbers;
-    spool_init(&numbers, run->pool, run->job->resources->tuning.table_bytes);
-    number_spans(run, &numbers);
-    spool_cursor spans = open_lane(run, LANE_SPANS), numbered = {.pool = run->pool};
+    spool_init(&numbers, agg->pool, agg->job->resources->tuning.table_bytes);
+    number_spans(agg, &numbers);
+    spool_cursor spans = open_lane(agg, LANE_SPANS), numbered = {.pool = agg->pool};
     spool_cursor_open(&numbered, &numbers, 0);
-    buffer id = {.pool = run->pool};
+    buffer id = {.pool = agg->pool};
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
         const record *number = s.kind == SPAN_ASYNC ? NULL : spool_cursor_next(&numbered);
-        if (!number || !view_shows_span(run->view, &s))
+        if (!number || !view_shows_span(agg->view, &s))
             continue;
-        const str name = trace_label_name(run->trace, s.label);
-        const int64_t start = s.start - run->trace->zero;
+        const str name = trace_label_name(agg->trace, s.label);
+        const int64_t start = s.start - agg->trace->zero;
         id.len = 0;
         if (number->value ? range_spec_write_name(&id, name, (uint64_t)number->value)
                           : range_spec_write_times(&id, start, start + s.dur))
-            table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
+            table_add(agg->out, (cell[]){path_cell(agg), cell_text(buffer_str(&id)),
                                          cell_number(start), cell_number(s.dur), cell_text(name)});
     }
 }
@@ -116,48 +116,48 @@ typedef struct {
 } span_totals;
 
 /* The state is a buffer, where a folded name lasts until the next. */
-static cell name_cell(analysis_run *run, text_ref label)
+static cell name_cell(aggregator *agg, text_ref label)
 {
-    buffer *folded = run->state;
-    if (!run->question->folds)
-        return label_cell(run, label);
-    folded->pool = run->pool;
+    buffer *folded = agg->state;
+    if (!agg->question->folds)
+        return label_cell(agg, label);
+    folded->pool = agg->pool;
     folded->len = 0;
-    fold_add(folded, trace_label_name(run->trace, label));
+    fold_add(folded, trace_label_name(agg->trace, label));
     return cell_text(buffer_str(folded));
 }
 
 /* Percentiles stay null until the rows are added up. */
-static void add_totals(analysis_run *run, text_ref label, span_totals t)
+static void add_totals(aggregator *agg, text_ref label, span_totals t)
 {
-    table_add(run->out,
-              (cell[]){name_cell(run, label), cell_number(t.count), cell_number(t.total),
+    table_add(agg->out,
+              (cell[]){name_cell(agg, label), cell_number(t.count), cell_number(t.total),
                        cell_number(t.longest), NULL_CELL, NULL_CELL, NULL_CELL, NULL_CELL});
 }
 
 /* A span whose name is not interned gets a row of its own, to be added up later. */
-static void add_up_spans(analysis_run *run)
+static void add_up_spans(aggregator *agg)
 {
-    range *within = run->view->range;
-    const size_t labels = dict_count(&run->trace->labels);
-    span_totals *totals = POOL_ARRAY(run->pool, span_totals, labels);
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    range *within = agg->view->range;
+    const size_t labels = dict_count(&agg->trace->labels);
+    span_totals *totals = POOL_ARRAY(agg->pool, span_totals, labels);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; totals && (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (!view_shows_span(run->view, &s))
+        if (!view_shows_span(agg->view, &s))
             continue;
         const int64_t inside =
             range_measure(within, s.start + s.dur) - range_measure(within, s.start);
         span_totals *own = &totals[s.label.id];
         if (s.label.text.len)
-            add_totals(run, s.label, (span_totals){1, inside, s.dur});
+            add_totals(agg, s.label, (span_totals){1, inside, s.dur});
         else
             *own = (span_totals){own->count + 1, sum_capped(own->total, inside),
                                  max64(own->longest, s.dur)};
     }
     for (uint32_t id = 0; totals && id < labels; id++)
         if (totals[id].count)
-            add_totals(run, interned(id), totals[id]);
+            add_totals(agg, interned(id), totals[id]);
 }
 
 const analysis top_spans = {
@@ -179,13 +179,13 @@ const analysis top_spans = {
 
 static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME}, DUR_COLUMN};
 
-static void list_lengths(analysis_run *run)
+static void list_lengths(aggregator *agg)
 {
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (view_shows_span(run->view, &s))
-            table_add(run->out, (cell[]){name_cell(run, s.label), cell_number(s.dur)});
+        if (view_shows_span(agg->view, &s))
+            table_add(agg->out, (cell[]){name_cell(agg, s.label), cell_number(s.dur)});
     }
 }
 

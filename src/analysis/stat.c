@@ -1,4 +1,4 @@
-/* stat: one row of metrics, put together from those that its parts found. */
+/* stat: one row of metrics, put together from those that its components found. */
 #include "analysis/page/frames.h"
 #include "analysis/page/recorder.h"
 #include "analysis/registry.h"
@@ -40,25 +40,25 @@ const column stat_columns[STAT_COLUMNS] = {
     [STAT_RECORDER] = {"recorder_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
 };
 
-static const analysis *const parts[] = {&activity_totals,     &task_totals,  &gc_totals,
-                                        &layout_totals,       &page_totals,  &stack_depth,
-                                        &partial_frame_total, &active_total, &recorder_total,
-                                        &custom_totals,       NULL};
+static const analysis *const components[] = {&activity_totals,     &task_totals,  &gc_totals,
+                                             &layout_totals,       &page_totals,  &stack_depth,
+                                             &partial_frame_total, &active_total, &recorder_total,
+                                             &custom_totals,       NULL};
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    const view *v = run->view;
-    table *out = run->out;
-    cell *row = table_copy_row(run->pool, out, NULL);
+    const view *v = agg->view;
+    table *out = agg->out;
+    cell *row = table_copy_row(agg->pool, out, NULL);
     if (!row)
         return;
-    for (size_t part = 0; parts[part]; part++) {
-        table *from = run->parts[part]->out;
+    for (size_t component = 0; components[component]; component++) {
+        table *from = agg->components[component]->out;
         const cell *values = table_first_row(from);
         for (size_t i = 0; values && i < from->column_count; i++)
-            row[parts[part]->first_column + i] = values[i];
+            row[components[component]->first_column + i] = values[i];
     }
-    row[STAT_PATH] = path_cell(run);
+    row[STAT_PATH] = path_cell(agg);
     if (v->selection->chosen_count <= 1)
         row[STAT_ACTIVE] = row[STAT_BUSY];
 
@@ -79,6 +79,6 @@ const analysis stat_row = {
     .is_metrics = true,
     .adds_custom_metrics = true,
     .weigh_by = ROLE_DURATION,
-    .parts = parts,
+    .components = components,
     .on_end = finish,
 };

@@ -26,22 +26,22 @@ static const column list_columns[] = {
     [THREAD_INDEX] = {"index", COLUMN_INTEGER, MERGE_FIRST},
 };
 
-static void list_thread(analysis_run *run)
+static void list_thread(aggregator *agg)
 {
-    const trace *t = run->trace;
-    const selection *chosen = run->view->selection;
-    const thread_info *thread = &t->threads.items[run->thread];
+    const trace *t = agg->trace;
+    const selection *chosen = agg->view->selection;
+    const thread_info *thread = &t->threads.items[agg->thread];
     const bool is_main =
         chosen->main_thread != NO_ID
-            ? run->thread == chosen->main_thread
-            : chosen->chosen_count == 1 && !chosen->by_user && chosen->chosen[run->thread];
-    table_add(run->out, (cell[]){path_cell(run), cell_text(trace_pid(t, run->thread)),
-                                 cell_text(trace_tid(t, run->thread)),
-                                 cell_text(trace_process_of(t, run->thread)->name),
+            ? agg->thread == chosen->main_thread
+            : chosen->chosen_count == 1 && !chosen->by_user && chosen->chosen[agg->thread];
+    table_add(agg->out, (cell[]){path_cell(agg), cell_text(trace_pid(t, agg->thread)),
+                                 cell_text(trace_tid(t, agg->thread)),
+                                 cell_text(trace_process_of(t, agg->thread)->name),
                                  cell_text(thread->name), cell_text(thread->url),
                                  cell_number(is_main), cell_number((int64_t)thread->events),
-                                 cell_number((int64_t)thread->samples), cell_number(run->load.busy),
-                                 cell_number(run->load.cpu), cell_number(run->thread)});
+                                 cell_number((int64_t)thread->samples), cell_number(agg->load.busy),
+                                 cell_number(agg->load.cpu), cell_number(agg->thread)});
 }
 
 const analysis list_threads = {
@@ -61,12 +61,12 @@ const analysis indexed_threads = {
     .on_thread_end = list_thread,
 };
 
-static void list_without_replay(analysis_run *run)
+static void list_without_replay(aggregator *agg)
 {
-    for (size_t i = 0; i < run->trace->thread_order.count; i++) {
-        run->thread = run->trace->thread_order.items[i];
-        if (selection_has_thread(run->view->selection, run->thread, true))
-            list_thread(run);
+    for (size_t i = 0; i < agg->trace->thread_order.count; i++) {
+        agg->thread = agg->trace->thread_order.items[i];
+        if (selection_has_thread(agg->view->selection, agg->thread, true))
+            list_thread(agg);
     }
 }
 
@@ -86,13 +86,13 @@ static const column thread_columns[] = {
     CPU_COLUMN,
 };
 
-static void add_thread(analysis_run *run)
+static void add_thread(aggregator *agg)
 {
-    const trace *t = run->trace;
-    table_add(run->out,
-              (cell[]){cell_text(t->threads.items[run->thread].name),
-                       cell_text(trace_pid(t, run->thread)), cell_text(trace_tid(t, run->thread)),
-                       cell_number(run->load.busy), cell_number(run->load.cpu)});
+    const trace *t = agg->trace;
+    table_add(agg->out,
+              (cell[]){cell_text(t->threads.items[agg->thread].name),
+                       cell_text(trace_pid(t, agg->thread)), cell_text(trace_tid(t, agg->thread)),
+                       cell_number(agg->load.busy), cell_number(agg->load.cpu)});
 }
 
 const analysis top_threads = {
@@ -112,11 +112,11 @@ static const column process_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_N
                                          CPU_COLUMN};
 
 /* A row for each thread; rows with one key are added up as those of several files are. */
-static void add_to_process(analysis_run *run)
+static void add_to_process(aggregator *agg)
 {
-    table_add(run->out, (cell[]){cell_text(trace_process_of(run->trace, run->thread)->name),
-                                 cell_text(trace_pid(run->trace, run->thread)),
-                                 cell_number(run->load.busy), cell_number(run->load.cpu)});
+    table_add(agg->out, (cell[]){cell_text(trace_process_of(agg->trace, agg->thread)->name),
+                                 cell_text(trace_pid(agg->trace, agg->thread)),
+                                 cell_number(agg->load.busy), cell_number(agg->load.cpu)});
 }
 
 const analysis top_processes = {

@@ -27,7 +27,7 @@ typedef struct {
 } level;
 
 typedef struct {
-    analysis_run *run;
+    aggregator *agg;
     const chart_options *options;
     range *clock;
     bool is_sampled;
@@ -90,26 +90,26 @@ static double least_of_class(size_t index)
 static void write_fillers(chart_state *state)
 {
     for (size_t i = 0; i < state->thinner.fillers.count; i++)
-        chart_bar_add(state->run->out, &state->thinner.fillers.items[i], (call_frame){0}, NULL_CELL,
+        chart_bar_add(state->agg->out, &state->thinner.fillers.items[i], (call_frame){0}, NULL_CELL,
                       state->is_sampled);
     state->thinner.fillers.count = 0;
 }
 
 static void write_bar(chart_state *state, const chart_bar *bar, const level *own)
 {
-    analysis_run *run = state->run;
+    aggregator *agg = state->agg;
     write_fillers(state);
     if (state->is_sampled)
-        chart_bar_add(run->out, bar, stack_frame(run->view->selection->stacks, own->frame),
-                      frame_kind_cell(run, own->frame), true);
+        chart_bar_add(agg->out, bar, stack_frame(agg->view->selection->stacks, own->frame),
+                      frame_kind_cell(agg, own->frame), true);
     else
-        chart_bar_add(run->out, bar, (call_frame){buffer_str(&own->name), buffer_str(&own->url)},
+        chart_bar_add(agg->out, bar, (call_frame){buffer_str(&own->name), buffer_str(&own->url)},
                       NULL_CELL, false);
 }
 
 static void close_down_to(chart_state *state, size_t depth)
 {
-    const int64_t zero = state->run->trace->zero;
+    const int64_t zero = state->agg->trace->zero;
     while (state->depth > depth) {
         const level *own = &state->levels.items[--state->depth];
         const chart_bar bar = {own->start - zero,
@@ -151,17 +151,17 @@ static void run_for(chart_state *state, size_t depth, int64_t from, int64_t to)
 
 static bool take_stack(chart_state *state, uint32_t stack)
 {
-    analysis_run *run = state->run;
-    selection *chosen = run->view->selection;
+    aggregator *agg = state->agg;
+    selection *chosen = agg->view->selection;
     state->stack = stack;
     state->path.count = 0;
-    for (; stack != ROOT_STACK; stack = stack_in(run, stack)->parent) {
-        const uint32_t frame = stack_in(run, stack)->frame;
+    for (; stack != ROOT_STACK; stack = stack_in(agg, stack)->parent) {
+        const uint32_t frame = stack_in(agg, stack)->frame;
         if (!(chosen->filters_stacks && selection_hides_frame(chosen, frame)) &&
-            !VEC_PUSH(run->pool, state->path, trace_shown_frame(run->trace, frame)))
+            !VEC_PUSH(agg->pool, state->path, trace_shown_frame(agg->trace, frame)))
             return false;
     }
-    if (!VEC_COVER(run->pool, state->levels, state->path.count))
+    if (!VEC_COVER(agg->pool, state->levels, state->path.count))
         return false;
     for (size_t i = 0; i < state->path.count; i++) {
         const uint32_t frame = state->path.items[state->path.count - 1 - i];
@@ -172,13 +172,13 @@ static bool take_stack(chart_state *state, uint32_t stack)
     return true;
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    chart_state *state = run->state;
+    chart_state *state = agg->state;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        if (s->to <= s->from || s->stack == NO_ID || sample_kind(run->view, s) == STACK_IDLE)
+        if (s->to <= s->from || s->stack == NO_ID || sample_kind(agg->view, s) == STACK_IDLE)
             continue;
-        if (job_failed(run->job) || (s->stack != state->stack && !take_stack(state, s->stack)))
+        if (job_failed(agg->job) || (s->stack != state->stack && !take_stack(state, s->stack)))
             return;
         run_for(state, state->path.count, s->from, s->to);
     }
@@ -191,53 +191,53 @@ static void spend(void *state, uint32_t depth, int64_t from, int64_t to)
     run_for(state, (size_t)depth + 1, from, to);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    chart_state *state = run->state;
+    chart_state *state = agg->state;
     if (!s->in_range)
         return;
     nest_advance(&state->nest, s, spend, state);
     const size_t depth = state->nest.open.count;
     close_down_to(state, depth);
-    if (!VEC_COVER(run->pool, state->levels, depth))
+    if (!VEC_COVER(agg->pool, state->levels, depth))
         return;
-    nest_push(&state->nest, run->pool, s, (uint32_t)depth);
+    nest_push(&state->nest, agg->pool, s, (uint32_t)depth);
     if (state->options->histogram)
         return;
     const call_frame frame =
         state->options->asked->by_subject
             ? slice_as_frame(&state->subjects, s)
-            : (call_frame){trace_label_name(run->trace, slice_of(s).label), STR("")};
+            : (call_frame){trace_label_name(agg->trace, slice_of(s).label), STR("")};
     level *own = &state->levels.items[depth];
-    own->name.pool = own->url.pool = run->pool;
+    own->name.pool = own->url.pool = agg->pool;
     buffer_set(&own->name, frame.name);
     buffer_set(&own->url, frame.url);
 }
 
 /* The replays */
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    const chart_options *options = run->question->argument;
-    const bool is_sampled = run->analysis->on_samples != NULL;
-    *(chart_state *)run->state = (chart_state){
-        .run = run,
+    const chart_options *options = agg->question->argument;
+    const bool is_sampled = agg->analysis->on_samples != NULL;
+    *(chart_state *)agg->state = (chart_state){
+        .agg = agg,
         .options = options,
-        .clock = !is_sampled ? run->ranges.slices
-                 : thread_has_both(run->view->selection, run->thread)
-                     ? view_native_range(run->view, run->ranges)
-                     : run->ranges.samples,
+        .clock = !is_sampled ? agg->ranges.slices
+                 : thread_has_both(agg->view->selection, agg->thread)
+                     ? view_native_range(agg->view, agg->ranges)
+                     : agg->ranges.samples,
         .is_sampled = is_sampled,
         .now = INT64_MIN,
-        .thinner = {run->pool, options->detail},
+        .thinner = {agg->pool, options->detail},
         .stack = NO_ID,
-        .subjects = subject_finder_of(run),
+        .subjects = subject_finder_of(agg),
     };
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    chart_state *state = run->state;
+    chart_state *state = agg->state;
     nest_end_thread(&state->nest, spend, state);
     close_down_to(state, 0);
     write_fillers(state);

@@ -31,38 +31,38 @@ typedef struct {
     coverage covered;
 } timeline_state;
 
-static int64_t edge_in_view(const analysis_run *run, size_t index)
+static int64_t edge_in_view(const aggregator *agg, size_t index)
 {
-    const int64_t start = view_start(run->view);
-    const int64_t length = view_end(run->view) - start,
-                  count = (int64_t)run->options->timeline_buckets;
+    const int64_t start = view_start(agg->view);
+    const int64_t length = view_end(agg->view) - start,
+                  count = (int64_t)agg->options->timeline_buckets;
     return start + (count ? scale_by(length, (int64_t)index, count)
-                          : min64(length, scale_by(run->options->bucket, (int64_t)index, 1)));
+                          : min64(length, scale_by(agg->options->bucket, (int64_t)index, 1)));
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    timeline_state *state = run->state;
-    const int64_t length = view_end(run->view) - view_start(run->view);
-    state->count = run->options->timeline_buckets
-                       ? run->options->timeline_buckets
-                       : (size_t)(max64(length - 1, 0) / run->options->bucket + 1);
+    timeline_state *state = agg->state;
+    const int64_t length = view_end(agg->view) - view_start(agg->view);
+    state->count = agg->options->timeline_buckets
+                       ? agg->options->timeline_buckets
+                       : (size_t)(max64(length - 1, 0) / agg->options->bucket + 1);
     if (state->count > MOST_BUCKETS) {
-        job_fail(run->job, FAIL_USAGE,
+        job_fail(agg->job, FAIL_USAGE,
                  "--bucket: %s of %s each are over a million buckets; narrow it with -r",
-                 format_time(length).text, format_time(run->options->bucket).text);
+                 format_time(length).text, format_time(agg->options->bucket).text);
         return;
     }
-    state->buckets = POOL_ARRAY(run->pool, bucket, state->count + 1);
+    state->buckets = POOL_ARRAY(agg->pool, bucket, state->count + 1);
     for (size_t i = 0; state->buckets && i <= state->count; i++)
-        state->buckets[i].start = range_time_at(run->view->range, edge_in_view(run, i));
+        state->buckets[i].start = range_time_at(agg->view->range, edge_in_view(agg, i));
 }
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    timeline_state *state = run->state;
-    range *clock = run->trace->threads.items[run->thread].has_slices ? run->ranges.slices
-                                                                     : run->ranges.samples;
+    timeline_state *state = agg->state;
+    range *clock = agg->trace->threads.items[agg->thread].has_slices ? agg->ranges.slices
+                                                                     : agg->ranges.samples;
     state->covered = (coverage){0};
     for (size_t i = 0; i <= state->count; i++)
         state->buckets[i].edge = range_measure(clock, state->buckets[i].start);
@@ -82,44 +82,44 @@ static void spend(void *untyped, uint32_t key, int64_t from, int64_t to)
                        max64(0, min64(to, buckets[i + 1].edge) - max64(from, buckets[i].edge)));
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    timeline_state *state = run->state;
+    timeline_state *state = agg->state;
     if (s->to > state->covered.until)
         spend(state, BUSY, s->to - coverage_add(&state->covered, s), s->to);
     if (s->classes & HAS_ACTIVITY) {
         nest_advance(&state->nest, s, spend, state);
-        nest_push(&state->nest, run->pool, s, activity_of(s->classes));
+        nest_push(&state->nest, agg->pool, s, activity_of(s->classes));
     }
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        const activity doing = sample_activity(run->view, s);
+        const activity doing = sample_activity(agg->view, s);
         if (doing == ACTIVITY_NONE)
             continue;
-        spend(run->state, BUSY, s->from, s->to);
-        spend(run->state, doing, s->from, s->to);
+        spend(agg->state, BUSY, s->from, s->to);
+        spend(agg->state, doing, s->from, s->to);
     }
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    timeline_state *state = run->state;
+    timeline_state *state = agg->state;
     nest_end_thread(&state->nest, spend, state);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    const timeline_state *state = run->state;
-    if (view_end(run->view) == view_start(run->view) || trace_has_only_hit_counts(run->trace))
+    const timeline_state *state = agg->state;
+    if (view_end(agg->view) == view_start(agg->view) || trace_has_only_hit_counts(agg->trace))
         return;
     for (size_t i = 0; i < state->count; i++) {
         const int64_t *time = state->buckets[i].time;
-        table_add(run->out,
-                  (cell[]){path_cell(run), start_cell(run, state->buckets[i].start),
-                           cell_number(edge_in_view(run, i + 1) - edge_in_view(run, i)),
+        table_add(agg->out,
+                  (cell[]){path_cell(agg), start_cell(agg, state->buckets[i].start),
+                           cell_number(edge_in_view(agg, i + 1) - edge_in_view(agg, i)),
                            cell_number(time[BUSY]), cell_number(time[ACTIVITY_SCRIPTING]),
                            cell_number(time[ACTIVITY_GC]), cell_number(time[ACTIVITY_RENDERING]),
                            cell_number(time[ACTIVITY_PAINTING])});
@@ -140,7 +140,7 @@ const analysis list_timeline = {
     .needs = NEED_SLICES | NEED_SAMPLES,
     .state_size = sizeof(timeline_state),
     .slice_classes = ADDS_BUSY_TIME | HAS_ACTIVITY,
-    .samples_stand_in = true,
+    .prefers_slices = true,
     .on_begin = begin,
     .on_thread = begin_thread,
     .on_slice = add_slice,

@@ -18,16 +18,16 @@ static const column columns[TIMING_COLUMNS] = {
 /* Each occurrence is ranked by its length, and has its time in the range as `value`. A name is a
  * range that -r takes. */
 typedef struct {
-    analysis_run *run;
+    aggregator *agg;
     by_name occurrences;
 } timing_state;
 
 static void add_occurrence(timing_state *state, str name, uint32_t thread, text_ref label,
                            text_ref args, int64_t start, int64_t dur)
 {
-    range *within = state->run->view->range;
-    if (view_shows(state->run->view, thread, label, start, dur) &&
-        selection_meets(state->run->view->selection, label, dur, args))
+    range *within = state->agg->view->range;
+    if (view_shows(state->agg->view, thread, label, start, dur) &&
+        selection_meets(state->agg->view->selection, label, dur, args))
         by_name_add(
             &state->occurrences, name, (uint64_t)dur,
             (record){.value = range_measure(within, start + dur) - range_measure(within, start)});
@@ -39,20 +39,20 @@ static void add_pair(void *state, str name, const mark *will, const mark *did)
                    did->time - will->time);
 }
 
-static void find_occurrences(analysis_run *run, timing_state *state)
+static void find_occurrences(aggregator *agg, timing_state *state)
 {
-    state->run = run;
-    by_name_init(&state->occurrences, run->pool);
-    buffer name = {.pool = run->pool};
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    state->agg = agg;
+    by_name_init(&state->occurrences, agg->pool);
+    buffer name = {.pool = agg->pool};
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans)); name.len = 0) {
         const span s = span_unpack(r);
         if (s.kind != SPAN_ASYNC &&
-            range_spec_write_name(&name, trace_label_name(run->trace, s.label), 0))
+            range_spec_write_name(&name, trace_label_name(agg->trace, s.label), 0))
             add_occurrence(state, buffer_str(&name), s.thread, s.label, span_args(&s), s.start,
                            s.dur);
     }
-    mark_pairs_find(run->trace, run->job, add_pair, state);
+    mark_pairs_find(agg->trace, agg->job, add_pair, state);
 }
 
 /* Reads the `count` occurrences of one name, shortest first. */
@@ -65,12 +65,12 @@ static int64_t take_median(spool_cursor *c, int64_t count)
 }
 
 /* One cursor counts the occurrences of a name, and a second follows it to find the middle. */
-static void list_totals(analysis_run *run)
+static void list_totals(aggregator *agg)
 {
     timing_state state;
-    find_occurrences(run, &state);
-    spool_cursor ahead = {.pool = run->pool}, behind = {.pool = run->pool};
-    buffer name = {.pool = run->pool};
+    find_occurrences(agg, &state);
+    spool_cursor ahead = {.pool = agg->pool}, behind = {.pool = agg->pool};
+    buffer name = {.pool = agg->pool};
     by_name_open(&state.occurrences, &ahead);
     by_name_open(&state.occurrences, &behind);
     for (const record *r = spool_cursor_next(&ahead); r && buffer_set(&name, by_name_name(r));) {
@@ -80,20 +80,20 @@ static void list_totals(analysis_run *run)
             total = sum_capped(total, r->value);
             longest = (int64_t)by_name_rank(r);
         }
-        table_add(run->out,
+        table_add(agg->out,
                   (cell[]){cell_text(buffer_str(&name)), cell_number(count), cell_number(total),
                            cell_number(take_median(&behind, count)), cell_number(longest)});
     }
 }
 
-static void list_lengths(analysis_run *run)
+static void list_lengths(aggregator *agg)
 {
     timing_state state;
-    find_occurrences(run, &state);
-    spool_cursor c = {.pool = run->pool};
+    find_occurrences(agg, &state);
+    spool_cursor c = {.pool = agg->pool};
     by_name_open(&state.occurrences, &c);
     for (const record *r; (r = spool_cursor_next(&c));)
-        table_add(run->out,
+        table_add(agg->out,
                   (cell[]){cell_text(by_name_name(r)), cell_number((int64_t)by_name_rank(r))});
 }
 

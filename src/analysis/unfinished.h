@@ -4,6 +4,6 @@
 #include "replay/analysis.h"
 
 /* Whether the view shows a slice that was still running when the recording stopped. */
-bool shows_unfinished_slice(analysis_run *run);
+bool shows_unfinished_slice(aggregator *agg);
 
 #endif

@@ -29,8 +29,8 @@ hotspan_status hotspan_query_create(const char *analysis_name, hotspan_query **o
     q->command = named;
     q->is_in_library = true;
     q->state = &handle->replay;
-    if (named->takes_kind && (q->options.subject = pool_copy(q->pool, rest)))
-        query_find_analysis(q, named->name, q->options.subject);
+    if (named->takes_kind && (q->options.by = pool_copy(q->pool, rest)))
+        query_find_analysis(q, named->name, q->options.by);
     return status_of(&q->job);
 }
 

@@ -5,26 +5,26 @@
 #include "replay/nested_slices.h"
 #include "trace/args.h"
 
-static hotspan_thread thread_of(const analysis_run *run)
+static hotspan_thread thread_of(const aggregator *agg)
 {
-    const trace *t = run->trace;
-    const str name = t->threads.items[run->thread].name,
-              process = trace_process_of(t, run->thread)->name;
-    return (hotspan_thread){t->path, trace_pid(t, run->thread).ptr, trace_tid(t, run->thread).ptr,
+    const trace *t = agg->trace;
+    const str name = t->threads.items[agg->thread].name,
+              process = trace_process_of(t, agg->thread)->name;
+    return (hotspan_thread){t->path, trace_pid(t, agg->thread).ptr, trace_tid(t, agg->thread).ptr,
                             name.len ? name.ptr : "", process.len ? process.ptr : ""};
 }
 
-static void stop_unless_zero(analysis_run *run, int wish)
+static void stop_unless_zero(aggregator *agg, int wish)
 {
     if (wish != 0)
-        job_fail(run->job, FAIL_CANCELLED, "cancelled");
+        job_fail(agg->job, FAIL_CANCELLED, "cancelled");
 }
 
 /* Slices */
 
 typedef struct {
     hotspan_slice shown; /* stands first, so that hotspan_slice_arg() finds the rest */
-    const analysis_run *run;
+    const aggregator *agg;
     text_ref args;
     hotspan_thread thread;
     nested_slices *nesting;
@@ -32,57 +32,57 @@ typedef struct {
     arg_finder finder;
 } slice_state;
 
-static void begin_slices(analysis_run *run)
+static void begin_slices(aggregator *agg)
 {
-    slice_state *state = run->state;
-    *state = (slice_state){.run = run,
-                           .name.pool = run->pool,
-                           .finder = arg_finder_in(run->pool),
-                           .nesting = nested_slices_create(run, SELF_TIMES_IN_RANGE)};
+    slice_state *state = agg->state;
+    *state = (slice_state){.agg = agg,
+                           .name.pool = agg->pool,
+                           .finder = arg_finder_in(agg->pool),
+                           .nesting = nested_slices_create(agg, SELF_TIMES_IN_RANGE)};
 }
 
-static void begin_thread_of_slices(analysis_run *run)
+static void begin_thread_of_slices(aggregator *agg)
 {
-    ((slice_state *)run->state)->thread = thread_of(run);
+    ((slice_state *)agg->state)->thread = thread_of(agg);
 }
 
-static void pass_slice(analysis_run *run, const slice *s)
+static void pass_slice(aggregator *agg, const slice *s)
 {
-    const replay_request *request = run->question->argument;
-    slice_state *state = run->state;
+    const replay_request *request = agg->question->argument;
+    slice_state *state = agg->state;
     const slice_record stored = slice_of(s);
     slice_nesting place;
-    const str name = trace_label_name(run->trace, stored.label),
-              category = trace_label_category(run->trace, stored.label.id);
+    const str name = trace_label_name(agg->trace, stored.label),
+              category = trace_label_category(agg->trace, stored.label.id);
     if (!nested_slices_add(state->nesting, s, &place) || !buffer_set(&state->name, name))
         return;
     state->args = stored.arg;
     state->shown = (hotspan_slice){&state->thread,
                                    state->name.bytes,
                                    category.len ? category.ptr : "",
-                                   s->start - run->trace->zero,
+                                   s->start - agg->trace->zero,
                                    stored.dur,
                                    stored.cpu,
                                    s->to - s->from,
                                    place.self,
                                    (size_t)place.depth};
-    stop_unless_zero(run, request->on_slice(&state->shown, request->slice_context));
+    stop_unless_zero(agg, request->on_slice(&state->shown, request->slice_context));
 }
 
-static void end_thread_of_slices(analysis_run *run)
+static void end_thread_of_slices(aggregator *agg)
 {
-    nested_slices_end_thread(((slice_state *)run->state)->nesting);
+    nested_slices_end_thread(((slice_state *)agg->state)->nesting);
 }
 
 const char *hotspan_slice_arg(const hotspan_slice *shown, const char *path, size_t *length)
 {
     slice_state *state = (slice_state *)shown;
-    const trace *t = state->run->trace;
+    const trace *t = state->agg->trace;
     str args = {0};
-    if (((const replay_request *)state->run->question->argument)->keeps_args)
+    if (((const replay_request *)state->agg->question->argument)->keeps_args)
         args = trace_arg(t, state->args, trace_arg_place(t, WHOLE_ARGS));
     else
-        job_fail(state->run->job, FAIL_USAGE,
+        job_fail(state->agg->job, FAIL_USAGE,
                  "hotspan_slice_arg() needs the query's option \"args\"");
     return hand_out_arg(&state->finder, args, path, length);
 }
@@ -106,30 +106,30 @@ typedef struct {
     uint32_t stack; /* that `path` is of, plus 1 */
 } sample_state;
 
-static const hotspan_frame *frame_for_caller(analysis_run *run, uint32_t id)
+static const hotspan_frame *frame_for_caller(aggregator *agg, uint32_t id)
 {
-    sample_state *state = run->state;
-    if (!VEC_COVER(run->pool, state->by_id, id))
+    sample_state *state = agg->state;
+    if (!VEC_COVER(agg->pool, state->by_id, id))
         return NULL;
-    hotspan_frame *made = state->by_id.items[id] ? NULL : POOL_NEW(run->pool, hotspan_frame);
+    hotspan_frame *made = state->by_id.items[id] ? NULL : POOL_NEW(agg->pool, hotspan_frame);
     if (made) {
-        const call_frame f = shown_frame(run, id);
-        *made = (hotspan_frame){pool_copy(run->pool, f.name), pool_copy(run->pool, f.url), f.line,
+        const call_frame f = shown_frame(agg, id);
+        *made = (hotspan_frame){pool_copy(agg->pool, f.name), pool_copy(agg->pool, f.url), f.line,
                                 f.column};
         state->by_id.items[id] = made;
     }
     return state->by_id.items[id];
 }
 
-static void find_path(analysis_run *run, uint32_t stack)
+static void find_path(aggregator *agg, uint32_t stack)
 {
-    sample_state *state = run->state;
+    sample_state *state = agg->state;
     state->stack = stack + 1;
     state->path.count = 0;
-    for (; stack != ROOT_STACK; stack = stack_in(run, stack)->parent)
-        if (!selection_hides_frame(run->view->selection, stack_in(run, stack)->frame))
-            (void)VEC_PUSH(run->pool, state->path,
-                           frame_for_caller(run, stack_in(run, stack)->frame));
+    for (; stack != ROOT_STACK; stack = stack_in(agg, stack)->parent)
+        if (!selection_hides_frame(agg->view->selection, stack_in(agg, stack)->frame))
+            (void)VEC_PUSH(agg->pool, state->path,
+                           frame_for_caller(agg, stack_in(agg, stack)->frame));
     for (size_t i = 0, last = state->path.count - 1; i < state->path.count / 2; i++) {
         const hotspan_frame *inner = state->path.items[i];
         state->path.items[i] = state->path.items[last - i];
@@ -137,22 +137,22 @@ static void find_path(analysis_run *run, uint32_t stack)
     }
 }
 
-static void pass_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void pass_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    const replay_request *request = run->question->argument;
-    sample_state *state = run->state;
-    const hotspan_thread thread = thread_of(run);
+    const replay_request *request = agg->question->argument;
+    sample_state *state = agg->state;
+    const hotspan_thread thread = thread_of(agg);
     for (const seen_sample *s = samples; s < samples + count; s++) {
         if (!sample_counts(s))
             continue;
         if (s->stack + 1 != state->stack)
-            find_path(run, s->stack);
-        if (job_failed(run->job))
+            find_path(agg, s->stack);
+        if (job_failed(agg->job))
             return;
-        const hotspan_sample shown = {&thread,           s->sample->time - run->trace->zero,
+        const hotspan_sample shown = {&thread,           s->sample->time - agg->trace->zero,
                                       s->sample->dur,    s->to - s->from,
                                       state->path.items, state->path.count};
-        stop_unless_zero(run, request->on_sample(&shown, request->sample_context));
+        stop_unless_zero(agg, request->on_sample(&shown, request->sample_context));
     }
 }
 

@@ -74,12 +74,12 @@ static bool refuse_flag(query *q, const char *word)
 
 static bool refuse_flag_of_others(query *q, const flag *f)
 {
-    buffer takers = {.pool = q->pool};
+    buffer others = {.pool = q->pool};
     for (size_t i = 0; command_at(i); i++)
         if (command_takes(command_at(i), f))
-            buffer_printf(&takers, " %s", command_at(i)->name);
+            buffer_printf(&others, " %s", command_at(i)->name);
     return job_fail(&q->job, FAIL_USAGE, "%s does not take --%s; these do:%s", q->command->name,
-                    f->name, buffer_str(&takers).ptr);
+                    f->name, buffer_str(&others).ptr);
 }
 
 static bool path_exists(const char *path)
@@ -102,11 +102,11 @@ static bool refuse_mistyped_command(query *q, const char *word)
 typedef struct {
     pool *pool;
     string_list *paths;
-} path_taker;
+} growing_paths;
 
 static bool add_path(void *state, const char *path)
 {
-    const path_taker *t = state;
+    const growing_paths *t = state;
     char *copy = pool_copy(t->pool, str_of(path));
     if (copy)
         system_unify_separators(copy);
@@ -121,11 +121,11 @@ static int compare_words(const void *a, const void *b)
 /* As in a shell, a wildcard gives its paths in order, and stays as it is if there are none. */
 static bool add_paths(pool *p, string_list *paths, const char *word)
 {
-    path_taker taker = {p, paths};
+    growing_paths into = {p, paths};
     const size_t first = paths->count;
-    system_expand_wildcards(word, add_path, &taker);
+    system_expand_wildcards(word, add_path, &into);
     if (paths->count == first)
-        return add_path(&taker, word);
+        return add_path(&into, word);
     qsort((void *)(paths->items + first), paths->count - first, sizeof *paths->items,
           compare_words);
     return true;
@@ -150,8 +150,8 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
         if (!refuse_mistyped_command(q, word))
             return false;
     }
-    if (q->command->takes_kind && !o->subject) {
-        o->subject = word;
+    if (q->command->takes_kind && !o->by) {
+        o->by = word;
         return true;
     }
     /* A shell expands a glob after --base to many words, and all but one would join the other side.

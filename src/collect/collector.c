@@ -91,7 +91,7 @@ text_ref collect_uncached_label(collector *c, const dict_key *written, event_cla
         &(dict_key){without_credentials(written->a, &c->label_text), written->b, 0};
     *classes = classes_of_label(&c->known, key->a, key->b);
     const bool travels = !(*classes & (IS_LISTED | IS_INCLUDE)) && stays_out(c, &c->labels, key);
-    const dict_key stand_in = {{empty_padded, 0}, key->b, STAND_IN_TAG | *classes};
+    const dict_key stand_in = {{empty_padded, 0}, key->b, PLACEHOLDER_TAG | *classes};
     dict_cached *label = dict_cache_add(&c->labels, travels ? &stand_in : key);
     if (!label)
         return interned(NAMELESS);

@@ -167,8 +167,8 @@ void collect_mark(collector *c, const event *e, uint32_t thread, event_role role
 void collect_counter(collector *c, const event *e, uint32_t thread);
 void collect_page_counters(collector *c, const event *e, uint32_t thread);
 
-/* wait_clues.c */
-void collect_wait_clue(collector *c, const event *e, uint32_t thread);
+/* wait_events.c */
+void collect_wait_event(collector *c, const event *e, uint32_t thread);
 
 /* invalidations.c */
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role);

@@ -1,7 +1,7 @@
 /* Sends each event to the handler of its phase, and handles slices. Every event passes through
  * here. */
 #include "collect/collector.h"
-#include "collect/wait_clues.h"
+#include "collect/wait_events.h"
 #include "format/event.h"
 #include "trace/file_lanes.h"
 #include "trace/half_lanes.h"
@@ -103,8 +103,8 @@ static void take_meaning(collector *c, const event *e, uint32_t thread, event_cl
 {
     if (role_of(classes))
         collect_page_event(c, e, thread, role_of(classes));
-    if ((classes & IS_WAIT_CLUE) && (c->needs & NEED_WAIT_CLUES))
-        collect_wait_clue(c, e, thread);
+    if ((classes & IS_WAIT_EVENT) && (c->needs & NEED_WAIT_EVENTS))
+        collect_wait_event(c, e, thread);
 }
 
 ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
@@ -138,7 +138,7 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         max64(tally->last_whole_task, whole && (classes & IS_TASK) ? s.start : UNKNOWN);
     if (UNLIKELY(classes & (IS_CLANG_TOTAL | IS_TORCH_SPAN | IS_CRITICAL_PATH)))
         count_repeat(tally, e, classes);
-    if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_CLUE)) && e->phase != 'E')
+    if (UNLIKELY(classes & (HAS_ROLE | IS_WAIT_EVENT)) && e->phase != 'E')
         take_meaning(c, e, thread, classes);
     if (!(c->needs & (whole ? NEED_SLICES : NEED_SLICES | NEED_HALVES)) &&
         (whole || !needs_extras(c, e)))
@@ -177,7 +177,7 @@ ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tall
     if (e->phase != 'R')
         extend_bounds(c, e, 0, e->phase == 'i' ? &extent->generic : &extent->usual);
     const event_class classes = classes_of_name(&c->known, event_text(e, FIELD_NAME));
-    if (classes & (HAS_ROLE | IS_WAIT_CLUE))
+    if (classes & (HAS_ROLE | IS_WAIT_EVENT))
         take_meaning(c, e, thread, classes);
     if (c->needs & NEED_TIMINGS)
         collect_mark(c, e, thread, role_of(classes));
@@ -288,7 +288,7 @@ static bool reads_args(void *target, str name, str categories)
     if (role == EVENT_STYLE_INVALIDATION || role == EVENT_LAYOUT_INVALIDATION)
         return c->needs & NEED_INVALIDATIONS;
     return role ||
-           (classes & (IS_WAIT_CLUE | IS_CALL | COMPILES_MODULE | IS_HANDLER | IS_LAYOUT |
+           (classes & (IS_WAIT_EVENT | IS_CALL | COMPILES_MODULE | IS_HANDLER | IS_LAYOUT |
                        IS_STYLE | IS_GC_PAUSE | IS_CLANG_TOTAL)) ||
            is_mark_category(categories);
 }

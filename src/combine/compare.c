@@ -106,7 +106,7 @@ typedef struct {
 
     bool *in_run, on_side[SIDES];
     double *values[AMOUNT_KINDS]; /* a run that lacks the row counts as zero */
-    bool in_doubt;                /* a run that lacks the row may have dropped it */
+    bool may_be_dropped;          /* a run that lacks the row may have dropped it */
     double *bounds[AMOUNT_KINDS]; /* if so: the values, with the most that such runs can have had */
 } row_reader;
 
@@ -134,7 +134,7 @@ static bool start_reading(row_reader *r, comparison *c, table *out)
 static void clear_row(row_reader *r)
 {
     const size_t runs = run_count(r->comparison);
-    r->on_side[SIDE_BASE] = r->on_side[SIDE_NEW] = r->in_doubt = false;
+    r->on_side[SIDE_BASE] = r->on_side[SIDE_NEW] = r->may_be_dropped = false;
     memset(r->in_run, 0, runs * sizeof *r->in_run);
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
         memset(r->values[m], 0, runs * sizeof(double));
@@ -154,7 +154,7 @@ static void find_bounds(row_reader *r, bool is_named)
             const size_t run = first_run_of(c, s) + i;
             if (!gaps->dropped_rows || r->in_run[run] || (is_named && gaps->spares_named_rows))
                 continue;
-            r->in_doubt = true;
+            r->may_be_dropped = true;
             for (amount_kind m = 0; m < AMOUNT_KINDS; m++)
                 r->bounds[m][run] = (double)gaps->largest[m];
         }
@@ -283,7 +283,7 @@ static bool write_row(row_reader *r, noise_test *test)
     return table_add(r->ranked.ranking, r->cells);
 }
 
-/* Fills the cells with the most that each amount of a row in doubt can be, up or down. */
+/* Fills the cells with the most that each amount of a dropped row can be, up or down. */
 static void add_to_bounds(row_reader *r)
 {
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
@@ -309,13 +309,13 @@ bool comparison_finish(comparison *c, noise_test *test, table *out)
         return false;
     weigh_minified_scripts(&r);
     for (matcher_rewind(&c->matcher); test && read_row(&r);)
-        for (amount_kind m = 0; m < AMOUNT_KINDS && !r.in_doubt && !may_be_renamed(&r); m++)
+        for (amount_kind m = 0; m < AMOUNT_KINDS && !r.may_be_dropped && !may_be_renamed(&r); m++)
             permutation_add(&test->permutations, quantity_of(&r, test, m));
     for (matcher_rewind(&c->matcher); read_row(&r);) {
         const bool is_untestable = may_be_renamed(&r);
         if (is_untestable && c->omits_rebuilt)
             continue;
-        if (!r.in_doubt)
+        if (!r.may_be_dropped)
             write_row(&r, is_untestable ? NULL : test);
         else if (ranking_bounds_concern(&r.ranked, c->matcher.keys, r.cells))
             add_to_bounds(&r);
@@ -323,12 +323,12 @@ bool comparison_finish(comparison *c, noise_test *test, table *out)
     /* This stands for the rows that no run kept. */
     clear_row(&r);
     find_bounds(&r, out->choice.name != NULL);
-    if (r.in_doubt)
+    if (r.may_be_dropped)
         add_to_bounds(&r);
     return !job_failed(pool_job(c->pool)) && ranking_bounds_settle(&r.ranked);
 }
 
-static bool write_row_in_doubt(row_reader *r)
+static bool write_dropped_row(row_reader *r)
 {
     for (amount_kind m = 0; m < AMOUNT_KINDS; m++) {
         int64_t most[SIDES];
@@ -351,6 +351,6 @@ bool comparison_finish_with_bounds(comparison *c, table *out)
     row_reader r;
     bool ok = start_reading(&r, c, out) && matcher_rewind(&c->matcher);
     while (ok && read_row(&r))
-        ok = r.in_doubt ? write_row_in_doubt(&r) : write_row(&r, NULL);
+        ok = r.may_be_dropped ? write_dropped_row(&r) : write_row(&r, NULL);
     return ok && !job_failed(pool_job(c->pool));
 }

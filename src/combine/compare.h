@@ -72,8 +72,9 @@ quantity noise_test_quantity(const noise_test *test, column_type type, const dou
  * might have had to show it. */
 bool comparison_finish(comparison *c, noise_test *test, table *out);
 
-/* The same without a test, for a caller that can use rows in doubt. Where a new median is not known
- * it is null. Where that of the base is not, it is an upper bound. Either makes the delta null. */
+/* The same without a test, for a caller that can use rows that may have been dropped. Where a new
+ * median is not known it is null. Where that of the base is not, it is an upper bound. Either makes
+ * the delta null. */
 bool comparison_finish_with_bounds(comparison *c, table *out);
 
 #endif

@@ -47,7 +47,7 @@ bool ranking_bounds_settle(ranking_bounds *d)
     if (!d->any)
         return true;
     const uint64_t certain = count_certain_rows(d);
-    t->omitted_is_unknown = t->rest_is_in_doubt = true;
+    t->omitted_is_unknown = t->rest_may_be_dropped = true;
     if (certain < t->choice.limit)
         idle_row_give_up_room(t);
     if (t->choice.limit && certain >= t->choice.limit)

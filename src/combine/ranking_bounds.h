@@ -1,6 +1,6 @@
 /* Decides whether a ranking can be shown although summaries have dropped some of its rows.
  *
- * A row that a summary may have dropped is in doubt: only an upper bound of each amount is known.
+ * Of a row that a summary may have dropped, only an upper bound of each amount is known.
  * Such rows stay out of the ranking. It is still exact if none of them could pass --min, or if it
  * has as many rows as -n asks for and each of those outranks them all. */
 #ifndef COMBINE_RANKING_BOUNDS_H
@@ -11,7 +11,7 @@
 /* Start from (ranking_bounds){.ranking = t}. */
 typedef struct {
     table *ranking;
-    bool any;                         /* row in doubt could pass --name and --min */
+    bool any;                         /* such row could pass --name and --min */
     int64_t most_sorted, most_weight; /* of those, in the columns of --sort and of --min */
     uint64_t known_first;             /* so many first rows are right for another reason */
 } ranking_bounds;

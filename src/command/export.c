@@ -8,7 +8,7 @@
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
 #include "query/rankings.h"
-#include "query/totals.h"
+#include "query/summing.h"
 #include "query/unused_flags.h"
 #include "render/svg.h"
 
@@ -29,14 +29,14 @@ struct export_format {
 
 static bool run_tree_of(query *q, row_choice choice)
 {
-    total tree = {.callers = q->options.callers};
+    summed_question tree = {.callers = q->options.callers};
     if (!tree_asked(q, &q->options, &tree.question) || !query_single_range(q, &tree.question.range))
         return false;
     tree.question.choice = choice;
-    if (!totals_run((plan){.query = q}, NULL, &tree, 1))
+    if (!sum_over_files((plan){.query = q}, NULL, &tree, 1))
         return false;
     q->result.rows = tree.rows;
-    q->result.subject = question_subject(&tree.used);
+    q->result.title = question_title(&tree.used);
     q->result.nothing_found = question_recorded_by(&tree.used);
     if (tree.rows->offered == 0)
         q->result.remark = "no sample or slice is left to export";
@@ -205,7 +205,7 @@ static bool refuse_unused_flags(query *q, const export_format *format)
     const struct {
         const char *name;
         bool given;
-    } flags_used[] = {{"--by", o->subject != NULL},
+    } flags_used[] = {{"--by", o->by != NULL},
                       {"--fold", o->fold},
                       {"--callers", o->callers},
                       {"--order", o->order != NULL},

@@ -47,16 +47,16 @@ static bool run_index(query *q)
     options plain;
     options_init(&plain, q->pool);
     q->options.analysis = plain.analysis;
-    total totals[REPORT_TOTALS];
-    report_ask(&plain, NULL, totals);
+    summed_question summed[REPORT_QUESTIONS];
+    report_ask(&plain, NULL, summed);
     question timed[LISTS_OF_RANGES + 1];
     for (size_t i = 0; i < COUNT_OF(timed); i++)
         timed[i] = (question){i ? lists_of_ranges[i - 1] : &shown_waits, &plain.analysis,
                               .only_for_times = true};
     asked.timed = timed;
     asked.timed_count = COUNT_OF(timed);
-    q->result.subject = "indexes";
-    return totals_ask(&asked, totals, REPORT_HTML_TOP) && plan_run_on_inputs(&asked);
+    q->result.title = "indexes";
+    return plan_ask_summed(&asked, summed, REPORT_HTML_TOP) && plan_run_on_inputs(&asked);
 }
 
 const command index_command = {

@@ -6,7 +6,7 @@
 #include "command/commands.h"
 #include "format/document.h"
 #include "query/rankings.h"
-#include "query/totals.h"
+#include "query/summing.h"
 #include "query/unused_flags.h"
 #include "runs/runs.h"
 #include "summary/run.h"
@@ -85,9 +85,9 @@ static bool choose_questions(save_state *s)
     budget rules = {0};
     options named = *o;
     named.native = false;
-    if (!named.subject && (o->fold || o->percentiles))
-        named.subject = top_events.name;
-    if ((named.subject &&
+    if (!named.by && (o->fold || o->percentiles))
+        named.by = top_events.name;
+    if ((named.by &&
          !(ranking_asked(q, &named, &s->ranking) && warn_of_unused_grouping(q, &s->ranking))) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
@@ -116,7 +116,7 @@ static bool gather(const plan *asked, const file_answers *answered)
         return false;
     if (answered->summary_path)
         return keep_run(s, answered->saved_json);
-    return saved_run_write(&s->json, asked, answered) && keep_run(s, buffer_str(&s->json));
+    return saved_file_write(&s->json, asked, answered) && keep_run(s, buffer_str(&s->json));
 }
 
 /* Without it, a check of the summary would pass where a check of the files does not. */

@@ -16,9 +16,9 @@ static bool offer_writer(query *q, question *asked, row_writer *writer)
     return empty && row_writer_init(writer, q->pool, q->out, q->row_format, empty, NULL);
 }
 
-static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out))
+static bool run_one(query *q, bool (*ask)(query *q, const options *o, summed_question *out))
 {
-    total only;
+    summed_question only;
     if (!ask(q, &q->options, &only))
         return false;
     const analysis *a = only.question.analysis;
@@ -26,20 +26,21 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, total *out
         q->options.analysis.timeline_buckets = 0;
     row_writer writer = {0};
     if (!offer_writer(q, &only.question, &writer) ||
-        !totals_run((plan){.query = q, .all_threads = question_takes_all_threads(&only.question)},
-                    NULL, &only, 1))
+        !sum_over_files(
+            (plan){.query = q, .all_threads = question_takes_all_threads(&only.question)}, NULL,
+            &only, 1))
         return false;
     if (q->options.sort && table_column(only.rows, only.question.choice.sort) < 0)
         warn_of_unused_flag(q, "sort", "without samples, the rows have no such column");
     q->result.rows = writer.written ? NULL : only.rows;
-    q->result.subject = question_subject(&only.used);
+    q->result.title = question_title(&only.used);
     q->result.nothing_found = question_recorded_by(&only.used);
     return warn_of_unused_grouping(q, &only.used);
 }
 
 static bool run_top(query *q)
 {
-    return run_one(q, total_of_top);
+    return run_one(q, summed_top);
 }
 
 const command top_command = {
@@ -61,7 +62,7 @@ const command top_command = {
 
 static bool run_tree(query *q)
 {
-    return run_one(q, total_of_tree);
+    return run_one(q, summed_tree);
 }
 
 const command tree_command = {
@@ -79,7 +80,7 @@ const command tree_command = {
 
 static bool run_list(query *q)
 {
-    return run_one(q, total_of_list);
+    return run_one(q, summed_list);
 }
 
 const command list_command = {

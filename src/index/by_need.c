@@ -44,9 +44,9 @@ static need_set needs_of_shared_lane(shared_lane lane)
         return NEED_LOAD_PHASES;
     case LANE_INVALIDATIONS:
         return NEED_INVALIDATIONS;
-    case LANE_WAIT_CLUES:
+    case LANE_WAIT_EVENTS:
     case LANE_WAKE_UPS:
-        return NEED_WAIT_CLUES;
+        return NEED_WAIT_EVENTS;
     case LANE_COUNTERS:
         return NEED_COUNTERS;
     case LANE_SPANS:
@@ -95,9 +95,10 @@ static need_set needs_of_span(const trace *t, const record *r)
     return needs_of_family[is_input ? SPANS_OF_INPUTS : OTHER_SPANS];
 }
 
-static need_set needs_of_clue(clue_kind kind)
+static need_set needs_of_wait_event(wait_event_kind kind)
 {
-    return kind == CLUE_FLOW_STARTED || kind == CLUE_FLOW_ARRIVED ? NEED_FLOWS : NEED_WAIT_CLUES;
+    return kind == WAIT_EVENT_FLOW_STARTED || kind == WAIT_EVENT_FLOW_ARRIVED ? NEED_FLOWS
+                                                                              : NEED_WAIT_EVENTS;
 }
 
 need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
@@ -105,10 +106,10 @@ need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
     switch (lane) {
     case LANE_SPANS:
         return needs_of_span(t, r);
-    case LANE_WAIT_CLUES:
-        return needs_of_clue(wait_clue_unpack(r).kind);
+    case LANE_WAIT_EVENTS:
+        return needs_of_wait_event(wait_event_unpack(r).kind);
     case LANE_WAKE_UPS:
-        return needs_of_clue(wake_up_unpack(r).kind);
+        return needs_of_wait_event(wake_up_unpack(r).kind);
     case LANE_COUNTERS:
         return NEED_COUNTERS | (counter_event_unpack(r).is_of_page ? NEED_PAGE_COUNTERS : 0);
     default:
@@ -178,7 +179,7 @@ static void narrow_frames(trace *t)
                           (needs & NEED_CALLS ? FRAME_OF_CALL : 0) |
                           (needs & NEED_CULPRITS ? FRAME_OF_CULPRIT : 0) |
                           (needs & NEED_INVALIDATIONS ? FRAME_OF_INVALIDATION : 0) |
-                          (needs & NEED_WAIT_CLUES ? FRAME_OF_TIMER : 0);
+                          (needs & NEED_WAIT_EVENTS ? FRAME_OF_TIMER : 0);
     for (size_t frame = 0; frame < t->frame_uses.count; frame++)
         t->frame_uses.items[frame] &= uses;
 }

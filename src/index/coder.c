@@ -1,6 +1,6 @@
 #include "index/coder.h"
 
-#include "index/soundness.h"
+#include "index/validation.h"
 
 /* Each block of a section but the last holds this much. */
 #define SECTION_BLOCK_BYTES (64 * KIB)

@@ -172,7 +172,7 @@ static bool all_slices_nest(const view *v, const question *q)
 static bool does_with_range(const view *v, const question *q)
 {
     const analysis *a = q->analysis;
-    return !q->native && !a->parts &&
+    return !q->native && !a->components &&
            (a->reach == LOOKS_IN_RANGE || (a->reach == LOOKS_AT_OVERLAPS && all_slices_nest(v, q)));
 }
 

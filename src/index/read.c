@@ -1,8 +1,8 @@
 #include "index/by_need.h"
 #include "index/index_state.h"
 #include "index/runs.h"
-#include "index/soundness.h"
 #include "index/tables.h"
+#include "index/validation.h"
 #include "resolve/resolve.h"
 
 static bool is_regular_file(const char *path)
@@ -64,7 +64,7 @@ static bool load_into(trace *t, trace_index *x, pool *passing)
     coder c = coder_for_reading(&x->file, passing, x->header.tables);
     code_tables(&c, t);
     code_run_list(&c, t->pool, &runs);
-    if (!coder_is_ok(&c) || !coder_expect(&c, tables_are_sound(t)))
+    if (!coder_is_ok(&c) || !coder_expect(&c, tables_are_valid(t)))
         return false;
     /* A second pass over a binary trace needs the first to tell it where slices end. */
     const bool needs_first_pass = t->facts.format == FORMAT_PERFETTO && (t->needs & NEED_TEXT);

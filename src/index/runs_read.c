@@ -1,6 +1,6 @@
 #include "index/by_need.h"
 #include "index/runs.h"
-#include "index/soundness.h"
+#include "index/validation.h"
 
 typedef struct {
     outside_runs calls;
@@ -43,7 +43,7 @@ static str read_segment(const outside_runs *runs, outside_place *at, time_window
     segment_link found;
     into->len = 0;
     if (find_segment(from, at, wanted, &found) &&
-        !records_are_sound(from->trace, from->list.runs.items[at->run].lane,
+        !records_are_valid(from->trace, from->list.runs.items[at->run].lane,
                            block_read(from->file, found, into))) {
         refuse_index(pool_job(into->pool));
         into->len = 0;
@@ -51,7 +51,7 @@ static str read_segment(const outside_runs *runs, outside_place *at, time_window
     return buffer_str(into);
 }
 
-static bool run_is_sound(const trace *t, const run_list *list, const stored_run *run)
+static bool run_is_valid(const trace *t, const run_list *list, const stored_run *run)
 {
     return run->lane < lane_of((uint32_t)dict_count(&t->thread_ids), 0) &&
            needs_of_lane(run->lane) && run->page_count <= list->pages.count &&
@@ -83,7 +83,7 @@ bool runs_attach(trace *t, const block_file *from, run_list list)
     t->spool.outside = &attached->calls;
     for (size_t i = 0; i < list.runs.count; i++) {
         const stored_run run = list.runs.items[i];
-        if (!run_is_sound(t, &list, &run))
+        if (!run_is_valid(t, &list, &run))
             return refuse_index(t->job);
         if ((run.needs & needs_in_effect(t)) && !attach_run(t, attached, run))
             return false;

@@ -162,7 +162,7 @@ const flag flags[] = {
      FIELD(FLAG_COUNT, rows)},
 
     {"by", 0, "KEY", "what to group by; slices take several, such as event,arg:url",
-     FIELD(FLAG_TEXT, subject), .own = TAKES_BY},
+     FIELD(FLAG_TEXT, by), .own = TAKES_BY},
     {"sort", 0, "COLUMN", "the column to sort by, as JSON names it; _us may be left out",
      FIELD(FLAG_TEXT, sort), .own = TAKES_SORT},
     {"fold", 0, NULL, "group names that differ only in detail, such as f<int> and f<char>",

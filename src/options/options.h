@@ -5,8 +5,8 @@
 #include "filter/range_spec.h"
 #include "replay/analysis.h"
 
-/* The values of --runs, which says what one run is. RUNS_UNSAID groups as RUNS_AUTO does, except in
- * stat. */
+/* The values of --runs. Without that flag, stat has a row for each file, and the other commands
+ * group as for RUNS_AUTO. */
 typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_grouping;
 
 /* What the output has room for, beyond its main rows. */
@@ -35,7 +35,7 @@ typedef struct {
     const char *maps_dir, *base_maps;
     buffer selector_words; /* the selectors as typed, without -r, to repeat in suggested commands */
 
-    const char *subject; /* --by, or what to list */
+    const char *by; /* --by, or what to list */
     const char *sort;
     const pattern *name;
     int64_t rows;

@@ -153,7 +153,7 @@ bool begin_writing(const view *v, file_answers *answered, bool (*is_used)(uint32
     return answered->has_begun_writing = index_verify(v->trace, v->job, is_used);
 }
 
-static bool visit(const plan *asked, view *v, file_run *r, pool *passing)
+static bool visit(const plan *asked, view *v, file_work *r, pool *passing)
 {
     const options *o = &asked->query->options;
     r->file_answers.warnings = r->job.warnings;
@@ -179,7 +179,7 @@ static bool identify(const plan *asked, selection *chosen, file_answers *out, po
                : find_unmatched_flags(kept, o, chosen, &out->unmatched_flags);
 }
 
-static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_run *r)
+static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_work *r)
 {
     view v = {.trace = t,
               .job = &r->job,
@@ -209,11 +209,11 @@ static const char *maps_for(const plan *asked, const open_trace *open)
                                              : open->trace->maps_dir;
 }
 
-static file_reading start_run(file_run *r, const plan *asked, const char *path, size_t threads,
+static file_reading start_run(file_work *r, const plan *asked, const char *path, size_t threads,
                               file_mode mode)
 {
     query *q = asked->query;
-    *r = (file_run){.file_answers.path = path};
+    *r = (file_work){.file_answers.path = path};
     job_init(&r->job, &q->resources, path);
     r->job.is_tentative = mode == FILE_BESIDE_OTHERS;
     pool *passing = pool_create(&r->job, "buffers");
@@ -229,7 +229,7 @@ static file_reading start_run(file_run *r, const plan *asked, const char *path, 
                           .arg_paths = passing ? arg_paths_of(passing, asked) : (string_list){0}};
 }
 
-static void keep_index(file_run *r, const file_reading *reading)
+static void keep_index(file_work *r, const file_reading *reading)
 {
     const char *path;
     if (!job_failed(&r->job) && index_keep(reading->index, &path, &r->file_answers.index_bytes))
@@ -237,7 +237,7 @@ static void keep_index(file_run *r, const file_reading *reading)
 }
 
 /* `t` may be NULL. It is destroyed if it is `own`. */
-static bool finish_run(file_run *r, const plan *asked, const trace *t, trace *own,
+static bool finish_run(file_work *r, const plan *asked, const trace *t, trace *own,
                        const file_reading *reading)
 {
     r->is_part_of_build = t && trace_traits(t)->is_part_of_build;
@@ -262,12 +262,12 @@ static bool finish_run(file_run *r, const plan *asked, const trace *t, trace *ow
     return !job_failed(&r->job);
 }
 
-static bool answer_from(file_run *r, const plan *asked, trace *own, const file_reading *reading)
+static bool answer_from(file_work *r, const plan *asked, trace *own, const file_reading *reading)
 {
     return finish_run(r, asked, own, own, reading);
 }
 
-static bool write_index(file_run *r, const plan *asked, file_reading *reading)
+static bool write_index(file_work *r, const plan *asked, file_reading *reading)
 {
     trace *t = read_into_index(reading, asked->timed, asked->timed_count);
     if (t || job_failed(&r->job))
@@ -279,7 +279,7 @@ static bool write_index(file_run *r, const plan *asked, file_reading *reading)
 }
 
 /* Whether the text could give another outcome than the index did. */
-static bool deserves_second_try(const file_run *r)
+static bool deserves_second_try(const file_work *r)
 {
     const failure kind = r->job.failure;
     return kind != FAIL_NONE && kind != FAIL_USAGE && kind != FAIL_NO_MATCH &&
@@ -287,7 +287,7 @@ static bool deserves_second_try(const file_run *r)
 }
 
 /* False if the text must be read. `note` then says why, if the user should know. */
-static bool answer_from_index(file_run *r, const plan *asked, file_reading *reading,
+static bool answer_from_index(file_work *r, const plan *asked, file_reading *reading,
                               const char *index_path, char note[MESSAGE_MAX])
 {
     snprintf(note, MESSAGE_MAX, "%s: the index is passed over: ", index_path);
@@ -302,7 +302,7 @@ static bool answer_from_index(file_run *r, const plan *asked, file_reading *read
     return false;
 }
 
-bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode)
+bool answer_file(file_work *r, const plan *asked, const char *path, size_t threads, file_mode mode)
 {
     if (!asked->writes_index)
         asked->query->features |= features_of_plan(asked);

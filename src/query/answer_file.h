@@ -48,15 +48,18 @@ struct plan {
 
     bool outlines_are_enough; /* of the threads that `auto` does not choose; see trace/outlines.h */
 
-    bool adds_files_up; /* so a build's file that lacks what a selector names is no loss */
+    /* The files' rows are added up. A selector may then match in only some files of a build. */
+    bool adds_files_up;
+
     bool measures_runs; /* so a run that recorded nothing is a loss */
     bool finds_unmatched_flags;
     bool is_of_base;       /* so --base-maps serves it */
     bool is_second_pass;   /* the result has its inputs and their warnings already */
     bool may_find_nothing; /* it is no failure if none of the files can be read */
 
-    /* For a command that needs the trace itself: what to keep, and what to call on the thread
-     * that read it, after the questions. The view has the one -r. A failure is the view's job's. */
+    /* A command that needs the trace itself gives visit(), with what the pass must keep for it and
+     * the row_feature bits of what it makes. It is called after the questions, on the thread that
+     * read the file, with the range of -r. A failure is the view's job's. */
     need_set needs;
     unsigned features;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
@@ -97,14 +100,14 @@ typedef struct {
     const trace *summary; /* instead, if the file is one */
     bool is_part_of_build;
     bool is_empty_array;          /* which other programs write too */
-    bool lacks_index;             /* that is sound and up to date */
+    bool lacks_index;             /* that is whole and up to date */
     char index_note[MESSAGE_MAX]; /* for the query's notes; or empty */
-} file_run;
+} file_work;
 
 typedef enum { FILE_PLAIN, FILE_MAY_BE_MAPPED, FILE_BESIDE_OTHERS } file_mode;
 
 /* Release r->job afterwards, even on failure. */
-bool answer_file(file_run *r, const plan *asked, const char *path, size_t threads, file_mode mode);
+bool answer_file(file_work *r, const plan *asked, const char *path, size_t threads, file_mode mode);
 
 /* answer_files.c: reads the files and gathers them. One that fails is a loss, unless all do. */
 bool plan_run(const plan *asked, const input_list *files);

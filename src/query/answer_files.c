@@ -13,7 +13,7 @@
 enum { DESCRIPTORS_PER_THREAD = 32, SHARES_OF_THE_QUERY = 2 };
 
 typedef struct {
-    file_run file_run;
+    file_work file_work;
     bool done;
 } batch_slot;
 
@@ -38,7 +38,7 @@ static void pass_over(file_batch *b, file_fate *fate, const char *cause, uint64_
     *fate = (file_fate){FILE_WAS_NO_TRACE, dict_add_str(&b->fates.causes, str_of(cause)), offset};
 }
 
-static void take_failure(file_batch *b, const input_file *file, const file_run *r, file_fate *fate)
+static void take_failure(file_batch *b, const input_file *file, const file_work *r, file_fate *fate)
 {
     query *q = b->query;
     const failure kind = r->job.failure;
@@ -69,7 +69,7 @@ static bool gather_summary(const plan *asked, const trace *summary)
                                "themselves; stat, top, diff and check read summaries");
 }
 
-static void gather_file_run(file_batch *b, const input_file *file, file_run *r)
+static void gather_file_work(file_batch *b, const input_file *file, file_work *r)
 {
     query *q = b->query;
     file_fate *fate = &b->fates.of[file - b->files->items];
@@ -111,7 +111,7 @@ static bool may_succeed_alone(const job *j)
 /* Says whether the file could be read. */
 static bool read_alone(file_batch *b, const input_file *file)
 {
-    file_run r;
+    file_work r;
     answer_file(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
     /* A pipe cannot be read again, and a visit may have written some of its output. */
     const bool can_repeat =
@@ -123,7 +123,7 @@ static bool read_alone(file_batch *b, const input_file *file)
         answer_file(&r, b->asked, file->path, 1, FILE_MAY_BE_MAPPED);
     }
     const bool was_read = !job_failed(&r.job);
-    gather_file_run(b, file, &r);
+    gather_file_work(b, file, &r);
     job_release(&r.job);
     return was_read;
 }
@@ -133,14 +133,14 @@ static bool try_to_gather(file_batch *b)
     batch_slot *slot = &b->slots[b->gathered % b->slot_count];
     if (b->gathering || !slot->done)
         return false;
-    if (may_succeed_alone(&slot->file_run.job) || resources_are_tight(&b->query->resources)) {
+    if (may_succeed_alone(&slot->file_work.job) || resources_are_tight(&b->query->resources)) {
         b->stopped = true;
         return true;
     }
     b->gathering = true;
     pthread_mutex_unlock(&b->lock);
-    gather_file_run(b, &b->files->items[b->gathered], &slot->file_run);
-    job_release(&slot->file_run.job);
+    gather_file_work(b, &b->files->items[b->gathered], &slot->file_work);
+    job_release(&slot->file_work.job);
     pthread_mutex_lock(&b->lock);
     b->gathering = slot->done = false;
     b->stopped |= ++b->gathered == b->end || job_failed(&b->query->job);
@@ -154,7 +154,7 @@ static bool try_to_read(file_batch *b)
     const size_t index = b->started++;
     batch_slot *slot = &b->slots[index % b->slot_count];
     pthread_mutex_unlock(&b->lock);
-    answer_file(&slot->file_run, b->asked, b->files->items[index].path, 1, FILE_BESIDE_OTHERS);
+    answer_file(&slot->file_work, b->asked, b->files->items[index].path, 1, FILE_BESIDE_OTHERS);
     pthread_mutex_lock(&b->lock);
     slot->done = true;
     return true;
@@ -185,7 +185,7 @@ static void read_side_by_side(file_batch *b, size_t threads)
     run_on_threads(threads, work, b);
     for (size_t i = 0; i < b->slot_count; i++)
         if (b->slots[i].done)
-            job_release(&b->slots[i].file_run.job);
+            job_release(&b->slots[i].file_work.job);
     pool_free(b->query->pool, b->slots);
 }
 

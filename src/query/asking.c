@@ -2,7 +2,7 @@
 
 #include "query/rankings.h"
 
-static bool finish(query *q, const options *o, total *out)
+static bool finish(query *q, const options *o, summed_question *out)
 {
     question *asked = &out->question;
     asked->selectors = o == &q->options ? NULL : &o->selectors;
@@ -17,21 +17,21 @@ static bool finish(query *q, const options *o, total *out)
     return true;
 }
 
-bool total_of_top(query *q, const options *o, total *out)
+bool summed_top(query *q, const options *o, summed_question *out)
 {
-    *out = (total){0};
+    *out = (summed_question){0};
     return ranking_asked(q, o, &out->question) && finish(q, o, out);
 }
 
-bool total_of_tree(query *q, const options *o, total *out)
+bool summed_tree(query *q, const options *o, summed_question *out)
 {
-    *out = (total){0};
+    *out = (summed_question){0};
     return tree_asked(q, o, &out->question) && finish(q, o, out);
 }
 
-bool total_of_list(query *q, const options *o, total *out)
+bool summed_list(query *q, const options *o, summed_question *out)
 {
-    *out = (total){{query_find_analysis(q, "list", o->subject), &o->analysis}};
+    *out = (summed_question){{query_find_analysis(q, "list", o->by), &o->analysis}};
     return out->question.analysis && finish(q, o, out);
 }
 
@@ -53,7 +53,7 @@ static bool add_selectors_of_query(selectors *own, const query *q)
     return true;
 }
 
-bool total_from_line(query *q, str line, total *out)
+bool summed_from_line(query *q, str line, summed_question *out)
 {
     const str name = str_split(&line, ' ');
     options *o = POOL_NEW(q->pool, options);
@@ -65,10 +65,10 @@ bool total_from_line(query *q, str line, total *out)
     o->selectors.ignore = q->options.selectors.ignore;
     o->selectors.hide = q->options.selectors.hide;
     if (str_is(name, "list"))
-        o->subject = pool_copy(q->pool, str_split(&line, ' '));
+        o->by = pool_copy(q->pool, str_split(&line, ' '));
     if (!options_set_from_line(o, line) || !add_selectors_of_query(&o->selectors, q))
         return false;
-    return str_is(name, "list")   ? total_of_list(q, o, out)
-           : str_is(name, "tree") ? total_of_tree(q, o, out)
-                                  : total_of_top(q, o, out);
+    return str_is(name, "list")   ? summed_list(q, o, out)
+           : str_is(name, "tree") ? summed_tree(q, o, out)
+                                  : summed_top(q, o, out);
 }

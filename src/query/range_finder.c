@@ -266,12 +266,12 @@ static void find_slices(finder *f, uint32_t thread)
     }
 }
 
-/* The labels are far fewer than the slices. A stand-in may stand for any name. */
+/* The labels are far fewer than the slices. A placeholder may stand for any name. */
 static bool may_have_label(const trace *t, str name)
 {
     for (uint32_t id = 0; id < dict_count(&t->labels); id++) {
         const dict_key label = dict_get(&t->labels, id);
-        if ((label.tag & STAND_IN_TAG) || str_equal(label.a, name))
+        if ((label.tag & PLACEHOLDER_TAG) || str_equal(label.a, name))
             return true;
     }
     return false;

@@ -71,7 +71,7 @@ static bool take_native(query *q, const options *o, question *into)
 {
     into->native = o->native ? NATIVE_EVERYWHERE : NATIVE_NOWHERE;
     return !o->native || into->analysis->takes_native ||
-           job_fail(&q->job, FAIL_USAGE, "--native does not apply to --by %s%s", o->subject,
+           job_fail(&q->job, FAIL_USAGE, "--native does not apply to --by %s%s", o->by,
                     into->analysis->combine == COMBINE_TREE
                         ? ""
                         : "; it takes function, file, package or extension");
@@ -81,9 +81,9 @@ bool ranking_asked(query *q, const options *o, question *out)
 {
     const bool wants_percentiles = o->percentiles || names_percentile(o->sort);
     *out = (question){&top_functions, &o->analysis, .folds = o->fold};
-    if (o->subject && !take_ranking_named(q, o->subject, out))
+    if (o->by && !take_ranking_named(q, o->by, out))
         return false;
-    if (!o->subject && !o->native) {
+    if (!o->by && !o->native) {
         out->fallback = FALL_TO_SPANS;
         if (o->selectors.conditions.count || wants_percentiles)
             out->analysis = &top_events;
@@ -94,10 +94,10 @@ bool ranking_asked(query *q, const options *o, question *out)
 
 bool tree_asked(query *q, const options *o, question *out)
 {
-    const bool has_keys = o->subject && strcmp(o->subject, sample_tree.name) != 0,
-               is_usual = !o->subject && !o->native;
+    const bool has_keys = o->by && strcmp(o->by, sample_tree.name) != 0,
+               is_usual = !o->by && !o->native;
     *out = (question){
         has_keys || (is_usual && o->selectors.conditions.count) ? &slice_tree : &sample_tree,
         &o->analysis, .folds = o->fold, .fallback = is_usual ? FALL_TO_SLICES : NO_FALLBACK};
-    return (!has_keys || take_keys(q, o->subject, out)) && take_native(q, o, out);
+    return (!has_keys || take_keys(q, o->by, out)) && take_native(q, o, out);
 }

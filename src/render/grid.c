@@ -207,7 +207,7 @@ void describe_omissions(buffer *out, const grid *g)
         buffer_printf(out, "(idle) %s, not in the shares%s", grid_format_self(g, g->idle).text,
                       omitted || g->table->omitted_is_unknown ? "; " : "");
     const char *hint =
-        g->table->rest_is_in_doubt ? "a summary kept only its heaviest" : "-n 0 shows all";
+        g->table->rest_may_be_dropped ? "a summary kept only its heaviest" : "-n 0 shows all";
     if (g->table->omitted_is_unknown)
         buffer_printf(out, "more rows left out (%s)", hint);
     else if (omitted)

@@ -1,22 +1,22 @@
 #include "replay/analysis.h"
 
-call_frame shown_frame(const analysis_run *run, uint32_t frame)
+call_frame shown_frame(const aggregator *agg, uint32_t frame)
 {
     if (frame == NO_ID)
         return (call_frame){.url = STR("")};
-    return stack_frame(run->view->selection->stacks, trace_shown_frame(run->trace, frame));
+    return stack_frame(agg->view->selection->stacks, trace_shown_frame(agg->trace, frame));
 }
 
-call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame)
+call_frame called_frame(const aggregator *agg, text_ref label, uint32_t frame)
 {
-    return frame != NO_ID && str_is(trace_label_name(run->trace, label), "EvaluateScript")
-               ? trace_frame(run->trace, frame)
-               : shown_frame(run, frame);
+    return frame != NO_ID && str_is(trace_label_name(agg->trace, label), "EvaluateScript")
+               ? trace_frame(agg->trace, frame)
+               : shown_frame(agg, frame);
 }
 
-spool_cursor open_lane(analysis_run *run, shared_lane lane)
+spool_cursor open_lane(aggregator *agg, shared_lane lane)
 {
-    return trace_read(run->trace, run->pool, lane);
+    return trace_read(agg->trace, agg->pool, lane);
 }
 
 static const char *column_name(const analysis *a, column_role role)

@@ -1,7 +1,7 @@
 /* An analysis is an incremental aggregator that makes one table from one view of one trace.
  *
  * The replay goes thread by thread, and gives it that thread's slices and samples in time order,
- * already filtered. It sees no file, flag or format. Its memory lives in run->pool; when that runs
+ * already filtered. It sees no file, flag or format. Its memory lives in agg->pool; when that runs
  * out it just returns. Adding several files up is left to its `combine`. */
 #ifndef REPLAY_ANALYSIS_H
 #define REPLAY_ANALYSIS_H
@@ -15,7 +15,7 @@ typedef struct {
     int64_t busy, cpu; /* cpu may be UNKNOWN */
 } thread_load;
 
-typedef struct analysis_run {
+typedef struct aggregator {
     const question *question;
     const analysis *analysis;
     const view *view;
@@ -25,7 +25,7 @@ typedef struct analysis_run {
     pool *pool;
     table *out;
     void *state; /* state_size zeroed bytes */
-    struct analysis_run **parts;
+    struct aggregator **components;
 
     /* The thread being replayed. */
     uint32_t thread;
@@ -34,7 +34,7 @@ typedef struct analysis_run {
 
     bool from_zero; /* the analysis or the question says so */
     bool recorded;  /* for the analysis to set once it has seen a slice, in the range or not */
-} analysis_run;
+} aggregator;
 
 /* What rows have, and so which flags can act on them; options/options.c says which. */
 typedef enum {
@@ -74,7 +74,7 @@ struct analysis {
     size_t column_count;
     size_t (*more_columns)(const question *q); /* how many of those that follow it has; or NULL */
     bool adds_custom_metrics;                  /* a column for each -m follows these */
-    size_t first_column;           /* for a part: where its columns lie among those of the whole */
+    size_t first_column; /* for a component: where its columns lie among those of the whole */
     column_role sort_by, weigh_by; /* the defaults for a row_choice; each may be none */
     row_order order;
     combine_mode combine;
@@ -93,21 +93,21 @@ struct analysis {
                                  names them */
     bool only_across_threads; /* nothing is replayed for it if only one thread is chosen */
     bool from_zero;           /* without -r, leave out what lies before time zero */
-    const analysis *const *parts; /* run with it, and finished before it; ends with NULL */
+    const analysis *const *components; /* run with it, and finished before it; ends with NULL */
 
     size_t state_size;
     event_class slice_classes;      /* on_slice gets the slices with any of these */
     event_class unfiltered_classes; /* and with these, even if --cat, --where or --hide drop them */
-    bool samples_stand_in;          /* on_samples is only for threads that have no slices */
+    bool prefers_slices;            /* on_samples is only for threads that have no slices */
     native_threads native;
     analysis_reach reach;
-    void (*on_begin)(analysis_run *run);
-    void (*on_thread)(analysis_run *run);
-    void (*on_slice)(analysis_run *run, const slice *s);
+    void (*on_begin)(aggregator *agg);
+    void (*on_thread)(aggregator *agg);
+    void (*on_slice)(aggregator *agg, const slice *s);
     /* A sample comes before the slices that start at or after it. */
-    void (*on_samples)(analysis_run *run, const seen_sample *samples, size_t count);
-    void (*on_thread_end)(analysis_run *run);
-    void (*on_end)(analysis_run *run);
+    void (*on_samples)(aggregator *agg, const seen_sample *samples, size_t count);
+    void (*on_thread_end)(aggregator *agg);
+    void (*on_end)(aggregator *agg);
 };
 
 #define COLUMNS(array) .columns = (array), .column_count = COUNT_OF(array)
@@ -123,53 +123,53 @@ struct analysis {
 
 #define IN_TIME_ORDER .command = "list", .sort_by = ROLE_START, .weigh_by = ROLE_DURATION
 
-static inline cell path_cell(const analysis_run *run)
+static inline cell path_cell(const aggregator *agg)
 {
-    return cell_text(str_of(run->job->path));
+    return cell_text(str_of(agg->job->path));
 }
 
-static inline cell start_cell(const analysis_run *run, int64_t time)
+static inline cell start_cell(const aggregator *agg, int64_t time)
 {
-    return cell_number(time - run->trace->zero);
+    return cell_number(time - agg->trace->zero);
 }
 
-static inline cell label_cell(const analysis_run *run, text_ref label)
+static inline cell label_cell(const aggregator *agg, text_ref label)
 {
-    return cell_text(trace_label_name(run->trace, label));
+    return cell_text(trace_label_name(agg->trace, label));
 }
 
 /* A frame as it is reported. NO_ID gives a null name. */
-call_frame shown_frame(const analysis_run *run, uint32_t frame);
+call_frame shown_frame(const aggregator *agg, uint32_t frame);
 
 /* What a frame is in a ROLE_KIND column. */
-static inline cell frame_kind_cell(const analysis_run *run, uint32_t frame)
+static inline cell frame_kind_cell(const aggregator *agg, uint32_t frame)
 {
-    return kind_cell(stack_frame_is_event(run->view->selection->stacks, frame));
+    return kind_cell(stack_frame_is_event(agg->view->selection->stacks, frame));
 }
 
 /* As shown_frame(), for the frame of a FunctionCall or EvaluateScript. A script is not where its
  * first line came from, so no source map applies to it. */
-call_frame called_frame(const analysis_run *run, text_ref label, uint32_t frame);
+call_frame called_frame(const aggregator *agg, text_ref label, uint32_t frame);
 
 /* Whether a slice is long enough for a list whose own rule is "over `threshold`". */
-static inline bool passes_threshold(const analysis_run *run, int64_t dur, int64_t threshold)
+static inline bool passes_threshold(const aggregator *agg, int64_t dur, int64_t threshold)
 {
-    return run->options->min == UNKNOWN ? dur > threshold : dur >= run->options->min;
+    return agg->options->min == UNKNOWN ? dur > threshold : dur >= agg->options->min;
 }
 
 /* Valid until more samples are replayed. */
-static inline const call_stack *stack_in(const analysis_run *run, uint32_t id)
+static inline const call_stack *stack_in(const aggregator *agg, uint32_t id)
 {
-    return stack_at(run->view->selection->stacks, id);
+    return stack_at(agg->view->selection->stacks, id);
 }
 
-static inline size_t stacks_so_far(const analysis_run *run)
+static inline size_t stacks_so_far(const aggregator *agg)
 {
-    return stack_count(run->view->selection->stacks);
+    return stack_count(agg->view->selection->stacks);
 }
 
-/* A cursor on a shared lane, in the run's pool. */
-spool_cursor open_lane(analysis_run *run, shared_lane lane);
+/* A cursor on a shared lane, in the aggregator's pool. */
+spool_cursor open_lane(aggregator *agg, shared_lane lane);
 
 /* The order and the weight that its rows have unless a flag says otherwise. */
 row_choice analysis_order(const analysis *a);

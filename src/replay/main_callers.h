@@ -5,7 +5,7 @@
 #include "replay/analysis.h"
 
 /* From the frame of each function without a URL to that of the nearest caller with one under which
- * it has the most self time. The run's state must start with its stack_times. */
-id_map main_callers_of_builtins(analysis_run *run);
+ * it has the most self time. The aggregator's state must start with its stack_times. */
+id_map main_callers_of_builtins(aggregator *agg);
 
 #endif

@@ -78,45 +78,45 @@ void nested_slices_end_thread(nested_slices *n)
         nest_warn_of_overlaps(&n->nest, pool_job(n->pool));
 }
 
-static void make_room_for_self_time(analysis_run *run, const slice *s)
+static void make_room_for_self_time(aggregator *agg, const slice *s)
 {
-    nested_slices *n = run->question->argument;
+    nested_slices *n = agg->question->argument;
     slice_nesting found;
     if (nested_slices_add(n, s, &found))
         store_append(&n->self_times, &found.self, sizeof found.self);
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    nested_slices_end_thread(run->question->argument);
+    nested_slices_end_thread(agg->question->argument);
 }
 
-/* It must meet the same slices as the run will. */
-static bool note_self_times(nested_slices *n, const analysis_run *run)
+/* It must meet the same slices as the aggregator will. */
+static bool note_self_times(nested_slices *n, const aggregator *agg)
 {
     const analysis noting = {.needs = NEED_SLICES,
-                             .all_threads = question_takes_all_threads(run->question),
-                             .skips_repeated_work = run->analysis->skips_repeated_work,
-                             .slice_classes = run->analysis->slice_classes,
-                             .reach = run->analysis->reach,
+                             .all_threads = question_takes_all_threads(agg->question),
+                             .skips_repeated_work = agg->analysis->skips_repeated_work,
+                             .slice_classes = agg->analysis->slice_classes,
+                             .reach = agg->analysis->reach,
                              .on_slice = make_room_for_self_time,
                              .on_thread_end = end_thread};
-    const question first = {&noting, run->options, .from_zero = run->from_zero, .argument = n};
+    const question first = {&noting, agg->options, .from_zero = agg->from_zero, .argument = n};
     n->is_first_replay = true;
-    const bool ok = replay_questions(run->view, &first, &run->out, 1);
+    const bool ok = replay_questions(agg->view, &first, &agg->out, 1);
     n->is_first_replay = false;
     n->last_id = 0;
     n->nest.overlaps = 0;
     return ok;
 }
 
-nested_slices *nested_slices_create(const analysis_run *run, self_times wanted)
+nested_slices *nested_slices_create(const aggregator *agg, self_times wanted)
 {
-    nested_slices *n = POOL_NEW(run->pool, nested_slices);
+    nested_slices *n = POOL_NEW(agg->pool, nested_slices);
     if (!n)
         return NULL;
-    n->pool = run->pool;
+    n->pool = agg->pool;
     n->clips = wanted == SELF_TIMES_IN_RANGE;
-    store_init(&n->self_times, n->pool, run->job->resources->tuning.table_bytes);
-    return wanted == NO_SELF_TIMES || note_self_times(n, run) ? n : NULL;
+    store_init(&n->self_times, n->pool, agg->job->resources->tuning.table_bytes);
+    return wanted == NO_SELF_TIMES || note_self_times(n, agg) ? n : NULL;
 }

@@ -20,8 +20,8 @@ typedef enum { NO_SELF_TIMES, WHOLE_SELF_TIMES, SELF_TIMES_IN_RANGE } self_times
 typedef struct nested_slices nested_slices;
 
 /* Call it in on_begin. Self times cost a replay of their own, which happens here. The result lives
- * in the run's pool. On failure it is NULL, and the run gets no further callbacks. */
-nested_slices *nested_slices_create(const analysis_run *run, self_times wanted);
+ * in the aggregator's pool. On failure it is NULL, and the aggregator gets no further callbacks. */
+nested_slices *nested_slices_create(const aggregator *agg, self_times wanted);
 
 /* Call it in on_slice, for every slice. False for one outside the range, and on failure. */
 bool nested_slices_add(nested_slices *n, const slice *s, slice_nesting *out);

@@ -35,7 +35,7 @@ const char *question_name(const question *q)
     return q->by ? q->by : q->analysis->name;
 }
 
-const char *question_subject(const question *q)
+const char *question_title(const question *q)
 {
     return q->keys.count == 1 && q->keys.items->path ? q->keys.items->path : question_name(q);
 }
@@ -63,12 +63,14 @@ need_set question_needs(const question *q)
     /* The names of all slices are for a trace that has none with an activity. */
     need_set needs = q->analysis->needs | (q->native ? NEED_SLICES : 0) |
                      (q->native == NATIVE_EVERYWHERE ? NEED_NAMES : 0);
-    for (const analysis *const *part = q->analysis->parts; part && *part; part++) {
-        if (!(*part)->adds_custom_metrics)
-            needs |= (*part)->needs;
-        for (size_t i = 0; (*part)->adds_custom_metrics && i < q->settings->metrics.count; i++)
-            needs |= metric_is_of_counters(q->settings->metrics.items[i].kind) ? NEED_COUNTERS
-                                                                               : (*part)->needs;
+    for (const analysis *const *component = q->analysis->components; component && *component;
+         component++) {
+        if (!(*component)->adds_custom_metrics)
+            needs |= (*component)->needs;
+        for (size_t i = 0; (*component)->adds_custom_metrics && i < q->settings->metrics.count; i++)
+            needs |= metric_is_of_counters(q->settings->metrics.items[i].kind)
+                         ? NEED_COUNTERS
+                         : (*component)->needs;
     }
     return needs;
 }
@@ -76,7 +78,7 @@ need_set question_needs(const question *q)
 unsigned question_features(const question *q)
 {
     const analysis *a = q->analysis;
-    const bool is_replayed = a->on_slice || a->on_samples || a->on_thread_end || a->parts;
+    const bool is_replayed = a->on_slice || a->on_samples || a->on_thread_end || a->components;
     return a->features | (question_needs(q) & NEED_SLICES ? HAS_EVENTS : 0) |
            (is_replayed ? HAS_STACKS : 0) | (q->has_percentiles ? HAS_PERCENTILES : 0) |
            (a->adds_custom_metrics && q->settings->metrics.count ? HAS_FUNCTIONS : 0) |

@@ -86,7 +86,7 @@ typedef struct {
 const char *question_name(const question *q);
 
 /* What its rows are called in the output: one arg's path, or else the name. */
-const char *question_subject(const question *q);
+const char *question_title(const question *q);
 
 /* What a trace must have been recorded with to give rows; or NULL. */
 const char *question_recorded_by(const question *q);
@@ -95,7 +95,7 @@ key_list question_keys(const question *q);
 bool question_folds(const question *q);
 bool question_takes_all_threads(const question *q);
 
-/* The need bits of its analysis and of the parts of that. */
+/* The need bits of its analysis and of the components of that. */
 need_set question_needs(const question *q);
 
 /* The row_feature bits of its rows. */

@@ -4,18 +4,18 @@
 
 enum { SEEN_AT_ONCE = 256 };
 
-typedef VEC(analysis_run *) run_list;
+typedef VEC(aggregator *) aggregator_list;
 
 typedef struct {
     const view *view;
     const trace *trace;
     pool *pool;
-    run_list all; /* parts stand before what they are part of */
+    aggregator_list all; /* components stand before their whole */
     spool_cursor slices;
     sample_cursor *samples;
 
     /* The thread being replayed. */
-    run_list on_thread, on_slices, on_samples, on_native;
+    aggregator_list on_thread, on_slices, on_samples, on_native;
     event_class wanted_classes, unfiltered_classes;
     thread_ranges ranges;
     time_window window; /* what lies outside it may be left unread */
@@ -28,46 +28,47 @@ typedef struct {
     int64_t next_sample_time;
 } replay;
 
-static analysis_run *start_run(replay *r, const question *q, table *out)
+static aggregator *start_aggregator(replay *r, const question *q, table *out)
 {
     const analysis *a = q->analysis;
-    analysis_run *run = POOL_NEW(r->pool, analysis_run);
+    aggregator *agg = POOL_NEW(r->pool, aggregator);
     void *state = pool_alloc(r->pool, a->state_size);
-    if (!run || !state || !out || !VEC_PUSH(r->pool, r->all, run))
+    if (!agg || !state || !out || !VEC_PUSH(r->pool, r->all, agg))
         return NULL;
-    *run = (analysis_run){q,
-                          a,
-                          r->view,
-                          r->trace,
-                          r->view->job,
-                          q->settings,
-                          r->pool,
-                          out,
-                          state,
-                          .thread = NO_ID,
-                          .from_zero = a->from_zero || q->from_zero};
+    *agg = (aggregator){q,
+                        a,
+                        r->view,
+                        r->trace,
+                        r->view->job,
+                        q->settings,
+                        r->pool,
+                        out,
+                        state,
+                        .thread = NO_ID,
+                        .from_zero = a->from_zero || q->from_zero};
     if (a->on_begin)
-        a->on_begin(run);
-    return run;
+        a->on_begin(agg);
+    return agg;
 }
 
-static bool start_with_parts(replay *r, const question *q, table *out)
+static bool start_with_components(replay *r, const question *q, table *out)
 {
-    run_list parts = {0};
-    for (const analysis *const *part = q->analysis->parts; part && *part; part++) {
+    aggregator_list components = {0};
+    for (const analysis *const *component = q->analysis->components; component && *component;
+         component++) {
         question *own = POOL_NEW(r->pool, question);
         if (!own)
             return false;
-        *own = (question){*part, q->settings};
-        analysis_run *run =
-            start_run(r, own, table_give(question_table(r->view->job, own, NULL), r->pool));
-        if (!run || !VEC_PUSH(r->pool, parts, run))
+        *own = (question){*component, q->settings};
+        aggregator *agg =
+            start_aggregator(r, own, table_give(question_table(r->view->job, own, NULL), r->pool));
+        if (!agg || !VEC_PUSH(r->pool, components, agg))
             return false;
     }
-    analysis_run *run = start_run(r, q, out);
-    if (run)
-        run->parts = parts.items;
-    return run != NULL;
+    aggregator *agg = start_aggregator(r, q, out);
+    if (agg)
+        agg->components = components.items;
+    return agg != NULL;
 }
 
 /* Samples */
@@ -181,9 +182,9 @@ NEVER_INLINE static void deliver_early_slice(replay *r, const slice *s)
     if (s->to > r->busy_until)
         add_slice_load(r, &early, &r->early_load);
     for (size_t i = 0; i < r->on_slices.count; i++) {
-        analysis_run *run = r->on_slices.items[i];
-        if (s->classes & run->analysis->slice_classes)
-            run->analysis->on_slice(run, run->from_zero ? &late : s);
+        aggregator *agg = r->on_slices.items[i];
+        if (s->classes & agg->analysis->slice_classes)
+            agg->analysis->on_slice(agg, agg->from_zero ? &late : s);
     }
 }
 
@@ -229,10 +230,10 @@ static void replay_slices(replay *r)
         if (is_early(r, s.start)) {
             deliver_early_slice(r, &s);
         } else if (s.classes & r->wanted_classes) {
-            for (analysis_run **run = r->on_slices.items;
-                 run < r->on_slices.items + r->on_slices.count; run++)
-                if (s.classes & (*run)->analysis->slice_classes)
-                    (*run)->analysis->on_slice(*run, &s);
+            for (aggregator **agg = r->on_slices.items;
+                 agg < r->on_slices.items + r->on_slices.count; agg++)
+                if (s.classes & (*agg)->analysis->slice_classes)
+                    (*agg)->analysis->on_slice(*agg, &s);
         }
         if (s.classes & ADDS_BUSY_TIME) {
             add_slice_load(r, &s, &r->load);
@@ -243,7 +244,7 @@ static void replay_slices(replay *r)
 
 /* Threads */
 
-static run_list *runs_of_samples(replay *r, const question *q, uint32_t thread)
+static aggregator_list *aggregators_of_samples(replay *r, const question *q, uint32_t thread)
 {
     const bool is_native =
         q->native == NATIVE_EVERYWHERE ||
@@ -251,17 +252,17 @@ static run_list *runs_of_samples(replay *r, const question *q, uint32_t thread)
     return is_native ? &r->on_native : &r->on_samples;
 }
 
-static bool gather_runs(replay *r, uint32_t thread)
+static bool gather_aggregators(replay *r, uint32_t thread)
 {
     r->on_native.count = r->unfiltered_classes = 0;
     r->on_thread.count = r->on_slices.count = r->on_samples.count = r->wanted_classes = 0;
     for (size_t i = 0; i < r->all.count; i++) {
-        analysis_run *run = r->all.items[i];
-        const analysis *a = run->analysis;
-        const bool idle = (a->adds_custom_metrics && run->options->metrics.count == 0) ||
+        aggregator *agg = r->all.items[i];
+        const analysis *a = agg->analysis;
+        const bool idle = (a->adds_custom_metrics && agg->options->metrics.count == 0) ||
                           (a->only_across_threads && r->view->selection->chosen_count <= 1);
-        const bool all_threads = question_takes_all_threads(run->question);
-        const bool skips_repeats = a->skips_repeated_work || (all_threads && run->question->by);
+        const bool all_threads = question_takes_all_threads(agg->question);
+        const bool skips_repeats = a->skips_repeated_work || (all_threads && agg->question->by);
         if (idle || !(a->on_slice || a->on_samples || a->on_thread_end) ||
             !selection_has_thread(r->view->selection, thread, all_threads) ||
             (skips_repeats && r->trace->threads.items[thread].repeats_work &&
@@ -269,11 +270,10 @@ static bool gather_runs(replay *r, uint32_t thread)
             continue;
         r->wanted_classes |= a->slice_classes;
         r->unfiltered_classes |= a->unfiltered_classes;
-        if (!VEC_PUSH(r->pool, r->on_thread, run) ||
-            (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, run)) ||
-            (a->on_samples &&
-             !(a->samples_stand_in && r->trace->threads.items[thread].has_slices) &&
-             !VEC_PUSH(r->pool, *runs_of_samples(r, run->question, thread), run)))
+        if (!VEC_PUSH(r->pool, r->on_thread, agg) ||
+            (a->on_slice && !VEC_PUSH(r->pool, r->on_slices, agg)) ||
+            (a->on_samples && !(a->prefers_slices && r->trace->threads.items[thread].has_slices) &&
+             !VEC_PUSH(r->pool, *aggregators_of_samples(r, agg->question, thread), agg)))
             return false;
     }
     return r->on_thread.count > 0;
@@ -291,16 +291,16 @@ static time_window window_of(const replay *r, uint32_t thread)
     return view_window(r->view);
 }
 
-static void end_thread(replay *r, analysis_run *run)
+static void end_thread(replay *r, aggregator *agg)
 {
-    run->load = r->load;
-    if (run->from_zero) {
-        run->load.busy -= r->early_load.busy;
-        run->load.cpu -= r->early_load.cpu == UNKNOWN ? 0 : r->early_load.cpu;
+    agg->load = r->load;
+    if (agg->from_zero) {
+        agg->load.busy -= r->early_load.busy;
+        agg->load.cpu -= r->early_load.cpu == UNKNOWN ? 0 : r->early_load.cpu;
     }
 
-    if (run->analysis->on_thread_end)
-        run->analysis->on_thread_end(run);
+    if (agg->analysis->on_thread_end)
+        agg->analysis->on_thread_end(agg);
 }
 
 static bool open_slices(replay *r, uint32_t thread, need_set needs)
@@ -328,13 +328,13 @@ static void replay_thread(replay *r, uint32_t thread)
     r->next_sample_time = INT64_MAX;
     need_set needs = 0;
     for (size_t i = 0; i < r->on_thread.count; i++) {
-        analysis_run *run = r->on_thread.items[i];
-        needs |= run->question->native ? 0 : run->analysis->needs;
-        run->thread = thread;
-        run->ranges = r->ranges;
-        run->recorded |= (unseen_classes & run->analysis->slice_classes) != 0;
-        if (run->analysis->on_thread)
-            run->analysis->on_thread(run);
+        aggregator *agg = r->on_thread.items[i];
+        needs |= agg->question->native ? 0 : agg->analysis->needs;
+        agg->thread = thread;
+        agg->ranges = r->ranges;
+        agg->recorded |= (unseen_classes & agg->analysis->slice_classes) != 0;
+        if (agg->analysis->on_thread)
+            agg->analysis->on_thread(agg);
     }
     if ((r->on_samples.count || (!r->has_slices && (needs & NEED_SAMPLES))) &&
         selection_has_samples(r->view->selection, thread)) {
@@ -359,10 +359,10 @@ bool replay_questions(const view *v, const question *questions, table *const *ta
     r.slices.pool = r.pool;
     r.samples = sample_cursor_create(r.pool, v->selection->stacks);
     for (size_t i = 0; i < count && !job_failed(v->job); i++)
-        start_with_parts(&r, &questions[i], tables[i]);
+        start_with_components(&r, &questions[i], tables[i]);
     for (size_t i = 0; i < t->thread_order.count && !job_failed(v->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
-        if (!gather_runs(&r, thread))
+        if (!gather_aggregators(&r, thread))
             continue;
         pool *narrowed = v->selection->filters_stacks ? pool_create(v->job, "ranges") : NULL;
         if (!job_failed(v->job) && view_thread_ranges(v, narrowed, thread, &r.ranges))

@@ -5,31 +5,31 @@
 #include "trace/args.h"
 #include "json/string.h"
 
-void row_namer_init(row_namer *n, const analysis_run *run)
+void row_namer_init(row_namer *n, const aggregator *agg)
 {
-    const key_list by = question_keys(run->question);
-    *n = (row_namer){run,
+    const key_list by = question_keys(agg->question);
+    *n = (row_namer){agg,
                      by,
-                     POOL_ARRAY(run->pool, size_t, by.count),
-                     .name.pool = run->pool,
-                     .part.pool = run->pool,
-                     .keys.pool = run->pool,
-                     .value.pool = run->pool};
+                     POOL_ARRAY(agg->pool, size_t, by.count),
+                     .name.pool = agg->pool,
+                     .part.pool = agg->pool,
+                     .keys.pool = agg->pool,
+                     .value.pool = agg->pool};
     for (size_t i = 0; n->arg_places && i < by.count; i++)
         if (by.items[i].kind == KEY_ARG)
-            n->arg_places[i] = trace_arg_place(run->trace, by.items[i].path);
+            n->arg_places[i] = trace_arg_place(agg->trace, by.items[i].path);
 }
 
 static bool add_folded(row_namer *n, str text)
 {
-    return n->run->question->folds ? fold_add(&n->part, text) : buffer_add_str(&n->part, text);
+    return n->agg->question->folds ? fold_add(&n->part, text) : buffer_add_str(&n->part, text);
 }
 
 /* A thread or process without a name goes by its id. */
 static bool take_part(row_namer *n, size_t index, const slice_record *s)
 {
-    const trace *t = n->run->trace;
-    const uint32_t thread = n->run->thread;
+    const trace *t = n->agg->trace;
+    const uint32_t thread = n->agg->thread;
     str text;
     n->part.len = 0;
     switch (n->by.items[index].kind) {

@@ -5,7 +5,7 @@
 #include "replay/analysis.h"
 
 typedef struct {
-    const analysis_run *run;
+    const aggregator *agg;
     key_list by;
     size_t *arg_places; /* by key */
     buffer name, part, value;
@@ -13,7 +13,7 @@ typedef struct {
 } row_namer;
 
 /* For an analysis with keys. */
-void row_namer_init(row_namer *n, const analysis_run *run);
+void row_namer_init(row_namer *n, const aggregator *agg);
 
 /* Sets the name and the keys. False if the slice lacks one of the args. */
 bool row_namer_take(row_namer *n, const slice *s);

@@ -20,16 +20,16 @@ typedef struct {
     VEC(stack_time) by_stack;
 } stack_times;
 
-void stack_times_add(analysis_run *run, const seen_sample *samples, size_t count);
+void stack_times_add(aggregator *agg, const seen_sample *samples, size_t count);
 
 /* Called on the way down and up. `total` is the time of the stack and all above it. */
 typedef struct {
-    void (*enter)(analysis_run *run, uint32_t frame, size_t depth, stack_time own, int64_t total);
-    void (*leave)(analysis_run *run, uint32_t frame);
+    void (*enter)(aggregator *agg, uint32_t frame, size_t depth, stack_time own, int64_t total);
+    void (*leave)(aggregator *agg, uint32_t frame);
 } stack_visitor;
 
 /* Visits the stacks that were sampled, and their callers, depth first and without hidden frames.
  * Sets the table's `whole` to the time that was not idle. */
-void stack_times_visit(analysis_run *run, const stack_visitor *visitor);
+void stack_times_visit(aggregator *agg, const stack_visitor *visitor);
 
 #endif

@@ -24,8 +24,8 @@ static bool classify_labels(trace *t)
     for (uint32_t id = 0; t->label_classes && id < dict_count(&t->labels); id++) {
         const dict_key label = dict_get(&t->labels, id);
         t->label_classes[id] =
-            IS_ANY | (label.tag & STAND_IN_TAG ? label.tag - STAND_IN_TAG
-                                               : classes_of_label(&known, label.a, label.b));
+            IS_ANY | (label.tag & PLACEHOLDER_TAG ? label.tag - PLACEHOLDER_TAG
+                                                  : classes_of_label(&known, label.a, label.b));
     }
     return t->label_classes != NULL;
 }

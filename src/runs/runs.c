@@ -46,7 +46,7 @@ bool grouping_agree(grouping_choice *choice, query *q, const file_answers *answe
 typedef struct {
     const plan *asked;
     pool *pool;
-    run_taker taker;
+    run_callbacks callbacks;
     grouping_choice *choice;
     run_side *side;
     bool has_one_file;
@@ -99,7 +99,7 @@ static bool hand_over(side_reader *r, const whole_run *run, const uint32_t *memb
     census->runs++;
     census->files += run->file_count;
     return VEC_PUSH(r->pool, r->file_counts, (double)run->file_count) && note_busy_time(r, run) &&
-           r->taker.take_run(r->asked, run);
+           r->callbacks.take_run(r->asked, run);
 }
 
 /* A file that dropped a row adds nothing to it, so any sum of the run may be too low. */
@@ -242,7 +242,7 @@ static bool take_file(const plan *own_plan, const file_answers *answered)
 {
     side_reader *r = own_plan->state;
     if (!grouping_agree(r->choice, r->asked->query, answered) || !note_for_side(r, answered) ||
-        (r->taker.take_file && !r->taker.take_file(r->asked, answered)))
+        (r->callbacks.take_file && !r->callbacks.take_file(r->asked, answered)))
         return false;
     if (!is_only_run(r, answered))
         return park(r, answered);
@@ -275,12 +275,12 @@ static bool warn_of_uneven_runs(side_reader *r, const grouping *g)
     return !detail || query_warn(r->asked->query, WARN_UNEVEN_RUNS, path, detail, 1, NO_OFFSET);
 }
 
-bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
-               run_side *side)
+bool runs_read(const plan *asked, const input_list *files, run_callbacks callbacks,
+               grouping_choice *choice, run_side *side)
 {
     query *q = asked->query;
     pool *p = pool_create(&q->job, "files");
-    side_reader r = {asked, p, taker, choice, side, files->count == 1, .busiest.pool = p};
+    side_reader r = {asked, p, callbacks, choice, side, files->count == 1, .busiest.pool = p};
     *side = (run_side){
         .files = files, .are_builds = true, .seldom_repeated = true, .maps.pool = q->pool};
     if (!(r.used = POOL_ARRAY(p, question, asked->question_count)))

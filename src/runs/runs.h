@@ -47,12 +47,12 @@ typedef struct {
 
     /* Called for each run, in the order of their first files. */
     bool (*take_run)(const plan *asked, const whole_run *run);
-} run_taker;
+} run_callbacks;
 
 /* Reads the files of one side, in place of plan_run(); the plan needs no gather(). It fills `side`,
  * and warns if the runs do not look like repeats. Several sides share one `choice`. */
-bool runs_read(const plan *asked, const input_list *files, run_taker taker, grouping_choice *choice,
-               run_side *side);
+bool runs_read(const plan *asked, const input_list *files, run_callbacks callbacks,
+               grouping_choice *choice, run_side *side);
 
 /* Adds the section "runs", from the result's censuses. Call it once all sides are read. */
 bool runs_add_section(query *q);

@@ -87,7 +87,7 @@ bool sides_count_files(query *q, const run_side *base, const run_side *later)
     return detail && query_warn(q, WARN_FEWER_FILES, NULL, detail, 1, NO_OFFSET);
 }
 
-bool sides_allow_doubt(query *q, const run_side *base, const run_side *later)
+bool sides_allow_unsure(query *q, const run_side *base, const run_side *later)
 {
     return q->options.allow_fewer || !(base->is_ragged || later->is_ragged) ||
            query_warn(q, WARN_FEWER_FILES, NULL,

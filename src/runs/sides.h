@@ -17,7 +17,7 @@ bool sides_count_files(query *q, const run_side *base, const run_side *later);
 
 /* For a limit that is broken, but perhaps by noise: reports a loss if the runs of a side differ in
  * their files, since that may be all the noise there is. */
-bool sides_allow_doubt(query *q, const run_side *base, const run_side *later);
+bool sides_allow_unsure(query *q, const run_side *base, const run_side *later);
 
 /* What a run was doing when it died or hung is missing from its numbers. That is a loss, unless
  * the base ends so too. `base` is all zero if there is none. */

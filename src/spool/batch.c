@@ -81,7 +81,7 @@ static void sort_lane(const record *records, uint32_t *indexes, size_t count, ui
 typedef struct {
     const batch *batch;
     buffer *out;
-    segment_taker *take; /* NULL leaves the segments in `out` */
+    segment_visitor *take; /* NULL leaves the segments in `out` */
     void *state;
     size_t segment_room; /* enough for any one segment and its header */
 } packer;
@@ -141,7 +141,7 @@ static bool pack_top_level(const packer *p, uint32_t lane, uint32_t *indexes, si
     return buffer_room(p->out, sizeof given_up) && finish_segment(p, &given_up);
 }
 
-static bool pack(batch *b, buffer *out, segment_taker *take, void *state)
+static bool pack(batch *b, buffer *out, segment_visitor *take, void *state)
 {
     const size_t count = b->records.count;
     if (job_failed(pool_job(b->pool)))
@@ -174,7 +174,7 @@ bool batch_pack(batch *b, buffer *out)
     return pack(b, out, NULL, NULL);
 }
 
-bool batch_pack_each(batch *b, buffer *scratch, segment_taker *take, void *state)
+bool batch_pack_each(batch *b, buffer *scratch, segment_visitor *take, void *state)
 {
     return pack(b, scratch, take, state);
 }

@@ -58,10 +58,10 @@ ALWAYS_INLINE bool batch_add(batch *b, uint32_t lane, const record *r)
 /* Appends sorted segments to `out`, and empties the batch. */
 bool batch_pack(batch *b, buffer *out);
 
-typedef bool segment_taker(void *state, const segment_header *header, str records);
+typedef bool segment_visitor(void *state, const segment_header *header, str records);
 
 /* The same, but hands over each segment as it is made, so that only one is in `scratch`. */
-bool batch_pack_each(batch *b, buffer *scratch, segment_taker *take, void *state);
+bool batch_pack_each(batch *b, buffer *scratch, segment_visitor *take, void *state);
 
 /* Frees the memory of an empty batch, which can then be used again. */
 void batch_shrink(batch *b);

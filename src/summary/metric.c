@@ -9,7 +9,7 @@ typedef struct {
     uint64_t rows;
 } matches;
 
-static bool refuse(const saved_run *run, const custom_metric *metric, const char *why)
+static bool refuse(const saved_file *run, const custom_metric *metric, const char *why)
 {
     buffer word = {.pool = run->pool};
     return why && shell_add_word(&word, str_of(metric->text)) &&
@@ -25,7 +25,7 @@ static int column_of(const table *t, metric_kind kind)
     return role_column(t, role_column(t, ROLE_SAMPLES) >= 0 ? ROLE_SAMPLES : ROLE_COUNT);
 }
 
-static bool add_matches(saved_run *run, const custom_metric *metric, const analysis *a,
+static bool add_matches(saved_file *run, const custom_metric *metric, const analysis *a,
                         const range_spec *within, const char *member, matches *found)
 {
     table *t = table_create(pool_job(run->pool), a->columns, a->column_count, NULL);
@@ -34,7 +34,7 @@ static bool add_matches(saved_run *run, const custom_metric *metric, const analy
     const int amount = column_of(t, metric->kind);
     const json_node saved = saved_answer(run, &(question){a, .range = within});
     if (!saved_has_column(run, saved, t->columns[amount].name))
-        return saved_run_damaged(run, "answers");
+        return saved_file_damaged(run, "answers");
     if (!saved_rows(run, saved, member, t))
         return false;
     if (t->dropped.count)
@@ -49,7 +49,7 @@ static bool add_matches(saved_run *run, const custom_metric *metric, const analy
     return true;
 }
 
-bool saved_metric(saved_run *run, const custom_metric *metric, const range_spec *within,
+bool saved_metric(saved_file *run, const custom_metric *metric, const range_spec *within,
                   cell *value)
 {
     static const analysis *const in_turn[] = {&top_functions, &top_events};

@@ -28,7 +28,7 @@ static const char *key_to_save(const question *q)
                                                                                              : NULL;
 }
 
-static bool refuse_question(saved_run *run, const question *q)
+static bool refuse_question(saved_file *run, const question *q)
 {
     buffer wanted = {.pool = run->pool};
     const char *key = key_to_save(q);
@@ -43,7 +43,7 @@ static bool refuse_question(saved_run *run, const question *q)
     if (q->range && buffer_add_str(&wanted, STR(" -r")))
         shell_add_word(&wanted, str_of(q->range->text));
     if (wanted.len == 0)
-        return saved_run_damaged(run, "answers");
+        return saved_file_damaged(run, "answers");
     const char *own_flags = run->asked->query->command->flags_for_save;
     return job_fail(pool_job(run->pool), FAIL_USAGE,
                     "the summary cannot answer%s, since it was saved without that; make one with: "
@@ -51,7 +51,7 @@ static bool refuse_question(saved_run *run, const question *q)
                     wanted.bytes, own_flags ? own_flags : wanted.bytes);
 }
 
-static table *read_answer(saved_run *run, const question *q, const row_choice *choice)
+static table *read_answer(saved_file *run, const question *q, const row_choice *choice)
 {
     const analysis *a = q->analysis;
     const json_node saved = saved_answer(run, q);
@@ -63,17 +63,17 @@ static table *read_answer(saved_run *run, const question *q, const row_choice *c
                           run->pool);
     if (saved == JSON_ABSENT
             ? !refuse_question(run, q)
-            : !saved_has_column(run, saved, needed) && !saved_run_damaged(run, needed))
+            : !saved_has_column(run, saved, needed) && !saved_file_damaged(run, needed))
         return NULL;
     return saved_rows(run, saved, "rows", question_table(pool_job(run->pool), q, choice));
 }
 
 /* Its one row, with any metrics of -m that were not saved. */
-static table *read_stat(saved_run *run, const question *asked)
+static table *read_stat(saved_file *run, const question *asked)
 {
     const analysis_options *settings = asked->settings;
     table *saved = read_answer(run, asked, NULL);
-    if (!saved || (table_row_count(saved) != 1 && !saved_run_damaged(run, "stat")))
+    if (!saved || (table_row_count(saved) != 1 && !saved_file_damaged(run, "stat")))
         return NULL;
     cell *row = table_copy_row(run->pool, saved, table_first_row(saved));
     for (size_t i = 0; row && i < settings->metrics.count; i++) {
@@ -88,7 +88,7 @@ static table *read_stat(saved_run *run, const question *asked)
 }
 
 /* A warning of a later release keeps its level, so that a loss stays a loss. */
-static bool pass_on_unknown_warning(saved_run *run, json_node saved, int64_t count, int64_t offset)
+static bool pass_on_unknown_warning(saved_file *run, json_node saved, int64_t count, int64_t offset)
 {
     result *r = &run->asked->query->result;
     const str level_name = json_str_at(&run->json, saved, "level"),
@@ -105,11 +105,11 @@ static bool pass_on_unknown_warning(saved_run *run, json_node saved, int64_t cou
                                                       cell_number(offset)});
 }
 
-static bool read_warnings(saved_run *run, warning_set *set, const char **details)
+static bool read_warnings(saved_file *run, warning_set *set, const char **details)
 {
     json_lookup *l = &run->json;
     const json_node list = json_get(l, run->root, "warnings");
-    bool ok = json_type_of(l, list) == JSON_IS_ARRAY || saved_run_damaged(run, "warnings");
+    bool ok = json_type_of(l, list) == JSON_IS_ARRAY || saved_file_damaged(run, "warnings");
     for (json_node at = json_first(l, list); ok && at != JSON_ABSENT; at = json_next(l, at)) {
         const str code = json_str_at(l, at, "code"), detail = json_str_at(l, at, "detail");
         const int64_t count = json_int_at(l, at, "count"), offset = json_int_at(l, at, "offset");
@@ -117,7 +117,7 @@ static bool read_warnings(saved_run *run, warning_set *set, const char **details
         while (kind < WARNING_KINDS && !str_is(code, warning_describe(kind)->code))
             kind++;
         if (count < 1 || code.len == 0) {
-            ok = saved_run_damaged(run, "warnings");
+            ok = saved_file_damaged(run, "warnings");
         } else if (kind == WARNING_KINDS) {
             ok = pass_on_unknown_warning(run, at, count, offset);
         } else {
@@ -128,7 +128,7 @@ static bool read_warnings(saved_run *run, warning_set *set, const char **details
     return ok;
 }
 
-static bool read_description(saved_run *run, file_answers *out)
+static bool read_description(saved_file *run, file_answers *out)
 {
     json_lookup *l = &run->json;
     job *j = pool_job(run->pool);
@@ -145,13 +145,13 @@ static bool read_description(saved_run *run, file_answers *out)
     if (all == JSON_ABSENT)
         out->unchosen_threads = (uint64_t)max64(0, json_int_at(l, run->root, "unchosen_threads"));
     return out->input && out->threads &&
-           (table_row_count(out->input) == 1 || saved_run_damaged(run, "input")) &&
-           (json_type_of(l, has_samples) == JSON_IS_BOOL || saved_run_damaged(run, "has_samples"));
+           (table_row_count(out->input) == 1 || saved_file_damaged(run, "input")) &&
+           (json_type_of(l, has_samples) == JSON_IS_BOOL || saved_file_damaged(run, "has_samples"));
 }
 
 /* A run from before version 3 has none, but its input tells clang's source and whether it is empty.
  */
-static file_identity read_identity(saved_run *run, const cell *input)
+static file_identity read_identity(saved_file *run, const cell *input)
 {
     json_lookup *l = &run->json;
     const json_node saved = json_get(l, run->root, "identity");
@@ -169,7 +169,7 @@ static file_identity read_identity(saved_run *run, const cell *input)
         .is_unknown = !is_clangs};
 }
 
-static bool read_run_facts(saved_run *run, file_answers *out)
+static bool read_run_facts(saved_file *run, file_answers *out)
 {
     json_lookup *l = &run->json;
     const cell *input = table_first_row(out->input);
@@ -185,10 +185,10 @@ static bool read_run_facts(saved_run *run, file_answers *out)
 static bool gather_run(pool *p, const plan *asked, str json, const summary_header *header)
 {
     const char *details[WARNING_KINDS] = {0};
-    saved_run run;
+    saved_file run;
     if (header->version < FIRST_VERSION_WITHOUT_CREDENTIALS)
         json = without_credentials(json, &(buffer){.pool = p});
-    if (!saved_run_open(&run, p, asked, json))
+    if (!saved_file_open(&run, p, asked, json))
         return false;
     file_answers out = {.path = run.path.ptr,
                         .warning_details = details,

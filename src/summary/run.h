@@ -18,7 +18,7 @@ static inline bool is_ranking(const analysis *a)
  *
  * A question with from_zero that follows the same one without is saved only as their difference,
  * which is what lies before time zero. A question that has lengths must be followed by those. */
-bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered);
+bool saved_file_write(buffer *out, const plan *asked, const file_answers *answered);
 
 /* The same for a file that could not be read. */
 bool saved_failure_write(buffer *out, str path, str cause, uint64_t offset);
@@ -33,24 +33,24 @@ typedef struct {
     json_node root;
     str path;
     VEC(str) urls;
-} saved_run;
+} saved_file;
 
-bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json);
+bool saved_file_open(saved_file *run, pool *p, const plan *asked, str json);
 
 /* Fails the job, saying that the member `what` is wrong. */
-bool saved_run_damaged(const saved_run *run, const char *what);
+bool saved_file_damaged(const saved_file *run, const char *what);
 
 /* JSON_ABSENT if it was not saved. */
-json_node saved_answer(saved_run *run, const question *q);
+json_node saved_answer(saved_file *run, const question *q);
 
 /* Adds the rows under `member` of a saved table to `into`, which the run then owns, and notes in it
  * what was dropped. Columns are paired by name. Returns `into`, or NULL on failure. */
-table *saved_rows(saved_run *run, json_node saved, const char *member, table *into);
+table *saved_rows(saved_file *run, json_node saved, const char *member, table *into);
 
-bool saved_has_column(saved_run *run, json_node saved, const char *name);
+bool saved_has_column(saved_file *run, json_node saved, const char *name);
 
 /* metric.c: works out a metric of -m that was not saved, from the rows of `top`. */
-bool saved_metric(saved_run *run, const custom_metric *metric, const range_spec *within,
+bool saved_metric(saved_file *run, const custom_metric *metric, const range_spec *within,
                   cell *value);
 
 #endif

@@ -2,21 +2,21 @@
 #include "summary/summary.h"
 #include "json/number.h"
 
-bool saved_run_damaged(const saved_run *run, const char *what)
+bool saved_file_damaged(const saved_file *run, const char *what)
 {
     return job_fail(pool_job(run->pool), FAIL_DAMAGED,
                     "the summary is damaged: the run '%.*s' has no valid '%s'",
                     STR_ARG(str_first(run->path, 200)), what);
 }
 
-bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
+bool saved_file_open(saved_file *run, pool *p, const plan *asked, str json)
 {
-    *run = (saved_run){.pool = p, .asked = asked, .json.pool = p, .path = STR("")};
+    *run = (saved_file){.pool = p, .asked = asked, .json.pool = p, .path = STR("")};
     json_lookup *l = &run->json;
     run->root = json_lookup_parse(l, json);
     const json_node path = json_get(l, run->root, "path");
     if (json_type_of(l, path) != JSON_IS_STRING)
-        return saved_run_damaged(run, "path");
+        return saved_file_damaged(run, "path");
     const char *copy = pool_copy(p, json_str(l, path));
     if (!copy)
         return false;
@@ -24,14 +24,14 @@ bool saved_run_open(saved_run *run, pool *p, const plan *asked, str json)
     for (json_node url = json_first(l, json_get(l, run->root, "urls")); url != JSON_ABSENT;
          url = json_next(l, url)) {
         if (json_type_of(l, url) != JSON_IS_STRING)
-            return saved_run_damaged(run, "urls");
+            return saved_file_damaged(run, "urls");
         if (!VEC_PUSH(p, run->urls, json_str(l, url)))
             return false;
     }
     return true;
 }
 
-json_node saved_answer(saved_run *run, const question *q)
+json_node saved_answer(saved_file *run, const question *q)
 {
     json_lookup *l = &run->json;
     const char *name = summary_command(run->pool, q);
@@ -43,7 +43,7 @@ json_node saved_answer(saved_run *run, const question *q)
     return JSON_ABSENT;
 }
 
-bool saved_has_column(saved_run *run, json_node saved, const char *name)
+bool saved_has_column(saved_file *run, json_node saved, const char *name)
 {
     json_lookup *l = &run->json;
     json_node at = json_first(l, json_get(l, saved, "columns"));
@@ -52,7 +52,7 @@ bool saved_has_column(saved_run *run, json_node saved, const char *name)
     return at != JSON_ABSENT;
 }
 
-static bool read_cell(saved_run *run, const column *c, json_node at, cell *value)
+static bool read_cell(saved_file *run, const column *c, json_node at, cell *value)
 {
     json_lookup *l = &run->json;
     const json_type type = json_type_of(l, at);
@@ -94,7 +94,7 @@ static bool read_cell(saved_run *run, const column *c, json_node at, cell *value
 /* For each saved column, its place in the table, or -1. */
 typedef VEC(int) column_places;
 
-static bool pair_columns(saved_run *run, json_node saved, const table *t, column_places *places)
+static bool pair_columns(saved_file *run, json_node saved, const table *t, column_places *places)
 {
     json_lookup *l = &run->json;
     for (json_node at = json_first(l, json_get(l, saved, "columns")); at != JSON_ABSENT;
@@ -103,11 +103,11 @@ static bool pair_columns(saved_run *run, json_node saved, const table *t, column
             return false;
     for (const column *c = t->columns; c < t->columns + t->column_count; c++)
         if (c->merge == MERGE_KEY && c->role != ROLE_PATH && !saved_has_column(run, saved, c->name))
-            return saved_run_damaged(run, c->name);
-    return places->count || saved_run_damaged(run, "columns");
+            return saved_file_damaged(run, c->name);
+    return places->count || saved_file_damaged(run, "columns");
 }
 
-static bool read_row(saved_run *run, json_node saved, const column_places *places, const table *t,
+static bool read_row(saved_file *run, json_node saved, const column_places *places, const table *t,
                      cell *row)
 {
     json_node at = json_first(&run->json, saved);
@@ -115,19 +115,19 @@ static bool read_row(saved_run *run, json_node saved, const column_places *place
     for (; at != JSON_ABSENT && count < places->count; at = json_next(&run->json, at)) {
         const int place = places->items[count++];
         if (place >= 0 && !read_cell(run, &t->columns[place], at, &row[place]))
-            return saved_run_damaged(run, t->columns[place].name);
+            return saved_file_damaged(run, t->columns[place].name);
     }
-    return (at == JSON_ABSENT && count == places->count) || saved_run_damaged(run, "rows");
+    return (at == JSON_ABSENT && count == places->count) || saved_file_damaged(run, "rows");
 }
 
-static bool read_dropped(saved_run *run, json_node saved, const column_places *places, table *into)
+static bool read_dropped(saved_file *run, json_node saved, const column_places *places, table *into)
 {
     json_lookup *l = &run->json;
     const pattern *name = run->asked->query->options.name;
     const int64_t count = json_int_at(l, saved, "count"),
                   first_kept = json_int_at(l, saved, "first_kept");
     if (count < 1 || first_kept < 0 || (uint64_t)first_kept > into->offered)
-        return saved_run_damaged(run, "dropped");
+        return saved_file_damaged(run, "dropped");
     cell *largest = table_copy_row(run->pool, into, NULL);
     into->dropped = (dropped_rows){(uint64_t)count, (uint64_t)first_kept, .largest = largest};
     for (json_node at = json_first(l, json_get(l, saved, "spared")); name && at != JSON_ABSENT;
@@ -136,7 +136,7 @@ static bool read_dropped(saved_run *run, json_node saved, const column_places *p
     return largest && read_row(run, json_get(l, saved, "largest"), places, into, largest);
 }
 
-table *saved_rows(saved_run *run, json_node saved, const char *member, table *into)
+table *saved_rows(saved_file *run, json_node saved, const char *member, table *into)
 {
     json_lookup *l = &run->json;
     column_places places = {0};
@@ -144,7 +144,7 @@ table *saved_rows(saved_run *run, json_node saved, const char *member, table *in
         return NULL;
     cell *row = table_copy_row(run->pool, into, NULL);
     const json_node rows = json_get(l, saved, member);
-    bool ok = row && (json_type_of(l, rows) == JSON_IS_ARRAY || saved_run_damaged(run, member));
+    bool ok = row && (json_type_of(l, rows) == JSON_IS_ARRAY || saved_file_damaged(run, member));
     if (ok && role_column(into, ROLE_PATH) >= 0)
         row[role_column(into, ROLE_PATH)] = cell_text(run->path);
     for (json_node at = json_first(l, rows); ok && at != JSON_ABSENT; at = json_next(l, at))

@@ -311,7 +311,7 @@ static table *in_fixed_order(pool *p, const plan *asked, const file_answers *ans
     return ok ? out : NULL;
 }
 
-bool saved_run_write(buffer *out, const plan *asked, const file_answers *answered)
+bool saved_file_write(buffer *out, const plan *asked, const file_answers *answered)
 {
     job *j = pool_job(out->pool);
     pool *p = pool_create(j, "rows of one saved run");

@@ -79,7 +79,7 @@ typedef struct {
 
 typedef struct {
     const char *command; /* its name, for headings */
-    const char *subject; /* what the rows are: "function", "tasks" */
+    const char *title;   /* what the rows are: "function", "tasks" */
     bool is_listing;     /* each row is one occurrence, rather than a total for a name */
     const char *range;   /* as typed, or NULL */
     const char *rerun;   /* the files and selectors, quoted for a shell, to suggest commands with */
@@ -108,7 +108,7 @@ typedef struct {
 /* What the name column of the rows is headed with, or NULL for plain "name". */
 static inline const char *result_name_title(const result *r)
 {
-    return r->is_listing ? NULL : r->subject;
+    return r->is_listing ? NULL : r->title;
 }
 
 /* Empty tables for the three that every result has. */

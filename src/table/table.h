@@ -213,10 +213,10 @@ typedef struct {
     bool omitted_is_unknown; /* more rows were left out than `offered` counts */
     int64_t whole;           /* what the rows' self times are shares of, or 0 */
     dropped_rows dropped;
-    string_list mapped_urls; /* in one file's ranking of functions: those that a source map
-                                applied to, and those that it gave */
-    bool rest_is_in_doubt;   /* summaries lack some of the rows past the limit */
-    bool has_room_for_idle;  /* the limit is one higher than was asked */
+    string_list mapped_urls;  /* in one file's ranking of functions: those that a source map
+                                 applied to, and those that it gave */
+    bool rest_may_be_dropped; /* summaries lack some of the rows past the limit */
+    bool has_room_for_idle;   /* the limit is one higher than was asked */
 
     int sort_column, tie_column, weight_column; /* each -1 if there is none */
     bool keys_break_ties;

@@ -32,9 +32,9 @@ enum {
     HAS_ACTIVITY = 15 << ACTIVITY_SHIFT,
     ROLE_SHIFT = 20,
     HAS_ROLE = 63 << ROLE_SHIFT,
-    IS_LISTED = 1 << 26,    /* by its whole name, and not only by a prefix */
-    HOSTS_SCRIPT = 1 << 27, /* with --native, the samples inside it name JavaScript functions */
-    IS_WAIT_CLUE = 1 << 28, /* it may say why a thread woke up */
+    IS_LISTED = 1 << 26,     /* by its whole name, and not only by a prefix */
+    HOSTS_SCRIPT = 1 << 27,  /* with --native, the samples inside it name JavaScript functions */
+    IS_WAIT_EVENT = 1 << 28, /* it may say why a thread woke up */
     COMMITS_NAVIGATION = 1 << 29,
     COMPILES_MODULE = 1 << 30, /* its args name the script, as those of a call do */
 };

@@ -29,7 +29,7 @@ typedef enum {
     LANE_DROPPED_FRAMES,  /* dropped_frame */
     LANE_IMAGE_PAINTS,    /* image_paint */
     LANE_INVALIDATIONS,   /* invalidation */
-    LANE_WAIT_CLUES,      /* see wait_lanes.h */
+    LANE_WAIT_EVENTS,     /* see wait_lanes.h */
     LANE_COUNTERS,        /* see counter_lanes.h */
     LANE_SIZES,           /* event_size */
     LANE_SUMMARY,         /* summary_part */
@@ -78,7 +78,8 @@ static inline thread_lane kind_of_thread_lane(uint32_t lane)
 
 /* A label, or the value of an arg. The trace keeps texts in a dict until that is full, and `text`
  * is then empty. Past that, a text travels in its record: `id` is NO_ID for an arg, and for a label
- * it names a stand-in with the right categories and classes. So equal texts may have different ids.
+ * it names a placeholder with the right categories and classes. So equal texts may have different
+ * ids.
  */
 typedef struct {
     uint32_t id;

@@ -34,13 +34,13 @@ typedef enum {
     NEED_HALVES = 1 << 19,      /* the slices of B and E events, even without NEED_SLICES */
     NEED_SPARE_SPANS = 1 << 20, /* every async span, unless the trace proves to be full of tasks */
 
-    NEED_WAIT_CLUES = 1 << 21, /* what may end a wait: requests, timers, messages and the like */
-    NEED_COUNTERS = 1 << 22,   /* C events and UpdateCounters */
+    NEED_WAIT_EVENTS = 1 << 21, /* what may end a wait: requests, timers, messages and the like */
+    NEED_COUNTERS = 1 << 22,    /* C events and UpdateCounters */
     NEED_INVALIDATIONS = 1 << 23,
     NEED_LOAD_PHASES = 1 << 24,   /* what the time to the largest paint was spent on */
     NEED_PAGE_COUNTERS = 1 << 25, /* only UpdateCounters */
     NEED_TEXT_BLOCKS = 1 << 29,   /* which times each stretch of the text is about */
-    NEED_FLOWS = 1 << 30,         /* among the wait clues; they can be a third of all events */
+    NEED_FLOWS = 1 << 30,         /* among the wait events; they can be a third of all events */
 } need;
 
 /* With any of these, the source maps in a trace's metadata are kept. */

@@ -4,10 +4,12 @@ const producer_traits producer_traits_of[PRODUCERS] = {
     [PRODUCER_CHROME] = {"Chrome"},
     [PRODUCER_NODE] = {"Node"},
     [PRODUCER_CLANG] = {"clang", .writes_parts = true, .compiles = true, .seldom_repeated = true,
-                        .is_part_of_build = true, .writes_includes = true, .writes_totals = true},
-    [PRODUCER_TSC] = {"tsc", .writes_parts = true, .compiles = true, .seldom_repeated = true},
+                        .is_part_of_build = true, .has_subjects = true, .writes_includes = true,
+                        .writes_totals = true},
+    [PRODUCER_TSC] = {"tsc", .has_subjects = true, .writes_parts = true, .compiles = true,
+                      .seldom_repeated = true},
     [PRODUCER_PYTORCH] = {"PyTorch", .writes_parts = true, .seldom_repeated = true},
-    [PRODUCER_BAZEL] = {"Bazel", .seldom_repeated = true},
+    [PRODUCER_BAZEL] = {"Bazel", .has_subjects = true, .seldom_repeated = true},
     [PRODUCER_WEBPACK] = {"webpack", .halves_overlap = true},
 };
 

@@ -25,6 +25,7 @@ typedef struct {
     bool is_part_of_build; /* a file is one of the many compilations of a build */
     bool writes_includes;  /* see resolve/includes.c */
     bool writes_totals;    /* made-up threads sum up its work, in slices named "Total ..." */
+    bool has_subjects;     /* see analysis/build/slice_subjects.h */
     bool halves_overlap;   /* its B and E events pair by id, and are measures */
 } producer_traits;
 

@@ -236,8 +236,8 @@ static inline spool_cursor trace_read_within(const trace *t, pool *p, uint32_t l
     return c;
 }
 
-/* A stand-in label has this in its tag, with the classes of the names that it stands for. */
-#define STAND_IN_TAG (UINT64_C(1) << 63)
+/* A placeholder label has this in its tag, with the classes of the names that it stands for. */
+#define PLACEHOLDER_TAG (UINT64_C(1) << 63)
 
 /* Stands for an id or a URL where it is only compared with others. */
 static inline uint64_t trace_hash(const trace *t, str text)

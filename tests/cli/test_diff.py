@@ -18,11 +18,11 @@ def spending(*times):
 TINY = {"HOTSPAN_TUNE": "spool=64,table=64,sort=2,ways=2"}
 
 
-def match(left, right, likeness):
-    """Takes from both sets the rows that are alone with their likeness on each hand, and returns them as pairs."""
+def match(left, right, key_of):
+    """Takes from both sets the rows that are alone with their key on each hand, and returns them as pairs."""
     pairs = {}
     for row in left:
-        twins, others = ([other for other in rows if likeness(other) == likeness(row)] for rows in (left, right))
+        twins, others = ([other for other in rows if key_of(other) == key_of(row)] for rows in (left, right))
         if len(twins) == len(others) == 1:
             pairs[row] = others[0]
     left -= set(pairs)
@@ -42,8 +42,8 @@ def modelled_diff(*sides):
             for row, ms in run.items():
                 known.setdefault(same.get(row, row), [0] * len(runs))[number] = ms
     new, base, partners = set(times[1]), set(times[0]), {}
-    for likeness in tuple, lambda row: row[:3], lambda row: row[0], stable_place, lambda row: (row[0], row[2]):
-        partners.update(match(new, base, likeness))
+    for key_of in tuple, lambda row: row[:3], lambda row: row[0], stable_place, lambda row: (row[0], row[2]):
+        partners.update(match(new, base, key_of))
     return {row: (statistics.median(times[0].get(row if row in base else partners.get(row), [0])),
                   statistics.median(times[1].get(row, [0]))) for row in [*times[1], *base]}
 

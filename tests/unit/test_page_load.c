@@ -6,7 +6,7 @@
 #include "analysis/page/page_load.h"
 #include "analysis/registry.h"
 #include "query/query.h"
-#include "query/totals.h"
+#include "query/summing.h"
 #include "unit.h"
 
 #define NONE (-1)
@@ -19,8 +19,8 @@ typedef struct {
 
 static bool ask(query *q)
 {
-    total load = total_of((question){&painted_page, &q->options.analysis}, 0);
-    if (!totals_run((plan){.query = q}, NULL, &load, 1))
+    summed_question load = summed_of((question){&painted_page, &q->options.analysis}, 0);
+    if (!sum_over_files((plan){.query = q}, NULL, &load, 1))
         return false;
     q->result.rows = load.rows;
     return true;

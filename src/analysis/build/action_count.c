@@ -34,27 +34,27 @@ static void add_interval(counted *sum, range *within, int64_t start, int64_t dur
 }
 
 /* A value is the mean until the next one. The last interval is as long as the one before it. */
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
     counted sum = {0};
     int64_t start = UNKNOWN, interval = 0;
     double actions = 0;
-    spool_cursor events = open_lane(run, LANE_COUNTERS);
+    spool_cursor events = open_lane(agg, LANE_COUNTERS);
     for (const record *r; (r = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(r);
-        if (!str_is(trace_label_name(run->trace, e.label), ACTION_COUNTER))
+        if (!str_is(trace_label_name(agg->trace, e.label), ACTION_COUNTER))
             continue;
         if (start != UNKNOWN) {
             interval = e.time - start;
-            add_interval(&sum, run->view->range, start, interval, actions);
+            add_interval(&sum, agg->view->range, start, interval, actions);
         }
         start = e.time;
         actions = actions_in(&e);
     }
     if (start != UNKNOWN)
-        add_interval(&sum, run->view->range, start, interval, actions);
+        add_interval(&sum, agg->view->range, start, interval, actions);
     const int64_t work = sum.work < (double)TIME_LIMIT ? llround(sum.work) : TIME_LIMIT;
-    table_add(run->out, (cell[]){cell_number(work), cell_number(sum.active)});
+    table_add(agg->out, (cell[]){cell_number(work), cell_number(sum.active)});
 }
 
 const analysis counted_actions = {

@@ -44,49 +44,49 @@ static void pass_edge(tally *t, const record *edge)
     t->peak = max64(t->peak, t->open);
 }
 
-static void add_row(analysis_run *run, str name, const tally *t)
+static void add_row(aggregator *agg, str name, const tally *t)
 {
     const cell mean = t->active ? cell_real((double)t->total / (double)t->active) : NULL_CELL;
     if (t->count)
-        table_add(run->out, (cell[]){path_cell(run), cell_text(name), cell_number(t->count),
+        table_add(agg->out, (cell[]){path_cell(agg), cell_text(name), cell_number(t->count),
                                      cell_number(t->total), cell_number(t->active), mean,
                                      cell_number(t->peak)});
 }
 
-static void add_rows(analysis_run *run, by_name *edges)
+static void add_rows(aggregator *agg, by_name *edges)
 {
-    buffer name = {.pool = run->pool};
+    buffer name = {.pool = agg->pool};
     tally t = {0};
-    spool_cursor c = {.pool = run->pool};
+    spool_cursor c = {.pool = agg->pool};
     by_name_open(edges, &c);
     for (const record *edge; (edge = spool_cursor_next(&c));) {
         if (!str_equal(by_name_name(edge), buffer_str(&name))) {
-            add_row(run, buffer_str(&name), &t);
+            add_row(agg, buffer_str(&name), &t);
             buffer_set(&name, by_name_name(edge));
             t = (tally){0};
         }
         pass_edge(&t, edge);
     }
-    add_row(run, buffer_str(&name), &t);
+    add_row(agg, buffer_str(&name), &t);
 }
 
-static void count_open_spans(analysis_run *run)
+static void count_open_spans(aggregator *agg)
 {
     by_name all, named;
-    by_name_init(&all, run->pool);
-    by_name_init(&named, run->pool);
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    by_name_init(&all, agg->pool);
+    by_name_init(&named, agg->pool);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (!view_shows_span(run->view, &s))
+        if (!view_shows_span(agg->view, &s))
             continue;
-        const int64_t from = range_measure(run->view->range, s.start);
-        const int64_t to = range_measure(run->view->range, s.start + s.dur);
+        const int64_t from = range_measure(agg->view->range, s.start);
+        const int64_t to = range_measure(agg->view->range, s.start + s.dur);
         add_edges(&all, STR(ALL_SPANS), from, to);
-        add_edges(&named, text_of(label_cell(run, s.label)), from, to);
+        add_edges(&named, text_of(label_cell(agg, s.label)), from, to);
     }
-    add_rows(run, &all);
-    add_rows(run, &named);
+    add_rows(agg, &all);
+    add_rows(agg, &named);
 }
 
 const analysis list_concurrency = {

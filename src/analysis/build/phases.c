@@ -20,30 +20,30 @@ typedef struct {
     buffer name, id, scratch;
 } open_phase;
 
-static void end_phase(analysis_run *run, open_phase *p, int64_t end)
+static void end_phase(aggregator *agg, open_phase *p, int64_t end)
 {
-    const int64_t zero = run->trace->zero, dur = max64(end - p->start, 0);
+    const int64_t zero = agg->trace->zero, dur = max64(end - p->start, 0);
     p->id.len = 0;
-    if (view_shows(run->view, p->thread, NO_TEXT, p->start, dur) &&
-        selectors_pass_event(run->view->selection->selectors, buffer_str(&p->name), STR(CATEGORY),
+    if (view_shows(agg->view, p->thread, NO_TEXT, p->start, dur) &&
+        selectors_pass_event(agg->view->selection->selectors, buffer_str(&p->name), STR(CATEGORY),
                              &p->scratch) &&
         range_spec_write_times(&p->id, p->start - zero, p->start + dur - zero))
-        table_add(run->out,
-                  (cell[]){path_cell(run), cell_text(buffer_str(&p->id)), start_cell(run, p->start),
+        table_add(agg->out,
+                  (cell[]){path_cell(agg), cell_text(buffer_str(&p->id)), start_cell(agg, p->start),
                            cell_number(dur), cell_text(buffer_str(&p->name))});
 }
 
-static void list_all_phases(analysis_run *run)
+static void list_all_phases(aggregator *agg)
 {
-    const trace *t = run->trace;
+    const trace *t = agg->trace;
     open_phase open = {.thread = NO_ID,
                        .start = t->zero,
-                       .name.pool = run->pool,
-                       .id.pool = run->pool,
-                       .scratch.pool = run->pool};
+                       .name.pool = agg->pool,
+                       .id.pool = agg->pool,
+                       .scratch.pool = agg->pool};
     /* The one phase without a marker: the client starts, and then the server's clock does. */
     buffer_set(&open.name, STR("Launch Blaze"));
-    spool_cursor marks = open_lane(run, LANE_MARKS);
+    spool_cursor marks = open_lane(agg, LANE_MARKS);
     for (const record *r; (r = spool_cursor_next(&marks));) {
         const mark m = mark_unpack(r);
         if (!str_is(trace_label_category(t, m.label.id), CATEGORY))
@@ -51,13 +51,13 @@ static void list_all_phases(analysis_run *run)
         const bool is_first = open.thread == NO_ID;
         open.thread = m.thread;
         if (!is_first || m.time > t->zero)
-            end_phase(run, &open, m.time);
+            end_phase(agg, &open, m.time);
         open.start = m.time;
         if (!buffer_set(&open.name, trace_label_name(t, m.label)))
             return;
     }
     if (open.thread != NO_ID)
-        end_phase(run, &open, trace_recording_end(t));
+        end_phase(agg, &open, trace_recording_end(t));
 }
 
 const analysis list_phases = {

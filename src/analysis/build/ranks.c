@@ -41,10 +41,10 @@ static work work_of_kernel_named(rank_state *state, str name)
                : COMPUTE;
 }
 
-static work kernel_work(analysis_run *run, text_ref label, str name)
+static work kernel_work(aggregator *agg, text_ref label, str name)
 {
-    rank_state *state = run->state;
-    if (label.text.len || !VEC_COVER(run->pool, state->kernel_work, label.id))
+    rank_state *state = agg->state;
+    if (label.text.len || !VEC_COVER(agg->pool, state->kernel_work, label.id))
         return work_of_kernel_named(state, name);
     uint8_t *known = &state->kernel_work.items[label.id];
     if (!*known)
@@ -53,10 +53,10 @@ static work kernel_work(analysis_run *run, text_ref label, str name)
 }
 
 /* The categories with capitals are those of PyTorch before 1.13. */
-static work gpu_work(analysis_run *run, text_ref label, str name, str category)
+static work gpu_work(aggregator *agg, text_ref label, str name, str category)
 {
     if (str_is(category, "kernel") || str_is(category, "Kernel"))
-        return kernel_work(run, label, name);
+        return kernel_work(agg, label, name);
     if (str_starts(category, "gpu_mem") || str_is(category, "Memcpy") || str_is(category, "Memset"))
         return MEMORY;
     if (str_is(category, "mtia_ccp_events") && !str_starts(name, "event_"))
@@ -71,20 +71,20 @@ static work cpu_work(str name, str category)
     return str_is(category, "cpu_op") || str_is(category, "Operator") ? COMPUTE : NO_WORK;
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    rank_state *state = run->state;
-    spool_init(&state->work, run->pool, run->job->resources->tuning.table_bytes);
-    state->collectives = pattern_compile(run->pool, STR(COLLECTIVES), "list ranks");
-    state->name.pool = run->pool;
+    rank_state *state = agg->state;
+    spool_init(&state->work, agg->pool, agg->job->resources->tuning.table_bytes);
+    state->collectives = pattern_compile(agg->pool, STR(COLLECTIVES), "list ranks");
+    state->name.pool = agg->pool;
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    rank_state *state = run->state;
+    rank_state *state = agg->state;
     const text_ref label = slice_of(s).label;
-    const str name = trace_label_name(run->trace, label);
-    const str category = trace_label_category(run->trace, label.id);
+    const str name = trace_label_name(agg->trace, label);
+    const str category = trace_label_category(agg->trace, label.id);
     if (str_starts(name, "ProfilerStep#")) {
         /* Each step is drawn a second time on the GPU's streams. */
         if (s->in_range && !str_is(category, "gpu_user_annotation")) {
@@ -93,7 +93,7 @@ static void add_slice(analysis_run *run, const slice *s)
         }
         return;
     }
-    const work on_gpu = gpu_work(run, label, name, category);
+    const work on_gpu = gpu_work(agg, label, name, category);
     const work kind = on_gpu != NO_WORK ? on_gpu : cpu_work(name, category);
     state->has_gpu |= on_gpu != NO_WORK;
     if (kind != NO_WORK && s->in_range && (on_gpu != NO_WORK || !state->has_gpu))
@@ -113,12 +113,12 @@ static void unite(united *u, const record *r)
     u->until = max64(u->until, end);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    rank_state *state = run->state;
+    rank_state *state = agg->state;
     united any = {0}, either = {0}, by_kind[NO_WORK] = {0};
     int64_t first = UNKNOWN;
-    spool_cursor c = {.pool = run->pool};
+    spool_cursor c = {.pool = agg->pool};
     spool_cursor_open(&c, &state->work, state->has_gpu ? ON_GPU : ON_CPU);
     for (const record *r; (r = spool_cursor_next(&c));) {
         first = first == UNKNOWN ? r->time : first;
@@ -131,14 +131,14 @@ static void finish(analysis_run *run)
         return;
     const int64_t compute = by_kind[COMPUTE].length, communication = by_kind[COMMUNICATION].length;
     const int64_t idle = first == UNKNOWN ? 0 : any.until - first - any.length;
-    table_add(run->out,
-              (cell[]){path_cell(run), cell_number(state->steps),
+    table_add(agg->out,
+              (cell[]){path_cell(agg), cell_number(state->steps),
                        state->steps ? cell_number(state->step_time / state->steps) : NULL_CELL,
                        state->has_gpu ? cell_number(any.length) : NULL_CELL,
                        state->has_gpu ? cell_number(idle) : NULL_CELL, cell_number(compute),
                        cell_number(communication),
                        cell_number(compute - either.length + communication),
-                       cell_number(run->trace->facts.rank)});
+                       cell_number(agg->trace->facts.rank)});
 }
 
 const analysis list_ranks = {

@@ -15,11 +15,11 @@ const row_key subject_keys[SUBJECT_KEY_COUNT] = {
     {KEY_ARG, "containingFileName"},
 };
 
-subject_finder subject_finder_of(const analysis_run *run)
+subject_finder subject_finder_of(const aggregator *agg)
 {
-    subject_finder f = {run->trace, .symbol.pool = run->pool};
+    subject_finder f = {agg->trace, .symbol.pool = agg->pool};
     for (size_t i = 0; i < SUBJECT_KEY_COUNT; i++)
-        f.places[i] = trace_arg_place(run->trace, subject_keys[i].path);
+        f.places[i] = trace_arg_place(agg->trace, subject_keys[i].path);
     return f;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     buffer symbol;
 } subject_finder;
 
-subject_finder subject_finder_of(const analysis_run *run);
+subject_finder subject_finder_of(const aggregator *agg);
 
 /* The subject as the name, and the slice's own name in place of a URL. Bazel's actions are named
  * well already, so with a target it is the other way round. It lasts until the next call. */

@@ -23,12 +23,12 @@ typedef struct {
     subject_finder finder;
     VEC(open_subject) levels; /* past `depth`, they keep their buffers for later slices */
     size_t depth;
-    analysis_run *run;
+    aggregator *agg;
 } ranking_state;
 
-static void begin_ranking(analysis_run *run)
+static void begin_ranking(aggregator *agg)
 {
-    *(ranking_state *)run->state = (ranking_state){.finder = subject_finder_of(run), .run = run};
+    *(ranking_state *)agg->state = (ranking_state){.finder = subject_finder_of(agg), .agg = agg};
 }
 
 static void write_rows_down_to(ranking_state *state, size_t depth)
@@ -38,8 +38,8 @@ static void write_rows_down_to(ranking_state *state, size_t depth)
         const int64_t total = own->self + own->below;
         if (state->depth > 1)
             own[-1].below += total;
-        state->run->out->whole = sum_capped(state->run->out->whole, own->self);
-        table_add(state->run->out,
+        state->agg->out->whole = sum_capped(state->agg->out->whole, own->self);
+        table_add(state->agg->out,
                   (cell[]){cell_text(buffer_str(&own->name)), cell_text(buffer_str(&own->context)),
                            cell_number(1), cell_number(own->self),
                            cell_number(own->is_recursive ? 0 : total)});
@@ -51,30 +51,30 @@ static void spend_on_level(void *state, uint32_t level, int64_t from, int64_t to
     ((ranking_state *)state)->levels.items[level].self += to - from;
 }
 
-static void rank_slice(analysis_run *run, const slice *s)
+static void rank_slice(aggregator *agg, const slice *s)
 {
-    ranking_state *state = run->state;
+    ranking_state *state = agg->state;
     if (!s->in_range)
         return;
     nest_advance(&state->nest, s, spend_on_level, state);
     write_rows_down_to(state, state->nest.open.count);
-    if (!VEC_COVER(run->pool, state->levels, state->depth))
+    if (!VEC_COVER(agg->pool, state->levels, state->depth))
         return;
     const call_frame frame = slice_as_frame(&state->finder, s);
     open_subject *own = &state->levels.items[state->depth];
-    own->name.pool = own->context.pool = run->pool;
+    own->name.pool = own->context.pool = agg->pool;
     own->self = own->below = own->is_recursive = 0;
     buffer_set(&own->name, frame.name);
     buffer_set(&own->context, frame.url);
     for (const open_subject *outer = own; !own->is_recursive && outer-- > state->levels.items;)
         own->is_recursive = str_equal(buffer_str(&outer->name), frame.name) &&
                             str_equal(buffer_str(&outer->context), frame.url);
-    nest_push(&state->nest, run->pool, s, (uint32_t)state->depth++);
+    nest_push(&state->nest, agg->pool, s, (uint32_t)state->depth++);
 }
 
-static void end_ranked_thread(analysis_run *run)
+static void end_ranked_thread(aggregator *agg)
 {
-    ranking_state *state = run->state;
+    ranking_state *state = agg->state;
     nest_end_thread(&state->nest, spend_on_level, state);
     write_rows_down_to(state, 0);
 }
@@ -108,17 +108,17 @@ typedef struct {
     int64_t shortest; /* of the slices that get their subject */
 } tree_state;
 
-static void begin_tree(analysis_run *run)
+static void begin_tree(aggregator *agg)
 {
-    tree_state *state = run->state;
-    const trace *t = run->trace;
-    const uint64_t *share = run->question->argument,
+    tree_state *state = agg->state;
+    const trace *t = agg->trace;
+    const uint64_t *share = agg->question->argument,
                    most = share ? *share : MOST_EVENTS_WITH_SUBJECTS;
-    state->finder = subject_finder_of(run);
-    path_tree_init(&state->paths, run->pool);
+    state->finder = subject_finder_of(agg);
+    path_tree_init(&state->paths, agg->pool);
     if (t->facts.events > most)
         state->shortest =
-            scale_by(t->end - t->zero, USUAL_DEPTH * (int64_t)run->view->selection->chosen_count,
+            scale_by(t->end - t->zero, USUAL_DEPTH * (int64_t)agg->view->selection->chosen_count,
                      (int64_t)most);
 }
 
@@ -128,34 +128,34 @@ static void spend_on_node(void *state, uint32_t node, int64_t from, int64_t to)
     own->self = sum_capped(own->self, to - from);
 }
 
-static void add_to_tree(analysis_run *run, const slice *s)
+static void add_to_tree(aggregator *agg, const slice *s)
 {
-    tree_state *state = run->state;
+    tree_state *state = agg->state;
     if (!s->in_range)
         return;
     const call_frame frame =
         s->end - s->start >= state->shortest
             ? slice_as_frame(&state->finder, s)
-            : (call_frame){trace_label_name(run->trace, slice_of(s).label), STR("")};
+            : (call_frame){trace_label_name(agg->trace, slice_of(s).label), STR("")};
     const uint32_t node =
         path_tree_child(&state->paths, nest_advance(&state->nest, s, spend_on_node, state),
                         dict_add(&state->paths.frames, frame_to_key(frame)));
     if (node != NO_ID)
-        nest_push(&state->nest, run->pool, s, node);
+        nest_push(&state->nest, agg->pool, s, node);
 }
 
-static void end_thread_of_tree(analysis_run *run)
+static void end_thread_of_tree(aggregator *agg)
 {
-    tree_state *state = run->state;
+    tree_state *state = agg->state;
     nest_end_thread(&state->nest, spend_on_node, state);
 }
 
-static void finish_tree(analysis_run *run)
+static void finish_tree(aggregator *agg)
 {
-    tree_state *state = run->state;
+    tree_state *state = agg->state;
     for (size_t i = 0; i < state->paths.nodes.count; i++)
-        run->out->whole = sum_capped(run->out->whole, state->paths.nodes.items[i].self);
-    path_tree_write(&state->paths, run->out);
+        agg->out->whole = sum_capped(agg->out->whole, state->paths.nodes.items[i].self);
+    path_tree_write(&state->paths, agg->out);
 }
 
 const analysis subject_tree = {

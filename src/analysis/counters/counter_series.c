@@ -12,7 +12,7 @@ typedef struct {
 } identity_tail;
 
 typedef struct {
-    analysis_run *run;
+    aggregator *agg;
     pool *pool;
     uint32_t *thread_places, *process_places;
     dict held;
@@ -57,7 +57,7 @@ static size_t period_of(const view *v, int64_t time)
 
 static bool find_places(series_reader *r)
 {
-    const trace *t = r->run->trace;
+    const trace *t = r->agg->trace;
     r->thread_places = POOL_ARRAY(r->pool, uint32_t, t->threads.count);
     r->process_places = POOL_ARRAY(r->pool, uint32_t, t->processes.count);
     if (!r->thread_places || !r->process_places)
@@ -76,7 +76,7 @@ static bool add_identity_part(buffer *identity, str text)
 
 static bool identify(series_reader *r, const counter_event *e, str key)
 {
-    const trace *t = r->run->trace;
+    const trace *t = r->agg->trace;
     const str name = trace_label_name(t, e->label);
     const identity_tail tail = {e->is_of_page
                                     ? r->thread_places[e->thread]
@@ -123,18 +123,18 @@ static void add_sample(series_reader *r, size_t period, double value)
 
 static void add_event(series_reader *r, const counter_event *e)
 {
-    const size_t period = period_of(r->run->view, e->time);
+    const size_t period = period_of(r->agg->view, e->time);
     for (counter_members m = counter_members_of(e); counter_members_next(&m);)
         if (identify(r, e, counter_member_key(&m, &r->decoded)))
             add_sample(r, period, m.value);
 }
 
-static bool is_wanted(const analysis_run *run, series_scope scope, const counter_event *e)
+static bool is_wanted(const aggregator *agg, series_scope scope, const counter_event *e)
 {
-    const view *v = run->view;
+    const view *v = agg->view;
     if (scope == SERIES_OF_CHOSEN_PAGES && !(e->is_of_page && v->selection->chosen[e->thread]))
         return false;
-    if (run->from_zero && !v->range_text && e->time < run->trace->zero)
+    if (agg->from_zero && !v->range_text && e->time < agg->trace->zero)
         return false;
     return view_shows(v, e->thread, e->label, e->time, 0);
 }
@@ -154,7 +154,7 @@ static void hand_over(series_reader *r, series_visitor *visit)
     const record *next = spool_cursor_next(&c);
     while (next && buffer_set(&r->identity, (str){next->blob, next->key_len})) {
         const str identity = buffer_str(&r->identity);
-        counter_series s = series_named(r->run->trace, identity);
+        counter_series s = series_named(r->agg->trace, identity);
         for (; next && str_equal((str){next->blob, next->key_len}, identity);
              next = spool_cursor_next(&c)) {
             if (next->blob_len > next->key_len)
@@ -163,7 +163,7 @@ static void hand_over(series_reader *r, series_visitor *visit)
                 add_value(&s.values, next->label, real_of(cell_number(next->value)));
         }
         hold_last_value_until(&s.values, SERIES_PERIODS - 1);
-        visit(r->run, &s);
+        visit(r->agg, &s);
     }
 }
 
@@ -171,10 +171,10 @@ static void read_series(series_reader *r, series_scope scope, series_visitor *vi
 {
     job *j = pool_job(r->pool);
     spool_init(&r->rest, r->pool, j->resources->tuning.table_bytes);
-    spool_cursor events = trace_read(r->run->trace, r->pool, LANE_COUNTERS);
+    spool_cursor events = trace_read(r->agg->trace, r->pool, LANE_COUNTERS);
     for (const record *next; !job_failed(j) && (next = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(next);
-        if (is_wanted(r->run, scope, &e))
+        if (is_wanted(r->agg, scope, &e))
             add_event(r, &e);
     }
     for (uint32_t id = 0; id < dict_count(&r->held); id++)
@@ -184,12 +184,12 @@ static void read_series(series_reader *r, series_scope scope, series_visitor *vi
         hand_over(r, visit);
 }
 
-void for_each_series(analysis_run *run, series_scope scope, series_visitor *visit)
+void for_each_series(aggregator *agg, series_scope scope, series_visitor *visit)
 {
-    if (spool_count(&run->trace->spool, LANE_COUNTERS) == 0)
+    if (spool_count(&agg->trace->spool, LANE_COUNTERS) == 0)
         return;
-    pool *p = pool_create(run->job, "counters");
-    series_reader r = {run, p, .held.pool = p, .identity.pool = p, .decoded.pool = p};
+    pool *p = pool_create(agg->job, "counters");
+    series_reader r = {agg, p, .held.pool = p, .identity.pool = p, .decoded.pool = p};
     if (p && find_places(&r))
         read_series(&r, scope, visit);
     pool_destroy(p);

@@ -29,9 +29,9 @@ typedef enum {
 } series_scope;
 
 /* The series lasts for the one call. */
-typedef void series_visitor(analysis_run *run, const counter_series *s);
+typedef void series_visitor(aggregator *agg, const counter_series *s);
 
 /* They come in the order of the threads, and then by name, id and key. */
-void for_each_series(analysis_run *run, series_scope scope, series_visitor *visit);
+void for_each_series(aggregator *agg, series_scope scope, series_visitor *visit);
 
 #endif

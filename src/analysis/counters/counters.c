@@ -35,24 +35,24 @@ static void draw(buffer *out, const series_values *v)
     }
 }
 
-static void add_series(analysis_run *run, const counter_series *s)
+static void add_series(aggregator *agg, const counter_series *s)
 {
     const series_values *v = &s->values;
-    buffer *sparkline = run->state;
+    buffer *sparkline = agg->state;
     draw(sparkline, v);
-    table_add(run->out,
-              (cell[]){path_cell(run), cell_text(trace_pid(run->trace, s->thread)),
-                       s->is_of_page ? cell_text(trace_tid(run->trace, s->thread)) : NULL_CELL,
+    table_add(agg->out,
+              (cell[]){path_cell(agg), cell_text(trace_pid(agg->trace, s->thread)),
+                       s->is_of_page ? cell_text(trace_tid(agg->trace, s->thread)) : NULL_CELL,
                        s->id.len ? cell_text(s->id) : NULL_CELL, cell_text(s->name),
                        cell_text(s->key), cell_number(v->samples), cell_real(v->first),
                        cell_real(v->last), cell_real(v->min), cell_real(v->max),
                        cell_text(buffer_str(sparkline))});
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    *(buffer *)run->state = (buffer){.pool = run->pool};
-    for_each_series(run, SERIES_OF_ALL_THREADS, add_series);
+    *(buffer *)agg->state = (buffer){.pool = agg->pool};
+    for_each_series(agg, SERIES_OF_ALL_THREADS, add_series);
 }
 
 const analysis list_counters = {

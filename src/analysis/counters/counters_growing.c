@@ -74,22 +74,22 @@ static cell whole_cell(double value)
     return cell_number(llround(fmax(-9e18, fmin(value, 9e18))));
 }
 
-static void add_if_growing(analysis_run *run, const counter_series *s)
+static void add_if_growing(aggregator *agg, const counter_series *s)
 {
     double floors[FLOORS];
     find_floors(&s->values, floors);
     for (size_t i = 0; i < COUNT_OF(watched); i++)
         if (str_is(s->key, watched[i].key) && ends_higher(floors, watched[i].least_gain) &&
             rises_steadily(floors))
-            table_add(run->out,
-                      (cell[]){path_cell(run), cell_text(trace_pid(run->trace, s->thread)),
-                               cell_text(trace_tid(run->trace, s->thread)), cell_text(s->key),
+            table_add(agg->out,
+                      (cell[]){path_cell(agg), cell_text(trace_pid(agg->trace, s->thread)),
+                               cell_text(trace_tid(agg->trace, s->thread)), cell_text(s->key),
                                whole_cell(s->values.first), whole_cell(s->values.last)});
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    for_each_series(run, SERIES_OF_CHOSEN_PAGES, add_if_growing);
+    for_each_series(agg, SERIES_OF_CHOSEN_PAGES, add_if_growing);
 }
 
 const analysis growing_counters = {

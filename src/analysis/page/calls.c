@@ -15,15 +15,15 @@ static const column call_columns[] = {
     {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
 };
 
-static void add_call(analysis_run *run, const slice *s)
+static void add_call(aggregator *agg, const slice *s)
 {
-    if (!s->in_range || !passes_threshold(run, s->end - s->start, SLOW_CALL))
+    if (!s->in_range || !passes_threshold(agg, s->end - s->start, SLOW_CALL))
         return;
-    const call_frame f = called_frame(run, slice_of(s).label, detail_of(s).frame);
+    const call_frame f = called_frame(agg, slice_of(s).label, detail_of(s).frame);
     const bool is_script =
-        str_is(trace_label_name(run->trace, slice_of(s).label), "EvaluateScript");
-    table_add(run->out, (cell[]){path_cell(run), start_cell(run, s->start),
-                                 cell_number(s->end - s->start), label_cell(run, slice_of(s).label),
+        str_is(trace_label_name(agg->trace, slice_of(s).label), "EvaluateScript");
+    table_add(agg->out, (cell[]){path_cell(agg), start_cell(agg, s->start),
+                                 cell_number(s->end - s->start), label_cell(agg, slice_of(s).label),
                                  is_script ? NULL_CELL : cell_text(f.name), cell_text(f.url),
                                  cell_position(f.line), cell_position(f.column)});
 }
@@ -45,14 +45,14 @@ const analysis list_calls = {
 static const column handler_columns[] = {
     PATH_COLUMN, START_COLUMN, DUR_COLUMN, {"type", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER}};
 
-static void add_handler(analysis_run *run, const slice *s)
+static void add_handler(aggregator *agg, const slice *s)
 {
     const uint32_t type = detail_of(s).text;
-    if (s->in_range && passes_threshold(run, s->end - s->start, SLOW_HANDLER))
+    if (s->in_range && passes_threshold(agg, s->end - s->start, SLOW_HANDLER))
         table_add(
-            run->out,
-            (cell[]){path_cell(run), start_cell(run, s->start), cell_number(s->end - s->start),
-                     type == NO_ID ? NULL_CELL : cell_text(dict_str(&run->trace->texts, type))});
+            agg->out,
+            (cell[]){path_cell(agg), start_cell(agg, s->start), cell_number(s->end - s->start),
+                     type == NO_ID ? NULL_CELL : cell_text(dict_str(&agg->trace->texts, type))});
 }
 
 const analysis list_handlers = {

@@ -25,12 +25,12 @@ typedef struct {
     dropped_frame frame;
 } frame_cursor;
 
-static bool next_frame(const analysis_run *run, frame_cursor *c)
+static bool next_frame(const aggregator *agg, frame_cursor *c)
 {
     for (const record *r; (r = spool_cursor_next(&c->drops));) {
         const dropped_frame d = dropped_frame_unpack(r);
-        if ((c->has_frame && d.frame == c->frame.frame) || !belongs_to_page(run->trace, &d) ||
-            !moment_counts(run, d.time))
+        if ((c->has_frame && d.frame == c->frame.frame) || !belongs_to_page(agg->trace, &d) ||
+            !moment_counts(agg, d.time))
             continue;
         c->frame = d;
         c->has_frame = true;
@@ -39,24 +39,24 @@ static bool next_frame(const analysis_run *run, frame_cursor *c)
     return false;
 }
 
-cell count_dropped_frames(analysis_run *run, bool only_partial)
+cell count_dropped_frames(aggregator *agg, bool only_partial)
 {
-    const trace *t = run->trace;
+    const trace *t = agg->trace;
     int64_t count = 0;
-    for (frame_cursor c = {open_lane(run, LANE_DROPPED_FRAMES)}; next_frame(run, &c);)
+    for (frame_cursor c = {open_lane(agg, LANE_DROPPED_FRAMES)}; next_frame(agg, &c);)
         count += c.frame.is_partial || !only_partial;
     const bool recorded = t->page.layer_trees.count &&
                           (trace_saw(t, EVENT_DRAWN_FRAME) || trace_saw(t, EVENT_DROPPED_FRAME));
     return cell_number(recorded ? count : UNKNOWN);
 }
 
-static void count_partial_frames(analysis_run *run)
+static void count_partial_frames(aggregator *agg)
 {
-    table_add(run->out, (cell[]){count_dropped_frames(run, true)});
+    table_add(agg->out, (cell[]){count_dropped_frames(agg, true)});
 }
 
 const analysis partial_frame_total = {
-    STAT_PART(STAT_PARTIAL_FRAMES, STAT_PARTIAL_FRAMES),
+    STAT_COMPONENT(STAT_PARTIAL_FRAMES, STAT_PARTIAL_FRAMES),
     .needs = NEED_PAGE_METRICS,
     .on_end = count_partial_frames,
 };
@@ -77,33 +77,33 @@ typedef struct {
     uint64_t task_count;
 } frame_state;
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    frame_state *state = run->state;
-    spool_init(&state->spool, run->pool, run->job->resources->tuning.table_bytes);
+    frame_state *state = agg->state;
+    spool_init(&state->spool, agg->pool, agg->job->resources->tuning.table_bytes);
 }
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    ((frame_state *)run->state)->tasks = NOTHING_OPEN;
+    ((frame_state *)agg->state)->tasks = NOTHING_OPEN;
 }
 
 /* Tasks outside the range count too, as they do for the ids of list tasks. */
-static void add_task(analysis_run *run, const slice *s)
+static void add_task(aggregator *agg, const slice *s)
 {
-    frame_state *state = run->state;
-    if (outermost_add(&state->tasks, s) && s->end - s->start > LONG_TASK && task_is_listed(run, s))
+    frame_state *state = agg->state;
+    if (outermost_add(&state->tasks, s) && s->end - s->start > LONG_TASK && task_is_listed(agg, s))
         spool_add(&state->spool, LANE_OF_TASKS,
                   &(record){.time = s->start, .order = state->task_count++, .value = s->end});
 }
 
-static void stage_frames(analysis_run *run, range *within)
+static void stage_frames(aggregator *agg, range *within)
 {
-    frame_state *state = run->state;
-    pool *p = pool_create(run->job, "merge buffers");
-    frame_cursor c = {trace_read(run->trace, p, LANE_DROPPED_FRAMES)};
-    while (next_frame(run, &c))
-        if (label_is_shown(run, c.frame.label) && range_contains(within, c.frame.time))
+    frame_state *state = agg->state;
+    pool *p = pool_create(agg->job, "merge buffers");
+    frame_cursor c = {trace_read(agg->trace, p, LANE_DROPPED_FRAMES)};
+    while (next_frame(agg, &c))
+        if (label_is_shown(agg, c.frame.label) && range_contains(within, c.frame.time))
             spool_add(&state->spool, LANE_OF_FRAMES,
                       &(record){.time = c.frame.time,
                                 .order = c.frame.offset,
@@ -111,31 +111,31 @@ static void stage_frames(analysis_run *run, range *within)
     pool_destroy(p);
 }
 
-static bool follows_stacks(const analysis_run *run)
+static bool follows_stacks(const aggregator *agg)
 {
-    const selectors *wanted = run->view->selection->selectors;
+    const selectors *wanted = agg->view->selection->selectors;
     return wanted->focus || wanted->ignore;
 }
 
 /* --focus and --ignore take a frame by what a chosen thread was running at its time. */
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    if (follows_stacks(run))
-        stage_frames(run, run->ranges.slices);
+    if (follows_stacks(agg))
+        stage_frames(agg, agg->ranges.slices);
 }
 
-static void list_all_frames(analysis_run *run)
+static void list_all_frames(aggregator *agg)
 {
-    frame_state *state = run->state;
-    if (!follows_stacks(run))
-        stage_frames(run, run->view->range);
-    spool_cursor frames = {.pool = run->pool}, tasks = {.pool = run->pool};
+    frame_state *state = agg->state;
+    if (!follows_stacks(agg))
+        stage_frames(agg, agg->view->range);
+    spool_cursor frames = {.pool = agg->pool}, tasks = {.pool = agg->pool};
     spool_cursor_open(&frames, &state->spool, LANE_OF_FRAMES);
     spool_cursor_open(&tasks, &state->spool, LANE_OF_TASKS);
     const record *task = spool_cursor_next(&tasks);
-    buffer id = {.pool = run->pool}; /* of the task that ends last, among those that have started */
+    buffer id = {.pool = agg->pool}; /* of the task that ends last, among those that have started */
     int64_t busy_until = INT64_MIN;
-    row_ids ids = task_ids_open(run);
+    row_ids ids = task_ids_open(agg);
     uint64_t last_offset = NO_OFFSET;
     for (const record *frame; (frame = spool_cursor_next(&frames));) {
         if (frame->order == last_offset)
@@ -143,14 +143,14 @@ static void list_all_frames(analysis_run *run)
         last_offset = frame->order;
         for (; task && task->time <= frame->time; task = spool_cursor_next(&tasks)) {
             const str own =
-                row_ids_next(&ids, task->time - run->trace->zero, task->value - task->time);
+                row_ids_next(&ids, task->time - agg->trace->zero, task->value - task->time);
             if (task->value <= busy_until)
                 continue;
             busy_until = task->value;
             buffer_set(&id, own);
         }
-        table_add(run->out,
-                  (cell[]){path_cell(run), start_cell(run, frame->time), cell_number(frame->value),
+        table_add(agg->out,
+                  (cell[]){path_cell(agg), start_cell(agg, frame->time), cell_number(frame->value),
                            frame->time < busy_until ? cell_text(buffer_str(&id)) : NULL_CELL});
     }
     row_ids_close(&ids);

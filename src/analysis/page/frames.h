@@ -9,6 +9,6 @@ extern const analysis partial_frame_total;
 
 /* How many frames were dropped, or only how many of those were partly presented. Null if frames
  * were not recorded. */
-cell count_dropped_frames(analysis_run *run, bool only_partial);
+cell count_dropped_frames(aggregator *agg, bool only_partial);
 
 #endif

@@ -8,12 +8,12 @@ typedef struct {
     int64_t pauses, total, longest;
 } gc_state;
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    gc_state *state = run->state;
+    gc_state *state = agg->state;
     state->open = NOTHING_OPEN;
-    state->has_sampled |= !run->trace->threads.items[run->thread].has_slices &&
-                          selection_has_samples(run->view->selection, run->thread);
+    state->has_sampled |= !agg->trace->threads.items[agg->thread].has_slices &&
+                          selection_has_samples(agg->view->selection, agg->thread);
 }
 
 static const column columns[] = {
@@ -24,16 +24,16 @@ static const column columns[] = {
     {"freed_bytes", COLUMN_BYTES, MERGE_FIRST},
 };
 
-static void list_collection(analysis_run *run, const slice *s)
+static void list_collection(aggregator *agg, const slice *s)
 {
-    gc_state *state = run->state;
+    gc_state *state = agg->state;
     if (!outermost_add(&state->open, s) || !s->in_range)
         return;
     const slice_detail heap = detail_of(s);
     const bool measured = heap.heap_before != UNKNOWN && heap.heap_after != UNKNOWN;
-    table_add(run->out,
-              (cell[]){path_cell(run), start_cell(run, s->start), cell_number(s->end - s->start),
-                       label_cell(run, slice_of(s).label),
+    table_add(agg->out,
+              (cell[]){path_cell(agg), start_cell(agg, s->start), cell_number(s->end - s->start),
+                       label_cell(agg, slice_of(s).label),
                        cell_number(measured ? heap.heap_before - heap.heap_after : UNKNOWN)});
 }
 
@@ -52,10 +52,10 @@ const analysis list_gc = {
     .on_slice = list_collection,
 };
 
-static void add_pause(analysis_run *run, const slice *s)
+static void add_pause(aggregator *agg, const slice *s)
 {
-    gc_state *state = run->state;
-    run->recorded = true;
+    gc_state *state = agg->state;
+    agg->recorded = true;
     if (!outermost_add(&state->open, s) || !s->in_range)
         return;
     state->pauses++;
@@ -63,27 +63,27 @@ static void add_pause(analysis_run *run, const slice *s)
     state->longest = max64(state->longest, s->end - s->start);
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    gc_state *state = run->state;
+    gc_state *state = agg->state;
 
     for (const seen_sample *s = samples; s < samples + count; s++)
-        if (s->stack != NO_ID && sample_kind(run->view, s) == STACK_GC)
+        if (s->stack != NO_ID && sample_kind(agg->view, s) == STACK_GC)
             state->total = sum_capped(state->total, s->to - s->from);
 }
 
-static void finish_totals(analysis_run *run)
+static void finish_totals(aggregator *agg)
 {
-    const gc_state *state = run->state;
-    if (run->recorded || run->trace->has_timeline)
-        table_add(run->out, (cell[]){cell_number(state->pauses), cell_number(state->total),
+    const gc_state *state = agg->state;
+    if (agg->recorded || agg->trace->has_timeline)
+        table_add(agg->out, (cell[]){cell_number(state->pauses), cell_number(state->total),
                                      cell_number(state->longest)});
     else if (state->has_sampled)
-        table_add(run->out, (cell[]){NULL_CELL, cell_number(state->total), NULL_CELL});
+        table_add(agg->out, (cell[]){NULL_CELL, cell_number(state->total), NULL_CELL});
 }
 
 const analysis gc_totals = {
-    STAT_PART(STAT_GC_PAUSES, STAT_LONGEST_GC),
+    STAT_COMPONENT(STAT_GC_PAUSES, STAT_LONGEST_GC),
     .needs = NEED_SLICES | NEED_SAMPLES,
     .from_zero = true,
     .state_size = sizeof(gc_state),
@@ -93,5 +93,5 @@ const analysis gc_totals = {
     .on_slice = add_pause,
     .on_samples = add_samples,
     .on_end = finish_totals,
-    .samples_stand_in = true,
+    .prefers_slices = true,
 };

@@ -28,17 +28,17 @@ static dict_key cause_of(const invalidation *i)
     return (dict_key){i->reason, STR(""), (uint64_t)i->frame << 1 | i->is_layout};
 }
 
-static void add_row(analysis_run *run, dict_key cause, int64_t count)
+static void add_row(aggregator *agg, dict_key cause, int64_t count)
 {
-    const call_frame f = shown_frame(run, (uint32_t)(cause.tag >> 1));
-    table_add(run->out,
-              (cell[]){path_cell(run), cell_text(cause.tag & 1 ? STR("layout") : STR("style")),
+    const call_frame f = shown_frame(agg, (uint32_t)(cause.tag >> 1));
+    table_add(agg->out,
+              (cell[]){path_cell(agg), cell_text(cause.tag & 1 ? STR("layout") : STR("style")),
                        cause.a.len ? cell_text(cause.a) : NULL_CELL, cell_text(f.name),
                        cell_text(f.url), cell_position(f.line), cell_position(f.column),
                        cell_number(count)});
 }
 
-static void count_cause(analysis_run *run, cause_counts *c, dict_key cause)
+static void count_cause(aggregator *agg, cause_counts *c, dict_key cause)
 {
     uint32_t id = dict_find(&c->causes, cause);
     if (id == NO_ID && c->bytes < COUNTED_BYTES) {
@@ -46,23 +46,23 @@ static void count_cause(analysis_run *run, cause_counts *c, dict_key cause)
         id = dict_add(&c->causes, cause);
     }
     if (id == NO_ID)
-        add_row(run, cause, 1);
-    else if (VEC_COVER(run->pool, c->counts, id))
+        add_row(agg, cause, 1);
+    else if (VEC_COVER(agg->pool, c->counts, id))
         c->counts.items[id]++;
 }
 
-static void list_causes(analysis_run *run)
+static void list_causes(aggregator *agg)
 {
-    cause_counts c = {.causes.pool = run->pool};
-    spool_cursor all = open_lane(run, LANE_INVALIDATIONS);
+    cause_counts c = {.causes.pool = agg->pool};
+    spool_cursor all = open_lane(agg, LANE_INVALIDATIONS);
     for (const record *r; (r = spool_cursor_next(&all));) {
         const invalidation i = invalidation_unpack(r);
-        if (selection_has_thread(run->view->selection, i.thread, false) &&
-            view_shows(run->view, i.thread, interned(i.label), i.time, 0))
-            count_cause(run, &c, cause_of(&i));
+        if (selection_has_thread(agg->view->selection, i.thread, false) &&
+            view_shows(agg->view, i.thread, interned(i.label), i.time, 0))
+            count_cause(agg, &c, cause_of(&i));
     }
     for (uint32_t id = 0; id < c.counts.count; id++)
-        add_row(run, dict_get(&c.causes, id), c.counts.items[id]);
+        add_row(agg, dict_get(&c.causes, id), c.counts.items[id]);
 }
 
 const analysis list_invalidations = {

@@ -24,9 +24,9 @@ typedef struct {
     reflow_totals forced;
 } layout_state;
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     state->script_until = state->sampled_at = INT64_MIN;
 }
 
@@ -55,13 +55,13 @@ static const column layout_columns[] = {
     {"forced", COLUMN_BOOL, MERGE_FIRST},
 };
 
-static void list_layout(analysis_run *run, const slice *s)
+static void list_layout(aggregator *agg, const slice *s)
 {
-    const bool forced = is_forced(run->state, s);
+    const bool forced = is_forced(agg->state, s);
     if (s->in_range && !(s->classes & RUNS_SCRIPT))
-        table_add(run->out,
-                  (cell[]){path_cell(run), start_cell(run, s->start),
-                           cell_number(s->end - s->start), label_cell(run, slice_of(s).label),
+        table_add(agg->out,
+                  (cell[]){path_cell(agg), start_cell(agg, s->start),
+                           cell_number(s->end - s->start), label_cell(agg, slice_of(s).label),
                            cell_number(detail_of(s).elements), cell_number(forced)});
 }
 
@@ -90,63 +90,63 @@ static const column reflow_columns[] = {
     {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
 };
 
-static void charge(analysis_run *run, uint32_t culprit, int64_t time)
+static void charge(aggregator *agg, uint32_t culprit, int64_t time)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     if (culprit == NO_ID)
         add_reflow(&state->unblamable, time);
-    else if (VEC_COVER(run->pool, state->by_culprit, culprit))
+    else if (VEC_COVER(agg->pool, state->by_culprit, culprit))
         add_reflow(&state->by_culprit.items[culprit], time);
 }
 
 /* `next` is the first sample after the starts of the waiting layouts, or NULL for none in time. */
-static void settle_last_layout(analysis_run *run, const seen_sample *next)
+static void settle_last_layout(aggregator *agg, const seen_sample *next)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     const unblamed_layout layout = state->unblamed.items[--state->unblamed.count];
     const bool is_inside = next && next->sample->time < layout.end;
-    charge(run, is_inside ? sample_function(run->view, next) : layout.culprit_otherwise,
+    charge(agg, is_inside ? sample_function(agg->view, next) : layout.culprit_otherwise,
            layout.time_in_range);
 }
 
-static void note_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void note_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     while (state->unblamed.count)
-        settle_last_layout(run, samples);
-    state->sampled = sample_function(run->view, &samples[count - 1]);
+        settle_last_layout(agg, samples);
+    state->sampled = sample_function(agg->view, &samples[count - 1]);
     state->sampled_at = samples[count - 1].sample->time;
 }
 
-static void blame(analysis_run *run, const slice *s)
+static void blame(aggregator *agg, const slice *s)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     while (state->unblamed.count && VEC_LAST(state->unblamed).end <= s->start)
-        settle_last_layout(run, NULL);
+        settle_last_layout(agg, NULL);
     if (!is_forced(state, s) || !s->in_range)
         return;
     const uint32_t recorded = detail_of(s).frame;
     if (recorded != NO_ID)
-        charge(run, trace_shown_frame(run->trace, recorded), s->to - s->from);
+        charge(agg, trace_shown_frame(agg->trace, recorded), s->to - s->from);
     else if (state->sampled_at == s->start)
-        charge(run, state->sampled, s->to - s->from);
+        charge(agg, state->sampled, s->to - s->from);
     else
         (void)VEC_PUSH(
-            run->pool, state->unblamed,
+            agg->pool, state->unblamed,
             (unblamed_layout){s->end, s->to - s->from,
                               state->sampled_at >= state->script_start ? state->sampled : NO_ID});
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    while (((layout_state *)run->state)->unblamed.count)
-        settle_last_layout(run, NULL);
+    while (((layout_state *)agg->state)->unblamed.count)
+        settle_last_layout(agg, NULL);
 }
 
-static void list_culprit(analysis_run *run, call_frame f, reflow_totals totals)
+static void list_culprit(aggregator *agg, call_frame f, reflow_totals totals)
 {
     if (totals.count)
-        table_add(run->out, (cell[]){path_cell(run), cell_text(f.name), cell_text(f.url),
+        table_add(agg->out, (cell[]){path_cell(agg), cell_text(f.name), cell_text(f.url),
                                      cell_position(f.line), cell_number(totals.count),
                                      cell_number(totals.total), cell_position(f.column)});
 }
@@ -162,22 +162,22 @@ static bool is_on_same_line(call_frame a, call_frame b)
 }
 
 /* Culprits that differ only in their column make one row, which shows the heaviest. */
-static void list_culprits(analysis_run *run)
+static void list_culprits(aggregator *agg)
 {
-    const layout_state *state = run->state;
-    list_culprit(run, shown_frame(run, NO_ID), state->unblamable);
+    const layout_state *state = agg->state;
+    list_culprit(agg, shown_frame(agg, NO_ID), state->unblamable);
     VEC(uint32_t) frames = {0};
     for (uint32_t frame = 0; frame < state->by_culprit.count; frame++)
-        if (state->by_culprit.items[frame].count && !VEC_PUSH(run->pool, frames, frame))
+        if (state->by_culprit.items[frame].count && !VEC_PUSH(agg->pool, frames, frame))
             return;
     if (!frames.count ||
-        !sort_ids(run->pool, frames.items, frames.count, compare_frames, &run->trace->frames))
+        !sort_ids(agg->pool, frames.items, frames.count, compare_frames, &agg->trace->frames))
         return;
     for (size_t i = 0; i < frames.count;) {
-        call_frame shown = trace_frame(run->trace, frames.items[i]);
+        call_frame shown = trace_frame(agg->trace, frames.items[i]);
         reflow_totals line = {0};
         for (int64_t heaviest = -1; i < frames.count; i++) {
-            const call_frame f = trace_frame(run->trace, frames.items[i]);
+            const call_frame f = trace_frame(agg->trace, frames.items[i]);
             const reflow_totals own = state->by_culprit.items[frames.items[i]];
             if (!is_on_same_line(f, shown))
                 break;
@@ -185,7 +185,7 @@ static void list_culprits(analysis_run *run)
             heaviest = max64(heaviest, own.total);
             line = (reflow_totals){line.count + own.count, sum_capped(line.total, own.total)};
         }
-        list_culprit(run, shown, line);
+        list_culprit(agg, shown, line);
     }
 }
 
@@ -211,25 +211,25 @@ const analysis list_reflows = {
     .on_end = list_culprits,
 };
 
-static void add_to_totals(analysis_run *run, const slice *s)
+static void add_to_totals(aggregator *agg, const slice *s)
 {
-    layout_state *state = run->state;
+    layout_state *state = agg->state;
     if (is_forced(state, s) && s->in_range)
         add_reflow(&state->forced, s->to - s->from);
     state->layouts += (s->classes & IS_LAYOUT) && s->in_range;
 }
 
-static void finish_totals(analysis_run *run)
+static void finish_totals(aggregator *agg)
 {
-    const layout_state *state = run->state;
+    const layout_state *state = agg->state;
     if (state->layouts || state->forced.count ||
-        (run->trace->has_timeline && run->trace->page.main_thread != NO_ID))
-        table_add(run->out, (cell[]){cell_number(state->layouts), cell_number(state->forced.count),
+        (agg->trace->has_timeline && agg->trace->page.main_thread != NO_ID))
+        table_add(agg->out, (cell[]){cell_number(state->layouts), cell_number(state->forced.count),
                                      cell_number(state->forced.total)});
 }
 
 const analysis layout_totals = {
-    STAT_PART(STAT_LAYOUTS, STAT_REFLOW),
+    STAT_COMPONENT(STAT_LAYOUTS, STAT_REFLOW),
     .needs = NEED_SLICES,
     .from_zero = true,
     .state_size = sizeof(layout_state),

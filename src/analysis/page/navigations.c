@@ -8,13 +8,13 @@
 #include "trace/page_lanes.h"
 
 /* By process, whether it has one of the chosen threads. NULL on failure. */
-static const bool *chosen_processes(analysis_run *run)
+static const bool *chosen_processes(aggregator *agg)
 {
-    const trace *t = run->trace;
-    bool *chosen = POOL_ARRAY(run->pool, bool, t->processes.count);
+    const trace *t = agg->trace;
+    bool *chosen = POOL_ARRAY(agg->pool, bool, t->processes.count);
     for (size_t id = 0; chosen && id < dict_count(&t->thread_ids); id++)
         chosen[t->threads.items[id].process] |=
-            selection_has_thread(run->view->selection, id, true);
+            selection_has_thread(agg->view->selection, id, true);
     return chosen;
 }
 
@@ -26,15 +26,15 @@ static page_load kept_load(page_load load, buffer *url)
     return load;
 }
 
-page_load last_hard_load(analysis_run *run)
+page_load last_hard_load(aggregator *agg)
 {
     page_load last = {UNKNOWN};
-    buffer url = {.pool = run->pool};
-    const bool *chosen = chosen_processes(run);
-    spool_cursor loads = open_lane(run, LANE_LOADS);
+    buffer url = {.pool = agg->pool};
+    const bool *chosen = chosen_processes(agg);
+    spool_cursor loads = open_lane(agg, LANE_LOADS);
     for (const record *r; chosen && (r = spool_cursor_next(&loads));) {
         const page_load load = page_load_unpack(r);
-        if (load.kind == LOAD_HARD && chosen[load.process] && moment_counts(run, load.start))
+        if (load.kind == LOAD_HARD && chosen[load.process] && moment_counts(agg, load.start))
             last = kept_load(load, &url);
     }
     return last;
@@ -57,25 +57,25 @@ static bool is_leftover(const trace *t, const page_load *load)
     return load->start < t->zero && str_starts(load->url, "about:");
 }
 
-static void list_all_navigations(analysis_run *run)
+static void list_all_navigations(aggregator *agg)
 {
-    buffer id = {.pool = run->pool}, url = {.pool = run->pool};
+    buffer id = {.pool = agg->pool}, url = {.pool = agg->pool};
     uint64_t number = 0;
-    const bool *chosen = chosen_processes(run);
-    spool_cursor loads = open_lane(run, LANE_LOADS);
+    const bool *chosen = chosen_processes(agg);
+    spool_cursor loads = open_lane(agg, LANE_LOADS);
     for (const record *r = spool_cursor_next(&loads); chosen && r;) {
         const page_load load = kept_load(page_load_unpack(r), &url);
         r = spool_cursor_next(&loads);
         const int64_t end =
-            r ? page_load_unpack(r).start : max64(trace_recording_end(run->trace), load.start);
-        if (!chosen[load.process] || is_leftover(run->trace, &load))
+            r ? page_load_unpack(r).start : max64(trace_recording_end(agg->trace), load.start);
+        if (!chosen[load.process] || is_leftover(agg->trace, &load))
             continue;
         number++;
         id.len = 0;
-        if (label_is_shown(run, load.label) && range_overlaps(run->view->range, load.start, end) &&
+        if (label_is_shown(agg, load.label) && range_overlaps(agg->view->range, load.start, end) &&
             buffer_printf(&id, "navigation@%" PRIu64, number))
-            table_add(run->out, (cell[]){path_cell(run), cell_text(buffer_str(&id)),
-                                         start_cell(run, load.start), cell_number(end - load.start),
+            table_add(agg->out, (cell[]){path_cell(agg), cell_text(buffer_str(&id)),
+                                         start_cell(agg, load.start), cell_number(end - load.start),
                                          load.url.len ? cell_text(load.url) : NULL_CELL,
                                          cell_number(load.kind == LOAD_SOFT),
                                          length_cell(load.start, load.first_paint.time),

@@ -7,6 +7,6 @@
 
 /* The last hard navigation that starts in the range, in a process of the chosen threads. Without
  * one, its start is UNKNOWN and its paints mean nothing. */
-page_load last_hard_load(analysis_run *run);
+page_load last_hard_load(aggregator *agg);
 
 #endif

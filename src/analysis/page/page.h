@@ -12,16 +12,16 @@ static inline cell length_cell(int64_t from, int64_t to)
 
 /* Whether a metric takes what happened at that time: it is in the range or, without -r, not before
  * time zero. */
-static inline bool moment_counts(const analysis_run *run, int64_t time)
+static inline bool moment_counts(const aggregator *agg, int64_t time)
 {
-    return range_contains(run->view->range, time) &&
-           (run->view->range_text || time >= run->trace->zero);
+    return range_contains(agg->view->range, time) &&
+           (agg->view->range_text || time >= agg->trace->zero);
 }
 
 /* Whether --cat and --hide leave an event that belongs to the page, and not to one thread. */
-static inline bool label_is_shown(const analysis_run *run, uint32_t label)
+static inline bool label_is_shown(const aggregator *agg, uint32_t label)
 {
-    selection *chosen = run->view->selection;
+    selection *chosen = agg->view->selection;
     return selection_passes_label(chosen, label) &&
            !(chosen->selectors->hide &&
              (selection_match_label(chosen, interned(label)) & MATCHES_HIDE));

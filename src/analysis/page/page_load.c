@@ -31,14 +31,14 @@ typedef struct {
 } load_story;
 
 /* A node can show one image after another, so the paint nearest in time is the one. */
-static void find_image(analysis_run *run, load_story *s)
+static void find_image(aggregator *agg, load_story *s)
 {
     int64_t nearest = INT64_MAX;
-    spool_cursor images = open_lane(run, LANE_IMAGE_PAINTS);
+    spool_cursor images = open_lane(agg, LANE_IMAGE_PAINTS);
     for (const record *r; (r = spool_cursor_next(&images));) {
         const image_paint image = image_paint_unpack(r);
         if (image.node != s->load.largest_node || image.time < s->load.start ||
-            run->trace->threads.items[image.thread].process != s->load.process)
+            agg->trace->threads.items[image.thread].process != s->load.process)
             continue;
         const int64_t after = image.time - s->load.largest_paint.time;
         if (max64(after, -after) > nearest)
@@ -83,18 +83,18 @@ static void add_blocker(load_story *s, const request *q)
     buffer_set(&s->blocker_url, q->url);
 }
 
-static void read_requests(analysis_run *run, load_story *s)
+static void read_requests(aggregator *agg, load_story *s)
 {
     const str image_url = buffer_str(&s->image_url);
-    const uint64_t image_hash = trace_hash(run->trace, image_url);
-    spool_cursor requests = open_lane(run, LANE_REQUESTS);
+    const uint64_t image_hash = trace_hash(agg->trace, image_url);
+    spool_cursor requests = open_lane(agg, LANE_REQUESTS);
     for (const record *r; (r = spool_cursor_next(&requests));) {
         const request q = request_unpack(r);
         if (q.key == s->load.key)
             read_document(s, &q);
         if (q.start < s->load.start)
             continue;
-        if (held_up_paint(run->trace, s, &q))
+        if (held_up_paint(agg->trace, s, &q))
             add_blocker(s, &q);
         if (image_url.len && s->image_start == UNKNOWN && q.start < s->load.largest_paint.time &&
             end_of(&q) != UNKNOWN &&
@@ -131,33 +131,33 @@ static void fill_phases(const load_story *s, cell *row)
     row[LOAD_RENDER_DELAY] = length_cell(reached, painted);
 }
 
-static void explain_last_load(analysis_run *run)
+static void explain_last_load(aggregator *agg)
 {
-    load_story s = {.load = last_hard_load(run),
+    load_story s = {.load = last_hard_load(agg),
                     .first_byte = UNKNOWN,
                     .server_response = UNKNOWN,
                     .blocker_start = UNKNOWN,
                     .blocker_end = UNKNOWN,
                     .image_start = UNKNOWN,
-                    .blocker_url.pool = run->pool,
-                    .image_url.pool = run->pool};
-    cell *row = table_copy_row(run->pool, run->out, NULL);
+                    .blocker_url.pool = agg->pool,
+                    .image_url.pool = agg->pool};
+    cell *row = table_copy_row(agg->pool, agg->out, NULL);
     if (!row || s.load.start == UNKNOWN || s.load.url.len == 0)
         return;
     s.first_pixels =
         s.load.first_pixels.time != UNKNOWN ? s.load.first_pixels.time : s.load.first_paint.time;
-    find_image(run, &s);
-    read_requests(run, &s);
+    find_image(agg, &s);
+    read_requests(agg, &s);
     row[LOAD_URL] = cell_text(s.load.url);
     row[LOAD_SERVER_RESPONSE] = cell_number(s.server_response);
-    if (s.first_pixels != UNKNOWN && trace_saw(run->trace, EVENT_REQUEST_SENT))
+    if (s.first_pixels != UNKNOWN && trace_saw(agg->trace, EVENT_REQUEST_SENT))
         row[LOAD_BLOCKERS] = cell_number(s.blockers);
     row[LOAD_BLOCKER_URL] = url_cell(buffer_str(&s.blocker_url));
     row[LOAD_BLOCKER_TIME] = length_cell(s.blocker_start, s.blocker_end);
     row[LOAD_BLOCKER_END] = length_cell(s.load.start, s.blocker_end);
     fill_phases(&s, row);
     row[LOAD_IMAGE_URL] = url_cell(buffer_str(&s.image_url));
-    table_add(run->out, row);
+    table_add(agg->out, row);
 }
 
 const analysis painted_page = {

@@ -31,27 +31,27 @@ typedef struct {
     int64_t counted_until; /* on the range's clock */
 } recorder_state;
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    ((recorder_state *)run->state)->counted_until =
-        run->view->range_text ? 0 : range_measure(run->ranges.slices, run->trace->zero);
+    ((recorder_state *)agg->state)->counted_until =
+        agg->view->range_text ? 0 : range_measure(agg->ranges.slices, agg->trace->zero);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    recorder_state *state = run->state;
+    recorder_state *state = agg->state;
     state->time = sum_capped(state->time, max64(0, s->to - max64(s->from, state->counted_until)));
     state->counted_until = max64(state->counted_until, s->to);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    if (recorder_was_recorded(run->trace))
-        table_add(run->out, (cell[]){cell_number(((recorder_state *)run->state)->time)});
+    if (recorder_was_recorded(agg->trace))
+        table_add(agg->out, (cell[]){cell_number(((recorder_state *)agg->state)->time)});
 }
 
 const analysis recorder_total = {
-    STAT_PART(STAT_RECORDER, STAT_RECORDER),
+    STAT_COMPONENT(STAT_RECORDER, STAT_RECORDER),
     .needs = NEED_SLICES,
     .state_size = sizeof(recorder_state),
     .slice_classes = IS_PROFILER_START,

@@ -19,14 +19,14 @@ static cell blocking_cell(request_blocking blocking)
     return blocking == BLOCKING_UNRECORDED ? NULL_CELL : cell_number(blocking != BLOCKS_NOTHING);
 }
 
-static void list_all_requests(analysis_run *run)
+static void list_all_requests(aggregator *agg)
 {
-    spool_cursor requests = open_lane(run, LANE_REQUESTS);
+    spool_cursor requests = open_lane(agg, LANE_REQUESTS);
     for (const record *r; (r = spool_cursor_next(&requests));) {
         const request q = request_unpack(r);
-        if (view_shows(run->view, q.thread, interned(q.label), q.start, q.dur))
-            table_add(run->out,
-                      (cell[]){path_cell(run), start_cell(run, q.start), cell_number(q.dur),
+        if (view_shows(agg->view, q.thread, interned(q.label), q.start, q.dur))
+            table_add(agg->out,
+                      (cell[]){path_cell(agg), start_cell(agg, q.start), cell_number(q.dur),
                                cell_text(q.url), cell_number(q.status), cell_number(q.bytes),
                                cell_number(request_network_time(&q)),
                                blocking_cell(q.facts.blocking),

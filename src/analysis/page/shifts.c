@@ -5,14 +5,14 @@
 static const column shift_columns[] = {
     PATH_COLUMN, START_COLUMN, {"score", COLUMN_REAL, MERGE_FIRST}};
 
-static void list_all_shifts(analysis_run *run)
+static void list_all_shifts(aggregator *agg)
 {
-    spool_cursor shifts = open_lane(run, LANE_SHIFTS);
+    spool_cursor shifts = open_lane(agg, LANE_SHIFTS);
     for (const record *r; (r = spool_cursor_next(&shifts));) {
         const layout_shift s = layout_shift_unpack(r);
-        if (!s.is_navigation && view_shows(run->view, s.thread, interned(s.label), s.time, 0))
-            table_add(run->out,
-                      (cell[]){path_cell(run), start_cell(run, s.time), cell_real(s.score)});
+        if (!s.is_navigation && view_shows(agg->view, s.thread, interned(s.label), s.time, 0))
+            table_add(agg->out,
+                      (cell[]){path_cell(agg), start_cell(agg, s.time), cell_real(s.score)});
     }
 }
 

@@ -34,39 +34,39 @@ typedef struct {
     cell path, pid, tid;
 } slice_state;
 
-static void begin_slices(analysis_run *run)
+static void begin_slices(aggregator *agg)
 {
-    slice_state *state = run->state;
-    state->path = path_cell(run);
+    slice_state *state = agg->state;
+    state->path = path_cell(agg);
     state->nested = nested_slices_create(
-        run, table_column_is_read(run->out, SLICE_SELF) ? WHOLE_SELF_TIMES : NO_SELF_TIMES);
+        agg, table_column_is_read(agg->out, SLICE_SELF) ? WHOLE_SELF_TIMES : NO_SELF_TIMES);
 }
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    slice_state *state = run->state;
-    state->pid = cell_text(trace_pid(run->trace, run->thread));
-    state->tid = cell_text(trace_tid(run->trace, run->thread));
+    slice_state *state = agg->state;
+    state->pid = cell_text(trace_pid(agg->trace, agg->thread));
+    state->tid = cell_text(trace_tid(agg->trace, agg->thread));
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    const slice_state *state = run->state;
+    const slice_state *state = agg->state;
     const slice_record stored = slice_of(s);
     slice_nesting at;
     if (nested_slices_add(state->nested, s, &at))
-        table_add(run->out,
+        table_add(agg->out,
                   (cell[]){state->path, cell_number(at.id), cell_number(at.parent_id),
                            cell_number(at.depth), state->pid, state->tid,
-                           label_cell(run, stored.label),
-                           cell_text(trace_label_category(run->trace, stored.label.id)),
-                           start_cell(run, s->start), cell_number(stored.dur), cell_number(at.self),
-                           cell_number(stored.cpu), args_cell(run->trace, stored.arg)});
+                           label_cell(agg, stored.label),
+                           cell_text(trace_label_category(agg->trace, stored.label.id)),
+                           start_cell(agg, s->start), cell_number(stored.dur), cell_number(at.self),
+                           cell_number(stored.cpu), args_cell(agg->trace, stored.arg)});
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    nested_slices_end_thread(((slice_state *)run->state)->nested);
+    nested_slices_end_thread(((slice_state *)agg->state)->nested);
 }
 
 const analysis slice_rows = {
@@ -84,18 +84,18 @@ static const column span_columns[] = {
     START_COLUMN, DUR_COLUMN, {"args", COLUMN_JSON, MERGE_FIRST, ROLE_ARGS},
 };
 
-static void add_spans(analysis_run *run)
+static void add_spans(aggregator *agg)
 {
-    const trace *t = run->trace;
-    const cell path = path_cell(run);
-    spool_cursor spans = open_lane(run, LANE_SPANS);
-    for (const record *r; !job_failed(run->job) && (r = spool_cursor_next(&spans));) {
+    const trace *t = agg->trace;
+    const cell path = path_cell(agg);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
+    for (const record *r; !job_failed(agg->job) && (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
-        if (view_shows_span(run->view, &s))
-            table_add(run->out,
-                      (cell[]){path, cell_text(trace_pid(t, s.thread)), label_cell(run, s.label),
+        if (view_shows_span(agg->view, &s))
+            table_add(agg->out,
+                      (cell[]){path, cell_text(trace_pid(t, s.thread)), label_cell(agg, s.label),
                                cell_text(trace_label_category(t, s.label.id)),
-                               start_cell(run, s.start), cell_number(s.dur),
+                               start_cell(agg, s.start), cell_number(s.dur),
                                args_cell(t, span_args(&s))});
     }
 }
@@ -118,26 +118,26 @@ static const column counter_columns[] = {
     {"value", COLUMN_REAL, MERGE_FIRST, ROLE_EXACT},
 };
 
-static void add_values(analysis_run *run, cell path, const counter_event *e, buffer *scratch)
+static void add_values(aggregator *agg, cell path, const counter_event *e, buffer *scratch)
 {
-    const cell pid = cell_text(trace_pid(run->trace, e->thread)),
-               tid = e->is_of_page ? cell_text(trace_tid(run->trace, e->thread)) : NULL_CELL,
-               name = label_cell(run, e->label);
+    const cell pid = cell_text(trace_pid(agg->trace, e->thread)),
+               tid = e->is_of_page ? cell_text(trace_tid(agg->trace, e->thread)) : NULL_CELL,
+               name = label_cell(agg, e->label);
     for (counter_members m = counter_members_of(e); counter_members_next(&m);)
-        table_add(run->out, (cell[]){path, pid, tid, e->id.len ? cell_text(e->id) : NULL_CELL, name,
+        table_add(agg->out, (cell[]){path, pid, tid, e->id.len ? cell_text(e->id) : NULL_CELL, name,
                                      cell_text(counter_member_key(&m, scratch)),
-                                     start_cell(run, e->time), cell_real(m.value)});
+                                     start_cell(agg, e->time), cell_real(m.value)});
 }
 
-static void add_counters(analysis_run *run)
+static void add_counters(aggregator *agg)
 {
-    const cell path = path_cell(run);
-    buffer scratch = {.pool = run->pool};
-    spool_cursor events = open_lane(run, LANE_COUNTERS);
-    for (const record *r; !job_failed(run->job) && (r = spool_cursor_next(&events));) {
+    const cell path = path_cell(agg);
+    buffer scratch = {.pool = agg->pool};
+    spool_cursor events = open_lane(agg, LANE_COUNTERS);
+    for (const record *r; !job_failed(agg->job) && (r = spool_cursor_next(&events));) {
         const counter_event e = counter_event_unpack(r);
-        if (view_shows(run->view, e.thread, e.label, e.time, 0))
-            add_values(run, path, &e, &scratch);
+        if (view_shows(agg->view, e.thread, e.label, e.time, 0))
+            add_values(agg, path, &e, &scratch);
     }
 }
 

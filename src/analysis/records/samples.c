@@ -34,60 +34,60 @@ static cell id_cell(uint32_t id)
     return id == NO_STACK ? NULL_CELL : cell_number(id);
 }
 
-static uint32_t child_of(analysis_run *run, stack_numbers *n, uint32_t parent, uint32_t frame)
+static uint32_t child_of(aggregator *agg, stack_numbers *n, uint32_t parent, uint32_t frame)
 {
-    const uint32_t shown = trace_shown_frame(run->trace, frame),
+    const uint32_t shown = trace_shown_frame(agg->trace, frame),
                    known = pair_map_get(&n->ids_by_parts, parent, shown);
     if (known != NO_ID)
         return known;
     const uint32_t depth = parent == NO_STACK ? 0 : n->depths.items[parent - 1] + 1;
-    if (!VEC_PUSH(run->pool, n->depths, depth))
+    if (!VEC_PUSH(agg->pool, n->depths, depth))
         return NO_ID;
     const uint32_t id = (uint32_t)n->depths.count;
-    const call_frame top = shown_frame(run, frame);
-    if (run->analysis == &stack_rows)
-        table_add(run->out, (cell[]){path_cell(run), id_cell(id), id_cell(parent),
+    const call_frame top = shown_frame(agg, frame);
+    if (agg->analysis == &stack_rows)
+        table_add(agg->out, (cell[]){path_cell(agg), id_cell(id), id_cell(parent),
                                      cell_number(depth), cell_text(top.name), cell_text(top.url),
                                      cell_position(top.line), cell_position(top.column)});
-    return pair_map_set(&n->ids_by_parts, run->pool, parent, shown, id);
+    return pair_map_set(&n->ids_by_parts, agg->pool, parent, shown, id);
 }
 
 /* NO_ID on failure. */
-static uint32_t id_of(analysis_run *run, stack_numbers *n, uint32_t stack)
+static uint32_t id_of(aggregator *agg, stack_numbers *n, uint32_t stack)
 {
-    selection *chosen = run->view->selection;
+    selection *chosen = agg->view->selection;
     for (; stack != ROOT_STACK && id_map_get(&n->ids, stack) == NO_ID;
-         stack = stack_in(run, stack)->parent)
-        if (!VEC_PUSH(run->pool, n->unnumbered, stack))
+         stack = stack_in(agg, stack)->parent)
+        if (!VEC_PUSH(agg->pool, n->unnumbered, stack))
             return NO_ID;
     uint32_t id = stack == ROOT_STACK ? NO_STACK : id_map_get(&n->ids, stack);
     for (; id != NO_ID && n->unnumbered.count; n->unnumbered.count--) {
-        const uint32_t frame = stack_in(run, VEC_LAST(n->unnumbered))->frame;
+        const uint32_t frame = stack_in(agg, VEC_LAST(n->unnumbered))->frame;
         if (!chosen->selectors->hide || !selection_hides_frame(chosen, frame))
-            id = child_of(run, n, id, frame);
-        id = id_map_set(&n->ids, run->pool, VEC_LAST(n->unnumbered), id);
+            id = child_of(agg, n, id, frame);
+        id = id_map_set(&n->ids, agg->pool, VEC_LAST(n->unnumbered), id);
     }
     return id;
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    const bool needs_ids = table_column_is_read(run->out, SAMPLE_STACK_ID);
-    const cell path = path_cell(run), pid = cell_text(trace_pid(run->trace, run->thread)),
-               tid = cell_text(trace_tid(run->trace, run->thread));
+    const bool needs_ids = table_column_is_read(agg->out, SAMPLE_STACK_ID);
+    const cell path = path_cell(agg), pid = cell_text(trace_pid(agg->trace, agg->thread)),
+               tid = cell_text(trace_tid(agg->trace, agg->thread));
     for (const seen_sample *s = samples; s < samples + count; s++)
         if (sample_counts(s))
-            table_add(run->out,
-                      (cell[]){path, pid, tid, start_cell(run, s->sample->time),
+            table_add(agg->out,
+                      (cell[]){path, pid, tid, start_cell(agg, s->sample->time),
                                cell_number(s->sample->dur),
-                               id_cell(needs_ids ? id_of(run, run->state, s->stack) : NO_STACK)});
+                               id_cell(needs_ids ? id_of(agg, agg->state, s->stack) : NO_STACK)});
 }
 
-static void add_stacks(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_stacks(aggregator *agg, const seen_sample *samples, size_t count)
 {
     for (const seen_sample *s = samples; s < samples + count; s++)
         if (sample_counts(s))
-            id_of(run, run->state, s->stack);
+            id_of(agg, agg->state, s->stack);
 }
 
 const analysis sample_rows = {

@@ -88,55 +88,55 @@ typedef struct {
 } extension_state;
 
 /* A source map may put a function anywhere, so it is the script that ran that counts. */
-static uint32_t key_of(analysis_run *run, uint32_t frame)
+static uint32_t key_of(aggregator *agg, uint32_t frame)
 {
-    extension_state *state = run->state;
+    extension_state *state = agg->state;
     const uint32_t known = id_map_get(&state->key_of_frame, frame);
     if (known != NO_ID)
         return known;
-    const str name = extension_of(stack_frame(run->view->selection->stacks, frame).url);
+    const str name = extension_of(stack_frame(agg->view->selection->stacks, frame).url);
     const uint32_t key = name.len ? dict_add_str(&state->names, name) : NONE;
-    return key != NO_ID && VEC_COVER(run->pool, state->totals, key)
-               ? id_map_set(&state->key_of_frame, run->pool, frame, key)
+    return key != NO_ID && VEC_COVER(agg->pool, state->totals, key)
+               ? id_map_set(&state->key_of_frame, agg->pool, frame, key)
                : NO_ID;
 }
 
-static void enter(analysis_run *run, uint32_t frame, size_t depth, stack_time own, int64_t total)
+static void enter(aggregator *agg, uint32_t frame, size_t depth, stack_time own, int64_t total)
 {
-    extension_state *state = run->state;
-    const uint32_t key = key_of(run, frame);
-    if (key == NO_ID || !VEC_COVER(run->pool, state->owners, depth))
+    extension_state *state = agg->state;
+    const uint32_t key = key_of(agg, frame);
+    if (key == NO_ID || !VEC_COVER(agg->pool, state->owners, depth))
         return;
     extension_totals *totals = state->totals.items;
     const uint32_t owner = key == NONE && depth ? state->owners.items[depth - 1] : key;
     state->owners.items[depth] = owner;
     if (key != NONE && totals[key].on_stack++ == 0)
         totals[key].total = sum_capped(totals[key].total, total);
-    if (str_is(shown_frame(run, frame).name, IDLE_NAME))
+    if (str_is(shown_frame(agg, frame).name, IDLE_NAME))
         return;
     totals[owner].seen |= owner != NONE || own.self || own.samples;
     totals[owner].self = sum_capped(totals[owner].self, own.self);
 }
 
-static void leave(analysis_run *run, uint32_t frame)
+static void leave(aggregator *agg, uint32_t frame)
 {
-    extension_state *state = run->state;
-    const uint32_t key = key_of(run, frame);
+    extension_state *state = agg->state;
+    const uint32_t key = key_of(agg, frame);
     if (key != NO_ID && key != NONE)
         state->totals.items[key].on_stack--;
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    extension_state *state = run->state;
-    state->names.pool = run->pool;
+    extension_state *state = agg->state;
+    state->names.pool = agg->pool;
     if (dict_add_str(&state->names, STR("(none)")) != NONE)
         return;
-    stack_times_visit(run, &(stack_visitor){enter, leave});
+    stack_times_visit(agg, &(stack_visitor){enter, leave});
     for (uint32_t key = 0; key < state->totals.count; key++) {
         const extension_totals *t = &state->totals.items[key];
         if (t->seen)
-            table_add(run->out,
+            table_add(agg->out,
                       (cell[]){cell_text(dict_str(&state->names, key)), cell_number(t->self),
                                cell_number(key == NONE ? t->self : t->total)});
     }

@@ -44,33 +44,33 @@ typedef struct {
 
 /* Frames without a script are events and V8's own states, which keep their names, or built-in
  * functions. The tag says whether it is an event. */
-static dict_key group_of(const analysis_run *run, uint32_t id)
+static dict_key group_of(const aggregator *agg, uint32_t id)
 {
-    const call_frame frame = shown_frame(run, id);
-    const bool is_event = stack_frame_is_event(run->view->selection->stacks, id);
+    const call_frame frame = shown_frame(agg, id);
+    const bool is_event = stack_frame_is_event(agg->view->selection->stacks, id);
     if (frame.url.len == 0)
         return (dict_key){is_event || names_a_state(frame.name) ? frame.name : STR(NATIVE_NAME),
                           .tag = is_event};
-    return (dict_key){run->analysis == &top_packages ? url_package(frame.url) : frame.url};
+    return (dict_key){agg->analysis == &top_packages ? url_package(frame.url) : frame.url};
 }
 
-static key_totals *totals_of(analysis_run *run, uint32_t frame)
+static key_totals *totals_of(aggregator *agg, uint32_t frame)
 {
-    function_state *state = run->state;
-    uint32_t key = run->analysis->columns == function_columns
-                       ? trace_shown_frame(run->trace, frame)
+    function_state *state = agg->state;
+    uint32_t key = agg->analysis->columns == function_columns
+                       ? trace_shown_frame(agg->trace, frame)
                        : id_map_get(&state->key_of_frame, frame);
     if (key == NO_ID)
-        key = id_map_set(&state->key_of_frame, run->pool, frame,
-                         dict_add(&state->groups, group_of(run, frame)));
-    return key != NO_ID && VEC_COVER(run->pool, state->totals, key) ? &state->totals.items[key]
+        key = id_map_set(&state->key_of_frame, agg->pool, frame,
+                         dict_add(&state->groups, group_of(agg, frame)));
+    return key != NO_ID && VEC_COVER(agg->pool, state->totals, key) ? &state->totals.items[key]
                                                                     : NULL;
 }
 
-static void enter(analysis_run *run, uint32_t frame, size_t depth, stack_time own, int64_t total)
+static void enter(aggregator *agg, uint32_t frame, size_t depth, stack_time own, int64_t total)
 {
     (void)depth;
-    key_totals *totals = totals_of(run, frame);
+    key_totals *totals = totals_of(agg, frame);
     if (!totals)
         return;
     totals->seen = true;
@@ -80,66 +80,66 @@ static void enter(analysis_run *run, uint32_t frame, size_t depth, stack_time ow
         totals->total = sum_capped(totals->total, total);
 }
 
-static void leave(analysis_run *run, uint32_t frame)
+static void leave(aggregator *agg, uint32_t frame)
 {
-    key_totals *totals = totals_of(run, frame);
+    key_totals *totals = totals_of(agg, frame);
     if (totals)
         totals->on_stack--;
 }
 
-static void write_function(analysis_run *run, uint32_t frame, const key_totals *t, uint32_t caller)
+static void write_function(aggregator *agg, uint32_t frame, const key_totals *t, uint32_t caller)
 {
-    const call_frame f = stack_frame(run->view->selection->stacks, frame);
+    const call_frame f = stack_frame(agg->view->selection->stacks, frame);
     table_add(
-        run->out,
+        agg->out,
         (cell[]){cell_text(f.name), cell_text(f.url), cell_position(f.line),
                  cell_position(f.column), cell_number(t->self), cell_number(t->total),
-                 cell_number((int64_t)t->samples), frame_kind_cell(run, frame),
-                 caller == NO_ID ? NULL_CELL : cell_text(trace_frame(run->trace, caller).name)});
+                 cell_number((int64_t)t->samples), frame_kind_cell(agg, frame),
+                 caller == NO_ID ? NULL_CELL : cell_text(trace_frame(agg->trace, caller).name)});
 }
 
-static void write_group(analysis_run *run, dict_key group, const key_totals *t)
+static void write_group(aggregator *agg, dict_key group, const key_totals *t)
 {
-    table_add(run->out, (cell[]){cell_text(group.a), cell_number(t->self), cell_number(t->total),
+    table_add(agg->out, (cell[]){cell_text(group.a), cell_number(t->self), cell_number(t->total),
                                  cell_number((int64_t)t->samples), kind_cell(group.tag)});
 }
 
-static void note_mapped_url(analysis_run *run, dict *noted, str url)
+static void note_mapped_url(aggregator *agg, dict *noted, str url)
 {
     const size_t count = dict_count(noted);
     if (dict_add_str(noted, url) == count)
-        (void)VEC_PUSH(run->out->pool, run->out->mapped_urls, pool_copy(run->out->pool, url));
+        (void)VEC_PUSH(agg->out->pool, agg->out->mapped_urls, pool_copy(agg->out->pool, url));
 }
 
-static void note_mapped_urls(analysis_run *run)
+static void note_mapped_urls(aggregator *agg)
 {
-    const trace *t = run->trace;
-    dict noted = {.pool = run->pool};
+    const trace *t = agg->trace;
+    dict noted = {.pool = agg->pool};
     for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
         const uint32_t shown = trace_shown_frame(t, frame);
         if (shown == frame || shown == id_map_get(&t->clean_frames, frame))
             continue;
-        note_mapped_url(run, &noted, trace_frame(t, frame).url);
-        note_mapped_url(run, &noted, trace_frame(t, shown).url);
+        note_mapped_url(agg, &noted, trace_frame(t, frame).url);
+        note_mapped_url(agg, &noted, trace_frame(t, shown).url);
     }
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    if (run->analysis->columns == function_columns)
-        note_mapped_urls(run);
-    function_state *state = run->state;
-    state->groups.pool = run->pool;
+    if (agg->analysis->columns == function_columns)
+        note_mapped_urls(agg);
+    function_state *state = agg->state;
+    state->groups.pool = agg->pool;
 
-    stack_times_visit(run, &(stack_visitor){enter, leave});
+    stack_times_visit(agg, &(stack_visitor){enter, leave});
     const id_map callers =
-        run->question->native == NATIVE_WHERE_BOTH ? main_callers_of_builtins(run) : (id_map){0};
+        agg->question->native == NATIVE_WHERE_BOTH ? main_callers_of_builtins(agg) : (id_map){0};
     for (uint32_t key = 0; key < state->totals.count; key++) {
         const key_totals *t = &state->totals.items[key];
-        if (t->seen && run->analysis->columns == function_columns)
-            write_function(run, key, t, id_map_get(&callers, key));
+        if (t->seen && agg->analysis->columns == function_columns)
+            write_function(agg, key, t, id_map_get(&callers, key));
         else if (t->seen)
-            write_group(run, dict_get(&state->groups, key), t);
+            write_group(agg, dict_get(&state->groups, key), t);
     }
 }
 

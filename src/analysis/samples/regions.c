@@ -20,33 +20,33 @@ typedef struct {
     bool has_pending;
 } region_state;
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    spool_init(&((region_state *)run->state)->active, run->pool,
-               run->job->resources->tuning.table_bytes);
+    spool_init(&((region_state *)agg->state)->active, agg->pool,
+               agg->job->resources->tuning.table_bytes);
 }
 
-static void flush(analysis_run *run)
+static void flush(aggregator *agg)
 {
-    region_state *state = run->state;
+    region_state *state = agg->state;
     if (state->has_pending)
         spool_add(&state->active, 0, &state->pending);
     state->has_pending = false;
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    region_state *state = run->state;
-    const int64_t size = run->options->bucket;
+    region_state *state = agg->state;
+    const int64_t size = agg->options->bucket;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        if (s->stack == NO_ID || sample_kind(run->view, s) == STACK_IDLE)
+        if (s->stack == NO_ID || sample_kind(agg->view, s) == STACK_IDLE)
             continue;
-        const int64_t since_zero = time_clamp(s->sample->time - run->trace->zero);
+        const int64_t since_zero = time_clamp(s->sample->time - agg->trace->zero);
         const record next = {.time = since_zero / size - (since_zero % size < 0),
-                             .label = sample_function(run->view, s)};
+                             .label = sample_function(agg->view, s)};
         if (!state->has_pending || next.time != state->pending.time ||
             next.label != state->pending.label) {
-            flush(run);
+            flush(agg);
             state->pending = next;
             state->has_pending = true;
         }
@@ -61,43 +61,43 @@ typedef struct {
     buffer id;
 } region;
 
-static void list_region(analysis_run *run, region *r)
+static void list_region(aggregator *agg, region *r)
 {
     int64_t time;
-    const uint32_t frame = hottest_take(&r->functions, run->trace, &time);
-    const int64_t start = r->first * run->options->bucket,
-                  dur = scale_by(r->last + 1 - r->first, run->options->bucket, 1);
-    const int64_t absolute = time_clamp(sum_capped(run->trace->zero, start));
+    const uint32_t frame = hottest_take(&r->functions, agg->trace, &time);
+    const int64_t start = r->first * agg->options->bucket,
+                  dur = scale_by(r->last + 1 - r->first, agg->options->bucket, 1);
+    const int64_t absolute = time_clamp(sum_capped(agg->trace->zero, start));
     r->id.len = 0;
     if (buffer_printf(&r->id, "region@%" PRIu64, r->number) &&
-        range_overlaps(run->view->range, absolute, time_clamp(sum_capped(absolute, dur))))
+        range_overlaps(agg->view->range, absolute, time_clamp(sum_capped(absolute, dur))))
         table_add(
-            run->out,
-            (cell[]){path_cell(run), cell_text(buffer_str(&r->id)), cell_number(start),
+            agg->out,
+            (cell[]){path_cell(agg), cell_text(buffer_str(&r->id)), cell_number(start),
                      cell_number(dur), cell_number(r->busy),
-                     frame == NO_ID ? NULL_CELL : cell_text(trace_frame(run->trace, frame).name)});
+                     frame == NO_ID ? NULL_CELL : cell_text(trace_frame(agg->trace, frame).name)});
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    region_state *state = run->state;
-    region r = {.id.pool = run->pool};
-    spool_cursor c = {.pool = run->pool};
+    region_state *state = agg->state;
+    region r = {.id.pool = agg->pool};
+    spool_cursor c = {.pool = agg->pool};
     spool_cursor_open(&c, &state->active, 0);
     for (const record *active; (active = spool_cursor_next(&c));) {
-        if (r.number == 0 || active->time - r.last - 1 > run->options->gap) {
+        if (r.number == 0 || active->time - r.last - 1 > agg->options->gap) {
             if (r.number)
-                list_region(run, &r);
+                list_region(agg, &r);
             r.number++;
             r.first = active->time;
             r.busy = 0;
         }
         r.last = active->time;
         r.busy = sum_capped(r.busy, active->value);
-        hottest_add(&r.functions, run->pool, active->label, active->value);
+        hottest_add(&r.functions, agg->pool, active->label, active->value);
     }
     if (r.number)
-        list_region(run, &r);
+        list_region(agg, &r);
 }
 
 const analysis list_regions = {

@@ -6,38 +6,38 @@ typedef struct {
     uint32_t deepest;
 } depth_state;
 
-static bool measure_new_stacks(analysis_run *run, depth_state *state)
+static bool measure_new_stacks(aggregator *agg, depth_state *state)
 {
-    const size_t count = stacks_so_far(run);
-    if (!VEC_RESERVE(run->pool, state->depths, count))
+    const size_t count = stacks_so_far(agg);
+    if (!VEC_RESERVE(agg->pool, state->depths, count))
         return false;
     uint32_t *depths = state->depths.items;
     for (size_t stack = state->depths.count; stack < count; stack++) {
-        const call_stack *own = stack_in(run, (uint32_t)stack);
+        const call_stack *own = stack_in(agg, (uint32_t)stack);
         depths[stack] = stack == ROOT_STACK ? 0 : depths[own->parent] + (own->kind != STACK_GC);
     }
     state->depths.count = count;
     return true;
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    depth_state *state = run->state;
-    if (!measure_new_stacks(run, state))
+    depth_state *state = agg->state;
+    if (!measure_new_stacks(agg, state))
         return;
     for (const seen_sample *s = samples; s < samples + count; s++)
         if (UNLIKELY(state->depths.items[s->sample->stack] > state->deepest) && sample_counts(s))
             state->deepest = state->depths.items[s->sample->stack];
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    if (selection_has_any_samples(run->view->selection))
-        table_add(run->out, (cell[]){cell_number(((depth_state *)run->state)->deepest)});
+    if (selection_has_any_samples(agg->view->selection))
+        table_add(agg->out, (cell[]){cell_number(((depth_state *)agg->state)->deepest)});
 }
 
 const analysis stack_depth = {
-    STAT_PART(STAT_DEEPEST_STACK, STAT_DEEPEST_STACK),
+    STAT_COMPONENT(STAT_DEEPEST_STACK, STAT_DEEPEST_STACK),
     .needs = NEED_SAMPLES,
     .from_zero = true,
     .reach = LOOKS_IN_RANGE,

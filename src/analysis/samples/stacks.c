@@ -14,51 +14,51 @@ typedef struct {
 } stack_state;
 
 /* Past hidden frames, to one that is shown or to the root. */
-static uint32_t shown_from(analysis_run *run, uint32_t stack)
+static uint32_t shown_from(aggregator *agg, uint32_t stack)
 {
-    selection *chosen = run->view->selection;
+    selection *chosen = agg->view->selection;
     return chosen->filters_stacks ? selection_filter_stack(chosen, stack).shown : stack;
 }
 
-static bool look_alike(analysis_run *run, uint32_t a, uint32_t b)
+static bool look_alike(aggregator *agg, uint32_t a, uint32_t b)
 {
-    for (; a != b; a = shown_from(run, stack_in(run, a)->parent),
-                   b = shown_from(run, stack_in(run, b)->parent))
+    for (; a != b; a = shown_from(agg, stack_in(agg, a)->parent),
+                   b = shown_from(agg, stack_in(agg, b)->parent))
         if (a == ROOT_STACK || b == ROOT_STACK ||
-            !str_equal(shown_frame(run, stack_in(run, a)->frame).name,
-                       shown_frame(run, stack_in(run, b)->frame).name))
+            !str_equal(shown_frame(agg, stack_in(agg, a)->frame).name,
+                       shown_frame(agg, stack_in(agg, b)->frame).name))
             return false;
     return true;
 }
 
-static void flush(analysis_run *run)
+static void flush(aggregator *agg)
 {
-    stack_state *state = run->state;
+    stack_state *state = agg->state;
     if (!state->open)
         return;
     state->open = false;
-    state->names.pool = run->pool;
+    state->names.pool = agg->pool;
     state->names.len = 0;
     for (uint32_t at = state->stack; at != ROOT_STACK;
-         at = shown_from(run, stack_in(run, at)->parent))
-        if (!VEC_PUSH(run->pool, state->frames, stack_in(run, at)->frame))
+         at = shown_from(agg, stack_in(agg, at)->parent))
+        if (!VEC_PUSH(agg->pool, state->frames, stack_in(agg, at)->frame))
             return;
     for (; state->frames.count; state->frames.count--) {
-        buffer_add_str(&state->names, shown_frame(run, VEC_LAST(state->frames)).name);
+        buffer_add_str(&state->names, shown_frame(agg, VEC_LAST(state->frames)).name);
         buffer_add_char(&state->names, STACK_SEPARATOR);
     }
-    table_add(run->out, (cell[]){path_cell(run), start_cell(run, state->start),
+    table_add(agg->out, (cell[]){path_cell(agg), start_cell(agg, state->start),
                                  cell_number(state->end - state->start),
                                  cell_text(buffer_str(&state->names))});
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    stack_state *state = run->state;
+    stack_state *state = agg->state;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        const bool listed = sample_counts(s) && sample_kind(run->view, s) != STACK_IDLE;
-        if (state->open && !(listed && look_alike(run, s->stack, state->stack)))
-            flush(run);
+        const bool listed = sample_counts(s) && sample_kind(agg->view, s) != STACK_IDLE;
+        if (state->open && !(listed && look_alike(agg, s->stack, state->stack)))
+            flush(agg);
         if (!listed)
             continue;
         if (!state->open)

@@ -6,19 +6,19 @@
 #include "replay/stack_times.h"
 #include "table/path_tree.h"
 
-static void write_stack(analysis_run *run, uint32_t frame, size_t depth, stack_time own,
+static void write_stack(aggregator *agg, uint32_t frame, size_t depth, stack_time own,
                         int64_t total)
 {
-    const call_frame f = shown_frame(run, frame);
-    table_add(run->out, (cell[]){cell_number((int64_t)depth), cell_text(f.name), cell_text(f.url),
+    const call_frame f = shown_frame(agg, frame);
+    table_add(agg->out, (cell[]){cell_number((int64_t)depth), cell_text(f.name), cell_text(f.url),
                                  cell_position(f.line), cell_position(f.column),
                                  cell_number(own.self), cell_number(total),
-                                 cell_number((int64_t)own.samples), frame_kind_cell(run, frame)});
+                                 cell_number((int64_t)own.samples), frame_kind_cell(agg, frame)});
 }
 
-static void finish_samples(analysis_run *run)
+static void finish_samples(aggregator *agg)
 {
-    stack_times_visit(run, &(stack_visitor){.enter = write_stack});
+    stack_times_visit(agg, &(stack_visitor){.enter = write_stack});
 }
 
 static size_t column_of_kind(const question *q)
@@ -49,11 +49,11 @@ typedef struct {
     id_map frame_of_shortcut;
 } slice_state;
 
-static void begin_slices(analysis_run *run)
+static void begin_slices(aggregator *agg)
 {
-    slice_state *state = run->state;
-    path_tree_init(&state->paths, run->pool);
-    row_namer_init(&state->namer, run);
+    slice_state *state = agg->state;
+    path_tree_init(&state->paths, agg->pool);
+    row_namer_init(&state->namer, agg);
 }
 
 static void spend(void *state, uint32_t node, int64_t from, int64_t to)
@@ -62,9 +62,9 @@ static void spend(void *state, uint32_t node, int64_t from, int64_t to)
     own->self = sum_capped(own->self, to - from);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    slice_state *state = run->state;
+    slice_state *state = agg->state;
     if (!s->in_range)
         return;
     const uint32_t shortcut = row_shortcut(&state->namer, s);
@@ -75,27 +75,27 @@ static void add_slice(analysis_run *run, const slice *s)
             return;
         frame = dict_add_str(&state->paths.frames, buffer_str(&state->namer.name));
         if (shortcut != NO_ID)
-            id_map_set(&state->frame_of_shortcut, run->pool, shortcut, frame);
+            id_map_set(&state->frame_of_shortcut, agg->pool, shortcut, frame);
     }
     const uint32_t node =
         path_tree_child(&state->paths, nest_advance(&state->nest, s, spend, state), frame);
     if (node != NO_ID)
-        nest_push(&state->nest, run->pool, s, node);
+        nest_push(&state->nest, agg->pool, s, node);
 }
 
-static void end_thread(analysis_run *run)
+static void end_thread(aggregator *agg)
 {
-    slice_state *state = run->state;
+    slice_state *state = agg->state;
     nest_end_thread(&state->nest, spend, state);
 }
 
-static void finish_slices(analysis_run *run)
+static void finish_slices(aggregator *agg)
 {
-    slice_state *state = run->state;
-    nest_warn_of_overlaps(&state->nest, run->job);
+    slice_state *state = agg->state;
+    nest_warn_of_overlaps(&state->nest, agg->job);
     for (size_t i = 0; i < state->paths.nodes.count; i++)
-        run->out->whole = sum_capped(run->out->whole, state->paths.nodes.items[i].self);
-    path_tree_write(&state->paths, run->out);
+        agg->out->whole = sum_capped(agg->out->whole, state->paths.nodes.items[i].self);
+    path_tree_write(&state->paths, agg->out);
 }
 
 const analysis slice_tree = {

@@ -20,7 +20,7 @@ typedef struct {
 } task_stacks;
 
 /* `stack` may be NO_ID. */
-void task_stacks_add(task_stacks *t, const analysis_run *run, uint32_t stack, int64_t time);
+void task_stacks_add(task_stacks *t, const aggregator *agg, uint32_t stack, int64_t time);
 
 /* The frames behind TASK_SUBTREE and TASK_CALLER; each may be NO_ID. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } task_callers;
 
 /* Empties it. `function` is the task's hottest, or NO_ID. */
-task_callers task_stacks_take(task_stacks *t, const analysis_run *run, int64_t task_dur,
+task_callers task_stacks_take(task_stacks *t, const aggregator *agg, int64_t task_dur,
                               uint32_t function);
 
 #endif

@@ -51,58 +51,58 @@ typedef struct {
     task_timings timings;
 } task_state;
 
-static bool explains(const analysis_run *run)
+static bool explains(const aggregator *agg)
 {
-    return run->analysis->column_count > TASK_COLUMNS;
+    return agg->analysis->column_count > TASK_COLUMNS;
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    task_state *state = run->state;
-    state->staged = table_create(run->job, columns, run->analysis->column_count,
+    task_state *state = agg->state;
+    state->staged = table_create(agg->job, columns, agg->analysis->column_count,
                                  &(row_choice){.sort = columns[TASK_START].name});
-    table_give(state->staged, run->pool);
-    state->has_recorder = recorder_was_recorded(run->trace);
-    if (explains(run))
-        task_timings_init(&state->timings, run);
+    table_give(state->staged, agg->pool);
+    state->has_recorder = recorder_was_recorded(agg->trace);
+    if (explains(agg))
+        task_timings_init(&state->timings, agg);
 }
 
-static void begin_thread(analysis_run *run)
+static void begin_thread(aggregator *agg)
 {
-    task_state *state = run->state;
+    task_state *state = agg->state;
     state->tasks = NOTHING_OPEN;
     state->recorder_until = INT64_MIN;
     state->last_sample.function = state->last_sample.stack = NO_ID;
 }
 
-static void credit_last_sample(analysis_run *run, task_state *state)
+static void credit_last_sample(aggregator *agg, task_state *state)
 {
     const int64_t inside =
         min64(state->last_sample.end, state->end) - max64(state->last_sample.start, state->start);
     if (inside <= 0)
         return;
-    hottest_add(&state->functions, run->pool, state->last_sample.function, inside);
-    if (explains(run))
-        task_stacks_add(&state->stacks, run, state->last_sample.stack, inside);
+    hottest_add(&state->functions, agg->pool, state->last_sample.function, inside);
+    if (explains(agg))
+        task_stacks_add(&state->stacks, agg, state->last_sample.stack, inside);
 }
 
-static void add_samples(analysis_run *run, const seen_sample *samples, size_t count)
+static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    task_state *state = run->state;
+    task_state *state = agg->state;
     for (const seen_sample *s = state->open ? samples : samples + count - 1; s < samples + count;
          s++) {
         state->last_sample.start = s->sample->time;
         state->last_sample.end = s->sample->time + s->sample->dur;
-        state->last_sample.function = sample_function(run->view, s);
+        state->last_sample.function = sample_function(agg->view, s);
         state->last_sample.stack = s->stack;
         if (state->open)
-            credit_last_sample(run, state);
+            credit_last_sample(agg, state);
     }
 }
 
-static call_frame frame_or_nulls(const analysis_run *run, uint32_t frame)
+static call_frame frame_or_nulls(const aggregator *agg, uint32_t frame)
 {
-    return frame == NO_ID ? (call_frame){0} : trace_frame(run->trace, frame);
+    return frame == NO_ID ? (call_frame){0} : trace_frame(agg->trace, frame);
 }
 
 /* Sets the cells of a name, a URL and a line. */
@@ -113,54 +113,54 @@ static void set_place(cell *cells, call_frame f)
     cells[2] = cell_position(f.line);
 }
 
-static void explain(analysis_run *run, uint32_t function, cell *row)
+static void explain(aggregator *agg, uint32_t function, cell *row)
 {
-    task_state *state = run->state;
+    task_state *state = agg->state;
     const int64_t dur = state->end - state->start;
-    const task_callers found = task_stacks_take(&state->stacks, run, dur, function);
-    set_place(&row[TASK_SUBTREE], frame_or_nulls(run, found.subtree));
+    const task_callers found = task_stacks_take(&state->stacks, agg, dur, function);
+    set_place(&row[TASK_SUBTREE], frame_or_nulls(agg, found.subtree));
     row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
-    set_place(&row[TASK_CALLER], frame_or_nulls(run, found.caller));
+    set_place(&row[TASK_CALLER], frame_or_nulls(agg, found.caller));
     task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
                       &row[TASK_TIMING_TIME]);
-    if (!passes_threshold(run, dur - state->recorder, LONG_TASK))
+    if (!passes_threshold(agg, dur - state->recorder, LONG_TASK))
         row[TASK_PATH] = NULL_CELL;
 }
 
-static void close_task(analysis_run *run)
+static void close_task(aggregator *agg)
 {
-    task_state *state = run->state;
+    task_state *state = agg->state;
     if (!state->open)
         return;
     state->open = false;
     int64_t time;
-    const uint32_t function = hottest_take(&state->functions, run->trace, &time);
-    const call_frame f = frame_or_nulls(run, function);
+    const uint32_t function = hottest_take(&state->functions, agg->trace, &time);
+    const call_frame f = frame_or_nulls(agg, function);
     /* Tasks that are not shown keep their numbers, so they are staged too, without a path. */
     cell row[EXPLAINED_TASK_COLUMNS] = {
-        [TASK_PATH] = state->in_range ? path_cell(run) : NULL_CELL,
+        [TASK_PATH] = state->in_range ? path_cell(agg) : NULL_CELL,
         [TASK_ID] = NULL_CELL,
-        [TASK_START] = start_cell(run, state->start),
+        [TASK_START] = start_cell(agg, state->start),
         [TASK_DUR] = cell_number(state->end - state->start),
         [TASK_CPU] = cell_number(state->cpu),
-        [TASK_TRIGGER] = task_trigger_end(&state->trigger, run, state->recorder),
+        [TASK_TRIGGER] = task_trigger_end(&state->trigger, agg, state->recorder),
         [TASK_FUNCTION_TIME] = cell_number(time),
         [TASK_GC] = cell_number(state->gc),
         [TASK_COLUMN] = cell_position(f.column),
         [TASK_RECORDER] = cell_number(state->has_recorder ? state->recorder : UNKNOWN),
     };
     set_place(&row[TASK_FUNCTION], f);
-    if (explains(run))
-        explain(run, function, row);
+    if (explains(agg))
+        explain(agg, function, row);
     table_add(state->staged, row);
 }
 
-static void open_task(analysis_run *run, const slice *s)
+static void open_task(aggregator *agg, const slice *s)
 {
-    task_state *state = run->state;
-    close_task(run);
-    if ((s->end - s->start <= LONG_TASK && !passes_threshold(run, s->end - s->start, LONG_TASK)) ||
-        !task_is_listed(run, s))
+    task_state *state = agg->state;
+    close_task(agg);
+    if ((s->end - s->start <= LONG_TASK && !passes_threshold(agg, s->end - s->start, LONG_TASK)) ||
+        !task_is_listed(agg, s))
         return;
     state->open = true;
     state->in_range = s->in_range;
@@ -170,8 +170,8 @@ static void open_task(analysis_run *run, const slice *s)
     state->gc = 0;
     state->recorder =
         state->recorder_until > s->start ? min64(state->recorder_until, s->end) - s->start : 0;
-    task_trigger_begin(&state->trigger, run->pool, s->end - s->start);
-    credit_last_sample(run, state);
+    task_trigger_begin(&state->trigger, agg->pool, s->end - s->start);
+    credit_last_sample(agg, state);
 }
 
 static void add_start_up(task_state *state, const slice *s)
@@ -182,31 +182,31 @@ static void add_start_up(task_state *state, const slice *s)
     state->recorder_until = max64(state->recorder_until, s->end);
 }
 
-static void add_slice(analysis_run *run, const slice *s)
+static void add_slice(aggregator *agg, const slice *s)
 {
-    task_state *state = run->state;
+    task_state *state = agg->state;
     if ((s->classes & IS_TASK) && outermost_add(&state->tasks, s))
-        open_task(run, s);
+        open_task(agg, s);
     if (s->classes & IS_PROFILER_START)
         add_start_up(state, s);
     if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
         return;
     if (s->classes & IS_GC_PAUSE)
         state->gc = sum_capped(state->gc, s->end - s->start);
-    task_trigger_add(&state->trigger, run, s);
+    task_trigger_add(&state->trigger, agg, s);
 }
 
-static void finish(analysis_run *run)
+static void finish(aggregator *agg)
 {
-    task_state *state = run->state;
-    row_ids ids = task_ids_open(run);
+    task_state *state = agg->state;
+    row_ids ids = task_ids_open(agg);
     table_cursor c = table_open(state->staged);
     for (const cell *staged; (staged = table_next(&c));) {
         cell row[COUNT_OF(columns)];
-        memcpy(row, staged, run->analysis->column_count * sizeof *row);
+        memcpy(row, staged, agg->analysis->column_count * sizeof *row);
         row[TASK_ID] = cell_text(row_ids_next(&ids, row[TASK_START].number, row[TASK_DUR].number));
-        if (row[TASK_PATH].text.ptr && passes_threshold(run, row[TASK_DUR].number, LONG_TASK))
-            table_add(run->out, row);
+        if (row[TASK_PATH].text.ptr && passes_threshold(agg, row[TASK_DUR].number, LONG_TASK))
+            table_add(agg->out, row);
     }
     row_ids_close(&ids);
 }

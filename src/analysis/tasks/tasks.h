@@ -46,11 +46,11 @@ enum {
 };
 
 /* A cut also holds tasks that only end its waits. Nothing lists, counts or numbers those. */
-static inline bool task_is_listed(const analysis_run *run, const slice *task)
+static inline bool task_is_listed(const aggregator *agg, const slice *task)
 {
-    return !cut_only_surrounds(&run->trace->cut, task->start, task->end);
+    return !cut_only_surrounds(&agg->trace->cut, task->start, task->end);
 }
 
-row_ids task_ids_open(const analysis_run *run);
+row_ids task_ids_open(const aggregator *agg);
 
 #endif

@@ -29,9 +29,9 @@ static timing timing_unpack(const record *r)
 
 static void add_timing(task_timings *t, uint32_t thread, text_ref label, text_ref args, timing own)
 {
-    if (!t->run->view->selection->chosen[thread] ||
-        !view_shows(t->run->view, thread, label, own.start, own.dur) ||
-        !selection_meets(t->run->view->selection, label, own.dur, args))
+    if (!t->agg->view->selection->chosen[thread] ||
+        !view_shows(t->agg->view, thread, label, own.start, own.dur) ||
+        !selection_meets(t->agg->view->selection, label, own.dur, args))
         return;
     own.thread_rank = t->thread_ranks[thread];
     const record r = timing_pack(&own);
@@ -44,17 +44,17 @@ static void add_pair(void *t, str name, const mark *will, const mark *did)
                (timing){0, will->time, did->time - will->time, will->offset, name});
 }
 
-void task_timings_init(task_timings *t, analysis_run *run)
+void task_timings_init(task_timings *t, aggregator *agg)
 {
-    const trace *whole = run->trace;
-    *t = (task_timings){run, POOL_ARRAY(run->pool, uint32_t, whole->threads.count),
-                        .cursor.pool = run->pool, .name.pool = run->pool};
+    const trace *whole = agg->trace;
+    *t = (task_timings){agg, POOL_ARRAY(agg->pool, uint32_t, whole->threads.count),
+                        .cursor.pool = agg->pool, .name.pool = agg->pool};
     if (!t->thread_ranks)
         return;
     for (uint32_t rank = 0; rank < whole->thread_order.count; rank++)
         t->thread_ranks[whole->thread_order.items[rank]] = rank;
-    spool_init(&t->sorted, run->pool, run->job->resources->tuning.table_bytes);
-    spool_cursor spans = open_lane(run, LANE_SPANS);
+    spool_init(&t->sorted, agg->pool, agg->job->resources->tuning.table_bytes);
+    spool_cursor spans = open_lane(agg, LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&spans)); t->name.len = 0) {
         const span s = span_unpack(r);
         if (s.kind != SPAN_ASYNC &&
@@ -62,7 +62,7 @@ void task_timings_init(task_timings *t, analysis_run *run)
             add_timing(t, s.thread, s.label, span_args(&s),
                        (timing){0, s.start, s.dur, s.offset, buffer_str(&t->name)});
     }
-    mark_pairs_find(whole, run->job, add_pair, t);
+    mark_pairs_find(whole, agg->job, add_pair, t);
     spool_cursor_open(&t->cursor, &t->sorted, 0);
     t->next = spool_cursor_next(&t->cursor);
 }
@@ -72,7 +72,7 @@ void task_timings_find(task_timings *t, int64_t start, int64_t end, cell *name, 
     int64_t most = 0;
     for (; t->next; t->next = spool_cursor_next(&t->cursor)) {
         const timing own = timing_unpack(t->next);
-        const uint32_t rank = t->thread_ranks[t->run->thread];
+        const uint32_t rank = t->thread_ranks[t->agg->thread];
         if (own.thread_rank > rank || (own.thread_rank == rank && middle_of(&own) >= end))
             break;
         const int64_t inside = min64(end, own.start + own.dur) - max64(start, own.start);

@@ -6,7 +6,7 @@
 #include "replay/analysis.h"
 
 typedef struct {
-    analysis_run *run;
+    aggregator *agg;
     uint32_t *thread_ranks; /* by thread: its place in the replay */
     spool sorted;
     spool_cursor cursor;
@@ -14,7 +14,7 @@ typedef struct {
     buffer name;
 } task_timings;
 
-void task_timings_init(task_timings *t, analysis_run *run);
+void task_timings_init(task_timings *t, aggregator *agg);
 
 /* Tasks must come in the order of the replay. Sets the cells of TASK_TIMING and TASK_TIMING_TIME,
  * which last until the next call. */

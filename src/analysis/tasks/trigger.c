@@ -41,21 +41,21 @@ static void end_step(task_trigger *t)
         *lightest = (step_kind){*step, step->dur};
 }
 
-static void add_other(task_trigger *t, const analysis_run *run, const slice *s)
+static void add_other(task_trigger *t, const aggregator *agg, const slice *s)
 {
     if (s->start < t->current.end || s->end - s->start <= t->other_dur)
         return;
     t->other_dur = s->end - s->start;
     t->other_script = s->classes & COMPILES_MODULE ? detail_of(s).frame : NO_ID;
-    buffer_set(&t->other_name, trace_label_name(run->trace, slice_of(s).label));
+    buffer_set(&t->other_name, trace_label_name(agg->trace, slice_of(s).label));
 }
 
-void task_trigger_add(task_trigger *t, const analysis_run *run, const slice *s)
+void task_trigger_add(task_trigger *t, const aggregator *agg, const slice *s)
 {
     const int64_t dur = s->end - s->start;
     t->navigates |= (s->classes & COMMITS_NAVIGATION) && s->start >= t->current.end;
     if (!(s->classes & HAS_ACTIVITY)) {
-        add_other(t, run, s);
+        add_other(t, agg, s);
         return;
     }
     const slice_detail detail = detail_of(s);
@@ -101,15 +101,15 @@ static cell trigger_cell(task_trigger *t, str cause, call_frame callee)
     return cell_text(buffer_str(&t->text));
 }
 
-static cell step_cell(task_trigger *t, const analysis_run *run, const task_step *step)
+static cell step_cell(task_trigger *t, const aggregator *agg, const task_step *step)
 {
     const str cause = step->type != NO_ID
-                          ? dict_str(&run->trace->texts, step->type)
-                          : in_plain_words(trace_label_name(run->trace, interned(step->label)));
-    return trigger_cell(t, cause, called_frame(run, interned(step->callee_label), step->callee));
+                          ? dict_str(&agg->trace->texts, step->type)
+                          : in_plain_words(trace_label_name(agg->trace, interned(step->label)));
+    return trigger_cell(t, cause, called_frame(agg, interned(step->callee_label), step->callee));
 }
 
-cell task_trigger_end(task_trigger *t, const analysis_run *run, int64_t recorder_time)
+cell task_trigger_end(task_trigger *t, const aggregator *agg, int64_t recorder_time)
 {
     end_step(t);
     t->current = NO_STEP;
@@ -127,6 +127,6 @@ cell task_trigger_end(task_trigger *t, const analysis_run *run, int64_t recorder
     if (t->other_dur > sliver && t->other_dur - t->time_in_steps > heaviest.total)
         return trigger_cell(t, in_plain_words(buffer_str(&t->other_name)),
                             t->other_script == NO_ID ? (call_frame){0}
-                                                     : trace_frame(run->trace, t->other_script));
-    return heaviest.total >= sliver ? step_cell(t, run, &heaviest.longest) : NULL_CELL;
+                                                     : trace_frame(agg->trace, t->other_script));
+    return heaviest.total >= sliver ? step_cell(t, agg, &heaviest.longest) : NULL_CELL;
 }

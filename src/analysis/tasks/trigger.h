@@ -40,9 +40,9 @@ typedef struct {
 void task_trigger_begin(task_trigger *t, pool *p, int64_t task_dur);
 
 /* Takes each slice inside the task, other than tasks. */
-void task_trigger_add(task_trigger *t, const analysis_run *run, const slice *s);
+void task_trigger_add(task_trigger *t, const aggregator *agg, const slice *s);
 
 /* Null if no slice explains a tenth of the task. It lasts until the next task begins. */
-cell task_trigger_end(task_trigger *t, const analysis_run *run, int64_t recorder_time);
+cell task_trigger_end(task_trigger *t, const aggregator *agg, int64_t recorder_time);
 
 #endif

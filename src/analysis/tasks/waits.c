@@ -25,10 +25,10 @@ typedef struct {
 } numbered_wait;
 
 /* Waits outside the range keep their numbers, so they are staged too. */
-static void stage(analysis_run *run, const found_wait *w)
+static void stage(aggregator *agg, const found_wait *w)
 {
-    wait_state *state = run->state;
-    range *within = run->ranges.slices;
+    wait_state *state = agg->state;
+    range *within = agg->ranges.slices;
     const int64_t inside = range_measure(within, w->end) - range_measure(within, w->start);
     const record r = {.time = w->start,
                       .dur = w->end - w->start,
@@ -40,11 +40,11 @@ static void stage(analysis_run *run, const found_wait *w)
     spool_add(&state->staged, 0, &staged);
 }
 
-static void begin(analysis_run *run)
+static void begin(aggregator *agg)
 {
-    wait_state *state = run->state;
+    wait_state *state = agg->state;
     state->finder.found = stage;
-    spool_init(&state->staged, run->pool, run->job->resources->tuning.table_bytes);
+    spool_init(&state->staged, agg->pool, agg->job->resources->tuning.table_bytes);
 }
 
 typedef struct {
@@ -52,10 +52,10 @@ typedef struct {
     row_ids ids;
 } wait_cursor;
 
-static wait_cursor open_waits(analysis_run *run)
+static wait_cursor open_waits(aggregator *agg)
 {
-    wait_cursor c = {{.pool = run->pool}, row_ids_open(run, "wait", &list_waits, LONG_WAIT)};
-    spool_cursor_open(&c.staged, &((wait_state *)run->state)->staged, 0);
+    wait_cursor c = {{.pool = agg->pool}, row_ids_open(agg, "wait", &list_waits, LONG_WAIT)};
+    spool_cursor_open(&c.staged, &((wait_state *)agg->state)->staged, 0);
     return c;
 }
 
@@ -66,7 +66,7 @@ static bool next_wait(wait_cursor *c, numbered_wait *w)
         const str detail = r->blob_len ? record_blob(r) : (str){NULL, 0};
         *w = (numbered_wait){{r->time, r->time + r->dur, (wait_cause)r->label, detail, r->cpu != 0},
                              r->value,
-                             row_ids_next(&c->ids, r->time - c->ids.run->trace->zero, r->dur)};
+                             row_ids_next(&c->ids, r->time - c->ids.agg->trace->zero, r->dur)};
         if (w->time_in_range)
             return true;
     }
@@ -74,14 +74,14 @@ static bool next_wait(wait_cursor *c, numbered_wait *w)
     return false;
 }
 
-static void list_each(analysis_run *run)
+static void list_each(aggregator *agg)
 {
-    wait_cursor c = open_waits(run);
+    wait_cursor c = open_waits(agg);
     for (numbered_wait w; next_wait(&c, &w);) {
         const int64_t dur = w.found.end - w.found.start;
-        if (passes_threshold(run, dur, LONG_WAIT))
-            table_add(run->out,
-                      (cell[]){path_cell(run), cell_text(w.id), start_cell(run, w.found.start),
+        if (passes_threshold(agg, dur, LONG_WAIT))
+            table_add(agg->out,
+                      (cell[]){path_cell(agg), cell_text(w.id), start_cell(agg, w.found.start),
                                cell_number(dur), cell_text(str_of(cause_names[w.found.cause])),
                                cell_text(w.found.detail)});
     }
@@ -111,11 +111,11 @@ const analysis list_waits = {
 
 /* A name is the cause, as one byte, and then the detail. The rank is the time in the range, and
  * the payload the id. */
-static void sort_by_cause(analysis_run *run, by_name *sorted)
+static void sort_by_cause(aggregator *agg, by_name *sorted)
 {
-    buffer name = {.pool = run->pool};
+    buffer name = {.pool = agg->pool};
     uint64_t order = 0;
-    wait_cursor c = open_waits(run);
+    wait_cursor c = open_waits(agg);
     for (numbered_wait w; next_wait(&c, &w); name.len = 0)
         if (w.found.end - w.found.start > LONG_WAIT &&
             buffer_add_char(&name, (char)w.found.cause) &&
@@ -124,13 +124,13 @@ static void sort_by_cause(analysis_run *run, by_name *sorted)
                         with_blob((record){.order = order++, .cpu = w.found.was_fetching}, w.id));
 }
 
-static void list_causes(analysis_run *run)
+static void list_causes(aggregator *agg)
 {
     by_name sorted;
-    by_name_init(&sorted, run->pool);
-    sort_by_cause(run, &sorted);
-    spool_cursor c = {.pool = run->pool};
-    buffer name = {.pool = run->pool}, id = {.pool = run->pool};
+    by_name_init(&sorted, agg->pool);
+    sort_by_cause(agg, &sorted);
+    spool_cursor c = {.pool = agg->pool};
+    buffer name = {.pool = agg->pool}, id = {.pool = agg->pool};
     by_name_open(&sorted, &c);
     for (const record *r = spool_cursor_next(&c); r && buffer_set(&name, by_name_name(r));) {
         int64_t count = 0, total = 0, longest = 0;
@@ -145,7 +145,7 @@ static void list_causes(analysis_run *run)
             was_fetching |= r->cpu != 0;
         }
         const str detail = str_from(buffer_str(&name), 1);
-        table_add(run->out, (cell[]){cell_text(str_of(cause_names[(size_t)name.bytes[0]])),
+        table_add(agg->out, (cell[]){cell_text(str_of(cause_names[(size_t)name.bytes[0]])),
                                      detail.len ? cell_text(detail) : NULL_CELL, cell_number(count),
                                      cell_number(total), cell_text(buffer_str(&id)),
                                      cell_number(was_fetching)});

@@ -5,19 +5,19 @@
 #define LEAST_LEAD (2 * MS)
 #define MOST_LEAD (50 * MS)
 
-void wait_evidence_begin_thread(wait_evidence *e, analysis_run *run)
+void wait_evidence_begin_thread(wait_evidence *e, aggregator *agg)
 {
     if (!e->wake_ups.pool) {
-        e->wake_ups = open_lane(run, LANE_WAKE_UPS);
+        e->wake_ups = open_lane(agg, LANE_WAKE_UPS);
         e->next = spool_cursor_next(&e->wake_ups);
     }
-    while (run->trace->thread_order.items[e->thread_rank] != run->thread)
+    while (agg->trace->thread_order.items[e->thread_rank] != agg->thread)
         e->thread_rank++;
     while (e->next && wake_up_unpack(e->next).thread_rank < e->thread_rank)
         e->next = spool_cursor_next(&e->wake_ups);
     for (size_t rank = 0; rank < EVIDENCE_RANKS; rank++) {
         e->by_rank[rank].is_there = false;
-        e->by_rank[rank].url.pool = run->pool;
+        e->by_rank[rank].url.pool = agg->pool;
     }
 }
 
@@ -36,7 +36,7 @@ static void keep_if_first(wait_evidence *e, evidence_rank rank, const wake_up *w
 
 static bool is_of_request(const wake_up *w)
 {
-    return w->kind == CLUE_DATA_ARRIVED || w->kind == CLUE_PARSED;
+    return w->kind == WAIT_EVENT_DATA_ARRIVED || w->kind == WAIT_EVENT_PARSED;
 }
 
 void wait_evidence_begin_work(wait_evidence *e, int64_t start)
@@ -55,12 +55,12 @@ void wait_evidence_begin_work(wait_evidence *e, int64_t start)
 
 static void take_wake_up(wait_evidence *e, const wake_up *w)
 {
-    if (w->kind == CLUE_FRAME)
+    if (w->kind == WAIT_EVENT_FRAME)
         keep_if_first(e, EVIDENCE_OF_FRAME, w);
-    else if (w->kind == CLUE_FLOW_ARRIVED)
+    else if (w->kind == WAIT_EVENT_FLOW_ARRIVED)
         keep_if_first(e, EVIDENCE_OF_FLOW, w);
     /* A parse ends on another thread, and a cache may answer the work's own request at once. */
-    else if (w->kind != CLUE_PARSED &&
+    else if (w->kind != WAIT_EVENT_PARSED &&
              (w->times.since == UNKNOWN || w->times.since < e->work_start))
         keep_if_first(e, EVIDENCE_IN_WORK, w);
 }
@@ -110,24 +110,24 @@ static bool is_input_type(str type)
     return false;
 }
 
-static void keep_bare(wait_evidence *e, evidence_rank rank, clue_kind kind)
+static void keep_bare(wait_evidence *e, evidence_rank rank, wait_event_kind kind)
 {
     keep_if_first(
         e, rank,
         &(wake_up){.kind = kind, .times = {UNKNOWN, UNKNOWN, UNKNOWN}, NO_ID, .url = STR("")});
 }
 
-void wait_evidence_add_slice(wait_evidence *e, const analysis_run *run, const slice *s)
+void wait_evidence_add_slice(wait_evidence *e, const aggregator *agg, const slice *s)
 {
     const uint32_t text = s->classes & IS_HANDLER ? detail_of(s).text : NO_ID;
-    const str type = text == NO_ID ? STR("") : dict_str(&run->trace->texts, text);
+    const str type = text == NO_ID ? STR("") : dict_str(&agg->trace->texts, text);
     if (is_input_type(type))
-        keep_bare(e, EVIDENCE_IN_WORK, CLUE_INPUT);
+        keep_bare(e, EVIDENCE_IN_WORK, WAIT_EVENT_INPUT);
     else if (str_is(type, "message"))
-        keep_bare(e, EVIDENCE_OF_EVENT, CLUE_MESSAGE_HANDLED);
+        keep_bare(e, EVIDENCE_OF_EVENT, WAIT_EVENT_MESSAGE_HANDLED);
     else if ((s->classes & IS_PAINT) ||
-             str_is(trace_label_name(run->trace, slice_of(s).label), "FireAnimationFrame"))
-        keep_bare(e, EVIDENCE_OF_FRAME, CLUE_FRAME);
+             str_is(trace_label_name(agg->trace, slice_of(s).label), "FireAnimationFrame"))
+        keep_bare(e, EVIDENCE_OF_FRAME, WAIT_EVENT_FRAME);
 }
 
 /* A script is parsed as it streams in, so the parse always ends last. It is to blame only if it
@@ -157,7 +157,7 @@ static bool holds_for_wait(evidence_rank rank, const wake_up *w, int64_t start, 
                                       : true;
 }
 
-wait_reason wait_evidence_weigh(const wait_evidence *e, const analysis_run *run, int64_t wait_start,
+wait_reason wait_evidence_weigh(const wait_evidence *e, const aggregator *agg, int64_t wait_start,
                                 int64_t wait_end)
 {
     wait_reason why = {CAUSE_UNKNOWN, {NULL, 0}, UNKNOWN, UNKNOWN};
@@ -173,14 +173,14 @@ wait_reason wait_evidence_weigh(const wait_evidence *e, const analysis_run *run,
         return (wait_reason){cause_of_request(w, wait_start, wait_end),
                              unless_empty(buffer_str(&e->by_rank[rank].url)), w->times.since,
                              w->times.downloaded};
-    if (w->kind == CLUE_TIMER_FIRED)
-        return (wait_reason){CAUSE_TIMER, shown_frame(run, w->source).name, w->times.since,
+    if (w->kind == WAIT_EVENT_TIMER_FIRED)
+        return (wait_reason){CAUSE_TIMER, shown_frame(agg, w->source).name, w->times.since,
                              UNKNOWN};
-    why.cause = w->kind == CLUE_INPUT   ? CAUSE_INPUT
-                : w->kind == CLUE_FRAME ? CAUSE_FRAME
-                                        : CAUSE_MESSAGE;
+    why.cause = w->kind == WAIT_EVENT_INPUT   ? CAUSE_INPUT
+                : w->kind == WAIT_EVENT_FRAME ? CAUSE_FRAME
+                                              : CAUSE_MESSAGE;
     why.is_only_a_flow = rank == EVIDENCE_OF_FLOW;
     if (w->source != NO_ID)
-        why.detail = unless_empty(run->trace->threads.items[w->source].name);
+        why.detail = unless_empty(agg->trace->threads.items[w->source].name);
     return why;
 }

@@ -54,7 +54,7 @@ typedef struct {
 } wait_evidence;
 
 /* Threads must come in the order of the replay. */
-void wait_evidence_begin_thread(wait_evidence *e, analysis_run *run);
+void wait_evidence_begin_thread(wait_evidence *e, aggregator *agg);
 
 /* Forgets what belonged to earlier work. */
 void wait_evidence_begin_work(wait_evidence *e, int64_t start);
@@ -64,9 +64,9 @@ void wait_evidence_begin_work(wait_evidence *e, int64_t start);
 void wait_evidence_read(wait_evidence *e, int64_t time, int64_t script_until);
 
 /* A slice of the work that lies in no script. */
-void wait_evidence_add_slice(wait_evidence *e, const analysis_run *run, const slice *s);
+void wait_evidence_add_slice(wait_evidence *e, const aggregator *agg, const slice *s);
 
-wait_reason wait_evidence_weigh(const wait_evidence *e, const analysis_run *run, int64_t wait_start,
+wait_reason wait_evidence_weigh(const wait_evidence *e, const aggregator *agg, int64_t wait_start,
                                 int64_t wait_end);
 
 #endif

@@ -21,7 +21,7 @@ enum { MOST_UNEXPLAINED_WAITS = 64 };
 /* An analysis starts its state with this, sets `found`, and takes FINDS_WAITS into its descriptor.
  */
 typedef struct {
-    void (*found)(analysis_run *run, const found_wait *w);
+    void (*found)(aggregator *agg, const found_wait *w);
 
     wait_evidence evidence;
     int64_t stray_samples, first_stray_sample; /* a run of them outside all work */
@@ -37,13 +37,13 @@ typedef struct {
     size_t unexplained_count;
 } wait_finder;
 
-void wait_finder_begin_thread(analysis_run *run);
-void wait_finder_add_slice(analysis_run *run, const slice *s);
-void wait_finder_add_samples(analysis_run *run, const seen_sample *samples, size_t count);
-void wait_finder_end_thread(analysis_run *run);
+void wait_finder_begin_thread(aggregator *agg);
+void wait_finder_add_slice(aggregator *agg, const slice *s);
+void wait_finder_add_samples(aggregator *agg, const seen_sample *samples, size_t count);
+void wait_finder_end_thread(aggregator *agg);
 
 #define FINDS_WAITS(more_needs)                                                                    \
-    .needs = NEED_SLICES | NEED_SAMPLES | NEED_HANDLERS | NEED_WAIT_CLUES | (more_needs),          \
+    .needs = NEED_SLICES | NEED_SAMPLES | NEED_HANDLERS | NEED_WAIT_EVENTS | (more_needs),         \
     .features = HAS_FUNCTIONS, .slice_classes = IS_ANY, .on_thread = wait_finder_begin_thread,     \
     .on_slice = wait_finder_add_slice, .on_samples = wait_finder_add_samples,                      \
     .on_thread_end = wait_finder_end_thread

@@ -33,8 +33,8 @@ typedef struct {
     dict unmatched_flags;
     VEC(uint64_t) unmatched_files; /* for each of those, how many new files it matched nothing in */
     uint64_t new_files;
-    bool is_in_doubt;  /* some rule passes only as unsure */
-    bool has_odd_runs; /* some rule passes by a median that hides runs past its limit */
+    bool has_unsure_rule; /* some rule passes only as unsure */
+    bool has_odd_runs;    /* some rule passes by a median that hides runs past its limit */
 } check_state;
 
 static bool fail_rule(check_state *s, const rule *r, const char *cause)
@@ -179,7 +179,7 @@ static bool read_sides(check_state *s)
     if (!query_list_inputs(q, 1, &files) ||
         (needs_base && !(inputs_add(q->pool, &base_files, q->options.base) &&
                          sides_are_apart(q, &base_files, &files))) ||
-        !runs_read(&asked, &files, (run_taker){count_unmatched_flags, take_run}, &grouping,
+        !runs_read(&asked, &files, (run_callbacks){count_unmatched_flags, take_run}, &grouping,
                    later) ||
         !measured_anything(s))
         return false;
@@ -189,7 +189,8 @@ static bool read_sides(check_state *s)
     asked.finds_unmatched_flags = false;
     asked.is_of_base = true;
     return !needs_base ||
-           (runs_read(&asked, &base_files, (run_taker){.take_run = take_run}, &grouping, base) &&
+           (runs_read(&asked, &base_files, (run_callbacks){.take_run = take_run}, &grouping,
+                      base) &&
             sides_are_comparable(q, base, later) && sides_count_files(q, base, later));
 }
 
@@ -282,7 +283,7 @@ static bool judge(check_state *s, rule_state *own)
     const bool fails = j.verdict == VERDICT_FAIL ||
                        (j.verdict == VERDICT_UNSURE && q->options.fail_unsure && !r->only_warns);
     q->result.budget_exceeded |= fails;
-    s->is_in_doubt |= j.verdict == VERDICT_UNSURE && !fails && !r->only_warns;
+    s->has_unsure_rule |= j.verdict == VERDICT_UNSURE && !fails && !r->only_warns;
     s->has_odd_runs |= !fails && !r->only_warns && j.broken_by > 1;
     const uint64_t known = table_row_count(s->found_suspects);
     const topic cause = suspects_find(&s->suspects.items[own->range_index], r, suspicion_of(r, &j),
@@ -322,7 +323,7 @@ static bool run_check(query *q)
                      .side_being_read = SIDE_NEW,
                      .budget_path = o->inputs.items[0],
                      .unmatched_flags.pool = q->pool};
-    q->result.subject = s.budget_path;
+    q->result.title = s.budget_path;
     q->result.rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
     s.found_suspects = suspects_table(&q->job);
     bool ok = q->result.rows && s.found_suspects && make_plan(&s) && read_sides(&s);
@@ -332,7 +333,7 @@ static bool run_check(query *q)
     if (ok && mixes_series && s.has_odd_runs)
         ok = query_warn(q, WARN_NOT_REPEATS, NULL, NULL, 1, NO_OFFSET);
     return ok && sides_end_alike(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW]) &&
-           (!s.is_in_doubt || sides_allow_doubt(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW])) &&
+           (!s.has_unsure_rule || sides_allow_unsure(q, &s.sides[SIDE_BASE], &s.sides[SIDE_NEW])) &&
            query_add_section(q, (section){CHECK_SUSPECTS, "suspects", s.found_suspects}) &&
            runs_add_section(q);
 }

@@ -33,7 +33,7 @@ static void put_case(output *out, const result *r, const cell *row, suspect_curs
     const char *element = fails ? "failure" : skipped ? "skipped" : "system-out";
     text->len = 0;
     describe_rule(text, row);
-    open_case(out, r->subject, buffer_str(text));
+    open_case(out, r->title, buffer_str(text));
     text->len = 0;
     buffer_printf(text, "%s: ", word.ptr);
     describe_outcome(text, row);
@@ -55,7 +55,7 @@ static void put_case(output *out, const result *r, const cell *row, suspect_curs
 
 static void put_losses(output *out, const result *r, buffer *text)
 {
-    open_case(out, r->subject, STR("all input was read"));
+    open_case(out, r->title, STR("all input was read"));
     put(out, "      <error type=\"loss\" message=\"data is missing\">");
     table_cursor c = table_open(r->warnings);
     while (output_flow(out) && next_loss(&c, text))

@@ -13,7 +13,7 @@ enum { MOST_WARNINGS = 10 };
 enum { TABLE_END = 28000, EXPLANATIONS_END = 50000, WARNINGS_END = 58000 };
 
 /* Such a comment takes the rules in this order. */
-typedef enum { FAILING_RULES, DOUBTFUL_RULES, KEPT_RULES, ALL_RULES } rule_group;
+typedef enum { FAILING_RULES, UNSURE_RULES, KEPT_RULES, ALL_RULES } rule_group;
 
 typedef struct {
     output *out;
@@ -27,7 +27,7 @@ static bool is_in_group(const cell *row, rule_group group)
 {
     const rule_group own = row[RULE_FAILS].number           ? FAILING_RULES
                            : has_verdict(row, VERDICT_PASS) ? KEPT_RULES
-                                                            : DOUBTFUL_RULES;
+                                                            : UNSURE_RULES;
     return group == ALL_RULES || group == own;
 }
 
@@ -122,7 +122,7 @@ static void put_explanations(comment *c, rule_group group)
 }
 
 /* The reader of a comment does not see standard error. */
-static bool next_doubt(table_cursor *warnings, buffer *out)
+static bool next_warning(table_cursor *warnings, buffer *out)
 {
     for (const cell *row; (row = table_next(warnings));) {
         if (!str_is(text_of(row[WARNING_CODE]), warning_describe(WARN_UNEVEN_RUNS)->code))
@@ -168,7 +168,7 @@ static void put_by_group(comment *c, void (*put_group)(comment *, rule_group))
         return;
     }
     put_group(c, FAILING_RULES);
-    put_group(c, DOUBTFUL_RULES);
+    put_group(c, UNSURE_RULES);
     put_group(c, KEPT_RULES);
 }
 
@@ -188,7 +188,7 @@ static void put_comment(comment *c)
              "all)\n",
              format_count(c->rules_left_out).text, format_count(c->explanations_left_out).text);
     put_warnings(c, "Missing data", next_loss);
-    put_warnings(c, "Warning", next_doubt);
+    put_warnings(c, "Warning", next_warning);
     put_fact(c, "Runs", describe_runs);
     put_fact(c, "Threads", describe_threads);
 }

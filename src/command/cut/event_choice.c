@@ -76,7 +76,7 @@ range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
  * of any name can be the trigger, if it is a tenth of the task. */
 static bool describes_task(event_class classes, int64_t dur)
 {
-    return (classes & (HAS_ACTIVITY | IS_TASK | IS_WAIT_CLUE | COMMITS_NAVIGATION)) ||
+    return (classes & (HAS_ACTIVITY | IS_TASK | IS_WAIT_EVENT | COMMITS_NAVIGATION)) ||
            dur > LONG_TASK / 10;
 }
 
@@ -194,38 +194,39 @@ static bool judge_requests(event_choice *c)
     return ok;
 }
 
-/* Whether the clue wakes a chosen thread during the tasks and waits that stay. */
-static bool clue_matters(const event_choice *c, const wait_clue *clue)
+/* Whether the wait event wakes a chosen thread during the tasks and waits that stay. */
+static bool wait_event_matters(const event_choice *c, const wait_event *noted)
 {
-    return clue_wakes_thread(clue->kind) && c->view->selection->chosen[clue->thread] &&
-           range_contains(task_range_of(c, clue->thread), clue->time);
+    return wait_event_wakes_thread(noted->kind) && c->view->selection->chosen[noted->thread] &&
+           range_contains(task_range_of(c, noted->thread), noted->time);
 }
 
-/* Keeps, from outside the range, where such clues came from: the request, the timer's setting or
- * the sender. Two cursors go over them, as over requests. */
-static bool judge_wait_clues(event_choice *c)
+/* Keeps, from outside the range, where such wait events came from: the request, the timer's setting
+ * or the sender. Two cursors go over them, as over requests. */
+static bool judge_wait_events(event_choice *c)
 {
     if (!c->view->range_text || c->min > 0)
         return true;
-    spool_cursor behind = trace_read(c->trace, c->pool, LANE_WAIT_CLUES);
-    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_WAIT_CLUES);
+    spool_cursor behind = trace_read(c->trace, c->pool, LANE_WAIT_EVENTS);
+    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_WAIT_EVENTS);
     for (const record *r = spool_cursor_next(&c->cursor); ok && r;) {
-        const wait_clue first = wait_clue_unpack(r);
+        const wait_event first = wait_event_unpack(r);
         size_t count = 0;
         bool stays = false;
-        for (; r && wait_clue_unpack(r).key == first.key;
+        for (; r && wait_event_unpack(r).key == first.key;
              r = spool_cursor_next(&c->cursor), count++) {
-            const wait_clue clue = wait_clue_unpack(r);
-            stays |= clue_matters(c, &clue) ||
-                     (clue.kind == CLUE_PARSED && range_contains(c->view->range, clue.until));
+            const wait_event noted = wait_event_unpack(r);
+            stays |= wait_event_matters(c, &noted) || (noted.kind == WAIT_EVENT_PARSED &&
+                                                       range_contains(c->view->range, noted.until));
         }
         for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));) {
-            const wait_clue clue = wait_clue_unpack(again);
-            /* Other clues that wake a thread stay or go with their tasks. */
-            const bool is_origin = !clue_wakes_thread(clue.kind) || clue.kind == CLUE_FLOW_ARRIVED;
-            if (stays && is_origin && event_choice_has_thread(c, clue.thread) &&
-                !range_contains(c->view->range, clue.time))
-                ok = add_verdict(c, clue.offset, first.offset, LANDMARK_LENGTH);
+            const wait_event noted = wait_event_unpack(again);
+            /* Other wait events that wake a thread stay or go with their tasks. */
+            const bool is_origin =
+                !wait_event_wakes_thread(noted.kind) || noted.kind == WAIT_EVENT_FLOW_ARRIVED;
+            if (stays && is_origin && event_choice_has_thread(c, noted.thread) &&
+                !range_contains(c->view->range, noted.time))
+                ok = add_verdict(c, noted.offset, first.offset, LANDMARK_LENGTH);
         }
     }
     return ok;
@@ -418,7 +419,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->load_range = range_create(p);
     const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
-                    judge_wait_clues(c) && keep_phase_markers(c) &&
+                    judge_wait_events(c) && keep_phase_markers(c) &&
                     mark_pairs_find(c->trace, v->job, judge_mark_pair, c);
     return ok ? c : NULL;
 }

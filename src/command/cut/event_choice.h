@@ -26,7 +26,7 @@ typedef struct event_choice event_choice;
 enum {
     EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS |
                          NEED_INTERACTIONS | NEED_PAGE_METRICS | NEED_LOAD_PHASES,
-    RANGE_CHOICE_NEEDS = NEED_WAIT_CLUES | NEED_FLOWS | NEED_HANDLERS /* also, with -r */
+    RANGE_CHOICE_NEEDS = NEED_WAIT_EVENTS | NEED_FLOWS | NEED_HANDLERS /* also, with -r */
 };
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */

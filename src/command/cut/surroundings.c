@@ -56,19 +56,19 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
 
 enum { SHOWN_THREAD, SHOWN_FROM, SHOWN_UNTIL, SHOWN_START, SHOWN_END, SHOWN_COLUMNS };
 
-static void list_wait(analysis_run *run, const found_wait *w)
+static void list_wait(aggregator *agg, const found_wait *w)
 {
-    table_add(run->out,
-              (cell[]){cell_number(run->thread), cell_number(w->shown_from),
+    table_add(agg->out,
+              (cell[]){cell_number(agg->thread), cell_number(w->shown_from),
                        cell_number(w->shown_until), cell_number(w->start), cell_number(w->end)});
 }
 
 /* A short gap at the edge would look like a long wait without the work beyond it. */
-static void begin_waits(analysis_run *run)
+static void begin_waits(aggregator *agg)
 {
     static const analysis_options any_length = {.min = 0};
-    run->options = &any_length;
-    ((wait_finder *)run->state)->found = list_wait;
+    agg->options = &any_length;
+    ((wait_finder *)agg->state)->found = list_wait;
 }
 
 static const column shown_columns[SHOWN_COLUMNS] = {

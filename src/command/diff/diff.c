@@ -156,7 +156,7 @@ static bool read_sides(differ *d, question top)
                   .state = d};
     for (side s = SIDE_BASE; s < SIDES; s++)
         d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
-    const run_taker taker = {take_file, take_run};
+    const run_callbacks callbacks = {take_file, take_run};
     grouping_choice grouping = {0};
     input_list base_files = {0}, new_files = {0};
     run_side base, later;
@@ -164,16 +164,16 @@ static bool read_sides(differ *d, question top)
         return (!o->base_maps ||
                 warn_of_unused_flag(q, "base-maps", "both ranges are of the same files")) &&
                query_list_inputs(q, 0, &base_files) &&
-               runs_read(&asked, &base_files, taker, &grouping, &base) &&
+               runs_read(&asked, &base_files, callbacks, &grouping, &base) &&
                sides_are_comparable(q, &base, &base);
     asked.is_of_base = true;
     if (!inputs_add(q->pool, &base_files, o->inputs.items[SIDE_BASE]) ||
-        !runs_read(&asked, &base_files, taker, &grouping, &base))
+        !runs_read(&asked, &base_files, callbacks, &grouping, &base))
         return false;
     asked.is_of_base = false;
     d->first_side = SIDE_NEW;
     return inputs_add(q->pool, &new_files, o->inputs.items[SIDE_NEW]) &&
-           runs_read(&asked, &new_files, taker, &grouping, &later) &&
+           runs_read(&asked, &new_files, callbacks, &grouping, &later) &&
            sides_are_comparable(q, &base, &later);
 }
 
@@ -237,7 +237,7 @@ static bool compare_rows(differ *d, noise_test *test)
     if (!columns || !query_row_choice(q, columns, delta, delta, &choice) ||
         !(q->result.rows = comparison_table(&d->comparison, &choice, &delta)))
         return false;
-    q->result.subject = question_subject(&d->comparison.question);
+    q->result.title = question_title(&d->comparison.question);
     warn_of_unused_grouping(q, &d->comparison.question);
     if (d->comparison.matcher.distinct_rows == 0)
         q->result.nothing_found = question_recorded_by(&d->comparison.question);

@@ -128,7 +128,7 @@ void put_html_changes(draft *d)
     output *out = &d->out;
     grid keys;
     if (!grid_init(&keys, d->pool, r->rows, r,
-                   (grid_choice){r->subject, COMPARED_KEY_ROLES | GRID_BIT(ROLE_CHANGE)}))
+                   (grid_choice){r->title, COMPARED_KEY_ROLES | GRID_BIT(ROLE_CHANGE)}))
         return;
     put(out,
         "<section class=\"list\" id=\"changes\">\n<h2>Largest changes</h2>\n<p class=\"dim\">");

@@ -44,7 +44,7 @@ static inline bool compares_sizes(const table *rows)
 /* Timings are what the user set out to measure, so they come before the metrics. */
 static inline bool compares_timings(const result *r)
 {
-    return strcmp(r->subject, top_timings.name) == 0;
+    return strcmp(r->title, top_timings.name) == 0;
 }
 
 void put_diff_text(output *out, const result *r);

@@ -105,7 +105,7 @@ static const char *title_of(const result *r, size_t shown)
 /* The columns about the change come first, and those that name the row follow. */
 static bool arrange(grid *g, pool *p, const result *r)
 {
-    grid_choice choice = {r->subject, COMPARED_KEY_ROLES};
+    grid_choice choice = {r->title, COMPARED_KEY_ROLES};
     for (size_t i = 0; i < COUNT_OF(shown_columns); i++)
         if (title_of(r, i))
             choice.columns |= GRID_BIT(compared_index(r->rows, shown_columns[i].which));

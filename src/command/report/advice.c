@@ -65,7 +65,7 @@ static bool is_browsers_own_page(const report *r, const cell *thread)
 /* Workers and iframes run the page's code too. Returns the busiest as PID:TID, or NULL. */
 static const char *name_other_threads(report *r)
 {
-    table *threads = r->totals[REPORT_THREADS].rows;
+    table *threads = r->summed[REPORT_THREADS].rows;
     const selectors *chosen = &r->query->options.selectors;
     const char *busiest = NULL;
     int named = 0;
@@ -104,7 +104,7 @@ static const char *name_other_threads(report *r)
 /* The last to start is the innermost. */
 static void name_what_hung(report *r)
 {
-    table *open = r->totals[REPORT_UNFINISHED].rows;
+    table *open = r->summed[REPORT_UNFINISHED].rows;
     table_cursor c = table_open(open);
     for (const cell *row; (row = table_next(&c));) {
         if (c.rows_left)
@@ -120,8 +120,8 @@ static void name_what_hung(report *r)
 static void add_cautions(report *r)
 {
     const int64_t busy = report_metric(r, STAT_BUSY), cpu = report_metric(r, STAT_CPU);
-    const str producer = input_text(r->query->result.inputs, INPUT_PRODUCER);
-    const bool is_chrome = str_is(producer, "Chrome");
+    const producer_id writer = producer_named(input_text(r->query->result.inputs, INPUT_PRODUCER));
+    const bool is_chrome = writer == PRODUCER_CHROME;
     if (cpu != UNKNOWN && busy >= 2 * NOTABLE && cpu < busy / 10 * 7) {
         buffer_printf(r->words,
                       "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
@@ -140,7 +140,7 @@ static void add_cautions(report *r)
     if (is_chrome && report_metric(r, STAT_LONG_TASKS) == UNKNOWN)
         caution(r,
                 "no tasks were recorded: add the category disabled-by-default-devtools.timeline");
-    if ((is_chrome || str_is(producer, "Node")) && r->totals[REPORT_RANKING].kind != AS_ASKED)
+    if ((is_chrome || writer == PRODUCER_NODE) && r->summed[REPORT_RANKING].kind != AS_ASKED)
         caution(r, is_chrome ? "no samples, so no functions: add the category "
                                "disabled-by-default-v8.cpu_profiler"
                              : "no samples, so no functions: record with node --cpu-prof");
@@ -148,7 +148,7 @@ static void add_cautions(report *r)
 
 static void suggest_callers_of_hottest(report *r)
 {
-    table *top = r->totals[REPORT_RANKING].rows;
+    table *top = r->summed[REPORT_RANKING].rows;
     table_cursor c = table_open(top);
     const cell *row = table_next(&c);
     while (row &&
@@ -172,16 +172,16 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
 {
     const result *outcome = &r->query->result;
     const bool has_task = longest_task && r->single_file && !outcome->range;
-    const answer_kind ranked = r->totals[REPORT_RANKING].kind;
+    const answer_kind ranked = r->summed[REPORT_RANKING].kind;
     const bool has_browser_work = ranked == AS_ASKED && report_metric(r, STAT_LAYOUTS) != UNKNOWN;
-    if (r->is_mostly_idle && table_row_count(r->totals[REPORT_WAITS].rows))
+    if (r->is_mostly_idle && table_row_count(r->summed[REPORT_WAITS].rows))
         suggest(r, "list waits", STR(""));
     suggest(r,
             ranked == BY_SPANS ? "top"
             : has_browser_work ? "tree --native"
                                : "tree",
             has_task ? text_of(longest_task[TASK_ID]) : STR(""));
-    if (table_omitted(r->totals[REPORT_TASKS].rows)) {
+    if (table_omitted(r->summed[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
         report_call_minor(r);
     }
@@ -194,11 +194,11 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
     }
     if (r->of_producer)
         return;
-    if (r->totals[REPORT_RANKING].kind == BY_SPANS)
+    if (r->summed[REPORT_RANKING].kind == BY_SPANS)
         suggest(r, "list events", STR(""));
     else if (!r->single_file)
         suggest(r, "stat", STR(""));
-    else if (!longest_task && r->totals[REPORT_RANKING].kind == AS_ASKED)
+    else if (!longest_task && r->summed[REPORT_RANKING].kind == AS_ASKED)
         suggest_callers_of_hottest(r);
     else if (!longest_task && table_row_count(outcome->threads) > 1)
         suggest(r, "list threads", STR(""));
@@ -212,7 +212,7 @@ void report_add_advice(report *r)
         name_what_hung(r);
         add_cautions(r);
     }
-    if (table_row_count(r->totals[REPORT_RANKING].rows))
+    if (table_row_count(r->summed[REPORT_RANKING].rows))
         add_next_steps(r, longest_task, other_thread);
     else
         suggest(r, "list threads", STR(""));

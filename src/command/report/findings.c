@@ -23,7 +23,7 @@ void report_add_function(report *r, call_frame function, str caller)
 
 const cell *report_longest_row(report *r, report_section which)
 {
-    table *rows = r->totals[which].rows;
+    table *rows = r->summed[which].rows;
     const cell *longest = NULL;
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));)
@@ -73,7 +73,7 @@ static void say_busy(report *r)
 
 static void say_timeline(report *r)
 {
-    table *buckets = r->totals[REPORT_TIMELINE].rows;
+    table *buckets = r->summed[REPORT_TIMELINE].rows;
     if (!table_row_count(buckets) || !r->single_file)
         return;
     /* With several threads, a full bar is the busiest bucket. */
@@ -97,7 +97,7 @@ static void say_timeline(report *r)
 
 static void say_timings(report *r)
 {
-    table *t = r->totals[REPORT_TIMINGS].rows;
+    table *t = r->summed[REPORT_TIMINGS].rows;
     table_cursor c = table_open(t);
     for (const cell *row; (row = table_next(&c));) {
         const int64_t count = role_number(t, row, ROLE_COUNT);
@@ -118,7 +118,7 @@ static void say_timings(report *r)
 /* Processes of one name, such as the renderers, count together. */
 static void say_processes(report *r)
 {
-    table *t = r->totals[REPORT_PROCESSES].rows;
+    table *t = r->summed[REPORT_PROCESSES].rows;
     dict names = {.pool = r->query->pool};
     int64_t busy[MOST_PROCESSES] = {0};
     table_cursor c = table_open(t);
@@ -142,7 +142,7 @@ static void say_processes(report *r)
 /* In HTML, the table of functions may lie below the first screen. */
 static void say_hottest(report *r)
 {
-    table *t = r->totals[REPORT_RANKING].rows;
+    table *t = r->summed[REPORT_RANKING].rows;
     int named = 0;
     table_cursor c = table_open(t);
     for (const cell *row; named < HOTTEST_NAMED && (row = table_next(&c));) {

@@ -12,13 +12,13 @@ static const html_panels *panels_of(const draft *d)
 
 static table *ranking_of(const draft *d)
 {
-    const total *of_build = panels_of(d)->ranking;
+    const summed_question *of_build = panels_of(d)->ranking;
     return of_build ? of_build->rows : result_section(d->result, REPORT_HTML_TOP);
 }
 
 static bool read_graph(draft *d, flame *f, size_t most)
 {
-    const total *of_build = panels_of(d)->tree;
+    const summed_question *of_build = panels_of(d)->tree;
     table *tree = of_build ? of_build->rows : result_section(d->result, REPORT_HTML_TREE);
     return flame_init(f, d->pool, false) && flame_read_table(f, FLAME_NEW, tree, 1) &&
            flame_arrange(f, true, draft_allows(d, most));
@@ -92,7 +92,7 @@ static void draft_report(draft *d)
     flame still, full;
     grid top;
     if (!read_graph(d, &still, STATIC_FRAMES) || !read_graph(d, &full, MOST_FRAMES) ||
-        !grid_init(&top, d->pool, ranking_of(d), r, (grid_choice){r->subject, RANKING_ROLES}))
+        !grid_init(&top, d->pool, ranking_of(d), r, (grid_choice){r->title, RANKING_ROLES}))
         return;
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);

@@ -31,7 +31,7 @@ static inline cell label_of(buffer *scratch, str text)
 /* For the first or heaviest `limit` rows, or with 0 for all. */
 static inline question question_for(const panel_maker *c, const analysis *a, size_t limit)
 {
-    question asked = total_of((question){a, &c->settings}, limit).question;
+    question asked = summed_of((question){a, &c->settings}, limit).question;
     asked.choice.discounts_recorder = true;
     return asked;
 }

@@ -14,8 +14,7 @@ enum { BUCKETS = 480, MOST_FILES_WITH_CHARTS = 12, ROWS_OF_A_LIST = 20, FEWEST_S
 /* Whether all inputs are from tools whose slices have subjects. */
 static bool is_build(table *inputs)
 {
-    const str producer = input_text(inputs, INPUT_PRODUCER);
-    return str_is(producer, "clang") || str_is(producer, "tsc") || str_is(producer, "Bazel");
+    return producer_traits_of[producer_named(input_text(inputs, INPUT_PRODUCER))].has_subjects;
 }
 
 static bool visit(const plan *asked, view *v, file_answers *answered)
@@ -97,7 +96,7 @@ bool html_panels_ask(html_panels *panels, plan *asked)
     return !job_failed(&q->job);
 }
 
-size_t html_panels_ask_of_build(plan *again, total *more)
+size_t html_panels_ask_of_build(plan *again, summed_question *more)
 {
     query *q = again->query;
     html_panels *panels = q->state;
@@ -112,13 +111,14 @@ size_t html_panels_ask_of_build(plan *again, total *more)
         panels->timeline.lacks_subjects |= (uint64_t)row[INPUT_EVENTS].number > panels->most_events;
     if (files == 1)
         ask_for_visit(again);
-    const question *ranking = &r->totals[REPORT_HTML_TOP].question,
-                   *tree = &r->totals[REPORT_HTML_TREE].question;
+    const question *ranking = &r->summed[REPORT_HTML_TOP].question,
+                   *tree = &r->summed[REPORT_HTML_TREE].question;
     *(panels->ranking = &more[0]) =
-        (total){{&top_subjects, ranking->settings, ranking->range, ranking->choice}};
-    *(panels->tree = &more[1]) = (total){{&subject_tree, tree->settings, tree->range, tree->choice,
-                                          .argument = &panels->most_events}};
-    return HTML_BUILD_TOTALS;
+        (summed_question){{&top_subjects, ranking->settings, ranking->range, ranking->choice}};
+    *(panels->tree = &more[1]) =
+        (summed_question){{&subject_tree, tree->settings, tree->range, tree->choice,
+                           .argument = &panels->most_events}};
+    return HTML_BUILD_QUESTIONS;
 }
 
 /* A file that is gone or has changed since the first pass fails the run. */
@@ -128,7 +128,7 @@ static void visit_again(query *q, const html_panels *panels, const char *path)
     const question keeps_subjects = {&top_subjects, &q->options.analysis, within};
     plan again = {.query = q, .questions = &keeps_subjects, .question_count = panels->by_subject};
     ask_for_visit(&again);
-    file_run run;
+    file_work run;
     if (!answer_file(&run, &again, path, query_thread_count(q), FILE_PLAIN) && !job_failed(&q->job))
         job_fail_like(&q->job, &run.job);
     job_release(&run.job);

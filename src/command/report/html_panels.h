@@ -5,7 +5,7 @@
 #define COMMAND_REPORT_HTML_PANELS_H
 
 #include "analysis/build/slice_subjects.h"
-#include "query/totals.h"
+#include "query/summing.h"
 #include "render/html_data.h"
 
 /* The page's menu of threads has the chosen ones together, and then the busiest one by one. */
@@ -21,17 +21,18 @@ typedef struct {
     /* For a build: what stands in for the report's own ranking and tree. */
     bool by_subject;
     uint64_t most_events; /* that a file may have with all their subjects in the tree */
-    total *ranking, *tree;
+    summed_question *ranking, *tree;
 } html_panels;
 
 /* Makes the plan fill `panels`, if it has a single file. It takes the query's `state`. */
 bool html_panels_ask(html_panels *panels, plan *asked);
 
 /* A build's slices get their subjects only in the pass for its producer. This adds to that plan
- * and to its totals, which must have room for HTML_BUILD_TOTALS more, and says how many it added.
+ * and to its totals, which must have room for HTML_BUILD_QUESTIONS more, and says how many it
+ * added.
  */
-enum { HTML_BUILD_TOTALS = 2 };
-size_t html_panels_ask_of_build(plan *again, total *more);
+enum { HTML_BUILD_QUESTIONS = 2 };
+size_t html_panels_ask_of_build(plan *again, summed_question *more);
 
 /* Call it last. Of several files, it reads the longest again for their charts. */
 bool html_panels_finish(html_panels *panels, query *q);

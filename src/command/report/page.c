@@ -74,7 +74,7 @@ static void say_phases_of_lcp(report *r, const cell *load)
 
 void say_load(report *r)
 {
-    table *rows = r->totals[REPORT_LOAD].rows;
+    table *rows = r->summed[REPORT_LOAD].rows;
     const bool has_paint =
         report_metric(r, STAT_FCP) != UNKNOWN || report_metric(r, STAT_LCP) != UNKNOWN;
     const cell *load = has_paint && table_row_count(rows) ? table_first_row(rows) : NULL;
@@ -98,7 +98,7 @@ void say_growth(report *r)
                     {"jsHeapSizeUsed", "heap", format_bytes}};
     const bool names_threads = table_row_count(r->query->result.threads) > 1;
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
-        table_cursor c = table_open(r->totals[REPORT_GROWTH].rows);
+        table_cursor c = table_open(r->summed[REPORT_GROWTH].rows);
         const cell *row = table_next(&c);
         while (row && !str_is(text_of(row[GROWING_KEY]), counters[i].key))
             row = table_next(&c);

@@ -18,7 +18,7 @@ static const struct {
     question question;
     size_t rows; /* or 0 for all */
     audience audience;
-} parts[REPORT_TOTALS] = {
+} questions[REPORT_QUESTIONS] = {
     [REPORT_STAT] = {{&stat_row}, 0, FOR_ALL_FORMATS},
     [REPORT_ACTIVITY] = {{&top_activities}, 0, FOR_ALL_FORMATS},
     [REPORT_TIMELINE] = {{&list_timeline}, 0, FOR_PROGRAMS},
@@ -48,28 +48,29 @@ static const struct {
     [REPORT_HTML_TIMINGS] = {{&top_timings}, 20, FOR_HTML},
 };
 
-void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS])
+void report_ask(const options *o, const range_spec *within,
+                summed_question summed[REPORT_QUESTIONS])
 {
     const bool by_user = o->rows != UNKNOWN && !has_room_for(o, ROOM_FOR_CHARTS);
-    for (size_t i = 0; i < REPORT_TOTALS; i++) {
-        totals[i] =
-            total_of(parts[i].question, parts[i].rows && by_user ? (size_t)o->rows : parts[i].rows);
-        totals[i].question.settings = &o->analysis;
-        totals[i].question.range = within;
-        totals[i].question.choice.discounts_recorder = true;
+    for (size_t i = 0; i < REPORT_QUESTIONS; i++) {
+        summed[i] = summed_of(questions[i].question,
+                              questions[i].rows && by_user ? (size_t)o->rows : questions[i].rows);
+        summed[i].question.settings = &o->analysis;
+        summed[i].question.range = within;
+        summed[i].question.choice.discounts_recorder = true;
     }
     if (!within)
-        totals[REPORT_WAITS].question.analysis = &waits_without_flows;
+        summed[REPORT_WAITS].question.analysis = &waits_without_flows;
     const int64_t min = max64(o->analysis.min, 0);
-    totals[REPORT_TOP].question.choice.name = o->name;
-    totals[REPORT_TOP].question.choice.min = min;
-    totals[REPORT_HTML_TOP].question.choice.name = o->name;
-    totals[REPORT_HTML_TOP].question.choice.min = min;
-    totals[REPORT_TASKS].question.choice.min = min;
-    totals[REPORT_TOP].is_skipped = !has_room_for(o, ROOM_FOR_DATA);
-    totals[REPORT_RANKING].question.choice.name = o->name;
-    totals[REPORT_RANKING].question.choice.min = min;
-    totals[REPORT_RANKING].question.choice.spares_idle = by_user && o->room.rows;
+    summed[REPORT_TOP].question.choice.name = o->name;
+    summed[REPORT_TOP].question.choice.min = min;
+    summed[REPORT_HTML_TOP].question.choice.name = o->name;
+    summed[REPORT_HTML_TOP].question.choice.min = min;
+    summed[REPORT_TASKS].question.choice.min = min;
+    summed[REPORT_TOP].is_skipped = !has_room_for(o, ROOM_FOR_DATA);
+    summed[REPORT_RANKING].question.choice.name = o->name;
+    summed[REPORT_RANKING].question.choice.min = min;
+    summed[REPORT_RANKING].question.choice.spares_idle = by_user && o->room.rows;
 }
 
 static const cell *add_up_metrics(pool *p, table *stat)
@@ -82,14 +83,14 @@ static const cell *add_up_metrics(pool *p, table *stat)
     return sums;
 }
 
-static bool add_findings(query *q, total *totals, pipe_copies *copies)
+static bool add_findings(query *q, summed_question *summed, pipe_copies *copies)
 {
     report *r = POOL_NEW(q->pool, report);
     if (!r)
         return false;
     *r = (report){.query = q,
-                  .totals = totals,
-                  .metrics = add_up_metrics(q->pool, totals[REPORT_STAT].rows),
+                  .summed = summed,
+                  .metrics = add_up_metrics(q->pool, summed[REPORT_STAT].rows),
                   .single_file = table_row_count(q->result.inputs) == 1,
                   .findings = &q->result.findings,
                   .words = &q->result.findings.words};
@@ -125,15 +126,15 @@ static table *findings_table(query *q)
 }
 
 /* Each section is named after the command that gives its rows in full. */
-static bool add_sections(query *q, const total *totals, size_t count)
+static bool add_sections(query *q, const summed_question *summed, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const audience readers = parts[i].audience;
-        if (readers == FOR_FINDINGS || totals[i].is_skipped ||
-            (readers != FOR_HTML && !table_row_count(totals[i].rows)))
+        const audience readers = questions[i].audience;
+        if (readers == FOR_FINDINGS || summed[i].is_skipped ||
+            (readers != FOR_HTML && !table_row_count(summed[i].rows)))
             continue;
-        const char *name = summary_command(q->pool, &totals[i].used);
-        if (!query_add_section(q, (section){(int)i, name, totals[i].rows, readers == FOR_PROGRAMS}))
+        const char *name = summary_command(q->pool, &summed[i].used);
+        if (!query_add_section(q, (section){(int)i, name, summed[i].rows, readers == FOR_PROGRAMS}))
             return false;
     }
     return query_add_section(q, (section){NO_SECTION_ID, "report", findings_table(q)});
@@ -142,15 +143,15 @@ static bool add_sections(query *q, const total *totals, size_t count)
 static bool run_report(query *q)
 {
     const bool has_charts = has_room_for(&q->options, ROOM_FOR_CHARTS);
-    const size_t count = has_charts ? REPORT_TOTALS : REPORT_HTML_TOP;
+    const size_t count = has_charts ? REPORT_QUESTIONS : REPORT_HTML_TOP;
     const range_spec *within;
-    total *totals = POOL_ARRAY(q->pool, total, REPORT_TOTALS);
+    summed_question *summed = POOL_ARRAY(q->pool, summed_question, REPORT_QUESTIONS);
     html_panels *panels = POOL_NEW(q->pool, html_panels);
     plan asked = {.query = q};
-    if (!totals || !panels || !query_single_range(q, &within) ||
+    if (!summed || !panels || !query_single_range(q, &within) ||
         (has_charts && !html_panels_ask(panels, &asked)))
         return false;
-    report_ask(&q->options, within, totals);
+    report_ask(&q->options, within, summed);
     const selectors *s = &q->options.selectors;
     asked.outlines_are_enough = !has_charts && !within && !s->threads.count &&
                                 !s->processes.count && !s->categories.count &&
@@ -158,13 +159,13 @@ static bool run_report(query *q)
     pipe_copies copies;
     pipe_copies_begin(&copies, &q->resources, opens_as_v8_does);
     const bool was_read =
-        totals_run(asked, NULL, totals, count) && add_findings(q, totals, &copies);
+        sum_over_files(asked, NULL, summed, count) && add_findings(q, summed, &copies);
     pipe_copies_end(&copies);
     if (!was_read)
         return false;
-    table_keep_columns(totals[REPORT_TASKS].rows, TASK_COLUMNS);
-    q->result.subject = question_name(&totals[REPORT_RANKING].used);
-    return add_sections(q, totals, count) && producer_report_add_sections(q->result.for_layouts) &&
+    table_keep_columns(summed[REPORT_TASKS].rows, TASK_COLUMNS);
+    q->result.title = question_name(&summed[REPORT_RANKING].used);
+    return add_sections(q, summed, count) && producer_report_add_sections(q->result.for_layouts) &&
            html_panels_finish(panels, q);
 }
 

@@ -3,7 +3,7 @@
 #ifndef COMMAND_REPORT_REPORT_H
 #define COMMAND_REPORT_REPORT_H
 
-#include "query/totals.h"
+#include "query/summing.h"
 
 /* Indexes the report's totals, and names the sections of its result. */
 typedef enum {
@@ -30,7 +30,7 @@ typedef enum {
     REPORT_HTML_TASKS,
     REPORT_HTML_INPUTS,
     REPORT_HTML_TIMINGS,
-    REPORT_TOTALS,
+    REPORT_QUESTIONS,
 } report_section;
 
 /* The kinds of finding that say what no table does, and so are written in every format. */
@@ -46,8 +46,8 @@ typedef enum {
 /* What the findings are drawn from, and where they go. */
 typedef struct {
     query *query;
-    const total *totals; /* by report_section */
-    const cell *metrics; /* a row of stat, added up over the files */
+    const summed_question *summed; /* by report_section */
+    const cell *metrics;           /* a row of stat, added up over the files */
     bool single_file;
     findings *findings;
     buffer *words;     /* of the finding that is being added */
@@ -79,7 +79,8 @@ static inline const char *plural(int64_t count)
 }
 
 /* report.c: the questions. An index keeps the answers to those before REPORT_HTML_TOP. */
-void report_ask(const options *o, const range_spec *within, total totals[REPORT_TOTALS]);
+void report_ask(const options *o, const range_spec *within,
+                summed_question summed[REPORT_QUESTIONS]);
 
 /* findings.c: adds all findings in the order of reading, the advice last. */
 void report_add_findings(report *r);

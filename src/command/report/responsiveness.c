@@ -52,7 +52,7 @@ static void say_task(report *r, const cell *task)
 
 void say_tasks(report *r)
 {
-    table *t = r->totals[REPORT_TASKS].rows;
+    table *t = r->summed[REPORT_TASKS].rows;
     if (report_metric(r, STAT_LONG_TASKS) > 0)
         buffer_printf(r->words, "%s over 50 ms, blocking for %s",
                       format_count(report_metric(r, STAT_LONG_TASKS)).text,
@@ -82,7 +82,7 @@ void say_input(report *r)
 
 void say_reflow(report *r)
 {
-    table *t = r->totals[REPORT_REFLOWS].rows;
+    table *t = r->summed[REPORT_REFLOWS].rows;
     const cell *worst = table_first_row(t);
     if (report_metric(r, STAT_REFLOWS) <= 0)
         return;

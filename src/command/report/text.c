@@ -9,7 +9,7 @@ static void put_ranking(output *out, const result *r, table *t, size_t other_lin
 {
     grid g;
     if (!table_row_count(t) ||
-        !grid_init(&g, out->text.pool, t, r, (grid_choice){r->subject, RANKING_ROLES}))
+        !grid_init(&g, out->text.pool, t, r, (grid_choice){r->title, RANKING_ROLES}))
         return;
     const size_t room =
         MOST_LINES - min_size(other_lines + LINES_AROUND_RANKING, MOST_LINES - FEWEST_RANKED);
@@ -49,6 +49,6 @@ void put_report_text(output *out, const result *r)
                             lines + LINES_AROUND_RANKING + FEWEST_RANKED > MOST_LINES;
          spared++)
         lines = above + put_rest(&below, own, spared);
-    put_ranking(out, r, own->totals[REPORT_RANKING].rows, lines);
+    put_ranking(out, r, own->summed[REPORT_RANKING].rows, lines);
     buffer_add_str(&out->text, buffer_str(&below.text));
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 static account say_account(report *r)
 {
-    table *rows = r->totals[REPORT_ACTIVITY].rows;
+    table *rows = r->summed[REPORT_ACTIVITY].rows;
     account found = {.whole = rows->whole};
     table_cursor c = table_open(rows);
     for (const cell *row; (row = table_next(&c));) {
@@ -81,7 +81,7 @@ static bool is_worth_naming(const report *r, const cell *row, int64_t least)
 static bool add_waits(report *r, const char *opening, int64_t least)
 {
     int named = 0;
-    table_cursor c = table_open(r->totals[REPORT_WAITS].rows);
+    table_cursor c = table_open(r->summed[REPORT_WAITS].rows);
     for (const cell *row; named < MOST_WAITS && (row = table_next(&c));) {
         if (!is_worth_naming(r, row, least))
             continue;
@@ -108,7 +108,7 @@ void say_waits(report *r)
 static void add_waiting(report *r, const account *a)
 {
     const int64_t least = scale_by(a->whole, STANDS_OUT, 100);
-    table *waits = r->totals[REPORT_WAITS].rows;
+    table *waits = r->summed[REPORT_WAITS].rows;
     const cell *first = table_row_count(waits) ? table_first_row(waits) : NULL;
     const bool one_cause = first && is_worth_naming(r, first, a->idle / 4 * 3);
     if (!one_cause)
@@ -133,7 +133,7 @@ bool report_can_blame(const table *ranking, const cell *row)
 /* Says whether any row stands out. */
 static bool add_hottest(report *r, int64_t whole)
 {
-    table *ranking = r->totals[REPORT_RANKING].rows;
+    table *ranking = r->summed[REPORT_RANKING].rows;
     table_cursor c = table_open(ranking);
     const cell *row = table_next(&c);
     while (row && !report_can_blame(ranking, row))
@@ -166,7 +166,7 @@ static void add_what_holds_the_work(report *r, int64_t whole)
 /* Without samples, the ranking is of slices. */
 static void add_heaviest_slice(report *r, int64_t whole)
 {
-    table *ranking = r->totals[REPORT_RANKING].rows;
+    table *ranking = r->summed[REPORT_RANKING].rows;
     const cell *row = table_row_count(ranking) ? table_first_row(ranking) : NULL;
     const int64_t self = row ? role_number(ranking, row, ROLE_SELF) : 0;
     if (self <= 0 || scale_by(self, 100, whole) < STANDS_OUT)
@@ -182,9 +182,9 @@ static void add_work(report *r, const account *a)
                   format_percent(a->busiest_time, a->whole).text);
     if (report_metric(r, STAT_RECORDER) > a->whole / 2)
         buffer_add_str(r->words, STR("; this is the recorder's own start-up"));
-    else if (r->totals[REPORT_RANKING].kind == BY_SLICES)
+    else if (r->summed[REPORT_RANKING].kind == BY_SLICES)
         add_heaviest_slice(r, a->whole);
-    else if (r->totals[REPORT_RANKING].kind == AS_ASKED && !add_hottest(r, a->whole) &&
+    else if (r->summed[REPORT_RANKING].kind == AS_ASKED && !add_hottest(r, a->whole) &&
              a->idle < a->whole / 2)
         add_what_holds_the_work(r, a->whole);
 }

@@ -58,7 +58,8 @@ static bool read_inputs(query *q, stat_state *state)
     input_list files = {0};
     run_side side;
     if (!query_list_inputs(q, 0, &files) ||
-        !runs_read(&asked, &files, (run_taker){.take_run = take_run}, &(grouping_choice){0}, &side))
+        !runs_read(&asked, &files, (run_callbacks){.take_run = take_run}, &(grouping_choice){0},
+                   &side))
         return false;
     q->result.runs = side.census;
     return true;

@@ -70,7 +70,7 @@ static bool read_points(history *h)
         own->first_run = h->runs.count;
         asked.may_find_nothing = h->runs.count || own + 1 < named.items + named.count;
         if (!VEC_PUSH(q->pool, h->points, *own) ||
-            !runs_read(&asked, &own->files, (run_taker){take_file, take_run}, &grouping, &read))
+            !runs_read(&asked, &own->files, (run_callbacks){take_file, take_run}, &grouping, &read))
             return false;
         VEC_LAST(h->points).end_run = h->runs.count;
         h->points.count -= read.census.runs == 0;

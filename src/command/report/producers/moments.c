@@ -9,7 +9,7 @@ static const producer_section sections[] = {
 
 static bool recognises(const report *r)
 {
-    return table_row_count(r->totals[REPORT_WITHOUT_LENGTHS].rows) ==
+    return table_row_count(r->summed[REPORT_WITHOUT_LENGTHS].rows) ==
            table_row_count(r->query->result.inputs);
 }
 

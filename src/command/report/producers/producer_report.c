@@ -32,10 +32,10 @@ static bool can_be_read_again(query *q, const pipe_copies *copies)
 }
 
 /* Only the files that the first pass could read, and no list, which may have been a pipe. */
-static bool run_again(query *q, total *totals, size_t count)
+static bool run_again(query *q, summed_question *summed, size_t count)
 {
     plan again = {.query = q, .is_second_pass = true};
-    count += html_panels_ask_of_build(&again, totals + count);
+    count += html_panels_ask_of_build(&again, summed + count);
     input_list files = {0};
     table_cursor c = table_open(q->result.inputs);
     for (const cell *row; (row = table_next(&c));) {
@@ -43,7 +43,7 @@ static bool run_again(query *q, total *totals, size_t count)
         if (path)
             inputs_add(q->pool, &files, path);
     }
-    return !job_failed(&q->job) && totals_run(again, &files, totals, count);
+    return !job_failed(&q->job) && sum_over_files(again, &files, summed, count);
 }
 
 /* --name and --min choose among the rows of a ranking, as in the general report. */
@@ -65,9 +65,9 @@ static const char *add_row_flags(query *q, const producer_section *s, row_choice
     return buffer_str(&words).ptr;
 }
 
-static bool ask_for_section(query *q, const producer_section *s, total *asked)
+static bool ask_for_section(query *q, const producer_section *s, summed_question *asked)
 {
-    if (!total_from_line(q, str_of(s->command), asked))
+    if (!summed_from_line(q, str_of(s->command), asked))
         return false;
     question *own = &asked->question;
     row_choice *choice = &own->choice;
@@ -90,19 +90,19 @@ bool producer_report_run(report *r, pipe_copies *copies)
     copies->are_whole = true;
     const size_t count = found->section_count;
     producer_report *own = POOL_NEW(q->pool, producer_report);
-    total *totals = POOL_ARRAY(q->pool, total, count + HTML_BUILD_TOTALS);
-    if (!own || !totals || !(own->rows = pool_array(q->pool, count, sizeof(table *))) ||
+    summed_question *summed = POOL_ARRAY(q->pool, summed_question, count + HTML_BUILD_QUESTIONS);
+    if (!own || !summed || !(own->rows = pool_array(q->pool, count, sizeof(table *))) ||
         !(own->commands = pool_array(q->pool, count, sizeof(const char *))))
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (!ask_for_section(q, &found->sections[i], &totals[i]))
+        if (!ask_for_section(q, &found->sections[i], &summed[i]))
             return false;
-        own->commands[i] = add_row_flags(q, &found->sections[i], &totals[i].question.choice);
+        own->commands[i] = add_row_flags(q, &found->sections[i], &summed[i].question.choice);
     }
-    if (!run_again(q, totals, count))
+    if (!run_again(q, summed, count))
         return false;
     for (size_t i = 0; i < count; i++)
-        own->rows[i] = totals[i].rows;
+        own->rows[i] = summed[i].rows;
     own->producer = found;
     r->of_producer = own;
     return true;

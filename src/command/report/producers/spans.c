@@ -14,8 +14,8 @@ static const producer_section sections[] = {
 /* Chrome's and Node's spans are the user's own timings, of which the usual report says more. */
 static bool recognises(const report *r)
 {
-    const report_section asked = r->totals[REPORT_TOP].is_skipped ? REPORT_RANKING : REPORT_TOP;
-    return r->totals[asked].kind == BY_SPANS && report_is_all_from(r, "");
+    const report_section asked = r->summed[REPORT_TOP].is_skipped ? REPORT_RANKING : REPORT_TOP;
+    return r->summed[asked].kind == BY_SPANS && report_is_all_from(r, "");
 }
 
 static void say_longest(report *r, table *ranking)

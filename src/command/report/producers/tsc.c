@@ -38,7 +38,7 @@ static bool is_worker_thread(str name)
 
 static bool is_typescript_7(const report *r)
 {
-    table *processes = r->totals[REPORT_PROCESSES].rows;
+    table *processes = r->summed[REPORT_PROCESSES].rows;
     return has_name(processes, role_column(processes, ROLE_NAME), is_native_process) ||
            has_name(r->query->result.threads, CHOSEN_NAME, is_worker_thread);
 }

@@ -1,4 +1,4 @@
-#include "query/totals.h"
+#include "query/summing.h"
 
 #include "combine/partial_sums.h"
 #include "table/idle_row.h"
@@ -10,18 +10,18 @@ typedef struct {
 } combiner_set;
 
 typedef struct {
-    total **totals; /* those that are not skipped */
+    summed_question **summed; /* those that are not skipped */
     size_t count;
     combiner_set *combiners;
-} totals_state;
+} summing;
 
-total total_of(question asked, size_t limit)
+summed_question summed_of(question asked, size_t limit)
 {
     const column_role sort_by = asked.analysis->sort_by;
     asked.choice = analysis_order(asked.analysis);
     asked.choice.limit = limit;
     asked.choice.keep_heaviest = sort_by == NO_COLUMN_ROLE || sort_by == ROLE_START;
-    return (total){asked};
+    return (summed_question){asked};
 }
 
 /* A question that fell back may lack the columns that the choice names. */
@@ -41,7 +41,7 @@ static table *table_for(query *q, const question *used, row_choice choice)
 
 static bool gather(const plan *asked, const file_answers *answered)
 {
-    const totals_state *state = asked->state;
+    const summing *state = asked->state;
     query *q = asked->query;
     for (size_t i = 0, lengths = state->count; i < state->count; i++) {
         const question used = question_answered(&asked->questions[i], answered);
@@ -51,7 +51,7 @@ static bool gather(const plan *asked, const file_answers *answered)
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
         if (!c->pool && !combiner_init(c, used.analysis->combine,
-                                       table_for(q, &used, state->totals[i]->question.choice)))
+                                       table_for(q, &used, state->summed[i]->question.choice)))
             return false;
         if (!partial_sums_note(&state->combiners[i].partial[kind], c, answered->answers[i]) ||
             !combiner_add(c, answered->answers[i]) ||
@@ -62,14 +62,14 @@ static bool gather(const plan *asked, const file_answers *answered)
     return true;
 }
 
-bool totals_ask(plan *into, const total *totals, size_t total_count)
+bool plan_ask_summed(plan *into, const summed_question *summed, size_t summed_count)
 {
-    question *questions = POOL_ARRAY(into->query->pool, question, 2 * total_count);
+    question *questions = POOL_ARRAY(into->query->pool, question, 2 * summed_count);
     size_t count = 0;
-    for (size_t i = 0; questions && i < total_count; i++) {
-        if (totals[i].is_skipped)
+    for (size_t i = 0; questions && i < summed_count; i++) {
+        if (summed[i].is_skipped)
             continue;
-        questions[count] = totals[i].question;
+        questions[count] = summed[i].question;
         if (questions[count].analysis->combine != COMBINE_APPEND)
             questions[count].choice = (row_choice){0};
         count++;
@@ -84,16 +84,16 @@ bool totals_ask(plan *into, const total *totals, size_t total_count)
     return questions != NULL;
 }
 
-bool totals_run(plan base, const input_list *files, total *all, size_t all_count)
+bool sum_over_files(plan base, const input_list *files, summed_question *all, size_t all_count)
 {
     query *q = base.query;
-    total **totals = pool_array(q->pool, all_count, sizeof(total *));
+    summed_question **summed = pool_array(q->pool, all_count, sizeof(summed_question *));
     size_t count = 0;
-    for (size_t i = 0; totals && i < all_count; i++)
+    for (size_t i = 0; summed && i < all_count; i++)
         if (!all[i].is_skipped)
-            totals[count++] = &all[i];
-    totals_state state = {totals, count, POOL_ARRAY(q->pool, combiner_set, count)};
-    if (!totals || !state.combiners || !totals_ask(&base, all, all_count))
+            summed[count++] = &all[i];
+    summing state = {summed, count, POOL_ARRAY(q->pool, combiner_set, count)};
+    if (!summed || !state.combiners || !plan_ask_summed(&base, all, all_count))
         return false;
     base.adds_files_up = true;
     base.gather = gather;
@@ -110,12 +110,12 @@ bool totals_run(plan base, const input_list *files, total *all, size_t all_count
             set->sums[BY_SLICES].tables_added + set->sums[BY_SPANS].tables_added;
         if (best == AS_ASKED && left_out)
             plan_warn(&base, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
-        totals[i]->used = set->used[best];
-        totals[i]->kind = best;
-        totals[i]->rows = c->out;
-        if (!partial_sums_finish(&set->partial[best], c, totals[i]->callers))
+        summed[i]->used = set->used[best];
+        summed[i]->kind = best;
+        summed[i]->rows = c->out;
+        if (!partial_sums_finish(&set->partial[best], c, summed[i]->callers))
             return false;
-        idle_row_settle(totals[i]->rows);
+        idle_row_settle(summed[i]->rows);
     }
     return true;
 }

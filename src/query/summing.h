@@ -1,6 +1,6 @@
 /* Asks the same questions of every input, and adds the answers up. */
-#ifndef QUERY_TOTALS_H
-#define QUERY_TOTALS_H
+#ifndef QUERY_SUMMING_H
+#define QUERY_SUMMING_H
 
 #include "query/answer_file.h"
 
@@ -13,20 +13,20 @@ typedef struct {
     bool is_skipped;   /* nobody will read it, so it is not asked, and its rows stay NULL */
     bool callers; /* turn a tree over, so that it starts from the functions that were running */
 
-    /* Set by totals_run(). Where no input has samples, the question has fallen back. */
+    /* Set by sum_over_files(). Where no input has samples, the question has fallen back. */
     question used;
     answer_kind kind;
     table *rows;
-} total;
+} summed_question;
 
 /* A question whose rows come in their usual order, the first or heaviest `limit` of them. */
-total total_of(question asked, size_t limit);
+summed_question summed_of(question asked, size_t limit);
 
 /* `base` gives all of the plan but its questions and gather(). Without `files`, it reads the
  * query's inputs. */
-bool totals_run(plan base, const input_list *files, total *totals, size_t count);
+bool sum_over_files(plan base, const input_list *files, summed_question *summed, size_t count);
 
 /* Gives the plan only the questions, for a command that does not add their answers up. */
-bool totals_ask(plan *into, const total *totals, size_t count);
+bool plan_ask_summed(plan *into, const summed_question *summed, size_t count);
 
 #endif

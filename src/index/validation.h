@@ -1,16 +1,16 @@
 /* Checksums catch accidents, but anyone can forge them. These make sure that nothing in an index
  * leads a reader out of its arrays, past the limits of time, or to write what is no text. */
-#ifndef INDEX_SOUNDNESS_H
-#define INDEX_SOUNDNESS_H
+#ifndef INDEX_VALIDATION_H
+#define INDEX_VALIDATION_H
 
 #include "base/utf8.h"
 #include "trace/trace.h"
 
 /* sound_tables.c */
-bool tables_are_sound(const trace *t);
+bool tables_are_valid(const trace *t);
 
 /* sound_records.c: `records` is a padded segment of that lane. */
-bool records_are_sound(const trace *t, uint32_t lane, str records);
+bool records_are_valid(const trace *t, uint32_t lane, str records);
 
 static inline bool is_id(uint32_t id, size_t count)
 {

@@ -1,5 +1,5 @@
 /* Handles the events that may say why a thread woke up. resolve/wake_ups.c pairs them. */
-#include "collect/wait_clues.h"
+#include "collect/wait_events.h"
 
 #include "collect/slice_args.h"
 #include "trace/wait_lanes.h"
@@ -26,39 +26,39 @@ static const char *const id_members[] = {
 
 typedef struct {
     str name;
-    clue_kind kind;
+    wait_event_kind kind;
     id_family family;
-} clue_rule;
+} wait_event_rule;
 
 #define RULE(name, kind, family)                                                                   \
     {                                                                                              \
         {name, sizeof(name) - 1}, kind, family                                                     \
     }
 
-/* Each of these has IS_WAIT_CLUE in known_events.c. */
-static const clue_rule rules[] = {
-    RULE("TimerInstall", CLUE_TIMER_SET, OF_TIMER),
-    RULE("TimerFire", CLUE_TIMER_FIRED, OF_TIMER),
-    RULE("BeginMainThreadFrame", CLUE_FRAME, OF_NOTHING),
-    RULE("ResourceReceivedData", CLUE_DATA_ARRIVED, OF_REQUEST),
-    RULE("ResourceWillSendRequest", CLUE_REQUESTED, OF_REQUEST),
-    RULE("ResourceSendRequest", CLUE_REQUESTED, OF_REQUEST),
-    RULE("ResourceReceiveResponse", CLUE_DATA_ARRIVED, OF_REQUEST),
-    RULE("ResourceFinish", CLUE_DOWNLOADED, OF_REQUEST),
-    RULE("v8.parseOnBackground", CLUE_PARSED, OF_REQUEST),
-    RULE("WebSocketCreate", CLUE_REQUESTED, OF_SOCKET),
-    RULE("WebSocketReceiveHandshakeResponse", CLUE_DATA_ARRIVED, OF_SOCKET),
-    RULE("WebSocketReceive", CLUE_DATA_ARRIVED, OF_SOCKET),
-    RULE("SchedulePostMessage", CLUE_MESSAGE_SENT, OF_MESSAGE),
-    RULE("HandlePostMessage", CLUE_MESSAGE_HANDLED, OF_MESSAGE),
-    RULE("RequestIdleCallback", CLUE_TIMER_SET, OF_IDLE_CALLBACK),
-    RULE("FireIdleCallback", CLUE_TIMER_FIRED, OF_IDLE_CALLBACK),
-    RULE("SchedulePostTaskCallback", CLUE_TIMER_SET, OF_POSTED_TASK),
-    RULE("RunPostTaskCallback", CLUE_TIMER_FIRED, OF_POSTED_TASK),
-    RULE("WidgetBaseInputHandler::OnHandleInputEvent", CLUE_INPUT, OF_NOTHING),
-    RULE("RenderWidgetInputHandler::OnHandleInputEvent", CLUE_INPUT, OF_NOTHING),
-    RULE("WebFrameWidgetImpl::HandleInputEvent", CLUE_INPUT, OF_NOTHING),
-    RULE("WebViewImpl::handleInputEvent", CLUE_INPUT, OF_NOTHING),
+/* Each of these has IS_WAIT_EVENT in known_events.c. */
+static const wait_event_rule rules[] = {
+    RULE("TimerInstall", WAIT_EVENT_TIMER_SET, OF_TIMER),
+    RULE("TimerFire", WAIT_EVENT_TIMER_FIRED, OF_TIMER),
+    RULE("BeginMainThreadFrame", WAIT_EVENT_FRAME, OF_NOTHING),
+    RULE("ResourceReceivedData", WAIT_EVENT_DATA_ARRIVED, OF_REQUEST),
+    RULE("ResourceWillSendRequest", WAIT_EVENT_REQUESTED, OF_REQUEST),
+    RULE("ResourceSendRequest", WAIT_EVENT_REQUESTED, OF_REQUEST),
+    RULE("ResourceReceiveResponse", WAIT_EVENT_DATA_ARRIVED, OF_REQUEST),
+    RULE("ResourceFinish", WAIT_EVENT_DOWNLOADED, OF_REQUEST),
+    RULE("v8.parseOnBackground", WAIT_EVENT_PARSED, OF_REQUEST),
+    RULE("WebSocketCreate", WAIT_EVENT_REQUESTED, OF_SOCKET),
+    RULE("WebSocketReceiveHandshakeResponse", WAIT_EVENT_DATA_ARRIVED, OF_SOCKET),
+    RULE("WebSocketReceive", WAIT_EVENT_DATA_ARRIVED, OF_SOCKET),
+    RULE("SchedulePostMessage", WAIT_EVENT_MESSAGE_SENT, OF_MESSAGE),
+    RULE("HandlePostMessage", WAIT_EVENT_MESSAGE_HANDLED, OF_MESSAGE),
+    RULE("RequestIdleCallback", WAIT_EVENT_TIMER_SET, OF_IDLE_CALLBACK),
+    RULE("FireIdleCallback", WAIT_EVENT_TIMER_FIRED, OF_IDLE_CALLBACK),
+    RULE("SchedulePostTaskCallback", WAIT_EVENT_TIMER_SET, OF_POSTED_TASK),
+    RULE("RunPostTaskCallback", WAIT_EVENT_TIMER_FIRED, OF_POSTED_TASK),
+    RULE("WidgetBaseInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
+    RULE("RenderWidgetInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
+    RULE("WebFrameWidgetImpl::HandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
+    RULE("WebViewImpl::handleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
 };
 
 /* The members of args.data that matter, as written. */
@@ -67,12 +67,12 @@ typedef struct {
     bool has_url;
     bool was_delayed; /* an idle callback that timed out, or a task that was posted with a delay */
     json_walk stack;
-} clue_args;
+} wait_event_args;
 
 /* These events are many, and a walk costs far less than tokens for their stacks and headers. */
-static clue_args read_args(const event *e, id_family family)
+static wait_event_args read_args(const event *e, id_family family)
 {
-    clue_args args = {STR(""), STR(""), STR("")};
+    wait_event_args args = {STR(""), STR(""), STR("")};
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     if (family == OF_NOTHING || !json_walk_into(&w, "data"))
         return args;
@@ -104,7 +104,7 @@ static uint64_t key_of(const collector *c, str id, str scope, uint64_t tag)
 
 /* An event without an id is paired with no other. */
 static uint64_t pairing_key(const collector *c, const event *e, uint32_t thread, id_family family,
-                            const clue_args *args)
+                            const wait_event_args *args)
 {
     if (args->id.len == 0)
         return e->offset;
@@ -127,35 +127,35 @@ static int64_t download_time(const event *e, str finish_time)
                : e->ts;
 }
 
-void collect_wait_clue(collector *c, const event *e, uint32_t thread)
+void collect_wait_event(collector *c, const event *e, uint32_t thread)
 {
-    const clue_rule *rule = rules;
+    const wait_event_rule *rule = rules;
     while (rule < rules + COUNT_OF(rules) && !str_equal(rule->name, event_text(e, FIELD_NAME)))
         rule++;
     if (rule == rules + COUNT_OF(rules))
         return;
-    clue_args args = read_args(e, rule->family);
-    if (rule->kind == CLUE_TIMER_FIRED && rule->family != OF_TIMER && !args.was_delayed)
+    wait_event_args args = read_args(e, rule->family);
+    if (rule->kind == WAIT_EVENT_TIMER_FIRED && rule->family != OF_TIMER && !args.was_delayed)
         return;
-    wait_clue clue = {pairing_key(c, e, thread, rule->family, &args),
-                      rule->kind,
-                      e->ts,
-                      UNKNOWN,
-                      e->offset,
-                      thread,
-                      NO_ID};
-    if ((rule->kind == CLUE_REQUESTED || rule->kind == CLUE_PARSED) && args.has_url)
-        clue.url = url_of(c, e);
-    if (rule->kind == CLUE_TIMER_SET && json_walk_item(&args.stack))
-        clue.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_OF_TIMER);
-    if (rule->kind == CLUE_PARSED)
-        clue.until = time_clamp(e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0));
-    if (rule->kind == CLUE_DOWNLOADED) {
-        clue.until = download_time(e, args.finish_time);
-        collect(c, LANE_WAIT_CLUES, wait_clue_pack(&clue));
-        clue.kind = CLUE_DATA_ARRIVED;
+    wait_event noted = {pairing_key(c, e, thread, rule->family, &args),
+                        rule->kind,
+                        e->ts,
+                        UNKNOWN,
+                        e->offset,
+                        thread,
+                        NO_ID};
+    if ((rule->kind == WAIT_EVENT_REQUESTED || rule->kind == WAIT_EVENT_PARSED) && args.has_url)
+        noted.url = url_of(c, e);
+    if (rule->kind == WAIT_EVENT_TIMER_SET && json_walk_item(&args.stack))
+        noted.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_OF_TIMER);
+    if (rule->kind == WAIT_EVENT_PARSED)
+        noted.until = time_clamp(e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0));
+    if (rule->kind == WAIT_EVENT_DOWNLOADED) {
+        noted.until = download_time(e, args.finish_time);
+        collect(c, LANE_WAIT_EVENTS, wait_event_pack(&noted));
+        noted.kind = WAIT_EVENT_DATA_ARRIVED;
     }
-    collect(c, LANE_WAIT_CLUES, wait_clue_pack(&clue));
+    collect(c, LANE_WAIT_EVENTS, wait_event_pack(&noted));
 }
 
 void collect_flow(collector *c, const event *e, uint32_t thread)
@@ -167,12 +167,12 @@ void collect_flow(collector *c, const event *e, uint32_t thread)
     if (id.len == 0 || str_ends(categories, "v8.gc"))
         return;
     const uint64_t family = key_of(c, categories, local ? event_pid(e) : STR(""), OF_FLOW);
-    const wait_clue clue = {key_of(c, id, event_text(e, FIELD_NAME), family),
-                            e->phase == 's' ? CLUE_FLOW_STARTED : CLUE_FLOW_ARRIVED,
-                            e->ts,
-                            UNKNOWN,
-                            e->offset,
-                            thread,
-                            NO_ID};
-    collect(c, LANE_WAIT_CLUES, wait_clue_pack(&clue));
+    const wait_event noted = {key_of(c, id, event_text(e, FIELD_NAME), family),
+                              e->phase == 's' ? WAIT_EVENT_FLOW_STARTED : WAIT_EVENT_FLOW_ARRIVED,
+                              e->ts,
+                              UNKNOWN,
+                              e->offset,
+                              thread,
+                              NO_ID};
+    collect(c, LANE_WAIT_EVENTS, wait_event_pack(&noted));
 }

@@ -48,5 +48,5 @@ START_TEST(names_sort_by_their_numbers)
                    names[a], names[b]);
 }
 
-UNIT_MAIN("stand_ins", {globs_match_as_fnmatch_does},
+UNIT_MAIN("libc_replacements", {globs_match_as_fnmatch_does},
           {a_glob_that_breaks_off_is_plain_or_matches_nothing}, {names_sort_by_their_numbers})

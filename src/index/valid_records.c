@@ -1,5 +1,5 @@
 /* Each check looks at the size of the blob before it unpacks the record. */
-#include "index/soundness.h"
+#include "index/validation.h"
 #include "trace/counter_lanes.h"
 #include "trace/file_lanes.h"
 #include "trace/page_lanes.h"
@@ -44,7 +44,7 @@ static bool has_no_args(text_ref args)
     return args.id == NO_ID && args.text.len == 0;
 }
 
-NEVER_INLINE static bool slice_extras_are_sound(const trace *t, const record *r)
+NEVER_INLINE static bool slice_extras_are_valid(const trace *t, const record *r)
 {
     if (r->blob_len < (r->value & 1 ? sizeof(slice_detail) : 0) + r->thread)
         return false;
@@ -55,15 +55,15 @@ NEVER_INLINE static bool slice_extras_are_sound(const trace *t, const record *r)
            is_time_or_unknown(detail.heap_before) && is_time_or_unknown(detail.heap_after);
 }
 
-ALWAYS_INLINE bool slice_is_sound(const trace *t, const record *r)
+ALWAYS_INLINE bool slice_is_valid(const trace *t, const record *r)
 {
     return is_stretch(r->time, r->dur) && is_label(t, r->label) &&
            (r->cpu >= 0 || r->cpu == UNKNOWN) &&
            (LIKELY(((uint64_t)r->value | r->thread | r->blob_len) == 0) ||
-            slice_extras_are_sound(t, r));
+            slice_extras_are_valid(t, r));
 }
 
-static bool span_is_sound(const trace *t, const record *r)
+static bool span_is_valid(const trace *t, const record *r)
 {
     if ((uint64_t)r->value >= SPAN_HAS_ARGS ||
         ((r->value & 1) && r->blob_len < sizeof(interaction_timing)))
@@ -76,14 +76,14 @@ static bool span_is_sound(const trace *t, const record *r)
                                   is_time_or_unknown(s.timing.processing_end)));
 }
 
-static bool pair_is_sound(const trace *t, const record *r)
+static bool pair_is_valid(const trace *t, const record *r)
 {
     const event_pair p = event_pair_unpack(r);
     return is_stretch(p.start, p.dur) && is_event(t, p.start, p.thread, p.label.id) &&
            has_no_args(p.args) && is_utf8(p.label.text);
 }
 
-static bool request_blob_is_sound(const record *r)
+static bool request_blob_is_valid(const record *r)
 {
     request_head head;
     if (r->blob_len < sizeof head)
@@ -97,7 +97,7 @@ static bool request_blob_is_sound(const record *r)
            is_time_or_unknown(head.facts.first_byte) && is_time_or_unknown(head.facts.network_end);
 }
 
-static bool load_is_sound(const trace *t, const record *r)
+static bool load_is_valid(const trace *t, const record *r)
 {
     if (r->blob_len < 3 * sizeof(paint) + sizeof(int64_t))
         return false;
@@ -108,28 +108,28 @@ static bool load_is_sound(const trace *t, const record *r)
            is_time_or_unknown(load.first_paint.time) && is_time_or_unknown(load.largest_paint.time);
 }
 
-static bool clue_is_sound(const trace *t, const record *r)
+static bool wait_event_is_valid(const trace *t, const record *r)
 {
     if (!is_grouped(r))
         return false;
-    const wait_clue clue = wait_clue_unpack(r);
-    return is_thread(t, clue.thread) && is_frame_or_none(t, clue.frame) &&
-           is_time_or_unknown(clue.until);
+    const wait_event noted = wait_event_unpack(r);
+    return is_thread(t, noted.thread) && is_frame_or_none(t, noted.frame) &&
+           is_time_or_unknown(noted.until);
 }
 
-static bool wake_up_is_sound(const trace *t, const record *r)
+static bool wake_up_is_valid(const trace *t, const record *r)
 {
     wake_up w;
     if (!is_grouped(r) || r->blob_len < sizeof w.times)
         return false;
     w = wake_up_unpack(r);
-    return (w.kind == CLUE_TIMER_FIRED ? is_frame_or_none(t, w.source)
-                                       : is_id(w.source, dict_count(&t->thread_ids))) &&
+    return (w.kind == WAIT_EVENT_TIMER_FIRED ? is_frame_or_none(t, w.source)
+                                             : is_id(w.source, dict_count(&t->thread_ids))) &&
            is_utf8(w.url) && is_time_or_unknown(w.times.since) &&
            is_time_or_unknown(w.times.downloaded) && is_time_or_unknown(w.times.parsed);
 }
 
-static bool counter_is_sound(const trace *t, const record *r)
+static bool counter_is_valid(const trace *t, const record *r)
 {
     if ((uint64_t)r->cpu > r->blob_len || (uint64_t)r->value >> 1 > r->blob_len - (uint64_t)r->cpu)
         return false;
@@ -140,7 +140,7 @@ static bool counter_is_sound(const trace *t, const record *r)
 }
 
 /* There is no default, so that the compiler asks for a case for each new lane. */
-static bool shared_record_is_sound(const trace *t, shared_lane lane, const record *r)
+static bool shared_record_is_valid(const trace *t, shared_lane lane, const record *r)
 {
     switch (lane) {
     case LANE_PAGE_EVENTS:
@@ -157,27 +157,27 @@ static bool shared_record_is_sound(const trace *t, shared_lane lane, const recor
     case LANE_DROPPED_FRAMES:
         return is_event(t, r->dur, r->thread, r->label);
     case LANE_REQUEST_PARTS:
-        return is_event(t, r->dur, r->thread, r->label) && request_blob_is_sound(r);
+        return is_event(t, r->dur, r->thread, r->label) && request_blob_is_valid(r);
     case LANE_REQUESTS:
-        return is_event(t, r->time, r->thread, r->label) && request_blob_is_sound(r) &&
+        return is_event(t, r->time, r->thread, r->label) && request_blob_is_valid(r) &&
                (r->dur == UNKNOWN || is_stretch(r->time, r->dur));
     case LANE_UNFINISHED:
         return is_event(t, r->cpu, r->thread, r->label) && is_stretch(r->cpu, r->value) &&
                is_utf8(record_blob(r));
     case LANE_SPANS:
-        return span_is_sound(t, r);
+        return span_is_valid(t, r);
     case LANE_INTERACTIONS:
-        return span_is_sound(t, r) && span_unpack(r).is_interaction;
+        return span_is_valid(t, r) && span_unpack(r).is_interaction;
     case LANE_PAIRS:
-        return pair_is_sound(t, r);
+        return pair_is_valid(t, r);
     case LANE_LOADS:
-        return load_is_sound(t, r);
-    case LANE_WAIT_CLUES:
-        return clue_is_sound(t, r);
+        return load_is_valid(t, r);
+    case LANE_WAIT_EVENTS:
+        return wait_event_is_valid(t, r);
     case LANE_WAKE_UPS:
-        return wake_up_is_sound(t, r);
+        return wake_up_is_valid(t, r);
     case LANE_COUNTERS:
-        return counter_is_sound(t, r);
+        return counter_is_valid(t, r);
     case LANE_TEXT_BLOCKS:
         return r->time >= 0 && is_time_or_unknown(r->cpu) && time_in_limits(r->value);
     case LANE_NAMES:
@@ -209,22 +209,22 @@ ALWAYS_INLINE bool take_record(str *rest, record *r)
 }
 
 /* Most records are these, so they have a loop of their own. */
-static bool slices_are_sound(const trace *t, str records)
+static bool slices_are_valid(const trace *t, str records)
 {
     for (record r = {0}; records.len;)
-        if (!take_record(&records, &r) || !slice_is_sound(t, &r))
+        if (!take_record(&records, &r) || !slice_is_valid(t, &r))
             return false;
     return true;
 }
 
-bool records_are_sound(const trace *t, uint32_t lane, str records)
+bool records_are_valid(const trace *t, uint32_t lane, str records)
 {
     if (lane >= SHARED_LANES && kind_of_thread_lane(lane) != LANE_SAMPLES)
-        return slices_are_sound(t, records);
+        return slices_are_valid(t, records);
     /* A block of samples is checked as it is unpacked. */
     for (record r = {0}; records.len;)
         if (!take_record(&records, &r) ||
-            (lane < SHARED_LANES && !shared_record_is_sound(t, lane, &r)))
+            (lane < SHARED_LANES && !shared_record_is_valid(t, lane, &r)))
             return false;
     return true;
 }
