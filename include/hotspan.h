@@ -127,7 +127,7 @@ typedef struct hotspan_trace hotspan_trace;
  *   "arg"   keeps the values at this path in args, for "by" and "where"; repeatable
  *   "args"  "true" keeps the whole args, for hotspan_slice_arg()
  *   "maps", "mem", "jobs", "temp-dir", "index-dir", "no-index", "mmap"  as for a query
- * A query that needs args which were not kept, or other maps, reads the file again for itself.
+ * A query that names a path which no "arg" did, or other maps, reads the file again for itself.
  * *out is NULL only if memory ran out; otherwise close it, whatever the status. */
 HOTSPAN_API hotspan_status hotspan_trace_open(const char *path, const char *const *options,
                                               hotspan_trace **out);

@@ -38,6 +38,9 @@ struct hotspan_query {
 /* replay.c: its query's state is a replay_request. */
 extern const command replay_command;
 
+/* trace.c: gives a query that names no maps those of its open traces. */
+bool take_maps_of_traces(query *q);
+
 /* query.c: fails the query if it has run. */
 bool query_can_change(hotspan_query *handle);
 

@@ -107,7 +107,7 @@ static bool run_and_write(hotspan_query *handle)
     const result_layout *layout = handle->on_output ? choose_layout(q) : NULL;
     if (handle->on_output)
         output_init_with_function(q->out = &handle->out, q->pool, pass_output, handle);
-    if (job_failed(&q->job) || !query_run(q))
+    if (job_failed(&q->job) || !take_maps_of_traces(q) || !query_run(q))
         return false;
     describe_warning(handle, q->options.strict ? LEVEL_WARNING : LEVEL_LOSS);
     if (q->options.strict && q->result.worst > LEVEL_NOTE)

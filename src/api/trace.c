@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "command/commands.h"
 #include "trace/args.h"
 
 static bool set_option(query *q, string_list *arg_paths, const char *key, const char *value)
@@ -82,4 +83,26 @@ hotspan_status hotspan_query_add_trace(hotspan_query *handle, const hotspan_trac
     return !job_failed(&q->job) && VEC_PUSH(q->pool, q->open_traces, &added->open)
                ? hotspan_query_add_input(handle, added->job.path)
                : status_of(&q->job);
+}
+
+static bool are_same(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool take_maps_of_traces(query *q)
+{
+    options *o = &q->options;
+    if (o->maps_dir || q->open_traces.count == 0)
+        return true;
+    const open_trace *first = q->open_traces.items[0], *last = VEC_LAST(q->open_traces);
+    const bool are_sides = q->command == &diff_command && q->open_traces.count == 2;
+    if (are_sides && first->maps_as_typed && last->maps_as_typed && !o->base_maps)
+        o->base_maps = pool_copy(q->pool, str_of(first->maps_as_typed));
+    for (size_t i = are_sides && o->base_maps; i < q->open_traces.count; i++)
+        if (!are_same(q->open_traces.items[i]->maps_as_typed, last->maps_as_typed))
+            return job_fail(
+                &q->job, FAIL_USAGE,
+                "its traces were opened with different maps; say with \"maps\" which to use");
+    return !last->maps_as_typed || options_imply_maps(o, last->maps_as_typed);
 }

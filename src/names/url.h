@@ -37,4 +37,11 @@ bool url_resolve(buffer *out, str base, str reference);
 /* Takes one byte, percent-encoded or not, from a text that is not empty. */
 char url_take_byte(str *text);
 
+/* Of Chrome's own pages, such as the pop-up of its address bar, which are in any recording. */
+static inline bool url_is_browsers_own(str url)
+{
+    return str_starts(url, "chrome:") || str_starts(url, "chrome-untrusted:") ||
+           str_starts(url, "devtools:");
+}
+
 #endif

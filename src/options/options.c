@@ -289,6 +289,12 @@ static bool note_selector(options *o, const flag *f, const char *value)
            shell_add_word(&o->selector_words, str_of(value));
 }
 
+bool options_imply_maps(options *o, const char *folder)
+{
+    return (o->maps_dir = pool_copy(o->pool, str_of(folder))) &&
+           note_selector(o, flag_named(STR("maps")), folder);
+}
+
 bool parse_switch(job *j, const char *flag_name, const char *value, bool *is_on)
 {
     *is_on = !value || strcmp(value, "true") == 0;

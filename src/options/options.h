@@ -133,6 +133,9 @@ const flag *flag_for_library(str name);
 /* Copies the value. A switch takes NULL, "true" or "false". */
 bool options_set(options *o, const flag *f, const char *value);
 
+/* As --maps, but without a look at the folder, or a warning if it has no effect. */
+bool options_imply_maps(options *o, const char *folder);
+
 /* NULL means "true". */
 bool parse_switch(job *j, const char *flag_name, const char *value, bool *is_on);
 

@@ -204,9 +204,10 @@ static const open_trace *open_trace_at(const query *q, const char *path)
 static const char *maps_for(const plan *asked, const open_trace *open)
 {
     const options *o = &asked->query->options;
-    return asked->is_of_base && o->base_maps ? o->base_maps
-           : o->maps_dir || !open            ? o->maps_dir
-                                             : open->trace->maps_dir;
+    const char *maps = asked->is_of_base && o->base_maps ? o->base_maps : o->maps_dir;
+    const bool are_its_own =
+        maps && open && open->maps_as_typed && strcmp(maps, open->maps_as_typed) == 0;
+    return are_its_own ? open->trace->maps_dir : maps;
 }
 
 static file_reading start_run(file_work *r, const plan *asked, const char *path, size_t threads,

@@ -3,14 +3,15 @@
 #include "index/by_need.h"
 #include "trace/args.h"
 
-/* An index that fails is passed over, so it is tried in a job of its own first. */
+/* Damage that was found only later would make every query read the text. */
 static bool has_usable_index(const file_reading *reading, const char *path)
 {
     job trial;
     job_begin_within(&trial, pool_job(reading->pool));
     file_reading tried = *reading;
-    const bool is_usable =
-        (tried.pool = pool_create(&trial, "buffers")) && read_from_index(&tried, path);
+    const trace *t =
+        (tried.pool = pool_create(&trial, "buffers")) ? read_from_index(&tried, path) : NULL;
+    const bool is_usable = t && index_verify(t, &trial, NULL);
     job_release(&trial);
     return is_usable;
 }
@@ -18,8 +19,13 @@ static bool has_usable_index(const file_reading *reading, const char *path)
 bool open_trace_read(open_trace *out, job *j, const options *o, string_list arg_paths,
                      size_t threads)
 {
+    /* The program may change its folder before a query looks for a map. */
+    path_text real;
+    const char *maps_dir = o->maps_dir && system_real_path(o->maps_dir, &real)
+                               ? pool_copy(o->pool, str_of(real.text))
+                               : o->maps_dir;
     file_reading reading = {.options = o,
-                            .maps_dir = o->maps_dir,
+                            .maps_dir = maps_dir,
                             .pool = pool_create(j, "buffers"),
                             .threads = threads,
                             .may_map = true,
@@ -40,7 +46,7 @@ bool open_trace_read(open_trace *out, job *j, const options *o, string_list arg_
         return job_fail(j, FAIL_NOT_TRACE, "a summary, which a query takes as an input");
     source_close(reading.source);
     t->job = NULL;
-    *out = (open_trace){t, reading.source, j};
+    *out = (open_trace){t, reading.source, j, o->maps_dir};
     return true;
 }
 

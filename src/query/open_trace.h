@@ -7,8 +7,9 @@
 /* Nothing in it changes once it is open. */
 typedef struct open_trace {
     const trace *trace;
-    const source *text; /* that every further pass reads */
-    const job *opening; /* which has its memory, and the warnings of its pass */
+    const source *text;        /* that every further pass reads */
+    const job *opening;        /* which has its memory, and the warnings of its pass */
+    const char *maps_as_typed; /* or NULL */
 } open_trace;
 
 /* Reads the job's file for every need, or takes its index. */

@@ -1,4 +1,5 @@
 /* Joins the events of each network request, which come from several processes. */
+#include "names/url.h"
 #include "resolve/steps.h"
 #include "trace/request_lanes.h"
 
@@ -49,19 +50,13 @@ static void add_part(joined_parts *j, const request_part *part)
     }
 }
 
-static bool is_browsers_own(str url)
-{
-    return str_starts(url, "chrome:") || str_starts(url, "chrome-untrusted:") ||
-           str_starts(url, "devtools:");
-}
-
 /* Chrome's own pages, such as the pop-up of its address bar, load while any page is recorded. */
 static bool is_left_out(const trace *t, str url)
 {
     const uint32_t page = t->page.main_thread;
     return str_starts(url, "data:") ||
-           (is_browsers_own(url) &&
-            (page == NO_ID || !is_browsers_own(t->threads.items[page].url)));
+           (url_is_browsers_own(url) &&
+            (page == NO_ID || !url_is_browsers_own(t->threads.items[page].url)));
 }
 
 static void add_request(trace *t, joined_parts *j)

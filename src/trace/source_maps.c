@@ -119,6 +119,13 @@ static str decoded_path(map_finder *f, str url)
     return buffer_str(&f->path);
 }
 
+/* The runtime's own scripts have no map in the user's folder, even if one there has their name. */
+static bool may_be_users(str url)
+{
+    return url.len && !str_starts(url, "node:") && !str_starts(url, "extensions::") &&
+           !url_is_browsers_own(url);
+}
+
 static void claim_maps(map_finder *f)
 {
     const trace *t = f->trace;
@@ -127,7 +134,7 @@ static void claim_maps(map_finder *f)
         f->real_folder = pool_copy(f->pool, str_of(real.text));
     for (uint32_t frame = 0; frame < t->frame_uses.count; frame++) {
         const str url = trace_frame(t, frame).url;
-        if (t->frame_uses.items[frame] && lies_at_top(f, decoded_path(f, url)))
+        if (t->frame_uses.items[frame] && may_be_users(url) && lies_at_top(f, decoded_path(f, url)))
             dict_add_str(&f->claimed_names, url_file_name(url));
     }
 }
@@ -200,7 +207,7 @@ static void look_up_script(map_finder *f, const uint32_t *order, size_t count)
 {
     const trace *t = f->trace;
     const str url = f->positions[order[0]].generated.url;
-    const bool is_users = url.len && !str_starts(url, "node:") && !str_starts(url, "extensions::");
+    const bool is_users = may_be_users(url);
     const int fd = t->maps_dir && is_users ? open_map_file(f, url) : -1;
     const uint32_t embedded = dict_find(&f->embedded_urls, (dict_key){.a = url});
     if (fd < 0 && embedded >= f->embedded_offsets.count) {

@@ -158,6 +158,10 @@ class OwnScript(TestCase):
         self.assertEqual(self.mapped_urls("index.js.map", *urls), ["https://a.example/src/cart.js"])
         self.assertEqual(self.mapped_urls("index.js.map", *urls[1:]), ["https://b.example/src/cart.js"])
 
+    def test_the_browsers_own_script_is_no_namesake(self):
+        own = "chrome://omnibox-popup.top-chrome/app.js"
+        self.assertEqual(self.mapped_urls("app.js.map", "file:///www/app.js", own), ["file:///src/cart.js"])
+
     def test_urls_are_decoded(self):
         self.assertEqual(self.mapped_urls("my app.js.map", "https://a.example/js/my%20app.js"),
                          ["https://a.example/src/cart.js"])

@@ -177,6 +177,22 @@ START_TEST(what_cannot_be_opened_says_why)
 }
 END_TEST
 
+START_TEST(its_maps_are_those_of_a_query_wherever_the_program_has_gone)
+{
+    const char *path = RECORDED "node-minified.cpuprofile";
+    const hotspan_trace *open = opened(path, (const char *[]){"maps", RECORDED, NULL}, HOTSPAN_OK);
+    const str saved = answer((asking){"save", "json", "maps", RECORDED}, path, NULL),
+              lines = answer((asking){"top", "json", "by", "line"}, NULL, open);
+    ck_assert(str_find(saved, "--maps") && !str_find(lines, "app.min.js"));
+    ck_assert(str_equal(answer((asking){"save", "json"}, NULL, open), saved));
+    ck_assert(!str_find(answer((asking){"list marks", "json"}, NULL, open), "--maps"));
+    path_text folder;
+    ck_assert(system_real_path(".", &folder) && chdir("/") == 0);
+    ck_assert(str_equal(answer((asking){"top", "json", "by", "line"}, NULL, open), lines));
+    ck_assert_int_eq(chdir(folder.text), 0);
+}
+END_TEST
+
 START_TEST(a_report_has_sections)
 {
     hotspan_query *query = query_on("report", ONE_SLICE "]");
@@ -220,4 +236,5 @@ UNIT_MAIN("open_trace", {two_threads_get_the_answers_of_the_file, COUNT_OF(recor
           {what_was_kept_is_not_read_again},
           {other_args_come_from_the_same_file_even_if_it_is_gone},
           {a_loss_is_told_on_opening_and_by_each_query}, {what_cannot_be_opened_says_why},
-          {a_report_has_sections}, {output_can_be_cancelled_and_is_needed_for_a_product})
+          {a_report_has_sections}, {its_maps_are_those_of_a_query_wherever_the_program_has_gone},
+          {output_can_be_cancelled_and_is_needed_for_a_product})
