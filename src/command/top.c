@@ -34,7 +34,9 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, summed_que
         warn_of_unused_flag(q, "sort", "without samples, the rows have no such column");
     q->result.rows = writer.written ? NULL : only.rows;
     q->result.title = question_title(&only.used);
-    q->result.nothing_found = question_recorded_by(&only.used);
+    /* It is then the range or the selectors that leave nothing. */
+    const bool is_recorded = only.had_samples && only.used.analysis->needs == NEED_SAMPLES;
+    q->result.nothing_found = is_recorded ? NULL : question_recorded_by(&only.used);
     return warn_of_unused_grouping(q, &only.used);
 }
 

@@ -50,6 +50,7 @@ static bool gather(const plan *asked, const file_answers *answered)
                                                                                : BY_SLICES;
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
+        state->summed[i]->had_samples |= answered->has_samples;
         if (!c->pool && !combiner_init(c, used.analysis->combine,
                                        table_for(q, &used, state->summed[i]->question.choice)))
             return false;

@@ -16,6 +16,7 @@ typedef struct {
     /* Set by sum_over_files(). Where no input has samples, the question has fallen back. */
     question used;
     answer_kind kind;
+    bool had_samples; /* on the chosen threads of any input */
     table *rows;
 } summed_question;
 

@@ -9,6 +9,6 @@ const column_unit no_unit = {"", 1, format_count, json_add_integer};
 str column_title(const column *c)
 {
     const str name = str_of(c->name);
-    const char *suffix = unit_of(c)->suffix;
-    return str_first(name, name.len - (str_ends(name, suffix) ? strlen(suffix) : 0));
+    return str_first(name,
+                     name.len - (str_ends(name, time_unit.suffix) ? strlen(time_unit.suffix) : 0));
 }

@@ -32,7 +32,8 @@ static inline double number_for_programs(const column *c, cell value)
     return number_in(c, value) / (double)unit_of(c)->scale;
 }
 
-/* A column's name as people see it and type it: without the suffix of its unit. */
+/* A column's name as people see it and type it: without the suffix of a time, even where
+ * only the name is known. */
 str column_title(const column *c);
 
 #endif

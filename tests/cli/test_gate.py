@@ -90,6 +90,10 @@ class StoppedEarly(GateTest):
         self.assertEqual(self.codes(budget, opened_again_at(950), status=0), set())
         self.assertEqual(self.codes(budget.replace("did", "did@1"), opened_again_at(500), status=0), set())
 
+    def test_what_had_only_just_begun_is_not_blamed(self):
+        hung = page(at("RunTask", 10, ph="B"), at("FunctionCall", 11, ph="B"), at("V8.StackGuard", 900, ph="B"))
+        self.assertIn("stopped inside FunctionCall", hotspan(self.write("t.json", hung)).stdout)
+
     def test_a_hang_has_no_cpu_time(self):
         hung = page(task(0, 5, tdur=5000), at("RunTask", 10, ph="B"), at("Layout", 11, ph="B"), task(990, 10, tid=2))
         self.assertIsNone(rows("stat", self.write("t.json", hung))[0]["cpu_us"])

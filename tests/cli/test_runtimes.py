@@ -133,6 +133,11 @@ class PyTorch(TestCase):
 
 
 class Spans(TestCase):
+    def test_equal_rows_of_concurrency_are_in_order_of_name(self):
+        path = self.write("t.json", [event(name, time, ph=phase, cat="c", id=name)
+                                     for name in "qwertyu" for phase, time in (("b", 1), ("e", 5))])
+        self.assertEqual([row["name"] for row in rows("list", "concurrency", path)], ["(all)", *sorted("qwertyu")])
+
     def test_concurrency(self):
         path = self.write("spans.json", spans(("build", 1000, 5000), ("build", 2000, 3000), ("build", 3000, 4000),
                                               ("test", 3500, 7000), ("test", 9000, 9000)))

@@ -99,6 +99,11 @@ class NothingFound(TestCase):
                 self.assertTrue(hotspan(*args, self.path).stdout.endswith(
                     "The thread DedicatedWorker thread has some: pass -t 1:3\n"))
 
+    def test_samples_are_asked_for_only_where_there_are_none(self):
+        self.assertIn("needs CPU samples", hotspan("top", "--by", "file", self.path).stdout)
+        sampled = self.write("p", profile(["a", "b"]))
+        self.assertTrue(hotspan("top", "--focus", "^b$", "-r", "..1ms", sampled).stdout.endswith("Nothing found.\n"))
+
     def test_it_says_if_there_are_more(self):
         self.assertIn("pass -t 1:2, or -t all", hotspan("top", "-t", "1:3", "-r", "0ms..9ms", self.path).stdout)
 

@@ -44,16 +44,16 @@ static void pass_edge(tally *t, const record *edge)
     t->peak = max64(t->peak, t->open);
 }
 
-static void add_row(aggregator *agg, str name, const tally *t)
+static void add_row(aggregator *agg, table *to, str name, const tally *t)
 {
     const cell mean = t->active ? cell_real((double)t->total / (double)t->active) : NULL_CELL;
     if (t->count)
-        table_add(agg->out, (cell[]){path_cell(agg), cell_text(name), cell_number(t->count),
-                                     cell_number(t->total), cell_number(t->active), mean,
-                                     cell_number(t->peak)});
+        table_add(to, (cell[]){path_cell(agg), cell_text(name), cell_number(t->count),
+                               cell_number(t->total), cell_number(t->active), mean,
+                               cell_number(t->peak)});
 }
 
-static void add_rows(aggregator *agg, by_name *edges)
+static void add_rows(aggregator *agg, table *to, by_name *edges)
 {
     buffer name = {.pool = agg->pool};
     tally t = {0};
@@ -61,13 +61,13 @@ static void add_rows(aggregator *agg, by_name *edges)
     by_name_open(edges, &c);
     for (const record *edge; (edge = spool_cursor_next(&c));) {
         if (!str_equal(by_name_name(edge), buffer_str(&name))) {
-            add_row(agg, buffer_str(&name), &t);
+            add_row(agg, to, buffer_str(&name), &t);
             buffer_set(&name, by_name_name(edge));
             t = (tally){0};
         }
         pass_edge(&t, edge);
     }
-    add_row(agg, buffer_str(&name), &t);
+    add_row(agg, to, buffer_str(&name), &t);
 }
 
 static void count_open_spans(aggregator *agg)
@@ -85,8 +85,16 @@ static void count_open_spans(aggregator *agg)
         add_edges(&all, STR(ALL_SPANS), from, to);
         add_edges(&named, text_of(label_cell(agg, s.label)), from, to);
     }
-    add_rows(agg, &all);
-    add_rows(agg, &named);
+    add_rows(agg, agg->out, &all);
+    /* Names come in the order of their hashes, which must not decide between equal rows. */
+    const row_choice in_order = {.sort = columns[CONCURRENCY_NAME].name};
+    table *rows = table_give(question_table(agg->job, agg->question, &in_order), agg->pool);
+    if (!rows)
+        return;
+    add_rows(agg, rows, &named);
+    table_cursor c = table_open(rows);
+    for (const cell *row; (row = table_next(&c));)
+        table_add(agg->out, row);
 }
 
 const analysis list_concurrency = {

@@ -101,20 +101,24 @@ static const char *name_other_threads(report *r)
     return busiest;
 }
 
-/* The last to start is the innermost. */
+/* The last to start is the innermost, but one that had only just begun says nothing. */
 static void name_what_hung(report *r)
 {
     table *open = r->summed[REPORT_UNFINISHED].rows;
+    const cell *innermost = NULL;
     table_cursor c = table_open(open);
-    for (const cell *row; (row = table_next(&c));) {
-        if (c.rows_left)
-            continue;
-        buffer_printf(r->words, "the recording stopped inside %s, open since %s for %s: ",
-                      role_text(open, row, ROLE_NAME).ptr,
-                      format_moment(role_number(open, row, ROLE_START)).text,
-                      format_time(role_number(open, row, ROLE_DURATION)).text);
-        caution(r, "that is what hung");
-    }
+    for (const cell *row; (row = table_next(&c));)
+        if (!innermost || role_number(open, row, ROLE_DURATION) > 0) {
+            pool_free(open->pool, (void *)innermost);
+            innermost = table_copy_row(open->pool, open, row);
+        }
+    if (!innermost)
+        return;
+    buffer_printf(r->words, "the recording stopped inside %s, open since %s for %s: ",
+                  role_text(open, innermost, ROLE_NAME).ptr,
+                  format_moment(role_number(open, innermost, ROLE_START)).text,
+                  format_time(role_number(open, innermost, ROLE_DURATION)).text);
+    caution(r, "it hung, or was still at work");
 }
 
 static void add_cautions(report *r)
