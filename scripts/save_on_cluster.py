@@ -1,8 +1,9 @@
 #!/usr/bin/python3
 """Runs `hotspan save` over a list of files on a Dask cluster, and merges the summaries in a tree.
 
-The result is that of one `hotspan save --files-from LIST`, byte for byte, and so is the exit status. Every worker
-needs hotspan, and must see the files and any budget under the same paths as this machine.
+The result is that of one `hotspan save --files-from LIST`, byte for byte, and so is the exit status, provided
+that LIST names no file twice. Every worker needs hotspan, and must see the files and any budget under the same paths
+as this machine.
 """
 import argparse
 import asyncio

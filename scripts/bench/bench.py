@@ -260,6 +260,16 @@ def large_trees(b: Bench) -> None:
               b.hotspan("tree", tree), most_rounds=5)
 
 
+def library(b: Bench) -> None:
+    """The examples, which `make bench` builds beside the binary."""
+    ten, own = (Command([b.binary.with_name(name), b.trace]) for name in ("ten_questions", "own_aggregator"))
+    lines = ("report", "top", "top --by event", "top --by activity", "top -r task@max", "tree --native",
+             "list tasks --min 100ms", "list gc --sort dur", "list threads --sort busy", "stat -t all")
+    script = "; ".join(f'"$0" {line} -n 3 "$1"' for line in lines)
+    b.compare("ten questions of an open trace / ten commands", "", ten, Command(["sh", "-c", script, b.binary, b.trace]))
+    b.compare("an aggregator on a replay / tree --native", "", own, b.hotspan("tree", "--native", b.trace))
+
+
 def larger_than_memory(b: Bench) -> None:
     def counts(done: Run, factor: int) -> dict[str, tuple[int, int]]:
         return {row["name"]: (factor * row["count"], factor * round(1000 * row["self_us"]))
@@ -284,8 +294,8 @@ def larger_than_memory(b: Bench) -> None:
 GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
           "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces, "profiles": profiles,
           "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
-          "huge": larger_than_memory}
-FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools"]
+          "library": library, "huge": larger_than_memory}
+FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools", "library"]
 
 
 def main() -> int:

@@ -80,11 +80,13 @@ hotspan_status hotspan_query_on_output(hotspan_query *handle, const char *format
                                        hotspan_output_callback *callback, void *context)
 {
     query *q = &handle->query;
-    if (query_can_change(handle) && (!format || !callback || q->command == &replay_command))
+    if (!query_can_change(handle))
+        return status_of(&q->job);
+    if (!format || !callback || q->command == &replay_command) {
         job_fail(&q->job, FAIL_USAGE,
                  "output takes a format, a callback, and a query that is no replay");
-    if (job_failed(&q->job))
         return status_of(&q->job);
+    }
     handle->on_output = callback;
     handle->output_context = context;
     q->options.format = pool_copy(q->pool, str_of(format));

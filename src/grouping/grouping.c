@@ -348,13 +348,14 @@ static bool group_by_rules(grouper *g, size_t count)
 static bool group_as_told(grouper *g, size_t count, run_grouping how)
 {
     dict folders = {.pool = g->pool};
-    VEC(uint32_t) firsts = {0};
+    id_map firsts = {0};
     for (uint32_t id = 0; how != RUNS_FILE && id < count; id++) {
         const str folder = how == RUNS_ALL ? STR("") : path_folder(g->all[id].place);
         const uint32_t known = dict_add_str(&folders, folder);
-        if (known == NO_ID || (known == firsts.count && !VEC_PUSH(g->pool, firsts, id)))
+        if (known == NO_ID || (id_map_get(&firsts, known) == NO_ID &&
+                               id_map_set(&firsts, g->pool, known, id) == NO_ID))
             return false;
-        join(g, id, firsts.items[known], how == RUNS_ALL ? RUN_IS_ALL : RUN_IS_FOLDER, true);
+        join(g, id, id_map_get(&firsts, known), how == RUNS_ALL ? RUN_IS_ALL : RUN_IS_FOLDER, true);
     }
     g->out->repeats = folders;
     return true;

@@ -37,12 +37,14 @@ exec %s "$@"
 class Cluster(TestCase):
     def setUp(self):
         super().setUp()
-        shutil.copytree(DATA / "runs", self.folder / "runs")
+        for name in "runs", "again":
+            shutil.copytree(DATA / "runs", self.folder / name)
         for name in "cut_mid_event.json", "not_a_trace.json":
             shutil.copy(DATA / "awkward" / name, self.folder)
         runs = sorted(str(path.relative_to(self.folder)) for path in self.folder.glob("runs/*/*"))
         # With two files to a task, the first task has nothing usable.
-        self.paths = ["missing.json", "not_a_trace.json", *runs, "cut_mid_event.json", *runs[::-1]]
+        self.paths = ["missing.json", "not_a_trace.json", *runs, "cut_mid_event.json",
+                      *(path.replace("runs", "again", 1) for path in runs[::-1])]
         self.write("list", "".join(path + "\n" for path in self.paths))
         self.write("budget", "total(^dedupe|^format) <= 1s\n")
         self.write("hotspan", WRAPPER % shlex.join(COMMAND)).chmod(0o755)
