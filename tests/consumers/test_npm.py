@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
@@ -60,8 +59,9 @@ class Npm(TestCase):
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             with subprocess.Popen([self.launcher, "top", "-", "-o", self.folder / "out"], stdin=subprocess.PIPE,
                                   stderr=subprocess.PIPE) as process:
-                while not os.listdir(self.folder) and process.poll() is None:
-                    time.sleep(0.01)
+                # More than a pipe holds, so the run is under way when this returns.
+                process.stdin.write(b"[" + b" " * 4_000_000)
+                process.stdin.flush()
                 process.send_signal(number)
                 self.assertEqual((process.wait(PATIENCE), process.stderr.read(), os.listdir(self.folder)),
                                  (-number, b"hotspan: interrupted\n", []))
