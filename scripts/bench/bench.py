@@ -266,7 +266,8 @@ def library(b: Bench) -> None:
     lines = ("report", "top", "top --by event", "top --by activity", "top -r task@max", "tree --native",
              "list tasks --min 100ms", "list gc --sort dur", "list threads --sort busy", "stat -t all")
     script = "; ".join(f'"$0" {line} -n 3 "$1"' for line in lines)
-    b.compare("ten questions of an open trace / ten commands", "", ten, Command(["sh", "-c", script, b.binary, b.trace]))
+    b.compare("ten questions of an open trace / ten commands", "", ten,
+              Command(["sh", "-c", script, b.binary, b.trace]))
     b.compare("an aggregator on a replay / tree --native", "", own, b.hotspan("tree", "--native", b.trace))
 
 
