@@ -69,6 +69,11 @@ class TextStaysText(TestCase):
 
 
 class Formats(TestCase):
+    def test_the_lengths_behind_percentiles_are_no_rows(self):
+        path = self.write("t.json", [event("a", 0, 10), event("a", 20, 30)])
+        lines = hotspan("top", "--percentiles", "-f", "jsonl", path).stdout.splitlines()
+        self.assertEqual([(row["name"], row["mean_us"]) for row in map(json.loads, lines)], [("a", 20)])
+
     def test_all_formats_hold_the_same_rows(self):
         wanted = rows("top", PROFILE)
         self.assertEqual(list(map(json.loads, hotspan("top", PROFILE, "-f", "jsonl").stdout.splitlines())), wanted)
