@@ -32,7 +32,7 @@ typedef enum {
     MERGE_KEY,   /* rows that agree in all such columns become one */
     MERGE_SUM,
     MERGE_MAX,
-    MERGE_MEDIAN, /* taken anew over the occurrences of all files; see analysis.lengths */
+    MERGE_MEDIAN, /* taken anew over the occurrences of all files; see question_of_lengths() */
 
     /* These too come from the lengths. A percentile is by nearest rank. */
     MERGE_MEAN,
