@@ -13,6 +13,8 @@ static const warning_info kinds[WARNING_KINDS] = {
          "a packet was skipped, since the names and times that it builds on were lost"},
     [WARN_PACKETS_DROPPED] = {LEVEL_LOSS, "packets_dropped",
                               "the recorder dropped packets; record with a larger buffer"},
+    [WARN_EVENTS_DROPPED] = {LEVEL_LOSS, "events_dropped",
+                             "the recorder had no room for an event; record for a shorter time"},
     [WARN_UNKNOWN_INTERNED_ID] =
         {LEVEL_LOSS, "unknown_interned_id",
          "a packet names a text that was never written; it reads as (unknown)"},
