@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     buffer records; /* packed */
     buffer notes;   /* about profiles; see profile_notes.h */
+    buffer scripts; /* see trace/scripts.h */
     VEC(thread_tally) threads;
     VEC(used_frame) frames; /* those that slices name */
     trace_extent extent;
@@ -156,8 +157,9 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
 /* requests.c */
 void collect_request_part(collector *c, const event *e, uint32_t thread, event_role role);
 
-/* scripts.c: for a call or a request */
+/* scripts.c: for a call or a request, and for an EVENT_SCRIPT */
 void collect_script(collector *c, const event *e, uint32_t thread);
+void collect_script_entry(collector *c, const event *e, uint32_t thread);
 
 /* marks.c */
 bool is_mark_category(str categories);

@@ -8,12 +8,14 @@ enum { TASKS_OF_A_REAL_PAGE = 1000 };
 
 void block_result_init(block_result *result, pool *p)
 {
-    *result = (block_result){.records.pool = p, .notes.pool = p, .extent = NO_EXTENT};
+    *result =
+        (block_result){.records.pool = p, .notes.pool = p, .scripts.pool = p, .extent = NO_EXTENT};
 }
 
 void block_result_clear(block_result *result)
 {
     result->records.len = result->notes.len = result->threads.count = result->frames.count = 0;
+    result->scripts.len = 0;
     result->extent = NO_EXTENT;
     memset(result->warnings.count, 0, sizeof result->warnings.count);
 }
@@ -212,6 +214,7 @@ bool block_result_commit(block_result *result, trace *t)
     merge_extent(&t->extent, &result->extent);
     warning_move(&t->job->warnings, &result->warnings);
     const bool ok = spool_add_packed(&t->spool, buffer_str(&result->records)) &&
+                    store_append(&t->scripts, result->scripts.bytes, result->scripts.len) &&
                     apply_notes(t, buffer_str(&result->notes));
     block_result_clear(result);
     return ok;

@@ -285,6 +285,8 @@ static bool reads_args(void *target, str name, str categories)
     const event_role role = role_of(classes);
     if (c->needs & NEED_ARG)
         return true;
+    if (role == EVENT_SCRIPT)
+        return c->needs & NEED_SCRIPTS;
     if (role == EVENT_STYLE_INVALIDATION || role == EVENT_LAYOUT_INVALIDATION)
         return c->needs & NEED_INVALIDATIONS;
     return role ||

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t build; /* these two come first in every release */
     input_stamp input;
     uint64_t seed, size;
-    segment_link tables, source_maps, answer_list;
+    segment_link tables, source_maps, scripts, answer_list;
 } index_header;
 
 #define HEADER_BLOCK ((segment_link){0, sizeof(index_header) + sizeof(block_seal)})

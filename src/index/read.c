@@ -74,6 +74,10 @@ static bool load_into(trace *t, trace_index *x, pool *passing)
         c = coder_for_reading(&x->file, passing, x->header.source_maps);
         code_source_maps(&c, &t->source_maps);
     }
+    if (coder_is_ok(&c) && (t->needs & NEED_SCRIPTS)) {
+        c = coder_for_reading(&x->file, passing, x->header.scripts);
+        code_source_maps(&c, &t->scripts);
+    }
     t->index = x;
     return coder_is_ok(&c) && trace_apply_source_maps(t);
 }

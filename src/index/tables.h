@@ -8,7 +8,7 @@
 /* To be read into, the trace must be new. */
 void code_tables(coder *c, trace *t);
 
-/* The maps in the trace's metadata. */
+/* The maps in the trace's metadata, or its scripts. */
 void code_source_maps(coder *c, store *maps);
 
 #endif

@@ -81,6 +81,9 @@ bool index_add_trace(trace_index *x, trace *t, size_t threads)
     c = coder_for_writing(&x->file, p);
     code_source_maps(&c, &t->source_maps);
     coder_finish(&c, &x->header.source_maps);
+    c = coder_for_writing(&x->file, p);
+    code_source_maps(&c, &t->scripts);
+    coder_finish(&c, &x->header.scripts);
     pool_destroy(p);
     return !job_failed(t->job);
 }

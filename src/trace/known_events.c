@@ -132,6 +132,8 @@ static const struct {
     KNOWN("LayoutInvalidationTracking", ROLE(LAYOUT_INVALIDATION)),
     KNOWN("UpdateCounters", ROLE(COUNTERS)),
     KNOWN("CpuProfile", ROLE(WHOLE_PROFILE)),
+    KNOWN("ScriptCatchup", ROLE(SCRIPT)),
+    KNOWN("LargeScriptCatchup", ROLE(SCRIPT)),
 
     KNOWN("ExecuteCompiler", ROLE(COMPILATION)),
     KNOWN("Total ExecuteCompiler", ROLE(COMPILATION)),

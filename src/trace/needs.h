@@ -43,6 +43,9 @@ typedef enum {
     NEED_FLOWS = 1 << 30,         /* among the wait events; they can be a third of all events */
 } need;
 
+/* The scripts that V8 wrote into the trace. Only a query that shows a position pays for them. */
+#define NEED_SCRIPTS ((need_set)1 << 40)
+
 /* With any of these, the source maps in a trace's metadata are kept. */
 #define NEEDS_OF_SOURCE_MAPS (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS | NEED_INVALIDATIONS)
 

@@ -36,6 +36,8 @@ trace *trace_create(job *j, need_set needs, string_list arg_paths, const char *m
     spool_init(&t->spool, records, j->resources->tuning.spool_bytes);
     t->spool.pending.top_level_lane_of = needs & NEED_TOP_LEVEL ? top_level_lane_of : NULL;
     store_init(&t->source_maps, records, j->resources->tuning.table_bytes);
+    store_init(&t->scripts, records, j->resources->tuning.table_bytes);
+    t->url_traits.pool = names;
     pthread_mutex_init(&t->lock, NULL);
     const bool ready = pool_defer(p, destroy_lock, &t->lock) && t->tree_pool &&
                        dict_add(&t->labels, (dict_key){0}) == NAMELESS;

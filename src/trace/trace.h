@@ -169,6 +169,7 @@ typedef struct {
     /* Filled as blocks are committed. */
     spool spool;
     store source_maps; /* those in the trace's metadata, as JSON */
+    store scripts;     /* see trace/scripts.h */
     trace_extent extent;
     uint64_t task_count;
     atomic_bool is_full_of_tasks; /* the parsing threads look at this */
@@ -203,6 +204,7 @@ typedef struct {
     id_map clean_frames;   /* for each frame with credentials, the same without */
     id_map frame_aliases;  /* the frame to show in place of each: a clean one, or a source map's */
     string_list map_files; /* those under maps_dir that gave aliases */
+    dict url_traits;       /* see trace/source_maps.h */
 } trace;
 
 /* The label of the slices whose names are not kept. */
