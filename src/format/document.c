@@ -16,7 +16,8 @@ struct document {
 
 const char *format_name(input_format format)
 {
-    static const char *const names[] = {"trace", "cpuprofile", "hermes", "summary", "perfetto"};
+    static const char *const names[] = {"trace",  "cpuprofile", "heapprofile",
+                                        "hermes", "summary",    "perfetto"};
     return names[format];
 }
 

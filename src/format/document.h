@@ -11,6 +11,7 @@ typedef struct document document;
 typedef enum {
     FORMAT_TRACE,
     FORMAT_CPUPROFILE,
+    FORMAT_HEAPPROFILE,
     FORMAT_HERMES,
     FORMAT_SUMMARY,
     FORMAT_PERFETTO
@@ -76,6 +77,18 @@ typedef struct {
     uint64_t first_span_offset, first_span_byte; /* see format/whole_slices.h */
     str metadata[METADATA_FIELDS];
 } document_facts;
+
+/* Whether the whole file is the profile of one thread. */
+static inline bool format_is_profile(input_format format)
+{
+    return format == FORMAT_CPUPROFILE || format == FORMAT_HEAPPROFILE;
+}
+
+/* Otherwise that thread is 0:0. */
+static inline bool profile_names_thread(const document_facts *facts)
+{
+    return facts->metadata[METADATA_PID].len && facts->metadata[METADATA_THREAD].len;
+}
 
 document *document_create(pool *p, sink to);
 

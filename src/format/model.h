@@ -70,6 +70,7 @@ typedef struct {
     int64_t hit_count, location; /* or UNKNOWN */
     call_frame frame;
     str children, position_ticks; /* JSON arrays, or empty */
+    int64_t self_size;            /* in a heap profile; else 0 */
 } profile_node;
 
 /* The long arrays of a profile. Times are in nanoseconds. */
@@ -82,6 +83,10 @@ typedef struct {
     /* The profile that is the whole document. */
     void (*node)(void *target, const profile_node *node);
     void (*numbers)(void *target, series kind, const int64_t *values, size_t count);
+
+    /* Each of its metadata.loopTurns, in order of time, as an instant on its thread. An empty list
+     * gives one at the profile's start. */
+    void (*loop_turn)(void *target, const event *e);
 
     /* Hermes: an event with FIELD_STACK_FRAME, and the nodes that those name. */
     void (*stack_sample)(void *target, const event *e, int64_t node);
