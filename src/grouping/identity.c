@@ -31,7 +31,8 @@ static bool is_empty(const trace *t)
     for (size_t id = 0; id < t->threads.count; id++)
         if (t->threads.items[id].events)
             return false;
-    return t->samples == 0 && !trace_has_only_hit_counts(t);
+    return t->samples == 0 &&
+ (t->facts.format == FORMAT_HEAPPROFILE || !trace_has_only_hit_counts(t));
 }
 
 file_identity identity_of_trace(pool *p, const trace *t)

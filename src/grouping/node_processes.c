@@ -35,11 +35,12 @@ static int compare_by_start(const void *untyped_a, const void *untyped_b)
 }
 
 /* The first profile that a process writes is that of its main thread. A second such profile is from
- * another process with the same pid, as is usual in containers. */
+ * another process with the same pid, as is usual in containers. A CPU profile may have taken the
+ * first number before a heap profile. */
 static bool continues_process(const node_profile *process, const node_profile *next)
 {
     return str_equal(process->folder, next->folder) && process->name.pid == next->name.pid &&
-           !(next->name.thread == 0 && next->name.sequence == 1);
+           !(next->name.thread == 0 && (next->name.sequence == 1 || (next->name.is_heap && next->name.sequence == 2)));
 }
 
 /* Leaves the first profile of each process in the list. */

@@ -22,10 +22,12 @@ static bool take_number(str *rest, uint64_t *out)
 bool node_profile_name_parse(str path, node_profile_name *out)
 {
     str rest = path_file_name(path);
-    return str_is(str_split(&rest, '.'), "CPU") && take_number(&rest, &out->date) &&
+    const str prefix = str_split(&rest, '.');
+    out->is_heap = str_is(prefix, "Heap");
+    return (out->is_heap || str_is(prefix, "CPU")) && take_number(&rest, &out->date) &&
            take_number(&rest, &out->time) && take_number(&rest, &out->pid) &&
            take_number(&rest, &out->thread) && take_number(&rest, &out->sequence) &&
-           str_is(str_split(&rest, '.'), "cpuprofile");
+           str_is(str_split(&rest, '.'), out->is_heap ? "heapprofile" : "cpuprofile");
 }
 
 str path_file_name(str path)

@@ -4,9 +4,11 @@
 
 #include "base/dict.h"
 
-/* The numbers in CPU.DATE.TIME.PID.THREAD.SEQUENCE.cpuprofile, as Node names its profiles. */
+/* The numbers in CPU.DATE.TIME.PID.THREAD.SEQUENCE.cpuprofile, as Node names its profiles, or in
+ * Heap.DATE.TIME.PID.THREAD.SEQUENCE.heapprofile. */
 typedef struct {
     uint64_t date, time, pid, thread, sequence;
+    bool is_heap;
 } node_profile_name;
 
 /* False if the file is not named so. A suffix for compression may follow. */

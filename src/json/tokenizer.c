@@ -31,6 +31,17 @@ static void set_container(json_tokenizer *t, size_t depth, bool object)
     t->in_object[depth / 64] |= (uint64_t)object << (depth % 64);
 }
 
+void json_tokenizer_forget_parent(json_tokenizer *t)
+{
+    t->depth -= 2;
+}
+
+void json_tokenizer_recall_parent(json_tokenizer *t)
+{
+    t->depth += 2;
+    set_container(t, t->depth, false);
+}
+
 void json_tokenizer_restart(json_tokenizer *t, size_t depth)
 {
     for (size_t level = 1; level <= depth; level++)

@@ -66,6 +66,17 @@ json_token json_tokenizer_next(json_tokenizer *t);
  * surroundings are objects. */
 void json_tokenizer_restart(json_tokenizer *t, size_t depth);
 
+/* Of the object or array that has just opened, which must have a parent. */
+static inline bool json_tokenizer_parent_is_array(const json_tokenizer *t)
+{
+    return !(t->in_object[(t->depth - 1) / 64] >> ((t->depth - 1) % 64) & 1);
+}
+
+/* For a tree that may be deeper than JSON_MAX_DEPTH. Once an object has opened in an array in an
+ * object, the first takes those two from `depth`. The second puts them back when it has closed. */
+void json_tokenizer_forget_parent(json_tokenizer *t);
+void json_tokenizer_recall_parent(json_tokenizer *t);
+
 /* Whether the next thing may be an item of the innermost array, with no token in progress. */
 bool json_tokenizer_between_items(const json_tokenizer *t);
 

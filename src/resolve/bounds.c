@@ -32,8 +32,11 @@ static void widen_for_generic_trace(trace *t, time_bounds *bounds)
 
 void resolve_bounds(trace *t, int64_t started_at)
 {
-    time_bounds bounds = t->extent.usual;
-    if (!trace_has_tracing_start(t) || bounds.least > bounds.most)
+    const bool is_profile = format_is_profile(t->facts.format);
+    time_bounds bounds = is_profile ? NO_BOUNDS : t->extent.usual;
+    if (is_profile)
+        include_samples(t, &bounds);
+    else if (!trace_has_tracing_start(t) || bounds.least > bounds.most)
         widen_for_generic_trace(t, &bounds);
     if (bounds.least > bounds.most)
         bounds = t->extent.counters;
@@ -41,7 +44,7 @@ void resolve_bounds(trace *t, int64_t started_at)
         bounds = (time_bounds){0, 0};
     t->zero = started_at != UNKNOWN ? started_at : bounds.least;
     t->end = bounds.most;
-    if (t->facts.format == FORMAT_CPUPROFILE) {
+    if (is_profile) {
         t->zero = t->facts.start_time != UNKNOWN ? t->facts.start_time : t->zero;
         t->end = t->facts.end_time > t->zero ? t->facts.end_time : t->end;
     }

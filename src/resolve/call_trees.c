@@ -15,7 +15,7 @@ uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame)
         return NO_ID;
     const call_stack added = {parent, frame,
                               parent == ROOT_STACK ? index : t->stacks.items[parent].outermost,
-                              stack_kind_named(dict_str(&t->frames, frame))};
+                              t->facts.format == FORMAT_HEAPPROFILE ? STACK_CODE : stack_kind_named(dict_str(&t->frames, frame))};
     return VEC_PUSH(t->tree_pool, t->stacks, added) ? index : NO_ID;
 }
 
@@ -107,10 +107,10 @@ static bool adopt_document_profile(trace *t)
 {
     const uint32_t id = dict_find(&t->profile_ids, document_profile_key());
     const str *recorded = t->facts.metadata;
-    const bool says_whose = recorded[METADATA_PID].len && recorded[METADATA_THREAD].len;
-    const uint32_t thread = dict_add(
-        &t->thread_ids, says_whose ? (dict_key){recorded[METADATA_PID], recorded[METADATA_THREAD]}
-                                   : document_profile_key());
+    const uint32_t thread =
+        dict_add(&t->thread_ids, profile_names_thread(&t->facts)
+                                     ? (dict_key){recorded[METADATA_PID], recorded[METADATA_THREAD]}
+                                     : document_profile_key());
     if (thread == NO_ID || !VEC_COVER(t->pool, t->threads, thread))
         return false;
     t->threads.items[thread].name = STR("main");
@@ -152,6 +152,7 @@ static bool finish_profile(trace *t, profile *p, thread_info *thread)
     p->untimed = p->tree->hits.count > 0;
     if (p->untimed)
         warning_add(warnings, WARN_HIT_COUNTS_ONLY, NO_OFFSET);
+    p->untimed |= t->facts.format == FORMAT_HEAPPROFILE;
     if (p->times.count < p->nodes.count)
         warning_add_many(warnings, WARN_MISSING_DELTAS, NO_OFFSET, p->nodes.count - p->times.count);
     if (p->all_times.overflows ||
@@ -166,12 +167,12 @@ static bool is_meant_for_samples(const trace *t)
     bool has_slices = false;
     for (size_t thread = 0; t->facts.has_hermes_members && thread < t->threads.count; thread++)
         has_slices |= t->threads.items[thread].has_slices;
-    return t->facts.format == FORMAT_CPUPROFILE || (t->facts.has_hermes_members && !has_slices);
+    return format_is_profile(t->facts.format) || (t->facts.has_hermes_members && !has_slices);
 }
 
 bool resolve_call_trees(trace *t)
 {
-    const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
+    const bool is_profile = format_is_profile(t->facts.format);
     const call_stack root = {ROOT_STACK, dict_add_str(&t->frames, STR(ROOT_NAME)), ROOT_STACK,
                              STACK_CODE};
     if (root.frame == NO_ID || !VEC_PUSH(t->tree_pool, t->stacks, root) ||

@@ -64,7 +64,7 @@ typedef struct {
 
     number_list nodes, times, lines, columns;
     bool absolute_times;
-    bool untimed; /* there are only hit counts */
+    bool untimed; /* there are only hit counts, or it is a heap profile */
 
     /* From an index: the lists above are empty, and the samples are in sample_blocks. */
     bool is_in_blocks;

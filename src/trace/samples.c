@@ -250,7 +250,8 @@ static size_t read_last(sample_cursor *c)
     sample *last = &c->ready[0];
     c->ended = true;
     warn_of_unknown(c, c->unknown);
-    if (c->timed == 0 || c->trace->cut.has_closing_samples)
+    if (c->timed == 0 || c->trace->cut.has_closing_samples ||
+ c->trace->facts.format == FORMAT_HEAPPROFILE)
         return 0;
     int64_t interval = 0;
     if (c->timed > 1)
@@ -301,7 +302,7 @@ size_t sample_cursor_read(sample_cursor *c, const sample **samples)
     while (!c->ended && !job_failed(pool_job(c->pool))) {
         if (c->profile->is_in_blocks)
             return read_block(c, samples);
-        if (c->profile->untimed)
+        if (c->profile->tree->hits.count)
             return read_hits(c);
         const size_t carried = c->timed > 0;
         c->ready[0] = c->waiting;

@@ -216,6 +216,8 @@ static input_format format_of(const json_reader *d)
 {
     if (d->is_summary)
         return FORMAT_SUMMARY;
+    if (d->legacy.is_heap_profile)
+        return FORMAT_HEAPPROFILE;
     const bool no_events = d->tally->events == 0;
     if (no_events &&
         (reader_saw(d, MEMBER_NODES) || reader_saw(d, MEMBER_HEAD) || reader_saw(d, MEMBER_DELTAS)))
@@ -227,10 +229,6 @@ static bool refuse_if_useless(json_reader *d, input_format format)
 {
     const item_tally *tally = d->tally;
     const bool is_profile = format == FORMAT_CPUPROFILE;
-    if (d->legacy.is_heap_profile)
-        return job_fail(
-            d->job, FAIL_NOT_TRACE,
-            "a heap profile, which holds allocations and no times; record a CPU profile instead");
     if (tally->events || (tally->samples && (tally->nodes || !is_profile)) ||
         (tally->nodes && !d->damaged))
         return true;
@@ -264,6 +262,24 @@ static bool refuse_if_useless(json_reader *d, input_format format)
     return true;
 }
 
+static bool finish_heap_profile(json_reader *d, document_facts *facts)
+{
+    warning_set *warnings = &d->tally->warnings;
+    if (d->items.sink.calls->reads_json)
+        return job_fail(d->job, FAIL_NOT_TRACE, "a heap profile, which holds no events or times");
+    if (d->tally->events || d->tally->samples || reader_saw(d, MEMBER_NODES) ||
+        reader_saw(d, MEMBER_DELTAS) || reader_saw(d, MEMBER_TIMESTAMPS))
+        return job_fail(d->job, FAIL_DAMAGED, "it holds both a heap profile and times");
+    legacy_head_end_heap(&d->legacy, &d->items);
+    facts->start_time = 0;
+    facts->end_time = d->legacy.allocated;
+    /* Its own samples were counted as such. */
+    warnings->count[WARN_NOT_AN_EVENT] = 0;
+    if (facts->metadata[METADATA_COMMAND].len == 0 || d->metadata.lacks_freed)
+        warning_add(warnings, WARN_ONLY_ALIVE, NO_OFFSET);
+    return !job_failed(d->job);
+}
+
 static bool is_recording(const void *reader)
 {
     const json_reader *d = reader;
@@ -288,6 +304,8 @@ static bool finish(void *reader, bool cut, document_facts *facts)
     }
     if (d->place == PLACE_TRAILING)
         warning_add(&d->tally->warnings, WARN_TRAILING_TEXT, d->trailing_offset);
+    warning_add_many(&d->tally->warnings, WARN_EVENTS_DROPPED, NO_OFFSET,
+                     d->metadata.dropped_events);
     const item_kind open = items(d, false);
     *facts = (document_facts){
         .format = format_of(d),
@@ -308,7 +326,12 @@ static bool finish(void *reader, bool cut, document_facts *facts)
     if (d->is_summary && (d->damaged || d->job->warnings.count[WARN_BAD_COMPRESSION]))
         return job_fail_at(d->job, FAIL_DAMAGED, json_tokenizer_offset(&d->tokens),
                            "the summary is cut short or damaged");
-    return d->is_summary || refuse_if_useless(d, facts->format);
+    if (facts->format == FORMAT_HEAPPROFILE)
+        return finish_heap_profile(d, facts);
+    return d->is_summary ||
+(refuse_if_useless(d, facts->format) &&
+                             (facts->format != FORMAT_CPUPROFILE ||
+                              embedded_events_push(&d->metadata.embedded, &d->items, facts)));
 }
 
 const format_reader json_format = {recognises, create, feed, finish, is_recording, items, skip};
