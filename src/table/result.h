@@ -91,6 +91,7 @@ typedef struct {
     table *inputs, *threads, *warnings;
     uint64_t unchosen_threads;
     input_words words;
+    bool is_in_bytes; /* the inputs are heap profiles; see table/weights.h */
 
     table *rows; /* NULL for a report, which has only sections and findings */
     VEC(section) sections;

@@ -16,6 +16,9 @@ typedef struct {
 extern const column_unit time_unit;
 extern const column_unit byte_unit;
 
+/* The sum of a heap profile. */
+#define ALLOCATED_COLUMN_NAME "allocated_bytes"
+
 /* For counts, and for a column that holds no whole numbers. */
 extern const column_unit no_unit;
 
@@ -32,8 +35,12 @@ static inline double number_for_programs(const column *c, cell value)
     return number_in(c, value) / (double)unit_of(c)->scale;
 }
 
-/* A column's name as people see it and type it: without the suffix of a time, even where
- * only the name is known. */
+/* A number, which may be negative, and then a unit of bytes or none. A MB is a million of them, as
+ * in all output. */
+bool parse_bytes(str text, double *bytes, bool *has_unit);
+
+/* A column's name as people see it and type it: without the suffix of a time or of a heap
+ * profile's bytes, even where only the name is known. */
 str column_title(const column *c);
 
 #endif
