@@ -19,16 +19,18 @@ hotspan_status hotspan_query_create(const char *analysis_name, hotspan_query **o
     const str name = str_split(&rest, ' ');
     const command *named =
         str_is(name, replay_command.name) ? &replay_command : command_named(name);
-    if (!named || !named->in_library || (rest.len && !named->takes_kind)) {
+    if (!named || !named->in_library || (rest.len && !named->takes_kind && !named->takes_pattern)) {
         job_fail(&q->job, FAIL_USAGE,
-                 "'%s' is no analysis; there are report, top, tree, list KIND, stat, diff, check, "
-                 "trend, export, cut, save and replay",
+                 "'%s' is no analysis; there are report, top, tree, list KIND, annotate REGEX, "
+                 "stat, diff, check, trend, export, cut, save and replay",
                  analysis_name);
         return status_of(&q->job);
     }
     q->command = named;
     q->is_in_library = true;
     q->state = &handle->replay;
+    if (named->takes_pattern && rest.len)
+        q->options.by = pool_copy(q->pool, rest);
     if (named->takes_kind && (q->options.by = pool_copy(q->pool, rest)))
         query_find_analysis(q, named->name, q->options.by);
     return status_of(&q->job);

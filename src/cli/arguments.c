@@ -150,7 +150,7 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
         if (!refuse_mistyped_command(q, word))
             return false;
     }
-    if (q->command->takes_kind && !o->by) {
+    if ((q->command->takes_kind || q->command->takes_pattern) && !o->by) {
         o->by = word;
         return true;
     }

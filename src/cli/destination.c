@@ -36,11 +36,15 @@ static bool is_named_input(const options *o, const file_status *target)
     return found;
 }
 
-/* Links can lead from the folder of --maps to anywhere, so a map counts wherever it lies. */
-static bool may_be_source_map(const options *o, const output_path *target)
+/* Any script, source or map may be among those that --maps reads, and no output has such a name. */
+static bool may_be_read_for_maps(const options *o, const output_path *target)
 {
-    return (o->maps_dir || o->base_maps) &&
-           (str_ends(str_of(o->output), ".map") || str_ends(str_of(target->path), ".map"));
+    static const char *const endings[] = {".map", ".js",  ".mjs", ".cjs", ".jsx",   ".ts",
+                                          ".mts", ".cts", ".tsx", ".vue", ".svelte"};
+    for (size_t i = 0; (o->maps_dir || o->base_maps) && i < COUNT_OF(endings); i++)
+        if (str_ends(str_of(o->output), endings[i]) || str_ends(str_of(target->path), endings[i]))
+            return true;
+    return false;
 }
 
 static bool spare_inputs(job *j, const options *o, const output_path *target,
@@ -48,8 +52,9 @@ static bool spare_inputs(job *j, const options *o, const output_path *target,
 {
     if (is_named_input(o, existing))
         return job_fail(j, FAIL_USAGE, "-o %s would overwrite an input", o->output);
-    return !may_be_source_map(o, target) ||
-           job_fail(j, FAIL_USAGE, "-o %s would overwrite an input: --maps reads source maps",
+    return !may_be_read_for_maps(o, target) ||
+           job_fail(j, FAIL_USAGE,
+                    "-o %s would overwrite an input: --maps reads source maps and sources",
                     o->output);
 }
 

@@ -1,9 +1,9 @@
 #include "command/commands.h"
 
 const command *const commands[] = {
-    &report_command, &top_command,    &tree_command,  &list_command,  &stat_command,
-    &sql_command,    &diff_command,   &check_command, &trend_command, &save_command,
-    &cut_command,    &export_command, &index_command, NULL,
+    &report_command, &top_command, &tree_command,   &list_command,  &annotate_command,
+    &stat_command,   &sql_command, &diff_command,   &check_command, &trend_command,
+    &save_command,   &cut_command, &export_command, &index_command, NULL,
 };
 
 const command *command_named(str name)

@@ -7,7 +7,7 @@
 
 extern const command report_command, top_command, tree_command, list_command, stat_command,
     diff_command, check_command, trend_command, save_command, cut_command, export_command,
-    sql_command, index_command;
+    sql_command, annotate_command, index_command;
 
 /* In the order of --help; the first is the default. Ends with NULL. */
 extern const command *const commands[];

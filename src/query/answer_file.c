@@ -69,6 +69,7 @@ static need_set needs_of(const plan *asked)
                                    ? top_spans.needs
                                    : NEED_SPARE_SPANS;
     need_set needs = asked->needs | selectors_need(&o->selectors) |
+                     (features_of_plan(asked) & HAS_FUNCTIONS ? NEED_SCRIPTS : 0) |
                      (asked->visit && o->ranges.count ? range_needs(o->ranges.items[0]) : 0);
     for (size_t i = 0; i < asked->question_count; i++) {
         const question *q = &asked->questions[i];

@@ -19,6 +19,7 @@ typedef struct {
 
     unsigned own_flags; /* own_flag bits */
     bool takes_kind;    /* its first word names an analysis, as in `list tasks` */
+    bool takes_pattern; /* its first word is a regular expression. Both go to the options' `by` */
     bool takes_program; /* its words are a program to run, with that program's flags */
 
     /* Reads the inputs, and fills the result. */

@@ -23,6 +23,16 @@ static bool clean_frames(trace *t)
     return !job_failed(t->job);
 }
 
+static void note_url_traits(trace *t, const script_position *position)
+{
+    if (position->mapped) {
+        dict_add(&t->url_traits, (dict_key){position->generated.url, .tag = URL_IS_MAPPED});
+        dict_add(&t->url_traits, (dict_key){position->original.url, .tag = URL_IS_MAPPED});
+    }
+    if (position->has_source)
+        dict_add(&t->url_traits, (dict_key){position_shown(position)->url, .tag = URL_HAS_SOURCE});
+}
+
 static bool map_frames(trace *t)
 {
     const size_t count = t->frame_uses.count;
@@ -34,10 +44,12 @@ static bool map_frames(trace *t)
     }
     if (!positions || !source_maps_look_up(t, positions, count, &t->texts, &t->map_files))
         return false;
-    for (uint32_t frame = 0; frame < count; frame++)
+    for (uint32_t frame = 0; frame < count; frame++) {
+        note_url_traits(t, &positions[frame]);
         if (positions[frame].mapped && t->frame_uses.items[frame])
             id_map_set(&t->frame_aliases, t->tree_pool, frame,
                        dict_add(&t->frames, trace_frame_key(positions[frame].original)));
+    }
     pool_free(t->tree_pool, positions);
     return !job_failed(t->job);
 }

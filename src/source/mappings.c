@@ -4,25 +4,54 @@ enum { COLUMN, SOURCE, ORIGINAL_LINE, ORIGINAL_COLUMN, NAME, FIELDS };
 
 void mappings_start(mappings_decoder *d, map_question *questions, size_t count, text_place offset)
 {
-    *d = (mappings_decoder){.next = questions, .end = questions + count, .offset = offset};
+    *d = (mappings_decoder){.next = questions,
+                            .end = questions + count,
+                            .offset = offset,
+                            .unsettled = questions,
+                            .first_of_line = NO_SEGMENT};
 }
 
-static void answer(const mappings_decoder *d, map_question *q, const map_segment *next)
+static void answer(const mappings_decoder *d, map_question *q)
 {
     for (size_t back = 0; back < SEGMENTS_KEPT && back < d->segment_count; back++) {
         const map_segment *earlier = &d->recent[(d->segment_count - 1 - back) % SEGMENTS_KEPT];
         if (earlier->generated.line == q->place.line)
             q->answers[back] = *earlier;
     }
-    if (q->whole_line && q->answers[0].generated.line < 0 && next->generated.line == q->place.line)
-        q->answers[0] = *next;
+}
+
+/* The questions of the lines before that one now know all of their line. */
+static void settle_lines_before(mappings_decoder *d, int64_t line)
+{
+    for (; d->unsettled < d->next && d->unsettled->place.line < line; d->unsettled++) {
+        map_question *q = d->unsettled;
+        if (q->place.line != d->first_of_line.generated.line)
+            continue;
+        q->line_is_mixed = d->line_is_mixed;
+        if (q->whole_line && q->answers[0].source < 0)
+            q->answers[0] = d->first_of_line;
+    }
+}
+
+static void note_origin(mappings_decoder *d, const map_segment *segment)
+{
+    map_segment *first = &d->first_of_line;
+    if (first->generated.line != segment->generated.line) {
+        *first = *segment;
+        d->line_is_mixed = false;
+    }
+    d->line_is_mixed |=
+        first->source != segment->source || first->original.line != segment->original.line;
 }
 
 /* Every question before the new segment now has its answer. */
 static void answer_before(mappings_decoder *d, const map_segment *segment)
 {
     for (; d->next < d->end && place_before(d->next->place, segment->generated); d->next++)
-        answer(d, d->next, segment);
+        answer(d, d->next);
+    settle_lines_before(d, segment->generated.line);
+    if (segment->source >= 0)
+        note_origin(d, segment);
     d->recent[d->segment_count++ % SEGMENTS_KEPT] = *segment;
 }
 
@@ -45,7 +74,7 @@ static void end_segment(mappings_decoder *d)
     answer_before(d, &segment);
 }
 
-static int base64_value(char c)
+int base64_value(char c)
 {
     return c >= 'a' && c <= 'z'   ? c - 'a' + 26
            : c >= 'A' && c <= 'Z' ? c - 'A'
@@ -86,6 +115,6 @@ void mappings_add(mappings_decoder *d, str piece)
 bool mappings_finish(mappings_decoder *d)
 {
     end_segment(d);
-    answer_before(d, &(map_segment){.generated = {INT64_MAX, 0}});
+    answer_before(d, &(map_segment){.generated = {INT64_MAX, 0}, .source = -1});
     return !d->broken;
 }

@@ -24,6 +24,7 @@ typedef struct {
     /* The last segments of the line at or before the place, the nearest first. Source is -1 where
      * there are no more. */
     map_segment answers[SEGMENTS_KEPT];
+    bool line_is_mixed; /* its segments come from several lines */
 } map_question;
 
 typedef struct {
@@ -34,6 +35,11 @@ typedef struct {
     map_segment recent[SEGMENTS_KEPT]; /* a ring */
     size_t segment_count;
     bool broken;
+
+    /* What is known of a line only at its end. */
+    map_question *unsettled;
+    map_segment first_of_line; /* that has a source */
+    bool line_is_mixed;
 } mappings_decoder;
 
 #define NO_SEGMENT ((map_segment){{-1, -1}, {-1, -1}, -1, -1})
@@ -43,6 +49,9 @@ void mappings_add(mappings_decoder *d, str piece);
 
 /* False if the mappings were malformed. */
 bool mappings_finish(mappings_decoder *d);
+
+/* -1 for a byte that is no digit. */
+int base64_value(char c);
 
 static inline bool place_before(text_place a, text_place b)
 {

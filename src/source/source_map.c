@@ -39,7 +39,14 @@ typedef struct {
     size_t first, count; /* its questions */
 } map_section;
 
+/* An item of sourcesContent. */
 typedef struct {
+    bool is_wanted, is_there;
+    text_piece copy;
+} source_content;
+
+typedef struct {
+    const source_map *map;
     pool *pool;
     map_pass pass;
     json_tokenizer tokens;
@@ -54,6 +61,7 @@ typedef struct {
     dict wanted;           /* which sources and names the answers chose; see text_key() */
     id_map text_of_wanted; /* ids in `found` */
     dict found;
+    VEC(source_content) contents; /* by the id in `wanted` of the source */
 
     /* The original source that is being read, and the functions to name from it. */
     buffer content;
@@ -95,7 +103,7 @@ static str text_found(const map_reader *r, uint32_t id)
 
 static void take_mappings(map_reader *r, map_section *section, json_token token)
 {
-    r->has_mappings = true;
+    r->has_mappings |= token == JSON_STRING;
     if (r->pass != PASS_MAPPINGS)
         return;
     if (!r->in_mappings)
@@ -150,9 +158,32 @@ static void name_functions_in_content(map_reader *r, size_t section)
     }
 }
 
+/* NULL unless some answer is in that source. */
+static source_content *content_of(map_reader *r, size_t section, int64_t source)
+{
+    const uint32_t id = dict_find(&r->wanted, text_key(section, KEY_SOURCES, source));
+    return id != NO_ID && VEC_COVER(r->pool, r->contents, id) ? &r->contents.items[id] : NULL;
+}
+
+static void copy_content(map_reader *r, size_t section, json_token token)
+{
+    source_content *content = content_of(r, section, r->item);
+    if (!content || content->is_there)
+        return;
+    content->is_there = token == JSON_STRING && (content->copy.size || r->tokens.text.len);
+    if (!content->is_wanted)
+        return;
+    const str text = json_text(json_token_text(&r->tokens), &r->scratch);
+    if (content->copy.size == 0)
+        content->copy.start = store_size(r->map->contents);
+    if (store_append(r->map->contents, text.ptr, text.len))
+        content->copy.size += text.len;
+}
+
 static void take_content(map_reader *r, size_t section, json_token token)
 {
-    if (r->pass != PASS_TEXTS || !wants_content(r, section))
+    copy_content(r, section, token);
+    if (!wants_content(r, section))
         return;
     r->content_is_too_large |= r->content.len > LARGEST_SOURCE;
     if (!r->content_is_too_large)
@@ -178,7 +209,7 @@ static void take_map_token(map_reader *r, size_t index, map_key key, size_t leve
         section->source_root = text_found(r, keep_token_text(r));
     } else if (level == 1 && key == KEY_CONTENTS) {
         r->item = token == JSON_ARRAY ? 0 : r->item + (token == JSON_COMMA);
-        if (token == JSON_STRING || token == JSON_PART)
+        if (r->pass == PASS_TEXTS && (token == JSON_STRING || token == JSON_PART))
             take_content(r, index, token);
     } else if (level == 1 && (key == KEY_SOURCES || key == KEY_NAMES)) {
         r->item = token == JSON_ARRAY ? 0 : r->item + (token == JSON_COMMA);
@@ -224,7 +255,7 @@ static size_t length_of_prefix(str head)
     return mark + (str_starts(rest, ")]}") ? str_split(&rest, '\n').len : 0);
 }
 
-static bool read_pass(map_reader *r, map_text text, map_pass pass, char *bytes)
+static bool read_pass(map_reader *r, map_pass pass, char *bytes)
 {
     warning_set repairs = {0};
     pool_free(r->pool, r->tokens.text.bytes);
@@ -235,7 +266,7 @@ static bool read_pass(map_reader *r, map_text text, map_pass pass, char *bytes)
     json_token token = JSON_MORE;
     for (uint64_t offset = 0; token == JSON_MORE && !job_failed(pool_job(r->pool));
          offset += READ_BYTES) {
-        const str piece = {bytes, text.read(text.from, text.start + offset, bytes, READ_BYTES)};
+        const str piece = text_read(&r->map->text, offset, bytes, READ_BYTES);
         json_tokenizer_push(&r->tokens, str_from(piece, offset ? 0 : length_of_prefix(piece)),
                             offset);
         while ((token = json_tokenizer_next(&r->tokens)) > JSON_TOO_DEEP && r->tokens.depth > 0)
@@ -244,7 +275,8 @@ static bool read_pass(map_reader *r, map_text text, map_pass pass, char *bytes)
             break;
     }
     r->tokens.repairs = NULL;
-    return token == JSON_OBJECT_END;
+    return token == JSON_OBJECT_END ||
+           (token == JSON_MORE && r->map->may_be_cut_short && r->has_mappings);
 }
 
 static void share_out_questions(map_reader *r, size_t count)
@@ -304,6 +336,9 @@ static bool want_contents(map_reader *r, const script_position *positions, const
         for (uint32_t k = section->first; k < section->first + section->count; k++) {
             const script_position *position = &positions[order[k]];
             r->section_of[k] = i;
+            source_content *content = content_of(r, i, r->questions[k].answers[0].source);
+            if (content)
+                content->is_wanted |= position->wants_source;
             if (position->is_definition &&
                 segment_locates_function(&r->questions[k], generated_name(position)))
                 r->by_original[r->by_original_count++] = k;
@@ -352,6 +387,13 @@ static str kept(dict *texts, str text)
     return id == NO_ID ? STR("") : dict_str(texts, id);
 }
 
+/* Whether another section starts on the question's line. */
+static bool shares_line(const map_reader *r, size_t section, const map_question *q)
+{
+    return section + 1 < r->sections.count &&
+           r->sections.items[section + 1].offset.line == q->place.line;
+}
+
 static void give_answer(map_reader *r, size_t section, const map_question *q,
                         script_position *position, dict *texts)
 {
@@ -364,16 +406,20 @@ static void give_answer(map_reader *r, size_t section, const map_question *q,
         buffer_printf(&rooted, "%s%s", root.ptr, str_ends(root, "/") ? "" : "/");
     r->scratch.len = 0;
     position->mapped = buffer_add_str(&rooted, source) &&
-                       url_resolve(&r->scratch, position->generated.url, buffer_str(&rooted));
+                       url_resolve(&r->scratch, r->map->url, buffer_str(&rooted));
     pool_free(r->pool, rooted.bytes);
 
+    const source_content *content = content_of(r, section, q->answers[0].source);
+    position->has_source = content && content->is_there;
+    position->source = content ? content->copy : (text_piece){0};
+    position->line_is_mixed = q->line_is_mixed || shares_line(r, section, q);
     position->original = (call_frame){
         kept(texts, original_name(r, section, q, position)), kept(texts, buffer_str(&r->scratch)),
         (uint32_t)q->answers[0].original.line + 1, (uint32_t)q->answers[0].original.column + 1};
 }
 
-static const char *look_up(map_reader *r, map_text text, script_position *positions,
-                           const uint32_t *order, size_t count, dict *texts)
+static const char *look_up(map_reader *r, script_position *positions, const uint32_t *order,
+                           size_t count, dict *texts)
 {
     char *bytes = pool_resize(r->pool, NULL, READ_BYTES);
     r->questions = POOL_ARRAY(r->pool, map_question, count);
@@ -386,15 +432,15 @@ static const char *look_up(map_reader *r, map_text text, script_position *positi
         for (size_t k = 0; k < SEGMENTS_KEPT; k++)
             r->questions[i].answers[k] = NO_SEGMENT;
     }
-    if (!read_pass(r, text, PASS_SECTIONS, bytes))
+    if (!read_pass(r, PASS_SECTIONS, bytes))
         return "it is not a whole JSON object";
     if (!r->has_mappings || r->wrong_version)
         return "it is not a source map of version 3";
     share_out_questions(r, count);
-    if (!read_pass(r, text, PASS_MAPPINGS, bytes) || r->bad_mappings)
+    if (!read_pass(r, PASS_MAPPINGS, bytes) || r->bad_mappings)
         return "its mappings are malformed";
     if (!want_texts(r) || !want_contents(r, positions, order, count) ||
-        !read_pass(r, text, PASS_TEXTS, bytes))
+        !read_pass(r, PASS_TEXTS, bytes))
         return "it changed while it was being read";
     for (size_t i = 0; i < r->sections.count; i++)
         for (size_t k = r->sections.items[i].first;
@@ -403,13 +449,13 @@ static const char *look_up(map_reader *r, map_text text, script_position *positi
     return NULL;
 }
 
-const char *source_map_look_up(job *j, map_text text, script_position *positions,
+const char *source_map_look_up(const source_map *map, script_position *positions,
                                const uint32_t *order, size_t count, dict *texts)
 {
-    pool *p = pool_create(j, "sections of a source map");
+    pool *p = pool_create(map->text.job, "sections of a source map");
     map_reader r = {
-        .pool = p, .wanted.pool = p, .found.pool = p, .content.pool = p, .scratch.pool = p};
-    const char *fault = p ? look_up(&r, text, positions, order, count, texts) : NULL;
+        map, p, .wanted.pool = p, .found.pool = p, .content.pool = p, .scratch.pool = p};
+    const char *fault = p ? look_up(&r, positions, order, count, texts) : NULL;
     pool_destroy(p);
     return fault;
 }

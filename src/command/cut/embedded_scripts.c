@@ -83,6 +83,11 @@ void embedded_scripts_note_samples(embedded_scripts *s, const profile_builder *x
     }
 }
 
+bool embedded_scripts_name(const embedded_scripts *s, str url)
+{
+    return dict_find(&s->named, (dict_key){.tag = hash_of_text(url)}) != NO_ID;
+}
+
 bool embedded_script_is_named(const embedded_scripts *s, const embedded_script *script)
 {
     return dict_find(&s->named, (dict_key){.tag = script->url}) != NO_ID;

@@ -34,6 +34,7 @@ void embedded_scripts_note_event(embedded_scripts *s, str json);
 /* Notes those on the stacks of the samples that touch the range. */
 void embedded_scripts_note_samples(embedded_scripts *s, const profile_builder *x, range *within);
 
+bool embedded_scripts_name(const embedded_scripts *s, str url);
 bool embedded_script_is_named(const embedded_scripts *s, const embedded_script *script);
 
 #endif

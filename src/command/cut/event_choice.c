@@ -466,6 +466,12 @@ static bool keeps_profile(event_choice *c, const event *e)
 
 /* Single events */
 
+bool event_choice_is_script(const event_choice *c, const event *e)
+{
+    return e->phase != 'B' && e->phase != 'E' &&
+           role_of(classes_of_name(&c->known, event_text(e, FIELD_NAME))) == EVENT_SCRIPT;
+}
+
 static bool keeps_metadata(event_choice *c, const event *e)
 {
     const str name = event_text(e, FIELD_NAME);

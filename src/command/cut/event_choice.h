@@ -23,11 +23,12 @@ typedef struct {
 typedef struct event_choice event_choice;
 
 /* What the first reading must keep, if anything is to be left out. */
-enum {
-    EVENT_CHOICE_NEEDS = NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS |
-                         NEED_INTERACTIONS | NEED_PAGE_METRICS | NEED_LOAD_PHASES,
-    RANGE_CHOICE_NEEDS = NEED_WAIT_EVENTS | NEED_FLOWS | NEED_HANDLERS /* also, with -r */
-};
+#define EVENT_CHOICE_NEEDS                                                                         \
+    (NEED_SLICES | NEED_ASYNC | NEED_PAIRS | NEED_REQUESTS | NEED_TIMINGS | NEED_INTERACTIONS |    \
+     NEED_PAGE_METRICS | NEED_LOAD_PHASES | NEED_SCRIPTS)
+
+/* And besides, with -r. */
+#define RANGE_CHOICE_NEEDS (NEED_WAIT_EVENTS | NEED_FLOWS | NEED_HANDLERS)
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */
 event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pattern *name);
@@ -54,5 +55,8 @@ range *event_choice_sampled_range(const event_choice *c, uint32_t thread);
 uint32_t event_choice_profiled_thread(const event_choice *c, const event *e);
 
 bool event_is_of_profile(const event *e);
+
+/* Whether it is a whole event with a script of V8's. */
+bool event_choice_is_script(const event_choice *c, const event *e);
 
 #endif

@@ -1,5 +1,6 @@
 #include "command/cut/rewrite.h"
 
+#include "command/cut/recorded_scripts.h"
 #include "export/cpuprofile.h"
 #include "index/text_parts.h"
 
@@ -195,12 +196,23 @@ static bool touches_range(const cutter *c, const event *e, event_verdict verdict
     return !c->view->range_text || range_overlaps(c->view->range, start, start + length);
 }
 
+/* A script's events stay or go together, so none is dropped for being short. Those that an earlier
+ * cut wrote as metadata are written anew. */
+static event_verdict judge(cutter *c, const event *e, bool *is_script)
+{
+    const event_verdict essential = {EVENT_ESSENTIAL}, dropped = {EVENT_DROPPED};
+    const event_verdict verdict = c->selects ? event_choice_judge(c->choice, e) : essential;
+    *is_script =
+        c->selects && verdict.fate != EVENT_DROPPED && event_choice_is_script(c->choice, e);
+    return !*is_script ? verdict : c->drops_embedded || e->phase == 'M' ? dropped : essential;
+}
+
 static void take_event(void *target, const event *e)
 {
     cutter *c = target;
     trace_writer_saw(&c->writer, e);
-    const event_verdict verdict =
-        c->selects ? event_choice_judge(c->choice, e) : (event_verdict){EVENT_ESSENTIAL};
+    bool is_script;
+    const event_verdict verdict = judge(c, e, &is_script);
     if (verdict.fate == EVENT_DROPPED || is_below_floor(c, verdict))
         return;
     if (c->rewrites_profiles && event_is_of_profile(e)) {
@@ -213,6 +225,8 @@ static void take_event(void *target, const event *e)
     trace_writer_event(&c->writer, e->json);
     if (c->writer.keeps == KEEPS_NAMED_SCRIPTS && touches_range(c, e, verdict))
         embedded_scripts_note_event(&c->writer.scripts, e->json);
+    if (is_script && dict_add(&c->copied_scripts, (dict_key){.tag = e->offset}) != NO_ID)
+        c->writer.embedded_bytes += json_printer_size(&c->writer.json) - before;
     note_written(c, e);
     note_if_unfinished(c, e);
     if (c->sizes && verdict.fate == EVENT_OPTIONAL)
@@ -235,6 +249,15 @@ static bool may_keep_from(void *target, const text_block *block, uint64_t end)
     return event_choice_may_keep_from(((cutter *)target)->choice, block, end);
 }
 
+static bool put_missing_scripts(cutter *c)
+{
+    const uint64_t before = json_printer_size(&c->writer.json);
+    const bool ok = !c->selects || c->drops_embedded ||
+                    put_recorded_scripts(&c->writer, c->view, &c->copied_scripts);
+    c->writer.embedded_bytes += json_printer_size(&c->writer.json) - before;
+    return ok;
+}
+
 static bool write_trace(cutter *c, output *out, bool with_samples)
 {
     static const sink_calls calls = {
@@ -243,12 +266,14 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);
     /* Without the samples it is not known which scripts are named, so all count for the size. */
-    const bool chooses_scripts =
-        with_samples && t->facts.embeds_scripts && has_selector(c->options);
+    const bool chooses_scripts = with_samples &&
+                                 (t->facts.embeds_scripts || store_size(&t->scripts)) &&
+                                 has_selector(c->options);
     c->writer.keeps = c->drops_embedded ? KEEPS_NO_SCRIPTS
                       : chooses_scripts ? KEEPS_NAMED_SCRIPTS
                                         : KEEPS_ALL_SCRIPTS;
     c->unfinished.pool = c->pool;
+    c->copied_scripts = (dict){.pool = c->pool};
     spool_init(&c->missing_ends, c->pool, c->view->job->resources->tuning.table_bytes);
     spool_cursor_open_settled(&c->unfinished, &t->spool, LANE_UNFINISHED);
     c->next_unfinished = spool_cursor_next(&c->unfinished);
@@ -261,8 +286,8 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     if (c->selects || c->rewrites_profiles)
         put_edges(c, with_samples ? c->written : NO_BOUNDS);
     buffer members = {.pool = c->pool};
-    return (!with_samples || put_profile_events(c)) && cutter_add_members(c, &members) &&
-           trace_writer_end(&c->writer, buffer_str(&members));
+    return (!with_samples || put_profile_events(c)) && put_missing_scripts(c) &&
+           cutter_add_members(c, &members) && trace_writer_end(&c->writer, buffer_str(&members));
 }
 
 bool cutter_write(cutter *c, output *out)

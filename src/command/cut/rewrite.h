@@ -26,7 +26,7 @@ typedef struct {
     profile_events profiles;
     size_t readings;
 
-    bool drops_embedded; /* source maps and resources */
+    bool drops_embedded; /* source maps, resources and scripts */
     size_floor floor;
     int64_t step; /* the least time between samples, or 0 */
 
@@ -38,6 +38,7 @@ typedef struct {
     trace_writer writer;
     time_bounds written;
     warning_set lost;
+    dict copied_scripts;     /* the offsets of their events, as tags */
     spool_cursor unfinished; /* the slices that were still running */
     const record *next_unfinished;
     spool missing_ends; /* of those that were written, innermost first */

@@ -13,11 +13,16 @@ void trace_writer_begin(trace_writer *w, pool *p, output *out, bool pretty)
     json_printer_put(&w->json, opening);
 }
 
-void trace_writer_event(trace_writer *w, str json)
+void trace_writer_begin_event(trace_writer *w)
 {
     json_printer_put(&w->json, w->events++ ? "," : "");
     if (!w->json.pretty)
         put(w->json.out, "\n");
+}
+
+void trace_writer_event(trace_writer *w, str json)
+{
+    trace_writer_begin_event(w);
     json_printer_add_value(&w->json, json);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     size_t depth;
     bool in_string, escaped, abandoned;
 
-    /* metadata.sourceMaps and metadata.resources, which can hold every script of the page. */
+    /* metadata.sourceMaps and metadata.resources, which can hold every script of the page. The
+     * choice and the count of bytes are also those of the scripts that V8 recorded. */
     script_choice keeps; /* the caller may set this */
     embedded_scripts scripts;
     bool in_metadata, in_embedded;
@@ -29,6 +30,9 @@ void trace_writer_begin(trace_writer *w, pool *p, output *out, bool pretty);
 
 /* One event, as a whole JSON object. */
 void trace_writer_event(trace_writer *w, str json);
+
+/* For an event that the caller then adds to `json` in pieces. */
+void trace_writer_begin_event(trace_writer *w);
 
 /* Takes what a sink's other_members gets. */
 void trace_writer_member(trace_writer *w, str piece);

@@ -1,0 +1,27 @@
+/* What one recording has for `annotate`: the time and the source of some functions, by line. */
+#ifndef ANALYSIS_SAMPLES_SOURCE_LINES_H
+#define ANALYSIS_SAMPLES_SOURCE_LINES_H
+
+#include "replay/analysis.h"
+
+/* The first four are the function's. A row with a null time is a line of its source, whose text is
+ * null if it is too long. Any other is time, which has a null line if it is unplaced. Rows come in
+ * no order, and a line may have several. */
+enum {
+    SOURCE_LINE_NAME,
+    SOURCE_LINE_URL,
+    SOURCE_LINE_FUNCTION_LINE,
+    SOURCE_LINE_FUNCTION_COLUMN,
+    SOURCE_LINE_NUMBER,
+    SOURCE_LINE_SELF,
+    SOURCE_LINE_TEXT,
+};
+
+/* The question's `argument` is the pattern that the functions match. */
+extern const analysis source_lines;
+
+/* A row for each of the trace's url_traits: the URL, and the trait. */
+enum { TRAIT_URL, TRAIT_WHICH };
+extern const analysis traits_of_urls;
+
+#endif
