@@ -52,7 +52,8 @@ typedef struct {
     bool pretty;
 
     const char *attach;
-    int64_t interval, duration;
+    int64_t interval, duration, repeats;
+    bool heap;
 
     int64_t threads;
     const char *index_dir;
@@ -96,6 +97,7 @@ typedef enum {
     TAKES_LABEL = 1 << 15,
     TAKES_BASE_MAPS = 1 << 16,
     TAKES_ALLOW_FEWER = 1 << 17,
+    TAKES_REPEAT = 1 << 18,
     TAKES_FOLD = 1 << 20,
     TAKES_PERCENTILES = 1 << 21,
 } own_flag;
