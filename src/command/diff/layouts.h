@@ -15,6 +15,7 @@ enum {
     DIFF_METRICS,
     DIFF_REBUILT,  /* only if a minified script was rebuilt */
     DIFF_EXTREMES, /* only for HTML: the least and the most of the base, then of the new side */
+    DIFF_FRAMES,   /* only for HTML: the functions of the trees, where there are runs to test */
 };
 
 /* The columns of DIFF_SIDES, whose first row is the base. */
