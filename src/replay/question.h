@@ -6,7 +6,14 @@
 #include "filter/selection.h"
 #include "table/table.h"
 
-typedef enum { METRIC_SELF, METRIC_TOTAL, METRIC_COUNT, METRIC_MAX, METRIC_GROWTH } metric_kind;
+typedef enum {
+    METRIC_SELF,
+    METRIC_TOTAL,
+    METRIC_COUNT,
+    METRIC_MAX,
+    METRIC_GROWTH,
+    METRIC_PERCENTILE
+} metric_kind;
 
 static inline bool metric_is_of_counters(metric_kind kind)
 {
@@ -19,6 +26,7 @@ typedef struct {
     const char *column_name;
     metric_kind kind;
     const pattern *pattern;
+    int percent; /* for METRIC_PERCENTILE */
 } custom_metric;
 
 static inline column custom_metric_column(const custom_metric *m)
@@ -68,6 +76,7 @@ typedef struct {
     const range_spec *range;    /* or NULL */
     row_choice choice;          /* all zero for every row, as it comes */
     const selectors *selectors; /* in place of the query's; or NULL */
+    const char *section;        /* the flags by which a budget's section made those; or NULL */
 
     const char *by; /* the keys as typed; NULL for the analysis's own */
     key_list keys;
