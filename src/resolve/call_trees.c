@@ -13,9 +13,10 @@ uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame)
         job_fail(t->job, FAIL_LIMIT, "more than %zu call-tree nodes", MOST_STACKS);
     if (frame == NO_ID || index == MOST_STACKS)
         return NO_ID;
-    const call_stack added = {parent, frame,
-                              parent == ROOT_STACK ? index : t->stacks.items[parent].outermost,
-                              t->facts.format == FORMAT_HEAPPROFILE ? STACK_CODE : stack_kind_named(dict_str(&t->frames, frame))};
+    const call_stack added = {
+        parent, frame, parent == ROOT_STACK ? index : t->stacks.items[parent].outermost,
+        t->facts.format == FORMAT_HEAPPROFILE ? STACK_CODE
+                                              : stack_kind_named(dict_str(&t->frames, frame))};
     return VEC_PUSH(t->tree_pool, t->stacks, added) ? index : NO_ID;
 }
 
@@ -92,8 +93,14 @@ static bool build_tree(trace *t, call_tree *tree, bool keep_hits)
     }
     point_at_stacks(&b, &tree->by_small_id);
     point_at_stacks(&b, &tree->by_large_id);
-    for (size_t i = 0; i < tree->ticks.count; i++)
-        tree->ticks.items[i].node = id_map_get(&b.stack_of, tree->ticks.items[i].node);
+    for (size_t i = 0; i < tree->ticks.count; i++) {
+        line_ticks *ticks = &tree->ticks.items[i];
+        /* Its line is one of the script, and not of the source that VS Code has put in its place.
+         */
+        if (id_map_get(&t->locations, tree->nodes.items[ticks->node].location) != NO_ID)
+            ticks->line = 0;
+        ticks->node = id_map_get(&b.stack_of, ticks->node);
+    }
     pool_free(t->tree_pool, b.stack_of.items);
     pool_free(t->tree_pool, b.path.items);
     pool_free(t->tree_pool, tree->nodes.items);
