@@ -28,6 +28,8 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_NOT_REPEATS] = {LEVEL_LOSS, "not_repeats",
                           "the runs are of several series, and their median hides those past a "
                           "limit; check each series alone, or give --runs all"},
+    [WARN_UNLIKE_BUILDS] = {LEVEL_LOSS, "unlike_builds",
+                            "an incremental build cannot be compared with a full one"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",
@@ -42,6 +44,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                             "text after the end of the document was ignored"},
     [WARN_NESTED_TRACE] = {LEVEL_WARNING, "nested_trace",
                            "traceEvents holds another trace object, which was read"},
+    [WARN_MALFORMED_LINE] = {LEVEL_WARNING, "malformed_line",
+                             "a malformed line of Ninja's log was skipped"},
     [WARN_BAD_TIME] = {LEVEL_WARNING, "bad_time",
                        "a time that overflows or is no number was left out"},
     [WARN_NEGATIVE_DURATION] = {LEVEL_WARNING, "negative_duration",

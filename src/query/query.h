@@ -12,9 +12,10 @@ struct query {
     options options;
     const command *command;
     result result;
-    atomic_uint features; /* the row_feature bits of all that was asked */
-    void *state;          /* the command's own, from run() to write() */
-    output *out;          /* the command line's, for a product too large to keep until write() */
+    atomic_uint last_producer; /* a producer_id; see query/producer_questions.h */
+    atomic_uint features;      /* the row_feature bits of all that was asked */
+    void *state;               /* the command's own, from run() to write() */
+    output *out; /* the command line's, for a product too large to keep until write() */
     const row_format *row_format; /* in which rows may go to `out` as they come; or NULL */
 
     /* The inputs that the library has open already, which go by their paths. */
