@@ -16,8 +16,8 @@ struct document {
 
 const char *format_name(input_format format)
 {
-    static const char *const names[] = {"trace",  "cpuprofile", "heapprofile",
-                                        "hermes", "summary",    "perfetto"};
+    static const char *const names[] = {"trace", "cpuprofile", "heapprofile", "hermes",
+                                        "ninja", "summary",    "perfetto"};
     return names[format];
 }
 

@@ -13,9 +13,13 @@ typedef enum {
     FORMAT_CPUPROFILE,
     FORMAT_HEAPPROFILE,
     FORMAT_HERMES,
+    FORMAT_NINJA_LOG,
     FORMAT_SUMMARY,
     FORMAT_PERFETTO
 } input_format;
+
+/* What Ninja calls its log. It is also the pid of the steps, by which a cut is known as a log. */
+#define NINJA_LOG_NAME ".ninja_log"
 
 /* The key that marks a file that `save` wrote. */
 #define SUMMARY_KEY "hotspan_summary"
@@ -74,6 +78,7 @@ typedef struct {
     bool embeds_scripts;          /* its metadata has resources or source maps */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     int64_t rank;                 /* in a distributed PyTorch job, or UNKNOWN */
+    uint64_t logged_steps;        /* in all the builds of a Ninja log; else 0 */
     uint64_t first_span_offset, first_span_byte; /* see format/whole_slices.h */
     str metadata[METADATA_FIELDS];
 } document_facts;

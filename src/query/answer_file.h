@@ -53,9 +53,10 @@ struct plan {
 
     bool measures_runs; /* so a run that recorded nothing is a loss */
     bool finds_unmatched_flags;
-    bool is_of_base;       /* so --base-maps serves it */
-    bool is_second_pass;   /* the result has its inputs and their warnings already */
-    bool may_find_nothing; /* it is no failure if none of the files can be read */
+    bool is_of_base;             /* so --base-maps serves it */
+    bool is_second_pass;         /* the result has its inputs and their warnings already */
+    bool logs_are_beside_traces; /* for plan_run() to set; see query/ninja_logs.h */
+    bool may_find_nothing;       /* it is no failure if none of the files can be read */
 
     /* A command that needs the trace itself gives visit(), with what the pass must keep for it and
      * the row_feature bits of what it makes. It is called after the questions, on the thread that

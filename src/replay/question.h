@@ -84,6 +84,7 @@ typedef struct {
     native_threads native;
     bool from_zero; /* as in an analysis */
 
+    producer_id only_for; /* the files of others give no rows; or PRODUCER_UNKNOWN for all */
     fallback fallback;
     bool only_without_slices; /* the answer is used only where the threads have no slices */
     bool only_for_times;      /* only its times are used, which no other need changes */

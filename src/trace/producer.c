@@ -11,6 +11,7 @@ const producer_traits producer_traits_of[PRODUCERS] = {
     [PRODUCER_PYTORCH] = {"PyTorch", .writes_parts = true, .seldom_repeated = true},
     [PRODUCER_BAZEL] = {"Bazel", .has_subjects = true, .seldom_repeated = true},
     [PRODUCER_WEBPACK] = {"webpack", .halves_overlap = true},
+    [PRODUCER_NINJA] = {"Ninja", .seldom_repeated = true},
 };
 
 producer_id producer_named(str name)

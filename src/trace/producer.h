@@ -13,6 +13,7 @@ typedef enum {
     PRODUCER_PYTORCH,
     PRODUCER_BAZEL,
     PRODUCER_WEBPACK,
+    PRODUCER_NINJA,
     PRODUCERS
 } producer_id;
 
