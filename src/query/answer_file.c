@@ -42,13 +42,14 @@ static bool describe(const plan *asked, const selection *chosen, file_answers *o
                           spool_count(&t->spool, LANE_SPANS);
     if (!(out->input = inputs_table(j)) || !(out->threads = threads_table(j)))
         return false;
-    table_add(out->input,
-              (cell[]){path, cell_text(str_of(format_name(t->facts.format))),
-                       cell_number((int64_t)t->facts.events), cell_number((int64_t)t->samples),
-                       cell_number(t->end - t->zero), producer_of(t),
-                       metadata_cell(t, METADATA_SOURCE), metadata_cell(t, METADATA_START_TIME),
-                       metadata_cell(t, METADATA_ORIGIN),
-                       t->compiled.len ? cell_text(t->compiled) : NULL_CELL});
+    table_add(
+        out->input,
+        (cell[]){path, cell_text(str_of(format_name(t->facts.format))),
+                 cell_number((int64_t)t->facts.events), cell_number((int64_t)t->samples),
+                 cell_number(t->end - t->zero), producer_of(t), metadata_cell(t, METADATA_SOURCE),
+                 metadata_cell(t, METADATA_START_TIME), metadata_cell(t, METADATA_ORIGIN),
+                 t->compiled.len ? cell_text(t->compiled) : NULL_CELL,
+                 t->facts.logged_steps ? cell_number((int64_t)t->facts.logged_steps) : NULL_CELL});
     for (size_t i = 0; i < t->thread_order.count; i++) {
         const uint32_t id = t->thread_order.items[i];
         if (selection_has_thread(chosen, id, asked->all_threads))
