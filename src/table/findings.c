@@ -20,6 +20,19 @@ void findings_add_name(findings *f, str name, size_t widest)
     add_part(f, name, true, widest);
 }
 
+void findings_add_function(findings *f, call_frame function)
+{
+    pool *p = f->words.pool;
+    findings_add_name(f, function.name, 0);
+    call_frame *copy = function.name.len ? POOL_NEW(p, call_frame) : NULL;
+    const char *url = copy ? pool_copy(p, function.url) : NULL;
+    if (!url || job_failed(pool_job(p)))
+        return;
+    finding_part *part = &VEC_LAST(f->next.parts);
+    *copy = (call_frame){part->text, {url, function.url.len}, function.line, function.column};
+    part->function = copy;
+}
+
 static bool is_current_label(const findings *f, const char *label)
 {
     for (size_t i = f->all.count; i-- > 0;)

@@ -4,6 +4,7 @@
 #define TABLE_FINDINGS_H
 
 #include "base/vec.h"
+#include "format/frame.h"
 
 typedef enum {
     FINDING_PLAIN,
@@ -17,6 +18,7 @@ typedef struct {
     str text;
     bool is_name;  /* and so never broken over lines */
     size_t widest; /* the columns that it may take on a terminal, or 0 for any number */
+    const call_frame *function; /* that the name stands for, where a page can lead to it; or NULL */
 } finding_part;
 
 typedef struct {
@@ -39,6 +41,9 @@ typedef struct {
 /* For a text of any length that comes from the input or the user. Give a `widest` of 0 for one that
  * a user may paste, which is then never cut. */
 void findings_add_name(findings *f, str name, size_t widest);
+
+/* The same for the name of one function, which is never cut. */
+void findings_add_function(findings *f, call_frame function);
 
 /* Whether the next finding has any text yet. */
 static inline bool findings_have_begun(const findings *f)
