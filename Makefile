@@ -40,7 +40,7 @@ LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
 ifeq ($(SYSTEM),Windows)
-LEFT_OUT := %_posix.c src/record/record.c src/record/child.c src/record/folder.c
+LEFT_OUT := %_posix.c $(filter-out %/command.c %/without_record.c,$(wildcard src/record/*.c))
 PROGRAM := $(BUILD)/hotspan.exe
 endif
 

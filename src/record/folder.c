@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,33 +11,15 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "record/scripts.h"
 #include "terminal/messages.h"
 
 /* Tools that measure coverage leave out whatever is under node_modules. */
 #define HIDDEN ".preload"
 #define SCRIPTS HIDDEN "/node_modules"
+#define TRACE "trace.json.gz"
 
-enum { MOST_LISTED = 20, COMMAND_SHOWN_BYTES = 100 };
-
-static const char preload_script[] = {
-#include "src/record/record_preload.js.inc"
-};
-
-static const char hooks_script[] = {
-#include "src/record/record_hooks.js.inc"
-};
-
-static const char permission_script[] = {
-#include "src/record/record_permission.js.inc"
-};
-
-static const char profiler_script[] = {
-#include "src/record/record_profiler.js.inc"
-};
-
-static const char signals_script[] = {
-#include "src/record/record_signals.js.inc"
-};
+enum { MOST_LISTED = 20, COMMAND_SHOWN_BYTES = 100, MOST_OPEN_FOLDERS = 8 };
 
 bool record_folder_create(record_folder *f, query *q)
 {
@@ -44,7 +27,7 @@ bool record_folder_create(record_folder *f, query *q)
     struct tm local;
     strftime(stem, sizeof stem, "hotspan-%Y%m%d-%H%M%S",
              localtime_r(&(time_t){time(NULL)}, &local));
-    *f = (record_folder){q, pool_copy(q->pool, str_of(stem))};
+    *f = (record_folder){q, pool_copy(q->pool, str_of(stem)), 1};
     for (int number = 2; f->name && mkdir(f->name, 0777) != 0; number++) {
         if (errno != EEXIST)
             return job_fail_errno(&q->job, FAIL_WRITE,
@@ -54,7 +37,16 @@ bool record_folder_create(record_folder *f, query *q)
     return f->name != NULL;
 }
 
-const char *record_folder_path(const record_folder *f, const char *name)
+bool record_folder_create_repeat(record_folder *f, const record_folder *all, int64_t run)
+{
+    query *q = all->query;
+    *f = (record_folder){q, pool_printf(q->pool, "%s/%lld", all->name, (long long)run), run};
+    return f->name && (mkdir(f->name, 0777) == 0 ||
+                       job_fail_errno(&q->job, FAIL_WRITE, "cannot make the folder ./%s", f->name));
+}
+
+/* Empty if memory ran out, so that whatever uses it fails. */
+static const char *path_in(const record_folder *f, const char *name)
 {
     const char *path = pool_printf(f->query->pool, "%s/%s", f->name, name);
     return path ? path : "";
@@ -67,24 +59,41 @@ static bool write_new_file(const char *path, const char *text)
     return fd >= 0 && close(fd) == 0 && written;
 }
 
-const char *record_folder_add_scripts(const record_folder *f)
+static const char *script_path(const record_folder *f, const char *name)
 {
-    static const struct {
-        const char *name, *text;
-    } files[] = {
-        {SCRIPTS "/record_preload.js", preload_script},
-        {SCRIPTS "/record_hooks.js", hooks_script},
-        {SCRIPTS "/record_permission.js", permission_script},
-        {SCRIPTS "/record_profiler.js", profiler_script},
-        {SCRIPTS "/record_signals.js", signals_script},
-        /* Else the package.json of the user's project could make them ES modules. */
-        {SCRIPTS "/package.json", "{\"type\":\"commonjs\"}\n"},
-    };
-    bool ok = mkdir(record_folder_path(f, HIDDEN), 0777) == 0 &&
-              mkdir(record_folder_path(f, SCRIPTS), 0777) == 0;
-    for (size_t i = 0; ok && i < COUNT_OF(files); i++)
-        ok = write_new_file(record_folder_path(f, files[i].name), files[i].text);
-    char *absolute = ok ? realpath(record_folder_path(f, files[0].name), NULL) : NULL;
+    const char *path = pool_printf(f->query->pool, "%s/" SCRIPTS "/%s", f->name, name);
+    return path ? path : "";
+}
+
+static void add_time(buffer *json, const char *key, int64_t time, int64_t unit)
+{
+    if (time == UNKNOWN)
+        buffer_printf(json, "\"%s\":null,", key);
+    else
+        buffer_printf(json, "\"%s\":%lld,", key, (long long)(time / unit));
+}
+
+/* A file reaches even a process whose environment has nothing but NODE_OPTIONS. */
+static bool write_settings(const record_folder *f)
+{
+    const options *o = &f->query->options;
+    buffer json = {.pool = f->query->pool};
+    buffer_add_char(&json, '{');
+    add_time(&json, "intervalUs", o->interval, US);
+    add_time(&json, "durationMs", o->duration, MS);
+    return buffer_printf(&json, "\"heap\":%s,\"quiet\":%s,\"run\":%lld}\n",
+                         o->heap ? "true" : "false", o->quiet ? "true" : "false",
+                         (long long)f->run) &&
+           write_new_file(script_path(f, "settings.json"), json.bytes);
+}
+
+const char *record_folder_add_scripts(const record_folder *f, const char *entry)
+{
+    bool ok = mkdir(path_in(f, HIDDEN), 0777) == 0 && mkdir(path_in(f, SCRIPTS), 0777) == 0 &&
+              write_settings(f);
+    for (const record_script *script = record_scripts; ok && script->name; script++)
+        ok = write_new_file(script_path(f, script->name), script->text);
+    char *absolute = ok ? realpath(script_path(f, entry), NULL) : NULL;
     if (!absolute) {
         job_fail_errno(&f->query->job, FAIL_WRITE, "cannot write into ./%s", f->name);
         return NULL;
@@ -94,22 +103,48 @@ const char *record_folder_add_scripts(const record_folder *f)
     return path;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void remove_tree(const char *path)
+{
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+void record_folder_remove_scripts(const record_folder *f)
+{
+    remove_tree(path_in(f, HIDDEN));
+}
+
+void record_folder_remove(const record_folder *f)
+{
+    remove_tree(f->name);
+}
+
 /* Counts the files that match, and calls `visit`, if there is one, with each. */
 static size_t each_file(const record_folder *f, const char *wildcard,
                         int (*visit)(const char *path))
 {
     glob_t found;
-    const size_t count =
-        glob(record_folder_path(f, wildcard), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    const size_t count = glob(path_in(f, wildcard), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
     for (size_t i = 0; visit && i < count; i++)
         visit(found.gl_pathv[i]);
     globfree(&found);
     return count;
 }
 
-size_t record_folder_profiles(const record_folder *f)
+static bool has_trace(const record_folder *f)
 {
-    return each_file(f, "*.cpuprofile", NULL);
+    return each_file(f, TRACE, NULL) > 0;
+}
+
+size_t record_folder_recordings(const record_folder *f)
+{
+    return each_file(f, "*.cpuprofile", NULL) + has_trace(f);
 }
 
 size_t record_folder_unsaved(const record_folder *f)
@@ -120,6 +155,15 @@ size_t record_folder_unsaved(const record_folder *f)
 bool record_folder_saw_restricted(const record_folder *f)
 {
     return each_file(f, ".restricted", NULL) > 0;
+}
+
+str record_folder_lines(const record_folder *f, const char *name)
+{
+    buffer text = {.pool = f->query->pool};
+    const char *path = pool_printf(text.pool, "%s/.%s", f->name, name);
+    if (path && access(path, F_OK) == 0)
+        file_read_whole(path, &text);
+    return buffer_str(&text);
 }
 
 /* Ends before a character, not inside one. */
@@ -145,8 +189,7 @@ static void list_profiles(const record_folder *f, str started, bool saved)
     while (started.len) {
         str command_line = str_split(&started, '\n');
         const char *name = pool_copy(p, str_split(&command_line, ' '));
-        if (!name || (access(record_folder_path(f, name), F_OK) == 0) != saved ||
-            ++count > MOST_LISTED)
+        if (!name || (access(path_in(f, name), F_OK) == 0) != saved || ++count > MOST_LISTED)
             continue;
         const str shown = shortened(command_line);
         say("", pool_printf(p, "  %s  %.*s%s", name, STR_ARG(shown),
@@ -159,37 +202,36 @@ static void list_profiles(const record_folder *f, str started, bool saved)
 static void announce(const record_folder *f, size_t kept, size_t lost)
 {
     pool *p = f->query->pool;
-    buffer started = {.pool = p};
-    if (each_file(f, ".started", NULL))
-        file_read_whole(record_folder_path(f, ".started"), &started);
+    const str started = record_folder_lines(f, "started");
     if (lost) {
         say("loss", pool_printf(p,
                                 "%zu of %zu threads were killed, or are still running, and left "
                                 "no profile",
                                 lost, kept + lost));
-        list_profiles(f, buffer_str(&started), false);
+        list_profiles(f, started, false);
     }
     if (record_folder_saw_restricted(f))
         say("loss", "a process ran under --permission, which turns Node's profiler off");
     if (f->query->options.quiet)
         return;
-    say("", pool_printf(p, "kept %zu profile%s in %s", kept, kept == 1 ? "" : "s", f->name));
-    list_profiles(f, buffer_str(&started), true);
+    if (has_trace(f))
+        say("", pool_printf(p, "kept %s/" TRACE, f->name));
+    else
+        say("", pool_printf(p, "kept %zu profile%s%s in %s", kept, kept == 1 ? "" : "s",
+                            !f->query->options.heap ? ""
+                            : kept == 1             ? " and its heap profile"
+                                                    : " and their heap profiles",
+                            f->name));
+    if (f->run == 1)
+        list_profiles(f, started, true);
 }
 
 bool record_folder_close(const record_folder *f)
 {
-    const size_t kept = record_folder_profiles(f), lost = record_folder_unsaved(f);
+    const size_t kept = record_folder_recordings(f), lost = record_folder_unsaved(f);
     const bool whole = lost == 0 && !record_folder_saw_restricted(f);
     if (kept)
         announce(f, kept, lost);
-    /* The scripts stay with the profiles: a process that lives on needs them to start others. */
-    if (!kept) {
-        each_file(f, SCRIPTS "/*", unlink);
-        each_file(f, SCRIPTS, rmdir);
-    }
-    each_file(f, ".[!.]*", kept ? unlink : remove);
-    if (!kept)
-        rmdir(f->name);
+    each_file(f, ".[!.]*", unlink);
     return whole;
 }

@@ -1,5 +1,5 @@
-/* The folder that one `record` fills: its profiles, the scripts that Node preloads, and the hidden
- * files through which those scripts say what they started and finished. */
+/* The folder that one run of `record` fills: its recordings, the scripts that Node runs, and the
+ * hidden files through which those scripts say what they started and finished. */
 #ifndef RECORD_FOLDER_H
 #define RECORD_FOLDER_H
 
@@ -7,19 +7,24 @@
 
 typedef struct {
     query *query;
-    const char *name; /* a plain name in the working folder */
+    const char *name; /* from the working folder */
+    int64_t run;      /* from 1 */
 } record_folder;
 
-/* Where these two return false or NULL, the query has failed. */
+/* Where these three return false or NULL, the query has failed. */
 bool record_folder_create(record_folder *f, query *q);
 
-/* Returns the absolute path of the script to preload. */
-const char *record_folder_add_scripts(const record_folder *f);
+/* The numbered subfolder of one repeat. */
+bool record_folder_create_repeat(record_folder *f, const record_folder *all, int64_t run);
 
-/* Empty if memory ran out, so that whatever uses it fails. */
-const char *record_folder_path(const record_folder *f, const char *name);
+/* Writes the scripts and their settings. Returns the absolute path of the one named `entry`. */
+const char *record_folder_add_scripts(const record_folder *f, const char *entry);
 
-size_t record_folder_profiles(const record_folder *f);
+/* The scripts of a program stay, since a process that lives on needs them to start others. */
+void record_folder_remove_scripts(const record_folder *f);
+
+/* The CPU profiles and traces that are whole. */
+size_t record_folder_recordings(const record_folder *f);
 
 /* The threads that began a profile and have not finished it. */
 size_t record_folder_unsaved(const record_folder *f);
@@ -27,8 +32,13 @@ size_t record_folder_unsaved(const record_folder *f);
 /* Whether a process was left alone because it ran under --permission. */
 bool record_folder_saw_restricted(const record_folder *f);
 
-/* Lists the profiles and tidies up; a folder without any is removed. Returns false if some are
- * missing. */
+/* What the scripts wrote into the hidden file of that name, such as "error"; often nothing. */
+str record_folder_lines(const record_folder *f, const char *name);
+
+/* Says what was kept, and removes the hidden files. Returns false if some profiles are missing. */
 bool record_folder_close(const record_folder *f);
+
+/* With all that is in it. */
+void record_folder_remove(const record_folder *f);
 
 #endif

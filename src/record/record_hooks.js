@@ -17,6 +17,8 @@ function wrap(owner, name, around) {
         // An inherited method is looked up each time, since node:domain replaces emit().
         return around((passed) => (own ?? Object.getPrototypeOf(owner)[name]).apply(this, passed), args, this);
     }
+    const original = own ?? owner[name];
+    Object.defineProperties(wrapper, { name: { value: original.name }, length: { value: original.length } });
     Object.defineProperty(owner, name, { value: wrapper, writable: true, configurable: true });
     return wrapper;
 }

@@ -4,7 +4,7 @@
 
 const childProcess = require('node:child_process');
 const { writeFileSync } = require('node:fs');
-const path = require('node:path');
+const { inFolder } = require('./record_folder.js');
 const { wrap } = require('./record_hooks.js');
 
 const PERMISSION_FLAG = /(^|[\s"'=])--(experimental-)?permission($|[\s"'])/;
@@ -21,7 +21,7 @@ function isRestricted(words) {
  */
 function withoutPreload(options) {
     try {
-        writeFileSync(path.join(__dirname, '..', '..', '.restricted'), '');
+        writeFileSync(inFolder('.restricted'), '');
     } catch {
         // The child must run all the same.
     }

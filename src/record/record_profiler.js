@@ -1,43 +1,37 @@
-// Profiles one thread for `hotspan record`. Until the profile is whole, a hidden file in the folder
-// stands for it: first .PID-THREAD.running, then .PID-THREAD.saving.
+// Profiles one thread from within, for `hotspan record -- PROGRAM`.
 'use strict';
 
 // Taken now, since a program's tests may put fakes in their place.
-const { appendFileSync, readdirSync, renameSync, writeFileSync, writeSync } = require('node:fs');
-const nanoseconds = process.hrtime.bigint;
+const { readFileSync, readdirSync, statSync, writeSync } = require('node:fs');
 
-const path = require('node:path');
 const { Session } = require('node:inspector');
+const { findSourceMap } = require('node:module');
 const { getEnvironmentData, setEnvironmentData, threadId } = require('node:worker_threads');
+const { EventLog, now } = require('./record_events.js');
+const { CPU_SAMPLING, FOLDER, ThreadFiles, commandOf, settings } = require('./record_folder.js');
+const { HEAP_SAMPLING, finishHeapProfile, heapNodes } = require('./record_heap.js');
 const { callOf, offer } = require('./record_hooks.js');
+const { SampledScripts, mapUrlOfCollected, readFileAt, savedMap, withMaps } = require('./record_maps.js');
 
-const FOLDER = path.join(__dirname, '..', '..');
-const INTERVAL_US = Number(process.env.HOTSPAN_INTERVAL_US ?? 1000);
 const COMMAND_KEY = 'hotspan.command';
-const COMMAND_MAX_LENGTH = 500;
 const WORKER_PATIENCE_MS = 3000;
 const REPLY_PATIENCE_MS = 1000;
 const SAVING_PATIENCE_MS = 30000;
 
-/** Microseconds, on the clock of V8's profiles. */
-function now() {
-    return Number(nanoseconds() / 1000n);
-}
-
 /** Node's own flags are left out unless they hold the program, since test runners add dozens. */
 function commandLine() {
     const evaluates = process.execArgv.some((flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag));
-    const here = path.dirname(FOLDER) + path.sep;
+    // Where `record` was started: above its folder, and above a repeat's number.
+    const here = FOLDER.replace(/[^/]*(\/\d+)?$/, '');
     const words = process.argv.slice(1).map((word) => (word.startsWith(here) ? word.slice(here.length) : word));
-    const line = [path.basename(process.argv0), ...(evaluates ? process.execArgv : []), ...words].join(' ');
-    return line.replace(/\s+/g, ' ').slice(0, COMMAND_MAX_LENGTH);
+    return commandOf([process.argv0, ...(evaluates ? process.execArgv : []), ...words]);
 }
 
-/** The name that --cpu-prof would give, by which hotspan knows the threads of one run. */
-function profileName() {
-    const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
-    const time = local.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '.');
-    return `CPU.${time}.${process.pid}.${threadId}.001.cpuprofile`;
+/** What the system's clock, in microseconds, read when now() was zero. The quickest of a few readings is the best. */
+function clockOrigin() {
+    const readings = Array.from({ length: 5 }, () => [now(), Number(process.hrtime.bigint()) / 1000, now()]);
+    const [before, time, after] = readings.sort((a, b) => a[2] - a[0] - (b[2] - b[0]))[0];
+    return time - (1000 * (before + after)) / 2;
 }
 
 /**
@@ -47,7 +41,6 @@ function profileName() {
  * @param {number} endTime
  */
 function trimmed(profile, startTime, endTime) {
-    if (startTime < profile.startTime || startTime > profile.endTime) return profile;
     const samples = [];
     const timeDeltas = [];
     let time = profile.startTime;
@@ -64,10 +57,13 @@ function trimmed(profile, startTime, endTime) {
 
 class Recorder {
     session = new Session();
-    name = profileName();
-    marker = path.join(FOLDER, `.${process.pid}-${threadId}`);
     command = String(getEnvironmentData(COMMAND_KEY) ?? commandLine());
-    startTime = 0;
+    files = new ThreadFiles(process.pid, threadId, this.command);
+    events = new EventLog();
+    origin = clockOrigin();
+    // By now(): when the profiler was told to start, and when the program went on.
+    askedAt = 0;
+    startedAt = 0;
     /** @type {'new' | 'running' | 'saving' | 'saved'} */
     state = 'new';
 
@@ -77,43 +73,85 @@ class Recorder {
         setEnvironmentData(COMMAND_KEY, this.command);
     }
 
+    /**
+     * A session with its own thread answers before post() returns.
+     * @param {string} method
+     * @param {object} params
+     */
+    call(method, params = {}) {
+        /** @type {any} */
+        let answer;
+        this.session.post(method, params, (failure, result) => (answer = { failure, ...result }));
+        if (answer.failure) throw answer.failure;
+        return answer;
+    }
+
     start() {
-        appendFileSync(path.join(FOLDER, '.started'), `${this.name} ${this.command}\n`);
         offer('save', (/** @type {number | null} */ only) => (only ?? threadId) === threadId && this.save());
-        this.session.post('Profiler.enable');
-        this.session.post('Profiler.setSamplingInterval', { interval: INTERVAL_US });
-        this.session.post('Profiler.start');
-        writeFileSync(`${this.marker}.running`, '');
-        this.startTime = now();
+        this.events.watch(CPU_SAMPLING.interval);
+        this.call('Profiler.enable');
+        this.call('Profiler.setSamplingInterval', CPU_SAMPLING);
+        this.askedAt = now();
+        this.call('Profiler.start');
+        this.files.markRunning();
+        if (settings.heap) this.call('HeapProfiler.startSampling', HEAP_SAMPLING);
+        this.startedAt = now();
         this.state = 'running';
     }
 
     save() {
         if (this.state !== 'running') return;
         this.state = 'saving';
-        const endTime = now();
-        const saving = `${this.marker}.saving`;
         try {
-            renameSync(`${this.marker}.running`, saving);
-            // The metadata goes last, since older DevTools know a profile by its first key.
-            const metadata = { command: this.command, pid: `${process.pid}`, threadId: `${threadId}` };
-            writeFileSync(saving, JSON.stringify({ ...trimmed(this.stop(), this.startTime, endTime), metadata }));
-            renameSync(saving, path.join(FOLDER, this.name));
+            const { cpu, heap } = this.stopProfilers();
+            const allocators = heap ? heapNodes(heap.head) : [];
+            const maps = this.findMaps([...cpu.nodes, ...allocators]);
+            this.files.write(withMaps(cpu, cpu.nodes, maps), heap && withMaps(heap, allocators, maps));
         } catch (error) {
-            writeSync(2, `hotspan: cannot save ${this.name}: ${error}\n`);
+            writeSync(2, `hotspan: cannot save ${this.files.name}: ${error}\n`);
         }
         this.session.disconnect();
         this.state = 'saved';
     }
 
-    /** @returns {import('node:inspector').Profiler.Profile} */
-    stop() {
-        /** @type {any} */
-        let answer;
-        // A session with its own thread answers before post() returns.
-        this.session.post('Profiler.stop', (failure, result) => (answer = { failure, ...result }));
-        if (answer.failure) throw answer.failure;
-        return answer.profile;
+    stopProfilers() {
+        const endedAt = now();
+        this.files.markSaving();
+        const allocations = settings.heap ? this.call('HeapProfiler.stopSampling').profile : undefined;
+        const { profile } = this.call('Profiler.stop');
+        const toProfileTime = this.clockOf(profile);
+        const metadata = this.events.toMetadata(toProfileTime, { pid: process.pid, tid: threadId });
+        return {
+            cpu: { ...trimmed(profile, toProfileTime(this.startedAt), toProfileTime(endedAt)), metadata },
+            heap: allocations && finishHeapProfile(allocations, process.versions.node),
+        };
+    }
+
+    /**
+     * Gives the function from now() to the times of a profile. V8 reads the same clock as Node, but for
+     * macOS, where only one of the two counts sleep. There the profile's start ties them together.
+     * @param {{startTime: number}} profile
+     */
+    clockOf({ startTime }) {
+        const start = (startTime - this.origin) / 1000;
+        const origin = start >= this.askedAt && start <= this.startedAt ? this.origin : startTime - 1000 * this.askedAt;
+        return (/** @type {number} */ time) => Math.round(origin + 1000 * time);
+    }
+
+    /**
+     * The debugger names each script's map. It would slow the program, so it is on only now.
+     * @param {import('./record_maps.js').ProfileNode[]} nodes
+     */
+    findMaps(nodes) {
+        const scripts = new SampledScripts(nodes);
+        if (scripts.urls.size === 0) return [];
+        this.session.on('Debugger.scriptParsed', ({ params }) => scripts.note(params));
+        this.session.post('Debugger.enable');
+        this.session.post('Debugger.disable');
+        const read = (/** @type {string} */ href) => readFileAt(href, { readFileSync, statSync });
+        for (const [scriptId, url] of scripts.urls)
+            scripts.note({ scriptId, sourceMapURL: mapUrlOfCollected(url, findSourceMap, read) });
+        return [...scripts.places.values()].flatMap((place) => savedMap(place, read(place.mapUrl.href)));
     }
 }
 
@@ -124,7 +162,7 @@ class Recorder {
  */
 function waitWhile(pending, mostMs) {
     const nothing = new Int32Array(new SharedArrayBuffer(4));
-    for (const end = now() + 1000 * mostMs; pending() && now() < end;) Atomics.wait(nothing, 0, 0, 2);
+    for (const end = now() + mostMs; pending() && now() < end;) Atomics.wait(nothing, 0, 0, 2);
 }
 
 /** @param {number | null} only a thread's id, or null for all of this process */

@@ -1,7 +1,4 @@
-"""`hotspan record`, on real Node processes. Every socket here is the test's own, on loopback.
-
-The tests use the `node` on the PATH.
-"""
+"""`hotspan record`, on real Node processes. Every socket here is the test's own, on loopback."""
 import http.server
 import json
 import os
@@ -18,60 +15,8 @@ import unittest
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
-from support import COMMAND, TestCase, hotspan, result  # noqa: E402
-
-# spin() uses that much processor time, so a loaded machine still samples it.
-PRELUDE = """
-const fs = require('node:fs');
-const { Worker, isMainThread, parentPort } = require('node:worker_threads');
-const say = (text) => fs.writeSync(1, text + '\\n');
-function spin(ms) {
-    const end = process.cpuUsage().user + ms * 1000;
-    while (process.cpuUsage().user < end) for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i);
-}
-function mainWork(ms = 100) { spin(ms); }
-function workerWork(ms = 100) { spin(ms); }
-"""
-WORK = "spin|mainWork"  # V8 may count the one towards the other
-
-
-class Recording(TestCase):
-    def script(self, body, name="app.js"):
-        return self.write(name, PRELUDE + body)
-
-    def record(self, *args, **options):
-        return hotspan("record", *args, **{"cwd": self.folder, **options})
-
-    def start(self, *command, **options):
-        process = subprocess.Popen(command, cwd=self.folder, text=True, stdout=subprocess.PIPE,
-                                   stderr=subprocess.PIPE, start_new_session=True, **options)
-        self.enterContext(process)
-        self.addCleanup(lambda: process.poll() is None and os.killpg(process.pid, signal.SIGKILL))
-        return process
-
-    def start_recording(self, *args, **options):
-        return self.start(*COMMAND, "record", *args, **options)
-
-    def finish(self, process, status=0):
-        out, err = process.communicate(timeout=60)
-        self.assertEqual(process.returncode, status, err)
-        self.assertNotIn("debugger", err)
-        return out
-
-    def profiles(self, kind=None):
-        """All, or those of "main" or "worker" threads."""
-        paths = self.folder.glob("hotspan-*/*.cpuprofile")
-        return [json.loads(path.read_text()) for path in paths
-                if kind in (None, "main" if path.name.split(".")[4] == "0" else "worker")]
-
-    def assert_kept(self, kind, function, count=1):
-        names = [{node["callFrame"]["functionName"] for node in each["nodes"]} for each in self.profiles(kind)]
-        self.assertEqual(sum(function in found for found in names), count, names)
-
-    def assert_refused(self, words, *args, **options):
-        self.assertIn(words, self.record(*args, status=2, **options).stderr)
-        self.assertEqual(list(self.folder.glob("*hotspan-*")), [])
+from recording import WORK, Recording, needs_websockets
+from support import COMMAND, result
 
 
 class Launching(Recording):
@@ -180,7 +125,48 @@ class Launching(Recording):
         self.assert_refused("is no format", "-f", "svgg", *program)
         self.assert_refused("cannot write", "-o", "missing/flame.svg", *program)
         self.assert_refused("HOST:PORT", "--attach", "9229")
+        self.assert_refused("--repeat must be", "--repeat", "0", *program)
+        self.assert_refused("--repeat goes with", "--repeat", "2", "--attach", "127.0.0.1:1")
+        self.assert_refused("-r does not go with --heap", "--heap", "-r", "1s..2s", *program)
+        self.assert_refused("--heap is for Node", "file:///page.html", "--heap")
+        self.assert_refused("--interval is for Node", "file:///page.html", "--interval", "1ms")
+        self.assert_refused("one URL", "file:///page.html", "file:///other.html")
+        self.assert_refused("try: hotspan record http://127.0.0.1:1", "127.0.0.1:1")
         self.assertFalse((self.folder / "ran").exists())
+
+
+class Repeating(Recording):
+    def runs(self):
+        return {run.name: len(list(run.glob("*.cpuprofile"))) for run in self.kept().iterdir()}
+
+    def counting(self, body):
+        """A program that knows which run it is."""
+        return self.script(f"fs.appendFileSync('runs', '.'); const run = fs.statSync('runs').size; {body}")
+
+    def test_each_run_has_a_numbered_folder_and_counts_once(self):
+        app = self.script("if (isMainThread) { say(process.env.NODE_OPTIONS.split('--').length); "
+                          "new Worker(__filename); } mainWork(20)")
+        done = self.record("--repeat", 3, "--", "node", app, env={"NODE_OPTIONS": "--title=x"})
+        self.assertEqual(done.stdout.split()[:3], ["3"] * 3)
+        self.assertEqual(self.runs(), {"1": 2, "2": 2, "3": 2})
+        self.assertIn("  node app.js\n", done.stderr)
+        self.assertEqual(len(result("stat", "--runs", "auto", self.kept())["rows"]), 3)
+
+    def test_a_run_that_fails_or_leaves_nothing_does_not_end_the_others(self):
+        app = self.counting("if (run === 1) process.exitCode = 1; if (run === 2) process.kill(process.pid, 9)")
+        done = self.record("--repeat", 3, "--", "node", app, status=3)
+        self.assertEqual(self.runs(), {"1": 1, "2": 0, "3": 1})
+        self.assertRegex(done.stderr, r"(?s)exited with status 1.*died of signal 9.*loss: kept 2 of 3 runs")
+
+    def test_an_interrupt_ends_them_all(self):
+        process = self.start_recording("--repeat", "5", "node", self.counting("if (run === 2) { say('ready'); for (;;); }"))
+        self.assertEqual(process.stdout.readline(), "ready\n")
+        process.send_signal(signal.SIGINT)
+        self.finish(process, 3)
+        self.assertEqual(self.runs(), {"1": 1, "2": 1})
+
+    def test_nothing_is_kept_of_what_is_not_node(self):
+        self.assert_refused("left no profile", "--repeat", "3", "true")
 
 
 class AsAlone(Recording):
@@ -239,6 +225,16 @@ class AsAlone(Recording):
             say(['SIGINT', 'SIGTERM', 'SIGHUP', 'exit'].map((name) => process.listenerCount(name)));
             say(process.execArgv + Object.keys(process));
             process.on('worker', () => say('a worker'))"""))
+
+    def test_timings_behave_as_they_do_alone(self):
+        self.compare("node", self.script("""
+            const { mark, measure } = performance;
+            say([mark.name, mark.length, measure.name, measure.length, console.time.name, Object.keys(console)]);
+            say(JSON.stringify(performance.mark('a', { startTime: 5, detail: 1 })));
+            say(performance.measure('b', { start: 'a', end: 7 }).duration + ' ' + performance.getEntries().length);
+            for (const wrong of [() => performance.measure('c', 'none'), () => console.time(Symbol())])
+                try { wrong(); } catch (error) { say(error.message); }
+            process.on('beforeExit', () => say(process.getActiveResourcesInfo()))"""))
 
     def test_a_program_does_not_outlive_its_own_signal(self):
         for arguments in "process.pid", "process.pid, 15", "`${process.pid}`, 'SIGINT'", "process.pid, 'SIGHUP'":
@@ -355,20 +351,8 @@ class Signals(Recording):
         self.assert_kept("main", "mainWork")
 
 
-def has_websockets():
-    return subprocess.run(["node", "--experimental-websocket", "-e", ""], capture_output=True).returncode == 0
-
-
-@unittest.skipUnless(has_websockets(), "--attach needs Node 20.10")
+@needs_websockets
 class Attaching(Recording):
-    def serve(self, body):
-        """Starts Node with an inspector on a free port. Gives the process and the address."""
-        node = self.start("node", "--inspect=127.0.0.1:0", "--no-turbo-inlining", self.script(body),
-                          stdin=subprocess.PIPE)
-        address = re.search(r"ws://([\d.:]+)/", node.stderr.readline()).group(1)
-        self.assertEqual(node.stdout.readline(), "ready\n")
-        return node, address
-
     def attach(self, address):
         process = self.start_recording("--attach", address, "--for", "10min")
         self.assertIn("profiling", process.stderr.readline())

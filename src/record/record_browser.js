@@ -1,0 +1,153 @@
+// Starts a headless browser with a new profile, and sees to it that both are removed.
+'use strict';
+
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const path = require('node:path');
+const { settings } = require('./record_folder.js');
+const { Peer, delay } = require('./record_protocol.js');
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const FLAGS = [
+    '--headless',
+    '--remote-debugging-pipe',
+    '--window-size=1280,800',
+    '--mute-audio',
+    // A new profile would else set itself up, and call home, while the page is measured.
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-component-extensions-with-background-pages',
+    '--disable-default-apps',
+    '--disable-extensions',
+    '--disable-sync',
+    // Nor may it ask for the user's keyring.
+    '--password-store=basic',
+    '--use-mock-keychain',
+];
+const LAST_WORDS_LENGTH = 400;
+const EXIT_PATIENCE_MS = 2000;
+
+// This shell reads the browser's process group, and then waits for its input to end. That happens
+// however this process ends, by SIGKILL too. A process that is dying may write one more file.
+const SWEEPER = 'read group && { read _; kill -s KILL -- "-$group"; }; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }';
+
+/** @param {string} file */
+function isProgram(file) {
+    try {
+        fs.accessSync(file, fs.constants.X_OK);
+        return fs.statSync(file).isFile();
+    } catch {
+        return false;
+    }
+}
+
+function findBrowser() {
+    const { CHROME_PATH: chosen, PATH = '' } = process.env;
+    const places = (/** @type {string} */ name) =>
+        name.includes('/') ? [path.resolve(name)] : PATH.split(':').map((folder) => path.resolve(folder, name));
+    const found = (chosen ? [chosen] : NAMES).flatMap(places).find(isProgram);
+    if (found) return found;
+    throw new Error(
+        chosen
+            ? `CHROME_PATH is ${chosen}, which is no program; it must name Chromium or Chrome`
+            : 'recording a page needs a browser, and there is no Chromium or Chrome on the PATH; set CHROME_PATH to one',
+    );
+}
+
+/**
+ * Calls `receive` with each message. A NUL ends one.
+ * @param {import('node:stream').Readable} pipe
+ * @param {(message: any) => void} receive
+ */
+function readMessages(pipe, receive) {
+    let unfinished = '';
+    pipe.setEncoding('utf8').on('data', (/** @type {string} */ text) => {
+        const parts = text.split('\0');
+        parts[0] = unfinished + parts[0];
+        unfinished = parts.pop() ?? '';
+        for (const part of parts) receive(JSON.parse(part));
+    });
+}
+
+class Browser {
+    /** @type {Map<string | undefined, Peer>} by session; the browser's own has none */
+    peers = new Map();
+
+    /** @param {string} tempFolder */
+    constructor(tempFolder) {
+        const program = findBrowser();
+        const isRoot = process.geteuid?.() === 0;
+        if (isRoot && settings.run === 1)
+            console.error('hotspan: warning: as root, the browser runs with --no-sandbox; load only pages that you trust');
+        const profile = fs.mkdtempSync(path.resolve(tempFolder, 'hotspan-browser-'));
+        // Each has a process group of its own, so that Ctrl-C leaves time to save the trace.
+        this.sweeper = spawn('/bin/sh', ['-c', SWEEPER, profile], {
+            detached: true,
+            stdio: ['pipe', 'ignore', 'ignore'],
+            env: { PATH: `${process.env.PATH}:/usr/bin:/bin` },
+        });
+        const flags = [...FLAGS, ...(isRoot ? ['--no-sandbox'] : []), `--user-data-dir=${profile}`];
+        const child = spawn(program, [...flags, 'about:blank'], {
+            detached: true,
+            stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+            // Its temporary files and crash reports go into the profile too, and the desktop's settings
+            // nowhere. TMPDIR is relative, since the path of a socket in it must be short.
+            cwd: profile,
+            env: { ...process.env, TMPDIR: '.', BREAKPAD_DUMP_LOCATION: profile, GSETTINGS_BACKEND: 'memory' },
+        });
+        if (child.pid) this.sweeper.stdin.write(`${child.pid}\n`);
+        this.swept = once(this.sweeper, 'exit');
+
+        const [, , errors, commands, answers] = /** @type {import('node:stream').Duplex[]} */ (child.stdio);
+        let lastWords = '';
+        errors.on('data', (text) => (lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH)));
+        for (const pipe of [commands, answers]) pipe.on('error', () => {});
+        this.commands = commands;
+        this.root = this.addPeer(undefined);
+        readMessages(answers, (message) => this.peers.get(message.sessionId)?.receive(message));
+        // Its output closes when the last of its processes has ended.
+        this.closed = new Promise((resolve) => child.on('close', resolve));
+        child.on('error', (error) => this.closePeers(`cannot run ${program}: ${error.message}`));
+        child.on('exit', async (status, signal) => {
+            await Promise.race([this.closed, delay(EXIT_PATIENCE_MS)]);
+            const how = signal ? `died of ${signal}` : `exited with status ${status}`;
+            this.closePeers(`${program} ${how} before it gave its trace${lastWords && `; it said: ${lastWords.trim()}`}`);
+        });
+    }
+
+    /** @param {string | undefined} sessionId */
+    addPeer(sessionId) {
+        const peer = new Peer('the browser', (message) => this.commands.write(`${JSON.stringify({ ...message, sessionId })}\0`));
+        this.peers.set(sessionId, peer);
+        return peer;
+    }
+
+    /** @param {string} cause */
+    closePeers(cause) {
+        for (const peer of this.peers.values()) peer.close(new Error(cause));
+    }
+
+    /** The blank page that it starts with. */
+    async page() {
+        const found = new Promise((resolve) => {
+            this.root.listeners['Target.targetCreated'] = ({ targetInfo }) => targetInfo.type === 'page' && resolve(targetInfo);
+        });
+        await this.root.call('Target.setDiscoverTargets', { discover: true });
+        const { targetId } = await Promise.race([found, this.root.lost]);
+        const { sessionId } = await this.root.call('Target.attachToTarget', { targetId, flatten: true });
+        const page = this.addPeer(sessionId);
+        page.listeners['Inspector.targetCrashed'] = () => page.close(new Error('the page crashed'));
+        page.listeners['Inspector.detached'] = () => page.close(new Error('the page was closed'));
+        return page;
+    }
+
+    async remove() {
+        this.sweeper.stdin.end();
+        await Promise.all([this.swept, Promise.race([this.closed, delay(EXIT_PATIENCE_MS)])]);
+    }
+}
+
+module.exports = { Browser };
