@@ -143,7 +143,8 @@ HOTSPAN_API void hotspan_trace_close(hotspan_trace *trace);
 typedef struct hotspan_query hotspan_query;
 
 /* `analysis` is "report", "top", "tree", "stat", "diff", "check", "trend", or "list" and a kind, as
- * in "list tasks"; "export", "cut" or "save", which need hotspan_query_on_output(); or "replay".
+ * in "list tasks"; "annotate" and an expression, as in "annotate ^parse$"; "export", "cut" or
+ * "save", which need hotspan_query_on_output(); or "replay".
  * *out is NULL only if memory ran out; otherwise destroy it, whatever the status. */
 HOTSPAN_API hotspan_status hotspan_query_create(const char *analysis, hotspan_query **out);
 

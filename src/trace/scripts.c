@@ -5,6 +5,8 @@
 #include "json/string.h"
 #include "json/walk.h"
 
+enum { READ_BYTES = 16 << 10 };
+
 /* The entries may come from a damaged index. */
 static bool header_is_valid(const script_reader *r, uint64_t bytes_left)
 {
@@ -14,25 +16,37 @@ static bool header_is_valid(const script_reader *r, uint64_t bytes_left)
            h->part_count <= MOST_SCRIPT_PARTS && (h->part_count == 0 || h->part < h->part_count);
 }
 
-bool script_reader_next(script_reader *r)
+/* Most entries are short, so one reading serves many. NULL on failure. */
+static const char *bytes_at(script_reader *r, uint64_t offset, size_t len)
 {
     const store *entries = &r->trace->scripts;
-    job *j = pool_job(r->facts.pool);
+    if (offset + len > r->window_start + r->window.len) {
+        const size_t size = min_size(max_size(len, READ_BYTES), store_size(entries) - offset);
+        r->window_start = offset;
+        r->window.len = 0;
+        char *room = buffer_room(&r->window, size);
+        if (!room || !store_read_for(pool_job(r->window.pool), entries, offset, room, size))
+            return NULL;
+        r->window.len = size;
+    }
+    return r->window.bytes + (offset - r->window_start);
+}
+
+bool script_reader_next(script_reader *r)
+{
     const script_header *h = &r->header;
-    const uint64_t facts = r->next + sizeof *h;
-    if (facts > store_size(entries) || !store_read_for(j, entries, r->next, &r->header, sizeof *h))
+    const uint64_t facts = r->next + sizeof *h, end = store_size(&r->trace->scripts);
+    const char *bytes = facts <= end ? bytes_at(r, r->next, sizeof *h) : NULL;
+    if (!bytes)
         return false;
-    if (!header_is_valid(r, store_size(entries) - facts))
-        return job_fail(j, FAIL_DAMAGED, "its scripts are damaged");
+    memcpy(&r->header, bytes, sizeof *h);
+    if (!header_is_valid(r, end - facts))
+        return job_fail(pool_job(r->window.pool), FAIL_DAMAGED, "its scripts are damaged");
     r->map_url = (text_piece){facts + h->facts_bytes, h->map_url_bytes};
     r->text = (text_piece){r->map_url.start + r->map_url.size, h->text_bytes};
     r->next = r->text.start + r->text.size;
-    r->facts.len = 0;
-    char *room = buffer_room(&r->facts, h->facts_bytes);
-    if (!room || !store_read_for(j, entries, facts, room, h->facts_bytes))
-        return false;
-    r->facts.len = h->facts_bytes;
-    return buffer_add(&r->facts, "", 0);
+    bytes = bytes_at(r, facts, h->facts_bytes);
+    return bytes && buffer_set(&r->facts, (str){bytes, h->facts_bytes});
 }
 
 str script_reader_url(script_reader *r, size_t which)

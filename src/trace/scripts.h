@@ -24,8 +24,8 @@ typedef struct {
 /* Start from script_reader_of(). */
 typedef struct {
     const trace *trace;
-    uint64_t next;
-    buffer scratch;
+    uint64_t next, window_start;
+    buffer window, scratch;
 
     script_header header;
     buffer facts; /* the event's args.data as JSON, without the two that follow */
@@ -34,7 +34,7 @@ typedef struct {
 
 static inline script_reader script_reader_of(const trace *t, pool *p)
 {
-    return (script_reader){t, .scratch.pool = p, .facts.pool = p};
+    return (script_reader){t, .window.pool = p, .scratch.pool = p, .facts.pool = p};
 }
 
 /* False at the end, and on failure. */

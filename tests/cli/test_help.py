@@ -4,7 +4,7 @@ import shlex
 
 from support import RECORDED, TestCase, hotspan, result
 
-COMMANDS = ["report", "top", "tree", "list", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "index",
+COMMANDS = ["report", "top", "tree", "list", "annotate", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "index",
             "record"]
 
 

@@ -3,27 +3,16 @@ import json
 import os
 
 from page import at, page, picked, samples
+from scripts import mappings
 from support import RECORDED, TestCase, by_name, hotspan, profile, result, rows
 
 SCRIPT = "https://shop.example/js/app.min.js"
-BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-
-
-def vlq(number):
-    rest, text = abs(number) << 1 | (number < 0), ""
-    while rest > 31:
-        text, rest = text + BASE64[rest & 31 | 32], rest >> 5
-    return text + BASE64[rest]
 
 
 def source_map(*segments, **members):
     """Segments of the first line, as (column, source, line, column) and perhaps a name."""
-    steps, sums = [], [0] * 5
-    for segment in segments:
-        steps.append([now - before for now, before in zip(segment, sums)])
-        sums[:len(segment)] = segment
     return {"version": 3, "sources": ["../src/cart.js", "../node_modules/dates/index.js"], "names": ["total", "format"],
-            "mappings": ",".join("".join(map(vlq, step)) for step in steps), **members}
+            "mappings": mappings(segments), **members}
 
 
 def frame(name, column, line=0, url=SCRIPT):
@@ -99,12 +88,25 @@ class Maps(TestCase):
             run = self.write("run", profile([[frame("a", 9, url=url)]] * 2))
             self.assertEqual(picked(self.mapped(MAP, "top", run)["rows"], "name"), [("a",)])
 
+    def test_a_link_is_followed_only_within_the_folder(self):
+        run, link = self.write("run", PROFILE), self.folder / "maps/app.min.js.map"
+        link.parent.mkdir()
+        link.symlink_to(self.write("maps/kept/1.map", MAP))
+        self.assertEqual(places(rows("top", run, "--maps", link.parent)), MAPPED)
+        link.unlink()
+        link.symlink_to(self.write("maps-of-others/1.map", MAP))
+        got = result("top", run, "--maps", link.parent)
+        self.assertEqual(picked(got["rows"], "name"), [("a",), ("b",)])
+        self.assertIn("a link to outside the folder", got["warnings"][0]["message"])
+
     def test_vscode_locations(self):
         content = profile([[frame("a", 9)]] * 2)
         content["nodes"][1]["locationId"] = 0
         place = {"source": {"path": "/src/cart.ts"}, "lineNumber": 42, "columnNumber": 10}
         content["$vscode"] = {"locations": [{"callFrame": frame("a", 9), "locations": [place]}]}
         self.assertEqual(places(rows("top", self.write("run", content))), [("a", "/src/cart.ts", 42, 10, 2000)])
+        content["nodes"][1]["positionTicks"] = [{"line": 50, "ticks": 2}]
+        self.assertEqual(picked(rows("annotate", "a", self.write("run", content)), "line", "self_us"), [(None, 2000)])
 
     def test_a_real_bundle(self):
         self.assertRegex(hotspan("top", "--maps", RECORDED, RECORDED / "node-minified.cpuprofile").stdout,

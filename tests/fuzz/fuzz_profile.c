@@ -6,6 +6,7 @@ static const char *const commands[] = {
     "report -f html",
     "top -f json",
     "top --by line -f csv",
+    "annotate . -f md",
     "top --by file -f md",
     "top --by package -r 1us..2ms",
     "top --focus a --ignore c --hide b",

@@ -14,6 +14,7 @@ static const char *const commands[] = {
     "top --by arg:data.url -f json",
     "top --by size",
     "top --by line -r open",
+    "annotate .",
     "tree -t all -f json",
     "tree --callers --hide a",
     "stat -m self(a) -m count(.) -r a..b -r 0s.. -f json",

@@ -231,8 +231,23 @@ START_TEST(flags_work_as_on_the_command_line)
 }
 END_TEST
 
-UNIT_MAIN("library", {flags_work_as_on_the_command_line, 5},
-          {rows_come_as_text_integers_and_numbers}, {what_is_absent_is_never_zero},
-          {every_analysis_answers, 4}, {diff_and_check_take_inputs_in_the_command_line_s_order},
+START_TEST(annotate_takes_its_expression_as_list_takes_its_kind)
+{
+    const char *profile =
+        "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"get size\",\"url\":"
+        "\"a.js\",\"lineNumber\":2},\"positionTicks\":[{\"line\":5,\"ticks\":2}]}],"
+        "\"startTime\":0,\"endTime\":20,\"samples\":[1,1],\"timeDeltas\":[0,10]}";
+    hotspan_query *query = query_on("annotate ^get size$", profile);
+    ck_assert_int_eq(hotspan_query_run(query), HOTSPAN_OK);
+    ck_assert(hotspan_query_next(query));
+    ck_assert_int_eq(hotspan_query_integer(query, "line"), 5);
+    ck_assert_double_eq(hotspan_query_number(query, "self_us"), 20);
+}
+END_TEST
+
+UNIT_MAIN("library", {annotate_takes_its_expression_as_list_takes_its_kind},
+          {flags_work_as_on_the_command_line, 5}, {rows_come_as_text_integers_and_numbers},
+          {what_is_absent_is_never_zero}, {every_analysis_answers, 4},
+          {diff_and_check_take_inputs_in_the_command_line_s_order},
           {a_cut_file_is_partial_unless_strict}, {the_first_error_sticks, 9},
           {calls_out_of_order_are_refused}, {readers_and_queries_work_at_once_in_different_threads})

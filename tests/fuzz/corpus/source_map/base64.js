@@ -1,0 +1,3 @@
+function t(i){return i.map(x=>x)
+}
+//# sourceMappingURL=data:application/json;charset=utf-8;base64,eyJ2ZXJzaW9uIjogMywgInNvdXJjZXMiOiBbIi4uL3NyYy9jYXJ0LnRzIl0sICJuYW1lcyI6IFsidG90YWwiXSwgIm1hcHBpbmdzIjogIkFBQUEsU0FBU0EsQ0FBSyxJQUNiO0FBQ0QiLCAic291cmNlc0NvbnRlbnQiOiBbImZ1bmN0aW9uIHRvdGFsKGl0ZW1zKSB7XHJcblx0cmV0dXJuIGl0ZW1zLm1hcCgoeCkgPT4geCk7XHUyMDI4fVxuIl19
