@@ -4,8 +4,8 @@
 #include "combine/compare.h"
 #include "combine/distribution.h"
 #include "combine/minified.h"
-#include "combine/sum.h"
 #include "command/commands.h"
+#include "command/diff/html_graph.h"
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
 #include "query/rankings.h"
@@ -16,12 +16,11 @@
 #include "summary/summary.h"
 #include "table/idle_row.h"
 
-enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_TREE, MOST_ASKED, FRAMES_IN_HTML = 4000 };
+enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_GRAPH, MOST_ASKED = ASK_GRAPH + GRAPH_QUESTIONS };
 
 typedef struct {
     const char *name;
     distribution metrics;
-    combiner tree;
     bool has_samples;
 } diff_side;
 
@@ -31,8 +30,8 @@ typedef struct {
     diff_side sides[SIDES];
     side first_side; /* what the first questions are about; with two ranges, the rest are the new
                         side's */
-    size_t asked_of_each;     /* how many questions each side has */
-    bool lacks_trees;         /* a summary keeps none */
+    size_t asked_of_each; /* how many questions each side has */
+    diff_graph graph;
     size_t empty_runs[SIDES]; /* read before any file said what to compare by */
     table *metrics;
     minified_scripts *minified;
@@ -40,17 +39,6 @@ typedef struct {
 } differ;
 
 static const char *const side_names[SIDES] = {"base", "new"};
-
-static bool add_tree(differ *d, diff_side *to, question used, table *rows)
-{
-    query *q = d->query;
-    const row_choice pruned = {.weight = analysis_order(used.analysis).weight,
-                               .limit = FRAMES_IN_HTML,
-                               .keep_heaviest = true};
-    return (to->tree.pool ||
-            combiner_init(&to->tree, COMBINE_TREE, question_table(&q->job, &used, &pruned))) &&
-           combiner_add(&to->tree, rows);
-}
 
 static side side_of(const differ *d, size_t first_question)
 {
@@ -93,12 +81,20 @@ static void count_samples(differ *d, table *input)
     d->sampled_time = sum_known(d->sampled_time, row[INPUT_DURATION].number);
 }
 
-/* The graph shows means, so its trees are added up over all files, whichever run they are of. */
+static bool has_graph(const differ *d)
+{
+    return d->asked_of_each > ASK_GRAPH;
+}
+
 static bool take_file(const plan *asked, const file_answers *answered)
 {
     differ *d = asked->state;
     const question *top = &asked->questions[ASK_TOP];
-    d->lacks_trees |= answered->summary_path != NULL;
+    for (size_t first = 0; has_graph(d) && first < asked->question_count; first += d->asked_of_each)
+        if (!diff_graph_take_file(&d->graph, side_of(d, first),
+                                  asked->questions + first + ASK_GRAPH, answered,
+                                  answered->answers + first + ASK_GRAPH))
+            return false;
     if (is_empty_profile(answered))
         return compare_by(d, *top, answered);
     /* A trace without events is a loss, and has no say in what the others are compared by. */
@@ -109,10 +105,6 @@ static bool take_file(const plan *asked, const file_answers *answered)
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         d->sides[side_of(d, first)].has_samples |= answered->has_samples;
         ok = ok && minified_note_file(d->minified, answered->answers[first + ASK_TOP]);
-        if (ok && d->asked_of_each > ASK_TREE && !d->lacks_trees)
-            ok = add_tree(d, &d->sides[side_of(d, first)],
-                          question_answered(&asked->questions[ASK_TREE], answered),
-                          answered->answers[first + ASK_TREE]);
     }
     return ok;
 }
@@ -123,7 +115,8 @@ static bool take_run(const plan *asked, const whole_run *run)
     for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
         const side to = side_of(d, first);
         const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
-        if (!metrics || !distribution_add(&d->sides[to].metrics, 0, metrics))
+        if (!metrics || !distribution_add(&d->sides[to].metrics, 0, metrics) ||
+            (has_graph(d) && !diff_graph_take_run(&d->graph, to, run->answers + first + ASK_GRAPH)))
             return false;
         if (!d->comparison.pool)
             d->empty_runs[to]++;
@@ -139,12 +132,9 @@ static bool read_sides(differ *d, question top)
     const options *o = &q->options;
     const bool by_range = o->ranges.count == 2;
     question questions[SIDES * MOST_ASKED];
-    const question each[MOST_ASKED] = {
-        top,
-        {&stat_row, &o->analysis},
-        {&occurrence_lengths, &o->analysis},
-        {top.analysis->needs & NEED_SAMPLES ? &sample_tree : &slice_tree, &o->analysis,
-         .native = top.native, .fallback = top.native ? NO_FALLBACK : FALL_TO_SLICES}};
+    question each[MOST_ASKED] = {
+        top, {&stat_row, &o->analysis}, {&occurrence_lengths, &o->analysis}};
+    diff_graph_ask(&top, each + ASK_GRAPH);
     for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
         questions[i] = each[i % d->asked_of_each];
         questions[i].range =
@@ -199,10 +189,6 @@ static bool add_sections(differ *d)
         table_add(d->metrics, medians);
         table_add(sides, (cell[]){cell_text(str_of(side_names[s])), cell_text(str_of(own->name)),
                                   cell_number((int64_t)d->comparison.runs[s])});
-        if (own->tree.pool && !d->lacks_trees && combiner_finish(&own->tree, false))
-            query_add_section(q, s == SIDE_BASE
-                                     ? (section){DIFF_BASE_TREE, "tree base", own->tree.out}
-                                     : (section){DIFF_NEW_TREE, "tree new", own->tree.out});
     }
     return !job_failed(&q->job);
 }
@@ -259,8 +245,9 @@ static bool compare(differ *d)
     noise_test own = {0};
     noise_test *test =
         min_size(runs[SIDE_BASE], runs[SIDE_NEW]) >= FEWEST_RUNS_TO_TEST ? &own : NULL;
-    if (d->samples && (d->comparison.question.analysis->needs & NEED_SAMPLES))
-        own.sample_interval = max64(d->sampled_time / d->samples, 1);
+    const int64_t sample_interval = d->samples ? max64(d->sampled_time / d->samples, 1) : 0;
+    if (d->comparison.question.analysis->needs & NEED_SAMPLES)
+        own.sample_interval = sample_interval;
     metric_changes metrics = {{&d->sides[SIDE_BASE].metrics, &d->sides[SIDE_NEW].metrics}, test};
     return (!test ||
             permutation_init(&own.permutations, q->pool, runs[SIDE_BASE], runs[SIDE_NEW])) &&
@@ -270,6 +257,7 @@ static bool compare(differ *d)
            (!has_room_for(&q->options, ROOM_FOR_CHARTS) ||
             query_add_section(
                 q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
+           (!has_graph(d) || diff_graph_finish(&d->graph, &metrics, sample_interval)) &&
            add_rebuilt_scripts(d) && runs_add_section(q);
 }
 
@@ -285,7 +273,8 @@ static bool run_diff(query *q)
         return false;
     top.fallback = top.fallback ? FALL_TO_SLICES : NO_FALLBACK;
     differ d = {.query = q,
-                .asked_of_each = has_room_for(o, ROOM_FOR_CHARTS) ? MOST_ASKED : ASK_TREE,
+                .asked_of_each = has_room_for(o, ROOM_FOR_CHARTS) ? MOST_ASKED : ASK_GRAPH,
+                .graph.query = q,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL),
                 .minified = minified_create(q->pool)};
     return d.metrics && d.minified &&
