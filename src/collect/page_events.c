@@ -19,6 +19,9 @@ void collect_name(collector *c, const event *e)
     } else if (str_is(kind, "TracingStartedInBrowser") && e->ts != UNKNOWN && e->ts != 0) {
         /* tsc writes this one as metadata. */
         collect_page_event(c, e, collect_thread(c, e), EVENT_STARTED_IN_BROWSER);
+    } else if (role_of(classes_of_name(&c->known, kind)) == EVENT_SCRIPT) {
+        /* So does a cut with the scripts from outside its range. */
+        collect_page_event(c, e, collect_thread(c, e), EVENT_SCRIPT);
     }
 }
 
@@ -113,6 +116,10 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
     case EVENT_COUNTERS:
         if (c->needs & (NEED_COUNTERS | NEED_PAGE_COUNTERS))
             collect_page_counters(c, e, thread);
+        break;
+    case EVENT_SCRIPT:
+        if (c->needs & NEED_SCRIPTS)
+            collect_script_entry(c, e, thread);
         break;
     case EVENT_WHOLE_PROFILE:
         collect_whole_profile(c, e, thread);

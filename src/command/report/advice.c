@@ -3,6 +3,7 @@
 #include "analysis/samples/native.h"
 #include "base/shell.h"
 #include "command/report/report.h"
+#include "command/report/source.h"
 #include "names/url.h"
 #include "table/frame_kind.h"
 
@@ -158,15 +159,10 @@ static void suggest_callers_of_hottest(report *r)
     while (row &&
            (str_starts(role_text(top, row, ROLE_NAME), "(") || kind_is_event(row[NATIVE_KIND])))
         row = table_next(&c);
-    buffer exact = {.pool = r->query->pool};
     if (row && !r->query->options.selectors.focus && role_text(top, row, ROLE_NAME).len < 40) {
-        buffer_add_char(&exact, '^');
-        for (const char *p = role_text(top, row, ROLE_NAME).ptr; *p; p++)
-            buffer_printf(&exact, strchr("\\^$.|?*+()[{", *p) ? "\\%c" : "%c", *p);
-        buffer_add_char(&exact, '$');
         report_add_command(r, r->words, "tree --callers", STR(""));
         buffer_add_str(r->words, STR(" --focus"));
-        shell_add_word(r->words, buffer_str(&exact));
+        add_exact_pattern(r->words, role_text(top, row, ROLE_NAME));
         end_command(r);
     }
     table_close(&c);
@@ -185,6 +181,7 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
             : has_browser_work ? "tree --native"
                                : "tree",
             has_task ? text_of(longest_task[TASK_ID]) : STR(""));
+    suggest_annotate(r, r->summed[REPORT_URL_TRAITS].rows);
     if (table_omitted(r->summed[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
         report_call_minor(r);
@@ -216,6 +213,7 @@ void report_add_advice(report *r)
         name_what_hung(r);
         add_cautions(r);
     }
+    caution_of_missing_maps(r, r->summed[REPORT_URL_TRAITS].rows);
     if (table_row_count(r->summed[REPORT_RANKING].rows))
         add_next_steps(r, longest_task, other_thread);
     else

@@ -3,6 +3,7 @@
 #include "analysis/counters/counters.h"
 #include "analysis/instants.h"
 #include "analysis/registry.h"
+#include "analysis/samples/source_lines.h"
 #include "analysis/tasks/waits.h"
 #include "combine/sum.h"
 #include "command/commands.h"
@@ -37,6 +38,7 @@ static const struct {
     [REPORT_WAITS] = {{&waits_by_cause}, 32, FOR_FINDINGS},
     [REPORT_GROWTH] = {{&growing_counters}, 0, FOR_FINDINGS},
     [REPORT_WITHOUT_LENGTHS] = {{&files_without_lengths}, 0, FOR_FINDINGS},
+    [REPORT_URL_TRAITS] = {{&traits_of_urls}, 0, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
                          1000,
                          FOR_HTML},

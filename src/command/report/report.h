@@ -23,6 +23,7 @@ typedef enum {
     REPORT_WAITS,
     REPORT_GROWTH,
     REPORT_WITHOUT_LENGTHS,
+    REPORT_URL_TRAITS,
 
     /* The longer lists that only HTML has room for. */
     REPORT_HTML_TOP,
