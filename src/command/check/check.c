@@ -363,5 +363,6 @@ const command check_command = {
     .flags_for_save = " --budget BUDGET",
     .layouts = {[FORMAT_TEXT] = {put_check_text},
                 [FORMAT_MARKDOWN] = {put_check_markdown},
+                [FORMAT_HTML] = {put_check_html},
                 [FORMAT_JUNIT] = {put_check_junit, put_check_junit_failure}},
 };

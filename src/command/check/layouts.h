@@ -32,6 +32,8 @@ void put_check_text(output *out, const result *r);
 /* A comment for a pull request, verdict first. */
 void put_check_markdown(output *out, const result *r);
 
+void put_check_html(output *out, const result *r);
+
 void put_check_junit(output *out, const result *r);
 void put_check_junit_failure(output *out, const char *message);
 
