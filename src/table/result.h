@@ -17,6 +17,7 @@ typedef enum {
     INPUT_START_TIME,
     INPUT_ORIGIN,
     INPUT_COMPILED,
+    INPUT_LOGGED_STEPS, /* in all the builds of a Ninja log; INPUT_EVENTS has those of the last */
     INPUT_COLUMNS
 } input_column;
 
