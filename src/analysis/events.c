@@ -186,13 +186,14 @@ static size_t column_of_keys(const question *q)
     return q->keys.count > 1;
 }
 
-#define BY_SLICE_KEY(key)                                                                          \
-    .command = "top", .recorded_by = "X or B/E events", .columns = columns,                        \
-    .column_count = COUNT_OF(columns) - 1, .more_columns = column_of_keys, .sort_by = ROLE_SELF,   \
-    .weigh_by = ROLE_SELF, .combine = COMBINE_SUM, ONE_KEY(key), .features = HAS_EVENT_NAMES,      \
-    .state_size = sizeof(event_state), .slice_classes = IS_ANY, .on_begin = begin,                 \
-    .on_slice = add_by_keys, .on_thread_end = end_thread, .on_end = finish,                        \
-    .reach = LOOKS_AT_OVERLAPS
+#define BY_SLICE_KEYS                                                                              \
+    .command = "top", .columns = columns, .column_count = COUNT_OF(columns) - 1,                   \
+    .more_columns = column_of_keys, .sort_by = ROLE_SELF, .weigh_by = ROLE_SELF,                   \
+    .combine = COMBINE_SUM, .features = HAS_EVENT_NAMES, .state_size = sizeof(event_state),        \
+    .slice_classes = IS_ANY, .on_begin = begin, .on_slice = add_by_keys,                           \
+    .on_thread_end = end_thread, .on_end = finish, .reach = LOOKS_AT_OVERLAPS
+
+#define BY_SLICE_KEY(key) BY_SLICE_KEYS, ONE_KEY(key), .recorded_by = "X or B/E events"
 
 const analysis top_events = {
     .id = "top_events",
@@ -215,4 +216,22 @@ const analysis top_args = {
     .names_may_be_urls = true,
     .needs = NEED_SLICES,
     BY_SLICE_KEY(KEY_ARG),
+};
+
+const analysis top_sources = {
+    .name = "source",
+    .summary = "clang's slices by the file that was compiled",
+    .recorded_by = CLANG_KEYS_RECORDED_BY,
+    .needs = NEED_SLICES,
+    ONE_KEY(KEY_SOURCE),
+    BY_SLICE_KEYS,
+};
+
+const analysis top_includers = {
+    .name = "includer",
+    .summary = "clang's slices by the header around them, or else the source",
+    .recorded_by = CLANG_KEYS_RECORDED_BY,
+    .needs = NEED_SLICES | NEED_NAMES,
+    .keys = {&(const row_key){KEY_INCLUDER, HEADER_ARG}, 1},
+    BY_SLICE_KEYS,
 };

@@ -3,6 +3,12 @@
 #include "base/dict.h"
 #include "combine/match_key.h"
 #include "combine/minified.h"
+#include "combine/path_ends.h"
+
+/* Rows that are left unpaired go through stages. In the first ones they pair by the ends of their
+ * paths, which get shorter by one part each time. Then there is one for each match key. */
+typedef uint32_t stage;
+enum { PATH_STAGES = 32, BY_FILE_NAME = PATH_STAGES - 1, STAGES = PATH_STAGES + MATCH_KEYS };
 
 /* Two kinds of lane hold two kinds of record.
  *
@@ -13,9 +19,9 @@
  * In a lane of amounts, `time` is the row's number. A heading, whose `dur` is HEADING, sorts first.
  * The amounts follow it in `cpu` and `value`, with the side in `label` and the run in `thread`. */
 enum {
-    LANE_DISTINCT_ROWS,                             /* one for each side */
-    LANE_UNPAIRED = LANE_DISTINCT_ROWS + SIDES,     /* one for each match key */
-    LANE_BASE_AMOUNTS = LANE_UNPAIRED + MATCH_KEYS, /* a heading's `value` is the row's partner */
+    LANE_DISTINCT_ROWS,                         /* one for each side */
+    LANE_UNPAIRED = LANE_DISTINCT_ROWS + SIDES, /* one for each stage */
+    LANE_BASE_AMOUNTS = LANE_UNPAIRED + STAGES, /* a heading's `value` is the row's partner */
     LANE_AMOUNTS, /* those of the new side, and at last all; a heading's blob is the key cells */
 };
 
@@ -67,13 +73,22 @@ static int compare_rows(const record *a, const record *b)
     return str_compare((str){a->blob, a->key_len}, (str){b->blob, b->key_len});
 }
 
+static bool write_match_key(row_matcher *m, stage at)
+{
+    buffer *out = &m->scratch;
+    const call_frame row = table_frame(m->keys, m->key);
+    if (at < PATH_STAGES)
+        return path_ends_write(out, row.name, PATH_STAGES - at);
+    const match_key by = at - PATH_STAGES;
+    return match_key_write(out, by, row, m->names_are_urls) &&
+           (!minified_name_is_arbitrary(m->minified, row) || match_key_add_place(out, by, row));
+}
+
 /* Makes `r` the record of the row in m->key. Its blob lasts until the next one is made. */
-static bool make_row_record(row_matcher *m, match_key by, bool sorts_by_key, record *r)
+static bool make_row_record(row_matcher *m, stage at, bool sorts_by_key, record *r)
 {
     buffer *blob = &m->scratch;
-    const call_frame row = table_frame(m->keys, m->key);
-    if (!match_key_write(blob, by, row, m->names_are_urls) ||
-        (minified_name_is_arbitrary(m->minified, row) && !match_key_add_place(blob, by, row)))
+    if (!write_match_key(m, at))
         return false;
     r->time = (int64_t)(hash_key(0, (dict_key){.a = buffer_str(blob)}) >> 2);
     r->dur = (int64_t)blob->len;
@@ -114,6 +129,7 @@ static bool sort_run(row_matcher *m, table *rows, const int columns[AMOUNT_KINDS
 {
     bool ok = true;
     uint64_t order = 0;
+    const stage place = m->names_hold_paths ? BY_FILE_NAME : PATH_STAGES + SAME_STABLE_PLACE;
     table_cursor cursor = table_open(rows);
     for (const cell *row; ok && (row = table_next(&cursor));) {
         for (size_t i = 0, key = 0; i < rows->column_count; i++)
@@ -122,7 +138,7 @@ static bool sort_run(row_matcher *m, table *rows, const int columns[AMOUNT_KINDS
         record r = {.order = order++,
                     .cpu = row[columns[AMOUNT_SELF]].number,
                     .value = row[columns[AMOUNT_TOTAL]].number};
-        ok = make_row_record(m, SAME_STABLE_PLACE, true, &r) && spool_add(into, 0, &r);
+        ok = make_row_record(m, place, true, &r) && spool_add(into, 0, &r);
     }
     table_close(&cursor);
     return ok;
@@ -248,13 +264,19 @@ static bool add_pair(row_matcher *m, const record *base, const record *later)
     return spool_add(&m->records, LANE_BASE_AMOUNTS, &partner) && add_heading(m, later);
 }
 
-/* Offers the row to that match key. After the last one, it stays alone. */
-static bool add_unpaired(row_matcher *m, const record *row, match_key next)
+/* Offers the row to that stage, or the first later one that suits it. After the last, it stays
+ * alone. */
+static bool add_unpaired(row_matcher *m, const record *row, stage next)
 {
-    if (next == MATCH_KEYS)
+    if (next == STAGES)
         return add_heading(m, row);
     record r = {.order = row->order, .label = row->label};
     table_decode_row(m->keys, key_cells_of(row).ptr, m->key);
+    if (next == 0 && m->names_hold_paths)
+        next = PATH_STAGES -
+               (stage)min_size(most_path_parts(role_text(m->keys, m->key, ROLE_NAME)), PATH_STAGES);
+    else if (next == 0)
+        next = PATH_STAGES;
     return make_row_record(m, next, false, &r) && spool_add(&m->records, LANE_UNPAIRED + next, &r);
 }
 
@@ -266,8 +288,7 @@ static bool pair_by_key(row_matcher *m)
     const record *base = spool_cursor_next(&m->cursor), *later = spool_cursor_next(&new_rows);
     while (ok && (base || later)) {
         const int order = compare_rows(base, later);
-        ok = order == 0 ? add_pair(m, base, later)
-                        : add_unpaired(m, order < 0 ? base : later, SAME_NAME_AND_URL);
+        ok = order == 0 ? add_pair(m, base, later) : add_unpaired(m, order < 0 ? base : later, 0);
         if (order <= 0)
             base = spool_cursor_next(&m->cursor);
         if (order >= 0)
@@ -278,7 +299,7 @@ static bool pair_by_key(row_matcher *m)
 }
 
 /* Takes all the rows that are alike with the next one. They are a pair if each side has one. */
-static bool pair_next_alike(row_matcher *m, match_key by)
+static bool pair_next_alike(row_matcher *m, stage by)
 {
     record first[SIDES];
     uint64_t counts[SIDES] = {0};
@@ -322,7 +343,7 @@ static bool move_base_amounts_to_partners(row_matcher *m)
 bool matcher_pair_sides(row_matcher *m)
 {
     bool ok = pair_by_key(m);
-    for (match_key by = 0; ok && by < MATCH_KEYS; by++)
+    for (stage by = 0; ok && by < STAGES; by++)
         for (ok = open_lane_of(m, LANE_UNPAIRED + by); ok && m->next;)
             ok = pair_next_alike(m, by);
     return ok && move_base_amounts_to_partners(m) && !job_failed(pool_job(m->pool));

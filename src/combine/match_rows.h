@@ -3,7 +3,8 @@
  *
  * A row of a run is one that its side has seen before if it has the same key, or else the same
  * stable place. The rows of the two sides are then paired by key, and the rest by each match key in
- * turn. A match key counts only where it leaves exactly one row to choose on either hand. */
+ * turn, after the ends of their paths if they have those. A match key counts only where it leaves
+ * exactly one row to choose on either hand. */
 #ifndef COMBINE_MATCH_ROWS_H
 #define COMBINE_MATCH_ROWS_H
 
@@ -20,6 +21,7 @@ typedef struct {
     pool *pool;
     table *keys; /* has the key columns of the rows, and no rows itself */
     bool names_are_urls;
+    bool names_hold_paths;      /* see combine/path_ends.h; set it before the first run */
     minified_scripts *minified; /* whose short names pair only in the same place; or NULL */
     spool records;
     uint64_t distinct_rows; /* of both sides; each goes by its number */

@@ -3,7 +3,7 @@
 #include "format/sniff.h"
 
 /* The first that recognises a file reads it. */
-static const format_reader *const formats[] = {&perfetto_format, &json_format};
+static const format_reader *const formats[] = {&perfetto_format, &ninja_format, &json_format};
 
 struct document {
     reading reading;

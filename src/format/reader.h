@@ -30,6 +30,6 @@ typedef struct {
     void (*skip)(void *reader, size_t bytes);
 } format_reader;
 
-extern const format_reader perfetto_format, json_format;
+extern const format_reader perfetto_format, ninja_format, json_format;
 
 #endif

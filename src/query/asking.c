@@ -53,20 +53,37 @@ static bool add_selectors_of_query(selectors *own, const query *q)
     return true;
 }
 
-bool summed_from_line(query *q, str line, summed_question *out)
+/* NULL on failure. `by` is the word after `list`, or NULL. */
+static options *options_from_flags(query *q, const char *by, str flags_typed)
 {
-    const str name = str_split(&line, ' ');
     options *o = POOL_NEW(q->pool, options);
     if (!o)
-        return false;
+        return NULL;
     options_init(o, q->pool);
     o->room = q->options.room;
     o->selectors.focus = q->options.selectors.focus;
     o->selectors.ignore = q->options.selectors.ignore;
     o->selectors.hide = q->options.selectors.hide;
-    if (str_is(name, "list"))
-        o->by = pool_copy(q->pool, str_split(&line, ' '));
-    if (!options_set_from_line(o, line) || !add_selectors_of_query(&o->selectors, q))
+    o->by = by;
+    return options_set_from_line(o, flags_typed) && add_selectors_of_query(&o->selectors, q) ? o
+                                                                                             : NULL;
+}
+
+bool ranking_from_flags(query *q, str flags_typed, question *out)
+{
+    const options *o = options_from_flags(q, NULL, flags_typed);
+    if (!o || !ranking_asked(q, o, out))
+        return false;
+    out->selectors = &o->selectors;
+    return true;
+}
+
+bool summed_from_line(query *q, str line, summed_question *out)
+{
+    const str name = str_split(&line, ' ');
+    const char *kind = str_is(name, "list") ? pool_copy(q->pool, str_split(&line, ' ')) : NULL;
+    const options *o = options_from_flags(q, kind, line);
+    if (!o)
         return false;
     return str_is(name, "list")   ? summed_list(q, o, out)
            : str_is(name, "tree") ? summed_tree(q, o, out)

@@ -16,4 +16,7 @@ bool summed_list(query *q, const options *o, summed_question *out);
  * the line replaces its own. A -t or -p that matches nothing in a file gives no rows for it. */
 bool summed_from_line(query *q, str line, summed_question *out);
 
+/* The same for the flags of a ranking alone. The question has no range, and keeps every row. */
+bool ranking_from_flags(query *q, str flags_typed, question *out);
+
 #endif

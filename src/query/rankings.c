@@ -1,11 +1,11 @@
 #include "query/rankings.h"
 
 #include "analysis/registry.h"
+#include "replay/includers.h"
 
-static const char *const key_words[] = {[KEY_EVENT] = "event",
-                                        [KEY_CATEGORY] = "category",
-                                        [KEY_THREAD] = "thread",
-                                        [KEY_PROCESS] = "process"};
+static const char *const key_words[] = {
+    [KEY_EVENT] = "event",     [KEY_CATEGORY] = "category", [KEY_THREAD] = "thread",
+    [KEY_PROCESS] = "process", [KEY_SOURCE] = "source",     [KEY_INCLUDER] = "includer"};
 
 static bool names_key(str word, key_kind *kind)
 {
@@ -42,10 +42,12 @@ static bool take_keys(query *q, const char *subject, question *into)
         if (!names_key(word, &key.kind))
             job_fail(&q->job, FAIL_USAGE,
                      "--by: slices have no key '%.*s'; there are: event, category, thread, "
-                     "process, arg:PATH",
+                     "process, source, includer, arg:PATH",
                      STR_ARG(word));
         else if (key.kind == KEY_ARG)
             key.path = pool_copy(q->pool, str_from(word, strlen("arg:")));
+        else if (key.kind == KEY_INCLUDER)
+            key.path = HEADER_ARG;
         if (job_failed(&q->job) || !VEC_PUSH(q->pool, keys, key))
             return false;
     } while (rest.len);
@@ -62,7 +64,7 @@ static bool take_ranking_named(query *q, const char *subject, question *into)
         return into->analysis != NULL;
     if (!take_keys(q, subject, into))
         return false;
-    if (into->keys.count == 1 && into->keys.items->path)
+    if (into->keys.count == 1 && into->keys.items->kind == KEY_ARG)
         into->analysis = &top_args;
     return true;
 }

@@ -1,12 +1,17 @@
 #include "query/summing.h"
 
+#include "analysis/build/steps.h"
 #include "combine/partial_sums.h"
+#include "query/ninja_logs.h"
 #include "table/idle_row.h"
 
+/* After the kinds of answer comes that of logs, which counts only if there is no other. */
+enum { OF_LOGS = ANSWER_KINDS, SUMS };
+
 typedef struct {
-    question used[ANSWER_KINDS]; /* without an analysis where no file gave that kind */
-    combiner sums[ANSWER_KINDS];
-    partial_sums partial[ANSWER_KINDS];
+    question used[SUMS]; /* without an analysis where no file gave that kind */
+    combiner sums[SUMS];
+    partial_sums partial[SUMS];
 } combiner_set;
 
 typedef struct {
@@ -39,15 +44,23 @@ static table *table_for(query *q, const question *used, row_choice choice)
     return t;
 }
 
+static answer_kind kind_of(const question *asked, const question *used)
+{
+    return used->analysis == asked->analysis ? AS_ASKED
+           : used->analysis == &top_spans    ? BY_SPANS
+                                             : BY_SLICES;
+}
+
 static bool gather(const plan *asked, const file_answers *answered)
 {
     const summing *state = asked->state;
     query *q = asked->query;
+    const bool is_log = is_of_log(answered);
     for (size_t i = 0, lengths = state->count; i < state->count; i++) {
         const question used = question_answered(&asked->questions[i], answered);
-        const answer_kind kind = used.analysis == asked->questions[i].analysis ? AS_ASKED
-                                 : used.analysis == &top_spans                 ? BY_SPANS
-                                                                               : BY_SLICES;
+        const size_t kind = is_log && !question_is_of_steps(&used)
+                                ? (size_t)OF_LOGS
+                                : kind_of(&asked->questions[i], &used);
         combiner *c = &state->combiners[i].sums[kind];
         state->combiners[i].used[kind] = used;
         state->summed[i]->had_samples |= answered->has_samples;
@@ -103,7 +116,7 @@ bool sum_over_files(plan base, const input_list *files, summed_question *all, si
         return false;
     for (size_t i = 0; i < count; i++) {
         combiner_set *set = &state.combiners[i];
-        answer_kind best = AS_ASKED;
+        size_t best = AS_ASKED;
         while (!set->used[best].analysis)
             best++;
         combiner *c = &set->sums[best];
@@ -112,7 +125,7 @@ bool sum_over_files(plan base, const input_list *files, summed_question *all, si
         if (best == AS_ASKED && left_out)
             plan_warn(&base, WARN_LEFT_WITHOUT_SAMPLES, NULL, NULL, left_out, NO_OFFSET);
         summed[i]->used = set->used[best];
-        summed[i]->kind = best;
+        summed[i]->kind = kind_of(&summed[i]->question, &set->used[best]);
         summed[i]->rows = c->out;
         if (!partial_sums_finish(&set->partial[best], c, summed[i]->callers))
             return false;

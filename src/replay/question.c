@@ -37,11 +37,13 @@ const char *question_name(const question *q)
 
 const char *question_title(const question *q)
 {
-    return q->keys.count == 1 && q->keys.items->path ? q->keys.items->path : question_name(q);
+    return q->keys.count == 1 && was_given_key(q, KEY_ARG) ? q->keys.items->path : question_name(q);
 }
 
 const char *question_recorded_by(const question *q)
 {
+    if (was_given_key(q, KEY_SOURCE) || was_given_key(q, KEY_INCLUDER))
+        return CLANG_KEYS_RECORDED_BY;
     return q->native == NATIVE_EVERYWHERE ? "CPU samples, or X or B/E events"
            : was_given_key(q, KEY_ARG)    ? "slices with that path in their args (see: list events)"
                                           : q->analysis->recorded_by;

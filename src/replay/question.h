@@ -48,11 +48,21 @@ typedef struct {
     ((analysis_options){.min = UNKNOWN, .bucket = 500 * MS, .gap = 1, .timeline_buckets = 60})
 
 /* One of the keys that --by groups slices by. */
-typedef enum { KEY_EVENT, KEY_CATEGORY, KEY_THREAD, KEY_PROCESS, KEY_ARG } key_kind;
+typedef enum {
+    KEY_EVENT,
+    KEY_CATEGORY,
+    KEY_THREAD,
+    KEY_PROCESS,
+    KEY_SOURCE,
+    KEY_INCLUDER,
+    KEY_ARG
+} key_kind;
+
+#define CLANG_KEYS_RECORDED_BY "clang's -ftime-trace"
 
 typedef struct {
     key_kind kind;
-    const char *path; /* for KEY_ARG */
+    const char *path; /* of the arg that it reads; or NULL */
 } row_key;
 
 typedef struct {

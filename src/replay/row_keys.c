@@ -11,6 +11,7 @@ void row_namer_init(row_namer *n, const aggregator *agg)
     *n = (row_namer){agg,
                      by,
                      POOL_ARRAY(agg->pool, size_t, by.count),
+                     includer_finder_of(agg),
                      .name.pool = agg->pool,
                      .part.pool = agg->pool,
                      .keys.pool = agg->pool,
@@ -26,8 +27,9 @@ static bool add_folded(row_namer *n, str text)
 }
 
 /* A thread or process without a name goes by its id. */
-static bool take_part(row_namer *n, size_t index, const slice_record *s)
+static bool take_part(row_namer *n, size_t index, const slice *whole)
 {
+    const slice_record stored = slice_of(whole), *s = &stored;
     const trace *t = n->agg->trace;
     const uint32_t thread = n->agg->thread;
     str text;
@@ -43,6 +45,12 @@ static bool take_part(row_namer *n, size_t index, const slice_record *s)
     case KEY_PROCESS:
         text = trace_process_of(t, thread)->name;
         return buffer_add_str(&n->part, text.len ? text : trace_pid(t, thread));
+    case KEY_SOURCE:
+        return t->producer == PRODUCER_CLANG && buffer_add_str(&n->part, source_of_trace(t));
+    case KEY_INCLUDER:
+        return t->producer == PRODUCER_CLANG &&
+               buffer_add_str(&n->part,
+                              without_credentials(includer_of(&n->includers, whole), &n->value));
     default:
         text = trace_arg(t, s->arg, n->arg_places[index]);
         return text.ptr && add_folded(n, without_credentials(text, &n->value));
@@ -52,10 +60,9 @@ static bool take_part(row_namer *n, size_t index, const slice_record *s)
 bool row_namer_take(row_namer *n, const slice *s)
 {
     const size_t count = n->by.count;
-    const slice_record stored = slice_of(s);
     n->name.len = n->keys.len = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!take_part(n, i, &stored) || (i && !buffer_add_str(&n->name, STR(" / "))) ||
+        if (!take_part(n, i, s) || (i && !buffer_add_str(&n->name, STR(" / "))) ||
             !buffer_add_str(&n->name, buffer_str(&n->part)))
             return false;
         if (count > 1 && !(buffer_add_char(&n->keys, i ? ',' : '[') &&

@@ -2,12 +2,13 @@
 #ifndef REPLAY_ROW_KEYS_H
 #define REPLAY_ROW_KEYS_H
 
-#include "replay/analysis.h"
+#include "replay/includers.h"
 
 typedef struct {
     const aggregator *agg;
     key_list by;
     size_t *arg_places; /* by key */
+    includer_finder includers;
     buffer name, part, value;
     buffer keys; /* a JSON array, if the analysis has several */
 } row_namer;
@@ -15,7 +16,7 @@ typedef struct {
 /* For an analysis with keys. */
 void row_namer_init(row_namer *n, const aggregator *agg);
 
-/* Sets the name and the keys. False if the slice lacks one of the args. */
+/* Sets the name and the keys. False if the slice lacks one of the keys. */
 bool row_namer_take(row_namer *n, const slice *s);
 
 /* A number that only slices of one row share, to remember that row by; or NO_ID. */
@@ -29,6 +30,8 @@ ALWAYS_INLINE uint32_t row_shortcut(const row_namer *n, const slice *s)
         return stored.label.text.len ? NO_ID : stored.label.id;
     case KEY_CATEGORY:
         return stored.label.id;
+    case KEY_SOURCE:
+        return 0;
     case KEY_ARG:
         return stored.arg.id;
     default:

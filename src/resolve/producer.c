@@ -2,8 +2,22 @@
  * page is found. */
 #include "resolve/steps.h"
 
+/* By the pid that its reader gives, so that a cut of a log is one too. */
+static bool is_ninjas_log(const trace *t)
+{
+    bool found = false;
+    for (uint32_t id = 0; id < t->threads.count; id++) {
+        if (t->threads.items[id].events && !str_is(trace_pid(t, id), NINJA_LOG_NAME))
+            return false;
+        found |= t->threads.items[id].events > 0;
+    }
+    return found;
+}
+
 void resolve_producer_by_events(trace *t)
 {
+    if (is_ninjas_log(t))
+        t->producer = PRODUCER_NINJA;
     if (!t->producer && trace_saw(t, EVENT_COMPILATION))
         t->producer = PRODUCER_CLANG;
 }
