@@ -202,7 +202,8 @@ static bool take_flag(argument_parser *p, int code, const char *word)
 /* The flags after the program that `record` runs are that program's own. */
 static bool program_has_begun(const query *q)
 {
-    return q->command->takes_program && q->options.inputs.count > 0;
+    return q->command->takes_program && q->options.inputs.count > 0 &&
+           !record_is_url(q->options.inputs.items[0]);
 }
 
 /* musl's getopt_long() takes a lone "-" for the end of the flags. */
