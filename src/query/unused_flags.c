@@ -11,16 +11,22 @@ static unsigned features_of_range(const range_spec *spec)
     return names_regions ? HAS_STACKS | HAS_BUCKETS | HAS_GAPS : 0;
 }
 
+static unsigned features_of_selectors(const selectors *wanted)
+{
+    return selectors_need(wanted) & NEED_SAMPLES ? HAS_FUNCTIONS : 0;
+}
+
 unsigned features_of_plan(const plan *asked)
 {
     const options *o = &asked->query->options;
-    unsigned found =
-        asked->features | (selectors_need(&o->selectors) & NEED_SAMPLES ? HAS_FUNCTIONS : 0);
+    unsigned found = asked->features | features_of_selectors(&o->selectors);
     for (size_t i = 0; i < o->ranges.count; i++)
         found |= features_of_range(o->ranges.items[i]);
-    for (size_t i = 0; i < asked->question_count; i++)
-        found |=
-            question_features(&asked->questions[i]) | features_of_range(asked->questions[i].range);
+    for (size_t i = 0; i < asked->question_count; i++) {
+        const question *q = &asked->questions[i];
+        found |= question_features(q) | features_of_range(q->range) |
+                 (q->selectors ? features_of_selectors(q->selectors) : 0);
+    }
     return found;
 }
 

@@ -125,7 +125,8 @@ class Mapped(AnnotateCase):
     def test_ticks_on_a_line_that_comes_from_several_are_unplaced(self):
         run = {**profile_of((self.FUNCTION, {1: 4, 2: 3})),
                "metadata": {"sourceMaps": [{"url": SCRIPT, "sourceMap": self.MAP}]}}
-        self.assertEqual(self.lines("total", *self.question(run, name="src/cart.ts")), listed(3, 10, {8: 3}, unplaced=4))
+        self.assertEqual(self.lines("total", *self.question(run, name="src/cart.ts")),
+                         listed(3, 10, {8: 3}, unplaced=4))
         self.assertEqual(self.lines("total", self.write("run", run)), [(8, 3000, None), (None, 4000, None)])
 
     def test_a_source_that_is_compiled_in_place_is_not_the_text_that_ran(self):
@@ -162,7 +163,8 @@ class Listing(AnnotateCase):
         question = self.question(profile_of((TOP_LEVEL, {2: 2})), text)
         self.assertIn("2      \\x1b[2J</td>\n", hotspan("annotate", ".", *question).stdout)
         markdown = hotspan("annotate", ".", *question, "-f", "md").stdout
-        self.assertEqual([line for line in markdown.splitlines() if line.lstrip().startswith("```")], ["```text", "```"])
+        self.assertEqual([line for line in markdown.splitlines() if line.lstrip().startswith("```")],
+                         ["```text", "```"])
         self.assertNotIn("[2J</td>", hotspan("annotate", ".", *question, "-f", "html").stdout)
         table = list(csv.DictReader(io.StringIO(hotspan("annotate", ".", *question, "-f", "csv").stdout)))
         self.assertEqual(list(table[0]), ["name", "url", "function_line", "line", "self_us", "text"])

@@ -4,8 +4,8 @@ import shlex
 
 from support import RECORDED, TestCase, hotspan, result
 
-COMMANDS = ["report", "top", "tree", "list", "annotate", "stat", "sql", "diff", "check", "trend", "save", "cut", "export", "index",
-            "record"]
+COMMANDS = ["report", "top", "tree", "list", "annotate", "stat", "sql", "diff", "check", "trend", "save", "cut",
+            "export", "index", "record"]
 
 
 def section(text, title):

@@ -1,6 +1,7 @@
 """Source maps that find themselves: from the scripts in a trace, and from a script's own comment."""
 import json
 import os
+import re
 from urllib.parse import quote
 
 import packets
@@ -88,6 +89,21 @@ class FromTheTrace(TestCase):
         trace = {**trace_of(PLACES, script_events(LATE, INLINE)), "metadata": saved}
         self.assertEqual(hottest(self.write("trace", trace))[0][0], "saved")
 
+    def test_every_question_gets_what_a_saved_map_would_give(self):
+        events = [task(0, 90), at("FunctionCall", 0, 80, args={"data": {**T, "lineNumber": 1, "columnNumber": 11}})]
+        trace = trace_of(PLACES, events, script_events(LATE, INLINE))
+        found = self.write("found/trace", trace)
+        saved = self.write("saved/trace", {**trace, "metadata": {"sourceMaps": [{"url": SCRIPT, "sourceMap": MAP}]}})
+        budget = self.write("budget", "self(^total$) <= 1ms")
+        kinds = re.findall(r"(?m)^  (\w+)", hotspan("list", "--help").stdout.partition("Kinds:")[2])
+        keys = re.findall(r"(?m)^  (\w+) ", hotspan("top", "--help").stdout.partition("Keys:")[2])
+        for words in [*(["list", kind] for kind in kinds), *(["top", "--by", key] for key in keys), ["tree"],
+                      ["stat", "-m", "self(total)"], ["stat", "--focus", "total"], ["stat", "-r", "fn:total"],
+                      ["check", budget], ["export", "-f", "folded"], ["sql", "SELECT * FROM stacks"], ["save"]]:
+            first, second = (hotspan(*words, "trace", cwd=path.parent, status=None) for path in (found, saved))
+            self.assertEqual((first.returncode, first.stdout.count("total"), first.stdout.count("cart.ts")),
+                             (second.returncode, second.stdout.count("total"), second.stdout.count("cart.ts")), words)
+
     def test_only_a_query_that_shows_positions_reads_scripts(self):
         trace = self.write("trace", trace_of(PLACES, script_events(LATE, sourceMapUrl="data:,broken")))
         self.assertEqual(hottest(trace), (GENERATED, ["source_map_broken"]))
@@ -135,8 +151,8 @@ class FromTheFolder(TestCase):
         linked = {"maps/v1/a b.map": {**MAP, "sources": ["../../src/cart.ts"]}}
         for url in "../maps/v1/a%20b.map?v=2", "/maps/v1/a b.map ", "https://shop.example/maps/v1/a%20b.map":
             self.assertEqual(self.hottest_in({**linked, "js/app.js": with_comment(BUNDLE, url)}), (MAPPED, []), url)
-            self.assertEqual(self.hottest_in({"js/app.js": ""}, trace_of(PLACES, script_events(LATE, sourceMapUrl=url))),
-                             (MAPPED, []), url)
+            trace = trace_of(PLACES, script_events(LATE, sourceMapUrl=url))
+            self.assertEqual(self.hottest_in({"js/app.js": ""}, trace), (MAPPED, []), url)
 
     def test_a_map_beside_the_script_comes_first(self):
         files = {"js/app.js": INLINE, "js/app.js.map": {**MAP, "names": ["beside"]}}
@@ -158,7 +174,8 @@ class FromTheFolder(TestCase):
 
     def test_a_file_name_alone_is_not_enough_for_a_package(self):
         url = "https://shop.example/node_modules/dates/app.js"
-        self.assertEqual(self.hottest_in({"app.js": INLINE}, profile_of((function("t", 1, 11, url), {1: 2})))[0][0], "t")
+        run = profile_of((function("t", 1, 11, url), {1: 2}))
+        self.assertEqual(self.hottest_in({"app.js": INLINE}, run)[0][0], "t")
         self.assertEqual(self.hottest_in({})[0], MAPPED)
 
     def test_such_a_map_may_not_serve_both_sides(self):
