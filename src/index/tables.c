@@ -102,6 +102,7 @@ static void code_facts(coder *c, trace *t, document_facts *facts)
     CODE(c, facts->start_time);
     CODE(c, facts->end_time);
     CODE(c, facts->rank);
+    CODE(c, facts->logged_steps);
     CODE_FLAG(c, facts->has_torch_members);
     CODE_FLAG(c, facts->embeds_scripts);
     CODE_FLAG(c, facts->damaged);

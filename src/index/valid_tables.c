@@ -111,6 +111,7 @@ bool tables_are_valid(const trace *t)
 {
     return (unsigned)t->facts.format <= FORMAT_PERFETTO && t->facts.format != FORMAT_SUMMARY &&
            (unsigned)t->producer < PRODUCERS && is_amount(t->facts.events) &&
-           is_amount(t->samples) && times_are_valid(t) && labels_are_valid(t) &&
-           stacks_are_valid(t) && profiles_are_valid(t) && threads_are_valid(t);
+           is_amount(t->facts.logged_steps) && is_amount(t->samples) && times_are_valid(t) &&
+           labels_are_valid(t) && stacks_are_valid(t) && profiles_are_valid(t) &&
+           threads_are_valid(t);
 }
