@@ -236,10 +236,12 @@ static time_window window_from(native_cursor *c, uint32_t lane, int64_t from)
 
 native_cursor *native_cursor_open(pool *p, const view *v, uint32_t thread)
 {
-    return native_cursor_open_from(p, v, thread, ALL_TIME.from);
+    return native_cursor_open_from(p, v, thread, ALL_TIME.from,
+                                   selection_native_classes(v->selection));
 }
 
-native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from)
+native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from,
+                                       event_class wanted)
 {
     native_cursor *c = POOL_NEW(p, native_cursor);
     if (!c || !VEC_PUSH(p, c->levels, (level){INT64_MAX, 0, ROOT_STACK}))
@@ -249,7 +251,7 @@ native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, 
     c->stacks = v->selection->stacks;
     c->clock = c->current.time = INT64_MIN;
     c->until = v->range->last.end;
-    c->wanted = selection_native_classes(v->selection);
+    c->wanted = wanted;
     c->program_stack = stack_with_frame(
         c->stacks, ROOT_STACK, stack_add_frame(c->stacks, STR(PROGRAM_NAME), false), STACK_PROGRAM);
     c->slices.pool = p;

@@ -12,13 +12,20 @@ typedef struct native_cursor native_cursor;
 /* It lives in `p`. Reading adds to the stacks of the view's selection. NULL on failure. */
 native_cursor *native_cursor_open(pool *p, const view *v, uint32_t thread);
 
-/* The same for a reader that takes nothing before that time. Earlier pieces may then be wrong. */
-native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from);
+/* The same with the slices of those classes, for a reader that takes nothing before that time.
+ * Earlier pieces may then be wrong. */
+native_cursor *native_cursor_open_from(pool *p, const view *v, uint32_t thread, int64_t from,
+                                       event_class wanted);
 
 /* The next pieces, which last until the next call; none at the end. */
 size_t native_cursor_read(native_cursor *c, const sample **pieces);
 
 /* Whether the thread has both samples and slices to merge into them. */
 bool thread_has_both(const selection *s, uint32_t thread);
+
+static inline bool thread_has_only_samples(const selection *s, uint32_t thread)
+{
+    return selection_has_samples(s, thread) && !thread_has_both(s, thread);
+}
 
 #endif

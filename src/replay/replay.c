@@ -147,7 +147,11 @@ static void replay_native_samples(replay *r, uint32_t thread)
     selection *chosen = r->view->selection;
     range *within = view_native_range(r->view, r->ranges);
     pool *p = pool_create(r->view->job, "call-tree nodes or open slices");
-    native_cursor *cursor = native_cursor_open_from(p, r->view, thread, r->window.from);
+    /* The report adds a thread without samples to the others with all of its slices. */
+    const bool takes_all = r->on_native.items[0]->question->native == NATIVE_WHERE_BOTH &&
+                           !selection_has_samples(chosen, thread);
+    native_cursor *cursor = native_cursor_open_from(
+        p, r->view, thread, r->window.from, takes_all ? IS_ANY : selection_native_classes(chosen));
     const sample *s;
     for (size_t left = 0; cursor && (left || (left = native_cursor_read(cursor, &s)));) {
         size_t count = 0;
@@ -248,7 +252,7 @@ static aggregator_list *aggregators_of_samples(replay *r, const question *q, uin
 {
     const bool is_native =
         q->native == NATIVE_EVERYWHERE ||
-        (q->native == NATIVE_WHERE_BOTH && thread_has_both(r->view->selection, thread));
+        (q->native == NATIVE_WHERE_BOTH && !thread_has_only_samples(r->view->selection, thread));
     return is_native ? &r->on_native : &r->on_samples;
 }
 
