@@ -3,6 +3,7 @@
 #include "base/shell.h"
 #include "base/system.h"
 #include "options/custom_metric.h"
+#include "table/unit.h"
 
 void options_init(options *o, pool *p)
 {
@@ -103,6 +104,18 @@ static bool parse_bucket(options *o, const char *value)
            refuse(o, "bucket", value, "a time such as 100ms");
 }
 
+static bool parse_min(options *o, const char *value)
+{
+    double bytes;
+    if (parse_bytes(str_of(value), &bytes, &o->min_is_size) && o->min_is_size && bytes >= 0 &&
+        bytes < (double)TIME_LIMIT) {
+        o->analysis.min = (int64_t)bytes;
+        return true;
+    }
+    return (parse_time(str_of(value), &o->analysis.min) && o->analysis.min >= 0) ||
+           refuse(o, "min", value, "a time with its unit, such as 50ms, or a size such as 1MB");
+}
+
 static const char *const grouping_names[] = {
     [RUNS_UNSAID] = "auto",   [RUNS_AUTO] = "auto", [RUNS_FILE] = "file",
     [RUNS_FOLDER] = "folder", [RUNS_ALL] = "all",
@@ -158,7 +171,7 @@ const flag flags[] = {
      .is_selector = true},
     {"name", 0, "REGEX", "show only the rows with a matching name", FIELD(FLAG_PATTERN, name)},
     {"min", 0, "TIME", "show only the rows this long, in place of a list's own threshold",
-     FIELD(FLAG_TIME, analysis.min)},
+     PARSED(parse_min)},
     {"rows", 'n', "ROWS", "how many rows; 0 is all (text: 20, other formats: all)",
      FIELD(FLAG_COUNT, rows)},
 

@@ -41,6 +41,7 @@ typedef struct {
     int64_t rows;
     bool callers, native, fold, percentiles;
     analysis_options analysis;
+    bool min_is_size; /* for a heap profile */
 
     string_list metric_names; /* each -m, as typed */
     const char *base, *budget, *label;

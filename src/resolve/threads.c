@@ -72,7 +72,7 @@ bool resolve_threads(trace *t)
         if (thread->process == NO_ID || !VEC_COVER(t->pool, t->processes, thread->process))
             return false;
         t->processes.items[thread->process] =
-            (process_info){.name = t->facts.format == FORMAT_CPUPROFILE
+            (process_info){.name = format_is_profile(t->facts.format)
                                        ? trace_keep_text(t, t->facts.metadata[METADATA_COMMAND])
                                        : STR(""),
                            .url = STR("")};
