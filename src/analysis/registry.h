@@ -7,7 +7,7 @@
 
 extern const analysis top_functions, top_lines, top_files, top_packages, top_events, top_categories,
     top_args, top_spans, top_timings, top_activities, top_processes, top_threads, top_sizes,
-    top_extensions;
+    top_extensions, top_sources, top_includers;
 
 extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_reflows, list_gc,
     list_handlers, list_inputs, list_marks, list_spans, list_shifts, list_requests, list_regions,
