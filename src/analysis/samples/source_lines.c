@@ -80,9 +80,10 @@ static bool is_top_level(const script_position *function)
 /* 0 if the time is unplaced. V8 gives inlined code the lines of the function that it came from. */
 static uint32_t line_of(const script_position *place, const script_position *function)
 {
+    if (place->generated.column == 0 && place->line_is_mixed)
+        return 0;
     if (function->mapped &&
-        (!place->mapped || !str_equal(place->original.url, function->original.url) ||
-         (place->generated.column == 0 && place->line_is_mixed)))
+        (!place->mapped || !str_equal(place->original.url, function->original.url)))
         return 0;
     const uint32_t line = function->mapped ? place->original.line : place->generated.line;
     return line >= position_shown(function)->line || is_top_level(function) ? line : 0;
