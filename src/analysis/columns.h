@@ -42,6 +42,7 @@ typedef enum {
     STAT_PARTIAL_FRAMES,
     STAT_ACTIVE,
     STAT_RECORDER,
+    STAT_ALLOCATED,
     STAT_COLUMNS
 } stat_column;
 

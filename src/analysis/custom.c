@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     metric_state *metrics;
-    size_t count, of_counters;
+    size_t count, of_counters, summed;
     nest nest;     /* its keys are ids among `outcomes` */
     dict outcomes; /* which metrics a name matches, as a byte for each */
     id_map outcome_of_label;
@@ -37,6 +37,12 @@ static bool is_of_counters(const aggregator *agg, size_t index)
     return metric_is_of_counters(agg->options->metrics.items[index].kind);
 }
 
+/* Percentiles stay null; see query/percentiles.h. */
+static bool is_summed(const aggregator *agg, size_t index)
+{
+    return agg->options->metrics.items[index].kind <= METRIC_COUNT;
+}
+
 static void begin(aggregator *agg)
 {
     custom_state *state = agg->state;
@@ -46,6 +52,7 @@ static void begin(aggregator *agg)
     for (size_t i = 0; state->metrics && i < state->count; i++) {
         state->metrics[i].largest = NULL_CELL;
         state->of_counters += is_of_counters(agg, i);
+        state->summed += is_summed(agg, i);
     }
 }
 
@@ -80,7 +87,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
     custom_state *state = agg->state;
     for (size_t i = 0; i < state->count; i++) {
         metric_state *m = &state->metrics[i];
-        if (is_of_counters(agg, i))
+        if (!is_summed(agg, i))
             continue;
         for (const seen_sample *s = samples; s < samples + count; s++) {
             const uint8_t match =
@@ -116,7 +123,7 @@ static uint32_t outcome_for(aggregator *agg, text_ref label)
     state->scratch.len = 0;
     for (size_t i = 0; i < state->count; i++)
         if (!buffer_add_char(&state->scratch,
-                             !is_of_counters(agg, i) &&
+                             is_summed(agg, i) &&
                                  pattern_matches(agg->options->metrics.items[i].pattern,
                                                  trace_label_name(agg->trace, label))))
             return NO_ID;
@@ -128,7 +135,7 @@ static uint32_t outcome_for(aggregator *agg, text_ref label)
 static void add_slice(aggregator *agg, const slice *s)
 {
     custom_state *state = agg->state;
-    if (state->of_counters == state->count)
+    if (state->summed == 0)
         return;
     const uint32_t outcome = outcome_for(agg, slice_of(s).label);
     if (outcome == NO_ID)
@@ -189,7 +196,7 @@ static void finish(aggregator *agg)
     for (size_t i = 0; row && i < state->count; i++) {
         const metric_sums *sums = state->metrics[i].sampled.matched ? &state->metrics[i].sampled
                                                                     : &state->metrics[i].sliced;
-        row[i] = is_of_counters(agg, i)
+        row[i] = !is_summed(agg, i)
                      ? state->metrics[i].largest
                      : cell_number(sums->matched ? sums->value[agg->options->metrics.items[i].kind]
                                                  : UNKNOWN);

@@ -2,6 +2,7 @@
 #include "analysis/page/frames.h"
 #include "analysis/page/recorder.h"
 #include "analysis/registry.h"
+#include "table/unit.h"
 
 const column stat_columns[STAT_COLUMNS] = {
     [STAT_PATH] = PATH_COLUMN,
@@ -38,12 +39,26 @@ const column stat_columns[STAT_COLUMNS] = {
     [STAT_PARTIAL_FRAMES] = {"partial_frames", COLUMN_INTEGER, MERGE_SUM, ROLE_ADDED_METRIC},
     [STAT_ACTIVE] = {"active_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
     [STAT_RECORDER] = {"recorder_us", COLUMN_TIME, MERGE_SUM, ROLE_ADDED_METRIC},
+    [STAT_ALLOCATED] = {ALLOCATED_COLUMN_NAME, COLUMN_BYTES, MERGE_SUM, ROLE_ADDED_METRIC},
 };
 
 static const analysis *const components[] = {&activity_totals,     &task_totals,  &gc_totals,
                                              &layout_totals,       &page_totals,  &stack_depth,
                                              &partial_frame_total, &active_total, &recorder_total,
                                              &custom_totals,       NULL};
+
+/* A heap profile's clock counts bytes, so it has no other metric of its own. */
+static void keep_bytes(const aggregator *agg, cell *row)
+{
+    const cell allocated = cell_number(max64(0, row[STAT_BUSY].number));
+    for (size_t i = STAT_WALL; i < STAT_COLUMNS; i++)
+        if (i != STAT_DEEPEST_STACK)
+            row[i] = i == STAT_ALLOCATED ? allocated : NULL_CELL;
+    for (size_t i = 0; i < agg->options->metrics.count; i++)
+        if (!(agg->options->metrics.items[i].kind == METRIC_SELF ||
+              agg->options->metrics.items[i].kind == METRIC_TOTAL))
+            row[STAT_COLUMNS + i] = NULL_CELL;
+}
 
 static void finish(aggregator *agg)
 {
@@ -61,7 +76,8 @@ static void finish(aggregator *agg)
     row[STAT_PATH] = path_cell(agg);
     if (v->selection->chosen_count <= 1)
         row[STAT_ACTIVE] = row[STAT_BUSY];
-
+    if (agg->trace->facts.format == FORMAT_HEAPPROFILE)
+        keep_bytes(agg, row);
     if (v->range_text) {
         row[STAT_RANGE] = cell_text(str_of(v->range_text));
         row[STAT_OCCURRENCES] = cell_number((int64_t)v->occurrences.count);

@@ -30,6 +30,9 @@ static const warning_info kinds[WARNING_KINDS] = {
                           "limit; check each series alone, or give --runs all"},
     [WARN_UNLIKE_BUILDS] = {LEVEL_LOSS, "unlike_builds",
                             "an incremental build cannot be compared with a full one"},
+    [WARN_UNLIKE_HEAPS] = {LEVEL_LOSS, "unlike_heaps",
+                           "the base has freed objects too, which the new heap profiles may lack; "
+                           "make both with record --heap"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",

@@ -149,8 +149,9 @@ table *distribution_outliers(distribution *d)
     for (size_t range_index = 0; out && range_index < d->range_count; range_index++) {
         for (size_t i = 0; i < d->like->column_count; i++) {
             const column *own = &d->like->columns[i];
-            if (i == STAT_BUSY || i == STAT_INP || i == STAT_LCP ||
-                (own->role == ROLE_CUSTOM && own->type == COLUMN_TIME))
+            if (i == STAT_BUSY || i == STAT_INP || i == STAT_LCP || i == STAT_ALLOCATED ||
+                (own->role == ROLE_CUSTOM &&
+                 (own->type == COLUMN_TIME || own->type == COLUMN_BYTES)))
                 add_outliers(d, out, range_index, i);
         }
     }

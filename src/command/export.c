@@ -4,6 +4,7 @@
 #include "analysis/registry.h"
 #include "base/system.h"
 #include "command/commands.h"
+#include "command/cut/profile_metadata.h"
 #include "command/sql/sql.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
@@ -98,6 +99,21 @@ static bool write_pprof(query *q, output *out)
     return true;
 }
 
+/* The ends of the range count too, since it may be named after a request. */
+static bool is_in_range(void *state, const event *e)
+{
+    const view *v = state;
+    return range_overlaps(v->range, e->ts - 1, e->ts + 1);
+}
+
+/* Further profiles follow on another clock than their events have, so only one can keep them. */
+static bool keep_metadata(const plan *asked, view *v)
+{
+    profile_builder *x = asked->state;
+    return !(asked->needs & NEED_TEXT) || v->trace->facts.format != FORMAT_CPUPROFILE ||
+           profile_metadata_write(&(metadata_choice){v, is_in_range, v, v->range}, &x->metadata);
+}
+
 static bool take_profiles(const plan *asked, view *v, file_answers *answered)
 {
     const trace *t = v->trace;
@@ -114,26 +130,28 @@ static bool take_profiles(const plan *asked, view *v, file_answers *answered)
             !profile_builder_add_thread(asked->state, v, thread))
             return job_fail_like(v->job, &asked->query->job);
     }
-    return true;
+    return keep_metadata(asked, v);
 }
 
 static bool run_cpuprofile(query *q)
 {
     export_state *state = q->state;
     const range_spec *only;
-    if (!query_single_range(q, &only) ||
+    input_list files = {0};
+    if (!query_single_range(q, &only) || !query_list_inputs(q, 0, &files) ||
         !(state->profile_builder = profile_builder_create(&q->job)))
         return false;
     state->profile_builder->native = q->options.native;
-    if (!plan_run_on_inputs(&(plan){
-            .query = q,
-            .needs = question_needs(&(question){&sample_tree, .native = q->options.native
-                                                                            ? NATIVE_EVERYWHERE
-                                                                            : NATIVE_NOWHERE}) |
-                     NEED_LINES,
-            .features = HAS_STACKS | HAS_FUNCTIONS | (q->options.native ? HAS_EVENTS : 0),
-            .visit = take_profiles,
-            .state = state->profile_builder}))
+    if (!plan_run(
+            &(plan){.query = q,
+                    .needs = question_needs(&(question){
+                                 &sample_tree, .native = q->options.native ? NATIVE_EVERYWHERE
+                                                                           : NATIVE_NOWHERE}) |
+                             NEED_LINES | (files.count == 1 ? NEED_TEXT : 0),
+                    .features = HAS_STACKS | HAS_FUNCTIONS | (q->options.native ? HAS_EVENTS : 0),
+                    .visit = take_profiles,
+                    .state = state->profile_builder},
+            &files))
         return false;
     if (state->profile_builder->count == 0)
         return job_fail(&q->job, FAIL_NO_MATCH, "the selectors leave no sample to export");

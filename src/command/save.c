@@ -15,7 +15,7 @@
 
 typedef struct {
     query *query;
-    VEC(question) questions;
+    question_list questions;
     question ranking; /* that --by names; without an analysis if there is none */
     spool runs;       /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
@@ -61,21 +61,40 @@ static bool ask_for_rankings(save_state *s, const range_spec *within)
     return !job_failed(&s->query->job);
 }
 
-static bool ask_about(save_state *s, const range_spec *within)
+static bool is_same_text(const char *a, const char *b)
 {
-    for (size_t i = 0; within && i < s->questions.count; i++)
-        if (s->questions.items[i].range &&
-            strcmp(s->questions.items[i].range->text, within->text) == 0)
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool ask_about(save_state *s, const range_spec *within, const selector_section *own_section)
+{
+    for (const question *q = s->questions.items; q && q < s->questions.items + s->questions.count;
+         q++)
+        if (is_same_text(q->range ? q->range->text : NULL, within ? within->text : NULL) &&
+            is_same_text(q->section, own_section ? own_section->saved : NULL))
             return true;
-    for (topic what = 0; what < TOPICS; what++) {
-        question asked = question_about(what, &s->query->options, within);
+    question_list topics = {0};
+    if (!ask_about_topics(&topics, s->query, within, own_section))
+        return false;
+    for (size_t what = 0; what < topics.count; what++) {
+        question asked = topics.items[what];
         add_question(s, asked, within);
         /* That is how -m counts functions and events. */
         asked.from_zero = true;
         if (!within && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS))
             add_question(s, asked, NULL);
     }
-    return ask_for_rankings(s, within);
+    return own_section ? !job_failed(&s->query->job) : ask_for_rankings(s, within);
+}
+
+/* A rule without a range of its own has that of check's -r. */
+static bool ask_for_rule(save_state *s, const rule *r)
+{
+    const options *o = &s->query->options;
+    bool ok = ask_about(s, r->range, r->section);
+    for (size_t i = 0; ok && !r->range && i < o->ranges.count; i++)
+        ok = ask_about(s, o->ranges.items[i], r->section);
+    return ok;
 }
 
 static bool choose_questions(save_state *s)
@@ -91,11 +110,11 @@ static bool choose_questions(save_state *s)
          !(ranking_asked(q, &named, &s->ranking) && warn_of_unused_grouping(q, &s->ranking))) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
-    bool ok = ask_about(s, NULL);
+    bool ok = ask_about(s, NULL, NULL);
     for (size_t i = 0; ok && i < o->ranges.count; i++)
-        ok = ask_about(s, o->ranges.items[i]);
+        ok = ask_about(s, o->ranges.items[i], NULL);
     for (size_t i = 0; ok && i < rules.count; i++)
-        ok = !rules.items[i].range || ask_about(s, rules.items[i].range);
+        ok = ask_for_rule(s, &rules.items[i]);
     return ok;
 }
 
@@ -149,14 +168,17 @@ static bool run_save(query *q)
         return false;
     *s = (save_state){.query = q, .json.pool = p};
     spool_init(&s->runs, p, q->resources.tuning.table_bytes);
-    return choose_questions(s) && plan_run_on_inputs(&(plan){.query = q,
-                                                             .questions = s->questions.items,
-                                                             .question_count = s->questions.count,
-                                                             .measures_runs = true,
-                                                             .finds_unmatched_flags = true,
-                                                             .gather = gather,
-                                                             .note_left_out = keep_failed_file,
-                                                             .state = s});
+    if (!choose_questions(s))
+        return false;
+    plan asked = {.query = q,
+                  .questions = s->questions.items,
+                  .question_count = s->questions.count,
+                  .measures_runs = true,
+                  .finds_unmatched_flags = true,
+                  .gather = gather,
+                  .note_left_out = keep_failed_file,
+                  .state = s};
+    return percentiles_ask(&asked) && plan_run_on_inputs(&asked);
 }
 
 static bool write_summary(query *q, output *out)

@@ -139,6 +139,7 @@ bool render_cpuprofile(json_printer *to, const profile_builder *x, str more_memb
     json_printer_put(to, "],\"timeDeltas\":[");
     put_series(to, x, SERIES_DELTAS, &text);
     json_printer_put(to, "]");
+    json_printer_add_stored(to, &x->metadata, 0, store_size(&x->metadata));
     json_printer_add(to, more_members);
     json_printer_put(to, "}");
     put(to->out, "\n");

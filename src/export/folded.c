@@ -1,4 +1,5 @@
-/* One line for each stack: its frames joined by semicolons, a space, and its microseconds. */
+/* One line for each stack: its frames joined by semicolons, a space, and its microseconds or bytes.
+ */
 #include <inttypes.h>
 
 #include "export/stack_list.h"
@@ -34,7 +35,8 @@ void render_folded(output *out, stack_list *stacks)
     buffer spelt = {.pool = stacks->pool};
     VEC(size_t) bounds = {0};
     /* Readers want whole numbers. What rounding leaves is carried on, so that the sum is right. */
-    int64_t carried = US / 2;
+    const int64_t unit = stacks->is_in_bytes ? 1 : US;
+    int64_t carried = unit / 2;
     if (!VEC_PUSH(stacks->pool, bounds, 0))
         return;
     while (stack_list_next(stacks)) {
@@ -45,8 +47,8 @@ void render_folded(output *out, stack_list *stacks)
                 return;
         }
         const int64_t time = sum_capped(carried, max64(0, VEC_LAST(stacks->levels).time));
-        carried = time % US;
-        if (time < US)
+        carried = time % unit;
+        if (time < unit)
             continue;
         for (size_t i = 0; i < stacks->levels.count; i++) {
             const uint32_t frame = stacks->levels.items[i].frame;
@@ -56,6 +58,6 @@ void render_folded(output *out, stack_list *stacks)
             if (!output_flow(out))
                 return;
         }
-        putf(out, " %" PRId64 "\n", time / US);
+        putf(out, " %" PRId64 "\n", time / unit);
     }
 }

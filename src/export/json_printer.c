@@ -79,3 +79,15 @@ void json_printer_add_value(json_printer *printer, str json)
                  !printer->pretty && !memchr(json.ptr, ' ', json.len) &&
                      !memchr(json.ptr, '\n', json.len));
 }
+
+bool json_printer_add_stored(json_printer *printer, const store *s, uint64_t from, uint64_t end)
+{
+    char piece[4096];
+    for (uint64_t at = from; at < end; at += sizeof piece) {
+        const size_t len = min_size(sizeof piece, end - at);
+        if (!store_read(s, at, piece, len))
+            return false;
+        json_printer_add(printer, (str){piece, len});
+    }
+    return true;
+}

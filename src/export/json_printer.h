@@ -3,6 +3,7 @@
 #define EXPORT_JSON_PRINTER_H
 
 #include "render/output.h"
+#include "spool/store.h"
 
 /* Start from (json_printer){.out = out, .pretty = pretty}. */
 typedef struct {
@@ -19,6 +20,9 @@ void json_printer_add(json_printer *printer, str piece);
 
 /* The same, and faster, for a whole object or array. */
 void json_printer_add_value(json_printer *printer, str json);
+
+/* The same for the bytes of a store from `from` to `end`. False if they cannot be read. */
+bool json_printer_add_stored(json_printer *printer, const store *s, uint64_t from, uint64_t end);
 
 static inline void json_printer_put(json_printer *printer, const char *piece)
 {

@@ -123,8 +123,11 @@ void render_pprof(output *out, stack_list *stacks, const result *r)
     /* The last is the one that pprof shows by default. */
     if (stacks->has_samples)
         put_sample_type(&w, STR("samples"), STR("count"));
-    put_sample_type(&w, STR("wall"), STR("nanoseconds"));
-    if (!r->range)
+    if (stacks->is_in_bytes)
+        put_sample_type(&w, STR("space"), STR("bytes"));
+    else
+        put_sample_type(&w, STR("wall"), STR("nanoseconds"));
+    if (!r->range && !stacks->is_in_bytes)
         add_number(&out->text, PROFILE_DURATION, (uint64_t)result_input_sum(r, INPUT_DURATION));
 
     /* This keeps pprof from looking for a binary to take the names from. */

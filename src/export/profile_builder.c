@@ -29,6 +29,7 @@ profile_builder *profile_builder_create(job *j)
         return NULL;
     x->pool = x->urls.pool = p;
     path_tree_init(&x->paths, p);
+    store_init(&x->metadata, p, j->resources->tuning.table_bytes);
     store_init(&x->samples, p, j->resources->tuning.table_bytes);
     return named_node(x, NO_ID, STR(ROOT_NAME)) == BUILT_ROOT ? x : NULL;
 }

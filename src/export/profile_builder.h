@@ -30,6 +30,7 @@ typedef struct {
     VEC(uint32_t) scripts; /* by frame: V8's id where it is known, or else one for each URL */
     VEC(line_ticks) ticks; /* by node and line, once it is finished */
     store samples;
+    store metadata; /* the caller may add that member of a .cpuprofile, led by a comma */
     uint64_t count;
     int64_t start, end;
     bool has_lines;

@@ -5,6 +5,7 @@ void stack_list_open(stack_list *list, table *rows)
     list->pool = list->frames.pool = rows->pool;
     list->rows = table_open(rows);
     list->row = table_next(&list->rows);
+    list->is_in_bytes = rows->columns[role_column(rows, ROLE_TOTAL)].type == COLUMN_BYTES;
     list->has_samples = list->row && role_number(rows, list->row, ROLE_SAMPLES) != UNKNOWN;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     pool *pool;
     dict frames;             /* keyed by frame_to_key(), in order of appearance */
     VEC(stack_level) levels; /* outermost first */
-    bool has_samples;
+    bool has_samples, is_in_bytes;
 
     table_cursor rows;
     const cell *row;
@@ -33,7 +33,7 @@ void stack_list_open(stack_list *list, table *rows);
 /* Leaves in `levels` the next stack that has time or samples of its own. */
 bool stack_list_next(stack_list *list);
 
-/* Brendan Gregg's folded stacks, in microseconds. */
+/* Brendan Gregg's folded stacks, in microseconds or bytes. */
 void render_folded(output *out, stack_list *stacks);
 
 /* A Profile message of pprof's profile.proto, not yet compressed. */

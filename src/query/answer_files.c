@@ -2,7 +2,7 @@
 #include "base/system.h"
 #include "base/threads.h"
 #include "query/answer_file.h"
-#include "query/losses.h"
+#include "query/heap_profiles.h"
 #include "query/overwrite.h"
 
 /* A file with more text keeps all threads busy by itself, and side by side they would add up in
@@ -22,6 +22,7 @@ typedef struct {
     query *query;
     const input_list *files;
     file_fates fates;
+    const bool *chosen; /* by file, if only some are read; else NULL */
     size_t threads;
     job first_failure; /* only its message is used */
 
@@ -45,10 +46,12 @@ static void take_failure(file_batch *b, const input_file *file, const file_work 
     /* An earlier report goes unmentioned, so that a second run writes the same as the first. */
     if (!file->named && is_the_output(&q->options, file))
         return;
-    if (is_merely_no_trace(file, kind)) {
+    if (is_merely_no_trace(file, kind) &&
+        !str_ends(name_uncompressed(str_of(file->path)), ".heapprofile")) {
         pass_over(b, fate, r->job.message, r->job.failure_offset);
         return;
     }
+    *fate = (file_fate){FILE_WAS_LOST};
     job_fail_like(&b->first_failure, &r->job);
     /* Each file of a build does other work, so few have any one name. */
     if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
@@ -66,7 +69,8 @@ static bool gather_summary(const plan *asked, const trace *summary)
     return possible ? c->gather_summary(asked, summary)
                     : job_fail(summary->job, FAIL_USAGE,
                                "a saved summary cannot answer this, which needs the traces "
-                               "themselves; stat, top, diff and check read summaries");
+                               "themselves; stat, top, diff, check, trend and the table stat of "
+                               "sql read summaries");
 }
 
 static void gather_file_work(file_batch *b, const input_file *file, file_work *r)
@@ -204,13 +208,27 @@ static size_t most_side_by_side(const file_batch *b)
     return shares > SHARES_OF_THE_QUERY ? shares - SHARES_OF_THE_QUERY : 1;
 }
 
+/* False if the file is to be read. */
+static bool skip(file_batch *b, size_t index)
+{
+    const char *cause = unit_passed_over_by_name(b->asked, &b->files->items[index]);
+    if (cause)
+        pass_over(b, &b->fates.of[index], cause, NO_OFFSET);
+    return cause || (b->chosen && !b->chosen[index]);
+}
+
 static void read_files(file_batch *b)
 {
     const input_file *files = b->files->items;
     size_t side_by_side = most_side_by_side(b);
     while (b->gathered < b->files->count && !job_failed(&b->query->job)) {
+        if (skip(b, b->gathered)) {
+            b->gathered++;
+            continue;
+        }
         b->end = max_size(b->end, b->gathered);
-        while (side_by_side > 1 && b->end < b->files->count && is_small(&files[b->end]))
+        while (side_by_side > 1 && b->end < b->files->count && !skip(b, b->end) &&
+               is_small(&files[b->end]))
             b->end++;
         if (side_by_side == 1 || b->end - b->gathered < 2) {
             read_alone(b, &files[b->gathered++]);
@@ -224,14 +242,25 @@ static void read_files(file_batch *b)
     }
 }
 
+static void read_lone_heap_profiles(file_batch *b, pool *p)
+{
+    if (job_failed(&b->query->job) || !(b->chosen = lone_heap_profiles(p, b->asked, &b->fates)))
+        return;
+    b->gathered = b->end = 0;
+    b->query->reads_lone_heap_profiles = true;
+    read_files(b);
+    b->query->reads_lone_heap_profiles = false;
+}
+
 static void fail_for_lack_of_traces(const file_batch *b)
 {
     job *j = &b->query->job;
     if (job_failed(&b->first_failure))
         job_fail_like(j, &b->first_failure);
     else if (b->files->count)
-        job_fail(j, FAIL_NOT_TRACE, "%s%s: no trace or CPU profile is among the files",
-                 b->files->items[0].path, b->files->count > 1 ? " and the rest" : "");
+        job_fail(j, FAIL_NOT_TRACE, "%s%s: no %s is among the files", b->files->items[0].path,
+                 b->files->count > 1 ? " and the rest" : "",
+                 b->query->options.heap ? "heap profile" : "trace or CPU profile");
     else
         job_fail(j, FAIL_NOT_TRACE, "there are no files in the folder or list that was named");
 }
@@ -257,6 +286,7 @@ bool plan_run(const plan *asked, const input_list *files)
     pthread_mutex_init(&b.lock, NULL);
     pthread_cond_init(&b.changed, NULL);
     read_files(&b);
+    read_lone_heap_profiles(&b, p);
     pthread_cond_destroy(&b.changed);
     pthread_mutex_destroy(&b.lock);
     if (own.recordings->all.count == 0 && !asked->may_find_nothing)

@@ -2,6 +2,7 @@
  */
 #include "options/selector_flags.h"
 #include "query/answer_file.h"
+#include "query/heap_profiles.h"
 #include "query/input_words.h"
 
 /* Fails the query if this file's numbers come from other selectors than those before it. */
@@ -48,7 +49,12 @@ static bool add_to_result(query *q, const file_answers *answered)
             query_warn(q, kind, answered->path,
                        answered->warning_details ? answered->warning_details[kind] : NULL,
                        answered->warnings.count[kind], answered->warnings.first_offset[kind]);
-    return copy_rows(q->result.inputs, answered->input) &&
+    /* A heap profile's samples are made up. */
+    cell *input =
+        table_copy_row(answered->input->pool, answered->input, table_first_row(answered->input));
+    if (input && q->result.is_in_bytes)
+        input[INPUT_SAMPLES] = NULL_CELL;
+    return input && table_add(q->result.inputs, input) &&
            copy_rows(q->result.threads, answered->threads);
 }
 
@@ -56,7 +62,7 @@ bool plan_gather(const plan *asked, const file_answers *answered)
 {
     query *q = asked->query;
     const cell *input = table_first_row(answered->input);
-    if (!input || !selectors_agree(q, answered))
+    if (!input || !selectors_agree(q, answered) || !units_agree(q, answered, input))
         return false;
     const recording found = {answered->path, .summary_path = answered->summary_path,
                              .identity = answered->identity};

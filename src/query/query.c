@@ -9,6 +9,7 @@
 #include "query/input_words.h"
 #include "query/unused_flags.h"
 #include "table/unit.h"
+#include "table/weights.h"
 
 enum { MOST_PATHS_TO_REPEAT = 4, MOST_NOTES = 20 };
 
@@ -40,6 +41,8 @@ static buffer words_of_inputs(query *q)
         buffer_add_str(&words, STR(" FILE..."));
     if (o->files_from && buffer_add_str(&words, STR(" --files-from")))
         shell_add_word(&words, str_of(o->files_from));
+    if (o->heap)
+        buffer_add_str(&words, STR(" --heap"));
     return words;
 }
 
@@ -79,9 +82,13 @@ bool query_run(query *q)
                   .inputs = inputs_table(&q->job),
                   .threads = threads_table(&q->job),
                   .warnings = warnings_table(&q->job)};
-    return !job_failed(&q->job) &&
-           (q->command->names_any_metric || refuse_metrics_of_stat(&q->options)) &&
-           q->command->run(q) && warn_of_unused_flags(q) &&
+    if (job_failed(&q->job) ||
+        !(q->command->names_any_metric || refuse_metrics_of_stat(&q->options)) ||
+        !q->command->run(q))
+        return false;
+    if (r->is_in_bytes)
+        result_weigh_in_bytes(r);
+    return !job_failed(&q->job) && warn_of_unused_flags(q) &&
            suggest_index(q, system_clock_ns(CLOCK_STEADY) - started);
 }
 
@@ -119,12 +126,19 @@ const analysis *query_find_analysis(query *q, const char *command_name, const ch
     return NULL;
 }
 
-/* "total" means total_us. */
+static const char *name_in_bytes(query *q, const column *c)
+{
+    const char *name = column_in_bytes(q->pool, *c).name;
+    return name ? name : "";
+}
+
+/* "total" means total_us, and so does total_bytes; see table/weights.h. */
 static const column *column_meant(query *q, const table *t, const char *name)
 {
     nearest names = {.wanted = str_of(name)};
     for (const column *c = t->columns; c < t->columns + t->column_count; c++) {
-        if (strcmp(c->name, name) == 0 || str_is(column_title(c), name))
+        if (strcmp(c->name, name) == 0 || str_is(column_title(c), name) ||
+            (c->type == COLUMN_TIME && strcmp(name_in_bytes(q, c), name) == 0))
             return c;
         nearest_offer(&names, column_title(c));
     }

@@ -21,6 +21,7 @@ struct query {
     /* The inputs that the library has open already, which go by their paths. */
     VEC(const struct open_trace *) open_traces;
     bool is_in_library;
+    bool reads_lone_heap_profiles; /* for now; see query/heap_profiles.h */
 
     file_readers readers; /* those who may read all its inputs, and so its output */
 

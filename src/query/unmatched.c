@@ -46,10 +46,11 @@ static bool passes_any_sample_or_counter(pool *p, const selection *s)
     return false;
 }
 
-static bool category_flag_matches(pool *p, const selection *chosen, const char *value)
+bool category_flag_matches(pool *p, const selection *chosen, const char *value)
 {
     selectors alone = {.threads = chosen->selectors->threads,
-                       .processes = chosen->selectors->processes};
+                       .processes = chosen->selectors->processes,
+                       .may_match_nothing = true};
     selection *s = categories_add(p, &alone.categories, value)
                        ? selection_create(p, chosen->trace, &alone)
                        : NULL;

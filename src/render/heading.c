@@ -36,7 +36,8 @@ void describe_input_contents(buffer *out, const result *r)
 {
     const int64_t events = result_input_sum(r, INPUT_EVENTS),
                   samples = result_input_sum(r, INPUT_SAMPLES);
-    const short_text duration = format_time(result_input_sum(r, INPUT_DURATION));
+    const short_text duration =
+        (r->is_in_bytes ? format_bytes : format_time)(result_input_sum(r, INPUT_DURATION));
     const str producer = input_text(r->inputs, INPUT_PRODUCER);
     if (table_row_count(r->inputs) > 1)
         buffer_printf(out, "%s in all", duration.text);

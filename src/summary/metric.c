@@ -2,6 +2,7 @@
  */
 #include "analysis/registry.h"
 #include "base/shell.h"
+#include "options/custom_metric.h"
 #include "summary/run.h"
 
 typedef struct {
@@ -25,14 +26,17 @@ static int column_of(const table *t, metric_kind kind)
     return role_column(t, role_column(t, ROLE_SAMPLES) >= 0 ? ROLE_SAMPLES : ROLE_COUNT);
 }
 
-static bool add_matches(saved_file *run, const custom_metric *metric, const analysis *a,
-                        const range_spec *within, const char *member, matches *found)
+static bool add_matches(saved_file *run, const custom_metric *metric, question ranking,
+                        const char *member, matches *found)
 {
+    const analysis *a = ranking.analysis;
     table *t = table_create(pool_job(run->pool), a->columns, a->column_count, NULL);
     if (!t)
         return false;
     const int amount = column_of(t, metric->kind);
-    const json_node saved = saved_answer(run, &(question){a, .range = within});
+    const json_node saved = saved_answer(run, &ranking);
+    if (saved == JSON_ABSENT && ranking.section)
+        return refuse(run, metric, "it has that section only in a range");
     if (!saved_has_column(run, saved, t->columns[amount].name))
         return saved_file_damaged(run, "answers");
     if (!saved_rows(run, saved, member, t))
@@ -49,20 +53,25 @@ static bool add_matches(saved_file *run, const custom_metric *metric, const anal
     return true;
 }
 
-bool saved_metric(saved_file *run, const custom_metric *metric, const range_spec *within,
-                  cell *value)
+bool saved_metric(saved_file *run, const custom_metric *metric, const question *stat, cell *value)
 {
+    const range_spec *within = stat->range;
     static const analysis *const in_turn[] = {&top_functions, &top_events};
     *value = NULL_CELL;
+    if (metric->kind == METRIC_PERCENTILE ||
+        (run->is_in_bytes && !metric_weighs_stacks(metric->kind)))
+        return true;
     if (metric_is_of_counters(metric->kind))
         return refuse(run, metric, "it keeps no counters");
     for (size_t i = 0; i < COUNT_OF(in_turn); i++) {
         matches anywhere = {0}, part = {0};
-        if (!add_matches(run, metric, in_turn[i], NULL, "rows", &anywhere))
+        question ranking = {in_turn[i], .section = stat->section};
+        if (!add_matches(run, metric, ranking, "rows", &anywhere))
             return false;
         if (anywhere.rows == 0)
             continue;
-        if (!add_matches(run, metric, in_turn[i], within, within ? "rows" : "before_zero", &part))
+        ranking.range = within;
+        if (!add_matches(run, metric, ranking, within ? "rows" : "before_zero", &part))
             return false;
         const uint64_t rows = within ? part.rows : anywhere.rows;
         *value = cell_number(within ? part.sum : sum_capped(anywhere.sum, -part.sum));

@@ -1,8 +1,10 @@
 /* Turns the runs of a summary back into the answers about each file. */
+#include "analysis/matching_lengths.h"
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "format/document.h"
 #include "names/credentials.h"
+#include "query/heap_profiles.h"
 #include "runs/runs.h"
 #include "summary/run.h"
 #include "summary/summary.h"
@@ -32,6 +34,8 @@ static bool refuse_question(saved_file *run, const question *q)
 {
     buffer wanted = {.pool = run->pool};
     const char *key = key_to_save(q);
+    if (q->section)
+        buffer_printf(&wanted, " the section [%s]", q->section);
     if (key && buffer_add_str(&wanted, STR(" --by")))
         shell_add_word(&wanted, str_of(key));
     if (q->native)
@@ -61,9 +65,16 @@ static table *read_answer(saved_file *run, const question *q, const row_choice *
     if (saved == JSON_ABSENT && a->only_for_medians)
         return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
                           run->pool);
+    /* Only a percentile that is looked at needs these. */
+    if (saved == JSON_ABSENT && a == &matching_lengths) {
+        table *lacking = table_give(question_table(pool_job(run->pool), q, choice), run->pool);
+        if (lacking)
+            lacking->dropped.count = 1;
+        return lacking;
+    }
     if (saved == JSON_ABSENT
             ? !refuse_question(run, q)
-            : !saved_has_column(run, saved, needed) && !saved_file_damaged(run, needed))
+            : needed && !saved_has_column(run, saved, needed) && !saved_file_damaged(run, needed))
         return NULL;
     return saved_rows(run, saved, "rows", question_table(pool_job(run->pool), q, choice));
 }
@@ -79,7 +90,7 @@ static table *read_stat(saved_file *run, const question *asked)
     for (size_t i = 0; row && i < settings->metrics.count; i++) {
         const custom_metric *metric = &settings->metrics.items[i];
         if (!saved_has_column(run, saved_answer(run, asked), metric->column_name) &&
-            !saved_metric(run, metric, asked->range, &row[stat_row.column_count + i]))
+            !saved_metric(run, metric, asked, &row[stat_row.column_count + i]))
             return NULL;
     }
     table *out = table_give(
@@ -205,7 +216,8 @@ static bool gather_run(pool *p, const plan *asked, str json, const summary_heade
                               out.warnings.count[WARN_FILE_FAILED]
                                   ? out.warnings.first_offset[WARN_FILE_FAILED]
                                   : NO_OFFSET);
-    bool ok = read_description(&run, &out) && read_run_facts(&run, &out);
+    bool ok = (!run.is_in_bytes || heap_profile_can_answer(asked, pool_job(p))) &&
+              read_description(&run, &out) && read_run_facts(&run, &out);
     for (size_t i = 0; ok && i < asked->question_count; i++) {
         const question *own = &asked->questions[i], used = question_answered(own, &out);
         /* The page of a diff does without its graph. */

@@ -33,6 +33,7 @@ typedef struct {
     json_node root;
     str path;
     VEC(str) urls;
+    bool is_in_bytes; /* its columns are named and read as table/weights.h says */
 } saved_file;
 
 bool saved_file_open(saved_file *run, pool *p, const plan *asked, str json);
@@ -47,10 +48,10 @@ json_node saved_answer(saved_file *run, const question *q);
  * what was dropped. Columns are paired by name. Returns `into`, or NULL on failure. */
 table *saved_rows(saved_file *run, json_node saved, const char *member, table *into);
 
+/* `name` is the column's name as a time, even for a heap profile. */
 bool saved_has_column(saved_file *run, json_node saved, const char *name);
 
 /* metric.c: works out a metric of -m that was not saved, from the rows of `top`. */
-bool saved_metric(saved_file *run, const custom_metric *metric, const range_spec *within,
-                  cell *value);
+bool saved_metric(saved_file *run, const custom_metric *metric, const question *stat, cell *value);
 
 #endif

@@ -1,5 +1,6 @@
 #include "summary/run.h"
 #include "summary/summary.h"
+#include "table/weights.h"
 #include "json/number.h"
 
 bool saved_file_damaged(const saved_file *run, const char *what)
@@ -21,6 +22,7 @@ bool saved_file_open(saved_file *run, pool *p, const plan *asked, str json)
     if (!copy)
         return false;
     run->path = str_of(copy);
+    run->is_in_bytes = json_true_at(l, run->root, "in_bytes");
     for (json_node url = json_first(l, json_get(l, run->root, "urls")); url != JSON_ABSENT;
          url = json_next(l, url)) {
         if (json_type_of(l, url) != JSON_IS_STRING)
@@ -38,16 +40,27 @@ json_node saved_answer(saved_file *run, const question *q)
     for (json_node at = json_first(l, json_get(l, run->root, "answers")); name && at != JSON_ABSENT;
          at = json_next(l, at))
         if (str_is(json_str_at(l, at, "command"), name) &&
-            str_is(json_str_at(l, at, "range"), q->range ? q->range->text : ""))
+            str_is(json_str_at(l, at, "range"), q->range ? q->range->text : "") &&
+            str_is(json_str_at(l, at, "selectors"), q->section ? q->section : ""))
             return at;
     return JSON_ABSENT;
+}
+
+static bool names_column(saved_file *run, str saved_name, const char *name)
+{
+    if (str_is(saved_name, name))
+        return true;
+    const char *in_bytes = run->is_in_bytes && str_ends(str_of(name), "_us")
+                               ? column_in_bytes(run->pool, (column){name, COLUMN_TIME}).name
+                               : NULL;
+    return in_bytes && str_is(saved_name, in_bytes);
 }
 
 bool saved_has_column(saved_file *run, json_node saved, const char *name)
 {
     json_lookup *l = &run->json;
     json_node at = json_first(l, json_get(l, saved, "columns"));
-    while (at != JSON_ABSENT && !str_is(json_str(l, at), name))
+    while (at != JSON_ABSENT && !names_column(run, json_str(l, at), name))
         at = json_next(l, at);
     return at != JSON_ABSENT;
 }
@@ -77,7 +90,8 @@ static bool read_cell(saved_file *run, const column *c, json_node at, cell *valu
         *value = cell_real(real);
         return true;
     }
-    int64_t number = json_scaled(l, at, c->type == COLUMN_TIME || c->type == COLUMN_MOMENT ? 3 : 0);
+    const bool is_time = (c->type == COLUMN_TIME && !run->is_in_bytes) || c->type == COLUMN_MOMENT;
+    int64_t number = json_scaled(l, at, is_time ? 3 : 0);
     if (c->type == COLUMN_URL) {
         if (number < 0 || (uint64_t)number >= run->urls.count)
             return false;
@@ -98,9 +112,13 @@ static bool pair_columns(saved_file *run, json_node saved, const table *t, colum
 {
     json_lookup *l = &run->json;
     for (json_node at = json_first(l, json_get(l, saved, "columns")); at != JSON_ABSENT;
-         at = json_next(l, at))
-        if (!VEC_PUSH(run->pool, *places, table_column(t, pool_copy(run->pool, json_str(l, at)))))
+         at = json_next(l, at)) {
+        int place = (int)t->column_count - 1;
+        while (place >= 0 && !names_column(run, json_str(l, at), t->columns[place].name))
+            place--;
+        if (!VEC_PUSH(run->pool, *places, place))
             return false;
+    }
     for (const column *c = t->columns; c < t->columns + t->column_count; c++)
         if (c->merge == MERGE_KEY && c->role != ROLE_PATH && !saved_has_column(run, saved, c->name))
             return saved_file_damaged(run, c->name);
@@ -149,7 +167,8 @@ table *saved_rows(saved_file *run, json_node saved, const char *member, table *i
         row[role_column(into, ROLE_PATH)] = cell_text(run->path);
     for (json_node at = json_first(l, rows); ok && at != JSON_ABSENT; at = json_next(l, at))
         ok = read_row(run, at, &places, into, row) && table_add(into, row);
-    into->whole = max64(0, json_scaled(l, json_get(l, saved, "whole_us"), 3));
+    into->whole = max64(0, run->is_in_bytes ? json_int_at(l, saved, "whole_bytes")
+                                            : json_scaled(l, json_get(l, saved, "whole_us"), 3));
     const json_node dropped = json_get(l, saved, "dropped");
     return ok && (dropped == JSON_ABSENT || read_dropped(run, dropped, &places, into)) ? into
                                                                                        : NULL;

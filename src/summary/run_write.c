@@ -1,10 +1,12 @@
 #include <inttypes.h>
 
 #include "combine/sum.h"
+#include "query/heap_profiles.h"
 #include "render/cells.h"
 #include "summary/heaviest_rows.h"
 #include "summary/run.h"
 #include "summary/summary.h"
+#include "table/weights.h"
 #include "json/capture.h"
 #include "json/string.h"
 
@@ -22,7 +24,8 @@ typedef struct {
     const file_answers *answered;
     table *const *answers; /* by question, in a fixed order; NULL for one that is not saved */
     size_t first_rows;
-    dict urls; /* most functions share a few long ones */
+    bool is_in_bytes; /* the table that is being written */
+    dict urls;        /* most functions share a few long ones */
     size_t url_bytes;
 } run_writer;
 
@@ -67,7 +70,11 @@ static void add_cells(run_writer *w, const table *t, const cell *row)
         if (t->columns[i].type == COLUMN_URL && row[i].text.ptr)
             add_url(w, row[i].text);
         else
-            add_json_cell(w->out, &t->columns[i], row[i]);
+            add_json_cell(w->out,
+                          w->is_in_bytes && column_weighs(t, &t->columns[i])
+                              ? &(column){.type = COLUMN_BYTES}
+                              : &t->columns[i],
+                          row[i]);
     }
     add(w->out, "]");
 }
@@ -84,7 +91,9 @@ static void add_table_members(run_writer *w, table *t)
     for (const column *c = t->columns; c < t->columns + t->column_count; c++) {
         if (is_saved(c)) {
             start_item(w->out);
-            json_add_string(w->out, str_of(c->name));
+            const char *name =
+                w->is_in_bytes && column_weighs(t, c) ? column_in_bytes(w->pool, *c).name : c->name;
+            json_add_string(w->out, str_of(name ? name : ""));
         }
     }
     add(w->out, "],\"rows\":[");
@@ -193,6 +202,7 @@ static void add_answer(run_writer *w, size_t index)
                               &w->asked->query->options.analysis))
         return;
     table *rows = kept.rows;
+    w->is_in_bytes = w->asked->query->result.is_in_bytes && weighs_bytes(own->analysis);
     const char *name = summary_command(w->pool, own);
     if (!name)
         return;
@@ -203,7 +213,13 @@ static void add_answer(run_writer *w, size_t index)
         add(w->out, ",\"range\":");
         json_add_string(w->out, str_of(own->range->text));
     }
-    if (rows->whole)
+    if (own->section) {
+        add(w->out, ",\"selectors\":");
+        json_add_string(w->out, str_of(own->section));
+    }
+    if (rows->whole && w->is_in_bytes)
+        buffer_printf(w->out, ",\"whole_bytes\":%" PRId64, rows->whole);
+    else if (rows->whole)
         buffer_printf(w->out, ",\"whole_us\":%s", format_micros(rows->whole).text);
     add(w->out, ",");
     add_table_members(w, rows);
@@ -276,6 +292,8 @@ static void write_run(run_writer *w)
                   answered->has_samples ? "true" : "false", answered->unchosen_threads);
     if (answered->has_only_spans)
         add(out, ",\"has_only_spans\":true");
+    if (w->is_in_bytes)
+        add(out, ",\"in_bytes\":true");
     add_identity(out, &answered->identity);
     add_unmatched_flags(out, &answered->unmatched_flags);
     add_table(w, "input", answered->input);
@@ -321,7 +339,14 @@ bool saved_file_write(buffer *out, const plan *asked, const file_answers *answer
             answers[i] = in_fixed_order(p, asked, answered, i);
     for (size_t first_rows = ALL_ROWS; !job_failed(j);) {
         pool *attempt = pool_create(j, "rows of one saved run");
-        run_writer w = {out, attempt, asked, answered, answers, first_rows, .urls.pool = attempt};
+        run_writer w = {out,
+                        attempt,
+                        asked,
+                        answered,
+                        answers,
+                        first_rows,
+                        asked->query->result.is_in_bytes,
+                        .urls.pool = attempt};
         if (attempt)
             write_run(&w);
         pool_destroy(attempt);

@@ -36,7 +36,9 @@ void table_weigh_in_bytes(table *t)
 void result_weigh_in_bytes(result *r)
 {
     table_weigh_in_bytes(r->inputs);
-    table_weigh_in_bytes(r->rows);
+    /* The columns of SQL are named by the user. */
+    if (r->rows && (role_column(r->rows, ROLE_NAME) >= 0 || role_column(r->rows, ROLE_PATH) >= 0))
+        table_weigh_in_bytes(r->rows);
     for (size_t i = 0; i < r->sections.count; i++)
         table_weigh_in_bytes(r->sections.items[i].rows);
 }

@@ -1,6 +1,5 @@
 #include "command/check/budget.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
@@ -11,6 +10,7 @@
 #include "input/source.h"
 #include "options/custom_metric.h"
 #include "render/cells.h"
+#include "table/weights.h"
 #include "json/number.h"
 
 #define LARGEST_BUDGET MIB
@@ -20,7 +20,8 @@ typedef struct {
     job *job;
     const char *path;
     budget *rules;
-    const range_spec *section;
+    const range_spec *range;         /* of the current section */
+    const selector_section *section; /* or NULL */
     size_t line_number;
     str line, rest;
     buffer text; /* of the rule so far */
@@ -82,7 +83,16 @@ static bool take_keyword(budget_parser *p, str keyword)
     return found;
 }
 
-static bool parse_section(budget_parser *p)
+/* Equal ranges share one spec, and so one replay. */
+static const range_spec *known_range(const budget_parser *p, str text)
+{
+    for (const rule *r = p->rules->items; r && r < p->rules->items + p->rules->count; r++)
+        if (r->range && str_is(text, r->range->text))
+            return r->range;
+    return NULL;
+}
+
+static bool parse_range_section(budget_parser *p)
 {
     const char *close = p->rest.ptr;
     while (close < str_end(p->rest) &&
@@ -91,14 +101,40 @@ static bool parse_section(budget_parser *p)
     if (close == str_end(p->rest))
         return fail_at(p, close, "a section must end with ]");
     const str text = str_trim(str_between(p->rest.ptr + 1, close));
-    p->section = NULL;
-    for (const rule *r = p->rules->items; r && r < p->rules->items + p->rules->count; r++)
-        if (r->range && str_is(text, r->range->text))
-            p->section = r->range;
     const char *origin = pool_printf(p->options->pool, "%s:", name_place(p, text.ptr));
-    if (text.len && !p->section && origin)
-        p->section = range_spec_parse_from(p->options->pool, text, origin);
+    if (text.len && !(p->range = known_range(p, text)) && origin)
+        p->range = range_spec_parse_from(p->options->pool, text, origin);
     return !job_failed(p->job);
+}
+
+static bool parse_selector_section(budget_parser *p, str rest)
+{
+    const char *close = section_find_end(rest);
+    if (!close)
+        return fail_at(p, str_end(rest),
+                       "a section must end with ], outside quotes; quote a value that has [ or #");
+    const str text = str_trim(str_between(rest.ptr, close));
+    const selector_section *own = section_parse(p->options, text, name_place(p, text.ptr));
+    if (!own)
+        return false;
+    if (own->own.ranges.count &&
+        !(p->range = known_range(p, str_of(own->own.ranges.items[0]->text))))
+        p->range = own->own.ranges.items[0];
+    /* With only -r it is a range like any other. */
+    p->section = own->own.selector_words.len ? own : NULL;
+    for (const rule *r = p->rules->items; r && r < p->rules->items + p->rules->count; r++)
+        if (r->section && str_is(text, r->section->text))
+            p->section = r->section;
+    return true;
+}
+
+static bool parse_section(budget_parser *p)
+{
+    const str inside = str_from(p->rest, 1);
+    p->range = NULL;
+    p->section = NULL;
+    return section_has_selectors(inside) ? parse_selector_section(p, inside)
+                                         : parse_range_section(p);
 }
 
 /* The first ) that has the sign after it, or the end of the text. */
@@ -115,9 +151,9 @@ static const char *find_close(str text, const char *sign)
  * ends it only if there is no such <= before the comment. */
 static bool parse_custom_metric(budget_parser *p, str word, rule *r)
 {
-    metric_kind kind;
-    if (!metric_kind_named(word, &kind))
-        return fail_at(p, word.ptr, "expected " CUSTOM_METRIC_FORMS);
+    metric_form form;
+    if (!metric_form_named(word, &form))
+        return fail_at(p, word.ptr, "expected " CUSTOM_METRIC_FORMS ", with p1 to p100");
     const char *open = p->rest.ptr, *end = str_end(p->rest), *close = find_close(p->rest, "<="),
                *before_floor = find_close(p->rest, ">=");
     if (before_floor < close && (close == end || str_find(str_between(before_floor, close), "#")))
@@ -128,7 +164,7 @@ static bool parse_custom_metric(budget_parser *p, str word, rule *r)
     /* Compiled here first, so that a mistake in it is reported at its place in the budget. */
     if (!pattern_compile(p->options->pool, expression, name_place(p, expression.ptr)))
         return false;
-    const custom_metric *added = custom_metric_add(p->options, kind, expression);
+    const custom_metric *added = custom_metric_add(p->options, form, expression);
     if (!added)
         return false;
     r->metric = custom_metric_column(added);
@@ -141,7 +177,9 @@ static bool parse_custom_metric(budget_parser *p, str word, rule *r)
 
 static bool parse_metric(budget_parser *p, rule *r)
 {
-    const str word = next_word(p->rest);
+    str word = next_word(p->rest);
+    while (word.len && word.len < p->rest.len && is_digit(word.ptr[word.len]))
+        word.len++;
     advance(p, word.len);
     if (str_starts(p->rest, "("))
         return parse_custom_metric(p, word, r);
@@ -187,33 +225,52 @@ static bool add_number(str text, double *sum)
     return true;
 }
 
-/* A counter may be negative, and is often of bytes. A MB is a million of them, as in all output. */
-static bool add_counter_amount(str text, double *sum)
+static bool may_be_size(const rule *r)
 {
-    static const struct {
-        const char *name;
-        double size;
-    } units[] = {{"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},     {"TB", 1e12}, {"KiB", 0x1p10},
-                 {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40}, {"B", 1},     {"", 1}};
-    size_t digits = 0;
-    while (digits < text.len && text.ptr[digits] && strchr("-.0123456789eE", text.ptr[digits]))
-        digits++;
-    double number;
-    if (!json_double(str_first(text, digits), &number) || fabs(number) > 1e280)
+    return r->metric.type == COLUMN_BYTES || (r->pattern && metric_weighs_stacks(r->kind));
+}
+
+/* Only 0 may lack its unit, and then suits either. */
+static bool add_time_or_size(rule *r, str term)
+{
+    int64_t ns = 0;
+    double amount = 0;
+    bool has_unit = true;
+    const column_unit *unit = may_be_size(r) && parse_bytes(term, &amount, &has_unit)  ? &byte_unit
+                              : r->metric.type == COLUMN_TIME && parse_time(term, &ns) ? &time_unit
+                                                                                       : NULL;
+    amount += (double)ns;
+    if (!has_unit)
+        return amount == 0 && unit;
+    if (!unit || amount < 0 || (r->written_in && r->written_in != unit))
         return false;
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (same_word(str_trim(str_from(text, digits)), str_of(units[i].name))) {
-            *sum += units[i].size > 1 ? round(number * units[i].size) : number;
-            return true;
-        }
-    }
-    return false;
+    r->written_in = unit;
+    r->amount += amount;
+    return true;
+}
+
+static bool add_amount_of(rule *r, str term)
+{
+    double amount;
+    bool has_unit;
+    if (r->metric.type == COLUMN_TIME || r->metric.type == COLUMN_BYTES)
+        return add_time_or_size(r, term);
+    if (!rule_is_of_counters(r))
+        return add_number(term, &r->amount);
+    /* A counter may be negative, and is often of bytes. */
+    const bool is_amount = parse_bytes(term, &amount, &has_unit);
+    r->amount += is_amount ? amount : 0;
+    return is_amount;
 }
 
 static const char *amount_expected(const rule *r)
 {
     if (rule_is_of_counters(r))
         return "a number, a size such as 100MB";
+    if (r->metric.type == COLUMN_BYTES || r->written_in == &byte_unit)
+        return "a size with its unit, such as 20MB";
+    if (may_be_size(r) && !r->written_in)
+        return "a time with its unit, such as 200ms, a size such as 20MB";
     return r->metric.type == COLUMN_TIME ? "a time with its unit, such as 200ms"
                                          : "a number without a unit";
 }
@@ -222,20 +279,14 @@ static bool parse_amount(budget_parser *p, rule *r)
 {
     const char *place = p->rest.ptr;
     const str term = take_term(p, r);
-    int64_t ns;
     buffer_add_str(&p->text, term);
     if (str_ends(term, "%") && !r->relative)
         return fail_at(p, place, "a percentage needs something to be one of, as in 'base +10%%'");
     if (str_ends(term, "%"))
         return add_number(str_first(term, term.len - 1), &r->percent) ||
                fail_at(p, place, "expected a percentage such as 10%%, not '%.*s'", STR_ARG(term));
-    if (rule_is_of_counters(r) ? add_counter_amount(term, &r->amount)
-                               : r->metric.type != COLUMN_TIME && add_number(term, &r->amount))
+    if (add_amount_of(r, term))
         return true;
-    if (r->metric.type == COLUMN_TIME && parse_time(term, &ns) && ns >= 0) {
-        r->amount += (double)ns;
-        return true;
-    }
     return fail_at(p, place, "expected %s%s%s%.*s%s", amount_expected(r),
                    r->relative ? ", or a percentage" : ", or 'base'", term.len ? ", not '" : "",
                    STR_ARG(term), term.len ? "'" : "");
@@ -260,7 +311,7 @@ static bool parse_limit(budget_parser *p, rule *r)
 
 static bool parse_rule(budget_parser *p)
 {
-    rule r = {.line = p->line_number, .range = p->section};
+    rule r = {.line = p->line_number, .range = p->range, .section = p->section};
     r.only_warns = same_word(next_word(p->rest), STR("warn")) && take_keyword(p, STR("warn"));
     if (!parse_metric(p, &r))
         return false;
@@ -340,4 +391,20 @@ bool budget_parse_metric(options *o, const char *text, rule *r)
     if (next_word(p.rest).len && parse_metric(&p, r) && p.rest.len == 0)
         return true;
     return fail_at(&p, text, "'%s' is no metric, such as wall or self(^parse)", text);
+}
+
+const char *rule_take_unit(rule *r, pool *p, bool is_in_bytes)
+{
+    if (!is_in_bytes)
+        return r->metric.type == COLUMN_BYTES || r->written_in == &byte_unit
+                   ? "sizes need heap profiles, but the runs hold times; of a folder with both, "
+                     "--heap reads the heap profiles"
+                   : NULL;
+    if (may_be_size(r) ? r->written_in == &time_unit : r->metric_index != STAT_DEEPEST_STACK)
+        return "the runs are heap profiles, which have only allocated, self() and total(), as "
+               "sizes "
+               "such as 20MB";
+    const column own = column_in_bytes(p, r->metric);
+    r->metric = own.name ? own : r->metric;
+    return NULL;
 }

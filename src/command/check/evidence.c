@@ -42,13 +42,19 @@ bool run_source_init(run_source *out, query *q, const whole_run *run)
     return out->words != NULL;
 }
 
-str evidence_command(query *q, const rule *r, topic cause, const run_source *typical)
+str evidence_command(query *q, const rule *r, topic cause, const run_source *typical,
+                     bool base_has_summary)
 {
     const options *o = &q->options;
     const char *list = typical->is_summary ? NULL : list_behind(r);
     /* A diff takes one path a side, and `top` and `list` would add the runs up. */
     const bool side_is_one_path = o->inputs.count == FIRST_RUN_WORD + 1 && !o->files_from;
-    const bool by_diff = !list && r->relative && (side_is_one_path || typical->is_one_path);
+    /* A summary answers for a section's selectors only in `check`. */
+    const bool needs_traces = r->section && typical->is_summary;
+    const bool can_diff =
+        !rule_is_of_percentile(r) && !needs_traces && !(r->section && base_has_summary);
+    const bool by_diff =
+        !list && r->relative && can_diff && (side_is_one_path || typical->is_one_path);
     const bool by_stat = !list && !by_diff && cause == ABOUT_METRICS;
     buffer out = {.pool = q->pool};
     if (list)
@@ -58,7 +64,11 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
                       by_diff   ? "diff"
                       : by_stat ? "stat"
                                 : "top",
-                      cause == ABOUT_EVENTS ? " --by event" : "");
+                      cause == ABOUT_EVENTS  ? " --by event"
+                      : cause == ABOUT_SPANS ? " --by span"
+                                             : "");
+    if (rule_is_of_percentile(r))
+        buffer_add_str(&out, STR(" --percentiles"));
     if ((by_diff || by_stat) && o->runs != RUNS_UNSAID)
         buffer_printf(&out, " --runs %s", grouping_name(o->runs));
     if (by_diff && o->base_maps && buffer_add_str(&out, STR(" --base-maps")))
@@ -68,8 +78,13 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
     if (by_diff && side_is_one_path)
         add_path(&out, o->inputs.items[FIRST_RUN_WORD]);
     else
-        buffer_add_str(&out, str_of(typical->words));
+        buffer_add_str(&out, needs_traces || (typical->is_summary && rule_is_of_percentile(r))
+                                 ? STR(" FILE...")
+                                 : str_of(typical->words));
+    buffer_add_str(&out, o->heap ? STR(" --heap") : STR(""));
     buffer_add_str(&out, buffer_str(&o->selector_words));
+    if (r->section)
+        buffer_add_str(&out, buffer_str(&r->section->own.selector_words));
     if (r->range && buffer_add_str(&out, STR(" -r")))
         shell_add_word(&out, str_of(r->range->text));
     if (rule_is_of_counters(r) && !list && buffer_add_str(&out, STR(" -m")))

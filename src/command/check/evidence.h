@@ -16,6 +16,7 @@ typedef struct {
 bool run_source_init(run_source *out, query *q, const whole_run *run);
 
 /* `cause` is the topic that the suspects are from. The text lives in the query's pool. */
-str evidence_command(query *q, const rule *r, topic cause, const run_source *typical);
+str evidence_command(query *q, const rule *r, topic cause, const run_source *typical,
+                     bool base_has_summary);
 
 #endif

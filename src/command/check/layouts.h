@@ -22,6 +22,7 @@ typedef enum {
     RULE_EVIDENCE,
     RULE_TESTED,
     RULE_VANISHED,
+    RULE_SECTION,
     RULE_COLUMNS
 } rule_column;
 

@@ -48,7 +48,11 @@ static lead lead_for(const rule *r)
     for (size_t i = 0; i < COUNT_OF(leads); i++)
         if (leads[i].metric == r->metric_index)
             return leads[i];
-    return (lead){.topic = ABOUT_FUNCTIONS};
+    /* Neither --where nor a percentile looks at samples. */
+    const bool is_of_slices =
+        rule_is_of_percentile(r) || (r->section && r->section->all.conditions.count);
+    return (lead){.topic =
+                      is_of_slices && !rule_takes_null_as_zero(r) ? ABOUT_EVENTS : ABOUT_FUNCTIONS};
 }
 
 const char *list_behind(const rule *r)
@@ -56,7 +60,7 @@ const char *list_behind(const rule *r)
     return lead_for(r).list;
 }
 
-question question_about(topic what, const options *o, const range_spec *within)
+static question question_about(topic what, const options *o, const range_spec *within)
 {
     static const analysis *const analyses[TOPICS] = {
         [ABOUT_METRICS] = &stat_row,
@@ -72,6 +76,21 @@ question question_about(topic what, const options *o, const range_spec *within)
         asked.choice =
             (row_choice){.sort = "dur_us", .limit = what == ABOUT_WORST_INPUT ? 1 : LONGEST_TASKS};
     return asked;
+}
+
+bool ask_about_topics(question_list *out, query *q, const range_spec *within,
+                      const selector_section *own_section)
+{
+    for (topic what = 0; what < (own_section ? ABOUT_MATCHES + 1 : TOPICS); what++) {
+        question asked = what == ABOUT_MATCHES ? (question){&section_matches, &q->options.analysis,
+                                                            within, .argument = (void *)own_section}
+                                               : question_about(what, &q->options, within);
+        asked.selectors = own_section ? &own_section->all : NULL;
+        asked.section = own_section ? own_section->saved : NULL;
+        if (!VEC_PUSH(q->pool, *out, asked))
+            return false;
+    }
+    return true;
 }
 
 static bool expect_topic(suspects *s, topic what)
@@ -167,6 +186,21 @@ table *suspects_table(job *j)
     return table_create(j, columns, COUNT_OF(columns), NULL);
 }
 
+bool suspects_add_longest(table *found, const rule *r, const percentile *of)
+{
+    const cell suspect[SUSPECT_COLUMNS] = {
+        [SUSPECT_BUDGET_LINE] = cell_number((int64_t)r->line),
+        [SUSPECT_NAME] = cell_text(str_of(of->name)),
+        [SUSPECT_URL] = cell_text(str_of(of->path)),
+        [SUSPECT_LINE] = NULL_CELL,
+        [SUSPECT_COLUMN] = NULL_CELL,
+        [SUSPECT_VALUE] = cell_number(of->longest),
+        [SUSPECT_BASE] = NULL_CELL,
+        [SUSPECT_DELTA] = NULL_CELL,
+    };
+    return table_add(found, suspect);
+}
+
 static table *compare_sides(suspects *s, topic what)
 {
     comparison *c = &s->runs[what];
@@ -205,7 +239,7 @@ static bool is_candidate(search *s, call_frame frame)
 static bool rank_candidates(search *s, table *compared, table *ranked)
 {
     const rule *r = s->rule;
-    const bool by_total = r->pattern && r->kind == METRIC_TOTAL;
+    const bool by_total = r->pattern && (r->kind == METRIC_TOTAL || rule_is_of_percentile(r));
     bool any = false;
     table_cursor c = table_open(compared);
     for (const cell *row; (row = table_next(&c));) {

@@ -4,7 +4,7 @@
 
 #include "combine/compare.h"
 #include "command/check/budget.h"
-#include "query/answer_file.h"
+#include "query/percentiles.h"
 
 /* What `check` asks about each range, and so what a summary keeps. */
 typedef enum {
@@ -15,10 +15,17 @@ typedef enum {
     ABOUT_LONGEST_TASKS,
     ABOUT_WORST_INPUT,
     ABOUT_OCCURRENCES, /* names no suspects; a run of several files needs it for its median */
-    TOPICS
+    TOPICS,
+
+    ABOUT_MATCHES = TOPICS, /* only asked of a section of selectors; see section_matches */
+    ABOUT_SPANS,            /* never asked, but a percentile may come from them */
 } topic;
 
-question question_about(topic what, const options *o, const range_spec *within);
+typedef VEC(question) question_list;
+
+/* Appends a question for each topic. `within` and `own_section` may be NULL. */
+bool ask_about_topics(question_list *out, query *q, const range_spec *within,
+                      const selector_section *own_section);
 
 /* What the runs say about one range. Start from (suspects){.pool = p}. */
 typedef struct {
@@ -62,6 +69,9 @@ typedef enum {
 
 /* Adds the few that stand out to such a table, and says which topic they are from. */
 topic suspects_find(suspects *s, const rule *r, suspicion wanted, table *found);
+
+/* Adds the longest of what a percentile is of, with its file in place of a URL. */
+bool suspects_add_longest(table *found, const rule *r, const percentile *of);
 
 /* The kind of `list` whose rows make up the rule's metric, or NULL. */
 const char *list_behind(const rule *r);

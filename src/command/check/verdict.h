@@ -19,10 +19,10 @@ typedef struct {
     size_t broken_by; /* how many runs are past the limit */
 } judgement;
 
-/* A count that differs is a fact, but a time that differs may be noise. */
+/* A count that differs is a fact, but a time or size that differs may be noise. */
 static inline bool rule_needs_significance(const rule *r)
 {
-    return r->relative && r->metric.type == COLUMN_TIME;
+    return r->relative && (r->metric.type == COLUMN_TIME || r->metric.type == COLUMN_BYTES);
 }
 
 static inline verdict verdict_of_broken(const rule *r)

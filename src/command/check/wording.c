@@ -59,31 +59,41 @@ void describe_tally(buffer *out, const verdict_tally *tally)
 
 void describe_rule(buffer *out, const cell *row)
 {
-    const str within = text_of(row[RULE_RANGE]);
+    const str within = text_of(row[cell_is_null(row[RULE_SECTION]) ? RULE_RANGE : RULE_SECTION]);
     if (within.len)
         buffer_printf(out, "[%s] ", within.ptr);
     buffer_add_str(out, text_of(row[RULE_TEXT]));
 }
 
-static short_text rounded_time(const cell *row, rule_column which)
+/* NULL unless the rule is about a time or a size. */
+static const column_unit *unit_of_rule(const cell *row)
 {
-    return format_time(llround(fmin(real_of(row[which]) * US, 9e18)));
+    const str metric = text_of(row[RULE_METRIC]);
+    return str_ends(metric, "_us") ? &time_unit : str_ends(metric, "_bytes") ? &byte_unit : NULL;
+}
+
+static short_text rounded(const cell *row, rule_column which)
+{
+    const column_unit *unit = unit_of_rule(row);
+    return unit->for_people(
+        llround(fmax(-9e18, fmin(real_of(row[which]) * (double)unit->scale, 9e18))));
 }
 
 void describe_amount(buffer *out, const cell *row, rule_column which)
 {
     const cell amount = row[which];
-    const bool is_time = str_ends(text_of(row[RULE_METRIC]), "_us");
+    const column_unit *unit = unit_of_rule(row);
     if (cell_is_null(amount))
         return;
     /* A value must not look equal to the limit that it broke. */
-    const bool is_close =
-        is_time && which != RULE_BASE && !has_verdict(row, VERDICT_PASS) &&
-        strcmp(rounded_time(row, RULE_VALUE).text, rounded_time(row, RULE_LIMIT).text) == 0;
-    if (is_close)
+    const bool is_close = unit && which != RULE_BASE && !has_verdict(row, VERDICT_PASS) &&
+                          strcmp(rounded(row, RULE_VALUE).text, rounded(row, RULE_LIMIT).text) == 0;
+    if (is_close && unit == &time_unit)
         buffer_printf(out, "%s ms", format_number(round(real_of(amount) * US) / MS).text);
-    else if (is_time)
-        buffer_add_str(out, str_of(rounded_time(row, which).text));
+    else if (is_close)
+        buffer_printf(out, "%s B", format_number(real_of(amount)).text);
+    else if (unit)
+        buffer_add_str(out, str_of(rounded(row, which).text));
     else if (str_ends(text_of(row[RULE_METRIC]), ")"))
         add_exact_real(out, real_of(amount));
     else
@@ -146,9 +156,10 @@ bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amoun
     if (text_of(c->row[SUSPECT_URL]).len && buffer_add_char(who, ' '))
         add_source_location(who, t, c->row);
     const int64_t value = c->row[SUSPECT_VALUE].number;
-    buffer_set(amount, value ? str_of(format_time(value).text) : STR("gone"));
+    const column_unit *unit = unit_of(&t->columns[SUSPECT_VALUE]);
+    buffer_set(amount, value ? str_of(unit->for_people(value).text) : STR("gone"));
     if (base != UNKNOWN)
-        buffer_printf(amount, ", was %s", format_time(base).text);
+        buffer_printf(amount, ", was %s", unit->for_people(base).text);
     c->row = table_next(&c->cursor);
     return true;
 }

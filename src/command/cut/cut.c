@@ -27,9 +27,10 @@ static bool cut_trace(const plan *asked, view *v, file_answers *answered)
     /* The refusal comes once the warnings are shown, and nothing may be in a pipe by then. */
     if (o->strict && has_more_than_notes(&j->warnings))
         return true;
-    if (v->trace->facts.format == FORMAT_CPUPROFILE && (o->name || o->analysis.min > 0))
+    if (v->trace->facts.format == FORMAT_CPUPROFILE && v->trace->facts.events == 0 &&
+        (o->name || o->analysis.min > 0))
         return job_fail(j, FAIL_USAGE,
-                        "--min and --name choose events, and a CPU profile has none; "
+                        "--min and --name choose events, and this CPU profile has none; "
                         "try -r, --focus, --ignore, --hide or --max-size");
     pool *p = pool_create(j, "events to keep");
     buffer told = {.pool = q->pool};

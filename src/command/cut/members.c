@@ -67,25 +67,9 @@ static void add_numbered_range(const cutter *c, buffer *out)
                   format_micros(where.end).text);
 }
 
-/* A trace's metadata is copied, but a profile is written anew. */
-static void add_recorded_command(const trace *t, buffer *out)
-{
-    const str *fields = t->facts.metadata;
-    if (t->facts.format != FORMAT_CPUPROFILE || fields[METADATA_PID].len == 0)
-        return;
-    buffer_add_str(out, STR(",\"metadata\":{\"command\":"));
-    json_add_string(out, fields[METADATA_COMMAND]);
-    buffer_add_str(out, STR(",\"pid\":"));
-    json_add_string(out, fields[METADATA_PID]);
-    buffer_add_str(out, STR(",\"threadId\":"));
-    json_add_string(out, fields[METADATA_THREAD]);
-    buffer_add_char(out, '}');
-}
-
 bool cutter_add_members(const cutter *c, buffer *out)
 {
     const trace *t = c->trace;
-    add_recorded_command(t, out);
     if (!cutter_writes_facts(c))
         return !job_failed(c->view->job);
     buffer_printf(out, ",\"" CUT_FACTS_KEY "\":{\"zero\":%s,\"end\":%s,\"closing_samples\":%s",

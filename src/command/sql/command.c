@@ -4,6 +4,7 @@
 #include "render/cells.h"
 #include "render/heading.h"
 #include "render/text.h"
+#include "summary/summary.h"
 
 /* The first word is the statement, and the rest are the inputs. */
 static bool run_sql(query *q)
@@ -83,12 +84,14 @@ const command sql_command = {
         "  stacks     id parent_id depth name url line column\n"
         "  counters   pid tid id name key start_us value\n"
         "  events     pid tid ph name cat id start_us dur_us args\n"
+        "  stat       the rows of hotspan stat, which a summary has too\n"
         "  list_KIND  the rows of hotspan list KIND, such as list_tasks or list_inputs\n"
         "\n"
         "Ids are per file, so over several files join on path too. args is JSON text. A column\n"
         "whose name ends in _us is shown as a time. Besides SQLite's functions there are\n"
         "percentile(x, p), with p from 0 to 100, median(x) and REGEXP.\n",
     .run = run_sql,
+    .gather_summary = summary_gather,
     .layouts = {[FORMAT_TEXT] = {write_text},
                 [FORMAT_JSON] = {write_json},
                 [FORMAT_JSON_LINES] = {write_json_lines}},

@@ -10,7 +10,29 @@ typedef struct {
     sql_schema *schema;
     question *questions;  /* by table */
     int64_t *rows_before; /* by table: how many it had before the file that is being read */
+    sql_table *stat;      /* or NULL if it is not used */
 } filler;
+
+/* The rows of stat are an answer like any other, which a summary has too. */
+static bool needs_trace(const sql_table *t)
+{
+    return t->is_used && !t->analysis->is_metrics;
+}
+
+static bool add_stat_row(const plan *asked, const file_answers *answered)
+{
+    const filler *f = asked->state;
+    job own;
+    job_begin_within(&own, &f->query->job);
+    own.path = answered->path;
+    pool *p = pool_create(&own, "rows for SQLite");
+    row_sink *rows = p ? inserter_create(p, f->schema->database, f->stat) : NULL;
+    if (rows) {
+        table_pour(answered->answers[0], rows);
+        inserter_flush(rows);
+    }
+    return job_end_within(&own, &f->query->job);
+}
 
 static bool choose_all_threads(view *v, pool *p)
 {
@@ -51,10 +73,12 @@ static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
     (void)answered;
     const filler *f = asked->state;
     job *j = v->job;
+    if (v->trace->facts.format == FORMAT_HEAPPROFILE)
+        return job_fail(j, FAIL_USAGE, "a heap profile has no times, so SQL has only its stat");
     for (size_t i = 0; i < f->schema->tables.count; i++)
         f->rows_before[i] = f->schema->tables.items[i].row_count;
     for (size_t i = 0; i < f->schema->tables.count && !job_failed(j); i++)
-        if (f->schema->tables.items[i].is_used)
+        if (needs_trace(&f->schema->tables.items[i]))
             fill_table(f, *v, i);
     if (job_failed(j))
         take_back_rows(f);
@@ -99,16 +123,26 @@ bool fill_tables(query *q, sql_schema *s)
 {
     filler f = {q, s, POOL_ARRAY(q->pool, question, s->tables.count),
                 POOL_ARRAY(q->pool, int64_t, s->tables.count)};
-    plan asked = {.query = q, .visit = fill_from_file, .state = &f};
-    const range_spec *only;
+    plan asked = {.query = q, .state = &f};
+    question stat = {&stat_row, &q->options.analysis};
     for (size_t i = 0; f.questions && i < s->tables.count; i++) {
-        f.questions[i] = (question){s->tables.items[i].analysis, &q->options.analysis};
-        if (s->tables.items[i].is_used)
-            plan_for_table(&asked, &s->tables.items[i], &f.questions[i]);
+        sql_table *t = &s->tables.items[i];
+        f.questions[i] = (question){t->analysis, &q->options.analysis};
+        if (needs_trace(t)) {
+            plan_for_table(&asked, t, &f.questions[i]);
+            asked.visit = fill_from_file;
+        } else if (t->is_used) {
+            f.stat = t;
+            asked.questions = &stat;
+            asked.question_count = 1;
+            asked.gather = add_stat_row;
+        }
     }
+    if (!f.stat)
+        asked.visit = fill_from_file;
     if (options_has(&q->options, "bucket"))
         q->options.analysis.timeline_buckets = 0;
-    return f.questions && f.rows_before && query_single_range(q, &only) && choose_rows(&f) &&
+    return f.questions && f.rows_before && query_single_range(q, &stat.range) && choose_rows(&f) &&
            database_execute(s->database, "BEGIN") && schema_create_tables(s) &&
            plan_run_on_inputs(&asked) && database_take_memory(s->database) &&
            schema_create_indexes(s) && database_execute(s->database, "COMMIT");

@@ -16,6 +16,7 @@ static const struct {
     {"stacks", &stack_rows},
     {"counters", &counter_rows},
     {"events", &list_events, "pid tid ph name cat id start_us dur_us args"},
+    {"stat", &stat_row},
 };
 
 const column *sql_column(const sql_table *t, size_t index)

@@ -14,6 +14,7 @@ typedef struct {
     table *table;
     const result *diff; /* or NULL if the rows are not compared */
     noise_judge *is_noise;
+    uint64_t named;
 
     const cell *rows[MOST_SIDE_BY_SIDE];
     size_t widths[MOST_SIDE_BY_SIDE], count, label_width;
@@ -60,6 +61,8 @@ static bool is_worth_a_line(const metric_sheet *s, size_t index)
 {
     const column *own = &s->table->columns[index];
     bool worth = own->role == ROLE_CUSTOM;
+    if (s->named)
+        return worth || (s->named >> index & 1);
     for (size_t i = 0; i < s->count; i++)
         worth |= !cell_is_null(s->rows[i][index]) && !(s->diff && s->rows[i][index].number == 0) &&
                  (!stat_is_about_occurrences(index) || s->rows[i][STAT_OCCURRENCES].number > 1);
@@ -139,9 +142,9 @@ static void put_sheet(metric_sheet s, stat_column titles_from)
     }
 }
 
-void put_metrics_by_range(output *out, table *rows)
+void put_metrics_by_range(output *out, table *rows, uint64_t named)
 {
-    put_sheet((metric_sheet){out, rows}, STAT_RANGE);
+    put_sheet((metric_sheet){out, rows, .named = named}, STAT_RANGE);
 }
 
 void put_metric_changes(output *out, table *rows, const result *diff, noise_judge *is_noise)

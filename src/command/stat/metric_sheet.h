@@ -7,8 +7,8 @@
 
 enum { MOST_SIDE_BY_SIDE = 4 };
 
-/* Each row is headed by its range. */
-void put_metrics_by_range(output *out, table *rows);
+/* Each row is headed by its range. `named` is as in named_metrics, or 0 for all. */
+void put_metrics_by_range(output *out, table *rows, uint64_t named);
 
 typedef bool noise_judge(const result *diff, const char *metric);
 

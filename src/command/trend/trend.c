@@ -25,7 +25,7 @@ static bool choose_metrics(history *h)
     for (size_t i = 0; i < names->count; i++)
         if (!add_metric(h, names->items[i]))
             return false;
-    return names->count || add_metric(h, "busy");
+    return true;
 }
 
 static bool take_file(const plan *asked, const file_answers *answered)
@@ -41,9 +41,17 @@ static bool take_file(const plan *asked, const file_answers *answered)
 static bool take_run(const plan *asked, const whole_run *run)
 {
     history *h = asked->state;
-    const cell *row = table_first_row(run->answers[ABOUT_METRICS]);
+    if (h->metrics.count == 0 &&
+        !add_metric(h, h->query->result.is_in_bytes ? "allocated" : "busy"))
+        return false;
+    const cell *row = metrics_with_percentiles(asked, run->answers, ABOUT_METRICS);
     for (metric_history *m = h->metrics.items; m < h->metrics.items + h->metrics.count; m++) {
         const cell value = row ? row[m->metric.metric_index] : NULL_CELL;
+        const char *misfit =
+            rule_take_unit(&m->metric, h->query->pool, h->query->result.is_in_bytes);
+        if (misfit)
+            return job_fail(&h->query->job, FAIL_USAGE, "-m %.*s: %s",
+                            STR_ARG(column_title(&m->metric.metric)), misfit);
         if (!VEC_PUSH(h->query->pool, m->by_run,
                       cell_is_null(value) ? NAN : number_in(&m->metric.metric, value)))
             return false;
@@ -57,14 +65,15 @@ static bool take_run(const plan *asked, const whole_run *run)
 static bool read_points(history *h)
 {
     query *q = h->query;
-    question questions[TOPICS];
-    for (topic what = 0; what < TOPICS; what++)
-        questions[what] = question_about(what, &q->options, h->range);
-    plan asked = {.query = q, .questions = questions, .question_count = TOPICS, .state = h};
+    question_list questions = {0};
+    if (!ask_about_topics(&questions, q, h->range, NULL))
+        return false;
+    plan asked = {
+        .query = q, .questions = questions.items, .question_count = questions.count, .state = h};
     point_list named = {0};
     grouping_choice grouping = {0};
     run_side read;
-    if (!list_points(h, &named))
+    if (!percentiles_ask(&asked) || !list_points(h, &named))
         return false;
     for (point *own = named.items; own < named.items + named.count; own++) {
         own->first_run = h->runs.count;
@@ -178,6 +187,7 @@ static bool add_evidence(buffer *out, const history *h, const metric_history *m,
     shell_add_word(out,
                    str_of(point_of(h, m, is_drift ? c->before.first : c->before.end - 1)->path));
     shell_add_word(out, str_of(point_of(h, m, is_drift ? c->after.end - 1 : c->after.first)->path));
+    buffer_add_str(out, o->heap ? STR(" --heap") : STR(""));
     buffer_add_str(out, buffer_str(&o->selector_words));
     if (h->range && buffer_add_str(out, STR(" -r")))
         shell_add_word(out, str_of(h->range->text));
@@ -283,7 +293,8 @@ const command trend_command = {
                 "hotspan trend nightly/ -o trend.html\n",
     .more_help =
         "A point is a summary, a trace or a folder of runs. A single folder gives a point\n"
-        "for each entry. -m takes the metrics of a budget; the default is busy.\n",
+        "for each entry. -m takes the metrics of a budget; the default is busy,\n"
+        "or allocated for heap profiles.\n",
     .own_flags = TAKES_METRIC | TAKES_RUNS,
     .names_any_metric = true,
     .run = run_trend,

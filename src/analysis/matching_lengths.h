@@ -1,0 +1,14 @@
+/* The lengths behind pN(RE). Percentiles of files do not give that of their run, so these are what
+ * is added up and saved. */
+#ifndef ANALYSIS_MATCHING_LENGTHS_H
+#define ANALYSIS_MATCHING_LENGTHS_H
+
+#include "replay/analysis.h"
+
+/* A row for each length of the slices whose name matches, or if there are none, of the spans. Only
+ * the longest has a name. The question's argument is the pattern. */
+extern const analysis matching_lengths;
+
+enum { LENGTH_PATH, LENGTH_DUR, LENGTH_COUNT, LENGTH_IS_SPAN, LENGTH_NAME, LENGTH_COLUMNS };
+
+#endif

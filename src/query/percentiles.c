@@ -1,0 +1,109 @@
+#include "query/percentiles.h"
+
+#include "analysis/matching_lengths.h"
+#include "base/shell.h"
+#include "statistics/quantile.h"
+
+/* The count of questions if there is none. */
+static size_t find_lengths(const plan *asked, const question *stat, const custom_metric *metric)
+{
+    size_t at = 0;
+    for (const question *q = asked->questions; at < asked->question_count; at++, q++)
+        if (q->analysis == &matching_lengths && q->range == stat->range &&
+            q->selectors == stat->selectors && strcmp(q->by, metric->pattern->source) == 0)
+            break;
+    return at;
+}
+
+bool percentiles_ask(plan *asked)
+{
+    const analysis_options *settings = &asked->query->options.analysis;
+    const size_t count = asked->question_count;
+    VEC(question) all = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!VEC_PUSH(asked->query->pool, all, asked->questions[i]))
+            return false;
+    for (size_t i = 0; i < count; i++) {
+        const question stat = all.items[i];
+        for (size_t k = 0; stat.analysis->is_metrics && k < settings->metrics.count; k++) {
+            const custom_metric *metric = &settings->metrics.items[k];
+            if (metric->kind != METRIC_PERCENTILE ||
+                find_lengths(asked, &stat, metric) < asked->question_count)
+                continue;
+            const question lengths = {&matching_lengths,
+                                      settings,
+                                      stat.range,
+                                      .choice.sort = analysis_order(&matching_lengths).sort,
+                                      .selectors = stat.selectors,
+                                      .section = stat.section,
+                                      .by = metric->pattern->source,
+                                      .argument = (void *)metric->pattern};
+            if (!VEC_PUSH(asked->query->pool, all, lengths))
+                return false;
+            asked->questions = all.items;
+            asked->question_count = all.count;
+        }
+    }
+    return true;
+}
+
+static bool refuse_summary(query *q, const custom_metric *metric)
+{
+    buffer word = {.pool = q->pool};
+    return shell_add_word(&word, str_of(metric->text)) &&
+           job_fail(&q->job, FAIL_USAGE,
+                    "a summary cannot answer%s, since it was saved without those lengths; save the "
+                    "files with -m%s, or with --budget",
+                    word.bytes, word.bytes);
+}
+
+bool percentile_find(pool *p, const plan *asked, table *const *answers, size_t stat,
+                     const custom_metric *metric, percentile *out)
+{
+    table *lengths = answers[find_lengths(asked, &asked->questions[stat], metric)];
+    *out = (percentile){UNKNOWN, UNKNOWN};
+    if (lengths->dropped.count)
+        return refuse_summary(asked->query, metric);
+    int64_t slices = 0, spans = 0;
+    table_cursor c = table_open(lengths);
+    for (const cell *row; (row = table_next(&c));) {
+        int64_t *sum = row[LENGTH_IS_SPAN].number == 1 ? &spans : &slices;
+        *sum = sum_capped(*sum, max64(row[LENGTH_COUNT].number, 0));
+    }
+    out->is_span = slices == 0;
+    const int64_t count = out->is_span ? spans : slices;
+    /* The rows come longest first. */
+    int64_t longer =
+        count - (int64_t)quantile_percentile((uint64_t)count, metric->percent).first_at;
+    c = table_open(lengths);
+    for (const cell *row; longer > 0 && (row = table_next(&c));) {
+        if ((row[LENGTH_IS_SPAN].number == 1) != out->is_span)
+            continue;
+        if (!out->name) {
+            out->longest = row[LENGTH_DUR].number;
+            out->name = pool_copy(p, text_of(row[LENGTH_NAME]));
+            out->path = pool_copy(p, text_of(row[LENGTH_PATH]));
+        }
+        out->value = row[LENGTH_DUR].number;
+        longer -= max64(row[LENGTH_COUNT].number, 0);
+    }
+    table_close(&c);
+    return !job_failed(pool_job(p)) && !job_failed(pool_job(lengths->pool));
+}
+
+const cell *metrics_with_percentiles(const plan *asked, table *const *answers, size_t stat)
+{
+    const analysis_options *settings = &asked->query->options.analysis;
+    table *t = answers[stat];
+    const cell *first = table_first_row(t);
+    cell *row = first ? table_copy_row(t->pool, t, first) : NULL;
+    for (size_t i = 0; row && i < settings->metrics.count; i++) {
+        percentile found;
+        if (settings->metrics.items[i].kind != METRIC_PERCENTILE)
+            continue;
+        if (!percentile_find(t->pool, asked, answers, stat, &settings->metrics.items[i], &found))
+            return NULL;
+        row[STAT_COLUMNS + i] = cell_number(found.value);
+    }
+    return row;
+}

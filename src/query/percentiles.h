@@ -1,0 +1,28 @@
+/* The metric pN(RE). A row of stat leaves it null, since it comes from the lengths of a whole run.
+ */
+#ifndef QUERY_PERCENTILES_H
+#define QUERY_PERCENTILES_H
+
+#include "query/answer_file.h"
+
+/* Appends to the plan's questions those for the percentiles in its rows of stat. */
+bool percentiles_ask(plan *asked);
+
+/* All but `value` are about the longest. The texts are in the caller's pool. */
+typedef struct {
+    int64_t value; /* UNKNOWN if no name matches */
+    int64_t longest;
+    bool is_span;
+    const char *name, *path;
+} percentile;
+
+/* `stat` is the index of a question of stat's. `answers` are about one file or run. It fails the
+ * query if they come from a summary that lacks the lengths. */
+bool percentile_find(pool *p, const plan *asked, table *const *answers, size_t stat,
+                     const custom_metric *metric, percentile *out);
+
+/* The row that answers that question, with its percentiles. It lives as long as the answers. NULL
+ * on failure. */
+const cell *metrics_with_percentiles(const plan *asked, table *const *answers, size_t stat);
+
+#endif
