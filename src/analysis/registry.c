@@ -11,8 +11,9 @@ const analysis *const named_analyses[] = {
     &top_categories, &top_args, &top_spans, &top_timings, &top_activities, &top_processes,
     &top_threads, &top_sizes, &top_sources, &top_includers, &top_steps,
 
-    &list_threads, &list_tasks, &list_waits, &list_calls, &list_layouts, &list_reflows,
-    &list_invalidations, &list_gc, &list_handlers, &list_inputs, &list_frames, &list_marks,
+    &list_threads, &list_tasks, &list_waits, &list_path, &list_calls, &list_layouts, &list_reflows,
+    &list_invalidations, &list_selectors,
+    &list_gc, &list_handlers, &list_inputs, &list_frames, &list_marks,
     &list_spans, &list_shifts, &list_navigations, &list_requests, &list_counters, &list_regions,
     &list_stacks, &list_timeline, &list_events, &list_phases, &list_ranks, &list_concurrency,
     &list_steps,

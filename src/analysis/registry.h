@@ -12,7 +12,7 @@ extern const analysis top_functions, top_lines, top_files, top_packages, top_eve
 extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_reflows, list_gc,
     list_handlers, list_inputs, list_marks, list_spans, list_shifts, list_requests, list_regions,
     list_stacks, list_timeline, list_events, list_waits, list_frames, list_invalidations,
-    list_navigations, list_counters;
+    list_navigations, list_counters, list_path, list_selectors;
 
 /* Each length behind --percentiles. */
 extern const analysis slice_lengths, slice_lengths_by_keys, span_lengths;

@@ -154,6 +154,9 @@ text_ref collect_arg(collector *c, const event *e);
 void collect_name(collector *c, const event *e);
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role);
 
+/* For the roles whose events are many or large: the needs that read them. Else 0. */
+need_set needs_of_role(event_role role);
+
 /* requests.c */
 void collect_request_part(collector *c, const event *e, uint32_t thread, event_role role);
 
@@ -174,6 +177,8 @@ void collect_wait_event(collector *c, const event *e, uint32_t thread);
 
 /* invalidations.c */
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role);
+void collect_stale_mark(collector *c, const event *e, uint32_t thread);
+void collect_selector_times(collector *c, const event *e, uint32_t thread);
 
 /* text_blocks.c */
 void collect_into_text_block(collector *c, const event *e);

@@ -287,8 +287,8 @@ static bool reads_args(void *target, str name, str categories)
         return true;
     if (role == EVENT_SCRIPT)
         return c->needs & NEED_SCRIPTS;
-    if (role == EVENT_STYLE_INVALIDATION || role == EVENT_LAYOUT_INVALIDATION)
-        return c->needs & NEED_INVALIDATIONS;
+    if (needs_of_role(role))
+        return c->needs & needs_of_role(role);
     return role ||
            (classes & (IS_WAIT_EVENT | IS_CALL | COMPILES_MODULE | IS_HANDLER | IS_LAYOUT |
                        IS_STYLE | IS_GC_PAUSE | IS_CLANG_TOTAL)) ||

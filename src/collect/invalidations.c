@@ -1,37 +1,111 @@
-/* Handles the events that say why a style or a layout became stale. */
+/* Handles the events that say why a style or a layout became stale, and what restyling cost. */
 #include "collect/slice_args.h"
 #include "trace/page_lanes.h"
+#include "json/number.h"
 #include "json/string.h"
 
-static uint32_t top_of_stack(collector *c, const event *e)
+static uint32_t top_of_stack(collector *c, const event *e, frame_use use)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     return json_walk_into(&w, "data") && json_walk_into(&w, "stackTrace") && json_walk_item(&w)
-               ? collect_frame(c, json_walk_enter(&w), FRAME_OF_INVALIDATION)
+               ? collect_frame(c, json_walk_enter(&w), use)
                : NO_ID;
 }
 
-/* These events are many, and a walk costs far less than tokens for their stacks. */
-static str reason_of(collector *c, const event *e)
+/* These events are many, and a walk costs far less than tokens for their stacks. The text is that
+ * of the first member of args.data whose key starts so, and may lie in c->scratch. */
+static str text_in_data(collector *c, const event *e, const char *key)
 {
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
     for (bool has_data = json_walk_into(&w, "data"); has_data && json_walk_member(&w);
          json_walk_value(&w))
-        if (json_walk_key_is(&w, "reason") && *w.at == '"')
+        if (str_starts(w.key, key) && *w.at == '"')
             return json_text(json_walk_value(&w), &c->scratch);
-    return json_str_at(&c->args, collect_args(c, e), "data.reason");
+    return STR("");
+}
+
+static str reason_of(collector *c, const event *e)
+{
+    const str reason = text_in_data(c, e, "reason");
+    return reason.len ? reason : json_str_at(&c->args, collect_args(c, e), "data.reason");
+}
+
+/* As in "class dark". Chrome has changedClass, changedId, changedAttribute and changedPseudo. */
+static str change_of(collector *c, const event *e)
+{
+    buffer_set(&c->packed, text_in_data(c, e, "invalidatedSelectorId"));
+    const str changed = text_in_data(c, e, "changed");
+    if (changed.len && c->packed.len)
+        buffer_add_char(&c->packed, ' ');
+    buffer_add_str(&c->packed, changed);
+    return buffer_str(&c->packed);
 }
 
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role)
 {
-    const uint32_t frame = top_of_stack(c, e);
-    const str reason = reason_of(c, e);
+    const bool is_change = role == EVENT_STYLE_CHANGE;
+    const uint32_t frame =
+        top_of_stack(c, e, is_change ? FRAME_OF_STYLE_CHANGE : FRAME_OF_INVALIDATION);
+    const str reason = is_change ? change_of(c, e) : reason_of(c, e);
     const invalidation found = {e->ts,
                                 e->offset,
                                 thread,
                                 collect_known_label(c, e),
                                 frame,
-                                role == EVENT_LAYOUT_INVALIDATION,
+                                is_change                           ? CHANGE_OF_STYLE
+                                : role == EVENT_LAYOUT_INVALIDATION ? STALE_LAYOUT
+                                                                    : STALE_STYLE,
                                 name_within_limit(c, reason, e->offset)};
     collect(c, LANE_INVALIDATIONS, invalidation_pack(&found));
+}
+
+void collect_stale_mark(collector *c, const event *e, uint32_t thread)
+{
+    const invalidation found = {e->ts, e->offset, thread, NAMELESS,
+                                top_of_stack(c, e, FRAME_OF_STALE_MARK)};
+    if (found.frame != NO_ID)
+        collect(c, LANE_STALE_MARKS, invalidation_pack(&found));
+}
+
+static int64_t read_amount(json_walk *w, int shift)
+{
+    double amount;
+    return json_double(json_walk_value(w), &amount) && amount > 0 && amount < 1e15
+               ? (int64_t)(amount * shift)
+               : 0;
+}
+
+static void read_selector(collector *c, json_walk *w, selector_time *s)
+{
+    while (json_walk_member(w)) {
+        if (json_walk_key_is(w, "selector"))
+            s->selector = json_text(json_walk_value_if(w, '"'), &c->scratch);
+        else if (json_walk_key_is(w, "elapsed (us)"))
+            s->elapsed = read_amount(w, US);
+        else if (json_walk_key_is(w, "match_attempts"))
+            s->attempts = read_amount(w, 1);
+        else if (json_walk_key_is(w, "match_count"))
+            s->matches = read_amount(w, 1);
+        else
+            json_walk_value(w);
+    }
+}
+
+void collect_selector_times(collector *c, const event *e, uint32_t thread)
+{
+    if (e->args_dropped)
+        collect_args(c, e); /* which counts the loss */
+    json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
+    if (!json_walk_into(&w, "selector_stats") || !json_walk_into(&w, "selector_timings"))
+        return;
+    const uint32_t label = collect_known_label(c, e);
+    while (json_walk_item(&w)) {
+        selector_time s = {e->ts, .thread = thread, .label = label};
+        json_walk entry = json_walk_enter(&w);
+        read_selector(c, &entry, &s);
+        json_walk_value(&w);
+        s.selector = name_within_limit(c, s.selector, e->offset);
+        if (s.selector.len)
+            collect(c, LANE_SELECTOR_TIMES, selector_time_pack(&s));
+    }
 }

@@ -65,11 +65,44 @@ static void collect_image_paint(collector *c, const event *e, uint32_t thread)
         collect(c, LANE_IMAGE_PAINTS, image_paint_pack(&image));
 }
 
+static void collect_image_node(collector *c, const event *e, bool is_unsized)
+{
+    json_lookup *args = &c->args;
+    const json_node data = json_get(args, collect_args(c, e), "data");
+    const dict_key node = {event_pid(e), json_str_at(args, data, "nodeId")};
+    const str url = json_str_at(args, data, "url");
+    const image_node found = {hash_key(c->trace->hash_seed, node), is_unsized,
+                              trace_hash_of_image(c->trace, url), e->offset};
+    if (node.b.len && (is_unsized || url.len))
+        collect(c, LANE_IMAGE_NODES, image_node_pack(&found));
+}
+
 static void keep_for_resolving(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const uint32_t label = c->needs & NEED_PAGE_METRICS ? collect_known_label(c, e) : NAMELESS;
     const page_event kept = {e->ts, e->offset, thread, role, event_text(e, FIELD_ARGS), label};
     collect(c, LANE_PAGE_EVENTS, page_event_pack(&kept));
+}
+
+need_set needs_of_role(event_role role)
+{
+    switch (role) {
+    case EVENT_STYLE_INVALIDATION:
+    case EVENT_LAYOUT_INVALIDATION:
+        return NEED_INVALIDATIONS;
+    case EVENT_STYLE_CHANGE:
+        return NEED_INVALIDATIONS | NEED_STYLE_CHANGES;
+    case EVENT_SELECTOR_STATS:
+        return NEED_SELECTOR_TIMES;
+    case EVENT_MADE_STALE:
+    case EVENT_UNSIZED_IMAGE:
+    case EVENT_IMAGE_PAINTED:
+        return NEED_SHIFT_CAUSES;
+    case EVENT_SCRIPT:
+        return NEED_SCRIPTS;
+    default:
+        return 0;
+    }
 }
 
 void collect_page_event(collector *c, const event *e, uint32_t thread, event_role role)
@@ -93,8 +126,22 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
         break;
     case EVENT_STYLE_INVALIDATION:
     case EVENT_LAYOUT_INVALIDATION:
-        if (c->needs & NEED_INVALIDATIONS)
+    case EVENT_STYLE_CHANGE:
+        if (c->needs & needs_of_role(role))
             collect_invalidation(c, e, thread, role);
+        break;
+    case EVENT_SELECTOR_STATS:
+        if (c->needs & needs_of_role(role))
+            collect_selector_times(c, e, thread);
+        break;
+    case EVENT_MADE_STALE:
+        if (c->needs & needs_of_role(role))
+            collect_stale_mark(c, e, thread);
+        break;
+    case EVENT_UNSIZED_IMAGE:
+    case EVENT_IMAGE_PAINTED:
+        if (c->needs & needs_of_role(role))
+            collect_image_node(c, e, role == EVENT_UNSIZED_IMAGE);
         break;
     case EVENT_REQUEST_PLANNED:
     case EVENT_BLOCKING_CHANGED:

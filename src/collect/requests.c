@@ -35,14 +35,22 @@ static int64_t read_step(json_lookup *args, json_node timing, const char *key)
                                                                           : origin + after;
 }
 
+static str read_url(collector *c, json_node data, const char *path, uint64_t offset)
+{
+    const str url = json_str_at(&c->args, data, path);
+    return name_within_limit(c, str_starts(url, "data:") ? STR("data:") : url, offset);
+}
+
 static void read_send(collector *c, json_node data, request_part *part)
 {
     json_lookup *args = &c->args;
-    const str url = json_str_at(args, data, "url");
-    part->url = name_within_limit(c, str_starts(url, "data:") ? STR("data:") : url, part->offset);
-    part->type = str_first(json_str_at(args, data, "resourceType"), NAME_MAX_BYTES);
+    const char *asker =
+        json_str_at(args, data, "initiator.url").len ? "initiator.url" : "stackTrace.0.url";
+    part->texts = (request_texts){
+        str_first(json_str_at(args, data, "resourceType"), NAME_MAX_BYTES),
+        read_url(c, data, asker, part->offset), read_url(c, data, "url", part->offset)};
     part->facts.frame = trace_hash(c->trace, json_str_at(args, data, "frame"));
-    part->facts.first_url = trace_hash(c->trace, part->url);
+    part->facts.first_url = trace_hash(c->trace, part->texts.url);
     part->facts.blocking = read_blocking(args, data);
     part->amount = read_priority(args, data);
 }
@@ -70,8 +78,7 @@ void collect_request_part(collector *c, const event *e, uint32_t thread, event_r
                          .thread = thread,
                          .label = collect_known_label(c, e),
                          .role = role,
-                         .url = STR(""),
-                         .type = STR(""),
+                         .texts = NO_REQUEST_TEXTS,
                          .facts = NO_REQUEST_FACTS};
     if (role == EVENT_REQUEST_SENT) {
         read_send(c, data, &part);

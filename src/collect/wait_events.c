@@ -5,83 +5,83 @@
 #include "trace/wait_lanes.h"
 #include "json/number.h"
 
-/* An id means something only among those of its family. */
-typedef enum {
-    OF_NOTHING,
-    OF_REQUEST,
-    OF_MESSAGE,
-    OF_FLOW,
-
-    /* Each document or worker counts these from 1. */
-    OF_SOCKET,
-    OF_TIMER,
-    OF_IDLE_CALLBACK,
-    OF_POSTED_TASK,
-} id_family;
-
-static const char *const id_members[] = {
-    [OF_REQUEST] = "requestId", [OF_MESSAGE] = "traceId",  [OF_SOCKET] = "identifier",
-    [OF_TIMER] = "timerId",     [OF_IDLE_CALLBACK] = "id", [OF_POSTED_TASK] = "taskId",
+static const char *const id_members[LINK_KINDS] = {
+    [LINK_REQUEST] = "requestId", [LINK_MESSAGE] = "traceId",    [LINK_SOCKET] = "identifier",
+    [LINK_TIMER] = "timerId",     [LINK_POSTED_TASK] = "taskId", [LINK_YIELD] = "taskId",
+    [LINK_IDLE_CALLBACK] = "id",  [LINK_ANIMATION_FRAME] = "id",
 };
 
 typedef struct {
     str name;
     wait_event_kind kind;
-    id_family family;
+    link_kind link;
 } wait_event_rule;
 
-#define RULE(name, kind, family)                                                                   \
+#define RULE(name, kind, link)                                                                     \
     {                                                                                              \
-        {name, sizeof(name) - 1}, kind, family                                                     \
+        {name, sizeof(name) - 1}, kind, link                                                       \
     }
 
 /* Each of these has IS_WAIT_EVENT in known_events.c. */
 static const wait_event_rule rules[] = {
-    RULE("TimerInstall", WAIT_EVENT_TIMER_SET, OF_TIMER),
-    RULE("TimerFire", WAIT_EVENT_TIMER_FIRED, OF_TIMER),
-    RULE("BeginMainThreadFrame", WAIT_EVENT_FRAME, OF_NOTHING),
-    RULE("ResourceReceivedData", WAIT_EVENT_DATA_ARRIVED, OF_REQUEST),
-    RULE("ResourceWillSendRequest", WAIT_EVENT_REQUESTED, OF_REQUEST),
-    RULE("ResourceSendRequest", WAIT_EVENT_REQUESTED, OF_REQUEST),
-    RULE("ResourceReceiveResponse", WAIT_EVENT_DATA_ARRIVED, OF_REQUEST),
-    RULE("ResourceFinish", WAIT_EVENT_DOWNLOADED, OF_REQUEST),
-    RULE("v8.parseOnBackground", WAIT_EVENT_PARSED, OF_REQUEST),
-    RULE("WebSocketCreate", WAIT_EVENT_REQUESTED, OF_SOCKET),
-    RULE("WebSocketReceiveHandshakeResponse", WAIT_EVENT_DATA_ARRIVED, OF_SOCKET),
-    RULE("WebSocketReceive", WAIT_EVENT_DATA_ARRIVED, OF_SOCKET),
-    RULE("SchedulePostMessage", WAIT_EVENT_MESSAGE_SENT, OF_MESSAGE),
-    RULE("HandlePostMessage", WAIT_EVENT_MESSAGE_HANDLED, OF_MESSAGE),
-    RULE("RequestIdleCallback", WAIT_EVENT_TIMER_SET, OF_IDLE_CALLBACK),
-    RULE("FireIdleCallback", WAIT_EVENT_TIMER_FIRED, OF_IDLE_CALLBACK),
-    RULE("SchedulePostTaskCallback", WAIT_EVENT_TIMER_SET, OF_POSTED_TASK),
-    RULE("RunPostTaskCallback", WAIT_EVENT_TIMER_FIRED, OF_POSTED_TASK),
-    RULE("WidgetBaseInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
-    RULE("RenderWidgetInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
-    RULE("WebFrameWidgetImpl::HandleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
-    RULE("WebViewImpl::handleInputEvent", WAIT_EVENT_INPUT, OF_NOTHING),
+    RULE("TimerInstall", WAIT_EVENT_SCHEDULED, LINK_TIMER),
+    RULE("TimerFire", WAIT_EVENT_TIMER_FIRED, LINK_TIMER),
+    RULE("RequestAnimationFrame", WAIT_EVENT_SCHEDULED, LINK_ANIMATION_FRAME),
+    RULE("FireAnimationFrame", WAIT_EVENT_CALLED_BACK, LINK_ANIMATION_FRAME),
+    RULE("BeginMainThreadFrame", WAIT_EVENT_FRAME, NO_LINK),
+    RULE("ResourceReceivedData", WAIT_EVENT_DATA_ARRIVED, LINK_REQUEST),
+    RULE("ResourceWillSendRequest", WAIT_EVENT_REQUESTED, LINK_REQUEST),
+    RULE("ResourceSendRequest", WAIT_EVENT_REQUESTED, LINK_REQUEST),
+    RULE("ResourceReceiveResponse", WAIT_EVENT_DATA_ARRIVED, LINK_REQUEST),
+    RULE("ResourceFinish", WAIT_EVENT_DOWNLOADED, LINK_REQUEST),
+    RULE("v8.parseOnBackground", WAIT_EVENT_PARSED, LINK_REQUEST),
+    RULE("WebSocketCreate", WAIT_EVENT_REQUESTED, LINK_SOCKET),
+    RULE("WebSocketReceiveHandshakeResponse", WAIT_EVENT_DATA_ARRIVED, LINK_SOCKET),
+    RULE("WebSocketReceive", WAIT_EVENT_DATA_ARRIVED, LINK_SOCKET),
+    RULE("WebSocketSend", WAIT_EVENT_SOCKET_SENT, LINK_SOCKET),
+    RULE("SchedulePostMessage", WAIT_EVENT_MESSAGE_SENT, LINK_MESSAGE),
+    RULE("HandlePostMessage", WAIT_EVENT_MESSAGE_HANDLED, LINK_MESSAGE),
+    RULE("RequestIdleCallback", WAIT_EVENT_SCHEDULED, LINK_IDLE_CALLBACK),
+    RULE("FireIdleCallback", WAIT_EVENT_CALLED_BACK, LINK_IDLE_CALLBACK),
+    RULE("SchedulePostTaskCallback", WAIT_EVENT_SCHEDULED, LINK_POSTED_TASK),
+    RULE("RunPostTaskCallback", WAIT_EVENT_CALLED_BACK, LINK_POSTED_TASK),
+    RULE("ScheduleYieldContinuation", WAIT_EVENT_SCHEDULED, LINK_YIELD),
+    RULE("RunYieldContinuation", WAIT_EVENT_CALLED_BACK, LINK_YIELD),
+    RULE("WidgetBaseInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, NO_LINK),
+    RULE("RenderWidgetInputHandler::OnHandleInputEvent", WAIT_EVENT_INPUT, NO_LINK),
+    RULE("WebFrameWidgetImpl::HandleInputEvent", WAIT_EVENT_INPUT, NO_LINK),
+    RULE("WebViewImpl::handleInputEvent", WAIT_EVENT_INPUT, NO_LINK),
 };
 
 /* The members of args.data that matter, as written. */
 typedef struct {
     str id, document, finish_time;
     bool has_url;
-    bool was_delayed; /* an idle callback that timed out, or a task that was posted with a delay */
+    bool timed_out; /* an idle callback did */
+    int64_t delay;
+    unsigned flags;
     json_walk stack;
 } wait_event_args;
 
+static int64_t read_delay(str milliseconds)
+{
+    double delay;
+    return json_double(milliseconds, &delay) && delay > 0 && delay < 1e12 ? (int64_t)(delay * 1e6)
+                                                                          : 0;
+}
+
 /* These events are many, and a walk costs far less than tokens for their stacks and headers. */
-static wait_event_args read_args(const event *e, id_family family)
+static wait_event_args read_args(const event *e, link_kind link)
 {
     wait_event_args args = {STR(""), STR(""), STR("")};
     json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
-    if (family == OF_NOTHING || !json_walk_into(&w, "data"))
+    if (link == NO_LINK || !json_walk_into(&w, "data"))
         return args;
     while (json_walk_member(&w)) {
         if (json_walk_key_is(&w, "stackTrace"))
             args.stack = json_walk_enter(&w);
         const str value = json_walk_value(&w);
-        double delay;
-        if (str_is(w.key, id_members[family]))
+        if (str_is(w.key, id_members[link]))
             args.id = value;
         else if (json_walk_key_is(&w, "frame"))
             args.document = value;
@@ -90,9 +90,13 @@ static wait_event_args read_args(const event *e, id_family family)
         else if (json_walk_key_is(&w, "url"))
             args.has_url = true;
         else if (json_walk_key_is(&w, "timedOut"))
-            args.was_delayed = str_is(value, "true");
-        else if (json_walk_key_is(&w, "delay"))
-            args.was_delayed = json_double(value, &delay) && delay > 0;
+            args.timed_out = str_is(value, "true");
+        else if (str_is(w.key, link == LINK_TIMER ? "timeout" : "delay"))
+            args.delay = read_delay(value);
+        else if (json_walk_key_is(&w, "singleShot") && str_is(value, "false"))
+            args.flags |= LINK_REPEATS;
+        else if (json_walk_key_is(&w, "resourceType") && str_is(value, "Font"))
+            args.flags |= LINK_IS_FONT;
     }
     return args;
 }
@@ -103,13 +107,13 @@ static uint64_t key_of(const collector *c, str id, str scope, uint64_t tag)
 }
 
 /* An event without an id is paired with no other. */
-static uint64_t pairing_key(const collector *c, const event *e, uint32_t thread, id_family family,
+static uint64_t pairing_key(const collector *c, const event *e, uint32_t thread, link_kind link,
                             const wait_event_args *args)
 {
     if (args->id.len == 0)
         return e->offset;
-    return family >= OF_SOCKET ? key_of(c, args->id, args->document, (uint64_t)thread << 8 | family)
-                               : key_of(c, args->id, STR(""), family);
+    return link >= LINK_SOCKET ? key_of(c, args->id, args->document, (uint64_t)thread << 8 | link)
+                               : key_of(c, args->id, STR(""), link);
 }
 
 static str url_of(collector *c, const event *e)
@@ -134,20 +138,28 @@ void collect_wait_event(collector *c, const event *e, uint32_t thread)
         rule++;
     if (rule == rules + COUNT_OF(rules))
         return;
-    wait_event_args args = read_args(e, rule->family);
-    if (rule->kind == WAIT_EVENT_TIMER_FIRED && rule->family != OF_TIMER && !args.was_delayed)
-        return;
-    wait_event noted = {pairing_key(c, e, thread, rule->family, &args),
+    wait_event_args args = read_args(e, rule->link);
+    wait_event noted = {pairing_key(c, e, thread, rule->link, &args),
                         rule->kind,
                         e->ts,
                         UNKNOWN,
                         e->offset,
                         thread,
-                        NO_ID};
+                        NO_ID,
+                        .link = rule->link,
+                        .flags = args.flags};
+    if (rule->kind == WAIT_EVENT_CALLED_BACK && (args.timed_out || args.delay))
+        noted.kind = WAIT_EVENT_TIMER_FIRED;
     if ((rule->kind == WAIT_EVENT_REQUESTED || rule->kind == WAIT_EVENT_PARSED) && args.has_url)
         noted.url = url_of(c, e);
-    if (rule->kind == WAIT_EVENT_TIMER_SET && json_walk_item(&args.stack))
-        noted.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_OF_TIMER);
+    if (!wait_event_wakes_thread(rule->kind) && json_walk_item(&args.stack))
+        noted.frame = collect_frame(c, json_walk_enter(&args.stack), FRAME_OF_LINK);
+    if (rule->kind == WAIT_EVENT_SCHEDULED)
+        noted.until = time_clamp(sum_capped(e->ts, args.delay));
+    if (rule->kind == WAIT_EVENT_PARSED && e->phase == 'B') {
+        collect(c, LANE_BEGUN_PARSES, begun_parse_pack(&noted));
+        return;
+    }
     if (rule->kind == WAIT_EVENT_PARSED)
         noted.until = time_clamp(e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0));
     if (rule->kind == WAIT_EVENT_DOWNLOADED) {
@@ -166,7 +178,7 @@ void collect_flow(collector *c, const event *e, uint32_t thread)
     /* The collector's helper threads report back all the time, and nobody waits for them. */
     if (id.len == 0 || str_ends(categories, "v8.gc"))
         return;
-    const uint64_t family = key_of(c, categories, local ? event_pid(e) : STR(""), OF_FLOW);
+    const uint64_t family = key_of(c, categories, local ? event_pid(e) : STR(""), NO_LINK);
     const wait_event noted = {key_of(c, id, event_text(e, FIELD_NAME), family),
                               e->phase == 's' ? WAIT_EVENT_FLOW_STARTED : WAIT_EVENT_FLOW_ARRIVED,
                               e->ts,

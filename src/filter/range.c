@@ -4,7 +4,7 @@ range *range_create(pool *p)
 {
     range *r = POOL_NEW(p, range);
     if (r)
-        store_init(&r->store, p, pool_job(p)->resources->tuning.table_bytes);
+        paged_init(&r->earlier, p, sizeof(stretch));
     return r;
 }
 
@@ -22,10 +22,7 @@ bool range_add(range *r, int64_t start, int64_t end)
         r->last.end = max64(r->last.end, end);
         return true;
     }
-    if (r->count && !r->pages &&
-        !(r->pages = pool_array(r->store.tail.pool, RANGE_PAGES, sizeof *r->pages)))
-        return false;
-    if (r->count && !store_append(&r->store, &r->last, sizeof r->last))
+    if (r->count && !paged_add(&r->earlier, &r->last))
         return false;
     r->last = (stretch){start, end, r->last.before + (r->last.end - r->last.start)};
     r->count++;
@@ -34,54 +31,26 @@ bool range_add(range *r, int64_t start, int64_t end)
 
 stretch range_stretch(range *r, uint64_t index)
 {
-    if (index + 1 >= r->count)
-        return r->last;
-    const uint64_t number = index / RANGE_PAGE, first = number * RANGE_PAGE;
-    stretch *page = r->pages[number % RANGE_PAGES];
-    if (r->page_numbers[number % RANGE_PAGES] != number + 1) {
-        store_read(&r->store, first * sizeof *page, page,
-                   min_size(RANGE_PAGE, r->count - 1 - first) * sizeof *page);
-        r->page_numbers[number % RANGE_PAGES] = number + 1;
-    }
-    return page[index % RANGE_PAGE];
+    return index + 1 >= r->count ? r->last : *(const stretch *)paged_at(&r->earlier, index);
 }
 
-static int64_t key_at(range *r, uint64_t index, bool by_measure)
+static stretch earlier_stretch(range *r, size_t key_offset, int64_t wanted)
 {
-    const stretch s = range_stretch(r, index);
-    return by_measure ? s.before : s.start;
-}
-
-/* The last index whose key is at most `wanted`, or 0. Gallops out from the last answer. */
-static uint64_t search(range *r, int64_t wanted, bool by_measure)
-{
-    uint64_t low = r->hint, high = low + 1;
-    for (uint64_t step = 1; low > 0 && key_at(r, low, by_measure) > wanted; step *= 2) {
-        high = low;
-        low -= min_size(step, low);
-    }
-    for (uint64_t step = 1; high < r->count && key_at(r, high, by_measure) <= wanted; step *= 2) {
-        low = high;
-        high = min_size(high + step, r->count);
-    }
-    while (high - low > 1) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (key_at(r, middle, by_measure) <= wanted)
-            low = middle;
-        else
-            high = middle;
-    }
-    return r->hint = low;
+    return range_stretch(r, paged_search(&r->earlier, 0, r->count - 1, key_offset, wanted));
 }
 
 stretch range_locate(range *r, int64_t time)
 {
-    return range_stretch(r, search(r, time, false));
+    return r->count <= 1 || time >= r->last.start
+               ? r->last
+               : earlier_stretch(r, offsetof(stretch, start), time);
 }
 
 int64_t range_time_at(range *r, int64_t measure)
 {
-    const stretch s = range_stretch(r, search(r, measure, true));
+    const stretch s = r->count <= 1 || measure >= r->last.before
+                          ? r->last
+                          : earlier_stretch(r, offsetof(stretch, before), measure);
     return s.start + min64(measure - s.before, s.end - s.start);
 }
 

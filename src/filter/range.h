@@ -6,24 +6,17 @@
 #define FILTER_RANGE_H
 
 #include "base/units.h"
-#include "spool/store.h"
+#include "spool/paged.h"
 
 typedef struct {
     int64_t start, end; /* half open */
     int64_t before;     /* the length of those before it */
 } stretch;
 
-enum { RANGE_PAGE = 128, RANGE_PAGES = 16 };
-
 typedef struct {
-    store store; /* every stretch but the last */
+    paged earlier; /* every stretch but the last */
     uint64_t count;
     stretch last;
-
-    /* Look-ups stay close together, so a few pages serve however many stretches there are. */
-    stretch (*pages)[RANGE_PAGE];
-    uint64_t page_numbers[RANGE_PAGES]; /* of the page in each place, counted from 1; 0 is none */
-    uint64_t hint;                      /* the stretch that the last look-up found */
 } range;
 
 /* Empty. NULL on failure. */

@@ -69,6 +69,36 @@ static bool parse_end(pool *p, const char *origin, str text, range_end *end)
     return !job_failed(pool_job(p));
 }
 
+/* Sets the end's `row` if it is a name with an @N. */
+static bool parse_row(pool *p, const char *origin, const range_spec *whole, str text, int64_t index,
+                      range_end *end)
+{
+    if (end->kind != END_NAME || (!index && (!take_index(&text, &index) || !index)) || !text.len)
+        return true;
+    range_spec *row = POOL_NEW(p, range_spec);
+    if (!row || !parse_end(p, origin, text, &row->start))
+        return false;
+    row->text = whole->text;
+    row->index = index;
+    end->row = row->start.kind == END_NAME ? row : NULL;
+    return true;
+}
+
+static bool names_list(const range_end *end)
+{
+    return end->kind == END_NAME && !end->forced &&
+           (range_spec_reserves_name(end->name) || str_is(end->name, "wait") ||
+            str_is(end->name, "navigation") || str_is(end->name, "lcp"));
+}
+
+static bool parse_rows(pool *p, const char *origin, range_spec *spec, str left, str right)
+{
+    spec->end_may_take_index = spec->index && names_list(&spec->end);
+    return parse_row(p, origin, spec, left, 0, &spec->start) &&
+           parse_row(p, origin, spec, right, spec->end_may_take_index ? spec->index : 0,
+                     &spec->end);
+}
+
 static const char *fault_of(const range_spec *spec)
 {
     if (!spec->has_two_ends && spec->start.kind == END_OPEN)
@@ -89,8 +119,11 @@ range_spec *range_spec_parse_from(pool *p, str text, const char *origin)
     const char *fault = take_index(&text, &spec->index) ? NULL : "occurrences count from 1";
     const char *dots = find_unescaped(text, "..", false);
     spec->has_two_ends = dots != NULL;
-    if (!parse_end(p, origin, dots ? str_between(text.ptr, dots) : text, &spec->start) ||
-        (dots && !parse_end(p, origin, str_between(dots + 2, str_end(text)), &spec->end)))
+    const str left = dots ? str_between(text.ptr, dots) : text,
+              right = dots ? str_between(dots + 2, str_end(text)) : STR("");
+    if (!parse_end(p, origin, left, &spec->start) ||
+        (dots &&
+         !(parse_end(p, origin, right, &spec->end) && parse_rows(p, origin, spec, left, right))))
         return NULL;
     if (!fault && !(fault = fault_of(spec)))
         return spec;

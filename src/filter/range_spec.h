@@ -13,15 +13,17 @@ typedef struct {
     str name;
     bool forced; /* written with "name:" */
     const pattern *function;
+    const struct range_spec *row; /* what it means if no mark has its name, as task@3; or NULL */
 } range_end;
 
 enum { ALL_OCCURRENCES = 0, LONGEST_OCCURRENCE = -1 };
 
-typedef struct {
+typedef struct range_spec {
     const char *text;
     bool has_two_ends;
-    range_end start, end; /* with one end, `start` names what to look for */
-    int64_t index;        /* from 1, or one of the above */
+    range_end start, end;    /* with one end, `start` names what to look for */
+    int64_t index;           /* from 1, or one of the above */
+    bool end_may_take_index; /* as in start..task@3, where it is the row's unless task is a mark */
 } range_spec;
 
 /* NULL means that the job has failed, with a message that says how to write it. */
@@ -34,8 +36,8 @@ range_spec *range_spec_parse_from(pool *p, str text, const char *origin);
 bool range_spec_write_name(buffer *out, str name, uint64_t index);
 bool range_spec_write_times(buffer *out, int64_t start, int64_t end);
 
-/* Whether NAME@N always means a row of a list, as it does for task, input and region. With wait and
- * navigation, a span or slice of that name comes first. */
+/* Whether NAME@N always means a row of a list, as it does for task, input and region. With wait,
+ * navigation and lcp, a span or slice of that name comes first. */
 bool range_spec_reserves_name(str name);
 
 #endif

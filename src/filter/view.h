@@ -8,11 +8,33 @@
 #include "trace/samples.h"
 #include "trace/span_lanes.h"
 
+/* One of the stretches that -r names. Those of spans may overlap. */
+typedef struct {
+    int64_t start, end;
+    uint32_t thread; /* of its end, or NO_ID */
+} occurrence;
+
+/* The first is as spool/median.h has it. */
+enum { LANE_OF_LENGTHS, LANE_OF_STRETCHES };
+
+static inline record occurrence_pack(occurrence o, uint64_t order)
+{
+    return (record){.time = o.start, .dur = o.end - o.start, .order = order, .thread = o.thread};
+}
+
+static inline occurrence occurrence_unpack(const record *r)
+{
+    return (occurrence){r->time, r->time + r->dur, r->thread};
+}
+
 /* How often what -r names occurred. */
 typedef struct {
     uint64_t count;
     int64_t median, longest;
-    spool *lengths; /* in lane 0, as spool/median.h has them; NULL without -r */
+    spool *lanes; /* NULL without -r */
+    range_ending ending;
+    bool is_numbered; /* a number chose it or one of its ends, so a cut must say where it is */
+    occurrence last;
 } occurrences;
 
 typedef struct view {

@@ -1,6 +1,7 @@
 #include "index/by_need.h"
 
 #include "trace/counter_lanes.h"
+#include "trace/page_lanes.h"
 #include "trace/span_lanes.h"
 #include "trace/wait_lanes.h"
 
@@ -29,6 +30,7 @@ static need_set needs_of_shared_lane(shared_lane lane)
     case LANE_SIZES:
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
+    case LANE_BEGUN_PARSES:
     case SHARED_LANES:
         return 0;
     case LANE_MARKS:
@@ -44,6 +46,11 @@ static need_set needs_of_shared_lane(shared_lane lane)
         return NEED_LOAD_PHASES;
     case LANE_INVALIDATIONS:
         return NEED_INVALIDATIONS;
+    case LANE_STALE_MARKS:
+    case LANE_IMAGE_NODES:
+        return NEED_SHIFT_CAUSES;
+    case LANE_SELECTOR_TIMES:
+        return NEED_SELECTOR_TIMES;
     case LANE_WAIT_EVENTS:
     case LANE_WAKE_UPS:
         return NEED_WAIT_EVENTS;
@@ -109,7 +116,10 @@ need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
     case LANE_WAIT_EVENTS:
         return needs_of_wait_event(wait_event_unpack(r).kind);
     case LANE_WAKE_UPS:
-        return needs_of_wait_event(wake_up_unpack(r).kind);
+        return needs_of_wait_event(wake_up_place(r).kind);
+    case LANE_INVALIDATIONS:
+        return NEED_INVALIDATIONS |
+               (invalidation_unpack(r).kind == CHANGE_OF_STYLE ? NEED_STYLE_CHANGES : 0);
     case LANE_COUNTERS:
         return NEED_COUNTERS | (counter_event_unpack(r).is_of_page ? NEED_PAGE_COUNTERS : 0);
     default:
@@ -175,11 +185,13 @@ void narrow_warnings(const trace *t, need_set wanted, warning_set *warnings)
 static void narrow_frames(trace *t)
 {
     const need_set needs = t->needs;
-    const unsigned uses = (needs & NEED_SAMPLES ? FRAME_OF_NODE : 0) |
-                          (needs & NEED_CALLS ? FRAME_OF_CALL : 0) |
-                          (needs & NEED_CULPRITS ? FRAME_OF_CULPRIT : 0) |
-                          (needs & NEED_INVALIDATIONS ? FRAME_OF_INVALIDATION : 0) |
-                          (needs & NEED_WAIT_EVENTS ? FRAME_OF_TIMER : 0);
+    const unsigned uses =
+        (needs & NEED_SAMPLES ? FRAME_OF_NODE : 0) | (needs & NEED_CALLS ? FRAME_OF_CALL : 0) |
+        (needs & NEED_CULPRITS ? FRAME_OF_CULPRIT : 0) |
+        (needs & NEED_INVALIDATIONS ? FRAME_OF_INVALIDATION : 0) |
+        (needs & (NEED_INVALIDATIONS | NEED_STYLE_CHANGES) ? FRAME_OF_STYLE_CHANGE : 0) |
+        (needs & NEED_SHIFT_CAUSES ? FRAME_OF_STALE_MARK : 0) |
+        (needs & NEED_WAIT_EVENTS ? FRAME_OF_LINK : 0);
     for (size_t frame = 0; frame < t->frame_uses.count; frame++)
         t->frame_uses.items[frame] &= uses;
 }

@@ -122,6 +122,8 @@ static void code_cut(coder *c, trace *t, cut_facts *cut)
     CODE(c, cut->kept);
     CODE(c, cut->range_start);
     CODE(c, cut->range_end);
+    CODE(c, cut->range_ending);
+    CODE(c, cut->range_thread);
     CODE_FLAG(c, cut->has_closing_samples);
 }
 

@@ -89,21 +89,22 @@ static bool request_blob_is_valid(const record *r)
     if (r->blob_len < sizeof head)
         return false;
     memcpy(&head, r->blob, sizeof head);
-    if (head.type_len > r->blob_len - sizeof head)
+    if ((uint64_t)head.type_len + head.initiator_len > r->blob_len - sizeof head)
         return false;
-    str type, url;
-    request_blob_unpack(r, &type, &url);
-    return is_utf8(type) && is_utf8(url) && is_time_or_unknown(head.facts.sent_to_server) &&
+    request_texts texts;
+    request_blob_unpack(r, &texts);
+    return is_utf8(texts.type) && is_utf8(texts.initiator) && is_utf8(texts.url) &&
+           is_time_or_unknown(head.facts.sent_to_server) &&
            is_time_or_unknown(head.facts.first_byte) && is_time_or_unknown(head.facts.network_end);
 }
 
 static bool load_is_valid(const trace *t, const record *r)
 {
-    if (r->blob_len < 3 * sizeof(paint) + sizeof(int64_t))
+    if (r->blob_len < sizeof(page_load_head))
         return false;
     const page_load load = page_load_unpack(r);
     return is_event(t, load.start, load.thread, load.label) && load.process < t->processes.count &&
-           load.kind <= LOAD_RESTORE && is_utf8(load.url) &&
+           load.kind <= LOAD_RESTORE && is_utf8(load.url) && is_utf8(load.element) &&
            is_time_or_unknown(load.first_pixels.time) &&
            is_time_or_unknown(load.first_paint.time) && is_time_or_unknown(load.largest_paint.time);
 }
@@ -119,14 +120,19 @@ static bool wait_event_is_valid(const trace *t, const record *r)
 
 static bool wake_up_is_valid(const trace *t, const record *r)
 {
-    wake_up w;
-    if (!is_grouped(r) || r->blob_len < sizeof w.times)
+    if (!is_grouped(r) || r->blob_len < sizeof(link_origin))
         return false;
-    w = wake_up_unpack(r);
-    return (w.kind == WAIT_EVENT_TIMER_FIRED ? is_frame_or_none(t, w.source)
-                                             : is_id(w.source, dict_count(&t->thread_ids))) &&
-           is_utf8(w.url) && is_time_or_unknown(w.times.since) &&
-           is_time_or_unknown(w.times.downloaded) && is_time_or_unknown(w.times.parsed);
+    const wake_up w = wake_up_unpack(r);
+    const link_origin *from = &w.origin;
+    const bool has_start = from->start != UNKNOWN;
+    return is_frame_or_none(t, from->frame) && is_utf8(w.url) &&
+           (has_start ? is_thread(t, from->thread)
+                      : from->thread == NO_ID &&
+                            !(from->flags & (LINK_FOLLOWS_FIRE | LINK_FOLLOWS_SEND))) &&
+           (!has_start || from->link < LINK_TIMER || from->due != UNKNOWN) &&
+           is_time_or_unknown(from->first_asked) && is_time_or_unknown(from->start) &&
+           is_time_or_unknown(from->due) && is_time_or_unknown(from->downloaded) &&
+           is_time_or_unknown(from->parsed);
 }
 
 static bool counter_is_valid(const trace *t, const record *r)
@@ -151,6 +157,12 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
     case LANE_SHIFTS:
         return is_event(t, r->time, r->thread, r->label) &&
                (r->blob_len == 0 || r->blob_len == sizeof(double));
+    case LANE_IMAGE_NODES:
+        return time_in_limits(r->value);
+    case LANE_SELECTOR_TIMES:
+        return is_event(t, r->time, r->thread, r->label) && is_utf8(record_blob(r)) &&
+               (r->cpu | r->value | (int64_t)r->order) >= 0;
+    case LANE_STALE_MARKS:
     case LANE_INVALIDATIONS:
         return is_event(t, r->time, r->thread, r->label) &&
                is_frame_or_none(t, invalidation_unpack(r).frame) && is_utf8(record_blob(r));
@@ -191,6 +203,7 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
     case LANE_SIZES:
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
+    case LANE_BEGUN_PARSES:
     case SHARED_LANES:
         break;
     }

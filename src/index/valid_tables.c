@@ -76,7 +76,7 @@ static bool threads_are_valid(const trace *t)
 {
     const size_t count = dict_count(&t->thread_ids);
     if (t->threads.count < count || t->processes.count != dict_count(&t->process_ids) ||
-        !is_id(t->page.main_thread, count))
+        !is_id(t->page.main_thread, count) || !is_id(t->cut.range_thread, count))
         return false;
     for (uint32_t id = 0; id < t->threads.count; id++)
         if (id < count ? !thread_is_valid(t, id)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analysis/page/navigations.h"
 #include "analysis/registry.h"
 #include "analysis/row_ids.h"
 #include "base/nearest.h"
@@ -22,7 +23,9 @@ typedef struct {
     spool spool;
     spool_cursor cursor;
     uint64_t found;
-    bool found_regions;
+    int64_t index; /* the spec's, unless its end took that */
+    bool found_regions, has_row_as_end;
+    range_ending ending;
 
     /* Comparing names is slow, so it is done only in a second search, once the first has failed. */
     bool collects_names;
@@ -33,9 +36,16 @@ typedef struct {
 const analysis *const lists_of_ranges[LISTS_OF_RANGES] = {&list_tasks, &list_inputs, &list_regions,
                                                           &list_waits, &list_navigations};
 
+static bool names_lcp(const range_end *end)
+{
+    return end->kind == END_NAME && !end->forced && str_is(end->name, "lcp");
+}
+
 /* A range has the list's name without its "s". */
 static const analysis *list_named(const range_end *end)
 {
+    if (names_lcp(end))
+        return &list_navigations;
     for (size_t i = 0; end->kind == END_NAME && !end->forced && i < LISTS_OF_RANGES; i++) {
         const str plural = str_of(lists_of_ranges[i]->name);
         if (str_equal(end->name, str_first(plural, plural.len - 1)))
@@ -51,33 +61,53 @@ static bool means_only_list(const range_spec *spec)
            range_spec_reserves_name(spec->start.name);
 }
 
+/* What only some columns need does not change where the rows are. */
+static need_set needs_of_times(const analysis *list)
+{
+    need_set needs = list->needs;
+    for (size_t i = 0; i < list->column_count; i++)
+        needs &= ~list->columns[i].needs;
+    return needs;
+}
+
+static need_set name_needs(const range_spec *spec)
+{
+    const analysis *list = list_named(&spec->start);
+    /* A path to the largest paint goes through its image. */
+    const need_set for_path = names_lcp(&spec->start) ? NEED_REQUESTS | NEED_LOAD_PHASES : 0;
+    return (list ? needs_of_times(list) : 0) | for_path |
+           (means_only_list(spec) ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
+}
+
 static need_set end_needs(const range_end *end)
 {
-    return end->kind == END_FUNCTION ? NEED_SAMPLES : end->kind == END_NAME ? NEED_TIMINGS : 0;
+    return (end->row ? name_needs(end->row) : 0) | (end->kind == END_FUNCTION ? NEED_SAMPLES
+                                                    : end->kind == END_NAME   ? NEED_TIMINGS
+                                                                              : 0);
 }
 
 need_set range_needs(const range_spec *spec)
 {
     if (!spec)
         return 0;
-    if (spec->has_two_ends || spec->start.kind != END_NAME)
-        return end_needs(&spec->start) | end_needs(&spec->end);
-    const analysis *list = list_named(&spec->start);
-    return (list ? list->needs : 0) |
-           (means_only_list(spec) ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
+    return spec->has_two_ends || spec->start.kind != END_NAME
+               ? end_needs(&spec->start) | end_needs(&spec->end)
+               : name_needs(spec);
 }
 
-/* @max goes by `own_length`. */
-static void add_ranked_occurrence(finder *f, int64_t start, int64_t end, int64_t own_length)
+/* @max goes by `own_length`. A navigation without an LCP has its number, and this as its length. */
+enum { NO_LENGTH = -1 };
+
+static void add_ranked_occurrence(finder *f, occurrence o, int64_t own_length)
 {
-    spool_add(
-        &f->spool, LANE_OF_OCCURRENCES,
-        &(record){.time = start, .dur = end - start, .order = f->found++, .value = own_length});
+    record r = occurrence_pack(o, f->found++);
+    r.value = own_length;
+    spool_add(&f->spool, LANE_OF_OCCURRENCES, &r);
 }
 
-static void add_occurrence(finder *f, int64_t start, int64_t end)
+static void add_occurrence(finder *f, int64_t start, int64_t end, uint32_t thread)
 {
-    add_ranked_occurrence(f, start, end, end - start);
+    add_ranked_occurrence(f, (occurrence){start, end, thread}, end - start);
 }
 
 static bool has_name(finder *f, text_ref label, str name)
@@ -95,7 +125,7 @@ static bool has_name(finder *f, text_ref label, str name)
 /* Calls found() for each stretch of samples with a matching frame; or for each sample, if `apart`.
  */
 static void find_samples(finder *f, const pattern *wanted, bool apart,
-                         void (*found)(finder *, uint32_t, int64_t, int64_t), uint32_t lane)
+                         void (*found)(finder *, uint32_t, occurrence), uint32_t lane)
 {
     const trace *t = f->trace;
     const selectors focused = {.focus = wanted};
@@ -114,7 +144,7 @@ static void find_samples(finder *f, const pattern *wanted, bool apart,
                 const bool matches =
                     selection_filter_stack(&matcher, s->stack).matches & MATCHES_FOCUS;
                 if (start != UNKNOWN && (apart || !matches)) {
-                    found(f, lane, start, end);
+                    found(f, lane, (occurrence){start, end, t->thread_order.items[i]});
                     start = UNKNOWN;
                 }
                 start = matches && start == UNKNOWN ? s->time : start;
@@ -122,7 +152,7 @@ static void find_samples(finder *f, const pattern *wanted, bool apart,
             }
         }
         if (start != UNKNOWN)
-            found(f, lane, start, end);
+            found(f, lane, (occurrence){start, end, t->thread_order.items[i]});
     }
 }
 
@@ -140,10 +170,9 @@ static bool fail_no_function(finder *f, const pattern *wanted)
 
 /* Two ends */
 
-static void add_point(finder *f, uint32_t lane, int64_t time, int64_t unused)
+static void add_point(finder *f, uint32_t lane, occurrence starting)
 {
-    (void)unused;
-    spool_add(&f->spool, lane, &(record){.time = time});
+    spool_add(&f->spool, lane, &(record){.time = starting.start, .thread = starting.thread});
 }
 
 static void find_marks(finder *f, str name, uint32_t lane)
@@ -152,8 +181,30 @@ static void find_marks(finder *f, str name, uint32_t lane)
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
         const mark m = mark_unpack(r);
         if (has_name(f, m.label, name))
-            spool_add(&f->spool, lane, &(record){.time = m.time, .order = m.offset});
+            spool_add(&f->spool, lane,
+                      &(record){.time = m.time, .order = m.offset, .thread = m.thread});
     }
+}
+
+static bool find_named(finder *f);
+static bool build_range(finder *f, range *built, occurrences *totals);
+static finder start_finding(view *v, const range_spec *spec, const analysis_options *options,
+                            pool *p);
+
+static bool find_end_of_row(finder *f, const range_spec *row, uint32_t lane)
+{
+    finder own = start_finding(f->view, row, f->options, f->pool);
+    occurrences found = {0};
+    if (job_failed(f->view->job) || !find_named(&own) || !build_range(&own, NULL, &found))
+        return false;
+    f->has_row_as_end = true;
+    if (lane == LANE_OF_ENDS) {
+        found.last.start = found.last.end;
+        f->ending = own.ending;
+        f->index = f->spec->end_may_take_index ? ALL_OCCURRENCES : f->index;
+    }
+    add_point(f, lane, found.last);
+    return spool_flush(&f->spool);
 }
 
 static bool find_points(finder *f, const range_end *end, uint32_t lane)
@@ -163,14 +214,19 @@ static bool find_points(finder *f, const range_end *end, uint32_t lane)
         find_samples(f, end->function, true, add_point, lane);
     } else if (end->kind == END_NAME) {
         find_marks(f, end->name, lane);
+        f->ending = lane == LANE_OF_ENDS ? ENDS_AT_MARK : f->ending;
     } else {
         const bool never = end->kind == END_OPEN && lane == LANE_OF_ENDS;
-        add_point(f, lane, never ? TIME_LIMIT : time_clamp(t->zero + end->time), 0);
+        add_point(
+            f, lane,
+            (occurrence){never ? TIME_LIMIT : time_clamp(t->zero + end->time), .thread = NO_ID});
     }
     if (!spool_flush(&f->spool) || spool_count(&f->spool, lane))
         return !job_failed(f->view->job);
     if (end->kind == END_FUNCTION)
         return fail_no_function(f, end->function);
+    if (end->row)
+        return find_end_of_row(f, end->row, lane);
     f->collects_names = true;
     f->names = (nearest){.wanted = end->name};
     find_marks(f, end->name, lane);
@@ -203,14 +259,14 @@ static bool find_between(finder *f)
             end = spool_cursor_next(&ends);
             continue;
         }
-        add_occurrence(f, start->time, end->time);
+        add_occurrence(f, start->time, end->time, end->thread);
         longest = max64(longest, end->time - start->time);
         while (start && !is_later(start, end))
             start = f->spec->start.kind == END_NAME ? spool_cursor_next(&starts) : NULL;
     }
     /* A recording may stop during an occurrence. Only one that is overdue tells of a hang. */
     if (start && f->spec->end.kind == END_NAME && f->spec->start.kind == END_NAME &&
-        (f->spec->index == ALL_OCCURRENCES || f->spec->index == LONGEST_OCCURRENCE) &&
+        !f->has_row_as_end && (f->index == ALL_OCCURRENCES || f->index == LONGEST_OCCURRENCE) &&
         f->trace->end - start->time > longest)
         warning_raise_to(&f->view->job->warnings, WARN_OPEN_RANGE, start->order, 1);
     return f->found || job_fail(f->view->job, FAIL_NO_MATCH,
@@ -236,13 +292,19 @@ static void find_rows(finder *f, const analysis *list)
     f->found_regions = list == &list_regions;
     table *rows =
         f->found_regions ? regions_of(f) : numbered_rows(f->view, f->pool, list, f->options);
+    const bool is_lcp = names_lcp(&f->spec->start);
+    f->ending = is_lcp                 ? ENDS_IN_LARGEST_PAINT
+                : list == &list_inputs ? ENDS_IN_INPUTS_PAINT
+                                       : ENDS_ANYHOW;
     table_cursor c = rows ? table_open(rows) : (table_cursor){0};
     for (const cell *row; (row = table_next(&c));) {
         const int64_t start =
             time_clamp(sum_capped(f->trace->zero, role_number(rows, row, ROLE_START)));
-        add_ranked_occurrence(f, start,
-                              time_clamp(sum_capped(start, role_number(rows, row, ROLE_DURATION))),
-                              row_own_length(rows, row));
+        const int64_t dur = is_lcp ? max64(row[NAVIGATION_LCP].number, NO_LENGTH)
+                                   : role_number(rows, row, ROLE_DURATION);
+        add_ranked_occurrence(
+            f, (occurrence){start, time_clamp(sum_capped(start, max64(dur, 0))), NO_ID},
+            is_lcp ? dur : max64(0, row_own_length(rows, row)));
     }
 }
 
@@ -252,8 +314,9 @@ static void find_spans(finder *f, span_kind kind)
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
         const span s = span_unpack(r);
         if (s.kind == kind && has_name(f, s.label, f->spec->start.name))
-            add_occurrence(f, s.start, s.start + s.dur);
+            add_occurrence(f, s.start, s.start + s.dur, s.thread);
     }
+    f->ending = f->found ? ENDS_AT_MARK : ENDS_ANYHOW;
 }
 
 static void find_slices(finder *f, uint32_t thread)
@@ -262,7 +325,7 @@ static void find_slices(finder *f, uint32_t thread)
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
         const slice_record s = slice_unpack(r);
         if (has_name(f, s.label, f->spec->start.name))
-            add_occurrence(f, s.start, s.start + s.dur);
+            add_occurrence(f, s.start, s.start + s.dur, thread);
     }
 }
 
@@ -304,10 +367,10 @@ static bool fail_no_name(finder *f)
                     f->spec->text, name.ptr, nearest_phrase(&f->names));
 }
 
-static void add_sampled_stretch(finder *f, uint32_t unused, int64_t start, int64_t end)
+static void add_sampled_stretch(finder *f, uint32_t unused, occurrence o)
 {
     (void)unused;
-    add_occurrence(f, start, end);
+    add_occurrence(f, o.start, o.end, o.thread);
 }
 
 static bool find_named(finder *f)
@@ -344,15 +407,18 @@ static bool find_occurrences(finder *f)
     if (!is_range_of_cut(f))
         return f->spec->has_two_ends ? find_between(f) : find_named(f);
     f->found_regions = list_named(&f->spec->start) == &list_regions;
-    add_occurrence(f, f->trace->cut.range_start, f->trace->cut.range_end);
+    const cut_facts *cut = &f->trace->cut;
+    f->index = 1;
+    f->ending = cut->range_ending;
+    add_occurrence(f, cut->range_start, cut->range_end, cut->range_thread);
     return true;
 }
 
 /* From occurrences to the range */
 
-static int64_t length_in_recording(const finder *f, const record *occurrence)
+static int64_t length_in_recording(const finder *f, occurrence o)
 {
-    return max64(0, min64(occurrence->time + occurrence->dur, f->view->end) - occurrence->time);
+    return max64(0, min64(o.end, f->view->end) - o.start);
 }
 
 /* A span or mark can lie past the last slice. A time, region or sample proves nothing that late. */
@@ -364,7 +430,7 @@ static bool has_recorded_end(const finder *f)
 
 static uint64_t number_of_longest(finder *f)
 {
-    uint64_t number = 0, best = 0;
+    uint64_t number = 0, best = 1;
     int64_t longest = -1;
     spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
@@ -375,33 +441,53 @@ static uint64_t number_of_longest(finder *f)
     return best;
 }
 
-static bool build_range(finder *f, range *built)
+static void keep_occurrence(finder *f, occurrence o, range *built, occurrences *totals)
 {
-    occurrences *totals = &f->view->occurrences;
-    const uint64_t wanted = is_range_of_cut(f)                     ? 1
-                            : f->spec->index == LONGEST_OCCURRENCE ? number_of_longest(f)
-                                                                   : (uint64_t)f->spec->index;
+    const int64_t length = length_in_recording(f, o);
+    totals->last = (occurrence){o.start, o.start + length, o.thread};
+    totals->longest = max64(totals->longest, length);
+    const record kept = occurrence_pack(totals->last, totals->count++);
+    if (built && range_add(built, o.start, o.end) &&
+        spool_add(totals->lanes, LANE_OF_STRETCHES, &kept))
+        median_add(totals->lanes, LANE_OF_LENGTHS, 0, length);
+}
+
+/* Without `built`, it only counts the occurrences and keeps the last. */
+static bool build_range(finder *f, range *built, occurrences *totals)
+{
+    const uint64_t wanted =
+        f->index == LONGEST_OCCURRENCE ? number_of_longest(f) : (uint64_t)f->index;
     if (wanted > f->found)
         return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': there %s only %" PRIu64,
                         f->spec->text, f->found == 1 ? "is" : "are", f->found);
     uint64_t number = 0;
     spool_cursor_open(&f->cursor, &f->spool, LANE_OF_OCCURRENCES);
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
-        if (wanted && ++number != wanted)
+        if ((wanted && ++number != wanted) || r->value == NO_LENGTH)
             continue;
         if (has_recorded_end(f))
             f->view->end = max64(f->view->end, r->time + r->dur);
         if (f->spec->start.kind == END_TIME && r->time > f->view->end)
             return job_fail(f->view->job, FAIL_NO_MATCH, "-r '%s': the recording ends at %s",
                             f->spec->text, format_moment(f->trace->end - f->trace->zero).text);
-        totals->count++;
-        totals->longest = max64(totals->longest, length_in_recording(f, r));
-        range_add(built, r->time, r->time + r->dur);
-        median_add(totals->lengths, 0, 0, length_in_recording(f, r));
+        keep_occurrence(f, occurrence_unpack(r), built, totals);
     }
-    spool_cursor_open(&f->cursor, totals->lengths, 0);
-    totals->median = median_take(&f->cursor, totals->count);
-    return true;
+    totals->ending = f->ending;
+    totals->is_numbered = f->index != ALL_OCCURRENCES || f->has_row_as_end;
+    return totals->count ||
+           job_fail(f->view->job, FAIL_NO_MATCH,
+                    "-r '%s': no largest paint was recorded for it (see: list navigations)",
+                    f->spec->text);
+}
+
+static finder start_finding(view *v, const range_spec *spec, const analysis_options *options,
+                            pool *p)
+{
+    finder f = {v, v->trace, spec, options, p, .cursor.pool = p, .index = spec->index};
+    f.offered = POOL_ARRAY(p, bool, dict_count(&v->trace->labels));
+    if (p)
+        spool_init(&f.spool, p, v->job->resources->tuning.table_bytes);
+    return f;
 }
 
 bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_options *options)
@@ -418,15 +504,14 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
         return job_fail(v->job, FAIL_NO_MATCH,
                         "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
 
-    finder f = {
-        v, t, spec, options, pool_create(v->job, "occurrences of the range"), .cursor = {0}};
-    f.cursor.pool = f.pool;
-    f.offered = POOL_ARRAY(f.pool, bool, dict_count(&t->labels));
-    spool_init(&f.spool, f.pool, v->job->resources->tuning.table_bytes);
+    finder f = start_finding(v, spec, options, pool_create(v->job, "occurrences of the range"));
     range *built = range_create(p);
-    if ((v->occurrences.lengths = POOL_NEW(p, spool)))
-        spool_init(v->occurrences.lengths, p, v->job->resources->tuning.table_bytes);
-    if (!job_failed(v->job) && find_occurrences(&f) && build_range(&f, built)) {
+    occurrences *totals = &v->occurrences;
+    if ((totals->lanes = POOL_NEW(p, spool)))
+        spool_init(totals->lanes, p, v->job->resources->tuning.table_bytes);
+    if (!job_failed(v->job) && find_occurrences(&f) && build_range(&f, built, totals)) {
+        spool_cursor_open(&f.cursor, totals->lanes, LANE_OF_LENGTHS);
+        totals->median = median_take(&f.cursor, totals->count);
         v->range = built;
         v->range_text = spec->text;
     }

@@ -16,19 +16,19 @@ uint32_t sample_function(const view *v, const seen_sample *s)
     return top->kind == STACK_CODE ? trace_shown_frame(v->trace, top->frame) : NO_ID;
 }
 
-static bool sorts_before(const trace *t, uint32_t a, uint32_t b)
+static bool sorts_before(const dict *keys, uint32_t a, uint32_t b)
 {
-    return frame_compare(dict_get(&t->frames, a), dict_get(&t->frames, b)) < 0;
+    return frame_compare(dict_get(keys, a), dict_get(keys, b)) < 0;
 }
 
-uint32_t hottest_take(hottest *h, const trace *t, int64_t *time)
+uint32_t hottest_take_among(hottest *h, const dict *keys, int64_t *time)
 {
     uint32_t best = NO_ID;
     *time = UNKNOWN;
     for (; h->met.count; h->met.count--) {
         const uint32_t frame = VEC_LAST(h->met);
         const int64_t own = h->by_frame.items[frame] - 1;
-        if (own > *time || (own == *time && sorts_before(t, frame, best))) {
+        if (own > *time || (own == *time && sorts_before(keys, frame, best))) {
             best = frame;
             *time = own;
         }

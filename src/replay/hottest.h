@@ -16,7 +16,12 @@ void hottest_add(hottest *h, pool *p, uint32_t frame, int64_t time);
 /* The function that a sample counts for, or NO_ID if that is not JavaScript. */
 uint32_t sample_function(const view *v, const seen_sample *s);
 
-/* Empties it. NO_ID if there was nothing. */
-uint32_t hottest_take(hottest *h, const trace *t, int64_t *time);
+/* Empties it. NO_ID if there was nothing. The ids are those of `keys`, whose texts break ties. */
+uint32_t hottest_take_among(hottest *h, const dict *keys, int64_t *time);
+
+static inline uint32_t hottest_take(hottest *h, const trace *t, int64_t *time)
+{
+    return hottest_take_among(h, &t->frames, time);
+}
 
 #endif

@@ -11,6 +11,8 @@ const cut_word cut_role_words[] = {{"shifts", EVENT_LAYOUT_SHIFT}, {"paints", EV
                                    {"frames", EVENT_DRAWN_FRAME},  {"drops", EVENT_DROPPED_FRAME},
                                    {"clang", EVENT_COMPILATION},   {NULL}};
 
+const char *const cut_ending_words[RANGE_ENDINGS] = {"other", "mark", "input", "lcp"};
+
 static bool had(json_lookup *json, json_node object, const char *word)
 {
     json_node at = json_first(json, json_get(json, object, "had"));
@@ -30,6 +32,7 @@ static void read_thread(trace *t, json_lookup *json, json_node at)
     thread->recorded.samples = (uint64_t)max64(0, json_int_at(json, at, "samples"));
     thread->script = trace_keep_text(t, json_str_at(json, at, "script"));
     thread->has_slices |= had(json, at, "slices");
+    t->cut.range_thread = had(json, at, "range_end") ? id : t->cut.range_thread;
     thread->repeats_work = had(json, at, "repeats");
     for (const cut_word *kind = cut_class_words; kind->word; kind++)
         thread->recorded.lost_classes |= had(json, at, kind->word) ? kind->value : 0;
@@ -44,6 +47,7 @@ bool resolve_cut_facts(trace *t)
 {
     cut_facts *cut = &t->cut;
     cut->kept = (time_bounds){-TIME_LIMIT, TIME_LIMIT};
+    cut->range_thread = NO_ID;
     if (cut->json.len == 0)
         return true;
     json_lookup json = {.pool = pool_create(t->job, "threads")};
@@ -60,6 +64,9 @@ bool resolve_cut_facts(trace *t)
         cut->json.len = 0;
     if (cut->range_start != UNKNOWN && cut->range_end >= cut->range_start)
         cut->range = pool_copy(t->pool, json_str_at(&json, root, "range"));
+    for (range_ending ending = 0; ending < RANGE_ENDINGS; ending++)
+        if (str_is(json_str_at(&json, root, "range_ending"), cut_ending_words[ending]))
+            cut->range_ending = ending;
     cut->has_closing_samples = json_true_at(&json, root, "closing_samples");
     for (const cut_word *role = cut_role_words; role->word; role++)
         t->extent.roles |= (uint64_t)had(&json, root, role->word) << role->value;

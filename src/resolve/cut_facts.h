@@ -15,4 +15,7 @@ typedef struct {
  * ends with a NULL word. */
 extern const cut_word cut_class_words[], cut_role_words[];
 
+/* By range_ending. */
+extern const char *const cut_ending_words[];
+
 #endif

@@ -8,7 +8,8 @@ static bool starts_load(const load_part *part)
 }
 
 /* Takes the paints that follow a navigation, and returns the first part that is none of them. */
-static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *load)
+static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *load,
+                                 buffer *element)
 {
     int64_t best_candidate = 0;
     const record *r;
@@ -23,6 +24,8 @@ static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *l
         } else if (part.role == EVENT_LARGEST_PAINT && part.detail >= best_candidate) {
             load->largest_paint = (paint){part.time, part.offset};
             load->largest_node = part.node;
+            buffer_set(element, part.text);
+            load->element = buffer_str(element);
             best_candidate = part.detail;
         }
     }
@@ -32,10 +35,10 @@ static const record *take_paints(spool_cursor *parts, uint64_t key, page_load *l
 bool resolve_loads(trace *t)
 {
     spool_cursor parts = open_lane_to_resolve(t, LANE_LOAD_PARTS, "merge buffers");
-    buffer url = {.pool = parts.pool}, scratch = {.pool = parts.pool};
+    buffer url = {.pool = parts.pool}, element = url, scratch = url;
     for (const record *r = spool_cursor_next(&parts); r;) {
         const load_part first = load_part_unpack(r);
-        buffer_set(&url, first.url);
+        buffer_set(&url, first.text);
         page_load load = {.start = first.time,
                           .offset = first.offset,
                           .thread = first.thread,
@@ -48,7 +51,7 @@ bool resolve_loads(trace *t)
                           .largest_node = UNKNOWN,
                           .label = (uint32_t)first.detail,
                           .url = buffer_str(&url)};
-        r = take_paints(&parts, first.key, &load);
+        r = take_paints(&parts, first.key, &load, &element);
         if (starts_load(&first))
             add_to_lane(t, LANE_LOADS, page_load_pack(&load, &scratch));
     }

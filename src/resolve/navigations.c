@@ -82,7 +82,8 @@ void navigations_add_paint(navigation_finder *f, const page_event *e, json_node 
     add_part(f, (load_part){is_soft ? soft_key(f, e, data) : hard_key(f, root), e->time,
                             max64(0, json_int_at(f->args, data, "candidateIndex")),
                             json_int_at(f->args, data, "nodeId"), e->offset, e->thread,
-                            is_soft ? EVENT_LARGEST_PAINT : e->role, STR("")});
+                            is_soft ? EVENT_LARGEST_PAINT : e->role,
+                            json_str_at(f->args, data, "nodeName")});
 }
 
 void navigations_note_commit(navigation_finder *f, const page_event *e, str pid, str url)

@@ -8,7 +8,7 @@ typedef struct {
     int64_t planned, sent, finished;    /* the first of the first two, or UNKNOWN */
     request_blocking changed_to;        /* a preload becomes blocking once the page uses it */
     int64_t priority, changed_priority; /* the second may be UNKNOWN */
-    buffer url, type, packed;
+    buffer url, type, initiator, packed;
 } joined_parts;
 
 static void add_send(joined_parts *j, const request_part *part)
@@ -20,10 +20,11 @@ static void add_send(joined_parts *j, const request_part *part)
         whole->thread = part->thread;
         whole->label = part->label;
         whole->facts.first_url = part->facts.first_url;
+        buffer_set(&j->initiator, part->texts.initiator);
     }
     /* A repeat is a redirect, and the last one counts. */
-    buffer_set(&j->url, part->url);
-    buffer_set(&j->type, part->type);
+    buffer_set(&j->url, part->texts.url);
+    buffer_set(&j->type, part->texts.type);
     whole->facts.frame = part->facts.frame;
     whole->facts.blocking = part->facts.blocking;
     j->priority = part->amount;
@@ -62,25 +63,28 @@ static bool is_left_out(const trace *t, str url)
 static void add_request(trace *t, joined_parts *j)
 {
     request *whole = &j->request;
-    whole->url = buffer_str(&j->url);
-    if (j->sent == UNKNOWN || is_left_out(t, whole->url))
+    whole->texts =
+        (request_texts){buffer_str(&j->type), buffer_str(&j->initiator), buffer_str(&j->url)};
+    if (j->sent == UNKNOWN || is_left_out(t, whole->texts.url))
         return;
     whole->start = j->planned != UNKNOWN ? j->planned : j->sent;
     whole->dur = j->finished == UNKNOWN ? UNKNOWN : max64(0, j->finished - whole->start);
-    whole->type = buffer_str(&j->type);
     if (j->changed_to != BLOCKING_UNRECORDED)
         whole->facts.blocking = j->changed_to;
     const int64_t priority = j->changed_priority != UNKNOWN ? j->changed_priority : j->priority;
     /* Scripts that the parser waits for get no more than High. */
     whole->facts.is_urgent = priority == PRIORITY_VERY_HIGH ||
-                             (priority == PRIORITY_HIGH && str_is(whole->type, "Script"));
+                             (priority == PRIORITY_HIGH && str_is(whole->texts.type, "Script"));
     add_to_lane(t, LANE_REQUESTS, request_pack(whole, &j->packed));
 }
 
 bool resolve_requests(trace *t)
 {
     spool_cursor parts = open_lane_to_resolve(t, LANE_REQUEST_PARTS, "merge buffers");
-    joined_parts j = {.url.pool = parts.pool, .type.pool = parts.pool, .packed.pool = parts.pool};
+    joined_parts j = {.url.pool = parts.pool,
+                      .type.pool = parts.pool,
+                      .initiator.pool = parts.pool,
+                      .packed.pool = parts.pool};
     for (const record *r = spool_cursor_next(&parts); r;) {
         const uint64_t key = request_part_unpack(r).key;
         j.request =

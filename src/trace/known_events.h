@@ -39,6 +39,10 @@ enum {
     COMPILES_MODULE = 1 << 30, /* its args name the script, as those of a call do */
 };
 
+#define IS_SCRIPT ((event_class)1 << 32) /* the page's own code runs all through it */
+#define PARSES_HTML ((event_class)1 << 33)
+#define DRAWS_FRAME ((event_class)1 << 34)
+
 /* A task that takes more than this is a long one. */
 #define LONG_TASK (50 * MS)
 
@@ -95,6 +99,11 @@ typedef enum {
     EVENT_LAYOUT_INVALIDATION,
     EVENT_LARGEST_IMAGE,
     EVENT_PRIORITY_CHANGED,
+    EVENT_STYLE_CHANGE, /* a class, an id or the like changed, and some selector has it */
+    EVENT_SELECTOR_STATS,
+    EVENT_MADE_STALE, /* the first change since the last style or layout */
+    EVENT_UNSIZED_IMAGE,
+    EVENT_IMAGE_PAINTED,
 } event_role;
 
 static inline activity activity_of(event_class classes)

@@ -30,6 +30,10 @@ typedef enum {
     LANE_IMAGE_PAINTS,    /* image_paint */
     LANE_INVALIDATIONS,   /* invalidation */
     LANE_WAIT_EVENTS,     /* see wait_lanes.h */
+    LANE_BEGUN_PARSES,    /* see wait_lanes.h */
+    LANE_STALE_MARKS,     /* invalidation: those of EVENT_MADE_STALE that have a stack */
+    LANE_IMAGE_NODES,     /* image_node */
+    LANE_SELECTOR_TIMES,  /* selector_time */
     LANE_COUNTERS,        /* see counter_lanes.h */
     LANE_SIZES,           /* event_size */
     LANE_SUMMARY,         /* summary_part */

@@ -43,10 +43,16 @@ typedef enum {
     NEED_FLOWS = 1 << 30,         /* among the wait events; they can be a third of all events */
 } need;
 
+#define NEED_STYLE_CHANGES ((need_set)1 << 32) /* only those invalidations that name a change */
+#define NEED_SELECTOR_TIMES ((need_set)1 << 33)
+#define NEED_SHIFT_CAUSES ((need_set)1 << 34)
+
 /* The scripts that V8 wrote into the trace. Only a query that shows a position pays for them. */
 #define NEED_SCRIPTS ((need_set)1 << 40)
 
 /* With any of these, the source maps in a trace's metadata are kept. */
-#define NEEDS_OF_SOURCE_MAPS (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS | NEED_INVALIDATIONS)
+#define NEEDS_OF_SOURCE_MAPS                                                                       \
+    (NEED_SAMPLES | NEED_CALLS | NEED_CULPRITS | NEED_INVALIDATIONS | NEED_STYLE_CHANGES |         \
+     NEED_SHIFT_CAUSES)
 
 #endif

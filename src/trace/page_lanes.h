@@ -39,7 +39,7 @@ typedef struct {
     uint64_t offset;
     uint32_t thread;
     event_role role;
-    str url;
+    str text; /* the URL of a navigation, or the element of a largest paint */
 } load_part;
 
 static inline record load_part_pack(const load_part *p)
@@ -49,7 +49,7 @@ static inline record load_part_pack(const load_part *p)
                       .value = p->detail,
                       .label = p->role,
                       .thread = p->thread};
-    return with_blob(grouped(r, p->key, p->time), p->url);
+    return with_blob(grouped(r, p->key, p->time), p->text);
 }
 
 static inline load_part load_part_unpack(const record *r)
@@ -78,14 +78,22 @@ typedef struct {
     paint first_pixels, first_paint, largest_paint;
     int64_t largest_node; /* or UNKNOWN */
     uint32_t label;
-    str url;
+    str url, element; /* the second is Chrome's name for that node, or empty */
 } page_load;
+
+/* The blob of a load starts with this. */
+typedef struct {
+    paint first_pixels, first_paint, largest_paint;
+    int64_t largest_node;
+    uint64_t element_len;
+} page_load_head;
 
 static inline record page_load_pack(const page_load *load, buffer *scratch)
 {
-    const paint paints[] = {load->first_pixels, load->first_paint, load->largest_paint};
-    buffer_set(scratch, BYTES_OF(paints));
-    buffer_add_str(scratch, BYTES_OF(load->largest_node));
+    const page_load_head head = {load->first_pixels, load->first_paint, load->largest_paint,
+                                 load->largest_node, load->element.len};
+    buffer_set(scratch, BYTES_OF(head));
+    buffer_add_str(scratch, load->element);
     buffer_add_str(scratch, load->url);
     return with_blob((record){.time = load->start,
                               .order = load->offset,
@@ -98,22 +106,23 @@ static inline record page_load_pack(const page_load *load, buffer *scratch)
 
 static inline page_load page_load_unpack(const record *r)
 {
-    paint paints[3];
-    int64_t node;
-    memcpy(paints, r->blob, sizeof paints);
-    memcpy(&node, r->blob + sizeof paints, sizeof node);
+    page_load_head head;
+    memcpy(&head, r->blob, sizeof head);
+    const str texts = str_from(record_blob(r), sizeof head),
+              element = str_first(texts, head.element_len);
     return (page_load){r->time,
                        r->order,
                        r->thread,
                        r->label,
                        (load_kind)(r->value & 3),
                        (uint64_t)r->cpu,
-                       paints[0],
-                       paints[1],
-                       paints[2],
-                       node,
+                       head.first_pixels,
+                       head.first_paint,
+                       head.largest_paint,
+                       head.largest_node,
                        (uint32_t)(r->value >> 2),
-                       str_from(record_blob(r), sizeof paints + sizeof node)};
+                       str_from(texts, element.len),
+                       element};
 }
 
 /* An image that was the largest one painted so far. */
@@ -136,13 +145,61 @@ static inline image_paint image_paint_unpack(const record *r)
     return (image_paint){r->time, r->value, r->order, r->thread, record_blob(r)};
 }
 
+/* That a node is an image without a size, or that it painted an image. These come out by node, the
+ * former first. */
+typedef struct {
+    uint64_t node; /* a hash of its process and id */
+    bool is_unsized;
+    uint64_t url; /* a hash, under 60 bits */
+    uint64_t offset;
+} image_node;
+
+static inline record image_node_pack(const image_node *n)
+{
+    return (record){.time = (int64_t)n->node,
+                    .dur = n->is_unsized,
+                    .order = n->offset,
+                    .value = (int64_t)n->url};
+}
+
+static inline image_node image_node_unpack(const record *r)
+{
+    return (image_node){(uint64_t)r->time, r->dur != 0, (uint64_t)r->value, r->order};
+}
+
+/* What one CSS selector cost in one restyling. */
+typedef struct {
+    int64_t time, elapsed, attempts, matches;
+    uint32_t thread, label;
+    str selector;
+} selector_time;
+
+static inline record selector_time_pack(const selector_time *s)
+{
+    return with_blob((record){.time = s->time,
+                              .order = (uint64_t)s->matches,
+                              .cpu = s->elapsed,
+                              .value = s->attempts,
+                              .label = s->label,
+                              .thread = s->thread},
+                     s->selector);
+}
+
+static inline selector_time selector_time_unpack(const record *r)
+{
+    return (selector_time){r->time,   r->cpu,   r->value,      (int64_t)r->order,
+                           r->thread, r->label, record_blob(r)};
+}
+
+typedef enum { STALE_STYLE, STALE_LAYOUT, CHANGE_OF_STYLE } invalidation_kind;
+
 /* Something made the style or the layout of a node stale. */
 typedef struct {
     int64_t time;
     uint64_t offset;
     uint32_t thread, label;
     uint32_t frame; /* the top of the recorded stack, or NO_ID */
-    bool is_layout;
+    invalidation_kind kind;
     str reason;
 } invalidation;
 
@@ -150,7 +207,7 @@ static inline record invalidation_pack(const invalidation *i)
 {
     return with_blob((record){.time = i->time,
                               .order = i->offset,
-                              .cpu = i->is_layout,
+                              .cpu = i->kind,
                               .value = i->frame,
                               .label = i->label,
                               .thread = i->thread},
@@ -159,8 +216,9 @@ static inline record invalidation_pack(const invalidation *i)
 
 static inline invalidation invalidation_unpack(const record *r)
 {
-    return (invalidation){r->time,     r->order,      r->thread, r->label, (uint32_t)r->value,
-                          r->cpu != 0, record_blob(r)};
+    return (invalidation){r->time,       r->order,           r->thread,
+                          r->label,      (uint32_t)r->value, (invalidation_kind)r->cpu,
+                          record_blob(r)};
 }
 
 /* Navigations are in the same lane, since each ends a window of shifts. */

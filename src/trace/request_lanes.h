@@ -26,28 +26,38 @@ typedef struct {
 
 #define NO_REQUEST_FACTS ((request_facts){0, 0, UNKNOWN, UNKNOWN, UNKNOWN})
 
-/* The blob of a request or of a part. */
 typedef struct {
-    uint64_t key, type_len;
+    str type, initiator, url;
+} request_texts;
+
+#define NO_REQUEST_TEXTS ((request_texts){STR(""), STR(""), STR("")})
+
+/* The blob of a request or of a part starts with this. */
+typedef struct {
+    uint64_t key;
+    uint32_t type_len, initiator_len;
     request_facts facts;
 } request_head;
 
-static inline str request_blob(uint64_t key, const request_facts *facts, str type, str url,
+static inline str request_blob(uint64_t key, const request_facts *facts, const request_texts *texts,
                                buffer *scratch)
 {
-    const request_head head = {key, type.len, *facts};
+    const request_head head = {key, (uint32_t)texts->type.len, (uint32_t)texts->initiator.len,
+                               *facts};
     buffer_set(scratch, BYTES_OF(head));
-    buffer_add_str(scratch, type);
-    buffer_add_str(scratch, url);
+    buffer_add_str(scratch, texts->type);
+    buffer_add_str(scratch, texts->initiator);
+    buffer_add_str(scratch, texts->url);
     return buffer_str(scratch);
 }
 
-static inline request_head request_blob_unpack(const record *r, str *type, str *url)
+static inline request_head request_blob_unpack(const record *r, request_texts *texts)
 {
     request_head head;
     memcpy(&head, r->blob, sizeof head);
-    *type = (str){r->blob + sizeof head, (size_t)head.type_len};
-    *url = str_from(record_blob(r), sizeof head + type->len);
+    texts->type = (str){r->blob + sizeof head, head.type_len};
+    texts->initiator = (str){str_end(texts->type), head.initiator_len};
+    texts->url = str_between(str_end(texts->initiator), str_end(record_blob(r)));
     return head;
 }
 
@@ -60,7 +70,7 @@ typedef struct {
     uint64_t offset;
     uint32_t thread, label;
     event_role role;
-    str url, type;
+    request_texts texts;
     request_facts facts;
 } request_part;
 
@@ -72,14 +82,14 @@ static inline record request_part_pack(const request_part *p, buffer *scratch)
                       .label = p->label,
                       .thread = p->thread};
     return with_blob(grouped(r, p->key, p->time),
-                     request_blob(p->key, &p->facts, p->type, p->url, scratch));
+                     request_blob(p->key, &p->facts, &p->texts, scratch));
 }
 
 static inline request_part request_part_unpack(const record *r)
 {
     request_part p = {(uint64_t)r->time, -r->dur,  r->value,          r->order,
                       r->thread,         r->label, (event_role)r->cpu};
-    p.facts = request_blob_unpack(r, &p.type, &p.url).facts;
+    p.facts = request_blob_unpack(r, &p.texts).facts;
     return p;
 }
 
@@ -88,7 +98,7 @@ typedef struct {
     int64_t dur, status, bytes; /* each may be UNKNOWN */
     uint64_t offset;
     uint32_t thread, label;
-    str url, type;
+    request_texts texts;
     uint64_t key; /* that of its parts */
     request_facts facts;
 } request;
@@ -102,13 +112,13 @@ static inline record request_pack(const request *q, buffer *scratch)
                               .value = q->bytes,
                               .label = q->label,
                               .thread = q->thread},
-                     request_blob(q->key, &q->facts, q->type, q->url, scratch));
+                     request_blob(q->key, &q->facts, &q->texts, scratch));
 }
 
 static inline request request_unpack(const record *r)
 {
     request q = {r->time, r->dur, r->cpu, r->value, r->order, r->thread, r->label};
-    const request_head head = request_blob_unpack(r, &q.type, &q.url);
+    const request_head head = request_blob_unpack(r, &q.texts);
     q.key = head.key;
     q.facts = head.facts;
     return q;

@@ -101,6 +101,15 @@ ALWAYS_INLINE void extent_include(trace_extent *extent, time_bounds *kind, str n
     }
 }
 
+/* What the end of a range is. */
+typedef enum {
+    ENDS_ANYHOW,  /* at a time, a function, or the end of a slice or of a list's row */
+    ENDS_AT_MARK, /* or at the end of a span */
+    ENDS_IN_INPUTS_PAINT,
+    ENDS_IN_LARGEST_PAINT,
+    RANGE_ENDINGS
+} range_ending;
+
 /* What a file that `cut -r` wrote says of the recording that it came from. */
 typedef struct {
     buffer json; /* empty for any other file */
@@ -111,6 +120,8 @@ typedef struct {
     /* Where the range was, if it named one of several occurrences; else NULL. */
     const char *range;
     int64_t range_start, range_end;
+    range_ending range_ending;
+    uint32_t range_thread; /* of its end, or NO_ID */
 } cut_facts;
 
 /* A cut also holds the tasks at the far ends of the waits that cross its edges. */
@@ -125,7 +136,9 @@ typedef enum {
     FRAME_OF_CALL = 1 << 1,
     FRAME_OF_CULPRIT = 1 << 2,
     FRAME_OF_INVALIDATION = 1 << 3,
-    FRAME_OF_TIMER = 1 << 4,
+    FRAME_OF_LINK = 1 << 4,
+    FRAME_OF_STYLE_CHANGE = 1 << 5,
+    FRAME_OF_STALE_MARK = 1 << 6,
 
     /* The others are positions in running code. */
     FRAME_DEFINES_FUNCTION = FRAME_OF_NODE | FRAME_OF_CALL,
@@ -245,6 +258,12 @@ static inline spool_cursor trace_read_within(const trace *t, pool *p, uint32_t l
 static inline uint64_t trace_hash(const trace *t, str text)
 {
     return hash_key(t->hash_seed, (dict_key){.a = text});
+}
+
+/* For an image_node. It is small enough to stand for a time in a range. */
+static inline uint64_t trace_hash_of_image(const trace *t, str url)
+{
+    return trace_hash(t, url) >> 4;
 }
 
 /* For an async_half. Never 0, which stands for no name. */

@@ -205,7 +205,7 @@ START_TEST(ranges_agree_with_a_bitmap)
         in_both[t] = in_a[t] && in_b[t];
         outside[t] = !in_a[t];
     }
-    ck_assert_uint_gt(a->count, RANGE_PAGE * RANGE_PAGES);
+    ck_assert_uint_gt(a->count, PAGE_ITEMS * HELD_PAGES);
     expect_range(a, in_a);
     expect_range(range_intersect(memory, a, b), in_both);
     expect_range(range_complement(memory, a), outside);

@@ -25,7 +25,7 @@ typedef struct {
 
 static dict_key cause_of(const invalidation *i)
 {
-    return (dict_key){i->reason, STR(""), (uint64_t)i->frame << 1 | i->is_layout};
+    return (dict_key){i->reason, STR(""), (uint64_t)i->frame << 1 | (i->kind == STALE_LAYOUT)};
 }
 
 static void add_row(aggregator *agg, dict_key cause, int64_t count)

@@ -18,29 +18,41 @@ static const bool *chosen_processes(aggregator *agg)
     return chosen;
 }
 
-/* A load whose URL outlasts the cursor's record. */
-static page_load kept_load(page_load load, buffer *url)
+/* A load whose texts outlast the cursor's record. */
+static page_load kept_load(page_load load, buffer *texts)
 {
-    buffer_set(url, load.url);
-    load.url = buffer_str(url);
+    if (buffer_set(texts, load.element) && buffer_add_str(texts, load.url)) {
+        load.element = str_first(buffer_str(texts), load.element.len);
+        load.url = str_from(buffer_str(texts), load.element.len);
+    }
     return load;
 }
 
-page_load last_hard_load(aggregator *agg)
+/* A driver opens a blank page first, and its start can linger in the trace. */
+static bool is_leftover(const trace *t, const page_load *load)
+{
+    return load->start < t->zero && str_starts(load->url, "about:");
+}
+
+page_load last_hard_load(aggregator *agg, int64_t *number)
 {
     page_load last = {UNKNOWN};
-    buffer url = {.pool = agg->pool};
+    buffer texts = {.pool = agg->pool};
+    int64_t count = 0;
     const bool *chosen = chosen_processes(agg);
     spool_cursor loads = open_lane(agg, LANE_LOADS);
     for (const record *r; chosen && (r = spool_cursor_next(&loads));) {
         const page_load load = page_load_unpack(r);
-        if (load.kind == LOAD_HARD && chosen[load.process] && moment_counts(agg, load.start))
-            last = kept_load(load, &url);
+        count += chosen[load.process] && !is_leftover(agg->trace, &load);
+        if (load.kind == LOAD_HARD && chosen[load.process] && moment_counts(agg, load.start)) {
+            last = kept_load(load, &texts);
+            *number = count;
+        }
     }
     return last;
 }
 
-static const column columns[] = {
+static const column columns[NAVIGATION_COLUMNS] = {
     PATH_COLUMN,
     {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID},
     START_COLUMN,
@@ -50,12 +62,6 @@ static const column columns[] = {
     {"fcp_us", COLUMN_TIME, MERGE_FIRST},
     {"lcp_us", COLUMN_TIME, MERGE_FIRST},
 };
-
-/* A driver opens a blank page first, and its start can linger in the trace. */
-static bool is_leftover(const trace *t, const page_load *load)
-{
-    return load->start < t->zero && str_starts(load->url, "about:");
-}
 
 static void list_all_navigations(aggregator *agg)
 {

@@ -10,6 +10,11 @@ static inline cell length_cell(int64_t from, int64_t to)
     return cell_number(from == UNKNOWN || to == UNKNOWN ? UNKNOWN : to - from);
 }
 
+static inline cell text_or_null(str text)
+{
+    return text.len ? cell_text(text) : NULL_CELL;
+}
+
 /* Whether a metric takes what happened at that time: it is in the range or, without -r, not before
  * time zero. */
 static inline bool moment_counts(const aggregator *agg, int64_t time)

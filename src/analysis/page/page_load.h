@@ -3,6 +3,10 @@
 #ifndef ANALYSIS_PAGE_PAGE_LOAD_H
 #define ANALYSIS_PAGE_PAGE_LOAD_H
 
+#include "trace/page_lanes.h"
+#include "trace/request_lanes.h"
+#include "trace/trace.h"
+
 enum {
     LOAD_URL,
     LOAD_SERVER_RESPONSE, /* from the end of the document's request to the first byte back */
@@ -21,7 +25,19 @@ enum {
     LOAD_RENDER_DELAY,
 
     LOAD_IMAGE_URL,
+    LOAD_ELEMENT, /* that the largest paint showed */
+    LOAD_NUMBER,  /* the N of lcp@N */
+
+    /* Each is null if the document asked for it. */
+    LOAD_BLOCKER_INITIATOR,
+    LOAD_IMAGE_INITIATOR,
     LOAD_COLUMNS
 };
+
+/* Sets `url` if the load's largest paint showed an image. */
+void find_largest_image(const trace *t, const page_load *load, buffer *url);
+
+/* Whether it fetched that URL, before or after a redirect. */
+bool request_is_for(const trace *t, const request *q, str url);
 
 #endif

@@ -1,4 +1,5 @@
 /* list requests: what the page fetched, and whether rendering had to wait for it. */
+#include "analysis/page/page.h"
 #include "analysis/registry.h"
 #include "trace/request_lanes.h"
 
@@ -12,6 +13,7 @@ static const column request_columns[] = {
     {"network_us", COLUMN_TIME, MERGE_FIRST},
     {"blocking", COLUMN_BOOL, MERGE_FIRST},
     {"type", COLUMN_TEXT, MERGE_FIRST},
+    {"initiator", COLUMN_URL, MERGE_FIRST},
 };
 
 static cell blocking_cell(request_blocking blocking)
@@ -27,10 +29,10 @@ static void list_all_requests(aggregator *agg)
         if (view_shows(agg->view, q.thread, interned(q.label), q.start, q.dur))
             table_add(agg->out,
                       (cell[]){path_cell(agg), start_cell(agg, q.start), cell_number(q.dur),
-                               cell_text(q.url), cell_number(q.status), cell_number(q.bytes),
+                               cell_text(q.texts.url), cell_number(q.status), cell_number(q.bytes),
                                cell_number(request_network_time(&q)),
-                               blocking_cell(q.facts.blocking),
-                               q.type.len ? cell_text(q.type) : NULL_CELL});
+                               blocking_cell(q.facts.blocking), text_or_null(q.texts.type),
+                               text_or_null(q.texts.initiator)});
     }
 }
 

@@ -66,7 +66,7 @@ static cell request_count(aggregator *agg)
 
 static void finish_totals(aggregator *agg)
 {
-    const page_load load = last_hard_load(agg);
+    const page_load load = last_hard_load(agg, &(int64_t){0});
     table_add(agg->out, (cell[]){worst_input(agg), cumulative_shift(agg),
                                  length_cell(load.start, load.first_paint.time),
                                  length_cell(load.start, load.largest_paint.time),

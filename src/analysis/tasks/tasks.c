@@ -3,6 +3,7 @@
 
 #include "analysis/page/recorder.h"
 #include "analysis/registry.h"
+#include "analysis/tasks/scheduler.h"
 #include "analysis/tasks/stacks.h"
 #include "analysis/tasks/timings.h"
 #include "analysis/tasks/trigger.h"
@@ -22,6 +23,7 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_GC] = {"gc_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
     [TASK_RECORDER] = RECORDER_COLUMN,
+    [TASK_SCHEDULED_BY] = {"scheduled_by", COLUMN_TEXT, MERGE_FIRST, .needs = NEED_WAIT_EVENTS},
     [TASK_TIMING] = {"timing", COLUMN_TEXT, MERGE_FIRST},
     [TASK_TIMING_TIME] = {"timing_us", COLUMN_TIME, MERGE_FIRST},
     [TASK_SUBTREE] = {"subtree", COLUMN_TEXT, MERGE_FIRST},
@@ -40,6 +42,7 @@ typedef struct {
     int64_t start, end, cpu, gc;
     int64_t recorder, recorder_until; /* its time in the task, and where it last ended */
     task_trigger trigger;
+    task_scheduler scheduler;
     hottest functions;
     struct {
         int64_t start, end;
@@ -148,6 +151,7 @@ static void close_task(aggregator *agg)
         [TASK_GC] = cell_number(state->gc),
         [TASK_COLUMN] = cell_position(f.column),
         [TASK_RECORDER] = cell_number(state->has_recorder ? state->recorder : UNKNOWN),
+        [TASK_SCHEDULED_BY] = task_scheduler_end(&state->scheduler, agg, state->end),
     };
     set_place(&row[TASK_FUNCTION], f);
     if (explains(agg))
@@ -171,6 +175,7 @@ static void open_task(aggregator *agg, const slice *s)
     state->recorder =
         state->recorder_until > s->start ? min64(state->recorder_until, s->end) - s->start : 0;
     task_trigger_begin(&state->trigger, agg->pool, s->end - s->start);
+    task_scheduler_begin(&state->scheduler, agg, s->start);
     credit_last_sample(agg, state);
 }
 
@@ -194,6 +199,7 @@ static void add_slice(aggregator *agg, const slice *s)
     if (s->classes & IS_GC_PAUSE)
         state->gc = sum_capped(state->gc, s->end - s->start);
     task_trigger_add(&state->trigger, agg, s);
+    task_scheduler_add(&state->scheduler, s);
 }
 
 static void finish(aggregator *agg)
@@ -211,7 +217,8 @@ static void finish(aggregator *agg)
     row_ids_close(&ids);
 }
 
-#define TASK_NEEDS (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS)
+#define TASK_NEEDS                                                                                 \
+    (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS | NEED_WAIT_EVENTS)
 
 #define OF_TASKS                                                                                   \
     IN_TIME_ORDER, .name = "tasks", .columns = columns, .features = HAS_FUNCTIONS,                 \

@@ -19,6 +19,7 @@ enum {
     TASK_GC,
     TASK_COLUMN,
     TASK_RECORDER,
+    TASK_SCHEDULED_BY,
     TASK_COLUMNS
 };
 

@@ -6,12 +6,6 @@
 #include "analysis/tasks/waits_finder.h"
 #include "spool/by_name.h"
 
-static const char *const cause_names[] = {
-    [CAUSE_UNKNOWN] = "unknown", [CAUSE_NETWORK] = "network", [CAUSE_COMPILE] = "compile",
-    [CAUSE_TIMER] = "timer",     [CAUSE_MESSAGE] = "message", [CAUSE_INPUT] = "input",
-    [CAUSE_FRAME] = "frame",
-};
-
 typedef struct {
     wait_finder finder;
     spool staged; /* the waits of all threads, to be numbered in time order */

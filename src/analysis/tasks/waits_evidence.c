@@ -7,14 +7,7 @@
 
 void wait_evidence_begin_thread(wait_evidence *e, aggregator *agg)
 {
-    if (!e->wake_ups.pool) {
-        e->wake_ups = open_lane(agg, LANE_WAKE_UPS);
-        e->next = spool_cursor_next(&e->wake_ups);
-    }
-    while (agg->trace->thread_order.items[e->thread_rank] != agg->thread)
-        e->thread_rank++;
-    while (e->next && wake_up_unpack(e->next).thread_rank < e->thread_rank)
-        e->next = spool_cursor_next(&e->wake_ups);
+    wake_ups_begin_thread(&e->wake_ups, agg, agg->thread);
     for (size_t rank = 0; rank < EVIDENCE_RANKS; rank++) {
         e->by_rank[rank].is_there = false;
         e->by_rank[rank].url.pool = agg->pool;
@@ -55,22 +48,22 @@ void wait_evidence_begin_work(wait_evidence *e, int64_t start)
 
 static void take_wake_up(wait_evidence *e, const wake_up *w)
 {
+    if (w->kind == WAIT_EVENT_CALLED_BACK || w->kind == WAIT_EVENT_SOCKET_SENT)
+        return;
     if (w->kind == WAIT_EVENT_FRAME)
         keep_if_first(e, EVIDENCE_OF_FRAME, w);
     else if (w->kind == WAIT_EVENT_FLOW_ARRIVED)
         keep_if_first(e, EVIDENCE_OF_FLOW, w);
     /* A parse ends on another thread, and a cache may answer the work's own request at once. */
     else if (w->kind != WAIT_EVENT_PARSED &&
-             (w->times.since == UNKNOWN || w->times.since < e->work_start))
+             (w->origin.first_asked == UNKNOWN || w->origin.first_asked < e->work_start))
         keep_if_first(e, EVIDENCE_IN_WORK, w);
 }
 
 void wait_evidence_read(wait_evidence *e, int64_t time, int64_t script_until)
 {
-    for (; e->next; e->next = spool_cursor_next(&e->wake_ups)) {
-        const wake_up w = wake_up_unpack(e->next);
-        if (w.thread_rank != e->thread_rank || w.time > time)
-            return;
+    while (wake_ups_has_until(&e->wake_ups, time)) {
+        const wake_up w = wake_ups_take(&e->wake_ups);
         if (w.time >= max64(e->work_start, script_until))
             take_wake_up(e, &w);
         else if (w.time < e->work_start && w.time >= e->work_start - MOST_LEAD && is_of_request(&w))
@@ -78,49 +71,14 @@ void wait_evidence_read(wait_evidence *e, int64_t time, int64_t script_until)
     }
 }
 
-/* The events of hovering are left out, since a layout causes them too. */
-static bool is_input_type(str type)
-{
-    static const char *const types[] = {"keydown",
-                                        "keypress",
-                                        "keyup",
-                                        "beforeinput",
-                                        "textInput",
-                                        "click",
-                                        "auxclick",
-                                        "dblclick",
-                                        "contextmenu",
-                                        "mousedown",
-                                        "mousemove",
-                                        "mouseup",
-                                        "pointerdown",
-                                        "pointermove",
-                                        "pointerup",
-                                        "touchstart",
-                                        "touchmove",
-                                        "touchend",
-                                        "wheel",
-                                        "mousewheel",
-                                        "compositionstart",
-                                        "compositionupdate",
-                                        "compositionend"};
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (str_is(type, types[i]))
-            return true;
-    return false;
-}
-
 static void keep_bare(wait_evidence *e, evidence_rank rank, wait_event_kind kind)
 {
-    keep_if_first(
-        e, rank,
-        &(wake_up){.kind = kind, .times = {UNKNOWN, UNKNOWN, UNKNOWN}, NO_ID, .url = STR("")});
+    keep_if_first(e, rank, &(wake_up){.kind = kind, .origin = NO_ORIGIN, .url = STR("")});
 }
 
 void wait_evidence_add_slice(wait_evidence *e, const aggregator *agg, const slice *s)
 {
-    const uint32_t text = s->classes & IS_HANDLER ? detail_of(s).text : NO_ID;
-    const str type = text == NO_ID ? STR("") : dict_str(&agg->trace->texts, text);
+    const str type = dispatched_type(agg->trace, s);
     if (is_input_type(type))
         keep_bare(e, EVIDENCE_IN_WORK, WAIT_EVENT_INPUT);
     else if (str_is(type, "message"))
@@ -134,7 +92,7 @@ void wait_evidence_add_slice(wait_evidence *e, const aggregator *agg, const slic
  * went on for a tenth of the wait after the download. */
 static wait_cause cause_of_request(const wake_up *w, int64_t wait_start, int64_t wait_end)
 {
-    const int64_t parsed = w->times.parsed, downloaded = w->times.downloaded;
+    const int64_t parsed = w->origin.parsed, downloaded = w->origin.downloaded;
     if (parsed == UNKNOWN || parsed > w->time)
         return CAUSE_NETWORK;
     const int64_t alone_from = downloaded == UNKNOWN ? wait_start : max64(downloaded, wait_start);
@@ -152,9 +110,10 @@ static str unless_empty(str text)
 static bool holds_for_wait(evidence_rank rank, const wake_up *w, int64_t start, int64_t end)
 {
     const int64_t lead = min64(max64((end - start) / 10, LEAST_LEAD), MOST_LEAD);
-    return rank == EVIDENCE_BEFORE    ? w->time > start && w->time >= end - lead
-           : rank == EVIDENCE_OF_FLOW ? w->times.since >= start && w->times.since <= end
-                                      : true;
+    return rank == EVIDENCE_BEFORE ? w->time > start && w->time >= end - lead
+           : rank == EVIDENCE_OF_FLOW
+               ? w->origin.first_asked >= start && w->origin.first_asked <= end
+               : true;
 }
 
 wait_reason wait_evidence_weigh(const wait_evidence *e, const aggregator *agg, int64_t wait_start,
@@ -171,16 +130,16 @@ wait_reason wait_evidence_weigh(const wait_evidence *e, const aggregator *agg, i
     const wake_up *w = &e->by_rank[rank].what;
     if (is_of_request(w))
         return (wait_reason){cause_of_request(w, wait_start, wait_end),
-                             unless_empty(buffer_str(&e->by_rank[rank].url)), w->times.since,
-                             w->times.downloaded};
+                             unless_empty(buffer_str(&e->by_rank[rank].url)), w->origin.first_asked,
+                             w->origin.downloaded};
     if (w->kind == WAIT_EVENT_TIMER_FIRED)
-        return (wait_reason){CAUSE_TIMER, shown_frame(agg, w->source).name, w->times.since,
-                             UNKNOWN};
+        return (wait_reason){CAUSE_TIMER, shown_frame(agg, w->origin.frame).name,
+                             w->origin.first_asked, UNKNOWN};
     why.cause = w->kind == WAIT_EVENT_INPUT   ? CAUSE_INPUT
                 : w->kind == WAIT_EVENT_FRAME ? CAUSE_FRAME
                                               : CAUSE_MESSAGE;
     why.is_only_a_flow = rank == EVIDENCE_OF_FLOW;
-    if (w->source != NO_ID)
-        why.detail = unless_empty(agg->trace->threads.items[w->source].name);
+    if (w->origin.thread != NO_ID)
+        why.detail = unless_empty(agg->trace->threads.items[w->origin.thread].name);
     return why;
 }

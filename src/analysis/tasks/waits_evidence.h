@@ -3,18 +3,7 @@
 #ifndef ANALYSIS_TASKS_WAITS_EVIDENCE_H
 #define ANALYSIS_TASKS_WAITS_EVIDENCE_H
 
-#include "replay/analysis.h"
-#include "trace/wait_lanes.h"
-
-typedef enum {
-    CAUSE_UNKNOWN,
-    CAUSE_NETWORK,
-    CAUSE_COMPILE,
-    CAUSE_TIMER,
-    CAUSE_MESSAGE,
-    CAUSE_INPUT,
-    CAUSE_FRAME,
-} wait_cause;
+#include "analysis/tasks/wake_ups.h"
 
 typedef struct {
     wait_cause cause;
@@ -42,9 +31,7 @@ typedef enum {
 
 /* All zero is ready for the first thread. */
 typedef struct {
-    spool_cursor wake_ups;
-    const record *next;
-    uint32_t thread_rank;
+    wake_up_reader wake_ups;
     int64_t work_start;
     struct {
         bool is_there;

@@ -1,0 +1,85 @@
+#include "analysis/page/shift_causes.h"
+
+static range *find_unsized_images(aggregator *agg)
+{
+    spool hashes;
+    spool_init(&hashes, agg->pool, agg->job->resources->tuning.table_bytes);
+    image_node unsized = {0};
+    spool_cursor c = open_lane(agg, LANE_IMAGE_NODES);
+    for (const record *r; (r = spool_cursor_next(&c));) {
+        const image_node n = image_node_unpack(r);
+        if (n.is_unsized)
+            unsized = n;
+        else if (unsized.is_unsized && n.node == unsized.node)
+            spool_add(&hashes, 0, &(record){.time = (int64_t)n.url});
+    }
+    range *set = range_create(agg->pool);
+    spool_cursor_open(&c, &hashes, 0);
+    for (const record *r; set && (r = spool_cursor_next(&c));)
+        range_add(set, r->time, r->time + 1);
+    return set;
+}
+
+static void begin_thread(shift_causes *c, aggregator *agg, uint32_t thread)
+{
+    c->thread = thread;
+    c->since = INT64_MAX;
+    c->image.pool = c->font.pool = c->marks.pool = agg->pool;
+    wake_ups_begin_thread(&c->wake_ups, agg, thread);
+    spool_cursor_open_settled(&c->marks, &agg->trace->spool, LANE_STALE_MARKS);
+    c->next_mark = spool_cursor_next(&c->marks);
+}
+
+path_task previous_frame(thread_tasks *tasks, uint32_t thread, int64_t time)
+{
+    const path_task own = task_holding(tasks, thread, time);
+    path_task task = is_task(own) ? previous_task(tasks, own) : task_before(tasks, thread, time);
+    while (is_task(task) && !(task.traits & TASK_HAS_FRAME))
+        task = previous_task(tasks, task);
+    return task;
+}
+
+static void read_until(shift_causes *c, const trace *t, int64_t time)
+{
+    while (wake_ups_has_until(&c->wake_ups, time)) {
+        const wake_up w = wake_ups_take(&c->wake_ups);
+        if (w.time < c->since || w.kind != WAIT_EVENT_DATA_ARRIVED)
+            continue;
+        if (!c->font.len && (w.origin.flags & LINK_IS_FONT))
+            buffer_set(&c->font, w.url);
+        if (!c->image.len &&
+            range_contains(c->unsized_images, (int64_t)trace_hash_of_image(t, w.url)))
+            buffer_set(&c->image, w.url);
+    }
+    for (; c->next_mark && invalidation_unpack(c->next_mark).time <= time;
+         c->next_mark = spool_cursor_next(&c->marks)) {
+        const invalidation made = invalidation_unpack(c->next_mark);
+        if (c->script == NO_ID && made.thread == c->thread && made.time >= c->since)
+            c->script = made.frame;
+    }
+}
+
+shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift *shift)
+{
+    if (!c->tasks) {
+        c->unsized_images = find_unsized_images(agg);
+        c->tasks = thread_tasks_create(agg, range_of_everything(agg->pool));
+        c->thread = NO_ID;
+    }
+    if (job_failed(agg->job))
+        return (shift_cause){0};
+    if (c->thread != shift->thread)
+        begin_thread(c, agg, shift->thread);
+    const path_task frame = previous_frame(c->tasks, c->thread, shift->time);
+    const int64_t since = is_task(frame) ? frame.end : INT64_MIN;
+    if (since != c->since) {
+        c->since = since;
+        c->image.len = c->font.len = 0;
+        c->script = NO_ID;
+    }
+    read_until(c, agg->trace, shift->time);
+    return c->image.len         ? (shift_cause){"image", buffer_str(&c->image)}
+           : c->font.len        ? (shift_cause){"font", buffer_str(&c->font)}
+           : c->script != NO_ID ? (shift_cause){"script", shown_frame(agg, c->script).name}
+                                : (shift_cause){0};
+}

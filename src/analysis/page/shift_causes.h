@@ -1,0 +1,34 @@
+/* Says what moved the layout, from what happened on the thread since its previous frame. */
+#ifndef ANALYSIS_PAGE_SHIFT_CAUSES_H
+#define ANALYSIS_PAGE_SHIFT_CAUSES_H
+
+#include "analysis/path/thread_tasks.h"
+#include "trace/page_lanes.h"
+
+#define NEEDS_OF_SHIFT_CAUSES (NEED_SLICES | NEED_WAIT_EVENTS | NEED_SHIFT_CAUSES)
+
+typedef struct {
+    const char *kind; /* image, font or script; or NULL */
+    str detail;       /* lasts until the next shift */
+} shift_cause;
+
+/* All zero is ready for the first shift. */
+typedef struct {
+    thread_tasks *tasks;
+    range *unsized_images; /* the hashes of their URLs */
+    uint32_t thread;
+    wake_up_reader wake_ups;
+    spool_cursor marks;
+    const record *next_mark;
+    int64_t since; /* the end of the frame before the last shift's */
+    buffer image, font;
+    uint32_t script;
+} shift_causes;
+
+/* The shifts of a thread must come together, and in time order. */
+shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift *shift);
+
+/* The thread's last task with a frame before the one at that time. */
+path_task previous_frame(thread_tasks *tasks, uint32_t thread, int64_t time);
+
+#endif
