@@ -3,4 +3,4 @@
 set -eu
 
 scripts/setup.sh chromium firefox-esr
-node --test --test-reporter=spec tests/consumers/pictures.test.mjs tests/consumers/pictures_firefox.test.mjs
+node --test --test-reporter=spec --test-concurrency=1 tests/consumers/pictures*.test.mjs

@@ -27,6 +27,11 @@ typedef struct {
 } level;
 
 typedef struct {
+    uint32_t stack;
+    uint32_t depth; /* how many of its frames are not hidden */
+} chain_link;
+
+typedef struct {
     aggregator *agg;
     const chart_options *options;
     range *clock;
@@ -38,8 +43,9 @@ typedef struct {
     bar_thinner thinner;
     chart_focus even; /* a stretch in which no focus starts or ends */
 
-    uint32_t stack;     /* of the last sample */
-    VEC(uint32_t) path; /* its frames, innermost first */
+    VEC(chain_link) chain; /* the stack of the last sample, and before it those of its callers */
+    id_map places;         /* by stack: where it last stood in the chain */
+    VEC(uint32_t) fresh;   /* the stacks that a sample adds to it, innermost first */
     nest nest;
     subject_finder subjects;
 } chart_state;
@@ -149,26 +155,45 @@ static void run_for(chart_state *state, size_t depth, int64_t from, int64_t to)
 
 /* Samples */
 
-static bool take_stack(chart_state *state, uint32_t stack)
+static size_t depth_of_chain(const chart_state *state)
+{
+    return state->chain.count ? VEC_LAST(state->chain).depth : 0;
+}
+
+static bool extend_chain(chart_state *state, uint32_t stack)
 {
     aggregator *agg = state->agg;
     selection *chosen = agg->view->selection;
-    state->stack = stack;
-    state->path.count = 0;
-    for (; stack != ROOT_STACK; stack = stack_in(agg, stack)->parent) {
-        const uint32_t frame = stack_in(agg, stack)->frame;
-        if (!(chosen->filters_stacks && selection_hides_frame(chosen, frame)) &&
-            !VEC_PUSH(agg->pool, state->path, trace_shown_frame(agg->trace, frame)))
+    const uint32_t frame = stack_in(agg, stack)->frame;
+    size_t depth = depth_of_chain(state);
+    if (!(chosen->filters_stacks && selection_hides_frame(chosen, frame))) {
+        if (!VEC_COVER(agg->pool, state->levels, depth))
+            return false;
+        if (state->levels.items[depth].frame != trace_shown_frame(agg->trace, frame))
+            close_down_to(state, depth);
+        state->levels.items[depth++].frame = trace_shown_frame(agg->trace, frame);
+    }
+    return id_map_set(&state->places, agg->pool, stack, (uint32_t)state->chain.count) != NO_ID &&
+           VEC_PUSH(agg->pool, state->chain, (chain_link){stack, (uint32_t)depth});
+}
+
+/* Visits only the frames in which it differs from the last, however deep both are. */
+static bool take_stack(chart_state *state, uint32_t stack)
+{
+    size_t shared = 0;
+    for (; stack != ROOT_STACK; stack = stack_in(state->agg, stack)->parent) {
+        const uint32_t place = id_map_get(&state->places, stack);
+        if (place < state->chain.count && state->chain.items[place].stack == stack) {
+            shared = (size_t)place + 1;
+            break;
+        }
+        if (!VEC_PUSH(state->agg->pool, state->fresh, stack))
             return false;
     }
-    if (!VEC_COVER(agg->pool, state->levels, state->path.count))
-        return false;
-    for (size_t i = 0; i < state->path.count; i++) {
-        const uint32_t frame = state->path.items[state->path.count - 1 - i];
-        if (state->levels.items[i].frame != frame)
-            close_down_to(state, i);
-        state->levels.items[i].frame = frame;
-    }
+    state->chain.count = shared;
+    while (state->fresh.count)
+        if (!extend_chain(state, state->fresh.items[--state->fresh.count]))
+            return false;
     return true;
 }
 
@@ -178,9 +203,9 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
     for (const seen_sample *s = samples; s < samples + count; s++) {
         if (s->to <= s->from || s->stack == NO_ID || sample_kind(agg->view, s) == STACK_IDLE)
             continue;
-        if (job_failed(agg->job) || (s->stack != state->stack && !take_stack(state, s->stack)))
+        if (job_failed(agg->job) || !take_stack(state, s->stack))
             return;
-        run_for(state, state->path.count, s->from, s->to);
+        run_for(state, depth_of_chain(state), s->from, s->to);
     }
 }
 
@@ -224,13 +249,12 @@ static void begin_thread(aggregator *agg)
         .agg = agg,
         .options = options,
         .clock = !is_sampled ? agg->ranges.slices
-                 : thread_has_both(agg->view->selection, agg->thread)
-                     ? view_native_range(agg->view, agg->ranges)
-                     : agg->ranges.samples,
+                 : thread_has_only_samples(agg->view->selection, agg->thread)
+                     ? agg->ranges.samples
+                     : view_native_range(agg->view, agg->ranges),
         .is_sampled = is_sampled,
         .now = INT64_MIN,
         .thinner = {agg->pool, options->detail},
-        .stack = NO_ID,
         .subjects = subject_finder_of(agg),
     };
 }
@@ -259,10 +283,9 @@ static double least_weight_for(const uint64_t *histogram, uint64_t most_bars)
     return 0;
 }
 
-bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, table *bars,
-                    chart_detail *detail)
+bool time_chart_run(const view *v, const chart_request *asked, table *bars, chart_detail *detail)
 {
-    const bool is_sampled = selection_has_samples(v->selection, thread);
+    const bool is_sampled = asked->of_stacks;
     uint64_t histogram[WEIGHT_CLASSES] = {0};
     chart_options options = {.asked = asked, .histogram = histogram};
     const question q = {is_sampled ? &chart_of_samples : &chart_of_slices, &USUAL_SETTINGS,

@@ -1,5 +1,5 @@
 /* One thread's stacks in time order, as the bars of table/chart_bars.h. The stacks are those of
- * native_tree, or of slice_tree where the thread has no samples.
+ * the report's tree, or of slice_tree.
  *
  * It replays the thread twice: to weigh all bars, and then to write the heaviest. Between the two
  * it holds only a histogram. */
@@ -19,12 +19,12 @@ typedef struct {
     const chart_focus *foci;
     size_t focus_count;
     size_t most_bars; /* fillers come on top of these */
+    bool of_stacks;   /* rather than of slices */
     bool by_subject;  /* see slice_subjects.h */
 } chart_request;
 
-/* The view must choose that thread alone. Fills `bars`, and says in *detail how they were thinned;
+/* The view must choose one thread alone. Fills `bars`, and says in *detail how they were thinned;
  * its least_weight is 0 if all were kept. */
-bool time_chart_run(const view *v, uint32_t thread, const chart_request *asked, table *bars,
-                    chart_detail *detail);
+bool time_chart_run(const view *v, const chart_request *asked, table *bars, chart_detail *detail);
 
 #endif

@@ -1,13 +1,11 @@
 #include "render/flame.h"
 
 #include "base/sort.h"
-#include "names/url.h"
 #include "render/cells.h"
 #include "table/frame_kind.h"
 
-call_frame flame_frame_of(const table *t, const cell *row, buffer *name, buffer *url)
+call_frame flame_abridged(call_frame frame, buffer *name, buffer *url)
 {
-    call_frame frame = table_frame(t, row);
     frame.name = frame.name.len ? abridged(name, frame.name, LONGEST_NAME) : STR(UNNAMED_NAME);
     frame.url = abridged(url, frame.url, LONGEST_NAME);
     return frame;
@@ -25,7 +23,7 @@ bool flame_init(flame *f, pool *p, bool compares)
     *f = (flame){.pool = p,
                  .frames.pool = p,
                  .compares = compares,
-                 .places.pool = p,
+                 .unit = &time_unit,
                  .name.pool = p,
                  .url.pool = p};
     path_tree_init(&f->pairs, p);
@@ -33,58 +31,43 @@ bool flame_init(flame *f, pool *p, bool compares)
     return all != NO_ID && VEC_PUSH(p, f->nodes, (flame_node){.parent = NO_ID, .frame = all});
 }
 
-/* The ways to tell functions without a name apart, the most exact first. An edit further up in the
- * file moves a line but not a column. */
-enum { BY_LINE_AND_COLUMN, BY_COLUMN, PLACE_KINDS };
-
-static dict_key place_of(call_frame frame, int kind)
+bool flame_pair_frames(flame *f, table *const trees[FLAME_SIDES])
 {
-    frame.url = url_file_name(frame.url);
-    frame.line = kind == BY_COLUMN ? 0 : frame.line;
-    return frame_to_key(frame);
-}
-
-bool flame_note_places(flame *f, flame_side side, table *rows)
-{
-    table_cursor c = table_open(rows);
-    for (const cell *row; (row = table_next(&c));) {
-        const call_frame frame = flame_frame_of(rows, row, &f->name, &f->url);
-        for (int kind = 0; kind < PLACE_KINDS && str_is(frame.name, ANONYMOUS_NAME); kind++) {
-            const uint32_t id = dict_add(&f->places, place_of(frame, kind));
-            if (id != NO_ID && VEC_COVER(f->pool, f->sides_of_place, id))
-                f->sides_of_place.items[id] |= 1u << side;
+    for (flame_side side = FLAME_NEW; side < FLAME_SIDES; side++) {
+        table_cursor c = table_open(trees[side]);
+        for (const cell *row; (row = table_next(&c));) {
+            const uint32_t id = dict_add(
+                &f->frames, frame_to_key(flame_frame_of(trees[side], row, &f->name, &f->url)));
+            if (id == NO_ID || !VEC_COVER(f->pool, f->pairings, id))
+                return false;
+            f->pairings.items[id] = (frame_pairing){f->pairings.items[id].sides | 1u << side, id,
+                                                    flame_kind_of(trees[side], row) == FLAME_SLICE};
         }
     }
-    return !job_failed(pool_job(f->pool));
+    return pair_moved_frames(f->pool, &f->frames, &f->pairings);
 }
 
-/* Lines and URLs move from build to build, so a place counts only where both sides have it. */
-static dict_key key_to_pair_by(const flame *f, call_frame frame)
+/* A frame without a partner still meets one of its name that has the same callers. The tree of
+ * pairs has no root, so each of its nodes is numbered one lower than the graph's. */
+static uint32_t paired_node(flame *f, uint32_t parent, uint32_t frame)
 {
-    for (int kind = 0; kind < PLACE_KINDS; kind++) {
-        const uint32_t id = dict_find(&f->places, place_of(frame, kind));
-        if (id != NO_ID && f->sides_of_place.items[id] == (1u << FLAME_SIDES) - 1)
-            return place_of(frame, kind);
-    }
-    return (dict_key){.a = frame.name};
-}
-
-/* The tree of pairs has no root, so each of its nodes is numbered one lower than the graph's. */
-static uint32_t paired_node(flame *f, uint32_t parent, call_frame called)
-{
+    const dict_key key = is_on_both_sides(f->pairings.items[frame])
+                             ? (dict_key){.tag = (uint64_t)frame + 1}
+                             : (dict_key){.a = dict_str(&f->frames, frame)};
     const uint32_t pair = path_tree_child(&f->pairs, parent == FLAME_ROOT ? NO_ID : parent - 1,
-                                          dict_add(&f->pairs.frames, key_to_pair_by(f, called)));
+                                          dict_add(&f->pairs.frames, key));
     return pair == NO_ID ? NO_ID : pair + 1;
 }
 
 static uint32_t node_for(flame *f, uint32_t parent, call_frame called)
 {
-    const uint32_t frame = dict_add(&f->frames, frame_to_key(called));
-    const uint32_t id = f->compares ? paired_node(f, parent, called) : (uint32_t)f->nodes.count;
-    const flame_node fresh = {parent, frame, f->nodes.items[parent].depth + 1};
-    if (frame == NO_ID || (id == f->nodes.count && !VEC_PUSH(f->pool, f->nodes, fresh)))
+    uint32_t frame = dict_add(&f->frames, frame_to_key(called));
+    if (frame == NO_ID)
         return NO_ID;
-    return id;
+    frame = f->compares ? f->pairings.items[frame].partner : frame;
+    const uint32_t id = f->compares ? paired_node(f, parent, frame) : (uint32_t)f->nodes.count;
+    const flame_node fresh = {parent, frame, f->nodes.items[parent].depth + 1};
+    return id != f->nodes.count || VEC_PUSH(f->pool, f->nodes, fresh) ? id : NO_ID;
 }
 
 bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, int64_t whole,
@@ -92,6 +75,7 @@ bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, i
 {
     const table *t = rows->table;
     uint32_t last = FLAME_ROOT;
+    f->unit = unit_of(&t->columns[role_column(t, ROLE_TOTAL)]);
     for (const cell *row; count-- && (row = table_next(rows));) {
         const int64_t depth = role_number(t, row, ROLE_DEPTH),
                       total = role_number(t, row, ROLE_TOTAL) / runs;
@@ -199,7 +183,7 @@ const char *flame_change(const flame *f, const flame_node *node)
         return NULL;
     while (!node->on[lacking].seen && node->parent != NO_ID)
         node = &f->nodes.items[node->parent];
-    /* Dividing by the runs loses a few nanoseconds. */
+    /* Dividing by the runs loses a little. */
     const flame_times *above = &node->on[lacking];
     if (above->total - above->below - above->self >= US)
         return NULL;

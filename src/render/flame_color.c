@@ -98,7 +98,8 @@ uint32_t flame_node_color(const flame *f, const flame_node *node)
     if (!f->compares)
         return flame_frame_color(flame_node_frame(f, node), node->kind);
     const int64_t now = node->on[FLAME_NEW].total, base = node->on[FLAME_BASE].total;
-    if (flame_may_be_pruned(f, node))
+    const bool is_real = node->on_self == CHANGE_IS_REAL || node->on_total == CHANGE_IS_REAL;
+    if (flame_may_be_pruned(f, node) || (f->was_tested && !is_real))
         return UNCHANGED;
     /* Twice or half the time has the full colour. */
     const int64_t strength = scale_by(max64(now, base) - min64(now, base), 200, max64(now, base));

@@ -5,6 +5,7 @@
 #include "render/cells.h"
 #include "render/formats.h"
 #include "render/heading.h"
+#include "render/html_grid.h"
 #include "render/scripts.h"
 #include "render/svg.h"
 
@@ -56,24 +57,31 @@ void put_html_warnings(output *out, const result *r)
              format_count(count - MOST_WARNINGS).text);
 }
 
-static void put_finding(output *out, const finding *f)
+static void put_finding(output *out, const finding *f, html_links *links)
 {
-    put(out, f->style == FINDING_COMMAND ? "<dd class=\"command\">" : "<dd>");
+    put(out, f->style == FINDING_COMMAND   ? "<dd class=\"command\">"
+             : f->style == FINDING_CAUTION ? "<dd class=\"caution\">"
+                                           : "<dd>");
     if (f->style == FINDING_COMMAND) {
         buffer command = {.pool = out->text.pool}, scratch = {.pool = out->text.pool};
         finding_add_text(&command, f);
         add_markup_text(&out->text, abridged(&scratch, buffer_str(&command), LONGEST_COMMAND));
     } else {
         for (size_t i = 0; i < f->parts.count; i++) {
-            put(out, f->parts.items[i].is_name ? "<span class=\"name\">" : "");
-            put_html_text(out, f->parts.items[i].text);
-            put(out, f->parts.items[i].is_name ? "</span>" : "");
+            const finding_part *part = &f->parts.items[i];
+            if (links && part->function)
+                putf(out, "<span class=\"name\" data-link=\"%u\">",
+                     html_link_to_frame(links, *part->function));
+            else if (part->is_name)
+                put(out, "<span class=\"name\">");
+            put_html_text(out, part->text);
+            put(out, part->is_name ? "</span>" : "");
         }
     }
     put(out, "</dd>");
 }
 
-void put_html_findings(output *out, const result *r)
+void put_html_findings(output *out, const result *r, html_links *links)
 {
     buffer threads = {.pool = out->text.pool};
     describe_threads(&threads, r);
@@ -87,10 +95,9 @@ void put_html_findings(output *out, const result *r)
     for (size_t i = 0; i < r->findings.all.count; i++) {
         const finding *f = &r->findings.all.items[i];
         if (f->label)
-            putf(out, "</div>\n<div%s><dt>%s</dt>",
-                 f->style == FINDING_CAUTION ? " class=\"caution\"" : "", f->label);
+            putf(out, "</div>\n<div><dt>%s</dt>", f->label);
         if (f->style != FINDING_SPARKLINE)
-            put_finding(out, f);
+            put_finding(out, f, links);
     }
     put(out, "</div>\n</dl></section>\n");
 }
@@ -104,62 +111,10 @@ void put_static_graph(draft *d, const flame *f)
     putf(&d->out, "</div>\n<p id=\"graph-note\" class=\"dim\">%s</p>\n", buffer_str(&note).ptr);
 }
 
-static void put_cell(output *out, grid *g, const grid_column *c, const cell *row, bool whole)
-{
-    const column *own = &g->table->columns[c->index];
-    str text = grid_text(g, c, row);
-    put(out, c->is_number ? "<td align=\"right\"" : "<td");
-    /* For the script to sort by. */
-    if (!whole && !column_holds_text(own) && own->type != COLUMN_REAL &&
-        !cell_is_null(row[c->index]))
-        putf(out, " data-value=\"%" PRId64 "\"", row[c->index].number);
-    if (c->content == SHOW_SOURCE || (own->role == ROLE_DELTA && row[c->index].number))
-        putf(out, " class=\"%s\"",
-             c->content == SHOW_SOURCE  ? "dim"
-             : row[c->index].number > 0 ? "grew"
-                                        : "shrank");
-    put(out, ">");
-    for (; c->content == SHOW_INDENTED && str_starts(text, " "); text = str_from(text, 1))
-        put(out, "&ensp;");
-    if (whole)
-        add_markup_text(&out->text, text);
-    else if (!cell_is_null(row[c->index]))
-        put_html_text(out, text);
-    put(out, "</td>");
-}
-
 void put_html_grid(output *out, grid *g, size_t most)
 {
-    table *t = g->table;
-    put(out, "<table>\n<thead><tr>");
-    for (size_t i = 0; i < g->columns.count; i++) {
-        const grid_column *c = &g->columns.items[i];
-        putf(out, "<th align=\"%s\"%s>", c->is_number ? "right" : "left",
-             t->columns[c->index].role == ROLE_NAME ? " class=\"name\"" : "");
-        put_html_text(out, c->title);
-        put(out, "</th>");
-    }
-    put(out, "</tr></thead>\n<tbody>\n");
-    uint64_t taken = 0;
-    table_cursor c = table_open(t);
-    for (const cell *row; (most ? taken < most : output_flow(out)) && (row = table_next(&c));
-         taken++) {
-        if (grid_sets_apart(g, row))
-            continue;
-        put(out, role_number(t, row, ROLE_NOISE) == 1 ? "<tr class=\"noise\">" : "<tr>");
-        for (size_t i = 0; i < g->columns.count; i++)
-            put_cell(out, g, &g->columns.items[i], row, most == 0);
-        put(out, "</tr>\n");
-    }
-    table_close(&c);
-    put(out, "</tbody>\n</table>\n");
-    buffer note = {.pool = out->text.pool};
-    if (most == 0)
-        describe_omissions(&note, g);
-    else if (taken < t->offered)
-        buffer_printf(&note, "Pruned: %s more.", format_count((int64_t)(t->offered - taken)).text);
-    if (note.len)
-        putf(out, "<p class=\"dim\">%s</p>\n", note.bytes);
+    (void)most;
+    put_whole_grid(out, g);
 }
 
 static void put_whole_table(output *out, const result *r, table *t, const char *title,
@@ -171,7 +126,7 @@ static void put_whole_table(output *out, const result *r, table *t, const char *
     put(out, "<section>\n<h2>");
     put_html_text(out, str_of(title));
     put(out, "</h2>\n");
-    put_html_grid(out, &g, 0);
+    put_whole_grid(out, &g);
     put(out, "</section>\n");
 }
 
@@ -200,7 +155,7 @@ void put_html_within_limit(output *out, const result *r, void (*put_document)(dr
     job *j = pool_job(out->text.pool);
     for (unsigned halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
         pool *p = pool_create(j, "the HTML");
-        draft d = {{.text.pool = p, .fd = -1}, r, p, halvings};
+        draft d = {{.text.pool = p, .fd = -1}, r, p, halvings, .links = html_links_in(p)};
         if (!p)
             return;
         put_document(&d);

@@ -5,7 +5,9 @@
 
 #include "render/flame.h"
 #include "render/grid.h"
+#include "render/html_links.h"
 #include "render/output.h"
+#include "table/result.h"
 
 /* A report or a diff is drafted in memory, and again with less detail until it fits. */
 enum { HTML_MOST_BYTES = 2 * 1000 * 1000 };
@@ -19,6 +21,7 @@ typedef struct {
     pool *pool;
     unsigned halvings; /* how often the detail has been halved so far */
     bool is_abandoned; /* it is too large in another way than by its bytes */
+    html_links links;
 } draft;
 
 /* What is left of a number of rows or frames at this draft's level of detail. */
@@ -41,13 +44,13 @@ void put_html_start(output *out, const result *r, str title, str subtitle);
 /* The first few warnings and losses. */
 void put_html_warnings(output *out, const result *r);
 
-/* The chosen threads and then the result's findings, as a list of labels and texts. */
-void put_html_findings(output *out, const result *r);
+/* The chosen threads and then the result's findings, as a list of labels and texts. `links` may be
+ * NULL. */
+void put_html_findings(output *out, const result *r, html_links *links);
 
 /* An arranged graph, which stands until the script draws its own. */
 void put_static_graph(draft *d, const flame *f);
 
-/* `most` rows with their texts abridged; or with 0, all of them whole, flowing to the file. */
 void put_html_grid(output *out, grid *g, size_t most);
 
 /* Drafts the document until it fits, and then writes it. */

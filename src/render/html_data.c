@@ -7,7 +7,7 @@
 #include "render/html_bars.h"
 #include "render/scripts.h"
 
-enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 4096, MOST_VERDICTS = 8192 };
+enum { MOST_FRAMES_OF_PANEL = 2048, MOST_FUNCTIONS = 4096 };
 
 /* Far more than there are, so that events go only once nearly all else has. */
 enum { MOST_EVENTS = 1 << 22 };
@@ -17,9 +17,46 @@ static const char *json_bool(bool value)
     return value ? "true" : "false";
 }
 
-static void put_time(output *out, int64_t ns)
+static void put_amount(output *out, const column_unit *unit, int64_t amount)
 {
-    putf(out, ",%s", format_micros(ns).text);
+    put(out, ",");
+    unit->for_programs(&out->text, amount);
+}
+
+static table *first_by(pool *p, table *all, column_role role, size_t most)
+{
+    const int by = role_column(all, role);
+    const row_choice choice = {.sort = by < 0 ? NULL : all->columns[by].name, .limit = most};
+    table *first =
+        table_give(table_create(pool_job(p), all->columns, all->column_count, &choice), p);
+    table_cursor c = first ? table_open(all) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&c));)
+        table_add(first, row);
+    return first;
+}
+
+table *ranking_for_page(pool *p, table *all, size_t most)
+{
+    pool *passing = pool_create(pool_job(p), "rows");
+    table *by_self = passing ? first_by(passing, all, ROLE_SELF, most) : NULL,
+          *by_total = by_self ? first_by(passing, all, ROLE_TOTAL, most) : NULL,
+          *kept = table_give(table_create(pool_job(p), all->columns, all->column_count, NULL), p);
+    if (!by_total || !kept)
+        return NULL;
+    dict taken = {.pool = passing};
+    buffer key = {.pool = passing};
+    table_cursor cursors[] = {table_open(by_self), table_open(by_total)};
+    size_t turn = 0;
+    for (const cell *row; (row = table_next(&cursors[turn])); turn = 1 - turn) {
+        key.len = 0;
+        if (table_add_key(all, row, &key) &&
+            dict_add_str(&taken, buffer_str(&key)) == kept->offered)
+            table_add(kept, row);
+    }
+    kept->choice.limit = kept->offered;
+    table_skip(kept, all->offered - kept->offered);
+    pool_destroy(passing);
+    return kept;
 }
 
 static void put_tree(data_writer *w, const flame *f)
@@ -31,17 +68,18 @@ static void put_tree(data_writer *w, const flame *f)
         const flame_node *node = &f->nodes.items[f->shown.items[i]];
         putf(out, "%s[%u,%u", i ? "," : "", node->depth,
              writer_frame_number(w, flame_node_frame(f, node), node->kind));
-        put_time(out, node->on[FLAME_NEW].total);
-        put_time(out, node->on[FLAME_NEW].self);
+        put_amount(out, f->unit, node->on[FLAME_NEW].total);
+        put_amount(out, f->unit, node->on[FLAME_NEW].self);
         if (f->compares) {
             const char *change = flame_change(f, node);
-            put_time(out, node->on[FLAME_BASE].total);
-            put_time(out, node->on[FLAME_BASE].self);
-            put_time(out, node->width);
-            putf(out, ",\"#%06x\",\"%s\"", flame_node_color(f, node),
+            put_amount(out, f->unit, node->on[FLAME_BASE].total);
+            put_amount(out, f->unit, node->on[FLAME_BASE].self);
+            put_amount(out, f->unit, node->width);
+            putf(out, ",\"#%06x\",\"%s\",%d,%d", flame_node_color(f, node),
                  change                         ? change
                  : flame_may_be_pruned(f, node) ? "pruned"
-                                                : "");
+                                                : "",
+                 node->on_self, node->on_total);
         }
         put(out, "]");
     }
@@ -53,6 +91,7 @@ static void put_functions(data_writer *w, table_cursor *rows, uint64_t count, ui
 {
     const table *t = rows->table;
     output *out = &w->json;
+    const column_unit *unit = count ? unit_of(&t->columns[role_column(t, ROLE_TOTAL)]) : NULL;
     size_t written = 0;
     put(out, ",\"functions\":[");
     for (const cell *row; count-- && (row = table_next(rows));) {
@@ -67,8 +106,8 @@ static void put_functions(data_writer *w, table_cursor *rows, uint64_t count, ui
             continue;
         }
         putf(out, "%s[%u", written++ ? "," : "", writer_frame_of_row(w, t, row));
-        put_time(out, role_number(t, row, ROLE_SELF));
-        put_time(out, role_number(t, row, ROLE_TOTAL));
+        put_amount(out, unit, role_number(t, row, ROLE_SELF));
+        put_amount(out, unit, role_number(t, row, ROLE_TOTAL));
         put(out, "]");
     }
     putf(out, "],\"functionsPruned\":%" PRIu64, omitted);
@@ -153,23 +192,49 @@ static void put_timeline(data_writer *w, const html_timeline *t)
     put_table(w, "buckets", t->tables[TABLE_OF_BUCKETS]);
     put_first_rows(w, "events", t->tables[TABLE_OF_EVENTS], events);
     put_table(w, "counters", t->tables[TABLE_OF_COUNTERS]);
+    put_table(w, "stretches", t->tables[TABLE_OF_STRETCHES]);
     put_table(w, "omitted", t->tables[TABLE_OF_OMITTED]);
     put_table(w, "charts", t->tables[TABLE_OF_CHARTS]);
     put(&w->json, ",\"bars\":");
     put_bars_of_charts(w, t);
 }
 
-static void put_changes(data_writer *w, const html_data *source)
+static void put_optional(output *out, const char *key, const column_unit *unit, int64_t amount)
 {
-    const char *opening = "[";
-    putf(&w->json, ",\"onWhole\":%d,\"changes\":[", source->on_whole);
-    table_cursor c = table_open_first(source->changes, draft_allows(w->draft, MOST_VERDICTS));
-    for (const cell *row; writer_flow(w) && (row = table_next(&c)); opening = ",[")
-        putf(&w->json, "%s%u,%" PRId64 ",%" PRId64 "]", opening,
-             writer_frame_of_row(w, source->changes, row), row[VERDICT_ON_SELF].number,
-             row[VERDICT_ON_TOTAL].number);
-    table_close(&c);
-    put(&w->json, "]");
+    if (amount == UNKNOWN)
+        return;
+    putf(out, ",\"%s\":", key);
+    unit->for_programs(&out->text, amount);
+}
+
+/* Call it once all frames have their numbers. Those that the page lacks are left out. */
+static void put_links(data_writer *w, const column_unit *unit)
+{
+    const html_links *links = &w->draft->links;
+    output *out = &w->json;
+    put(out, ",\"links\":[");
+    for (size_t i = 0; i < links->all.count && writer_flow(w); i++) {
+        const html_link *link = &links->all.items[i];
+        size_t found = 0;
+        put(out, i ? ",{\"frames\":[" : "{\"frames\":[");
+        for (size_t k = 0; k < link->frames.count; k++) {
+            const uint32_t number = writer_find_frame(
+                w, frame_from_key(dict_get(&links->frames, link->frames.items[k])));
+            if (number != NO_ID)
+                putf(out, "%s%u", found++ ? "," : "", number);
+        }
+        put(out, "]");
+        put_optional(out, "total", unit, link->total);
+        put_optional(out, "self", unit, link->self);
+        put_optional(out, "start", &time_unit, link->start);
+        put_optional(out, "dur", &time_unit, link->dur);
+        if (link->span_name.len) {
+            put(out, ",\"span\":");
+            writer_put_string(w, link->span_name);
+        }
+        put(out, "}");
+    }
+    put(out, "]");
 }
 
 void put_html_data(draft *d, const html_data *source)
@@ -190,8 +255,8 @@ void put_html_data(draft *d, const html_data *source)
     put(&w.json, "]");
     if (source->timeline)
         put_timeline(&w, source->timeline);
-    if (source->changes)
-        put_changes(&w, source);
+    put_links(&w, source->graph->unit);
+    putf(&w.json, ",\"bytes\":%s", json_bool(source->graph->unit != &time_unit));
     put(&w.json, ",\"frames\":");
     writer_put_frames(&w);
     put(&w.json, "}");

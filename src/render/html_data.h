@@ -6,24 +6,18 @@
 #include "render/html.h"
 #include "render/html_timeline.h"
 
-/* What a diff's test said of a change. */
-typedef enum { CHANGE_UNTESTED, CHANGE_IS_NOISE, CHANGE_IS_REAL } change_verdict;
-
-/* The columns of a diff's `changes` that follow its tree_columns. Each holds a change_verdict. */
-enum { VERDICT_ON_SELF = NATIVE_TREE_COLUMN_COUNT, VERDICT_ON_TOTAL, VERDICT_COLUMNS };
-
 /* What is NULL is written as empty. */
 typedef struct {
     /* The panel that is shown first. */
     const flame *graph;
-    table *functions;
+    table *functions; /* from ranking_for_page() */
 
     const html_timeline *timeline;
-
-    /* For a diff: a row for each that its table has, and the verdict on the time of all stacks. */
-    table *changes;
-    change_verdict on_whole;
 } html_data;
+
+/* The first `most` rows by self time and those by total time, in turns, so that a table on the page
+ * can be sorted by either. It counts the rest as omitted, and lives in `p`. NULL on failure. */
+table *ranking_for_page(pool *p, table *all, size_t most);
 
 /* The data, and then the script. */
 void put_html_data(draft *d, const html_data *source);

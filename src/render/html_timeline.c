@@ -19,6 +19,7 @@ static const column counter_columns[] = {{"thread", COLUMN_INTEGER},
                                          {"key", COLUMN_TEXT},
                                          {"time_us", COLUMN_MOMENT},
                                          {"value", COLUMN_REAL}};
+static const column stretch_columns[] = {{"start_us", COLUMN_MOMENT}, {"end_us", COLUMN_MOMENT}};
 static const column omitted_columns[] = {
     {"thread", COLUMN_INTEGER}, {"kind", COLUMN_TEXT}, {"count", COLUMN_INTEGER}};
 static const column chart_columns[CHART_COLUMNS] = {
@@ -45,6 +46,7 @@ static const struct {
     [TABLE_OF_BUCKETS] = {bucket_columns, COUNT_OF(bucket_columns)},
     [TABLE_OF_EVENTS] = {event_columns, COUNT_OF(event_columns)},
     [TABLE_OF_COUNTERS] = {counter_columns, COUNT_OF(counter_columns)},
+    [TABLE_OF_STRETCHES] = {stretch_columns, COUNT_OF(stretch_columns)},
     [TABLE_OF_OMITTED] = {omitted_columns, COUNT_OF(omitted_columns)},
     [TABLE_OF_CHARTS] = {chart_columns, CHART_COLUMNS},
     [TABLE_OF_BARS] = {chart_bar_columns, CHART_BAR_COLUMN_COUNT},

@@ -10,6 +10,7 @@ typedef enum {
     TABLE_OF_BUCKETS,
     TABLE_OF_EVENTS,
     TABLE_OF_COUNTERS,   /* points; a name starts a series */
+    TABLE_OF_STRETCHES,  /* the first of those that the report's own range is made of */
     TABLE_OF_OMITTED,    /* how many things of a kind were left out; null if that is not known */
     TABLE_OF_CHARTS,     /* one for each thread that is drawn in time order */
     TABLE_OF_BARS,       /* those of each chart in turn */

@@ -2,6 +2,7 @@
 
 #include "names/url.h"
 #include "render/cells.h"
+#include "render/labels.h"
 #include "json/string.h"
 
 enum { PACKED_AT_ONCE = 32 << 10 };
@@ -77,12 +78,25 @@ static uint64_t tag_of(flame_kind kind)
     return UINT64_MAX - kind;
 }
 
-uint32_t writer_frame_number(data_writer *w, call_frame frame, flame_kind kind)
+static dict_key key_of(call_frame frame, flame_kind kind)
 {
     dict_key key = frame_to_key(frame);
     if (kind != FLAME_FUNCTION)
         key.tag = tag_of(kind);
-    return dict_add(&w->frames, key);
+    return key;
+}
+
+uint32_t writer_frame_number(data_writer *w, call_frame frame, flame_kind kind)
+{
+    return dict_add(&w->frames, key_of(frame, kind));
+}
+
+uint32_t writer_find_frame(const data_writer *w, call_frame frame)
+{
+    uint32_t number = NO_ID;
+    for (flame_kind kind = FLAME_FUNCTION; kind <= FLAME_EVENT && number == NO_ID; kind++)
+        number = dict_find(&w->frames, key_of(frame, kind));
+    return number;
 }
 
 uint32_t writer_frame_of_row(data_writer *w, const table *t, const cell *row)
@@ -110,8 +124,13 @@ void writer_put_frames(data_writer *w)
         writer_put_string(w, buffer_str(&w->url));
         put(&w->json, ",");
         writer_put_string(w, flame_group(frame, kind));
-        putf(&w->json, ",\"#%06x\",%d]", flame_frame_color(frame, kind),
+        putf(&w->json, ",\"#%06x\",%d", flame_frame_color(frame, kind),
              url_is_of_module_loader(frame.url));
+        if (kind == FLAME_SLICE && folder_in_name(frame.name).len) {
+            put(&w->json, ",");
+            writer_put_string(w, folder_in_name(frame.name));
+        }
+        put(&w->json, "]");
     }
     put(&w->json, "]");
 }

@@ -81,6 +81,18 @@ static const char notes_js[] = {
 static const char links_js[] = {
 #include "src/render/html/links.js.inc"
 };
+static const char focus_js[] = {
+#include "src/render/html/focus.js.inc"
+};
+static const char lane_cursor_js[] = {
+#include "src/render/html/lane_cursor.js.inc"
+};
+static const char neighbours_js[] = {
+#include "src/render/html/neighbours.js.inc"
+};
+static const char lists_js[] = {
+#include "src/render/html/lists.js.inc"
+};
 static const char toolbar_js[] = {
 #include "src/render/html/toolbar.js.inc"
 };
@@ -115,12 +127,17 @@ void put_svg_script(output *out)
 void put_html_script(output *out)
 {
     /* Each comes after those whose values it needs at once. */
-    static const char *const modules[] = {
-        common_js,        dom_js,          report_js,    settings_js,   wording_js,  bars_js,
-        panels_js,        ranges_js,       highlight_js, surface_js,    scale_js,    event_lanes_js,
-        counter_lanes_js, chart_lane_js,   overview_js,  lane_stack_js, gestures_js, timeline_js,
-        verdicts_js,      graph_layout_js, graph_js,     sorting_js,    ranking_js,  changes_js,
-        notes_js,         links_js,        toolbar_js,   page_js,       NULL};
+    static const char *const modules[] = {common_js,       dom_js,           focus_js,
+                                          report_js,       settings_js,      wording_js,
+                                          bars_js,         panels_js,        ranges_js,
+                                          highlight_js,    surface_js,       scale_js,
+                                          event_lanes_js,  counter_lanes_js, chart_lane_js,
+                                          overview_js,     lane_stack_js,    lane_cursor_js,
+                                          gestures_js,     timeline_js,      verdicts_js,
+                                          graph_layout_js, graph_js,         sorting_js,
+                                          neighbours_js,   ranking_js,       changes_js,
+                                          notes_js,        links_js,         lists_js,
+                                          toolbar_js,      page_js,          NULL};
     put_modules(out, modules);
 }
 

@@ -2,13 +2,14 @@
 
 #include "render/cells.h"
 #include "render/heading.h"
+#include "render/labels.h"
 #include "render/scripts.h"
 
 /* The heading leaves a line free for the controls that the script adds. */
 enum { ROW_HEIGHT = 18, HEADING_HEIGHT = 100, MARGIN = 12 };
 
 /* A narrower frame would show a part of one letter. */
-enum { NARROWEST_LABEL_PERMILLE = 15 };
+enum { NARROWEST_LABEL_PERMILLE = 15, LONGEST_FOLDER = 40 };
 
 #define FONT "font-family=\"system-ui,Helvetica,Arial,sans-serif\" font-size=\"12\""
 
@@ -23,15 +24,40 @@ static void describe_node(buffer *out, const flame *f, const flame_node *node)
     const flame_times *now = &node->on[FLAME_NEW], *base = &node->on[FLAME_BASE];
     const char *change = flame_change(f, node);
     if (f->compares)
-        buffer_printf(out, "%s to %s%s%s", format_time(base->total).text,
-                      format_time(now->total).text, change ? ", " : "", change ? change : "");
+        buffer_printf(out, "%s to %s%s%s", flame_amount(f, base->total).text,
+                      flame_amount(f, now->total).text, change ? ", " : "", change ? change : "");
     else
-        buffer_printf(out, "%s, %s", format_time(now->total).text,
+        buffer_printf(out, "%s, %s", flame_amount(f, now->total).text,
                       format_percent(now->total, f->nodes.items[FLAME_ROOT].width).text);
     if (!f->compares && now->self)
-        buffer_printf(out, ", self %s", format_time(now->self).text);
+        buffer_printf(out, ", self %s", flame_amount(f, now->self).text);
     if (frame.url.len && buffer_add_str(out, STR(", ")))
         add_frame_location(out, frame);
+}
+
+/* A file's name comes before its folder, so that a frame of any width shows the end of the path. */
+static void put_label(output *out, const flame *f, const flame_node *node, buffer *scratch)
+{
+    const str name = dict_str(&f->frames, node->frame),
+              folder = node->kind == FLAME_SLICE ? folder_in_name(name) : STR("");
+    const char *change = flame_change(f, node);
+    const bool fits =
+        scale_by(node->width, 1000, f->nodes.items[FLAME_ROOT].width) >= NARROWEST_LABEL_PERMILLE;
+    /* The script makes a missing label from the title. */
+    if (!fits && !folder.len)
+        return;
+    put(out, fits ? "<text x=\"4\" y=\"13\">" : "<text x=\"4\" y=\"13\" display=\"none\">");
+    scratch->len = 0;
+    add_markup_text(&out->text,
+                    folder.len && add_without_folder(scratch, name) ? buffer_str(scratch) : name);
+    if (change)
+        putf(out, " (%s)", change);
+    if (folder.len) {
+        put(out, "<tspan opacity=\".6\"> in ");
+        add_markup_text(&out->text, end_of_path(scratch, folder, LONGEST_FOLDER));
+        put(out, "</tspan>");
+    }
+    put(out, "</text>");
 }
 
 /* An inner <svg> clips its label, whatever the width of the window. The title's first line is the
@@ -51,14 +77,7 @@ static void put_frame(output *out, const flame *f, const flame_node *node, buffe
     add_markup_text(&out->text, buffer_str(scratch));
     putf(out, "</title><rect width=\"100%%\" height=\"100%%\" rx=\"2\" fill=\"#%06x\"/>",
          flame_node_color(f, node));
-    if (scale_by(node->width, 1000, whole) >= NARROWEST_LABEL_PERMILLE) {
-        const char *change = flame_change(f, node);
-        put(out, "<text x=\"4\" y=\"13\">");
-        add_markup_text(&out->text, name);
-        if (change)
-            putf(out, " (%s)", change);
-        put(out, "</text>");
-    }
+    put_label(out, f, node, scratch);
     put(out, "</svg>\n");
 }
 
@@ -85,13 +104,14 @@ void describe_flame_omissions(buffer *out, const flame *f)
 {
     const bool has_idle = f->idle && !f->compares;
     if (f->nodes.items[FLAME_ROOT].width == 0)
-        buffer_add_str(out, STR("There is no busy time to draw. "));
+        buffer_add_str(out, f->unit == &time_unit ? STR("There is no busy time to draw. ")
+                                                  : STR("There is nothing to draw. "));
     if (has_idle)
-        buffer_printf(out, "%s of idle time is not drawn. ", format_time(f->idle).text);
+        buffer_printf(out, "%s of idle time is not drawn. ", flame_amount(f, f->idle).text);
     if (f->pruned_is_unknown)
-        buffer_add_str(out, STR("Pruned: narrow frames, whose time stays in the parent."));
+        buffer_add_str(out, STR("Pruned: narrow frames, which the parent still counts."));
     else if (f->pruned)
-        buffer_printf(out, "Pruned: %s narrow frame%s, whose time stays in the parent.",
+        buffer_printf(out, "Pruned: %s narrow frame%s, which the parent still counts.",
                       format_count((int64_t)f->pruned).text, f->pruned == 1 ? "" : "s");
 }
 
@@ -124,15 +144,16 @@ void render_svg(output *out, const result *r, bool by_weight, bool callers)
     put_heading_line(out, 22, "xml:space=\"preserve\" font-size=\"15\" font-weight=\"600\"", &line);
     describe_threads_and_range(&line, r);
     buffer_printf(&line, ". %s, %s.",
-                  callers       ? "Callers stand below what they call"
-                  : f.of_slices ? "Slices, outermost first"
-                                : "Sampled stacks, outermost first",
+                  callers                ? "Callers stand below what they call"
+                  : f.of_slices          ? "Slices, outermost first"
+                  : f.unit != &time_unit ? "Allocated bytes by stack, outermost first"
+                                         : "Sampled stacks, outermost first",
                   by_weight ? "heaviest on the left" : "siblings by name");
     put_heading_line(out, 42, "fill=\"#5c6370\"", &line);
     describe_flame_omissions(&line, &f);
     put_heading_line(out, 60, "id=\"status\" fill=\"#5c6370\"", &line);
-    putf(out, "<svg id=\"frames\" x=\"1%%\" y=\"%d\" width=\"98%%\" height=\"%u\">\n",
-         HEADING_HEIGHT, height_of(&f));
+    putf(out, "<svg id=\"frames\" x=\"1%%\" y=\"%d\" width=\"98%%\" height=\"%u\"%s>\n",
+         HEADING_HEIGHT, height_of(&f), f.unit == &time_unit ? "" : " data-bytes=\"\"");
     put_frames(out, &f);
     put(out, "</svg>\n<script><![CDATA[\n");
     put_svg_script(out);

@@ -1,72 +1,11 @@
 """The SVG and HTML output, as far as it can be checked without a browser."""
-import base64
-import gzip
 import json
-import re
 import unittest
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
+from pictures import Html, frames_of
 from support import RECORDED, TestCase, event, hotspan, profile
 
-SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = "</script><!--<img src=x onerror=\"alert('&amp;')\">]]>"
-
-
-def frames_of(svg):
-    """(name, depth, x, width, colour) for each frame, in percent of the width."""
-    return [(frame.find(SVG + "title").text.split("\n")[0], int(frame.get("y")) // 18, float(frame.get("x")[:-1]),
-             float(frame.get("width")[:-1]), frame.find(SVG + "rect").get("fill"))
-            for frame in ElementTree.fromstring(svg).find(f"{SVG}svg[@id='frames']")]
-
-
-class Html(HTMLParser):
-    def __init__(self, *args, **options):
-        super().__init__()
-        self.tags, self.cells, self.findings, self.open = [], [], [], None
-        self.text = hotspan(*args, "-f", "html", **options).stdout
-        self.feed(self.text)
-        found = re.search(r'id="data">(.*?)</script>', self.text, re.S)
-        self.data = json.loads(gzip.decompress(base64.b64decode(found[1], validate=True))) if found else None
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-        if tag == "dd":
-            self.findings.append("")
-        if tag not in ("span", "b"):
-            self.open = tag
-
-    def handle_endtag(self, tag):
-        if tag not in ("span", "b"):
-            self.open = None
-
-    def handle_data(self, data):
-        if self.open == "td":
-            self.cells.append(data)
-        elif self.open == "dd":
-            self.findings[-1] += data
-
-    def panel(self, range_id="", thread=0):
-        return next(panel for panel in self.data["panels"] if (panel["id"], panel["thread"]) == (range_id, thread))
-
-    def tree(self, *which):
-        return {self.data["frames"][frame][0]: rest for _, frame, *rest in self.panel(*which)["tree"]}
-
-    def rows(self, table, **wanted):
-        names, *rows = self.data[table]
-        return [row for row in (dict(zip(names, row)) for row in rows) if wanted.items() <= row.items()]
-
-    def bars(self, chart=0):
-        """(name, depth, start, end, busy) for each, children first. A filler's name is None."""
-        numbers, found, starts, depth, end = iter(self.data["bars"][chart]), [], {}, 0, 0
-        for step, frame, lead, tail in zip(numbers, numbers, numbers, numbers):
-            depth += step
-            start = starts.pop(depth + 1) - lead if step < 0 else end + lead
-            end = (end if step < 0 else start) + tail
-            starts.setdefault(depth, start)
-            found.append((self.data["frames"][frame][0] if frame >= 0 else None, depth, start, end,
-                          end - start - (next(numbers) if frame < 0 else 0)))
-        return found
 
 
 class FlameGraph(TestCase):
@@ -183,7 +122,7 @@ class Diff(TestCase):
         new = self.write("new.cpuprofile", profile(["main>kept"] * 3 + ["main>fresh"], url="file:///2.js"))
         tree = Html("diff", self.folder / "base", new).tree()
         self.assertEqual({name: (base, now, width, change)
-                          for name, (now, _, base, _, width, _, change) in tree.items()},
+                          for name, (now, _, base, _, width, _, change, *_) in tree.items()},
                          {"(all)": (3000, 4000, 6000, ""), "main": (3000, 4000, 6000, ""),
                           "kept": (1000, 3000, 3000, ""), "old": (2000, 0, 2000, "gone"),
                           "fresh": (0, 1000, 1000, "new")})
@@ -196,7 +135,7 @@ class Diff(TestCase):
         crowd = [event("outer", 0, 60000), *(event(f"s{i}", 10 * i, 5) for i in range(5000))]
         html = Html("diff", self.write("base.json", [*crowd, event("grown", 55000, 1)]),
                     self.write("new.json", [*crowd, event("grown", 55000, 1000)]))
-        self.assertEqual(html.tree()["grown"][-1], "pruned")
+        self.assertEqual(html.tree()["grown"][6], "pruned")
 
     def test_functions_without_a_name_are_told_apart(self):
         def run(name, first_line, second_samples):

@@ -4,7 +4,7 @@ import unittest
 
 from page import at, page, samples, span, task, thread_name
 from support import RECORDED, TestCase, event, profile, result
-from test_pictures import Html
+from pictures import Html
 
 
 class Charts(TestCase):

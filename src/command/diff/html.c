@@ -25,33 +25,74 @@ static void read_sides(draft *d, compared_side sides[FLAME_SIDES])
     }
 }
 
-static bool compare_trees(draft *d, flame *f, const compared_side sides[FLAME_SIDES], size_t most)
-{
-    static const int sections[] = {[FLAME_NEW] = DIFF_NEW_TREE, [FLAME_BASE] = DIFF_BASE_TREE};
-    if (!flame_init(f, d->pool, true))
-        return false;
-    for (flame_side which = FLAME_NEW; which < FLAME_SIDES; which++) {
-        table *tree = result_section(d->result, sections[which]);
-        if (tree && !flame_note_places(f, which, tree))
-            return false;
-    }
-    /* The new side is read first, so that its lines and URLs are the ones shown. */
-    for (flame_side which = FLAME_NEW; which < FLAME_SIDES; which++) {
-        table *tree = result_section(d->result, sections[which]);
-        if (tree && !flame_read_table(f, which, tree, max64(sides[which].runs, 1)))
-            return false;
-    }
-    return flame_arrange(f, false, draft_allows(d, most));
-}
-
 static change_verdict verdict_on_metric(const result *r, const char *metric)
 {
     change_verdict verdict = CHANGE_UNTESTED;
     table_cursor c = table_open(result_section(r, DIFF_METRICS));
     for (const cell *row; (row = table_next(&c));)
-        if (str_is(row[CHANGE_METRIC].text, metric) && !cell_is_null(row[CHANGE_NOISE]))
-            verdict = row[CHANGE_NOISE].number ? CHANGE_IS_NOISE : CHANGE_IS_REAL;
+        if (str_is(row[CHANGE_METRIC].text, metric))
+            verdict = verdict_of(row[CHANGE_NOISE]);
     return verdict;
+}
+
+/* The test is of a function over all its calls, so each of its frames gets that verdict. */
+static void judge_frames(draft *d, flame *f)
+{
+    typedef struct {
+        change_verdict on_self, on_total;
+        bool is_paired;
+    } verdicts;
+    table *t = result_section(d->result, DIFF_FRAMES);
+    verdicts *by_frame = POOL_ARRAY(d->pool, verdicts, dict_count(&f->frames));
+    if (!t || !by_frame)
+        return;
+    f->was_tested = true;
+    table_cursor c = table_open(t);
+    for (const cell *row; (row = table_next(&c));) {
+        const uint32_t frame =
+            dict_find(&f->frames, frame_to_key(flame_frame_of(t, row, &f->name, &f->url)));
+        if (frame != NO_ID)
+            by_frame[frame] = (verdicts){verdict_of(row[compared_index(t, COMPARED_NOISE)]),
+                                         verdict_of(row[compared_index(t, COMPARED_TOTAL_NOISE)]),
+                                         cell_is_null(row[compared_index(t, COMPARED_CHANGE)])};
+    }
+    for (flame_node *node = f->nodes.items; node < f->nodes.items + f->nodes.count; node++) {
+        const verdicts own = by_frame[node->frame];
+        /* Only the graph found its partner, so the test was of something else. */
+        if (!own.is_paired && node->on[FLAME_NEW].seen && node->on[FLAME_BASE].seen)
+            continue;
+        node->on_self = own.on_self;
+        node->on_total = own.on_total;
+    }
+    f->nodes.items[FLAME_ROOT].on_total =
+        verdict_on_metric(d->result, stat_columns[STAT_BUSY].name);
+}
+
+static bool compare_trees(draft *d, flame *f, const compared_side sides[FLAME_SIDES], size_t most)
+{
+    table *const trees[FLAME_SIDES] = {[FLAME_NEW] = result_section(d->result, DIFF_NEW_TREE),
+                                       [FLAME_BASE] = result_section(d->result, DIFF_BASE_TREE)};
+    if (!flame_init(f, d->pool, true) || (trees[FLAME_NEW] && !flame_pair_frames(f, trees)))
+        return false;
+    for (flame_side which = FLAME_NEW; which < FLAME_SIDES && trees[which]; which++)
+        if (!flame_read_table(f, which, trees[which], max64(sides[which].runs, 1)))
+            return false;
+    judge_frames(d, f);
+    return flame_arrange(f, false, draft_allows(d, most));
+}
+
+static void put_legend(output *out, const flame *f, bool has_runs)
+{
+    const bool of_time = f->unit == &time_unit;
+    putf(out,
+         "<p class=\"dim legend\"><span class=\"slower\">Orange %s</span> "
+         "<span class=\"faster\">Blue %s</span>%s The colour is full at twice or half as much. "
+         "Frames that have vanished keep their place.%s</p>\n",
+         of_time ? "is slower" : "allocates more", of_time ? "is faster" : "allocates less",
+         f->was_tested ? " <span class=\"unchanged\">Grey is noise, judged over all calls of a "
+                         "function</span>"
+                       : " Nothing is tested, so any colour may be noise.",
+         has_runs ? " The graph has means over the runs." : "");
 }
 
 static void put_pair(draft *d, const column *c, cell first, const char *between, cell second)
@@ -153,7 +194,7 @@ static void draft_diff(draft *d)
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
     if (compares_timings(r))
-        put_html_changes(d);
+        put_html_changes(d, &full);
     put_metric_changes(d);
     if (result_section(r, DIFF_NEW_TREE)) {
         put(out, "<section id=\"explorer\">\n");
@@ -162,20 +203,11 @@ static void draft_diff(draft *d)
                  "</section>\n<section id=\"explorer\" hidden>\n");
     }
     put_static_graph(d, &still);
-    putf(
-        out,
-        "<p class=\"dim legend\"><span class=\"slower\">Orange is slower</span> "
-        "<span class=\"faster\">Blue is faster</span>%s The colour is full at twice or half the "
-        "time. Frames that have vanished keep their place.%s</p>\n</section>\n",
-        diff_was_tested(r)
-            ? " <span class=\"unchanged\">Grey is noise, judged over all calls of a function</span>"
-            : "",
-        base->runs > 1 || now->runs > 1 ? " Times in the graph are means over the runs." : "");
+    put_legend(out, &full, base->runs > 1 || now->runs > 1);
+    put(out, "</section>\n");
     if (!compares_timings(r))
-        put_html_changes(d);
-    put_html_data(d, &(html_data){.graph = &full,
-                                  .changes = verdicts_on_rows(d, full.of_slices),
-                                  .on_whole = verdict_on_metric(r, stat_columns[STAT_BUSY].name)});
+        put_html_changes(d, &full);
+    put_html_data(d, &(html_data){.graph = &full});
 }
 
 void put_diff_html(output *out, const result *r)

@@ -4,8 +4,10 @@
 #include "command/diff/html_parts.h"
 #include "command/diff/layouts.h"
 #include "command/diff/noise.h"
+#include "names/url.h"
 #include "render/cells.h"
 #include "render/heading.h"
+#include "render/html_grid.h"
 
 enum { MOST_ROWS = 500 };
 
@@ -14,38 +16,39 @@ static cell compared(const table *t, const cell *row, compared_column which)
     return row[compared_index(t, which)];
 }
 
-static change_verdict verdict_of(cell noise)
-{
-    return cell_is_null(noise) ? CHANGE_UNTESTED : noise.number ? CHANGE_IS_NOISE : CHANGE_IS_REAL;
-}
-
 /* Waiting more or less is no change in the code. */
 static bool is_idle(const table *t, const cell *row)
 {
     return str_is(role_text(t, row, ROLE_NAME), IDLE_NAME);
 }
 
-table *verdicts_on_rows(draft *d, bool of_slices)
+/* A slice with a subject has its own name as the URL. */
+static bool is_in_row(call_frame frame, const char *ranked_by, str name)
 {
-    table *t = d->result->rows;
-    column columns[VERDICT_COLUMNS] = {[VERDICT_ON_SELF] = {"on_self", COLUMN_INTEGER},
-                                       [VERDICT_ON_TOTAL] = {"on_total", COLUMN_INTEGER}};
-    memcpy(columns, tree_columns, sizeof tree_columns);
-    table *out =
-        table_give(table_create(pool_job(d->pool), columns, VERDICT_COLUMNS, NULL), d->pool);
-    table_cursor c = out ? table_open(t) : (table_cursor){0};
-    for (const cell *row; (row = table_next(&c));) {
-        cell copy[VERDICT_COLUMNS];
-        for (size_t i = 0; i < NATIVE_TREE_COLUMN_COUNT; i++)
-            copy[i] = columns[i].role == ROLE_SAMPLES && !of_slices
-                          ? cell_number(0)
-                          : role_cell(t, row, columns[i].role);
-        copy[VERDICT_ON_SELF] = cell_number(verdict_of(compared(t, row, COMPARED_NOISE)));
-        copy[VERDICT_ON_TOTAL] = cell_number(verdict_of(compared(t, row, COMPARED_TOTAL_NOISE)));
-        if (!is_idle(t, row))
-            table_add(out, copy);
+    if (!frame.url.len)
+        return str_equal(frame.name, name) ||
+               (str_is(name, NATIVE_NAME) && !names_a_state(frame.name));
+    return str_equal(strcmp(ranked_by, top_packages.name) == 0 ? url_package(frame.url) : frame.url,
+                     name);
+}
+
+/* The rows of other rankings, such as threads, are no set of frames. */
+static uint32_t link_of(draft *d, const flame *graph, const cell *row)
+{
+    const table *t = d->result->rows;
+    const char *by = d->result->title;
+    if (strcmp(by, top_functions.name) == 0)
+        return html_link_to_frame(&d->links, table_frame(t, row));
+    if (strcmp(by, top_files.name) != 0 && strcmp(by, top_packages.name) != 0 &&
+        strcmp(by, top_events.name) != 0)
+        return NO_ID;
+    const uint32_t link = html_link_add(&d->links, NO_LINK);
+    for (uint32_t id = FLAME_ROOT + 1; id < dict_count(&graph->frames); id++) {
+        const call_frame frame = frame_from_key(dict_get(&graph->frames, id));
+        if (is_in_row(frame, by, role_text(t, row, ROLE_NAME)))
+            html_link_add_frame(&d->links, link, frame);
     }
-    return out;
+    return link;
 }
 
 static void put_amount(draft *d, const cell *row, compared_column which, const char *style)
@@ -67,7 +70,7 @@ static void put_change(draft *d, const cell *row, compared_column delta, compare
     const int64_t amount = compared(t, row, delta).number;
     put_amount(d, row, delta, style_of_change(verdict, amount > 0));
     if (diff_was_tested(d->result))
-        putf(&d->out, "<td class=\"%s\">%s</td>", style_of_change(verdict, amount > 0),
+        putf(&d->out, "<td class=\"verdict %s\">%s</td>", style_of_change(verdict, amount > 0),
              amount ? verdict_in_a_word(verdict) : "");
 }
 
@@ -76,7 +79,7 @@ static void put_titles(draft *d, const grid *keys)
     const result *r = d->result;
     const bool sizes = compares_sizes(r->rows);
     const char *verdict = diff_was_tested(r) ? "<th align=\"left\">verdict</th>" : "";
-    const char *spread = "<th align=\"right\">spread</th>";
+    const char *spread = "<th align=\"right\" class=\"spread\">spread</th>";
     put(&d->out, "<table>\n<thead><tr>");
     putf(&d->out,
          "<th align=\"right\">%s</th>%s<th align=\"right\">base</th>%s"
@@ -89,46 +92,34 @@ static void put_titles(draft *d, const grid *keys)
          "<th align=\"right\">%s</th>%s<th align=\"right\">base</th>"
          "<th align=\"right\">new</th>",
          sizes ? "count" : "total", verdict);
-    for (size_t i = 0; i < keys->columns.count; i++) {
-        const grid_column *c = &keys->columns.items[i];
-        putf(&d->out, "<th align=\"left\"%s>",
-             r->rows->columns[c->index].role == ROLE_NAME ? " class=\"name\"" : "");
-        put_html_text(&d->out, c->title);
-        put(&d->out, "</th>");
-    }
+    put_html_titles(&d->out, keys);
     put(&d->out, "</tr></thead>\n<tbody>\n");
 }
 
-static void put_row(draft *d, grid *keys, const cell *row)
+static void put_amounts(draft *d, const cell *row)
 {
     const result *r = d->result;
-    put(&d->out, "<tr>");
     put_change(d, row, COMPARED_DELTA_SELF, COMPARED_NOISE);
     put_amount(d, row, COMPARED_BASE_SELF, "");
     if (r->base_runs.runs > 1)
-        put_amount(d, row, COMPARED_BASE_SPREAD, "dim");
+        put_amount(d, row, COMPARED_BASE_SPREAD, "dim spread");
     put_amount(d, row, COMPARED_NEW_SELF, "");
     if (r->runs.runs > 1)
-        put_amount(d, row, COMPARED_NEW_SPREAD, "dim");
+        put_amount(d, row, COMPARED_NEW_SPREAD, "dim spread");
     put_change(d, row, COMPARED_DELTA_TOTAL, COMPARED_TOTAL_NOISE);
     put_amount(d, row, COMPARED_BASE_TOTAL, "");
     put_amount(d, row, COMPARED_NEW_TOTAL, "");
-    for (size_t i = 0; i < keys->columns.count; i++) {
-        const grid_column *c = &keys->columns.items[i];
-        put(&d->out, c->content == SHOW_SOURCE ? "<td class=\"dim\">" : "<td>");
-        put_html_text(&d->out, grid_text(keys, c, row));
-        put(&d->out, "</td>");
-    }
-    put(&d->out, "</tr>\n");
 }
 
-void put_html_changes(draft *d)
+void put_html_changes(draft *d, const flame *graph)
 {
     const result *r = d->result;
     output *out = &d->out;
     grid keys;
+    grid_labels labels;
     if (!grid_init(&keys, d->pool, r->rows, r,
-                   (grid_choice){r->title, COMPARED_KEY_ROLES | GRID_BIT(ROLE_CHANGE)}))
+                   (grid_choice){r->title, COMPARED_KEY_ROLES | GRID_BIT(ROLE_CHANGE)}) ||
+        !grid_labels_init(&labels, d, &keys, draft_allows(d, MOST_ROWS)))
         return;
     put(out,
         "<section class=\"list\" id=\"changes\">\n<h2>Largest changes</h2>\n<p class=\"dim\">");
@@ -145,11 +136,17 @@ void put_html_changes(draft *d)
                                 : "These are untested, so any of them may be noise.");
     put(out, "</p>\n<div class=\"scroll\">\n");
     put_titles(d, &keys);
-    uint64_t left = r->rows->offered;
-    table_cursor c = table_open_first(r->rows, draft_allows(d, MOST_ROWS));
-    for (const cell *row; (row = table_next(&c)); left--)
-        if (!is_idle(r->rows, row))
-            put_row(d, &keys, row);
+    const uint64_t left = r->rows->offered - labels.rows;
+    size_t place = 0;
+    table_cursor c = table_open_first(r->rows, labels.rows);
+    for (const cell *row; (row = table_next(&c)); place++) {
+        if (is_idle(r->rows, row))
+            continue;
+        put(out, "<tr>");
+        put_amounts(d, row);
+        put_html_cells(&labels, place, row, link_of(d, graph, row));
+        put(out, "</tr>\n");
+    }
     put(out, "</tbody>\n</table>\n");
     if (left)
         putf(out, "<p class=\"dim\">Pruned: %s more.</p>\n", format_count((int64_t)left).text);

@@ -79,11 +79,11 @@ bool diff_graph_finish(diff_graph *g, const metric_changes *of_table, int64_t sa
     query *q = g->query;
     for (side s = SIDE_BASE; s < SIDES && !g->lacks_trees; s++) {
         section own = sections[s];
-        if (g->trees[s].pool && !combiner_finish(&g->trees[s], false))
+        const bool has_rows = g->trees[s].pool != NULL;
+        if (has_rows && !combiner_finish(&g->trees[s], false))
             return false;
-        own.rows = g->trees[s].pool
-                       ? g->trees[s].out
-                       : analysis_table(&q->job, &slice_tree, &q->options.analysis, NULL);
+        own.rows = has_rows ? g->trees[s].out
+                            : analysis_table(&q->job, &slice_tree, &q->options.analysis, NULL);
         if (!query_add_section(q, own))
             return false;
     }

@@ -4,6 +4,11 @@
 
 #include "render/html_data.h"
 
+static inline change_verdict verdict_of(cell noise)
+{
+    return cell_is_null(noise) ? CHANGE_UNTESTED : noise.number ? CHANGE_IS_NOISE : CHANGE_IS_REAL;
+}
+
 static inline const char *verdict_in_a_word(change_verdict verdict)
 {
     return verdict == CHANGE_IS_REAL ? "real" : verdict == CHANGE_IS_NOISE ? "noise" : "untested";
@@ -17,8 +22,7 @@ static inline const char *style_of_change(change_verdict verdict, bool grew)
     return verdict == CHANGE_IS_NOISE ? "dim" : "";
 }
 
-/* html_changes.c: the table of rows; and the `changes` of html_data.h, or NULL on failure. */
-void put_html_changes(draft *d);
-table *verdicts_on_rows(draft *d, bool of_slices);
+/* html_changes.c: the table of rows, which lead to their frames in the graph. */
+void put_html_changes(draft *d, const flame *graph);
 
 #endif

@@ -1,9 +1,12 @@
 /* The report as HTML, as it stands before the script has run. */
 #include "command/report/html_panels.h"
+#include "command/report/html_sections.h"
 #include "command/report/producers/producer_report.h"
+#include "command/report/row_function.h"
 #include "render/heading.h"
+#include "render/html_grid.h"
 
-enum { MOST_FRAMES = 16384 };
+enum { MOST_FRAMES = 16384, FUNCTIONS_OF_REPORT = 1000 };
 
 static const html_panels *panels_of(const draft *d)
 {
@@ -24,6 +27,14 @@ static bool read_graph(draft *d, flame *f, size_t most)
            flame_arrange(f, true, draft_allows(d, most));
 }
 
+static uint32_t link_to_function(draft *d, const table *t, const cell *row, void *state)
+{
+    (void)state;
+    return role_text(t, row, ROLE_FUNCTION).len
+               ? html_link_to_frame(&d->links, function_of_row(t, row))
+               : NO_ID;
+}
+
 /* `thread` is the entry of the menu that the list is about, or negative for all. */
 static void put_list(draft *d, table *t, int thread, const char *title, uint64_t columns)
 {
@@ -34,42 +45,48 @@ static void put_list(draft *d, table *t, int thread, const char *title, uint64_t
     put(&d->out, "<section class=\"list\"");
     if (thread >= 0)
         putf(&d->out, " data-thread=\"%d\"%s", thread, thread ? " hidden" : "");
-    putf(&d->out, ">\n<h2>%s</h2>\n<div class=\"scroll\">\n", title);
-    put_html_grid(&d->out, &g, draft_allows(d, STATIC_ROWS));
-    put(&d->out, "</div>\n</section>\n");
+    put(&d->out, ">\n");
+    put_html_list_title(d, title, t);
+    put_short_grid(d, &g, &(row_linker){link_to_function});
+    put(&d->out, "</section>\n");
 }
 
-static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_LISTS])
+/* A copy with the longest first, in which a row has its function only if that explains it. */
+static table *longest_first(draft *d, table *rows)
 {
-    put_list(d, lists[LIST_OF_TASKS], thread, "Longest tasks",
-             GRID_BIT(TASK_ID) | GRID_BIT(TASK_START) | GRID_BIT(TASK_DUR) |
-                 GRID_BIT(TASK_RECORDER) | GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) |
-                 GRID_BIT(TASK_PATH));
-    put_list(d, lists[LIST_OF_INPUTS], thread, "Slowest inputs", 0);
-    put_list(d, lists[LIST_OF_TIMINGS], thread, "Timings", 0);
-}
-
-/* The section has the longest rows, but in time order. */
-static table *longest_first(draft *d, report_section which)
-{
-    table *rows = result_section(d->result, (int)which);
-    const row_choice choice = longest_rows(rows->choice.weight, rows->choice.limit);
+    const row_choice choice = longest_rows(
+        rows->choice.weight ? rows->choice.weight : rows->choice.sort, rows->choice.limit);
     table *sorted = table_give(
         table_create(pool_job(d->pool), rows->columns, rows->column_count, &choice), d->pool);
-    table_cursor c = sorted ? table_open(rows) : (table_cursor){0};
-    for (const cell *row; (row = table_next(&c));)
-        table_add(sorted, row);
+    cell *copy = sorted ? table_copy_row(d->pool, rows, NULL) : NULL;
+    table_cursor c = copy ? table_open(rows) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&c));) {
+        memcpy(copy, row, rows->column_count * sizeof *copy);
+        if (!function_explains_row(rows, row))
+            copy[role_column(rows, ROLE_FUNCTION)] = NULL_CELL;
+        table_add(sorted, copy);
+    }
     if (sorted)
         table_skip(sorted, table_omitted(rows));
     return sorted;
 }
 
+static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_LISTS])
+{
+    put_list(d, longest_first(d, lists[LIST_OF_TASKS]), thread, "Longest tasks",
+             GRID_BIT(TASK_ID) | GRID_BIT(TASK_START) | GRID_BIT(TASK_DUR) |
+                 GRID_BIT(TASK_RECORDER) | GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) |
+                 GRID_BIT(TASK_PATH));
+    put_list(d, longest_first(d, lists[LIST_OF_INPUTS]), thread, "Slowest inputs", 0);
+    put_list(d, lists[LIST_OF_TIMINGS], thread, "Timings", 0);
+}
+
 static void put_lists(draft *d)
 {
-    table *const of_chosen[THREAD_LISTS] = {[LIST_OF_TASKS] = longest_first(d, REPORT_HTML_TASKS),
-                                            [LIST_OF_INPUTS] = longest_first(d, REPORT_HTML_INPUTS),
-                                            [LIST_OF_TIMINGS] =
-                                                result_section(d->result, REPORT_HTML_TIMINGS)};
+    table *const of_chosen[THREAD_LISTS] = {
+        [LIST_OF_TASKS] = result_section(d->result, REPORT_HTML_TASKS),
+        [LIST_OF_INPUTS] = result_section(d->result, REPORT_HTML_INPUTS),
+        [LIST_OF_TIMINGS] = result_section(d->result, REPORT_HTML_TIMINGS)};
     put(&d->out, "<div class=\"lists\">\n");
     put_lists_of_thread(d, 0, of_chosen);
     for (int i = 0; i < MOST_OTHER_THREADS; i++)
@@ -96,19 +113,20 @@ static void draft_report(draft *d)
         return;
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
-    put_html_findings(out, r);
+    put_html_findings(out, r, &d->links);
     if (own->of_producer)
-        put_producer_html(d, own);
+        put_html_sections(d, own);
     put(out, "<section id=\"explorer\">\n");
     put_static_graph(d, &still);
-    put(out, "</section>\n<section id=\"ranking\">\n<div id=\"table\" class=\"scroll\">\n");
-    put_html_grid(out, &top, draft_allows(d, STATIC_ROWS));
-    put(out, "</div>\n</section>\n");
+    put(out, "</section>\n<section id=\"ranking\">\n");
+    put_short_grid(d, &top, NULL);
+    put(out, "</section>\n");
     if (report_has_general_findings(own))
         put_lists(d);
-    put_html_data(d, &(html_data){.graph = &full,
-                                  .functions = ranking_of(d),
-                                  .timeline = &panels_of(d)->timeline});
+    put_html_data(
+        d, &(html_data){.graph = &full,
+                        .functions = ranking_for_page(d->pool, ranking_of(d), FUNCTIONS_OF_REPORT),
+                        .timeline = &panels_of(d)->timeline});
 }
 
 void put_report_html(output *out, const result *r)

@@ -36,7 +36,7 @@ static int64_t replay_cost(const view *v, bool of_samples)
 
 bool add_panel(panel_maker *c, str id, range *within)
 {
-    const bool sampled = selection_has_any_samples(c->view->selection);
+    const bool sampled = c->has_stacks;
     if (within && c->replay_budget < 0)
         return false;
     c->replay_budget -= replay_cost(c->view, sampled);
@@ -51,7 +51,7 @@ bool add_panel(panel_maker *c, str id, range *within)
                                      sampled      ? &top_functions
                                      : by_subject ? &top_subjects
                                                   : &top_events,
-                                     FUNCTIONS_OF_PANEL)};
+                                     0)};
     asked[0].native = asked[1].native = sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE;
     table *found[COUNT_OF(asked)] = {0};
     view narrowed;
@@ -59,7 +59,9 @@ bool add_panel(panel_maker *c, str id, range *within)
                      (view_change){.within = within, .range_text = id.ptr}) ||
         !ask_together(&narrowed, p, asked, found, COUNT_OF(asked)))
         return false;
-    table *tree = found[0], *functions = found[1];
+    table *tree = found[0], *functions = ranking_for_page(p, found[1], FUNCTIONS_OF_PANEL);
+    if (!functions)
+        return false;
     table_add(c->tables[TABLE_OF_PANELS],
               (cell[]){cell_number(c->thread), cell_text(id), cell_number(tree->whole),
                        cell_number((int64_t)table_row_count(tree)),
@@ -84,8 +86,7 @@ void add_panel_between(panel_maker *c, str id, int64_t start, int64_t end)
 void add_parts(panel_maker *c)
 {
     const int64_t first = view_start(c->view), length = view_end(c->view) - first;
-    if (c->replay_budget <
-        PARTS * replay_cost(c->view, selection_has_any_samples(c->view->selection)))
+    if (c->replay_budget < PARTS * replay_cost(c->view, c->has_stacks))
         return;
     for (int part = 0; part < PARTS; part++) {
         const int64_t start = range_time_at(c->view->range, first + scale_by(length, part, PARTS)),

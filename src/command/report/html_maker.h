@@ -18,6 +18,7 @@ typedef struct {
     pool *pool;
     int64_t thread; /* the current entry of the menu of threads */
     bool has_only_spans;
+    bool has_stacks; /* its threads have samples, or are chosen together with some that have */
     int64_t replay_budget;
     VEC(chart_focus) foci;   /* the events that have a panel */
     buffer id, name, detail; /* scratch space */
@@ -53,6 +54,9 @@ need_set needs_of_tracks(void);
 /* `id` is the range that chooses it, and `start` counts from time zero. */
 void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, int64_t dur,
                      str name);
+
+/* Where the report's own range lies, so that the page's commands can keep to it. */
+void add_stretches(panel_maker *c);
 
 /* `count` may be UNKNOWN. */
 void note_omitted(panel_maker *c, const char *kind, int64_t count);

@@ -2,6 +2,7 @@
 #include "command/report/html_panels.h"
 
 #include "analysis/registry.h"
+#include "analysis/row_frames.h"
 #include "base/file.h"
 #include "command/report/html_maker.h"
 #include "command/report/report.h"
@@ -32,6 +33,7 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
                      .job = j,
                      .pool = p,
                      .has_only_spans = answered->has_only_spans,
+                     .has_stacks = selection_has_any_samples(v->selection),
                      .replay_budget = REPLAY_BUDGET,
                      .id.pool = p,
                      .name.pool = p,
@@ -96,12 +98,12 @@ bool html_panels_ask(html_panels *panels, plan *asked)
     return !job_failed(&q->job);
 }
 
-size_t html_panels_ask_of_build(plan *again, summed_question *more)
+static size_t ask_of_build(plan *again, summed_question *more)
 {
     query *q = again->query;
     html_panels *panels = q->state;
     const report *r = q->result.for_layouts;
-    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || !is_build(q->result.inputs))
+    if (!is_build(q->result.inputs))
         return 0;
     const uint64_t files = table_row_count(q->result.inputs);
     panels->by_subject = true;
@@ -118,7 +120,32 @@ size_t html_panels_ask_of_build(plan *again, summed_question *more)
     *(panels->tree = &more[1]) =
         (summed_question){{&subject_tree, tree->settings, tree->range, tree->choice,
                            .argument = &panels->most_events}};
-    return HTML_BUILD_QUESTIONS;
+    return 2;
+}
+
+size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t count)
+{
+    query *q = again->query;
+    html_panels *panels = q->state;
+    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) ||
+        !(panels->sections = POOL_ARRAY(q->pool, section_questions, count + 1)))
+        return 0;
+    summed_question *more = summed + count;
+    size_t added = ask_of_build(again, more);
+    for (size_t i = 0; i < count; i++) {
+        const question *own = &summed[i].question;
+        panels->sections[i].own = &summed[i];
+        if (added == HTML_PRODUCER_QUESTIONS || !ranks_slices(own))
+            continue;
+        more[added] = (summed_question){question_of_row_frames(own, &panels->by_subject)};
+        panels->sections[i].frames = &more[added++];
+    }
+    return added;
+}
+
+size_t html_panels_ask_of_build(plan *again, summed_question *more)
+{
+    return html_panels_ask_of_producer(again, more, 0);
 }
 
 /* A file that is gone or has changed since the first pass fails the run. */

@@ -13,6 +13,12 @@ enum { MOST_OTHER_THREADS = 8 };
 
 typedef enum { LIST_OF_TASKS, LIST_OF_INPUTS, LIST_OF_TIMINGS, THREAD_LISTS } thread_list;
 
+/* Of one section of a producer's report. */
+typedef struct {
+    const summed_question *own;
+    const summed_question *frames; /* see analysis/row_frames.h; or NULL */
+} section_questions;
+
 typedef struct {
     html_timeline timeline;
     table *lists[MOST_OTHER_THREADS][THREAD_LISTS]; /* of the other threads */
@@ -22,15 +28,19 @@ typedef struct {
     bool by_subject;
     uint64_t most_events; /* that a file may have with all their subjects in the tree */
     summed_question *ranking, *tree;
+
+    section_questions *sections; /* by section, if there is a producer */
 } html_panels;
 
 /* Makes the plan fill `panels`, if it has a single file. It takes the query's `state`. */
 bool html_panels_ask(html_panels *panels, plan *asked);
 
-/* A build's slices get their subjects only in the pass for its producer. This adds to that plan
- * and to its totals, which must have room for HTML_BUILD_QUESTIONS more, and says how many it
- * added.
- */
+/* Adds to the pass for a producer, whose `count` sections are asked in `summed`: the frames of
+ * their rows, and a build's slices with their subjects. There must be room for
+ * HTML_PRODUCER_QUESTIONS more. Says how many it added. */
+enum { HTML_PRODUCER_QUESTIONS = 16 };
+size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t count);
+
 enum { HTML_BUILD_QUESTIONS = 2 };
 size_t html_panels_ask_of_build(plan *again, summed_question *more);
 

@@ -2,6 +2,7 @@
 #include "analysis/registry.h"
 #include "base/shell.h"
 #include "command/report/html_maker.h"
+#include "command/report/thread_kinds.h"
 #include "names/url.h"
 
 enum {
@@ -67,6 +68,12 @@ static bool view_of_thread(view *out, const panel_maker *c, uint32_t thread)
     return view_derive(out, c->view, c->pool, (view_change){.threads = &thread, .thread_count = 1});
 }
 
+static bool has_stacks(const thread_adder *a, uint32_t thread)
+{
+    return a->of_report->chosen[thread] ? selection_has_any_samples(a->of_report)
+                                        : selection_has_samples(a->of_report, thread);
+}
+
 /* `entry` is the thread's own in the menu, or UNKNOWN. */
 static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry, size_t most_bars)
 {
@@ -75,17 +82,18 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
     const uint64_t before = table_row_count(bars);
     const size_t first = a->of_report->chosen[thread] ? 0 : a->foci_of_chosen;
     const chart_request asked = {first < c->foci.count ? c->foci.items + first : NULL,
-                                 c->foci.count - first, most_bars, c->panels->by_subject};
+                                 c->foci.count - first, most_bars, has_stacks(a, thread),
+                                 c->panels->by_subject};
     view own;
     chart_detail detail;
     if (view_of_thread(&own, c, thread) && !trace_has_only_hit_counts(own.trace) &&
-        time_chart_run(&own, thread, &asked, bars, &detail)) {
+        time_chart_run(&own, &asked, bars, &detail)) {
         const cell row[CHART_COLUMNS] = {
             [CHART_THREAD] = cell_number(entry),
             [CHART_NAME] = label_of(&c->name, label),
             [CHART_WORDS] = words_for(a, thread),
             [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
-            [CHART_OF_SLICES] = cell_number(!selection_has_samples(own.selection, thread)),
+            [CHART_OF_SLICES] = cell_number(!asked.of_stacks),
             [CHART_ROWS] = cell_number((int64_t)(table_row_count(bars) - before)),
             [CHART_LEAST_WEIGHT] = cell_real(detail.least_weight),
             [CHART_GRAIN] = cell_real(detail.grain),
@@ -113,6 +121,7 @@ static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
     if (!view_of_thread(&own, c, thread))
         return;
     c->view = &own;
+    c->has_stacks = has_stacks(a, thread);
     c->thread = (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]);
     add_menu_entry(a, thread, busy);
     add_panel(c, STR(""), NULL);
@@ -121,40 +130,57 @@ static void add_other_thread(thread_adder *a, uint32_t thread, int64_t busy)
     c->foci.count = a->foci_of_chosen;
     c->thread = 0;
     c->view = of_report;
+    c->has_stacks = selection_has_any_samples(a->of_report);
 }
 
-/* Opens the threads, the busiest first. */
-static table_cursor begin(thread_adder *a, panel_maker *c, const query *q)
+/* The threads, the busiest first; or NULL on failure. */
+static table *begin(thread_adder *a, panel_maker *c, const query *q)
 {
     *a = (thread_adder){c, q, c->view->selection};
-    table *busiest = ask(c->view, c->pool, question_for(c, &indexed_threads, 0));
-    return busiest ? table_open(busiest) : (table_cursor){0};
+    return ask(c->view, c->pool, question_for(c, &indexed_threads, 0));
+}
+
+/* The findings name only such threads, so they get their places in the menu first. */
+static size_t count_with_scripts(table *threads, uint32_t except)
+{
+    size_t count = 0;
+    table_cursor c = table_open(threads);
+    for (const cell *row; (row = table_next(&c));)
+        count += row[THREAD_BUSY].number && row[THREAD_INDEX].number != except &&
+                 thread_row_runs_scripts(row);
+    return min_size(count, MOST_OTHER_THREADS);
 }
 
 void add_threads(panel_maker *c, const query *q)
 {
     const trace *t = c->view->trace;
     thread_adder a;
-    table_cursor busiest = begin(&a, c, q);
-    if (job_failed(c->job))
+    table *threads = begin(&a, c, q);
+    if (!threads)
         return;
     uint32_t only_chosen = NO_ID;
     for (uint32_t id = 0; id < t->threads.count; id++)
         if (a.of_report->chosen[id] && a.of_report->chosen_count == 1)
             only_chosen = id;
     add_menu_entry(&a, only_chosen, UNKNOWN);
+    add_stretches(c);
     add_tracks(c);
     a.foci_of_chosen = c->foci.count;
     if (only_chosen != NO_ID)
         add_chart_of_thread(&a, only_chosen, 0);
     int64_t not_in_menu = 0, without_chart = 0;
+    size_t places_for_scripts = count_with_scripts(threads, only_chosen),
+           other_places = MOST_OTHER_THREADS - places_for_scripts;
+    table_cursor busiest = table_open(threads);
     for (const cell *row; (row = table_next(&busiest)) && row[THREAD_BUSY].number;) {
         const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
         const bool is_chosen = a.of_report->chosen[id];
         const bool only_repeats = !is_chosen && t->threads.items[id].repeats_work;
         if (id == only_chosen || (only_repeats && !t->threads.items[id].critical_path_steps))
             continue;
-        if (!only_repeats && table_row_count(c->tables[TABLE_OF_THREADS]) <= MOST_OTHER_THREADS) {
+        size_t *places = thread_row_runs_scripts(row) ? &places_for_scripts : &other_places;
+        if (!only_repeats && *places) {
+            --*places;
             add_other_thread(&a, id, row[THREAD_BUSY].number);
             continue;
         }
@@ -176,7 +202,8 @@ void add_charts_of_file(panel_maker *c, const query *q, size_t files)
     const trace *t = c->view->trace;
     thread_adder a;
     buffer label = {.pool = c->pool};
-    table_cursor busiest = begin(&a, c, q);
+    table *threads = begin(&a, c, q);
+    table_cursor busiest = threads ? table_open(threads) : (table_cursor){0};
     for (const cell *row; a.charts < MOST_CHARTS / files && (row = table_next(&busiest));) {
         const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
         if (!a.of_report->chosen[id] || !row[THREAD_BUSY].number)

@@ -5,12 +5,15 @@
 #include "analysis/chart_tracks.h"
 #include "analysis/registry.h"
 #include "command/report/html_maker.h"
+#include "command/report/row_function.h"
 #include "names/url.h"
 #include "query/range_finder.h"
+#include "render/grid.h"
 
 enum {
     MOST_TIMINGS = 8, /* that have a panel for all their occurrences */
-    MOST_PAIRS = 24,  /* of one timing */
+    MOST_STRETCHES = 2000,
+    MOST_PAIRS = 24, /* of one timing */
     LONGEST_FACTS = 300,
     OTHER_THREADS_SHARE = 5,
 };
@@ -60,6 +63,22 @@ void note_omitted(panel_maker *c, const char *kind, int64_t count)
                   (cell[]){cell_number(c->thread), cell_text(str_of(kind)), cell_number(count)});
 }
 
+void add_stretches(panel_maker *c)
+{
+    const view *v = c->view;
+    for (uint64_t i = 0; v->range_text && i < min_size(v->range->count, MOST_STRETCHES); i++) {
+        const stretch own = range_stretch(v->range, i);
+        /* The last stands for all that follow, so the page takes them for several. */
+        const bool is_rest = i == MOST_STRETCHES - 1 && v->range->count > MOST_STRETCHES;
+        table_add(
+            c->tables[TABLE_OF_STRETCHES],
+            (cell[]){cell_number(max64(own.start - v->trace->zero, c->panels->timeline.start)),
+                     is_rest
+                         ? NULL_CELL
+                         : cell_number(min64(own.end - v->trace->zero, c->panels->timeline.end))});
+    }
+}
+
 /* Events */
 
 void add_plain_event(panel_maker *c, const char *kind, str id, int64_t start, int64_t dur, str name)
@@ -102,6 +121,12 @@ static void describe_facts(buffer *out, const track *own, const table *t, const 
         if (fact->type != COLUMN_BOOL && buffer_add_char(out, ' '))
             add_readable_cell(out, fact, row[i]);
     }
+    if (role_number(t, row, ROLE_FUNCTION_TIME) > 0)
+        buffer_printf(out, "%s%s in %s", out->len ? ", " : "",
+                      format_percent(role_number(t, row, ROLE_FUNCTION_TIME),
+                                     role_number(t, row, ROLE_DURATION))
+                          .text,
+                      role_text(t, row, ROLE_FUNCTION).ptr);
 }
 
 static void add_event(panel_maker *c, const track *own, const table *t, const cell *row)
@@ -112,9 +137,10 @@ static void add_event(panel_maker *c, const track *own, const table *t, const ce
                                                         : own->named_by
                                                             ? role_text(t, row, own->named_by)
                                                             : STR("");
-    const str subject = role_column(t, ROLE_FUNCTION) >= 0 ? role_text(t, row, ROLE_FUNCTION)
-                        : is_request || !url.len           ? url
-                                                           : url_short(url);
+    const str subject = !function_explains_row(t, row)       ? STR("")
+                        : role_column(t, ROLE_FUNCTION) >= 0 ? role_text(t, row, ROLE_FUNCTION)
+                        : is_request || !url.len             ? url
+                                                             : url_short(url);
     describe_facts(&facts, own, t, row);
     table_add(c->tables[TABLE_OF_EVENTS],
               (cell[]){cell_number(c->thread), cell_text(str_of(own->kind)),

@@ -1,7 +1,7 @@
 // One thread's flame chart: its stacks in time order.
 import { firstAfter, rowsOfChart } from './bars.js';
 import { formatTime } from './common.js';
-import { LOADER_NAME } from './highlight.js';
+import { LOADER_NAME, placeOfFrame } from './highlight.js';
 import { report } from './report.js';
 import { GUTTER, REACH } from './scale.js';
 import { chooseFunction } from './settings.js';
@@ -107,7 +107,8 @@ export class ChartLane {
             eachOnView(bars, scale, (bar, x, width) => {
                 const frame = report.frames[bar.frame];
                 surface.box(x, yOf(row), width, ROW_HEIGHT, frame.color, matches !== null && !matches(frame),
-                    this.foldsLoader && frame.loader ? LOADER_NAME : frame.label, width > 90 ? formatTime(bar.busy) : '');
+                    this.foldsLoader && frame.loader ? LOADER_NAME : frame.label,
+                    width > 90 ? [formatTime(bar.busy), placeOfFrame(frame)] : []);
                 if (frame === chosen) outlines.push([x, yOf(row), width]);
             });
         });
@@ -141,7 +142,20 @@ export class ChartLane {
         const filler = barAt(this.layout.fillers, time, 0);
         const bar = barAt(bars, time, 0) ?? (filler && row >= filler.row && row < filler.row + filler.rows ? filler : undefined) ??
             barAt(bars, time, REACH * scale.perPixel);
-        if (!bar) return undefined;
+        return bar && this.hitOf(bar);
+    }
+
+    /** @returns {import('./scale.js').LaneRow[]} */
+    rows() {
+        return this.layout.rows.map((items, row) => ({
+            items, y: TITLE_HEIGHT + row * ROW_HEIGHT, height: ROW_HEIGHT,
+            hitOf: (bar) => this.hitOf(/** @type {Bar} */ (bar)),
+            open: () => (this.isOpen ||= row >= ROWS_BESIDE_OTHERS),
+        }));
+    }
+
+    /** @param {Bar} bar */
+    hitOf(bar) {
         const lines = [`${formatTime(bar.busy)} at ${formatMoment(bar.start, Math.min(1000, bar.busy))}`];
         if (bar.rows) return { tip: { title: 'Too short for this file', lines }, stretch: bar };
         const frame = report.frames[bar.frame];

@@ -1,4 +1,5 @@
 // The tracks of counters. Each series has a scale of its own, which takes in zero.
+import { formatBytes } from './common.js';
 import { ofThread, report } from './report.js';
 import { GUTTER } from './scale.js';
 import { DIM_TEXT } from './surface.js';
@@ -21,7 +22,7 @@ const PAGE_COUNTERS = { jsHeapSizeUsed: 'heap', nodes: 'DOM nodes', jsEventListe
  * @param {number} value
  */
 function formatValue({ points }, value) {
-    return points[0].key === 'jsHeapSizeUsed' ? `${(value / 1e6).toPrecision(3)} MB` : value.toLocaleString('en', { maximumFractionDigits: 2 });
+    return points[0].key === 'jsHeapSizeUsed' ? formatBytes(value) : value.toLocaleString('en', { maximumFractionDigits: 2 });
 }
 
 /**

@@ -54,6 +54,9 @@ function tipOfEvent({ id, kind, name, subject, facts, start, dur, flag }) {
     return { title, source: subject, lines: [`${dur === null ? '' : `${formatTime(dur)} `}at ${formatMoment(start)}`, facts] };
 }
 
+/** @param {Happening} event */
+const hitOfEvent = (event) => ({ tip: tipOfEvent(event), range: rangeOfEvent(event) });
+
 /**
  * Overlapping events get rows of their own, the longest first. What finds no room lies over the last.
  * @param {Happening[]} events
@@ -87,16 +90,16 @@ function eventLane(track, events, chosenEvent) {
     return {
         title: track.title,
         height: () => rows.length * height + 3,
-        draw(surface, scale, top, { matchesText }) {
+        draw(surface, scale, top, { matchesEvent }) {
             rows.forEach((row, index) => {
                 const y = top + 2 + index * height;
                 for (const event of inOrder(row)) {
                     if (event.end < scale.start || event.start > scale.end) continue;
-                    const faded = matchesText !== null && ![event.id, event.name, event.subject].some(matchesText);
+                    const faded = matchesEvent !== null && !matchesEvent(event);
                     for (const { start, end, color, text, dur } of partsOf(event, track)) {
                         if (end < scale.start || start > scale.end) continue;
                         surface.box(scale.x(start), y, Math.max(1.5, scale.x(end) - scale.x(start)), height, color, faded,
-                            track.height ? '' : text, formatTime(dur));
+                            track.height ? '' : text, [formatTime(dur)]);
                     }
                     const [x, width] = [scale.x(event.start), scale.x(event.end) - scale.x(event.start)];
                     // These may lie over each other, so each needs an edge.
@@ -115,8 +118,12 @@ function eventLane(track, events, chosenEvent) {
             const within = (/** @type {number} */ reach) =>
                 row.findLast(({ start, end }) => time >= start - reach && time <= end + reach);
             const event = within(0) ?? within(REACH * scale.perPixel);
-            return event && { tip: tipOfEvent(event), range: rangeOfEvent(event) };
+            return event && hitOfEvent(event);
         },
+        rows: () => rows.map((row, index) => ({
+            items: [...row].sort((a, b) => a.start - b.start), y: 2 + index * height, height,
+            hitOf: (event) => hitOfEvent(/** @type {Happening} */ (event)),
+        })),
     };
 }
 

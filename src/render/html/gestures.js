@@ -98,8 +98,7 @@ export function listenOnLanes(timeline, stack) {
     canvas.addEventListener('click', (event) => {
         if (event.detail < 2) {
             clicked = wasDragged ? undefined : stack.hit(timeline.scale(), event);
-            if (clicked?.range) chooseRange(clicked.range);
-            clicked?.onClick?.();
+            if (clicked) timeline.activate(clicked);
         } else if (clicked?.stretch) {
             timeline.showAround(clicked.stretch);
         } else if (!wasDragged && !clicked?.range && !clicked?.onClick) {

@@ -1,12 +1,12 @@
 // The flame graph, in which all calls along one path are added up.
-import { formatTime } from './common.js';
 import { showTip } from './dom.js';
+import { bringOnScreen } from './focus.js';
 import { layOutGraph } from './graph_layout.js';
-import { LOADER_NAME } from './highlight.js';
+import { LOADER_NAME, placeOfFrame } from './highlight.js';
 import { report } from './report.js';
 import { ACCENT, ROW_HEIGHT, Surface } from './surface.js';
-import { colorOfChange, verdictInAWord, verdictInWords } from './verdicts.js';
-import { formatAmount, formatChange } from './wording.js';
+import { verdictInAWord, verdictInWords } from './verdicts.js';
+import { formatAmount, formatChange, formatWeight } from './wording.js';
 
 /**
  * @typedef {import('./panels.js').Box} Box
@@ -29,12 +29,12 @@ function tipOfBox(box, { panel, foldsLoader }) {
             box.parent ? `self ${formatAmount(box.self, NaN, panel.isTreeLow)}` : ''] };
     }
     if (box.change === 'pruned') {
-        return { title, source: frame.source, lines: [`total ${formatTime(box.total || box.baseTotal)} in the ${box.total ? 'new' : 'base'} side`,
-            `The other side may have pruned it. Over all its calls, the change is ${verdictInWords(frame, 'total')}.`] };
+        return { title, source: frame.source, lines: [`total ${formatWeight(box.total || box.baseTotal)} in the ${box.total ? 'new' : 'base'} side`,
+            `The other side may have pruned it. Over all its calls, the change is ${verdictInWords(box, 'total')}.`] };
     }
     /** @type {(amount: 'self' | 'total', base: number, now: number) => string} */
     const line = (amount, base, now) =>
-        `${amount} ${formatTime(base)} → ${formatTime(now)} (${formatChange(now - base)}): ${now === base ? 'same' : verdictInWords(frame, amount)}`;
+        `${amount} ${formatWeight(base)} → ${formatWeight(now)} (${formatChange(now - base)}): ${now === base ? 'same' : verdictInWords(box, amount)}`;
     const lines = [line('total', box.baseTotal, box.total)];
     if (box.parent) lines.push(line('self', box.baseSelf, box.self), box.change);
     return { title, source: frame.source, lines };
@@ -45,8 +45,8 @@ function tipOfBox(box, { panel, foldsLoader }) {
  * @param {Drawing} drawing
  */
 function noteOfBox(box, { panel }) {
-    if (!report.compares) return `${panel.isTreeLow ? '≥ ' : ''}${formatTime(box.total)}`;
-    return box.change === 'pruned' ? '' : [formatChange(box.total - box.baseTotal), box.change, verdictInAWord(box.frame)].join(' ');
+    if (!report.compares) return `${panel.isTreeLow ? '≥ ' : ''}${formatWeight(box.total)}`;
+    return box.change === 'pruned' ? '' : [formatChange(box.total - box.baseTotal), box.change, verdictInAWord(box)].join(' ');
 }
 
 export class Graph {
@@ -80,7 +80,10 @@ export class Graph {
         for (const leaving of ['mouseleave', 'blur']) holder.addEventListener(leaving, () => showTip());
         for (const cause of ['scroll', 'focus', 'blur']) holder.addEventListener(cause, () => this.paint());
         holder.addEventListener('keydown', (event) => {
-            if (event.key === 'Enter' && this.cursor) onZoom(this.cursor.box);
+            if (event.key === 'Enter' && this.cursor) {
+                onZoom(this.cursor.box);
+                this.showCursor();
+            }
             if (!event.key.startsWith('Arrow') || event.altKey) return;
             event.preventDefault();
             this.moveCursor(event.key);
@@ -126,9 +129,9 @@ export class Graph {
         const shown = layout.rows.filter((_, row) => surface.shows(layout.topOf(row), ROW_HEIGHT)).flat();
         for (const { box, x, width, row } of shown) {
             const label = heightOf(row) < ROW_HEIGHT ? '' : foldsLoader && box.frame.loader ? LOADER_NAME : box.frame.label;
-            surface.box(x, layout.topOf(row), width, heightOf(row), report.compares ? colorOfChange(box) : box.color,
+            surface.box(x, layout.topOf(row), width, heightOf(row), box.color,
                 matches ? !(box.parent && matches(box.frame)) : row < layout.anchor.row,
-                label, width >= WIDE_ENOUGH_FOR_TIME ? noteOfBox(box, drawing) : '');
+                label, width >= WIDE_ENOUGH_FOR_TIME ? [noteOfBox(box, drawing), placeOfFrame(box.frame)] : []);
         }
         surface.flush();
         for (const { box, x, width, row } of shown) {
@@ -142,16 +145,19 @@ export class Graph {
 
     /** @param {string} key */
     moveCursor(key) {
-        const { cursor: from, layout, drawing, surface: { holder } } = this;
-        if (!from || !layout || !drawing) return;
+        const { cursor: from, layout } = this;
+        if (!from || !layout) return;
         const row = layout.rows[from.row];
-        const to = (key === 'ArrowUp' ? from.above : key === 'ArrowDown' ? from.below[0]
+        this.cursor = (key === 'ArrowUp' ? from.above : key === 'ArrowDown' ? from.below[0]
             : row[row.indexOf(from) + (key === 'ArrowLeft' ? -1 : 1)]) ?? from;
-        const [top, bottom] = [layout.topOf(to.row), layout.topOf(to.row + 1)];
-        this.cursor = to;
-        holder.scrollTop = Math.max(bottom - holder.clientHeight, Math.min(top, holder.scrollTop));
+        this.showCursor();
+    }
+
+    showCursor() {
+        const { cursor, layout, drawing, surface: { holder } } = this;
+        if (!cursor || !layout || !drawing) return;
+        const corner = bringOnScreen(holder, layout.topOf(cursor.row), layout.topOf(cursor.row + 1));
         this.paint();
-        const corner = holder.getBoundingClientRect();
-        showTip(tipOfBox(to.box, drawing), corner.left + to.x, corner.top + bottom - holder.scrollTop - 10);
+        showTip(tipOfBox(cursor.box, drawing), corner.x + cursor.x, corner.y - 10);
     }
 }

@@ -1,42 +1,73 @@
-// Which frames the search and the chosen function pick out.
+// Which frames and events the search, a link and the chosen function pick out.
 import { matcherFor } from './common.js';
 import { report } from './report.js';
 
 /**
  * @typedef {import('./report.js').Frame} Frame
+ * @typedef {import('./report.js').Link} Link
  * @typedef {object} Highlight
+ * @property {string} key It differs if what is looked for does.
  * @property {((frame: Frame) => boolean) | null} matches Null if nothing is looked for.
- * @property {((text: string) => boolean) | null} matchesText
+ * @property {((event: import('./report.js').Happening) => boolean) | null} matchesEvent
+ * @property {Link | undefined} link That was followed, if `matches` is of that.
  * @property {Frame | undefined} chosen
  * @property {boolean} foldsLoader Whether a run of the module loader's frames is drawn as one.
  */
 
 export const LOADER_NAME = '(module loader)';
 
+const FOLDERS_SHOWN = 2;
+
 /**
- * @param {string} search
- * @param {Frame | undefined} chosen
- * @param {boolean} wantsFolding
- * @returns {Highlight}
+ * The end of the folder that a label leaves out.
+ * @param {Frame} frame
  */
-export function highlightOf(search, chosen, wantsFolding) {
-    if (!search) {
-        // A diff has no table of callers, so there a chosen function stands out as a match does.
-        const matches = report.compares && chosen ? (/** @type {Frame} */ frame) => frame === chosen : null;
-        return { matches, matchesText: null, chosen, foldsLoader: wantsFolding };
-    }
-    const matchesText = matcherFor(search);
-    const found = report.frames.map(({ name, source, label }) =>
-        matchesText(name) || (source !== '' && matchesText(source)) || (label !== name && matchesText(label)));
-    const hits = report.frames.filter(({ number }) => found[number]);
-    return { matches: ({ number }) => found[number], matchesText, chosen,
-        foldsLoader: wantsFolding && !(hits.length && hits.every(({ loader }) => loader)) };
+export function placeOfFrame({ folder }) {
+    const parts = folder.split(/(?<=[\\/])/);
+    return folder && `in ${parts.length > FOLDERS_SHOWN + 1 ? `…/${parts.slice(-FOLDERS_SHOWN).join('')}` : folder}`;
 }
 
 /**
- * A search that matches that name and no longer one.
- * @param {string} name
+ * @param {string} pick As the address has it: the number of a link, or "f" and that of a frame.
+ * @returns {Link | undefined}
  */
-export function searchForName(name) {
-    return `^${name.replace(/[\\^$.|?*+()[\]{}]/g, '\\$&')}$`;
+export function linkOfPick(pick) {
+    const [, isFrame, number] = /^(f?)(\d+)$/.exec(pick) ?? [];
+    if (!isFrame) return report.links[Number(number)];
+    return report.frames[Number(number)] && { frames: [Number(number)] };
+}
+
+/** @param {Link} link */
+export function matcherOfLink({ frames }) {
+    const numbers = new Set(frames);
+    return (/** @type {Frame} */ { number }) => numbers.has(number);
+}
+
+/** @param {string} search */
+function matchersOfSearch(search) {
+    const matchesText = matcherFor(search);
+    const found = report.frames.map(({ name, source, label }) =>
+        matchesText(name) || (source !== '' && matchesText(source)) || (label !== name && matchesText(label)));
+    /** @type {Pick<Highlight, 'matches' | 'matchesEvent'>} */
+    const matchers = {
+        matches: ({ number }) => found[number],
+        matchesEvent: ({ id, name, subject }) => [id, name, subject].some(matchesText),
+    };
+    return matchers;
+}
+
+/**
+ * A link comes before a search.
+ * @param {{search: string, pick?: string, chosen?: Frame, wantsFolding: boolean}} asked
+ * @returns {Highlight}
+ */
+export function highlightOf({ search, pick = '', chosen, wantsFolding }) {
+    const link = linkOfPick(pick);
+    /** @type {Pick<Highlight, 'matches' | 'matchesEvent'>} */
+    const { matches, matchesEvent } = link
+        ? { matches: matcherOfLink(link), matchesEvent: link.span ? ({ name }) => name === link.span : null }
+        : search ? matchersOfSearch(search) : { matches: null, matchesEvent: null };
+    const hits = matches ? report.frames.filter(matches) : [];
+    return { key: link ? `pick ${pick}` : `search ${search}`, matches, matchesEvent, link, chosen,
+        foldsLoader: wantsFolding && !(hits.length && hits.every(({ loader }) => loader)) };
 }

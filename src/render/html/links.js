@@ -1,90 +1,145 @@
-// Makes the ids and names in the findings and the lists lead to what they name.
+// Makes the ids and names in the findings and the tables lead to exactly what they name.
+// What the page cannot single out stays plain text.
 import { byId } from './common.js';
 import { make } from './dom.js';
-import { searchForName } from './highlight.js';
+import { focusWhatShows } from './focus.js';
+import { matcherOfLink } from './highlight.js';
+import { matchedTotal, panelOf } from './panels.js';
 import { rangeOfEvent } from './ranges.js';
 import { ofThread, report, storedPanel } from './report.js';
-import { change, chooseRange } from './settings.js';
-
-// An id, a thread's flag, or a name that the findings do not set apart.
-const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+|(?<=\bfrom )\S+)/;
-
-const LONGEST_PATH = 40;
-
-// The first frame is the root of the graph.
-const searchableNames = new Set([...report.frames.slice(1), ...report.events.filter(({ kind }) => kind === 'span')].map(({ name }) => name));
+import { change, chooseRange, setting } from './settings.js';
+import { asTimes } from './wording.js';
 
 /**
- * What a click on that text does, if anything.
- * @param {string} text
- * @param {number} thread
- * @param {string} range What the text is said of, if that is not everything.
- * @param {string} after The text that follows, which may start with a source.
- * @returns {(() => void) | undefined}
+ * @typedef {(() => void) | undefined} Action
+ * @typedef {{thread: number, range: string, count?: number}} Context What a text is said of, and how often it occurred.
  */
-function actionFor(text, thread, range, after) {
+
+// An id, or a thread's flag.
+const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+)/;
+
+/** Sums of microseconds differ by less. */
+const ROUNDING = 0.01;
+
+const wholePanel = panelOf([report.panels[0]]);
+
+/**
+ * @param {string} pick
+ * @param {number[]} frames
+ * @param {Context} context
+ * @returns {Action}
+ */
+function picking(pick, frames, { thread, range }) {
+    // In a diff, the search is what found the row.
+    if (report.compares) return () => change({ pick: setting('pick') === pick ? '' : pick, zoom: '' });
+    return () => change({ thread: thread ? String(thread) : '', range, view: '', zoom: '', search: '', pick,
+        function: frames.length === 1 ? String(frames[0]) : '' });
+}
+
+/**
+ * Frames may hold more than a row does, as when two overloads have one name.
+ * @param {string} number
+ * @param {Context} context
+ * @returns {Action}
+ */
+function actionOfLink(number, context) {
+    const link = report.links[Number(number)];
+    const { frames, total = Infinity, start, dur } = link;
+    if (link.span || (frames.length && matchedTotal(wholePanel, matcherOfLink(link)) <= total + ROUNDING)) return picking(number, frames, context);
+    if (start === undefined || !dur) return undefined;
+    const times = asTimes({ start, end: start + dur });
+    const phase = report.events.find((event) => event.kind === 'phase' && asTimes(event) === times);
+    return () => chooseRange(phase ? rangeOfEvent(phase) : times, '');
+}
+
+/**
+ * For a text that came without a link: a range, a thread, or the only function or span of that name.
+ * @param {string} text
+ * @param {Context} context
+ * @returns {Action}
+ */
+function actionOfText(text, context) {
+    const { thread, range, count = 1 } = context;
     const entry = thread ? String(thread) : '';
-    const events = ofThread(report.events, thread).filter(({ id }) => id && (id === text || id.replace(/@\d+$/, '') === text));
-    if (events.length === 1 || (text && storedPanel(thread, text))) return () => chooseRange(events.length === 1 ? events[0].id : text, entry);
-    const phase = report.events.find(({ kind, name }) => kind === 'phase' && name === text);
-    if (phase) return () => chooseRange(rangeOfEvent(phase), '');
+    if (!text) return undefined;
+    if (storedPanel(thread, text)) return () => chooseRange(text, entry);
+    const events = ofThread(report.events, thread).filter(({ id }) => id === text || id.replace(/@\d+$/, '') === text);
+    if (events.length === 1 && count === 1) return () => chooseRange(events[0].id, entry);
     const other = text.startsWith('-t ') ? report.threads.findIndex(({ name }) => name.split(/,? /).includes(text.slice(3))) : -1;
     if (other > 0) return () => chooseRange('', String(other));
-    const everywhere = { thread: entry, range, view: '', zoom: '' };
-    const place = report.frames.find(({ name, source }) => name === text && source && `${after.trim()} `.startsWith(`${source} `));
-    if (place) return () => change({ ...everywhere, function: String(place.number), search: text === '(anonymous)' ? place.source : searchForName(text) });
-    if (searchableNames.has(text) || events.length) return () => change({ ...everywhere, function: '', search: searchForName(text) });
-    // A set of templates has a $ for any arguments, and a place in a file has more after its name.
-    const pattern = text.includes('<$>') ? searchForName(text).replaceAll('<\\$>', '<.*>') : '';
-    const file = text.replace(/( \(offsets .*|:\d+:\d+.*)$/, '');
-    if (pattern || searchableNames.has(file)) return () => change({ ...everywhere, function: '', search: pattern || searchForName(file) });
-    const isFile = /\.\w+$/.test(text) && report.frames.some(({ source }) => source.startsWith(`${text}:`));
-    return isFile ? () => change({ ...everywhere, function: '', search: text }) : undefined;
+    const span = report.links.findIndex((link) => link.span === text);
+    if (span >= 0) return picking(String(span), [], context);
+    const { tree, functions } = storedPanel(thread, range) ?? storedPanel(thread, '') ?? report.panels[0];
+    const named = [...new Set([...tree.slice(1).map(([, number]) => number), ...functions.map(([number]) => number)])]
+        .filter((number) => report.frames[number].name === text);
+    return named.length === 1 && !events.length ? picking(`f${named[0]}`, named, context) : undefined;
 }
 
 /**
- * A long path keeps its end, which says the most.
+ * The focus goes with the reader, except in a diff, whose table is stepped through.
  * @param {string} text
+ * @param {Action} action
  */
-function shortened(text) {
-    return text.startsWith('/') && text.length > LONGEST_PATH ? `…${text.slice(-LONGEST_PATH).replace(/^[^/]*(?=\/)/, '')}` : text;
-}
-
-/**
- * @param {string} text
- * @param {number} thread
- */
-function linked(text, thread, range = '', after = '') {
-    const action = actionFor(text, thread, range, after);
+function linked(text, action) {
     const onclick = () => {
         action?.();
+        if (report.compares) return;
         byId('explorer').scrollIntoView({ block: 'start' });
+        focusWhatShows();
     };
-    return action ? make('button', { className: 'link', title: text, onclick }, shortened(text)) : text;
+    return action ? make('button', { className: 'link', onclick }, text) : text;
 }
 
-/** @param {Element} holder */
-function taskOf(holder) {
-    const [id] = /^task@\d+/.exec(holder.textContent ?? '') ?? [''];
+/** @param {string} text */
+function rangeAtStartOf(text) {
+    const [id] = /^(task|input)@\d+/.exec(text) ?? [''];
     return report.events.some((event) => event.id === id) ? id : '';
 }
 
+/** @param {HTMLElement} finding */
+function linkFinding(finding) {
+    const context = { thread: 0, range: rangeAtStartOf(finding.textContent ?? '') };
+    for (const node of [...finding.childNodes]) {
+        const text = node.textContent ?? '';
+        const isName = node instanceof HTMLElement;
+        if (isName && node.dataset.link) {
+            node.replaceChildren(linked(text, actionOfLink(node.dataset.link, context) ?? actionOfText(text, context)));
+            continue;
+        }
+        // A name may be a chain of them. In other text, only the words that split it are links.
+        node.replaceWith(...text.split(isName ? /( > )/ : LINKED_WORDS).map((piece, i) =>
+            (isName === Boolean(i % 2) ? piece : linked(piece, actionOfText(piece, context)))));
+    }
+}
+
+/** @param {HTMLTableElement} table */
+function linkRows(table) {
+    const thread = Number(table.closest('section')?.dataset.thread ?? NaN);
+    const titles = [...table.rows[0].cells].map((title) => title.textContent);
+    for (const { cells } of table.tBodies[0].rows) {
+        const context = { thread: thread || 0, range: rangeAtStartOf(cells[0].textContent ?? ''),
+            count: Number(cells[titles.indexOf('count')]?.dataset.value ?? 1) };
+        for (const cell of cells) {
+            // The lists of a thread name its ranges.
+            const namesRange = !Number.isNaN(thread) && ['id', 'name'].includes(titles[cell.cellIndex] ?? '');
+            const text = cell.textContent ?? '';
+            const action = cell.dataset.link ? actionOfLink(cell.dataset.link, context)
+                : namesRange ? actionOfText(cell.title || text, context) : undefined;
+            if (action) cell.replaceChildren(linked(text, action));
+        }
+    }
+}
+
 export function linkNames() {
-    for (const finding of document.querySelectorAll('#findings dd:not(.command)')) {
-        const task = taskOf(finding);
-        for (const node of [...finding.childNodes]) {
-            const text = node.textContent ?? '';
-            const pieces = text.split(node instanceof Element ? /( > )/ : LINKED_WORDS);
-            node.replaceWith(...pieces.map((piece, i) => (node instanceof Element === Boolean(i % 2) ? piece
-                : linked(piece, 0, task, pieces[i + 1] ?? node.nextSibling?.textContent ?? ''))));
-        }
-    }
-    for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.lists > section'))) {
-        const thread = Number(list.dataset.thread ?? 0);
-        for (const cell of list.querySelectorAll('td:not([align])')) {
-            const id = cell.parentElement?.firstElementChild?.textContent ?? '';
-            cell.setAttribute('title', cell.textContent ?? '');
-            cell.replaceChildren(linked(cell.textContent ?? '', thread, /^(task|input)@\d+$/.test(id) ? id : ''));
-        }
-    }
+    for (const finding of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('#findings dd:not(.command)'))) linkFinding(finding);
+    for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll('.list table'))) linkRows(table);
+}
+
+/**
+ * What the reader clicked to make that pick.
+ * @param {string} pick
+ */
+export function nameOfPick(pick) {
+    if (pick.startsWith('f')) return report.frames[Number(pick.slice(1))]?.label ?? '';
+    return document.querySelector(`[data-link="${Number(pick)}"]`)?.textContent ?? '';
 }

@@ -1,10 +1,10 @@
 // What the page says about its own numbers: what they leave out, and why two of them differ.
 import { formatShare, formatTime } from './common.js';
 import { make } from './dom.js';
-import { outermost } from './panels.js';
+import { matchedTotal, outermost } from './panels.js';
 import { ofThread, report } from './report.js';
 import { verdictOnAll } from './verdicts.js';
-import { formatAmount, formatChange } from './wording.js';
+import { formatAmount, formatChange, formatWeight } from './wording.js';
 
 /**
  * @typedef {import('./panels.js').Panel} Panel
@@ -51,9 +51,9 @@ export function describeGraph({ functions, boxes: [root], idle, stored, isPruned
     return [...key, [
         outside > 0.002 * root.total && stored && !report.compares
             ? `(all) has ${formatTime(outside)} of samples outside any event, which “Busy” leaves out.` : '',
-        root.width ? '' : 'There is no busy time to draw.',
+        root.width ? '' : `There is ${report.bytes ? 'nothing' : 'no busy time'} to draw.`,
         idle && !report.compares ? `${formatTime(idle)} of idle time is not drawn.` : '',
-        isPruned ? `Pruned: ${counted(stored?.pruned ?? null, 'narrow frames')}, whose time stays in their parents.` : '',
+        isPruned ? `Pruned: ${counted(stored?.pruned ?? null, 'narrow frames')}, which their parents still count.` : '',
         report.lacksSubjects ? 'Short slices are drawn without their header, template or file, so each ≥ in the graph means at least.' : '',
     ].join(' ')];
 }
@@ -77,7 +77,7 @@ export function describeTable({ panel, event }) {
     const pruned = panel.stored?.functionsPruned;
     const hasEvents = panel.functions.some(({ frame }) => frame.source === '(browser)');
     return [
-        pruned ? `Pruned: ${counted(pruned, pruned === 1 ? 'row' : 'rows')} with less self time.` : '',
+        pruned ? `Pruned: ${counted(pruned, pruned === 1 ? 'row' : 'rows')} that are small both in self and in total.` : '',
         describeCollections(panel),
         event?.kind === 'task' && hasEvents
             ? "A function's share in the findings is from the samples alone; here the browser's own events take their part of them." : '',
@@ -88,19 +88,28 @@ export function describeTable({ panel, event }) {
  * @param {Panel} panel
  * @param {(frame: import('./report.js').Frame) => boolean} matches
  */
-export function describeMatches(panel, matches) {
+function describeChange(panel, matches) {
     const found = outermost(panel, matches);
     const now = found.reduce((sum, box) => sum + box.total, 0);
     const base = found.reduce((sum, box) => sum + box.baseTotal, 0);
+    if (!found.length) return 'No match in the graph';
+    return panel.isPruned ? `Matched at least ${formatWeight(base)} → at least ${formatWeight(now)}: ${verdictOnAll(found)}`
+        : `Matched ${formatWeight(base)} → ${formatWeight(now)} (${formatChange(now - base)}): ${verdictOnAll(found)}`;
+}
+
+/**
+ * @param {Panel} panel
+ * @param {import('./highlight.js').Highlight} highlight
+ */
+export function describeMatches(panel, { matches, link }) {
+    if (!matches) return '';
+    if (report.compares) return describeChange(panel, matches);
     const isLow = panel.isPruned || panel.isTreeLow;
-    if (report.compares) {
-        if (!found.length) return 'No match in the graph';
-        const verdict = verdictOnAll([...new Set(found.map(({ frame }) => frame))]);
-        return isLow ? `Matched at least ${formatTime(base)} → at least ${formatTime(now)}: ${verdict}`
-            : `Matched ${formatTime(base)} → ${formatTime(now)} (${formatChange(now - base)}): ${verdict}`;
-    }
-    // The table has all of a function's time, even where the graph has pruned some.
-    const best = panel.functions.reduce((most, { frame, total }) => (matches(frame) ? Math.max(most, total) : most), now);
-    if (!best) return isLow ? 'No match in what this file has' : 'No match';
-    return `Matched ${formatAmount(best, panel.whole, isLow)}`;
+    const total = matchedTotal(panel, matches);
+    const row = link?.frames.length === 1 ? panel.functions.find(({ frame }) => matches(frame)) : undefined;
+    // A link knows its total over the whole report, of which the page may have pruned a part.
+    const known = link?.total !== undefined && panel.stored === report.panels[0] ? link : row;
+    if (!known?.total) return total ? `Matched ${formatAmount(total, panel.whole, isLow)}` : isLow ? 'No match in what this file has' : 'No match';
+    const self = known.self === undefined ? '' : ` · self ${formatAmount(known.self, NaN, panel.isTableLow)}`;
+    return `Matched ${formatAmount(known.total, panel.whole, panel.isTableLow)}${self}`;
 }

@@ -2,39 +2,46 @@
 import { Changes } from './changes.js';
 import { byId } from './common.js';
 import { commandLine, make } from './dom.js';
+import { focusWhatShows, keepFocusOnScreen } from './focus.js';
 import { handleTimelineKey } from './gestures.js';
 import { Graph } from './graph.js';
 import { highlightOf } from './highlight.js';
 import { linkNames } from './links.js';
+import { enlivenLists } from './lists.js';
 import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
 import { resolveRange } from './ranges.js';
 import { Ranking } from './ranking.js';
 import { hasOnlySpans, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
-import { allowSorting, sortTable } from './sorting.js';
 import { Timeline } from './timeline.js';
-import { fillRangeMenu, menus, searchField, showSettings, usualOrder } from './toolbar.js';
-import { rangeFlag } from './wording.js';
+import { fillRangeMenu, menus, pickButton, searchField, showSettings, usualOrder } from './toolbar.js';
+import { asTimes, parseTimes, rangeFlag } from './wording.js';
 
+linkNames();
+enlivenLists();
 const timeline = new Timeline();
 const graph = new Graph(byId('graph'), (box) =>
     change({ zoom: box.parent ? String(box.index) : '', function: box.parent && !report.compares ? String(box.frame.number) : '' }));
 const ranking = report.compares ? undefined : new Ranking();
-const changes = report.compares ? new Changes() : undefined;
-const matchedTotal = make('output', { id: 'matched' });
+const changes = Changes.ofPage();
+const matchedNote = make('output', { id: 'matched' });
 const notice = make('p', { id: 'notice', className: 'caution', role: 'status' });
 const leftOut = make('p', { id: 'timeline-note', className: 'dim' });
 const graphTitle = make('h2', { id: 'graph-title' });
 const exactCommand = commandLine('exact');
-const lowNote = make('div', { id: 'low-note', className: 'toolbar under' },
-    make('span', { className: 'caution' }, 'Each ≥ means at least, since this file has only part of the range. For exact times, run'),
-    exactCommand.element);
+const lowLabel = make('span', { className: 'caution' });
+const lowNote = make('div', { id: 'low-note', className: 'toolbar under' }, lowLabel, exactCommand.element);
 const cutCommand = commandLine('cut');
+const cutLabel = make('span', { className: 'dim' });
 const unzoom = make('button', { id: 'unzoom', className: 'control' }, 'Zoom out');
 unzoom.onclick = () => {
     byId('graph').focus();
     change({ zoom: '' });
 };
+
+// The same stretch stays on view. A range that was dragged stays too, but a task belongs to its thread.
+menus.thread.onchange = () => change({ thread: menus.thread.value, range: parseTimes(setting('range')) ? setting('range') : '',
+    view: timeline.showsAll() && !setting('view') ? '' : asTimes(timeline.view), zoom: '', function: '', pick: '' });
 
 /** @type {import('./ranges.js').Choice | undefined} */
 let shownChoice;
@@ -54,7 +61,10 @@ function showChoice() {
     graphTitle.replaceChildren(report.compares ? 'Change by call path' : 'Added up',
         make('span', { className: 'dim' }, report.threads.length ? ` ${choice.label}` : ''));
     lowNote.hidden = !(panel.isTableLow || (panel.isTreeLow && !panel.stored));
+    lowLabel.textContent = `Each ≥ means at least, since this file has only part of the range.${choice.isFlagWider ? '' : ' For exact times, run'}`;
+    exactCommand.element.hidden = choice.isFlagWider;
     exactCommand.set(`hotspan${words} -o detail.html`);
+    cutLabel.textContent = choice.isFlagWider ? `No one -r names this. Cut out all of ${report.range}` : 'Cut this out for another viewer';
     cutCommand.set(`hotspan cut${words} -o ${report.cutTo}`);
     byId('graph-note').replaceChildren(...describeGraph(panel));
     if (ranking) ranking.note.textContent = describeTable(choice);
@@ -69,29 +79,28 @@ function drawPage() {
     const { panel } = choice;
     const zoomed = panel.boxes[Number(setting('zoom'))] ?? panel.boxes[0];
     const chosen = setting('function') ? report.frames[Number(setting('function'))] : undefined;
-    const highlight = highlightOf(setting('search'), chosen, setting('loader') !== 'shown');
-    // In a diff, a chosen row is all that matches.
-    const inGraph = report.compares && chosen ? highlightOf('', chosen, highlight.foldsLoader && !chosen.loader) : highlight;
-    const sought = `${setting('search')} ${report.compares ? setting('function') : ''}`;
+    const highlight = highlightOf({ search: setting('search'), pick: setting('pick'), chosen, wantsFolding: setting('loader') !== 'shown' });
     showSettings();
     timeline.draw(choice, highlight);
-    graph.draw({ ...inGraph, panel, zoomed, byName: (setting('order') || usualOrder) === 'name', side: report.compares ? setting('side') : '' },
-        sought !== revealed);
-    revealed = sought;
-    matchedTotal.value = inGraph.matches ? describeMatches(panel, inGraph.matches) : '';
+    graph.draw({ ...highlight, panel, zoomed, byName: (setting('order') || usualOrder) === 'name', side: report.compares ? setting('side') : '' },
+        highlight.key !== revealed);
+    revealed = highlight.key;
+    matchedNote.value = describeMatches(panel, highlight);
     unzoom.hidden = !zoomed.parent;
     ranking?.draw(panel, highlight);
-    changes?.draw(highlight);
+    changes?.draw();
 }
 
 /** @param {KeyboardEvent} event */
 function handleKey(event) {
-    if (event.ctrlKey || event.metaKey) return;
+    if (event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (event.key === 'Escape') {
-        const innermost = /** @type {const} */ (['search', 'zoom', 'function', 'range', 'view']).find(setting);
+        const innermost = /** @type {const} */ (['pick', 'search', 'zoom', 'function', 'range', 'view']).find(setting);
         if (innermost === 'range') chooseRange('');
         else if (innermost) change({ [innermost]: '', function: '' });
-        if (event.target === searchField) byId('graph').focus({ preventScroll: true });
+        if (event.target === searchField) focusWhatShows();
+        keepFocusOnScreen();
+        if (document.activeElement === byId('graph')) graph.showCursor();
     } else if (event.target === searchField) {
         return;
     } else if (event.key === '/') {
@@ -108,22 +117,17 @@ function handleKey(event) {
 byId('header').append(menus.theme);
 byId('graph-note').classList.add('legend');
 const graphBar = make('div', { className: 'toolbar' }, graphTitle, unzoom, menus.loader, menus.side, menus.order);
-const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedTotal, searchField);
+const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedNote, pickButton, searchField);
 byId('explorer').prepend(mainBar, notice, timeline.element, leftOut, graphBar, lowNote);
 if (timeline.element.hidden) mainBar.prepend(...graphBar.children);
-for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedTotal, ...(ranking ? [byId('ranking')] : [])]) element.hidden = hasOnlySpans;
+for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedNote, ...(ranking ? [byId('ranking')] : [])]) element.hidden = hasOnlySpans;
 // A diff without a graph still has a table to search.
 if (byId('explorer').hidden) byId('changes').prepend(searchField);
 if (report.threads.length) {
-    byId('explorer').append(make('div', { className: 'toolbar under' },
-        make('span', { className: 'dim' }, 'Cut this out for another viewer'), cutCommand.element));
+    byId('explorer').append(make('div', { className: 'toolbar under' }, cutLabel, cutCommand.element));
 }
-for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll('.lists table'))) {
-    allowSorting(table, (index, reversed) => sortTable(table, index, reversed));
-}
-linkNames();
 document.body.append(make('footer', { className: 'dim' },
-    `Keys: / searches · Esc goes back · ${timeline.element.hidden ? '' : 'W S A D zoom and pan · [ and ] step through ranges · '}in the graph, arrows move and Enter zooms`));
+    `Keys: / searches · Esc goes back · ${timeline.element.hidden ? '' : 'W S A D zoom and pan · [ and ] step through ranges · '}in a picture or a table, arrows move and Enter chooses`));
 addEventListener('keydown', handleKey);
 followSettings(drawPage);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', drawPage);

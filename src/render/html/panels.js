@@ -5,7 +5,7 @@ import { report } from './report.js';
  * @typedef {import('./report.js').Frame} Frame
  * @typedef {{index: number, frame: Frame, parent: Box | null, children: Box[], depth: number,
  *     total: number, self: number, baseTotal: number, baseSelf: number, width: number, color: string,
- *     change: string}} Box
+ *     change: string, verdicts: {self: number, total: number}}} Box
  * @typedef {{frame: Frame, self: number, total: number}} Ranked
  * @typedef {object} Panel
  * @property {Box[]} boxes Parents come before their children, and the root first.
@@ -34,14 +34,15 @@ function mergeTrees(parts, mayRepeat) {
     /** @type {Box[]} */
     const path = [];
     for (const { tree } of parts) {
-        for (const [depth, number, total, self, baseTotal, baseSelf, width, color, change] of tree) {
+        for (const [depth, number, total, self, baseTotal, baseSelf, width, color, change, onSelf = 0, onTotal = 0] of tree) {
             const parent = depth ? path[depth - 1] : null;
             const key = parent ? parent.index * report.frames.length + number : -1;
             let box = places.get(key);
             if (!box) {
                 const frame = report.frames[number];
                 box = { index: boxes.length, frame, parent, children: [], depth, total: 0, self: 0, width: 0,
-                    baseTotal: baseTotal ?? 0, baseSelf: baseSelf ?? 0, color: color ?? frame.color, change: change ?? '' };
+                    baseTotal: baseTotal ?? 0, baseSelf: baseSelf ?? 0, color: color ?? frame.color, change: change ?? '',
+                    verdicts: { self: onSelf, total: onTotal } };
                 if (mayRepeat) places.set(key, box);
                 boxes.push(box);
                 parent?.children.push(box);
@@ -99,6 +100,17 @@ export function outermost({ boxes }, matches) {
 }
 
 /**
+ * The total of the frames that match, as far as the panel shows it. The table has all of a function's
+ * time, even where the graph has pruned some.
+ * @param {Panel} panel
+ * @param {(frame: Frame) => boolean} matches
+ */
+export function matchedTotal(panel, matches) {
+    const drawn = outermost(panel, matches).reduce((sum, box) => sum + box.total, 0);
+    return panel.functions.reduce((most, { frame, total }) => (matches(frame) ? Math.max(most, total) : most), drawn);
+}
+
+/**
  * Who calls a function and whom it calls, heaviest first. A stack counts once for each of them.
  * @param {Panel} panel
  * @param {Frame} frame
@@ -111,12 +123,19 @@ export function neighboursOf(panel, frame) {
     function sums(neighbourAt) {
         /** @type {Map<Frame, number>} */
         const totals = new Map();
-        for (const box of panel.boxes) {
+        /** @type {Map<Frame, Box>} The last box that counted for each. A box inside that one is in it already. */
+        const counted = new Map();
+        /** @type {Box[]} */
+        const path = [];
+        for (const pending = [panel.boxes[0]]; pending.length;) {
+            const box = /** @type {Box} */ (pending.pop());
+            path[box.depth] = box;
+            for (const child of box.children) pending.push(child);
             const neighbour = neighbourAt(box);
-            if (!neighbour) continue;
-            let above = box.parent;
-            while (above && neighbourAt(above) !== neighbour) above = above.parent;
-            if (!above) totals.set(neighbour, (totals.get(neighbour) ?? 0) + box.total);
+            const last = neighbour && counted.get(neighbour);
+            if (!neighbour || (last && last.depth < box.depth && path[last.depth] === last)) continue;
+            counted.set(neighbour, box);
+            totals.set(neighbour, (totals.get(neighbour) ?? 0) + box.total);
         }
         return [...totals].sort((a, b) => b[1] - a[1]);
     }

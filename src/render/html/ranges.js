@@ -15,7 +15,8 @@ import { asTimes, describeEvent, formatStretch, parseTimes } from './wording.js'
  * @property {import('./report.js').Happening | undefined} event If it is a single one.
  * @property {import('./panels.js').Panel} panel
  * @property {string} label
- * @property {string} flag
+ * @property {string} flag Its -r, which keeps within the report's own.
+ * @property {boolean} isFlagWider No -r names just this, so the flag is the report's own.
  * @property {string} unknown The range in the address, if the page has no such thing.
  */
 
@@ -30,9 +31,7 @@ function addUpStretch(thread, { start, end }) {
     const parts = inside.flatMap(({ id }) => storedPanel(thread, id) ?? []);
     const ends = parts.length && parts.length === inside.length
         ? [{ start, end: inside[0].start }, { start: inside[inside.length - 1].end, end }] : [{ start, end }];
-    // Where some threads have samples, a panel has only those.
-    const slices = storedPanel(thread, '')?.slices;
-    const charts = report.charts.filter((chart) => (thread ? chart.thread === thread : chart.chosen) && chart.slices === slices);
+    const charts = report.charts.filter((chart) => (thread ? chart.thread === thread : chart.chosen));
     const rest = ends.filter((own) => own.end - own.start > 1e-4);
     const lacksCharts = rest.length > 0 && ofThread(report.omitted, thread).some(({ kind }) => kind === 'chart');
     return panelOf([...(ends.length > 1 ? parts : []), ...charts.flatMap((chart) => rest.map((own) => addUpChart(chart, own)))],
@@ -60,6 +59,36 @@ function withoutMax(thread, range) {
 }
 
 /**
+ * What each stretch of the report's own range has of it.
+ * @param {Stretch} stretch
+ */
+function piecesInReport({ start, end }) {
+    return report.stretches.map((own) => ({ start: Math.max(start, own.start), end: Math.min(end, own.end ?? Infinity), isRest: own.end === null }))
+        .filter((piece) => piece.end > piece.start);
+}
+
+/**
+ * The longest piece of it that lies in the report's own range.
+ * @param {Stretch} stretch
+ * @returns {Stretch}
+ */
+export function clippedToReport(stretch) {
+    return piecesInReport(stretch).sort((a, b) => b.end - b.start - (a.end - a.start))[0] ?? stretch;
+}
+
+/**
+ * A command takes one -r, which must do the work of the report's too.
+ * @param {string} flag
+ * @param {Stretch | undefined} stretch If the flag names just one.
+ */
+function flagWithinReport(flag, stretch) {
+    if (!report.range) return { flag, isFlagWider: false };
+    const [piece, another] = stretch ? piecesInReport(stretch) : [];
+    if (!stretch || !piece || another || piece.isRest) return { flag: report.range, isFlagWider: flag !== report.range };
+    return { flag: asTimes(piece) === asTimes(stretch) ? flag : asTimes(piece), isFlagWider: false };
+}
+
+/**
  * @param {number} thread
  * @param {string} asked
  * @returns {Choice}
@@ -73,7 +102,8 @@ export function resolveRange(thread, asked) {
     const stretch = event ?? (times && times.end > report.whole.start && times.start < report.whole.end ? times : undefined);
     if (!range || !(stored || stretch)) {
         return { thread, asked, range: '', stretches: [], event: undefined, panel: panelOf([storedPanel(thread, '') ?? report.panels[0]]),
-            label: report.range ? `All of ${report.range}` : 'Whole recording', flag: report.range, unknown: range };
+            label: report.range ? `All of ${report.range}` : 'Whole recording', flag: report.range, isFlagWider: false,
+            unknown: range };
     }
     return {
         thread, asked, range, event, unknown: '',
@@ -82,7 +112,7 @@ export function resolveRange(thread, asked) {
         label: event ? describeEvent(event)
             : stretch ? `${formatStretch(stretch)} · ${formatTime(stretch.end - stretch.start)}` : `${range} · all of them`,
         // Inputs are numbered over all threads, and -t would renumber them.
-        flag: event?.kind === 'input' || event?.kind === 'part' ? asTimes(event) : range,
+        ...flagWithinReport(event?.kind === 'input' || event?.kind === 'part' ? asTimes(event) : range, stretch),
     };
 }
 

@@ -1,17 +1,17 @@
 // The table of functions, and beside it the callers and callees of one of them.
-import { byId, formatShare, formatTime } from './common.js';
+import { byId } from './common.js';
 import { make } from './dom.js';
-import { neighboursOf, outermost } from './panels.js';
-import { change, chooseFunction, setting } from './settings.js';
+import { keepOneStop, moveByArrows } from './focus.js';
+import { Neighbours, functionRow, timeCell } from './neighbours.js';
+import { outermost } from './panels.js';
+import { change, setting } from './settings.js';
 
 /**
- * @typedef {import('./report.js').Frame} Frame
  * @typedef {import('./panels.js').Panel} Panel
  * @typedef {import('./panels.js').Ranked} Ranked
  */
 
 const ROWS_AT_ONCE = 40;
-const MOST_NEIGHBOURS = 12;
 
 const { compare: compareNames } = new Intl.Collator('en', { numeric: true });
 
@@ -23,60 +23,6 @@ const ORDERS = [
     (a, b) => compareNames(a.frame.source, b.frame.source),
 ];
 
-/**
- * @param {number} time
- * @param {number} whole
- * @param {boolean} isLow
- */
-function timeCell(time, whole, isLow) {
-    const share = Number.isNaN(whole) ? '' : formatShare(time, whole);
-    const cell = make('td', { className: 'time', title: isLow ? 'at least' : '' },
-        `${isLow ? '≥ ' : ''}${formatTime(time)}`, make('small', {}, share));
-    cell.dataset.value = String(time);
-    cell.style.setProperty('--share', share || '0%');
-    return cell;
-}
-
-/**
- * @param {Frame} frame
- * @param {HTMLElement[]} times
- */
-function functionRow(frame, ...times) {
-    const name = make('button', { className: 'function', title: frame.name }, frame.label);
-    name.style.setProperty('--color', frame.color);
-    const folder = frame.name.slice(0, -frame.label.length);
-    const row = make('tr', { onclick: () => chooseFunction(frame) }, ...times, make('td', {}, name),
-        make('td', { className: 'dim', title: frame.source }, folder ? `${frame.source}, in ${folder}` : frame.source));
-    row.dataset.frame = String(frame.number);
-    return row;
-}
-
-/**
- * @param {Panel} panel
- * @param {Frame} frame
- */
-function neighbourTables(panel, frame) {
-    const { callers, callees } = neighboursOf(panel, frame);
-    const known = panel.functions.find((ranked) => ranked.frame === frame)?.total;
-    const drawn = outermost(panel, (other) => other === frame).reduce((sum, box) => sum + box.total, 0);
-    const isLow = panel.isTreeLow || panel.isPruned;
-    /** @type {(id: string, title: string, found: [Frame, number][]) => HTMLElement} */
-    const list = (id, title, found) => {
-        const rows = found.slice(0, MOST_NEIGHBOURS).map(([other, time]) => functionRow(other, timeCell(time, panel.whole, isLow)));
-        const rest = found.length - rows.length;
-        const note = rest ? `and ${rest} more` : found.length ? '' : isLow ? 'None in the graph' : 'None';
-        return make('div', { id }, make('h3', {}, title), make('table', { className: 'functions' }, ...rows),
-            make('p', { className: 'dim' }, note));
-    };
-    const caveat = `These cover ${formatTime(drawn)} of its ${panel.isTableLow ? 'at least ' : ''}${formatTime(known ?? 0)}; the rest is in pruned frames.`;
-    return [
-        make('h2', {}, frame.name, ' ', make('span', { className: 'dim' }, frame.source)),
-        make('p', { className: 'dim' }, isLow && known && drawn < 0.995 * known ? caveat : ''),
-        list('callers', panel.slices ? 'Inside' : 'Callers', callers),
-        list('callees', panel.slices ? 'Contains' : 'Callees', callees),
-    ];
-}
-
 export class Ranking {
     constructor() {
         this.titles = ORDERS.map((_, index) => make('th', { className: index < 2 ? 'time' : '' }, make('button', {
@@ -85,13 +31,16 @@ export class Ranking {
         this.body = make('tbody');
         this.more = make('button', { className: 'link', onclick: () => this.addRows() });
         this.note = make('p', { id: 'table-note', className: 'dim' });
-        this.neighbours = make('div', { id: 'neighbours', className: 'scroll', tabIndex: -1 });
-        /** @type {{panel: Panel, sort: number, all: Ranked[], found: Ranked[], search: string} | undefined} */
+        this.neighbours = new Neighbours();
+        this.nothing = make('p', { className: 'dim' });
+        /** @type {{panel: Panel, sort: number, all: Ranked[], found: Ranked[], sought: string} | undefined} */
         this.shown = undefined;
-        const holder = byId('table');
-        holder.replaceChildren(make('table', { className: 'functions' }, make('thead', {}, make('tr', {}, ...this.titles)), this.body), this.more);
+        const holder = Object.assign(/** @type {HTMLElement} */ (byId('ranking').firstElementChild), { id: 'table' });
+        holder.replaceChildren(make('table', { className: 'functions' }, make('thead', {}, make('tr', {}, ...this.titles)), this.body),
+            this.more, this.nothing);
+        moveByArrows(this.body);
         holder.onscroll = () => holder.scrollTop + 2 * holder.clientHeight > holder.scrollHeight && this.addRows();
-        byId('ranking').append(this.neighbours, this.note);
+        byId('ranking').append(this.neighbours.element, this.note);
     }
 
     /** The column from 1, or its negative for the reverse order. */
@@ -109,34 +58,37 @@ export class Ranking {
         if (!left && this.more === document.activeElement) this.body.rows[first]?.querySelector('button')?.focus();
         this.more.hidden = !left;
         this.more.textContent = `${left.toLocaleString('en')} more`;
+        keepOneStop(this.body);
     }
 
     /**
      * @param {Panel} panel
      * @param {import('./highlight.js').Highlight} highlight
      */
-    draw(panel, { matches, chosen }) {
-        const [sort, search, last] = [this.sort(), setting('search'), this.shown];
+    draw(panel, { key: sought, matches, chosen }) {
+        const [sort, last] = [this.sort(), this.shown];
         const column = Math.abs(sort) - 1;
         const isSorted = last?.panel === panel && last.sort === sort;
         const all = isSorted ? last.all : [...panel.functions].sort((a, b) => ORDERS[column](a, b) * Math.sign(sort));
         const found = matches ? all.filter(({ frame }) => matches(frame)) : all;
-        this.shown = { panel, sort, all, found, search };
+        this.shown = { panel, sort, all, found, sought };
         // Rows that stay keep the focus and the place that was scrolled to.
-        if (!isSorted || last.search !== search) {
+        if (!isSorted || last.sought !== sought) {
             ['self', 'total', ...(panel.slices ? ['name', ''] : ['function', 'source'])].forEach((text, index) => {
                 this.titles[index].children[0].textContent = text;
                 this.titles[index].ariaSort = index !== column ? null : (index < 2) === (sort > 0) ? 'descending' : 'ascending';
             });
             byId('table').scrollTop = 0;
+            const hadFocus = this.body.contains(document.activeElement);
             this.body.replaceChildren();
             this.addRows();
+            if (hadFocus) (this.body.querySelector('button') ?? this.titles[0].querySelector('button'))?.focus();
+            this.nothing.textContent = matches && !found.length ? 'No row matches here. Esc shows all.' : '';
         }
         const explained = chosen ?? (found.find(({ frame }) => panel.slices || !['', '(browser)'].includes(frame.source)) ?? found[0])?.frame ??
             (matches ? outermost(panel, matches)[0]?.frame : undefined);
         for (const row of this.body.rows) row.classList.toggle('chosen', Number(row.dataset.frame) === explained?.number);
-        const hadFocus = this.neighbours.contains(document.activeElement);
-        this.neighbours.replaceChildren(...(explained ? neighbourTables(panel, explained) : []));
-        if (hadFocus) (this.neighbours.querySelector('button') ?? this.neighbours).focus();
+        keepOneStop(this.body);
+        this.neighbours.draw(panel, explained);
     }
 }

@@ -1,11 +1,15 @@
-// The data that render/html_data.c writes. Times are microseconds from the start of the recording.
+// The data that render/html_data.c writes. No other module knows where it comes from.
+// Times are microseconds from the start of the recording. With `bytes`, the amounts of panels are bytes.
 import { byId } from './common.js';
 
 /**
  * @typedef {{number: number, name: string, source: string, group: string, color: string,
- *     label: string, loader: boolean}} Frame `loader` says that it belongs to Node's module loader.
+ *     label: string, folder: string, loader: boolean}} Frame
+ *     The label is the name without the folder of a path. `loader` says that it belongs to Node's module loader.
+ * @typedef {{frames: number[], total?: number, self?: number, start?: number, dur?: number, span?: string}} Link
+ *     What an element with `data-link` leads to; see render/html_links.h.
  * @typedef {[depth: number, frame: number, total: number, self: number, baseTotal?: number,
- *     baseSelf?: number, width?: number, color?: string, change?: string]} StoredBox
+ *     baseSelf?: number, width?: number, color?: string, change?: string, onSelf?: number, onTotal?: number]} StoredBox
  * @typedef {{thread: number, id: string, tree: StoredBox[], functions: number[][], slices: boolean,
  *     idle: number, pruned: number, functionsPruned: number}} StoredPanel
  * @typedef {{start: number, end: number}} Stretch
@@ -36,16 +40,9 @@ function rowsOf([names, ...rows] = [[]]) {
     return rows.map((row) => Object.fromEntries(row.map((value, i) => [names[i], value])));
 }
 
-/**
- * A bar has little room, and the end of a path says the most.
- * @param {string} name
- */
-function labelOf(name) {
-    return /^(\/|\.\.?\/|[a-z]:[\\/])/i.test(name) ? name.replace(/.*[\\/](?=.)/, '') : name;
-}
-
 export const report = {
     compares: /** @type {boolean} */ (stored.compares),
+    bytes: Boolean(stored.bytes),
     range: /** @type {string} */ (stored.range),
     cutTo: /** @type {string} */ (stored.cutTo),
     windows: Boolean(stored.windows),
@@ -63,11 +60,12 @@ export const report = {
     counters: /** @type {CounterPoint[]} */ (rowsOf(stored.counters)),
     omitted: /** @type {{thread: number, kind: string, count: number | null}[]} */ (rowsOf(stored.omitted)),
     charts: /** @type {Chart[]} */ (rowsOf(stored.charts)).map((chart, i) => ({ ...chart, numbers: stored.bars[i] })),
-    changes: /** @type {[frame: number, onSelf: number, onTotal: number][]} */ (stored.changes ?? []),
-    onWhole: /** @type {number} */ (stored.onWhole),
+    /** Those that `range` is made of. One without an end stands for all the rest. */
+    stretches: /** @type {{start: number, end: number | null}[]} */ (rowsOf(stored.stretches)),
+    links: /** @type {Link[]} */ (stored.links ?? []),
     /** @type {Frame[]} */
-    frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader], number) =>
-        ({ number, name, source, group, color, label: labelOf(name), loader: Boolean(loader) })),
+    frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader, folder = ''], number) =>
+        ({ number, name, source, group, color, folder, label: name.replace(folder, ''), loader: Boolean(loader) })),
 };
 
 /** Spans overlap, so they are only on the timeline, and there is nothing to add up. */

@@ -11,11 +11,18 @@ import { formatMoment } from './wording.js';
  * @property {Stretch} [stretch] What a double click zooms to.
  * @property {string} [range] What a click chooses.
  * @property {() => void} [onClick] What else a click does.
+ * @typedef {object} LaneRow What the keyboard moves through.
+ * @property {number} y From the top of its lane.
+ * @property {number} height
+ * @property {Stretch[]} items In time order.
+ * @property {(item: Stretch) => Hit} hitOf
+ * @property {() => void} [open] Makes sure that the row is drawn.
  * @typedef {object} Lane
  * @property {string} title
  * @property {(highlight: Highlight) => number} height
  * @property {(surface: Surface, scale: Scale, top: number, highlight: Highlight) => void} draw
  * @property {(scale: Scale, x: number, y: number) => Hit | undefined} hit Here y counts from its top.
+ * @property {() => LaneRow[]} [rows]
  */
 
 /** The room for the titles of the lanes. */

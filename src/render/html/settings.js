@@ -1,8 +1,8 @@
 // All that the controls choose is in the address, and all is drawn from there.
 
 /**
- * @typedef {'thread' | 'range' | 'view' | 'zoom' | 'search' | 'function' | 'sort' | 'order' | 'side' |
- *     'loader' | 'theme'} Setting
+ * @typedef {'thread' | 'range' | 'view' | 'zoom' | 'search' | 'pick' | 'function' | 'sort' | 'order' |
+ *     'side' | 'loader' | 'theme'} Setting
  * @typedef {Partial<Record<Setting, string>>} Settings
  */
 
@@ -61,7 +61,7 @@ export function changeQuietly(changes) {
 
 /** @param {string} range */
 export function chooseRange(range, thread = setting('thread')) {
-    change({ thread, range, view: '', zoom: '', function: '' });
+    change({ thread, range, view: '', zoom: '', function: '', pick: '' });
 }
 
 /** @param {import('./report.js').Frame} frame */

@@ -26,7 +26,7 @@ export class Surface {
         this.textColor = '';
         /** @type {Map<string, number[]>[]} The boxes of each colour, plain and faded. One colour at a time is far quicker. */
         this.batches = [new Map(), new Map()];
-        /** @type {{text: string, note: string, x: number, y: number, width: number, faded: boolean}[]} */
+        /** @type {{text: string, notes: string[], x: number, y: number, width: number, faded: boolean}[]} */
         this.labels = [];
         holder.replaceChildren(this.sheet);
     }
@@ -78,13 +78,14 @@ export class Surface {
      * @param {number} width
      * @param {number} height
      * @param {string} color
+     * @param {string[]} notes They follow the text, as far as they fit whole.
      */
-    box(x, y, width, height, color, faded = false, text = '', note = '') {
+    box(x, y, width, height, color, faded = false, text = '', notes = []) {
         const batch = this.batches[Number(faded)];
         const places = batch.get(color) ?? [];
         if (!places.length) batch.set(color, places);
         places.push(x, y, width > 3 ? width - 0.7 : width, height - 1);
-        if (text && width >= NARROWEST_LABEL) this.labels.push({ text, note, x, y: y + height / 2, width, faded });
+        if (text && width >= NARROWEST_LABEL) this.labels.push({ text, notes, x, y: y + height / 2, width, faded });
     }
 
     flush() {
@@ -97,11 +98,15 @@ export class Surface {
             }
             batch.clear();
         });
-        for (const { text, note, x, y, width, faded } of this.labels.splice(0)) {
+        for (const { text, notes, x, y, width, faded } of this.labels.splice(0)) {
             context.globalAlpha = faded ? 0.5 : 1;
-            const taken = this.text(text, x + 4, y, width - 7, faded ? this.textColor : ON_COLOR);
+            let taken = this.text(text, x + 4, y, width - 7, faded ? this.textColor : ON_COLOR);
             context.globalAlpha *= 0.65;
-            if (note && taken + this.widthOf(note) + 16 < width) context.fillText(note, x + taken + 11, y);
+            for (const note of notes.filter(Boolean)) {
+                if (taken + this.widthOf(note) + 16 >= width) break;
+                context.fillText(note, x + taken + 11, y);
+                taken += this.widthOf(note) + 7;
+            }
         }
         context.globalAlpha = 1;
     }

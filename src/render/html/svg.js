@@ -1,5 +1,5 @@
 // Zoom and search for the SVG flame graph, which is complete without them.
-import { byId, formatShare, formatTime, matcherFor } from './common.js';
+import { byId, formatBytes, formatShare, formatTime, matcherFor } from './common.js';
 
 const SVG = 'http://www.w3.org/2000/svg';
 const NARROWEST_LABEL = 18;
@@ -59,7 +59,7 @@ function search(text) {
         }
     }
     statusLine.textContent = text
-        ? `Matched ${restingStatus.includes('Pruned') ? 'at least ' : ''}${formatTime(total / 1000)}, ${formatShare(total, boxes[0].width)}`
+        ? `Matched ${restingStatus.includes('Pruned') ? 'at least ' : ''}${graph.hasAttribute('data-bytes') ? formatBytes(total) : formatTime(total / 1000)}, ${formatShare(total, boxes[0].width)}`
         : restingStatus;
 }
 

@@ -6,8 +6,10 @@ import { commandLine, make, showTip } from './dom.js';
 import { eventLanes } from './event_lanes.js';
 import { listenOnLanes, listenOnOverview } from './gestures.js';
 import { highlightOf } from './highlight.js';
+import { LaneCursor } from './lane_cursor.js';
 import { LaneStack } from './lane_stack.js';
 import { Overview } from './overview.js';
+import { clippedToReport } from './ranges.js';
 import { report } from './report.js';
 import { Scale } from './scale.js';
 import { changeQuietly, chooseRange, setting } from './settings.js';
@@ -56,7 +58,8 @@ export class Timeline {
         this.choice = undefined;
         /** @type {Stretch | undefined} */
         this.dragged = undefined;
-        this.highlight = highlightOf('', undefined, true);
+        this.highlight = highlightOf({ search: '', wantsFolding: true });
+        this.cursors = [new LaneCursor(this, this.tracks, 'Tracks'), new LaneCursor(this, this.charts, 'Flame chart')];
         listenOnOverview(this);
         for (const stack of [this.tracks, this.charts]) listenOnLanes(this, stack);
     }
@@ -64,6 +67,12 @@ export class Timeline {
     /** Several files have no common clock to choose a range on. */
     canChoose() {
         return report.threads.length > 0;
+    }
+
+    /** @param {import('./scale.js').Hit} hit What was clicked, or entered. */
+    activate({ range, onClick }) {
+        if (range) chooseRange(range);
+        onClick?.();
     }
 
     scale() {
@@ -154,6 +163,7 @@ export class Timeline {
         this.axis.begin();
         scale.drawTicks(this.axis, 10);
         for (const stack of [this.tracks, this.charts]) stack.draw(scale, chosen, this.highlight);
+        for (const cursor of this.cursors) cursor.draw(scale);
         this.onView.value = `${formatStretch(this.view)} · ${formatTime(this.view.end - this.view.start)}`;
         this.describeDetail(scale);
     }
@@ -169,6 +179,6 @@ export class Timeline {
         this.status.className = runsOut ? 'caution' : 'dim';
         this.status.textContent = runsOut ? 'The detail runs out where it is hatched. For more, run'
             : report.files > 1 ? `The longest files, each from its own start. The totals below are of all ${report.files}.` : HINT;
-        if (runsOut) this.command.set(`hotspan${worst.lane.chart.words}${rangeFlag(asTimes(rounded(this.view)))} -o detail.html`);
+        if (runsOut) this.command.set(`hotspan${worst.lane.chart.words}${rangeFlag(asTimes(clippedToReport(rounded(this.view))))} -o detail.html`);
     }
 }

@@ -2,6 +2,9 @@
 import { formatTime } from './common.js';
 import { make } from './dom.js';
 import { TRACKS } from './event_lanes.js';
+import { focusWhatShows } from './focus.js';
+import { linkOfPick } from './highlight.js';
+import { nameOfPick } from './links.js';
 import { ofThread, report } from './report.js';
 import { change, chooseRange, setting } from './settings.js';
 import { describeEvent } from './wording.js';
@@ -26,8 +29,7 @@ export const usualOrder = firstOrder;
 
 export const menus = {
     thread: menu('thread', 'Thread',
-        report.threads.map(({ name, busy }, i) => [i ? String(i) : '', busy === null ? name : `${name} · ${formatTime(busy)}`]),
-        (thread) => chooseRange('', thread)),
+        report.threads.map(({ name, busy }, i) => [i ? String(i) : '', busy === null ? name : `${name} · ${formatTime(busy)}`])),
     range: menu('range', 'Range ([ and ] step through them)', [], (range) => chooseRange(range)),
     order: menu('order', 'Order of siblings', [['', firstOrderText], otherOrder]),
     side: menu('side', 'Widths', [['', 'Widths: both sides'], ['base', 'Widths: base'], ['new', 'Widths: new']]),
@@ -39,7 +41,13 @@ menus.side.hidden = !report.compares;
 menus.loader.hidden = !report.frames.some(({ loader }) => loader);
 
 export const searchField = make('input', { id: 'search', type: 'search', placeholder: 'Search (/)', ariaLabel: 'Search' });
-searchField.oninput = () => change({ search: searchField.value, function: '' }, false);
+searchField.oninput = () => change({ search: searchField.value, function: '', pick: '' }, false);
+
+export const pickButton = make('button', { id: 'picked', className: 'control', title: 'Show all again (Esc)' });
+pickButton.onclick = () => {
+    change({ pick: '', function: '' });
+    focusWhatShows();
+};
 
 /**
  * The ranges whose totals are stored, in time order.
@@ -66,6 +74,8 @@ export function showSettings() {
         element.value = setting(/** @type {Setting} */ (element.id));
         if (element.selectedIndex < 0) element.selectedIndex = 0;
     }
+    pickButton.hidden = !linkOfPick(setting('pick'));
+    pickButton.textContent = `× ${nameOfPick(setting('pick'))}`;
     document.documentElement.dataset.theme = setting('theme');
     if (searchField.value !== setting('search')) searchField.value = setting('search');
 }

@@ -1,5 +1,5 @@
 // Times, events and commands as the page words them.
-import { formatShare, formatTime } from './common.js';
+import { formatBytes, formatShare, formatTime } from './common.js';
 import { report } from './report.js';
 
 /** @typedef {import('./report.js').Stretch} Stretch */
@@ -18,9 +18,12 @@ export function formatStretch({ start, end }) {
     return `${formatMoment(start, step)} to ${formatMoment(end, step)}`;
 }
 
-/** @param {number} us */
-export function formatChange(us) {
-    return `${us > 0 ? '+' : ''}${formatTime(us)}`;
+/** An amount of a panel. */
+export const formatWeight = report.bytes ? formatBytes : formatTime;
+
+/** @param {number} amount */
+export function formatChange(amount) {
+    return `${amount > 0 ? '+' : ''}${formatWeight(amount)}`;
 }
 
 /**
@@ -29,7 +32,7 @@ export function formatChange(us) {
  * @param {boolean} isLow Whether the time may be too low.
  */
 export function formatAmount(time, whole, isLow) {
-    return `${isLow ? 'at least ' : ''}${formatTime(time)}${Number.isNaN(whole) ? '' : `, ${formatShare(time, whole)}`}`;
+    return `${isLow ? 'at least ' : ''}${formatWeight(time)}${Number.isNaN(whole) ? '' : `, ${formatShare(time, whole)}`}`;
 }
 
 /** @param {import('./report.js').Happening} event */

@@ -1,0 +1,99 @@
+"""What the page of a report has, and what it says of it."""
+import json
+import re
+import unittest
+
+from page import at, page, samples, span, task, thread_name
+from pictures import Html
+from support import TestCase, event, profile
+
+
+class Tables(TestCase):
+    def test_a_function_with_no_self_time_is_kept_for_its_total(self):
+        stacks = [["outer", "inner", f"f{i}"] for i in range(1500)]
+        html = Html(self.write("t.json", page(task(0, 1500), samples(profile(stacks)), length=1500)))
+        for panel, kept in ("", 1000), ("task@1", 200):
+            with self.subTest(panel):
+                found = html.functions(panel)
+                self.assertIn(("outer", 0, 1_500_000), found)
+                self.assertIn(("inner", 0, 1_500_000), found)
+                self.assertEqual(sum(name.startswith("f") for name, *_ in found), kept)
+                self.assertEqual(len(found) + html.panel(panel)["functionsPruned"], 1503)
+
+    def test_threads_without_samples_are_in_the_totals(self):
+        path = self.write("t.json", page(task(0, 60), samples(profile(["hot"] * 60)), thread_name("helper", tid=2),
+                                         task(10, 30, tid=2), at("decode", 100, 7, cat="codec", tid=2)))
+        for flags in ("-t", "all"), ("-p", "1"):
+            html = Html(path, *flags)
+            self.assertEqual(html.tree()["(all)"][0], 97_000)
+            self.assertEqual(sorted(html.functions()),
+                             [("RunTask", 30_000, 90_000), ("decode", 7000, 7000), ("hot", 60_000, 60_000)])
+            self.assertEqual(html.tree("task@1")["(all)"][0], 90_000)
+            self.assertEqual([chart["slices"] for chart in html.rows("charts")], [False, False])
+
+    def test_long_names_keep_what_differs(self):
+        names = [f"{'app/startup/' * 6}{word}{'/and/so/on' * 8}" for word in ("parse", "render", "paint")]
+        html = Html(self.write("t.json", page(*(span(name, 10 * i, 9 - i) for i, name in enumerate(names)))))
+        shown = [cell for cell in html.cells if cell.startswith("app/")][-3:]
+        self.assertEqual([[word in cell for word in ("parse", "render", "paint")] for cell in shown],
+                         [[True, False, False], [False, True, False], [False, False, True]])
+        self.assertLess(max(map(len, shown)), 70)
+
+    def test_a_list_says_how_many_rows_it_has(self):
+        html = Html(self.write("t.json", page(*(task(60 * i, 55) for i in range(25)), length=2000)))
+        self.assertIn('<h2>Longest tasks <span class="dim">20 of 25 rows', html.text)
+
+
+class Labels(TestCase):
+    def test_a_task_is_named_only_for_a_function_that_fills_a_fifth(self):
+        stacks = [f"f{i % 20}" for i in range(100)] + ["(idle)"] * 100 + ["big"] * 30 + [f"f{i}" for i in range(70)]
+        html = Html(self.write("t.json", page(task(0, 100), task(200, 100), samples(profile(stacks)))))
+        first, second = html.rows("events", kind="task")
+        self.assertEqual((first["subject"], second["subject"]), ("", "big"))
+        self.assertRegex(first["facts"], r"5% in f\d+$")
+        self.assertEqual(re.findall(r'<td data-link="\d+">(\w+)', html.text), ["big"])
+
+    def test_a_worker_that_the_findings_name_is_in_the_menu(self):
+        busier = [[thread_name("ThreadPoolForegroundWorker", tid=tid), task(0, 900, tid=tid)] for tid in range(10, 20)]
+        html = Html(self.write("t.json", page(task(0, 950), *busier, thread_name("DedicatedWorker thread", tid=2),
+                                              task(0, 300, tid=2))))
+        self.assertIn("(-t 1:2)", "".join(html.findings))
+        self.assertEqual([row["name"].split()[-1] for row in html.rows("threads")][-2:], ["1:16", "1:2"])
+
+
+class Links(TestCase):
+    def test_a_finding_leads_to_one_of_two_functions_on_a_line(self):
+        def unnamed(column):
+            return [{"functionName": "", "url": "file:///app.js", "lineNumber": 0, "columnNumber": column}]
+        html = Html(self.write("p.cpuprofile", profile([unnamed(0)] * 7 + [unnamed(9)] * 3)))
+        self_time = {frame: time for frame, time, _ in html.panel()["functions"]}
+        self.assertEqual([[self_time[frame] for frame in link["frames"]] for link in html.data["links"]],
+                         [[7000], [3000]])
+
+    def test_a_set_of_templates_has_its_instances_and_no_other(self):
+        def work(name, ts, detail):
+            return event(name, ts, 1000, args={"detail": detail})
+        html = Html(self.write("a.json", {"traceEvents": [
+            event("process_name", 0, ph="M", args={"name": "clang"}), event("ExecuteCompiler", 0, 9000),
+            work("InstantiateFunction", 0, "box<int>::get"), work("InstantiateFunction", 1000, "box<char>::get"),
+            work("InstantiateFunction", 2000, "box<int>::inner<long>::get"),
+            work("CodeGen Function", 3000, "box<int>::get")], "beginningOfTime": 1}))
+        self.assertEqual(html.links()["box&#60;$&#62;::get"],
+                         [("box<char>::get", "InstantiateFunction"), ("box<int>::get", "InstantiateFunction")])
+
+
+class Depth(TestCase):
+    def test_a_stack_that_grows_and_shrinks_has_a_bar_for_each_call(self):
+        depth = 3000
+        nodes = [{"id": i + 1, "callFrame": {"functionName": f"f{i}" if i else "(root)"},
+                  "children": [i + 2] if i < depth else []} for i in range(depth + 1)]
+        ids = [*range(2, depth + 2), *range(depth + 1, 1, -1)]
+        path = self.write("deep.cpuprofile", json.dumps({
+            "nodes": nodes, "samples": ids, "timeDeltas": [0] + [10] * (len(ids) - 1), "startTime": 0,
+            "endTime": 10 * len(ids)}))
+        self.assertEqual([bar[:4] for bar in Html(path).bars()],
+                         [(f"f{i + 1}", i, 10 * i, 10 * (2 * depth - i)) for i in reversed(range(depth))])
+
+
+if __name__ == "__main__":
+    unittest.main()
