@@ -75,7 +75,7 @@ bool units_agree(query *q, const file_answers *answered, const cell *input)
             q->first_path, unit_in_words(!is_in_bytes),
             answered->summary_path ? answered->summary_path : answered->path,
             unit_in_words(is_in_bytes));
-    return o->analysis.min <= 0 || !is_in_bytes ||
+    return o->analysis.min <= 0 || o->min_is_size == is_in_bytes ||
            job_fail(&q->job, FAIL_USAGE, "--min: %s holds %s, so give %s", answered->path,
                     unit_in_words(is_in_bytes),
                     is_in_bytes ? "a size such as 1MB" : "a time such as 50ms");
