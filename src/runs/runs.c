@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "grouping/grouping.h"
+#include "query/ninja_logs.h"
+#include "runs/log_grouping.h"
+#include "runs/logged_builds.h"
 #include "runs/sum.h"
 #include "statistics/statistics.h"
 #include "table/parking.h"
@@ -60,9 +62,19 @@ typedef struct {
     VEC(double) file_counts, busy; /* by run */
     buffer busiest;                /* the name of the run with the most */
     double most_busy;
+    producer_count producers;
+    logged_builds builds;
 } side_reader;
 
 /* Handing runs over */
+
+static size_t count_logs(const side_reader *r, const uint32_t *members, size_t count)
+{
+    size_t logs = 0;
+    for (size_t i = 0; i < count; i++)
+        logs += r->recordings.all.items[members[i]].producer == PRODUCER_NINJA;
+    return logs;
+}
 
 static bool note_busy_time(side_reader *r, const whole_run *run)
 {
@@ -81,7 +93,7 @@ static bool note_busy_time(side_reader *r, const whole_run *run)
 }
 
 /* `members` are the indexes of its recordings. */
-static bool hand_over(side_reader *r, const whole_run *run, const uint32_t *members)
+static bool hand_over(side_reader *r, whole_run *run, const uint32_t *members)
 {
     run_census *census = &r->side->census;
     bool compiles = false, seldom_repeated = run->unit == RUN_IS_ALL;
@@ -98,27 +110,45 @@ static bool hand_over(side_reader *r, const whole_run *run, const uint32_t *memb
     census->many = run_units[census->unit].many;
     census->runs++;
     census->files += run->file_count;
-    return VEC_PUSH(r->pool, r->file_counts, (double)run->file_count) && note_busy_time(r, run) &&
-           r->callbacks.take_run(r->asked, run);
+    run->producer = r->side->producer = main_producer(&r->producers);
+    const size_t logs = r->side->has_only_logs ? 0 : count_logs(r, members, run->file_count);
+    return logged_builds_add_run(&r->builds, members, run->file_count) &&
+           VEC_PUSH(r->pool, r->file_counts, (double)(run->file_count - logs)) &&
+           note_busy_time(r, run) && r->callbacks.take_run(r->asked, run);
 }
 
-/* A file that dropped a row adds nothing to it, so any sum of the run may be too low. */
+/* A file that dropped a row adds nothing to it, so any sum of the run may be too low. What it says
+ * of those rows holds only while no other file has any. */
+static void note_dropped(dropped_rows *so_far, bool *has_rows, const parking_reader *from)
+{
+    if (from->rows_left == 0 && from->dropped.count == 0)
+        return;
+    *so_far =
+        *has_rows ? (dropped_rows){.count = so_far->count + from->dropped.count} : from->dropped;
+    *has_rows = true;
+}
+
 static table **add_up(side_reader *r, pool *p, const grouping *g, const uint32_t *members,
                       const whole_run *run)
 {
     const size_t count = r->asked->question_count;
-    uint64_t *dropped = POOL_ARRAY(p, uint64_t, count);
+    dropped_rows *dropped = POOL_ARRAY(p, dropped_rows, count);
+    bool *has_rows = POOL_ARRAY(p, bool, count);
     run_sum sum;
-    bool ok = dropped && run_sum_init(&sum, p, r->asked, r->used);
+    bool ok = dropped && has_rows && run_sum_init(&sum, p, r->asked, r->used);
+    sum.has_traces = count_logs(r, members, run->file_count) < run->file_count;
     for (size_t i = 0; ok && i < run->file_count; i++) {
         if (i && g->of[members[i]].side_by_side != g->of[members[i - 1]].side_by_side)
             run_sum_start_later(&sum);
+        const bool is_log = count_logs(r, members + i, 1);
         parking_reader answers = parking_open(&r->answers, p, r->places.items[members[i]]);
         for (size_t index = 0; ok && index < count; index++) {
             ok = parking_next_table(&answers);
-            dropped[index] += answers.dropped.count;
+            if (!is_log || !sum.has_traces ||
+                log_answers_beside_traces(&r->asked->questions[index]))
+                note_dropped(&dropped[index], &has_rows[index], &answers);
             for (const cell *row; ok && (row = parking_next_row(&answers));)
-                ok = run_sum_add(&sum, index, row);
+                ok = (is_log ? run_sum_add_of_log : run_sum_add)(&sum, index, row);
         }
         pool_free(p, answers.window.bytes);
         pool_free(p, answers.row.items);
@@ -126,7 +156,7 @@ static table **add_up(side_reader *r, pool *p, const grouping *g, const uint32_t
     table **sums = ok ? run_sum_finish(&sum, str_of(run->name)) : NULL;
     for (size_t index = 0; sums && index < count; index++)
         if (sums[index])
-            sums[index]->dropped = (dropped_rows){.count = dropped[index]};
+            sums[index]->dropped = dropped[index];
     return sums;
 }
 
@@ -180,9 +210,8 @@ static bool are_empty(const side_reader *r, const uint32_t *members, size_t coun
 }
 
 /* A run that recorded nothing is a loss, and no measurement, unless there is no other to show. */
-static bool hand_over_parked_runs(side_reader *r, const grouping *g)
+static bool hand_over_parked_runs(side_reader *r, const grouping *g, size_t count)
 {
-    const size_t count = r->places.count;
     const bool skips_empty = r->asked->may_find_nothing || !are_empty(r, g->order, count);
     bool ok = true;
     for (size_t first = 0, end; ok && first < count; first = end) {
@@ -199,6 +228,11 @@ static bool note_for_side(side_reader *r, const file_answers *answered)
 {
     run_side *side = r->side;
     pool *p = side->maps.pool;
+    const size_t index = r->recordings.all.count - 1;
+    const producer_id producer = r->recordings.all.items[index].producer;
+    side->has_only_logs = ++r->producers.files[producer] == index + 1 && producer == PRODUCER_NINJA;
+    if (producer == PRODUCER_NINJA)
+        logged_builds_add_log(&r->builds, index, table_first_row(answered->input));
     for (size_t i = 0; i < answered->map_files.count; i++)
         dict_add_str(&side->maps, str_of(answered->map_files.items[i]));
     /* A thread of Chrome's that hung is measured to the end, since the others went on recording. */
@@ -248,8 +282,8 @@ static bool take_file(const plan *own_plan, const file_answers *answered)
         return park(r, answered);
     const bool is_process = r->choice->grouping == RUNS_AUTO &&
                             recording_is_nodes(r->recordings.all.items, &(node_profile_name){0});
-    const whole_run run = {is_process ? RUN_IS_PROCESS : RUN_IS_FILE, answered->path,
-                           .file_count = 1, .paths = &answered->path, .answers = answered->answers};
+    whole_run run = {is_process ? RUN_IS_PROCESS : RUN_IS_FILE, answered->path, .file_count = 1,
+                     .paths = &answered->path, .answers = answered->answers};
     return hand_over(r, &run, &(uint32_t){0});
 }
 
@@ -280,7 +314,8 @@ bool runs_read(const plan *asked, const input_list *files, run_callbacks callbac
 {
     query *q = asked->query;
     pool *p = pool_create(&q->job, "files");
-    side_reader r = {asked, p, callbacks, choice, side, files->count == 1, .busiest.pool = p};
+    side_reader r = {
+        asked, p, callbacks, choice, side, files->count == 1, .busiest.pool = p, .builds.pool = p};
     *side = (run_side){
         .files = files, .are_builds = true, .seldom_repeated = true, .maps.pool = q->pool};
     if (!(r.used = POOL_ARRAY(p, question, asked->question_count)))
@@ -293,13 +328,16 @@ bool runs_read(const plan *asked, const input_list *files, run_callbacks callbac
     own_plan.recordings = &r.recordings;
     own_plan.measures_runs = true;
     grouping g;
+    size_t grouped;
     const bool ok = plan_run(&own_plan, files) &&
-                    grouping_make(&g, p, &r.recordings, choice->grouping) &&
-                    hand_over_parked_runs(&r, &g) && warn_of_uneven_runs(&r, &g);
+                    group_with_logs(&g, &grouped, p, &r.recordings, choice->grouping) &&
+                    hand_over_parked_runs(&r, &g, r.places.count ? grouped : 0) && warn_of_uneven_runs(&r, &g);
     sort_numbers(r.file_counts.items, r.file_counts.count);
     side->median_files =
         r.file_counts.count ? median_of(r.file_counts.items, r.file_counts.count) : 0;
     side->is_ragged = r.file_counts.count && r.file_counts.items[0] != VEC_LAST(r.file_counts);
+    side->runs_with_log = r.builds.of_runs.count;
+    side->build = typical_build(&r.builds);
     side->mixes_series = ok && g.mixes_sets;
     side->is_grouped_by_identity = ok && g.uses_identity;
     side->census.grouping = grouping_name(choice->grouping);

@@ -14,7 +14,14 @@ typedef struct {
     const char *const *paths;
     const char *summary_path; /* of a summary that holds some of them; or NULL */
     table *const *answers;    /* by question; call trees are not added up */
+    producer_id producer;     /* as in its side */
 } whole_run;
+
+/* What the Ninja logs of a run say. */
+typedef struct {
+    int64_t wall;
+    int64_t steps, logged_steps; /* of the last build, and of all; a cut lacks the second */
+} logged_build;
 
 /* What one side of a comparison turned out to be. It lives in the query's pool. */
 typedef struct {
@@ -29,6 +36,11 @@ typedef struct {
     bool is_grouped_by_identity; /* see grouping.uses_identity */
     const char *older_summary;   /* one of those that lack identities, or NULL */
     dict maps;                   /* the paths of the source maps that served it */
+
+    producer_id producer; /* see main_producer() */
+    bool has_only_logs;
+    uint64_t runs_with_log;
+    logged_build build; /* their median wall, and the steps of the one that ran the median share */
 } run_side;
 
 /* What the inputs of one command say about grouping. Start from all zero. */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runs/logged_builds.h"
+
 static int compare_identities(const void *a, const void *b)
 {
     const input_file *x = a, *y = b;
@@ -71,8 +73,51 @@ bool sides_are_comparable(query *q, const run_side *base, const run_side *later)
            have_maps_of_their_own(q, base, later);
 }
 
+static bool is_incremental(const run_side *side)
+{
+    return side->build.steps < side->build.logged_steps - side->build.steps;
+}
+
+static bool built_as_much(query *q, const run_side *base, const run_side *later)
+{
+    if (!base->runs_with_log || !later->runs_with_log ||
+        is_incremental(base) == is_incremental(later))
+        return true;
+    buffer detail = {.pool = q->pool};
+    buffer_add_str(&detail, STR("the new one ran "));
+    describe_steps_run(&detail, later->build);
+    buffer_add_str(&detail, STR(", and the base "));
+    describe_steps_run(&detail, base->build);
+    return query_warn(q, WARN_UNLIKE_BUILDS, NULL, buffer_str(&detail).ptr, 1, NO_OFFSET);
+}
+
+const char *sides_refuse_metric(const run_side *base, const run_side *later, bool is_wall)
+{
+    if (!is_wall && base->has_only_logs == later->has_only_logs)
+        return NULL;
+    if (!is_wall)
+        return base->has_only_logs ? "the base has only Ninja's log, whose steps cannot be "
+                                     "compared with the new side's traces"
+                                   : "the new side has only Ninja's log, whose steps cannot be "
+                                     "compared with the base's traces";
+    const uint64_t logs = base->runs_with_log + later->runs_with_log;
+    if (logs == 0 || logs == base->census.runs + later->census.runs)
+        return NULL;
+    return !later->runs_with_log  ? "only the base has Ninja's log, which gives the wall time of a "
+                                    "whole build; keep .ninja_log on both sides"
+           : !base->runs_with_log ? "only the new side has Ninja's log, which gives the wall time "
+                                    "of a whole build; keep .ninja_log on both sides"
+                                  : "only some runs have Ninja's log, which gives the wall time of "
+                                    "a whole build; keep .ninja_log in each";
+}
+
 bool sides_count_files(query *q, const run_side *base, const run_side *later)
 {
+    if (!built_as_much(q, base, later))
+        return false;
+    /* Only the wall time is compared then, and the logs have that. */
+    if (base->has_only_logs != later->has_only_logs)
+        return true;
     /* Under --runs all, a side may well be ten repeats of one compilation. */
     const bool may_lose_some =
         base->are_builds && later->are_builds && base->census.unit != RUN_IS_ALL;

@@ -12,8 +12,13 @@ bool sides_are_apart(query *q, const input_list *base, const input_list *later);
  * named the functions of two builds. Otherwise it notes their runs in the result. */
 bool sides_are_comparable(query *q, const run_side *base, const run_side *later);
 
-/* Reports a loss if the new runs lack files that the base's have, since they would look faster. */
+/* Reports a loss if the new runs lack files that the base's have, since they would look faster; and
+ * if only one side's build ran under half of its steps. */
 bool sides_count_files(query *q, const run_side *base, const run_side *later);
+
+/* Why a metric is not the same thing on both sides, or NULL if it is. `is_wall` is for the wall
+ * time without a range, which is that of Ninja's log where there is one. */
+const char *sides_refuse_metric(const run_side *base, const run_side *later, bool is_wall);
 
 /* For a limit that is broken, but perhaps by noise: reports a loss if the runs of a side differ in
  * their files, since that may be all the noise there is. */

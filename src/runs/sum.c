@@ -2,6 +2,7 @@
 
 #include "analysis/occurrences.h"
 #include "combine/sum.h"
+#include "query/ninja_logs.h"
 #include "statistics/quantile.h"
 
 bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used)
@@ -18,7 +19,7 @@ bool run_sum_init(run_sum *sum, pool *p, const plan *asked, const question *used
                                               : sort};
         own->asked = &asked->questions[i];
         own->rows = table_give(question_table(pool_job(p), &used[i], &order), p);
-        own->longest_wall = UNKNOWN;
+        own->longest_wall = own->wall_of_logs = UNKNOWN;
         if (!own->rows)
             return false;
         if (used[i].analysis->is_metrics)
@@ -59,6 +60,19 @@ bool run_sum_add(run_sum *sum, size_t question_index, const cell *row)
     return true;
 }
 
+bool run_sum_add_of_log(run_sum *sum, size_t question_index, const cell *row)
+{
+    answer_sum *own = &sum->answers[question_index];
+    if (!sum->has_traces)
+        return run_sum_add(sum, question_index, row);
+    if (!log_answers_beside_traces(own->asked))
+        return true;
+    if (!own->metrics)
+        return table_add(own->rows, row);
+    own->wall_of_logs = sum_known(own->wall_of_logs, row[STAT_WALL].number);
+    return true;
+}
+
 /* Of rows that are sorted by length. */
 static int64_t median_length(table *lengths)
 {
@@ -84,6 +98,8 @@ static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
 static bool finish_metrics(const run_sum *sum, answer_sum *own, str name)
 {
     own->metrics[STAT_PATH] = cell_text(name);
+    if (own->wall_of_logs != UNKNOWN)
+        own->metrics[STAT_WALL] = cell_number(own->wall_of_logs);
     if (own->asked->range)
         own->metrics[STAT_RANGE] = cell_text(str_of(own->asked->range->text));
     if (own->file_count > 1)

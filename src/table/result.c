@@ -2,7 +2,7 @@
 
 table *inputs_table(job *j)
 {
-    static const column columns[] = {
+    static const column columns[INPUT_COLUMNS] = {
         [INPUT_PATH] = {"path", COLUMN_TEXT, MERGE_FIRST, ROLE_PATH},
         [INPUT_FORMAT] = {"format", COLUMN_TEXT, MERGE_FIRST},
         [INPUT_EVENTS] = {"events", COLUMN_INTEGER, MERGE_SUM},
@@ -13,7 +13,7 @@ table *inputs_table(job *j)
         [INPUT_START_TIME] = {"start_time", COLUMN_TEXT, MERGE_FIRST},
         [INPUT_ORIGIN] = {"origin", COLUMN_TEXT, MERGE_FIRST},
         [INPUT_COMPILED] = {"compiled", COLUMN_TEXT, MERGE_FIRST},
-        {"logged_steps", COLUMN_INTEGER, MERGE_SUM},
+        [INPUT_LOGGED_STEPS] = {"logged_steps", COLUMN_INTEGER, MERGE_SUM},
     };
     return table_create(j, columns, INPUT_COLUMNS, NULL);
 }
