@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "command/report/report.h"
 #include "command/report/source.h"
+#include "command/report/thread_kinds.h"
 #include "names/url.h"
 #include "table/frame_kind.h"
 
@@ -76,11 +77,9 @@ static const char *name_other_threads(report *r)
     table_cursor c = table_open(threads);
     for (const cell *row; named < MOST_OTHER_THREADS && (row = table_next(&c));) {
         const str name = text_of(row[THREAD_NAME]), url = text_of(row[THREAD_URL]);
-        const bool is_frame = str_is(name, "CrRendererMain"),
-                   is_worker = str_find(name, "Worker") && !str_find(name, "ThreadPool") &&
-                               !str_find(name, "Tile") && !str_find(name, "Platform");
+        const bool is_frame = thread_row_is_frame(row), is_worker = thread_row_is_worker(row);
         if (row[THREAD_MAIN].number || row[THREAD_BUSY].number < NOTABLE ||
-            !(is_frame || is_worker || row[THREAD_SAMPLES].number) || is_browsers_own_page(r, row))
+            !thread_row_runs_scripts(row) || is_browsers_own_page(r, row))
             continue;
         const char *id = pool_printf(r->query->pool, "%s:%s", text_of(row[THREAD_PID]).ptr,
                                      text_of(row[THREAD_TID]).ptr);

@@ -13,7 +13,7 @@ void report_call_minor(report *r)
 
 void report_add_function(report *r, call_frame function, str caller)
 {
-    findings_add_name(r->findings, function.name, 0);
+    findings_add_function(r->findings, function);
     if (caller.len && buffer_add_str(r->words, STR(" from ")))
         findings_add_name(r->findings, caller, 0);
     else if (str_is(function.name, ANONYMOUS_NAME) && function.url.len &&

@@ -40,7 +40,7 @@ static const struct {
     [REPORT_WITHOUT_LENGTHS] = {{&files_without_lengths}, 0, FOR_FINDINGS},
     [REPORT_URL_TRAITS] = {{&traits_of_urls}, 0, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
-                         1000,
+                         0,
                          FOR_HTML},
     [REPORT_HTML_TREE] = {{&sample_tree, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SLICES},
                           12000,

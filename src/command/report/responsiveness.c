@@ -1,24 +1,18 @@
 /* The findings on what kept the thread from responding: long tasks, slow inputs, forced layout and
  * collections. */
 #include "command/report/report.h"
+#include "command/report/row_function.h"
 #include "render/cells.h"
 
-/* A function explains a task if it has this percentage of the task to itself. */
-enum { FILLS_A_TASK = 20, NOTABLE_GC = 10 };
-
-static call_frame frame_in(const cell *row, size_t name, size_t url, size_t line)
-{
-    return (call_frame){text_of(row[name]), text_of(row[url]),
-                        (uint32_t)max64(0, row[line].number)};
-}
+enum { NOTABLE_GC = 10 };
 
 static void add_what_filled(report *r, const cell *task)
 {
     const int64_t dur = task[TASK_DUR].number;
     const bool has_timing = task[TASK_TIMING_TIME].number >= scale_by(dur, FILLS_A_TASK, 100);
-    if (task[TASK_FUNCTION_TIME].number >= scale_by(dur, FILLS_A_TASK, 100)) {
+    if (function_explains_row(r->summed[REPORT_TASKS].rows, task)) {
         buffer_add_str(r->words, STR("   "));
-        report_add_function(r, frame_in(task, TASK_FUNCTION, TASK_URL, TASK_LINE),
+        report_add_function(r, function_of_row(r->summed[REPORT_TASKS].rows, task),
                             text_of(task[TASK_CALLER]));
         buffer_printf(r->words, " %s", format_percent(task[TASK_FUNCTION_TIME].number, dur).text);
     } else if (has_timing || text_of(task[TASK_SUBTREE]).len) {
@@ -90,9 +84,9 @@ void say_reflow(report *r)
                   report_metric(r, STAT_REFLOWS) == 1 ? "style or layout" : "styles and layouts",
                   format_time(report_metric(r, STAT_REFLOW)).text);
     if (worst && role_text(t, worst, ROLE_FUNCTION).len) {
-        buffer_printf(r->words, "; %s from %s ",
-                      format_count(role_number(t, worst, ROLE_COUNT)).text,
-                      role_text(t, worst, ROLE_FUNCTION).ptr);
+        buffer_printf(r->words, "; %s from ", format_count(role_number(t, worst, ROLE_COUNT)).text);
+        findings_add_function(r->findings, function_of_row(t, worst));
+        buffer_add_char(r->words, ' ');
         add_source_location(r->words, t, worst);
     }
     report_end_line(r, "Reflow");
