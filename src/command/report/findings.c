@@ -1,6 +1,7 @@
 /* The order of the report's findings, and those that any trace has. Each appears only if it has
  * something to say. */
 #include "base/dict.h"
+#include "command/report/allocations.h"
 #include "command/report/producers/producer_report.h"
 #include "render/cells.h"
 
@@ -190,6 +191,7 @@ void report_add_findings(report *r)
         say_waits(r);
     say_reflow(r);
     say_gc(r);
+    say_who_allocates(r);
     if (r->single_file) {
         say_growth(r);
         say_page(r);

@@ -7,6 +7,7 @@
 #include "analysis/tasks/waits.h"
 #include "combine/sum.h"
 #include "command/commands.h"
+#include "command/report/allocations.h"
 #include "command/report/html_panels.h"
 #include "command/report/producers/producer_report.h"
 #include "summary/summary.h"
@@ -97,7 +98,9 @@ static bool add_findings(query *q, summed_question *summed, pipe_copies *copies)
                   .findings = &q->result.findings,
                   .words = &q->result.findings.words};
     q->result.for_layouts = r;
-    if (r->metrics && producer_report_run(r, copies))
+    if (r->metrics && q->result.is_in_bytes)
+        report_on_allocations(r, summed);
+    else if (r->metrics && producer_report_run(r, copies))
         report_add_findings(r);
     return !job_failed(&q->job);
 }
