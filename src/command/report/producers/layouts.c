@@ -1,4 +1,4 @@
-/* A producer's sections as text, Markdown and HTML: each is a title, a command and a table. */
+/* A producer's sections as text and Markdown: each is a title, a command and a table. */
 #include "command/report/producers/producer_report.h"
 #include "render/cells.h"
 #include "render/markdown.h"
@@ -93,23 +93,4 @@ void put_producer_markdown(output *out, const report *r)
         put(out, "\n```\n\n");
         put_markdown_grid(out, outcome, s->rows, choice_of(s), own->shown.count - 1 - i);
     }
-}
-
-void put_producer_html(draft *d, const report *r)
-{
-    const producer_report *own = r->of_producer;
-    put(&d->out, "<div class=\"lists\" id=\"sections\">\n");
-    for (size_t i = 0; i < own->shown.count; i++) {
-        const shown_section *s = &own->shown.items[i];
-        grid g;
-        if (!grid_init(&g, d->pool, s->rows, d->result, choice_of(s)))
-            return;
-        putf(&d->out, "<section class=\"list\">\n<h2>%s</h2>\n<p class=\"dim\"><code>",
-             s->section->title);
-        add_markup_text(&d->out.text, s->command);
-        put(&d->out, "</code></p>\n<div class=\"scroll\">\n");
-        put_html_grid(&d->out, &g, draft_allows(d, STATIC_ROWS));
-        put(&d->out, "</div>\n</section>\n");
-    }
-    put(&d->out, "</div>\n");
 }

@@ -35,7 +35,7 @@ static bool can_be_read_again(query *q, const pipe_copies *copies)
 static bool run_again(query *q, summed_question *summed, size_t count)
 {
     plan again = {.query = q, .is_second_pass = true};
-    count += html_panels_ask_of_build(&again, summed + count);
+    count += html_panels_ask_of_producer(&again, summed, count);
     input_list files = {0};
     table_cursor c = table_open(q->result.inputs);
     for (const cell *row; (row = table_next(&c));) {
@@ -90,7 +90,7 @@ bool producer_report_run(report *r, pipe_copies *copies)
     copies->are_whole = true;
     const size_t count = found->section_count;
     producer_report *own = POOL_NEW(q->pool, producer_report);
-    summed_question *summed = POOL_ARRAY(q->pool, summed_question, count + HTML_BUILD_QUESTIONS);
+    summed_question *summed = POOL_ARRAY(q->pool, summed_question, count + HTML_PRODUCER_QUESTIONS);
     if (!own || !summed || !(own->rows = pool_array(q->pool, count, sizeof(table *))) ||
         !(own->commands = pool_array(q->pool, count, sizeof(const char *))))
         return false;

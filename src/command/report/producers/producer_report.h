@@ -4,7 +4,7 @@
 
 #include "command/report/producers/producer.h"
 #include "input/pipe_copies.h"
-#include "render/html.h"
+#include "render/output.h"
 
 /* A section that has a title and rows. */
 typedef struct {
@@ -40,6 +40,5 @@ bool producer_report_add_sections(const report *r);
 /* layouts.c. Text takes at most `lines`, unless -n was given. */
 void put_producer_text(output *out, const report *r, size_t lines);
 void put_producer_markdown(output *out, const report *r);
-void put_producer_html(draft *d, const report *r);
 
 #endif
