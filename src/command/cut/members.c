@@ -18,6 +18,21 @@ static bool keeps_every_kind(const options *o)
            !o->name;
 }
 
+/* The numbered range that the cut says where to find: its own, or else that of an earlier cut. */
+static cut_facts numbered_range(const cutter *c)
+{
+    const view *v = c->view;
+    if (!v->range_text)
+        return c->trace->cut;
+    if (!v->occurrences.is_numbered || v->range->count == 0)
+        return (cut_facts){.range_thread = NO_ID};
+    return (cut_facts){.range = v->range_text,
+                       .range_start = v->range->last.start,
+                       .range_end = v->range->last.end,
+                       .range_ending = v->occurrences.ending,
+                       .range_thread = v->occurrences.last.thread};
+}
+
 static void add_thread(const cutter *c, uint32_t id, buffer *out)
 {
     const thread_info *thread = &c->trace->threads.items[id];
@@ -36,6 +51,7 @@ static void add_thread(const cutter *c, uint32_t id, buffer *out)
                   selection_has_samples(c->view->selection, id) ? thread->recorded.samples : 0);
     add_word(out, thread->has_slices, "slices");
     add_word(out, thread->repeats_work, "repeats");
+    add_word(out, numbered_range(c).range_thread == id, "range_end");
     for (const cut_word *kind = cut_class_words; kind->word; kind++)
         add_word(out, classes & kind->value, kind->word);
     buffer_add_str(out, STR("]}"));
@@ -54,17 +70,14 @@ static void add_extent(const cutter *c, buffer *out)
 
 static void add_numbered_range(const cutter *c, buffer *out)
 {
-    const cut_facts *earlier = &c->trace->cut;
-    const bool is_own =
-        c->view->range_text && c->options->ranges.items[0]->index != ALL_OCCURRENCES;
-    if (is_own ? c->view->range->count == 0 : !earlier->range || c->view->range_text)
+    const cut_facts where = numbered_range(c);
+    if (!where.range)
         return;
-    const stretch where =
-        is_own ? c->view->range->last : (stretch){earlier->range_start, earlier->range_end};
     buffer_add_str(out, STR(",\"range\":"));
-    json_add_string(out, str_of(is_own ? c->view->range_text : earlier->range));
-    buffer_printf(out, ",\"range_start\":%s,\"range_end\":%s", format_micros(where.start).text,
-                  format_micros(where.end).text);
+    json_add_string(out, str_of(where.range));
+    buffer_printf(out, ",\"range_start\":%s,\"range_end\":%s,\"range_ending\":\"%s\"",
+                  format_micros(where.range_start).text, format_micros(where.range_end).text,
+                  cut_ending_words[where.range_ending]);
 }
 
 bool cutter_add_members(const cutter *c, buffer *out)
