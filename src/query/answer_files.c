@@ -3,7 +3,9 @@
 #include "base/threads.h"
 #include "query/answer_file.h"
 #include "query/heap_profiles.h"
+#include "query/ninja_logs.h"
 #include "query/overwrite.h"
+#include "query/producer_questions.h"
 
 /* A file with more text keeps all threads busy by itself, and side by side they would add up in
  * memory. */
@@ -116,7 +118,7 @@ static bool may_succeed_alone(const job *j)
 static bool read_alone(file_batch *b, const input_file *file)
 {
     file_work r;
-    answer_file(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
+    answer_file_by_producer(&r, b->asked, file->path, b->threads, FILE_MAY_BE_MAPPED);
     /* A pipe cannot be read again, and a visit may have written some of its output. */
     const bool can_repeat =
         file->size && strcmp(file->path, "-") != 0 && !r.file_answers.has_begun_writing;
@@ -124,7 +126,7 @@ static bool read_alone(file_batch *b, const input_file *file)
     if (b->threads > 1 && lacked_memory && can_repeat) {
         job_release(&r.job);
         b->query->resources.bytes_expected += file->size;
-        answer_file(&r, b->asked, file->path, 1, FILE_MAY_BE_MAPPED);
+        answer_file_by_producer(&r, b->asked, file->path, 1, FILE_MAY_BE_MAPPED);
     }
     const bool was_read = !job_failed(&r.job);
     gather_file_work(b, file, &r);
@@ -158,7 +160,8 @@ static bool try_to_read(file_batch *b)
     const size_t index = b->started++;
     batch_slot *slot = &b->slots[index % b->slot_count];
     pthread_mutex_unlock(&b->lock);
-    answer_file(&slot->file_work, b->asked, b->files->items[index].path, 1, FILE_BESIDE_OTHERS);
+    answer_file_by_producer(&slot->file_work, b->asked, b->files->items[index].path, 1,
+                            FILE_BESIDE_OTHERS);
     pthread_mutex_lock(&b->lock);
     slot->done = true;
     return true;
@@ -270,9 +273,11 @@ bool plan_run(const plan *asked, const input_list *files)
     query *q = asked->query;
     if (files->count && !refuse_to_overwrite(&q->options, files))
         return false;
-    for (size_t i = 0; i < files->count; i++)
-        q->resources.bytes_expected += files->items[i].size;
     pool *p = pool_create(&q->job, "files");
+    reading_order order = put_logs_last(p, asked, files);
+    files = &order.files;
+    for (size_t i = 0; i < order.count_with_logs; i++)
+        q->resources.bytes_expected += files->items[i].size;
     recording_list recordings;
     recordings_init(&recordings, p);
     plan own = *asked;
@@ -280,11 +285,13 @@ bool plan_run(const plan *asked, const input_list *files)
     file_batch b = {.asked = &own,
                     .query = q,
                     .files = files,
-                    .fates = {files, POOL_ARRAY(p, file_fate, files->count), {.pool = p}},
+                    .fates = {files, POOL_ARRAY(p, file_fate, order.count_with_logs), {.pool = p}},
                     .threads = query_thread_count(q)};
     job_init(&b.first_failure, &q->resources, NULL);
     pthread_mutex_init(&b.lock, NULL);
     pthread_cond_init(&b.changed, NULL);
+    read_files(&b);
+    let_logs_in(&order, &own);
     read_files(&b);
     read_lone_heap_profiles(&b, p);
     pthread_cond_destroy(&b.changed);

@@ -9,6 +9,7 @@ input_words input_words_for(str format, str producer)
     return (input_words){
         .format = is_profile                                        ? "CPU profile"
                   : str_is(format, format_name(FORMAT_HERMES))      ? "Hermes profile"
+                  : str_is(format, format_name(FORMAT_NINJA_LOG))   ? "log"
                   : str_is(format, format_name(FORMAT_HEAPPROFILE)) ? "heap profile"
                                                                     : "trace",
         .name_for_cut = is_profile ? "cut.cpuprofile" : "cut.json.gz",

@@ -32,12 +32,23 @@ void describe_input_name(buffer *out, const result *r)
         buffer_add_str(out, input_text(r->inputs, INPUT_PATH));
 }
 
+/* Ninja's log spans the traces beside it, so their lengths do not add up. */
+static int64_t length_of_inputs(const result *r)
+{
+    int64_t of_traces = UNKNOWN, of_logs = 0;
+    table_cursor c = table_open(r->inputs);
+    for (const cell *row; (row = table_next(&c));) {
+        int64_t *sum = cell_is_null(row[INPUT_LOGGED_STEPS]) ? &of_traces : &of_logs;
+        *sum = sum_known(*sum, row[INPUT_DURATION].number);
+    }
+    return of_logs || of_traces == UNKNOWN ? of_logs : of_traces;
+}
+
 void describe_input_contents(buffer *out, const result *r)
 {
     const int64_t events = result_input_sum(r, INPUT_EVENTS),
                   samples = result_input_sum(r, INPUT_SAMPLES);
-    const short_text duration =
-        (r->is_in_bytes ? format_bytes : format_time)(result_input_sum(r, INPUT_DURATION));
+    const short_text duration = (r->is_in_bytes ? format_bytes : format_time)(length_of_inputs(r));
     const str producer = input_text(r->inputs, INPUT_PRODUCER);
     if (table_row_count(r->inputs) > 1)
         buffer_printf(out, "%s in all", duration.text);
