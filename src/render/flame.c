@@ -13,7 +13,7 @@ call_frame flame_abridged(call_frame frame, buffer *name, buffer *url)
 
 flame_kind flame_kind_of(const table *t, const cell *row)
 {
-    if (role_number(t, row, ROLE_SAMPLES) == UNKNOWN)
+    if (role_number(t, row, ROLE_SAMPLES) == UNKNOWN && unit_of_totals(t) == &time_unit)
         return FLAME_SLICE;
     return kind_is_event(role_cell(t, row, ROLE_KIND)) ? FLAME_EVENT : FLAME_FUNCTION;
 }
@@ -75,11 +75,11 @@ bool flame_read(flame *f, flame_side side, table_cursor *rows, uint64_t count, i
 {
     const table *t = rows->table;
     uint32_t last = FLAME_ROOT;
-    f->unit = unit_of(&t->columns[role_column(t, ROLE_TOTAL)]);
+    f->unit = unit_of_totals(t);
     for (const cell *row; count-- && (row = table_next(rows));) {
         const int64_t depth = role_number(t, row, ROLE_DEPTH),
                       total = role_number(t, row, ROLE_TOTAL) / runs;
-        f->of_slices = role_number(t, row, ROLE_SAMPLES) == UNKNOWN;
+        f->of_slices = flame_kind_of(t, row) == FLAME_SLICE;
         if (depth == 0 && !f->of_slices && str_is(role_text(t, row, ROLE_NAME), IDLE_NAME)) {
             f->idle = sum_capped(f->idle, total);
             continue;

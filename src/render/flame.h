@@ -80,6 +80,11 @@ static inline call_frame flame_frame_of(const table *t, const cell *row, buffer 
     return flame_abridged(table_frame(t, row), name, url);
 }
 
+static inline const column_unit *unit_of_totals(const table *t)
+{
+    return unit_of(&t->columns[role_column(t, ROLE_TOTAL)]);
+}
+
 flame_kind flame_kind_of(const table *t, const cell *row);
 
 static inline call_frame flame_node_frame(const flame *f, const flame_node *node)

@@ -111,12 +111,6 @@ void put_static_graph(draft *d, const flame *f)
     putf(&d->out, "</div>\n<p id=\"graph-note\" class=\"dim\">%s</p>\n", buffer_str(&note).ptr);
 }
 
-void put_html_grid(output *out, grid *g, size_t most)
-{
-    (void)most;
-    put_whole_grid(out, g);
-}
-
 static void put_whole_table(output *out, const result *r, table *t, const char *title,
                             const char *subject)
 {

@@ -4,7 +4,6 @@
 #define RENDER_HTML_H
 
 #include "render/flame.h"
-#include "render/grid.h"
 #include "render/html_links.h"
 #include "render/output.h"
 #include "table/result.h"
@@ -50,8 +49,6 @@ void put_html_findings(output *out, const result *r, html_links *links);
 
 /* An arranged graph, which stands until the script draws its own. */
 void put_static_graph(draft *d, const flame *f);
-
-void put_html_grid(output *out, grid *g, size_t most);
 
 /* Drafts the document until it fits, and then writes it. */
 void put_html_within_limit(output *out, const result *r, void (*put_document)(draft *));

@@ -91,7 +91,7 @@ static void put_functions(data_writer *w, table_cursor *rows, uint64_t count, ui
 {
     const table *t = rows->table;
     output *out = &w->json;
-    const column_unit *unit = count ? unit_of(&t->columns[role_column(t, ROLE_TOTAL)]) : NULL;
+    const column_unit *unit = count ? unit_of_totals(t) : NULL;
     size_t written = 0;
     put(out, ",\"functions\":[");
     for (const cell *row; count-- && (row = table_next(rows));) {

@@ -49,7 +49,7 @@ class DiffColours(TestCase):
 
 class Check(TestCase):
     def test_the_verdict_comes_first_and_amounts_have_units(self):
-        path = self.write("a.cpuprofile", profile(["f<b>"] * 1500))
+        path = self.write("a.cpuprofile", profile([["f<b>"]] * 1500))
         for limit, verdict, status in ("1s", "FAIL", 1), ("2s", "PASS", 0):
             html = Html("check", self.write("budget", f"busy <= {limit}\n"), path, status=status)
             self.assertRegex(html.text, f"<title>{verdict}: ")

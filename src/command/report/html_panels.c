@@ -143,11 +143,6 @@ size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t 
     return added;
 }
 
-size_t html_panels_ask_of_build(plan *again, summed_question *more)
-{
-    return html_panels_ask_of_producer(again, more, 0);
-}
-
 /* A file that is gone or has changed since the first pass fails the run. */
 static void visit_again(query *q, const html_panels *panels, const char *path)
 {

@@ -41,9 +41,6 @@ bool html_panels_ask(html_panels *panels, plan *asked);
 enum { HTML_PRODUCER_QUESTIONS = 16 };
 size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t count);
 
-enum { HTML_BUILD_QUESTIONS = 2 };
-size_t html_panels_ask_of_build(plan *again, summed_question *more);
-
 /* Call it last. Of several files, it reads the longest again for their charts. */
 bool html_panels_finish(html_panels *panels, query *q);
 
