@@ -4,6 +4,7 @@
 
 #include "index/answers.h"
 #include "index/fetched_args.h"
+#include "query/heap_profiles.h"
 #include "query/open_trace.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
@@ -108,18 +109,21 @@ static string_list arg_paths_of(pool *p, const plan *asked)
     return paths;
 }
 
-/* A question with selectors of its own still has its range found through those of the query. */
+/* A question with selectors of its own still has its range found through those of the query, unless
+ * they are a section's, which stand for a command line. */
 static bool answer_together(const plan *asked, view *v, pool *p, const question *questions,
                             table **answers, size_t count)
 {
     const selectors *own = questions->selectors;
-    if (!view_set_range(v, p, questions->range, &asked->query->options.analysis))
+    const analysis_options *settings = &asked->query->options.analysis;
+    if (!view_set_range(v, p, questions->section ? NULL : questions->range, settings))
         return false;
     if (v->trace->index && v->trace->arg_paths.count &&
         !(own ? index_give_up(v->job) : fetch_args(v, p, questions, count)))
         return false;
     view narrowed;
     return view_derive(&narrowed, v, p, (view_change){.selectors = own}) &&
+           (!questions->section || view_set_range(&narrowed, p, questions->range, settings)) &&
            find_answers(&narrowed, p, questions, answers, count);
 }
 
@@ -189,7 +193,8 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
               .source = reading->source,
               .threads = reading->threads};
     pool *kept = pool_create(&r->job, "rows");
-    return v.selection && kept && describe(asked, v.selection, &r->file_answers) &&
+    return v.selection && kept && unit_suits_plan(asked, t, &r->job) &&
+           describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
            answer(asked, &v, &r->file_answers, kept) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));

@@ -1,5 +1,6 @@
 #include "command/cut/rewrite.h"
 
+#include "command/cut/profile_metadata.h"
 #include "command/cut/recorded_scripts.h"
 #include "export/cpuprofile.h"
 #include "index/text_parts.h"
@@ -84,25 +85,6 @@ static bool put_profile_events(cutter *c)
     return !job_failed(c->view->job);
 }
 
-static bool write_cpuprofile(cutter *c, output *out)
-{
-    const trace *t = c->trace;
-    profile_builder *x = profile_of_thread(c, t->thread_order.items[0]);
-    if (!x)
-        return false;
-    buffer members = {.pool = x->pool};
-    x->start = t->zero;
-    x->end = end_of_range(c);
-    if (c->selects && x->count == 0)
-        job_fail(c->view->job, FAIL_NO_MATCH, "the selectors leave no sample");
-    const bool ok = !job_failed(c->view->job) && profile_builder_finish(x) &&
-                    cutter_add_members(c, &members) &&
-                    render_cpuprofile(&(json_printer){.out = out, .pretty = c->options->pretty}, x,
-                                      buffer_str(&members));
-    profile_builder_destroy(x);
-    return ok;
-}
-
 /* Edges. Time zero is the first event's time, unless the browser marked it; and what lies past the
  * last event is not known to have been recorded. */
 
@@ -146,6 +128,14 @@ static bool is_below_floor(const cutter *c, event_verdict v)
 {
     return v.fate == EVENT_OPTIONAL &&
            (v.length != c->floor.length ? v.length < c->floor.length : v.group >= c->floor.group);
+}
+
+static void note_size(cutter *c, event_verdict verdict, uint64_t bytes)
+{
+    if (c->sizes && verdict.fate == EVENT_OPTIONAL)
+        spool_add(
+            c->sizes, 0,
+            &(record){.time = verdict.length, .order = ~verdict.group, .value = (int64_t)bytes});
 }
 
 static void note_written(cutter *c, const event *e)
@@ -229,11 +219,7 @@ static void take_event(void *target, const event *e)
         c->writer.embedded_bytes += json_printer_size(&c->writer.json) - before;
     note_written(c, e);
     note_if_unfinished(c, e);
-    if (c->sizes && verdict.fate == EVENT_OPTIONAL)
-        spool_add(c->sizes, 0,
-                  &(record){.time = verdict.length,
-                            .order = ~verdict.group,
-                            .value = (int64_t)(json_printer_size(&c->writer.json) - before)});
+    note_size(c, verdict, json_printer_size(&c->writer.json) - before);
     const job *writing = pool_job(c->writer.json.out->text.pool);
     if (job_failed(writing))
         job_fail(c->view->job, FAIL_CANCELLED, "the output failed");
@@ -290,21 +276,71 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
            cutter_add_members(c, &members) && trace_writer_end(&c->writer, buffer_str(&members));
 }
 
+/* A .cpuprofile */
+
+static bool keeps_event_of_profile(void *state, const event *e)
+{
+    cutter *c = state;
+    bool is_script;
+    const event_verdict verdict = judge(c, e, &is_script);
+    if (verdict.fate == EVENT_DROPPED || is_below_floor(c, verdict))
+        return false;
+    note_size(c, verdict, e->json.len);
+    return true;
+}
+
+static bool write_cpuprofile(cutter *c, output *out, bool with_events)
+{
+    const trace *t = c->trace;
+    const uint32_t thread = t->thread_order.items[0];
+    const metadata_choice kept = {c->view, with_events ? keeps_event_of_profile : NULL, c,
+                                  event_choice_sampled_range(c->choice, thread), c->step};
+    profile_builder *x = profile_of_thread(c, thread);
+    if (!x)
+        return false;
+    buffer members = {.pool = x->pool};
+    x->start = t->zero;
+    x->end = end_of_range(c);
+    if (c->selects && x->count == 0)
+        job_fail(c->view->job, FAIL_NO_MATCH, "the selectors leave no sample");
+    const bool ok = !job_failed(c->view->job) && profile_builder_finish(x) &&
+                    event_choice_rewind(c->choice) && profile_metadata_write(&kept, &x->metadata) &&
+                    cutter_add_members(c, &members) &&
+                    render_cpuprofile(&(json_printer){.out = out, .pretty = c->options->pretty}, x,
+                                      buffer_str(&members));
+    profile_builder_destroy(x);
+    return ok;
+}
+
+static bool write_events_of_profile(cutter *c, output *out)
+{
+    store events;
+    store_init(&events, c->pool, c->view->job->resources->tuning.table_bytes);
+    /* As if among the members of the profile. */
+    return event_choice_rewind(c->choice) &&
+           profile_metadata_write(&(metadata_choice){c->view, keeps_event_of_profile, c},
+                                  &events) &&
+           json_printer_add_stored(&(json_printer){out, c->options->pretty, .depth = 1}, &events, 0,
+                                   store_size(&events));
+}
+
 bool cutter_write(cutter *c, output *out)
 {
-    return c->trace->facts.format == FORMAT_CPUPROFILE ? write_cpuprofile(c, out)
+    return c->trace->facts.format == FORMAT_CPUPROFILE ? write_cpuprofile(c, out, true)
                                                        : write_trace(c, out, true);
 }
 
 bool cutter_write_without_samples(cutter *c, output *out)
 {
-    return c->trace->facts.format == FORMAT_CPUPROFILE || write_trace(c, out, false);
+    if (c->trace->facts.format == FORMAT_CPUPROFILE)
+        return c->trace->facts.events == 0 || write_events_of_profile(c, out);
+    return write_trace(c, out, false);
 }
 
 bool cutter_write_samples(cutter *c, output *out)
 {
     if (c->trace->facts.format == FORMAT_CPUPROFILE)
-        return write_cpuprofile(c, out);
+        return write_cpuprofile(c, out, false);
     /* As if in the midst of the events. */
     c->writer = (trace_writer){.json = {out, c->options->pretty, .depth = 2}, .events = 1};
     return put_profile_events(c);

@@ -79,14 +79,7 @@ void trace_writer_saw(trace_writer *w, const event *e)
 
 static bool copy_members(trace_writer *w, uint64_t from, uint64_t end)
 {
-    char piece[4096];
-    for (uint64_t at = from; at < end; at += sizeof piece) {
-        const size_t len = min_size(sizeof piece, end - at);
-        if (!store_read(&w->members, at, piece, len))
-            return false;
-        json_printer_add(&w->json, (str){piece, len});
-    }
-    return true;
+    return json_printer_add_stored(&w->json, &w->members, from, end);
 }
 
 /* The commas between scripts are written anew, since any of the scripts may be left out. */
