@@ -8,27 +8,37 @@ enum { READ_BYTES = 64 << 10 };
 
 typedef struct {
     buffer key, url, scratch;
-    uint64_t map_offset;
+    uint64_t start, map_offset;
 } saved_entry;
+
+static void add_entry(saved_maps *maps, saved_entry *entry, uint64_t end)
+{
+    const str url = buffer_str(&entry->url);
+    const uint32_t id = dict_add_str(&maps->urls, without_credentials(url, &entry->scratch));
+    if (id == NO_ID || !VEC_COVER(maps->pool, maps->of_urls, id))
+        return;
+    const str clean = dict_str(&maps->urls, id);
+    const char *written = str_equal(clean, url) ? clean.ptr : pool_copy(maps->pool, url);
+    maps->of_urls.items[id] =
+        (saved_map){{written, url.len}, {entry->start, end - entry->start}, entry->map_offset};
+}
 
 /* The entries are at depth 2. */
 static void take_token(saved_maps *maps, saved_entry *entry, const json_tokenizer *t,
                        json_token token)
 {
-    if (token == JSON_KEY && t->depth == 2) {
+    if (token == JSON_OBJECT && t->depth == 2) {
+        entry->start = t->token_offset;
+        entry->map_offset = entry->url.len = 0;
+    } else if (token == JSON_KEY && t->depth == 2) {
         buffer_set(&entry->key, json_token_text(t));
     } else if (token == JSON_STRING && t->depth == 2 && str_is(buffer_str(&entry->key), "url")) {
-        entry->url.len = 0;
-        add_without_credentials(&entry->url, json_text(json_token_text(t), &entry->scratch));
+        buffer_set(&entry->url, json_text(json_token_text(t), &entry->scratch));
     } else if (token == JSON_OBJECT && t->depth == 3 &&
                str_is(buffer_str(&entry->key), "sourceMap")) {
         entry->map_offset = t->token_offset;
-    } else if (token == JSON_OBJECT_END && t->depth == 1) {
-        const uint32_t id =
-            entry->map_offset ? dict_add_str(&maps->urls, buffer_str(&entry->url)) : NO_ID;
-        if (id != NO_ID && VEC_COVER(maps->pool, maps->offsets, id))
-            maps->offsets.items[id] = entry->map_offset;
-        entry->map_offset = entry->url.len = 0;
+    } else if (token == JSON_OBJECT_END && t->depth == 1 && entry->map_offset) {
+        add_entry(maps, entry, json_tokenizer_offset(t));
     }
 }
 
@@ -41,7 +51,7 @@ bool saved_maps_init(saved_maps *maps, pool *p, const trace *t)
     warning_set repairs = {0};
     json_tokenizer tokens;
     json_tokenizer_init(&tokens, passing, &repairs);
-    saved_entry entry = {{.pool = passing}, {.pool = passing}, {.pool = passing}, 0};
+    saved_entry entry = {{.pool = passing}, {.pool = passing}, {.pool = passing}};
     char *bytes = pool_resize(passing, NULL, READ_BYTES);
     json_token token = JSON_MORE;
     for (uint64_t offset = 0; bytes && token == JSON_MORE && offset < all.size;
@@ -57,8 +67,8 @@ bool saved_maps_init(saved_maps *maps, pool *p, const trace *t)
 bool saved_maps_find(const saved_maps *maps, str url, stored_text *out)
 {
     const uint32_t id = dict_find(&maps->urls, (dict_key){.a = url});
-    if (id >= maps->offsets.count)
+    if (id >= maps->of_urls.count)
         return false;
-    *out = text_from(maps->all, maps->offsets.items[id]);
+    *out = text_from(maps->all, maps->of_urls.items[id].map_start);
     return true;
 }

@@ -6,10 +6,16 @@
 #include "trace/trace.h"
 
 typedef struct {
+    str url; /* of the script, as it was written */
+    text_piece entry;
+    uint64_t map_start;
+} saved_map;
+
+typedef struct {
     pool *pool;
     stored_text all;
-    dict urls; /* of their scripts */
-    VEC(uint64_t) offsets;
+    dict urls; /* without credentials */
+    VEC(saved_map) of_urls;
 } saved_maps;
 
 bool saved_maps_init(saved_maps *maps, pool *p, const trace *t);
