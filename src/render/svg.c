@@ -9,7 +9,7 @@
 enum { ROW_HEIGHT = 18, HEADING_HEIGHT = 100, MARGIN = 12 };
 
 /* A narrower frame would show a part of one letter. */
-enum { NARROWEST_LABEL_PERMILLE = 15, LONGEST_FOLDER = 40 };
+enum { NARROWEST_LABEL_PERMILLE = 15, LONGEST_FOLDER = 24 };
 
 #define FONT "font-family=\"system-ui,Helvetica,Arial,sans-serif\" font-size=\"12\""
 

@@ -64,8 +64,8 @@ static void judge_frames(draft *d, flame *f)
         node->on_self = own.on_self;
         node->on_total = own.on_total;
     }
-    f->nodes.items[FLAME_ROOT].on_total =
-        verdict_on_metric(d->result, stat_columns[STAT_BUSY].name);
+    f->nodes.items[FLAME_ROOT].on_total = verdict_on_metric(
+        d->result, stat_columns[d->result->is_in_bytes ? STAT_ALLOCATED : STAT_BUSY].name);
 }
 
 static bool compare_trees(draft *d, flame *f, const compared_side sides[FLAME_SIDES], size_t most)

@@ -22,12 +22,14 @@ static bool is_idle(const table *t, const cell *row)
     return str_is(role_text(t, row, ROLE_NAME), IDLE_NAME);
 }
 
-/* A slice with a subject has its own name as the URL. */
+/* A slice with a subject has its own name as the URL, unless it is Bazel's. */
 static bool is_in_row(call_frame frame, const char *ranked_by, str name)
 {
     if (!frame.url.len)
         return str_equal(frame.name, name) ||
                (str_is(name, NATIVE_NAME) && !names_a_state(frame.name));
+    if (strcmp(ranked_by, top_events.name) == 0 && str_equal(frame.name, name))
+        return true;
     return str_equal(strcmp(ranked_by, top_packages.name) == 0 ? url_package(frame.url) : frame.url,
                      name);
 }
@@ -77,7 +79,7 @@ static void put_change(draft *d, const cell *row, compared_column delta, compare
 static void put_titles(draft *d, const grid *keys)
 {
     const result *r = d->result;
-    const bool sizes = compares_sizes(r->rows);
+    const bool sizes = compares_sizes(r->rows) && !r->is_in_bytes;
     const char *verdict = diff_was_tested(r) ? "<th align=\"left\">verdict</th>" : "";
     const char *spread = "<th align=\"right\" class=\"spread\">spread</th>";
     put(&d->out, "<table>\n<thead><tr>");

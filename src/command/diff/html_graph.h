@@ -6,21 +6,29 @@
 #include "combine/minified.h"
 #include "combine/sum.h"
 #include "command/diff/metric_changes.h"
-#include "query/answer_file.h"
+#include "query/picture_questions.h"
 
-enum { GRAPH_ASKS_TREE, GRAPH_ASKS_FRAMES, GRAPH_QUESTIONS };
+/* These are asked in each of the ways of a picture. */
+enum { GRAPH_ASKS_TREE, GRAPH_ASKS_FRAMES, ASKED_IN_A_WAY };
+enum { GRAPH_QUESTIONS = PICTURE_WAYS * ASKED_IN_A_WAY };
 
-/* Start with `query` set. */
 typedef struct {
-    query *query;
     combiner trees[SIDES];
     comparison frames;
     minified_scripts *minified;
     size_t empty_runs[SIDES]; /* read before any file said what to compare by */
-    bool lacks_trees;         /* a summary keeps none */
+} graph_way;
+
+/* Start with `query` set. */
+typedef struct {
+    query *query;
+    graph_way ways[PICTURE_WAYS];
+    uint64_t most_events;
+    bool lacks_trees; /* a summary keeps none */
 } diff_graph;
 
 /* `top` is the question of the table. */
+void diff_graph_begin(diff_graph *g, const question *top, question out[GRAPH_QUESTIONS]);
 void diff_graph_ask(const question *top, question out[GRAPH_QUESTIONS]);
 
 /* `asked` and `answers` start at those of the graph. */

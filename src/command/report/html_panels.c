@@ -6,20 +6,24 @@
 #include "base/file.h"
 #include "command/report/html_maker.h"
 #include "command/report/report.h"
+#include "query/ninja_logs.h"
+#include "query/picture_questions.h"
 
-enum { BUCKETS = 480, MOST_FILES_WITH_CHARTS = 12, ROWS_OF_A_LIST = 20, FEWEST_SUBJECTS = 200 };
+enum { BUCKETS = 480, MOST_FILES_WITH_CHARTS = 12, ROWS_OF_A_LIST = 20 };
 
 /* Each panel costs a replay. Past this many records in all, a huge trace gets fewer panels. */
 #define REPLAY_BUDGET INT64_C(1000000000)
 
-/* Whether all inputs are from tools whose slices have subjects. */
+/* Whether most inputs are from a tool whose slices have subjects. */
 static bool is_build(table *inputs)
 {
-    return producer_traits_of[producer_named(input_text(inputs, INPUT_PRODUCER))].has_subjects;
+    return producer_traits_of[inputs_main_producer(inputs)].has_subjects;
 }
 
 static bool visit(const plan *asked, view *v, file_answers *answered)
 {
+    if (v->trace->facts.format == FORMAT_HEAPPROFILE)
+        return true;
     const query *q = asked->query;
     html_panels *panels = q->state;
     html_timeline *timeline = &panels->timeline;
@@ -107,7 +111,7 @@ static size_t ask_of_build(plan *again, summed_question *more)
         return 0;
     const uint64_t files = table_row_count(q->result.inputs);
     panels->by_subject = true;
-    panels->most_events = max_size(MOST_EVENTS_WITH_SUBJECTS / files, FEWEST_SUBJECTS);
+    panels->most_events = events_with_subjects(files);
     table_cursor c = table_open(q->result.inputs);
     for (const cell *row; (row = table_next(&c));)
         panels->timeline.lacks_subjects |= (uint64_t)row[INPUT_EVENTS].number > panels->most_events;
@@ -158,7 +162,7 @@ static void visit_again(query *q, const html_panels *panels, const char *path)
 
 bool html_panels_finish(html_panels *panels, query *q)
 {
-    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || panels->visited)
+    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || panels->visited || q->result.is_in_bytes)
         return true;
     table *inputs = q->result.inputs;
     const row_choice choice = {.sort = inputs->columns[INPUT_DURATION].name,
