@@ -17,6 +17,7 @@ from typing import BinaryIO, Callable, Optional, Union
 
 import binary_trace
 import inputs
+import recording
 import shapes
 from race import Command, Run, race, run
 
@@ -271,6 +272,13 @@ def library(b: Bench) -> None:
     b.compare("an aggregator on a replay / tree --native", "", own, b.hotspan("tree", "--native", b.trace))
 
 
+def cost_of_recording(b: Bench) -> None:
+    if not shutil.which("node"):
+        return print_row("a program, recorded / alone", "-", "", "not installed")
+    for title, figure, remark in recording.costs(b.binary, b.folder, b.rounds):
+        print_row(title, figure, "", remark)
+
+
 def larger_than_memory(b: Bench) -> None:
     def counts(done: Run, factor: int) -> dict[str, tuple[int, int]]:
         return {row["name"]: (factor * row["count"], factor * round(1000 * row["self_us"]))
@@ -295,7 +303,7 @@ def larger_than_memory(b: Bench) -> None:
 GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
           "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces, "profiles": profiles,
           "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
-          "library": library, "huge": larger_than_memory}
+          "library": library, "record": cost_of_recording, "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools", "library"]
 
 

@@ -53,8 +53,17 @@ function findBrowser() {
     throw new Error(
         chosen
             ? `CHROME_PATH is ${chosen}, which is no program; it must name Chromium or Chrome`
-            : 'recording a page needs a browser, and there is no Chromium or Chrome on the PATH; set CHROME_PATH to one',
+            : 'there is no Chromium or Chrome on the PATH to load the page in; set CHROME_PATH to one',
     );
+}
+
+/** @param {string} tempFolder */
+function makeProfile(tempFolder) {
+    try {
+        return fs.mkdtempSync(path.resolve(tempFolder, 'hotspan-browser-'));
+    } catch (/** @type {any} */ error) {
+        throw new Error(`cannot make the browser's profile (--temp-dir chooses another folder): ${error.message}`);
+    }
 }
 
 /**
@@ -81,8 +90,8 @@ class Browser {
         const program = findBrowser();
         const isRoot = process.geteuid?.() === 0;
         if (isRoot && settings.run === 1)
-            console.error('hotspan: warning: as root, the browser runs with --no-sandbox; load only pages that you trust');
-        const profile = fs.mkdtempSync(path.resolve(tempFolder, 'hotspan-browser-'));
+            console.error('hotspan: warning: as root, the browser runs with --no-sandbox; load only trusted pages');
+        const profile = makeProfile(tempFolder);
         // Each has a process group of its own, so that Ctrl-C leaves time to save the trace.
         this.sweeper = spawn('/bin/sh', ['-c', SWEEPER, profile], {
             detached: true,
@@ -101,7 +110,7 @@ class Browser {
         if (child.pid) this.sweeper.stdin.write(`${child.pid}\n`);
         this.swept = once(this.sweeper, 'exit');
 
-        const [, , errors, commands, answers] = /** @type {import('node:stream').Duplex[]} */ (child.stdio);
+        const [, , errors, commands, answers] = /** @type {any[]} */ (child.stdio);
         let lastWords = '';
         errors.on('data', (text) => (lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH)));
         for (const pipe of [commands, answers]) pipe.on('error', () => {});
@@ -114,13 +123,16 @@ class Browser {
         child.on('exit', async (status, signal) => {
             await Promise.race([this.closed, delay(EXIT_PATIENCE_MS)]);
             const how = signal ? `died of ${signal}` : `exited with status ${status}`;
-            this.closePeers(`${program} ${how} before it gave its trace${lastWords && `; it said: ${lastWords.trim()}`}`);
+            const said = lastWords && `; it said: ${lastWords.trim()}`;
+            this.closePeers(`${program} ${how} before it gave its trace${said}`);
         });
     }
 
     /** @param {string | undefined} sessionId */
     addPeer(sessionId) {
-        const peer = new Peer('the browser', (message) => this.commands.write(`${JSON.stringify({ ...message, sessionId })}\0`));
+        const peer = new Peer('the browser', (message) =>
+            this.commands.write(`${JSON.stringify({ ...message, sessionId })}\0`),
+        );
         this.peers.set(sessionId, peer);
         return peer;
     }
@@ -133,7 +145,8 @@ class Browser {
     /** The blank page that it starts with. */
     async page() {
         const found = new Promise((resolve) => {
-            this.root.listeners['Target.targetCreated'] = ({ targetInfo }) => targetInfo.type === 'page' && resolve(targetInfo);
+            this.root.listeners['Target.targetCreated'] = ({ targetInfo }) =>
+                targetInfo.type === 'page' && resolve(targetInfo);
         });
         await this.root.call('Target.setDiscoverTargets', { discover: true });
         const { targetId } = await Promise.race([found, this.root.lost]);

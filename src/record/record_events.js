@@ -165,12 +165,18 @@ class EventLog {
             const name = kind === REQUEST ? 'http.server.request' : text;
             /** @type {(ph: string, time: number, rest: object) => object[]} */
             const event = (ph, time, rest) =>
-                Number.isFinite(time) ? [{ ...thread, ts: toProfileTime(time), ph, cat: CATEGORIES[kind], name, ...rest }] : [];
+                Number.isFinite(time)
+                    ? [{ ...thread, ts: toProfileTime(time), ph, cat: CATEGORIES[kind], name, ...rest }]
+                    : [];
             if (kind === MARK) return event('I', entry[START], { s: 't', args: {} });
             const id = `0x${index.toString(16)}`;
-            const args = kind === REQUEST ? { data: { url: withoutQuery(text), statusCode: entry[STATUS] || undefined } } : {};
+            const args =
+                kind === REQUEST ? { data: { url: withoutQuery(text), statusCode: entry[STATUS] || undefined } } : {};
             const hasEnded = Number.isFinite(entry[END]);
-            return [...event('b', entry[START], { id, args: hasEnded ? {} : args }), ...event('e', entry[END], { id, args })];
+            return [
+                ...event('b', entry[START], { id, args: hasEnded ? {} : args }),
+                ...event('e', entry[END], { id, args }),
+            ];
         });
         return { loopTurns: this.turns.map(toProfileTime), traceEvents, droppedEvents: this.dropped || undefined };
     }

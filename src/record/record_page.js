@@ -43,7 +43,8 @@ class Load {
         return new Promise((resolve, reject) => {
             listeners['Network.responseReceived'] = ({ type, frameId: own, response }) => {
                 if (type !== 'Document' || own !== frameId) return;
-                if (response.status >= FIRST_ERROR_STATUS) reject(this.failure(`the server answered ${response.status}`));
+                if (response.status >= FIRST_ERROR_STATUS)
+                    reject(this.failure(`the server answered ${response.status}`));
                 // Telling of every other request would slow the page.
                 this.page.call('Network.disable').catch(reject);
             };
@@ -74,7 +75,9 @@ class Load {
 /** @param {InstanceType<typeof Browser>} browser */
 async function preparePage(browser) {
     const page = await browser.page();
-    const [{ frameTree }] = await Promise.all(['Page.getFrameTree', 'Page.enable', 'Network.enable'].map((method) => page.call(method)));
+    const [{ frameTree }] = await Promise.all(
+        ['Page.getFrameTree', 'Page.enable', 'Network.enable'].map((method) => page.call(method)),
+    );
     await startTracing(page);
     return { page, frameId: frameTree.frame.id };
 }
@@ -93,9 +96,15 @@ async function recordPage(url, tempFolder, interrupted) {
         ]);
         const load = new Load(page, url);
         const timeLimit = delay(DURATION_MS).then(() => `within ${DURATION_MS / 1000} s`);
-        const limit = await Promise.race([load.run(frameId), timeLimit, interrupted.then(() => 'before the interrupt'), page.lost]);
+        const limit = await Promise.race([
+            load.run(frameId),
+            timeLimit,
+            interrupted.then(() => 'before the interrupt'),
+            page.lost,
+        ]);
         if (load.state === 'waiting') throw load.failure(`no answer came ${limit}`);
-        if (load.state === 'loading') leaveMessage('warning', `the page's load event did not come ${limit}; the trace ends there`);
+        if (load.state === 'loading')
+            leaveMessage('warning', `the page's load event did not come ${limit}; the trace ends there`);
         await saveTrace(page);
     } finally {
         await browser.remove();

@@ -67,6 +67,19 @@ class Peer {
     }
 }
 
+/**
+ * The parameters of Debugger.scriptParsed for every script that the peer has.
+ * @param {Peer} peer
+ */
+async function listScripts(peer) {
+    /** @type {any[]} */
+    const scripts = [];
+    peer.listeners['Debugger.scriptParsed'] = (script) => scripts.push(script);
+    // Sent together, so that a `debugger` statement cannot leave the peer paused.
+    await Promise.all(['Debugger.enable', 'Debugger.disable'].map((method) => peer.call(method)));
+    return scripts;
+}
+
 /** @param {number} ms */
 function delay(ms) {
     return new Promise((resolve) => setTimeout(resolve, Math.min(ms, LONGEST_TIMER_MS)));
@@ -95,7 +108,11 @@ async function askPort(address, page) {
         const signal = AbortSignal.timeout(CONNECT_PATIENCE_MS);
         http.get(`http://${address}/json/${page}`, { signal, agent: false }, (response) => {
             let text = '';
-            response.setEncoding('utf8').on('data', (part) => (text += part)).on('end', () => resolve(text)).on('error', reject);
+            response
+                .setEncoding('utf8')
+                .on('data', (part) => (text += part))
+                .on('end', () => resolve(text))
+                .on('error', reject);
         }).on('error', reject);
     }).catch(({ code, message }) => {
         const cause = code === 'ECONNREFUSED' ? 'connection refused' : code === 'ABORT_ERR' ? 'no answer' : message;
@@ -130,4 +147,4 @@ async function connect(address, socketUrl, name) {
     return peer;
 }
 
-module.exports = { Peer, askPort, connect, delay, within };
+module.exports = { Peer, askPort, connect, delay, listScripts, within };

@@ -4,7 +4,7 @@
 const { CPU_SAMPLING, ThreadFiles, commandOf, settings } = require('./record_folder.js');
 const { HEAP_SAMPLING, finishHeapProfile, heapNodes } = require('./record_heap.js');
 const { SampledScripts, mapUrlOfCollected, readFileAt, savedMap, withMaps } = require('./record_maps.js');
-const { Peer, delay } = require('./record_protocol.js');
+const { Peer, delay, listScripts } = require('./record_protocol.js');
 
 const WORKER_PATIENCE_MS = 10000;
 
@@ -51,9 +51,7 @@ class RemoteThread {
     async findMaps(nodes) {
         const scripts = new SampledScripts(nodes);
         if (scripts.urls.size === 0) return [];
-        this.peer.listeners['Debugger.scriptParsed'] = (script) => scripts.note(script);
-        // Sent together, so that a `debugger` statement cannot stop the process in between.
-        await Promise.all(['Debugger.enable', 'Debugger.disable'].map((method) => this.peer.call(method)));
+        for (const script of await listScripts(this.peer)) scripts.note(script);
         const read = `((href) => (${readFileAt})(href, require('fs')))`;
         for (const [scriptId, url] of scripts.urls) {
             const search = `(${mapUrlOfCollected})(${JSON.stringify(url)}, require('module').findSourceMap, ${read})`;
@@ -100,11 +98,16 @@ async function followWorkers(main, identity) {
     peer.listeners['NodeWorker.attachedToWorker'] = ({ sessionId, workerInfo }) => {
         if (main.saving) return;
         const relay = new Peer(peer.name, (message) => {
-            peer.call('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify(message) }).catch(() => relay.close());
+            peer.call('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify(message) }).catch(() =>
+                relay.close(),
+            );
         });
         const worker = new RemoteThread(relay, identity, parseInt(workerInfo.workerId) || workers.size + 1);
         workers.set(sessionId, worker);
-        worker.ending.then(() => worker.save()).then(() => peer.call('NodeWorker.detach', { sessionId })).catch(ignore);
+        worker.ending
+            .then(() => worker.save())
+            .then(() => peer.call('NodeWorker.detach', { sessionId }))
+            .catch(ignore);
         worker.start().catch(ignore);
     };
     peer.listeners['NodeWorker.receivedMessageFromWorker'] = ({ sessionId, message }) =>

@@ -5,7 +5,8 @@ const { createWriteStream, renameSync } = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { createGzip } = require('node:zlib');
 const { inFolder } = require('./record_folder.js');
-const { within } = require('./record_protocol.js');
+const { SampledScripts, savedMap } = require('./record_maps.js');
+const { listScripts, within } = require('./record_protocol.js');
 
 /** @typedef {InstanceType<typeof import('./record_protocol.js').Peer>} Peer */
 
@@ -21,13 +22,13 @@ const CATEGORIES = [
     'blink.console',
     'loading',
     'disabled-by-default-devtools.v8-source-rundown',
-    'disabled-by-default-devtools.v8-source-rundown-sources',
 ];
 
 const BUFFER_KIB = 512 << 10;
 const READ_BYTES = 1 << 20;
 const ENDING_BYTES = 64;
 const ANSWER_PATIENCE_MS = 120000;
+const DEBUGGER_PATIENCE_MS = 10000;
 
 /**
  * @param {Peer} target
@@ -49,39 +50,64 @@ function startTracing(target) {
 }
 
 /**
- * Puts the loss in the trace's metadata, so that every later reading of the file reports it.
- * @param {Buffer} ending of a trace. Chrome writes its metadata last, if it has any.
+ * A trace leaves out inline maps unless it has every script's text, and copying that would slow the
+ * page. So the debugger names them afterwards. Only a page has one, and only if it still answers.
+ * @param {Peer} target
  */
-function noteOverflow(ending) {
-    const note = '"bufferOverflowed":true';
-    const text = ending.toString('latin1').replace(/(\{?)\s*([\]}])\s*\}\s*$/, (_, opening, closing) =>
-        closing === ']' ? `],"metadata":{${note}}}` : `${opening || ','}${note}}}`,
-    );
-    return Buffer.from(text, 'latin1');
+async function findInlineMaps(target) {
+    const parsed = await within(DEBUGGER_PATIENCE_MS, 'no answer', listScripts(target)).catch(() => []);
+    // The scripts within an HTML file share its URL, so no map can be told to be that of one of them.
+    const files = parsed.filter(({ startLine, startColumn }) => !startLine && !startColumn).reverse();
+    const scripts = new SampledScripts(files.map((callFrame) => ({ callFrame })));
+    for (const script of files) scripts.note(script);
+    return [...scripts.places.values()].flatMap((place) => savedMap(place, null));
+}
+
+/**
+ * @param {Buffer} ending of a trace. Chrome writes its metadata last, if it has any.
+ * @param {object} metadata to add
+ */
+function withMetadata(ending, metadata) {
+    const members = JSON.stringify(metadata).slice(1, -1);
+    const found = /(\{?)\s*([\]}])\s*\}\s*$/.exec(ending.toString('latin1'));
+    if (!members || !found) return ending;
+    const [, opening, closing] = found;
+    const rest = closing === ']' ? `],"metadata":{${members}}}` : `${opening || ','}${members}}}`;
+    return Buffer.concat([ending.subarray(0, found.index), Buffer.from(rest)]);
 }
 
 /**
  * @param {Peer} target
- * @param {{stream: string, dataLossOccurred: boolean}} completion
+ * @param {string} handle of the stream
+ * @param {object} metadata to add
  */
-async function* readTrace(target, { stream: handle, dataLossOccurred }) {
+async function* readTrace(target, handle, metadata) {
     let ending = Buffer.alloc(0);
-    for (let isLast = false; !isLast; ) {
-        const { data, base64Encoded, eof } = await awaitAnswer(target, target.call('IO.read', { handle, size: READ_BYTES }));
+    for (let isLast = false; !isLast;) {
+        const { data, base64Encoded, eof } = await awaitAnswer(
+            target,
+            target.call('IO.read', { handle, size: READ_BYTES }),
+        );
         const bytes = Buffer.concat([ending, Buffer.from(data, base64Encoded ? 'base64' : 'utf8')]);
         ending = bytes.subarray(-ENDING_BYTES);
         isLast = eof;
         yield bytes.subarray(0, bytes.length - ending.length);
     }
-    yield dataLossOccurred ? noteOverflow(ending) : ending;
+    yield withMetadata(ending, metadata);
     await awaitAnswer(target, target.call('IO.close', { handle }));
 }
 
 /** @param {Peer} target */
 async function saveTrace(target) {
     const completed = target.next('Tracing.tracingComplete');
-    const completion = await awaitAnswer(target, target.call('Tracing.end').then(() => completed));
-    await pipeline(readTrace(target, completion), createGzip(), createWriteStream(inFolder('.trace')));
+    const { stream, dataLossOccurred } = await awaitAnswer(
+        target,
+        target.call('Tracing.end').then(() => completed),
+    );
+    const maps = await findInlineMaps(target);
+    // A loss is in the file, so that every later reading of it says so.
+    const metadata = { sourceMaps: maps.length ? maps : undefined, bufferOverflowed: dataLossOccurred || undefined };
+    await pipeline(readTrace(target, stream, metadata), createGzip(), createWriteStream(inFolder('.trace')));
     renameSync(inFolder('.trace'), inFolder('trace.json.gz'));
 }
 

@@ -55,6 +55,18 @@ class Recording(TestCase):
         self.assertEqual(node.stdout.readline(), "ready\n")
         return node, address
 
+    def await_reply(self, node):
+        print(file=node.stdin, flush=True)
+        self.assertEqual(node.stdout.readline(), "done\n")
+
+    def record_reply(self, node, *args):
+        """Records a served process while it answers one line, and then interrupts. Gives the report."""
+        process = self.start_recording(*args, "--for", "10min")
+        self.assertIn("profiling", process.stderr.readline())
+        self.await_reply(node)
+        process.send_signal(signal.SIGINT)
+        return self.finish(process)
+
     def finish(self, process, status=0):
         out, err = process.communicate(timeout=60)
         self.assertEqual(process.returncode, status, err)

@@ -8,12 +8,10 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import termios
 import threading
 import unittest
 import xml.etree.ElementTree as ElementTree
-from pathlib import Path
 
 from recording import WORK, Recording, needs_websockets
 from support import COMMAND, result
@@ -159,7 +157,8 @@ class Repeating(Recording):
         self.assertRegex(done.stderr, r"(?s)exited with status 1.*died of signal 9.*loss: kept 2 of 3 runs")
 
     def test_an_interrupt_ends_them_all(self):
-        process = self.start_recording("--repeat", "5", "node", self.counting("if (run === 2) { say('ready'); for (;;); }"))
+        app = self.counting("if (run === 2) { say('ready'); for (;;); }")
+        process = self.start_recording("--repeat", "5", "node", app)
         self.assertEqual(process.stdout.readline(), "ready\n")
         process.send_signal(signal.SIGINT)
         self.finish(process, 3)
@@ -371,11 +370,7 @@ class Attaching(Recording):
 
     def test_an_interrupt_stops_sooner_and_spares_the_process(self):
         node, address = self.serve("process.stdin.on('data', () => { mainWork(); say('done'); }); say('ready')")
-        process = self.attach(address)
-        print(file=node.stdin, flush=True)
-        self.assertEqual(node.stdout.readline(), "done\n")
-        process.send_signal(signal.SIGINT)
-        self.finish(process)
+        self.record_reply(node, "--attach", address)
         self.assert_kept("main", "mainWork")
         self.assertIsNone(node.poll())
 

@@ -1,0 +1,218 @@
+"""What `hotspan record` keeps beside a Node program's samples, and the planted faults that this finds."""
+import base64
+import http.client
+import json
+import signal
+import subprocess
+import unittest
+
+from recording import HERE, Recording, needs_websockets
+from support import by_name, hotspan, result, rows
+
+NODE = int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"]))
+MOST_EVENTS = 200000
+
+
+class Events(Recording):
+    def metadata(self, body, *flags, status=0):
+        self.done = self.record(*flags, "--", "node", self.script(body), status=status)
+        [kept] = self.profiles("main")
+        return kept["metadata"]
+
+    def test_marks_measures_and_timers_are_ranges_on_the_clock_of_the_samples(self):
+        self.metadata("""
+            const log = new console.Console(process.stdout);
+            performance.mark('from'); mainWork(); performance.mark('to');
+            performance.measure('first', 'from', 'to');
+            performance.clearMarks();
+            console.time(); log.time('second'); workerWork(); console.time(); log.timeEnd('second'); console.timeEnd();
+            process.exit()""", "--interval", "500us")
+        self.assertEqual([row["name"] for row in rows("list", "marks", self.kept())], ["from", "to"])
+        for name, inside, outside in [("from..to", "mainWork", "workerWork"), ("first", "mainWork", "workerWork"),
+                                      ("second", "workerWork", "mainWork"), ("default", "workerWork", "mainWork")]:
+            with self.subTest(name):
+                times = {row["name"]: row["total_us"] for row in rows("top", "-n", 999, "-r", name, self.kept())}
+                self.assertGreater(times[inside], 10 * times.get(outside, 0))
+
+    def test_a_worker_keeps_its_own(self):
+        said = self.metadata("performance.mark(`${isMainThread}`); if (isMainThread) new Worker(__filename)")
+        [worker] = self.profiles("worker")
+        self.assertEqual([[event["name"] for event in each["traceEvents"]] for each in (said, worker["metadata"])],
+                         [["true"], ["false"]])
+
+    def test_there_is_at_most_one_turn_for_each_interval(self):
+        turns = self.metadata("""
+            const end = Date.now() + 300;
+            let left = 20;
+            (function again() { if (Date.now() < end) setImmediate(again); else if (left--) setTimeout(again, 6); })();
+            """, "--interval", "5ms")["loopTurns"]
+        self.assertGreaterEqual(len(turns), 10)
+        self.assertGreaterEqual(min(b - a for a, b in zip(turns, turns[1:])), 4999)
+
+    def test_a_loop_that_waits_is_not_woken(self):
+        # Each sample can wake it, as under --cpu-prof, so there are next to none.
+        self.metadata("""
+            performance.mark('a');
+            Promise.resolve().then(() => say(require('async_hooks').executionAsyncId()));
+            setTimeout(() => say(performance.nodeTiming.uvMetricsInfo?.loopCount ?? 0), 300)""", "--interval", "1s")
+        promise_id, turns = map(int, self.done.stdout.split()[:2])
+        self.assertEqual(promise_id, 0, "a promise has an id only while async_hooks are on")
+        self.assertLess(turns, 8)
+
+    def test_events_past_the_limit_are_a_loss_for_every_reader(self):
+        said = self.metadata(f"""
+            for (let i = 0; i < {MOST_EVENTS - 2}; i++) {{ performance.mark('m'); performance.clearMarks(); }}
+            for (const name of ['kept', 'lost']) performance.measure(name);
+            performance.mark('lost')""", status=3)
+        self.assertEqual((len(said["traceEvents"]), said["droppedEvents"]), (MOST_EVENTS, 3))
+        self.assertEqual({event["name"] for event in said["traceEvents"]}, {"m", "kept"})
+        self.assertIn("loss", hotspan("top", self.kept(), status=3).stderr)
+
+    @unittest.skipIf(NODE < 24, "this Node does not tell of HTTP/2 streams")
+    def test_requests_over_http2(self):
+        said = self.metadata("""
+            const http2 = require('http2');
+            const server = http2.createServer((_, response) => response.writeHead(201).end());
+            server.listen(0, '127.0.0.1', () => {
+                const client = http2.connect(`http://127.0.0.1:${server.address().port}`);
+                client.request({ ':path': '/two?key=1' }).resume()
+                    .on('close', () => server.close() && client.close());
+            })""")
+        self.assertEqual([event["args"] for event in said["traceEvents"]],
+                         [{}, {"data": {"url": "/two", "statusCode": 201}}])
+
+
+class Server(Recording):
+    def test_a_stall_and_a_route_that_only_waits(self):
+        process = self.start_recording("--", "node", "--no-turbo-inlining", HERE / "shop_server.mjs")
+        connection = http.client.HTTPConnection("127.0.0.1", int(process.stdout.readline()))
+        orders = [f"/orders/{number}" for number in range(8)]
+        paths = ["/items", *orders[:4], "/report", *orders[4:], "/missing"]
+        for target in [*(f"{path}?token=secret" for path in paths), "http://me:secret@shop.test/proxied", "/quit"]:
+            connection.request("GET", target)
+            connection.getresponse().read()
+        connection.close()
+        self.finish(process)
+
+        [kept] = self.profiles()
+        self.assertNotIn("secret", json.dumps(kept))
+        served = [event["args"]["data"] for event in kept["metadata"]["traceEvents"] if event["ph"] == "e"]
+        self.assertEqual(served, [{"url": url, "statusCode": 404 if url == "/missing" else 200}
+                                  for url in [*paths, "http://shop.test/proxied", "/quit"]])
+        self.assertEqual([path.suffix for path in self.kept().glob("[!.]*")], [".cpuprofile"])
+
+
+ALLOCATOR = """
+function makeGarbage() { return new Array(1000).fill(0.5); }
+function allocate() { for (let i = 0; i < 20000; i++) globalThis.last = makeGarbage(); }
+"""
+
+
+class Heap(Recording):
+    def assert_found(self, threads):
+        self.assertEqual(sorted(path.name.replace("CPU", "Heap").replace("cpu", "heap")
+                                for path in self.kept().glob("*.cpuprofile")),
+                         sorted(path.name for path in self.kept().glob("*.heapprofile")))
+        found = by_name(rows("top", "--heap", "-n", 999, self.kept()))
+        # Each call takes 1,000 doubles of 8 bytes, and as many small integers before them. All is freed.
+        self.assertGreater(found["allocate"]["total_bytes"], threads * 0.8 * 20000 * 8000)
+        self.assertLess(found["allocate"]["total_bytes"], threads * 1.2 * 20000 * 16000)
+        return found
+
+    @unittest.skipIf(NODE < 20, "this Node forgets freed objects")
+    def test_an_allocating_function_is_found_in_each_thread(self):
+        app = self.script(ALLOCATOR + """
+            allocate();
+            if (isMainThread) new Worker(__filename);
+            let left = 20000;
+            (function again() { if (left--) setImmediate(again); })()""")
+        report = self.record("--heap", "--", "node", "--no-turbo-inlining", app).stdout
+        self.assertRegex(report, r"[MG]i?B .* makeGarbage")
+        self.assertNotIn("alive", report)
+        self.assertNotIn("noteTurn", self.assert_found(threads=2))
+
+    @needs_websockets
+    def test_an_attached_process(self):
+        node, address = self.serve(ALLOCATOR + """
+            process.stdin.on('data', () => { allocate(); say('done'); });
+            say('ready')""")
+        self.assertIn("makeGarbage", self.record_reply(node, "--heap", "--attach", address))
+        self.assert_found(threads=1)
+
+
+TYPESCRIPT = """interface Dough {
+    weight: number;
+}
+
+function knead(dough: Dough): void {
+    const end = process.cpuUsage().user + 200000;
+    while (process.cpuUsage().user < end) for (let i = 0; i < 2e5; i++) dough.weight += Math.sqrt(i);
+}
+
+knead({ weight: 1 });
+"""
+# Its only function starts on line 1, which the map sends to line 3.
+COMPILED = ("(function bake() { for (const end = process.cpuUsage().user + 5e4; process.cpuUsage().user < end;) "
+            "for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i); })();\n//# sourceMappingURL=")
+MAP = json.dumps({"version": 3, "sources": ["../src/bake.ts"], "names": [], "mappings": "AAEA"})
+COLLECT = "for (let i = 0; i < 20; i++) setTimeout(gc, i);"
+
+
+class Maps(Recording):
+    def places(self, function):
+        found = result("top", "-n", 999, self.kept(), status=None)
+        self.warnings = [warning["code"] for warning in found["warnings"]]
+        return {(row["url"].removeprefix("file://").removeprefix(f"{self.folder}/"), row["line"])
+                for row in found["rows"] if row["name"] == function}
+
+    def under_tsx(self, name, ending):
+        (self.folder / "node_modules").symlink_to(HERE / "node_modules")
+        self.write(name, TYPESCRIPT + ending)
+        return "--", "node", "--no-turbo-inlining", "--expose-gc", "--import", "tsx", name
+
+    def test_a_function_under_tsx_has_its_line_even_once_its_script_is_collected(self):
+        self.assertRegex(self.record(*self.under_tsx("app.ts", COLLECT)).stdout, r"knead +app\.ts:5\n")
+        self.assertEqual(self.places("knead"), {("app.ts", 5)})
+
+    def test_and_after_an_interrupt(self):
+        process = self.start_recording(*self.under_tsx("app.mts", "console.log('ready'); for (;;);"))
+        self.assertEqual(process.stdout.readline(), "ready\n")
+        process.send_signal(signal.SIGINT)
+        self.assertRegex(self.finish(process), r"knead +app\.mts:5\n")
+
+    def test_maps_inline_and_in_files_outlive_their_files(self):
+        self.write("beside/a.js", COMPILED + "a.js.map")
+        self.write("beside/a.js.map", "\ufeff" + MAP)
+        self.write("apart/a.js", COMPILED + "../maps/deep/a%20b.map")
+        self.write("maps/deep/a b.map", MAP)
+        self.write("in/line/a.js", COMPILED + "data:application/json;base64," + base64.b64encode(MAP.encode()).decode())
+        self.write("missing/a.js", COMPILED + "a.js.map")
+        self.write("node_modules/a.js", COMPILED + "../beside/a.js.map")
+        self.write("other/a.js", COMPILED + "keys.json")
+        self.write("other/keys.json", {"key": "secret"})
+        loads = "".join(f"require('./{path.relative_to(self.folder)}');" for path in self.folder.rglob("a.js"))
+        for ending in "", COLLECT:
+            with self.subTest(ending):
+                self.record("--", "node", "--expose-gc", "-e", loads + ending)
+                self.assertEqual(self.places("bake"), {
+                    ("src/bake.ts", 3), ("maps/src/bake.ts", 3), ("in/src/bake.ts", 3),
+                    ("missing/a.js", 1), ("node_modules/a.js", 1), ("other/a.js", 1)})
+                self.assertIn("source_map_broken", self.warnings)
+                self.assertNotIn("secret", json.dumps(self.profiles()))
+                self.kept().rename(self.folder / f"done-{len(ending)}")
+
+    @needs_websockets
+    def test_an_attached_process_gives_its_maps_and_is_never_paused(self):
+        self.write("dist/a.js", COMPILED + "a.js.map")
+        self.write("dist/a.js.map", MAP)
+        node, address = self.serve("""
+            setInterval(() => { debugger; }, 1);
+            process.stdin.on('data', () => { require('./dist/a'); say('done'); });
+            say('ready')""")
+        self.record_reply(node, "--attach", address)
+        self.assertEqual(self.places("bake"), {("src/bake.ts", 3)})
+        self.await_reply(node)
+
+
+if __name__ == "__main__":
+    unittest.main()
