@@ -28,10 +28,10 @@ typedef struct {
 bool comparison_init(comparison *c, job *j, const question *asked);
 
 /* Before the first rows: a compiler's pair across checkouts. */
-static inline void comparison_suit_producer(comparison *c, producer_id producer)
+static inline void comparison_suit_producer(comparison *c, producer_id writer)
 {
     c->matcher.names_hold_paths =
-        producer_traits_of[producer].compiles && question_keys(&c->question).count;
+        producer_traits_of[writer].compiles && question_keys(&c->question).count;
 }
 
 /* `rows` is what the analysis made of one run. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/utf8.h"
+#include "format/document.h"
 #include "grouping/numbering.h"
 #include "index/stamp.h"
 #include "input/stream.h"
@@ -87,6 +88,8 @@ bool is_merely_no_trace(const input_file *file, failure kind)
     /* Nothing else has that extension, so such a file is a lost run, whatever is in it. */
     if (file->named || str_ends(name, ".cpuprofile"))
         return false;
+    if (str_ends(name, NINJA_LOG_NAME))
+        return kind == FAIL_NOT_TRACE;
     return kind == FAIL_NOT_TRACE || (kind == FAIL_NOT_JSON && !is_named_for_a_format(name)) ||
            (kind == FAIL_DAMAGED && !may_be_named_as_a_trace(name));
 }

@@ -26,7 +26,7 @@ static inline input_file input_file_of(const char *path, const file_status *stat
                         status->device, status->inode, readers_of(status)};
 }
 
-/* A folder adds the files beneath it, in name order, but for hidden ones. */
+/* A folder adds the files beneath it, in name order, but for hidden ones other than Ninja's log. */
 bool inputs_add(pool *p, input_list *list, const char *path);
 
 /* The paths in a file, or in standard input for "-": one to a line, or NUL-separated. Blank lines

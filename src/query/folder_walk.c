@@ -5,6 +5,7 @@
 
 #include "base/dict.h"
 #include "base/file.h"
+#include "format/document.h"
 #include "grouping/numbering.h"
 #include "index/stamp.h"
 
@@ -52,7 +53,7 @@ static bool is_first_visit(walker *w, const file_status *folder)
 static bool add_entry(void *state, const char *name)
 {
     walker *w = state;
-    if (name[0] == '.')
+    if (name[0] == '.' && strcmp(name, NINJA_LOG_NAME) != 0)
         return true;
     const char *path = pool_printf(w->kept, "%s%s%s", w->folder,
                                    str_ends(str_of(w->folder), "/") ? "" : "/", name);
@@ -129,6 +130,38 @@ static void follow_link(walker *w, const char *link)
         list_folder(w, link, &status);
 }
 
+static bool is_log(const input_file *file)
+{
+    return str_is(path_file_name(str_of(file->path)), NINJA_LOG_NAME);
+}
+
+static bool lies_below_any(const dict *folders, str folder)
+{
+    while (folder.len) {
+        folder = path_folder(str_first(folder, folder.len - 1));
+        if (dict_find(folders, (dict_key){.a = folder}) != NO_ID)
+            return true;
+    }
+    return false;
+}
+
+/* CMake gives its sub-builds logs of their own. They ran within a step of the build around them, or
+ * while that was configured. */
+static void drop_logs_of_sub_builds(walker *w, size_t first)
+{
+    input_list *list = w->list;
+    dict folders = {.pool = w->passing};
+    for (size_t i = first; i < list->count; i++)
+        if (is_log(&list->items[i]))
+            dict_add_str(&folders, path_folder(str_of(list->items[i].path)));
+    size_t kept = first;
+    for (size_t i = first; i < list->count; i++)
+        if (!is_log(&list->items[i]) ||
+            !lies_below_any(&folders, path_folder(str_of(list->items[i].path))))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
 bool folder_walk(pool *p, input_list *list, const char *root, const file_status *status)
 {
     pool *passing = pool_create(pool_job(p), "folders");
@@ -143,6 +176,8 @@ bool folder_walk(pool *p, input_list *list, const char *root, const file_status 
         else
             follow_link(&w, w.links.items[followed++]);
     }
+    if (passing)
+        drop_logs_of_sub_builds(&w, first);
     if (list->count > first)
         qsort(list->items + first, list->count - first, sizeof(input_file), compare_files);
     pool_destroy(passing);

@@ -132,6 +132,14 @@ void put_markdown_fact(output *out, const result *r, const char *label, buffer *
     text->len = 0;
 }
 
+void put_markdown_titled_command(output *out, const result *r, const char *title, str words)
+{
+    buffer scratch = {.pool = out->text.pool};
+    putf(out, "\n### %s\n\n```sh\n", title);
+    add_visible(&out->text, markdown_shortened(&scratch, r, words));
+    put(out, "\n```\n\n");
+}
+
 void put_markdown_heading(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};

@@ -27,6 +27,9 @@ void put_markdown_code(output *out, str text);
 /* An item of the list at the top, "- Label: text". It empties `text`. */
 void put_markdown_fact(output *out, const result *r, const char *label, buffer *text);
 
+/* A heading, and under it the command that gives the table which follows. */
+void put_markdown_titled_command(output *out, const result *r, const char *title, str words);
+
 /* A table, which leaves room in a comment for the `tables_left` that follow it. */
 void put_markdown_grid(output *out, const result *r, table *t, grid_choice choice,
                        size_t tables_left);

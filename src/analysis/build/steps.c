@@ -118,7 +118,7 @@ static bool sweep_steps(sweep *s)
 /* list steps */
 
 static const column list_columns[] = {
-    PATH_COLUMN,
+    [STEP_LIST_PATH] = PATH_COLUMN,
     START_COLUMN,
     DUR_COLUMN,
     {"weighted_us", COLUMN_TIME},

@@ -6,6 +6,9 @@
 
 extern const analysis list_steps, top_steps;
 
+/* The first column of list_steps. */
+enum { STEP_LIST_PATH };
+
 /* One row for a log, about the steps that the selectors chose. */
 extern const analysis step_totals;
 
