@@ -134,7 +134,7 @@ static bool read_sides(differ *d, question top)
     question questions[SIDES * MOST_ASKED];
     question each[MOST_ASKED] = {
         top, {&stat_row, &o->analysis}, {&occurrence_lengths, &o->analysis}};
-    diff_graph_ask(&top, each + ASK_GRAPH);
+    diff_graph_begin(&d->graph, &top, each + ASK_GRAPH);
     for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
         questions[i] = each[i % d->asked_of_each];
         questions[i].range =
