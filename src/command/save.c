@@ -26,7 +26,7 @@ typedef struct {
 /* Rows that add up come in an order that depends on -j. The writer sorts the rankings itself. */
 static bool add_question(save_state *s, question asked, const range_spec *within)
 {
-    asked.settings = &s->query->options.analysis;
+    asked.settings = asked.settings ? asked.settings : &s->query->options.analysis;
     asked.range = within;
     if (asked.analysis->combine == COMBINE_SUM && !is_ranking(asked.analysis))
         asked.choice.sort = analysis_order(asked.analysis).sort;
@@ -78,6 +78,8 @@ static bool ask_about(save_state *s, const range_spec *within, const selector_se
         return false;
     for (size_t what = 0; what < topics.count; what++) {
         question asked = topics.items[what];
+        if (section_asked(&asked) && !section_asked(&asked)->is_saved)
+            continue;
         add_question(s, asked, within);
         /* That is how -m counts functions and events. */
         asked.from_zero = true;

@@ -28,11 +28,12 @@ static bool starts_processes(const trace *t)
 
 static bool is_empty(const trace *t)
 {
-    for (size_t id = 0; id < t->threads.count; id++)
+    /* A profile's marks are no measurement without its samples. */
+    for (size_t id = 0; !format_is_profile(t->facts.format) && id < t->threads.count; id++)
         if (t->threads.items[id].events)
             return false;
     return t->samples == 0 &&
- (t->facts.format == FORMAT_HEAPPROFILE || !trace_has_only_hit_counts(t));
+           (t->facts.format == FORMAT_HEAPPROFILE || !trace_has_only_hit_counts(t));
 }
 
 file_identity identity_of_trace(pool *p, const trace *t)

@@ -1,4 +1,5 @@
 /* Turns the runs of a summary back into the answers about each file. */
+#include "analysis/build/steps.h"
 #include "analysis/matching_lengths.h"
 #include "analysis/registry.h"
 #include "base/shell.h"
@@ -55,22 +56,33 @@ static bool refuse_question(saved_file *run, const question *q)
                     wanted.bytes, own_flags ? own_flags : wanted.bytes);
 }
 
+/* The producer whose files alone have such rows, or PRODUCER_UNKNOWN. */
+static producer_id only_producer_of(const question *q)
+{
+    if (q->only_for)
+        return q->only_for;
+    if (question_is_of_steps(q))
+        return PRODUCER_NINJA;
+    return q->keys.count == 1 && q->keys.items->kind == KEY_SOURCE ? PRODUCER_CLANG
+                                                                   : PRODUCER_UNKNOWN;
+}
+
 static table *read_answer(saved_file *run, const question *q, const row_choice *choice)
 {
     const analysis *a = q->analysis;
     const json_node saved = saved_answer(run, q);
     const row_choice order = analysis_order(a);
     const char *needed = order.weight ? order.weight : order.sort;
-    /* Without these, only a median over several files is unknown. */
-    if (saved == JSON_ABSENT && a->only_for_medians)
-        return table_give(table_create(pool_job(run->pool), a->columns, a->column_count, NULL),
-                          run->pool);
-    /* Only a percentile that is looked at needs these. */
-    if (saved == JSON_ABSENT && a == &matching_lengths) {
-        table *lacking = table_give(question_table(pool_job(run->pool), q, choice), run->pool);
-        if (lacking)
-            lacking->dropped.count = 1;
-        return lacking;
+    const producer_id only_for = only_producer_of(q);
+    const bool has_no_rows = only_for && only_for != run->producer;
+    /* Without the first, only a median over several files is unknown. The others are marked as
+     * dropped, which fails only what looks at them. */
+    const bool may_be_lacking = a->only_for_medians || a == &matching_lengths || q->only_for;
+    if (saved == JSON_ABSENT && (has_no_rows || may_be_lacking)) {
+        table *empty = table_give(question_table(pool_job(run->pool), q, choice), run->pool);
+        if (empty)
+            empty->dropped.count = !has_no_rows && !a->only_for_medians;
+        return empty;
     }
     if (saved == JSON_ABSENT
             ? !refuse_question(run, q)
@@ -186,6 +198,7 @@ static bool read_run_facts(saved_file *run, file_answers *out)
     const cell *input = table_first_row(out->input);
     if (!input)
         return false;
+    run->producer = producer_named(text_of(input[INPUT_PRODUCER]));
     out->identity = read_identity(run, input);
     for (json_node at = json_first(l, json_get(l, run->root, "unmatched_flags")); at != JSON_ABSENT;
          at = json_next(l, at))

@@ -33,7 +33,8 @@ typedef struct {
     json_node root;
     str path;
     VEC(str) urls;
-    bool is_in_bytes; /* its columns are named and read as table/weights.h says */
+    producer_id producer; /* for the caller to set */
+    bool is_in_bytes;     /* its columns are named and read as table/weights.h says */
 } saved_file;
 
 bool saved_file_open(saved_file *run, pool *p, const plan *asked, str json);

@@ -41,7 +41,8 @@ json_node saved_answer(saved_file *run, const question *q)
          at = json_next(l, at))
         if (str_is(json_str_at(l, at, "command"), name) &&
             str_is(json_str_at(l, at, "range"), q->range ? q->range->text : "") &&
-            str_is(json_str_at(l, at, "selectors"), q->section ? q->section : ""))
+            str_is(json_str_at(l, at, "selectors"), q->section ? q->section : "") &&
+            str_is(json_str_at(l, at, "section"), summary_section_title(q)))
             return at;
     return JSON_ABSENT;
 }

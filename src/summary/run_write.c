@@ -187,7 +187,8 @@ static bool is_wanted(const plan *asked, const file_answers *answered, size_t in
 {
     const question *own = &asked->questions[index];
     const uint64_t rows = table_row_count(answered->answers[index]);
-    return !repeats_from_zero(asked, index) &&
+    const producer_id producer = producer_named(input_text(answered->input, INPUT_PRODUCER));
+    return !repeats_from_zero(asked, index) && (!own->only_for || own->only_for == producer) &&
            (!own->only_without_slices || answered->has_only_spans) &&
            (!own->analysis->only_for_medians || (rows > 0 && rows <= MOST_OCCURRENCES));
 }
@@ -217,6 +218,8 @@ static void add_answer(run_writer *w, size_t index)
         add(w->out, ",\"selectors\":");
         json_add_string(w->out, str_of(own->section));
     }
+    if (*summary_section_title(own))
+        buffer_printf(w->out, ",\"section\":\"%s\"", summary_section_title(own));
     if (rows->whole && w->is_in_bytes)
         buffer_printf(w->out, ",\"whole_bytes\":%" PRId64, rows->whole);
     else if (rows->whole)

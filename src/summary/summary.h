@@ -12,6 +12,10 @@ enum { FIRST_VERSION_WITHOUT_CREDENTIALS = 3, SUMMARY_VERSION = 3 };
 /* Gathers each run of a summary as if its file had been read. */
 bool summary_gather(const plan *asked, const trace *summary);
 
+/* The title of the producer's section that the question is, if its selectors are the section's own.
+ * Otherwise it is empty, and the answer serves `top` too. */
+const char *summary_section_title(const question *q);
+
 /* The command that an answer is saved under: "stat", "top --by arg:detail". NULL on failure. */
 const char *summary_command(pool *p, const question *q);
 

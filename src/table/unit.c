@@ -35,10 +35,10 @@ bool parse_bytes(str text, double *bytes, bool *has_unit)
     double number;
     if (!json_double(str_first(text, digits), &number) || fabs(number) > 1e280)
         return false;
-    *has_unit = unit.len > 0;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (unit.len == strlen(units[i].name) &&
             strncasecmp(unit.ptr, units[i].name, unit.len) == 0) {
+            *has_unit = unit.len > 0;
             *bytes = units[i].size > 1 ? round(number * units[i].size) : number;
             return true;
         }

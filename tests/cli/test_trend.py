@@ -91,4 +91,4 @@ class Trend(TestCase):
                               ([self.write("notes.txt", "hello")], "notes.txt"), ([], "name the points")]:
             with self.subTest(wanted):
                 self.assertRegex(hotspan("trend", *words, status=2).stderr, wanted)
-        self.assertIn("'wall' is not self(RE)", hotspan("stat", "-m", "wall", history, status=2).stderr)
+        self.assertIn("'wall' is not self(RE)", hotspan("save", "-m", "wall", "-o", "-", history, status=2).stderr)

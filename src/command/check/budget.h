@@ -2,6 +2,7 @@
 #ifndef COMMAND_CHECK_BUDGET_H
 #define COMMAND_CHECK_BUDGET_H
 
+#include "analysis/columns.h"
 #include "command/check/section.h"
 #include "table/unit.h"
 
@@ -36,6 +37,12 @@ static inline bool rule_is_of_percentile(const rule *r)
 static inline bool rule_takes_null_as_zero(const rule *r)
 {
     return r->pattern && !rule_is_of_counters(r) && !rule_is_of_percentile(r);
+}
+
+/* Whether Ninja's log gives its metric, where there is one. */
+static inline bool rule_is_of_whole_wall(const rule *r)
+{
+    return r->metric_index == STAT_WALL && !r->range;
 }
 
 /* Whether it forbids what its section selects. */

@@ -1,5 +1,6 @@
 #include "command/check/measure.h"
 
+#include "query/ninja_logs.h"
 #include "query/unused_flags.h"
 #include "runs/sides.h"
 
@@ -150,7 +151,9 @@ static bool take_run(const plan *asked, const whole_run *run)
             return false;
     for (size_t i = 0; i < (is_new ? m->scopes.count : m->base_scope_count); i++) {
         scope *own = &m->scopes.items[i];
-        if (!suspects_add(&own->suspects, m->side_being_read, run->answers + own->first_question) ||
+        if (!suspects_add(&own->suspects, m->side_being_read,
+                          asked->questions + own->first_question,
+                          run->answers + own->first_question) ||
             (is_new && own->section && !note_matches(own, run)))
             return false;
     }
@@ -165,21 +168,24 @@ static bool take_file(const plan *asked, const file_answers *answered)
     m->may_lack_freed[m->side_being_read] |= answered->warnings.count[WARN_ONLY_ALIVE] > 0;
     if (m->side_being_read == SIDE_BASE)
         return true;
-    m->new_files++;
+    flag_tally *tally = is_of_log(answered) ? &m->of_logs : &m->of_traces;
+    tally->files++;
     for (size_t i = 0; i < answered->unmatched_flags.count; i++) {
         const uint32_t id =
             dict_add_str(&m->unmatched_flags, str_of(answered->unmatched_flags.items[i]));
-        if (id == NO_ID || !VEC_COVER(m->query->pool, m->unmatched_files, id))
+        if (id == NO_ID || !VEC_COVER(m->query->pool, tally->unmatched, id))
             return false;
-        m->unmatched_files.items[id]++;
+        tally->unmatched.items[id]++;
     }
     return true;
 }
 
+/* Beside traces, the steps of a log are not measured. */
 static bool measured_anything(measured_runs *m)
 {
-    for (uint32_t id = 0; id < m->unmatched_files.count; id++)
-        if (m->unmatched_files.items[id] >= m->new_files)
+    const flag_tally *tally = m->of_traces.files ? &m->of_traces : &m->of_logs;
+    for (uint32_t id = 0; id < tally->unmatched.count; id++)
+        if (tally->unmatched.items[id] >= tally->files)
             return job_fail(
                 &m->query->job, FAIL_USAGE,
                 "%s matches nothing in any new run, so nothing would be measured (top --by "
@@ -273,6 +279,9 @@ bool rule_was_measured(const measured_runs *m, rule_state *own)
     const rule *r = own->rule;
     const scope *within = &m->scopes.items[own->scope];
     const char *fault = r->section ? fault_of_section(p, within, r) : NULL;
+    if (!fault && r->relative)
+        fault = sides_refuse_metric(&m->sides[SIDE_BASE], &m->sides[SIDE_NEW],
+                                    rule_is_of_whole_wall(r));
     if (fault || job_failed(pool_job(p)))
         return fail_rule(m, r, fault);
     own->recorded[SIDE_NEW] |= leaves_nothing(within);

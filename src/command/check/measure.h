@@ -25,6 +25,11 @@ typedef struct {
 } rule_state;
 
 typedef struct {
+    uint64_t files;
+    VEC(uint64_t) unmatched; /* for each of `unmatched_flags`, how many it matched nothing in */
+} flag_tally;
+
+typedef struct {
     query *query;
     const char *budget_path;
     VEC(rule_state) rules;
@@ -38,8 +43,7 @@ typedef struct {
     bool has_summary[SIDES], may_lack_freed[SIDES];
     VEC(run_source) sources; /* of the new runs */
     dict unmatched_flags;
-    VEC(uint64_t) unmatched_files; /* for each of those, how many new files it matched nothing in */
-    uint64_t new_files;
+    flag_tally of_traces, of_logs;
 } measured_runs;
 
 /* Fills in the rest of `m` from its query and its budget's path. */

@@ -78,19 +78,42 @@ static question question_about(topic what, const options *o, const range_spec *w
     return asked;
 }
 
+/* A producer's section keeps its conditions beside those of the budget's. */
+static const selectors *selectors_within(pool *p, const selectors *own, const selectors *outer)
+{
+    selectors *both = POOL_NEW(p, selectors);
+    if (!both)
+        return NULL;
+    *both = *outer;
+    memset(&both->conditions, 0, sizeof both->conditions);
+    for (size_t i = 0; i < outer->conditions.count; i++)
+        (void)VEC_PUSH(p, both->conditions, outer->conditions.items[i]);
+    for (size_t i = 0; i < own->conditions.count; i++)
+        (void)VEC_PUSH(p, both->conditions, own->conditions.items[i]);
+    return both;
+}
+
 bool ask_about_topics(question_list *out, query *q, const range_spec *within,
                       const selector_section *own_section)
 {
-    for (topic what = 0; what < (own_section ? ABOUT_MATCHES + 1 : TOPICS); what++) {
-        question asked = what == ABOUT_MATCHES ? (question){&section_matches, &q->options.analysis,
-                                                            within, .argument = (void *)own_section}
-                                               : question_about(what, &q->options, within);
-        asked.selectors = own_section ? &own_section->all : NULL;
-        asked.section = own_section ? own_section->saved : NULL;
-        if (!VEC_PUSH(q->pool, *out, asked))
-            return false;
+    question asked[QUESTIONS_FOR_SUSPECTS + 1];
+    for (topic what = 0; what < TOPICS; what++)
+        asked[what] = question_about(what, &q->options, within);
+    asked[ABOUT_MATCHES] =
+        (question){&section_matches, &q->options.analysis, within, .argument = (void *)own_section};
+    if (!sections_ask(q, within, &asked[ABOUT_BUILDS]))
+        return false;
+    for (question *own = asked; own < asked + QUESTIONS_FOR_SUSPECTS + (own_section != NULL);
+         own++) {
+        if (own_section) {
+            own->section = own_section->saved;
+            own->selectors = own->selectors
+                                 ? selectors_within(q->pool, own->selectors, &own_section->all)
+                                 : &own_section->all;
+        }
+        (void)VEC_PUSH(q->pool, *out, *own);
     }
-    return true;
+    return !job_failed(&q->job);
 }
 
 static bool expect_topic(suspects *s, topic what)
@@ -154,9 +177,11 @@ static bool add_list(comparison *c, side from, table *list, column_role weight, 
     return ok;
 }
 
-bool suspects_add(suspects *s, side from, table *const *answers)
+bool suspects_add(suspects *s, side from, const question *questions, table *const *answers)
 {
-    bool ok = true;
+    s->builds.pool = s->pool;
+    s->builds.questions = questions + ABOUT_BUILDS;
+    bool ok = sections_add(&s->builds, from, answers + ABOUT_BUILDS);
     for (topic what = ABOUT_FUNCTIONS; ok && what < TOPICS; what++) {
         comparison *c = &s->runs[what];
         if (c->pool && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS))
@@ -179,6 +204,7 @@ static const column columns[SUSPECT_COLUMNS] = {
     [SUSPECT_VALUE] = {"value_us", COLUMN_TIME, MERGE_FIRST},
     [SUSPECT_BASE] = {"base_us", COLUMN_TIME, MERGE_FIRST},
     [SUSPECT_DELTA] = {"delta_us", COLUMN_TIME, MERGE_FIRST, ROLE_DELTA},
+    [SUSPECT_SECTION] = {"section", COLUMN_TEXT, MERGE_FIRST},
 };
 
 table *suspects_table(job *j)
@@ -197,6 +223,7 @@ bool suspects_add_longest(table *found, const rule *r, const percentile *of)
         [SUSPECT_VALUE] = cell_number(of->longest),
         [SUSPECT_BASE] = NULL_CELL,
         [SUSPECT_DELTA] = NULL_CELL,
+        [SUSPECT_SECTION] = NULL_CELL,
     };
     return table_add(found, suspect);
 }
@@ -220,11 +247,15 @@ typedef struct {
     activity activity;
     known_events classes;
     buffer padded;
+    const build_section *part; /* of a build, in place of the topic; or NULL */
+    dict named; /* by the parts of a build already, whose steps and kernels are events too */
 } search;
 
 static bool is_candidate(search *s, call_frame frame)
 {
     const str name = frame.name;
+    if (s->part)
+        return true;
     if (s->rule->pattern)
         return call_frame_matches(frame, s->rule->pattern);
     if (s->topic != ABOUT_EVENTS)
@@ -239,7 +270,8 @@ static bool is_candidate(search *s, call_frame frame)
 static bool rank_candidates(search *s, table *compared, table *ranked)
 {
     const rule *r = s->rule;
-    const bool by_total = r->pattern && (r->kind == METRIC_TOTAL || rule_is_of_percentile(r));
+    const bool by_total =
+        s->part || (r->pattern && (r->kind == METRIC_TOTAL || rule_is_of_percentile(r)));
     bool any = false;
     table_cursor c = table_open(compared);
     for (const cell *row; (row = table_next(&c));) {
@@ -247,6 +279,8 @@ static bool rank_candidates(search *s, table *compared, table *ranked)
         if (!is_candidate(s, frame))
             continue;
         any = true;
+        if (dict_find(&s->named, (dict_key){.a = frame.name}) != NO_ID)
+            continue;
         const cell *amounts = row + compared_index(compared, 0);
         const int64_t value = amounts[by_total ? COMPARED_NEW_TOTAL : COMPARED_NEW_SELF].number,
                       base = amounts[by_total ? COMPARED_BASE_TOTAL : COMPARED_BASE_SELF].number,
@@ -264,6 +298,7 @@ static bool rank_candidates(search *s, table *compared, table *ranked)
             [SUSPECT_VALUE] = cell_number(value),
             [SUSPECT_BASE] = r->relative && delta != UNKNOWN ? cell_number(base) : NULL_CELL,
             [SUSPECT_DELTA] = r->relative ? cell_number(value - base) : NULL_CELL,
+            [SUSPECT_SECTION] = s->part ? cell_text(str_of(s->part->title)) : NULL_CELL,
         };
         table_add(ranked, suspect);
     }
@@ -286,25 +321,52 @@ static void keep_the_heaviest(table *ranked, table *found)
     }
 }
 
+static table *empty_ranking(const suspects *s, const rule *r, size_t limit)
+{
+    const row_choice choice = {.sort = columns[r->relative ? SUSPECT_DELTA : SUSPECT_VALUE].name,
+                               .limit = limit,
+                               .by_magnitude = true};
+    return table_create(pool_job(s->pool), columns, COUNT_OF(columns), &choice);
+}
+
+static void find_parts_of_build(suspects *s, const rule *r, suspicion wanted, dict *named,
+                                table *found)
+{
+    for (size_t i = 0; i < BUILD_SECTIONS; i++) {
+        table *compared = sections_compare(&s->builds, i);
+        table *ranked = compared ? empty_ranking(s, r, 1) : NULL;
+        if (!ranked)
+            continue;
+        rank_candidates(&(search){r, wanted, .part = &build_sections[i]}, compared, ranked);
+        if (table_row_count(ranked))
+            dict_add_str(named, role_text(ranked, table_first_row(ranked), ROLE_NAME));
+        keep_the_heaviest(ranked, found);
+        table_destroy(ranked);
+    }
+}
+
 topic suspects_find(suspects *s, const rule *r, suspicion wanted, table *found)
 {
     const lead first = lead_for(r);
-    const row_choice choice = {.sort = columns[r->relative ? SUSPECT_DELTA : SUSPECT_VALUE].name,
-                               .limit = MOST_SUSPECTS,
-                               .by_magnitude = true};
     table *compared = first.topic == ABOUT_METRICS || wanted == SUSPECT_NOTHING
                           ? NULL
                           : compare_sides(s, first.topic);
-    table *ranked =
-        compared ? table_create(pool_job(s->pool), columns, COUNT_OF(columns), &choice) : NULL;
+    table *ranked = compared ? empty_ranking(s, r, MOST_SUSPECTS) : NULL;
     if (!ranked)
         return ABOUT_METRICS;
-    search own = {r, wanted, first.topic, first.activity, .padded.pool = ranked->pool};
+    search own = {r,
+                  wanted,
+                  first.topic,
+                  first.activity,
+                  .padded.pool = ranked->pool,
+                  .named.pool = ranked->pool};
+    find_parts_of_build(s, r, wanted, &own.named, found);
+    const bool is_of_build = dict_count(&own.named) && r->relative && !r->pattern;
     known_events_init(&own.classes);
     if (!rank_candidates(&own, compared, ranked) && own.topic == ABOUT_FUNCTIONS &&
         (compared = compare_sides(s, own.topic = ABOUT_EVENTS)))
         rank_candidates(&own, compared, ranked);
     keep_the_heaviest(ranked, found);
     table_destroy(ranked);
-    return own.topic;
+    return is_of_build ? ABOUT_BUILDS : own.topic;
 }

@@ -1,10 +1,12 @@
-/* The functions behind a broken rule: the heaviest, or against a base those that grew most. */
+/* The functions, or the parts of a build, behind a broken rule: the heaviest, or against a base
+ * those that grew most. */
 #ifndef COMMAND_CHECK_SUSPECTS_H
 #define COMMAND_CHECK_SUSPECTS_H
 
 #include "combine/compare.h"
 #include "command/check/budget.h"
 #include "query/percentiles.h"
+#include "runs/sections.h"
 
 /* What `check` asks about each range, and so what a summary keeps. */
 typedef enum {
@@ -17,8 +19,13 @@ typedef enum {
     ABOUT_OCCURRENCES, /* names no suspects; a run of several files needs it for its median */
     TOPICS,
 
-    ABOUT_MATCHES = TOPICS, /* only asked of a section of selectors; see section_matches */
-    ABOUT_SPANS,            /* never asked, but a percentile may come from them */
+    /* A question for each of build_sections follows the topics. */
+    ABOUT_BUILDS = TOPICS,
+    QUESTIONS_FOR_SUSPECTS = ABOUT_BUILDS + BUILD_SECTIONS,
+
+    ABOUT_MATCHES =
+        QUESTIONS_FOR_SUSPECTS, /* only of a section of selectors; see section_matches */
+    ABOUT_SPANS,                /* never asked, but a percentile may come from them */
 } topic;
 
 typedef VEC(question) question_list;
@@ -32,6 +39,7 @@ typedef struct {
     pool *pool;
     comparison runs[TOPICS]; /* for the topics that some rule needs */
     table *compared[TOPICS];
+    section_changes builds;
 } suspects;
 
 /* Frees it before its job ends, with its pool. */
@@ -40,8 +48,8 @@ void suspects_release(suspects *s);
 /* Call it for each rule of the range before any run is added. */
 bool suspects_expect(suspects *s, const rule *r);
 
-/* `answers` are those of one run, by topic. */
-bool suspects_add(suspects *s, side from, table *const *answers);
+/* `answers` are those of one run to the questions of ask_about_topics(). */
+bool suspects_add(suspects *s, side from, const question *questions, table *const *answers);
 
 /* The amounts are medians over the runs, as in diff. The base and the delta are null for a rule
  * without a base, and where a summary dropped the row from the base. */
@@ -54,6 +62,7 @@ enum {
     SUSPECT_VALUE,
     SUSPECT_BASE,
     SUSPECT_DELTA,
+    SUSPECT_SECTION, /* the title of the producer's section that it is from, or null */
     SUSPECT_COLUMNS
 };
 
@@ -67,7 +76,8 @@ typedef enum {
     SUSPECT_WHAT_IS_GONE
 } suspicion;
 
-/* Adds the few that stand out to such a table, and says which topic they are from. */
+/* Adds to such a table the first of each of the producer's sections, and then the few functions or
+ * events that stand out. Says which topic explains most. */
 topic suspects_find(suspects *s, const rule *r, suspicion wanted, table *found);
 
 /* Adds the longest of what a percentile is of, with its file in place of a URL. */

@@ -32,7 +32,8 @@ static void put_rule(output *out, const cell *row, suspect_cursor *suspects, buf
     put_line(out, evidence.len ? NULL : DIM, buffer_str(amount));
     while (next_suspect(suspects, row, line, amount)) {
         putf(out, "%*s", LABEL_WIDTH + 2, "");
-        put_styled(out, NULL, buffer_str(line), out->width ? WIDEST_SUSPECT : WIDEST_TEXT);
+        put_styled(out, NULL, buffer_str(line),
+                   out->width && !suspects->is_of_build ? WIDEST_SUSPECT : WIDEST_TEXT);
         put(out, "   ");
         put_line(out, NULL, buffer_str(amount));
     }

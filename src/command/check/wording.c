@@ -146,13 +146,21 @@ suspect_cursor suspects_open(const result *r)
     return c;
 }
 
+bool describe_suspects_section(buffer *out, const cell *suspect)
+{
+    const str title = text_of(suspect[SUSPECT_SECTION]);
+    return title.len && buffer_printf(out, "%s: ", title.ptr);
+}
+
 bool next_suspect(suspect_cursor *c, const cell *row, buffer *who, buffer *amount)
 {
     const table *t = c->cursor.table;
     if (!c->row || c->row[SUSPECT_BUDGET_LINE].number != row[RULE_BUDGET_LINE].number)
         return false;
     const int64_t base = c->row[SUSPECT_BASE].number;
-    buffer_set(who, text_of(c->row[SUSPECT_NAME]));
+    who->len = 0;
+    c->is_of_build = describe_suspects_section(who, c->row);
+    buffer_add_str(who, text_of(c->row[SUSPECT_NAME]));
     if (text_of(c->row[SUSPECT_URL]).len && buffer_add_char(who, ' '))
         add_source_location(who, t, c->row);
     const int64_t value = c->row[SUSPECT_VALUE].number;

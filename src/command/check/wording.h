@@ -40,9 +40,14 @@ void describe_outcome(buffer *out, const cell *row);
 typedef struct {
     table_cursor cursor;
     const cell *row;
+    bool is_of_build; /* the last one given was from a producer's section */
 } suspect_cursor;
 
 suspect_cursor suspects_open(const result *r);
+
+/* Appends "Includes: " for a row of suspects that is from such a section, and says whether it is.
+ */
+bool describe_suspects_section(buffer *out, const cell *suspect);
 
 /* Replaces `who` with "parse app.js:3", and `amount` with "785 ms, was 22.6 ms". False when this
  * rule has no more. */

@@ -57,6 +57,18 @@ static void fill_table(const filler *f, view v, size_t index)
     pool_destroy(p);
 }
 
+static void fill_table_if_possible(const filler *f, view v, size_t index)
+{
+    job *outer = v.job, own;
+    job_begin_within(&own, outer);
+    v.job = &own;
+    fill_table(f, v, index);
+    if (own.failure == FAIL_USAGE || own.failure == FAIL_NO_MATCH)
+        job_release(&own);
+    else
+        job_end_within(&own, outer);
+}
+
 /* A file that fails is left out whole. */
 static void take_back_rows(const filler *f)
 {
@@ -79,7 +91,8 @@ static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
         f->rows_before[i] = f->schema->tables.items[i].row_count;
     for (size_t i = 0; i < f->schema->tables.count && !job_failed(j); i++)
         if (needs_trace(&f->schema->tables.items[i]))
-            fill_table(f, *v, i);
+            (f->schema->tables.items[i].may_stay_empty ? fill_table_if_possible : fill_table)(f, *v,
+                                                                                              i);
     if (job_failed(j))
         take_back_rows(f);
     return !job_failed(j);

@@ -16,6 +16,7 @@ typedef struct {
     size_t column_count;
 
     bool is_used;
+    bool may_stay_empty;   /* if its `list` refuses the file or the lack of a range */
     uint64_t used_columns; /* a bit for each; the others stay null */
     int64_t row_count;
 } sql_table;

@@ -56,6 +56,7 @@ bool sql_export_run(query *q)
     bool ok = db && schema_init(&s, db);
     for (size_t i = 0; ok && i < s.tables.count; i++) {
         s.tables.items[i].is_used = true;
+        s.tables.items[i].may_stay_empty = strcmp(s.tables.items[i].name, "list_path") == 0;
         s.tables.items[i].used_columns = UINT64_MAX;
     }
     ok = ok && fill_tables(q, &s) &&

@@ -5,8 +5,9 @@
 static bool add_run(history *h, suspects *s, side to, size_t run)
 {
     pool *p = pool_create(&h->query->job, "rows");
-    table *const *answers = p ? parking_restore(&h->rankings, p, h->runs.items[run], TOPICS) : NULL;
-    const bool ok = answers && suspects_add(s, to, answers);
+    table *const *answers =
+        p ? parking_restore(&h->rankings, p, h->runs.items[run], QUESTIONS_FOR_SUSPECTS) : NULL;
+    const bool ok = answers && suspects_add(s, to, h->questions.items, answers);
     pool_destroy(p);
     return ok;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *path, *label;
     input_list files;
     size_t first_run, end_run; /* among the runs of all points */
-    bool has_no_run;
+    bool has_no_run, has_log;
 } point;
 
 typedef VEC(point) point_list;
@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     query *query;
     const range_spec *range;
+    question_list questions;
     point_list points;
     bool are_entries; /* of one folder, so that their names give their order */
     VEC(metric_history) metrics;

@@ -57,7 +57,7 @@ static bool take_run(const plan *asked, const whole_run *run)
             return false;
     }
     parking_place place;
-    return parking_add(&h->rankings, run->answers, TOPICS, &place) &&
+    return parking_add(&h->rankings, run->answers, QUESTIONS_FOR_SUSPECTS, &place) &&
            VEC_PUSH(h->query->pool, h->runs, place);
 }
 
@@ -65,11 +65,12 @@ static bool take_run(const plan *asked, const whole_run *run)
 static bool read_points(history *h)
 {
     query *q = h->query;
-    question_list questions = {0};
-    if (!ask_about_topics(&questions, q, h->range, NULL))
+    if (!ask_about_topics(&h->questions, q, h->range, NULL))
         return false;
-    plan asked = {
-        .query = q, .questions = questions.items, .question_count = questions.count, .state = h};
+    plan asked = {.query = q,
+                  .questions = h->questions.items,
+                  .question_count = h->questions.count,
+                  .state = h};
     point_list named = {0};
     grouping_choice grouping = {0};
     run_side read;
@@ -82,6 +83,7 @@ static bool read_points(history *h)
             !runs_read(&asked, &own->files, (run_callbacks){take_file, take_run}, &grouping, &read))
             return false;
         VEC_LAST(h->points).end_run = h->runs.count;
+        VEC_LAST(h->points).has_log = read.runs_with_log > 0;
         h->points.count -= read.census.runs == 0;
         own->has_no_run = read.census.runs == 0;
     }
@@ -91,10 +93,24 @@ static bool read_points(history *h)
 
 /* Judging */
 
+/* Without its log, the wall time of a build is only the sum of its compilers'. */
+static void drop_walls_without_log(const history *h, metric_history *m)
+{
+    const point *end = h->points.items + h->points.count;
+    bool has_any_log = false;
+    for (const point *own = h->points.items; own < end; own++)
+        has_any_log |= own->has_log;
+    for (const point *own = h->points.items; has_any_log && own < end; own++)
+        for (size_t run = own->first_run; !own->has_log && run < own->end_run; run++)
+            m->by_run.items[run] = NAN;
+}
+
 static bool take_medians(history *h, metric_history *m)
 {
     pool *p = h->query->pool;
     bool recorded = false;
+    if (rule_is_of_whole_wall(&m->metric))
+        drop_walls_without_log(h, m);
     for (size_t run = 0; run < m->by_run.count; run++)
         recorded |= !isnan(m->by_run.items[run]);
     if (!recorded)
@@ -135,6 +151,7 @@ static const column cause_columns[] = {
     {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
     {"before_us", COLUMN_TIME},
     {"after_us", COLUMN_TIME},
+    {"section", COLUMN_TEXT},
 };
 
 static cell amount_cell(const metric_history *m, double amount)
@@ -208,7 +225,8 @@ static void add_step_rows(history *h, const metric_history *m, const level_chang
     for (const cell *row; (row = table_next(&c));)
         table_add(result_section(r, TREND_CAUSES),
                   (cell[]){metric, label, row[SUSPECT_NAME], row[SUSPECT_URL], row[SUSPECT_LINE],
-                           row[SUSPECT_COLUMN], row[SUSPECT_BASE], row[SUSPECT_VALUE]});
+                           row[SUSPECT_COLUMN], row[SUSPECT_BASE], row[SUSPECT_VALUE],
+                           row[SUSPECT_SECTION]});
 }
 
 static bool explain(history *h, const metric_history *m, const level_change *c)

@@ -1,6 +1,7 @@
 /* A trend in words, and as text: for each metric a sparkline, and then its steps. */
 #include <math.h>
 
+#include "command/check/wording.h"
 #include "command/trend/history.h"
 #include "render/cells.h"
 #include "render/heading.h"
@@ -63,6 +64,7 @@ void say_history(history *h, const metric_history *m)
 
 static void say_cause(findings *f, const table *t, const cell *row)
 {
+    describe_suspects_section(&f->words, row);
     findings_add_name(f, text_of(row[SUSPECT_NAME]), 0);
     if (text_of(row[SUSPECT_URL]).len && buffer_add_char(&f->words, ' '))
         add_source_location(&f->words, t, row);
