@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "format/read.h"
+#include "trace/saved_maps.h"
 #include "json/string.h"
 
 typedef struct {
@@ -75,6 +76,25 @@ static void add_text_member(metadata_writer *w, const char *key, str text)
     json_add_string(&w->text, text);
 }
 
+static void add_source_maps(metadata_writer *w)
+{
+    const embedded_scripts *named = w->choice->named;
+    saved_maps saved;
+    if (!saved_maps_init(&saved, w->text.pool, w->choice->view->trace))
+        return;
+    for (size_t i = 0; i < saved.of_urls.count; i++) {
+        const saved_map *map = &saved.of_urls.items[i];
+        if (named && !embedded_scripts_name(named, map->url))
+            continue;
+        open_array(w, "sourceMaps");
+        add_item(w, STR(""));
+        const stored_text entry = text_part(saved.all, map->entry.start, map->entry.size);
+        char bytes[16 * KIB];
+        for (uint64_t at = 0; at < map->entry.size; at += sizeof bytes)
+            store_append(w->into, bytes, text_read(&entry, at, bytes, sizeof bytes).len);
+    }
+}
+
 bool profile_metadata_write(const metadata_choice *choice, store *into)
 {
     static const sink_calls calls = {
@@ -98,6 +118,8 @@ bool profile_metadata_write(const metadata_choice *choice, store *into)
         buffer_printf(&w.text, "%" PRIu64, dropped);
     }
     read_again(v->job, v->source, (sink){&calls, &w});
+    if (choice->keeps_maps)
+        add_source_maps(&w);
     if (w.has_members && buffer_printf(&w.text, "%s}", w.open_array ? "]" : ""))
         flush(&w);
     pool_destroy(w.text.pool);

@@ -1,8 +1,10 @@
 /* The metadata of a .cpuprofile that `cut` or `export` writes: what `record` says of the thread,
- * and its marks, requests and loop turns. Those take a second reading of the input. */
+ * its source maps, and its marks, requests and loop turns. The last three take a second reading of
+ * the input. */
 #ifndef COMMAND_CUT_PROFILE_METADATA_H
 #define COMMAND_CUT_PROFILE_METADATA_H
 
+#include "command/cut/embedded_scripts.h"
 #include "filter/view.h"
 
 typedef struct {
@@ -14,6 +16,9 @@ typedef struct {
 
     range *turns_within; /* NULL keeps none */
     int64_t turn_step;   /* the least time between the turns that stay, or 0 */
+
+    bool keeps_maps;
+    const embedded_scripts *named; /* the scripts whose maps stay; NULL for all */
 } metadata_choice;
 
 /* Appends the member, led by a comma, unless the profile has nothing for it. */
