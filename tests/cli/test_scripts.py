@@ -212,6 +212,18 @@ class InCuts(IndexCase):
             self.assertEqual(hottest(path), (MAPPED, []))
             self.assertEqual(self.scripts_in(path), [each["args"] for each in self.scripts])
 
+    def test_a_profile_keeps_the_maps_of_the_scripts_that_the_range_names(self):
+        other = "https://shop.example/js/admin.js"
+        saved = [{"url": SCRIPT, "sourceMap": MAP}, {"url": other, "sourceMap": {**MAP, "file": "private"}}]
+        run = self.write("run", {**profile_of((T, {1: 5}), (function("u", 1, 11, other), {1: 3})),
+                                 "metadata": {"sourceMaps": saved}})
+        for flags in [], ["-r", "1ms..3ms"]:
+            path = self.cut(run, *flags)
+            self.assertEqual((hottest(path), "private" in path.read_text()), ((MAPPED, []), not flags))
+        large = {**profile_of((T, {1: 5})), "metadata": {"sourceMaps": [{**saved[0], "more": "x" * 50_000}]}}
+        for size, wanted in (60_000, MAPPED), (40_000, GENERATED):
+            self.assertEqual(hottest(self.cut(self.write("large", large), "--max-size", size))[0], wanted)
+
     def test_they_add_no_time(self):
         path = self.cut(self.trace, "-r", "2ms..6ms")
         self.assertEqual(picked(rows("top", "--by", "event", path), "name"), [("RunTask",)])

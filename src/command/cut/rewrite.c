@@ -293,8 +293,14 @@ static bool write_cpuprofile(cutter *c, output *out, bool with_events)
 {
     const trace *t = c->trace;
     const uint32_t thread = t->thread_order.items[0];
-    const metadata_choice kept = {c->view, with_events ? keeps_event_of_profile : NULL, c,
-                                  event_choice_sampled_range(c->choice, thread), c->step};
+    embedded_scripts named;
+    const metadata_choice kept = {c->view,
+                                  with_events ? keeps_event_of_profile : NULL,
+                                  c,
+                                  event_choice_sampled_range(c->choice, thread),
+                                  c->step,
+                                  .keeps_maps = with_events && !c->drops_embedded,
+                                  .named = has_selector(c->options) ? &named : NULL};
     profile_builder *x = profile_of_thread(c, thread);
     if (!x)
         return false;
@@ -303,8 +309,12 @@ static bool write_cpuprofile(cutter *c, output *out, bool with_events)
     x->end = end_of_range(c);
     if (c->selects && x->count == 0)
         job_fail(c->view->job, FAIL_NO_MATCH, "the selectors leave no sample");
-    const bool ok = !job_failed(c->view->job) && profile_builder_finish(x) &&
-                    event_choice_rewind(c->choice) && profile_metadata_write(&kept, &x->metadata) &&
+    const bool is_built = !job_failed(c->view->job) && profile_builder_finish(x);
+    embedded_scripts_init(&named, x->pool);
+    if (is_built && kept.keeps_maps && kept.named && store_size(&t->source_maps))
+        embedded_scripts_note_samples(&named, x, c->view->range);
+    const bool ok = is_built && event_choice_rewind(c->choice) &&
+                    profile_metadata_write(&kept, &x->metadata) &&
                     cutter_add_members(c, &members) &&
                     render_cpuprofile(&(json_printer){.out = out, .pretty = c->options->pretty}, x,
                                       buffer_str(&members));
@@ -316,9 +326,11 @@ static bool write_events_of_profile(cutter *c, output *out)
 {
     store events;
     store_init(&events, c->pool, c->view->job->resources->tuning.table_bytes);
+    c->writer.embedded_bytes = store_size(&c->trace->source_maps);
     /* As if among the members of the profile. */
     return event_choice_rewind(c->choice) &&
-           profile_metadata_write(&(metadata_choice){c->view, keeps_event_of_profile, c},
+           profile_metadata_write(&(metadata_choice){c->view, keeps_event_of_profile, c,
+                                                     .keeps_maps = !c->drops_embedded},
                                   &events) &&
            json_printer_add_stored(&(json_printer){out, c->options->pretty, .depth = 1}, &events, 0,
                                    store_size(&events));
@@ -333,7 +345,8 @@ bool cutter_write(cutter *c, output *out)
 bool cutter_write_without_samples(cutter *c, output *out)
 {
     if (c->trace->facts.format == FORMAT_CPUPROFILE)
-        return c->trace->facts.events == 0 || write_events_of_profile(c, out);
+        return (c->trace->facts.events == 0 && store_size(&c->trace->source_maps) == 0) ||
+               write_events_of_profile(c, out);
     return write_trace(c, out, false);
 }
 
