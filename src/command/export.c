@@ -8,6 +8,7 @@
 #include "command/sql/sql.h"
 #include "export/cpuprofile.h"
 #include "export/stack_list.h"
+#include "query/picture_questions.h"
 #include "query/rankings.h"
 #include "query/summing.h"
 #include "query/unused_flags.h"
@@ -28,13 +29,14 @@ struct export_format {
     bool (*write)(query *q, output *out);
 };
 
-static bool run_tree_of(query *q, row_choice choice)
+static bool run_tree_of(query *q, row_choice choice, bool is_picture)
 {
     summed_question tree = {.callers = q->options.callers};
     if (!tree_asked(q, &q->options, &tree.question) || !query_single_range(q, &tree.question.range))
         return false;
     tree.question.choice = choice;
-    if (!sum_over_files((plan){.query = q}, NULL, &tree, 1))
+    if (!(is_picture ? sum_tree_for_picture(q, &tree)
+                     : sum_over_files((plan){.query = q}, NULL, &tree, 1)))
         return false;
     q->result.rows = tree.rows;
     q->result.title = question_title(&tree.used);
@@ -50,11 +52,13 @@ static bool run_svg(query *q)
     if (o->order && strcmp(o->order, "name") != 0 && strcmp(o->order, "weight") != 0)
         return job_fail(&q->job, FAIL_USAGE, "--order: '%s' is not name or weight", o->order);
     return run_tree_of(
-        q, (row_choice){.weight = analysis_order(&sample_tree).weight,
-                        .min = max64(o->analysis.min, 0),
-                        .limit = o->rows == UNKNOWN ? FLAME_MOST_FRAMES : (size_t)o->rows,
-                        .keep_heaviest = true,
-                        .needs_no_count = true});
+        q,
+        (row_choice){.weight = analysis_order(&sample_tree).weight,
+                     .min = max64(o->analysis.min, 0),
+                     .limit = o->rows == UNKNOWN ? FLAME_MOST_FRAMES : (size_t)o->rows,
+                     .keep_heaviest = true,
+                     .needs_no_count = true},
+        true);
 }
 
 static bool write_svg(query *q, output *out)
@@ -66,7 +70,7 @@ static bool write_svg(query *q, output *out)
 
 static bool run_stacks(query *q)
 {
-    return run_tree_of(q, (row_choice){0});
+    return run_tree_of(q, (row_choice){0}, false);
 }
 
 static stack_list stacks_of(const query *q)

@@ -1,4 +1,5 @@
 /* Turns the runs of a summary back into the answers about each file. */
+#include "analysis/build/slice_subjects.h"
 #include "analysis/build/steps.h"
 #include "analysis/matching_lengths.h"
 #include "analysis/registry.h"
@@ -73,6 +74,9 @@ static table *read_answer(saved_file *run, const question *q, const row_choice *
     const json_node saved = saved_answer(run, q);
     const row_choice order = analysis_order(a);
     const char *needed = order.weight ? order.weight : order.sort;
+    /* Only the graph of a diff asks for these, and it does without. */
+    if (a == &top_subjects)
+        return table_give(question_table(pool_job(run->pool), q, choice), run->pool);
     const producer_id only_for = only_producer_of(q);
     const bool has_no_rows = only_for && only_for != run->producer;
     /* Without the first, only a median over several files is unknown. The others are marked as
