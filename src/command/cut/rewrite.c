@@ -283,10 +283,20 @@ static bool keeps_event_of_profile(void *state, const event *e)
     cutter *c = state;
     bool is_script;
     const event_verdict verdict = judge(c, e, &is_script);
-    if (verdict.fate == EVENT_DROPPED || is_below_floor(c, verdict))
-        return false;
-    note_size(c, verdict, e->json.len);
-    return true;
+    return verdict.fate != EVENT_DROPPED && !is_below_floor(c, verdict);
+}
+
+/* Writes the event itself, to learn its size. */
+static bool measure_event_of_profile(void *state, const event *e)
+{
+    cutter *c = state;
+    bool is_script;
+    const event_verdict verdict = judge(c, e, &is_script);
+    const uint64_t before = json_printer_size(&c->writer.json);
+    if (verdict.fate != EVENT_DROPPED)
+        trace_writer_event(&c->writer, e->json);
+    note_size(c, verdict, json_printer_size(&c->writer.json) - before);
+    return false;
 }
 
 static bool write_cpuprofile(cutter *c, output *out, bool with_events)
@@ -324,16 +334,17 @@ static bool write_cpuprofile(cutter *c, output *out, bool with_events)
 
 static bool write_events_of_profile(cutter *c, output *out)
 {
-    store events;
-    store_init(&events, c->pool, c->view->job->resources->tuning.table_bytes);
-    c->writer.embedded_bytes = store_size(&c->trace->source_maps);
-    /* As if among the members of the profile. */
-    return event_choice_rewind(c->choice) &&
-           profile_metadata_write(&(metadata_choice){c->view, keeps_event_of_profile, c,
-                                                     .keeps_maps = !c->drops_embedded},
-                                  &events) &&
-           json_printer_add_stored(&(json_printer){out, c->options->pretty, .depth = 1}, &events, 0,
-                                   store_size(&events));
+    const metadata_choice measured = {c->view, measure_event_of_profile, c,
+                                      .keeps_maps = !c->drops_embedded};
+    store others;
+    store_init(&others, c->pool, c->view->job->resources->tuning.table_bytes);
+    /* As if in the metadata of the profile. */
+    c->writer = (trace_writer){.json = {out, c->options->pretty, .depth = 2},
+                               .embedded_bytes = store_size(&c->trace->source_maps)};
+    json_printer_put(&c->writer.json, ",\"traceEvents\":[");
+    const bool ok = event_choice_rewind(c->choice) && profile_metadata_write(&measured, &others);
+    json_printer_put(&c->writer.json, "],\"metadata\":{}");
+    return ok && json_printer_add_stored(&c->writer.json, &others, 0, store_size(&others));
 }
 
 bool cutter_write(cutter *c, output *out)
