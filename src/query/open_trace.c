@@ -63,7 +63,11 @@ static bool holds_enough(const trace *t, const file_reading *wanted)
 const trace *open_trace_lend(const open_trace *from, file_reading *to)
 {
     job *j = pool_job(to->pool);
-    if (!holds_enough(from->trace, to) ||
+    /* A query that reads no scripts would not have met a broken map in one. */
+    const bool may_warn_wrongly = !(to->needs & NEED_SCRIPTS) &&
+                                  store_size(&from->trace->scripts) &&
+                                  from->opening->warnings.count[WARN_SOURCE_MAP_BROKEN];
+    if (!holds_enough(from->trace, to) || may_warn_wrongly ||
         ((to->needs & NEED_TEXT) && !(to->source = source_open_again(to->pool, from->text, 0))))
         return NULL;
     j->warnings = from->opening->warnings;

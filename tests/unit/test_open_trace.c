@@ -4,9 +4,9 @@
 #define RECORDED "testdata/recorded/"
 
 static const char *const recordings[] = {
-    RECORDED "chrome-planted.json.gz", RECORDED "node-hot.cpuprofile",
+    RECORDED "chrome-planted.json.gz",   RECORDED "node-hot.cpuprofile",
     RECORDED "clang-time-trace.json.gz", RECORDED "node-trace-events.json.gz",
-    RECORDED "devtools-panel.json.gz"};
+    RECORDED "devtools-panel.json.gz",   RECORDED "vite-click.json.gz"};
 
 typedef struct {
     const char *analysis, *format, *key, *value;
@@ -26,6 +26,7 @@ static const asking askings[] = {
     {"top", "json", "focus", "e"},
     {"top", "json", "percentiles", "true"},
     {"top", "json", "thread", "nowhere"},
+    {"annotate .", "text", "rows", "3"},
     {"tree", "json", "native", "true"},
     {"stat", "json", "range", "50ms..300ms"},
     {"list tasks", "jsonl"},
@@ -232,7 +233,21 @@ START_TEST(output_can_be_cancelled_and_is_needed_for_a_product)
 }
 END_TEST
 
-UNIT_MAIN("open_trace", {two_threads_get_the_answers_of_the_file, COUNT_OF(recordings)},
+START_TEST(only_a_query_that_reads_scripts_is_told_of_their_broken_maps)
+{
+    const char *path =
+        file_with("[{\"name\":\"FunctionCall\",\"ph\":\"X\",\"ts\":1,\"dur\":9,\"args\":{\"data\":"
+                  "{\"url\":\"a.js\"}}},{\"name\":\"ScriptCatchup\",\"ph\":\"X\",\"ts\":20,\"dur\":"
+                  "1,\"args\":"
+                  "{\"data\":{\"scriptId\":1,\"url\":\"a.js\",\"sourceMapUrl\":\"data:,\"}}}]");
+    const hotspan_trace *open = opened(path, NULL, HOTSPAN_OK);
+    ck_assert(str_find(answer((asking){"list calls", "json"}, path, open), "source_map_broken"));
+    ck_assert(!str_find(answer((asking){"stat", "json"}, path, open), "source_map_broken"));
+}
+END_TEST
+
+UNIT_MAIN("open_trace", {only_a_query_that_reads_scripts_is_told_of_their_broken_maps},
+          {two_threads_get_the_answers_of_the_file, COUNT_OF(recordings)},
           {what_was_kept_is_not_read_again},
           {other_args_come_from_the_same_file_even_if_it_is_gone},
           {a_loss_is_told_on_opening_and_by_each_query}, {what_cannot_be_opened_says_why},
