@@ -80,9 +80,11 @@ static inline call_frame flame_frame_of(const table *t, const cell *row, buffer 
     return flame_abridged(table_frame(t, row), name, url);
 }
 
+/* The bars of a chart have no totals, and are always of time. */
 static inline const column_unit *unit_of_totals(const table *t)
 {
-    return unit_of(&t->columns[role_column(t, ROLE_TOTAL)]);
+    const int total = role_column(t, ROLE_TOTAL);
+    return total < 0 ? &time_unit : unit_of(&t->columns[total]);
 }
 
 flame_kind flame_kind_of(const table *t, const cell *row);

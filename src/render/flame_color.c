@@ -1,5 +1,6 @@
 #include "names/url.h"
 #include "render/flame.h"
+#include "render/labels.h"
 #include "table/event_group.h"
 
 enum {
@@ -46,10 +47,16 @@ static const struct {
     {"system", 0xCDD0D6},
 };
 
-/* A slice with a subject has its own name as the URL. Other names often start with a verb. */
+/* A slice with a subject has its own name as the URL. A step of a build is a file's path, whose
+ * extension tells what was done. Other names often start with a verb. */
 static str group_of_slice(call_frame frame)
 {
-    return frame.url.len ? frame.url : str_split(&frame.name, ' ');
+    if (frame.url.len)
+        return frame.url;
+    const str word = str_split(&frame.name, ' ');
+    return folder_in_name(word).len && str_find(word, ".")
+               ? str_between(str_find_last(word, "."), str_end(word))
+               : word;
 }
 
 str flame_group(call_frame frame, flame_kind kind)

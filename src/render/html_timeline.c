@@ -26,6 +26,7 @@ static const column chart_columns[CHART_COLUMNS] = {
     [CHART_THREAD] = {"thread", COLUMN_INTEGER},    [CHART_NAME] = {"name", COLUMN_TEXT},
     [CHART_WORDS] = {"words", COLUMN_TEXT},         [CHART_IS_CHOSEN] = {"chosen", COLUMN_BOOL},
     [CHART_OF_SLICES] = {"slices", COLUMN_BOOL},    [CHART_ROWS] = {"rows", COLUMN_INTEGER},
+    [CHART_IS_OF_STEPS] = {"steps", COLUMN_BOOL},   [CHART_SHIFT] = {"shift_us", COLUMN_TIME},
     [CHART_LEAST_WEIGHT] = {"weight", COLUMN_REAL}, [CHART_GRAIN] = {"grain", COLUMN_REAL},
 };
 static const column panel_columns[PANEL_COLUMNS] = {

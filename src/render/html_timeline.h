@@ -37,6 +37,8 @@ enum {
     CHART_WORDS, /* the file and the selectors of a command about it */
     CHART_IS_CHOSEN,
     CHART_OF_SLICES,
+    CHART_IS_OF_STEPS, /* it is one of the rows that hold a build's steps */
+    CHART_SHIFT,       /* where its time zero lies on the timeline */
     CHART_ROWS,
     CHART_LEAST_WEIGHT, /* see chart_detail */
     CHART_GRAIN,
@@ -48,6 +50,7 @@ typedef struct {
     int64_t start, end; /* from time zero */
     uint64_t files;     /* with more than one there are only charts, each on its file's clock */
     bool is_of_browser;
+    bool has_steps;      /* of one Ninja log, on whose clock all charts then are */
     bool lacks_subjects; /* the graphs give short slices of a build only their own names */
 } html_timeline;
 

@@ -197,7 +197,7 @@ test('the module loader takes one row', () => {
 });
 
 test("a compile's sections lead to its headers in the graph", () => visit([recorded('clang-time-trace.json.gz')], async (page) => {
-    await page.locator('#sections .link', { hasText: /\/regex$/ }).first().click();
+    await page.locator('.sections .link', { hasText: /\/regex$/ }).first().click();
     assert.match(await page.textContent('#matched'), /^Matched 869 ms/);
     await page.fill('#search', 'basic_regex<char>::_M_compile');
     assert.match(await page.textContent('#matched'), /^Matched 625 ms/);

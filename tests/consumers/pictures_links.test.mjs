@@ -41,13 +41,13 @@ for (const [name, sections] of Object.entries({
     pytorch: ['Steps', 'Operators'],
 })) {
     test(`every link in the sections of ${name} shows the time of its row`, () => visit([recorded(name)], async (page) => {
-        const followed = await followAll(page, '#sections td .link');
+        const followed = await followAll(page, '.sections td .link');
         for (const { section, text, cells, matched, range } of followed) {
             const time = cells.total ?? cells.dur ?? cells.self ?? cells.time;
             assert.ok((matched || range).includes(` ${time}`), `${section}, ${text}: ${time}, but ${matched || range}`);
         }
         for (const title of sections) {
-            const rows = await page.locator('#sections section', { has: page.locator('h2', { hasText: new RegExp(`^${title} \\d`) }) }).locator('tbody tr').count();
+            const rows = await page.locator('.sections section', { has: page.locator('h2', { hasText: new RegExp(`^${title} \\d`) }) }).locator('tbody tr').count();
             assert.equal(followed.filter(({ section }) => section === title).length, rows, title);
         }
     }));
@@ -61,7 +61,7 @@ test('a kernel leads to the slices of all its parameters and template arguments'
         kernel(`void gemm<half>${parameters}`, 3000, 1000), kernel('void gemm<float>(int)', 4000, 500), kernel('void gemm_tail<float>(int)', 5000, 700),
     ] });
     return visit([path], async (page) => {
-        const kernels = (await followAll(page, '#sections td .link')).filter(({ section }) => section === 'Kernels');
+        const kernels = (await followAll(page, '.sections td .link')).filter(({ section }) => section === 'Kernels');
         assert.deepEqual(kernels.map(({ text, selfOfRows }) => [text, selfOfRows]), [['void gemm<$>', 3500], ['void gemm_tail<$>', 700]]);
     });
 });
@@ -134,11 +134,10 @@ test('a click on a bar shows its callers in the window', () => visit([BASE], asy
 }, { viewport: { width: 1280, height: 500 } }));
 
 test('a section opens to all its rows', () => visit([recorded('clang-time-trace.json.gz')], async (page) => {
-    const section = page.locator('#sections section', { hasText: 'Template sets' });
-    const hiddenHeight = () => section.locator('.scroll').evaluate((box) => box.scrollHeight - box.clientHeight);
-    assert.ok(await hiddenHeight() > 0);
+    const section = page.locator('.sections section', { hasText: 'Template sets' });
+    assert.equal(await section.locator('tbody tr:visible').count(), 5);
     await section.getByRole('button', { name: 'Show 15 more' }).click();
-    assert.equal(await hiddenHeight(), 0);
+    assert.equal(await section.locator('tbody tr:visible').count(), 20);
 }));
 
 test('a table is one stop of the Tab key, and the arrows move in it', () => {

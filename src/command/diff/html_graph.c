@@ -16,26 +16,19 @@ static uint64_t count_files(query *q)
     return files.count;
 }
 
-void diff_graph_ask(const question *top, question out[GRAPH_QUESTIONS])
+void diff_graph_begin(diff_graph *g, const question *top, question out[GRAPH_QUESTIONS])
 {
     const bool of_samples = top->analysis->needs & NEED_SAMPLES;
     question tree = {of_samples ? &sample_tree : &slice_tree, top->settings, .native = top->native,
                      .fallback = top->native ? NO_FALLBACK : FALL_TO_SLICES},
              frames = tree;
     frames.analysis = of_samples ? &top_functions : &top_events;
-    for (size_t way = 0; way < PICTURE_WAYS; way++, out += ASKED_IN_A_WAY) {
-        out[GRAPH_ASKS_TREE] = picture_question(&tree, way, NULL);
-        out[GRAPH_ASKS_FRAMES] = picture_question(&frames, way, NULL);
-    }
-}
-
-void diff_graph_begin(diff_graph *g, const question *top, question out[GRAPH_QUESTIONS])
-{
-    diff_graph_ask(top, out);
     if (has_room_for(&g->query->options, ROOM_FOR_CHARTS))
         g->most_events = events_with_subjects(count_files(g->query));
-    for (size_t way = PLAIN_PICTURE + 1; way < PICTURE_WAYS; way++)
-        out[way * ASKED_IN_A_WAY + GRAPH_ASKS_TREE].argument = &g->most_events;
+    for (size_t way = 0; way < PICTURE_WAYS; way++, out += ASKED_IN_A_WAY) {
+        out[GRAPH_ASKS_TREE] = picture_question(&tree, way, &g->most_events);
+        out[GRAPH_ASKS_FRAMES] = picture_question(&frames, way, NULL);
+    }
 }
 
 static bool start_comparison(query *q, graph_way *w, question used)

@@ -29,7 +29,6 @@ typedef struct {
 
 /* `top` is the question of the table. */
 void diff_graph_begin(diff_graph *g, const question *top, question out[GRAPH_QUESTIONS]);
-void diff_graph_ask(const question *top, question out[GRAPH_QUESTIONS]);
 
 /* `asked` and `answers` start at those of the graph. */
 bool diff_graph_take_file(diff_graph *g, side to, const question *asked,

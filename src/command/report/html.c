@@ -114,11 +114,14 @@ static void draft_report(draft *d)
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
     put_html_findings(out, r, &d->links);
-    if (own->of_producer)
-        put_html_sections(d, own);
+    /* A whole build leads with its steps, as a table and in time order. */
+    const size_t leading = panels_of(d)->timeline.has_steps ? 1 : SIZE_MAX;
+    put_html_sections(d, own, 0, leading);
     put(out, "<section id=\"explorer\">\n");
     put_static_graph(d, &still);
-    put(out, "</section>\n<section id=\"ranking\">\n");
+    put(out, "</section>\n");
+    put_html_sections(d, own, leading, SIZE_MAX);
+    put(out, "<section id=\"ranking\">\n");
     put_short_grid(d, &top, NULL);
     put(out, "</section>\n");
     if (report_has_general_findings(own))

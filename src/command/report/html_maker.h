@@ -7,7 +7,7 @@
 #include "query/ask.h"
 #include "render/cells.h"
 
-enum { LONGEST_LABEL = 80 };
+enum { LONGEST_LABEL = 80, MOST_FILES_WITH_CHARTS = 12 };
 
 typedef struct {
     html_panels *panels;
@@ -37,6 +37,9 @@ static inline question question_for(const panel_maker *c, const analysis *a, siz
     return asked;
 }
 
+/* html_panels.c: has the plan call one of the functions of html_threads.c for its file. */
+void ask_for_visit(plan *asked);
+
 /* Each of these is about the threads that c->view selects. */
 
 /* html_graphs.c. `within` narrows the report's own range, and may be NULL. False if there is no
@@ -64,5 +67,11 @@ void note_omitted(panel_maker *c, const char *kind, int64_t count);
 /* html_threads.c: everything, for the only file; or its charts, for one of `files`. */
 void add_threads(panel_maker *c, const query *q);
 void add_charts_of_file(panel_maker *c, const query *q, size_t files);
+
+/* The same for Ninja's log, whose threads are only rows to hold its steps. */
+void add_steps(panel_maker *c, const query *q);
+
+/* html_files.c: notes when the step of each of the traces beside the log began. */
+void find_starts_of_traces(panel_maker *c);
 
 #endif

@@ -9,7 +9,7 @@
 #include "query/ninja_logs.h"
 #include "query/picture_questions.h"
 
-enum { BUCKETS = 480, MOST_FILES_WITH_CHARTS = 12, ROWS_OF_A_LIST = 20 };
+enum { BUCKETS = 480, ROWS_OF_A_LIST = 20 };
 
 /* Each panel costs a replay. Past this many records in all, a huge trace gets fewer panels. */
 #define REPLAY_BUDGET INT64_C(1000000000)
@@ -44,13 +44,15 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
                      .detail.pool = p};
     c.settings.timeline_buckets = BUCKETS;
     c.settings.min = UNKNOWN;
-    const int64_t start = range_time_at(v->range, view_start(v)) - v->trace->zero,
-                  end = range_time_at(v->range, view_end(v)) - v->trace->zero;
+    const int64_t start = range_time_at(v->range, view_start(v)) - v->trace->zero + panels->shift,
+                  end = range_time_at(v->range, view_end(v)) - v->trace->zero + panels->shift;
     timeline->start = panels->visited ? min64(timeline->start, start) : start;
     timeline->end = panels->visited ? max64(timeline->end, end) : end;
     timeline->is_of_browser = v->trace->page.main_thread != NO_ID;
     panels->visited = true;
-    if (p && timeline->files > 1)
+    if (p && v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
+        add_steps(&c, q);
+    else if (p && timeline->files > 1)
         add_charts_of_file(&c, q, min_size(timeline->files, MOST_FILES_WITH_CHARTS));
     else if (p)
         add_threads(&c, q);
@@ -63,18 +65,12 @@ static bool visit_unless_build(const plan *asked, view *v, file_answers *answere
     return is_build(answered->input) || visit(asked, v, answered);
 }
 
-static void ask_for_visit(plan *asked)
+void ask_for_visit(plan *asked)
 {
     asked->needs |= needs_of_tracks() | indexed_threads.needs | sample_tree.needs |
                     slice_tree.needs | top_events.needs;
     asked->visit = visit;
     asked->ignores_warnings_of_visit = true;
-}
-
-static bool is_of_type(const char *path, file_type type)
-{
-    file_status status;
-    return file_status_of(path, &status) && status.type == type;
 }
 
 static table *list_table(query *q, const analysis *a)
@@ -94,8 +90,9 @@ bool html_panels_ask(html_panels *panels, plan *asked)
         panels->lists[i][LIST_OF_INPUTS] = list_table(q, &list_inputs);
         panels->lists[i][LIST_OF_TIMINGS] = list_table(q, &top_timings);
     }
+    file_status status;
     if (q->options.inputs.count == 1 && !q->options.files_from &&
-        !is_of_type(q->options.inputs.items[0], FILE_IS_FOLDER)) {
+        !(file_status_of(q->options.inputs.items[0], &status) && status.type == FILE_IS_FOLDER)) {
         ask_for_visit(asked);
         asked->visit = visit_unless_build;
     }
@@ -145,38 +142,4 @@ size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t 
         panels->sections[i].frames = &more[added++];
     }
     return added;
-}
-
-/* A file that is gone or has changed since the first pass fails the run. */
-static void visit_again(query *q, const html_panels *panels, const char *path)
-{
-    const range_spec *within = q->options.ranges.count ? q->options.ranges.items[0] : NULL;
-    const question keeps_subjects = {&top_subjects, &q->options.analysis, within};
-    plan again = {.query = q, .questions = &keeps_subjects, .question_count = panels->by_subject};
-    ask_for_visit(&again);
-    file_work run;
-    if (!answer_file(&run, &again, path, query_thread_count(q), FILE_PLAIN) && !job_failed(&q->job))
-        job_fail_like(&q->job, &run.job);
-    job_release(&run.job);
-}
-
-bool html_panels_finish(html_panels *panels, query *q)
-{
-    if (!has_room_for(&q->options, ROOM_FOR_CHARTS) || panels->visited || q->result.is_in_bytes)
-        return true;
-    table *inputs = q->result.inputs;
-    const row_choice choice = {.sort = inputs->columns[INPUT_DURATION].name,
-                               .limit = MOST_FILES_WITH_CHARTS};
-    table *longest = table_create(&q->job, inputs->columns, inputs->column_count, &choice);
-    panels->timeline.files = table_row_count(inputs);
-    table_cursor c = table_open(inputs);
-    /* A pipe cannot be read again. */
-    for (const cell *row; longest && (row = table_next(&c));)
-        if (!str_is(row[INPUT_PATH].text, "-") &&
-            is_of_type(row[INPUT_PATH].text.ptr, FILE_IS_REGULAR))
-            table_add(longest, row);
-    c = longest ? table_open(longest) : (table_cursor){0};
-    for (const cell *row; !job_failed(&q->job) && (row = table_next(&c));)
-        visit_again(q, panels, row[INPUT_PATH].text.ptr);
-    return !job_failed(&q->job);
 }

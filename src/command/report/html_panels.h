@@ -24,6 +24,10 @@ typedef struct {
     table *lists[MOST_OTHER_THREADS][THREAD_LISTS]; /* of the other threads */
     bool visited;
 
+    /* While the files of a folder with a Ninja log are visited; see html_files.c. */
+    struct trace_starts *traces;
+    int64_t shift; /* when the file's step began */
+
     /* For a build: what stands in for the report's own ranking and tree. */
     bool by_subject;
     uint64_t most_events; /* that a file may have with all their subjects in the tree */
@@ -41,7 +45,7 @@ bool html_panels_ask(html_panels *panels, plan *asked);
 enum { HTML_PRODUCER_QUESTIONS = 16 };
 size_t html_panels_ask_of_producer(plan *again, summed_question *summed, size_t count);
 
-/* Call it last. Of several files, it reads the longest again for their charts. */
+/* html_files.c: call it last. Of several files, it reads the longest again for their charts. */
 bool html_panels_finish(html_panels *panels, query *q);
 
 /* For the lists and panels of the worst tasks, inputs and the like. */

@@ -1,5 +1,6 @@
 #include "command/report/html_sections.h"
 
+#include "analysis/build/steps.h"
 #include "analysis/registry.h"
 #include "analysis/row_frames.h"
 #include "command/report/html_maker.h"
@@ -33,7 +34,8 @@ static str kept_name(draft *d, const table *t, const cell *row)
 static void read_rows(draft *d, section_links *all, table *shown, const summed_question *asked,
                       bool has_clock)
 {
-    const bool of_spans = asked->used.analysis == &top_spans;
+    const bool of_spans = asked->used.analysis == &top_spans,
+               of_steps = asked->used.analysis == &list_steps;
     table_cursor c = table_open_first(shown, STATIC_ROWS), beside = table_open(asked->rows);
     for (const cell *row; (row = table_next(&c));) {
         const cell *other = table_next(&beside);
@@ -46,13 +48,17 @@ static void read_rows(draft *d, section_links *all, table *shown, const summed_q
             link.total = total_of(asked->rows, other);
         }
         link.self = role_number(shown, row, ROLE_SELF);
-        if (has_clock) {
+        if (has_clock || of_steps) {
             link.start = role_number(shown, row, ROLE_START);
             link.dur = role_number(shown, row, ROLE_DURATION);
         }
         if (of_spans)
             link.span_name = label_of(&(buffer){.pool = d->pool}, own->name).text;
+        if (of_steps)
+            link.total = link.dur;
         own->link = html_link_add(&d->links, link);
+        if (of_steps)
+            html_link_add_frame(&d->links, own->link, (call_frame){own->name, STR("")});
     }
     table_close(&beside);
 }
@@ -122,10 +128,13 @@ static void put_section(draft *d, const report *r, const shown_section *s)
     put(&d->out, "</section>\n");
 }
 
-void put_html_sections(draft *d, const report *r)
+void put_html_sections(draft *d, const report *r, size_t from, size_t to)
 {
-    put(&d->out, "<div class=\"lists\" id=\"sections\">\n");
-    for (size_t i = 0; i < r->of_producer->shown.count; i++)
+    to = r->of_producer ? min_size(to, r->of_producer->shown.count) : 0;
+    if (from >= to)
+        return;
+    put(&d->out, "<div class=\"lists sections\">\n");
+    for (size_t i = from; i < to; i++)
         put_section(d, r, &r->of_producer->shown.items[i]);
     put(&d->out, "</div>\n");
 }

@@ -5,6 +5,7 @@
 #include "command/report/report.h"
 #include "render/html.h"
 
-void put_html_sections(draft *d, const report *r);
+/* Those that it has of the places `from` up to `to`. */
+void put_html_sections(draft *d, const report *r, size_t from, size_t to);
 
 #endif

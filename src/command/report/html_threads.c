@@ -7,6 +7,7 @@
 
 enum {
     MOST_CHARTS = 32,
+    MOST_ROWS_OF_STEPS = 512,
     BARS_OF_CHOSEN_THREADS = 200000, /* together */
     BARS_OF_ANOTHER_THREAD = 32000,  /* the second gets half as many, and so on */
     LONGEST_WORDS = 2000,
@@ -18,7 +19,8 @@ typedef struct {
     const selection *of_report;
     size_t charts;
     size_t foci_of_chosen; /* those of another thread follow them */
-    bool lacks_detail;     /* the charts of the chosen threads have less than all */
+    bool is_of_steps;
+    bool lacks_detail; /* the charts of the chosen threads have less than all */
 } thread_adder;
 
 static void describe_thread(buffer *out, const trace *t, uint32_t thread)
@@ -94,6 +96,8 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
             [CHART_WORDS] = words_for(a, thread),
             [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
             [CHART_OF_SLICES] = cell_number(!asked.of_stacks),
+            [CHART_IS_OF_STEPS] = cell_number(a->is_of_steps),
+            [CHART_SHIFT] = cell_number(c->panels->shift),
             [CHART_ROWS] = cell_number((int64_t)(table_row_count(bars) - before)),
             [CHART_LEAST_WEIGHT] = cell_real(detail.least_weight),
             [CHART_GRAIN] = cell_real(detail.grain),
@@ -194,6 +198,33 @@ void add_threads(panel_maker *c, const query *q)
     note_omitted(c, "thread", not_in_menu);
     note_omitted(c, "chart", without_chart);
     if (a.lacks_detail || without_chart)
+        add_parts(c);
+}
+
+void add_steps(panel_maker *c, const query *q)
+{
+    const trace *t = c->view->trace;
+    html_timeline *timeline = &c->panels->timeline;
+    /* Beside traces, the selectors are meant for those. */
+    static const selectors none = {0};
+    if (timeline->files > 1 &&
+        !view_derive(c->view, c->view, c->pool, (view_change){.selectors = &none}))
+        return;
+    thread_adder a = {c, q, c->view->selection, .is_of_steps = true};
+    const size_t count = a.of_report->chosen_count, drawn = min_size(count, MOST_ROWS_OF_STEPS);
+    timeline->has_steps = true;
+    find_starts_of_traces(c);
+    if (timeline->files == 1) {
+        add_menu_entry(&a, NO_ID, UNKNOWN);
+        add_stretches(c);
+        add_tracks(c);
+    }
+    for (size_t i = 0; i < t->thread_order.count && a.charts < drawn; i++)
+        if (a.of_report->chosen[t->thread_order.items[i]])
+            add_chart(&a, t->thread_order.items[i], STR(""), UNKNOWN,
+                      BARS_OF_CHOSEN_THREADS / drawn);
+    note_omitted(c, "chart", (int64_t)(count - drawn));
+    if (timeline->files == 1 && (a.lacks_detail || drawn < count))
         add_parts(c);
 }
 

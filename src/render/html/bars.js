@@ -21,14 +21,14 @@ const decoded = new Map();
 export function barsOf(chart) {
     const known = decoded.get(chart);
     if (known) return known;
-    const { numbers } = chart;
+    const { numbers, shift = 0 } = chart;
     /** @type {Bar[]} */
     const bars = [];
     /** @type {number[]} By depth: where the first of the current siblings starts. */
     const starts = [];
     // Whole nanoseconds add up without error.
     const ns = (/** @type {number} */ us) => Math.round(us * 1000);
-    for (let i = 0, depth = 0, end = 0; i < numbers.length;) {
+    for (let i = 0, depth = 0, end = ns(shift); i < numbers.length;) {
         const step = numbers[i++];
         const frame = numbers[i++];
         const lead = ns(numbers[i++]);

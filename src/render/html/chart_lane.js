@@ -57,7 +57,9 @@ export class ChartLane {
         this.chart = chart;
         this.isAlone = this.isOpen = isAlone;
         this.redraw = redraw;
-        this.title = '';
+        // The rows of a build's steps lie close together, under one title.
+        this.title = chart === report.charts.find(({ steps }) => steps) ? 'Steps' : '';
+        this.titleHeight = chart.steps ? 0 : TITLE_HEIGHT;
         this.foldsLoader = true;
         this.layout = rowsOfChart(chart, this.foldsLoader);
         /** @type {CanvasPattern | undefined} */
@@ -71,7 +73,7 @@ export class ChartLane {
     /** @param {Highlight} highlight */
     height({ foldsLoader }) {
         if (foldsLoader !== this.foldsLoader) this.layout = rowsOfChart(this.chart, (this.foldsLoader = foldsLoader));
-        return TITLE_HEIGHT + this.rowCount() * ROW_HEIGHT + 2;
+        return this.titleHeight + this.rowCount() * ROW_HEIGHT + (this.chart.steps ? 0 : 2);
     }
 
     /**
@@ -92,7 +94,7 @@ export class ChartLane {
      */
     draw(surface, scale, top, { matches, chosen }) {
         const count = this.rowCount();
-        const yOf = (/** @type {number} */ row) => top + TITLE_HEIGHT + row * ROW_HEIGHT;
+        const yOf = (/** @type {number} */ row) => top + this.titleHeight + row * ROW_HEIGHT;
         const hatching = (this.hatching ??= surface.hatching('#88899699'));
         eachOnView(this.layout.fillers, scale, ({ row, rows }, x, width) => {
             const height = Math.min(rows, count - row) * ROW_HEIGHT - 1;
@@ -114,11 +116,12 @@ export class ChartLane {
         });
         surface.flush();
         for (const [x, y, width] of outlines) surface.outline(x, y, width, ROW_HEIGHT);
+        if (this.chart.steps) return;
         const hidden = this.layout.height - count;
         const mark = this.isAlone || this.layout.height <= ROWS_BESIDE_OTHERS ? '' : this.isOpen ? '▾ ' : '▸ ';
         if (top) surface.fill(0, top, scale.right, 1, FAINT_LINE);
         surface.text(`${mark}${this.chart.name}${hidden ? `  (${hidden} more row${hidden > 1 ? 's' : ''})` : ''}`,
-            0, top + TITLE_HEIGHT / 2 + 1, scale.right);
+            0, top + this.titleHeight / 2 + 1, scale.right);
     }
 
     /**
@@ -128,7 +131,7 @@ export class ChartLane {
      * @returns {import('./scale.js').Hit | undefined}
      */
     hit(scale, x, y) {
-        if (y < TITLE_HEIGHT || x < GUTTER) {
+        if (y < this.titleHeight || x < GUTTER) {
             if (this.isAlone || this.layout.height <= ROWS_BESIDE_OTHERS) return undefined;
             const onClick = () => {
                 this.isOpen = !this.isOpen;
@@ -136,7 +139,7 @@ export class ChartLane {
             };
             return { tip: { title: this.chart.name, lines: [`Click for ${this.isOpen ? 'fewer' : 'all'} rows`] }, onClick };
         }
-        const row = Math.floor((y - TITLE_HEIGHT) / ROW_HEIGHT);
+        const row = Math.floor((y - this.titleHeight) / ROW_HEIGHT);
         const time = scale.time(x);
         const bars = (row < this.rowCount() && this.layout.rows[row]) || [];
         const filler = barAt(this.layout.fillers, time, 0);
@@ -148,7 +151,7 @@ export class ChartLane {
     /** @returns {import('./scale.js').LaneRow[]} */
     rows() {
         return this.layout.rows.map((items, row) => ({
-            items, y: TITLE_HEIGHT + row * ROW_HEIGHT, height: ROW_HEIGHT,
+            items, y: this.titleHeight + row * ROW_HEIGHT, height: ROW_HEIGHT,
             hitOf: (bar) => this.hitOf(/** @type {Bar} */ (bar)),
             open: () => (this.isOpen ||= row >= ROWS_BESIDE_OTHERS),
         }));

@@ -6,7 +6,7 @@ import { focusWhatShows } from './focus.js';
 import { matcherOfLink } from './highlight.js';
 import { matchedTotal, panelOf } from './panels.js';
 import { rangeOfEvent } from './ranges.js';
-import { ofThread, report, storedPanel } from './report.js';
+import { hasSteps, ofThread, report, storedPanel } from './report.js';
 import { change, chooseRange, setting } from './settings.js';
 import { asTimes } from './wording.js';
 
@@ -21,6 +21,9 @@ const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+)/;
 /** Sums of microseconds differ by less. */
 const ROUNDING = 0.01;
 
+/** The timeline zooms to a single slice that has less of it. */
+const SHARE_TO_BE_SEEN = 0.01;
+
 const wholePanel = panelOf([report.panels[0]]);
 
 /**
@@ -29,10 +32,10 @@ const wholePanel = panelOf([report.panels[0]]);
  * @param {Context} context
  * @returns {Action}
  */
-function picking(pick, frames, { thread, range }) {
+function picking(pick, frames, { thread, range }, view = '') {
     // In a diff, the search is what found the row.
     if (report.compares) return () => change({ pick: setting('pick') === pick ? '' : pick, zoom: '' });
-    return () => change({ thread: thread ? String(thread) : '', range, view: '', zoom: '', search: '', pick,
+    return () => change({ thread: thread ? String(thread) : '', range, view, zoom: '', search: '', pick,
         function: frames.length === 1 ? String(frames[0]) : '' });
 }
 
@@ -45,10 +48,14 @@ function picking(pick, frames, { thread, range }) {
 function actionOfLink(number, context) {
     const link = report.links[Number(number)];
     const { frames, total = Infinity, start, dur } = link;
-    if (link.span || (frames.length && matchedTotal(wholePanel, matcherOfLink(link)) <= total + ROUNDING)) return picking(number, frames, context);
+    if (link.span || (frames.length && matchedTotal(wholePanel, matcherOfLink(link)) <= total + ROUNDING)) {
+        const isLost = start !== undefined && dur && dur < SHARE_TO_BE_SEEN * (report.whole.end - report.whole.start);
+        return picking(number, frames, context, isLost ? asTimes({ start: start - 4 * dur, end: start + 5 * dur }) : '');
+    }
     if (start === undefined || !dur) return undefined;
     const times = asTimes({ start, end: start + dur });
     const phase = report.events.find((event) => event.kind === 'phase' && asTimes(event) === times);
+    if (!report.threads.length) return hasSteps ? () => change({ view: times }) : undefined;
     return () => chooseRange(phase ? rangeOfEvent(phase) : times, '');
 }
 

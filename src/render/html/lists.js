@@ -12,12 +12,12 @@ const ROWS_OF_CLOSED_SECTION = 5;
 function addOpener(section, rows) {
     const button = make('button', { className: 'link opener' });
     const setOpen = (/** @type {boolean} */ isOpen) => {
-        section.classList.toggle('open', isOpen);
+        section.classList.toggle('closed', !isOpen);
         button.ariaExpanded = String(isOpen);
         button.textContent = isOpen ? '▴ Show fewer' : `▾ Show ${rows - ROWS_OF_CLOSED_SECTION} more`;
     };
     button.onclick = () => {
-        setOpen(!section.classList.contains('open'));
+        setOpen(section.classList.contains('closed'));
         button.scrollIntoView({ block: 'nearest' });
     };
     setOpen(false);
@@ -31,6 +31,7 @@ export function enlivenLists() {
         const rows = table.tBodies[0].rows.length;
         allowSorting(table, (index, reversed) => sortTable(table, index, reversed));
         moveByArrows(table);
-        if (section.parentElement?.id === 'sections' && rows > ROWS_OF_CLOSED_SECTION) addOpener(section, rows);
+        section.classList.add('whole-rows');
+        if (section.closest('.sections') && rows > ROWS_OF_CLOSED_SECTION) addOpener(section, rows);
     }
 }

@@ -111,5 +111,6 @@ export function describeMatches(panel, { matches, link }) {
     const known = link?.total !== undefined && panel.stored === report.panels[0] ? link : row;
     if (!known?.total) return total ? `Matched ${formatAmount(total, panel.whole, isLow)}` : isLow ? 'No match in what this file has' : 'No match';
     const self = known.self === undefined ? '' : ` · self ${formatAmount(known.self, NaN, panel.isTableLow)}`;
-    return `Matched ${formatAmount(known.total, panel.whole, panel.isTableLow)}${self}`;
+    // A step beside traces, or a critical path, is in no total, and so has no share.
+    return `Matched ${formatAmount(known.total, total ? panel.whole : NaN, panel.isTableLow)}${self}`;
 }

@@ -1,7 +1,7 @@
 // The activity of the whole recording, with the stretch that is on view. A drag over it chooses a range.
 import { barsOf } from './bars.js';
 import { make } from './dom.js';
-import { hasOnlySpans, ofThread, report } from './report.js';
+import { hasOnlySpans, hasSteps, ofThread, report } from './report.js';
 import { GUTTER, Scale } from './scale.js';
 import { ACCENT, DIM_TEXT, Surface } from './surface.js';
 
@@ -48,7 +48,8 @@ export class Overview {
 
     /** @param {number} thread */
     setThread(thread) {
-        if (report.files > 1) this.buckets = bucketsOf(report.charts.flatMap(barsOf).filter(({ depth }) => depth === 0));
+        const counted = report.charts.filter(({ steps }) => steps === hasSteps);
+        if (report.files > 1) this.buckets = bucketsOf(counted.flatMap(barsOf).filter(({ depth }) => depth === 0));
         else if (hasOnlySpans) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));
         else this.buckets = ofThread(report.buckets, thread);
     }
@@ -66,7 +67,7 @@ export class Overview {
         const full = Math.max(...buckets.map(({ busy, dur }) => Math.max(busy, dur)));
         const known = ACTIVITIES.filter(([name]) => buckets.some((bucket) => bucket[name] > 0));
         for (let count = known.length + 1; count > 0; count--) {
-            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans ? 'open spans' : 'busy', '#8fbff0']);
+            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans ? 'open spans' : hasSteps ? 'running' : 'busy', '#8fbff0']);
             surface.context.beginPath();
             for (const bucket of buckets) {
                 const time = count > known.length ? bucket.busy : known.slice(0, count).reduce((sum, [own]) => sum + bucket[own], 0);

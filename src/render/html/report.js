@@ -20,7 +20,7 @@ import { byId } from './common.js';
  *     gc: number, rendering: number, painting: number}} Bucket
  * @typedef {{thread: number, name: string | null, key: string, time: number, value: number}} CounterPoint
  * @typedef {{thread: number | null, name: string, words: string, chosen: boolean, slices: boolean,
- *     numbers: number[]}} Chart
+ *     steps: boolean, shift: number, numbers: number[]}} Chart See render/html_timeline.h.
  */
 
 async function unpack() {
@@ -67,6 +67,8 @@ export const report = {
     frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader, folder = ''], number) =>
         ({ number, name, source, group, color, folder, label: name.replace(folder, ''), loader: Boolean(loader) })),
 };
+
+export const hasSteps = report.charts.some(({ steps }) => steps);
 
 /** Spans overlap, so they are only on the timeline, and there is nothing to add up. */
 export const hasOnlySpans = report.events.some(({ kind }) => kind === 'span');

@@ -10,7 +10,7 @@ import { LaneCursor } from './lane_cursor.js';
 import { LaneStack } from './lane_stack.js';
 import { Overview } from './overview.js';
 import { clippedToReport } from './ranges.js';
-import { report } from './report.js';
+import { hasSteps, report } from './report.js';
 import { Scale } from './scale.js';
 import { changeQuietly, chooseRange, setting } from './settings.js';
 import { Surface } from './surface.js';
@@ -178,7 +178,12 @@ export class Timeline {
         this.command.element.hidden = !runsOut;
         this.status.className = runsOut ? 'caution' : 'dim';
         this.status.textContent = runsOut ? 'The detail runs out where it is hatched. For more, run'
-            : report.files > 1 ? `The longest files, each from its own start. The totals below are of all ${report.files}.` : HINT;
-        if (runsOut) this.command.set(`hotspan${worst.lane.chart.words}${rangeFlag(asTimes(clippedToReport(rounded(this.view))))} -o detail.html`);
+            : report.files < 2 ? HINT
+                : hasSteps ? `The build's steps, and under them its longest traces. The totals below are of all ${report.files - 1} traces.`
+                    : `The longest files, each from its own start. The totals below are of all ${report.files}.`;
+        if (!runsOut) return;
+        const { words, shift } = worst.lane.chart;
+        const onItsClock = rounded({ start: shift ? Math.max(0, this.view.start - shift) : this.view.start, end: this.view.end - shift });
+        this.command.set(`hotspan${words}${rangeFlag(asTimes(clippedToReport(onItsClock)))} -o detail.html`);
     }
 }
