@@ -1,6 +1,7 @@
 /* list path: the steps that the end of a range depended on, and their totals for the report. */
 #include "analysis/path/path.h"
 
+#include "analysis/build/build_path.h"
 #include "analysis/path/walk.h"
 #include "analysis/registry.h"
 #include "replay/stretch_contents.h"
@@ -118,6 +119,8 @@ static bool has_any_slices(const trace *t)
 static void list_steps(aggregator *agg)
 {
     const trace *t = agg->trace;
+    if (answer_path_of_build(agg))
+        return;
     if (!agg->view->range_text) {
         job_fail(agg->job, FAIL_USAGE,
                  "list path needs the range to explain, as in -r markA..markB, -r input@1 or "
@@ -164,7 +167,7 @@ static const column columns[STEP_COLUMNS] = {
 const analysis list_path = {
     .command = "list",
     .name = "path",
-    .summary = "the work and waiting that the end of -r depended on, on any thread",
+    .summary = "the work and waiting that the end of -r depended on; or Bazel's critical path",
     .recorded_by = "the categories devtools.timeline and disabled-by-default-devtools.timeline",
     COLUMNS(columns),
     .weigh_by = ROLE_DURATION,
