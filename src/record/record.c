@@ -73,7 +73,10 @@ static bool run_once(single_run *r, const char *node_options)
     const options *o = &r->query->options;
     if (!(o->attach || loads_page(o) ? run_client(r) : run_program(r, node_options)))
         return false;
-    r->partial |= !record_folder_close(&r->folder);
+    if (run_is_given_up(r))
+        record_folder_remove(&r->folder);
+    else
+        r->partial |= !record_folder_close(&r->folder);
     return true;
 }
 
@@ -87,15 +90,11 @@ static bool run_repeats(const record_folder *all, const char *node_options, bool
     for (int64_t number = 1; number <= asked && !r.end.interrupted; number++) {
         if (!record_folder_create_repeat(&r.folder, all, number) || !run_once(&r, node_options))
             return false;
-        const bool is_kept = record_folder_recordings(&r.folder) > 0;
-        if (!is_kept && r.end.interrupted)
-            record_folder_remove(&r.folder);
-        kept += is_kept;
+        kept += record_folder_recordings(&r.folder) > 0;
     }
     *partial = r.partial || kept < asked;
-    const char *text =
-        pool_printf(q->pool, "kept %lld of %lld runs in %s%s", (long long)kept, (long long)asked,
-                    all->name, r.end.interrupted ? "; the last may be cut short" : "");
+    const char *text = pool_printf(q->pool, "kept %lld of %lld runs in %s", (long long)kept,
+                                   (long long)asked, all->name);
     if (text && (kept < asked || !q->options.quiet))
         print_message(kept < asked ? "loss" : "", text);
     return text != NULL;

@@ -112,7 +112,7 @@ class Browser {
 
         const [, , errors, commands, answers] = /** @type {any[]} */ (child.stdio);
         let lastWords = '';
-        errors.on('data', (text) => (lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH)));
+        errors.on('data', (/** @type {Buffer} */ text) => (lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH)));
         for (const pipe of [commands, answers]) pipe.on('error', () => {});
         this.commands = commands;
         this.root = this.addPeer(undefined);

@@ -14,6 +14,8 @@ const now = performance.now.bind(performance);
 
 /** As the file counts them: a span is two. */
 const MOST_EVENTS = 200000;
+/** Of all their names. A profile must fit in one string, and a client chooses how long its URL is. */
+const MOST_CHARACTERS = 64e6;
 
 const [MARK, MEASURE, TIMER, REQUEST] = [0, 1, 2, 3];
 const CATEGORIES = ['blink.user_timing', 'blink.user_timing', 'node,node.console', 'node,node.http'];
@@ -41,6 +43,7 @@ class EventLog {
     /** @type {unknown[]} Node drops a channel that nothing refers to, with its subscribers. */
     channels = [];
     kept = 0;
+    characters = 0;
     dropped = 0;
 
     /**
@@ -52,7 +55,8 @@ class EventLog {
      */
     add(kind, name, start, end = NaN) {
         const events = kind === MARK ? 1 : 2;
-        if (this.dropped || this.kept + events > MOST_EVENTS) {
+        this.characters += events * name.length;
+        if (this.dropped || this.kept + events > MOST_EVENTS || this.characters > MOST_CHARACTERS) {
             this.dropped += events;
             return DROPPED;
         }

@@ -144,12 +144,12 @@ bool run_client(single_run *r)
                                                q->resources.temp_dir, NULL}))
         return false;
     record_folder_remove_scripts(&r->folder);
+    if (run_is_given_up(r))
+        return true;
     for (str lines = record_folder_lines(&r->folder, "warning"); lines.len;) {
         const char *line = pool_copy(q->pool, str_split(&lines, '\n'));
         if (line)
             print_message("warning", line);
     }
-    /* Ctrl-C while a later repeat starts leaves the earlier ones. */
-    return r->end.status == 0 || (r->end.interrupted && r->folder.run > 1) ||
-           explain_client_failure(r);
+    return r->end.status == 0 || explain_client_failure(r);
 }

@@ -12,6 +12,12 @@ typedef struct {
     bool partial; /* the program failed, or some of what it did is missing */
 } single_run;
 
+/* A repeat that was cut short would pass for a quick one beside the whole ones before it. */
+static inline bool run_is_given_up(const single_run *r)
+{
+    return r->end.interrupted && r->folder.run > 1;
+}
+
 /* Where these return false, the query has failed. */
 
 /* Runs the query's inputs as a program, whose Node processes profile themselves. `node_options` is

@@ -156,13 +156,13 @@ class Repeating(Recording):
         self.assertEqual(self.runs(), {"1": 1, "2": 0, "3": 1})
         self.assertRegex(done.stderr, r"(?s)exited with status 1.*died of signal 9.*loss: kept 2 of 3 runs")
 
-    def test_an_interrupt_ends_them_all(self):
+    def test_an_interrupt_keeps_only_the_whole_runs(self):
         app = self.counting("if (run === 2) { say('ready'); for (;;); }")
         process = self.start_recording("--repeat", "5", "node", app)
         self.assertEqual(process.stdout.readline(), "ready\n")
         process.send_signal(signal.SIGINT)
         self.finish(process, 3)
-        self.assertEqual(self.runs(), {"1": 1, "2": 1})
+        self.assertEqual(self.runs(), {"1": 1})
 
     def test_nothing_is_kept_of_what_is_not_node(self):
         self.assert_refused("left no profile", "--repeat", "3", "true")

@@ -68,7 +68,11 @@ class Events(Recording):
         self.assertEqual({event["name"] for event in said["traceEvents"]}, {"m", "kept"})
         self.assertIn("loss", hotspan("top", self.kept(), status=3).stderr)
 
-    @unittest.skipIf(NODE < 24, "this Node does not tell of HTTP/2 streams")
+    def test_long_names_do_not_cost_the_profile(self):
+        said = self.metadata("for (let i = 0; i < 600; i++) performance.mark('x'.repeat(1e6))", status=3)
+        self.assertEqual((len(said["traceEvents"]), said["droppedEvents"]), (64, 536))
+
+    @unittest.skipIf(NODE < 22, "this Node does not tell of HTTP/2 streams")
     def test_requests_over_http2(self):
         said = self.metadata("""
             const http2 = require('http2');
