@@ -5,9 +5,12 @@
 #include "combine/distribution.h"
 #include "combine/minified.h"
 #include "command/commands.h"
+#include "command/diff/builds.h"
 #include "command/diff/html_graph.h"
 #include "command/diff/layouts.h"
 #include "command/diff/metric_changes.h"
+#include "query/ninja_logs.h"
+#include "query/percentiles.h"
 #include "query/rankings.h"
 #include "query/unused_flags.h"
 #include "replay/stack_times.h"
@@ -15,8 +18,16 @@
 #include "statistics/statistics.h"
 #include "summary/summary.h"
 #include "table/idle_row.h"
+#include "table/weights.h"
 
-enum { ASK_TOP, ASK_STAT, ASK_OCCURRENCES, ASK_GRAPH, MOST_ASKED = ASK_GRAPH + GRAPH_QUESTIONS };
+/* After these come the graph's questions and the sections', where they are asked. */
+enum {
+    ASK_TOP,
+    ASK_STAT,
+    ASK_OCCURRENCES,
+    ASK_GRAPH,
+    MOST_ASKED = ASK_GRAPH + GRAPH_QUESTIONS + BUILD_SECTIONS
+};
 
 typedef struct {
     const char *name;
@@ -31,7 +42,11 @@ typedef struct {
     side first_side; /* what the first questions are about; with two ranges, the rest are the new
                         side's */
     size_t asked_of_each; /* how many questions each side has */
+    size_t asked_of_all;  /* those for percentiles come after them */
     diff_graph graph;
+    question section_questions[BUILD_SECTIONS];
+    section_changes sections;
+    run_side read[SIDES];
     size_t empty_runs[SIDES]; /* read before any file said what to compare by */
     table *metrics;
     minified_scripts *minified;
@@ -48,8 +63,9 @@ static side side_of(const differ *d, size_t first_question)
 /* A worker can end before its first sample. Its profile has no rows, but it is still a profile. */
 static bool is_empty_profile(const file_answers *answered)
 {
-    return !answered->has_samples &&
-           str_is(input_text(answered->input, INPUT_FORMAT), "cpuprofile");
+    const str format = input_text(answered->input, INPUT_FORMAT);
+    return !answered->has_samples && (str_is(format, format_name(FORMAT_CPUPROFILE)) ||
+                                      str_is(format, format_name(FORMAT_HEAPPROFILE)));
 }
 
 static bool start_comparison(differ *d, question used)
@@ -83,14 +99,27 @@ static void count_samples(differ *d, table *input)
 
 static bool has_graph(const differ *d)
 {
-    return d->asked_of_each > ASK_GRAPH;
+    return has_room_for(&d->query->options, ROOM_FOR_CHARTS);
+}
+
+static bool has_sections(const differ *d)
+{
+    return !d->query->options.by;
+}
+
+static size_t first_section(const differ *d)
+{
+    return ASK_GRAPH + (has_graph(d) ? GRAPH_QUESTIONS : 0);
 }
 
 static bool take_file(const plan *asked, const file_answers *answered)
 {
     differ *d = asked->state;
     const question *top = &asked->questions[ASK_TOP];
-    for (size_t first = 0; has_graph(d) && first < asked->question_count; first += d->asked_of_each)
+    /* Beside profiles, a log has no say in what they are compared by. */
+    if (d->sides[d->first_side].has_samples && is_of_log(answered))
+        return true;
+    for (size_t first = 0; has_graph(d) && first < d->asked_of_all; first += d->asked_of_each)
         if (!diff_graph_take_file(&d->graph, side_of(d, first),
                                   asked->questions + first + ASK_GRAPH, answered,
                                   answered->answers + first + ASK_GRAPH))
@@ -102,7 +131,7 @@ static bool take_file(const plan *asked, const file_answers *answered)
         return true;
     count_samples(d, answered->input);
     bool ok = compare_by(d, question_answered(top, answered), answered);
-    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
+    for (size_t first = 0; first < d->asked_of_all; first += d->asked_of_each) {
         d->sides[side_of(d, first)].has_samples |= answered->has_samples;
         ok = ok && minified_note_file(d->minified, answered->answers[first + ASK_TOP]);
     }
@@ -112,12 +141,17 @@ static bool take_file(const plan *asked, const file_answers *answered)
 static bool take_run(const plan *asked, const whole_run *run)
 {
     differ *d = asked->state;
-    for (size_t first = 0; first < asked->question_count; first += d->asked_of_each) {
+    for (size_t first = 0; first < d->asked_of_all; first += d->asked_of_each) {
         const side to = side_of(d, first);
-        const cell *metrics = table_first_row(run->answers[first + ASK_STAT]);
+        const cell *metrics = metrics_with_percentiles(asked, run->answers, first + ASK_STAT);
         if (!metrics || !distribution_add(&d->sides[to].metrics, 0, metrics) ||
             (has_graph(d) && !diff_graph_take_run(&d->graph, to, run->answers + first + ASK_GRAPH)))
             return false;
+        if (has_sections(d) &&
+            !sections_add(&d->sections, to, run->answers + first + first_section(d)))
+            return false;
+        if (d->comparison.pool && d->comparison.matcher.distinct_rows == 0)
+            comparison_suit_producer(&d->comparison, run->producer);
         if (!d->comparison.pool)
             d->empty_runs[to]++;
         else if (!comparison_add(&d->comparison, to, run->answers[first + ASK_TOP]))
@@ -135,36 +169,45 @@ static bool read_sides(differ *d, question top)
     question each[MOST_ASKED] = {
         top, {&stat_row, &o->analysis}, {&occurrence_lengths, &o->analysis}};
     diff_graph_begin(&d->graph, &top, each + ASK_GRAPH);
+    if (has_sections(d) && !sections_ask(q, NULL, d->section_questions))
+        return false;
+    memcpy(each + first_section(d), d->section_questions, sizeof d->section_questions);
+    d->sections = (section_changes){q->pool, d->section_questions};
+    d->asked_of_each = first_section(d) + (has_sections(d) ? BUILD_SECTIONS : 0);
+    d->asked_of_all = (by_range ? SIDES : 1) * d->asked_of_each;
     for (size_t i = 0; i < SIDES * d->asked_of_each; i++) {
         questions[i] = each[i % d->asked_of_each];
         questions[i].range =
             o->ranges.count ? o->ranges.items[by_range ? i / d->asked_of_each : 0] : NULL;
     }
-    plan asked = {.query = q,
-                  .questions = questions,
-                  .question_count = (by_range ? SIDES : 1) * d->asked_of_each,
-                  .state = d};
+    plan asked = {
+        .query = q, .questions = questions, .question_count = d->asked_of_all, .state = d};
+    if (!percentiles_ask(&asked))
+        return false;
     for (side s = SIDE_BASE; s < SIDES; s++)
         d->sides[s].name = by_range ? o->ranges.items[s]->text : o->inputs.items[s];
     const run_callbacks callbacks = {take_file, take_run};
     grouping_choice grouping = {0};
     input_list base_files = {0}, new_files = {0};
-    run_side base, later;
-    if (by_range)
-        return (!o->base_maps ||
-                warn_of_unused_flag(q, "base-maps", "both ranges are of the same files")) &&
-               query_list_inputs(q, 0, &base_files) &&
-               runs_read(&asked, &base_files, callbacks, &grouping, &base) &&
-               sides_are_comparable(q, &base, &base);
+    run_side *base = &d->read[SIDE_BASE], *later = &d->read[SIDE_NEW];
+    if (by_range) {
+        const bool ok =
+            (!o->base_maps ||
+             warn_of_unused_flag(q, "base-maps", "both ranges are of the same files")) &&
+            query_list_inputs(q, 0, &base_files) &&
+            runs_read(&asked, &base_files, callbacks, &grouping, base);
+        *later = *base;
+        return ok && sides_are_comparable(q, base, later);
+    }
     asked.is_of_base = true;
     if (!inputs_add(q->pool, &base_files, o->inputs.items[SIDE_BASE]) ||
-        !runs_read(&asked, &base_files, callbacks, &grouping, &base))
+        !runs_read(&asked, &base_files, callbacks, &grouping, base))
         return false;
     asked.is_of_base = false;
     d->first_side = SIDE_NEW;
     return inputs_add(q->pool, &new_files, o->inputs.items[SIDE_NEW]) &&
-           runs_read(&asked, &new_files, callbacks, &grouping, &later) &&
-           sides_are_comparable(q, &base, &later);
+           runs_read(&asked, &new_files, callbacks, &grouping, later) &&
+           sides_are_comparable(q, base, later);
 }
 
 static bool add_sections(differ *d)
@@ -242,10 +285,13 @@ static bool compare(differ *d)
 {
     query *q = d->query;
     const size_t *runs = d->comparison.runs;
+    if (q->result.is_in_bytes)
+        table_weigh_in_bytes(d->metrics);
     noise_test own = {0};
     noise_test *test =
         min_size(runs[SIDE_BASE], runs[SIDE_NEW]) >= FEWEST_RUNS_TO_TEST ? &own : NULL;
-    const int64_t sample_interval = d->samples ? max64(d->sampled_time / d->samples, 1) : 0;
+    const int64_t sample_interval =
+        d->samples && !q->result.is_in_bytes ? max64(d->sampled_time / d->samples, 1) : 0;
     if (d->comparison.question.analysis->needs & NEED_SAMPLES)
         own.sample_interval = sample_interval;
     metric_changes metrics = {{&d->sides[SIDE_BASE].metrics, &d->sides[SIDE_NEW].metrics}, test};
@@ -258,7 +304,9 @@ static bool compare(differ *d)
             query_add_section(
                 q, (section){DIFF_EXTREMES, "extremes", metric_extremes_table(&metrics)})) &&
            (!has_graph(d) || diff_graph_finish(&d->graph, &metrics, sample_interval)) &&
-           add_rebuilt_scripts(d) && runs_add_section(q);
+           (q->options.ranges.count || add_builds(q, d->read)) &&
+           add_build_sections(q, &d->sections, d->read, &metrics) && add_rebuilt_scripts(d) &&
+           runs_add_section(q);
 }
 
 static bool run_diff(query *q)
@@ -273,7 +321,6 @@ static bool run_diff(query *q)
         return false;
     top.fallback = top.fallback ? FALL_TO_SLICES : NO_FALLBACK;
     differ d = {.query = q,
-                .asked_of_each = has_room_for(o, ROOM_FOR_CHARTS) ? MOST_ASKED : ASK_GRAPH,
                 .graph.query = q,
                 .metrics = analysis_table(&q->job, &stat_row, &o->analysis, NULL),
                 .minified = minified_create(q->pool)};

@@ -8,10 +8,12 @@
 
 /* The columns about a change, in their order. The titles of those about self time need not say so.
  */
-static const struct {
+typedef struct {
     compared_column which;
     const char *title_of_times, *title_of_sizes, *title_of_timings; /* NULL leaves the column out */
-} shown_columns[] = {
+} shown_column;
+
+static const shown_column shown_columns[] = {
     {COMPARED_DELTA_SELF, "self", "delta_bytes", "change"},
     {COMPARED_NOISE, "noise", "noise", "noise"},
     {COMPARED_BASE_SELF, "base", "base_bytes", "base"},
@@ -22,6 +24,17 @@ static const struct {
     {COMPARED_TOTAL_NOISE, "noise", "noise"},
     {COMPARED_CHANGE, "", "", ""},
 };
+
+static const shown_column columns_of_sections[] = {
+    {COMPARED_DELTA_TOTAL, "change"},
+    {COMPARED_TOTAL_NOISE, "noise"},
+    {COMPARED_BASE_TOTAL, "base"},
+    {COMPARED_NEW_TOTAL, "new"},
+    {COMPARED_CHANGE, ""},
+};
+
+/* So that all of clang's fit on the first screen. */
+enum { ROWS_OF_A_SECTION = 3, ROWS_OF_THE_ONLY_SECTION = 10 };
 
 static int64_t compared(const table *t, const cell *row, compared_column which)
 {
@@ -69,6 +82,9 @@ static void put_sides(output *out, const result *r)
             buffer_printf(&line, "   medians of %s runs", format_count(runs).text);
         put_labelled(out, label, NULL, &line);
     }
+    describe_builds(&line, r);
+    if (line.len)
+        put_labelled(out, "Build", NULL, &line);
     describe_runs(&line, r);
     put_labelled(out, "Runs", NULL, &line);
     describe_threads(&line, r);
@@ -102,6 +118,22 @@ static const char *title_of(const result *r, size_t shown)
                                    : shown_columns[shown].title_of_times;
 }
 
+/* Moves a column to that place, if the grid has it. Returns the next place. */
+static size_t place_column(grid *g, size_t place, compared_column which, const char *title)
+{
+    for (size_t k = place; k < g->columns.count; k++) {
+        grid_column moving = g->columns.items[k];
+        if (moving.index != compared_index(g->table, which))
+            continue;
+        moving.title = str_of(title);
+        memmove(&g->columns.items[place + 1], &g->columns.items[place],
+                (k - place) * sizeof moving);
+        g->columns.items[place] = moving;
+        return place + 1;
+    }
+    return place;
+}
+
 /* The columns about the change come first, and those that name the row follow. */
 static bool arrange(grid *g, pool *p, const result *r)
 {
@@ -111,19 +143,44 @@ static bool arrange(grid *g, pool *p, const result *r)
             choice.columns |= GRID_BIT(compared_index(r->rows, shown_columns[i].which));
     if (!grid_init(g, p, r->rows, r, choice))
         return false;
-    size_t placed = 0;
-    for (size_t i = 0; i < COUNT_OF(shown_columns); i++) {
-        for (size_t k = placed; k < g->columns.count; k++) {
-            grid_column moving = g->columns.items[k];
-            if (moving.index != compared_index(r->rows, shown_columns[i].which))
-                continue;
-            moving.title = str_of(title_of(r, i));
-            memmove(&g->columns.items[placed + 1], &g->columns.items[placed],
-                    (k - placed) * sizeof moving);
-            g->columns.items[placed++] = moving;
-        }
-    }
+    for (size_t i = 0, place = 0; i < COUNT_OF(shown_columns); i++)
+        place = place_column(g, place, shown_columns[i].which, title_of(r, i));
     return true;
+}
+
+static bool pick_change_in_total(const table *t, const cell *row, const char **style)
+{
+    *style = compared(t, row, COMPARED_TOTAL_NOISE) == 1  ? DIM
+             : compared(t, row, COMPARED_DELTA_TOTAL) > 0 ? RED
+                                                          : GREEN;
+    return true;
+}
+
+static void put_section(output *out, const result *r, size_t index, size_t most_rows)
+{
+    table *rows = result_section(r, DIFF_SECTIONS + (int)index);
+    buffer words = {.pool = out->text.pool};
+    grid g;
+    if (!rows || !grid_init(&g, words.pool, rows, r, section_grid_choice(rows, index)))
+        return;
+    for (size_t i = 0, place = 0; i < COUNT_OF(columns_of_sections); i++)
+        place = place_column(&g, place, columns_of_sections[i].which,
+                             columns_of_sections[i].title_of_times);
+    VEC_LAST(g.columns).may_be_cut = build_sections[index].names_may_be_cut;
+    g.most_rows = r->rows_were_chosen ? 0 : most_rows;
+    describe_section_command(&words, r, index);
+    put(out, "\n");
+    put_titled_command(out, build_sections[index].title, buffer_str(&words));
+    put_grid(out, &g, out->width, pick_change_in_total);
+}
+
+static void put_sections(output *out, const result *r)
+{
+    size_t count = 0;
+    for (int i = 0; i < BUILD_SECTIONS; i++)
+        count += result_section(r, DIFF_SECTIONS + i) != NULL;
+    for (size_t i = 0; i < BUILD_SECTIONS; i++)
+        put_section(out, r, i, count == 1 ? ROWS_OF_THE_ONLY_SECTION : ROWS_OF_A_SECTION);
 }
 
 /* Says whether there are any. */
@@ -164,7 +221,10 @@ static void put_rows(output *out, const result *r)
     }
     put_omissions(out, &g);
     put_rebuilt_scripts(out, r);
-    put(out, diff_was_tested(r) ? "\nSpread is a side's longest run less its shortest.\n" : "\n");
+    put(out, "\n");
+    if (diff_was_tested(r))
+        put(out, r->is_in_bytes ? "Spread is a side's largest run less its smallest.\n"
+                                : "Spread is a side's longest run less its shortest.\n");
     describe_noise(&out->text, r);
     put(out, "\n");
 }
@@ -172,6 +232,7 @@ static void put_rows(output *out, const result *r)
 void put_diff_text(output *out, const result *r)
 {
     put_sides(out, r);
+    put_sections(out, r);
     if (compares_timings(r))
         put_rows(out, r);
     put(out, "\n");

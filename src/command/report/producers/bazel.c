@@ -1,38 +1,56 @@
 /* The report on a profile of Bazel's. */
 #include "analysis/build/action_count.h"
 #include "analysis/build/phases.h"
+#include "analysis/path/path.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"
+#include "runs/sections.h"
 
-enum { PHASES, CRITICAL_PATH, MNEMONICS, WAITS, COUNTERS, ACTIONS, COLLECTIONS, COUNTED };
-
-#define OF_ACTIONS "--where 'cat=action processing'"
+enum {
+    PHASES,
+    PATH_IN_ORDER,
+    CRITICAL_PATH,
+    MNEMONICS,
+    WAITS,
+    COUNTERS,
+    ACTIONS,
+    COLLECTIONS,
+    COUNTED
+};
 
 /* Among the columns of top by slices. */
 #define NAME_AND_TOTAL (GRID_BIT(0) | GRID_BIT(3))
 #define WITH_COUNT_AND_MAX (NAME_AND_TOTAL | GRID_BIT(1) | GRID_BIT(5))
 
+/* With -r, `list path` is about that range, so the report then ranks the path's actions. */
+static table *present_path(report *r, table *const *rows)
+{
+    return r->query->result.range ? NULL : rows[PATH_IN_ORDER];
+}
+
+static table *present_path_in_range(report *r, table *const *rows)
+{
+    return r->query->result.range ? rows[CRITICAL_PATH] : NULL;
+}
+
 static const producer_section sections[] = {
     [PHASES] = {"Phases", "list phases --sort dur_us", 4,
                 .columns = GRID_BIT(BUILD_PHASE_START) | GRID_BIT(BUILD_PHASE_DUR) |
                            GRID_BIT(BUILD_PHASE_NAME)},
+    [PATH_IN_ORDER] = {"Critical path", "list path", 8,
+                       GRID_BIT(STEP_START) | GRID_BIT(STEP_DUR) | GRID_BIT(STEP_DETAIL),
+                       .present = present_path},
     [CRITICAL_PATH] = {"Critical path", "top -t all --where 'cat=critical path*'", 5,
-                       NAME_AND_TOTAL, .needs_all_rows = true},
-    [MNEMONICS] = {"Mnemonics", "top " OF_ACTIONS " --by arg:mnemonic --sort total_us", 5,
-                   WITH_COUNT_AND_MAX},
+                       NAME_AND_TOTAL, .needs_all_rows = true, .present = present_path_in_range},
+    [MNEMONICS] = {"Mnemonics", "top " MNEMONICS_FLAGS " --sort total_us", 5, WITH_COUNT_AND_MAX},
     [WAITS] = {"Queues", "top --by category --where 'cat~^[Rr]emote|resource lock' --sort total_us",
                5, WITH_COUNT_AND_MAX, .needs_all_rows = true},
     [COUNTERS] = {NULL, "list counters", .needs_all_rows = true},
-    [ACTIONS] = {NULL, "stat " OF_ACTIONS, .needs_all_rows = true},
+    [ACTIONS] = {NULL, "stat " ACTIONS_FLAGS, .needs_all_rows = true},
     [COLLECTIONS] = {NULL, "top --where 'cat=gc notification'", .needs_all_rows = true},
     [COUNTED] = {NULL, "list counters", .needs_all_rows = true, .analysis = &counted_actions,
                  .is_internal = true},
 };
-
-static bool recognises(const report *r)
-{
-    return report_is_all_from(r, "Bazel");
-}
 
 /* For a finding whose section has no table on the screen to show its command. */
 static void end_with_command(report *r, const char *label, size_t which)
@@ -74,10 +92,10 @@ static double peak_of(table *counters, const char *name)
     return peak;
 }
 
-static void say_critical_path(report *r, table *path)
+static void say_critical_path(report *r, table *const *rows)
 {
-    const amount steps = amount_of(path, "");
-    const int64_t wall = report_metric(r, STAT_WALL);
+    const amount steps = amount_of(rows[CRITICAL_PATH], "");
+    const int64_t wall = producer_sum(rows[ACTIONS], STAT_WALL);
     if (steps.count)
         buffer_printf(r->words, "The critical path has %s action%s and takes %s, %s of %s",
                       format_count(steps.count).text, plural(steps.count),
@@ -181,11 +199,11 @@ static void say_peaks(report *r, table *counters)
 
 static void say(report *r, table *const *rows)
 {
-    say_critical_path(r, rows[CRITICAL_PATH]);
+    say_critical_path(r, rows);
     say_parallelism(r, rows);
     say_queueing(r, rows[WAITS]);
     say_collections(r, rows[COLLECTIONS]);
     say_peaks(r, rows[COUNTERS]);
 }
 
-const producer bazel_producer = {recognises, SECTIONS(sections), .say = say};
+const producer bazel_producer = {PRODUCER_BAZEL, SECTIONS(sections), .say = say};

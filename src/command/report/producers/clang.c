@@ -2,6 +2,7 @@
 #include "base/dict.h"
 #include "command/report/producers/producer.h"
 #include "names/mangled_names.h"
+#include "runs/sections.h"
 
 enum { FILES, HEADERS, INCLUDE_TREE, TEMPLATES, TEMPLATE_SETS, FUNCTIONS };
 
@@ -21,20 +22,11 @@ enum { FRONT_END = STAT_COLUMNS, BACK_END };
         title, COLUMN_TEXT, MERGE_FIRST, ROLE_NAME                                                 \
     }
 
-static bool recognises(const report *r)
-{
-    return report_is_all_from(r, "clang");
-}
-
 static void say(report *r, table *const *rows)
 {
-    int64_t front = 0, back = 0;
-    table_cursor c = table_open(rows[FILES]);
-    for (const cell *row; (row = table_next(&c));) {
-        front = sum_known(front, row[FRONT_END].number);
-        back = sum_known(back, row[BACK_END].number);
-    }
-    const int64_t busy = max64(report_metric(r, STAT_BUSY), 0);
+    const int64_t busy = producer_sum(rows[FILES], STAT_BUSY),
+                  front = producer_sum(rows[FILES], FRONT_END),
+                  back = producer_sum(rows[FILES], BACK_END);
     buffer_add_str(r->words, str_of(format_time(busy).text));
     if (front || back)
         buffer_printf(r->words, ": front end %s (%s), back end %s (%s)", format_time(front).text,
@@ -51,7 +43,9 @@ static table *present_files(report *r, table *const *rows)
                                      {"front end_us", COLUMN_TIME},
                                      {"back end_us", COLUMN_TIME},
                                      NAME_COLUMN("trace")};
-    table *out = r->single_file ? NULL : producer_table(r, columns, COUNT_OF(columns), "total_us");
+    table *out = table_row_count(rows[FILES]) < 2
+                     ? NULL
+                     : producer_table(r, columns, COUNT_OF(columns), "total_us");
     if (!out)
         return NULL;
     table_cursor c = table_open(rows[FILES]);
@@ -67,8 +61,8 @@ static table *present_files(report *r, table *const *rows)
  * its author can drop, and the header that includes this one. */
 typedef struct {
     pool *pool;
-    dict headers;
-    dict chains; /* tagged with their header */
+    dict headers; /* those that some source includes itself */
+    dict chains;  /* tagged with their header */
     VEC(int64_t) times;
     VEC(uint32_t) heaviest; /* by header: 1 + a chain, or 0 */
 } chain_finder;
@@ -92,29 +86,65 @@ static void add_chain(chain_finder *f, uint32_t header, str ends, int64_t time)
         *best = id + 1;
 }
 
+/* A unity build includes its sources. */
+static bool is_source(str path)
+{
+    return str_ends(path, ".c") || str_ends(path, ".cc") || str_ends(path, ".cpp") ||
+           str_ends(path, ".cxx");
+}
+
+/* A header on the way from the source to a row of the tree. */
+typedef struct {
+    buffer name;
+    size_t below_source; /* 0 for a source, 1 for a header that one includes, and so on */
+} open_file;
+
+typedef VEC(open_file) open_files;
+
+/* NULL on failure. The files around it lie before it. */
+static const open_file *open_row(pool *p, open_files *open, const table *tree, const cell *row)
+{
+    const size_t depth = (size_t)role_number(tree, row, ROLE_DEPTH);
+    const str path = role_text(tree, row, ROLE_NAME);
+    if (!VEC_COVER(p, *open, depth))
+        return NULL;
+    open_file *own = &open->items[depth];
+    own->name.pool = p;
+    own->below_source = is_source(path) ? 0 : depth ? own[-1].below_source + 1 : 1;
+    return buffer_set(&own->name, file_name_of(path)) ? own : NULL;
+}
+
+static void find_headers_of_sources(chain_finder *f, table *tree)
+{
+    open_files open = {0};
+    table_cursor c = table_open(tree);
+    for (const cell *row; (row = table_next(&c));) {
+        const open_file *own = open_row(f->pool, &open, tree, row);
+        if (own && own->below_source == 1)
+            dict_add_str(&f->headers, role_text(tree, row, ROLE_NAME));
+    }
+}
+
 static void find_chains(chain_finder *f, table *tree)
 {
-    VEC(buffer) open = {0};
+    open_files open = {0};
     buffer ends = {.pool = f->pool};
     table_cursor c = table_open(tree);
     for (const cell *row; (row = table_next(&c));) {
-        const size_t depth = (size_t)role_number(tree, row, ROLE_DEPTH);
-        const str path = role_text(tree, row, ROLE_NAME);
-        if (!VEC_COVER(f->pool, open, depth))
-            break;
-        open.items[depth].pool = f->pool;
-        buffer_set(&open.items[depth], file_name_of(path));
-        const uint32_t header = dict_find(&f->headers, (dict_key){.a = path});
-        if (header == NO_ID)
+        const open_file *own = open_row(f->pool, &open, tree, row);
+        const uint32_t header =
+            dict_find(&f->headers, (dict_key){.a = role_text(tree, row, ROLE_NAME)});
+        if (!own || header == NO_ID)
             continue;
-        buffer_set(&ends, depth ? buffer_str(&open.items[0]) : STR("(the source)"));
-        if (depth > 1 && buffer_add_str(&ends, depth > 2 ? STR(" > ... > ") : STR(" > ")))
-            buffer_add_str(&ends, buffer_str(&open.items[depth - 1]));
+        const size_t above = own->below_source - 1;
+        buffer_set(&ends, above ? buffer_str(&(own - above)->name) : STR("(the source)"));
+        if (above > 1 && buffer_add_str(&ends, above > 2 ? STR(" > ... > ") : STR(" > ")))
+            buffer_add_str(&ends, buffer_str(&own[-1].name));
         add_chain(f, header, buffer_str(&ends), role_number(tree, row, ROLE_TOTAL));
     }
-    table_close(&c);
 }
 
+/* The headers beneath those only repeat their time, and are not the project's to drop. */
 static table *present_headers(report *r, table *const *rows)
 {
     static const column columns[] = {
@@ -122,22 +152,22 @@ static table *present_headers(report *r, table *const *rows)
     table *headers = rows[HEADERS], *out = producer_table(r, columns, COUNT_OF(columns), NULL);
     pool *p = pool_create(&r->query->job, "rows");
     chain_finder f = {p, .headers.pool = p, .chains.pool = p};
-    if (!out || !p || !VEC_COVER(p, f.heaviest, table_row_count(headers)))
+    if (!out || !p)
         return NULL;
-    table_cursor c = table_open(headers);
-    for (const cell *row; (row = table_next(&c));)
-        dict_add_str(&f.headers, role_text(headers, row, ROLE_NAME));
+    find_headers_of_sources(&f, rows[INCLUDE_TREE]);
+    if (!VEC_COVER(p, f.heaviest, dict_count(&f.headers)))
+        return NULL;
     find_chains(&f, rows[INCLUDE_TREE]);
-    c = table_open(headers);
+    table_cursor c = table_open(headers);
     for (const cell *row; (row = table_next(&c));) {
         const cell path = role_cell(headers, row, ROLE_NAME);
         const uint32_t id = dict_find(&f.headers, (dict_key){.a = text_of(path)});
         const uint32_t best = id == NO_ID ? 0 : f.heaviest.items[id];
-        table_add(out,
-                  (cell[]){role_cell(headers, row, ROLE_TOTAL), role_cell(headers, row, ROLE_COUNT),
-                           best ? cell_text(dict_str(&f.chains, best - 1)) : NULL_CELL, path});
+        if (best)
+            table_add(out, (cell[]){role_cell(headers, row, ROLE_TOTAL),
+                                    role_cell(headers, row, ROLE_COUNT),
+                                    cell_text(dict_str(&f.chains, best - 1)), path});
     }
-    producer_count_omitted(out, headers);
     pool_destroy(p);
     return out;
 }
@@ -180,15 +210,14 @@ static const producer_section sections[] = {
     [FILES] = {"Files", "stat -m 'total(^Frontend$)' -m 'total(^Backend$)'", 5,
                .needs_all_rows = true, .present = present_files},
     [HEADERS] = {"Headers", "top --where name=Source --by arg:detail --sort total", 8,
-                 .present = present_headers},
+                 .present = present_headers, .sifts_rows = true},
     [INCLUDE_TREE] = {NULL, "tree --where name=Source --by arg:detail", .needs_all_rows = true},
-    [TEMPLATES] = {"Templates", "top --where 'name=Instantiate*' --by arg:detail --sort total", 5,
+    [TEMPLATES] = {"Templates", "top " TEMPLATES_FLAGS " --sort total", 5,
                    .present = present_templates, .names_may_be_cut = true},
-    [TEMPLATE_SETS] = {"Template sets",
-                       "top --where 'name=Instantiate*' --by arg:detail --fold --sort total", 6,
+    [TEMPLATE_SETS] = {"Template sets", "top " TEMPLATES_FLAGS " --fold --sort total", 6,
                        .present = present_sets, .names_may_be_cut = true},
     [FUNCTIONS] = {"Code generation", "top --where name=OptFunction --by arg:detail --sort total",
                    5, .present = present_functions, .names_may_be_cut = true},
 };
 
-const producer clang_producer = {recognises, SECTIONS(sections), say};
+const producer clang_producer = {PRODUCER_CLANG, SECTIONS(sections), say};

@@ -12,10 +12,27 @@ static grid_choice choice_of(const shown_section *s)
     return (grid_choice){.columns = s->section->columns};
 }
 
+/* A list in time order keeps its heaviest rows, rather than its first. NULL on failure. */
+static table *rows_to_show(pool *p, table *all, size_t most)
+{
+    if (!all->choice.keep_heaviest || most == 0 || most >= table_row_count(all))
+        return all;
+    row_choice choice = all->choice;
+    choice.limit = most;
+    table *fewer =
+        table_give(table_create(pool_job(p), all->columns, all->column_count, &choice), p);
+    table_cursor c = table_open(all);
+    for (const cell *row; fewer && (row = table_next(&c));)
+        table_add(fewer, row);
+    table_close(&c);
+    return fewer;
+}
+
 static void put_text_section(output *out, const result *r, const shown_section *s, size_t rows)
 {
     grid g;
-    if (!grid_init(&g, out->text.pool, s->rows, r, choice_of(s)))
+    table *shown = rows_to_show(out->text.pool, s->rows, rows);
+    if (!shown || !grid_init(&g, out->text.pool, shown, r, choice_of(s)))
         return;
     g.most_rows = rows;
     for (size_t i = 0; i < g.columns.count; i++)
@@ -88,9 +105,7 @@ void put_producer_markdown(output *out, const report *r)
     }
     for (size_t i = 0; i < own->shown.count; i++) {
         const shown_section *s = &own->shown.items[i];
-        putf(out, "\n### %s\n\n```sh\n", s->section->title);
-        add_visible(&out->text, markdown_shortened(&text, outcome, s->command));
-        put(out, "\n```\n\n");
+        put_markdown_titled_command(out, outcome, s->section->title, s->command);
         put_markdown_grid(out, outcome, s->rows, choice_of(s), own->shown.count - 1 - i);
     }
 }

@@ -13,4 +13,5 @@ static bool recognises(const report *r)
            table_row_count(r->query->result.inputs);
 }
 
-const producer moments_producer = {recognises, SECTIONS(sections), .keeps_general_findings = true};
+const producer moments_producer = {
+    .recognises = recognises, SECTIONS(sections), .keeps_general_findings = true};

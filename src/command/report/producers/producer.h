@@ -28,11 +28,16 @@ typedef struct {
     table *(*present)(report *r, table *const *rows);
     bool names_may_be_cut; /* to fit a terminal, since nobody would paste them */
     bool is_internal;      /* only say() sees its rows */
-    bool merges_rows;      /* present() gets all that pass --name and --min, whatever -n is */
+    bool sifts_rows;       /* present() gets all that pass --name and --min, whatever -n is */
 } producer_section;
 
 typedef struct {
-    /* From the first pass alone: r->totals, r->metrics and the result's inputs and threads. */
+    /* Over half of the traces must be its, and the report is then of those. PRODUCER_UNKNOWN is for
+     * a report on all inputs. */
+    producer_id id;
+
+    /* What else must hold, from the first pass alone: r->summed, r->metrics and the result's inputs
+     * and threads. It may be NULL. */
     bool (*recognises)(const report *r);
 
     const producer_section *sections;
@@ -47,11 +52,11 @@ typedef struct {
 
 #define SECTIONS(array) .sections = (array), .section_count = COUNT_OF(array)
 
-extern const producer clang_producer, parallel_tsc_producer, tsc_producer, bazel_producer,
-    pytorch_producer, spans_producer, moments_producer;
+extern const producer ninja_producer, clang_producer, parallel_tsc_producer, tsc_producer,
+    bazel_producer, pytorch_producer, spans_producer, moments_producer;
 
-/* Whether every input has that INPUT_PRODUCER. */
-bool report_is_all_from(const report *r, const char *name);
+/* A column of all the rows, added up. Nulls add nothing. */
+int64_t producer_sum(table *rows, size_t column_index);
 
 /* An empty table for present(), which keeps as many rows as the output has room for: the largest by
  * the column `sort`, or with NULL the first. NULL on failure. */

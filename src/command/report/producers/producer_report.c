@@ -19,6 +19,15 @@ table *producer_table(report *r, const column *columns, size_t count, const char
     return table_create(&r->query->job, columns, count, &choice);
 }
 
+int64_t producer_sum(table *rows, size_t column_index)
+{
+    int64_t sum = 0;
+    table_cursor c = table_open(rows);
+    for (const cell *row; (row = table_next(&c));)
+        sum = sum_known(sum, row[column_index].number);
+    return sum;
+}
+
 static bool can_be_read_again(query *q, const pipe_copies *copies)
 {
     for (const pipe_copy *copy = copies->first; copy; copy = copy->next) {
@@ -31,15 +40,24 @@ static bool can_be_read_again(query *q, const pipe_copies *copies)
     return true;
 }
 
+static bool is_in_report(const producer_report *own, producer_id writer)
+{
+    const producer_id id = own->producer->id;
+    const bool has_log = own->first_of_log < own->producer->section_count;
+    return writer == PRODUCER_NINJA || (id ? writer == id : !has_log);
+}
+
 /* Only the files that the first pass could read, and no list, which may have been a pipe. */
-static bool run_again(query *q, summed_question *summed, size_t count)
+static bool run_again(query *q, producer_report *own, summed_question *summed, size_t count)
 {
     plan again = {.query = q, .is_second_pass = true};
     count += html_panels_ask_of_producer(&again, summed, count);
     input_list files = {0};
     table_cursor c = table_open(q->result.inputs);
     for (const cell *row; (row = table_next(&c));) {
-        const char *path = pool_copy(q->pool, text_of(row[INPUT_PATH]));
+        const bool is_wanted = is_in_report(own, producer_named(text_of(row[INPUT_PRODUCER])));
+        const char *path = is_wanted ? pool_copy(q->pool, text_of(row[INPUT_PATH])) : NULL;
+        own->traces_left_out += !is_wanted;
         if (path)
             inputs_add(q->pool, &files, path);
     }
@@ -77,14 +95,35 @@ static bool ask_for_section(query *q, const producer_section *s, summed_question
     if (instead)
         *own =
             (question){instead, own->settings, own->range, analysis_order(instead), own->selectors};
-    choice->limit = s->needs_all_rows || s->merges_rows ? 0 : row_limit(q);
+    choice->limit = s->needs_all_rows || s->sifts_rows ? 0 : row_limit(q);
     return true;
+}
+
+/* NULL on failure. `of_traces` may be NULL. */
+static const producer *with_sections_of_log(pool *p, const producer *of_traces)
+{
+    const size_t first = of_traces ? of_traces->section_count : 0,
+                 count = first + ninja_producer.section_count;
+    producer_section *sections = POOL_ARRAY(p, producer_section, count);
+    producer *both = POOL_NEW(p, producer);
+    if (!sections || !both)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        sections[i] = i < first ? of_traces->sections[i] : ninja_producer.sections[i - first];
+    *both = of_traces ? *of_traces : (producer){0};
+    both->sections = sections;
+    both->section_count = count;
+    return both;
 }
 
 bool producer_report_run(report *r, pipe_copies *copies)
 {
     query *q = r->query;
-    const producer *found = producer_of_report(r);
+    const producer_count inputs = count_producers(q->result.inputs);
+    const producer *found = producer_of_report(r, &inputs);
+    const size_t first_of_log = found ? found->section_count : 0;
+    if (inputs.files[PRODUCER_NINJA])
+        found = with_sections_of_log(q->pool, found);
     if (!found || !can_be_read_again(q, copies))
         return !job_failed(&q->job);
     copies->are_whole = true;
@@ -99,13 +138,26 @@ bool producer_report_run(report *r, pipe_copies *copies)
             return false;
         own->commands[i] = add_row_flags(q, &found->sections[i], &summed[i].question.choice);
     }
-    if (!run_again(q, summed, count))
+    own->producer = found;
+    own->first_of_log = first_of_log;
+    if (!run_again(q, own, summed, count))
         return false;
     for (size_t i = 0; i < count; i++)
         own->rows[i] = summed[i].rows;
-    own->producer = found;
     r->of_producer = own;
     return true;
+}
+
+static void say_what_is_left_out(report *r)
+{
+    const producer_report *own = r->of_producer;
+    const int64_t count = (int64_t)own->traces_left_out;
+    if (count == 0)
+        return;
+    buffer_printf(r->words, "%s other trace%s left out; name %s alone for %s report",
+                  format_count(count).text, count == 1 ? " is" : "s are",
+                  count == 1 ? "it" : "them", count == 1 ? "its" : "their");
+    findings_end(r->findings, "Also", FINDING_PLAIN, KIND_ALSO);
 }
 
 void producer_report_say(report *r)
@@ -113,9 +165,14 @@ void producer_report_say(report *r)
     query *q = r->query;
     producer_report *own = r->of_producer;
     const producer *p = own->producer;
+    if (own->first_of_log < p->section_count)
+        ninja_producer.say(r, own->rows + own->first_of_log);
     if (p->say)
         p->say(r, own->rows);
-    for (size_t i = 0; i < p->section_count; i++) {
+    say_what_is_left_out(r);
+    /* The log's sections lead. */
+    for (size_t place = 0; place < p->section_count; place++) {
+        const size_t i = (own->first_of_log + place) % p->section_count;
         const producer_section *s = &p->sections[i];
         table *rows = !s->title ? NULL : s->present ? s->present(r, own->rows) : own->rows[i];
         if (!rows || !table_row_count(rows))
@@ -139,7 +196,7 @@ bool producer_report_add_sections(const report *r)
     const producer_report *own = r->of_producer;
     for (size_t i = 0; own && i < own->producer->section_count; i++) {
         const char *name = own->commands[i];
-        if (own->producer->sections[i].needs_all_rows || own->producer->sections[i].merges_rows)
+        if (own->producer->sections[i].needs_all_rows || own->producer->sections[i].sifts_rows)
             own->rows[i]->choice.limit = row_limit(r->query);
         if (!own->producer->sections[i].is_internal && table_row_count(own->rows[i]) &&
             !has_section(&r->query->result, name) &&

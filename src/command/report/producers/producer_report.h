@@ -4,6 +4,7 @@
 
 #include "command/report/producers/producer.h"
 #include "input/pipe_copies.h"
+#include "query/ninja_logs.h"
 #include "render/output.h"
 
 /* A section that has a title and rows. */
@@ -14,14 +15,18 @@ typedef struct {
 } shown_section;
 
 typedef struct producer_report {
+    /* That of the traces, with the sections of Ninja's after its own if there is a log. Its
+     * id and its say() are none if only the log has a report. */
     const producer *producer;
-    const char **commands; /* by section, with --name and --min where they apply */
-    table **rows;          /* by section */
+    size_t first_of_log;      /* or the count of sections */
+    uint64_t traces_left_out; /* since others wrote them */
+    const char **commands;    /* by section, with --name and --min where they apply */
+    table **rows;             /* by section */
     VEC(shown_section) shown;
 } producer_report;
 
-/* producers.c: NULL if the general report suits the inputs best. */
-const producer *producer_of_report(const report *r);
+/* producers.c: NULL if the general report suits the traces best. */
+const producer *producer_of_report(const report *r, const producer_count *inputs);
 
 /* If a producer recognises the inputs, reads them again and sets r->of_producer. */
 bool producer_report_run(report *r, pipe_copies *copies);

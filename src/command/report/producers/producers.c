@@ -1,26 +1,19 @@
 /* The producers that have a report of their own. */
 #include "command/report/producers/producer_report.h"
 
-/* The first that recognises the inputs has them. */
+/* The first that recognises the inputs has them. Ninja's report goes before any of these. */
 static const producer *const producers[] = {
     &clang_producer,   &parallel_tsc_producer, &tsc_producer,     &bazel_producer,
     &pytorch_producer, &spans_producer,        &moments_producer,
 };
 
-const producer *producer_of_report(const report *r)
+const producer *producer_of_report(const report *r, const producer_count *inputs)
 {
-    for (size_t i = 0; i < COUNT_OF(producers); i++)
-        if (producers[i]->recognises(r))
-            return producers[i];
+    for (size_t i = 0; i < COUNT_OF(producers); i++) {
+        const producer *p = producers[i];
+        if ((p->id ? p->id == main_producer(inputs) : !inputs->files[PRODUCER_NINJA]) &&
+            (!p->recognises || p->recognises(r)))
+            return p;
+    }
     return NULL;
-}
-
-bool report_is_all_from(const report *r, const char *name)
-{
-    bool all = true;
-    table_cursor c = table_open(r->query->result.inputs);
-    for (const cell *row; all && (row = table_next(&c));)
-        all = str_is(text_of(row[INPUT_PRODUCER]), name);
-    table_close(&c);
-    return all;
 }

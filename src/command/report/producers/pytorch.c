@@ -3,6 +3,7 @@
 #include "combine/sum.h"
 #include "command/report/producers/producer.h"
 #include "render/grid.h"
+#include "runs/sections.h"
 
 enum { RANKS, STEPS, KERNELS, OPERATORS, PYTHON };
 
@@ -51,19 +52,13 @@ static const producer_section sections[] = {
     [STEPS] = {"Steps",
                "top --where 'name=ProfilerStep#*' --where 'cat!=gpu*' --fold --percentiles", 1,
                ~(GRID_BIT(2) | GRID_BIT(4))},
-    [KERNELS] = {"Kernels", "top --where 'cat~^([Kk]ernel|gpu_mem|Mem|mtia_ccp)' --fold", 6,
-                 OWN_TIME, .present = present_kernels, .names_may_be_cut = true,
-                 .merges_rows = true},
+    [KERNELS] = {"Kernels", "top " KERNELS_FLAGS, 6, OWN_TIME, .present = present_kernels,
+                 .names_may_be_cut = true, .sifts_rows = true},
     [OPERATORS] = {"Operators", "top --where 'cat~^(cpu_op|Operator)' --fold", 6, OWN_TIME,
                    .names_may_be_cut = true},
     [PYTHON] = {"Python", "top --where cat=python_function --fold", 4, OWN_TIME,
                 .names_may_be_cut = true},
 };
-
-static bool recognises(const report *r)
-{
-    return report_is_all_from(r, "PyTorch");
-}
 
 typedef struct {
     int64_t count, gpu_count;
@@ -165,4 +160,4 @@ static void say(report *r, table *const *rows)
     say_communication(r, &all);
 }
 
-const producer pytorch_producer = {recognises, SECTIONS(sections), .say = say};
+const producer pytorch_producer = {PRODUCER_PYTORCH, SECTIONS(sections), .say = say};

@@ -1,6 +1,7 @@
 /* The report on a trace that has only async spans, as Turborepo and Rust's tracing write. */
 #include "analysis/build/concurrency.h"
 #include "command/report/producers/producer.h"
+#include "query/ninja_logs.h"
 
 enum { LONGEST, CONCURRENCY };
 
@@ -15,7 +16,9 @@ static const producer_section sections[] = {
 static bool recognises(const report *r)
 {
     const report_section asked = r->summed[REPORT_TOP].is_skipped ? REPORT_RANKING : REPORT_TOP;
-    return r->summed[asked].kind == BY_SPANS && report_is_all_from(r, "");
+    table *inputs = r->query->result.inputs;
+    return r->summed[asked].kind == BY_SPANS &&
+           count_producers(inputs).files[PRODUCER_UNKNOWN] == table_row_count(inputs);
 }
 
 static void say_longest(report *r, table *ranking)
@@ -55,4 +58,4 @@ static void say(report *r, table *const *rows)
     say_longest(r, rows[LONGEST]);
 }
 
-const producer spans_producer = {recognises, SECTIONS(sections), .say = say};
+const producer spans_producer = {.recognises = recognises, SECTIONS(sections), .say = say};

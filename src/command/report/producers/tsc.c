@@ -5,16 +5,12 @@
 #include "base/utf8.h"
 #include "command/report/producers/producer.h"
 #include "command/report/producers/source_places.h"
+#include "runs/sections.h"
 
 enum { PHASES, FILES, EXPRESSIONS, LIMITS };
 
 /* Characters of an expression: enough to know it again. */
 enum { LONGEST_EXCERPT = 32 };
-
-static bool recognises(const report *r)
-{
-    return report_is_all_from(r, "tsc");
-}
 
 static bool has_name(table *t, int column_index, bool (*is_wanted)(str name))
 {
@@ -46,7 +42,7 @@ static bool is_typescript_7(const report *r)
 /* TypeScript 7 works on many threads. Main waits for them, so its phases are wall time. */
 static bool recognises_parallel(const report *r)
 {
-    return recognises(r) && !r->query->options.selectors.threads.count && is_typescript_7(r);
+    return !r->query->options.selectors.threads.count && is_typescript_7(r);
 }
 
 static void say(report *r, table *const *rows)
@@ -206,8 +202,8 @@ static table *present_limits(report *r, table *const *rows)
 
 #define SECTIONS_WITH_PHASES(flags)                                                                \
     [PHASES] = {"Phases", "top --by category" flags, 7, .present = present_phases},                \
-    [FILES] = {"Slowest to check", "top --where name=checkSourceFile --by arg:path --sort total",  \
-               8, .present = present_files},                                                       \
+    [FILES] = {"Slowest to check", "top " CHECKED_FILES_FLAGS " --sort total", 8,                  \
+               .present = present_files},                                                          \
     [EXPRESSIONS] = {"Hot expressions", "top --where cat=check --by arg:path,arg:pos,arg:end", 8,  \
                      .present = present_expressions},                                              \
     [LIMITS] = {"Depth limits", "list events --where 'name=*_DepthLimit'", 4,                      \
@@ -216,5 +212,6 @@ static table *present_limits(report *r, table *const *rows)
 static const producer_section sections[] = {SECTIONS_WITH_PHASES("")};
 static const producer_section parallel_sections[] = {SECTIONS_WITH_PHASES(" -t Main")};
 
-const producer tsc_producer = {recognises, SECTIONS(sections), say};
-const producer parallel_tsc_producer = {recognises_parallel, SECTIONS(parallel_sections), say};
+const producer tsc_producer = {PRODUCER_TSC, SECTIONS(sections), say};
+const producer parallel_tsc_producer = {PRODUCER_TSC, recognises_parallel,
+                                        SECTIONS(parallel_sections), say};
