@@ -123,7 +123,7 @@ class Recorder {
         const metadata = this.events.toMetadata(toProfileTime, { pid: process.pid, tid: threadId });
         return {
             cpu: { ...trimmed(profile, toProfileTime(this.startedAt), toProfileTime(endedAt)), metadata },
-            heap: allocations && finishHeapProfile(allocations, process.versions.node),
+            heap: allocations && finishHeapProfile(allocations, profile.nodes, process.versions.node),
         };
     }
 

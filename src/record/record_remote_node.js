@@ -72,7 +72,7 @@ class RemoteThread {
             settings.heap && this.peer.call('HeapProfiler.stopSampling'),
         ]);
         this.files.markSaving();
-        const heap = allocations ? finishHeapProfile(allocations.profile, this.version) : undefined;
+        const heap = allocations ? finishHeapProfile(allocations.profile, cpu.profile.nodes, this.version) : undefined;
         const allocators = heap ? heapNodes(heap.head) : [];
         // The profiles are worth keeping even if the process goes away now.
         const maps = await this.findMaps([...cpu.profile.nodes, ...allocators]).catch(() => []);

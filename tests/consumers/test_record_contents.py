@@ -11,6 +11,7 @@ from support import by_name, hotspan, result, rows
 
 NODE = int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"]))
 MOST_EVENTS = 200000
+COLLECT = "for (let i = 0; i < 20; i++) setTimeout(gc, i);"
 
 
 class Events(Recording):
@@ -135,6 +136,14 @@ class Heap(Recording):
         self.assertNotIn("alive", report)
         self.assertNotIn("noteTurn", self.assert_found(threads=2))
 
+    @unittest.skipIf(NODE < 20, "this Node forgets freed objects")
+    def test_a_script_that_was_collected_keeps_its_positions(self):
+        self.write("once.js", ALLOCATOR + "allocate()")
+        self.record("--heap", "node", "--no-turbo-inlining", "--expose-gc", "-e", "require('./once.js');" + COLLECT)
+        found = self.assert_found(threads=1)
+        self.assertEqual([(found[name]["url"], found[name]["line"]) for name in ("makeGarbage", "allocate")],
+                         [(f"file://{self.folder}/once.js", line) for line in (2, 3)])
+
     @needs_websockets
     def test_an_attached_process(self):
         node, address = self.serve(ALLOCATOR + """
@@ -159,7 +168,6 @@ knead({ weight: 1 });
 COMPILED = ("(function bake() { for (const end = process.cpuUsage().user + 5e4; process.cpuUsage().user < end;) "
             "for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i); })();\n//# sourceMappingURL=")
 MAP = json.dumps({"version": 3, "sources": ["../src/bake.ts"], "names": [], "mappings": "AAEA"})
-COLLECT = "for (let i = 0; i < 20; i++) setTimeout(gc, i);"
 
 
 class Maps(Recording):
@@ -204,6 +212,12 @@ class Maps(Recording):
                 self.assertIn("source_map_broken", self.warnings)
                 self.assertNotIn("secret", json.dumps(self.profiles()))
                 self.kept().rename(self.folder / f"done-{len(ending)}")
+
+    def test_both_profiles_of_a_thread_have_the_map(self):
+        self.write("dist/a.js", COMPILED.replace("{", "{ globalThis.kept = [bake, new Array(1e6)];", 1) + "a.js.map")
+        self.write("dist/a.js.map", MAP)
+        self.assertRegex(self.record("--heap", "node", "dist/a.js").stdout, r"bake +bake\.ts:3")
+        self.assertEqual(self.places("bake"), {("src/bake.ts", 3)})
 
     @needs_websockets
     def test_an_attached_process_gives_its_maps_and_is_never_paused(self):
