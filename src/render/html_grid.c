@@ -99,7 +99,9 @@ void put_html_titles(output *out, const grid *g)
 {
     for (size_t i = 0; i < g->columns.count; i++) {
         putf(out, "<th align=\"%s\">", g->columns.items[i].is_number ? "right" : "left");
-        put_html_text(out, g->columns.items[i].title);
+        /* "new" and "gone" speak for themselves. */
+        if (g->table->columns[g->columns.items[i].index].role != ROLE_CHANGE)
+            put_html_text(out, g->columns.items[i].title);
         put(out, "</th>");
     }
 }
@@ -123,6 +125,15 @@ void put_html_list_title(draft *d, const char *title, const table *t)
     if (shown < t->offered)
         putf(&d->out, " of %s", format_count((int64_t)t->offered).text);
     putf(&d->out, " row%s</span></h2>\n", t->offered == 1 ? "" : "s");
+}
+
+void put_section_start(draft *d, const char *title, const table *t, str command)
+{
+    put(&d->out, "<section class=\"list\">\n");
+    put_html_list_title(d, title, t);
+    put(&d->out, "<p class=\"dim\"><code>");
+    add_markup_text(&d->out.text, command);
+    put(&d->out, "</code></p>\n");
 }
 
 void put_short_grid(draft *d, grid *g, const row_linker *linker)

@@ -29,6 +29,9 @@ void put_html_titles(output *out, const grid *g);
 /* A heading that says how many rows put_short_grid() gives, and of how many. */
 void put_html_list_title(draft *d, const char *title, const table *t);
 
+/* Opens a section with such a heading, and the command that gives its rows in full. */
+void put_section_start(draft *d, const char *title, const table *t, str command);
+
 /* The first STATIC_ROWS, in a box that scrolls. `linker` may be NULL. */
 void put_short_grid(draft *d, grid *g, const row_linker *linker);
 

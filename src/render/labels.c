@@ -2,6 +2,8 @@
 
 #define ELLIPSIS STR("\xe2\x80\xa6")
 
+#define KEY_GAP " / "
+
 static bool is_slash(char c)
 {
     return c == '/' || c == '\\';
@@ -95,6 +97,20 @@ static str cut(pool *p, str text, size_t most, size_t differs_at)
     return buffer_str(&label);
 }
 
+/* A row of several keys is named by all of them, and each is cut alone. */
+static str cut_by_keys(pool *p, str text, size_t most)
+{
+    const char *gap = text.len > most ? str_find(text, KEY_GAP) : NULL;
+    if (!gap)
+        return cut(p, text, most, SIZE_MAX);
+    buffer label = {.pool = p};
+    buffer_add_str(&label, cut(p, str_between(text.ptr, gap), most / 2, SIZE_MAX));
+    buffer_add_str(&label, STR(KEY_GAP));
+    buffer_add_str(&label,
+                   cut(p, str_between(gap + strlen(KEY_GAP), str_end(text)), most / 2, SIZE_MAX));
+    return buffer_str(&label);
+}
+
 static size_t common_start(str a, str b)
 {
     size_t len = 0;
@@ -107,7 +123,7 @@ bool cut_to_labels(pool *p, const str *texts, str *labels, size_t count, size_t 
 {
     str *plain = POOL_ARRAY(p, str, count + 1);
     for (size_t i = 0; plain && i < count; i++)
-        labels[i] = plain[i] = cut(p, texts[i], most, SIZE_MAX);
+        labels[i] = plain[i] = cut_by_keys(p, texts[i], most);
     for (size_t i = 0; plain && i < count; i++) {
         size_t differs_at = 0;
         bool has_twin = false;

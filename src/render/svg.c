@@ -31,8 +31,17 @@ static void describe_node(buffer *out, const flame *f, const flame_node *node)
                       format_percent(now->total, f->nodes.items[FLAME_ROOT].width).text);
     if (!f->compares && now->self)
         buffer_printf(out, ", self %s", flame_amount(f, now->self).text);
-    if (frame.url.len && buffer_add_str(out, STR(", ")))
+    if (!frame.url.len || !buffer_add_str(out, STR(", ")))
+        return;
+    if (node->kind == FLAME_SLICE)
+        buffer_add_str(out, frame.url);
+    else
         add_frame_location(out, frame);
+}
+
+static bool names_target(str context)
+{
+    return str_starts(context, "//") || str_starts(context, "@");
 }
 
 /* A file's name comes before its folder, so that a frame of any width shows the end of the path. */
@@ -52,9 +61,12 @@ static void put_label(output *out, const flame *f, const flame_node *node, buffe
                     folder.len && add_without_folder(scratch, name) ? buffer_str(scratch) : name);
     if (change)
         putf(out, " (%s)", change);
-    if (folder.len) {
-        put(out, "<tspan opacity=\".6\"> in ");
-        add_markup_text(&out->text, end_of_path(scratch, folder, LONGEST_FOLDER));
+    const str target = flame_node_frame(f, node).url;
+    const bool has_target = node->kind == FLAME_SLICE && names_target(target);
+    if (has_target || folder.len) {
+        putf(out, "<tspan opacity=\".6\"> %s ", has_target ? "of" : "in");
+        add_markup_text(&out->text,
+                        has_target ? target : end_of_path(scratch, folder, LONGEST_FOLDER));
         put(out, "</tspan>");
     }
     put(out, "</text>");

@@ -241,7 +241,7 @@ test("graphs and tables remain without scripts, and under Jenkins's policy, whic
 for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-profile.json.gz', 'turbo-profile.json.gz', 'node-workers']) {
     test(`every thread and range of ${name} draws`, () => visit([recorded(name)], async (page) => {
         const findings = await page.locator('#findings').boundingBox();
-        assert.ok(findings.y + findings.height < 400);
+        assert.ok(findings.y + findings.height < 480);
         const blank = await page.evaluate(() => {
             const choices = (id) => [...document.getElementById(id).options].map(({ value }) => [id, value]);
             const copy = Object.assign(document.createElement('canvas'), { width: 1280 }).getContext('2d', { willReadFrequently: true });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { load } from './support.mjs';
 
-const { formatShare, formatTime, matcherFor } = await load('common');
+const { formatBytes, formatShare, formatTime, matcherFor } = await load('common');
 const { asTimes, formatAmount, formatChange, formatMoment, formatStretch, parseTimes, rangeFlag, rounded } = await load('wording');
 const { report } = await load('report');
 
@@ -16,6 +16,7 @@ function quoted(word, windows) {
 const cases = readFileSync(new URL('../../testdata/wording.tsv', import.meta.url), 'utf8').split('\n').map((line) => line.split('\t'));
 for (const [kind, worded] of Object.entries({
     time: (ns) => formatTime(ns / 1000),
+    bytes: (count) => formatBytes(Number(count)),
     moment: (ns) => formatMoment(ns / 1000),
     posix: (word) => quoted(word, false),
     windows: (word) => quoted(word, true),

@@ -7,7 +7,7 @@
 #include "base/units.h"
 #include "unit.h"
 
-static const char *const kinds[] = {"time", "moment", "posix", "windows"};
+static const char *const kinds[] = {"time", "bytes", "moment", "posix", "windows"};
 static shell_kind shell;
 
 shell_kind __wrap_system_shell(void); /* NOLINT: the linker chooses the name */
@@ -22,6 +22,8 @@ static const char *worded(str kind, str input)
     const int64_t ns = strtoll(input.ptr, NULL, 10);
     if (str_is(kind, "time"))
         return pool_printf(memory, "%s", format_time(ns).text);
+    if (str_is(kind, "bytes"))
+        return pool_printf(memory, "%s", format_bytes(ns).text);
     if (str_is(kind, "moment"))
         return pool_printf(memory, "%s", format_moment(ns).text);
     shell = str_is(kind, "windows") ? SHELL_WINDOWS : SHELL_POSIX;

@@ -175,6 +175,18 @@ static void put_metric_changes(draft *d)
     put(&d->out, "</dl></section>\n");
 }
 
+static void put_builds(draft *d)
+{
+    buffer words = {.pool = d->pool};
+    describe_builds(&words, d->result);
+    if (words.len) {
+        put(&d->out, "<section id=\"build\"><b>Build</b> ");
+        put_html_text(&d->out, buffer_str(&words));
+        put(&d->out, "</section>\n");
+    }
+    put_changes_of_build(d);
+}
+
 static void draft_diff(draft *d)
 {
     const result *r = d->result;
@@ -193,6 +205,7 @@ static void draft_diff(draft *d)
         return;
     put_html_start(out, r, buffer_str(&title), buffer_str(&subtitle));
     put_html_warnings(out, r);
+    put_builds(d);
     if (compares_timings(r))
         put_html_changes(d, &full);
     put_metric_changes(d);

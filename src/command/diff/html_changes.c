@@ -8,6 +8,7 @@
 #include "render/cells.h"
 #include "render/heading.h"
 #include "render/html_grid.h"
+#include "runs/sections.h"
 
 enum { MOST_ROWS = 500 };
 
@@ -53,9 +54,9 @@ static uint32_t link_of(draft *d, const flame *graph, const cell *row)
     return link;
 }
 
-static void put_amount(draft *d, const cell *row, compared_column which, const char *style)
+static void put_amount(draft *d, const table *t, const cell *row, compared_column which,
+                       const char *style)
 {
-    const table *t = d->result->rows;
     const cell amount = compared(t, row, which);
     putf(&d->out, "<td align=\"right\" class=\"%s\"", style);
     if (!cell_is_null(amount))
@@ -65,22 +66,38 @@ static void put_amount(draft *d, const cell *row, compared_column which, const c
     put(&d->out, "</td>");
 }
 
-static void put_change(draft *d, const cell *row, compared_column delta, compared_column noise)
+static void put_change(draft *d, const table *t, const cell *row, compared_column delta,
+                       compared_column noise)
 {
-    const table *t = d->result->rows;
     const change_verdict verdict = verdict_of(compared(t, row, noise));
     const int64_t amount = compared(t, row, delta).number;
-    put_amount(d, row, delta, style_of_change(verdict, amount > 0));
+    put_amount(d, t, row, delta, style_of_change(verdict, amount > 0));
     if (diff_was_tested(d->result))
         putf(&d->out, "<td class=\"verdict %s\">%s</td>", style_of_change(verdict, amount > 0),
              amount ? verdict_in_a_word(verdict) : "");
 }
 
+static const char *title_of_verdicts(const result *r)
+{
+    return diff_was_tested(r) ? "<th align=\"left\">verdict</th>" : "";
+}
+
+/* These end the head of a table. */
+static void put_titles_of_totals(draft *d, const char *title, const grid *keys)
+{
+    putf(&d->out,
+         "<th align=\"right\">%s</th>%s<th align=\"right\">base</th>"
+         "<th align=\"right\">new</th>",
+         title, title_of_verdicts(d->result));
+    put_html_titles(&d->out, keys);
+    put(&d->out, "</tr></thead>\n<tbody>\n");
+}
+
 static void put_titles(draft *d, const grid *keys)
 {
     const result *r = d->result;
-    const bool sizes = compares_sizes(r->rows) && !r->is_in_bytes;
-    const char *verdict = diff_was_tested(r) ? "<th align=\"left\">verdict</th>" : "";
+    const bool sizes = compares_sizes(r->rows);
+    const char *verdict = title_of_verdicts(r);
     const char *spread = "<th align=\"right\" class=\"spread\">spread</th>";
     put(&d->out, "<table>\n<thead><tr>");
     putf(&d->out,
@@ -90,27 +107,28 @@ static void put_titles(draft *d, const grid *keys)
          : compares_timings(r) ? "change"
                                : "self",
          verdict, r->base_runs.runs > 1 ? spread : "", r->runs.runs > 1 ? spread : "");
-    putf(&d->out,
-         "<th align=\"right\">%s</th>%s<th align=\"right\">base</th>"
-         "<th align=\"right\">new</th>",
-         sizes ? "count" : "total", verdict);
-    put_html_titles(&d->out, keys);
-    put(&d->out, "</tr></thead>\n<tbody>\n");
+    put_titles_of_totals(d, sizes ? "count" : "total", keys);
+}
+
+static void put_totals(draft *d, const table *t, const cell *row)
+{
+    put_change(d, t, row, COMPARED_DELTA_TOTAL, COMPARED_TOTAL_NOISE);
+    put_amount(d, t, row, COMPARED_BASE_TOTAL, "");
+    put_amount(d, t, row, COMPARED_NEW_TOTAL, "");
 }
 
 static void put_amounts(draft *d, const cell *row)
 {
+    const table *t = d->result->rows;
     const result *r = d->result;
-    put_change(d, row, COMPARED_DELTA_SELF, COMPARED_NOISE);
-    put_amount(d, row, COMPARED_BASE_SELF, "");
+    put_change(d, t, row, COMPARED_DELTA_SELF, COMPARED_NOISE);
+    put_amount(d, t, row, COMPARED_BASE_SELF, "");
     if (r->base_runs.runs > 1)
-        put_amount(d, row, COMPARED_BASE_SPREAD, "dim spread");
-    put_amount(d, row, COMPARED_NEW_SELF, "");
+        put_amount(d, t, row, COMPARED_BASE_SPREAD, "dim spread");
+    put_amount(d, t, row, COMPARED_NEW_SELF, "");
     if (r->runs.runs > 1)
-        put_amount(d, row, COMPARED_NEW_SPREAD, "dim spread");
-    put_change(d, row, COMPARED_DELTA_TOTAL, COMPARED_TOTAL_NOISE);
-    put_amount(d, row, COMPARED_BASE_TOTAL, "");
-    put_amount(d, row, COMPARED_NEW_TOTAL, "");
+        put_amount(d, t, row, COMPARED_NEW_SPREAD, "dim spread");
+    put_totals(d, t, row);
 }
 
 void put_html_changes(draft *d, const flame *graph)
@@ -153,4 +171,39 @@ void put_html_changes(draft *d, const flame *graph)
     if (left)
         putf(out, "<p class=\"dim\">Pruned: %s more.</p>\n", format_count((int64_t)left).text);
     put(out, "</div>\n</section>\n");
+}
+
+static void put_section(draft *d, table *rows, size_t index)
+{
+    output *out = &d->out;
+    buffer line = {.pool = d->pool};
+    grid keys;
+    grid_labels labels;
+    const grid_choice choice = {section_grid_choice(rows, index).subject,
+                                COMPARED_KEY_ROLES | GRID_BIT(ROLE_CHANGE)};
+    if (!grid_init(&keys, d->pool, rows, d->result, choice) ||
+        !grid_labels_init(&labels, d, &keys, draft_allows(d, STATIC_ROWS)))
+        return;
+    describe_section_command(&line, d->result, index);
+    put_section_start(d, build_sections[index].title, rows, buffer_str(&line));
+    put(out, "<div class=\"scroll\">\n<table>\n<thead><tr>");
+    put_titles_of_totals(d, "change", &keys);
+    size_t place = 0;
+    table_cursor c = table_open_first(rows, labels.rows);
+    for (const cell *row; (row = table_next(&c)); place++) {
+        put(out, "<tr>");
+        put_totals(d, rows, row);
+        put_html_cells(&labels, place, row, NO_ID);
+        put(out, "</tr>\n");
+    }
+    put(out, "</tbody>\n</table>\n</div>\n</section>\n");
+}
+
+void put_changes_of_build(draft *d)
+{
+    put(&d->out, "<div class=\"lists sections\">\n");
+    for (size_t i = 0; i < BUILD_SECTIONS; i++)
+        if (result_section(d->result, DIFF_SECTIONS + (int)i))
+            put_section(d, result_section(d->result, DIFF_SECTIONS + (int)i), i);
+    put(&d->out, "</div>\n");
 }

@@ -25,4 +25,7 @@ static inline const char *style_of_change(change_verdict verdict, bool grew)
 /* html_changes.c: the table of rows, which lead to their frames in the graph. */
 void put_html_changes(draft *d, const flame *graph);
 
+/* The sections in the terms of a build's producer, if there are any. */
+void put_changes_of_build(draft *d);
+
 #endif

@@ -52,6 +52,7 @@ bool add_panel(panel_maker *c, str id, range *within)
                                      : by_subject ? &top_subjects
                                                   : &top_events,
                                      0)};
+    asked[1].choice.sort = NULL;
     asked[0].native = asked[1].native = sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE;
     table *found[COUNT_OF(asked)] = {0};
     view narrowed;

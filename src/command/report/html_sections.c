@@ -119,11 +119,7 @@ static void put_section(draft *d, const report *r, const shown_section *s)
         prefer_own_names(&links, asked->frames->rows);
         add_frames(d, &links, asked->frames->rows, r->single_file);
     }
-    put(&d->out, "<section class=\"list\">\n");
-    put_html_list_title(d, s->section->title, s->rows);
-    put(&d->out, "<p class=\"dim\"><code>");
-    add_markup_text(&d->out.text, s->command);
-    put(&d->out, "</code></p>\n");
+    put_section_start(d, s->section->title, s->rows, s->command);
     put_short_grid(d, &g, &(row_linker){next_link, &links});
     put(&d->out, "</section>\n");
 }

@@ -19,10 +19,11 @@ export const LOADER_NAME = '(module loader)';
 const FOLDERS_SHOWN = 2;
 
 /**
- * The end of the folder that a label leaves out.
+ * An action's target, or else the end of the folder that a label leaves out.
  * @param {Frame} frame
  */
-export function placeOfFrame({ folder }) {
+export function placeOfFrame({ folder, source }) {
+    if (/^(\/\/|@)/.test(source) && !/:\d+$/.test(source)) return `of ${source}`;
     const parts = folder.split(/(?<=[\\/])/);
     return folder && `in ${parts.length > FOLDERS_SHOWN + 1 ? `…/${parts.slice(-FOLDERS_SHOWN).join('')}` : folder}`;
 }

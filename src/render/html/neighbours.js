@@ -96,7 +96,7 @@ export class Neighbours {
     place() {
         const liesBelow = byId('ranking').getBoundingClientRect().top > innerHeight - ENOUGH_IN_VIEW;
         const picturesShow = byId('explorer').getBoundingClientRect().top < innerHeight - ENOUGH_IN_VIEW;
-        this.element.classList.toggle('floating', setting('function') !== '' && liesBelow && picturesShow);
+        this.element.classList.toggle('floating', setting('function') !== '' && this.element.querySelector('td') !== null && liesBelow && picturesShow);
     }
 
     /**
