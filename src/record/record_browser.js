@@ -29,6 +29,9 @@ const FLAGS = [
 ];
 const LAST_WORDS_LENGTH = 400;
 const EXIT_PATIENCE_MS = 2000;
+const QUIET_MS = 200;
+const QUIET_SHARE = 0.15;
+const QUIET_PATIENCE_MS = 3000;
 
 // This shell reads the browser's process group, and then waits for its input to end. That happens
 // however this process ends, by SIGKILL too. A process that is dying may write one more file.
@@ -155,6 +158,19 @@ class Browser {
         page.listeners['Inspector.targetCrashed'] = () => page.close(new Error('the page crashed'));
         page.listeners['Inspector.detached'] = () => page.close(new Error('the page was closed'));
         return page;
+    }
+
+    /** A new browser stays busy for a while, and would take processors from the page. */
+    async settle() {
+        let before = -Infinity;
+        for (let waited = 0; waited < QUIET_PATIENCE_MS; waited += QUIET_MS) {
+            /** @type {{processInfo?: {cpuTime: number}[]}} */
+            const { processInfo = [] } = await this.root.call('SystemInfo.getProcessInfo').catch(() => ({}));
+            const usedMs = processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
+            if (usedMs - before < QUIET_SHARE * QUIET_MS) return;
+            before = usedMs;
+            await delay(QUIET_MS);
+        }
     }
 
     async remove() {

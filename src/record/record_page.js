@@ -78,6 +78,7 @@ async function preparePage(browser) {
     const [{ frameTree }] = await Promise.all(
         ['Page.getFrameTree', 'Page.enable', 'Network.enable'].map((method) => page.call(method)),
     );
+    await browser.settle();
     await startTracing(page);
     return { page, frameId: frameTree.frame.id };
 }
