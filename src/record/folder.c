@@ -112,7 +112,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 static void remove_tree(const char *path)
 {
-    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 void record_folder_remove_scripts(const record_folder *f)
