@@ -5,7 +5,7 @@
 #define RENDER_FLAME_PAIRS_H
 
 #include "base/dict.h"
-#include "format/frame.h"
+#include "table/table.h"
 
 /* A graph of one tree has only the new side. */
 typedef enum { FLAME_NEW, FLAME_BASE, FLAME_SIDES } flame_side;

@@ -4,7 +4,7 @@
 #define RENDER_HTML_LINKS_H
 
 #include "base/dict.h"
-#include "format/frame.h"
+#include "table/table.h"
 
 /* It picks out frames, or spans of one name; or it chooses a stretch. What it lacks is UNKNOWN. */
 typedef struct {
