@@ -50,11 +50,28 @@ class Clang(TestCase):
         text = hotspan(build).stdout
         self.assertIn("front end 750 ms (75%), back end 250 ms (25%)", text)
         self.assertEqual(section(text, "Files")[1][0], f"800 ms 600 ms 200 ms {build}/oven.json")
-        self.assertEqual(section(text, "Headers")[1], [
-            "300 ms 1 (the source) src/oven.h", "250 ms 2 oven.h > heat.h /inc/regex", "200 ms 1 oven.h /inc/heat.h"])
+        self.assertEqual(section(text, "Headers")[1], 
+                         ["300 ms 1 (the source) src/oven.h", "250 ms 2 oven.h > heat.h /inc/regex"])
         self.assertEqual(section(text, "Templates")[1], ["50.0 ms 1 Tray<int>", "30.0 ms 1 Tray<char>"])
         self.assertEqual(section(text, "Template sets")[1], ["80.0 ms 2 Tray<$>"])
         self.assertEqual(section(text, "Code generation")[1], ["120 ms 1 shop::Tray<$>::bake"])
+
+    def test_a_unity_build_shows_the_headers_of_its_sources(self):
+        path = self.write("unity.json", compilation(
+            600, 100, work("Source", 0, 500, "src/oven.cpp"), work("Source", 10, 300, "src/oven.h"),
+            work("Source", 20, 200, "/inc/regex")))
+        self.assertEqual(section(hotspan(path).stdout, "Headers")[1], ["300 ms 1 (the source) src/oven.h"])
+        self.assertEqual(len(next(s["rows"] for s in result(path)["sections"] if s["name"] == HEADERS)), 3)
+
+    def test_the_report_is_that_of_over_half_of_the_traces(self):
+        build = self.build()
+        self.write("build/configure.json", [work("Source", 0, 9000, "CMakeLists.txt")])
+        text = hotspan(build).stdout
+        self.assertIn("Compile  1.00 s: front end 750 ms", text)
+        self.assertIn("1 other trace is left out", text)
+        self.assertNotIn("CMakeLists", text)
+        self.write("build/install.json", [work("copy", 0, 5)])
+        self.assertNotIn("front end", hotspan(build).stdout)
 
     def test_symbols_are_shown_as_names_where_they_can_be_read(self):
         names = {"_ZN4shop4OvenD2Ev": "shop::Oven::~Oven", "_ZSt4swapIiEvRT_S1_": "std::swap<$>",
@@ -115,7 +132,7 @@ class Clang(TestCase):
         markdown, page = (hotspan(path, "-f", form).stdout for form in ("md", "html"))
         self.assertIn("### Template sets", markdown)
         self.assertNotIn("scripting", markdown)
-        self.assertIn("<h2>Template sets</h2>", page)
+        self.assertRegex(page, "<h2[^>]*>Template sets<")
         self.assertNotIn("Tray<", page)
         self.assertIn("Tray<$>", html.unescape(page))
 

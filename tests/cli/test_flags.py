@@ -1,8 +1,10 @@
 """No flag is ignored in silence: on every analysis that --help lists, each one acts or is warned of."""
 import re
 
+from ninja_logs import bakery, build, log
 from page import at, mark, page, picked, samples, span, task, thread_name
 from support import TestCase, hotspan, profile, result, rows
+from test_compilers import oven
 from test_maps import MAP, SCRIPT, frame
 
 PLACE = {"functionName": "a", "url": SCRIPT, "lineNumber": 1, "columnNumber": 11}
@@ -47,21 +49,36 @@ FLAGS = [("-t", "Worker"), ("-p", "2"), ("--cat", "none"), ("-r", "1s..1.5s"), (
 
 
 class EveryAnalysis(TestCase):
+    def assert_flags_act_or_are_warned_of(self, question, path, flags):
+        maps = self.write("maps/app.min.js.map", MAP).parent
+        plain = result(*question, path)
+        self.assertTrue(plain["rows"], question)
+        for flag in [*flags, ("--maps", maps)]:
+            with self.subTest(question=question, flag=flag):
+                got = result(*question, path, *flag)
+                warned = any(w["code"] == "flag_ignored" and flag[0] in w["message"] for w in got["warnings"])
+                acted = got["rows"] != plain["rows"] or (flag[0] == "-n" and len(plain["rows"]) == 1)
+                self.assertNotEqual(acted, warned)
+
     def test_each_flag_acts_or_is_warned_of(self):
         trace = self.write("page.json", TRACE)
-        maps = self.write("maps/app.min.js.map", MAP).parent
         questions = [*(["top", "--by", key] for key in listed("top", "Keys")),
                      *(["list", kind] for kind in listed("list", "Kinds")), ["tree"], ["stat"]]
         self.assertGreater(len(questions), 30)
         for question in questions:
-            plain = result(*question, trace)
-            self.assertTrue(plain["rows"], question)
-            for flag in [*FLAGS, ("--maps", maps)]:
-                with self.subTest(question=question, flag=flag):
-                    got = result(*question, trace, *flag)
-                    warned = any(w["code"] == "flag_ignored" and flag[0] in w["message"] for w in got["warnings"])
-                    acted = got["rows"] != plain["rows"] or (flag[0] == "-n" and len(plain["rows"]) == 1)
-                    self.assertNotEqual(acted, warned)
+            if question[-1] not in ("step", "steps", "source", "includer", "path"):
+                self.assert_flags_act_or_are_warned_of(question, trace, FLAGS)
+
+    def test_so_do_those_on_builds(self):
+        shared = [flag for flag in FLAGS if flag[0] not in ("-t", "-p", "-r", "--focus", "--ignore")]
+        shared += [("-r", "0..100ms"), ("--where", "name=none")]
+        steps, compiled = self.write("log", log(build(bakery()))), self.write("oven.json", oven())
+        for question in ["top", "--by", "step"], ["list", "steps"]:
+            self.assert_flags_act_or_are_warned_of(question, steps, [*shared, ("-t", ".ninja_log:2"),
+                                                                     ("--focus", "app"), ("--ignore", "app")])
+        for key in "source", "includer":
+            self.assert_flags_act_or_are_warned_of(["top", "--by", key], compiled,
+                                                   [*shared, ("--focus", "Source"), ("--ignore", "Source")])
 
 
 class OneByOne(TestCase):

@@ -192,7 +192,12 @@ class DroppedRows(SummaryTest):
             self.assertEqual(self.amounts("delta_self_us", "diff", new, self.base, "-n", 2),
                              [("n11999", -78000), ("n11998", -38001)])
             self.assertIn("use -n 2, or --min 20001us", self.refused("diff", self.base, new))
-        self.assertIn("use the traces", self.refused("diff", self.base, self.new, "--runs", "all", "-n", 1))
+        self.assertEqual(self.amounts("delta_self_us", "diff", self.base, self.new, "--runs", "all", "-n", 1),
+                         [("n11999", 78000)])
+        # In a sum of several files, even a row that was kept may lack a part.
+        for run in range(2):
+            self.write(f"two/{run}.json", self.base.read_text().replace('{"path":"', f'{{"path":"{run}'))
+        self.assertIn("use the traces", self.refused("diff", self.folder / "two", self.new, "--runs", "all", "-n", 1))
 
     def test_a_suspect_that_the_base_dropped_has_no_base(self):
         for side in "base", "new":

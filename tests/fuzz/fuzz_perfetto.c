@@ -1,7 +1,5 @@
 /* The reader of Perfetto's binary traces: any split of the bytes gives the same events, each is
  * valid JSON, and the analyses behind it hold. */
-#include <stdlib.h>
-
 #include "format/reader.h"
 #include "format/sniff.h"
 #include "harness.h"
@@ -26,27 +24,12 @@ static void note_event(void *target, const event *e)
     buffer_add_str(&r->trail, e->json);
 }
 
-/* Each piece is a block of its own, so that a sanitizer sees a read beyond it. */
 static str read_in_chunks(str bytes, size_t chunk)
 {
     static const sink_calls calls = {.event = note_event, .reads_json = true};
     notes r = {.trail.pool = fuzz_pool()};
-    job j;
-    job_init(&j, pool_job(fuzz_pool())->resources, NULL);
-    pool *p = pool_create(&j, "fuzzing");
-    document *d = document_create(p, (sink){&calls, &r});
-    for (size_t at = 0; d && at < bytes.len; at += chunk) {
-        const size_t len = min_size(chunk, bytes.len - at);
-        char *piece = malloc(len);
-        REQUIRE(piece);
-        document_feed(d, (str){memcpy(piece, bytes.ptr + at, len), len});
-        free(piece);
-    }
-    document_facts facts;
-    if (d)
-        document_finish(d, false, &facts);
-    buffer_add(&r.trail, j.warnings.count, sizeof j.warnings.count);
-    job_release(&j);
+    const warning_set warnings = fuzz_read_in_chunks(bytes, chunk, (sink){&calls, &r});
+    buffer_add(&r.trail, warnings.count, sizeof warnings.count);
     return buffer_str(&r.trail);
 }
 

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "cli/cli.h"
+#include "format/document.h"
 #include "json/strict.h"
 
 /* Sanitizers must still be heard while descriptor 2 is captured. */
@@ -140,4 +141,25 @@ void fuzz_run_commands(const char *const *commands, size_t count)
         return;
     for (size_t i = 0; i < (fuzz_exhaustive ? count : 2); i++)
         fuzz_run(commands[fuzz_exhaustive ? i : fuzz_choice(count)], "-j1", tune);
+}
+
+/* Each piece is a block of its own, so that a sanitizer sees a read beyond it. */
+warning_set fuzz_read_in_chunks(str bytes, size_t chunk, sink to)
+{
+    job j;
+    job_init(&j, pool_job(fuzz_pool())->resources, NULL);
+    document *d = document_create(pool_create(&j, "fuzzing"), to);
+    for (size_t at = 0; d && at < bytes.len; at += chunk) {
+        const size_t len = min_size(chunk, bytes.len - at);
+        char *piece = malloc(len);
+        REQUIRE(piece);
+        document_feed(d, (str){memcpy(piece, bytes.ptr + at, len), len});
+        free(piece);
+    }
+    document_facts facts;
+    if (d)
+        document_finish(d, false, &facts);
+    const warning_set warnings = j.warnings;
+    job_release(&j);
+    return warnings;
 }

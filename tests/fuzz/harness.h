@@ -3,6 +3,7 @@
 #define FUZZ_HARNESS_H
 
 #include "base/vec.h"
+#include "format/model.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -18,6 +19,9 @@ pool *fuzz_pool(void);
 
 /* A number that depends on the input alone, so that a finding can be replayed. */
 size_t fuzz_choice(size_t bound);
+
+/* Reads a document in pieces of that size, and gives its warnings. */
+warning_set fuzz_read_in_chunks(str bytes, size_t chunk, sink to);
 
 /* The one input file of the commands that follow. */
 void fuzz_set_file(str content);

@@ -1,8 +1,8 @@
 /* A step's weighted time is its share of the wall time: each instant is divided equally among the
  * steps then running. All steps count for that, also those that the selectors leave out.
  *
- * One sweep keeps the sum of what a step would have got had it run from the start. A step's share is
- * then what that sum gained while it ran. */
+ * One sweep keeps the sum of what a step would have got had it run from the start. A step's share
+ * is then what that sum gained while it ran. */
 #include "analysis/build/steps.h"
 
 #include <math.h>
@@ -21,10 +21,10 @@ struct sweep {
     aggregator *agg;
     void (*take)(sweep *s, const step *ended, int64_t weighted);
 
-    VEC(step) steps;        /* room for those that run */
-    VEC(uint32_t) unused;   /* places in that */
-    time_heap running;      /* by their ends */
-    int64_t now;            /* on the range's clock */
+    VEC(step) steps;      /* room for those that run */
+    VEC(uint32_t) unused; /* places in that */
+    time_heap running;    /* by their ends */
+    int64_t now;          /* on the range's clock */
     double share;
 
     int64_t work, shown_now, most_shown;
@@ -89,6 +89,8 @@ static void sort_steps(aggregator *agg, spool_cursor *c, spool *into)
                                   selection_meets(v->selection, s.label, s.dur, s.arg);
             const record sorted = {s.start, s.dur, s.offset, .label = is_shown};
             const record named = with_blob(sorted, trace_label_name(t, s.label));
+            /* The table sorts the rows meanwhile, so this keeps its runs short. */
+            into->run_bytes = min_size(into->run_bytes, agg->job->resources->tuning.table_bytes);
             if (!spool_add(into, 0, &named))
                 return;
         }
