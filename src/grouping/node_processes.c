@@ -40,7 +40,8 @@ static int compare_by_start(const void *untyped_a, const void *untyped_b)
 static bool continues_process(const node_profile *process, const node_profile *next)
 {
     return str_equal(process->folder, next->folder) && process->name.pid == next->name.pid &&
-           !(next->name.thread == 0 && (next->name.sequence == 1 || (next->name.is_heap && next->name.sequence == 2)));
+           !(next->name.thread == 0 &&
+             (next->name.sequence == 1 || (next->name.is_heap && next->name.sequence == 2)));
 }
 
 /* Leaves the first profile of each process in the list. */

@@ -39,7 +39,7 @@ recording_news recordings_add(recording_list *list, const recording *found, cons
                    .producer = producer_named(text_of(input[INPUT_PRODUCER])),
                    .is_profile =
                        str_is(text_of(input[INPUT_FORMAT]), format_name(FORMAT_CPUPROFILE)) ||
- str_is(text_of(input[INPUT_FORMAT]), format_name(FORMAT_HEAPPROFILE))};
+                       str_is(text_of(input[INPUT_FORMAT]), format_name(FORMAT_HEAPPROFILE))};
     r.identity.part = kept(list, r.identity.part);
     path_tidy(str_of(found->path), &list->scratch);
     const char *place = kept(list, buffer_str(&list->scratch).ptr);

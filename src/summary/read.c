@@ -64,8 +64,8 @@ static producer_id only_producer_of(const question *q)
         return q->only_for;
     if (question_is_of_steps(q))
         return PRODUCER_NINJA;
-    return q->keys.count == 1 && q->keys.items->kind == KEY_SOURCE ? PRODUCER_CLANG
-                                                                   : PRODUCER_UNKNOWN;
+    const key_list keys = question_keys(q);
+    return keys.count == 1 && keys.items->kind == KEY_SOURCE ? PRODUCER_CLANG : PRODUCER_UNKNOWN;
 }
 
 static table *read_answer(saved_file *run, const question *q, const row_choice *choice)

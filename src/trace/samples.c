@@ -251,7 +251,7 @@ static size_t read_last(sample_cursor *c)
     c->ended = true;
     warn_of_unknown(c, c->unknown);
     if (c->timed == 0 || c->trace->cut.has_closing_samples ||
- c->trace->facts.format == FORMAT_HEAPPROFILE)
+        c->trace->facts.format == FORMAT_HEAPPROFILE)
         return 0;
     int64_t interval = 0;
     if (c->timed > 1)

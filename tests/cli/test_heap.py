@@ -13,7 +13,8 @@ def node(name, size=0, *children, url="file:///app.js"):
 
 
 def heap(*children, **members):
-    return {"head": node("(root)", 0, *children, url=""), "samples": [{"size": 9, "nodeId": 1, "ordinal": 1}], **members}
+    samples = [{"size": 9, "nodeId": 1, "ordinal": 1}]
+    return {"head": node("(root)", 0, *children, url=""), "samples": samples, **members}
 
 
 def usual(copied=2000, **members):
@@ -64,7 +65,8 @@ class Reading(TestCase):
     def test_a_cut_file_is_a_loss_and_keeps_its_callers(self):
         text = json.dumps(usual())
         path = self.write("a.heapprofile", text[:text.index('"walk"') - 35])
-        self.assertEqual(sizes(rows("top", path, status=3)), {"main": (1, 2031), "copy": (2000, 2030), "pack": (30, 30)})
+        self.assertEqual(sizes(rows("top", path, status=3)),
+                         {"main": (1, 2031), "copy": (2000, 2030), "pack": (30, 30)})
 
     def test_a_size_that_is_none_is_refused(self):
         for size in -1, "12", None, [1], 1e30:
@@ -89,7 +91,8 @@ class Commands(TestCase):
     def test_stat_has_no_times(self):
         row, = rows("stat", "-m", "total(walk)", "-m", "count(walk)", self.path)
         self.assertEqual({name: value for name, value in row.items() if value is not None},
-                         {"path": str(self.path), "deepest_stack": 4, "allocated_bytes": 2961, "total(walk)_bytes": 930})
+                         {"path": str(self.path), "deepest_stack": 4, "allocated_bytes": 2961,
+                          "total(walk)_bytes": 930})
         self.assertEqual(rows("sql", "SELECT allocated_bytes, busy_us FROM stat", self.path),
                          [{"allocated_bytes": 2961, "busy_us": None}])
 
@@ -181,7 +184,8 @@ class Gate(TestCase):
         base = self.side("base", [1000, 2000, 3000, 4000, 5000])
         noisy, grown = self.side("noisy", [900, 1900, 4000, 4100, 4900]), self.side("grown", range(9000, 9005))
         self.assertEqual(self.check("self(copy) <= base +10%", noisy, "--base", base)["rows"][0]["verdict"], "unsure")
-        suspect, = by_name(self.check("allocated <= base +1kB", grown, "--base", base, status=1)["sections"])["suspects"]["rows"]
+        found = self.check("allocated <= base +1kB", grown, "--base", base, status=1)
+        suspect, = by_name(found["sections"])["suspects"]["rows"]
         self.assertEqual((suspect["name"], suspect["value_bytes"], suspect["base_bytes"]), ("copy", 9002, 3000))
         text = hotspan("check", self.folder / "budget.txt", grown, "--base", base, status=1).stdout
         self.assertRegex(text, r"copy app\.js:5 +9\.00 kB, was 3\.00 kB")

@@ -53,9 +53,10 @@ class Reading(TestCase):
         overflowed = self.write("t.json", {"traceEvents": [event("x", 1, 2)], "metadata": {"bufferOverflowed": True}})
         hotspan("cut", "-o", self.folder / "cut.cpuprofile", path, status=3)
         hotspan("save", "-o", self.folder / "saved.json", path, status=3)
-        for each, count in (path, 12), (overflowed, 1), (self.folder / "cut.cpuprofile", 12), (self.folder / "saved.json", 12):
-            losses = [(own["code"], own["count"]) for own in result("top", each, status=3)["warnings"] if own["level"] == "loss"]
-            self.assertEqual(losses, [("events_dropped", count)])
+        for each in path, overflowed, self.folder / "cut.cpuprofile", self.folder / "saved.json":
+            warnings = result("top", each, status=3)["warnings"]
+            self.assertEqual([(own["code"], own["count"]) for own in warnings if own["level"] == "loss"],
+                             [("events_dropped", 1 if each == overflowed else 12)])
 
 
 class Writing(TestCase):

@@ -8,7 +8,8 @@ from support import TestCase, by_name, event, hotspan, profile, result, rows
 def work(*headers, lint=0):
     """Each header is a path and its microseconds. A second thread lints."""
     events = [event("thread_name", 0, ph="M", tid=2, args={"name": "the linter"}), event("Compile", 1, 9000, cat="cc")]
-    events += [event("Source", 10 + 1000 * i, dur, cat="cc", args={"detail": path}) for i, (path, dur) in enumerate(headers)]
+    events += [event("Source", 10 + 1000 * i, dur, cat="cc", args={"detail": path})
+               for i, (path, dur) in enumerate(headers)]
     return events + [event("Lint", 1, lint, tid=2, cat="lint")] * (lint > 0)
 
 
@@ -40,7 +41,7 @@ class Sections(Case):
         sections = {"[--where 'arg:detail=x]#y z.h']  # a comment ]": 20, '[ --where "arg:detail=x]#y z.h" ]': 20,
                     r"[--where arg:detail=x\]\#y\ z.h]": 20, "[--where=arg:detail~^h[0-9]]": 5,
                     "[--where name=Source\t--where dur>50us]": 800, "[-t 'the linter']": 300, "[--cat lint]": 300,
-                    "[--thread 1:1 -r Source]": 825, "[-r Source]": 1125 - 9, "[]": 18300}
+                    "[--thread 1:1 -r Source]": 825, "[-r Source]": 825 + 291, "[]": 18300}
         self.assertEqual(self.values("".join(f"{section}\nbusy <= 1s\n" for section in sections), self.new),
                          list(sections.values()))
 
@@ -63,7 +64,8 @@ class Sections(Case):
         self.assertEqual(self.values(ban, self.base), [0, 0, 0])
 
     def test_the_base_may_lack_it(self):
-        row, = self.check("[--where arg:detail=*/regex]\nbusy <= base +10%", self.new, "--base", self.base, status=1)["rows"]
+        budget = "[--where arg:detail=*/regex]\nbusy <= base +10%"
+        row, = self.check(budget, self.new, "--base", self.base, status=1)["rows"]
         self.assertEqual((row["value"], row["base"], row["selectors"]), (800, 0, "--where arg:detail=*/regex"))
         self.assertRegex(row["evidence"], r"^hotspan diff .* --where 'arg:detail=\*/regex'")
 
@@ -90,7 +92,8 @@ class Sections(Case):
         self.assertIn("2.json has no thread", hotspan("check", budget, self.folder / "runs", status=2).stderr)
 
     def test_a_summary_keeps_the_answers_of_its_budget_and_no_others(self):
-        budget = "[--where name=Source]\nbusy <= 1us\np50(.) <= 1s\n[-t 1:1 -r Source]\nself(Source) <= 1s\n[]\np100(Lint) <= 1s"
+        budget = ("[--where name=Source]\nbusy <= 1us\np50(.) <= 1s\n"
+                  "[-t 1:1 -r Source]\nself(Source) <= 1s\n[]\np100(Lint) <= 1s")
         saved = self.folder / "saved.json"
         hotspan("save", "--budget", self.write("budget.txt", budget), "-o", saved, self.new)
         self.assertEqual(self.values(budget, saved, status=1), [825, 20, 825, 300])
@@ -102,10 +105,11 @@ class Sections(Case):
 class Percentiles(Case):
     def test_they_are_of_all_slices_of_a_run_by_nearest_rank(self):
         rng = random.Random(5)
-        files = [[rng.randrange(1, limit) for _ in range(count)] for count, limit in ((9000, 20000), (7, 90000), (300, 4))]
+        files = [[rng.randrange(1, limit) for _ in range(count)]
+                 for count, limit in ((9000, 20000), (7, 90000), (300, 4))]
         for number, lengths in enumerate(files):
-            self.write(f"run/{number}.json", [event(f"step{i % 3}", 1 + 100000 * i, dur) for i, dur in enumerate(lengths)] +
-                       [event("other", 1, 10**9, tid=2)])
+            steps = [event(f"step{i % 3}", 1 + 100000 * i, dur) for i, dur in enumerate(lengths)]
+            self.write(f"run/{number}.json", steps + [event("other", 1, 10**9, tid=2)])
         ranks = 1, 3, 50, 99, 100
         flags = [word for rank in ranks for word in ("-m", f"p{rank}(^step)")]
 
@@ -116,7 +120,8 @@ class Percentiles(Case):
         for path in self.folder / "run", self.folder / "saved.json":
             for runs, groups in ([], files), (["--runs", "all"], [sum(files, [])]):
                 found = rows("stat", *flags, *runs, "--mem", "16M", path)
-                self.assertEqual([[row[f"p{rank}(^step)_us"] for rank in ranks] for row in found], list(map(expected, groups)))
+                self.assertEqual([[row[f"p{rank}(^step)_us"] for rank in ranks] for row in found],
+                                 list(map(expected, groups)))
 
     def test_spans_count_only_where_no_slice_of_the_run_matches(self):
         spans = self.write("run/a.json", span("load", 1, 900) + span("load", 1, 100, 2))
@@ -127,8 +132,10 @@ class Percentiles(Case):
     def test_a_broken_rule_names_the_longest_and_its_file(self):
         for name, dur in ("a", 5), ("b", 80), ("c", 70):
             self.write(f"run/{name}.json", [event(f"step-{name}", 1, dur), event("step", 100, 1)])
-        suspect, = by_name(self.check("p75(^step) <= 6us", self.folder / "run", status=1)["sections"])["suspects"]["rows"]
-        self.assertEqual((suspect["name"], suspect["url"], suspect["value_us"]), ("step-b", str(self.folder / "run/b.json"), 80))
+        found = self.check("p75(^step) <= 6us", self.folder / "run", status=1)
+        suspect, = by_name(found["sections"])["suspects"]["rows"]
+        self.assertEqual((suspect["name"], suspect["url"], suspect["value_us"]),
+                         ("step-b", str(self.folder / "run/b.json"), 80))
 
     def test_they_compare_and_have_a_trend(self):
         paths = [self.write(f"{dur}.json", [event("step", 1, dur), event("step", 100, 1)]) for dur in (10, 30)]
@@ -144,7 +151,8 @@ class Percentiles(Case):
         self.assertIn("unlike the others", hotspan("check", budget, self.folder / "runs", status=2).stderr)
         has, lacks = self.folder / "runs/0.json", self.folder / "runs/4.json"
         self.assertTrue(self.check("p50(step) <= base", lacks, "--base", has, status=1)["rows"][0]["vanished"])
-        for rule in "p50(typo) <= 1s", "p50(typo) <= 0", "p0(step) <= 1s", "p101(step) <= 1s", "p9.5(step) <= 1s", "p50(step) <= 9":
+        for rule in ("p50(typo) <= 1s", "p50(typo) <= 0", "p0(step) <= 1s", "p101(step) <= 1s", "p9.5(step) <= 1s",
+                     "p50(step) <= 9"):
             self.assertIn("budget.txt:1:", self.refusal(rule, has))
 
 
@@ -153,7 +161,8 @@ class Stat(TestCase):
         paths = [self.write(f"{number}.json", work(lint=number)) for number in range(1, 7)]
         for shown in paths[:1], paths:
             text = hotspan("stat", "-m", "idle", "-m", "self(Lint)", *shown).stdout
-            self.assertEqual([word in text for word in ("idle", "self(Lint)", "busy", "wall")], [True, True, False, False])
+            self.assertEqual([word in text for word in ("idle", "self(Lint)", "busy", "wall")],
+                             [True, True, False, False])
         self.assertEqual(rows("stat", "-m", "idle", paths[0]), rows("stat", paths[0]))
         self.assertIn("nearest: busy", hotspan("stat", "-m", "bussy", paths[0], status=2).stderr)
 

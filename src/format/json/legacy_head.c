@@ -21,8 +21,9 @@ enum {
 
 static int key_named(str name)
 {
-    static const char *const names[] = {"functionName", "url",      "lineNumber", "columnNumber",
-                                        "id",           "hitCount", "children",   "selfSize", "callFrame"};
+    static const char *const names[] = {"functionName", "url",      "lineNumber",
+                                        "columnNumber", "id",       "hitCount",
+                                        "children",     "selfSize", "callFrame"};
     int key = 0;
     while (key < KEY_OTHER && !str_is(name, names[key]))
         key++;
@@ -134,8 +135,8 @@ static void take_key(legacy_head *h, str name)
 void legacy_head_add(legacy_head *h, item_reader *r, json_tokenizer *t, json_token token)
 {
     legacy_node *top = h->open ? &h->path.items[h->open - 1] : NULL;
-    if (token == JSON_OBJECT &&
-        (!top || (h->in_children && t->depth == top->depth + 2 && json_tokenizer_parent_is_array(t)))) {
+    if (token == JSON_OBJECT && (!top || (h->in_children && t->depth == top->depth + 2 &&
+                                          json_tokenizer_parent_is_array(t)))) {
         /* The root keeps its depth, since the reader tells the end of `head` by that. */
         if (h->open > 1)
             json_tokenizer_forget_parent(t);

@@ -328,8 +328,7 @@ static bool finish(void *reader, bool cut, document_facts *facts)
                            "the summary is cut short or damaged");
     if (facts->format == FORMAT_HEAPPROFILE)
         return finish_heap_profile(d, facts);
-    return d->is_summary ||
-(refuse_if_useless(d, facts->format) &&
+    return d->is_summary || (refuse_if_useless(d, facts->format) &&
                              (facts->format != FORMAT_CPUPROFILE ||
                               embedded_events_push(&d->metadata.embedded, &d->items, facts)));
 }
