@@ -47,7 +47,7 @@ static void open_node(legacy_head *h, pool *p, size_t depth)
 
 static void push_samples(legacy_head *h, sink to)
 {
-    if (h->sampled && to.calls->numbers && !to.calls->reads_json) {
+    if (h->sampled && to.calls->numbers) {
         to.calls->numbers(to.target, SERIES_NODES, h->sampled_ids, h->sampled);
         to.calls->numbers(to.target, SERIES_TIMES, h->sampled_at, h->sampled);
     }
