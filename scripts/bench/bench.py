@@ -17,6 +17,7 @@ from typing import BinaryIO, Callable, Optional, Union
 
 import binary_trace
 import inputs
+import ninja_log
 import recording
 import shapes
 from race import Command, Run, race, run
@@ -193,6 +194,13 @@ def binary_traces(b: Bench) -> None:
     large.unlink()
 
 
+def long_log(b: Bench) -> None:
+    log = b.write("million.log", lambda out: ninja_log.write_log(out, 10**6))
+    b.show("list steps of a Ninja log of a million lines", b.hotspan("list", "steps", log))
+    b.show("its report", b.hotspan(log))
+    log.unlink()
+
+
 def profiles(b: Bench) -> None:
     def compare(title: str, target: str, profile: Path) -> None:
         b.compare_if_able(f"top, {title} ({profile.stat().st_size // 10**6} MB) / Node", shutil.which("node"),
@@ -303,7 +311,7 @@ def larger_than_memory(b: Bench) -> None:
 GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
           "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces, "profiles": profiles,
           "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
-          "library": library, "record": cost_of_recording, "huge": larger_than_memory}
+          "ninja": long_log, "library": library, "record": cost_of_recording, "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools", "library"]
 
 
