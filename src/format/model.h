@@ -70,7 +70,6 @@ typedef struct {
     int64_t hit_count, location; /* or UNKNOWN */
     call_frame frame;
     str children, position_ticks; /* JSON arrays, or empty */
-    int64_t self_size;            /* in a heap profile; else 0 */
 } profile_node;
 
 /* The long arrays of a profile. Times are in nanoseconds. */

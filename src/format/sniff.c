@@ -136,7 +136,7 @@ const char *sniff_foreign_trace(str head)
 const char *sniff_key(str key)
 {
     if (str_is(key, "snapshot"))
-        return "a heap snapshot, which holds memory and no times; record a CPU profile instead";
+        return "a heap snapshot, which holds no stacks; record a heap profile with record --heap";
     if (str_is(key, "mappings"))
         return "a source map, not a trace; name its folder with --maps";
     if (str_is(key, "log"))
