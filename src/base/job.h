@@ -37,6 +37,9 @@ typedef struct {
     tuning tuning;
     struct pipe_copies *pipe_copies; /* or NULL; see input/pipe_copies.h */
 
+    /* NULL, or what another thread sets once the work is no longer wanted. */
+    const atomic_bool *is_unwanted;
+
     /* For a progress display. */
     _Atomic uint64_t bytes_read, bytes_expected, bytes_spilled;
     /* Processor time in work that any number of threads can share, for -v. */
@@ -130,6 +133,13 @@ bool job_fail_like(job *j, const job *cause);
 static inline bool job_failed(const job *j)
 {
     return atomic_load_explicit(&j->failure, memory_order_relaxed) != FAIL_NONE;
+}
+
+/* Fails the job if it is no longer wanted. Whoever reads a block of a file asks first. */
+static inline bool job_is_wanted(job *j)
+{
+    const atomic_bool *is_unwanted = j->resources->is_unwanted;
+    return !is_unwanted || !*is_unwanted || job_fail(j, FAIL_CANCELLED, "cancelled");
 }
 
 /* These write "path: byte N: cause", less the parts that are unknown. */

@@ -235,7 +235,7 @@ static bool give_buffer(source *s, source_block *block)
 
 bool source_next(source *s, source_block *block)
 {
-    if (s->ended || job_failed(s->job))
+    if (s->ended || job_failed(s->job) || !job_is_wanted(s->job))
         return false;
     block->offset = s->offset;
     if (!s->text)

@@ -200,5 +200,8 @@ class InTheReport(AnnotateCase):
 
         self.assertIn("--maps", report(201))
         self.assertNotIn("--maps", report(200))
+        for url in "wasm://wasm/001c7aca", "https://shop.example/codec.wasm":
+            run = self.write("run", profile_of((function("t", 1, 9000, url), {1: 3})))
+            self.assertNotIn("--maps", hotspan(run).stdout)
         wide = {"version": 3, "sources": ["wide.ts"], "mappings": mappings([(0, 0, 0, 500)])}
         self.assertNotIn("--maps", report(201, metadata={"sourceMaps": [{"url": SCRIPT, "sourceMap": wide}]}))

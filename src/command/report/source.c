@@ -22,9 +22,15 @@ static bool url_has_trait(table *traits, str url, url_trait trait)
     return found;
 }
 
+/* It has no text, and the column of a function is its byte in the module. */
+static bool is_webassembly(str url)
+{
+    return str_starts(url, "wasm:") || str_ends(url_without_query(url), ".wasm");
+}
+
 static bool is_minified(table *traits, call_frame function)
 {
-    return function.column > LAST_COLUMN_OF_PEOPLE &&
+    return !is_webassembly(function.url) && function.column > LAST_COLUMN_OF_PEOPLE &&
            !url_has_trait(traits, function.url, URL_IS_MAPPED);
 }
 
@@ -76,7 +82,8 @@ static bool is_worth_annotating(report *r, table *traits, const cell *row)
 {
     const table *ranking = r->summed[REPORT_RANKING].rows;
     const call_frame function = table_frame(ranking, row);
-    return role_number(ranking, row, ROLE_SELF) > ranking->whole / SHARE_WORTH_READING &&
+    return !is_webassembly(function.url) &&
+           role_number(ranking, row, ROLE_SELF) > ranking->whole / SHARE_WORTH_READING &&
            function.name.len <= LONGEST_NAME_TO_PASTE && !is_minified(traits, function) &&
            (url_has_trait(traits, function.url, URL_HAS_SOURCE) ||
             lies_under_maps(r->query, function.url));
