@@ -65,7 +65,8 @@ struct plan {
     unsigned features;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
     bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
-    bool visit_begins_writing;      /* it calls begin_writing(); else that is done before it */
+    bool visit_takes_steps;    /* so it gets a log beside traces too, and must take only those */
+    bool visit_begins_writing; /* it calls begin_writing(); else that is done before it */
 
     /* Each file gets a new index. That keeps the answers, and the tables stay empty. It also keeps
      * the times that these questions give; see index/answers.h. */

@@ -70,7 +70,7 @@ void let_logs_in(reading_order *order, plan *asked)
     const recording_list *read = asked->recordings;
     for (size_t i = 0; i < read->all.count; i++)
         asked->logs_are_beside_traces |= read->all.items[i].producer != PRODUCER_NINJA;
-    bool has_use = !asked->logs_are_beside_traces;
+    bool has_use = !asked->logs_are_beside_traces || asked->visit_takes_steps;
     for (size_t i = 0; i < asked->question_count; i++)
         has_use |= log_answers_beside_traces(&asked->questions[i]);
     if (has_use)

@@ -89,7 +89,7 @@ static bool answer_as(file_work *r, const plan *asked, const char *path, size_t 
     plan narrowed = *asked;
     narrowed.questions = own;
     narrowed.question_count = 0;
-    narrowed.visit = guess.is_beside_traces ? NULL : asked->visit;
+    narrowed.visit = guess.is_beside_traces && !asked->visit_takes_steps ? NULL : asked->visit;
     for (size_t i = 0; own && i < asked->question_count; i++)
         if (is_for(&asked->questions[i], guess))
             own[narrowed.question_count++] = asked->questions[i];

@@ -132,7 +132,7 @@ class Clang(TestCase):
         markdown, page = (hotspan(path, "-f", form).stdout for form in ("md", "html"))
         self.assertIn("### Template sets", markdown)
         self.assertNotIn("scripting", markdown)
-        self.assertRegex(page, "<h2[^>]*>Template sets<")
+        self.assertRegex(page, r"<h2>Template sets\b")
         self.assertNotIn("Tray<", page)
         self.assertIn("Tray<$>", html.unescape(page))
 

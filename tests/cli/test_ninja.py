@@ -175,6 +175,8 @@ class Folders(TestCase):
             self.assertEqual(rows(*command, both), rows(*command, plain), command)
         self.assertEqual(*(hotspan("export", "-f", "folded", side).stdout for side in (both, plain)))
         self.assertEqual(steps(both), named(bakery()))
+        self.assertEqual(rows("sql", "select count(*) as n from list_steps union all select count(*) from slices", both),
+                         [{"n": 5}, {"n": len(oven()["traceEvents"]) + len(mill()["traceEvents"])}])
 
     def test_selectors_that_it_lacks_are_no_loss(self):
         both, budget = self.tree("both"), self.write("budget", "wall <= 3s\n[Frontend]\nwall <= 1s\n")

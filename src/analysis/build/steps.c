@@ -76,6 +76,12 @@ static void start_step(sweep *s, const record *r)
         time_heap_push(p, &s->running, (timed_id){own->end, place});
 }
 
+/* Steps come nearly in order, so long runs would cost memory and spare no work. */
+static void keep_runs_short(const aggregator *agg, spool *s)
+{
+    s->run_bytes = min_size(s->run_bytes, agg->job->resources->tuning.table_bytes);
+}
+
 /* Each thread has a lane of its own, so they meet in a spool, which sorts them. */
 static void sort_steps(aggregator *agg, spool_cursor *c, spool *into)
 {
@@ -89,8 +95,7 @@ static void sort_steps(aggregator *agg, spool_cursor *c, spool *into)
                                   selection_meets(v->selection, s.label, s.dur, s.arg);
             const record sorted = {s.start, s.dur, s.offset, .label = is_shown};
             const record named = with_blob(sorted, trace_label_name(t, s.label));
-            /* The table sorts the rows meanwhile, so this keeps its runs short. */
-            into->run_bytes = min_size(into->run_bytes, agg->job->resources->tuning.table_bytes);
+            keep_runs_short(agg, into);
             if (!spool_add(into, 0, &named))
                 return;
         }
@@ -130,6 +135,7 @@ static const column list_columns[] = {
 static void list_step(sweep *s, const step *ended, int64_t weighted)
 {
     const aggregator *agg = s->agg;
+    keep_runs_short(agg, &agg->out->rows);
     table_add(agg->out, (cell[]){path_cell(agg), start_cell(agg, ended->start),
                                  cell_number(ended->end - ended->start), cell_number(weighted),
                                  cell_text(buffer_str(&ended->name))});

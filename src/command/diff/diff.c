@@ -270,6 +270,7 @@ static bool compare_rows(differ *d, noise_test *test)
     warn_of_unused_grouping(q, &d->comparison.question);
     if (d->comparison.matcher.distinct_rows == 0)
         q->result.nothing_found = question_recorded_by(&d->comparison.question);
+    q->result.remark = sides_refuse_metric(&d->read[SIDE_BASE], &d->read[SIDE_NEW], false);
     remark_on_side_without_samples(d);
     d->comparison.matcher.minified = d->minified;
     d->comparison.omits_rebuilt = !has_room_for(&q->options, ROOM_FOR_DATA);

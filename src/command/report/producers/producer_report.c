@@ -64,15 +64,24 @@ static bool run_again(query *q, producer_report *own, summed_question *summed, s
     return !job_failed(&q->job) && sum_over_files(again, &files, summed, count);
 }
 
-/* --name and --min choose among the rows of a ranking, as in the general report. */
-static const char *add_row_flags(query *q, const producer_section *s, row_choice *choice)
+static bool has_names(const analysis *a)
 {
+    for (size_t i = 0; i < a->column_count; i++)
+        if (a->columns[i].role == ROLE_NAME)
+            return true;
+    return false;
+}
+
+/* --name and --min choose among the rows of a ranking, as in the general report. */
+static const char *add_row_flags(query *q, const producer_section *s, question *asked)
+{
+    row_choice *choice = &asked->choice;
     const options *o = &q->options;
     buffer words = {.pool = q->pool};
     shell_add_command(&words, str_of(s->command));
     if (!s->title || s->needs_all_rows)
         return buffer_str(&words).ptr;
-    if (o->name && buffer_add_str(&words, STR(" --name"))) {
+    if (o->name && has_names(asked->analysis) && buffer_add_str(&words, STR(" --name"))) {
         choice->name = o->name;
         shell_add_word(&words, str_of(o->name->source));
     }
@@ -136,7 +145,7 @@ bool producer_report_run(report *r, pipe_copies *copies)
     for (size_t i = 0; i < count; i++) {
         if (!ask_for_section(q, &found->sections[i], &summed[i]))
             return false;
-        own->commands[i] = add_row_flags(q, &found->sections[i], &summed[i].question.choice);
+        own->commands[i] = add_row_flags(q, &found->sections[i], &summed[i].question);
     }
     own->producer = found;
     own->first_of_log = first_of_log;
