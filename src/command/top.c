@@ -1,6 +1,7 @@
 /* The commands that make one table: top, tree and list. */
 #include "command/commands.h"
 #include "query/asking.h"
+#include "query/recording_advice.h"
 #include "query/unused_flags.h"
 #include "summary/summary.h"
 
@@ -36,7 +37,7 @@ static bool run_one(query *q, bool (*ask)(query *q, const options *o, summed_que
     q->result.title = question_title(&only.used);
     /* It is then the range or the selectors that leave nothing. */
     const bool is_recorded = only.had_samples && only.used.analysis->needs == NEED_SAMPLES;
-    q->result.nothing_found = is_recorded ? NULL : question_recorded_by(&only.used);
+    q->result.nothing_found = is_recorded ? NULL : recording_advice(q, &only.used);
     return warn_of_unused_grouping(q, &only.used);
 }
 

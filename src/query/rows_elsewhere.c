@@ -16,6 +16,7 @@ typedef struct {
     const plan *asked;
     const view *view;
     question question;
+    pool *pool;
     VEC(candidate) others; /* the largest first */
 } search;
 
@@ -53,7 +54,7 @@ bool plan_found_nothing(const plan *asked, const file_answers *answered)
     const query *q = asked->query;
     if (!has_room_for(&q->options, ROOM_FOR_HINTS) || q->command->layouts[FORMAT_TEXT].write ||
         q->command->write || !is_only_file(&q->options, answered->path) ||
-        asked->question_count == 0 || answered->unchosen_threads == 0)
+        asked->question_count == 0)
         return false;
     const analysis *a = asked->questions[0].analysis;
     const bool is_chosen_later = a->combine != COMBINE_APPEND;
@@ -84,27 +85,58 @@ static void list_others(search *s, pool *p)
         qsort(s->others.items, s->others.count, sizeof(candidate), compare_candidates);
 }
 
-/* Whether there would be rows if -t named the candidates from `first` up to `end`. */
-static bool have_rows(search *s, size_t first, size_t end)
+/* Whether there would be rows in a view with that change. */
+static bool has_rows_with(search *s, view_change change)
 {
-    if (first == end)
-        return false;
-    /* What other threads would warn of is no concern of the user's. */
+    /* What another view would warn of is no concern of the user's. */
     job trial;
     job_begin_within(&trial, s->view->job);
     pool *p = pool_create(&trial, "rows");
-    uint32_t *threads = POOL_ARRAY(p, uint32_t, end - first);
+    s->question.choice = choice_for(s->asked, s->question.analysis);
+    s->question.sink = NULL;
+    change.job = &trial;
+    view other;
+    table *rows = NULL;
+    const bool found = p && view_derive(&other, s->view, p, change) &&
+                       find_answers(&other, p, &s->question, &rows, 1) && rows->offered;
+    return job_end_within(&trial, s->view->job) && found;
+}
+
+/* Whether there would be rows if -t named the candidates from `first` up to `end`. */
+static bool have_rows(search *s, size_t first, size_t end)
+{
+    uint32_t *threads = first < end ? POOL_ARRAY(s->pool, uint32_t, end - first) : NULL;
     for (size_t i = first; threads && i < end; i++)
         threads[i - first] = s->others.items[i].thread;
-    s->question.choice = choice_for(s->asked, s->question.analysis);
-    view others;
-    table *rows = NULL;
-    const bool found =
-        threads &&
-        view_derive(&others, s->view, p,
-                    (view_change){&trial, .threads = threads, .thread_count = end - first}) &&
-        find_answers(&others, p, &s->question, &rows, 1) && rows->offered;
-    return job_end_within(&trial, s->view->job) && found;
+    return threads &&
+           has_rows_with(s, (view_change){.threads = threads, .thread_count = end - first});
+}
+
+/* Names the selectors that left nothing of the rows that there are; or gives NULL. */
+static const char *blame_selectors(search *s)
+{
+    const selectors *wanted = s->view->selection->selectors;
+    const char *const given[] = {
+        wanted->conditions.count ? "--where" : NULL, wanted->categories.count ? "--cat" : NULL,
+        wanted->focus ? "--focus" : NULL, wanted->ignore ? "--ignore" : NULL,
+        wanted->hide ? "--hide" : NULL};
+    buffer words = {.pool = s->pool};
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        if (given[i])
+            buffer_printf(&words, "%s%s", words.len ? " and " : "There are some without ",
+                          given[i]);
+    return words.len && has_rows_with(s, (view_change){.without_filters = true}) &&
+                   buffer_add_char(&words, '.')
+               ? words.bytes
+               : NULL;
+}
+
+static const char *blame_range(search *s)
+{
+    const bool may_lie_outside = s->view->range_text && s->question.analysis != &list_path;
+    return may_lie_outside && has_rows_with(s, (view_change){.without_range = true})
+               ? "There are some outside the range."
+               : NULL;
 }
 
 /* By halving, since some analyses take as long for one thread as for all. SIZE_MAX if none has. */
@@ -147,13 +179,16 @@ static const char *describe(search *s, size_t found, pool *p)
 const char *find_rows_elsewhere(const plan *asked, view *v, const file_answers *answered, pool *p)
 {
     const question instead = question_answered(asked->questions, answered);
-    search s = {asked, v, asked->questions[0]};
-    s.question.sink = NULL;
-    list_others(&s, p);
+    search s = {asked, v, asked->questions[0], p};
+    if (answered->unchosen_threads)
+        list_others(&s, p);
     size_t found = first_with_rows(&s);
     if (found == SIZE_MAX && s.question.analysis != instead.analysis) {
         s.question = instead;
         found = first_with_rows(&s);
     }
-    return found == SIZE_MAX ? NULL : describe(&s, found, p);
+    if (found != SIZE_MAX)
+        return describe(&s, found, p);
+    const char *by_selectors = blame_selectors(&s);
+    return by_selectors ? by_selectors : blame_range(&s);
 }

@@ -3,6 +3,7 @@
 #include "render/cells.h"
 #include "table/frame_kind.h"
 #include "table/idle_row.h"
+#include "trace/known_events.h"
 
 enum { MOST_INDENT = 14 };
 
@@ -159,8 +160,9 @@ bool grid_sets_apart(const grid *g, const cell *row)
 
 bool grid_row_is_unnamed_work(const grid *g, const cell *row)
 {
-    return g->ranks_samples && is_event_row(g->table, row) &&
-           str_is(role_text(g->table, row, ROLE_NAME), g->words->wrapping_event);
+    const str name = role_text(g->table, row, ROLE_NAME);
+    return g->ranks_samples && role_column(g->table, ROLE_KIND) >= 0 &&
+           (is_event_row(g->table, row) ? name_only_wraps(name) : str_is(name, PROGRAM_NAME));
 }
 
 static void add_source(grid *g, const cell *row)

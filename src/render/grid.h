@@ -53,8 +53,8 @@ bool grid_init(grid *g, pool *p, table *t, const result *r, grid_choice choice);
 /* Whether the row is one that a layout must pass over. */
 bool grid_sets_apart(const grid *g, const cell *row);
 
-/* Whether the row of a ranking is the `wrapping_event` of the result's words. Text gives it no
- * rank, but a line under the others. */
+/* Whether the row of a native ranking is the own time of a wrapper such as RunTask, or (program).
+ * Nobody can change that work, so text gives all such rows one line below the others. */
 bool grid_row_is_unnamed_work(const grid *g, const cell *row);
 
 /* For a grid that ranks samples: an amount in the unit that they weigh in. */

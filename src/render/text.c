@@ -130,14 +130,30 @@ static void put_cell(output *out, const grid_column *c, str text, const char *st
     *owed += c->is_number ? 0 : padding;
 }
 
-static void put_unnamed_work(output *out, const grid *g, int64_t time, buffer *line)
+/* The rest are in the share. */
+enum { MOST_NAMED_WRAPPERS = 3 };
+
+static void put_unnamed_work(output *out, const grid *g, buffer *line)
 {
-    const table *t = g->table;
+    table *t = g->table;
+    int64_t time = 0, count = 0;
     line->len = 0;
-    buffer_printf(line, "%s %s", g->words->wrapping_event, grid_format_self(g, time).text);
+    table_cursor c = table_open_first(t, g->most_rows);
+    for (const cell *row; (row = table_next(&c));) {
+        const int64_t self = role_number(t, row, ROLE_SELF);
+        if (self <= 0 || !grid_row_is_unnamed_work(g, row))
+            continue;
+        time = sum_capped(time, self);
+        if (count++ < MOST_NAMED_WRAPPERS)
+            buffer_printf(line, "%s%s %s", line->len ? ", " : "", role_text(t, row, ROLE_NAME).ptr,
+                          grid_format_self(g, self).text);
+    }
+    if (count == 0)
+        return;
+    buffer_add_str(line, count > MOST_NAMED_WRAPPERS ? STR(" and more") : STR(""));
     if (t->whole > 0)
         buffer_printf(line, " (%s)", format_percent(time, t->whole).text);
-    buffer_printf(line, " of its own: %s", g->words->unnamed_work);
+    buffer_add_str(line, STR(": unnamed work"));
     put(out, "  ");
     put_styled(out, DIM, buffer_str(line), SIZE_MAX);
     put(out, "\n");
@@ -155,10 +171,7 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick)
     put(out, "\n");
     table_cursor cursor = table_open_first(g->table, g->most_rows);
     const char *style;
-    int64_t unnamed = UNKNOWN;
     for (const cell *row; output_flow(out) && (row = table_next(&cursor));) {
-        if (!pick && grid_row_is_unnamed_work(g, row))
-            unnamed = sum_known(unnamed, role_number(g->table, row, ROLE_SELF));
         if (!is_shown(g, row, pick, &style))
             continue;
         owed = 0;
@@ -173,8 +186,8 @@ void put_grid(output *out, grid *g, size_t width, row_picker *pick)
         put(out, "\n");
     }
     table_close(&cursor);
-    if (unnamed > 0)
-        put_unnamed_work(out, g, unnamed, &scratch);
+    if (!pick && g->ranks_samples)
+        put_unnamed_work(out, g, &scratch);
 }
 
 void put_omissions(output *out, const grid *g)

@@ -188,6 +188,14 @@ event_class classes_of_name(const known_events *index, str name)
     return prefix_classes(name);
 }
 
+bool name_only_wraps(str name)
+{
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if ((known[i].classes & HOSTS_SCRIPT) && str_is(name, known[i].name))
+            return true;
+    return false;
+}
+
 event_class classes_of_label(const known_events *index, str name, str categories)
 {
     const event_class of_name = classes_of_name(index, name);

@@ -143,7 +143,11 @@ void known_events_init(known_events *index);
 /* The name must be padded. An unknown name gives 0. */
 event_class classes_of_name(const known_events *index, str name);
 
-/* The same, with what the categories add. */
+/* Whether such a slice only holds others, or script, so that its own time is work without a name.
+ */
+bool name_only_wraps(str name);
+
+/* The same as classes_of_name(), with what the categories add. */
 event_class classes_of_label(const known_events *index, str name, str categories);
 
 /* Whether the event is one that a profiler or build tool adds to repeat other work: 0,

@@ -49,6 +49,12 @@ def one_round(number, ts):
         timeline("ResourceSendRequest", ts + 5200, ph="I", requestId=str(number), url=f"{SCRIPT}?{number}"),
         timeline("ResourceFinish", ts + 195200, ph="I", requestId=str(number), encodedDataLength=number),
         timeline("LayoutShift", ts + 5300, ph="I", score=0.01),
+        timeline("Paint", ts + 5310, 50),
+        timeline("ScheduleStyleRecalculation", ts + 5250, ph="I", stackTrace=stack("restyle", SCRIPT + "s")),
+        timeline("ScheduleStyleInvalidationTracking", ts + 5260, ph="I", invalidatedSelectorId="id", changedId="a",
+                 stackTrace=stack("rename", SCRIPT + "i")),
+        event("SelectorStats", ts + 5270, 5, args={"selector_stats": {"selector_timings": [
+            {"selector": f".row{number % 2}", "elapsed (us)": number, "match_attempts": 2, "match_count": 1}]}}),
         event("DroppedFrame", ts + 5400, ph="I", args={"frameSeqId": number}),
         event("queue", ts + 5500, ph="C", args={"length": number}),
         event("tick" if number % 2 else "tock", ts + 5600, ph="R", cat="blink.user_timing"),

@@ -124,7 +124,7 @@ class Report(TestCase):
     def test_it_leads_to_each_planted_problem(self):
         for name in "chrome-planted.json.gz", "devtools-panel.json.gz":
             text = hotspan(name, cwd=RECORDED).stdout
-            self.assertLessEqual(len(text.splitlines()), 40)
+            self.assertLessEqual(len(text.splitlines()), 44)
             self.assertLessEqual(max(map(len, text.splitlines())), 100)
             for line in text[text.index("\nNext"):].replace("Next", "").strip().splitlines():
                 text += hotspan(*shlex.split(line)[1:], cwd=RECORDED).stdout

@@ -24,7 +24,7 @@ class Report(TestCase):
 
     def test_a_wait_for_a_script_is_the_verdict(self):
         verdict = finding("Verdict", STARTUP, "-r", "code/willLoadWorkbenchMain..code/didLoadWorkbenchMain")
-        self.assertRegex(verdict, "the thread waited .* for workbench.js to be fetched and parsed")
+        self.assertRegex(verdict, "fetched workbench.js .*a guess.*workbench.js was parsed")
         self.assertNotIn("anonymous", verdict)
 
     def test_a_function_is_named_only_from_a_tenth_of_the_range(self):
@@ -50,6 +50,28 @@ class Report(TestCase):
         self.assertIn("the browser's Layout (70%)", finding("Verdict", path, "-r", "task@1"))
         plain = {section["name"]: section["rows"] for section in result(path)["sections"]}["top --by function"]
         self.assertEqual([(row["name"], row["self_us"]) for row in plain], [("main", 100000)])
+
+    def test_wrappers_take_no_rank(self):
+        stacks = ["(program)"] * 50 + ["main"] * 10 + ["(program)"] * 40
+        path = self.trace(script(0, 60), at("RunMicrotasks", 30, 20), samples(profile(stacks)))
+        for flags in [], ["-n", "1"]:
+            self.assertRegex(hotspan(path, *flags).stdout,
+                             r"source\n +10.0 ms .* main .*\n  \(program\) 40.0 ms, FunctionCall 30.0 ms, "
+                             r"RunMicrotasks 20.0 ms \(90%\): unnamed work\n")
+
+    def test_hide_is_suggested_where_libraries_fill_the_tree(self):
+        def frames(url, count):
+            return [{"functionName": f"f{i}", "url": url, "lineNumber": i, "columnNumber": 0} for i in range(count)]
+
+        package, runtime = frames("file:///node_modules/ui/index.js", 10), frames("node:internal/main", 10)
+        for stack, hidden in (([*package, "own"], "node_modules"), ([*runtime, "own"], "'^node:'"),
+                              ([*runtime, *package, "own"], "'node_modules|^node:'"), ([*package[:3], "own"], None),
+                              (package, None)):
+            content = profile([stack] * 100)
+            for path in self.write("p.cpuprofile", content), self.trace(script(0, 100), samples(content)):
+                [line] = [line for line in hotspan(path).stdout.replace("\\\n", "").splitlines()
+                          if "hotspan tree" in line and "--callers" not in line]
+                self.assertEqual(line.partition("--hide")[2].strip() or None, hidden)
 
     def test_without_samples_the_verdict_names_a_slice(self):
         path = self.write("t.json", [event("all", 10, 100), event("parse", 20, 70)])

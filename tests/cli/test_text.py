@@ -80,7 +80,7 @@ class UnnamedWork(TestCase):
         path = self.write("t.json", [event("RunTask", 1000, 40000), event("Layout", 2000, 10000)])
         lines = hotspan("top", "--native", path).stdout.splitlines()
         self.assertRegex(lines[-2], "Layout")
-        self.assertRegex(lines[-1], r"^  RunTask 30(\.0)? ms \(75%\) of its own")
+        self.assertRegex(lines[-1], r"^  RunTask 30(\.0)? ms \(75%\): unnamed work")
         self.assertNotIn("of its own", hotspan("top", "--by", "event", path).stdout)
 
 
@@ -102,7 +102,22 @@ class NothingFound(TestCase):
     def test_samples_are_asked_for_only_where_there_are_none(self):
         self.assertIn("needs CPU samples", hotspan("top", "--by", "file", self.path).stdout)
         sampled = self.write("p", profile(["a", "b"]))
-        self.assertTrue(hotspan("top", "--focus", "^b$", "-r", "..1ms", sampled).stdout.endswith("Nothing found.\n"))
+        self.assertTrue(hotspan("top", "--focus", "^b$", "-r", "..1ms", sampled).stdout.endswith(
+            "Nothing found. There are some without --focus.\n"))
+
+    def test_it_blames_the_selector_and_not_the_recording(self):
+        for flags, blamed in ((("--where", "dur>1s"), "without --where."), (("--cat", "none"), "without --cat."),
+                              (("-r", "0ms..9ms"), "outside the range.")):
+            self.assertTrue(hotspan("list", "gc", "-t", "all", *flags, self.path).stdout.endswith(
+                f"Nothing found. There are some {blamed}\n"), flags)
+        self.assertNotIn("needs", hotspan("list", "gc", "--where", "dur>1s", self.path, self.write("2.json", [])).stdout)
+
+    def test_a_node_file_gets_advice_for_node(self):
+        sampled = self.write("p.cpuprofile", profile(["a", "b"]))
+        for kind, advice in ("marks", "hotspan record"), ("gc", "node --trace-event"), ("layouts", "a browser's trace"):
+            text = hotspan("list", kind, sampled).stdout
+            self.assertIn(advice, text)
+            self.assertNotRegex(text, "devtools|blink")
 
     def test_it_says_if_there_are_more(self):
         self.assertIn("pass -t 1:2, or -t all", hotspan("top", "-t", "1:3", "-r", "0ms..9ms", self.path).stdout)

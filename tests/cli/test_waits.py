@@ -156,7 +156,7 @@ class Triggers(TestCase):
     def test_a_task_has_its_functions_column(self):
         frame = {"functionName": "f", "url": URL, "lineNumber": 4, "columnNumber": 8}
         [row] = rows("list", "tasks", self.write("page.json", page(task(0, 60), samples(profile([[frame]] * 60)))))
-        self.assertEqual(list(row.items())[-2:], [("column", 9), ("recorder_us", None)])
+        self.assertEqual(list(row.items())[-3:], [("column", 9), ("recorder_us", None), ("scheduled_by", None)])
 
     def test_reflows_of_one_line_show_the_heaviest_column(self):
         def layout(start, dur, column):

@@ -61,19 +61,20 @@ static void finish(aggregator *agg)
     if (!change->is_there)
         return;
     const call_frame f = shown_frame(agg, change->frame);
-    table_add(agg->out,
-              (cell[]){start_cell(agg, state->start), cell_number(state->dur),
-                       text_or_null(buffer_str(&change->text)), cell_text(f.name), cell_text(f.url),
-                       cell_position(f.line), cell_number(change->has_others)});
+    table_add(agg->out, (cell[]){start_cell(agg, state->start), cell_number(state->dur),
+                                 text_or_null(buffer_str(&change->text)), cell_text(f.name),
+                                 cell_text(f.url), cell_position(f.line), cell_position(f.column),
+                                 cell_number(change->has_others)});
 }
 
 static const column columns[RESTYLE_COLUMNS] = {
     [RESTYLE_START] = START_COLUMN,
     [RESTYLE_DUR] = DUR_COLUMN,
     [RESTYLE_CHANGE] = {"change", COLUMN_TEXT, MERGE_FIRST},
-    [RESTYLE_FUNCTION] = {"function", COLUMN_TEXT, MERGE_FIRST},
-    [RESTYLE_URL] = {"url", COLUMN_URL, MERGE_FIRST},
-    [RESTYLE_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST},
+    [RESTYLE_FUNCTION] = {"function", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+    [RESTYLE_URL] = {"url", COLUMN_URL, MERGE_FIRST, ROLE_URL},
+    [RESTYLE_LINE] = {"line", COLUMN_INTEGER, MERGE_FIRST, ROLE_LINE},
+    [RESTYLE_COLUMN] = {"column", COLUMN_INTEGER, MERGE_FIRST, ROLE_COLUMN},
     [RESTYLE_HAS_OTHER_CHANGES] = {"has_other_changes", COLUMN_BOOL, MERGE_FIRST},
 };
 

@@ -30,13 +30,36 @@ static void begin_thread(shift_causes *c, aggregator *agg, uint32_t thread)
     c->next_mark = spool_cursor_next(&c->marks);
 }
 
-path_task previous_frame(thread_tasks *tasks, uint32_t thread, int64_t time)
+static thread_tasks *tasks_since(aggregator *agg, int64_t start)
 {
+    range *wanted = range_create(agg->pool);
+    return wanted && range_add(wanted, start, agg->view->range->last.end)
+               ? thread_tasks_create(agg, wanted)
+               : NULL;
+}
+
+static path_task frame_among(thread_tasks *tasks, uint32_t thread, int64_t time)
+{
+    if (!tasks)
+        return NO_TASK;
     const path_task own = task_holding(tasks, thread, time);
     path_task task = is_task(own) ? previous_task(tasks, own) : task_before(tasks, thread, time);
     while (is_task(task) && !(task.traits & TASK_HAS_FRAME))
         task = previous_task(tasks, task);
     return task;
+}
+
+path_task previous_frame(frame_finder *f, aggregator *agg, uint32_t thread, int64_t time)
+{
+    const int64_t near = range_stretch(agg->view->range, 0).start - SECOND;
+    if (!f->near)
+        f->near = tasks_since(agg, near);
+    const path_task found = frame_among(f->near, thread, time);
+    if (is_task(found) || near <= agg->trace->extent.usual.least)
+        return found;
+    if (!f->all)
+        f->all = tasks_since(agg, 1 - TIME_LIMIT);
+    return frame_among(f->all, thread, time);
 }
 
 static void read_until(shift_causes *c, const trace *t, int64_t time)
@@ -61,16 +84,15 @@ static void read_until(shift_causes *c, const trace *t, int64_t time)
 
 shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift *shift)
 {
-    if (!c->tasks) {
+    if (!c->unsized_images) {
         c->unsized_images = find_unsized_images(agg);
-        c->tasks = thread_tasks_create(agg, range_of_everything(agg->pool));
         c->thread = NO_ID;
     }
     if (job_failed(agg->job))
         return (shift_cause){0};
     if (c->thread != shift->thread)
         begin_thread(c, agg, shift->thread);
-    const path_task frame = previous_frame(c->tasks, c->thread, shift->time);
+    const path_task frame = previous_frame(&c->frames, agg, c->thread, shift->time);
     const int64_t since = is_task(frame) ? frame.end : INT64_MIN;
     if (since != c->since) {
         c->since = since;

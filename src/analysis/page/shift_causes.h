@@ -12,9 +12,14 @@ typedef struct {
     str detail;       /* lasts until the next shift */
 } shift_cause;
 
+/* All zero is ready. Frames are frequent, so the tasks far before the range are seldom read. */
+typedef struct {
+    thread_tasks *near, *all;
+} frame_finder;
+
 /* All zero is ready for the first shift. */
 typedef struct {
-    thread_tasks *tasks;
+    frame_finder frames;
     range *unsized_images; /* the hashes of their URLs */
     uint32_t thread;
     wake_up_reader wake_ups;
@@ -28,7 +33,7 @@ typedef struct {
 /* The shifts of a thread must come together, and in time order. */
 shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift *shift);
 
-/* The thread's last task with a frame before the one at that time. */
-path_task previous_frame(thread_tasks *tasks, uint32_t thread, int64_t time);
+/* The thread's last task with a frame before the one at that time, which is in the range. */
+path_task previous_frame(frame_finder *f, aggregator *agg, uint32_t thread, int64_t time);
 
 #endif

@@ -162,7 +162,7 @@ static const column columns[STEP_COLUMNS] = {
 
 #define OF_PATHS                                                                                   \
     .needs = NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_HANDLERS | NEED_WAIT_EVENTS,           \
-    .features = HAS_FUNCTIONS, .state_size = sizeof(path_state)
+    .features = HAS_STACKS | HAS_FUNCTIONS, .state_size = sizeof(path_state)
 
 const analysis list_path = {
     .command = "list",
@@ -220,7 +220,7 @@ static void add_up_steps(aggregator *agg)
         table_add(
             agg->out,
             (cell[]){cell_text(str_of(cause_names[s->kind])), cell_text(f.name), cell_text(f.url),
-                     cell_position(f.line),
+                     cell_position(f.line), cell_position(f.column),
                      by_slice || !is_work(s) ? cell_text(c.filled_by.slice) : NULL_CELL,
                      s->thread == last_thread ? NULL_CELL : thread_cell(agg->trace, s->thread),
                      cell_number(1), cell_number(dur),
@@ -236,6 +236,7 @@ static const column total_columns[STEPS_COLUMNS] = {
     [STEPS_FUNCTION] = {"function", COLUMN_TEXT, MERGE_KEY},
     [STEPS_URL] = {"url", COLUMN_URL, MERGE_KEY},
     [STEPS_LINE] = {"line", COLUMN_INTEGER, MERGE_KEY},
+    [STEPS_COLUMN] = {"column", COLUMN_INTEGER, MERGE_KEY},
     [STEPS_DETAIL] = {"detail", COLUMN_URL, MERGE_KEY},
     [STEPS_ELSEWHERE] = {"elsewhere", COLUMN_URL, MERGE_KEY},
     [STEPS_COUNT] = {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},

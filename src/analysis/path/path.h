@@ -31,6 +31,7 @@ enum {
     STEPS_FUNCTION,
     STEPS_URL,
     STEPS_LINE,
+    STEPS_COLUMN,
     STEPS_DETAIL,    /* for work, only if it outweighs the function */
     STEPS_ELSEWHERE, /* the URL or name of the thread, unless the range ends there */
     STEPS_COUNT,

@@ -3,6 +3,7 @@
 
 #include "analysis/page/recorder.h"
 #include "analysis/registry.h"
+#include "analysis/samples/libraries.h"
 #include "analysis/tasks/scheduler.h"
 #include "analysis/tasks/stacks.h"
 #include "analysis/tasks/timings.h"
@@ -33,6 +34,7 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
     [TASK_CALLER_URL] = {"caller_url", COLUMN_URL, MERGE_FIRST},
     [TASK_CALLER_LINE] = {"caller_line", COLUMN_INTEGER, MERGE_FIRST},
+    [TASK_HIDE] = {"hide", COLUMN_TEXT, MERGE_FIRST},
 };
 
 typedef struct {
@@ -52,6 +54,7 @@ typedef struct {
     /* Only for explained_tasks. */
     task_stacks stacks;
     task_timings timings;
+    library_shares libraries;
 } task_state;
 
 static bool explains(const aggregator *agg)
@@ -120,6 +123,11 @@ static void explain(aggregator *agg, uint32_t function, cell *row)
 {
     task_state *state = agg->state;
     const int64_t dur = state->end - state->start;
+    for (size_t i = 0; i < state->stacks.met.count; i++) {
+        const uint32_t stack = state->stacks.met.items[i];
+        library_shares_add(&state->libraries, agg, stack, state->stacks.by_stack.items[stack].self);
+    }
+    row[TASK_HIDE] = library_shares_take(&state->libraries);
     const task_callers found = task_stacks_take(&state->stacks, agg, dur, function);
     set_place(&row[TASK_SUBTREE], frame_or_nulls(agg, found.subtree));
     row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);

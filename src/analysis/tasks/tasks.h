@@ -43,6 +43,8 @@ enum {
     TASK_CALLER,
     TASK_CALLER_URL,
     TASK_CALLER_LINE,
+
+    TASK_HIDE, /* see library_shares_take() */
     EXPLAINED_TASK_COLUMNS
 };
 

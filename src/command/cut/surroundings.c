@@ -1,5 +1,6 @@
 #include "command/cut/surroundings.h"
 
+#include "analysis/page/shift_causes.h"
 #include "analysis/tasks/waits_finder.h"
 #include "options/options.h"
 #include "query/ask.h"
@@ -10,11 +11,13 @@ typedef struct {
     const view *view;
     range *touching;
     int64_t start, end; /* of the stretch so far */
+    int64_t lead;       /* 1 if a stretch that starts where the range ends touches it */
 } widener;
 
 static void end_stretch(widener *w)
 {
-    if (w->touching && w->end > w->start && range_overlaps(w->view->range, w->start, w->end))
+    if (w->touching && w->end > w->start &&
+        range_overlaps(w->view->range, w->start - w->lead, w->end))
         range_add(w->touching, w->start, w->end);
 }
 
@@ -40,7 +43,8 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     const event_class wanted = (has & IS_TASK) | (has & (IS_LAYOUT | IS_STYLE) ? RUNS_SCRIPT : 0);
     if (!v->range_text || !wanted)
         return v->range;
-    widener w = {v, range_create(p), 0, INT64_MIN};
+    /* A path may begin in the task that starts at the very end. */
+    widener w = {v, range_create(p), 0, INT64_MIN, 1};
     const time_window window =
         v->trace->threads.items[thread].slices_nest ? view_window(v) : ALL_TIME;
     spool_cursor slices = trace_read_within(v->trace, pool_create(v->job, "merge buffers"),
@@ -148,4 +152,25 @@ range *range_with_whole_inputs(const view *v, pool *p)
     for (const record *r; v->range_text && (r = spool_cursor_next(&inputs));)
         add_stretch(&w, span_unpack(r).start, span_unpack(r).dur);
     return widened(&w, p);
+}
+
+bool widen_to_causes_of_shifts(const view *v, pool *p, range **by_thread)
+{
+    aggregator agg = {.view = v, .trace = v->trace, .job = v->job, .pool = p};
+    frame_finder frames = {0};
+    spool_cursor shifts = trace_read(v->trace, p, LANE_SHIFTS);
+    for (const record *r; (r = spool_cursor_next(&shifts));) {
+        const layout_shift s = layout_shift_unpack(r);
+        if (s.is_navigation || !by_thread[s.thread] || !range_contains(v->range, s.time))
+            continue;
+        const path_task frame = previous_frame(&frames, &agg, s.thread, s.time);
+        const int64_t from = is_task(frame) ? frame.start : 1 - TIME_LIMIT;
+        range *kept = by_thread[s.thread];
+        if (range_measure(kept, s.time) - range_measure(kept, from) == s.time - from)
+            continue;
+        range *before = range_create(p);
+        if (before && range_add(before, from, s.time))
+            by_thread[s.thread] = range_union(p, kept, before);
+    }
+    return !job_failed(v->job);
 }

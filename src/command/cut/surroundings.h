@@ -18,6 +18,9 @@ bool widen_to_whole_waits(const view *v, pool *p, range **by_thread, range **end
 
 range *range_with_whole_inputs(const view *v, pool *p);
 
+/* Adds to each of `by_thread` the time from the frame before each shift in the range. */
+bool widen_to_causes_of_shifts(const view *v, pool *p, range **by_thread);
+
 /* Every wait, for the above. An index keeps its rows. */
 extern const analysis shown_waits;
 

@@ -1,5 +1,6 @@
 /* What the report makes of its own numbers: threads that it left out, reasons to distrust it, and
  * the commands to run next. */
+#include "analysis/page/page_load.h"
 #include "analysis/samples/native.h"
 #include "base/shell.h"
 #include "command/report/report.h"
@@ -167,20 +168,48 @@ static void suggest_callers_of_hottest(report *r)
     table_close(&c);
 }
 
+static void suggest_tree(report *r, const cell *task)
+{
+    const bool has_browser_work =
+        r->summed[REPORT_RANKING].kind == AS_ASKED && report_metric(r, STAT_LAYOUTS) != UNKNOWN;
+    const cell *whole = table_first_row(r->summed[REPORT_LIBRARIES].rows);
+    const str libraries = task ? text_of(task[TASK_HIDE]) : whole ? text_of(whole[0]) : STR("");
+    report_add_command(r, r->words, has_browser_work ? "tree --native" : "tree",
+                       task ? text_of(task[TASK_ID]) : STR(""));
+    if (libraries.len && !r->query->options.selectors.hide &&
+        buffer_add_str(r->words, STR(" --hide")))
+        shell_add_word(r->words, libraries);
+    end_command(r);
+}
+
+static void suggest_path_to_lcp(report *r, int64_t number)
+{
+    buffer within = {.pool = r->query->pool};
+    if (range_spec_write_name(&within, STR("lcp"), (uint64_t)number))
+        suggest(r, "list path", buffer_str(&within));
+}
+
+static void suggest_path(report *r)
+{
+    const table *path = r->summed[REPORT_PATH].rows;
+    const cell *load = table_first_row(r->summed[REPORT_LOAD].rows);
+    if (path && table_row_count(path))
+        suggest(r, "list path", STR(""));
+    else if (r->is_mostly_idle && table_row_count(r->summed[REPORT_WAITS].rows))
+        suggest(r, "list waits", STR(""));
+    else if (!path && r->single_file && load && !cell_is_null(load[LOAD_NUMBER]))
+        suggest_path_to_lcp(r, load[LOAD_NUMBER].number);
+}
+
 static void add_next_steps(report *r, const cell *longest_task, const char *other_thread)
 {
     const result *outcome = &r->query->result;
     const bool has_task = longest_task && r->single_file && !outcome->range;
-    const answer_kind ranked = r->summed[REPORT_RANKING].kind;
-    const bool has_browser_work = ranked == AS_ASKED && report_metric(r, STAT_LAYOUTS) != UNKNOWN;
-    if (r->is_mostly_idle && table_row_count(r->summed[REPORT_WAITS].rows))
-        suggest(r, "list waits", STR(""));
-    suggest(r,
-            ranked == BY_SPANS ? "top"
-            : has_browser_work ? "tree --native"
-                               : "tree",
-            has_task ? text_of(longest_task[TASK_ID]) : STR(""));
-    suggest_annotate(r, r->summed[REPORT_URL_TRAITS].rows);
+    suggest_path(r);
+    if (r->summed[REPORT_RANKING].kind == BY_SPANS)
+        suggest(r, "top", has_task ? text_of(longest_task[TASK_ID]) : STR(""));
+    else
+        suggest_tree(r, has_task ? longest_task : NULL);
     if (table_omitted(r->summed[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
         report_call_minor(r);

@@ -196,6 +196,8 @@ void report_add_findings(report *r)
         say_growth(r);
         say_page(r);
         say_load(r);
+        say_shift(r);
+        say_style(r);
     }
     say_processes(r);
     report_add_advice(r);

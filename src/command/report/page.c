@@ -42,6 +42,14 @@ static void end_load_line(report *r, const char *label)
     findings_end(r->findings, label, FINDING_PLAIN, KIND_LOAD);
 }
 
+static void add_initiator(report *r, const char *opening, cell url)
+{
+    if (cell_is_null(url))
+        return;
+    buffer_printf(r->words, "%sasked for by ", opening);
+    findings_add_name(r->findings, url_short(text_of(url)), 32);
+}
+
 static void say_what_held_the_first_paint(report *r, const cell *load)
 {
     const int64_t blockers = load[LOAD_BLOCKERS].number;
@@ -54,6 +62,7 @@ static void say_what_held_the_first_paint(report *r, const cell *load)
                       blockers > 1 ? "last " : "");
         findings_add_name(r->findings, url_short(text_of(load[LOAD_BLOCKER_URL])), 0);
         buffer_printf(r->words, " (%s)", time_in(load[LOAD_BLOCKER_TIME]).text);
+        add_initiator(r, ", ", load[LOAD_BLOCKER_INITIATOR]);
     }
     end_load_line(r, NULL);
 }
@@ -72,6 +81,16 @@ static void say_phases_of_lcp(report *r, const cell *load)
     end_load_line(r, NULL);
 }
 
+static void say_element_of_lcp(report *r, const cell *load)
+{
+    if (!cell_is_null(load[LOAD_ELEMENT]) && buffer_add_str(r->words, STR("the LCP shows ")))
+        findings_add_name(r->findings, text_of(load[LOAD_ELEMENT]), 40);
+    add_initiator(r,
+                  findings_have_begun(r->findings) ? ", whose image was " : "the LCP's image was ",
+                  load[LOAD_IMAGE_INITIATOR]);
+    end_load_line(r, NULL);
+}
+
 void say_load(report *r)
 {
     table *rows = r->summed[REPORT_LOAD].rows;
@@ -85,6 +104,7 @@ void say_load(report *r)
     end_load_line(r, "Load");
     say_what_held_the_first_paint(r, load);
     say_phases_of_lcp(r, load);
+    say_element_of_lcp(r, load);
 }
 
 void say_growth(report *r)

@@ -2,7 +2,11 @@
 
 #include "analysis/counters/counters.h"
 #include "analysis/instants.h"
+#include "analysis/page/shifts.h"
+#include "analysis/page/styles.h"
+#include "analysis/path/path.h"
 #include "analysis/registry.h"
+#include "analysis/samples/libraries.h"
 #include "analysis/samples/source_lines.h"
 #include "analysis/tasks/waits.h"
 #include "combine/sum.h"
@@ -34,9 +38,14 @@ static const struct {
     [REPORT_LOAD] = {{&painted_page}, 0, FOR_FINDINGS},
     [REPORT_UNFINISHED] = {{&unfinished_slices}, 0, FOR_FINDINGS},
     [REPORT_RANKING] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
-                        12,
+                        RANKED_ROWS + 1,
                         FOR_FINDINGS},
     [REPORT_WAITS] = {{&waits_by_cause}, 32, FOR_FINDINGS},
+    [REPORT_PATH] = {{&path_totals}, 0, FOR_FINDINGS},
+    [REPORT_SHIFT] = {{&largest_shift}, 0, FOR_FINDINGS},
+    [REPORT_RESTYLE] = {{&longest_restyle}, 0, FOR_FINDINGS},
+    [REPORT_SELECTORS] = {{&list_selectors}, 1, FOR_FINDINGS},
+    [REPORT_LIBRARIES] = {{&library_frames}, 0, FOR_FINDINGS},
     [REPORT_GROWTH] = {{&growing_counters}, 0, FOR_FINDINGS},
     [REPORT_WITHOUT_LENGTHS] = {{&files_without_lengths}, 0, FOR_FINDINGS},
     [REPORT_URL_TRAITS] = {{&traits_of_urls}, 0, FOR_FINDINGS},
@@ -64,6 +73,9 @@ void report_ask(const options *o, const range_spec *within,
     }
     if (!within)
         summed[REPORT_WAITS].question.analysis = &waits_without_flows;
+    summed[REPORT_PATH].is_skipped = !within;
+    if (summed[REPORT_RANKING].question.choice.limit)
+        summed[REPORT_RANKING].question.choice.limit += MOST_SET_APART;
     const int64_t min = max64(o->analysis.min, 0);
     summed[REPORT_TOP].question.choice.name = o->name;
     summed[REPORT_TOP].question.choice.min = min;
@@ -108,8 +120,9 @@ static bool add_findings(query *q, summed_question *summed, pipe_copies *copies)
 /* The findings that have a kind, as rows for Markdown, JSON and CSV. */
 static table *findings_table(query *q)
 {
-    static const char *const kinds[] = {KIND_SUMMARY, KIND_VERDICT, KIND_WAITS,   KIND_GROWTH,
-                                        KIND_ALSO,    KIND_LOAD,    KIND_CAUTION, KIND_NEXT};
+    static const char *const kinds[] = {KIND_SUMMARY, KIND_VERDICT, KIND_WAITS,
+                                        KIND_GROWTH,  KIND_ALSO,    KIND_LOAD,
+                                        KIND_CULPRIT, KIND_CAUTION, KIND_NEXT};
     static const column columns[] = {{"kind", COLUMN_TEXT}, {"text", COLUMN_TEXT}};
     const findings *found = &q->result.findings;
     table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);

@@ -21,6 +21,11 @@ typedef enum {
     REPORT_UNFINISHED,
     REPORT_RANKING, /* REPORT_TOP with the browser's own work, for people */
     REPORT_WAITS,
+    REPORT_PATH,
+    REPORT_SHIFT,
+    REPORT_RESTYLE,
+    REPORT_SELECTORS,
+    REPORT_LIBRARIES,
     REPORT_GROWTH,
     REPORT_WITHOUT_LENGTHS,
     REPORT_URL_TRAITS,
@@ -41,8 +46,12 @@ typedef enum {
 #define KIND_GROWTH "growth"
 #define KIND_ALSO "also"
 #define KIND_LOAD "load"
+#define KIND_CULPRIT "culprit"
 #define KIND_CAUTION "caution"
 #define KIND_NEXT "next"
+
+/* The report's ranking has so many rows, and more in the place of those that text sets apart. */
+enum { RANKED_ROWS = 11, MOST_SET_APART = 6 };
 
 /* What the findings are drawn from, and where they go. */
 typedef struct {
@@ -98,6 +107,15 @@ const cell *report_longest_row(report *r, report_section which);
 /* verdict.c */
 void say_verdict(report *r);
 void say_waits(report *r);
+void report_open_verdict(report *r, int64_t waiting, int64_t whole);
+
+/* Whether that is enough of a range for its verdict to name. */
+bool report_stands_out(int64_t time, int64_t whole);
+
+/* story.c: the words of a verdict, from the range's path. False if it has none; or if the chosen
+ * thread mostly worked and the path has only such work to tell, which the ranking explains better.
+ */
+bool tell_story(report *r, bool mostly_worked);
 
 /* Whether a row of the ranking is work of the program that has a name. */
 bool report_can_blame(const table *ranking, const cell *row);
@@ -112,6 +130,10 @@ void say_gc(report *r);
 void say_page(report *r);
 void say_load(report *r);
 void say_growth(report *r);
+
+/* culprits.c */
+void say_shift(report *r);
+void say_style(report *r);
 
 /* advice.c */
 void report_add_advice(report *r);

@@ -4,6 +4,23 @@
 
 enum { MOST_LINES = 44, LINES_AROUND_RANKING = 3, FEWEST_RANKED = 5 };
 
+/* How many of the table's rows it takes to show that many. Those set apart share one line. */
+static size_t rows_to_show(const grid *g, size_t most_shown, size_t most_lines)
+{
+    size_t rows = 0, shown = 0;
+    bool has_unnamed_work = false;
+    table_cursor c = table_open(g->table);
+    for (const cell *row; (row = table_next(&c)); rows++) {
+        const bool is_unnamed = grid_row_is_unnamed_work(g, row);
+        has_unnamed_work |= is_unnamed;
+        shown += !is_unnamed && !grid_sets_apart(g, row);
+        if (shown > most_shown || shown + has_unnamed_work > most_lines)
+            break;
+    }
+    table_close(&c);
+    return rows;
+}
+
 /* The ranking takes the lines that the findings leave, unless -n said how many it should have. */
 static void put_ranking(output *out, const result *r, table *t, size_t other_lines)
 {
@@ -13,8 +30,10 @@ static void put_ranking(output *out, const result *r, table *t, size_t other_lin
         return;
     const size_t room =
         MOST_LINES - min_size(other_lines + LINES_AROUND_RANKING, MOST_LINES - FEWEST_RANKED);
-    if (!r->rows_were_chosen)
-        g.most_rows = g.hides_idle ? room + 1 : room;
+    const int64_t asked = ((const report *)r->for_layouts)->query->options.rows;
+    g.most_rows = !r->rows_were_chosen ? rows_to_show(&g, RANKED_ROWS, room)
+                  : asked > 0          ? rows_to_show(&g, (size_t)asked, SIZE_MAX)
+                                       : 0;
     put(out, "\n");
     put_grid(out, &g, REPORT_WIDTH, NULL);
     put(out, "\n");

@@ -127,7 +127,7 @@ bool report_can_blame(const table *ranking, const cell *row)
     const str name = role_text(ranking, row, ROLE_NAME);
     if (!kind_is_event(role_cell(ranking, row, ROLE_KIND)))
         return !names_a_state(name);
-    return !str_is(name, "RunTask") && !str_is(name, "CpuProfiler::StartProfiling");
+    return !name_only_wraps(name) && !str_is(name, "CpuProfiler::StartProfiling");
 }
 
 /* Says whether any row stands out. */
@@ -138,7 +138,7 @@ static bool add_hottest(report *r, int64_t whole)
     const cell *row = table_next(&c);
     while (row && !report_can_blame(ranking, row))
         row = table_next(&c);
-    const bool stands_out = row && scale_by(row[NATIVE_SELF].number, 100, whole) >= STANDS_OUT;
+    const bool stands_out = row && report_stands_out(row[NATIVE_SELF].number, whole);
     if (stands_out) {
         buffer_add_str(r->words, kind_is_event(row[NATIVE_KIND])
                                      ? STR("; the most time went to the browser's ")
@@ -169,7 +169,7 @@ static void add_heaviest_slice(report *r, int64_t whole)
     table *ranking = r->summed[REPORT_RANKING].rows;
     const cell *row = table_row_count(ranking) ? table_first_row(ranking) : NULL;
     const int64_t self = row ? role_number(ranking, row, ROLE_SELF) : 0;
-    if (self <= 0 || scale_by(self, 100, whole) < STANDS_OUT)
+    if (self <= 0 || !report_stands_out(self, whole))
         return;
     buffer_add_str(r->words, STR("; the most time went to "));
     findings_add_name(r->findings, role_text(ranking, row, ROLE_NAME), 0);
@@ -189,22 +189,39 @@ static void add_work(report *r, const account *a)
         add_what_holds_the_work(r, a->whole);
 }
 
+bool report_stands_out(int64_t time, int64_t whole)
+{
+    return scale_by(time, 100, whole) >= STANDS_OUT;
+}
+
+void report_open_verdict(report *r, int64_t waiting, int64_t whole)
+{
+    const int64_t percent = scale_by(waiting, 100, whole);
+    buffer_add_str(r->words, percent >= MOSTLY   ? STR("mostly waiting: ")
+                             : percent <= PARTLY ? STR("mostly work: ")
+                                                 : STR("part waiting, part work: "));
+}
+
+static void add_waiting_and_work(report *r, const account *a)
+{
+    const int64_t idle_percent = scale_by(a->idle, 100, a->whole);
+    const bool waits = idle_percent > PARTLY, works = idle_percent < MOSTLY;
+    report_open_verdict(r, a->idle, a->whole);
+    if (waits)
+        add_waiting(r, a);
+    if (waits && works)
+        buffer_add_str(r->words, STR("; "));
+    if (works)
+        add_work(r, a);
+}
+
 void say_verdict(report *r)
 {
     const account a = say_account(r);
     if (a.whole == 0)
         return;
-    const int64_t idle_percent = scale_by(a.idle, 100, a.whole);
-    const bool waits = idle_percent > PARTLY, works = idle_percent < MOSTLY;
-    buffer_add_str(r->words, !works   ? STR("mostly waiting: ")
-                             : !waits ? STR("mostly work: ")
-                                      : STR("part waiting, part work: "));
-    if (waits)
-        add_waiting(r, &a);
-    if (waits && works)
-        buffer_add_str(r->words, STR("; "));
-    if (works)
-        add_work(r, &a);
+    if (!tell_story(r, scale_by(a.idle, 100, a.whole) <= PARTLY))
+        add_waiting_and_work(r, &a);
     findings_end(r->findings, "Verdict", FINDING_PLAIN, KIND_VERDICT);
     r->is_mostly_idle = a.idle > a.whole / 2;
 }
