@@ -38,6 +38,12 @@ class DiffColours(TestCase):
         links = Html("diff", self.folder / "base", self.folder / "slow", "--by", "package").links()
         self.assertEqual([name for name, _ in links["file://"]], ["planted", "shaky"])
 
+    def test_a_trace_without_samples_adds_no_frames_to_those_of_functions(self):
+        for side in "base", "slow":
+            self.write(f"{side}/slices.json", [event("work", 0, 1000)])
+        html = Html("diff", self.folder / "base", self.folder / "slow", "--by", "function", "--runs", "folder")
+        self.assertEqual(sorted(html.tree()), ["(all)", "planted", "shaky"])
+
     def test_functions_of_one_name_stay_apart_when_lines_move(self):
         def run(name, line, second):
             def get(file):

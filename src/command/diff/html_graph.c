@@ -20,7 +20,7 @@ void diff_graph_begin(diff_graph *g, const question *top, question out[GRAPH_QUE
 {
     const bool of_samples = top->analysis->needs & NEED_SAMPLES;
     question tree = {of_samples ? &sample_tree : &slice_tree, top->settings, .native = top->native,
-                     .fallback = top->native ? NO_FALLBACK : FALL_TO_SLICES},
+                     .fallback = top->fallback},
              frames = tree;
     frames.analysis = of_samples ? &top_functions : &top_events;
     if (has_room_for(&g->query->options, ROOM_FOR_CHARTS))

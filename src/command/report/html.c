@@ -60,7 +60,7 @@ static table *longest_first(draft *d, table *rows)
         table_create(pool_job(d->pool), rows->columns, rows->column_count, &choice), d->pool);
     cell *copy = sorted ? table_copy_row(d->pool, rows, NULL) : NULL;
     table_cursor c = copy ? table_open(rows) : (table_cursor){0};
-    for (const cell *row; (row = table_next(&c));) {
+    for (const cell *row; copy && (row = table_next(&c));) {
         memcpy(copy, row, rows->column_count * sizeof *copy);
         if (!function_explains_row(rows, row))
             copy[role_column(rows, ROLE_FUNCTION)] = NULL_CELL;

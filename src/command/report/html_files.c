@@ -37,7 +37,9 @@ void find_starts_of_traces(panel_maker *c)
 {
     trace_starts *all = c->panels->traces;
     table *steps = all ? ask(c->view, c->pool, (question){&list_steps, &c->settings}) : NULL;
-    table_cursor cursor = steps ? table_open(steps) : (table_cursor){0};
+    if (!steps)
+        return;
+    table_cursor cursor = table_open(steps);
     for (const cell *row; (row = table_next(&cursor));) {
         const uint32_t id =
             dict_find(&all->stems, (dict_key){without_extension(role_text(steps, row, ROLE_NAME))});
