@@ -102,6 +102,7 @@ typedef struct {
     run_census runs, base_runs;
     uint64_t real_changes; /* rows of a diff that are more than noise, kept or not */
 
+    bool is_live;          /* its page asks `view` for what it shows */
     bool rows_were_chosen; /* by -n */
     warning_level worst;
     bool budget_exceeded;
