@@ -1,5 +1,6 @@
 #include "command/sql/fill.h"
 
+#include "analysis/build/steps.h"
 #include "command/sql/inserter.h"
 #include "query/answer_file.h"
 #include "query/ask.h"
@@ -89,8 +90,10 @@ static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
         return job_fail(j, FAIL_USAGE, "a heap profile has no times, so SQL has only its stat");
     for (size_t i = 0; i < f->schema->tables.count; i++)
         f->rows_before[i] = f->schema->tables.items[i].row_count;
+    const bool only_steps = asked->logs_are_beside_traces && v->trace->producer == PRODUCER_NINJA;
     for (size_t i = 0; i < f->schema->tables.count && !job_failed(j); i++)
-        if (needs_trace(&f->schema->tables.items[i]))
+        if (needs_trace(&f->schema->tables.items[i]) &&
+            (!only_steps || question_is_of_steps(&f->questions[i])))
             (f->schema->tables.items[i].may_stay_empty ? fill_table_if_possible : fill_table)(f, *v,
                                                                                               i);
     if (job_failed(j))
@@ -109,6 +112,7 @@ static void plan_for_table(plan *asked, const sql_table *t, const question *own)
     }
     asked->needs |= question_needs(own) & ~for_unused;
     asked->features |= question_features(own);
+    asked->visit_takes_steps |= question_is_of_steps(own);
     asked->all_threads |= !t->is_list || t->analysis->all_threads;
 }
 
