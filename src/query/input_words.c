@@ -13,7 +13,5 @@ input_words input_words_for(str format, str producer)
                   : str_is(format, format_name(FORMAT_HEAPPROFILE)) ? "heap profile"
                                                                     : "trace",
         .name_for_cut = is_profile ? "cut.cpuprofile" : "cut.json.gz",
-        .source_of_events = producer_named(producer) == PRODUCER_CHROME ? "(browser)" : "(event)",
-        .wrapping_event = "RunTask",
-        .unnamed_work = "work that the browser did not name"};
+        .source_of_events = producer_named(producer) == PRODUCER_CHROME ? "(browser)" : "(event)"};
 }

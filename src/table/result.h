@@ -72,10 +72,6 @@ typedef struct {
     const char *format;           /* "CPU profile" */
     const char *name_for_cut;     /* of a file that a part of it can be cut to */
     const char *source_of_events; /* stands where a function has its URL */
-
-    /* An event that only holds others, so that its own time is work without a name; and what to
-     * say of that time. */
-    const char *wrapping_event, *unnamed_work;
 } input_words;
 
 typedef struct {
