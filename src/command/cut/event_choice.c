@@ -1,13 +1,13 @@
 #include "command/cut/event_choice.h"
 
 #include "analysis/tasks/tasks.h"
+#include "command/cut/distant_evidence.h"
 #include "command/cut/surroundings.h"
 #include "filter/mark_pairs.h"
 #include "trace/file_lanes.h"
 #include "trace/page_lanes.h"
 #include "trace/request_lanes.h"
 #include "trace/span_lanes.h"
-#include "trace/wait_lanes.h"
 
 /* What is known of an event only from its partners. time: its offset; order: its group;
  * value: the group's length, or DROPPED_GROUP. */
@@ -77,7 +77,7 @@ range *event_choice_sampled_range(const event_choice *c, uint32_t thread)
 static bool describes_task(event_class classes, int64_t dur)
 {
     return (classes & (HAS_ACTIVITY | IS_TASK | IS_WAIT_EVENT | COMMITS_NAVIGATION)) ||
-           dur > LONG_TASK / 10;
+           role_of(classes) == EVENT_MADE_STALE || dur > LONG_TASK / 10;
 }
 
 static range *range_for(const event_choice *c, uint32_t thread, event_class classes, int64_t dur)
@@ -194,42 +194,17 @@ static bool judge_requests(event_choice *c)
     return ok;
 }
 
-/* Whether the wait event wakes a chosen thread during the tasks and waits that stay. */
-static bool wait_event_matters(const event_choice *c, const wait_event *noted)
+static void keep_evidence(void *untyped, uint64_t offset, uint32_t thread)
 {
-    return wait_event_wakes_thread(noted->kind) && c->view->selection->chosen[noted->thread] &&
-           range_contains(task_range_of(c, noted->thread), noted->time);
+    event_choice *c = untyped;
+    if (thread == NO_ID || event_choice_has_thread(c, thread))
+        add_verdict(c, offset, offset, LANDMARK_LENGTH);
 }
 
-/* Keeps, from outside the range, where such wait events came from: the request, the timer's setting
- * or the sender. Two cursors go over them, as over requests. */
-static bool judge_wait_events(event_choice *c)
+static bool judge_evidence(event_choice *c)
 {
-    if (!c->view->range_text || c->min > 0)
-        return true;
-    spool_cursor behind = trace_read(c->trace, c->pool, LANE_WAIT_EVENTS);
-    bool ok = spool_cursor_open_settled(&c->cursor, &c->trace->spool, LANE_WAIT_EVENTS);
-    for (const record *r = spool_cursor_next(&c->cursor); ok && r;) {
-        const wait_event first = wait_event_unpack(r);
-        size_t count = 0;
-        bool stays = false;
-        for (; r && wait_event_unpack(r).key == first.key;
-             r = spool_cursor_next(&c->cursor), count++) {
-            const wait_event noted = wait_event_unpack(r);
-            stays |= wait_event_matters(c, &noted) || (noted.kind == WAIT_EVENT_PARSED &&
-                                                       range_contains(c->view->range, noted.until));
-        }
-        for (const record *again; ok && count-- && (again = spool_cursor_next(&behind));) {
-            const wait_event noted = wait_event_unpack(again);
-            /* Other wait events that wake a thread stay or go with their tasks. */
-            const bool is_origin =
-                !wait_event_wakes_thread(noted.kind) || noted.kind == WAIT_EVENT_FLOW_ARRIVED;
-            if (stays && is_origin && event_choice_has_thread(c, noted.thread) &&
-                !range_contains(c->view->range, noted.time))
-                ok = add_verdict(c, noted.offset, first.offset, LANDMARK_LENGTH);
-        }
-    }
-    return ok;
+    return !c->view->range_text || c->min > 0 ||
+           find_distant_evidence(c->view, c->pool, c->task_ranges, keep_evidence, c);
 }
 
 static bool keep_paint(event_choice *c, paint own, uint64_t group)
@@ -376,7 +351,8 @@ static bool prepare_threads(event_choice *c)
         if (c->slice_ranges && view_thread_ranges(c->view, c->pool, thread, &ranges))
             c->slice_ranges[thread] = ranges.slices;
     }
-    if (c->task_ranges && c->view->range_text && !job_failed(c->view->job) && keep_waits(c))
+    if (c->task_ranges && c->view->range_text && !job_failed(c->view->job) && keep_waits(c) &&
+        widen_to_causes_of_shifts(c->view, c->pool, c->task_ranges))
         keep_samples_of_inputs(c);
     c->near = window_of_ranges(c);
     if (job_failed(c->view->job) ||
@@ -419,7 +395,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->load_range = range_create(p);
     const bool ok = c->load_range && prepare_threads(c) && index_profiles(c) && judge_pairs(c) &&
                     judge_loads(c) && judge_image_paints(c) && judge_requests(c) &&
-                    judge_wait_events(c) && keep_phase_markers(c) &&
+                    judge_evidence(c) && keep_phase_markers(c) &&
                     mark_pairs_find(c->trace, v->job, judge_mark_pair, c);
     return ok ? c : NULL;
 }
@@ -487,7 +463,8 @@ static bool keeps_metadata(event_choice *c, const event *e)
 
 static bool is_landmark(const event *e, event_role role)
 {
-    return (role != EVENT_NONE && role != EVENT_DRAWN_FRAME) ||
+    return (role != EVENT_NONE && role != EVENT_DRAWN_FRAME && role != EVENT_MADE_STALE &&
+            role != EVENT_STYLE_CHANGE) ||
            is_user_timing(event_text(e, FIELD_CAT));
 }
 
