@@ -58,7 +58,7 @@ class Help(TestCase):
         keys = first_words(hotspan("top", "--help").stdout, "Keys")
         kinds = first_words(hotspan("list", "--help").stdout, "Kinds")
         self.assertEqual((keys[0], kinds[0]), ("function", "threads"))
-        for words in [["top", "--by", key] for key in keys] + [["list", kind] for kind in kinds]:
+        for words in [["top", "--by", key] for key in keys] + [["list", kind, "-r..1s"] for kind in kinds]:
             self.assertEqual(result(*words, trace)["command"], words[0])
 
     def test_each_command_lists_its_own_formats(self):
