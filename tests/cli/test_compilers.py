@@ -50,7 +50,7 @@ class Clang(TestCase):
         text = hotspan(build).stdout
         self.assertIn("front end 750 ms (75%), back end 250 ms (25%)", text)
         self.assertEqual(section(text, "Files")[1][0], f"800 ms 600 ms 200 ms {build}/oven.json")
-        self.assertEqual(section(text, "Headers")[1], 
+        self.assertEqual(section(text, "Headers")[1],
                          ["300 ms 1 (the source) src/oven.h", "250 ms 2 oven.h > heat.h /inc/regex"])
         self.assertEqual(section(text, "Templates")[1], ["50.0 ms 1 Tray<int>", "30.0 ms 1 Tray<char>"])
         self.assertEqual(section(text, "Template sets")[1], ["80.0 ms 2 Tray<$>"])

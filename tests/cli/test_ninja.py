@@ -175,7 +175,8 @@ class Folders(TestCase):
             self.assertEqual(rows(*command, both), rows(*command, plain), command)
         self.assertEqual(*(hotspan("export", "-f", "folded", side).stdout for side in (both, plain)))
         self.assertEqual(steps(both), named(bakery()))
-        self.assertEqual(rows("sql", "select count(*) as n from list_steps union all select count(*) from slices", both),
+        counts = "select count(*) as n from list_steps union all select count(*) from slices"
+        self.assertEqual(rows("sql", counts, both),
                          [{"n": 5}, {"n": len(oven()["traceEvents"]) + len(mill()["traceEvents"])}])
 
     def test_selectors_that_it_lacks_are_no_loss(self):
@@ -205,7 +206,8 @@ class Folders(TestCase):
         text = hotspan(self.tree("both")).stdout
         self.assertIn("Build    2.70 s; 5 of 5 steps ran; 3.20 s of work, 1.2 at once, and at most 2\n"
                       "Compile  1.00 s", text)
-        self.assertEqual(section(text, "Steps")[1][:2], ["0.600 s 2.00 s 2.00 s menu.h", "0.000 s 500 ms 250 ms mill.o"])
+        self.assertEqual(section(text, "Steps")[1][:2],
+                         ["0.600 s 2.00 s 2.00 s menu.h", "0.000 s 500 ms 250 ms mill.o"])
         self.assertLess(text.index("menu.h"), text.index("oven.h"))
         self.assertLessEqual(len(text.splitlines()), 44)
 
@@ -213,7 +215,8 @@ class Folders(TestCase):
         full = self.tree("full")
         two, three = (self.tree(f"ran{count}", log(build(bakery()), build(bakery()[:count], 9000))) for count in (2, 3))
         self.assertIn("2 of 5 steps", hotspan(two).stdout)
-        self.assertIn("base 2.70 s (5 of 5 steps), new 500 ms (2 of 5 steps): -2.20 s", hotspan("diff", full, two).stdout)
+        self.assertIn("base 2.70 s (5 of 5 steps), new 500 ms (2 of 5 steps): -2.20 s",
+                      hotspan("diff", full, two).stdout)
         hotspan("save", two, "-o", self.folder / "two.json")
         for new, base in (two, full), (full, self.folder / "two.json"):
             self.assertRegex(self.check("wall <= base +9s", new, base, 3), r"(?s)INCOMPLETE.*2 of 5 steps")
