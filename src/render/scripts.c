@@ -96,6 +96,9 @@ static const char lists_js[] = {
 static const char toolbar_js[] = {
 #include "src/render/html/toolbar.js.inc"
 };
+static const char data_source_js[] = {
+#include "src/render/html/data_source.js.inc"
+};
 static const char page_js[] = {
 #include "src/render/html/page.js.inc"
 };
@@ -127,17 +130,23 @@ void put_svg_script(output *out)
 void put_html_script(output *out)
 {
     /* Each comes after those whose values it needs at once. */
-    static const char *const modules[] = {common_js,       dom_js,           focus_js,
-                                          report_js,       settings_js,      wording_js,
-                                          bars_js,         panels_js,        ranges_js,
-                                          highlight_js,    surface_js,       scale_js,
-                                          event_lanes_js,  counter_lanes_js, chart_lane_js,
-                                          overview_js,     lane_stack_js,    lane_cursor_js,
-                                          gestures_js,     timeline_js,      verdicts_js,
-                                          graph_layout_js, graph_js,         sorting_js,
-                                          neighbours_js,   ranking_js,       changes_js,
-                                          notes_js,        links_js,         lists_js,
-                                          toolbar_js,      page_js,          NULL};
+    static const char *const modules[] = {common_js,      dom_js,
+                                          focus_js,       report_js,
+                                          settings_js,    wording_js,
+                                          bars_js,        panels_js,
+                                          ranges_js,      highlight_js,
+                                          surface_js,     scale_js,
+                                          event_lanes_js, counter_lanes_js,
+                                          chart_lane_js,  overview_js,
+                                          lane_stack_js,  lane_cursor_js,
+                                          gestures_js,    timeline_js,
+                                          verdicts_js,    graph_layout_js,
+                                          graph_js,       sorting_js,
+                                          neighbours_js,  ranking_js,
+                                          changes_js,     notes_js,
+                                          links_js,       lists_js,
+                                          toolbar_js,     data_source_js,
+                                          page_js,        NULL};
     put_modules(out, modules);
 }
 

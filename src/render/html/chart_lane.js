@@ -24,11 +24,12 @@ const WIDE_FILLER = 8;
 
 /**
  * Visits the bars on view, but of those within one pixel only the first.
- * @param {Bar[]} bars
+ * @template {import('./report.js').Stretch} Item
+ * @param {Item[]} bars
  * @param {Scale} scale
- * @param {(bar: Bar, x: number, width: number) => void} visit
+ * @param {(bar: Item, x: number, width: number) => void} visit
  */
-function eachOnView(bars, scale, visit) {
+export function eachOnView(bars, scale, visit) {
     for (let i = firstAfter(bars, scale.start); i < bars.length && bars[i].start < scale.end;) {
         const x = scale.x(bars[i].start);
         const width = scale.x(bars[i].end) - x;
@@ -38,11 +39,12 @@ function eachOnView(bars, scale, visit) {
 }
 
 /**
- * @param {Bar[]} bars
+ * @template {import('./report.js').Stretch} Item
+ * @param {Item[]} bars
  * @param {number} time
  * @param {number} reach
  */
-function barAt(bars, time, reach) {
+export function barAt(bars, time, reach) {
     const bar = bars[firstAfter(bars, time - reach)];
     return bar && bar.start <= time + reach ? bar : undefined;
 }

@@ -47,11 +47,12 @@ export function matcherOfLink({ frames }) {
 /** @param {string} search */
 function matchersOfSearch(search) {
     const matchesText = matcherFor(search);
-    const found = report.frames.map(({ name, source, label }) =>
-        matchesText(name) || (source !== '' && matchesText(source)) || (label !== name && matchesText(label)));
+    /** @type {boolean[]} By frame. A server may bring more frames while the search lasts. */
+    const found = [];
     /** @type {Pick<Highlight, 'matches' | 'matchesEvent'>} */
     const matchers = {
-        matches: ({ number }) => found[number],
+        matches: ({ number, name, source, label }) =>
+            (found[number] ??= matchesText(name) || (source !== '' && matchesText(source)) || (label !== name && matchesText(label))),
         matchesEvent: ({ id, name, subject }) => [id, name, subject].some(matchesText),
     };
     return matchers;

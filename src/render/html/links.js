@@ -12,7 +12,8 @@ import { asTimes } from './wording.js';
 
 /**
  * @typedef {(() => void) | undefined} Action
- * @typedef {{thread: number, range: string, count?: number}} Context What a text is said of, and how often it occurred.
+ * @typedef {{thread: number, range: string, count?: number, namesRange?: boolean}} Context
+ *     What a text is said of, and how often it occurred.
  */
 
 // An id, or a thread's flag.
@@ -69,7 +70,8 @@ function actionOfText(text, context) {
     const { thread, range, count = 1 } = context;
     const entry = thread ? String(thread) : '';
     if (!text) return undefined;
-    if (storedPanel(thread, text)) return () => chooseRange(text, entry);
+    const isServed = report.live && (context.namesRange || /^(task|input|wait)@\d+$/.test(text));
+    if (isServed || storedPanel(thread, text)) return () => chooseRange(text, entry);
     const events = ofThread(report.events, thread).filter(({ id }) => id === text || id.replace(/@\d+$/, '') === text);
     if (events.length === 1 && count === 1) return () => chooseRange(events[0].id, entry);
     const other = text.startsWith('-t ') ? report.threads.findIndex(({ name }) => name.split(/,? /).includes(text.slice(3))) : -1;
@@ -100,7 +102,7 @@ function linked(text, action) {
 /** @param {string} text */
 function rangeAtStartOf(text) {
     const [id] = /^(task|input)@\d+/.exec(text) ?? [''];
-    return report.events.some((event) => event.id === id) ? id : '';
+    return report.live || report.events.some((event) => event.id === id) ? id : '';
 }
 
 /** @param {HTMLElement} finding */
@@ -131,7 +133,7 @@ function linkRows(table) {
             const namesRange = !Number.isNaN(thread) && ['id', 'name'].includes(titles[cell.cellIndex] ?? '');
             const text = cell.textContent ?? '';
             const action = cell.dataset.link ? actionOfLink(cell.dataset.link, context)
-                : namesRange ? actionOfText(cell.title || text, context) : undefined;
+                : namesRange ? actionOfText(cell.title || text, { ...context, namesRange }) : undefined;
             if (action) cell.replaceChildren(linked(text, action));
         }
     }

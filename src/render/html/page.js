@@ -1,6 +1,7 @@
 // Puts the page together, and draws it from the settings.
 import { Changes } from './changes.js';
 import { byId } from './common.js';
+import { dataSource } from './data_source.js';
 import { commandLine, make } from './dom.js';
 import { focusWhatShows, keepFocusOnScreen } from './focus.js';
 import { handleTimelineKey } from './gestures.js';
@@ -9,17 +10,15 @@ import { highlightOf } from './highlight.js';
 import { linkNames } from './links.js';
 import { enlivenLists } from './lists.js';
 import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
-import { resolveRange } from './ranges.js';
 import { Ranking } from './ranking.js';
 import { hasOnlySpans, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
-import { Timeline } from './timeline.js';
 import { fillRangeMenu, menus, pickButton, searchField, showSettings, usualOrder } from './toolbar.js';
 import { asTimes, parseTimes, rangeFlag } from './wording.js';
 
 linkNames();
 enlivenLists();
-const timeline = new Timeline();
+const timeline = dataSource.makeTimeline();
 const graph = new Graph(byId('graph'), (box) =>
     change({ zoom: box.parent ? String(box.index) : '', function: box.parent && !report.compares ? String(box.frame.number) : '' }));
 const ranking = report.compares ? undefined : new Ranking();
@@ -50,11 +49,11 @@ let revealed = '';
 /** Draws what changes only with the thread and the range. */
 function showChoice() {
     const thread = report.threads[Number(setting('thread'))] ? Number(setting('thread')) : 0;
-    if (shownChoice?.thread === thread && shownChoice.asked === setting('range')) return shownChoice;
-    const choice = (shownChoice = resolveRange(thread, setting('range')));
+    if (shownChoice?.thread === thread && shownChoice.asked === setting('range') && !shownChoice.isOutdated) return shownChoice;
+    const choice = (shownChoice = dataSource.resolveRange(thread, setting('range')));
     const { panel, unknown } = choice;
     const words = `${report.threads[thread]?.words ?? ' FILE'}${rangeFlag(choice.flag)}`;
-    fillRangeMenu(choice);
+    fillRangeMenu(choice, dataSource.rangesToOffer(thread));
     notice.textContent = [unknown ? `This page has no range “${unknown}”, so it shows everything.` : '',
         thread ? `All below is about ${report.threads[thread].name}. The findings above are not.` : ''].join(' ').trim();
     leftOut.textContent = describeTimelineOmissions(thread);
@@ -89,6 +88,7 @@ function drawPage() {
     unzoom.hidden = !zoomed.parent;
     ranking?.draw(panel, highlight);
     changes?.draw();
+    dataSource.drawMore(choice, highlight);
 }
 
 /** @param {KeyboardEvent} event */

@@ -18,6 +18,7 @@ import { asTimes, describeEvent, formatStretch, parseTimes } from './wording.js'
  * @property {string} flag Its -r, which keeps within the report's own.
  * @property {boolean} isFlagWider No -r names just this, so the flag is the report's own.
  * @property {string} unknown The range in the address, if the page has no such thing.
+ * @property {boolean} [isOutdated] More has become known of it, so it must be resolved again.
  */
 
 /**
@@ -42,7 +43,7 @@ function addUpStretch(thread, { start, end }) {
  * @param {number} thread
  * @param {string} range
  */
-function occurrencesOf(thread, range) {
+export function occurrencesOf(thread, range) {
     return range ? ofThread(report.events, thread).filter(({ id }) => id === range || id.replace(/@\d+$/, '') === range) : [];
 }
 
@@ -89,6 +90,17 @@ function flagWithinReport(flag, stretch) {
 }
 
 /**
+ * @param {string} range
+ * @param {import('./report.js').Happening | undefined} event
+ * @param {Stretch | undefined} stretch If it is just one.
+ */
+export function labelOfRange(range, event, stretch) {
+    if (!range) return report.range ? `All of ${report.range}` : 'Whole recording';
+    if (event) return describeEvent(event);
+    return stretch ? `${formatStretch(stretch)} · ${formatTime(stretch.end - stretch.start)}` : `${range} · all of them`;
+}
+
+/**
  * @param {number} thread
  * @param {string} asked
  * @returns {Choice}
@@ -102,15 +114,14 @@ export function resolveRange(thread, asked) {
     const stretch = event ?? (times && times.end > report.whole.start && times.start < report.whole.end ? times : undefined);
     if (!range || !(stored || stretch)) {
         return { thread, asked, range: '', stretches: [], event: undefined, panel: panelOf([storedPanel(thread, '') ?? report.panels[0]]),
-            label: report.range ? `All of ${report.range}` : 'Whole recording', flag: report.range, isFlagWider: false,
+            label: labelOfRange('', undefined, undefined), flag: report.range, isFlagWider: false,
             unknown: range };
     }
     return {
         thread, asked, range, event, unknown: '',
         stretches: stretch ? [stretch] : events,
         panel: stored || !stretch ? panelOf(stored ? [stored] : []) : addUpStretch(thread, stretch),
-        label: event ? describeEvent(event)
-            : stretch ? `${formatStretch(stretch)} · ${formatTime(stretch.end - stretch.start)}` : `${range} · all of them`,
+        label: labelOfRange(range, event, stretch),
         // Inputs are numbered over all threads, and -t would renumber them.
         ...flagWithinReport(event?.kind === 'input' || event?.kind === 'part' ? asTimes(event) : range, stretch),
     };

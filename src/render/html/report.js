@@ -4,8 +4,9 @@ import { byId } from './common.js';
 
 /**
  * @typedef {{number: number, name: string, source: string, group: string, color: string,
- *     label: string, folder: string, loader: boolean}} Frame
+ *     label: string, folder: string, loader: boolean, key: string}} Frame
  *     The label is the name without the folder of a path. `loader` says that it belongs to Node's module loader.
+ *     A server's frames have a `key`, which is the same in all of its answers.
  * @typedef {{frames: number[], total?: number, self?: number, start?: number, dur?: number, span?: string}} Link
  *     What an element with `data-link` leads to; see render/html_links.h.
  * @typedef {[depth: number, frame: number, total: number, self: number, baseTotal?: number,
@@ -36,11 +37,27 @@ const stored = await unpack();
  * @param {unknown[][]} table The names of its columns, then its rows.
  * @returns {Row[]}
  */
-function rowsOf([names, ...rows] = [[]]) {
+export function rowsOf([names, ...rows] = [[]]) {
     return rows.map((row) => Object.fromEntries(row.map((value, i) => [names[i], value])));
 }
 
+/**
+ * @param {string[]} values
+ * @param {number} number
+ * @returns {Frame}
+ */
+export function frameOf([name, source, group, color, loader, folder = '', key = ''], number) {
+    return { number, name, source, group, color, folder, key, label: name.replace(folder, ''), loader: Boolean(loader) };
+}
+
+/** @param {unknown[][]} table */
+export function eventsOf(table) {
+    return /** @type {Happening[]} */ (rowsOf(table)).map((event) => ({ ...event, end: event.start + (event.dur ?? 0) }));
+}
+
 export const report = {
+    /** `hotspan view` serves the page, and render/live/ asks it for what the data lacks. */
+    live: Boolean(stored.live),
     compares: /** @type {boolean} */ (stored.compares),
     bytes: Boolean(stored.bytes),
     range: /** @type {string} */ (stored.range),
@@ -54,18 +71,16 @@ export const report = {
     panels: /** @type {StoredPanel[]} */ (stored.panels),
     threads: /** @type {{name: string, busy: number | null, words: string}[]} */ (rowsOf(stored.threads)),
     buckets: /** @type {Bucket[]} */ (rowsOf(stored.buckets)),
-    events: /** @type {Happening[]} */ (rowsOf(stored.events)).map(
-        (event) => ({ ...event, end: event.start + (event.dur ?? 0) }),
-    ),
+    events: eventsOf(stored.events),
     counters: /** @type {CounterPoint[]} */ (rowsOf(stored.counters)),
     omitted: /** @type {{thread: number, kind: string, count: number | null}[]} */ (rowsOf(stored.omitted)),
     charts: /** @type {Chart[]} */ (rowsOf(stored.charts)).map((chart, i) => ({ ...chart, numbers: stored.bars[i] })),
     /** Those that `range` is made of. One without an end stands for all the rest. */
     stretches: /** @type {{start: number, end: number | null}[]} */ (rowsOf(stored.stretches)),
     links: /** @type {Link[]} */ (stored.links ?? []),
-    /** @type {Frame[]} */
-    frames: /** @type {string[][]} */ (stored.frames).map(([name, source, group, color, loader, folder = ''], number) =>
-        ({ number, name, source, group, color, folder, label: name.replace(folder, ''), loader: Boolean(loader) })),
+    frames: /** @type {string[][]} */ (stored.frames).map(frameOf),
+    /** From a server: whose each chart is. */
+    lanes: /** @type {{pid: number | string, tid: number | string, process: string | null, track: boolean}[]} */ (rowsOf(stored.lanes)),
 };
 
 export const hasSteps = report.charts.some(({ steps }) => steps);

@@ -1,4 +1,5 @@
 // Where times lie on the timeline, and what each of its lanes can do.
+import { report } from './report.js';
 import { DIM_TEXT, FAINT_LINE } from './surface.js';
 import { formatMoment } from './wording.js';
 
@@ -25,8 +26,8 @@ import { formatMoment } from './wording.js';
  * @property {() => LaneRow[]} [rows]
  */
 
-/** The room for the titles of the lanes. */
-export const GUTTER = 84;
+/** The room for the titles of the lanes. A server's page has the names of all threads there. */
+export const GUTTER = report.live ? 210 : 84;
 
 /** How near the pointer must be to something narrow. */
 export const REACH = 3;

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {'thread' | 'range' | 'view' | 'zoom' | 'search' | 'pick' | 'function' | 'sort' | 'order' |
- *     'side' | 'loader' | 'theme'} Setting
+ *     'side' | 'loader' | 'theme' | 'open' | 'bar'} Setting
  * @typedef {Partial<Record<Setting, string>>} Settings
  */
 

@@ -132,20 +132,25 @@ export class Timeline {
         this.redraw();
     }
 
-    /**
-     * @param {import('./ranges.js').Choice} choice
-     * @param {import('./highlight.js').Highlight} highlight
-     */
-    draw(choice, highlight) {
-        if (this.element.hidden) return;
-        const { thread, stretches } = choice;
+    /** @param {import('./ranges.js').Choice} choice It is about to replace this.choice. */
+    arrangeFor({ thread }) {
         if (thread !== this.choice?.thread) {
             const charts = chartsOfThread(thread);
             this.overview.setThread(thread);
             this.tracks.lanes = [...counterLanes(thread), ...eventLanes(thread, () => this.choice?.event)];
             this.charts.lanes = this.chartLanes = charts.map((chart) => new ChartLane(chart, charts.length === 1, () => this.redraw()));
         }
-        if (choice !== this.choice) this.charts.element.scrollTop = 0;
+        this.charts.element.scrollTop = 0;
+    }
+
+    /**
+     * @param {import('./ranges.js').Choice} choice
+     * @param {import('./highlight.js').Highlight} highlight
+     */
+    draw(choice, highlight) {
+        if (this.element.hidden) return;
+        const { stretches } = choice;
+        if (choice !== this.choice) this.arrangeFor(choice);
         this.choice = choice;
         this.highlight = highlight;
         const all = { start: Math.min(...stretches.map(({ start }) => start)), end: Math.max(...stretches.map(({ end }) => end)) };

@@ -50,12 +50,12 @@ pickButton.onclick = () => {
 };
 
 /**
- * The ranges whose totals are stored, in time order.
  * @param {import('./ranges.js').Choice} choice
+ * @param {string[]} ids Of the ranges to offer. They come in time order.
  */
-export function fillRangeMenu({ thread, range, label }) {
+export function fillRangeMenu({ thread, range, label }, ids) {
     const events = ofThread(report.events, thread);
-    const kept = ofThread(report.panels, thread).filter(({ id }) => id).map(({ id }) => {
+    const kept = ids.map((id) => {
         const [event, another] = events.filter((other) => other.id === id);
         const text = event && !another ? describeEvent(event) : `${id} · all of them`;
         return { id, kind: event?.kind ?? 'timing', start: event?.start ?? Number.MIN_SAFE_INTEGER, text };
