@@ -26,7 +26,7 @@ const followAll = (page, selector) => page.locator(selector).evaluateAll((links)
     return {
         section: link.closest('section').querySelector('h2')?.firstChild.textContent.trim(),
         text: link.textContent,
-        after: link.parentElement.nextSibling?.textContent,
+        after: link.closest('dd')?.textContent.split(link.textContent)[1],
         cells: Object.fromEntries(titles.map((title, i) => [title, row.cells[i].textContent])),
         matched: document.getElementById('matched').textContent,
         range: document.getElementById('graph-title').textContent,
@@ -68,7 +68,7 @@ test('a kernel leads to the slices of all its parameters and template arguments'
 
 test("every link of VS Code's findings and lists shows its time, and a task or a worker after it has a table", () =>
     visit([recorded('vscode-startup.json.gz')], async (page) => {
-        const hottest = await followAll(page, '#findings div:has(dt:text("Hottest")) .link');
+        const hottest = await followAll(page, '#findings div:has(dt:text("Hottest")) [data-link] .link');
         assert.equal(hottest.length, 3);
         for (const { after: following, selfOfRows } of hottest) assertNear(selfOfRows / microseconds(following), 1, 0.005);
         for (const { text, cells, range } of await followAll(page, '.list:visible td:not([data-link]) .link')) {
