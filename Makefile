@@ -16,7 +16,7 @@ SYSTEM := $(shell uname -s)
 endif
 
 VERSION := $(shell sed -n 's/^\#define HOTSPAN_VERSION "\(.*\)"/\1/p' include/hotspan.h)
-LEFT_OUT := %_windows.c src/record/without_record.c
+LEFT_OUT := %_windows.c src/record/without_record.c src/server/without_view.c
 PROGRAM := $(BUILD)/hotspan
 
 ifeq ($(SYSTEM),Darwin)
@@ -40,7 +40,8 @@ LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
 ifeq ($(SYSTEM),Windows)
-LEFT_OUT := %_posix.c $(filter-out %/command.c %/without_record.c,$(wildcard src/record/*.c))
+LEFT_OUT := %_posix.c $(filter-out %/command.c %/without_record.c %/without_view.c,$(wildcard src/record/*.c \
+    src/server/*.c))
 PROGRAM := $(BUILD)/hotspan.exe
 endif
 
@@ -54,10 +55,11 @@ DEFINES := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD) $(LIBRARY_ROOTS:%=-
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 COMPILE = $(CC) $(DEFINES) $(WARNINGS) -pthread -fPIC -fvisibility=hidden $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(SANITIZERS) $(CFLAGS) $(LIBRARY_ROOTS:%=-L%/lib) $(LDFLAGS)
-LIBS := $(call if_set,$(ISAL),-lisal) -lzstd -lsqlite3 -lpcre2-8 -lz -lm
+LIBRARY_LIBS := $(call if_set,$(ISAL),-lisal) -lzstd -lsqlite3 -lpcre2-8 -lz -lm
+LIBS := -levent $(LIBRARY_LIBS)
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
-CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/terminal/*.c) src/base/system_signals_posix.c
+CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/server/*.c src/terminal/*.c) src/base/system_signals_posix.c
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(CLI_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
 CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(CLI_SOURCES)))
@@ -94,7 +96,7 @@ $(BUILD)/libhotspan.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
 	@echo "  LD $@"
-	@$(LINK) $(SHARED_FLAGS) $^ $(LIBS) -o $(BUILD)/$(SHARED_FILE)
+	@$(LINK) $(SHARED_FLAGS) $^ $(LIBRARY_LIBS) -o $(BUILD)/$(SHARED_FILE)
 	@ln -sf $(SHARED_FILE) $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
