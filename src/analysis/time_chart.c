@@ -18,6 +18,8 @@ typedef struct {
     const chart_request *asked;
     uint64_t *histogram; /* for the first replay; else NULL */
     chart_detail detail; /* for the second */
+    bar_visitor *visit;  /* takes the place of both; or NULL */
+    void *visitor_state;
 } chart_options;
 
 typedef struct {
@@ -124,7 +126,11 @@ static void close_down_to(chart_state *state, size_t depth)
                                (uint32_t)state->depth,
                                0,
                                magnification_of(state, own->start, state->now)};
-        if (state->options->histogram)
+        if (state->options->visit)
+            state->options->visit(state->options->visitor_state, &bar,
+                                  &(bar_subject){state->is_sampled ? own->frame : NO_ID,
+                                                 buffer_str(&own->name), buffer_str(&own->url)});
+        else if (state->options->histogram)
             state->options
                 ->histogram[min_size(class_of(chart_bar_weight(&bar)), WEIGHT_CLASSES - 1)]++;
         else if (thinner_keeps(&state->thinner, &bar))
@@ -268,7 +274,8 @@ static void end_thread(aggregator *agg)
 }
 
 #define CHART                                                                                      \
-    .state_size = sizeof(chart_state), .on_thread = begin_thread, .on_thread_end = end_thread
+    .state_size = sizeof(chart_state), .on_thread = begin_thread, .on_thread_end = end_thread,     \
+    .reach = LOOKS_IN_RANGE
 
 static const analysis chart_of_samples = {CHART, .needs = NEED_SAMPLES, .on_samples = add_samples};
 static const analysis chart_of_slices = {CHART, .needs = NEED_SLICES | NEED_NAMES,
@@ -283,15 +290,30 @@ static double least_weight_for(const uint64_t *histogram, uint64_t most_bars)
     return 0;
 }
 
-bool time_chart_run(const view *v, const chart_request *asked, table *bars, chart_detail *detail)
+static bool replay_chart(const view *v, chart_options *options, table *bars)
 {
-    const bool is_sampled = asked->of_stacks;
-    uint64_t histogram[WEIGHT_CLASSES] = {0};
-    chart_options options = {.asked = asked, .histogram = histogram};
+    const bool is_sampled = options->asked->of_stacks;
     const question q = {is_sampled ? &chart_of_samples : &chart_of_slices, &USUAL_SETTINGS,
                         .native = is_sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE,
-                        .argument = &options};
-    if (!replay_questions(v, &q, &bars, 1))
+                        .argument = options};
+    return replay_questions(v, &q, &bars, 1);
+}
+
+bool time_chart_visit(const view *v, const chart_request *asked, bar_visitor *visit, void *state)
+{
+    table *unused = table_create(v->job, chart_bar_columns, CHART_BAR_COLUMN_COUNT, NULL);
+    const bool ok =
+        unused &&
+        replay_chart(v, &(chart_options){asked, .visit = visit, .visitor_state = state}, unused);
+    table_destroy(unused);
+    return ok;
+}
+
+bool time_chart_run(const view *v, const chart_request *asked, table *bars, chart_detail *detail)
+{
+    uint64_t histogram[WEIGHT_CLASSES] = {0};
+    chart_options options = {.asked = asked, .histogram = histogram};
+    if (!replay_chart(v, &options, bars))
         return false;
     const double length =
         (double)(range_time_at(v->range, view_end(v)) - range_time_at(v->range, view_start(v)));
@@ -299,5 +321,5 @@ bool time_chart_run(const view *v, const chart_request *asked, table *bars, char
     detail->grain = fmax(detail->least_weight, length * BARS_PER_GRAIN / (double)asked->most_bars);
     options.histogram = NULL;
     options.detail = *detail;
-    return replay_questions(v, &q, &bars, 1);
+    return replay_chart(v, &options, bars);
 }

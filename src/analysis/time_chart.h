@@ -27,4 +27,15 @@ typedef struct {
  * its least_weight is 0 if all were kept. */
 bool time_chart_run(const view *v, const chart_request *asked, table *bars, chart_detail *detail);
 
+/* What a bar is of: a frame of the view's stacks, or else a slice. The texts last for the call. */
+typedef struct {
+    uint32_t frame; /* NO_ID for a slice */
+    str name, url;
+} bar_subject;
+
+typedef void bar_visitor(void *state, const chart_bar *bar, const bar_subject *subject);
+
+/* Every bar in the view's range, in one replay. It takes no foci and no most_bars. */
+bool time_chart_visit(const view *v, const chart_request *asked, bar_visitor *visit, void *state);
+
 #endif

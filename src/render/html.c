@@ -23,8 +23,9 @@ void put_html_start(output *out, const result *r, str title, str subtitle)
     put(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
              "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-             "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
-             "<link rel=\"icon\" href=\"data:,\">\n<title>");
+             "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:");
+    put(out, r->is_live ? "; connect-src 'self'" : "");
+    put(out, "\">\n<link rel=\"icon\" href=\"data:,\">\n<title>");
     put_html_text(out, title);
     putf(out, " - hotspan %s</title>\n<style>\n", r->command);
     put_html_style(out);

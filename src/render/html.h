@@ -31,7 +31,8 @@ static inline size_t draft_allows(const draft *d, size_t count)
 
 static inline bool draft_overflows(const draft *d)
 {
-    return d->out.text.len > HTML_MOST_BYTES || d->is_abandoned || job_failed(pool_job(d->pool));
+    const bool is_too_large = d->out.text.len > HTML_MOST_BYTES || d->is_abandoned;
+    return (is_too_large && !d->result->is_live) || job_failed(pool_job(d->pool));
 }
 
 /* Raw text, escaped, and without its middle if it is very long. */

@@ -113,14 +113,13 @@ static void put_functions(data_writer *w, table_cursor *rows, uint64_t count, ui
     putf(out, "],\"functionsPruned\":%" PRIu64, omitted);
 }
 
-static void put_first_panel(data_writer *w, const html_data *source)
+void put_data_panel(data_writer *w, const flame *graph, table *functions, size_t most_functions)
 {
-    table *top = source->functions;
     put(&w->json, "{\"thread\":0,\"id\":\"\",");
-    put_tree(w, source->graph);
-    table_cursor rows = top ? table_open(top) : (table_cursor){0};
-    put_functions(w, &rows, rows.rows_left, top ? table_omitted(top) : 0,
-                  draft_allows(w->draft, MOST_FUNCTIONS));
+    put_tree(w, graph);
+    table_cursor rows = functions ? table_open(functions) : (table_cursor){0};
+    put_functions(w, &rows, rows.rows_left, functions ? table_omitted(functions) : 0,
+                  most_functions);
     table_close(&rows);
     put(&w->json, "}");
 }
@@ -174,7 +173,7 @@ static void put_first_rows(data_writer *w, const char *key, table *t, size_t mos
     put(out, "]]");
 }
 
-static void put_table(data_writer *w, const char *key, table *t)
+void put_data_table(data_writer *w, const char *key, table *t)
 {
     put_first_rows(w, key, t, 0);
 }
@@ -188,13 +187,17 @@ static void put_timeline(data_writer *w, const html_timeline *t)
          ",\"start\":%s,\"end\":%s,\"files\":%" PRIu64 ",\"browser\":%s,\"lacksSubjects\":%s",
          format_micros(t->start).text, format_micros(t->end).text, t->files,
          json_bool(t->is_of_browser), json_bool(t->lacks_subjects));
-    put_table(w, "threads", t->tables[TABLE_OF_THREADS]);
-    put_table(w, "buckets", t->tables[TABLE_OF_BUCKETS]);
+    put_data_table(w, "threads", t->tables[TABLE_OF_THREADS]);
+    put_data_table(w, "buckets", t->tables[TABLE_OF_BUCKETS]);
     put_first_rows(w, "events", t->tables[TABLE_OF_EVENTS], events);
-    put_table(w, "counters", t->tables[TABLE_OF_COUNTERS]);
-    put_table(w, "stretches", t->tables[TABLE_OF_STRETCHES]);
-    put_table(w, "omitted", t->tables[TABLE_OF_OMITTED]);
-    put_table(w, "charts", t->tables[TABLE_OF_CHARTS]);
+    put_data_table(w, "counters", t->tables[TABLE_OF_COUNTERS]);
+    put_data_table(w, "stretches", t->tables[TABLE_OF_STRETCHES]);
+    put_data_table(w, "omitted", t->tables[TABLE_OF_OMITTED]);
+    put_data_table(w, "charts", t->tables[TABLE_OF_CHARTS]);
+    if (w->draft->result->is_live) {
+        put(&w->json, ",\"live\":true");
+        put_data_table(w, "lanes", t->tables[TABLE_OF_LANES]);
+    }
     put(&w->json, ",\"bars\":");
     put_bars_of_charts(w, t);
 }
@@ -249,7 +252,7 @@ void put_html_data(draft *d, const html_data *source)
          r->words.name_for_cut);
     writer_put_string(&w, str_of(r->range ? r->range : ""));
     putf(&w.json, ",\"windows\":%s,\"panels\":[", json_bool(system_shell() == SHELL_WINDOWS));
-    put_first_panel(&w, source);
+    put_data_panel(&w, source->graph, source->functions, draft_allows(d, MOST_FUNCTIONS));
     if (source->timeline)
         put_other_panels(&w, source->timeline);
     put(&w.json, "]");

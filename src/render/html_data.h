@@ -3,8 +3,8 @@
 #ifndef RENDER_HTML_DATA_H
 #define RENDER_HTML_DATA_H
 
-#include "render/html.h"
 #include "render/html_timeline.h"
+#include "render/html_writer.h"
 
 /* What is NULL is written as empty. */
 typedef struct {
@@ -18,6 +18,10 @@ typedef struct {
 /* The first `most` rows by self time and those by total time, in turns, so that a table on the page
  * can be sorted by either. It counts the rest as omitted, and lives in `p`. NULL on failure. */
 table *ranking_for_page(pool *p, table *all, size_t most);
+
+/* Two of its parts, which the answers of `view` have too. The table is a member, led by a comma. */
+void put_data_panel(data_writer *w, const flame *graph, table *functions, size_t most_functions);
+void put_data_table(data_writer *w, const char *key, table *t);
 
 /* The data, and then the script. */
 void put_html_data(draft *d, const html_data *source);

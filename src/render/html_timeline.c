@@ -29,6 +29,12 @@ static const column chart_columns[CHART_COLUMNS] = {
     [CHART_IS_OF_STEPS] = {"steps", COLUMN_BOOL},   [CHART_SHIFT] = {"shift_us", COLUMN_TIME},
     [CHART_LEAST_WEIGHT] = {"weight", COLUMN_REAL}, [CHART_GRAIN] = {"grain", COLUMN_REAL},
 };
+static const column lane_columns[LANE_COLUMNS] = {
+    [LANE_PID] = {"pid", COLUMN_TEXT},
+    [LANE_TID] = {"tid", COLUMN_TEXT},
+    [LANE_PROCESS] = {"process", COLUMN_TEXT},
+    [LANE_TRACK] = {"track", COLUMN_TEXT},
+};
 static const column panel_columns[PANEL_COLUMNS] = {
     [PANEL_THREAD] = {"thread", COLUMN_INTEGER},
     [PANEL_ID] = {"id", COLUMN_TEXT},
@@ -50,6 +56,7 @@ static const struct {
     [TABLE_OF_STRETCHES] = {stretch_columns, COUNT_OF(stretch_columns)},
     [TABLE_OF_OMITTED] = {omitted_columns, COUNT_OF(omitted_columns)},
     [TABLE_OF_CHARTS] = {chart_columns, CHART_COLUMNS},
+    [TABLE_OF_LANES] = {lane_columns, LANE_COLUMNS},
     [TABLE_OF_BARS] = {chart_bar_columns, CHART_BAR_COLUMN_COUNT},
     [TABLE_OF_PANELS] = {panel_columns, PANEL_COLUMNS},
     [TABLE_OF_PANEL_ROWS] = {tree_columns, NATIVE_TREE_COLUMN_COUNT},

@@ -13,6 +13,7 @@ typedef enum {
     TABLE_OF_STRETCHES,  /* the first of those that the report's own range is made of */
     TABLE_OF_OMITTED,    /* how many things of a kind were left out; null if that is not known */
     TABLE_OF_CHARTS,     /* one for each thread that is drawn in time order */
+    TABLE_OF_LANES,      /* for `view`: what each chart is of */
     TABLE_OF_BARS,       /* those of each chart in turn */
     TABLE_OF_PANELS,     /* all but that of the chosen threads over the whole range */
     TABLE_OF_PANEL_ROWS, /* for each panel, its tree and then its functions, with tree_columns */
@@ -44,6 +45,8 @@ enum {
     CHART_GRAIN,
     CHART_COLUMNS
 };
+
+enum { LANE_PID, LANE_TID, LANE_PROCESS, LANE_TRACK, LANE_COLUMNS };
 
 typedef struct {
     table *tables[TIMELINE_TABLES];

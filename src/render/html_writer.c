@@ -1,5 +1,8 @@
 #include "render/html_writer.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "names/url.h"
 #include "render/cells.h"
 #include "render/labels.h"
@@ -10,14 +13,17 @@ enum { PACKED_AT_ONCE = 32 << 10 };
 /* Names and URLs may be long and all different, and they are held until the end. */
 enum { MOST_BYTES_OF_FRAMES = 6 << 20 };
 
-bool writer_begin(data_writer *w, draft *d)
+data_writer writer_of_answer(draft *d)
 {
     pool *p = d->pool;
-    *w = (data_writer){
-        d,           {.text.pool = p}, compressor_create(p, COMPRESSION_GZIP, "the HTML"),
-        {.pool = p}, {.pool = p},      {.pool = p},
-        {.pool = p}, {.pool = p}};
-    return w->compressor != NULL;
+    return (data_writer){d,           {.text.pool = p}, NULL,        {.pool = p},
+                         {.pool = p}, {.pool = p},      {.pool = p}, {.pool = p}};
+}
+
+bool writer_begin(data_writer *w, draft *d)
+{
+    *w = writer_of_answer(d);
+    return (w->compressor = compressor_create(d->pool, COMPRESSION_GZIP, "the HTML")) != NULL;
 }
 
 /* One to three bytes. */
@@ -54,7 +60,7 @@ static void pack(data_writer *w, bool last)
 
 bool writer_flow(data_writer *w)
 {
-    if (w->json.text.len >= PACKED_AT_ONCE)
+    if (w->compressor && w->json.text.len >= PACKED_AT_ONCE)
         pack(w, false);
     w->draft->is_abandoned |= w->frames.bytes > MOST_BYTES_OF_FRAMES;
     return !draft_overflows(w->draft);
@@ -104,6 +110,13 @@ uint32_t writer_frame_of_row(data_writer *w, const table *t, const cell *row)
     return writer_frame_number(w, flame_frame_of(t, row, &w->name, &w->url), flame_kind_of(t, row));
 }
 
+short_text frame_identity(call_frame frame, flame_kind kind)
+{
+    short_text identity;
+    snprintf(identity.text, sizeof identity.text, "%016" PRIx64, hash_key(0, key_of(frame, kind)));
+    return identity;
+}
+
 void writer_put_frames(data_writer *w)
 {
     put(&w->json, "[");
@@ -126,10 +139,13 @@ void writer_put_frames(data_writer *w)
         writer_put_string(w, flame_group(frame, kind));
         putf(&w->json, ",\"#%06x\",%d", flame_frame_color(frame, kind),
              url_is_of_module_loader(frame.url));
-        if (kind == FLAME_SLICE && folder_in_name(frame.name).len) {
+        const str folder = kind == FLAME_SLICE ? folder_in_name(frame.name) : STR("");
+        if (folder.len || w->draft->result->is_live) {
             put(&w->json, ",");
-            writer_put_string(w, folder_in_name(frame.name));
+            writer_put_string(w, folder);
         }
+        if (w->draft->result->is_live)
+            putf(&w->json, ",\"%s\"", frame_identity(frame, kind).text);
         put(&w->json, "]");
     }
     put(&w->json, "]");

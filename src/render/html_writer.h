@@ -17,6 +17,9 @@ typedef struct {
 
 bool writer_begin(data_writer *w, draft *d);
 
+/* For an answer of `view`, which is not packed: all of it stays in `json`. */
+data_writer writer_of_answer(draft *d);
+
 /* Packs what has piled up. False if the draft is too large already, so that there is no point in
  * going on. */
 bool writer_flow(data_writer *w);
@@ -32,6 +35,9 @@ uint32_t writer_frame_of_row(data_writer *w, const table *t, const cell *row);
 
 /* The place of a frame of any kind that is in that list already; else NO_ID. */
 uint32_t writer_find_frame(const data_writer *w, call_frame frame);
+
+/* What stands for the frame in all answers of `view`. */
+short_text frame_identity(call_frame frame, flame_kind kind);
 
 /* That list, as an array. */
 void writer_put_frames(data_writer *w);

@@ -23,7 +23,7 @@ static bool read_graph(draft *d, flame *f, size_t most)
 {
     const summed_question *of_build = panels_of(d)->tree;
     table *tree = of_build ? of_build->rows : result_section(d->result, REPORT_HTML_TREE);
-    return flame_init(f, d->pool, false) && flame_read_table(f, FLAME_NEW, tree, 1) &&
+    return flame_init(f, d->pool, false) && (!tree || flame_read_table(f, FLAME_NEW, tree, 1)) &&
            flame_arrange(f, true, draft_allows(d, most));
 }
 

@@ -34,19 +34,16 @@ static int64_t replay_cost(const view *v, bool of_samples)
     return (int64_t)records;
 }
 
-bool add_panel(panel_maker *c, str id, range *within)
+bool ask_for_panel(const panel_maker *c, const view *v, pool *p, size_t most_frames,
+                   table *found[PANEL_TABLES])
 {
     const bool sampled = c->has_stacks;
-    if (within && c->replay_budget < 0)
-        return false;
-    c->replay_budget -= replay_cost(c->view, sampled);
-    pool *p = pool_create(c->job, "call-tree nodes");
     const bool by_subject = c->panels->by_subject;
     question asked[] = {question_for(c,
                                      sampled      ? &sample_tree
                                      : by_subject ? &subject_tree
                                                   : &slice_tree,
-                                     within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD),
+                                     most_frames),
                         question_for(c,
                                      sampled      ? &top_functions
                                      : by_subject ? &top_subjects
@@ -54,13 +51,25 @@ bool add_panel(panel_maker *c, str id, range *within)
                                      0)};
     asked[1].choice.sort = NULL;
     asked[0].native = asked[1].native = sampled ? NATIVE_WHERE_BOTH : NATIVE_NOWHERE;
-    table *found[COUNT_OF(asked)] = {0};
+    return ask_together(v, p, asked, found, PANEL_TABLES);
+}
+
+bool add_panel(panel_maker *c, str id, range *within)
+{
+    if (c->panels->is_live)
+        return true;
+    if (within && c->replay_budget < 0)
+        return false;
+    c->replay_budget -= replay_cost(c->view, c->has_stacks);
+    pool *p = pool_create(c->job, "call-tree nodes");
+    table *found[PANEL_TABLES] = {0};
     view narrowed;
     if (!view_derive(&narrowed, c->view, p,
                      (view_change){.within = within, .range_text = id.ptr}) ||
-        !ask_together(&narrowed, p, asked, found, COUNT_OF(asked)))
+        !ask_for_panel(c, &narrowed, p, within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD, found))
         return false;
-    table *tree = found[0], *functions = ranking_for_page(p, found[1], FUNCTIONS_OF_PANEL);
+    table *tree = found[PANEL_TREE],
+          *functions = ranking_for_page(p, found[PANEL_RANKING], FUNCTIONS_OF_PANEL);
     if (!functions)
         return false;
     table_add(c->tables[TABLE_OF_PANELS],

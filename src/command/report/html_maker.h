@@ -40,12 +40,21 @@ static inline question question_for(const panel_maker *c, const analysis *a, siz
 /* html_panels.c: has the plan call one of the functions of html_threads.c for its file. */
 void ask_for_visit(plan *asked);
 
+/* For the file that `v` is of. It changes `v` as it works, and lives in `p`. */
+panel_maker panel_maker_of(const query *q, html_panels *panels, view *v, pool *p,
+                           bool has_only_spans);
+
 /* Each of these is about the threads that c->view selects. */
 
 /* html_graphs.c. `within` narrows the report's own range, and may be NULL. False if there is no
  * panel, as once a huge trace has used up the budget. */
 bool add_panel(panel_maker *c, str id, range *within);
 void add_panel_between(panel_maker *c, str id, int64_t start, int64_t end);
+
+/* What a panel is made from: the tree with its heaviest frames, and all functions in no order. */
+enum { PANEL_TREE, PANEL_RANKING, PANEL_TABLES };
+bool ask_for_panel(const panel_maker *c, const view *v, pool *p, size_t most_frames,
+                   table *found[PANEL_TABLES]);
 
 /* Panels for equal stretches, from which the script adds up a range that was dragged. */
 void add_parts(panel_maker *c);
@@ -67,6 +76,9 @@ void note_omitted(panel_maker *c, const char *kind, int64_t count);
 /* html_threads.c: everything, for the only file; or its charts, for one of `files`. */
 void add_threads(panel_maker *c, const query *q);
 void add_charts_of_file(panel_maker *c, const query *q, size_t files);
+
+/* For `view`: every thread, with a chart that has no bars yet. */
+void add_empty_charts(panel_maker *c, const query *q);
 
 /* The same for Ninja's log, whose threads are only rows to hold its steps. */
 void add_steps(panel_maker *c, const query *q);

@@ -20,6 +20,26 @@ static bool is_build(table *inputs)
     return producer_traits_of[inputs_main_producer(inputs)].has_subjects;
 }
 
+panel_maker panel_maker_of(const query *q, html_panels *panels, view *v, pool *p,
+                           bool has_only_spans)
+{
+    panel_maker c = {.panels = panels,
+                     .tables = panels->timeline.tables,
+                     .settings = q->options.analysis,
+                     .view = v,
+                     .job = v->job,
+                     .pool = p,
+                     .has_only_spans = has_only_spans,
+                     .has_stacks = selection_has_any_samples(v->selection),
+                     .replay_budget = REPLAY_BUDGET,
+                     .id.pool = p,
+                     .name.pool = p,
+                     .detail.pool = p};
+    c.settings.timeline_buckets = BUCKETS;
+    c.settings.min = UNKNOWN;
+    return c;
+}
+
 static bool visit(const plan *asked, view *v, file_answers *answered)
 {
     if (v->trace->facts.format == FORMAT_HEAPPROFILE)
@@ -30,27 +50,16 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     job *j = v->job;
     pool *p = pool_create(j, "panels of the report");
     view own = *v;
-    panel_maker c = {.panels = panels,
-                     .tables = timeline->tables,
-                     .settings = q->options.analysis,
-                     .view = &own,
-                     .job = j,
-                     .pool = p,
-                     .has_only_spans = answered->has_only_spans,
-                     .has_stacks = selection_has_any_samples(v->selection),
-                     .replay_budget = REPLAY_BUDGET,
-                     .id.pool = p,
-                     .name.pool = p,
-                     .detail.pool = p};
-    c.settings.timeline_buckets = BUCKETS;
-    c.settings.min = UNKNOWN;
+    panel_maker c = panel_maker_of(q, panels, &own, p, answered->has_only_spans);
     const int64_t start = range_time_at(v->range, view_start(v)) - v->trace->zero + panels->shift,
                   end = range_time_at(v->range, view_end(v)) - v->trace->zero + panels->shift;
     timeline->start = panels->visited ? min64(timeline->start, start) : start;
     timeline->end = panels->visited ? max64(timeline->end, end) : end;
     timeline->is_of_browser = v->trace->page.main_thread != NO_ID;
     panels->visited = true;
-    if (p && v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
+    if (p && panels->is_live)
+        add_empty_charts(&c, q);
+    else if (p && v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
         add_steps(&c, q);
     else if (p && timeline->files > 1)
         add_charts_of_file(&c, q, min_size(timeline->files, MOST_FILES_WITH_CHARTS));
@@ -67,8 +76,11 @@ static bool visit_unless_build(const plan *asked, view *v, file_answers *answere
 
 void ask_for_visit(plan *asked)
 {
-    asked->needs |= needs_of_tracks() | indexed_threads.needs | sample_tree.needs |
-                    slice_tree.needs | top_events.needs;
+    /* With the needs of the report alone, an index has the answers. This visit writes nothing. */
+    asked->visit_begins_writing = ((const html_panels *)asked->query->state)->is_live;
+    if (!asked->visit_begins_writing)
+        asked->needs |= needs_of_tracks() | indexed_threads.needs | sample_tree.needs |
+                        slice_tree.needs | top_events.needs;
     asked->visit = visit;
     asked->ignores_warnings_of_visit = true;
 }
@@ -82,7 +94,7 @@ static table *list_table(query *q, const analysis *a)
 bool html_panels_ask(html_panels *panels, plan *asked)
 {
     query *q = asked->query;
-    *panels = (html_panels){0};
+    *panels = (html_panels){.is_live = q->result.is_live};
     q->state = panels;
     html_timeline_init(&panels->timeline, &q->job);
     for (size_t i = 0; i < MOST_OTHER_THREADS; i++) {

@@ -23,6 +23,7 @@ typedef struct {
     html_timeline timeline;
     table *lists[MOST_OTHER_THREADS][THREAD_LISTS]; /* of the other threads */
     bool visited;
+    bool is_live; /* the page asks `view` for its bars and panels */
 
     /* While the files of a folder with a Ninja log are visited; see html_files.c. */
     struct trace_starts *traces;

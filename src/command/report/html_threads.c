@@ -155,6 +155,14 @@ static size_t count_with_scripts(table *threads, uint32_t except)
     return min_size(count, MOST_OTHER_THREADS);
 }
 
+static uint32_t only_chosen_thread(const selection *s)
+{
+    for (uint32_t id = 0; s->chosen_count == 1 && id < s->trace->threads.count; id++)
+        if (s->chosen[id])
+            return id;
+    return NO_ID;
+}
+
 void add_threads(panel_maker *c, const query *q)
 {
     const trace *t = c->view->trace;
@@ -162,10 +170,7 @@ void add_threads(panel_maker *c, const query *q)
     table *threads = begin(&a, c, q);
     if (!threads)
         return;
-    uint32_t only_chosen = NO_ID;
-    for (uint32_t id = 0; id < t->threads.count; id++)
-        if (a.of_report->chosen[id] && a.of_report->chosen_count == 1)
-            only_chosen = id;
+    const uint32_t only_chosen = only_chosen_thread(a.of_report);
     add_menu_entry(&a, only_chosen, UNKNOWN);
     add_stretches(c);
     add_tracks(c);
@@ -199,6 +204,48 @@ void add_threads(panel_maker *c, const query *q)
     note_omitted(c, "chart", without_chart);
     if (a.lacks_detail || without_chart)
         add_parts(c);
+}
+
+static void add_empty_chart(const thread_adder *a, uint32_t thread, int64_t entry)
+{
+    panel_maker *c = a->maker;
+    const trace *t = c->view->trace;
+    buffer label = {.pool = c->pool};
+    describe_thread(&label, t, thread);
+    const cell chart[CHART_COLUMNS] = {
+        [CHART_THREAD] = cell_number(entry),
+        [CHART_NAME] = label_of(&c->name, buffer_str(&label)),
+        [CHART_WORDS] = words_for(a, thread),
+        [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
+        [CHART_OF_SLICES] = cell_number(!selection_has_samples(a->of_report, thread)),
+    };
+    table_add(c->tables[TABLE_OF_CHARTS], chart);
+    table_add(c->tables[TABLE_OF_LANES],
+              (cell[]){cell_text(trace_pid(t, thread)), cell_text(trace_tid(t, thread)),
+                       label_of(&c->name, trace_process_of(t, thread)->name), NULL_CELL});
+    pool_free(c->pool, label.bytes);
+}
+
+void add_empty_charts(panel_maker *c, const query *q)
+{
+    const trace *t = c->view->trace;
+    const thread_adder a = {c, q, c->view->selection};
+    table *threads = ask(
+        c->view, c->pool,
+        (question){&list_threads, &q->options.analysis, .choice = analysis_order(&list_threads)});
+    const uint32_t only_chosen = only_chosen_thread(a.of_report);
+    add_menu_entry(&a, only_chosen, UNKNOWN);
+    if (only_chosen != NO_ID)
+        add_empty_chart(&a, only_chosen, 0);
+    table_cursor busiest = threads ? table_open(threads) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&busiest));) {
+        const uint32_t id = dict_find(
+            &t->thread_ids, (dict_key){text_of(row[THREAD_PID]), text_of(row[THREAD_TID])});
+        if (id == only_chosen || id == NO_ID)
+            continue;
+        add_empty_chart(&a, id, (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]));
+        add_menu_entry(&a, id, row[THREAD_BUSY].number);
+    }
 }
 
 void add_steps(panel_maker *c, const query *q)
