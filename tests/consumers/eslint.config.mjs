@@ -7,5 +7,5 @@ export default [
     js.configs.recommended,
     { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
     { files: ['src/record/*.js'], languageOptions: { globals: globals.node, sourceType: 'commonjs' } },
-    { files: ['src/render/html/*.js'], languageOptions: { globals: globals.browser } },
+    { files: ['src/render/{html,live}/*.js'], languageOptions: { globals: globals.browser } },
 ];

@@ -1,0 +1,48 @@
+// The bar that was clicked, as the address has it.
+import { report } from '../html/report.js';
+import { change, setting } from '../html/settings.js';
+
+/** @typedef {import('../html/report.js').Stretch & {chart: number, depth: number}} PlacedBar */
+
+/** @type {{place: string, frame: import('../html/report.js').Frame} | undefined} */
+let clickedBar;
+
+/**
+ * Without its process, which the lanes are grouped by.
+ * @param {number} chart
+ */
+export function nameOfChart(chart) {
+    const { name } = report.charts[chart];
+    const { pid, tid } = report.lanes[chart];
+    const at = name.indexOf(`${pid}:${tid}`);
+    return at < 0 && name ? name : `${name.slice(0, Math.max(0, at)) || 'Thread '}${tid}`;
+}
+
+/** @returns {PlacedBar | undefined} */
+export function chosenBar() {
+    const [chart, depth, start, end] = setting('bar').split('_').map(Number);
+    return report.charts[chart] && depth >= 0 && end >= start ? { chart, depth, start, end } : undefined;
+}
+
+/** Unknown for a bar that the address came with. */
+export function frameOfChosenBar() {
+    return clickedBar?.place === setting('bar') ? clickedBar.frame : undefined;
+}
+
+/**
+ * @param {Omit<PlacedBar, 'chart'>} a
+ * @param {Omit<PlacedBar, 'chart'>} b
+ */
+export function isSameBar(a, b) {
+    return a.depth === b.depth && a.start === b.start && a.end === b.end;
+}
+
+/**
+ * @param {PlacedBar} bar
+ * @param {import('../html/report.js').Frame} frame
+ * @param {boolean} isAddedUp Whether the graph and the table have its thread.
+ */
+export function chooseBar({ chart, depth, start, end }, frame, isAddedUp) {
+    clickedBar = { place: [chart, depth, start, end].join('_'), frame };
+    change({ bar: clickedBar.place, function: isAddedUp ? String(frame.number) : '' }, false);
+}

@@ -1,0 +1,215 @@
+// The timeline with every thread and track, in one stack that scrolls under the critical path.
+import { counterLanes } from '../html/counter_lanes.js';
+import { eventLanes } from '../html/event_lanes.js';
+import { report } from '../html/report.js';
+import { GUTTER } from '../html/scale.js';
+import { changeQuietly, setting } from '../html/settings.js';
+import { Timeline } from '../html/timeline.js';
+import { chosenBar } from './chosen_bar.js';
+import { GroupLane } from './group_lane.js';
+import { PathLane } from './path_lane.js';
+import { ServedBars } from './served_bars.js';
+import { ServedEvents } from './served_events.js';
+import { refreshChoice } from './served_ranges.js';
+import { ThreadLane } from './thread_lane.js';
+
+/** @typedef {import('../html/scale.js').Lane} Lane */
+
+const MOST_OPEN_AT_FIRST = 8;
+
+/** Lanes this near to the screen get their bars too. */
+const SPARE_HEIGHT = 100;
+
+const LIVE_HINT = 'The wheel zooms, or scrolls over the names. A drag pans, and with Shift chooses a range. Click a name to open its thread.';
+
+export class LiveTimeline extends Timeline {
+    constructor() {
+        super();
+        this.element.hidden = !(report.whole.end > report.whole.start);
+        this.command.element.hidden = true;
+        this.status.className = 'dim';
+        this.path = new PathLane(this);
+        this.events = new ServedEvents((isOfWhole) => (isOfWhole ? refreshChoice() : this.rearrange()));
+        /** One for the closed lanes and one for the open, which need more levels. */
+        this.bars = [false, true].map(() => new ServedBars(() => this.redraw()));
+        this.threadLanes = report.charts.map((_, index) => new ThreadLane(index, this));
+        this.eventGroup = new GroupLane('Events', '', [], () => this.rearrange());
+        this.groups = [this.eventGroup, ...this.groupByProcess()];
+        /** @type {Map<string, number>} The most that each track has needed. It keeps that, or a zoom would shake all below it. */
+        this.trackHeights = new Map();
+        /** @type {Lane | undefined} */
+        this.hovered = undefined;
+        /** @type {Set<Lane>} */
+        this.held = new Set();
+        /** @type {{chart: number, start: number} | undefined} Where the chosen bar was scheduled. */
+        this.origin = undefined;
+        this.listenOnStack();
+    }
+
+    /** The chosen threads' process comes first. Otherwise they keep the server's order, the busiest first. */
+    groupByProcess() {
+        /** @type {Map<string, ThreadLane[]>} */
+        const members = new Map();
+        for (const lane of this.threadLanes.toSorted((a, b) => Number(b.chart.chosen) - Number(a.chart.chosen))) {
+            const pid = String(report.lanes[lane.index].pid);
+            if (!members.has(pid)) members.set(pid, []);
+            members.get(pid)?.push(lane);
+        }
+        return [...members].map(([pid, lanes]) => {
+            const tracks = lanes.filter(({ index }) => report.lanes[index].track).length;
+            const counts = /** @type {const} */ ([[lanes.length - tracks, 'thread'], [tracks, 'track']])
+                .filter(([count]) => count).map(([count, noun]) => `${count} ${noun}${count > 1 ? 's' : ''}`);
+            return new GroupLane(report.lanes[lanes[0].index].process || 'Process', [pid, ...counts].join(' · '), lanes, () => this.rearrange());
+        });
+    }
+
+    listenOnStack() {
+        const { element, surface } = this.charts;
+        element.addEventListener('wheel', (event) => surface.placeOf(event).x < GUTTER && event.stopPropagation(), { capture: true, passive: true });
+        element.addEventListener('pointermove', (event) => {
+            const { y } = surface.placeOf(event);
+            if (!event.buttons) this.hovered = this.charts.lanes[this.charts.tops.findLastIndex((top) => top <= y)];
+        });
+        element.addEventListener('pointerleave', () => (this.hovered = undefined));
+    }
+
+    /**
+     * Whether the graph and the table have its time.
+     * @param {import('../html/report.js').Chart} chart
+     */
+    addsUp(chart) {
+        return this.choice?.thread ? chart.thread === this.choice.thread : chart.chosen;
+    }
+
+    /** @param {Lane} lane */
+    holdsHeightOf(lane) {
+        return this.held.has(lane);
+    }
+
+    /**
+     * @param {ThreadLane[]} lanes
+     * @param {boolean} isOpen
+     */
+    setOpen(lanes, isOpen) {
+        for (const lane of lanes) lane.isOpen = isOpen;
+        changeQuietly({ open: this.threadLanes.filter((lane) => lane.isOpen).map(({ index }) => index).join('_') || 'none' });
+        this.rearrange();
+    }
+
+    /**
+     * Opens a thread, and scrolls to it.
+     * @param {number} chart
+     */
+    reveal(chart) {
+        const lane = this.threadLanes[chart];
+        const { element } = this.charts;
+        for (const group of this.groups) group.isFolded &&= !group.members.includes(lane);
+        this.setOpen([lane], true);
+        const top = this.charts.tops[this.charts.lanes.indexOf(lane)];
+        if (top < element.scrollTop || top > element.scrollTop + element.clientHeight / 2) element.scrollTop = top - element.clientHeight / 8;
+    }
+
+    /**
+     * @param {import('../html/ranges.js').Choice} choice
+     * @param {import('../html/highlight.js').Highlight} highlight
+     */
+    draw(choice, highlight) {
+        const before = this.choice?.thread;
+        const own = this.threadLanes.filter(({ chart }) => (choice.thread ? chart.thread === choice.thread : chart.chosen));
+        const atFirst = this.threadLanes.filter(({ chart }) => chart.chosen).filter(({ chart }, i) => chart.steps || i < MOST_OPEN_AT_FIRST);
+        const open = new Set(setting('open') ? setting('open').split('_').map(Number) : atFirst.map(({ index }) => index));
+        for (const lane of this.threadLanes) lane.isOpen = open.has(lane.index);
+        super.draw(choice, highlight);
+        const isFromLink = before === undefined && (!choice.thread || setting('open'));
+        if (choice.thread !== before && !isFromLink && own.length && !this.element.hidden) this.reveal(own[0].index);
+    }
+
+    /** @param {import('../html/ranges.js').Choice} choice */
+    arrangeFor(choice) {
+        if (choice.thread !== this.choice?.thread) this.trackHeights.clear();
+        this.events.setThread(choice.thread);
+        this.eventGroup.note = report.threads[choice.thread].name;
+        this.path.follow(choice);
+        this.arrangeLanes();
+    }
+
+    arrangeLanes() {
+        const { thread } = this.events;
+        const tracks = eventLanes(thread, () => this.choice?.event).map((lane) => {
+            const height = Math.max(lane.height(this.highlight), this.trackHeights.get(lane.title) ?? 0);
+            this.trackHeights.set(lane.title, height);
+            return { ...lane, height: () => height };
+        });
+        this.overview.setThread(thread);
+        this.eventGroup.members = [...counterLanes(thread), ...tracks];
+        this.tracks.lanes = this.path.steps.length ? [this.path] : [];
+    }
+
+    rearrange() {
+        this.arrangeLanes();
+        this.redraw();
+    }
+
+    /** Lanes grow and shrink with the depth of what is on view. The one under the pointer, or else the first on screen, stays where it is. */
+    measureInPlace() {
+        const { charts } = this;
+        const { element, lanes, tops } = charts;
+        const first = Math.max(0, tops.findLastIndex((top) => top <= element.scrollTop));
+        const index = this.hovered && lanes.includes(this.hovered) ? lanes.indexOf(this.hovered) : first;
+        const { scrollTop } = element;
+        this.held = new Set(lanes.slice(first, index));
+        charts.lanes = this.groups.flatMap((group) => group.lanes());
+        charts.measure(this.highlight);
+        const now = charts.lanes.indexOf(lanes[index]);
+        if (now < 0) return;
+        const inside = Math.min(scrollTop - tops[index], Math.max(0, charts.tops[now + 1] - charts.tops[now] - element.clientHeight / 2));
+        const wasInside = scrollTop - tops[index] > inside && charts.tops[now + 1] - charts.tops[now] < tops[index + 1] - tops[index];
+        const wanted = charts.tops[now] + (wasInside ? inside : scrollTop - tops[index]);
+        if (wanted !== scrollTop && (scrollTop || index)) element.scrollTop = wanted;
+    }
+
+    redraw() {
+        if (!this.choice) return;
+        if (this.events.follow(this.view, Math.max(1, this.overview.element.clientWidth - GUTTER))) this.arrangeLanes();
+        this.measureInPlace();
+        // The server works while the page draws what it has.
+        this.charts.element.ariaBusy = String(!this.askForBars());
+        super.redraw();
+        this.drawOrigin();
+    }
+
+    /** Says whether the lanes on screen have all their bars already. */
+    askForBars() {
+        const { lanes, tops, element } = this.charts;
+        const [top, bottom] = [element.scrollTop - SPARE_HEIGHT, element.scrollTop + element.clientHeight + SPARE_HEIGHT];
+        // The stack may yet grow to the window's height, once it is known how deep its lanes are.
+        const lowest = Math.max(bottom, element.clientHeight < tops[lanes.length] ? 0 : innerHeight);
+        const shown = lanes.flatMap((lane, i) =>
+            (lane instanceof ThreadLane && tops[i] < bottom && tops[i + 1] > top ? [{ lane, depths: lane.depthsAbove(lowest - tops[i]) }] : []));
+        const scale = this.scale();
+        return this.bars.map((bars, isOpen) => bars.follow(shown.filter(({ lane }) => lane.isOpen === Boolean(isOpen)), scale)).every(Boolean);
+    }
+
+    /** A curve from where the chosen bar was scheduled to its start. */
+    drawOrigin() {
+        const { origin, charts: { lanes, tops, surface: { context, textColor } } } = this;
+        const bar = chosenBar();
+        if (!origin || !bar || origin.start > this.view.end || bar.start < this.view.start) return;
+        const scale = this.scale();
+        const [from, to] = [{ ...origin, depth: 0 }, bar].map(({ chart, depth, start }) => {
+            const lane = this.threadLanes[chart];
+            return { x: scale.x(start), y: tops[lanes.indexOf(lane)] + lane.heightAt(depth, start) };
+        });
+        if (Number.isNaN(from.y + to.y)) return;
+        const bend = Math.max(16, (to.x - from.x) / 3);
+        Object.assign(context, { strokeStyle: textColor, fillStyle: textColor, lineWidth: 1.25 });
+        context.stroke(new Path2D(`M${from.x} ${from.y}C${from.x + bend} ${from.y - 8} ${to.x - bend} ${to.y} ${to.x} ${to.y}`));
+        if (bar.start <= scale.end) context.fill(new Path2D(`M${to.x} ${to.y}l-7 -4v8z`));
+        if (origin.start >= scale.start) context.fill(new Path2D(`M${from.x - 3} ${from.y}a3 3 0 1 0 6 0a3 3 0 1 0 -6 0`));
+    }
+
+    describeDetail() {
+        const isThinned = this.events.finest?.isThinned && !this.eventGroup.isFolded;
+        this.status.textContent = `${LIVE_HINT}${isThinned ? ' Zoom in for shorter events.' : ''}`;
+    }
+}
