@@ -28,7 +28,7 @@ void put_html_start(output *out, const result *r, str title, str subtitle)
     put(out, "\">\n<link rel=\"icon\" href=\"data:,\">\n<title>");
     put_html_text(out, title);
     putf(out, " - hotspan %s</title>\n<style>\n", r->command);
-    put_html_style(out);
+    put_html_style(out, r->is_live);
     put(out,
         "</style>\n</head>\n<body>\n<header id=\"header\"><b class=\"brand\">hotspan</b> <h1>");
     put_html_text(out, title);

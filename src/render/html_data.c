@@ -265,6 +265,6 @@ void put_html_data(draft *d, const html_data *source)
     put(&w.json, "}");
     writer_end(&w);
     put(&d->out, "</script>\n<script>\n");
-    put_html_script(&d->out);
+    put_html_script(&d->out, d->result->is_live);
     put(&d->out, "</script>\n");
 }

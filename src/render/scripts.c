@@ -1,5 +1,7 @@
 #include "render/scripts.h"
 
+#include "render/live_scripts.h"
+
 static const char svg_js[] = {
 #include "src/render/html/svg.js.inc"
 };
@@ -110,7 +112,6 @@ static const char style_css[] = {
  * and the word "export", they make one script, so no two may define the same name. */
 static void put_modules(output *out, const char *const *modules)
 {
-    put(out, "(async () => {\n'use strict';\n");
     for (; *modules; modules++) {
         for (str rest = str_of(*modules); rest.len;) {
             const str line = str_split(&rest, '\n');
@@ -119,38 +120,44 @@ static void put_modules(output *out, const char *const *modules)
                      STR_ARG(str_from(line, str_starts(line, "export ") ? strlen("export ") : 0)));
         }
     }
+}
+
+/* `more` may be NULL. */
+static void put_script(output *out, const char *const *modules, const char *const *more,
+                       const char *last)
+{
+    put(out, "(async () => {\n'use strict';\n");
+    put_modules(out, modules);
+    if (more)
+        put_modules(out, more);
+    put_modules(out, (const char *const[]){last, NULL});
     put(out, "})();\n");
 }
 
 void put_svg_script(output *out)
 {
-    put_modules(out, (const char *const[]){common_js, svg_js, NULL});
+    put_script(out, (const char *const[]){common_js, NULL}, NULL, svg_js);
 }
 
-void put_html_script(output *out)
+void put_html_script(output *out, bool is_live)
 {
     /* Each comes after those whose values it needs at once. */
-    static const char *const modules[] = {common_js,      dom_js,
-                                          focus_js,       report_js,
-                                          settings_js,    wording_js,
-                                          bars_js,        panels_js,
-                                          ranges_js,      highlight_js,
-                                          surface_js,     scale_js,
-                                          event_lanes_js, counter_lanes_js,
-                                          chart_lane_js,  overview_js,
-                                          lane_stack_js,  lane_cursor_js,
-                                          gestures_js,    timeline_js,
-                                          verdicts_js,    graph_layout_js,
-                                          graph_js,       sorting_js,
-                                          neighbours_js,  ranking_js,
-                                          changes_js,     notes_js,
-                                          links_js,       lists_js,
-                                          toolbar_js,     data_source_js,
-                                          page_js,        NULL};
-    put_modules(out, modules);
+    static const char *const modules[] = {common_js,       dom_js,           focus_js,
+                                          report_js,       settings_js,      wording_js,
+                                          bars_js,         panels_js,        ranges_js,
+                                          highlight_js,    surface_js,       scale_js,
+                                          event_lanes_js,  counter_lanes_js, chart_lane_js,
+                                          overview_js,     lane_stack_js,    lane_cursor_js,
+                                          gestures_js,     timeline_js,      verdicts_js,
+                                          graph_layout_js, graph_js,         sorting_js,
+                                          neighbours_js,   ranking_js,       changes_js,
+                                          notes_js,        links_js,         lists_js,
+                                          toolbar_js,      data_source_js,   NULL};
+    put_script(out, modules, is_live ? live_modules : NULL, page_js);
 }
 
-void put_html_style(output *out)
+void put_html_style(output *out, bool is_live)
 {
     put(out, style_css);
+    put(out, is_live ? live_css : "");
 }

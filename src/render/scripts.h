@@ -5,7 +5,7 @@
 #include "render/output.h"
 
 void put_svg_script(output *out);
-void put_html_script(output *out);
-void put_html_style(output *out);
+void put_html_script(output *out, bool is_live);
+void put_html_style(output *out, bool is_live);
 
 #endif
