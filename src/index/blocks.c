@@ -36,7 +36,7 @@ static bool read_sealed(const block_file *f, segment_link where, buffer *into)
     if (where.size <= sizeof(block_seal) || where.size > f->size ||
         where.offset > f->size - where.size)
         return refuse_index(j);
-    char *room = buffer_room(into, where.size);
+    char *room = job_is_wanted(j) ? buffer_room(into, where.size) : NULL;
     if (!room)
         return false;
     const ssize_t got = file_read_at(f->fd, room, where.size, where.offset);

@@ -224,6 +224,10 @@ const flag flags[] = {
      FIELD(FLAG_TIME, duration), .own = TAKES_FOR},
     {"repeat", 0, "COUNT", "record so many runs, each into a numbered folder",
      FIELD(FLAG_COUNT, repeats), .own = TAKES_REPEAT},
+    {"port", 0, "PORT", "the port of 127.0.0.1 to listen on (any that is free)",
+     FIELD(FLAG_COUNT, port), .own = TAKES_SERVING, .command_line_only = true},
+    {"no-open", 0, NULL, "only print the address, and open no browser", FIELD(FLAG_SWITCH, no_open),
+     .own = TAKES_SERVING, .command_line_only = true},
     {"heap", 0, NULL, "take the heap profiles of a folder; record also records them",
      FIELD(FLAG_SWITCH, heap)},
 

@@ -11,9 +11,10 @@ typedef enum { RUNS_UNSAID, RUNS_AUTO, RUNS_FILE, RUNS_FOLDER, RUNS_ALL } run_gr
 
 /* What the output has room for, beyond its main rows. */
 typedef enum {
-    ROOM_FOR_DATA = 1 << 0,   /* rows and columns that people have no use for */
-    ROOM_FOR_CHARTS = 1 << 1, /* trees, timelines and longer lists */
-    ROOM_FOR_HINTS = 1 << 2,  /* on where rows are, if there are none */
+    ROOM_FOR_DATA = 1 << 0,     /* rows and columns that people have no use for */
+    ROOM_FOR_CHARTS = 1 << 1,   /* trees, timelines and longer lists */
+    ROOM_FOR_HINTS = 1 << 2,    /* on where rows are, if there are none */
+    ROOM_FOR_REQUESTS = 1 << 3, /* the page of `view` asks for its charts and trees later */
 } room_for;
 
 typedef struct {
@@ -55,6 +56,9 @@ typedef struct {
     const char *attach;
     int64_t interval, duration, repeats;
     bool heap;
+
+    int64_t port;
+    bool no_open;
 
     int64_t threads;
     const char *index_dir;
@@ -101,6 +105,7 @@ typedef enum {
     TAKES_REPEAT = 1 << 18,
     TAKES_FOLD = 1 << 20,
     TAKES_PERCENTILES = 1 << 21,
+    TAKES_SERVING = 1 << 25, /* --port and --no-open */
 } own_flag;
 
 typedef struct {
