@@ -7,6 +7,7 @@
 #include "command/report/source.h"
 #include "command/report/thread_kinds.h"
 #include "names/url.h"
+#include "query/ninja_logs.h"
 #include "table/frame_kind.h"
 
 enum { TRUNCATED_DEPTH = 255, MOST_OTHER_THREADS = 2 };
@@ -206,7 +207,9 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
     const result *outcome = &r->query->result;
     const bool has_task = longest_task && r->single_file && !outcome->range;
     suggest_path(r);
-    if (r->summed[REPORT_RANKING].kind == BY_SPANS)
+    if (count_producers(outcome->inputs).files[PRODUCER_NINJA] == table_row_count(outcome->inputs))
+        suggest(r, "list steps", STR(""));
+    else if (r->summed[REPORT_RANKING].kind == BY_SPANS)
         suggest(r, "top", has_task ? text_of(longest_task[TASK_ID]) : STR(""));
     else
         suggest_tree(r, has_task ? longest_task : NULL);
