@@ -113,6 +113,9 @@ typedef struct {
     /* Bytes of a binary trace that belong to no event, and a name for what they hold. */
     void (*overhead)(void *target, str name, uint64_t offset, uint64_t bytes);
 
+    /* A binary trace's track that is no thread's, process's or counter's own. `parent` may be 0. */
+    void (*track)(void *target, uint64_t track, uint64_t parent, str name, uint64_t offset);
+
     /* A block's worth of events has been pushed, though little or no input may have been fed. */
     void (*end_of_block)(void *target);
 
