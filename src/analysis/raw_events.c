@@ -1,6 +1,7 @@
 /* list events: the events as written. It reads the text again, now that threads and range are
  * known. */
 #include "analysis/registry.h"
+#include "filter/tracks.h"
 #include "format/parallel.h"
 #include "index/text_parts.h"
 #include "names/credentials.h"
@@ -40,6 +41,8 @@ typedef struct {
 /* Only the sequential parser meets an event that large. */
 typedef struct {
     uint64_t too_large, first_too_large;
+    spool_cursor on_tracks;
+    const record *next_on_track;
 } raw_state;
 
 /* The range, less the times that --focus and --ignore take from this thread. */
@@ -59,9 +62,13 @@ static bool is_shown(lister *l, const event *e)
     const aggregator *agg = l->agg;
     const view *v = agg->view;
     const selectors *wanted = v->selection->selectors;
-    const bool takes_all = v->selection->chosen_count == agg->trace->thread_order.count;
+    const bool has_tracks = agg->trace->of_threads,
+               takes_all =
+                   !has_tracks && v->selection->chosen_count == agg->trace->thread_order.count;
+    raw_state *state = agg->state;
     const uint32_t thread =
-        takes_all && !v->selection->filters_stacks
+        has_tracks ? thread_of_event_on_track(&state->on_tracks, &state->next_on_track, e->offset)
+        : takes_all && !v->selection->filters_stacks
             ? NO_ID
             : dict_find(&agg->trace->thread_ids, (dict_key){event_pid(e), event_tid(e), 0});
     if (!takes_all && !(trace_has_thread(agg->trace, thread) && v->selection->chosen[thread]))
@@ -193,9 +200,13 @@ static bool can_write_in_blocks(const aggregator *agg)
 
 static void finish(aggregator *agg)
 {
-    const raw_state *state = agg->state;
+    raw_state *state = agg->state;
     if (agg->trace->facts.events == 0)
         return;
+    if (agg->trace->of_threads) {
+        state->on_tracks = open_lane(agg, LANE_TRACK_CLAIMS);
+        state->next_on_track = spool_cursor_next(&state->on_tracks);
+    }
     const sink to = create_lister(agg, agg->pool, true);
     if (can_write_in_blocks(agg))
         write_all_lines(agg);

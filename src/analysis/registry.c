@@ -4,6 +4,7 @@
 #include "analysis/build/phases.h"
 #include "analysis/build/ranks.h"
 #include "analysis/build/steps.h"
+#include "analysis/tracks.h"
 
 /* clang-format off */
 const analysis *const named_analyses[] = {
@@ -11,7 +12,7 @@ const analysis *const named_analyses[] = {
     &top_categories, &top_args, &top_spans, &top_timings, &top_activities, &top_processes,
     &top_threads, &top_sizes, &top_sources, &top_includers, &top_steps,
 
-    &list_threads, &list_tasks, &list_waits, &list_path, &list_calls, &list_layouts, &list_reflows,
+    &list_threads, &list_tracks, &list_tasks, &list_waits, &list_path, &list_calls, &list_layouts, &list_reflows,
     &list_invalidations, &list_selectors,
     &list_gc, &list_handlers, &list_inputs, &list_frames, &list_marks,
     &list_spans, &list_shifts, &list_navigations, &list_requests, &list_counters, &list_regions,
@@ -53,10 +54,11 @@ question question_of_lengths(const question *asked)
     q.has_percentiles = false;
     q.keys = question_keys(asked);
     q.by = q.keys.count ? question_name(asked) : NULL;
-    q.analysis = asked->analysis == &top_timings ? &timing_lengths
-                 : !asked->has_percentiles       ? NULL
-                 : q.keys.count == 0             ? &span_lengths
-                 : q.keys.count == 1             ? &slice_lengths
-                                                 : &slice_lengths_by_keys;
+    q.analysis = asked->analysis == &top_timings         ? &timing_lengths
+                 : !asked->has_percentiles               ? NULL
+                 : q.keys.count == 0                     ? &span_lengths
+                 : asked->analysis == &top_spans_by_keys ? &span_lengths_by_keys
+                 : q.keys.count == 1                     ? &slice_lengths
+                                                         : &slice_lengths_by_keys;
     return q;
 }

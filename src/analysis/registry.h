@@ -15,7 +15,10 @@ extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_r
     list_navigations, list_counters, list_path, list_selectors;
 
 /* Each length behind --percentiles. */
-extern const analysis slice_lengths, slice_lengths_by_keys, span_lengths;
+extern const analysis slice_lengths, slice_lengths_by_keys, span_lengths, span_lengths_by_keys;
+
+/* For --by span,KEY. Its first key is KEY_EVENT. */
+extern const analysis top_spans_by_keys;
 
 extern const analysis sample_tree, slice_tree;
 

@@ -83,8 +83,10 @@ static void list_user_spans(aggregator *agg)
         const str name = trace_label_name(agg->trace, s.label);
         const int64_t start = s.start - agg->trace->zero;
         id.len = 0;
-        if (number->value ? range_spec_write_name(&id, name, (uint64_t)number->value)
-                          : range_spec_write_times(&id, start, start + s.dur))
+        /* With --track, the numbers are not those that -r goes by. */
+        if (number->value && !agg->trace->of_threads
+                ? range_spec_write_name(&id, name, (uint64_t)number->value)
+                : range_spec_write_times(&id, start, start + s.dur))
             table_add(agg->out, (cell[]){path_cell(agg), cell_text(buffer_str(&id)),
                                          cell_number(start), cell_number(s.dur), cell_text(name)});
     }

@@ -1,5 +1,5 @@
 /* Handles async events. Their halves are only stored here; resolve/spans.c pairs them. */
-#include "collect/collector.h"
+#include "collect/tracks.h"
 #include "trace/span_lanes.h"
 
 static span_kind kind_of(str categories)
@@ -99,6 +99,29 @@ static void place_on_track(collector *c, const event *e, async_half *half, bool 
     half->extras = extras_of_half(c, e, e->phase == 'e');
 }
 
+/* React starts the names of its components so, to keep them apart from the page's own measures. */
+static str without_invisible_mark(str name)
+{
+    return str_starts(name, "\xe2\x80\x8b") ? str_from(name, 3) : name;
+}
+
+/* A measure of no length is written as one event. */
+void collect_async_instant(collector *c, const event *e, uint32_t thread)
+{
+    if (kind_of(event_text(e, FIELD_CAT)) != SPAN_MEASURE ||
+        !((c->needs & NEED_TIMINGS) || trace_has_all_spans(c->trace)))
+        return;
+    if (c->needs & NEED_TRACKS)
+        collect_track_of_span(c, e, true);
+    async_half half = {
+        hash_key(c->trace->hash_seed, (dict_key){.tag = e->offset}),
+        .begun = {.start = e->ts, .offset = e->offset, .thread = thread, .kind = SPAN_MEASURE}};
+    half.begun.label = collect_label(c, without_invisible_mark(event_text(e, FIELD_NAME)), e);
+    add_half(c, e, &half, LANE_ASYNC_HALVES);
+    half.flags = HALF_IS_END;
+    add_half(c, e, &half, LANE_ASYNC_HALVES);
+}
+
 void collect_async_half(collector *c, const event *e, uint32_t thread)
 {
     str name = event_text(e, FIELD_NAME);
@@ -118,6 +141,10 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
     if (!is_needed && !is_on_track && !trace_has_all_spans(c->trace))
         return;
 
+    if (kind == SPAN_MEASURE)
+        name = without_invisible_mark(name);
+    if (!is_end && (c->needs & NEED_TRACKS) && (kind == SPAN_MEASURE || event_has(e, FIELD_SCOPE)))
+        collect_track_of_span(c, e, kind == SPAN_MEASURE);
     async_half half = {.flags = is_end ? HALF_IS_END : 0,
                        {.start = e->ts, .offset = e->offset, .kind = kind}};
     if (is_on_track) {

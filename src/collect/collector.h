@@ -186,6 +186,7 @@ void collect_end_text_block(collector *c);
 
 /* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);
+void collect_async_instant(collector *c, const event *e, uint32_t thread);
 void collect_half_with_id(collector *c, const event *e, uint32_t thread);
 
 /* profiles.c */

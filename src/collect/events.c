@@ -1,6 +1,7 @@
 /* Sends each event to the handler of its phase, and handles slices. Every event passes through
  * here. */
 #include "collect/collector.h"
+#include "collect/tracks.h"
 #include "collect/wait_events.h"
 #include "format/event.h"
 #include "trace/file_lanes.h"
@@ -230,6 +231,10 @@ static void take_event(void *target, const event *e)
     case 'e':
     case 'S':
     case 'F':
+        if (UNLIKELY(is_state(e))) {
+            collect_state(c, e, tally->thread);
+            break;
+        }
         /* What a half on a track counts for is known once it is paired. */
         if (e->is_binary_half)
             tally->events -= e->phase == 'e';
@@ -240,6 +245,8 @@ static void take_event(void *target, const event *e)
     case 'n':
         if (str_is(event_text(e, FIELD_NAME), "SoftNavigationStart"))
             collect_page_event(c, e, tally->thread, EVENT_SOFT_NAVIGATION);
+        else
+            collect_async_instant(c, e, tally->thread);
         break;
     case 'C':
         bounds_include(&c->result->extent.counters, e->ts, e->ts);
@@ -331,6 +338,7 @@ sink collector_sink(collector *c)
         .cut_facts = take_cut_facts,
         .summary_part = take_summary_part,
         .overhead = take_overhead,
+        .track = collect_track,
         .end_of_block = commit_block,
         .reads_args = reads_args,
     };

@@ -1,5 +1,5 @@
 /* Handles performance.mark, console.timeStamp and Bazel's phase markers. */
-#include "collect/collector.h"
+#include "collect/tracks.h"
 #include "trace/span_lanes.h"
 
 static time_stamp_end read_stamp_end(collector *c, const event *e, json_node at)
@@ -19,7 +19,10 @@ static void collect_time_stamp(collector *c, const event *e, uint32_t thread)
     const str name = json_str_at(args, data, json_has(args, data, "name") ? "name" : "message");
     const time_stamp stamp = {{e->ts, e->offset, thread, collect_label(c, name, e)},
                               read_stamp_end(c, e, json_get(args, data, "start")),
-                              read_stamp_end(c, e, json_get(args, data, "end"))};
+                              read_stamp_end(c, e, json_get(args, data, "end")),
+                              json_str_at(args, data, "track").len > 0};
+    if (stamp.has_track && time_stamp_is_span(&stamp) && (c->needs & NEED_TRACKS))
+        collect_track_of_stamp(c, e, data);
     if (!time_stamp_is_span(&stamp))
         collect(c, LANE_MARKS, mark_pack(&stamp.call));
     collect(c, LANE_TIME_STAMPS, time_stamp_pack(&stamp, &c->packed));

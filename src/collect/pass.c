@@ -44,7 +44,7 @@ bool parse_source(trace *t, source *from, size_t threads)
     const bool ok =
         p && read_in_parallel(p, from, &work, threads, &facts) && trace_keep_facts(t, &facts);
     t->left_open = ok && facts.left_open;
-    t->whole_slices = (whole_slices){&t->spool, LANE_WHOLE_SLICES};
+    t->whole_slices = (whole_slices){&t->spool, LANE_WHOLE_SLICES, LANE_TRACK_SCOPES};
     source_keep_notes(from, &t->whole_slices);
     pool_destroy(p);
     return ok && commit_chunks(t);

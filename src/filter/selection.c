@@ -1,10 +1,14 @@
 #include "filter/selection.h"
 
 #include "base/glob.h"
+#include "filter/tracks.h"
 
 need_set selectors_need(const selectors *s)
 {
-    return (s->categories.count || s->conditions.count ? NEED_NAMES : 0) |
+    const need_set for_tracks =
+        NEED_TRACKS | NEED_TIMINGS | (s->takes_spare_tracks ? NEED_SPARE_SPANS : NEED_ASYNC);
+    return (s->tracks.count ? for_tracks : 0) |
+           (s->categories.count || s->conditions.count ? NEED_NAMES : 0) |
            (s->focus || s->ignore || s->hide ? NEED_SLICES | NEED_NAMES | NEED_SAMPLES : 0);
 }
 
@@ -81,6 +85,9 @@ event_class selection_native_classes(const selection *s)
 
 selection *selection_create(pool *p, const trace *t, const selectors *wanted)
 {
+    if (wanted->tracks.count &&
+        !(t = trace_of_tracks(p, t, wanted->tracks, wanted->may_match_nothing)))
+        return NULL;
     selection *s = POOL_NEW(p, selection);
     bool *chosen = POOL_ARRAY(p, bool, t->threads.count);
     stack_table *stacks = POOL_NEW(p, stack_table);

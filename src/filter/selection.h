@@ -8,12 +8,13 @@
 #include "json/lookup.h"
 
 typedef struct selectors {
-    string_list threads, processes;
+    string_list threads, processes, tracks;
     string_list categories; /* globs; a leading '-' excludes */
     const pattern *focus, *ignore, *hide;
     VEC(condition) conditions;
     const struct selectors *outer; /* whose categories must pass too; or NULL */
     bool may_match_nothing;        /* without failing */
+    bool takes_spare_tracks;       /* only those that cost little to find; see NEED_SPARE_SPANS */
 } selectors;
 
 /* Bits that say which of the three expressions a frame or slice matches. */
@@ -60,7 +61,8 @@ typedef struct {
 
 need_set selectors_need(const selectors *s);
 
-/* Fails the job, with the nearest names, if a selector matches nothing. */
+/* Fails the job, with the nearest names, if a selector matches nothing. With --track, the
+ * selection has a trace of its own; see filter/tracks.h. */
 selection *selection_create(pool *p, const trace *t, const selectors *wanted);
 
 /* The same threads, without any other selector. NULL on failure. */

@@ -23,6 +23,8 @@ static uint32_t busier(const trace *t, uint32_t best, uint32_t other)
 static uint32_t automatic_thread(const chooser *c)
 {
     const trace *t = c->selection->trace;
+    if (t->of_threads)
+        return NO_ID;
     if (t->page.main_thread != NO_ID && c->allowed[t->page.main_thread])
         return t->page.main_thread;
     uint32_t renderer = NO_ID, node = NO_ID, sampled = NO_ID;
@@ -59,13 +61,20 @@ static bool name_matches(const char *glob, str name)
     return str_is(name, glob) || glob_matches(glob, name);
 }
 
-static bool thread_matches(const trace *t, uint32_t id, const char *wanted)
+static bool is_named(const trace *t, uint32_t id, const char *wanted)
 {
     const str pid = trace_pid(t, id), text = str_of(wanted);
     const bool is_id = text.len > pid.len && str_equal(str_first(text, pid.len), pid) &&
                        text.ptr[pid.len] == ':' &&
                        str_equal(str_from(text, pid.len + 1), trace_tid(t, id));
     return is_id || strcmp(wanted, "all") == 0 || name_matches(wanted, t->threads.items[id].name);
+}
+
+/* A track also goes by the thread that wrote it. */
+static bool thread_matches(const trace *t, uint32_t id, const char *wanted)
+{
+    return is_named(t, id, wanted) ||
+           (t->of_threads && is_named(t->of_threads, t->writers[id], wanted));
 }
 
 static bool fail_unmatched(const chooser *c, const char *wanted, bool is_process)

@@ -10,6 +10,10 @@ bool view_derive(view *out, const view *from, pool *p, view_change change)
         v.selection = selection_of_threads_alone(p, v.selection);
     else if (change.threads)
         v.selection = selection_of_threads(p, v.selection, change.threads, change.thread_count);
+    if (v.selection && v.selection->trace != v.trace) {
+        v.trace = v.selection->trace;
+        v.slices_with_args = NULL;
+    }
     if (change.without_range)
         v = (view){v.trace, v.job, v.selection, .range = range_of_everything(p),
                    .end = v.trace->end};

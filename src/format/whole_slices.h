@@ -12,8 +12,23 @@
 
 typedef struct whole_slices {
     const spool *spool; /* which is settled */
-    uint32_t lane;
+    uint32_t lane, lane_of_scopes;
 } whole_slices;
+
+/* JSON has no tracks, so the `scope` of an async event says which one it lies on: one of these
+ * words, the length of the track's group, a colon, the group and the name. The first pass over a
+ * binary trace gives a state the bare word, and as a b; the lack of a state is an e. */
+#define TRACK_SCOPE "track:"
+#define STATE_SCOPE "state:"
+
+/* It holds for the spans of that track from that span_offset on. */
+static inline record track_scope_pack(uint64_t span_offset, uint64_t track, str scope)
+{
+    return (record){.time = (int64_t)span_offset,
+                    .order = track,
+                    .blob = scope.ptr,
+                    .blob_len = (uint32_t)scope.len};
+}
 
 /* No half uses up more offsets than this. */
 enum { SPAN_OFFSETS_PER_HALF = 3 };

@@ -2,7 +2,7 @@
 
 #include "trace/counter_lanes.h"
 #include "trace/page_lanes.h"
-#include "trace/span_lanes.h"
+#include "trace/track_lanes.h"
 #include "trace/wait_lanes.h"
 
 #define NEEDS_OF_HALVES (NEED_SLICES | NEED_HALVES)
@@ -31,6 +31,10 @@ static need_set needs_of_shared_lane(shared_lane lane)
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
     case LANE_BEGUN_PARSES:
+    case LANE_TRACK_CLAIMS:
+    case LANE_TRACK_PARTS:
+    case LANE_TRACK_SCOPES:
+    case LANE_STATES:
     case SHARED_LANES:
         return 0;
     case LANE_MARKS:
@@ -49,6 +53,8 @@ static need_set needs_of_shared_lane(shared_lane lane)
     case LANE_STALE_MARKS:
     case LANE_IMAGE_NODES:
         return NEED_SHIFT_CAUSES;
+    case LANE_TRACKS:
+        return NEED_TRACKS;
     case LANE_SELECTOR_TIMES:
         return NEED_SELECTOR_TIMES;
     case LANE_WAIT_EVENTS:
@@ -117,6 +123,8 @@ need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
         return needs_of_wait_event(wait_event_unpack(r).kind);
     case LANE_WAKE_UPS:
         return needs_of_wait_event(wake_up_place(r).kind);
+    case LANE_TRACKS:
+        return is_of_pages_track(r) ? NEED_TRACKS : NEED_ASYNC;
     case LANE_INVALIDATIONS:
         return NEED_INVALIDATIONS |
                (invalidation_unpack(r).kind == CHANGE_OF_STYLE ? NEED_STYLE_CHANGES : 0);

@@ -7,7 +7,7 @@
 
 /* An index serves every need, also a future one, but for two: args can be as large as the file, and
  * the size of each event would double the index. */
-#define NEEDS_OF_INDEX (~(EVERY_QUERY | NEED_ARG | NEED_SIZES))
+#define NEEDS_OF_INDEX (~(EVERY_QUERY | NEED_ARG | NEED_SIZES | NEED_TRACK_SCOPES))
 
 /* The need of lanes that all queries read. Every query is taken to have it. */
 #define EVERY_QUERY ((need_set)1 << 31)

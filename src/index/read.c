@@ -85,7 +85,8 @@ static bool load_into(trace *t, trace_index *x, pool *passing)
 trace *index_load(trace_index *x, need_set needs, string_list arg_paths, const char *maps_dir)
 {
     job *j = x->file.job;
-    if (needs & NEED_SIZES)
+    /* Args are fetched by where in the text a slice lies, which that of a track does not say. */
+    if ((needs & NEED_SIZES) || ((needs & NEED_TRACKS) && arg_paths.count))
         return NULL;
     needs |= arg_paths.count ? NEED_PAIRS : 0;
     pool *passing = pool_create(j, "buffers");

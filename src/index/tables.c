@@ -175,10 +175,10 @@ static void code_warnings(coder *c, job *j)
 }
 
 /* The query's own: `job`, `path`, `pool`, `tree_pool`, `lock`, `index`, `needs`, `arg_paths`,
- * `arg_values`, `maps_dir`, `clean_frames`, `frame_aliases`, `map_files`, `url_traits`. Only for
- * resolving: `locations`, `packed_pair`, `loses_ends`. Only for a second pass: `whole_slices`.
- * Stored apart: `spool`, `source_maps`, `scripts`. An index has every slice, so it has no
- * `outlines`. */
+ * `arg_values`, `maps_dir`, `clean_frames`, `frame_aliases`, `map_files`, `of_threads`, `writers`,
+ * `url_traits`. Only for resolving: `locations`, `packed_pair`, `packed_on_track`,
+ * `next_span_offset`, `loses_ends`. Only for a second pass: `whole_slices`. Stored apart: `spool`,
+ * `source_maps`, `scripts`. An index has every slice, so it has no `outlines`. */
 void code_tables(coder *c, trace *t)
 {
     code_names(c, t);

@@ -4,7 +4,7 @@
 #include "trace/file_lanes.h"
 #include "trace/page_lanes.h"
 #include "trace/request_lanes.h"
-#include "trace/span_lanes.h"
+#include "trace/track_lanes.h"
 #include "trace/wait_lanes.h"
 #include "json/strict.h"
 
@@ -74,6 +74,18 @@ static bool span_is_valid(const trace *t, const record *r)
            (!s.is_interaction || ((uint64_t)s.timing.type < dict_count(&t->texts) &&
                                   is_time_or_unknown(s.timing.processing_start) &&
                                   is_time_or_unknown(s.timing.processing_end)));
+}
+
+static bool part_of_track_is_valid(const trace *t, const record *r)
+{
+    if (is_track_head(r))
+        return is_thread(t, r->thread) && is_utf8(track_name_in(r).group) &&
+               is_utf8(track_name_in(r).name);
+    track_span_tail tail;
+    if (r->blob_len < sizeof tail)
+        return false;
+    const record own = span_in_track_span(r, &tail);
+    return span_is_valid(t, &own);
 }
 
 static bool pair_is_valid(const trace *t, const record *r)
@@ -157,6 +169,8 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
     case LANE_SHIFTS:
         return is_event(t, r->time, r->thread, r->label) &&
                (r->blob_len == 0 || r->blob_len == sizeof(double));
+    case LANE_TRACKS:
+        return part_of_track_is_valid(t, r);
     case LANE_IMAGE_NODES:
         return time_in_limits(r->value);
     case LANE_SELECTOR_TIMES:
@@ -204,6 +218,10 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
     case LANE_WHOLE_SLICES:
     case LANE_SUMMARY:
     case LANE_BEGUN_PARSES:
+    case LANE_TRACK_CLAIMS:
+    case LANE_TRACK_PARTS:
+    case LANE_TRACK_SCOPES:
+    case LANE_STATES:
     case SHARED_LANES:
         break;
     }

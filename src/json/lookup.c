@@ -7,6 +7,7 @@
 #include <jsmn.h>
 
 #include "base/units.h"
+#include "json/strict.h"
 #include "json/string.h"
 
 json_node json_lookup_parse(json_lookup *l, str json)
@@ -103,13 +104,21 @@ static json_node step_into_object(const json_lookup *l, json_node object, str *p
     return JSON_ABSENT;
 }
 
-json_node json_get(const json_lookup *l, json_node from, const char *path)
+/* Stops early at a string, and leaves the rest of the path. */
+static json_node follow(const json_lookup *l, json_node from, str *path)
 {
-    for (str rest = str_of(path); rest.len && from != JSON_ABSENT;) {
+    while (path->len && from != JSON_ABSENT && token(l, from)->type != JSMN_STRING) {
         const bool object = token(l, from)->type == JSMN_OBJECT;
-        from = object ? step_into_object(l, from, &rest) : step_into_array(l, from, &rest);
+        from = object ? step_into_object(l, from, path) : step_into_array(l, from, path);
     }
     return from;
+}
+
+json_node json_get(const json_lookup *l, json_node from, const char *path)
+{
+    str rest = str_of(path);
+    from = follow(l, from, &rest);
+    return rest.len ? JSON_ABSENT : from;
 }
 
 str json_str(json_lookup *l, json_node node)
@@ -123,9 +132,28 @@ str json_str(json_lookup *l, json_node node)
     return (str){place, json_decode(raw, place)};
 }
 
+/* Moves *l on to a look-up of the object that the string holds, and gives its root. */
+static json_node enter_string(json_lookup **l, json_node string)
+{
+    json_lookup *outer = *l;
+    const str text = str_trim(json_str(outer, string));
+    if (!str_starts(text, "{") ||
+        strict_value(text.ptr, str_end(text), JSON_MAX_DEPTH) != str_end(text) ||
+        (!outer->inner && !(outer->inner = POOL_NEW(outer->pool, json_lookup))))
+        return JSON_ABSENT;
+    *l = outer->inner;
+    outer->inner->pool = outer->pool;
+    return json_lookup_parse(outer->inner, text);
+}
+
 str json_text_at(json_lookup *l, json_node from, const char *path, buffer *scratch)
 {
-    const json_node value = json_get(l, from, path);
+    str rest = str_of(path);
+    json_node value = follow(l, from, &rest);
+    while (rest.len && value != JSON_ABSENT) {
+        const json_node root = enter_string(&l, value);
+        value = follow(l, root, &rest);
+    }
     const json_type type = json_type_of(l, value);
     if (type <= JSON_IS_NULL)
         return (str){0};

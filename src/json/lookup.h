@@ -19,7 +19,7 @@ typedef enum {
 } json_type;
 
 /* Start from (json_lookup){.pool = p}; it can be used again and again. */
-typedef struct {
+typedef struct json_lookup {
     pool *pool;
     str json;
     void *tokens;
@@ -27,6 +27,7 @@ typedef struct {
     int count;
     char *decoded;
     size_t decoded_capacity;
+    struct json_lookup *inner; /* for a string that holds an object */
 } json_lookup;
 
 /* Borrows padded text, and returns its root: absent unless it is an object or array. */
@@ -48,7 +49,8 @@ str json_str(json_lookup *l, json_node node);
 int64_t json_scaled(json_lookup *l, json_node node, int shift);
 
 /* The text of a string, or any other value as compact JSON, which may lie in `scratch`. It has no
- * pointer if the value is absent or null. */
+ * pointer if the value is absent or null. The path goes on into a string that holds a JSON object;
+ * such a text lasts until the next call. */
 str json_text_at(json_lookup *l, json_node from, const char *path, buffer *scratch);
 
 bool json_is_true(const json_lookup *l, json_node node);

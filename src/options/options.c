@@ -149,6 +149,8 @@ const flag flags[] = {
      FIELD(FLAG_LIST, selectors.threads), .is_selector = true},
     {"process", 'p', "PROCESS", "a pid or a process-name glob; repeatable",
      FIELD(FLAG_LIST, selectors.processes), .is_selector = true},
+    {"track", 0, "GLOB", "take these tracks (see: list tracks) as the threads; repeatable",
+     FIELD(FLAG_LIST, selectors.tracks), .is_selector = true},
     {"cat", 0, "LIST", "category globs, comma-separated; a leading - excludes",
      PARSED(parse_categories), .may_repeat = true, .is_selector = true},
     {"where", 0, "TEST", "keep slices and spans: name=GLOB, dur>5ms, arg:PATH~REGEX",

@@ -32,6 +32,7 @@ const char *selectors_as_flags(pool *p, const options *o)
     if (s->threads.count != 1 || s->processes.count || strcmp(s->threads.items[0], "auto") != 0)
         add_repeated_flag(&out, "thread", &s->threads);
     add_repeated_flag(&out, "process", &s->processes);
+    add_repeated_flag(&out, "track", &s->tracks);
     add_repeated_flag(&out, "cat", &s->categories);
     string_list tests = {0};
     for (size_t i = 0; i < s->conditions.count; i++)
@@ -76,7 +77,8 @@ bool selectors_are_same(pool *p, const options *o, const char *a, const char *b)
 /* They come first, so the value of another flag is never taken for one. */
 bool selectors_choose_threads(const char *as_flags)
 {
-    return str_starts(str_of(as_flags), "--thread ") || str_starts(str_of(as_flags), "--process ");
+    return str_starts(str_of(as_flags), "--thread ") ||
+           str_starts(str_of(as_flags), "--process ") || str_starts(str_of(as_flags), "--track ");
 }
 
 const char *selectors_in_words(const char *as_flags)

@@ -6,6 +6,7 @@
 #include "analysis/registry.h"
 #include "analysis/row_ids.h"
 #include "base/nearest.h"
+#include "filter/tracks.h"
 #include "index/index.h"
 #include "query/ask.h"
 #include "spool/median.h"
@@ -16,6 +17,7 @@ enum { LANE_OF_STARTS, LANE_OF_ENDS, LANE_OF_OCCURRENCES };
 
 typedef struct {
     view *view;
+    const view *of_tracks; /* the query's, if `view` only stands in for it; else NULL */
     const trace *trace;
     const range_spec *spec;
     const analysis_options *options;
@@ -194,6 +196,7 @@ static finder start_finding(view *v, const range_spec *spec, const analysis_opti
 static bool find_end_of_row(finder *f, const range_spec *row, uint32_t lane)
 {
     finder own = start_finding(f->view, row, f->options, f->pool);
+    own.of_tracks = f->of_tracks;
     occurrences found = {0};
     if (job_failed(f->view->job) || !find_named(&own) || !build_range(&own, NULL, &found))
         return false;
@@ -319,13 +322,19 @@ static void find_spans(finder *f, span_kind kind)
     f->ending = f->found ? ENDS_AT_MARK : ENDS_ANYHOW;
 }
 
-static void find_slices(finder *f, uint32_t thread)
+static void find_slices(finder *f, const selection *chosen)
 {
-    spool_cursor_open_settled(&f->cursor, &f->trace->spool, lane_of(thread, LANE_SLICES));
-    for (const record *r; (r = spool_cursor_next(&f->cursor));) {
-        const slice_record s = slice_unpack(r);
-        if (has_name(f, s.label, f->spec->start.name))
-            add_occurrence(f, s.start, s.start + s.dur, thread);
+    const trace *t = chosen->trace;
+    for (size_t i = 0; i < t->thread_order.count; i++) {
+        const uint32_t thread = t->thread_order.items[i];
+        if (!chosen->chosen[thread] ||
+            !spool_cursor_open_settled(&f->cursor, &t->spool, lane_of(thread, LANE_SLICES)))
+            continue;
+        for (const record *r; (r = spool_cursor_next(&f->cursor));) {
+            const slice_record s = slice_unpack(r);
+            if (has_name(f, s.label, f->spec->start.name))
+                add_occurrence(f, s.start, s.start + s.dur, thread);
+        }
     }
 }
 
@@ -347,9 +356,10 @@ static void find_spans_or_slices(finder *f)
         return;
     for (span_kind kind = SPAN_MEASURE; kind <= SPAN_ASYNC && !f->found; kind++)
         find_spans(f, kind);
-    for (size_t i = 0, spans = f->found; !spans && i < t->thread_order.count; i++)
-        if (f->view->selection->chosen[t->thread_order.items[i]])
-            find_slices(f, t->thread_order.items[i]);
+    if (!f->found && f->of_tracks)
+        find_slices(f, f->of_tracks->selection);
+    if (!f->found)
+        find_slices(f, f->view->selection);
 }
 
 static bool fail_no_name(finder *f)
@@ -443,6 +453,7 @@ static uint64_t number_of_longest(finder *f)
 
 static void keep_occurrence(finder *f, occurrence o, range *built, occurrences *totals)
 {
+    o.thread = f->of_tracks ? NO_ID : o.thread;
     const int64_t length = length_in_recording(f, o);
     totals->last = (occurrence){o.start, o.start + length, o.thread};
     totals->longest = max64(totals->longest, length);
@@ -483,7 +494,7 @@ static bool build_range(finder *f, range *built, occurrences *totals)
 static finder start_finding(view *v, const range_spec *spec, const analysis_options *options,
                             pool *p)
 {
-    finder f = {v, v->trace, spec, options, p, .cursor.pool = p, .index = spec->index};
+    finder f = {v, NULL, v->trace, spec, options, p, .cursor.pool = p, .index = spec->index};
     f.offered = POOL_ARRAY(p, bool, dict_count(&v->trace->labels));
     if (p)
         spool_init(&f.spool, p, v->job->resources->tuning.table_bytes);
@@ -504,7 +515,15 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
         return job_fail(v->job, FAIL_NO_MATCH,
                         "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
 
-    finder f = start_finding(v, spec, options, pool_create(v->job, "occurrences of the range"));
+    /* A range means the same with --track as without it. */
+    static const selectors usual = {0};
+    pool *passing = pool_create(v->job, "occurrences of the range");
+    view on_threads = *v;
+    on_threads.trace = trace_of_threads(t);
+    if (t->of_threads)
+        on_threads.selection = selection_create(passing, on_threads.trace, &usual);
+    finder f = start_finding(&on_threads, spec, options, passing);
+    f.of_tracks = t->of_threads ? v : NULL;
     range *built = range_create(p);
     occurrences *totals = &v->occurrences;
     if ((totals->lanes = POOL_NEW(p, spool)))
@@ -513,6 +532,7 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
         spool_cursor_open(&f.cursor, totals->lanes, LANE_OF_LENGTHS);
         totals->median = median_take(&f.cursor, totals->count);
         v->range = built;
+        v->end = on_threads.end;
         v->range_text = spec->text;
     }
     pool_destroy(f.pool);

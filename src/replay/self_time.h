@@ -40,7 +40,7 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
     if (UNLIKELY(n->open.count && VEC_LAST(n->open).end < s->end)) {
         bool is_faulty = false;
         for (; n->open.count && VEC_LAST(n->open).end < s->end; n->open.count--)
-            is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->classes & IS_INCLUDE);
+            is_faulty |= !VEC_LAST(n->open).may_overlap && !(s->classes & MAY_OVERLAP);
         if (is_faulty && (n->overlaps++ == 0 || slice_of(s).offset < n->first_overlap))
             n->first_overlap = slice_of(s).offset;
     }
@@ -49,7 +49,7 @@ ALWAYS_INLINE uint32_t nest_advance(nest *n, const slice *s, nest_spend *spend, 
 
 ALWAYS_INLINE void nest_push(nest *n, pool *p, const slice *s, uint32_t key)
 {
-    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key, s->classes & IS_INCLUDE});
+    (void)VEC_PUSH(p, n->open, (nest_level){s->end, s->to, key, s->classes & MAY_OVERLAP});
 }
 
 ALWAYS_INLINE void nest_end_thread(nest *n, nest_spend *spend, void *state)

@@ -30,7 +30,13 @@ static void count_unpaired(trace *t, span_family family, uint64_t offset)
     warning_add(&t->job->warnings, WARN_UNPAIRED_ASYNC, offset);
 }
 
-ALWAYS_INLINE void close_span(pairing *p, span s, const span *end)
+/* Where a span comes from, to find its track by. */
+typedef struct {
+    uint64_t offset, binary_track;
+    bool is_needed; /* as a span */
+} span_source;
+
+ALWAYS_INLINE void close_span(pairing *p, span s, const span *end, span_source from)
 {
     trace *t = p->trace;
     s.dur = end->start - s.start;
@@ -39,6 +45,10 @@ ALWAYS_INLINE void close_span(pairing *p, span s, const span *end)
         return;
     if (s.has_args)
         s.args = trace_merge_args(t, s.args, span_args(end), &p->args);
+    if (t->needs & NEED_TRACKS)
+        offer_to_tracks(t, (track_span){s, end->offset}, from.offset, from.binary_track);
+    if (!from.is_needed)
+        return;
     add_to_lane(t, LANE_SPANS, span_pack_with_args(&s, &p->packed));
     note_pair(t, (event_pair){s.start, s.dur, s.offset, end->offset, s.thread, .label = s.label,
                               .args = span_args(&s)});
@@ -76,6 +86,7 @@ ALWAYS_INLINE void close_on_track(pairing *p, async_half begin, uint64_t offset,
 {
     trace *t = p->trace;
     span *s = &begin.begun, ending = end ? end->begun : *s;
+    const span_source from = {s->offset, begin.key, is_needed(t, &begin)};
     const bool is_instant = end && ending.start == s->start;
     if ((begin.flags | (end ? end->flags : 0)) & HALF_IS_IN_MICROS) {
         s->start -= s->start % US;
@@ -90,11 +101,14 @@ ALWAYS_INLINE void close_on_track(pairing *p, async_half begin, uint64_t offset,
     if (!end && is_needed(t, &begin))
         count_unpaired(t, family_of(t, &begin), p->next_byte);
     count_event(p, &begin, is_instant ? 'n' : 'b', s, begin.extras.bytes + of_end.bytes);
-    if (!end || is_instant)
+    if (!end || (is_instant && s->kind != SPAN_MEASURE))
         return;
-    count_event(p, &begin, 'e', &ending, 0);
-    if (is_needed(t, &begin))
-        close_span(p, *s, &ending);
+    if (is_instant)
+        ending.offset = offset;
+    else
+        count_event(p, &begin, 'e', &ending, 0);
+    if (from.is_needed || (t->needs & NEED_TRACK_SCOPES))
+        close_span(p, *s, &ending, from);
 }
 
 ALWAYS_INLINE void take_end_on_track(pairing *p, const async_half *end)
@@ -130,7 +144,7 @@ ALWAYS_INLINE void take_end(pairing *p, const async_half *end)
     const async_half first = async_half_unpack(&begin->begin);
     if (first.name_hash != end->name_hash || first.begun.kind != end->begun.kind)
         t->pairing.crosses_families |= family_of(t, &first) != family_of(t, end);
-    close_span(p, first.begun, &end->begun);
+    close_span(p, first.begun, &end->begun, (span_source){first.begun.offset, 0, true});
     open_halves_remove(&p->open, begin);
 }
 
@@ -182,6 +196,7 @@ static bool pair_lane(trace *t, shared_lane lane)
             take_end(&p, &half);
     }
     give_up_open_spans(&p);
+    t->next_span_offset = max_size(t->next_span_offset, p.next_offset);
     pool_destroy(memory);
     return !job_failed(t->job);
 }

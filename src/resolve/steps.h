@@ -5,6 +5,7 @@
 
 #include "trace/file_lanes.h"
 #include "trace/trace.h"
+#include "trace/track_lanes.h"
 
 bool resolve_cut_facts(trace *t);
 bool resolve_webpack(trace *t);
@@ -24,6 +25,8 @@ bool resolve_sample_gaps(trace *t);
 bool resolve_slices(trace *t);
 bool resolve_includes(trace *t);
 bool resolve_time_stamps(trace *t);
+bool resolve_states(trace *t);
+bool resolve_tracks(trace *t);
 bool resolve_interactions(trace *t);
 bool resolve_requests(trace *t);
 bool resolve_wake_ups(trace *t);
@@ -40,6 +43,13 @@ spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose);
 
 /* Adds to LANE_PAIRS, if that is needed. */
 bool note_pair(trace *t, event_pair pair);
+
+/* Puts the span on the track that its event at `offset` claims; or else on that track of a binary
+ * trace, unless that is 0. */
+void offer_to_tracks(trace *t, track_span s, uint64_t offset, uint64_t binary_track);
+
+/* Puts it on that track, inside those that were begun before it. */
+void put_on_track(trace *t, track_span s, uint64_t track);
 
 /* The collector leaves the size of a binary trace's halves to the step that finds their names. */
 static inline void note_binary_size(trace *t, event_size size)

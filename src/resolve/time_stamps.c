@@ -68,16 +68,23 @@ static moment moment_of(time_stamp_end end, const mark *call, spool_cursor *name
     return found ? (moment){found->value, found->order} : (moment){end.time, call->offset};
 }
 
-/* An end that is not given, or names no stamp, falls on the call itself. */
-static void add_span(trace *t, const mark *call, moment start, moment end)
+/* An end that is not given, or names no stamp, falls on the call itself. On a track, React writes
+ * the same thing now as a stamp and now as a measure, so there the two are of one kind. */
+static void add_span(trace *t, const time_stamp *stamp, moment start, moment end)
 {
+    const mark *call = &stamp->call;
     if (end.time != UNKNOWN && start.time == UNKNOWN)
         return;
     start = start.time == UNKNOWN ? (moment){call->time, call->offset} : start;
     end = end.time == UNKNOWN ? (moment){call->time, call->offset} : end;
-    const span s = {start.time,   max64(0, end.time - start.time),
-                    call->offset, call->thread,
-                    SPAN_TIMER,   call->label};
+    const span s = {start.time,
+                    max64(0, end.time - start.time),
+                    call->offset,
+                    call->thread,
+                    stamp->has_track ? SPAN_MEASURE : SPAN_TIMER,
+                    call->label};
+    if (stamp->has_track)
+        offer_to_tracks(t, (track_span){s, s.offset}, s.offset, 0);
     add_to_lane(t, LANE_SPANS, span_pack_as_time_stamp(&s));
     note_pair(
         t, (event_pair){s.start, s.dur, s.offset, start.offset, s.thread, true, s.label, NO_TEXT});
@@ -106,7 +113,7 @@ bool resolve_time_stamps(trace *t)
         const moment start = moment_of(s.start, &s.call, &named_ends),
                      end = moment_of(s.end, &s.call, &named_ends);
         if (time_stamp_is_span(&s))
-            add_span(t, &s.call, start, end);
+            add_span(t, &s, start, end);
     }
     pool_destroy(p);
     return !job_failed(t->job);

@@ -202,7 +202,8 @@ event_class classes_of_label(const known_events *index, str name, str categories
     const bool is_timeline =
         (of_name & HAS_ACTIVITY) && has_category(categories, "devtools.timeline");
     return of_name | (is_timeline ? IS_TIMELINE : 0) |
-           (is_include(name, categories) ? IS_INCLUDE : 0) | repeating_category(categories);
+           (is_include(name, categories) ? IS_INCLUDE | MAY_OVERLAP : 0) |
+           repeating_category(categories);
 }
 
 bool is_user_timing(str categories)

@@ -42,6 +42,7 @@ enum {
 #define IS_SCRIPT ((event_class)1 << 32) /* the page's own code runs all through it */
 #define PARSES_HTML ((event_class)1 << 33)
 #define DRAWS_FRAME ((event_class)1 << 34)
+#define MAY_OVERLAP ((event_class)1 << 35) /* other slices, without a warning */
 
 /* A task that takes more than this is a long one. */
 #define LONG_TASK (50 * MS)

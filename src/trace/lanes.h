@@ -35,6 +35,9 @@ typedef enum {
     LANE_IMAGE_NODES,     /* image_node */
     LANE_SELECTOR_TIMES,  /* selector_time */
     LANE_COUNTERS,        /* see counter_lanes.h */
+    LANE_TRACK_CLAIMS,    /* see track_lanes.h */
+    LANE_TRACK_PARTS,     /* the same */
+    LANE_STATES,          /* async_half */
     LANE_SIZES,           /* event_size */
     LANE_SUMMARY,         /* summary_part */
     LANE_TEXT_BLOCKS,     /* see text_blocks.h */
@@ -48,6 +51,8 @@ typedef enum {
     LANE_UNFINISHED,   /* unfinished_slice */
     LANE_PAIRS,        /* event_pair */
     LANE_WHOLE_SLICES, /* see format/whole_slices.h */
+    LANE_TRACK_SCOPES, /* the same */
+    LANE_TRACKS,       /* see track_lanes.h */
     LANE_WAKE_UPS,     /* see wait_lanes.h */
     SHARED_LANES
 } shared_lane;

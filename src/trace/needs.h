@@ -47,6 +47,14 @@ typedef enum {
 #define NEED_SELECTOR_TIMES ((need_set)1 << 33)
 #define NEED_SHIFT_CAUSES ((need_set)1 << 34)
 
+/* The tracks of the spans that other needs keep. The second names those of a binary trace's spans
+ * for a second pass, whatever else is needed. */
+#define NEED_TRACKS ((need_set)1 << 35)
+#define NEED_TRACK_SCOPES ((need_set)1 << 36)
+
+#define NEED_LOOP_TURNS                                                                            \
+    ((need_set)1 << 37) /* and whatever else divides Node's samples into tasks */
+
 /* The scripts that V8 wrote into the trace. Only a query that shows a position pays for them. */
 #define NEED_SCRIPTS ((need_set)1 << 40)
 

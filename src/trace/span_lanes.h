@@ -40,7 +40,7 @@ ALWAYS_INLINE record span_pack(const span *s)
     return s->is_interaction ? with_blob(r, BYTES_OF(s->timing)) : r;
 }
 
-/* The span of a console.timeStamp, which is a timer like any other to all but an index. */
+/* The span of a console.timeStamp, which is like any other to all but an index. */
 static inline record span_pack_as_time_stamp(const span *s)
 {
     record r = span_pack(s);
@@ -163,6 +163,7 @@ typedef struct {
 typedef struct {
     mark call;
     time_stamp_end start, end;
+    bool has_track;
 } time_stamp;
 
 static inline bool time_stamp_is_span(const time_stamp *s)
@@ -176,7 +177,7 @@ static inline record time_stamp_pack(const time_stamp *s, buffer *scratch)
     const int64_t times[] = {s->start.time, s->end.time};
     record r = mark_pack(&s->call);
     r.cpu = (int64_t)s->start.name.len;
-    r.value = (int64_t)s->end.name.len;
+    r.value = (int64_t)s->end.name.len << 1 | s->has_track;
     buffer_set(scratch, BYTES_OF(times));
     buffer_add_str(scratch, s->start.name);
     buffer_add_str(scratch, s->end.name);
@@ -189,8 +190,8 @@ static inline time_stamp time_stamp_unpack(const record *r)
     int64_t times[2];
     memcpy(times, r->blob, sizeof times);
     const str start = {r->blob + sizeof times, (size_t)r->cpu},
-              end = {str_end(start), (size_t)r->value};
-    time_stamp s = {mark_unpack(r), {times[0], start}, {times[1], end}};
+              end = {str_end(start), (size_t)r->value >> 1};
+    time_stamp s = {mark_unpack(r), {times[0], start}, {times[1], end}, r->value & 1};
     s.call.label.text = str_between(str_end(end), str_end(record_blob(r)));
     return s;
 }

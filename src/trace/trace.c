@@ -30,7 +30,7 @@ trace *trace_create(job *j, need_set needs, string_list arg_paths, const char *m
                  .maps_dir = maps_dir,
                  .hash_seed = j->resources->hash_seed,
                  .extent = NO_EXTENT};
-    t->cut.json.pool = t->packed_pair.pool = p;
+    t->cut.json.pool = t->packed_pair.pool = t->packed_on_track.pool = p;
     t->labels.pool = t->arg_values.pool = t->texts.pool = t->frames.pool = names;
     t->thread_ids.pool = t->profile_ids.pool = t->process_ids.pool = p;
     spool_init(&t->spool, records, j->resources->tuning.spool_bytes);

@@ -159,7 +159,7 @@ typedef struct {
     bool crosses_families; /* an end closed a span of another family */
 } async_pairing;
 
-typedef struct {
+typedef struct trace {
     job *job; /* that builds it. NULL once it is open, since each question has a job of its own */
     const char *path;
     pool *pool, *tree_pool;
@@ -197,7 +197,8 @@ typedef struct {
     cut_facts cut;
 
     /* Set when it is resolved. */
-    buffer packed_pair;
+    buffer packed_pair, packed_on_track;
+    uint64_t next_span_offset; /* see format/whole_slices.h */
     whole_slices whole_slices;
     int64_t zero, end;
     uint64_t samples;
@@ -218,6 +219,10 @@ typedef struct {
     id_map frame_aliases;  /* the frame to show in place of each: a clean one, or a source map's */
     string_list map_files; /* those under maps_dir that gave aliases */
     dict url_traits;       /* see trace/source_maps.h */
+
+    /* Only if its threads are the tracks of another trace; see filter/tracks.h. */
+    const struct trace *of_threads;
+    const uint32_t *writers; /* by thread: the one of that trace that wrote it */
 } trace;
 
 /* The label of the slices whose names are not kept. */
@@ -327,6 +332,12 @@ static inline const producer_traits *trace_traits(const trace *t)
 static inline bool trace_has_all_spans(const trace *t)
 {
     return (t->needs & NEED_ASYNC) || ((t->needs & NEED_SPARE_SPANS) && !t->is_full_of_tasks);
+}
+
+/* Whether the spans of a binary trace are put on their tracks. */
+static inline bool trace_wants_binary_tracks(const trace *t)
+{
+    return (t->needs & NEED_TRACK_SCOPES) || ((t->needs & NEED_TRACKS) && trace_has_all_spans(t));
 }
 
 /* In a cut, this may lie past the trace's own end. */

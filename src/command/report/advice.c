@@ -6,6 +6,7 @@
 #include "command/report/report.h"
 #include "command/report/source.h"
 #include "command/report/thread_kinds.h"
+#include "command/report/tracks.h"
 #include "names/url.h"
 #include "query/ninja_logs.h"
 #include "table/frame_kind.h"
@@ -213,6 +214,7 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
         suggest(r, "top", has_task ? text_of(longest_task[TASK_ID]) : STR(""));
     else
         suggest_tree(r, has_task ? longest_task : NULL);
+    suggest_annotate(r, r->summed[REPORT_URL_TRAITS].rows);
     if (table_omitted(r->summed[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
         report_call_minor(r);
@@ -245,6 +247,7 @@ void report_add_advice(report *r)
         add_cautions(r);
     }
     caution_of_missing_maps(r, r->summed[REPORT_URL_TRAITS].rows);
+    suggest_tracks(r);
     if (table_row_count(r->summed[REPORT_RANKING].rows))
         add_next_steps(r, longest_task, other_thread);
     else

@@ -3,6 +3,7 @@
 #include "base/dict.h"
 #include "command/report/allocations.h"
 #include "command/report/producers/producer_report.h"
+#include "command/report/tracks.h"
 #include "render/cells.h"
 
 enum { MOST_PROCESSES = 4, HOTTEST_NAMED = 3 };
@@ -163,6 +164,7 @@ static void add_findings_of_producer(report *r)
     if (r->query->result.range)
         say_range(r);
     producer_report_say(r);
+    say_tracks(r);
     r->findings->opening_count = r->findings->all.count;
     report_add_advice(r);
 }
@@ -184,6 +186,7 @@ void report_add_findings(report *r)
     if (r->of_producer)
         producer_report_say(r);
     r->findings->opening_count = r->findings->all.count;
+    say_tracks(r);
     say_timings(r);
     say_tasks(r);
     say_input(r);

@@ -9,11 +9,13 @@
 #include "analysis/samples/libraries.h"
 #include "analysis/samples/source_lines.h"
 #include "analysis/tasks/waits.h"
+#include "analysis/tracks.h"
 #include "combine/sum.h"
 #include "command/commands.h"
 #include "command/report/allocations.h"
 #include "command/report/html_panels.h"
 #include "command/report/producers/producer_report.h"
+#include "command/report/tracks.h"
 #include "summary/summary.h"
 
 /* Who reads a table, besides the findings. */
@@ -49,6 +51,10 @@ static const struct {
     [REPORT_GROWTH] = {{&growing_counters}, 0, FOR_FINDINGS},
     [REPORT_WITHOUT_LENGTHS] = {{&files_without_lengths}, 0, FOR_FINDINGS},
     [REPORT_URL_TRAITS] = {{&traits_of_urls}, 0, FOR_FINDINGS},
+    [REPORT_TRACKS] = {{&spare_tracks}, 10, FOR_FINDINGS},
+    [REPORT_ON_TRACKS] = {{&top_events}, 10, FOR_FINDINGS},
+    [REPORT_COMPONENTS] = {{&top_events}, 10, FOR_FINDINGS},
+    [REPORT_REACT_LANES] = {{&top_events}, 0, FOR_FINDINGS},
     [REPORT_HTML_TOP] = {{&top_functions, .native = NATIVE_WHERE_BOTH, .fallback = FALL_TO_SPANS},
                          0,
                          FOR_HTML},
@@ -73,6 +79,7 @@ void report_ask(const options *o, const range_spec *within,
     }
     if (!within)
         summed[REPORT_WAITS].question.analysis = &waits_without_flows;
+    ask_about_tracks(o, summed);
     summed[REPORT_PATH].is_skipped = !within;
     if (summed[REPORT_RANKING].question.choice.limit)
         summed[REPORT_RANKING].question.choice.limit += MOST_SET_APART;
@@ -120,9 +127,9 @@ static bool add_findings(query *q, summed_question *summed, pipe_copies *copies)
 /* The findings that have a kind, as rows for Markdown, JSON and CSV. */
 static table *findings_table(query *q)
 {
-    static const char *const kinds[] = {KIND_SUMMARY, KIND_VERDICT, KIND_WAITS,
-                                        KIND_GROWTH,  KIND_ALSO,    KIND_LOAD,
-                                        KIND_CULPRIT, KIND_CAUTION, KIND_NEXT};
+    static const char *const kinds[] = {KIND_SUMMARY, KIND_VERDICT, KIND_WAITS,   KIND_GROWTH,
+                                        KIND_ALSO,    KIND_LOAD,    KIND_CULPRIT, KIND_REACT,
+                                        KIND_CAUTION, KIND_NEXT};
     static const column columns[] = {{"kind", COLUMN_TEXT}, {"text", COLUMN_TEXT}};
     const findings *found = &q->result.findings;
     table *out = table_create(&q->job, columns, COUNT_OF(columns), NULL);
@@ -155,7 +162,8 @@ static bool add_sections(query *q, const summed_question *summed, size_t count)
         if (!query_add_section(q, (section){(int)i, name, summed[i].rows, readers == FOR_PROGRAMS}))
             return false;
     }
-    return query_add_section(q, (section){NO_SECTION_ID, "report", findings_table(q)});
+    return add_sections_of_tracks((report *)q->result.for_layouts) &&
+           query_add_section(q, (section){NO_SECTION_ID, "report", findings_table(q)});
 }
 
 static bool run_report(query *q)
@@ -177,7 +185,7 @@ static bool run_report(query *q)
     }
     const selectors *s = &q->options.selectors;
     asked.outlines_are_enough = !has_charts && !within && !s->threads.count &&
-                                !s->processes.count && !s->categories.count &&
+                                !s->processes.count && !s->tracks.count && !s->categories.count &&
                                 !s->conditions.count && !s->focus && !s->ignore && !s->hide;
     pipe_copies copies;
     pipe_copies_begin(&copies, &q->resources, opens_as_v8_does);

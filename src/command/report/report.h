@@ -7,6 +7,12 @@
 
 /* Indexes the report's totals, and names the sections of its result. */
 typedef enum {
+    /* Those with selectors of their own come first, so that the others share one replay. */
+    REPORT_ON_TRACKS,
+    REPORT_COMPONENTS,
+    REPORT_REACT_LANES,
+    REPORT_TRACKS,
+
     REPORT_STAT,
     REPORT_ACTIVITY,
     REPORT_TIMELINE,
@@ -46,6 +52,7 @@ typedef enum {
 #define KIND_GROWTH "growth"
 #define KIND_ALSO "also"
 #define KIND_LOAD "load"
+#define KIND_REACT "react"
 #define KIND_CULPRIT "culprit"
 #define KIND_CAUTION "caution"
 #define KIND_NEXT "next"

@@ -65,8 +65,28 @@ static track_event unpack(const record *rec, str texts)
     return e;
 }
 
+typedef struct {
+    spool_cursor notes;
+    const record *next;
+    uint64_t track;
+    buffer scope;
+} scope_reader;
+
+static str scope_of_span(scope_reader *s, uint64_t offset, uint64_t uuid)
+{
+    for (; s->next && (uint64_t)s->next->time <= offset; s->next = spool_cursor_next(&s->notes)) {
+        s->track = s->next->order;
+        buffer_set(&s->scope, record_blob(s->next));
+    }
+    return s->track == uuid ? buffer_str(&s->scope) : STR("");
+}
+
 static void push_spans(perfetto_reader *r, spool_cursor *spans)
 {
+    const whole_slices *noted = r->sink.whole_slices;
+    scope_reader scopes = {{.pool = r->pool}, .scope.pool = r->pool};
+    if (noted && spool_cursor_open_settled(&scopes.notes, noted->spool, noted->lane_of_scopes))
+        scopes.next = spool_cursor_next(&scopes.notes);
     for (const record *rec; !job_failed(r->job) && (rec = spool_cursor_next(spans));) {
         span_head head;
         memcpy(&head, rec->blob, sizeof head);
@@ -74,6 +94,8 @@ static void push_spans(perfetto_reader *r, spool_cursor *spans)
         r->next_offset = (uint64_t)rec->time;
         e.id = head.track;
         e.phase = e.phase == 'E' ? 'n' : 'b';
+        if (e.phase == 'b')
+            e.id_scope = scope_of_span(&scopes, (uint64_t)rec->time, head.track);
         perfetto_push(r, &e);
         if (e.phase == 'n' || head.dur == UNKNOWN)
             continue;

@@ -72,10 +72,11 @@ NEVER_INLINE static void make_profile_event(track_event *e)
 void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint64_t uuid,
                       uint32_t writer)
 {
+    static const char state_scope[2 * PADDING] = STATE_SCOPE;
     const bool is_half = e->phase == 'B' || e->phase == 'E',
                is_instant = e->phase == 'I' || e->phase == 'i';
-    const bool is_async =
-        (is_half && on->scope != TRACK_OF_THREAD) || ((is_half || is_instant) && on->is_child);
+    const bool is_async = e->is_state || (is_half && on->scope != TRACK_OF_THREAD) ||
+                          ((is_half || is_instant) && on->is_child);
     const bool is_global = is_instant && !is_async && on->scope == TRACK_GLOBAL;
     e->thread = is_global ? on->thread : thread_of_event(r, on, writer);
     for (int terminates = 0; e->has_flows && terminates < 2; terminates++)
@@ -85,6 +86,8 @@ void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint6
         e->id_kind = on->scope == TRACK_GLOBAL ? ID_UNSCOPED : ID_LOCAL;
         e->id = uuid;
     }
+    if (e->is_state)
+        e->id_scope = (str){state_scope, strlen(STATE_SCOPE)};
     if (is_instant)
         e->phase = is_async ? 'n' : 'I';
     if (e->phase == 'n' && is_instant && perfetto_is_of_profile(e))

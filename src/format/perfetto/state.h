@@ -136,6 +136,7 @@ typedef struct {
     char phase, instant_scope;
     bool in_micros;           /* see clock_time */
     bool is_derived, is_half; /* see event */
+    bool is_state;
     id_kind id_kind;
     uint32_t thread;
     uint64_t id;

@@ -31,7 +31,7 @@ enum {
     EVENT_ENDING_FLOWS = 48,
 };
 
-enum { TYPE_BEGIN = 1, TYPE_END = 2, TYPE_INSTANT = 3, TYPE_COUNTER = 4 };
+enum { TYPE_BEGIN = 1, TYPE_END = 2, TYPE_INSTANT = 3, TYPE_COUNTER = 4, TYPE_STATE = 5 };
 enum { TASK_POSTED_FROM = 1 };
 
 void uuid_list_add(pool *p, uuid_list *list, const wire *field, unsigned type)
@@ -327,6 +327,10 @@ bool perfetto_take_event(perfetto_reader *r, str message, clock_time time)
     e->bytes = r->bytes;
     if (!e->phase && d.type <= TYPE_INSTANT)
         e->phase = "\0BEI"[d.type];
+    if (UNLIKELY(!e->phase && d.type == TYPE_STATE && d.track)) {
+        e->phase = e->name.len ? 'B' : 'E';
+        e->is_state = true;
+    }
     if (UNLIKELY(d.time.ns == UNKNOWN))
         perfetto_warn(r, WARN_BAD_TIME);
     take_counters(r, &d);

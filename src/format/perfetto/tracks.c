@@ -1,6 +1,6 @@
 /* Keeps what the descriptors say about tracks, threads and processes. */
 
-#include "format/perfetto/state.h"
+#include "format/perfetto/decoded.h"
 
 enum {
     TRACK_UUID = 1,
@@ -156,6 +156,9 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
         perfetto_warn_of_damage(r, "a length in its track's description is wrong");
     const str thread = parts[TRACK_THREAD], process = parts[TRACK_PROCESS],
               counted = parts[TRACK_COUNTER];
+    const str name = parts[TRACK_NAME].ptr          ? parts[TRACK_NAME]
+                     : parts[TRACK_STATIC_NAME].ptr ? parts[TRACK_STATIC_NAME]
+                                                    : parts[TRACK_ATRACE_NAME];
     const track *known = perfetto_track(r, uuid), *parent = perfetto_track(r, parent_uuid);
     track added = {parent ? parent->thread : r->global_thread,
                    parent ? parent->scope : TRACK_GLOBAL, true, NO_ID,
@@ -169,12 +172,15 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
                         false, NO_ID};
         describe_process(r, added.thread, process, parts[TRACK_CHROME_PROCESS]);
     } else if (counted.ptr) {
-        const str name = parts[TRACK_NAME].ptr          ? parts[TRACK_NAME]
-                         : parts[TRACK_STATIC_NAME].ptr ? parts[TRACK_STATIC_NAME]
-                                                        : parts[TRACK_ATRACE_NAME];
         added.counter = known && known->counter != NO_ID
                             ? known->counter
                             : perfetto_add_counter(r, uuid, &added, name, counted);
+    } else if (uuid && r->sink.calls->track) {
+        /* The ancestors from a thread or a process upward are no part of a group. */
+        const bool has_group = !parent || parent->is_child;
+        if (name.len || (has_group && parent_uuid))
+            r->sink.calls->track(r->sink.target, uuid, has_group ? parent_uuid : 0,
+                                 valid_text(&r->name, name), r->offset);
     }
     if (uuid && !job_failed(r->job))
         keep_track(r, uuid, added);
