@@ -39,7 +39,8 @@ static bool take_keys(query *q, const char *subject, question *into)
             rest = str_from(rest, 1);
         const str word = take_key_word(&rest);
         row_key key = {0};
-        if (!names_key(word, &key.kind))
+        const bool is_span = into->analysis == &top_spans_by_keys && keys.count == 0;
+        if (!is_span && !names_key(word, &key.kind))
             job_fail(&q->job, FAIL_USAGE,
                      "--by: slices have no key '%.*s'; there are: event, category, thread, "
                      "process, source, includer, arg:PATH",
@@ -59,7 +60,9 @@ static bool take_keys(query *q, const char *subject, question *into)
 static bool take_ranking_named(query *q, const char *subject, question *into)
 {
     const bool has_commas = strchr(subject, ',') != NULL;
-    into->analysis = has_commas ? &top_events : query_find_analysis(q, "top", subject);
+    into->analysis = str_starts(str_of(subject), "span,") ? &top_spans_by_keys
+                     : has_commas                         ? &top_events
+                                                          : query_find_analysis(q, "top", subject);
     if (!has_commas && into->analysis != &top_args)
         return into->analysis != NULL;
     if (!take_keys(q, subject, into))
