@@ -54,6 +54,9 @@ static bool run_cut(query *q)
     if (o->format && strcmp(o->format, "json") != 0)
         return job_fail(&q->job, FAIL_USAGE,
                         "-f: cut writes the format that it reads; export writes others");
+    if (o->selectors.tracks.count)
+        return job_fail(&q->job, FAIL_USAGE,
+                        "--track does not apply to cut, which keeps all tracks; try -r or --name");
     if (o->rows > 0)
         return job_fail(&q->job, FAIL_USAGE, "-n does not apply to cut; try --max-size or --min");
     for (size_t i = 0; i < o->inputs.count; i++)
@@ -65,8 +68,8 @@ static bool run_cut(query *q)
                         "cut takes one file, or - for standard input (see: hotspan cut --help)");
     bool was_trace = false;
     const plan asked = {.query = q,
-                        .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES |
-                                 (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
+                        .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES | NEED_TRACKS |
+                                 NEED_TRACK_SCOPES | (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
                                  (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
                         .features = HAS_STACKS | HAS_EVENTS,
                         .visit = cut_trace,
