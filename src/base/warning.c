@@ -106,6 +106,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                             "a thread has several profiles; one is used"},
     [WARN_PACKETS_LEFT_OUT] = {LEVEL_NOTE, "packets_left_out",
                                "packets other than track events are not read"},
+    [WARN_TASKS_GUESSED] = {LEVEL_NOTE, "tasks_guessed",
+                            "the tasks are guessed from samples; hotspan record keeps the real ones"},
     [WARN_ONLY_ALIVE] = {LEVEL_NOTE, "only_alive",
                          "the heap profile may hold only what was still alive when it was written"},
     [WARN_FILE_SKIPPED] = {LEVEL_NOTE, "file_skipped", "the file was passed over"},
