@@ -134,6 +134,49 @@ class Sql(TestCase):
                 self.assertRegex(described, f"{table} +{' '.join(names[1:])}\n")
 
 
+class OneScan(TestCase):
+    """A statement that goes through one table once gets it in another way, and must not be able to tell."""
+
+    def assert_same(self, statement, *inputs, **options):
+        ordinary = f"SELECT * FROM ({statement}) WHERE (SELECT count(*) FROM threads) >= 0"
+        found = values(statement, *inputs, **options)
+        self.assertEqual(found, values(ordinary, *inputs, **options), statement)
+        return found
+
+    def test_groups(self):
+        names = ["b", "a", "", "B", "ab", "\u00e9", "a b"]
+        trace = self.write("t.json", [event(names[i % 7], 10 * i, 1.001 + i % 5, tid=i % 3, cat="yx"[i % 2],
+                                            **({"id": str(i % 4)} if i % 5 else {})) for i in range(300)])
+        for statement in ("name, sum(self_us), group_concat(id) FROM slices GROUP BY 1",
+                          "count(*), max(dur_us), start_us FROM slices GROUP BY tid, name, cat",
+                          "name, count(*) FROM slices GROUP BY 1 ORDER BY 1 DESC",
+                          "name, count(*) FROM slices WHERE tid = 1 AND dur_us > 2 GROUP BY 1 ORDER BY 1 LIMIT 3",
+                          "lower(name), count(*) FROM slices GROUP BY name COLLATE NOCASE",
+                          "depth, min(name), max(name) FROM slices GROUP BY 1", "DISTINCT name FROM slices",
+                          "id, path, count(*), min(rowid) FROM events GROUP BY 1, 2", "count(*) FROM main.slices",
+                          "name, row_number() OVER (PARTITION BY name) FROM slices"):
+            self.assertTrue(self.assert_same(f"SELECT {statement}", trace))
+
+    def test_more_groups_than_lanes(self):
+        trace = self.write("t.json", [event(f"n{i * 7 % 5000}", 10 * i, i % 9) for i in range(15000)])
+        found = self.assert_same("SELECT name, group_concat(id) FROM slices GROUP BY 1", "--mem", "16M", trace)
+        self.assertEqual(len(found), 5000)
+
+    def test_paths_into_args(self):
+        written = ['{}', '{"a":1}', '{"z":{"a":2}}', '{"d":{"u":"x"},"a":null}', '{"d":{},"u":3}', '{"d":[{"u":4}]}',
+                   '{"d":{"v":1},"d":{"u":5}}', '{ "z" : [1, 2] , "d" : { "u" : 6 } }', '{"\\u0061":7}', '{"d.u":8}',
+                   '{"\u00e9":0,"a":9}', '{"d":{"z":"}","u":{"w":1}}}', '[1]']
+        events = [f'{{"name":"e","ph":"X","pid":1,"tid":1,"ts":{9 * i},"dur":1,"args":{args}}}'
+                  for i, args in enumerate(written)]
+        trace = self.write("t.json", f"[{','.join(events)}]")
+        for table in "events", "slices":
+            for columns in ("args ->> 'a'", "t.args -> '$.d.u', ARGS->>'$.a'", "args -> 'd' ->> 'u'", "args ->> 'd.u'",
+                            "args ->> '$.d[0].u'", "args ->> 'a', length(args)", "*, args ->> 'a'", "args ->> '$'",
+                            "'[' || args || ']' ->> 0", "'' || args ->> 'a'", "args ->> ('d' || '')"):
+                self.assert_same(f"SELECT {columns} FROM {table} t", trace)
+        self.assert_same("SELECT count(*) FROM events NATURAL JOIN (SELECT '{}' AS 'args')", trace)
+
+
 class Quotes(TestCase):
     def test_double_quotes_are_always_a_name(self):
         path = self.write("t.json", [event("a", 0, 5)])

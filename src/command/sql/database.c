@@ -63,6 +63,8 @@ static void close_database(void *opened)
 database *database_open(pool *owner)
 {
     job *j = pool_job(owner);
+    /* Only one thread at a time is in SQLite, and each allocation would take a lock. */
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
     database *db = POOL_NEW(owner, database);
     const char *files = db ? temp_files_register(owner) : NULL;
     if (!files)

@@ -2,6 +2,7 @@
 
 #include "analysis/build/steps.h"
 #include "command/sql/inserter.h"
+#include "command/sql/scanned_table.h"
 #include "query/answer_file.h"
 #include "query/ask.h"
 #include "query/unused_flags.h"
@@ -51,9 +52,12 @@ static void fill_table(const filler *f, view v, size_t index)
     sql_table *t = &f->schema->tables.items[index];
     pool *p = pool_create(v.job, "rows for SQLite");
     question asked = f->questions[index];
-    asked.sink = p ? inserter_create(p, f->schema->database, t) : NULL;
+    asked.sink = !p           ? NULL
+                 : t->scanned ? scanned_table_sink(p, t)
+                              : inserter_create(p, f->schema->database, t);
     const bool lacks_threads = !t->is_list && !t->analysis->all_threads && !v.selection->by_user;
-    if (asked.sink && (!lacks_threads || choose_all_threads(&v, p)) && ask(&v, p, asked))
+    if (asked.sink && (!lacks_threads || choose_all_threads(&v, p)) && ask(&v, p, asked) &&
+        !t->scanned)
         inserter_flush(asked.sink);
     pool_destroy(p);
 }
@@ -75,6 +79,10 @@ static void take_back_rows(const filler *f)
 {
     for (size_t i = 0; i < f->schema->tables.count && !job_failed(&f->query->job); i++) {
         sql_table *t = &f->schema->tables.items[i];
+        if (t->scanned) {
+            scanned_table_take_back(t, f->rows_before[i]);
+            continue;
+        }
         t->row_count = f->rows_before[i];
         database_execute(f->schema->database, "DELETE FROM %s WHERE rowid > %lld", t->name,
                          (long long)t->row_count);

@@ -129,7 +129,7 @@ row_sink *inserter_create(pool *p, database *db, sql_table *into)
     held_cell *cells = POOL_ARRAY(p, held_cell, BATCH_ROWS * into->column_count);
     if (!in || !cells)
         return NULL;
-    *in = (inserter){{add_row, .unread_columns = UINT64_MAX},
+    *in = (inserter){{add_row, .unread_columns = sql_unread_columns(into)},
                      p,
                      db,
                      into,
@@ -141,7 +141,6 @@ row_sink *inserter_create(pool *p, database *db, sql_table *into)
             continue;
         in->kept[in->kept_count] = sql_column(into, i);
         in->places[in->kept_count++] = i ? into->places[i] : PLACE_OF_PATH;
-        in->sink.unread_columns &= ~(i ? UINT64_C(1) << into->places[i] : 0);
     }
     return pool_defer(p, finalize, in) ? &in->sink : NULL;
 }

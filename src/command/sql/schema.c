@@ -2,6 +2,7 @@
 
 #include "analysis/records/records.h"
 #include "analysis/registry.h"
+#include "command/sql/scanned_table.h"
 
 /* A table for each `list` kind follows these. */
 static const struct {
@@ -63,7 +64,7 @@ static const char *type_name(const column *c)
     return column_holds_text(c) ? "TEXT" : sql_column_is_real(c) ? "REAL" : "INTEGER";
 }
 
-bool sql_table_define(const sql_table *t, buffer *out)
+static bool define_table(const sql_table *t, buffer *out)
 {
     bool ok = buffer_printf(out, "CREATE TABLE %s (", t->name);
     for (size_t i = 0; ok && i < t->column_count; i++)
@@ -72,14 +73,31 @@ bool sql_table_define(const sql_table *t, buffer *out)
     return ok;
 }
 
+int sql_table_declare(const sql_table *t, sqlite3 *connection, pool *p)
+{
+    buffer text = {.pool = p};
+    return define_table(t, &text) ? sqlite3_declare_vtab(connection, text.bytes) : SQLITE_NOMEM;
+}
+
+uint64_t sql_unread_columns(const sql_table *t)
+{
+    uint64_t unread = UINT64_MAX;
+    for (size_t i = 1; i < t->column_count; i++)
+        unread &= ~((uint64_t)sql_table_uses(t, i) << t->places[i]);
+    return unread;
+}
+
 bool schema_create_tables(sql_schema *s)
 {
     buffer text = {.pool = s->database->pool};
-    for (size_t i = 0; i < s->tables.count; i++, text.len = 0)
-        if (!sql_table_define(&s->tables.items[i], &text) ||
-            !database_execute(s->database, "%s", text.bytes))
-            return false;
-    return true;
+    bool ok = true;
+    for (sql_table *t = s->tables.items; ok && t < s->tables.items + s->tables.count; t++) {
+        text.len = 0;
+        ok = t == s->only_scanned
+                 ? scanned_table_create(s, t)
+                 : define_table(t, &text) && database_execute(s->database, "%s", text.bytes);
+    }
+    return ok;
 }
 
 static bool is_link(const column *c)
@@ -93,7 +111,7 @@ bool schema_create_indexes(sql_schema *s)
 {
     for (const sql_table *t = s->tables.items; t < s->tables.items + COUNT_OF(own_tables); t++)
         for (size_t i = 0; i < t->column_count; i++)
-            if (sql_table_uses(t, i) && is_link(sql_column(t, i)) &&
+            if (!t->scanned && sql_table_uses(t, i) && is_link(sql_column(t, i)) &&
                 !database_execute(s->database, "CREATE INDEX %s_by_%s ON %s (%s, path)", t->name,
                                   sql_column(t, i)->name, t->name, sql_column(t, i)->name))
                 return false;

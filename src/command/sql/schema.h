@@ -2,6 +2,7 @@
 #ifndef COMMAND_SQL_SCHEMA_H
 #define COMMAND_SQL_SCHEMA_H
 
+#include "command/sql/args_paths.h"
 #include "command/sql/database.h"
 #include "replay/analysis.h"
 #include "table/unit.h"
@@ -19,11 +20,17 @@ typedef struct {
     bool may_stay_empty;   /* if its `list` refuses the file or the lack of a range */
     uint64_t used_columns; /* a bit for each; the others stay null */
     int64_t row_count;
+    struct scanned_table *scanned; /* NULL if it is an ordinary table */
 } sql_table;
 
 typedef struct {
     database *database;
     VEC(sql_table) tables;
+
+    size_t scan_count;
+    sql_table *only_scanned; /* if the statement just goes through one table once; then also: */
+    size_t group_by[MOST_SQL_COLUMNS], group_by_count; /* columns of text */
+    args_paths paths;
 } sql_schema;
 
 /* Every table starts with the path, even if its analysis has none. */
@@ -43,8 +50,11 @@ static inline bool sql_table_uses(const sql_table *t, size_t index)
 /* Describes the tables, with none of them used. */
 bool schema_init(sql_schema *s, database *db);
 
-/* Appends the CREATE TABLE statement. */
-bool sql_table_define(const sql_table *t, buffer *out);
+/* For a row_sink. */
+uint64_t sql_unread_columns(const sql_table *t);
+
+/* Tells SQLite the columns of a virtual table, and returns its code. */
+int sql_table_declare(const sql_table *t, sqlite3 *connection, pool *p);
 
 bool schema_create_tables(sql_schema *s);
 

@@ -130,33 +130,55 @@ sqlite3_stmt *statement_prepare(sql_schema *s, const char *text)
 
 typedef struct {
     sqlite3_vtab base;
+    sql_schema *schema;
     sql_table *table;
 } probe;
-
-typedef struct {
-    pool *pool;
-    sql_table *table;
-} probe_source;
 
 static int connect_probe(sqlite3 *connection, void *state, int count, const char *const *words,
                          sqlite3_vtab **out, char **error)
 {
     (void)count, (void)words, (void)error;
-    const probe_source *from = state;
-    buffer definition = {.pool = from->pool};
-    probe *made = POOL_NEW(from->pool, probe);
-    if (!made || !sql_table_define(from->table, &definition))
-        return SQLITE_NOMEM;
-    made->table = from->table;
-    *out = &made->base;
-    return sqlite3_declare_vtab(connection, definition.bytes);
+    probe *own = state;
+    *out = &own->base;
+    return sql_table_declare(own->table, connection, own->schema->database->pool);
+}
+
+/* A condition on values from elsewhere asks for rows again and again, which takes an index. */
+static bool has_only_constants(sqlite3_index_info *use)
+{
+    sqlite3_value *value;
+    for (int i = 0; i < use->nConstraint; i++) {
+        const unsigned op = use->aConstraint[i].op;
+        if (op != SQLITE_INDEX_CONSTRAINT_ISNULL && op != SQLITE_INDEX_CONSTRAINT_ISNOTNULL &&
+            sqlite3_vtab_rhs_value(use, i, &value) != SQLITE_OK)
+            return false;
+    }
+    return true;
+}
+
+static void note_grouping(sql_schema *s, const sql_table *t, sqlite3_index_info *use)
+{
+    enum { IS_GROUP_BY = 1 };
+    bool is_of_texts =
+        sqlite3_vtab_distinct(use) == IS_GROUP_BY && use->nOrderBy <= MOST_SQL_COLUMNS;
+    for (int i = 0; is_of_texts && i < use->nOrderBy; i++) {
+        s->group_by[i] = (size_t)use->aOrderBy[i].iColumn;
+        is_of_texts =
+            s->group_by[i] < t->column_count && column_holds_text(sql_column(t, s->group_by[i]));
+    }
+    s->group_by_count = is_of_texts ? (size_t)use->nOrderBy : 0;
 }
 
 static int note_use(sqlite3_vtab *asked, sqlite3_index_info *use)
 {
+    sql_schema *s = ((probe *)asked)->schema;
     sql_table *t = ((probe *)asked)->table;
     t->is_used = true;
     t->used_columns |= use->colUsed;
+    const bool is_only_scan =
+        s->scan_count++ == 0 && !t->is_list && !t->analysis->is_metrics && has_only_constants(use);
+    s->only_scanned = is_only_scan ? t : NULL;
+    note_grouping(s, t, use);
     return SQLITE_OK;
 }
 
@@ -171,12 +193,13 @@ bool statement_examine(sql_schema *s, const char *text)
     static const sqlite3_module module = {
         .xConnect = connect_probe, .xBestIndex = note_use, .xDisconnect = disconnect_probe};
     database *db = s->database;
-    probe_source *sources = POOL_ARRAY(db->pool, probe_source, s->tables.count);
-    for (size_t i = 0; sources && i < s->tables.count; i++) {
-        sources[i] = (probe_source){db->pool, &s->tables.items[i]};
+    probe *probes = POOL_ARRAY(db->pool, probe, s->tables.count);
+    for (size_t i = 0; probes && i < s->tables.count; i++) {
+        probes[i] = (probe){.schema = s, .table = &s->tables.items[i]};
         database_check(db, sqlite3_create_module(db->connection, s->tables.items[i].name, &module,
-                                                 &sources[i]));
+                                                 &probes[i]));
     }
+    s->paths = args_paths_of(text);
     if (!job_failed(db->job))
         sqlite3_finalize(statement_prepare(s, text));
     sqlite3_set_authorizer(db->connection, NULL, NULL);
