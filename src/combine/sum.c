@@ -39,10 +39,11 @@ void merge_row(const table *t, cell *sums, const cell *row)
 }
 
 /* c->key holds the row's key. Sorting by a hash first spares most comparisons of text. */
-static bool spill(combiner *c, uint64_t suffix, const cell *row)
+static bool spill(combiner *c, uint64_t suffix, int64_t count, const cell *row)
 {
     record r = {.time = (int64_t)(hash_key(0, (dict_key){.a = buffer_str(&c->key)}) >> 2),
                 .order = c->tables_added,
+                .value = count,
                 .key_len = (uint32_t)(c->key.len + KEY_SUFFIX)};
     suffix = __builtin_bswap64(suffix);
     if (!buffer_add(&c->key, &suffix, KEY_SUFFIX) ||
@@ -58,7 +59,7 @@ static bool spill_held_sums(combiner *c)
     bool ok = true;
     for (uint32_t key = 0; ok && key < dict_count(&c->held.keys); key++)
         ok = buffer_set(&c->key, dict_str(&c->held.keys, key)) &&
-             spill(c, 0, &c->held.cells.items[key * c->out->column_count]);
+             spill(c, 0, 0, &c->held.cells.items[key * c->out->column_count]);
     return ok && start_held_sums(c);
 }
 
@@ -115,7 +116,8 @@ bool combiner_add_lengths(combiner *c, table *lengths)
     for (const cell *row; ok && (row = table_next(&cursor));) {
         c->key.len = 0;
         ok = table_add_key(lengths, row, &c->key) &&
-             spill(c, (uint64_t)max64(0, row[lengths->column_count - 1].number) + 1, NULL);
+             spill(c, (uint64_t)max64(0, row[lengths->column_count - 1].number) + 1,
+                   max64(1, role_number(lengths, row, ROLE_COUNT)), NULL);
     }
     table_close(&cursor);
     return ok;
@@ -126,37 +128,35 @@ typedef struct {
     buffer first; /* the record that the texts of `row` point into */
     size_t key_len;
     cell *row, *other;
-    int64_t count, lengths;  /* how many lengths the row stands for, and how many have come */
-    int64_t mean, mean_rest; /* their sum is mean * count + mean_rest, which cannot overflow */
+    int64_t count, lengths; /* how many lengths the row stands for, and how many have come */
+    __uint128_t total;
     quantile median, p50, p95, p99;
     bool has_row;
 } key_sum;
 
 /* The lengths come after all rows of their key, and shortest first. */
-static void add_length(const table *t, key_sum *sum, int64_t length)
+static void add_length(const table *t, key_sum *sum, int64_t length, int64_t count)
 {
-    if (sum->lengths++ == 0) {
+    if (sum->lengths == 0) {
         sum->count = sum->has_row ? max64(0, role_number(t, sum->row, ROLE_COUNT)) : 0;
         sum->median = quantile_median((uint64_t)sum->count);
         sum->p50 = quantile_percentile((uint64_t)sum->count, 50);
         sum->p95 = quantile_percentile((uint64_t)sum->count, 95);
         sum->p99 = quantile_percentile((uint64_t)sum->count, 99);
     }
-    if (sum->count == 0)
-        return;
-    sum->mean += length / sum->count + (sum->mean_rest + length % sum->count) / sum->count;
-    sum->mean_rest = (sum->mean_rest + length % sum->count) % sum->count;
-    quantile_add(&sum->median, length);
-    quantile_add(&sum->p50, length);
-    quantile_add(&sum->p95, length);
-    quantile_add(&sum->p99, length);
+    sum->lengths = sum_capped(sum->lengths, count);
+    sum->total += (__uint128_t)length * (uint64_t)count;
+    quantile_add_many(&sum->median, length, (uint64_t)count);
+    quantile_add_many(&sum->p50, length, (uint64_t)count);
+    quantile_add_many(&sum->p95, length, (uint64_t)count);
+    quantile_add_many(&sum->p99, length, (uint64_t)count);
 }
 
 static void add_spilled(const combiner *c, key_sum *sum, const record *r)
 {
     const uint64_t suffix = __builtin_bswap64(load64(r->blob + sum->key_len));
     if (suffix) {
-        add_length(c->out, sum, (int64_t)suffix - 1);
+        add_length(c->out, sum, (int64_t)suffix - 1, r->value);
         return;
     }
     table_decode_row(c->out, (sum->has_row ? r->blob : sum->first.bytes) + r->key_len,
@@ -168,8 +168,9 @@ static void add_spilled(const combiner *c, key_sum *sum, const record *r)
 
 static void fill_from_lengths(const table *t, key_sum *sum)
 {
+    const uint64_t count = (uint64_t)max64(sum->count, 1);
     const int64_t values[] = {[MERGE_MEDIAN] = quantile_value(&sum->median),
-                              [MERGE_MEAN] = sum->mean + (2 * sum->mean_rest >= sum->count),
+                              [MERGE_MEAN] = (int64_t)((sum->total + count / 2) / count),
                               [MERGE_P50] = quantile_value(&sum->p50),
                               [MERGE_P95] = quantile_value(&sum->p95),
                               [MERGE_P99] = quantile_value(&sum->p99)};
@@ -202,7 +203,8 @@ static bool merge_spilled(combiner *c)
         if (!buffer_set(&sum.first, record_blob(r)))
             return false;
         sum.key_len = r->key_len - KEY_SUFFIX;
-        sum.lengths = sum.mean = sum.mean_rest = sum.has_row = 0;
+        sum.total = 0;
+        sum.lengths = sum.has_row = 0;
         for (; r && r->key_len - KEY_SUFFIX == sum.key_len &&
                memcmp(r->blob, sum.first.bytes, sum.key_len) == 0;
              r = spool_cursor_next(&records))

@@ -35,8 +35,9 @@ typedef struct {
 bool combiner_init(combiner *c, combine_mode mode, table *out);
 bool combiner_add(combiner *c, table *rows);
 
-/* For a median or percentiles: rows of the same key columns and then one length. The median of
- * several rows is null unless there are as many lengths as their column `count` says. */
+/* For a median or percentiles: rows of the same key columns, perhaps a count, and then one length.
+ * The median of several rows is null unless there are as many lengths as their column `count` says.
+ */
 bool combiner_add_lengths(combiner *c, table *lengths);
 
 /* Fills `out`, and frees the rest. `callers` turns a tree over. */

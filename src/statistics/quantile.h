@@ -28,12 +28,18 @@ static inline quantile quantile_percentile(uint64_t count, double percent)
     return (quantile){at, at};
 }
 
+static inline void quantile_add_many(quantile *q, int64_t value, uint64_t count)
+{
+    if (q->seen <= q->first_at && q->first_at - q->seen < count)
+        q->first = value;
+    if (q->seen <= q->second_at && q->second_at - q->seen < count)
+        q->second = value;
+    q->seen += count;
+}
+
 static inline void quantile_add(quantile *q, int64_t value)
 {
-    if (q->seen == q->first_at)
-        q->first = value;
-    if (q->seen++ == q->second_at)
-        q->second = value;
+    quantile_add_many(q, value, 1);
 }
 
 /* Rounded down, and 0 if there were no values. */
