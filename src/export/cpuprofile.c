@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "json/number.h"
 #include "json/string.h"
 
 enum { NODES_AT_ONCE = 256, SAMPLES_AT_ONCE = 1024 };
@@ -27,13 +28,12 @@ static void add_series(buffer *text, series kind, const built_sample *samples, s
         if (s > samples)
             buffer_add_char(text, ',');
         if (kind == SERIES_DELTAS) {
-            buffer_add_str(text, str_of(format_micros(s->time - *clock).text));
+            json_add_micros(text, s->time - *clock);
             *clock = s->time;
         } else {
-            buffer_printf(text, "%" PRIu32,
-                          kind == SERIES_NODES   ? s->node + 1
-                          : kind == SERIES_LINES ? s->line
-                                                 : s->column);
+            json_add_unsigned(text, kind == SERIES_NODES   ? s->node + 1
+                                    : kind == SERIES_LINES ? s->line
+                                                           : s->column);
         }
     }
 }
@@ -123,7 +123,8 @@ static void put_series(json_printer *to, const profile_builder *x, series kind, 
          done += count) {
         buffer_add_str(text, done ? STR(",") : STR(""));
         add_series(text, kind, samples, count, &clock);
-        json_printer_take(to, text);
+        json_printer_add_compact(to, buffer_str(text));
+        text->len = 0;
     }
 }
 

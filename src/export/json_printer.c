@@ -3,7 +3,7 @@
 #include "json/scan.h"
 
 /* Past the deepest indent, hostile nesting would make the output quadratic. */
-enum { INDENT = 2, DEEPEST_INDENT = 32, BYTES_AT_ONCE = 1024 };
+enum { INDENT = 2, DEEPEST_INDENT = 32, BYTES_TO_INDENT = 1024, BYTES_TO_COPY = 32 << 10 };
 enum { LINE_BREAK_MAX = 1 + INDENT * DEEPEST_INDENT, GROWTH_MAX = 2 * LINE_BREAK_MAX + 1 };
 
 static char *break_line(const json_printer *printer, char *to)
@@ -18,51 +18,49 @@ static char *lay_out(json_printer *printer, char c, char *to)
 {
     const bool closes = c == '}' || c == ']', opens = c == '{' || c == '[';
     printer->depth -= closes;
-    if (printer->pretty && printer->opened && !closes) {
+    if (printer->opened && !closes) {
         printer->inline_array = printer->opened == '[' && (is_digit(c) || c == '-');
         to = printer->inline_array ? to : break_line(printer, to);
-    } else if (printer->pretty && closes && !printer->opened && !printer->inline_array) {
+    } else if (closes && !printer->opened && !printer->inline_array) {
         to = break_line(printer, to);
     }
     *to++ = c;
     printer->depth += opens;
     printer->opened = (char)(opens ? c : 0);
     printer->inline_array &= !opens && !closes;
-    printer->in_string = c == '"';
-    if (printer->pretty && (c == ':' || (c == ',' && printer->inline_array)))
+    if (c == ':' || (c == ',' && printer->inline_array))
         *to++ = ' ';
-    else if (printer->pretty && c == ',')
+    else if (c == ',')
         to = break_line(printer, to);
     return to;
 }
 
-static void add_some(json_printer *printer, str piece)
+static void add_indented(json_printer *printer, str piece)
 {
     buffer *text = &printer->out->text;
-    char *const room = buffer_room(text, piece.len * (printer->pretty ? GROWTH_MAX : 1)),
-                *to = room;
+    char *const room = buffer_room(text, piece.len * GROWTH_MAX), *to = room;
     if (!room)
         return;
     for (const char *p = piece.ptr; p < str_end(piece); p++) {
-        if (printer->in_string) {
+        if (printer->place.in_string)
             *to++ = *p;
-            printer->in_string = printer->escaped || *p != '"';
-            printer->escaped = !printer->escaped && *p == '\\';
-        } else if (!is_json_space(*p)) {
+        else if (!is_json_space(*p))
             to = lay_out(printer, *p, to);
-        }
+        json_place_pass(&printer->place, *p);
     }
     text->len += (size_t)(to - room);
 }
 
-static void add_in_parts(json_printer *printer, str piece, bool as_it_is)
+static void add_in_parts(json_printer *printer, str piece, bool is_compact)
 {
     while (piece.len) {
-        const str part = str_first(piece, BYTES_AT_ONCE);
-        if (as_it_is)
+        const str part = str_first(piece, printer->pretty ? BYTES_TO_INDENT : BYTES_TO_COPY);
+        if (printer->pretty)
+            add_indented(printer, part);
+        else if (is_compact)
             buffer_add_str(&printer->out->text, part);
         else
-            add_some(printer, part);
+            json_add_compact_piece(&printer->out->text, part, &printer->place);
         output_flow(printer->out);
         piece = str_from(piece, part.len);
     }
@@ -75,9 +73,12 @@ void json_printer_add(json_printer *printer, str piece)
 
 void json_printer_add_value(json_printer *printer, str json)
 {
-    add_in_parts(printer, json,
-                 !printer->pretty && !memchr(json.ptr, ' ', json.len) &&
-                     !memchr(json.ptr, '\n', json.len));
+    add_in_parts(printer, json, !printer->pretty && !json_may_have_spaces(json));
+}
+
+void json_printer_add_compact(json_printer *printer, str json)
+{
+    add_in_parts(printer, json, true);
 }
 
 bool json_printer_add_stored(json_printer *printer, const store *s, uint64_t from, uint64_t end)

@@ -4,13 +4,14 @@
 
 #include "render/output.h"
 #include "spool/store.h"
+#include "json/string.h"
 
 /* Start from (json_printer){.out = out, .pretty = pretty}. */
 typedef struct {
     output *out;
     bool pretty;
     size_t depth;
-    bool in_string, escaped;
+    json_place place;
     char opened;       /* the bracket just written, while it is not known what it holds */
     bool inline_array; /* numbers stay on one line */
 } json_printer;
@@ -18,8 +19,11 @@ typedef struct {
 /* A piece may end anywhere, and be of any size. */
 void json_printer_add(json_printer *printer, str piece);
 
-/* The same, and faster, for a whole object or array. */
+/* The same, and faster, for a whole object or array that is padded. */
 void json_printer_add_value(json_printer *printer, str json);
+
+/* Faster still, for whole tokens with no white space between them. */
+void json_printer_add_compact(json_printer *printer, str json);
 
 /* The same for the bytes of a store from `from` to `end`. False if they cannot be read. */
 bool json_printer_add_stored(json_printer *printer, const store *s, uint64_t from, uint64_t end);

@@ -65,7 +65,7 @@ static uint32_t child_for(profile_builder *x, const view *v, uint32_t parent, ui
 }
 
 /* Climbs to a stack that has its node, and makes the missing ones on the way back down. */
-static uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
+static uint32_t make_node_for(profile_builder *x, const view *v, uint32_t stack)
 {
     const stack_table *stacks = v->selection->stacks;
     for (; stack != ROOT_STACK && id_map_get(&x->node_of_stack, stack) == NO_ID;
@@ -80,6 +80,12 @@ static uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
         node = id_map_set(&x->node_of_stack, x->pool, stack, node);
     }
     return node;
+}
+
+ALWAYS_INLINE uint32_t node_for(profile_builder *x, const view *v, uint32_t stack)
+{
+    const uint32_t known = id_map_get(&x->node_of_stack, stack);
+    return known != NO_ID ? known : make_node_for(x, v, stack);
 }
 
 /* A reader puts a collection back on the stack before it. Where that is gone, it stays there. */
@@ -141,7 +147,14 @@ static bool copy_ticks(profile_builder *x, const call_tree *tree)
 
 /* Samples */
 
-static bool append(profile_builder *x, built_sample s, uint32_t hits)
+static bool store_recent(profile_builder *x)
+{
+    const size_t count = x->recent_count;
+    x->recent_count = 0;
+    return store_append(&x->samples, x->recent, count * sizeof *x->recent);
+}
+
+ALWAYS_INLINE bool append(profile_builder *x, built_sample s, uint32_t hits)
 {
     if (s.node == NO_ID)
         return false;
@@ -149,8 +162,9 @@ static bool append(profile_builder *x, built_sample s, uint32_t hits)
     x->has_lines |= s.line != 0;
     x->count++;
     x->last_two[1] = x->last_two[0];
-    x->last_two[0] = s;
-    return store_append(&x->samples, &s, sizeof s) &&
+    x->last_two[0] = s.node;
+    x->recent[x->recent_count++] = s;
+    return (x->recent_count < COUNT_OF(x->recent) || store_recent(x)) &&
            (!s.line || add_ticks(x, (line_ticks){s.node, s.line, 1}));
 }
 
@@ -164,11 +178,11 @@ static bool append_idle(profile_builder *x)
  * their outermost function. The selectors can make that true where it was not. */
 static bool would_lose_program(const profile_builder *x, uint32_t next_node)
 {
-    if (x->count < 2 || next_node == NO_ID || x->last_two[1].node == BUILT_ROOT)
+    if (x->count < 2 || next_node == NO_ID || x->last_two[1] == BUILT_ROOT)
         return false;
-    const call_stack *shapes = x->shapes.items, *before = &shapes[x->last_two[1].node],
+    const call_stack *shapes = x->shapes.items, *before = &shapes[x->last_two[1]],
                      *after = &shapes[next_node];
-    return shapes[x->last_two[0].node].kind == STACK_PROGRAM && before->kind == STACK_CODE &&
+    return shapes[x->last_two[0]].kind == STACK_PROGRAM && before->kind == STACK_CODE &&
            after->kind == STACK_CODE && before->outermost == after->outermost;
 }
 
@@ -191,7 +205,8 @@ static bool add_piece(thread_copy *c, const sample *s, uint32_t stack, int64_t s
         if (c->next_due >= end)
             return true;
         start = c->next_due;
-        end = c->next_due = time_clamp(start + ((end - start - 1) / x->step + 1) * x->step);
+        const int64_t steps = end - start <= x->step ? 1 : (end - start - 1) / x->step + 1;
+        end = c->next_due = time_clamp(start + steps * x->step);
     }
     if (c->shift == UNKNOWN)
         c->shift = x->count ? x->reached - start : 0;
@@ -300,7 +315,7 @@ bool profile_builder_finish(profile_builder *x)
 {
     /* Readers disagree on how long the last sample is; one more settles it. */
     return (!x->changed || (x->count == 0 && !x->is_cut_to_range) || append_idle(x)) &&
-           merge_ticks(x);
+           store_recent(x) && merge_ticks(x);
 }
 
 size_t profile_builder_read(const profile_builder *x, uint64_t first, built_sample *into,

@@ -43,8 +43,10 @@ typedef struct {
     size_t threads;
     int64_t reached; /* where the last sample ends */
     uint32_t last_without_gc;
-    built_sample last_two[2]; /* the newer first */
-    bool changed;             /* it is no longer one whole profile */
+    uint32_t last_two[2];    /* the nodes of the last samples, the newer first */
+    built_sample recent[64]; /* not yet in the store */
+    size_t recent_count;
+    bool changed; /* it is no longer one whole profile */
 } profile_builder;
 
 /* It has a pool of its own. NULL on failure. */

@@ -157,24 +157,44 @@ bool json_add_padded_string(buffer *out, str text)
     return close_string(out, text.len);
 }
 
-bool json_add_compact(buffer *out, str json)
+/* Up to the first byte that is not plain, while a whole block is left. Returns how many. */
+ALWAYS_INLINE size_t copy_plain_blocks(char *to, const char *from, const char *end)
 {
-    char *const room = buffer_room(out, json.len), *to = room;
+    size_t count = 0;
+    for (size_t plain = SCAN_BYTES;
+         plain == SCAN_BYTES && (size_t)(end - from) - count >= SCAN_BYTES; count += plain) {
+        memcpy(to + count, from + count, SCAN_BYTES);
+        plain = scan_plain(from + count);
+    }
+    return count;
+}
+
+bool json_add_compact_piece(buffer *out, str piece, json_place *place)
+{
+    char *const room = buffer_room(out, piece.len), *to = room;
     if (!room)
         return false;
-    bool in_string = false;
-    for (size_t i = 0; i < json.len; i++) {
-        const char c = json.ptr[i];
-        if (in_string || !is_json_space(c))
-            *to++ = c;
-        if (c == '\\')
-            *to++ = json.ptr[++i];
-        else if (c == '"')
-            in_string = !in_string;
+    json_place now = *place;
+    for (const char *p = piece.ptr, *end = str_end(piece); p < end;) {
+        const char c = *p++;
+        *to = c;
+        to += now.in_string || !is_json_space(c);
+        json_place_pass(&now, c);
+        if (now.in_string && !now.escaped) {
+            const size_t plain = copy_plain_blocks(to, p, end);
+            to += plain;
+            p += plain;
+        }
     }
     *to = '\0';
+    *place = now;
     out->len += (size_t)(to - room);
     return true;
+}
+
+bool json_add_compact(buffer *out, str json)
+{
+    return json_add_compact_piece(out, json, &(json_place){0});
 }
 
 static bool is_punctuation(char c)
@@ -183,19 +203,25 @@ static bool is_punctuation(char c)
 }
 
 /* White space between tokens always touches punctuation. */
-str json_compact(str json, buffer *scratch)
+bool json_may_have_spaces(str json)
 {
     for (size_t at = 0; at < json.len; at += SCAN_BYTES) {
         for (unsigned spaces = scan_range_bits(json.ptr + at, '\t', ' '); spaces;
              spaces &= spaces - 1) {
             const size_t place = at + (size_t)__builtin_ctz(spaces);
             if (place < json.len && (place == 0 || is_punctuation(json.ptr[place - 1]) ||
-                                     is_punctuation(json.ptr[place + 1]))) {
-                scratch->len = 0;
-                json_add_compact(scratch, json);
-                return buffer_str(scratch);
-            }
+                                     is_punctuation(json.ptr[place + 1])))
+                return true;
         }
     }
-    return json;
+    return false;
+}
+
+str json_compact(str json, buffer *scratch)
+{
+    if (!json_may_have_spaces(json))
+        return json;
+    scratch->len = 0;
+    json_add_compact(scratch, json);
+    return buffer_str(scratch);
 }

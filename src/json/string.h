@@ -29,6 +29,23 @@ bool json_add_padded_string(buffer *out, str text);
 /* Appends valid JSON without the white space between its tokens. */
 bool json_add_compact(buffer *out, str json);
 
+/* Where valid JSON that comes in pieces has got to. All zero at the start. */
+typedef struct {
+    bool in_string, escaped;
+} json_place;
+
+static inline void json_place_pass(json_place *place, char c)
+{
+    place->in_string ^= c == '"' && !place->escaped;
+    place->escaped = c == '\\' && !place->escaped;
+}
+
+/* As json_add_compact(), for a piece that may end anywhere. */
+bool json_add_compact_piece(buffer *out, str piece, json_place *place);
+
+/* False only if one padded value has no white space between its tokens. */
+bool json_may_have_spaces(str json);
+
 /* One padded value without that white space: itself, or else a copy that replaces `scratch`. */
 str json_compact(str json, buffer *scratch);
 

@@ -22,11 +22,30 @@ static bool add_visible_char(buffer *out, uint32_t code)
                         : buffer_printf(out, "\\u%04x", (unsigned)code);
 }
 
+static size_t count_printable(str text)
+{
+    size_t count = 0;
+    for (; count + SCAN_BYTES <= text.len; count += SCAN_BYTES) {
+        const unsigned printable = scan_range_bits(text.ptr + count, ' ', '~');
+        if (printable != (1u << SCAN_BYTES) - 1)
+            return count + (size_t)__builtin_ctz(~printable);
+    }
+    if (count && scan_range_bits(str_end(text) - SCAN_BYTES, ' ', '~') == (1u << SCAN_BYTES) - 1)
+        return text.len;
+    while (count < text.len && text.ptr[count] >= ' ' && text.ptr[count] <= '~')
+        count++;
+    return count;
+}
+
 bool add_visible(buffer *out, str text)
 {
     bool ok = true;
-    while (ok && text.len)
-        ok = add_visible_char(out, utf8_take(&text));
+    while (ok && text.len) {
+        const str printable = {text.ptr, count_printable(text)};
+        text = str_from(text, printable.len);
+        ok = buffer_add_str(out, printable) &&
+             (text.len == 0 || add_visible_char(out, utf8_take(&text)));
+    }
     return ok;
 }
 
@@ -117,17 +136,6 @@ bool add_plain_cell(buffer *out, const column *c, cell value)
         return column_holds_text(c) ? buffer_add_str(out, value.text)
                                     : unit_of(c)->for_programs(out, value.number);
     }
-}
-
-static size_t count_printable(str text)
-{
-    size_t count = 0;
-    while (count + SCAN_BYTES <= text.len &&
-           scan_range_bits(text.ptr + count, ' ', '~') == (1u << SCAN_BYTES) - 1)
-        count += SCAN_BYTES;
-    while (count < text.len && text.ptr[count] >= ' ' && text.ptr[count] <= '~')
-        count++;
-    return count;
 }
 
 /* Valid JSON may hold raw characters that a terminal obeys, but only inside strings. */

@@ -1,10 +1,13 @@
 /* CSV, as RFC 4180 has it but with plain newlines. */
 #include "render/cells.h"
 #include "render/formats.h"
+#include "json/scan.h"
 
 /* A spreadsheet runs such a cell, unless it is merely a negative whole number. */
 static bool looks_like_formula(str text)
 {
+    if (text.len == 0 || text.ptr[0] > '@')
+        return false;
     text = str_trim(text);
     size_t digits = 1;
     while (digits < text.len && text.ptr[digits] >= '0' && text.ptr[digits] <= '9')
@@ -13,18 +16,62 @@ static bool looks_like_formula(str text)
            !(text.ptr[0] == '-' && digits == text.len);
 }
 
+typedef struct {
+    size_t quotes;
+    bool needs_quotes;
+} punctuation;
+
+/* The text is padded. The semicolon separates cells in much of Europe. */
+static punctuation punctuation_of(str text)
+{
+    punctuation found = {0};
+    for (size_t at = 0; at < text.len; at += SCAN_BYTES) {
+        const char *p = text.ptr + at;
+        const unsigned inside = (1u << min_size(SCAN_BYTES, text.len - at)) - 1,
+                       quotes = scan_range_bits(p, '"', '"') & inside;
+        found.needs_quotes |=
+            quotes || ((scan_range_bits(p, ',', ',') | scan_range_bits(p, ';', ';')) & inside);
+        if (quotes)
+            found.quotes += (size_t)__builtin_popcount(quotes);
+    }
+    return found;
+}
+
+/* Quotes what `out` holds from `start` on. It is moved out of the way first, and copied back. */
+static void quote_in_place(buffer *out, size_t start, size_t quotes)
+{
+    const size_t len = out->len - start, distance = quotes + 1 + SCAN_BYTES;
+    if (!buffer_room(out, distance))
+        return;
+    char *to = out->bytes + start;
+    const char *from = memmove(to + distance, to, len), *end = from + len;
+    *to++ = '"';
+    while (from < end) {
+        const size_t most = min_size(SCAN_BYTES, (size_t)(end - from));
+        char block[2 * SCAN_BYTES];
+        memcpy(block, from, sizeof block);
+        memcpy(to, block, SCAN_BYTES);
+        for (unsigned found = scan_range_bits(from, '"', '"') & ((1u << most) - 1); found;
+             found &= found - 1) {
+            const size_t quote = (size_t)__builtin_ctz(found);
+            memcpy(++to + quote, block + quote, SCAN_BYTES);
+        }
+        to += most;
+        from += most;
+    }
+    out->len = (size_t)(to - out->bytes);
+    buffer_add_char(out, '"');
+}
+
 static void add_text(buffer *out, str text)
 {
-    /* The semicolon separates cells in much of Europe. */
-    const bool quoted = str_find(text, ",") || str_find(text, "\"") || str_find(text, ";");
-    buffer_add_str(out, quoted ? STR("\"") : STR(""));
-    buffer_add_str(out, looks_like_formula(text) ? STR("'") : STR(""));
-    while (text.len) {
-        const char *quote = memchr(text.ptr, '"', text.len);
-        add_visible(out, str_split(&text, '"'));
-        buffer_add_str(out, quote ? STR("\"\"") : STR(""));
-    }
-    buffer_add_str(out, quoted ? STR("\"") : STR(""));
+    const size_t start = out->len;
+    if (looks_like_formula(text))
+        buffer_add_char(out, '\'');
+    add_visible(out, text);
+    const punctuation found = punctuation_of(str_from(buffer_str(out), start));
+    if (found.needs_quotes)
+        quote_in_place(out, start, found.quotes);
 }
 
 static void add_cell(buffer *out, const column *c, cell value)

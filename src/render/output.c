@@ -22,8 +22,15 @@ bool output_compress(output *out, compression kind)
 {
     if (out->compressor || kind == COMPRESSION_NONE)
         return true;
-    out->compressor = compressor_create(out->text.pool, kind, out->name);
+    out->compressor = kind == COMPRESSION_GZIP ? gzip_blocks_create(out->text.pool)
+                                               : compressor_create(out->text.pool, kind, out->name);
     return out->compressor != NULL;
+}
+
+void output_use_threads(output *out, size_t count)
+{
+    if (out->compressor)
+        out->compressor->threads = count;
 }
 
 static bool write_bytes(output *out, const void *bytes, size_t len)

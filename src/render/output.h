@@ -27,6 +27,9 @@ void output_init_with_function(output *out, pool *p, output_function *write, voi
 /* From here on, what is written is compressed. If it already is, the first choice stays. */
 bool output_compress(output *out, compression kind);
 
+/* For the compression that has been chosen. */
+void output_use_threads(output *out, size_t count);
+
 /* Writes out what has piled up, if that is much. False means that there is no point in going on. */
 bool output_flow(output *out);
 

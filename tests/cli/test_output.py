@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import random
 import re
 import subprocess
 import unicodedata
@@ -169,3 +170,24 @@ class Terminal(TestCase):
             shown, plain = watched.communicate(PROFILE.read_bytes()), piped.communicate(PROFILE.read_bytes())
         self.assertEqual(plain, (shown[0], b""))
         self.assertTrue(read_terminal(terminal).endswith("\r\x1b[K"))
+
+
+class LargeOutput(TestCase):
+    def test_gzip_is_the_same_on_any_number_of_threads(self):
+        noise = random.Random(1)
+        for size in 0, 100, 3000:
+            trace = self.write("t.json", [event("e", i, 1, args={"x": noise.randbytes(size // 2).hex()})
+                                          for i in range(900)])
+            packed = set()
+            for threads in 1, 2, 5:
+                hotspan("list", "events", "-j", threads, "--force", "-o", self.folder / "e.jsonl.gz", trace)
+                packed.add((self.folder / "e.jsonl.gz").read_bytes())
+            self.assertEqual([gzip.decompress(one).decode() for one in packed],
+                             [hotspan("list", "events", "-f", "jsonl", trace).stdout])
+
+    def test_csv_quotes_at_every_place(self):
+        noise = random.Random(2)
+        names = ["n" + "".join(noise.choices('""",;ab\u00e9', k=length)) for length in range(80) for _ in range(5)]
+        trace = self.write("t.json", [event(name, i, 0) for i, name in enumerate(names)])
+        found = csv.DictReader(io.StringIO(hotspan("list", "events", "-f", "csv", trace).stdout))
+        self.assertEqual([row["name"] for row in found], names)
