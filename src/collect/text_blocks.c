@@ -1,4 +1,4 @@
-/* Notes which times each stretch of the text is about, so that an index can read a part of it. */
+/* Notes which times each stretch of the text is about, so that a part of it can be read again. */
 #include "collect/collector.h"
 
 void collect_end_text_block(collector *c)
@@ -28,6 +28,7 @@ void collect_into_text_block(collector *c, const event *e)
     c->has_text_block = true;
     block->lost_args |= e->args_dropped;
     if (e->phase != 'M') {
+        block->threads |= UINT64_C(1) << text_block_bit(event_tid(e));
         const int64_t end = e->ts + (e->phase == 'X' ? max64(e->dur, 0) : 0);
         block->times = window_around(block->times, (time_window){e->ts, end});
     }

@@ -70,7 +70,7 @@ static bool run_cut(query *q)
     const plan asked = {.query = q,
                         .needs = NEED_TEXT | NEED_HALVES | NEED_SAMPLES | NEED_LINES | NEED_TRACKS |
                                  NEED_TRACK_SCOPES | (cut_selects(o) ? EVENT_CHOICE_NEEDS : 0) |
-                                 (o->ranges.count ? RANGE_CHOICE_NEEDS : 0),
+                                 (o->ranges.count ? RANGE_CHOICE_NEEDS | NEED_TEXT_BLOCKS : 0),
                         .features = HAS_STACKS | HAS_EVENTS,
                         .visit = cut_trace,
                         .visit_begins_writing = true,
