@@ -4,7 +4,11 @@
 #include "table/path_tree.h"
 
 static const column thread_columns[] = {
-    {"name", COLUMN_TEXT}, {"busy_us", COLUMN_TIME}, {"words", COLUMN_TEXT}};
+    {"name", COLUMN_TEXT},
+    {"busy_us", COLUMN_TIME},
+    {"words", COLUMN_TEXT},
+    {"file", COLUMN_TEXT}, /* only of a track, which `cut` cannot choose */
+};
 static const column bucket_columns[] = {
     {"thread", COLUMN_INTEGER},    {"start_us", COLUMN_MOMENT},   {"dur_us", COLUMN_TIME},
     {"busy_us", COLUMN_TIME},      {"scripting_us", COLUMN_TIME}, {"gc_us", COLUMN_TIME},
@@ -23,11 +27,12 @@ static const column stretch_columns[] = {{"start_us", COLUMN_MOMENT}, {"end_us",
 static const column omitted_columns[] = {
     {"thread", COLUMN_INTEGER}, {"kind", COLUMN_TEXT}, {"count", COLUMN_INTEGER}};
 static const column chart_columns[CHART_COLUMNS] = {
-    [CHART_THREAD] = {"thread", COLUMN_INTEGER},    [CHART_NAME] = {"name", COLUMN_TEXT},
-    [CHART_WORDS] = {"words", COLUMN_TEXT},         [CHART_IS_CHOSEN] = {"chosen", COLUMN_BOOL},
-    [CHART_OF_SLICES] = {"slices", COLUMN_BOOL},    [CHART_ROWS] = {"rows", COLUMN_INTEGER},
-    [CHART_IS_OF_STEPS] = {"steps", COLUMN_BOOL},   [CHART_SHIFT] = {"shift_us", COLUMN_TIME},
-    [CHART_LEAST_WEIGHT] = {"weight", COLUMN_REAL}, [CHART_GRAIN] = {"grain", COLUMN_REAL},
+    [CHART_THREAD] = {"thread", COLUMN_INTEGER},  [CHART_NAME] = {"name", COLUMN_TEXT},
+    [CHART_WORDS] = {"words", COLUMN_TEXT},       [CHART_IS_CHOSEN] = {"chosen", COLUMN_BOOL},
+    [CHART_IS_OF_TRACK] = {"track", COLUMN_BOOL}, [CHART_OF_SLICES] = {"slices", COLUMN_BOOL},
+    [CHART_ROWS] = {"rows", COLUMN_INTEGER},      [CHART_IS_OF_STEPS] = {"steps", COLUMN_BOOL},
+    [CHART_SHIFT] = {"shift_us", COLUMN_TIME},    [CHART_LEAST_WEIGHT] = {"weight", COLUMN_REAL},
+    [CHART_GRAIN] = {"grain", COLUMN_REAL},
 };
 static const column lane_columns[LANE_COLUMNS] = {
     [LANE_PID] = {"pid", COLUMN_TEXT},

@@ -6,7 +6,7 @@
 #include "table/table.h"
 
 typedef enum {
-    TABLE_OF_THREADS, /* the chosen ones together, then the busiest one by one */
+    TABLE_OF_THREADS, /* the chosen ones together, then the busiest one by one, then tracks */
     TABLE_OF_BUCKETS,
     TABLE_OF_EVENTS,
     TABLE_OF_COUNTERS,   /* points; a name starts a series */
@@ -37,6 +37,7 @@ enum {
     CHART_NAME,
     CHART_WORDS, /* the file and the selectors of a command about it */
     CHART_IS_CHOSEN,
+    CHART_IS_OF_TRACK, /* it stands beside the threads, and is in none of their totals */
     CHART_OF_SLICES,
     CHART_IS_OF_STEPS, /* it is one of the rows that hold a build's steps */
     CHART_SHIFT,       /* where its time zero lies on the timeline */

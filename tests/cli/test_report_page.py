@@ -3,9 +3,9 @@ import json
 import re
 import unittest
 
-from page import at, page, samples, span, task, thread_name
-from pictures import Html
-from support import TestCase, event, profile
+from page import ZERO, at, page, samples, span, task, thread_name
+from pictures import Html, frames_of
+from support import TestCase, event, hotspan, profile
 
 
 class Tables(TestCase):
@@ -80,6 +80,32 @@ class Links(TestCase):
             work("CodeGen Function", 3000, "box<int>::get")], "beginningOfTime": 1}))
         self.assertEqual(html.links()["box&#60;$&#62;::get"],
                          [("box<char>::get", "InstantiateFunction"), ("box<int>::get", "InstantiateFunction")])
+
+
+class NamedTracks(TestCase):
+    def trace(self):
+        def on(track, name, start, dur):
+            return at("TimeStamp", start + dur, args={"data": {
+                "message": name, "start": ZERO + 1000 * start, "end": ZERO + 1000 * (start + dur), "track": track}})
+        return self.write("t.json", page(task(0, 100), on("Oven", "bake", 10, 50), on("Oven", "glaze", 20, 10),
+                                         on("Mixer", "knead", 15, 20)))
+
+    def test_each_is_a_lane_with_totals_of_its_own(self):
+        html = Html(self.trace())
+        self.assertEqual([row["name"] for row in html.rows("threads")][1:], ["2 tracks together", "Oven", "Mixer"])
+        self.assertEqual([(chart["name"], html.bars(i)) for i, chart in enumerate(html.rows("charts"))][1:],
+                         [("Oven", [("glaze", 1, 20_000, 30_000, 10_000), ("bake", 0, 10_000, 60_000, 50_000)]),
+                          ("Mixer", [("knead", 0, 15_000, 35_000, 20_000)])])
+        self.assertEqual([html.tree("", entry)["(all)"][0] for entry in range(4)], [100_000, 70_000, 50_000, 20_000])
+        self.assertTrue(html.rows("threads")[2]["words"].endswith(" --track Oven"))
+
+    def test_with_the_flag_they_take_the_place_of_the_threads(self):
+        html = Html(self.trace(), "--track", "Oven")
+        self.assertEqual(html.functions(), [("bake", 40_000, 50_000), ("glaze", 10_000, 10_000)])
+        self.assertEqual([chart["name"] for chart in html.rows("charts")], ["Oven"])
+        self.assertEqual([frame[:4] for frame in frames_of(hotspan("export", "-f", "svg", "--track", "Oven",
+                                                                   self.trace()).stdout)[1:]],
+                         [("bake", 1, 0, 100), ("glaze", 2, 0, 20)])
 
 
 class Depth(TestCase):

@@ -115,6 +115,19 @@ test('a stretch of all threads has those without samples', () => {
     }, { fragment: '#range=0.5s..2s' });
 });
 
+test("a track's bar shows what it lies in, and React's finding leads to the component", () => {
+    const component = (message, start, end) => ({ name: 'TimeStamp', ph: 'I', pid: 1, tid: 1, ts: start + 1, cat: 'devtools.timeline',
+        args: { data: { message, start, end, track: 'Components ⚛' } } });
+    const path = write('react.json', [threadName(1, 'CrRendererMain'), slice('RunTask', 1000, 40000), component('App', 1000, 41000), component('List', 11000, 41000)]);
+    return visit([path], async (page) => {
+        await page.mouse.click(...(await placeOn(page, 'chart', 0.5, chartRow(1))));
+        assert.deepEqual(await rowsIn(page, 'callers'), [['App', 30000]]);
+        await page.locator('#findings div:has(dt:text("React"))').getByRole('button', { name: 'App' }).click();
+        assert.deepEqual(await rowsIn(page, 'table'), [['App', 10000, 40000]]);
+        shell(`${await page.textContent('#cut')} -q`);
+    });
+});
+
 test('another thread keeps the zoom', () => visit([TRACE], async (page) => {
     for (const zoom of [() => page.keyboard.press('w'), () => page.selectOption('#range', 'task@2')]) {
         await zoom();

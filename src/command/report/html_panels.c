@@ -3,6 +3,7 @@
 
 #include "analysis/registry.h"
 #include "analysis/row_frames.h"
+#include "analysis/tracks.h"
 #include "base/file.h"
 #include "command/report/html_maker.h"
 #include "command/report/report.h"
@@ -49,7 +50,11 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     html_timeline *timeline = &panels->timeline;
     job *j = v->job;
     pool *p = pool_create(j, "panels of the report");
-    view own = *v;
+    /* With --track, this gives the view the trace whose threads are the tracks. */
+    view own;
+    if (!p || !view_derive(&own, v, p, (view_change){0}))
+        return false;
+    v = &own;
     panel_maker c = panel_maker_of(q, panels, &own, p, answered->has_only_spans);
     const int64_t start = range_time_at(v->range, view_start(v)) - v->trace->zero + panels->shift,
                   end = range_time_at(v->range, view_end(v)) - v->trace->zero + panels->shift;
@@ -57,13 +62,13 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     timeline->end = panels->visited ? max64(timeline->end, end) : end;
     timeline->is_of_browser = v->trace->page.main_thread != NO_ID;
     panels->visited = true;
-    if (p && panels->is_live)
+    if (panels->is_live)
         add_empty_charts(&c, q);
-    else if (p && v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
+    else if (v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
         add_steps(&c, q);
-    else if (p && timeline->files > 1)
+    else if (timeline->files > 1)
         add_charts_of_file(&c, q, min_size(timeline->files, MOST_FILES_WITH_CHARTS));
-    else if (p)
+    else
         add_threads(&c, q);
     pool_destroy(p);
     return !job_failed(j);
@@ -79,8 +84,8 @@ void ask_for_visit(plan *asked)
     /* With the needs of the report alone, an index has the answers. This visit writes nothing. */
     asked->visit_begins_writing = ((const html_panels *)asked->query->state)->is_live;
     if (!asked->visit_begins_writing)
-        asked->needs |= needs_of_tracks() | indexed_threads.needs | sample_tree.needs |
-                        slice_tree.needs | top_events.needs;
+        asked->needs |= needs_of_tracks() | spare_tracks.needs | indexed_threads.needs |
+                        sample_tree.needs | slice_tree.needs | top_events.needs;
     asked->visit = visit;
     asked->ignores_warnings_of_visit = true;
 }

@@ -7,6 +7,8 @@
 
 enum {
     MOST_CHARTS = 32,
+    MOST_NAMED_TRACKS = 24,
+    BARS_OF_NAMED_TRACKS = 48000, /* together */
     MOST_ROWS_OF_STEPS = 512,
     BARS_OF_CHOSEN_THREADS = 200000, /* together */
     BARS_OF_ANOTHER_THREAD = 32000,  /* the second gets half as many, and so on */
@@ -20,6 +22,7 @@ typedef struct {
     size_t charts;
     size_t foci_of_chosen; /* those of another thread follow them */
     bool is_of_steps;
+    bool is_of_tracks; /* beside the threads, rather than in their place as with --track */
     bool lacks_detail; /* the charts of the chosen threads have less than all */
 } thread_adder;
 
@@ -27,10 +30,25 @@ static void describe_thread(buffer *out, const trace *t, uint32_t thread)
 {
     const thread_info *info = &t->threads.items[thread];
     const str owner = info->url.len ? url_short(info->url) : trace_process_of(t, thread)->name;
+    if (t->of_threads) {
+        buffer_set(out, info->name);
+        return;
+    }
     out->len = 0;
     buffer_printf(out, "%.*s%s%s:%s%s%.*s", STR_ARG(text_of(cell_text(info->name))),
                   info->name.len ? " " : "", trace_pid(t, thread).ptr, trace_tid(t, thread).ptr,
                   owner.len ? ", " : "", STR_ARG(text_of(cell_text(owner))));
+}
+
+static cell words_in(const buffer *words)
+{
+    return cell_text(words->len <= LONGEST_WORDS ? buffer_str(words) : STR(" FILE"));
+}
+
+static void start_with_file(const panel_maker *c, buffer *words)
+{
+    words->len = 0;
+    shell_add_word(words, strcmp(c->job->path, "-") == 0 ? STR("FILE") : str_of(c->job->path));
 }
 
 /* The files and selectors of a command about that thread, or with NO_ID about the chosen ones. */
@@ -41,28 +59,36 @@ static cell words_for(const thread_adder *a, uint32_t thread)
     const bool is_as_chosen =
         thread == NO_ID || (a->of_report->chosen[thread] && a->of_report->chosen_count == 1);
     buffer *words = &c->detail;
-    words->len = 0;
-    shell_add_word(words, strcmp(c->job->path, "-") == 0 ? STR("FILE") : str_of(c->job->path));
+    start_with_file(c, words);
     /* A second -t would add to the user's own, so those go, and all other selectors with them. */
     if (is_as_chosen || !a->of_report->names_threads)
         buffer_add_str(words, buffer_str(&a->query->options.selector_words));
-    if (thread != NO_ID && t->thread_order.count > 1 && !(is_as_chosen && a->of_report->by_user) &&
-        buffer_add_str(words, STR(" -t")) && buffer_set(&c->id, trace_pid(t, thread)) &&
-        buffer_printf(&c->id, ":%s", trace_tid(t, thread).ptr))
+    if (t->of_threads && (a->is_of_tracks || (!is_as_chosen && a->of_report->names_threads))) {
+        buffer_add_str(words, STR(" --track"));
+        shell_add_word(words, thread == NO_ID ? STR("*") : t->threads.items[thread].name);
+    } else if (thread != NO_ID && t->thread_order.count > 1 &&
+               !(is_as_chosen && a->of_report->by_user) && buffer_add_str(words, STR(" -t")) &&
+               buffer_set(&c->id, trace_pid(t, thread)) &&
+               buffer_printf(&c->id, ":%s", trace_tid(t, thread).ptr)) {
         shell_add_word(words, buffer_str(&c->id));
-    return cell_text(words->len <= LONGEST_WORDS ? buffer_str(words) : STR(" FILE"));
+    }
+    return words_in(words);
 }
 
 static void add_menu_entry(const thread_adder *a, uint32_t thread, int64_t busy)
 {
     panel_maker *c = a->maker;
-    buffer label = {.pool = c->pool};
+    const bool is_track = c->view->trace->of_threads != NULL;
+    buffer label = {.pool = c->pool}, file = {.pool = c->pool};
     if (thread == NO_ID)
-        buffer_printf(&label, "%zu threads together", a->of_report->chosen_count);
+        buffer_printf(&label, "%zu %s together", a->of_report->chosen_count,
+                      is_track ? "tracks" : "threads");
     else
         describe_thread(&label, c->view->trace, thread);
-    table_add(c->tables[TABLE_OF_THREADS], (cell[]){label_of(&c->name, buffer_str(&label)),
-                                                    cell_number(busy), words_for(a, thread)});
+    start_with_file(c, &file);
+    table_add(c->tables[TABLE_OF_THREADS],
+              (cell[]){label_of(&c->name, buffer_str(&label)), cell_number(busy),
+                       words_for(a, thread), is_track ? words_in(&file) : NULL_CELL});
 }
 
 static bool view_of_thread(view *out, const panel_maker *c, uint32_t thread)
@@ -94,7 +120,8 @@ static void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry
             [CHART_THREAD] = cell_number(entry),
             [CHART_NAME] = label_of(&c->name, label),
             [CHART_WORDS] = words_for(a, thread),
-            [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
+            [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread] && !a->is_of_tracks),
+            [CHART_IS_OF_TRACK] = cell_number(a->is_of_tracks),
             [CHART_OF_SLICES] = cell_number(!asked.of_stacks),
             [CHART_IS_OF_STEPS] = cell_number(a->is_of_steps),
             [CHART_SHIFT] = cell_number(c->panels->shift),
@@ -163,6 +190,61 @@ static uint32_t only_chosen_thread(const selection *s)
     return NO_ID;
 }
 
+/* It becomes the current entry of the menu. */
+static void add_entry_of_track(thread_adder *a, uint32_t track, int64_t busy)
+{
+    panel_maker *c = a->maker;
+    view *of_all = c->view, own = *of_all;
+    if (track != NO_ID && !view_of_thread(&own, c, track))
+        return;
+    c->view = &own;
+    c->thread = (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]);
+    add_menu_entry(a, track, busy);
+    add_panel(c, STR(""), NULL);
+    c->view = of_all;
+}
+
+/* The tracks that --track would choose stand beside the threads, each with an entry in the menu.
+ * Selectors of stacks and slices are about the threads, so then there are none. */
+static void add_named_tracks(panel_maker c, const query *q)
+{
+    selectors wanted = q->options.selectors;
+    if (selectors_need(&wanted))
+        return;
+    wanted.tracks = (string_list){(const char *[]){"*"}, 1};
+    wanted.may_match_nothing = wanted.takes_spare_tracks = true;
+    view of_tracks;
+    if (!view_derive(&of_tracks, c.view, c.pool, (view_change){.selectors = &wanted}) ||
+        !of_tracks.selection->chosen_count)
+        return;
+    c.view = &of_tracks;
+    c.has_stacks = false;
+    thread_adder a;
+    table *tracks = begin(&a, &c, q);
+    a.is_of_tracks = true;
+    const size_t count = of_tracks.selection->chosen_count;
+    const int64_t together = (int64_t)table_row_count(c.tables[TABLE_OF_THREADS]);
+    int64_t left_out = 0;
+    if (tracks && count > 1)
+        add_entry_of_track(&a, NO_ID, UNKNOWN);
+    table_cursor busiest = tracks ? table_open(tracks) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&busiest)) && row[THREAD_BUSY].number;) {
+        const uint32_t id = (uint32_t)row[THREAD_INDEX].number;
+        if (a.charts == MOST_NAMED_TRACKS) {
+            left_out++;
+            continue;
+        }
+        add_entry_of_track(&a, id, row[THREAD_BUSY].number);
+        add_chart(&a, id, of_tracks.trace->threads.items[id].name, c.thread,
+                  BARS_OF_NAMED_TRACKS / min_size(count, MOST_NAMED_TRACKS));
+    }
+    table_close(&busiest);
+    c.thread = 0;
+    note_omitted(&c, "track", left_out);
+    c.thread = together;
+    note_omitted(&c, "chart", left_out);
+}
+
 void add_threads(panel_maker *c, const query *q)
 {
     const trace *t = c->view->trace;
@@ -204,6 +286,7 @@ void add_threads(panel_maker *c, const query *q)
     note_omitted(c, "chart", without_chart);
     if (a.lacks_detail || without_chart)
         add_parts(c);
+    add_named_tracks(*c, q);
 }
 
 static void add_empty_chart(const thread_adder *a, uint32_t thread, int64_t entry)

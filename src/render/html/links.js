@@ -6,18 +6,21 @@ import { focusWhatShows } from './focus.js';
 import { matcherOfLink } from './highlight.js';
 import { matchedTotal, panelOf } from './panels.js';
 import { rangeOfEvent } from './ranges.js';
-import { hasSteps, ofThread, report, storedPanel } from './report.js';
+import { entryOfTracks, hasSteps, ofThread, report, storedPanel } from './report.js';
 import { change, chooseRange, setting } from './settings.js';
 import { asTimes } from './wording.js';
 
 /**
  * @typedef {(() => void) | undefined} Action
- * @typedef {{thread: number, range: string, count?: number, namesRange?: boolean}} Context
+ * @typedef {{thread: number, range: string, count?: number, namesRange?: boolean, isOfSlices?: boolean}} Context
  *     What a text is said of, and how often it occurred.
  */
 
 // An id, or a thread's flag.
 const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+)/;
+
+/** The findings whose names are those of tracks, or of what lies on them. */
+const LABELS_OF_TRACKS = ['React', 'Tracks'];
 
 /** Sums of microseconds differ by less. */
 const ROUNDING = 0.01;
@@ -76,7 +79,11 @@ function actionOfText(text, context) {
     if (events.length === 1 && count === 1) return () => chooseRange(events[0].id, entry);
     const other = text.startsWith('-t ') ? report.threads.findIndex(({ name }) => name.split(/,? /).includes(text.slice(3))) : -1;
     if (other > 0) return () => chooseRange('', String(other));
-    const span = report.links.findIndex((link) => link.span === text);
+    const tracks = thread === entryOfTracks ? report.threads.filter(({ name, file }) => file && `/${name}`.endsWith(`/${text}`)) : [];
+    if (tracks.length && !context.isOfSlices) {
+        return tracks.length === 1 ? () => chooseRange('', String(report.threads.indexOf(tracks[0]))) : undefined;
+    }
+    const span = thread ? -1 : report.links.findIndex((link) => link.span === text);
     if (span >= 0) return picking(String(span), [], context);
     const { tree, functions } = storedPanel(thread, range) ?? storedPanel(thread, '') ?? report.panels[0];
     const named = [...new Set([...tree.slice(1).map(([, number]) => number), ...functions.map(([number]) => number)])]
@@ -107,7 +114,9 @@ function rangeAtStartOf(text) {
 
 /** @param {HTMLElement} finding */
 function linkFinding(finding) {
-    const context = { thread: 0, range: rangeAtStartOf(finding.textContent ?? '') };
+    const isOfTracks = entryOfTracks > 0 && LABELS_OF_TRACKS.includes(finding.parentElement?.firstChild?.textContent ?? '');
+    const context = { thread: isOfTracks ? entryOfTracks : 0, range: rangeAtStartOf(finding.textContent ?? ''),
+        isOfSlices: finding.textContent?.startsWith('most self time') };
     for (const node of [...finding.childNodes]) {
         const text = node.textContent ?? '';
         const isName = node instanceof HTMLElement;

@@ -1,7 +1,7 @@
 // The activity of the whole recording, with the stretch that is on view. A drag over it chooses a range.
 import { barsOf } from './bars.js';
 import { make } from './dom.js';
-import { hasOnlySpans, hasSteps, ofThread, report } from './report.js';
+import { chartsOfEntry, entryOfTracks, hasOnlySpans, hasSteps, ofThread, report } from './report.js';
 import { GUTTER, Scale } from './scale.js';
 import { ACCENT, DIM_TEXT, Surface } from './surface.js';
 
@@ -48,8 +48,9 @@ export class Overview {
 
     /** @param {number} thread */
     setThread(thread) {
-        const counted = report.charts.filter(({ steps }) => steps === hasSteps);
-        if (report.files > 1) this.buckets = bucketsOf(counted.flatMap(barsOf).filter(({ depth }) => depth === 0));
+        const isOfTracks = entryOfTracks > 0 && thread >= entryOfTracks;
+        const counted = isOfTracks ? chartsOfEntry(thread) : report.charts.filter(({ steps }) => steps === hasSteps);
+        if (report.files > 1 || isOfTracks) this.buckets = bucketsOf(counted.flatMap(barsOf).filter(({ depth }) => depth === 0));
         else if (hasOnlySpans) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));
         else this.buckets = ofThread(report.buckets, thread);
     }

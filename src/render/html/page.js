@@ -11,7 +11,7 @@ import { linkNames } from './links.js';
 import { enlivenLists } from './lists.js';
 import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
 import { Ranking } from './ranking.js';
-import { hasOnlySpans, report } from './report.js';
+import { entryOfTracks, hasOnlySpans, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
 import { fillRangeMenu, menus, pickButton, searchField, showSettings, usualOrder } from './toolbar.js';
 import { asTimes, parseTimes, rangeFlag } from './wording.js';
@@ -52,7 +52,11 @@ function showChoice() {
     if (shownChoice?.thread === thread && shownChoice.asked === setting('range') && !shownChoice.isOutdated) return shownChoice;
     const choice = (shownChoice = dataSource.resolveRange(thread, setting('range')));
     const { panel, unknown } = choice;
+    const file = report.threads[thread]?.file;
     const words = `${report.threads[thread]?.words ?? ' FILE'}${rangeFlag(choice.flag)}`;
+    for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedNote, ...(ranking ? [byId('ranking')] : [])]) {
+        element.hidden = hasOnlySpans && !thread;
+    }
     fillRangeMenu(choice, dataSource.rangesToOffer(thread));
     notice.textContent = [unknown ? `This page has no range “${unknown}”, so it shows everything.` : '',
         thread ? `All below is about ${report.threads[thread].name}. The findings above are not.` : ''].join(' ').trim();
@@ -64,13 +68,23 @@ function showChoice() {
     exactCommand.element.hidden = choice.isFlagWider;
     exactCommand.set(`hotspan${words} -o detail.html`);
     cutLabel.textContent = choice.isFlagWider ? `No one -r names this. Cut out all of ${report.range}` : 'Cut this out for another viewer';
-    cutCommand.set(`hotspan cut${words} -o ${report.cutTo}`);
+    cutCommand.set(`hotspan cut${file ? `${file}${rangeFlag(choice.flag)}` : words} -o ${report.cutTo}`);
     byId('graph-note').replaceChildren(...describeGraph(panel));
     if (ranking) ranking.note.textContent = describeTable(choice);
     for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-thread]'))) {
         list.hidden = Number(list.dataset.thread) !== thread;
     }
     return choice;
+}
+
+/**
+ * A named track is drawn beside the threads, but only the tracks' own totals have its frames.
+ * @param {import('./report.js').Frame | undefined} frame
+ * @param {import('./ranges.js').Choice} choice
+ */
+function panelWith(frame, { thread, panel, stretches }) {
+    if (!frame || thread || entryOfTracks < 0 || stretches.length > 1 || panel.boxes.some((box) => box.frame === frame)) return panel;
+    return dataSource.resolveRange(entryOfTracks, stretches.length ? asTimes(stretches[0]) : '').panel;
 }
 
 function drawPage() {
@@ -86,7 +100,7 @@ function drawPage() {
     revealed = highlight.key;
     matchedNote.value = describeMatches(panel, highlight);
     unzoom.hidden = !zoomed.parent;
-    ranking?.draw(panel, highlight);
+    ranking?.draw(panel, highlight, panelWith(chosen, choice));
     changes?.draw();
     dataSource.drawMore(choice, highlight);
 }
@@ -120,7 +134,6 @@ const graphBar = make('div', { className: 'toolbar' }, graphTitle, unzoom, menus
 const mainBar = make('div', { className: 'toolbar main' }, menus.thread, menus.range, matchedNote, pickButton, searchField);
 byId('explorer').prepend(mainBar, notice, timeline.element, leftOut, graphBar, lowNote);
 if (timeline.element.hidden) mainBar.prepend(...graphBar.children);
-for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedNote, ...(ranking ? [byId('ranking')] : [])]) element.hidden = hasOnlySpans;
 // A diff without a graph still has a table to search.
 if (byId('explorer').hidden) byId('changes').prepend(searchField);
 if (report.threads.length) {

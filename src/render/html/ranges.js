@@ -2,7 +2,7 @@
 import { addUpChart } from './bars.js';
 import { formatTime } from './common.js';
 import { panelOf } from './panels.js';
-import { ofThread, report, storedPanel } from './report.js';
+import { chartsOfEntry, ofThread, report, storedPanel } from './report.js';
 import { asTimes, describeEvent, formatStretch, parseTimes } from './wording.js';
 
 /**
@@ -32,7 +32,7 @@ function addUpStretch(thread, { start, end }) {
     const parts = inside.flatMap(({ id }) => storedPanel(thread, id) ?? []);
     const ends = parts.length && parts.length === inside.length
         ? [{ start, end: inside[0].start }, { start: inside[inside.length - 1].end, end }] : [{ start, end }];
-    const charts = report.charts.filter((chart) => (thread ? chart.thread === thread : chart.chosen));
+    const charts = chartsOfEntry(thread);
     const rest = ends.filter((own) => own.end - own.start > 1e-4);
     const lacksCharts = rest.length > 0 && ofThread(report.omitted, thread).some(({ kind }) => kind === 'chart');
     return panelOf([...(ends.length > 1 ? parts : []), ...charts.flatMap((chart) => rest.map((own) => addUpChart(chart, own)))],

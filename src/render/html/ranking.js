@@ -64,8 +64,9 @@ export class Ranking {
     /**
      * @param {Panel} panel
      * @param {import('./highlight.js').Highlight} highlight
+     * @param {Panel} panelOfChosen Where its callers are.
      */
-    draw(panel, { key: sought, matches, chosen }) {
+    draw(panel, { key: sought, matches, chosen }, panelOfChosen) {
         const [sort, last] = [this.sort(), this.shown];
         const column = Math.abs(sort) - 1;
         const isSorted = last?.panel === panel && last.sort === sort;
@@ -89,6 +90,6 @@ export class Ranking {
             (matches ? outermost(panel, matches)[0]?.frame : undefined);
         for (const row of this.body.rows) row.classList.toggle('chosen', Number(row.dataset.frame) === explained?.number);
         keepOneStop(this.body);
-        this.neighbours.draw(panel, explained);
+        this.neighbours.draw(panelOfChosen, explained);
     }
 }

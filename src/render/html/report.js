@@ -21,7 +21,7 @@ import { byId } from './common.js';
  *     gc: number, rendering: number, painting: number}} Bucket
  * @typedef {{thread: number, name: string | null, key: string, time: number, value: number}} CounterPoint
  * @typedef {{thread: number | null, name: string, words: string, chosen: boolean, slices: boolean,
- *     steps: boolean, shift: number, numbers: number[]}} Chart See render/html_timeline.h.
+ *     steps: boolean, track: boolean, shift: number, numbers: number[]}} Chart See render/html_timeline.h.
  */
 
 async function unpack() {
@@ -69,7 +69,7 @@ export const report = {
     lacksSubjects: Boolean(stored.lacksSubjects),
     lacksEvents: Boolean(stored.lacksEvents),
     panels: /** @type {StoredPanel[]} */ (stored.panels),
-    threads: /** @type {{name: string, busy: number | null, words: string}[]} */ (rowsOf(stored.threads)),
+    threads: /** @type {{name: string, busy: number | null, words: string, file: string | null}[]} */ (rowsOf(stored.threads)),
     buckets: /** @type {Bucket[]} */ (rowsOf(stored.buckets)),
     events: eventsOf(stored.events),
     counters: /** @type {CounterPoint[]} */ (rowsOf(stored.counters)),
@@ -82,6 +82,17 @@ export const report = {
     /** From a server: whose each chart is. */
     lanes: /** @type {{pid: number | string, tid: number | string, process: string | null, track: boolean}[]} */ (rowsOf(stored.lanes)),
 };
+
+/** The first entry of the menu that is of tracks beside the threads: all of them, or the only one. Else -1. */
+export const entryOfTracks = report.charts.some(({ track }) => track) ? report.threads.findIndex(({ file }) => file) : -1;
+
+/**
+ * The charts that have the time of an entry of the menu.
+ * @param {number} thread
+ */
+export function chartsOfEntry(thread) {
+    return report.charts.filter((chart) => (thread === entryOfTracks ? chart.track : thread ? chart.thread === thread : chart.chosen));
+}
 
 export const hasSteps = report.charts.some(({ steps }) => steps);
 

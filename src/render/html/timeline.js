@@ -10,7 +10,7 @@ import { LaneCursor } from './lane_cursor.js';
 import { LaneStack } from './lane_stack.js';
 import { Overview } from './overview.js';
 import { clippedToReport } from './ranges.js';
-import { hasSteps, report } from './report.js';
+import { chartsOfEntry, hasSteps, report } from './report.js';
 import { Scale } from './scale.js';
 import { changeQuietly, chooseRange, setting } from './settings.js';
 import { Surface } from './surface.js';
@@ -23,12 +23,12 @@ const MARGIN_AROUND_CHOICE = 0.04;
 const HINT = 'The wheel zooms and a drag pans. Click an event, or drag over the overview, to choose that stretch.';
 
 /**
- * A browser's trace shows the chosen threads, and any other the busiest side by side.
+ * A browser's trace shows the chosen threads, under the page's own tracks. Any other has the busiest side by side.
  * @param {number} thread
  */
 function chartsOfThread(thread) {
-    return report.charts.filter((chart) => chart.numbers.length &&
-        (thread ? chart.thread === thread : chart.chosen || !report.browser));
+    const own = thread ? chartsOfEntry(thread) : report.charts.filter((chart) => chart.chosen || chart.track || !report.browser);
+    return own.filter(({ numbers }) => numbers.length).sort((a, b) => (report.browser ? Number(b.track) - Number(a.track) : 0));
 }
 
 export class Timeline {
@@ -138,7 +138,8 @@ export class Timeline {
             const charts = chartsOfThread(thread);
             this.overview.setThread(thread);
             this.tracks.lanes = [...counterLanes(thread), ...eventLanes(thread, () => this.choice?.event)];
-            this.charts.lanes = this.chartLanes = charts.map((chart) => new ChartLane(chart, charts.length === 1, () => this.redraw()));
+            this.charts.lanes = this.chartLanes = charts.map((chart) => new ChartLane(chart,
+                charts.length === 1 || (report.browser && !chart.track && charts.filter(({ track }) => !track).length === 1), () => this.redraw()));
         }
         this.charts.element.scrollTop = 0;
     }

@@ -28,7 +28,7 @@ const [[firstOrder, firstOrderText], otherOrder] = report.compares ? orders.reve
 export const usualOrder = firstOrder;
 
 export const menus = {
-    thread: menu('thread', 'Thread',
+    thread: menu('thread', 'Thread or track',
         report.threads.map(({ name, busy }, i) => [i ? String(i) : '', busy === null ? name : `${name} · ${formatTime(busy)}`])),
     range: menu('range', 'Range ([ and ] step through them)', [], (range) => chooseRange(range)),
     order: menu('order', 'Order of siblings', [['', firstOrderText], otherOrder]),
