@@ -193,6 +193,7 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
               .source = reading->source,
               .threads = reading->threads};
     pool *kept = pool_create(&r->job, "rows");
+    v.trace = v.selection ? v.selection->trace : t;
     return v.selection && kept && unit_suits_plan(asked, t, &r->job) &&
            describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
