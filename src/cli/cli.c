@@ -25,6 +25,7 @@ static bool run_and_write(query *q, const result_layout *layout, output *out)
     if (!q->options.quiet)
         progress_start(&shown, &q->resources);
     q->out = out;
+    output_use_threads(out, query_thread_count(q));
     const bool ran = query_run(q);
     progress_stop(&shown);
     if (!ran)

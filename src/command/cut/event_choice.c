@@ -29,10 +29,12 @@ struct event_choice {
     range **wait_ends;                     /* by thread, or NULL; see widen_to_whole_waits() */
     time_window around_waits;              /* holds all of those */
     range *input_range;
-    time_window near;          /* around all of those, if the trace has an index */
-    range *load_range;         /* each load that starts in the range, until its last paint */
-    dict profiles;             /* pid, id */
-    VEC(uint32_t) profile_ids; /* the trace's, for each of those */
+    time_window near; /* around all of those */
+    time_window
+        near_by_bit[TEXT_BLOCK_BITS]; /* the same, for the threads of each text_block_bit() */
+    range *load_range;                /* each load that starts in the range, until its last paint */
+    dict profiles;                    /* pid, id */
+    VEC(uint32_t) profile_ids;        /* the trace's, for each of those */
 
     spool verdicts;
     spool_cursor cursor;
@@ -302,13 +304,19 @@ static time_window window_near(time_window so_far, range *r)
     return window_around(so_far, (time_window){range_stretch(r, 0).start - 1, r->last.end + 1});
 }
 
-static time_window window_of_ranges(const event_choice *c)
+/* One idle thread's wait may last as long as the trace, and says nothing of the others. */
+static void find_windows(event_choice *c)
 {
-    time_window near =
-        window_near(window_near(view_window(c->view), c->view->range), c->input_range);
-    for (size_t thread = 0; c->task_ranges && thread < c->trace->threads.count; thread++)
-        near = window_near(near, c->task_ranges[thread]);
-    return near;
+    c->near = window_near(window_near(view_window(c->view), c->view->range), c->input_range);
+    for (size_t bit = 0; bit < TEXT_BLOCK_BITS; bit++)
+        c->near_by_bit[bit] = c->near;
+    for (size_t i = 0; c->task_ranges && i < c->trace->thread_order.count; i++) {
+        const uint32_t thread = c->trace->thread_order.items[i];
+        time_window *own = &c->near_by_bit[text_block_bit(trace_tid(c->trace, thread))];
+        *own = window_near(window_near(*own, c->task_ranges[thread]),
+                           c->wait_ends ? c->wait_ends[thread] : NULL);
+        c->near = window_around(c->near, *own);
+    }
 }
 
 static bool keep_waits(event_choice *c)
@@ -354,7 +362,7 @@ static bool prepare_threads(event_choice *c)
     if (c->task_ranges && c->view->range_text && !job_failed(c->view->job) && keep_waits(c) &&
         widen_to_causes_of_shifts(c->view, c->pool, c->task_ranges))
         keep_samples_of_inputs(c);
-    c->near = window_of_ranges(c);
+    find_windows(c);
     if (job_failed(c->view->job) ||
         !spool_cursor_open_settled(&c->cursor, &t->spool, LANE_PAGE_EVENTS))
         return false;
@@ -499,8 +507,10 @@ static void pass_verdicts_before(event_choice *c, uint64_t offset)
 bool event_choice_may_keep_from(event_choice *c, const text_block *block, uint64_t end)
 {
     pass_verdicts_before(c, block->offset);
-    return block->is_timeless || windows_touch(block->times, c->near) ||
-           (c->next && (uint64_t)c->next->time < end);
+    for (uint64_t bits = block->threads; bits; bits &= bits - 1)
+        if (windows_touch(block->times, c->near_by_bit[__builtin_ctzll(bits)]))
+            return true;
+    return block->is_timeless || (c->next && (uint64_t)c->next->time < end);
 }
 
 event_verdict event_choice_judge(event_choice *c, const event *e)

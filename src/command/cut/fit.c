@@ -3,6 +3,48 @@
 
 #define FIRST_STEP (250 * US)
 
+/* Lengths are classed by how many bits they have. */
+enum { LENGTH_CLASSES = 64 };
+
+typedef struct {
+    uint64_t count, bytes;
+    int64_t longest;
+} event_total;
+
+/* Once longer events fill the file, a shorter one is sure to go, and is only counted. */
+typedef struct event_sizes {
+    spool undecided; /* in the order in which they are to go. time: the length; order: the group,
+                        inverted; value: the bytes */
+    event_total all, sure_to_go;
+    uint64_t limit, bytes_by_class[LENGTH_CLASSES];
+    size_t least_class;
+    uint64_t bytes_above_least;
+} event_sizes;
+
+static void add_to_total(event_total *total, int64_t length, uint64_t bytes)
+{
+    total->count++;
+    total->bytes += bytes;
+    total->longest = length == LANDMARK_LENGTH ? total->longest : max64(total->longest, length);
+}
+
+void event_sizes_add(event_sizes *s, event_verdict verdict, uint64_t bytes)
+{
+    const size_t own =
+        verdict.length > 0 ? (size_t)(64 - __builtin_clzll((uint64_t)verdict.length)) : 0;
+    add_to_total(&s->all, verdict.length, bytes);
+    if (own < s->least_class) {
+        add_to_total(&s->sure_to_go, verdict.length, bytes);
+        return;
+    }
+    spool_add(&s->undecided, 0,
+              &(record){.time = verdict.length, .order = ~verdict.group, .value = (int64_t)bytes});
+    s->bytes_by_class[own] += bytes;
+    s->bytes_above_least += own > s->least_class ? bytes : 0;
+    while (s->bytes_above_least > s->limit)
+        s->bytes_above_least -= s->bytes_by_class[++s->least_class];
+}
+
 static bool measure(cutter *c, bool (*write)(cutter *, output *), uint64_t *bytes)
 {
     output counter;
@@ -12,15 +54,6 @@ static bool measure(cutter *c, bool (*write)(cutter *, output *), uint64_t *byte
     *bytes = counter.written + counter.text.len;
     pool_free(c->pool, counter.text.bytes);
     return ok && !job_failed(c->view->job);
-}
-
-static uint64_t bytes_in(spool_cursor *sizes, spool *s)
-{
-    uint64_t bytes = 0;
-    spool_cursor_open(sizes, s, 0);
-    for (const record *r; (r = spool_cursor_next(sizes));)
-        bytes += (uint64_t)r->value;
-    return bytes;
 }
 
 /* Twice the step saves half of the bytes at best. Each try builds the profiles anew, so the steps
@@ -49,23 +82,21 @@ static bool is_at_floor(const cutter *c, const record *r)
     return r->time == c->floor.length && ~r->order == c->floor.group;
 }
 
-static void drop_shortest(cutter *c, spool_cursor *sizes, spool *s, uint64_t excess, buffer *told)
+static void drop_shortest(cutter *c, event_sizes *s, uint64_t excess, buffer *told)
 {
-    uint64_t count = 0, bytes = 0;
-    int64_t longest = 0;
-    spool_cursor_open(sizes, s, 0);
+    event_total gone = s->sure_to_go;
+    spool_cursor sizes = {.pool = s->undecided.pool};
+    spool_cursor_open(&sizes, &s->undecided, 0);
     for (const record *r;
-         (r = spool_cursor_next(sizes)) && (bytes < excess || is_at_floor(c, r));) {
+         (r = spool_cursor_next(&sizes)) && (gone.bytes < excess || is_at_floor(c, r));) {
         c->floor = (size_floor){r->time, ~r->order};
-        longest = r->time == LANDMARK_LENGTH ? longest : r->time;
-        bytes += (uint64_t)r->value;
-        count++;
+        add_to_total(&gone, r->time, (uint64_t)r->value);
     }
     buffer_printf(told, "%sdropped the shortest %s of %s events (%s)", told->len ? ", " : "",
-                  format_count((int64_t)count).text, format_count((int64_t)spool_count(s, 0)).text,
-                  format_bytes((int64_t)bytes).text);
-    if (longest)
-        buffer_printf(told, ", none longer than %s", format_time(longest).text);
+                  format_count((int64_t)gone.count).text, format_count((int64_t)s->all.count).text,
+                  format_bytes((int64_t)gone.bytes).text);
+    if (gone.longest)
+        buffer_printf(told, ", none longer than %s", format_time(gone.longest).text);
     else
         buffer_add_str(told, STR(", none with a length"));
     if (c->floor.length == LANDMARK_LENGTH)
@@ -76,12 +107,12 @@ static void drop_shortest(cutter *c, spool_cursor *sizes, spool *s, uint64_t exc
 static bool fit(cutter *c, buffer *told, bool is_last_try)
 {
     const uint64_t limit = c->options->max_size;
-    spool s;
-    spool_cursor sizes = {.pool = pool_create(c->view->job, "sizes of events")};
+    event_sizes s = {.limit = limit};
+    pool *p = pool_create(c->view->job, "sizes of events");
     uint64_t events = 0, samples = 0;
-    if (!sizes.pool)
+    if (!p)
         return false;
-    spool_init(&s, sizes.pool, c->view->job->resources->tuning.table_bytes);
+    spool_init(&s.undecided, p, c->view->job->resources->tuning.table_bytes);
     c->sizes = &s;
     bool ok = measure(c, cutter_write_without_samples, &events);
     c->sizes = NULL;
@@ -89,7 +120,7 @@ static bool fit(cutter *c, buffer *told, bool is_last_try)
     if (ok && !is_last_try && events > limit && c->writer.embedded_bytes > limit / 2)
         ok = false;
     is_last_try |= c->writer.embedded_bytes <= strlen("[][]");
-    const uint64_t optional = bytes_in(&sizes, &s), essential = events - optional;
+    const uint64_t optional = s.all.bytes, essential = events - optional;
     const uint64_t room = limit > essential ? limit - essential : 0;
     /* Samples and events each get half of the room, and whatever the other does not need. */
     ok = ok && thin_samples(c, room - min_size(optional, room / 2), &samples);
@@ -99,11 +130,11 @@ static bool fit(cutter *c, buffer *told, bool is_last_try)
                       "--max-size: the names, page identity, metadata and call tree alone take %s",
                       format_bytes((int64_t)(essential + samples)).text);
     if (ok && events + samples > limit)
-        drop_shortest(c, &sizes, &s, events + samples - limit, told);
+        drop_shortest(c, &s, events + samples - limit, told);
     if (ok && c->step)
         buffer_printf(told, "%skept one sample in every %s", told->len ? ", and " : "",
                       format_time(c->step).text);
-    pool_destroy(sizes.pool);
+    pool_destroy(p);
     return ok;
 }
 

@@ -133,9 +133,7 @@ static bool is_below_floor(const cutter *c, event_verdict v)
 static void note_size(cutter *c, event_verdict verdict, uint64_t bytes)
 {
     if (c->sizes && verdict.fate == EVENT_OPTIONAL)
-        spool_add(
-            c->sizes, 0,
-            &(record){.time = verdict.length, .order = ~verdict.group, .value = (int64_t)bytes});
+        event_sizes_add(c->sizes, verdict, bytes);
 }
 
 static void note_written(cutter *c, const event *e)

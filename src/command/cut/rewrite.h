@@ -30,9 +30,7 @@ typedef struct {
     size_floor floor;
     int64_t step; /* the least time between samples, or 0 */
 
-    /* If set, lane 0 gets a record for each optional event that is written, in the order in which
-     * they are to go. time: its length; order: its group, inverted; value: its bytes. */
-    spool *sizes;
+    struct event_sizes *sizes; /* if set, it gets each optional event that is written */
 
     /* One reading's */
     trace_writer writer;
@@ -65,6 +63,9 @@ static inline bool cutter_writes_facts(const cutter *c)
 {
     return c->view->range_text || c->trace->cut.json.len;
 }
+
+/* fit.c */
+void event_sizes_add(struct event_sizes *sizes, event_verdict verdict, uint64_t bytes);
 
 /* fit.c: sets the floor and the step so that the file fits in --max-size, and says what that
  * cost in `told`. */
