@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 
 void *__memcpy_chk(void *to, const void *from, size_t size)
 {
@@ -55,6 +56,23 @@ int fcntl64(int fd, int command, ...)
 void __longjmp_chk(jmp_buf place, int value)
 {
     longjmp(place, value);
+}
+
+long __fdelt_chk(long fd)
+{
+    return fd / (8 * (long)sizeof(long));
+}
+
+void arc4random_buf(void *bytes, size_t size)
+{
+    getrandom(bytes, size, 0);
+}
+
+unsigned arc4random(void)
+{
+    unsigned number;
+    arc4random_buf(&number, sizeof number);
+    return number;
 }
 
 /* No thread is ever cancelled. */

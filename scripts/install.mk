@@ -72,7 +72,7 @@ install: all
 	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: hotspan' \
 		'Description: Reads V8 CPU profiles and Trace Event files of any size' 'Version: $(VERSION)' \
 		'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" $(PC_RPATH)-lhotspan' \
-		'Libs.private: $(strip $(LIBRARY_ROOTS:%=-L%/lib) $(LIBS)) -pthread' >'$(PC_FILE)'
+		'Libs.private: $(strip $(LIBRARY_ROOTS:%=-L%/lib) $(LIBRARY_LIBS)) -pthread' >'$(PC_FILE)'
 	@chmod 644 '$(PC_FILE)'
 	$(refresh_loader)
 	@echo 'installed $(DESTDIR)$(BINDIR)/hotspan, the libraries and the manual'
@@ -108,8 +108,9 @@ STATIC_LIBS = $(filter-out $(if $(call archive_of,isal),,-lisal),$(LIBS))
 ifeq ($(SYSTEM),Darwin)
 STATIC_FLAGS = $(foreach flag,$(STATIC_LIBS),$(or $(call archive_of,$(flag:-l%=%)),$(flag))) -Wl,-S,-x
 else
-# SQLite can load extensions, which hotspan never turns on. This keeps glibc's loader out.
-STATIC_FLAGS = -static -s $(STATIC_LIBS) -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort
+# SQLite can load extensions and libevent can look up hosts, and hotspan asks for neither. This keeps glibc's loader out.
+NEVER_CALLED := dlopen getaddrinfo getprotobynumber getservbyname
+STATIC_FLAGS = -static -s $(STATIC_LIBS) $(foreach name,$(NEVER_CALLED),-Wl,--wrap=$(name),--defsym=__wrap_$(name)=abort)
 endif
 
 static: $(BUILD)/hotspan-static

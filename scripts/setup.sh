@@ -5,12 +5,12 @@ set -eu
 
 system=$(uname -s)
 if [ "$system" = Darwin ]; then
-    build='pkgconf jsmn xxhash pcre2 isa-l zstd sqlite'
+    build='pkgconf jsmn xxhash pcre2 isa-l zstd sqlite libevent'
     test='check python3'
     bench='python3 simdjson gnu-time'
 else
     build='gcc make libc6-dev pkg-config libjsmn-dev libxxhash-dev libpcre2-dev zlib1g-dev
-        libisal-dev libzstd-dev libsqlite3-dev'
+        libisal-dev libzstd-dev libsqlite3-dev libevent-dev'
     test='check python3 time zstd'
     bench='python3 g++ libsimdjson-dev isal time'
 fi

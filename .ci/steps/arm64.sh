@@ -16,12 +16,12 @@ fetch_libraries() (
     set -- -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Lists="$root/lists" \
         -o Dir::State::status=/dev/null -o Dir::Cache="$root" -o APT::Sandbox::User="$(id -un)"
     apt-get "$@" update
-    apt-get "$@" download libpcre2-dev zlib1g-dev libzstd-dev libsqlite3-dev check libsubunit-dev
+    apt-get "$@" download libpcre2-dev zlib1g-dev libzstd-dev libsqlite3-dev libevent-dev check libsubunit-dev
     for package in ./*.deb; do dpkg-deb -x "$package" .; done
     rm -rf lists usr/lib/aarch64-linux-gnu/*.so
     cp /usr/include/jsmn.h /usr/include/xxhash.h usr/include
 )
-if [ ! -f "$root/usr/include/xxhash.h" ] || [ ! -f "$root/usr/include/sqlite3.h" ]; then fetch_libraries; fi
+if [ ! -f "$root/usr/include/xxhash.h" ] || [ ! -d "$root/usr/include/event2" ]; then fetch_libraries; fi
 
 cross_make() {
     make -s -j2 BUILD=$build CC=aarch64-linux-gnu-gcc CFLAGS=-O1 ISAL=0 WERROR=1 EMULATOR=qemu-aarch64 \

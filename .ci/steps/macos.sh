@@ -5,7 +5,7 @@ set -eu
 scripts/setup.sh test
 tools=$PWD/build/macos
 scripts/conda.sh "$tools/zig" zig
-scripts/conda.sh "$tools/libraries" --platform=osx-64 pcre2 libsqlite zlib zstd
+scripts/conda.sh "$tools/libraries" --platform=osx-64 pcre2 libsqlite zlib zstd libevent
 cp -Rp /usr/include/jsmn.h /usr/include/xxhash.h /usr/include/check.h /usr/include/check_stdint.h /usr/include/isa-l \
     "$tools/libraries/include"
 export ZIG_GLOBAL_CACHE_DIR="$tools/cache" ZIG_LOCAL_CACHE_DIR="$tools/cache"

@@ -9,7 +9,9 @@ mkdir -p "$root/include" "$root/lib"
 for name in jsmn xxhash pcre2 zlib zconf zstd zstd_errors sqlite3 check check_stdint; do
     ln -sf "/usr/include/$name.h" "$root/include"
 done
-for name in pcre2-8 z zstd sqlite3 check_pic subunit; do
+mkdir -p "$root/include/event2"
+ln -sf /usr/include/event2/*.h "$root/include/event2"
+for name in pcre2-8 z zstd sqlite3 event check_pic subunit; do
     ln -sf "$(cc -print-file-name="lib$name.a")" "$root/lib"
 done
 musl-gcc -O1 -c .ci/glibc_names.c -o "$root/glibc_names.o"

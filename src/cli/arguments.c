@@ -7,6 +7,7 @@
 #include "base/system.h"
 #include "command/commands.h"
 #include "record/record.h"
+#include "server/view.h"
 
 /* getopt_long() gives this, plus the index of the flag, for one without a letter. */
 enum { FIRST_LONG_FLAG = 256, POSITIONAL = 1 };
@@ -27,7 +28,7 @@ const command *command_at(size_t index)
         count++;
     if (index < count)
         return commands[index];
-    return index == count ? &record_command : NULL;
+    return index == count ? &view_command : index == count + 1 ? &record_command : NULL;
 }
 
 static bool describe_flags(argument_parser *p)

@@ -9,6 +9,7 @@
 #include "cli/help.h"
 #include "command/output_choice.h"
 #include "record/record.h"
+#include "server/view.h"
 #include "terminal/messages.h"
 #include "terminal/progress.h"
 #include "terminal/signals.h"
@@ -60,6 +61,8 @@ static int run_command(query *q, destination *to)
     q->options.map_files = true;
     q->options.may_replace_summary = q->command->writes_summary;
     system_tune_heap(q->resources.memory_limit);
+    if (q->command == &view_command)
+        return view_serve(q) ? EXIT_DONE : EXIT_UNUSABLE;
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "analysis/zoomed_chart.h"
 #include "index/answers.h"
 #include "index/fetched_args.h"
 #include "query/heap_profiles.h"
@@ -198,6 +199,7 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
            describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
            answer(asked, &v, &r->file_answers, kept) &&
+           (!asked->writes_index || zoomed_chart_keep_levels(&v)) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 
@@ -230,6 +232,7 @@ static file_reading start_run(file_work *r, const plan *asked, const char *path,
     return (file_reading){.options = &q->options,
                           .maps_dir = maps_for(asked, open),
                           .same_text = open ? open->text : NULL,
+                          .same_index = open ? open->trace->index : NULL,
                           .pool = passing,
                           .threads = threads,
                           .may_map = mode == FILE_MAY_BE_MAPPED,

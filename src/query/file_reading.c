@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "collect/pass.h"
 #include "index/answers.h"
+#include "index/sharing.h"
 #include "resolve/resolve.h"
 
 /* With more, the mapped blocks would take the run past 64 MiB. */
@@ -61,12 +62,16 @@ static const char *index_folder(const options *o, path_text *room)
 const char *find_index(const file_reading *r)
 {
     path_text room;
+    if (r->same_index)
+        return index_name(r->same_index);
     return r->options->no_index ? NULL : index_find(r->pool, index_folder(r->options, &room));
 }
 
 trace *read_from_index(file_reading *r, const char *index_path)
 {
-    if (!(r->index = index_open(r->pool, index_path)))
+    r->index =
+        r->same_index ? index_share(r->pool, r->same_index) : index_open(r->pool, index_path);
+    if (!r->index)
         return NULL;
     trace *t = index_load(r->index, r->needs, r->arg_paths, r->maps_dir);
     const bool reads_text = (r->needs & NEED_TEXT) || r->arg_paths.count;

@@ -14,7 +14,8 @@ typedef struct {
     bool outlines_are_enough; /* see trace/outlines.h */
     need_set needs;
     string_list arg_paths;
-    const source *same_text; /* of an open trace, to read in place of the path; or NULL */
+    const source *same_text;       /* of an open trace, to read in place of the path; or NULL */
+    const trace_index *same_index; /* likewise */
 
     /* Set on the way. */
     source *source; /* NULL if the text was not needed */

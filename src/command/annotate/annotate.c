@@ -7,7 +7,7 @@
 #include "command/commands.h"
 #include "query/answer_file.h"
 
-static const column columns[] = {
+const column annotate_columns[ANNOTATE_COLUMNS] = {
     [ANNOTATE_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
     [ANNOTATE_URL] = {"url", COLUMN_URL, MERGE_KEY, ROLE_URL},
     [ANNOTATE_FUNCTION_LINE] = {"function_line", COLUMN_INTEGER, MERGE_KEY, ROLE_LINE},
@@ -170,7 +170,7 @@ static bool run_annotate(query *q)
         return false;
     if (s->functions.count == 0)
         return fail_without_match(s, o->by);
-    table *rows = table_create(&q->job, columns, COUNT_OF(columns), NULL);
+    table *rows = table_create(&q->job, annotate_columns, ANNOTATE_COLUMNS, NULL);
     if (!rows)
         return false;
     rows->whole = s->whole;

@@ -12,7 +12,10 @@ enum {
     ANNOTATE_LINE,
     ANNOTATE_SELF,
     ANNOTATE_TEXT,
+    ANNOTATE_COLUMNS
 };
+
+extern const column annotate_columns[ANNOTATE_COLUMNS];
 
 typedef struct {
     call_frame frame;

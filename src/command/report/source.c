@@ -95,12 +95,17 @@ static void add_escaped(buffer *out, str text)
         buffer_printf(out, strchr("\\^$.|?*+()[{", *p) ? "\\%c" : "%c", *p);
 }
 
+bool add_pattern_of_name(buffer *out, str name)
+{
+    buffer_add_char(out, '^');
+    add_escaped(out, name);
+    return buffer_add_char(out, '$');
+}
+
 void add_exact_pattern(buffer *words, str name)
 {
     buffer exact = {.pool = words->pool};
-    buffer_add_char(&exact, '^');
-    add_escaped(&exact, name);
-    buffer_add_char(&exact, '$');
+    add_pattern_of_name(&exact, name);
     shell_add_word(words, buffer_str(&exact));
 }
 

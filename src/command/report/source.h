@@ -8,7 +8,8 @@
 void caution_of_missing_maps(report *r, table *traits);
 void suggest_annotate(report *r, table *traits);
 
-/* Appends, as a word of a command, the expression that matches only that name. */
+/* These append the expression that matches only that name; the second as a word of a command. */
+bool add_pattern_of_name(buffer *out, str name);
 void add_exact_pattern(buffer *words, str name);
 
 #endif

@@ -1,0 +1,31 @@
+/* One thread's flame chart for a stretch of time at one zoom, with a cost that depends on the
+ * pixels.
+ *
+ * An index keeps levels of detail for each large thread, each four times as coarse as the one
+ * before. The finest is the first that is small beside the thread. A closer zoom spans few events,
+ * so it replays them. */
+#ifndef ANALYSIS_ZOOMED_CHART_H
+#define ANALYSIS_ZOOMED_CHART_H
+
+#include "filter/view.h"
+#include "table/merged_bars.h"
+
+typedef enum { BAR_OF_FUNCTION, BAR_OF_SLICE, BAR_OF_EVENT } bar_kind;
+
+typedef struct {
+    time_window window; /* from time zero */
+    int64_t grain;
+    bool by_subject; /* see slice_subjects.h */
+
+    /* Gets each bar that touches the window, whole, and those of a row in time order. */
+    void (*give)(void *state, const merged_bar *bar, call_frame frame, bar_kind kind);
+    void *state;
+} zoom_request;
+
+/* The view must choose one thread alone, and have no range. */
+bool zoomed_chart_run(const view *v, const zoom_request *asked);
+
+/* Adds the levels to the index that is being written. */
+bool zoomed_chart_keep_levels(const view *v);
+
+#endif
