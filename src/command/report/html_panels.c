@@ -99,7 +99,7 @@ static table *list_table(query *q, const analysis *a)
 bool html_panels_ask(html_panels *panels, plan *asked)
 {
     query *q = asked->query;
-    *panels = (html_panels){.is_live = q->result.is_live};
+    *panels = (html_panels){.is_live = has_room_for(&q->options, ROOM_FOR_REQUESTS)};
     q->state = panels;
     html_timeline_init(&panels->timeline, &q->job);
     for (size_t i = 0; i < MOST_OTHER_THREADS; i++) {
