@@ -1,5 +1,7 @@
 #include "query/heap_profiles.h"
 
+#include "analysis/tracks.h"
+
 static const char heap_profile_cause[] = "a heap profile beside other traces; --heap reads those",
                   other_cause[] = "no heap profile, which --heap asks for";
 
@@ -40,8 +42,12 @@ bool heap_profile_can_answer(const plan *asked, job *j)
         if (asked->questions[i].range)
             return job_fail(j, FAIL_USAGE, "a heap profile has no times, and so no range '%s'",
                             asked->questions[i].range->text);
-    return (asked->question_count && weighs_bytes(asked->questions[0].analysis) &&
-            asked->questions[0].native != NATIVE_EVERYWHERE) ||
+    size_t first = 0; /* past those that only look for tracks */
+    while (first < asked->question_count &&
+           (asked->questions[first].selectors || asked->questions[first].analysis == &spare_tracks))
+        first++;
+    return (first < asked->question_count && weighs_bytes(asked->questions[first].analysis) &&
+            asked->questions[first].native != NATIVE_EVERYWHERE) ||
            job_fail(j, FAIL_USAGE,
                     "a heap profile has only stacks and their bytes, which cannot answer this; try "
                     "tree, or top by function, file or package");
