@@ -128,6 +128,9 @@ class Sql(TestCase):
             self.assertEqual(db.execute("PRAGMA integrity_check").fetchall(), [("ok",)])
             self.assertEqual(db.execute("SELECT id, dur_us FROM list_tasks").fetchall(),
                              [(task["id"], task["dur_us"]) for task in rows("list", "tasks", trace)])
+            stacks = db.execute("SELECT * FROM list_stacks")
+            self.assertEqual([(start, json.loads(stack)) for _, start, _, stack in stacks],
+                             [(row["start_us"], row["stack"]) for row in rows("list", "stacks", "-n0", trace)])
             described = hotspan("sql", "--help").stdout
             for table in ("threads", "slices", "spans", "samples", "stacks", "counters", "events"):
                 names = [column[1] for column in db.execute(f"PRAGMA table_info({table})")]

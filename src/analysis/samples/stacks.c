@@ -5,11 +5,18 @@
 static const column columns[] = {
     PATH_COLUMN, START_COLUMN, DUR_COLUMN, {"stack", COLUMN_STACK, MERGE_FIRST}};
 
+/* A stack among the names, and where its own name ends. */
+typedef struct {
+    uint32_t stack;
+    size_t end;
+} named_stack;
+
 typedef struct {
     bool open;
     uint32_t stack;
     int64_t start, end;
-    VEC(uint32_t) frames;
+    VEC(uint32_t) path;     /* innermost first */
+    VEC(named_stack) named; /* those of the row before, outermost first */
     buffer names;
 } stack_state;
 
@@ -31,22 +38,38 @@ static bool look_alike(aggregator *agg, uint32_t a, uint32_t b)
     return true;
 }
 
+/* Neighbours share most of their callers, whose names stay. */
+static bool spell_names(aggregator *agg, stack_state *state)
+{
+    state->names.pool = agg->pool;
+    for (uint32_t at = state->stack; at != ROOT_STACK;
+         at = shown_from(agg, stack_in(agg, at)->parent))
+        if (!VEC_PUSH(agg->pool, state->path, at))
+            return false;
+    size_t same = 0;
+    for (; same < state->named.count && state->path.count &&
+           state->named.items[same].stack == VEC_LAST(state->path);
+         same++)
+        state->path.count--;
+    state->named.count = same;
+    state->names.len = same ? VEC_LAST(state->named).end : 0;
+    for (; state->path.count; state->path.count--) {
+        const uint32_t at = VEC_LAST(state->path);
+        if (!buffer_add_str(&state->names, shown_frame(agg, stack_in(agg, at)->frame).name) ||
+            !buffer_add_char(&state->names, STACK_SEPARATOR) ||
+            !VEC_PUSH(agg->pool, state->named, ((named_stack){at, state->names.len})))
+            return false;
+    }
+    return true;
+}
+
 static void flush(aggregator *agg)
 {
     stack_state *state = agg->state;
-    if (!state->open)
-        return;
+    const bool was_open = state->open;
     state->open = false;
-    state->names.pool = agg->pool;
-    state->names.len = 0;
-    for (uint32_t at = state->stack; at != ROOT_STACK;
-         at = shown_from(agg, stack_in(agg, at)->parent))
-        if (!VEC_PUSH(agg->pool, state->frames, stack_in(agg, at)->frame))
-            return;
-    for (; state->frames.count; state->frames.count--) {
-        buffer_add_str(&state->names, shown_frame(agg, VEC_LAST(state->frames)).name);
-        buffer_add_char(&state->names, STACK_SEPARATOR);
-    }
+    if (!was_open || !spell_names(agg, state))
+        return;
     table_add(agg->out, (cell[]){path_cell(agg), start_cell(agg, state->start),
                                  cell_number(state->end - state->start),
                                  cell_text(buffer_str(&state->names))});
@@ -69,6 +92,12 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
     }
 }
 
+static void end_thread(aggregator *agg)
+{
+    flush(agg);
+    ((stack_state *)agg->state)->named.count = 0;
+}
+
 const analysis list_stacks = {
     IN_TIME_ORDER,
     .name = "stacks",
@@ -80,5 +109,5 @@ const analysis list_stacks = {
     .features = HAS_FUNCTIONS,
     .state_size = sizeof(stack_state),
     .on_samples = add_samples,
-    .on_thread_end = flush,
+    .on_thread_end = end_thread,
 };

@@ -84,8 +84,8 @@ static void take_back_rows(const filler *f)
             continue;
         }
         t->row_count = f->rows_before[i];
-        database_execute(f->schema->database, "DELETE FROM %s WHERE rowid > %lld", t->name,
-                         (long long)t->row_count);
+        database_execute(f->schema->database, "DELETE FROM %s%s WHERE rowid > %lld", t->name,
+                         sql_table_suffix(t), (long long)t->row_count);
     }
 }
 

@@ -25,6 +25,11 @@ typedef struct {
     held_cell *cells;
     size_t row_count;
     buffer texts;
+
+    /* If the table shares its stacks: the latest of those, by two hashes of their names */
+    sqlite3_stmt *for_stack;
+    dict stacks;
+    int64_t first_stack_id;
 } inserter;
 
 static void finalize(void *created)
@@ -32,13 +37,16 @@ static void finalize(void *created)
     const inserter *in = created;
     sqlite3_finalize(in->for_one);
     sqlite3_finalize(in->for_batch);
+    sqlite3_finalize(in->for_stack);
+    pool_destroy(in->stacks.pool);
 }
 
 static sqlite3_stmt *prepare(inserter *in, size_t rows)
 {
     buffer text = {.pool = in->pool};
     /* OR FAIL spares SQLite the journal that could undo half a statement. */
-    bool ok = buffer_printf(&text, "INSERT OR FAIL INTO %s VALUES ", in->table->name);
+    bool ok = buffer_printf(&text, "INSERT OR FAIL INTO %s%s VALUES ", in->table->name,
+                            sql_table_suffix(in->table));
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0; i < in->table->column_count; i++)
             ok &= buffer_printf(&text, "%c%s", i ? ',' : '(',
@@ -53,6 +61,8 @@ static int bind(const inserter *in, sqlite3_stmt *to, int place, const column *c
     const int64_t number = value.number_or_start;
     if (number == UNKNOWN)
         return sqlite3_bind_null(to, place);
+    if (c->type == COLUMN_STACK && in->table->shares_stacks)
+        return sqlite3_bind_int64(to, place, number);
     if (column_holds_text(c))
         return sqlite3_bind_text(to, place, buffer_str(&in->texts).ptr + number, (int)value.len,
                                  SQLITE_STATIC);
@@ -101,10 +111,49 @@ static void add_stack(buffer *out, str names)
     buffer_add_char(out, ']');
 }
 
+static bool insert_stack(inserter *in, str names)
+{
+    const size_t start = in->texts.len;
+    add_stack(&in->texts, names);
+    const str json = str_from(buffer_str(&in->texts), start);
+    in->texts.len = start;
+    if (!in->for_stack && !(in->for_stack = database_prepare(
+                                in->database, "INSERT INTO stack_texts (names) VALUES (?)")))
+        return false;
+    const int code = sqlite3_bind_text(in->for_stack, 1, json.ptr, (int)json.len, SQLITE_STATIC);
+    const bool ok =
+        database_check(in->database, code == SQLITE_OK ? sqlite3_step(in->for_stack) : code);
+    sqlite3_reset(in->for_stack);
+    return ok;
+}
+
+/* A stack that has been forgotten is merely stored again. UNKNOWN on failure. */
+static int64_t id_of_stack(inserter *in, str names)
+{
+    job *j = pool_job(in->pool);
+    if (!in->stacks.pool || in->stacks.bytes > j->resources->tuning.table_bytes) {
+        pool_destroy(in->stacks.pool);
+        in->stacks = (dict){.pool = pool_create(j, "distinct stacks")};
+    }
+    const uint64_t hashes[] = {hash_key(1, (dict_key){.a = names}),
+                               hash_key(2, (dict_key){.a = names})};
+    const size_t known = dict_count(&in->stacks);
+    const uint32_t own = in->stacks.pool
+                             ? dict_add_str(&in->stacks, (str){(const char *)hashes, sizeof hashes})
+                             : NO_ID;
+    if (own == NO_ID || (own == known && !insert_stack(in, names)))
+        return UNKNOWN;
+    if (known == 0)
+        in->first_stack_id = sqlite3_last_insert_rowid(in->database->connection);
+    return in->first_stack_id + own;
+}
+
 static held_cell hold(inserter *in, const column *c, cell value)
 {
     if (!value.text.ptr)
         return (held_cell){value.number};
+    if (c->type == COLUMN_STACK && in->table->shares_stacks)
+        return (held_cell){id_of_stack(in, value.text)};
     const size_t start = in->texts.len;
     if (c->type == COLUMN_STACK)
         add_stack(&in->texts, value.text);

@@ -59,17 +59,19 @@ bool schema_init(sql_schema *s, database *db)
     return ok;
 }
 
-static const char *type_name(const column *c)
+static const char *type_name(const sql_table *t, const column *c)
 {
+    if (t->shares_stacks && c->type == COLUMN_STACK)
+        return "INTEGER";
     return column_holds_text(c) ? "TEXT" : sql_column_is_real(c) ? "REAL" : "INTEGER";
 }
 
 static bool define_table(const sql_table *t, buffer *out)
 {
-    bool ok = buffer_printf(out, "CREATE TABLE %s (", t->name);
+    bool ok = buffer_printf(out, "CREATE TABLE %s%s (", t->name, sql_table_suffix(t));
     for (size_t i = 0; ok && i < t->column_count; i++)
-        ok = buffer_printf(out, "\"%s\" %s%s", sql_column(t, i)->name, type_name(sql_column(t, i)),
-                           i + 1 < t->column_count ? ", " : ")");
+        ok = buffer_printf(out, "\"%s\" %s%s", sql_column(t, i)->name,
+                           type_name(t, sql_column(t, i)), i + 1 < t->column_count ? ", " : ")");
     return ok;
 }
 
@@ -87,6 +89,20 @@ uint64_t sql_unread_columns(const sql_table *t)
     return unread;
 }
 
+static bool create_view(database *db, const sql_table *t)
+{
+    buffer columns = {.pool = db->pool};
+    for (size_t i = 0; i < t->column_count; i++)
+        buffer_printf(&columns, "%s%s\"%s\"", i ? ", " : "",
+                      sql_column(t, i)->type == COLUMN_STACK ? "names AS " : "",
+                      sql_column(t, i)->name);
+    return database_execute(
+        db,
+        "CREATE TABLE stack_texts (id INTEGER PRIMARY KEY, names TEXT);"
+        "CREATE VIEW %s AS SELECT %s FROM %s_rows LEFT JOIN stack_texts ON id = stack",
+        t->name, buffer_str(&columns).ptr, t->name);
+}
+
 bool schema_create_tables(sql_schema *s)
 {
     buffer text = {.pool = s->database->pool};
@@ -96,6 +112,7 @@ bool schema_create_tables(sql_schema *s)
         ok = t == s->only_scanned
                  ? scanned_table_create(s, t)
                  : define_table(t, &text) && database_execute(s->database, "%s", text.bytes);
+        ok = ok && (!t->shares_stacks || create_view(s->database, t));
     }
     return ok;
 }

@@ -17,6 +17,7 @@ typedef struct {
     size_t column_count;
 
     bool is_used;
+    bool shares_stacks;    /* it is a view of NAME_rows, whose stacks are ids in stack_texts */
     bool may_stay_empty;   /* if its `list` refuses the file or the lack of a range */
     uint64_t used_columns; /* a bit for each; the others stay null */
     int64_t row_count;
@@ -49,6 +50,12 @@ static inline bool sql_table_uses(const sql_table *t, size_t index)
 
 /* Describes the tables, with none of them used. */
 bool schema_init(sql_schema *s, database *db);
+
+/* What follows the name, for the table that holds the rows. */
+static inline const char *sql_table_suffix(const sql_table *t)
+{
+    return t->shares_stacks ? "_rows" : "";
+}
 
 /* For a row_sink. */
 uint64_t sql_unread_columns(const sql_table *t);

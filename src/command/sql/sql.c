@@ -7,7 +7,7 @@
 #include "command/sql/statement.h"
 #include "command/sql/temp_files.h"
 
-enum { COPIED_AT_ONCE = 32 * KIB };
+enum { COPIED_AT_ONCE = 32 * KIB, DISCARDED_AT_ONCE = 8 * MIB };
 
 const char *sql_version(void)
 {
@@ -57,6 +57,7 @@ bool sql_export_run(query *q)
     for (size_t i = 0; ok && i < s.tables.count; i++) {
         s.tables.items[i].is_used = true;
         s.tables.items[i].may_stay_empty = strcmp(s.tables.items[i].name, "list_path") == 0;
+        s.tables.items[i].shares_stacks = strcmp(s.tables.items[i].name, "list_stacks") == 0;
         s.tables.items[i].used_columns = UINT64_MAX;
     }
     ok = ok && fill_tables(q, &s) &&
@@ -67,13 +68,16 @@ bool sql_export_run(query *q)
 
 bool sql_export_write(query *q, output *out)
 {
-    const store *file = q->result.for_layouts;
+    store *file = (store *)q->result.for_layouts;
     for (uint64_t at = 0; at < store_size(file) && output_flow(out); at += COPIED_AT_ONCE) {
         const size_t amount = min_size(store_size(file) - at, COPIED_AT_ONCE);
         char *room = buffer_room(&out->text, amount);
         if (!room || !store_read(file, at, room, amount))
             return false;
         out->text.len += amount;
+        /* The disk need not hold the database twice. */
+        if ((at + amount) % DISCARDED_AT_ONCE == 0)
+            store_discard(file, at + amount - DISCARDED_AT_ONCE, DISCARDED_AT_ONCE);
     }
     return true;
 }
