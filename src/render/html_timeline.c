@@ -38,7 +38,7 @@ static const column lane_columns[LANE_COLUMNS] = {
     [LANE_PID] = {"pid", COLUMN_TEXT},
     [LANE_TID] = {"tid", COLUMN_TEXT},
     [LANE_PROCESS] = {"process", COLUMN_TEXT},
-    [LANE_TRACK] = {"track", COLUMN_TEXT},
+    [LANE_TRACK] = {"track", COLUMN_BOOL},
 };
 static const column panel_columns[PANEL_COLUMNS] = {
     [PANEL_THREAD] = {"thread", COLUMN_INTEGER},

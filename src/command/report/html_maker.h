@@ -77,7 +77,7 @@ void note_omitted(panel_maker *c, const char *kind, int64_t count);
 void add_threads(panel_maker *c, const query *q);
 void add_charts_of_file(panel_maker *c, const query *q, size_t files);
 
-/* For `view`: every thread, with a chart that has no bars yet. */
+/* For `view`: every thread, with a chart that has no bars yet. A second call adds the tracks. */
 void add_empty_charts(panel_maker *c, const query *q);
 
 /* The same for Ninja's log, whose threads are only rows to hold its steps. */

@@ -299,27 +299,30 @@ static void add_empty_chart(const thread_adder *a, uint32_t thread, int64_t entr
         [CHART_THREAD] = cell_number(entry),
         [CHART_NAME] = label_of(&c->name, buffer_str(&label)),
         [CHART_WORDS] = words_for(a, thread),
-        [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread]),
+        [CHART_IS_CHOSEN] = cell_number(a->of_report->chosen[thread] && !a->is_of_tracks),
+        [CHART_IS_OF_TRACK] = cell_number(a->is_of_tracks),
         [CHART_OF_SLICES] = cell_number(!selection_has_samples(a->of_report, thread)),
     };
     table_add(c->tables[TABLE_OF_CHARTS], chart);
     table_add(c->tables[TABLE_OF_LANES],
               (cell[]){cell_text(trace_pid(t, thread)), cell_text(trace_tid(t, thread)),
-                       label_of(&c->name, trace_process_of(t, thread)->name), NULL_CELL});
+                       label_of(&c->name, trace_process_of(t, thread)->name),
+                       cell_number(t->of_threads != NULL)});
     pool_free(c->pool, label.bytes);
 }
 
 void add_empty_charts(panel_maker *c, const query *q)
 {
     const trace *t = c->view->trace;
-    const thread_adder a = {c, q, c->view->selection};
+    const int64_t first = (int64_t)table_row_count(c->tables[TABLE_OF_THREADS]);
+    const thread_adder a = {c, q, c->view->selection, .is_of_tracks = first > 0};
     table *threads = ask(
         c->view, c->pool,
         (question){&list_threads, &q->options.analysis, .choice = analysis_order(&list_threads)});
     const uint32_t only_chosen = only_chosen_thread(a.of_report);
     add_menu_entry(&a, only_chosen, UNKNOWN);
     if (only_chosen != NO_ID)
-        add_empty_chart(&a, only_chosen, 0);
+        add_empty_chart(&a, only_chosen, first);
     table_cursor busiest = threads ? table_open(threads) : (table_cursor){0};
     for (const cell *row; (row = table_next(&busiest));) {
         const uint32_t id = dict_find(
