@@ -34,6 +34,7 @@ typedef struct view_visit {
                   const file_answers *answered);
     page_request *request;
     void *state;
+    bool is_of_chart; /* it needs only what a chart does, so the served tracks will do */
 } view_visit;
 
 bool request_visit(const served_lane *entry, const char *spec, view_visit *visit);

@@ -154,7 +154,7 @@ bool answer_bar(page_request *r)
     const char *chart = r->values[PARAMETER_CHART];
     bar_details d = {r, request_chart(r, str_of(chart ? chart : "")), .name.pool = r->pool,
                      .url.pool = r->pool};
-    view_visit visit = {NEED_SLICES | NEED_NAMES | NEED_SAMPLES, find_bar, r, &d};
+    view_visit visit = {NEED_SLICES | NEED_NAMES | NEED_SAMPLES, find_bar, r, &d, true};
     json_answer *a = answer_begin(r->pool);
     if (!a || !d.lane || !request_time(r, PARAMETER_START, &d.start) ||
         !request_time(r, PARAMETER_DUR, &d.dur) ||

@@ -96,7 +96,7 @@ bool answer_bars(page_request *r)
     if (!b.answer || !read_zoom(r, &b))
         return false;
     output *out = &b.answer->writer.json;
-    view_visit visit = {NEED_SLICES | NEED_NAMES | NEED_SAMPLES, put_chart, r, &b};
+    view_visit visit = {NEED_SLICES | NEED_NAMES | NEED_SAMPLES, put_chart, r, &b, true};
     put(out, ",\"bars\":[");
     size_t count = 0;
     for (str numbers = str_of(r->values[PARAMETER_CHARTS] ? r->values[PARAMETER_CHARTS] : "");

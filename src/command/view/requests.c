@@ -105,12 +105,14 @@ static void release_query(void *q)
     query_release(q);
 }
 
-static bool choose_entry(options *o, const served_lane *entry)
+static bool choose_entry(options *o, const served_trace *s, const served_lane *entry)
 {
-    if (!entry || !entry->flag)
-        return true;
-    o->selectors.threads = o->selectors.processes = (string_list){0};
-    return options_set(o, flag_named(str_of(entry->flag)), entry->value);
+    const bool adds_tracks = entry && entry->is_track && !o->selectors.tracks.count;
+    if (adds_tracks || (entry && entry->thread))
+        o->selectors.threads = o->selectors.processes = (string_list){0};
+    if (adds_tracks)
+        o->selectors.tracks = s->track_globs;
+    return !entry || !entry->thread || options_set(o, flag_named(STR("thread")), entry->thread);
 }
 
 query *request_query(page_request *r, const command *c, const served_lane *entry, const char *spec)
@@ -119,7 +121,7 @@ query *request_query(page_request *r, const command *c, const served_lane *entry
     if (!q)
         return NULL;
     const bool ok = served_begin_query(r->served, q, c, r->is_unwanted) &&
-                    choose_entry(&q->options, entry) &&
+                    choose_entry(&q->options, r->served, entry) &&
                     (!spec || !*spec || options_set(&q->options, flag_named(STR("range")), spec));
     if (!ok)
         job_fail_like(r->job, &q->job);
@@ -150,8 +152,13 @@ bool request_visit(const served_lane *entry, const char *spec, view_visit *visit
 {
     static const command visiting = {.name = "view", .run = run_visit};
     query *q = request_query(visit->request, &visiting, entry, spec);
-    if (q)
-        q->state = visit;
+    if (!q)
+        return false;
+    q->state = visit;
+    if (visit->is_of_chart && entry->is_track && entry->thread) {
+        q->options.selectors.tracks = (string_list){0};
+        q->open_traces.items[0] = &visit->request->served->tracks;
+    }
     return request_run(visit->request, q);
 }
 

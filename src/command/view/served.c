@@ -1,9 +1,6 @@
 #include "command/view/served.h"
 
 #include "analysis/build/slice_subjects.h"
-#include "command/commands.h"
-#include "command/output_choice.h"
-#include "command/report/html_panels.h"
 #include "trace/args.h"
 
 static bool fail_like(served_trace *s, const job *cause)
@@ -119,8 +116,7 @@ bool served_open_new_index(served_trace *s, query *indexing, const char *folder)
            (job_failed(&s->opening) ? fail_like(s, &s->opening) : open_text(s, (string_list){0}));
 }
 
-/* An index has no args, so a trace whose charts need some stays open from its text. */
-static bool keep_args(served_trace *s)
+bool served_keep_args(served_trace *s)
 {
     pool *p = s->command_line->pool;
     const selectors *wanted = &s->command_line->options.selectors;
@@ -132,60 +128,4 @@ static bool keep_args(served_trace *s)
         if (wanted->conditions.items[i].path)
             arg_paths_add(p, &paths, wanted->conditions.items[i].path);
     return paths.count == 0 || open_text(s, paths);
-}
-
-/* The page */
-
-static str kept_text(pool *p, cell value)
-{
-    const char *copy = pool_copy(p, text_of(value));
-    return copy ? (str){copy, text_of(value).len} : STR("");
-}
-
-static bool number_lanes(served_trace *s, const html_timeline *timeline)
-{
-    pool *p = s->command_line->pool;
-    table_cursor charts = table_open(timeline->tables[TABLE_OF_CHARTS]),
-                 lanes = table_open(timeline->tables[TABLE_OF_LANES]);
-    bool ok = VEC_COVER(p, s->entries, 0);
-    for (const cell *chart, *lane;
-         ok && (chart = table_next(&charts)) && (lane = table_next(&lanes));) {
-        const uint32_t entry = (uint32_t)chart[CHART_THREAD].number;
-        if (!(ok = VEC_PUSH(p, s->charts, entry) && VEC_COVER(p, s->entries, entry)))
-            break;
-        served_lane *own = &s->entries.items[entry];
-        *own =
-            (served_lane){.pid = kept_text(p, lane[LANE_PID]), .tid = kept_text(p, lane[LANE_TID])};
-        if (entry) {
-            own->flag = "thread";
-            own->value = pool_printf(p, "%s:%s", own->pid.ptr, own->tid.ptr);
-        }
-    }
-    return ok;
-}
-
-static bool add_to_page(void *page, str bytes)
-{
-    return buffer_add_str(page, bytes);
-}
-
-bool served_make_page(served_trace *s, query *report)
-{
-    if (s->open.trace->facts.format == FORMAT_HEAPPROFILE)
-        return job_fail(&s->command_line->job, FAIL_USAGE,
-                        "%s: a heap profile has no timeline to view; use -o report.html", s->path);
-    report->options.format = "html";
-    const result_layout *layout = choose_layout(report);
-    report->options.room.sections |= ROOM_FOR_REQUESTS;
-    report->result.is_live = true;
-    /* The answers that an index keeps are those for the report's own needs. */
-    s->open.lends_only_index = s->open.trace->index != NULL;
-    output out;
-    output_init_with_function(&out, report->pool, add_to_page, &s->page);
-    const bool ok = query_run(report) && write_result(report, layout, &out) && output_finish(&out);
-    s->open.lends_only_index = false;
-    if (!ok)
-        return fail_like(s, &report->job);
-    s->name_for_cut = report->result.words.name_for_cut;
-    return number_lanes(s, &((const html_panels *)report->state)->timeline) && keep_args(s);
 }

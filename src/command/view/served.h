@@ -6,11 +6,11 @@
 #include "query/open_trace.h"
 #include "query/query.h"
 
-/* What the page can choose by number: the threads that were chosen together, or one thread or
- * track. */
+/* What the page can choose by number: one thread or track, or all that were chosen together. */
 typedef struct {
-    const char *flag, *value; /* NULL for the first */
+    const char *thread; /* as -t takes it; NULL for those together, and for the first entry */
     str pid, tid;
+    bool is_track;
 } served_lane;
 
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     const char *path;
     job opening;
     open_trace open;
+    string_list track_globs;
+    open_trace tracks; /* of those, made once for the sake of their charts */
     bool by_subject;
     const char *name_for_cut;
     buffer page;
@@ -35,9 +37,12 @@ bool served_open_index(served_trace *s);
  * from served_begin_query(), whose resources show the progress. */
 bool served_open_new_index(served_trace *s, query *indexing, const char *folder);
 
-/* Call it once the trace is open. `report` is a query from served_begin_query(), and gets the
- * warnings. */
+/* page.c. Call it once the trace is open. `report` is a query from served_begin_query(), and gets
+ * the warnings. */
 bool served_make_page(served_trace *s, query *report);
+
+/* An index has no args, so a trace whose charts need some is opened again from its text. */
+bool served_keep_args(served_trace *s);
 
 void served_close(served_trace *s);
 
