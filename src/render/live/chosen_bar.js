@@ -8,14 +8,23 @@ import { change, setting } from '../html/settings.js';
 let clickedBar;
 
 /**
- * Without its process, which the lanes are grouped by.
+ * An id may be a name in itself.
+ * @param {string} noun
+ * @param {string | number} id
+ */
+export function namedById(noun, id) {
+    return /^-?\d*$/.test(String(id)) ? `${noun} ${id}`.trim() : String(id);
+}
+
+/**
+ * Without its ids and its process, which the lanes show by themselves.
  * @param {number} chart
  */
 export function nameOfChart(chart) {
     const { name } = report.charts[chart];
-    const { pid, tid } = report.lanes[chart];
-    const at = name.indexOf(`${pid}:${tid}`);
-    return at < 0 && name ? name : `${name.slice(0, Math.max(0, at)) || 'Thread '}${tid}`;
+    const { pid, tid, track } = report.lanes[chart];
+    const at = track ? -1 : name.lastIndexOf(`${pid}:${tid}`);
+    return (at < 0 ? name : name.slice(0, at).trim()) || namedById('Thread', tid);
 }
 
 /** @returns {PlacedBar | undefined} */

@@ -11,7 +11,8 @@ import { SourceLines } from './source_lines.js';
 
 /**
  * @typedef {import('./chosen_bar.js').PlacedBar} PlacedBar
- * @typedef {{kind: string, start: number | null, chart: number | null, function: string | null, url: string | null, line: number | null}} Scheduling
+ * @typedef {{kind: string, start: number | null, chart: number | null, function: string | null, url: string | null, line: number | null,
+ *     detail: string | null}} Scheduling
  * @typedef {{name: string, category: string | null, start: number, dur: number, self: number | null, args: string | null,
  *     scheduled: Scheduling | null}} BarFacts
  */
@@ -53,7 +54,8 @@ function factTable(id, rows) {
 
 /** @param {number} us */
 function exactTime(us) {
-    const element = make('span', { title: `${us} us` }, formatTime(us));
+    const inFull = `${us.toLocaleString('en', { maximumFractionDigits: 3 })} us`;
+    const element = make('span', {}, formatTime(us), ' ', make('span', { className: 'dim' }, us && inFull !== formatTime(us) ? inFull : ''));
     element.dataset.value = String(us);
     return element;
 }
@@ -84,10 +86,11 @@ export class Details {
      * @param {Scheduling} scheduling
      * @param {PlacedBar} bar
      */
-    describeScheduling({ kind, start, chart, function: name, url, line }, bar) {
+    describeScheduling({ kind, start, chart, function: name, url, line, detail }, bar) {
         const place = url && `${url.replace(/[?#].*/, '').split('/').at(-1)}${line ? `:${line}` : ''}`;
         /** @type {(Node | string)[]} */
-        const parts = [[kind, name && `from ${name}`].filter(Boolean).join(' '), ' ', make('span', { className: 'dim', title: url ?? '' }, place ?? '')];
+        const parts = [[kind, name && `from ${name}`].filter(Boolean).join(' '), ' ', make('span', { className: 'dim', title: url ?? '' }, place ?? ''),
+            make('div', { className: 'dim' }, kind === 'queue' ? '' : (detail ?? ''))];
         if (start === null) return parts;
         const onclick = () => {
             if (chart !== null) this.timeline.reveal(chart);
@@ -128,6 +131,7 @@ export class Details {
         this.timeline.origin = scheduled && scheduled.start !== null && scheduled.chart !== null ? { chart: scheduled.chart, start: scheduled.start } : undefined;
         this.fit();
         this.timeline.redraw();
+        if (frame) this.timeline.keepOnScreen(bar);
     }
 
     hideBar() {

@@ -18,13 +18,14 @@ export class GroupLane {
         this.onFold = onFold;
         this.title = '';
         this.isFolded = false;
+        this.hasHeading = true;
         /** What stands for it in the keyboard's rows. */
         this.heading = { ...report.whole };
     }
 
     /** @returns {import('../html/scale.js').Lane[]} Itself and those that show under it. */
     lanes() {
-        return this.members.length ? [this, ...(this.isFolded ? [] : this.members)] : [];
+        return this.members.length && this.hasHeading ? [this, ...(this.isFolded ? [] : this.members)] : this.members;
     }
 
     height() {

@@ -2,6 +2,7 @@
 import { byId } from '../html/common.js';
 import { dataSource } from '../html/data_source.js';
 import { make } from '../html/dom.js';
+import { report } from '../html/report.js';
 import { changeQuietly, setting } from '../html/settings.js';
 import { menus, searchField } from '../html/toolbar.js';
 import { Details } from './details.js';
@@ -26,6 +27,7 @@ dataSource.drawMore = (choice, { chosen }) => {
         document.body.append(details.element);
     }
     download.href = addressOf('cut', { thread: choice.thread, range: choice.flag });
+    menus.loader.hidden = !report.frames.some(({ loader }) => loader);
     document.body.classList.toggle('adding-up', !areTotalsIn());
     details.draw(choice, chosen);
 };

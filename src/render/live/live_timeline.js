@@ -1,11 +1,14 @@
 // The timeline with every thread and track, in one stack that scrolls under the critical path.
 import { counterLanes } from '../html/counter_lanes.js';
+import { showTip } from '../html/dom.js';
 import { eventLanes } from '../html/event_lanes.js';
+import { bringOnScreen } from '../html/focus.js';
 import { report } from '../html/report.js';
 import { GUTTER } from '../html/scale.js';
 import { changeQuietly, setting } from '../html/settings.js';
+import { ROW_HEIGHT } from '../html/surface.js';
 import { Timeline } from '../html/timeline.js';
-import { chosenBar } from './chosen_bar.js';
+import { chosenBar, namedById } from './chosen_bar.js';
 import { GroupLane } from './group_lane.js';
 import { PathLane } from './path_lane.js';
 import { ServedBars } from './served_bars.js';
@@ -46,11 +49,11 @@ export class LiveTimeline extends Timeline {
         this.listenOnStack();
     }
 
-    /** The chosen threads' process comes first. Otherwise they keep the server's order, the busiest first. */
+    /** The chosen threads come first, and those without bars last. Otherwise they keep the server's order, the busiest first. */
     groupByProcess() {
         /** @type {Map<string, ThreadLane[]>} */
         const members = new Map();
-        for (const lane of this.threadLanes.toSorted((a, b) => Number(b.chart.chosen) - Number(a.chart.chosen))) {
+        for (const lane of this.threadLanes.toSorted((a, b) => Number(a.busy === 0) - Number(b.busy === 0) || Number(b.chart.chosen) - Number(a.chart.chosen))) {
             const pid = String(report.lanes[lane.index].pid);
             if (!members.has(pid)) members.set(pid, []);
             members.get(pid)?.push(lane);
@@ -59,7 +62,10 @@ export class LiveTimeline extends Timeline {
             const tracks = lanes.filter(({ index }) => report.lanes[index].track).length;
             const counts = /** @type {const} */ ([[lanes.length - tracks, 'thread'], [tracks, 'track']])
                 .filter(([count]) => count).map(([count, noun]) => `${count} ${noun}${count > 1 ? 's' : ''}`);
-            return new GroupLane(report.lanes[lanes[0].index].process || 'Process', [pid, ...counts].join(' · '), lanes, () => this.rearrange());
+            const { process } = report.lanes[lanes[0].index];
+            const group = new GroupLane(process || namedById('Process', pid), [process && pid, ...counts].filter(Boolean).join(' · '), lanes, () => this.rearrange());
+            group.hasHeading = Boolean(process) || members.size > 1;
+            return group;
         });
     }
 
@@ -79,6 +85,22 @@ export class LiveTimeline extends Timeline {
      */
     addsUp(chart) {
         return this.choice?.thread ? chart.thread === this.choice.thread : chart.chosen;
+    }
+
+    /** @param {import('../html/scale.js').Hit} hit */
+    activate(hit) {
+        showTip();
+        super.activate(hit);
+    }
+
+    /**
+     * The drawer may have opened over it.
+     * @param {import('./chosen_bar.js').PlacedBar} bar
+     */
+    keepOnScreen({ chart, depth, start }) {
+        const lane = this.threadLanes[chart];
+        const middle = this.charts.tops[this.charts.lanes.indexOf(lane)] + lane.heightAt(depth, start);
+        if (!Number.isNaN(middle)) bringOnScreen(this.charts.element, middle - ROW_HEIGHT / 2, middle + ROW_HEIGHT / 2);
     }
 
     /** @param {Lane} lane */
@@ -116,7 +138,7 @@ export class LiveTimeline extends Timeline {
     draw(choice, highlight) {
         const before = this.choice?.thread;
         const own = this.threadLanes.filter(({ chart }) => (choice.thread ? chart.thread === choice.thread : chart.chosen));
-        const atFirst = this.threadLanes.filter(({ chart }) => chart.chosen).filter(({ chart }, i) => chart.steps || i < MOST_OPEN_AT_FIRST);
+        const atFirst = this.threadLanes.filter(({ chart, busy }) => chart.chosen && busy !== 0).filter(({ chart }, i) => chart.steps || i < MOST_OPEN_AT_FIRST);
         const open = new Set(setting('open') ? setting('open').split('_').map(Number) : atFirst.map(({ index }) => index));
         for (const lane of this.threadLanes) lane.isOpen = open.has(lane.index);
         super.draw(choice, highlight);
@@ -170,7 +192,7 @@ export class LiveTimeline extends Timeline {
 
     redraw() {
         if (!this.choice) return;
-        if (this.events.follow(this.view, Math.max(1, this.overview.element.clientWidth - GUTTER))) this.arrangeLanes();
+        this.events.follow(this.view);
         this.measureInPlace();
         // The server works while the page draws what it has.
         this.charts.element.ariaBusy = String(!this.askForBars());
@@ -209,7 +231,7 @@ export class LiveTimeline extends Timeline {
     }
 
     describeDetail() {
-        const isThinned = this.events.finest?.isThinned && !this.eventGroup.isFolded;
+        const isThinned = this.events.isThinned && !this.eventGroup.isFolded;
         this.status.textContent = `${LIVE_HINT}${isThinned ? ' Zoom in for shorter events.' : ''}`;
     }
 }

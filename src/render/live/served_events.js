@@ -6,12 +6,14 @@ import { Channel } from './requests.js';
 /**
  * @typedef {import('../html/report.js').Happening} Happening
  * @typedef {import('../html/report.js').Stretch} Stretch
- * @typedef {{events: Happening[], counters: import('../html/report.js').CounterPoint[], isThinned: boolean}} Tracks
+ * @typedef {import('../html/report.js').CounterPoint} CounterPoint
+ * @typedef {{events: Happening[], counters: CounterPoint[], omitted: typeof report.omitted}} Tracks
  */
 
 /** These are not asked for at every step of a zoom. */
 const REST_BEFORE_EVENTS_MS = 120;
 
+const lacksEvents = (/** @type {Tracks} */ { omitted }) => omitted.some(({ kind }) => kind !== 'counter');
 const keyOfEvent = (/** @type {Happening} */ { kind, start, dur, id, name }) => [kind, start, dur, id, name].join('\n');
 
 /**
@@ -21,7 +23,37 @@ const keyOfEvent = (/** @type {Happening} */ { kind, start, dur, id, name }) => 
  */
 const onThread = (rows, thread) => rows.map((row) => ({ ...row, thread }));
 
-/** It keeps report.events, report.counters and report.buckets up to date. */
+/** @param {CounterPoint[]} points A name starts a series. */
+function seriesIn(points) {
+    /** @type {CounterPoint[][]} */
+    const all = [];
+    for (const point of points) {
+        if (point.name !== null) all.push([]);
+        all[all.length - 1].push(point);
+    }
+    return all;
+}
+
+/**
+ * Each series keeps its coarse points around the stretch, so that its scale and its place stay.
+ * @param {CounterPoint[]} coarse
+ * @param {CounterPoint[]} fine Those of one stretch.
+ */
+export function withFinerPoints(coarse, fine) {
+    const [wholes, parts] = [coarse, fine].map(seriesIn);
+    return wholes.flatMap((whole) => {
+        const [{ name, key }] = whole;
+        const isAlike = (/** @type {CounterPoint[]} */ [first]) => first.name === name && first.key === key;
+        const known = new Set(whole.map(({ time, value }) => `${time} ${value}`));
+        // Processes may have counters of one name. Those are told apart by a point that both have.
+        const part = parts.filter(isAlike).find((own) => wholes.filter(isAlike).length === 1 || own.some(({ time, value }) => known.has(`${time} ${value}`)));
+        if (!part) return whole;
+        return [...whole.filter(({ time }) => time < part[0].time), ...part, ...whole.filter(({ time }) => time > part[part.length - 1].time)]
+            .map((point, i) => ({ ...point, name: i ? null : name, key }));
+    });
+}
+
+/** It keeps the report's events, counters and buckets up to date. */
 export class ServedEvents {
     /** @param {(isOfWhole: boolean) => void} onChange */
     constructor(onChange) {
@@ -30,22 +62,21 @@ export class ServedEvents {
         this.thread = NaN;
         /** @type {Tracks | undefined} */
         this.whole = undefined;
-        /** @type {(Tracks & Stretch) | undefined} */
-        this.near = undefined;
-        /** @type {Tracks | undefined} The one whose counters are drawn. */
-        this.finest = undefined;
+        /** Whether a closer zoom would bring more events. */
+        this.isThinned = false;
     }
 
     /** @param {number} thread */
     setThread(thread) {
         if (thread === this.thread) return;
         this.thread = thread;
-        this.whole = this.near = this.finest = undefined;
-        Object.assign(report, { events: [], counters: [], buckets: [] });
+        this.whole = undefined;
+        Object.assign(report, { events: [], counters: [], buckets: [], omitted: [] });
         this.channels.near.drop();
         this.channels.whole.ask({ thread }, (answer) => {
             report.buckets = onThread(rowsOf(answer.buckets), thread);
             this.whole = this.tracksOf(answer);
+            report.omitted = this.whole.omitted.filter(({ kind }) => kind === 'counter');
             this.publish(this.whole);
             this.onChange(true);
         });
@@ -61,37 +92,32 @@ export class ServedEvents {
         return {
             events: onThread(eventsOf(events), this.thread).map((event) => known.get(keyOfEvent(event)) ?? event),
             counters: onThread(rowsOf(counters), this.thread),
-            isThinned: rowsOf(omitted).some(({ kind }) => kind !== 'counter'),
+            omitted: onThread(rowsOf(omitted), this.thread),
         };
     }
 
-    /** @param {Tracks} finest */
-    publish(finest) {
-        this.finest = finest;
-        report.events = [...new Set([...(this.whole?.events ?? []), ...(this.near?.events ?? [])])];
-        report.counters = finest.counters;
+    /**
+     * @param {Tracks} whole
+     * @param {Tracks} [near] Of the stretch on view.
+     */
+    publish(whole, near) {
+        this.isThinned = lacksEvents(near ?? whole);
+        report.events = [...new Set([...whole.events, ...(near?.events ?? [])])];
+        report.counters = near ? withFinerPoints(whole.counters, near.counters) : whole.counters;
     }
 
-    /**
-     * Says whether what there is to draw has changed at once.
-     * @param {Stretch} view
-     * @param {number} pixels
-     */
-    follow({ start, end }, pixels) {
-        const { whole, near, finest } = this;
-        if (!whole) return false;
+    /** @param {Stretch} view */
+    follow({ start, end }) {
+        const { whole, channels } = this;
         const showsAll = start <= report.whole.start && end >= report.whole.end;
-        if (showsAll || !(whole.isThinned || whole.counters.length)) {
-            this.channels.near.drop();
-        } else {
-            this.channels.near.ask({ thread: this.thread, start: start.toFixed(3), end: end.toFixed(3), pixels }, (answer) => {
-                this.near = { ...this.tracksOf(answer), start, end };
-                this.publish(this.near);
-                this.onChange(false);
-            });
+        if (!whole || showsAll || !(lacksEvents(whole) || whole.counters.length)) {
+            this.isThinned = whole !== undefined && lacksEvents(whole);
+            channels.near.drop();
+            return;
         }
-        const covering = near && near.start <= start && near.end >= end ? near : whole;
-        if (covering !== finest) this.publish(covering);
-        return covering !== finest;
+        channels.near.ask({ thread: this.thread, start: start.toFixed(3), end: end.toFixed(3) }, (answer) => {
+            this.publish(whole, this.tracksOf(answer));
+            this.onChange(false);
+        });
     }
 }

@@ -20,9 +20,9 @@ import { drawPathOfThread } from './path_lane.js';
 
 /** Above the rows there is room for the thread's part of the critical path. */
 const ABOVE_ROWS = 5;
-const CLOSED_HEIGHT = 26;
-const MINIATURE_ROWS = 5;
-const MINIATURE_ROW_HEIGHT = 4;
+const CLOSED_HEIGHT = 31;
+const MINIATURE_ROWS = 4;
+const MINIATURE_ROW_HEIGHT = 6;
 
 /** Levels are asked for in steps of this many, so that scrolling does not ask for each. */
 const DEPTHS_AT_ONCE = 16;
@@ -65,18 +65,22 @@ export class ThreadLane {
     constructor(index, timeline) {
         this.index = index;
         this.chart = report.charts[index];
+        /** Null for the one thread that is chosen. */
+        this.busy = report.threads[this.chart.thread ?? NaN]?.busy ?? null;
         this.timeline = timeline;
         this.title = '';
         this.isOpen = false;
         /** @type {ServedBar[][]} */
         this.levels = [];
-        /** @type {ServedBar[][]} The same, unless some are folded. */
-        this.barRows = [];
+        /** The same, unless some are folded. */
+        this.barRows = this.levels;
         /** @type {import('./served_bars.js').Coverage | undefined} */
         this.coverage = undefined;
         /** Also those levels that were not asked for. */
         this.depthCount = 0;
         this.foldsLoader = true;
+        /** The most levels that folding has saved above a bar. */
+        this.foldedDepths = 0;
         this.rowCount = 1;
         /** What stands for its name in the keyboard's rows. */
         this.heading = { ...report.whole };
@@ -101,7 +105,13 @@ export class ThreadLane {
         const { levels } = this;
         const folds = this.foldsLoader && levels.some((bars) => bars.some(({ frame }) => report.frames[frame].loader));
         this.barRows = folds ? withLoaderFolded(levels) : levels;
-        if (!folds) for (const bars of levels) for (const bar of bars) bar.row = bar.depth;
+        this.foldedDepths = 0;
+        for (const bars of levels) {
+            for (const bar of bars) {
+                if (!folds) bar.row = bar.depth;
+                this.foldedDepths = Math.max(this.foldedDepths, bar.depth - bar.row);
+            }
+        }
     }
 
     /**
@@ -110,8 +120,7 @@ export class ThreadLane {
      */
     depthsAbove(bottom) {
         if (!this.isOpen) return MINIATURE_ROWS;
-        if (this.barRows !== this.levels) return Math.max(this.depthCount, DEPTHS_AT_ONCE);
-        return Math.ceil(Math.max(1, bottom) / ROW_HEIGHT / DEPTHS_AT_ONCE) * DEPTHS_AT_ONCE;
+        return Math.ceil((Math.max(1, bottom) / ROW_HEIGHT + this.foldedDepths) / DEPTHS_AT_ONCE) * DEPTHS_AT_ONCE;
     }
 
     /** @param {Highlight} highlight */
@@ -122,7 +131,7 @@ export class ThreadLane {
         }
         const needed = this.isOpen ? this.barRows.length + Math.max(0, this.depthCount - this.levels.length) : 1;
         this.rowCount = Math.max(1, needed, this.isOpen && this.timeline.holdsHeightOf(this) ? this.rowCount : 0);
-        return this.isOpen ? CLOSED_HEIGHT + (this.rowCount - 1) * ROW_HEIGHT : CLOSED_HEIGHT;
+        return Math.max(CLOSED_HEIGHT, ABOVE_ROWS + this.rowCount * ROW_HEIGHT + 3);
     }
 
     /** @param {number} depth The middle of that level, from the lane's top, at a time. */
@@ -138,17 +147,17 @@ export class ThreadLane {
      * @param {number} height
      */
     drawName(surface, top, height) {
-        const y = Math.min(Math.max(top, surface.top), top + height - CLOSED_HEIGHT) + CLOSED_HEIGHT / 2 + 1;
-        const busy = report.threads[this.chart.thread ?? NaN]?.busy;
-        const note = busy ? formatTime(busy) : '';
-        const room = GUTTER - 8 - surface.widthOf(note);
+        const y = Math.min(Math.max(top, surface.top), top + height - CLOSED_HEIGHT) + 10;
+        const { tid, track } = report.lanes[this.index];
+        const name = nameOfChart(this.index);
+        const note = [track ? 'track' : name.includes(String(tid)) ? '' : String(tid), this.busy ? `busy ${formatTime(this.busy)}` : ''];
         if (this.timeline.addsUp(this.chart)) {
             surface.fill(0, top + 1, GUTTER - 3, height - 1, `${ACCENT}12`);
             surface.fill(0, top + 1, 2, height - 1, ACCENT);
         }
         surface.text(this.isOpen ? '▾' : '▸', 12, y, Infinity, DIM_TEXT);
-        surface.text(nameOfChart(this.index), 24, y, room - 28);
-        surface.text(note, room, y, Infinity, DIM_TEXT);
+        surface.text(name, 24, y, GUTTER - 30);
+        surface.text(note.filter(Boolean).join(' · '), 24, y + 13, GUTTER - 30, DIM_TEXT);
     }
 
     /**
@@ -173,7 +182,8 @@ export class ThreadLane {
                 const isFaded = matches !== null && !matches(frame);
                 if (bar.count !== 1) {
                     // Whole pixels, or neighbours would overlap in stripes.
-                    surface.box(Math.round(x), y, Math.max(1, Math.round(x + width) - Math.round(x)), height, colorOfRun(bar, frame.color), isFaded);
+                    surface.box(Math.round(x), y, Math.max(1, Math.round(x + width) - Math.round(x)), height,
+                        this.isOpen ? colorOfRun(bar, frame.color) : frame.color, isFaded);
                     return;
                 }
                 const label = !this.isOpen ? '' : this.foldsLoader && frame.loader ? LOADER_NAME : frame.label;
