@@ -102,8 +102,10 @@ bool served_open_new_index(served_trace *s, query *indexing, const char *folder)
     o->no_index = false;
     o->index_dir = folder;
     o->map_files = true;
+    /* Of a kind of file that can have no index, the page has more to say than `index` has. */
     if (!query_run(indexing))
-        return fail_like(s, &indexing->job);
+        return indexing->job.failure == FAIL_USAGE ? open_text(s, (string_list){0})
+                                                   : fail_like(s, &indexing->job);
     const cell *made = table_first_row(indexing->result.rows);
     const char *path = made ? made[table_column(indexing->result.rows, "index")].text.ptr : NULL;
     if (!path)
