@@ -179,6 +179,9 @@ class Advice(TestCase):
     def test_record_says_what_to_use(self):
         self.assertIn("node --cpu-prof", hotspan("record", "--", "node", "app.js", status=2).stderr)
 
+    def test_view_says_what_to_use(self):
+        self.assertIn("-o report.html", hotspan("view", PANEL, status=2).stderr)
+
     def test_only_windows_and_the_folder_provide_dlls(self):
         for path in EXE, *EXE.parent.glob("*.dll"):
             for name in re.findall(r"DLL Name: (.*)", bytes_from(["objdump", "-p", path]).decode()):
