@@ -13,7 +13,8 @@ const ROWS_OF_A_PAGE = 15;
 export function bringOnScreen(holder, top, bottom) {
     holder.scrollTop = Math.max(bottom - holder.clientHeight, Math.min(top, holder.scrollTop));
     const offset = () => holder.getBoundingClientRect().top - holder.scrollTop;
-    scrollBy(0, Math.max(0, offset() + bottom + 8 - innerHeight) + Math.min(0, offset() + top - UNDER_TOOLBAR));
+    const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0;
+    scrollBy(0, Math.max(0, offset() + bottom + 8 + covered - innerHeight) + Math.min(0, offset() + top - UNDER_TOOLBAR));
     return { x: holder.getBoundingClientRect().left, y: offset() + bottom };
 }
 

@@ -48,7 +48,7 @@ export class Overview {
 
     /** @param {number} thread */
     setThread(thread) {
-        const isOfTracks = entryOfTracks > 0 && thread >= entryOfTracks;
+        const isOfTracks = !report.live && entryOfTracks > 0 && thread >= entryOfTracks;
         const counted = isOfTracks ? chartsOfEntry(thread) : report.charts.filter(({ steps }) => steps === hasSteps);
         if (report.files > 1 || isOfTracks) this.buckets = bucketsOf(counted.flatMap(barsOf).filter(({ depth }) => depth === 0));
         else if (hasOnlySpans) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));

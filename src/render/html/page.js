@@ -83,7 +83,7 @@ function showChoice() {
  * @param {import('./ranges.js').Choice} choice
  */
 function panelWith(frame, { thread, panel, stretches }) {
-    if (!frame || thread || entryOfTracks < 0 || stretches.length > 1 || panel.boxes.some((box) => box.frame === frame)) return panel;
+    if (!frame || thread || report.live || entryOfTracks < 0 || stretches.length > 1 || panel.boxes.some((box) => box.frame === frame)) return panel;
     return dataSource.resolveRange(entryOfTracks, stretches.length ? asTimes(stretches[0]) : '').panel;
 }
 
