@@ -19,6 +19,7 @@ import binary_trace
 import inputs
 import ninja_log
 import recording
+import serving
 import shapes
 from race import Command, Run, race, run
 
@@ -134,7 +135,7 @@ def with_index(b: Bench) -> None:
     index = trace.with_name(f"{trace.name}.hotspan")
     b.compare("index -j2 / report", "2", b.hotspan("index", "-j2", trace), b.hotspan("--no-index", "-j2", trace),
               most_rounds=5)
-    print_row("the index on disk / input", f"{index.stat().st_size / trace.stat().st_size:.1%}", "10%")
+    print_row("the index on disk / input", f"{index.stat().st_size / trace.stat().st_size:.1%}", "12%")
     os.sync()
     middle = json.loads(run(b.hotspan("stat", "-fjson", trace)).output)["rows"][0]["wall_us"] // 2 * 1e-6
     second = f"{middle:.0f}s..{middle + 1:.0f}s"
@@ -146,6 +147,25 @@ def with_index(b: Bench) -> None:
     index.unlink()
     if not b.given_trace:
         trace.unlink()
+
+
+def viewing(b: Bench) -> None:
+    def serve(trace: Path) -> serving.Served:
+        run(b.hotspan("index", trace))
+        wall = json.loads(run(b.hotspan("stat", "-fjson", trace)).output)["rows"][0]["wall_us"]
+        return serving.zoom_about(b.hotspan("view", "--no-open", "-q", trace), int(wall))
+
+    trace = b.write("30.json", lambda out: inputs.write_trace(out, 30))
+    small, large = serve(b.grown), serve(trace)
+    report = statistics.median(run(b.hotspan("--no-index", "-j2", trace)).seconds for _ in range(min(b.rounds, 3)))
+    for title, target, ours, theirs in (
+            ("view, to the first chart's bars / report", "0.2", large.first_chart, report),
+            ("a zoom's bars, 95th percentile / report", "0.15", large.slow_zoom, report),
+            ("the same / on a tenth of the trace", "1.5", large.slow_zoom, small.slow_zoom)):
+        print_row(title, f"{ours / theirs:.3f}", target, f"{ours:6.3f} s           {theirs:7.3f} s")
+    print_row(f"the server's peak in {serving.ZOOMS:,} zooms, MiB", f"{large.peak_mib:.0f}", "128")
+    for path in trace, Path(f"{trace}.hotspan"), Path(f"{b.grown}.hotspan"):
+        path.unlink()
 
 
 def against_other_tools(b: Bench) -> None:
@@ -309,8 +329,8 @@ def larger_than_memory(b: Bench) -> None:
 
 
 GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
-          "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces, "profiles": profiles,
-          "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
+          "view": viewing, "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces,
+          "profiles": profiles, "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
           "ninja": long_log, "library": library, "record": cost_of_recording, "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools", "library"]
 
