@@ -18,6 +18,7 @@ from typing import BinaryIO, Callable, Optional, Union
 import binary_trace
 import inputs
 import ninja_log
+import questions
 import recording
 import serving
 import shapes
@@ -120,14 +121,27 @@ def against_simdjson(b: Bench) -> None:
     print_row("its spool on disk / input", f"{spooled / trace.stat().st_size:.1%}", "100%")
 
 
+def every_question(b: Bench) -> None:
+    for question in list(questions.GOALS)[2:]:
+        b.compare(f"{question.strip():.42} / report", "",
+                  b.hotspan(*questions.words_of(question, b.folder, "new"), b.trace), b.hotspan(b.trace), most_rounds=5)
+
+
 def against_release(b: Bench) -> None:
-    for jobs in "-j1", "-j2":
-        title = f"report {jobs} / the last release's"
-        if b.released:
-            report = b.hotspan(jobs, b.trace)
-            b.compare(title, "0.9", report, Command([b.released, *report.words[1:]]))
-        else:
-            print_row(title, "-", "0.9", "needs: RELEASED=its binary")
+    """The seconds are summed over the files."""
+    if not b.released:
+        return print_row("each question / the last release's", "-", "", "needs: RELEASED=its binary")
+    files = [b.trace] if b.given_trace else [
+        b.trace, b.write("some.pftrace", lambda out: binary_trace.write_binary_trace(out, 15)),
+        b.write("some.cpuprofile", lambda out: inputs.write_long_profile(out, 10**6))]
+    for question, goal in questions.GOALS.items():
+        ours, theirs = (questions.words_of(question, b.folder, writer) for writer in ("new", "old"))
+        races = [race(b.hotspan(*ours, file), Command([b.released, *b.hotspan(*theirs, file).words[1:]]),
+                      min(b.rounds, 3))
+                 for file in files if file.suffix != ".cpuprofile" or questions.suits_profile(question)]
+        ratio = sum(one.ours.seconds for one in races) / sum(one.theirs.seconds for one in races)
+        print_row(f"{question.strip():.51}", f"{ratio:.3f}", str(goal),
+                  f"peak {max(one.ours.peak_mib for one in races):3.0f} MiB")
 
 
 def with_index(b: Bench) -> None:
@@ -328,11 +342,12 @@ def larger_than_memory(b: Bench) -> None:
     b.show("report from gzip", b.hotspan("-j2", packed))
 
 
-GROUPS = {"simdjson": against_simdjson, "release": against_release, "serial": serial_share, "index": with_index,
-          "view": viewing, "tools": against_other_tools, "forms": other_forms, "perfetto": binary_traces,
-          "profiles": profiles, "scaling": scaling, "batches": batches, "names": many_names, "trees": large_trees,
+GROUPS = {"simdjson": against_simdjson, "questions": every_question, "release": against_release,
+          "serial": serial_share, "index": with_index, "view": viewing, "tools": against_other_tools,
+          "forms": other_forms, "perfetto": binary_traces, "profiles": profiles, "scaling": scaling,
+          "batches": batches, "names": many_names, "trees": large_trees,
           "ninja": long_log, "library": library, "record": cost_of_recording, "huge": larger_than_memory}
-FOR_A_GIVEN_TRACE = ["simdjson", "release", "serial", "index", "tools", "library"]
+FOR_A_GIVEN_TRACE = ["simdjson", "questions", "release", "serial", "index", "tools", "library"]
 
 
 def main() -> int:
