@@ -192,6 +192,11 @@ class Ranges(ServedCase):
         self.assertEqual([(step["kind"], step["chart"]) for step in steps if step["kind"] != "queue"],
                          [("run", 0), ("timer", 0), ("run", 0)])
 
+    def test_the_cause_is_the_last_of_a_long_chain_however_short_its_wait(self):
+        chain = [[*fire(i, 20 * i, 5), set_timer(i + 1, 20 * i + 4, 15, by=f"step{i}")] for i in range(30)]
+        server = self.serve(self.write("trace", page(*chain, fire(30, 585.5, 1))))
+        self.assertEqual(server.ask("bar", chart=0, start=585500, dur=1000, depth=0)["scheduled"]["function"], "step29")
+
     def test_a_function_has_its_lines_and_not_those_of_its_namesake(self):
         text = "function f() {\n  one();\n}\nfunction f() {\n  two();\n}\n"
         first, second = function("f", 1, 11), function("f", 4, 11)

@@ -56,6 +56,7 @@ static table *list_of(const bar_details *d, const analysis *kind, int64_t start,
     if (!q)
         return NULL;
     q->options.by = kind->name;
+    q->options.rows = 0;
     return request_run(d->request, q) ? q->result.rows : NULL;
 }
 
