@@ -197,6 +197,13 @@ class Ranges(ServedCase):
         server = self.serve(self.write("trace", page(*chain, fire(30, 585.5, 1))))
         self.assertEqual(server.ask("bar", chart=0, start=585500, dur=1000, depth=0)["scheduled"]["function"], "step29")
 
+    def test_the_cause_is_that_of_list_tasks(self):
+        trace = RECORDED / "vscode-startup.json.gz"
+        server = self.serve(trace)
+        for row in rows("list", "tasks", "--min=40ms", "-n0", trace):
+            cause = server.ask("bar", chart=0, start=row["start_us"], dur=row["dur_us"], depth=0)["scheduled"]
+            self.assertEqual(cause and cause["function"], row["scheduled_by"], row["id"])
+
     def test_a_function_has_its_lines_and_not_those_of_its_namesake(self):
         text = "function f() {\n  one();\n}\nfunction f() {\n  two();\n}\n"
         first, second = function("f", 1, 11), function("f", 4, 11)

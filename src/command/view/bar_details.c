@@ -1,14 +1,12 @@
 /* What a click on a bar shows: its self time, the args of its event, and what scheduled its task.
  */
-#include "analysis/path/path.h"
+#include "analysis/path/origin.h"
 #include "analysis/registry.h"
 #include "analysis/zoomed_chart.h"
 #include "command/commands.h"
 #include "command/view/answers.h"
+#include "query/ask.h"
 #include "render/cells.h"
-
-/* What scheduled a task is looked for no further back. */
-#define LONGEST_WAIT (60 * SECOND)
 
 typedef struct {
     page_request *request;
@@ -49,13 +47,13 @@ static bool find_bar(const view_visit *own, const query *q, view *v, const file_
                    {d->start, d->start + d->dur}, 1, d->request->served->by_subject, note_bar, d});
 }
 
-static table *list_of(const bar_details *d, const analysis *kind, int64_t start, int64_t end)
+static table *events_at_start(const bar_details *d)
 {
-    query *q =
-        request_query(d->request, &list_command, d->lane, range_of_times(d->request, start, end));
+    query *q = request_query(d->request, &list_command, d->lane,
+                             range_of_times(d->request, d->start, d->start + 1));
     if (!q)
         return NULL;
-    q->options.by = kind->name;
+    q->options.by = list_events.name;
     q->options.rows = 0;
     return request_run(d->request, q) ? q->result.rows : NULL;
 }
@@ -88,9 +86,7 @@ static bool is_event_of_bar(const bar_details *d, const table *t, const cell *ro
 /* Of events of one name inside each other, the shortest that holds the bar is its own. */
 static void put_event(const bar_details *d, data_writer *w)
 {
-    table *events = d->kind == BAR_OF_FUNCTION || d->start < 0
-                        ? NULL
-                        : list_of(d, &list_events, d->start, d->start + 1);
+    table *events = d->kind == BAR_OF_FUNCTION || d->start < 0 ? NULL : events_at_start(d);
     if (!events) {
         put(&w->json, ",\"category\":null,\"args\":null");
         return;
@@ -106,48 +102,39 @@ static void put_event(const bar_details *d, data_writer *w)
     put_cell_as(w, "args", events, best, table_column(events, "args"));
 }
 
-/* The path to the bar's start ends with the wait for its task, perhaps a queue, and the task
- * itself. Before the wait comes the task that scheduled it. */
-static void put_scheduler(const bar_details *d, data_writer *w)
+static bool put_origin(const view_visit *own, const query *q, view *v, const file_answers *answered)
 {
-    pool *p = d->request->pool;
-    const int64_t earliest = max64(0, d->start - LONGEST_WAIT);
-    const bool may_have_links = d->start >= 0 && d->request->served->open.trace->has_timeline;
-    table *steps = may_have_links ? list_of(d, &list_path, earliest, d->start + 1) : NULL;
-    cell *wait = NULL;
-    int64_t running = UNKNOWN, scheduler = UNKNOWN;
-    bool follows_run = true;
-    table_cursor c = steps ? table_open(steps) : (table_cursor){0};
-    for (const cell *step; (step = table_next(&c));) {
-        const bool is_run = str_is(text_of(step[STEP_KIND]), "run");
-        /* The first of the steps between two runs says why the second came. */
-        if (is_run && follows_run) {
-            pool_free(p, wait);
-            wait = NULL;
-        } else if (follows_run) {
-            pool_free(p, wait);
-            wait = table_copy_row(p, steps, step);
-            scheduler = running;
-        }
-        if (is_run)
-            running = chart_of_thread(d->request->served, text_of(step[STEP_PID]),
-                                      text_of(step[STEP_TID]));
-        follows_run = is_run;
-    }
-    if (!wait || wait[STEP_GUESSED].number || str_is(text_of(wait[STEP_KIND]), "unknown")) {
-        put(&w->json, ",\"scheduled\":null");
-        return;
-    }
-    wait[STEP_START] = wait[STEP_START].number == earliest ? NULL_CELL : wait[STEP_START];
-    put(&w->json, ",\"scheduled\":{\"kind\":");
-    writer_put_string(w, text_of(wait[STEP_KIND]));
-    put_member(w, "chart", &steps->columns[STEP_OCCURRENCE], cell_number(scheduler));
-    put_cell_as(w, "start", steps, wait, STEP_START);
-    put_cell_as(w, "function", steps, wait, STEP_FUNCTION);
-    put_cell_as(w, "url", steps, wait, STEP_URL);
-    put_cell_as(w, "line", steps, wait, STEP_LINE);
-    put_cell_as(w, "detail", steps, wait, STEP_DETAIL);
+    data_writer *w = own->state;
+    (void)answered;
+    table *found =
+        ask(v, pool_create(v->job, "rows"), (question){&task_origin, &q->options.analysis});
+    const cell *row = found && table_row_count(found) ? table_first_row(found) : NULL;
+    if (job_failed(v->job))
+        return false;
+    put(&w->json, row ? "{\"kind\":" : "null");
+    if (!row)
+        return true;
+    writer_put_string(w, text_of(row[ORIGIN_KIND]));
+    put_member(w, "chart", &found->columns[ORIGIN_LINE],
+               cell_number(chart_of_thread(own->request->served, text_of(row[ORIGIN_PID]),
+                                           text_of(row[ORIGIN_TID]))));
+    put_cell_as(w, "start", found, row, ORIGIN_START);
+    put_cell_as(w, "function", found, row, ORIGIN_FUNCTION);
+    put_cell_as(w, "url", found, row, ORIGIN_URL);
+    put_cell_as(w, "line", found, row, ORIGIN_LINE);
+    put_cell_as(w, "detail", found, row, ORIGIN_DETAIL);
     put(&w->json, "}");
+    return true;
+}
+
+static bool put_scheduler(const bar_details *d, data_writer *w)
+{
+    page_request *r = d->request;
+    const bool may_have_links =
+        d->start >= 0 && !d->lane->is_track && r->served->open.trace->has_timeline;
+    put(&w->json, may_have_links ? ",\"scheduled\":" : ",\"scheduled\":null");
+    return !may_have_links || request_visit(d->lane, range_of_times(r, d->start, d->start + d->dur),
+                                            &(view_visit){task_origin.needs, put_origin, r, w});
 }
 
 bool answer_bar(page_request *r)
@@ -170,6 +157,5 @@ bool answer_bar(page_request *r)
     putf(&w->json, ",\"start\":%s,\"dur\":%s,\"self\":%s", format_micros(d.start).text,
          format_micros(d.dur).text, format_micros(d.self).text);
     put_event(&d, w);
-    put_scheduler(&d, w);
-    return answer_end(a, r);
+    return put_scheduler(&d, w) && answer_end(a, r);
 }
