@@ -75,6 +75,7 @@ typedef struct {
     bool left_open;               /* the writer stopped in the midst of its events */
     bool has_torch_members;       /* those that PyTorch's profiler writes beside its events */
     bool has_hermes_members;      /* samples and stackFrames, even if they are empty */
+    bool has_metadata;            /* a member of that name */
     bool embeds_scripts;          /* its metadata has resources or source maps */
     int64_t start_time, end_time; /* of a profile, or UNKNOWN */
     int64_t rank;                 /* in a distributed PyTorch job, or UNKNOWN */
