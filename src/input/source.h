@@ -44,6 +44,9 @@ bool source_has_ended(const source *s);
 /* Whether source_next() does the real work, and so deserves a thread of its own. */
 bool source_is_serial(const source *s);
 
+/* If it is not serial: the open file, which holds the text as it is. */
+int source_plain_file(const source *s);
+
 /* Once all is read: how compressed data ended. */
 stream_damage source_damage(const source *s);
 
