@@ -107,9 +107,14 @@ bool served_open_new_index(served_trace *s, query *indexing, const char *folder)
         return indexing->job.failure == FAIL_USAGE ? open_text(s, (string_list){0})
                                                    : fail_like(s, &indexing->job);
     const cell *made = table_first_row(indexing->result.rows);
-    const char *path = made ? made[table_column(indexing->result.rows, "index")].text.ptr : NULL;
-    if (!path)
+    if (!made)
         return fail_like(s, &indexing->job);
+    const str named = text_of(made[table_column(indexing->result.rows, "index")]);
+    const char *path = pool_copy(s->command_line->pool, named);
+    if (!path) {
+        system_remove(named.ptr);
+        return false;
+    }
     const bool is_open =
         open_trace_of_index(&s->open, &s->opening, &s->command_line->options, path);
     system_remove(path);
