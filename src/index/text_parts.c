@@ -17,8 +17,8 @@ enum { PIECE_BYTES = 256 << 10 };
 bool text_has_blocks(const view *v)
 {
     const trace *t = v->trace;
-    return t->index && v->range_text && v->source && !source_is_serial(v->source) &&
-           t->facts.is_one_array;
+    return (t->index || (t->needs & NEED_TEXT_BLOCKS)) && v->range_text && v->source &&
+           !source_is_serial(v->source) && t->facts.is_one_array;
 }
 
 /* False if nothing more is wanted, and at the end of the file. */
@@ -45,10 +45,13 @@ static bool is_between_events(const document *d)
     return document_expects(d) == ITEMS_EVENTS || document_expects(d) == ITEMS_EVENT_LINES;
 }
 
-/* The first block and the last are always read, with the members on either side of the events. */
+/* The first block and the last are always read, with the members on either side of the events.
+ * The event that ends a piece is slow to parse, so the longer a run of wanted blocks has lasted,
+ * the more of the next are taken unseen. */
 static void read_blocks(part_reader *r, spool_cursor *blocks, sink to, block_test *is_wanted)
 {
     const record *next = spool_cursor_next(blocks);
+    uint64_t run_start = 0;
     for (bool is_first = true; next; is_first = false) {
         const text_block block = text_block_unpack(next);
         if (!(next = spool_cursor_next(blocks)))
@@ -57,10 +60,14 @@ static void read_blocks(part_reader *r, spool_cursor *blocks, sink to, block_tes
         if (!is_first && end > r->offset && is_between_events(r->document) &&
             !is_wanted(to.target, &block, end)) {
             document_skip(r->document, end - r->offset, &(item_tally){0});
-            r->offset = end;
-        } else if (!read_until(r, end)) {
-            return;
+            run_start = r->offset = end;
+            continue;
         }
+        const uint64_t least_end = r->offset + min_size((r->offset - run_start) / 4, PIECE_BYTES);
+        while (next && text_block_unpack(next).offset < least_end)
+            next = spool_cursor_next(blocks);
+        if (next && !read_until(r, text_block_unpack(next).offset))
+            return;
     }
     if (!job_failed(r->job))
         read_until(r, UINT64_MAX);
