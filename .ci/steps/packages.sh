@@ -69,7 +69,8 @@ check_report "$work/alone"
 echo 'packages: the .deb'
 # A root of its own, whose database says that the machine's libraries are there.
 mkdir -p "$work/root/var/lib/dpkg/updates" "$work/root/var/lib/dpkg/info"
-dpkg-query -s libc6 libgcc-s1 libpcre2-8-0 zlib1g libisal2 libzstd1 libsqlite3-0 >"$work/root/var/lib/dpkg/status"
+dpkg-query -s libc6 libgcc-s1 libpcre2-8-0 zlib1g libisal2 libzstd1 libsqlite3-0 libevent-2.1-7 \
+    >"$work/root/var/lib/dpkg/status"
 in_root() {
     PATH=$PATH:/usr/sbin:/sbin dpkg --root="$work/root" --log=/dev/null --force-not-root "$@" >"$work/log" 2>&1 ||
         { cat "$work/log"; fail "dpkg $* failed"; }
