@@ -311,6 +311,11 @@ bool source_is_serial(const source *s)
     return s->text != NULL;
 }
 
+int source_plain_file(const source *s)
+{
+    return s->fd;
+}
+
 stream_damage source_damage(const source *s)
 {
     return s->damage;

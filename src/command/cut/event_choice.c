@@ -307,7 +307,8 @@ static time_window window_near(time_window so_far, range *r)
 /* One idle thread's wait may last as long as the trace, and says nothing of the others. */
 static void find_windows(event_choice *c)
 {
-    c->near = window_near(window_near(view_window(c->view), c->view->range), c->input_range);
+    c->near = window_near(window_near(c->view->range_text ? NO_TIME : ALL_TIME, c->view->range),
+                          c->input_range);
     for (size_t bit = 0; bit < TEXT_BLOCK_BITS; bit++)
         c->near_by_bit[bit] = c->near;
     for (size_t i = 0; c->task_ranges && i < c->trace->thread_order.count; i++) {
