@@ -99,9 +99,10 @@ deb: all
 archive_of = $(firstword $(wildcard $(LIBRARY_ROOTS:%=%/lib/lib$(1).a)) \
 	$(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
 
-# Debian has ISA-L only as a shared library. Without its archive, zlib inflates.
-ZLIB_ALONE := $(BUILD)/src/input/gzip_zlib_alone.o
-STATIC_OBJECTS = $(if $(call archive_of,isal),$^,$(filter-out %/input/gzip.o,$^) $(ZLIB_ALONE))
+# Debian has ISA-L only as a shared library. Without its archive, zlib does its work.
+WITH_ISAL := $(BUILD)/src/input/gzip.o $(BUILD)/src/render/gzip_blocks.o
+ZLIB_ALONE := $(WITH_ISAL:.o=_zlib_alone.o)
+STATIC_OBJECTS = $(if $(call archive_of,isal),$^,$(filter-out $(WITH_ISAL),$^) $(ZLIB_ALONE))
 STATIC_LIBS = $(filter-out $(if $(call archive_of,isal),,-lisal),$(LIBS))
 
 # macOS has no static C library, so there only Homebrew's libraries go in.
@@ -115,7 +116,7 @@ endif
 
 static: $(BUILD)/hotspan-static
 
-$(ZLIB_ALONE): src/input/gzip.c $(BUILD)/src/input/gzip.o
+$(ZLIB_ALONE): $(BUILD)/%_zlib_alone.o: %.c $(BUILD)/%.o
 	@$(COMPILE) -UHAVE_ISAL -c $< -o $@
 
 $(BUILD)/hotspan-static: $(PROGRAM_OBJECTS) | $(ZLIB_ALONE)
