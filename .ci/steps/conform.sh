@@ -4,4 +4,4 @@ set -eu
 
 [ -x ../shared/tools/conform ] || exit 77
 ../shared/tools/conform "${1:-build/hotspan}" engine inputs browser ranges gate export answers explain builds perfetto \
-    stored verdicts writers causes
+    stored verdicts writers causes tracks node ninja

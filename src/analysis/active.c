@@ -69,7 +69,7 @@ static void finish(aggregator *agg)
 
 const analysis active_total = {
     STAT_COMPONENT(STAT_ACTIVE, STAT_ACTIVE),
-    .needs = NEED_SLICES | NEED_SAMPLES,
+    .needs = NEED_SLICES | NEED_SAMPLES | NEED_LOOP_TURNS,
     .only_across_threads = true,
     .from_zero = true,
     .reach = LOOKS_IN_RANGE,

@@ -82,9 +82,9 @@ static void finish_account(aggregator *agg)
 }
 
 #define BY_ACTIVITY                                                                                \
-    .needs = NEED_SLICES | NEED_SAMPLES, .from_zero = true, .state_size = sizeof(activity_state),  \
-    .slice_classes = HAS_ACTIVITY, .on_begin = begin, .on_slice = add_slice,                       \
-    .on_thread_end = end_thread, .reach = LOOKS_FOR_ANY
+    .needs = NEED_SLICES | NEED_SAMPLES | NEED_LOOP_TURNS, .from_zero = true,                      \
+    .state_size = sizeof(activity_state), .slice_classes = HAS_ACTIVITY, .on_begin = begin,        \
+    .on_slice = add_slice, .on_thread_end = end_thread, .reach = LOOKS_FOR_ANY
 
 const analysis top_activities = {
     .id = "top_activities",

@@ -9,7 +9,8 @@
 /* clang-format off */
 const analysis *const named_analyses[] = {
     &top_functions, &top_lines, &top_files, &top_packages, &top_extensions, &top_events,
-    &top_categories, &top_args, &top_spans, &top_timings, &top_activities, &top_processes,
+    &top_categories, &top_args, &top_spans, &top_timings, &top_routes,
+    &top_activities, &top_processes,
     &top_threads, &top_sizes, &top_sources, &top_includers, &top_steps,
 
     &list_threads, &list_tracks, &list_tasks, &list_waits, &list_path, &list_calls, &list_layouts, &list_reflows,
@@ -55,6 +56,7 @@ question question_of_lengths(const question *asked)
     q.keys = question_keys(asked);
     q.by = q.keys.count ? question_name(asked) : NULL;
     q.analysis = asked->analysis == &top_timings         ? &timing_lengths
+                 : asked->analysis == &top_routes        ? &route_lengths
                  : !asked->has_percentiles               ? NULL
                  : q.keys.count == 0                     ? &span_lengths
                  : asked->analysis == &top_spans_by_keys ? &span_lengths_by_keys

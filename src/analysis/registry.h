@@ -6,8 +6,8 @@
 #include "replay/analysis.h"
 
 extern const analysis top_functions, top_lines, top_files, top_packages, top_events, top_categories,
-    top_args, top_spans, top_timings, top_activities, top_processes, top_threads, top_sizes,
-    top_extensions, top_sources, top_includers;
+    top_args, top_spans, top_timings, top_routes, top_activities, top_processes, top_threads,
+    top_sizes, top_extensions, top_sources, top_includers;
 
 extern const analysis list_threads, list_tasks, list_calls, list_layouts, list_reflows, list_gc,
     list_handlers, list_inputs, list_marks, list_spans, list_shifts, list_requests, list_regions,
@@ -22,8 +22,8 @@ extern const analysis top_spans_by_keys;
 
 extern const analysis sample_tree, slice_tree;
 
-/* Each occurrence behind the medians of top_timings. */
-extern const analysis timing_lengths;
+/* Each occurrence behind the medians of top_timings and top_routes. */
+extern const analysis timing_lengths, route_lengths;
 
 /* `stat`, and the parts that give it its columns. */
 extern const analysis stat_row, activity_totals, task_totals, gc_totals, layout_totals, page_totals,

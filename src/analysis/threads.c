@@ -8,7 +8,7 @@
 /* clang-format on */
 #define OF_EVERY_THREAD                                                                            \
     .recorded_by = "events", .sort_by = ROLE_BUSY, .weigh_by = ROLE_BUSY,                          \
-    .needs = NEED_SLICES | NEED_TOP_LEVEL | NEED_SAMPLES, .all_threads = true,                     \
+    .needs = NEED_SLICES | NEED_TOP_LEVEL | NEED_SAMPLES | NEED_LOOP_TURNS, .all_threads = true,   \
     .reach = LOOKS_IN_RANGE
 
 static const column list_columns[] = {

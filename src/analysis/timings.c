@@ -1,22 +1,29 @@
 /* top --by timing: what the program itself timed. That is its measures and console timers, and
  * pairs of marks named as VS Code names them: code/willOpen and code/didOpen. */
+#include "analysis/timings.h"
+
 #include "analysis/registry.h"
 #include "filter/mark_pairs.h"
 #include "filter/range_spec.h"
-#include "spool/by_name.h"
 #include "statistics/quantile.h"
 #include "trace/span_lanes.h"
 
-static const column columns[TIMING_COLUMNS] = {
-    [TIMING_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
-    [TIMING_COUNT] = {"count", COLUMN_INTEGER, MERGE_SUM, ROLE_COUNT},
-    [TIMING_TOTAL] = {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
-    [TIMING_MEDIAN] = {"median_us", COLUMN_TIME, MERGE_MEDIAN},
-    [TIMING_MAX] = {"max_us", COLUMN_TIME, MERGE_MAX},
-};
+static const column columns[TIMING_COLUMNS] = {COLUMNS_OF_TIMINGS};
 
-/* Each occurrence is ranked by its length, and has its time in the range as `value`. A name is a
- * range that -r takes. */
+const column columns_of_lengths[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME}, DUR_COLUMN};
+
+/* Each is ranked by its length, and has its time in the range as `value`. */
+void add_timed_occurrence(const aggregator *agg, by_name *sorted, str name, int64_t start,
+                          int64_t dur, int64_t idle)
+{
+    range *within = agg->view->range;
+    by_name_add(
+        sorted, name, (uint64_t)dur,
+        (record){.cpu = idle,
+                 .value = range_measure(within, start + dur) - range_measure(within, start)});
+}
+
+/* A name is a range that -r takes. */
 typedef struct {
     aggregator *agg;
     by_name occurrences;
@@ -25,12 +32,9 @@ typedef struct {
 static void add_occurrence(timing_state *state, str name, uint32_t thread, text_ref label,
                            text_ref args, int64_t start, int64_t dur)
 {
-    range *within = state->agg->view->range;
     if (view_shows(state->agg->view, thread, label, start, dur) &&
         selection_meets(state->agg->view->selection, label, dur, args))
-        by_name_add(
-            &state->occurrences, name, (uint64_t)dur,
-            (record){.value = range_measure(within, start + dur) - range_measure(within, start)});
+        add_timed_occurrence(state->agg, &state->occurrences, name, start, dur, UNKNOWN);
 }
 
 static void add_pair(void *state, str name, const mark *will, const mark *did)
@@ -65,36 +69,49 @@ static int64_t take_median(spool_cursor *c, int64_t count)
 }
 
 /* One cursor counts the occurrences of a name, and a second follows it to find the middle. */
+void add_totals_by_name(aggregator *agg, by_name *sorted)
+{
+    spool_cursor ahead = {.pool = agg->pool}, behind = {.pool = agg->pool};
+    buffer name = {.pool = agg->pool};
+    by_name_open(sorted, &ahead);
+    by_name_open(sorted, &behind);
+    for (const record *r = spool_cursor_next(&ahead); r && buffer_set(&name, by_name_name(r));) {
+        int64_t count = 0, total = 0, longest = 0, idle = UNKNOWN;
+        for (; r && str_equal(by_name_name(r), buffer_str(&name)); r = spool_cursor_next(&ahead)) {
+            count++;
+            total = sum_capped(total, r->value);
+            idle = sum_known(idle, r->cpu);
+            longest = (int64_t)by_name_rank(r);
+        }
+        /* Percentiles stay null until the rows are added up. */
+        table_add(agg->out,
+                  (cell[]){cell_text(buffer_str(&name)), cell_number(count), cell_number(total),
+                           cell_number(take_median(&behind, count)), cell_number(longest),
+                           cell_number(idle), NULL_CELL, NULL_CELL, NULL_CELL, NULL_CELL});
+    }
+}
+
+void add_lengths_by_name(aggregator *agg, by_name *sorted)
+{
+    spool_cursor c = {.pool = agg->pool};
+    by_name_open(sorted, &c);
+    for (const record *r; (r = spool_cursor_next(&c));)
+        table_add(agg->out,
+                  (cell[]){cell_text(by_name_name(r)), cell_number((int64_t)by_name_rank(r))});
+}
+
 static void list_totals(aggregator *agg)
 {
     timing_state state;
     find_occurrences(agg, &state);
-    spool_cursor ahead = {.pool = agg->pool}, behind = {.pool = agg->pool};
-    buffer name = {.pool = agg->pool};
-    by_name_open(&state.occurrences, &ahead);
-    by_name_open(&state.occurrences, &behind);
-    for (const record *r = spool_cursor_next(&ahead); r && buffer_set(&name, by_name_name(r));) {
-        int64_t count = 0, total = 0, longest = 0;
-        for (; r && str_equal(by_name_name(r), buffer_str(&name)); r = spool_cursor_next(&ahead)) {
-            count++;
-            total = sum_capped(total, r->value);
-            longest = (int64_t)by_name_rank(r);
-        }
-        table_add(agg->out,
-                  (cell[]){cell_text(buffer_str(&name)), cell_number(count), cell_number(total),
-                           cell_number(take_median(&behind, count)), cell_number(longest)});
-    }
+    add_totals_by_name(agg, &state.occurrences);
 }
 
 static void list_lengths(aggregator *agg)
 {
     timing_state state;
     find_occurrences(agg, &state);
-    spool_cursor c = {.pool = agg->pool};
-    by_name_open(&state.occurrences, &c);
-    for (const record *r; (r = spool_cursor_next(&c));)
-        table_add(agg->out,
-                  (cell[]){cell_text(by_name_name(r)), cell_number((int64_t)by_name_rank(r))});
+    add_lengths_by_name(agg, &state.occurrences);
 }
 
 const analysis top_timings = {
@@ -115,14 +132,11 @@ const analysis top_timings = {
     .on_end = list_totals,
 };
 
-static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
-                                        {"dur_us", COLUMN_TIME, MERGE_FIRST, ROLE_DURATION}};
-
 const analysis timing_lengths = {
     .id = "timing_lengths",
     .command = "timing",
     .name = "lengths",
-    COLUMNS(length_columns),
+    COLUMNS(columns_of_lengths),
     .sort_by = ROLE_DURATION,
     .only_for_medians = true,
     .needs = NEED_TIMINGS,

@@ -1,5 +1,6 @@
 /* Handles async events. Their halves are only stored here; resolve/spans.c pairs them. */
 #include "collect/tracks.h"
+#include "names/route.h"
 #include "trace/span_lanes.h"
 
 static span_kind kind_of(str categories)
@@ -99,6 +100,33 @@ static void place_on_track(collector *c, const event *e, async_half *half, bool 
     half->extras = extras_of_half(c, e, e->phase == 'e');
 }
 
+/* Node gives the URL with the end. Its ids are addresses, which each thread has of its own. */
+static void collect_served_request(collector *c, const event *e, uint32_t thread)
+{
+    const bool is_end = e->phase == 'e';
+    if (!is_end && (c->needs & NEED_LOOP_TURNS))
+        collect(c, LANE_TASK_EDGES, task_edge_pack((task_edge){thread, e->ts}));
+    if (!(c->needs & NEED_ROUTES))
+        return;
+    bool local;
+    const dict_key key = {event_pid(e), event_id(e, &local), trace_hash(c->trace, event_tid(e))};
+    async_half half = {hash_key(c->trace->hash_seed, key),
+                       .flags = is_end ? HALF_IS_END : 0,
+                       {.start = e->ts, .offset = e->offset, .thread = thread, .kind = SPAN_ROUTE}};
+    const str url = has_args(e) ? json_str_at(&c->args, collect_args(c, e), "data.url") : STR("");
+    c->route.len = 0;
+    if (url.len && route_add(&c->route, url))
+        half.begun.label = collect_label(c, buffer_str(&c->route), e);
+    add_half(c, e, &half, LANE_ROUTE_HALVES);
+}
+
+void collect_loop_turn(void *target, const event *e)
+{
+    collector *c = target;
+    if (c->needs & NEED_LOOP_TURNS)
+        collect(c, LANE_TASK_EDGES, task_edge_pack((task_edge){collect_thread(c, e), e->ts, true}));
+}
+
 /* React starts the names of its components so, to keep them apart from the page's own measures. */
 static str without_invisible_mark(str name)
 {
@@ -130,6 +158,8 @@ void collect_async_half(collector *c, const event *e, uint32_t thread)
     if (UNLIKELY(is_include(name, categories)) && (e->phase == 'b' || e->phase == 'e') &&
         (c->needs & (NEED_SLICES | NEED_ASYNC | NEED_SPARE_SPANS)))
         collect_include_half(c, e, thread);
+    if (UNLIKELY(str_is(name, SERVED_REQUEST)) && (e->phase == 'b' || e->phase == 'e'))
+        collect_served_request(c, e, thread);
     if (!is_on_track &&
         !(c->needs & (NEED_ASYNC | NEED_SPARE_SPANS | NEED_TIMINGS | NEED_INTERACTIONS)))
         return;

@@ -14,6 +14,7 @@ collector *collector_create(pool *p, trace *t)
                      .scratch.pool = p,
                      .arg_text.pool = p,
                      .label_text.pool = p,
+                     .route.pool = p,
                      .packed.pool = p};
     batch_init(&c->batch, p);
     c->batch.top_level_lane_of = t->spool.pending.top_level_lane_of;

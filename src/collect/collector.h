@@ -57,7 +57,7 @@ typedef struct {
     known_events known;
     json_lookup args;
     buffer scratch, packed; /* the second is for the blob of a record */
-    buffer arg_text, label_text;
+    buffer arg_text, label_text, route;
     uint64_t summary_parts, chunk_notes;
     text_block text_block; /* that the last event went into */
     bool has_text_block;
@@ -187,6 +187,7 @@ void collect_end_text_block(collector *c);
 /* async.c */
 void collect_async_half(collector *c, const event *e, uint32_t thread);
 void collect_async_instant(collector *c, const event *e, uint32_t thread);
+void collect_loop_turn(void *target, const event *e);
 void collect_half_with_id(collector *c, const event *e, uint32_t thread);
 
 /* profiles.c */

@@ -339,6 +339,7 @@ sink collector_sink(collector *c)
         .summary_part = take_summary_part,
         .overhead = take_overhead,
         .track = collect_track,
+        .loop_turn = collect_loop_turn,
         .end_of_block = commit_block,
         .reads_args = reads_args,
     };

@@ -10,7 +10,7 @@ static bool is_keepable(const view *v, const question *q)
     const selectors *wanted = v->selection->selectors;
     return v->trace->index && q->analysis->id && !v->range_text && !v->trace->maps_dir &&
            !selectors_need(wanted) && !wanted->outer && q->settings->metrics.count == 0 && !q->by &&
-           !q->folds && !q->has_percentiles && !q->from_zero;
+           !q->folds && !q->from_zero;
 }
 
 static uint64_t key_of(const view *v, const question *q)
@@ -19,6 +19,7 @@ static uint64_t key_of(const view *v, const question *q)
     const analysis_options *o = q->settings;
     const int64_t setting[] = {q->only_for_times ? -1 : (int64_t)v->trace->needs,
                                q->native,
+                               q->has_percentiles,
                                chosen->by_user,
                                chosen->names_threads,
                                o->min,

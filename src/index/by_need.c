@@ -35,6 +35,8 @@ static need_set needs_of_shared_lane(shared_lane lane)
     case LANE_TRACK_PARTS:
     case LANE_TRACK_SCOPES:
     case LANE_STATES:
+    case LANE_ROUTE_HALVES:
+    case LANE_TASK_EDGES:
     case SHARED_LANES:
         return 0;
     case LANE_MARKS:
@@ -64,6 +66,8 @@ static need_set needs_of_shared_lane(shared_lane lane)
         return NEED_COUNTERS;
     case LANE_SPANS:
         return NEED_ASYNC;
+    case LANE_ROUTES:
+        return NEED_ROUTES;
     case LANE_INTERACTIONS:
         return NEED_INTERACTIONS;
     case LANE_UNFINISHED:
@@ -87,6 +91,8 @@ static need_set needs_of_thread_lane(thread_lane lane)
         return NEED_TOP_LEVEL;
     case LANE_SAMPLES:
         return NEED_SAMPLES;
+    case LANE_SAMPLED_TASKS:
+        return NEED_LOOP_TURNS;
     case LANE_SLICES:
         break;
     }

@@ -36,6 +36,7 @@ static void code_thread(coder *c, trace *t, thread_info *thread)
     CODE(c, thread->recorded.samples);
     CODE(c, thread->recorded.lost_classes);
     CODE(c, thread->classes_in_lane);
+    CODE(c, thread->tasks);
     CODE(c, thread->process);
     CODE(c, thread->profile);
     CODE_FLAG(c, thread->repeats_work);

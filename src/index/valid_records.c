@@ -70,7 +70,7 @@ static bool span_is_valid(const trace *t, const record *r)
         return false;
     const span s = span_unpack(r);
     return is_stretch(s.start, s.dur) && is_event(t, s.start, s.thread, s.label.id) &&
-           s.kind <= SPAN_ASYNC && is_utf8(s.label.text) &&
+           is_utf8(s.label.text) &&
            (!s.is_interaction || ((uint64_t)s.timing.type < dict_count(&t->texts) &&
                                   is_time_or_unknown(s.timing.processing_start) &&
                                   is_time_or_unknown(s.timing.processing_end)));
@@ -191,6 +191,7 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
         return is_event(t, r->cpu, r->thread, r->label) && is_stretch(r->cpu, r->value) &&
                is_utf8(record_blob(r));
     case LANE_SPANS:
+    case LANE_ROUTES:
         return span_is_valid(t, r);
     case LANE_INTERACTIONS:
         return span_is_valid(t, r) && span_unpack(r).is_interaction;
@@ -222,6 +223,8 @@ static bool shared_record_is_valid(const trace *t, shared_lane lane, const recor
     case LANE_TRACK_PARTS:
     case LANE_TRACK_SCOPES:
     case LANE_STATES:
+    case LANE_ROUTE_HALVES:
+    case LANE_TASK_EDGES:
     case SHARED_LANES:
         break;
     }

@@ -78,7 +78,9 @@ static need_set name_needs(const range_spec *spec)
     /* A path to the largest paint goes through its image. */
     const need_set for_path = names_lcp(&spec->start) ? NEED_REQUESTS | NEED_LOAD_PHASES : 0;
     return (list ? needs_of_times(list) : 0) | for_path |
-           (means_only_list(spec) ? 0 : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES);
+           (means_only_list(spec)
+                ? 0
+                : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES | NEED_ROUTES);
 }
 
 static need_set end_needs(const range_end *end)
@@ -313,7 +315,8 @@ static void find_rows(finder *f, const analysis *list)
 
 static void find_spans(finder *f, span_kind kind)
 {
-    spool_cursor_open_settled(&f->cursor, &f->trace->spool, LANE_SPANS);
+    spool_cursor_open_settled(&f->cursor, &f->trace->spool,
+                              kind == SPAN_ROUTE ? LANE_ROUTES : LANE_SPANS);
     for (const record *r; (r = spool_cursor_next(&f->cursor));) {
         const span s = span_unpack(r);
         if (s.kind == kind && has_name(f, s.label, f->spec->start.name))
@@ -360,6 +363,8 @@ static void find_spans_or_slices(finder *f)
         find_slices(f, f->of_tracks->selection);
     if (!f->found)
         find_slices(f, f->view->selection);
+    if (!f->found)
+        find_spans(f, SPAN_ROUTE);
 }
 
 static bool fail_no_name(finder *f)

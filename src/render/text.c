@@ -201,6 +201,22 @@ void put_omissions(output *out, const grid *g)
     }
 }
 
+/* Text shows no notes, but this one says what the rows are. */
+static void put_note_on_rows(output *out, const result *r)
+{
+    const warning_info *guessed = warning_describe(WARN_TASKS_GUESSED);
+    table_cursor c = table_open(r->warnings);
+    const cell *row = table_next(&c);
+    while (row && !str_is(text_of(row[WARNING_CODE]), guessed->code))
+        row = table_next(&c);
+    table_close(&c);
+    if (!row)
+        return;
+    put(out, "  ");
+    put_styled(out, DIM, str_of(guessed->message), SIZE_MAX);
+    put(out, "\n");
+}
+
 void render_text(output *out, const result *r)
 {
     buffer line = {.pool = out->text.pool};
@@ -214,5 +230,6 @@ void render_text(output *out, const result *r)
     } else if (grid_init(&g, line.pool, r->rows, r, (grid_choice){result_name_title(r)})) {
         put_grid(out, &g, out->width, NULL);
         put_omissions(out, &g);
+        put_note_on_rows(out, r);
     }
 }

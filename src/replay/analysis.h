@@ -10,7 +10,8 @@
 #include "replay/question.h"
 #include "table/frame_kind.h"
 
-/* Busy is the time under any slice, or in samples that are not idle where there are no slices. */
+/* Busy is the time under any slice, or in samples that are not idle where there are no slices. With
+ * NEED_LOOP_TURNS it is also that in the tasks which Node's turns make of samples. */
 typedef struct {
     int64_t busy, cpu; /* cpu may be UNKNOWN */
 } thread_load;

@@ -26,6 +26,13 @@ typedef struct {
     const sample *unseen;
     size_t unseen_count;
     int64_t next_sample_time;
+
+    /* The tasks that are made of samples. Beside slices, a thread is busy in those too. */
+    spool_cursor tasks;
+    const record *next_task;
+    int64_t next_task_time;
+    event_class task_classes;
+    int64_t busy_with_tasks, busy_with_tasks_until;
 } replay;
 
 static aggregator *start_aggregator(replay *r, const question *q, table *out)
@@ -205,6 +212,58 @@ NEVER_INLINE static void deliver_dropped_slice(replay *r, const record *rec, eve
             r->on_slices.items[i]->analysis->on_slice(r->on_slices.items[i], &s);
 }
 
+static void add_load_with_tasks(replay *r, const slice *s)
+{
+    r->busy_with_tasks += max64(0, s->to - max64(s->from, r->busy_with_tasks_until));
+    r->busy_with_tasks_until = max64(r->busy_with_tasks_until, s->to);
+}
+
+static void read_next_task(replay *r)
+{
+    r->next_task = spool_cursor_next(&r->tasks);
+    r->next_task_time = r->next_task ? slice_unpack(r->next_task).start : INT64_MAX;
+}
+
+NEVER_INLINE static void replay_tasks_until(replay *r, int64_t time)
+{
+    for (; r->next_task && r->next_task_time <= time; read_next_task(r)) {
+        const slice_record stored = slice_unpack(r->next_task);
+        range *within = r->ranges.slices;
+        slice s = {stored.start, stored.start + stored.dur, .classes = r->task_classes,
+                   .record = r->next_task};
+        s.from = range_measure(within, s.start);
+        s.to = range_measure(within, s.end);
+        s.in_range = s.to > s.from;
+        if (s.start >= r->next_sample_time)
+            replay_samples_until(r, s.start);
+        for (size_t i = 0; i < r->on_slices.count; i++) {
+            const analysis *a = r->on_slices.items[i]->analysis;
+            if ((a->needs & NEED_LOOP_TURNS) && (s.classes & a->slice_classes))
+                a->on_slice(r->on_slices.items[i], &s);
+        }
+        add_load_with_tasks(r, &s);
+    }
+}
+
+static void open_tasks(replay *r, uint32_t thread, need_set needs)
+{
+    const task_source made = r->trace->threads.items[thread].tasks;
+    const bool are_wanted = made == TASKS_BY_TURNS
+                                ? needs & NEED_LOOP_TURNS
+                                : made == TASKS_BY_GUESSING && (needs & NEED_GUESSED_TASKS);
+    r->next_task_time = INT64_MAX;
+    r->task_classes = r->busy_with_tasks = r->busy_with_tasks_until = 0;
+    r->next_task = NULL;
+    if (!are_wanted || !selection_has_samples(r->view->selection, thread))
+        return;
+    r->task_classes = made == TASKS_BY_GUESSING
+                          ? IS_GUESSED_TASK
+                          : IS_SAMPLED_TASK | (r->has_slices ? ADDS_BUSY_TIME : 0);
+    spool_cursor_open_within(&r->tasks, &r->trace->spool, lane_of(thread, LANE_SAMPLED_TASKS),
+                             r->window);
+    read_next_task(r);
+}
+
 static void replay_slices(replay *r)
 {
     selection *chosen = r->view->selection;
@@ -213,6 +272,8 @@ static void replay_slices(replay *r)
     const bool filters = selection_drops_slices(chosen);
     for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
         const slice_record stored = slice_unpack(rec);
+        if (UNLIKELY(stored.start >= r->next_task_time))
+            replay_tasks_until(r, stored.start);
         if (UNLIKELY(filters) && (!selection_passes_label(chosen, stored.label.id) ||
                                   !selection_meets(chosen, stored.label, stored.dur, stored.arg) ||
                                   (chosen->selectors->hide &&
@@ -242,6 +303,8 @@ static void replay_slices(replay *r)
         if (s.classes & ADDS_BUSY_TIME) {
             add_slice_load(r, &s, &r->load);
             r->busy_until = s.to;
+            if (UNLIKELY(r->task_classes))
+                add_load_with_tasks(r, &s);
         }
     }
 }
@@ -345,8 +408,12 @@ static void replay_thread(replay *r, uint32_t thread)
         sample_cursor_open_within(r->samples, thread, r->window);
         r->next_sample_time = INT64_MIN;
     }
+    open_tasks(r, thread, needs);
     if ((needs & NEED_SLICES) && !job_failed(r->view->job) && open_slices(r, thread, needs))
         replay_slices(r);
+    replay_tasks_until(r, TIME_LIMIT);
+    if (r->task_classes & ADDS_BUSY_TIME)
+        r->load.busy = r->busy_with_tasks;
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);
     if (r->on_native.count && !job_failed(r->view->job))
@@ -360,7 +427,7 @@ bool replay_questions(const view *v, const question *questions, table *const *ta
     const trace *t = v->trace;
     replay r = {
         .view = v, .trace = t, .pool = pool_create(v->job, "call-tree nodes or open slices")};
-    r.slices.pool = r.pool;
+    r.slices.pool = r.tasks.pool = r.pool;
     r.samples = sample_cursor_create(r.pool, v->selection->stacks);
     for (size_t i = 0; i < count && !job_failed(v->job); i++)
         start_with_components(&r, &questions[i], tables[i]);

@@ -3,9 +3,13 @@
 #include "resolve/steps.h"
 #include "json/lookup.h"
 
-const cut_word cut_class_words[] = {
-    {"tasks", IS_TASK},        {"activities", HAS_ACTIVITY},    {"gc", IS_GC_PAUSE},
-    {"timeline", IS_TIMELINE}, {"recorder", IS_PROFILER_START}, {NULL}};
+const cut_word cut_class_words[] = {{"tasks", IS_TASK},
+                                    {"activities", HAS_ACTIVITY},
+                                    {"gc", IS_GC_PAUSE},
+                                    {"timeline", IS_TIMELINE},
+                                    {"recorder", IS_PROFILER_START},
+                                    {"turns", IS_LOOP_TURN},
+                                    {NULL}};
 
 const cut_word cut_role_words[] = {{"shifts", EVENT_LAYOUT_SHIFT}, {"paints", EVENT_LARGEST_PAINT},
                                    {"frames", EVENT_DRAWN_FRAME},  {"drops", EVENT_DROPPED_FRAME},

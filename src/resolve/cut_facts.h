@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *word;
-    uint32_t value;
+    event_class value;
 } cut_word;
 
 /* The words of a thread's "had", with their traits, and of the file's, with their roles. Each list

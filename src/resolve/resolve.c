@@ -45,6 +45,7 @@ bool trace_resolve(trace *t)
     const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
                     resolve_includes(t) && resolve_time_stamps(t) && resolve_states(t) &&
                     resolve_tracks(t) && resolve_interactions(t) && resolve_requests(t) &&
-                    resolve_wake_ups(t) && spool_settle_all(&t->spool);
+                    resolve_wake_ups(t) && spool_settle_all(&t->spool) &&
+                    resolve_sampled_tasks(t) && spool_settle_all(&t->spool);
     return ok && !job_failed(t->job);
 }

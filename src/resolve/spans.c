@@ -45,6 +45,12 @@ ALWAYS_INLINE void close_span(pairing *p, span s, const span *end, span_source f
         return;
     if (s.has_args)
         s.args = trace_merge_args(t, s.args, span_args(end), &p->args);
+    if (s.kind == SPAN_ROUTE) {
+        s.label = end->label.id == NAMELESS ? s.label : end->label;
+        if (s.label.id != NAMELESS)
+            add_to_lane(t, LANE_ROUTES, span_pack_with_args(&s, &p->packed));
+        return;
+    }
     if (t->needs & NEED_TRACKS)
         offer_to_tracks(t, (track_span){s, end->offset}, from.offset, from.binary_track);
     if (!from.is_needed)
@@ -132,13 +138,20 @@ ALWAYS_INLINE void take_end_on_track(pairing *p, const async_half *end)
 
 /* Halves with ids, and what they share with the others */
 
+/* The halves of a route are copies of those of a span, which are counted. */
+static void count_if_unpaired_span(trace *t, const async_half *half)
+{
+    if (half->begun.kind != SPAN_ROUTE)
+        count_unpaired(t, family_of(t, half), half->begun.offset);
+}
+
 ALWAYS_INLINE void take_end(pairing *p, const async_half *end)
 {
     trace *t = p->trace;
     open_half *begin = end->name_hash ? open_halves_newest_named(&p->open, end->name_hash)
                                       : open_halves_newest(&p->open);
     if (!begin) {
-        count_unpaired(t, family_of(t, end), end->begun.offset);
+        count_if_unpaired_span(t, end);
         return;
     }
     const async_half first = async_half_unpack(&begin->begin);
@@ -167,7 +180,7 @@ static void give_up_open_spans(pairing *p)
         if (half.flags & HALF_IS_ON_TRACK)
             close_on_track(p, half, p->next_offset++, NULL);
         else
-            count_unpaired(p->trace, family_of(p->trace, &half), half.begun.offset);
+            count_if_unpaired_span(p->trace, &half);
     }
 }
 
@@ -203,7 +216,7 @@ static bool pair_lane(trace *t, shared_lane lane)
 
 bool resolve_spans(trace *t)
 {
-    return pair_lane(t, LANE_ASYNC_HALVES) &&
+    return pair_lane(t, LANE_ASYNC_HALVES) && pair_lane(t, LANE_ROUTE_HALVES) &&
            (!trace_traits(t)->halves_overlap || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
            (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));
 }

@@ -30,6 +30,7 @@ bool resolve_tracks(trace *t);
 bool resolve_interactions(trace *t);
 bool resolve_requests(trace *t);
 bool resolve_wake_ups(trace *t);
+bool resolve_sampled_tasks(trace *t);
 
 /* What the steps share */
 

@@ -23,6 +23,8 @@ static const struct {
     KNOWN("ThreadControllerImpl::RunTask", IS_TASK),
     KNOWN("ThreadControllerImpl::DoWork", IS_TASK),
     KNOWN("TaskQueueManager::ProcessTaskFromWorkQueue", IS_TASK),
+    KNOWN("CheckImmediate", IS_LOOP_PHASE | IS_LOOP_TURN),
+    KNOWN("RunTimers", IS_LOOP_PHASE),
     KNOWN("Program", SYSTEM),
     KNOWN("CpuProfiler::StartProfiling", IS_PROFILER_START | SYSTEM),
     KNOWN("v8.parseOnBackground", IS_WAIT_EVENT | SYSTEM),

@@ -42,7 +42,15 @@ enum {
 #define IS_SCRIPT ((event_class)1 << 32) /* the page's own code runs all through it */
 #define PARSES_HTML ((event_class)1 << 33)
 #define DRAWS_FRAME ((event_class)1 << 34)
-#define MAY_OVERLAP ((event_class)1 << 35) /* other slices, without a warning */
+#define MAY_OVERLAP ((event_class)1 << 35)   /* other slices, without a warning */
+#define IS_LOOP_PHASE ((event_class)1 << 36) /* Node's loop goes to other work at both its ends */
+#define IS_LOOP_TURN ((event_class)1 << 37)  /* that phase comes once in every turn */
+
+/* No label has these. The replay gives them to the tasks that are made of samples. */
+#define IS_SAMPLED_TASK ((event_class)1 << 38)
+#define IS_GUESSED_TASK ((event_class)1 << 39)
+
+#define SERVED_REQUEST "http.server.request"
 
 /* A task that takes more than this is a long one. */
 #define LONG_TASK (50 * MS)

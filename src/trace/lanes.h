@@ -37,6 +37,8 @@ typedef enum {
     LANE_COUNTERS,        /* see counter_lanes.h */
     LANE_TRACK_CLAIMS,    /* see track_lanes.h */
     LANE_TRACK_PARTS,     /* the same */
+    LANE_ROUTE_HALVES,    /* async_half */
+    LANE_TASK_EDGES,      /* task_edge */
     LANE_STATES,          /* async_half */
     LANE_SIZES,           /* event_size */
     LANE_SUMMARY,         /* summary_part */
@@ -44,6 +46,7 @@ typedef enum {
 
     /* These are made when the trace is resolved. */
     LANE_SPANS,        /* span */
+    LANE_ROUTES,       /* span: a request that Node served, with its route as the label */
     LANE_INTERACTIONS, /* span: one for all the events of an interaction */
     LANE_REQUESTS,     /* request */
     LANE_LOAD_PARTS,   /* load_part */
@@ -59,10 +62,11 @@ typedef enum {
 
 /* Each thread has its own of these. */
 typedef enum {
-    LANE_SLICES,    /* slice_record */
-    LANE_TOP_LEVEL, /* slice_record: the outermost slices, and perhaps a few more */
-    LANE_HALVES,    /* see half_lanes.h */
-    LANE_SAMPLES,   /* sample, for a profile that is far out of order; or see sample_blocks.h */
+    LANE_SLICES,        /* slice_record */
+    LANE_TOP_LEVEL,     /* slice_record: the outermost slices, and perhaps a few more */
+    LANE_HALVES,        /* see half_lanes.h */
+    LANE_SAMPLES,       /* sample, for a profile that is far out of order; or see sample_blocks.h */
+    LANE_SAMPLED_TASKS, /* slice_record, without a label */
     THREAD_LANES
 } thread_lane;
 
@@ -244,6 +248,23 @@ static inline unfinished_slice unfinished_slice_unpack(const record *r)
 }
 
 /* Samples */
+
+/* A moment at which Node went on to other work. These come out by thread, and then by time. */
+typedef struct {
+    uint32_t thread;
+    int64_t time;
+    bool is_turn;
+} task_edge;
+
+static inline record task_edge_pack(task_edge e)
+{
+    return grouped((record){.label = e.is_turn}, e.thread, e.time);
+}
+
+static inline task_edge task_edge_unpack(const record *r)
+{
+    return (task_edge){(uint32_t)r->time, -r->dur, r->label != 0};
+}
 
 typedef struct {
     int64_t time, dur; /* it owns the interval after it */

@@ -52,8 +52,11 @@ typedef enum {
 #define NEED_TRACKS ((need_set)1 << 35)
 #define NEED_TRACK_SCOPES ((need_set)1 << 36)
 
-#define NEED_LOOP_TURNS                                                                            \
-    ((need_set)1 << 37) /* and whatever else divides Node's samples into tasks */
+/* Node's tasks, which are made of samples: by the turns of its event loop, and else by guessing. */
+#define NEED_LOOP_TURNS ((need_set)1 << 37)
+#define NEED_GUESSED_TASKS ((need_set)1 << 38)
+
+#define NEED_ROUTES ((need_set)1 << 39) /* of the requests that Node served */
 
 /* The scripts that V8 wrote into the trace. Only a query that shows a position pays for them. */
 #define NEED_SCRIPTS ((need_set)1 << 40)

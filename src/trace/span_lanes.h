@@ -5,7 +5,7 @@
 #include "trace/half_lanes.h"
 
 /* In the order in which a name in -r is looked for. */
-typedef enum { SPAN_MEASURE, SPAN_TIMER, SPAN_ASYNC } span_kind;
+typedef enum { SPAN_MEASURE, SPAN_TIMER, SPAN_ASYNC, SPAN_ROUTE } span_kind;
 
 typedef struct {
     int64_t processing_start, processing_end; /* or UNKNOWN */

@@ -20,6 +20,9 @@ typedef struct {
     event_class lost_classes; /* of slices that the cut may have left out */
 } recorded_amounts;
 
+/* Where the tasks of a thread come from. Only a query that needs them finds that out. */
+typedef enum { TASKS_ARE_SLICES, TASKS_BY_TURNS, TASKS_BY_GUESSING } task_source;
+
 typedef struct {
     uint64_t events, samples;
     uint64_t clang_totals, torch_spans, critical_path_steps; /* among the events */
@@ -31,6 +34,7 @@ typedef struct {
     recorded_amounts recorded;
     bool repeats_work; /* its slices only sum up those of other threads */
     bool has_slices;   /* with a length */
+    task_source tasks;
     uint32_t process;
     uint32_t profile; /* or NO_ID */
     str name, url;

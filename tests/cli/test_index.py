@@ -202,7 +202,7 @@ class Completeness(IndexCase):
         headers = "".join((ROOT / "src" / name).read_text() for name in
                           ("trace/trace.h", "trace/profile.h", "format/document.h"))
         bodies = {name: body for body, name in
-                  re.findall(r"typedef struct \{([^{}]*)\} (\w+);", COMMENT.sub("", headers))}
+                  re.findall(r"typedef struct (?:\w+ )?\{([^{}]*)\} (\w+);", COMMENT.sub("", headers))}
         excuses = {function: re.findall(r"`(\w+)`", comment) for comment, function in
                    re.findall(rf"({COMMENT.pattern})\n(?:static )?void (\w+)\(", source)}
         code = COMMENT.sub("", source)

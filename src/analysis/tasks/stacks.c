@@ -1,5 +1,7 @@
 #include "analysis/tasks/stacks.h"
 
+#include "names/url.h"
+
 /* NO_ID if the top of the stack is not JavaScript, or is hidden. */
 static uint32_t function_of(const aggregator *agg, uint32_t stack)
 {
@@ -83,6 +85,27 @@ static void find_subtree(const task_stacks *t, const aggregator *agg, int64_t ta
     }
 }
 
+static void find_outermost(const task_stacks *t, const aggregator *agg, task_callers *found)
+{
+    uint32_t heaviest = ROOT_STACK;
+    for (size_t i = 0; i < t->met.count; i++) {
+        const uint32_t stack = t->met.items[i];
+        if (has_url(agg, function_of(agg, stack)) &&
+            (heaviest == ROOT_STACK ||
+             t->by_stack.items[stack].self > t->by_stack.items[heaviest].self))
+            heaviest = stack;
+    }
+    for (uint32_t at = heaviest; at != ROOT_STACK; at = stack_in(agg, at)->parent) {
+        const uint32_t frame = function_of(agg, at);
+        if (!has_url(agg, frame))
+            continue;
+        found->outermost = frame;
+        const str url = trace_frame(agg->trace, frame).url;
+        found->outermost_own =
+            str_starts(url, "node:") || url_inside_packages(url).len ? found->outermost_own : frame;
+    }
+}
+
 static uint32_t main_caller(task_stacks *t, const aggregator *agg, uint32_t function)
 {
     for (size_t i = 0; i < t->met.count; i++) {
@@ -97,9 +120,10 @@ static uint32_t main_caller(task_stacks *t, const aggregator *agg, uint32_t func
 task_callers task_stacks_take(task_stacks *t, const aggregator *agg, int64_t task_dur,
                               uint32_t function)
 {
-    task_callers found = {NO_ID, NO_ID, UNKNOWN};
+    task_callers found = {NO_ID, NO_ID, UNKNOWN, NO_ID, NO_ID};
     fill_in(t, agg);
     find_subtree(t, agg, task_dur, &found);
+    find_outermost(t, agg, &found);
     if (function != NO_ID && !has_url(agg, function))
         found.caller = main_caller(t, agg, function);
     for (; t->met.count; t->met.count--)

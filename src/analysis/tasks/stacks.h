@@ -26,6 +26,7 @@ void task_stacks_add(task_stacks *t, const aggregator *agg, uint32_t stack, int6
 typedef struct {
     uint32_t subtree, caller;
     int64_t subtree_time;
+    uint32_t outermost, outermost_own; /* on its heaviest path; the second is no part of Node */
 } task_callers;
 
 /* Empties it. `function` is the task's hottest, or NO_ID. */

@@ -34,13 +34,14 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_CALLER] = {"caller", COLUMN_TEXT, MERGE_FIRST},
     [TASK_CALLER_URL] = {"caller_url", COLUMN_URL, MERGE_FIRST},
     [TASK_CALLER_LINE] = {"caller_line", COLUMN_INTEGER, MERGE_FIRST},
+    [TASK_ENTRY] = {"entry", COLUMN_TEXT, MERGE_FIRST},
     [TASK_HIDE] = {"hide", COLUMN_TEXT, MERGE_FIRST},
 };
 
 typedef struct {
     table *staged; /* the tasks of all threads, to be numbered in time order */
     outermost tasks;
-    bool open, in_range, has_recorder;
+    bool open, in_range, has_recorder, is_sampled, has_guess;
     int64_t start, end, cpu, gc;
     int64_t recorder, recorder_until; /* its time in the task, and where it last ended */
     task_trigger trigger;
@@ -49,11 +50,13 @@ typedef struct {
     struct {
         int64_t start, end;
         uint32_t function, stack;
+        bool is_gc;
     } last_sample; /* it may reach into the next task */
 
     /* Only for explained_tasks. */
     task_stacks stacks;
     task_timings timings;
+    buffer entry;
     library_shares libraries;
 } task_state;
 
@@ -69,6 +72,7 @@ static void begin(aggregator *agg)
                                  &(row_choice){.sort = columns[TASK_START].name});
     table_give(state->staged, agg->pool);
     state->has_recorder = recorder_was_recorded(agg->trace);
+    state->entry.pool = agg->pool;
     if (explains(agg))
         task_timings_init(&state->timings, agg);
 }
@@ -88,6 +92,8 @@ static void credit_last_sample(aggregator *agg, task_state *state)
     if (inside <= 0)
         return;
     hottest_add(&state->functions, agg->pool, state->last_sample.function, inside);
+    if (state->is_sampled && state->last_sample.is_gc)
+        state->gc += inside;
     if (explains(agg))
         task_stacks_add(&state->stacks, agg, state->last_sample.stack, inside);
 }
@@ -101,6 +107,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
         state->last_sample.end = s->sample->time + s->sample->dur;
         state->last_sample.function = sample_function(agg->view, s);
         state->last_sample.stack = s->stack;
+        state->last_sample.is_gc = sample_kind(agg->view, s) == STACK_GC;
         if (state->open)
             credit_last_sample(agg, state);
     }
@@ -129,12 +136,18 @@ static void explain(aggregator *agg, uint32_t function, cell *row)
     }
     row[TASK_HIDE] = library_shares_take(&state->libraries);
     const task_callers found = task_stacks_take(&state->stacks, agg, dur, function);
+    row[TASK_ENTRY] = state->is_sampled
+                          ? entry_of_loop(&state->entry, frame_or_nulls(agg, found.outermost),
+                                          frame_or_nulls(agg, found.outermost_own))
+                          : NULL_CELL;
     set_place(&row[TASK_SUBTREE], frame_or_nulls(agg, found.subtree));
     row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
     set_place(&row[TASK_CALLER], frame_or_nulls(agg, found.caller));
     task_timings_find(&state->timings, state->start, state->end, &row[TASK_TIMING],
                       &row[TASK_TIMING_TIME]);
-    if (!passes_threshold(agg, dur - state->recorder, LONG_TASK))
+    const bool is_script =
+        state->is_sampled && dur > (trace_recording_end(agg->trace) - agg->trace->zero) / 2;
+    if (is_script || !passes_threshold(agg, dur - state->recorder, LONG_TASK))
         row[TASK_PATH] = NULL_CELL;
 }
 
@@ -154,7 +167,8 @@ static void close_task(aggregator *agg)
         [TASK_START] = start_cell(agg, state->start),
         [TASK_DUR] = cell_number(state->end - state->start),
         [TASK_CPU] = cell_number(state->cpu),
-        [TASK_TRIGGER] = task_trigger_end(&state->trigger, agg, state->recorder),
+        [TASK_TRIGGER] =
+            state->is_sampled ? NULL_CELL : task_trigger_end(&state->trigger, agg, state->recorder),
         [TASK_FUNCTION_TIME] = cell_number(time),
         [TASK_GC] = cell_number(state->gc),
         [TASK_COLUMN] = cell_position(f.column),
@@ -176,6 +190,8 @@ static void open_task(aggregator *agg, const slice *s)
         return;
     state->open = true;
     state->in_range = s->in_range;
+    state->is_sampled = !(s->classes & IS_TASK);
+    state->has_guess |= (s->classes & IS_GUESSED_TASK) != 0;
     state->start = s->start;
     state->end = s->end;
     state->cpu = slice_of(s).cpu;
@@ -198,13 +214,13 @@ static void add_start_up(task_state *state, const slice *s)
 static void add_slice(aggregator *agg, const slice *s)
 {
     task_state *state = agg->state;
-    if ((s->classes & IS_TASK) && outermost_add(&state->tasks, s))
+    if ((s->classes & IS_LISTED_TASK) && outermost_add(&state->tasks, s))
         open_task(agg, s);
     if (s->classes & IS_PROFILER_START)
         add_start_up(state, s);
-    if (!state->open || (s->classes & IS_TASK) || s->start >= state->end)
+    if (!state->open || (s->classes & IS_LISTED_TASK) || s->start >= state->end)
         return;
-    if (s->classes & IS_GC_PAUSE)
+    if ((s->classes & IS_GC_PAUSE) && !state->is_sampled)
         state->gc = sum_capped(state->gc, s->end - s->start);
     task_trigger_add(&state->trigger, agg, s);
     task_scheduler_add(&state->scheduler, s);
@@ -223,14 +239,16 @@ static void finish(aggregator *agg)
             table_add(agg->out, row);
     }
     row_ids_close(&ids);
+    if (state->has_guess)
+        job_warn_at_least(agg->job, WARN_TASKS_GUESSED, NO_OFFSET, 1);
 }
 
 #define TASK_NEEDS                                                                                 \
-    (NEED_SLICES | NEED_NAMES | NEED_SAMPLES | NEED_CALLS | NEED_HANDLERS | NEED_WAIT_EVENTS)
+    (NEEDS_OF_LISTED_TASKS | NEED_NAMES | NEED_CALLS | NEED_HANDLERS | NEED_WAIT_EVENTS)
 
 #define OF_TASKS                                                                                   \
     IN_TIME_ORDER, .name = "tasks", .columns = columns, .features = HAS_FUNCTIONS,                 \
-                   .state_size = sizeof(task_state), .slice_classes = IS_ANY,                      \
+                   .state_size = sizeof(task_state), .slice_classes = IS_ANY | IS_LISTED_TASK,     \
                    .unfiltered_classes = IS_PROFILER_START, .on_begin = begin,                     \
                    .on_thread = begin_thread, .on_slice = add_slice, .on_samples = add_samples,    \
                    .on_thread_end = close_task, .on_end = finish

@@ -44,9 +44,13 @@ enum {
     TASK_CALLER_URL,
     TASK_CALLER_LINE,
 
-    TASK_HIDE, /* see library_shares_take() */
+    TASK_ENTRY, /* of a task that is made of samples: what the loop called, as in "timer > flush" */
+    TASK_HIDE,  /* see library_shares_take() */
     EXPLAINED_TASK_COLUMNS
 };
+
+#define IS_LISTED_TASK (IS_TASK | IS_SAMPLED_TASK | IS_GUESSED_TASK)
+#define NEEDS_OF_LISTED_TASKS (NEED_SLICES | NEED_SAMPLES | NEED_LOOP_TURNS | NEED_GUESSED_TASKS)
 
 /* A cut also holds tasks that only end its waits. Nothing lists, counts or numbers those. */
 static inline bool task_is_listed(const aggregator *agg, const slice *task)

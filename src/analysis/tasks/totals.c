@@ -12,6 +12,8 @@ typedef struct {
 static void begin_total_thread(aggregator *agg)
 {
     ((total_state *)agg->state)->tasks = NOTHING_OPEN;
+    agg->recorded |= agg->trace->threads.items[agg->thread].tasks == TASKS_BY_TURNS &&
+                     selection_has_samples(agg->view->selection, agg->thread);
 }
 
 static void add_to_totals(aggregator *agg, const slice *s)
@@ -35,10 +37,10 @@ static void finish_totals(aggregator *agg)
 
 const analysis task_totals = {
     STAT_COMPONENT(STAT_LONG_TASKS, STAT_BLOCKING),
-    .needs = NEED_SLICES,
+    .needs = NEED_SLICES | NEED_SAMPLES | NEED_LOOP_TURNS,
     .from_zero = true,
     .state_size = sizeof(total_state),
-    .slice_classes = IS_TASK,
+    .slice_classes = IS_TASK | IS_SAMPLED_TASK,
     .reach = LOOKS_FOR_ANY,
     .on_thread = begin_total_thread,
     .on_slice = add_to_totals,
@@ -59,9 +61,9 @@ static const analysis long_task_times = {
     IN_TIME_ORDER,
     .name = "task times",
     COLUMNS(time_columns),
-    .needs = NEED_SLICES,
+    .needs = NEEDS_OF_LISTED_TASKS,
     .state_size = sizeof(total_state),
-    .slice_classes = IS_TASK,
+    .slice_classes = IS_LISTED_TASK,
     .on_thread = begin_total_thread,
     .on_slice = list_if_long,
 };

@@ -85,6 +85,13 @@ static str in_plain_words(str name)
         {"FunctionCall", "call"},
         {"v8.callFunction", "call"},
         {"CpuProfiler::StartProfiling", "profiler start-up"},
+
+        /* The functions through which Node's loop calls a program. */
+        {"processTimers", "timer"},
+        {"processImmediate", "immediate"},
+        {"processTicksAndRejections", "microtasks"},
+        {"parserOnHeadersComplete", "request"},
+        {"onStreamRead", "stream"},
     };
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (str_is(name, words[i][0]))
@@ -92,13 +99,20 @@ static str in_plain_words(str name)
     return name;
 }
 
-static cell trigger_cell(task_trigger *t, str cause, call_frame callee)
+static cell trigger_cell(buffer *text, str cause, call_frame callee)
 {
     const str target = str_is(callee.name, ANONYMOUS_NAME) ? url_short(callee.url) : callee.name;
-    buffer_set(&t->text, cause);
+    buffer_set(text, cause);
     if (target.len)
-        buffer_printf(&t->text, " > %.*s", STR_ARG(target));
-    return cell_text(buffer_str(&t->text));
+        buffer_printf(text, "%s%.*s", cause.len ? " > " : "", STR_ARG(target));
+    return cell_text(buffer_str(text));
+}
+
+cell entry_of_loop(buffer *text, call_frame outermost, call_frame own)
+{
+    const str words = in_plain_words(outermost.name);
+    return trigger_cell(text, str_equal(words, outermost.name) ? STR("") : words,
+                        own.name.len ? own : outermost);
 }
 
 static cell step_cell(task_trigger *t, const aggregator *agg, const task_step *step)
@@ -106,7 +120,8 @@ static cell step_cell(task_trigger *t, const aggregator *agg, const task_step *s
     const str cause = step->type != NO_ID
                           ? dict_str(&agg->trace->texts, step->type)
                           : in_plain_words(trace_label_name(agg->trace, interned(step->label)));
-    return trigger_cell(t, cause, called_frame(agg, interned(step->callee_label), step->callee));
+    return trigger_cell(&t->text, cause,
+                        called_frame(agg, interned(step->callee_label), step->callee));
 }
 
 cell task_trigger_end(task_trigger *t, const aggregator *agg, int64_t recorder_time)
@@ -125,7 +140,7 @@ cell task_trigger_end(task_trigger *t, const aggregator *agg, int64_t recorder_t
     /* The other slice may only be a wrapper of the steps. */
     const int64_t sliver = t->task_dur / 10;
     if (t->other_dur > sliver && t->other_dur - t->time_in_steps > heaviest.total)
-        return trigger_cell(t, in_plain_words(buffer_str(&t->other_name)),
+        return trigger_cell(&t->text, in_plain_words(buffer_str(&t->other_name)),
                             t->other_script == NO_ID ? (call_frame){0}
                                                      : trace_frame(agg->trace, t->other_script));
     return heaviest.total >= sliver ? step_cell(t, agg, &heaviest.longest) : NULL_CELL;

@@ -45,4 +45,8 @@ void task_trigger_add(task_trigger *t, const aggregator *agg, const slice *s);
 /* Null if no slice explains a tenth of the task. It lasts until the next task begins. */
 cell task_trigger_end(task_trigger *t, const aggregator *agg, int64_t recorder_time);
 
+/* The same for a task of Node's, from the outermost function and the outermost of the program's
+ * own. It is empty if there are none, and lasts as long as `text`. */
+cell entry_of_loop(buffer *text, call_frame outermost, call_frame own);
+
 #endif

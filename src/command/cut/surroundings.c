@@ -37,18 +37,16 @@ static range *widened(widener *w, pool *p)
                                                   : range_union(p, w->view->range, w->touching);
 }
 
-range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
+/* With the slices of the lane that have one of those classes. */
+static range *range_with_whole_slices(const view *v, pool *p, uint32_t thread, thread_lane lane,
+                                      event_class wanted)
 {
-    const event_class has = v->trace->threads.items[thread].slice_classes;
-    const event_class wanted = (has & IS_TASK) | (has & (IS_LAYOUT | IS_STYLE) ? RUNS_SCRIPT : 0);
-    if (!v->range_text || !wanted)
-        return v->range;
     /* A path may begin in the task that starts at the very end. */
-    widener w = {v, range_create(p), 0, INT64_MIN, 1};
+    widener w = {v, range_create(p), 0, INT64_MIN, lane == LANE_SLICES};
     const time_window window =
         v->trace->threads.items[thread].slices_nest ? view_window(v) : ALL_TIME;
     spool_cursor slices = trace_read_within(v->trace, pool_create(v->job, "merge buffers"),
-                                            lane_of(thread, LANE_SLICES), window);
+                                            lane_of(thread, lane), window);
     for (const record *r; (r = spool_cursor_next(&slices));) {
         const slice_record s = slice_unpack(r);
         if (v->trace->label_classes[s.label.id] & wanted)
@@ -56,6 +54,17 @@ range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
     }
     pool_destroy(slices.pool);
     return widened(&w, p);
+}
+
+range *range_with_whole_tasks(const view *v, pool *p, uint32_t thread)
+{
+    const thread_info *own = &v->trace->threads.items[thread];
+    const event_class has = own->slice_classes;
+    const event_class wanted = (has & IS_TASK) | (has & (IS_LAYOUT | IS_STYLE) ? RUNS_SCRIPT : 0);
+    if (v->range_text && own->tasks == TASKS_BY_TURNS)
+        return range_with_whole_slices(v, p, thread, LANE_SAMPLED_TASKS, IS_ANY);
+    return v->range_text && wanted ? range_with_whole_slices(v, p, thread, LANE_SLICES, wanted)
+                                   : v->range;
 }
 
 enum { SHOWN_THREAD, SHOWN_FROM, SHOWN_UNTIL, SHOWN_START, SHOWN_END, SHOWN_COLUMNS };

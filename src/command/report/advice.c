@@ -129,7 +129,8 @@ static void add_cautions(report *r)
     const int64_t busy = report_metric(r, STAT_BUSY), cpu = report_metric(r, STAT_CPU);
     const producer_id writer = producer_named(input_text(r->query->result.inputs, INPUT_PRODUCER));
     const bool is_chrome = writer == PRODUCER_CHROME;
-    if (cpu != UNKNOWN && busy >= 2 * NOTABLE && cpu < busy / 10 * 7) {
+    /* Node gives the CPU time of its slices, and much of its work lies in none. */
+    if (cpu != UNKNOWN && writer != PRODUCER_NODE && busy >= 2 * NOTABLE && cpu < busy / 10 * 7) {
         buffer_printf(r->words,
                       "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
         caution(r, "the machine was loaded, or the thread was blocked");
@@ -215,6 +216,8 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
     else
         suggest_tree(r, has_task ? longest_task : NULL);
     suggest_annotate(r, r->summed[REPORT_URL_TRAITS].rows);
+    if (table_row_count(r->summed[REPORT_ROUTES].rows))
+        suggest(r, "top --by route --percentiles", STR(""));
     if (table_omitted(r->summed[REPORT_TASKS].rows)) {
         suggest(r, "list tasks", STR(""));
         report_call_minor(r);

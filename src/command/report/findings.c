@@ -188,6 +188,7 @@ void report_add_findings(report *r)
     r->findings->opening_count = r->findings->all.count;
     say_tracks(r);
     say_timings(r);
+    say_routes(r);
     say_tasks(r);
     say_input(r);
     if (!r->query->result.range)

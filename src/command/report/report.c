@@ -18,6 +18,8 @@
 #include "command/report/tracks.h"
 #include "summary/summary.h"
 
+enum { ROUTES_IN_HTML = 20 };
+
 /* Who reads a table, besides the findings. */
 typedef enum { FOR_FINDINGS, FOR_ALL_FORMATS, FOR_PROGRAMS, FOR_HTML } audience;
 
@@ -32,6 +34,7 @@ static const struct {
     [REPORT_TIMELINE] = {{&list_timeline}, 0, FOR_PROGRAMS},
     [REPORT_TOP] = {{&top_functions, .fallback = FALL_TO_SPANS}, 11, FOR_ALL_FORMATS},
     [REPORT_TIMINGS] = {{&top_timings}, 2, FOR_ALL_FORMATS},
+    [REPORT_ROUTES] = {{&top_routes, .has_percentiles = true}, 3, FOR_ALL_FORMATS},
     [REPORT_TASKS] = {{&explained_tasks}, 3, FOR_ALL_FORMATS},
     [REPORT_INPUTS] = {{&list_inputs}, 1, FOR_ALL_FORMATS},
     [REPORT_REFLOWS] = {{&list_reflows}, 1, FOR_ALL_FORMATS},
@@ -80,6 +83,9 @@ void report_ask(const options *o, const range_spec *within,
     if (!within)
         summed[REPORT_WAITS].question.analysis = &waits_without_flows;
     ask_about_tracks(o, summed);
+    summed[REPORT_ROUTES].question.choice.sort = "p95_us";
+    if (has_room_for(o, ROOM_FOR_CHARTS))
+        summed[REPORT_ROUTES].question.choice.limit = ROUTES_IN_HTML;
     summed[REPORT_PATH].is_skipped = !within;
     if (summed[REPORT_RANKING].question.choice.limit)
         summed[REPORT_RANKING].question.choice.limit += MOST_SET_APART;

@@ -11,13 +11,14 @@ typedef enum {
     REPORT_ON_TRACKS,
     REPORT_COMPONENTS,
     REPORT_REACT_LANES,
-    REPORT_TRACKS,
 
     REPORT_STAT,
     REPORT_ACTIVITY,
     REPORT_TIMELINE,
     REPORT_TOP,
     REPORT_TIMINGS,
+    REPORT_ROUTES,
+    REPORT_TRACKS,
     REPORT_TASKS,
     REPORT_INPUTS,
     REPORT_REFLOWS,
@@ -128,6 +129,7 @@ bool tell_story(report *r, bool mostly_worked);
 bool report_can_blame(const table *ranking, const cell *row);
 
 /* responsiveness.c */
+void say_routes(report *r);
 void say_tasks(report *r);
 void say_input(report *r);
 void say_reflow(report *r);

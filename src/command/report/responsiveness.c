@@ -1,10 +1,11 @@
 /* The findings on what kept the thread from responding: long tasks, slow inputs, forced layout and
  * collections. */
+#include "analysis/timings.h"
 #include "command/report/report.h"
 #include "command/report/row_function.h"
 #include "render/cells.h"
 
-enum { NOTABLE_GC = 10 };
+enum { NOTABLE_GC = 10, NAMED_ROUTES = 3 };
 
 static void add_what_filled(report *r, const cell *task)
 {
@@ -34,20 +35,49 @@ static void add_recorder_time(report *r, cell time)
 
 static void say_task(report *r, const cell *task)
 {
-    const str trigger = text_of(task[TASK_TRIGGER]);
+    const bool is_sampled = !cell_is_null(task[TASK_ENTRY]);
+    const str trigger = text_of(task[is_sampled ? TASK_ENTRY : TASK_TRIGGER]);
     buffer_printf(r->words, "%-7s at %s %8s   ", text_of(task[TASK_ID]).ptr,
                   format_moment(task[TASK_START].number).text,
                   format_time(task[TASK_DUR].number).text);
-    findings_add_name(r->findings, trigger.len ? trigger : STR("unnamed work of the browser"), 36);
+    findings_add_name(r->findings,
+                      trigger.len  ? trigger
+                      : is_sampled ? STR("work outside JavaScript")
+                                   : STR("unnamed work of the browser"),
+                      36);
     add_what_filled(r, task);
     add_recorder_time(r, task[TASK_RECORDER]);
     findings_end(r->findings, NULL, FINDING_DETAIL, NULL);
 }
 
+void say_routes(report *r)
+{
+    table *t = r->summed[REPORT_ROUTES].rows;
+    table_cursor c = table_open_first(t, r->query->result.rows_were_chosen ? 0 : NAMED_ROUTES);
+    for (const cell *row; (row = table_next(&c));) {
+        findings_add_name(r->findings, text_of(row[TIMING_NAME]), 0);
+        buffer_printf(r->words, " x%s, median %s, p95 %s",
+                      format_count(row[TIMING_COUNT].number).text, time_in(row[TIMING_MEDIAN]).text,
+                      time_in(row[table_column(t, "p95_us")]).text);
+        if (!cell_is_null(row[ROUTE_IDLE]) && row[TIMING_TOTAL].number > 0)
+            buffer_printf(r->words, ", idle %s",
+                          format_percent(row[ROUTE_IDLE].number, row[TIMING_TOTAL].number).text);
+        report_end_line(r, "Routes");
+    }
+}
+
 void say_tasks(report *r)
 {
     table *t = r->summed[REPORT_TASKS].rows;
-    if (report_metric(r, STAT_LONG_TASKS) > 0)
+    const bool is_script = report_metric(r, STAT_LAYOUTS) == UNKNOWN && t->offered == 0 &&
+                           report_metric(r, STAT_LONGEST_TASK) > report_metric(r, STAT_WALL) / 2;
+    if (is_script)
+        return;
+    if (report_metric(r, STAT_LONG_TASKS) == UNKNOWN && t->offered)
+        buffer_printf(r->words,
+                      "%s over 50 ms, guessed from samples; hotspan record keeps the real ones",
+                      format_count((int64_t)t->offered).text);
+    else if (report_metric(r, STAT_LONG_TASKS) > 0)
         buffer_printf(r->words, "%s over 50 ms, blocking for %s",
                       format_count(report_metric(r, STAT_LONG_TASKS)).text,
                       format_time(report_metric(r, STAT_BLOCKING)).text);

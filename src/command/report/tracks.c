@@ -18,12 +18,13 @@ static const selectors all_tracks = SPARE_TRACKS("*"), components = SPARE_TRACKS
 void ask_about_tracks(const options *o, summed_question summed[REPORT_QUESTIONS])
 {
     const selectors *s = &o->selectors;
-    const selectors *const own[REPORT_TRACKS + 1] = {[REPORT_ON_TRACKS] = &all_tracks,
-                                                     [REPORT_COMPONENTS] = &components,
-                                                     [REPORT_REACT_LANES] = &lanes_of_react};
-    for (size_t i = REPORT_ON_TRACKS; i <= REPORT_TRACKS; i++) {
+    const selectors *const own[] = {[REPORT_ON_TRACKS] = &all_tracks,
+                                    [REPORT_COMPONENTS] = &components,
+                                    [REPORT_REACT_LANES] = &lanes_of_react};
+    summed[REPORT_TRACKS].is_skipped = s->threads.count || s->processes.count || selectors_need(s);
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
         summed[i].question.selectors = own[i];
-        summed[i].is_skipped = s->threads.count || s->processes.count || selectors_need(s);
+        summed[i].is_skipped = summed[REPORT_TRACKS].is_skipped;
     }
 }
 
