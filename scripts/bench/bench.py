@@ -149,7 +149,7 @@ def with_index(b: Bench) -> None:
     index = trace.with_name(f"{trace.name}.hotspan")
     b.compare("index -j2 / report", "2", b.hotspan("index", "-j2", trace), b.hotspan("--no-index", "-j2", trace),
               most_rounds=5)
-    print_row("the index on disk / input", f"{index.stat().st_size / trace.stat().st_size:.1%}", "10%")
+    print_row("the index on disk / input", f"{index.stat().st_size / trace.stat().st_size:.1%}", "12%")
     os.sync()
     middle = json.loads(run(b.hotspan("stat", "-fjson", trace)).output)["rows"][0]["wall_us"] // 2 * 1e-6
     second = f"{middle:.0f}s..{middle + 1:.0f}s"

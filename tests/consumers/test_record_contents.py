@@ -97,7 +97,7 @@ class Server(Recording):
             connection.request("GET", target)
             connection.getresponse().read()
         connection.close()
-        self.finish(process)
+        report = self.finish(process)
 
         [kept] = self.profiles()
         self.assertNotIn("secret", json.dumps(kept))
@@ -105,6 +105,17 @@ class Server(Recording):
         self.assertEqual(served, [{"url": url, "statusCode": 404 if url == "/missing" else 200}
                                   for url in [*paths, "http://shop.test/proxied", "/quit"]])
         self.assertEqual([path.suffix for path in self.kept().glob("[!.]*")], [".cpuprofile"])
+
+        # A loaded machine can stretch other tasks too, so the stall need not be the longest.
+        stalls = [task for task in rows("list", "tasks", self.kept()) if "buildReport" in task.values()]
+        self.assertGreater(max(task["dur_us"] for task in stalls), 140000)
+        self.assertRegex(report, r"task@\d+ .*buildReport")
+        routes = by_name(rows("top", "--by", "route", self.kept()))
+        waiting, working = routes["/orders/$"], routes["/report"]
+        self.assertEqual((waiting["count"], working["count"]), (8, 1))
+        self.assertGreater(waiting["idle_us"], 8 * 80000 / 2)
+        self.assertLess(working["idle_us"], 150000 / 2)
+        self.assertIn("/orders/$", report)
 
 
 ALLOCATOR = """
