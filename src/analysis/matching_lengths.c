@@ -6,7 +6,7 @@ static const column columns[LENGTH_COLUMNS] = {
     [LENGTH_PATH] = PATH_COLUMN,
     [LENGTH_DUR] = DUR_COLUMN,
     [LENGTH_COUNT] = {"count", COLUMN_INTEGER, MERGE_FIRST, ROLE_COUNT},
-    [LENGTH_IS_SPAN] = {"is_span", COLUMN_BOOL, MERGE_FIRST},
+    [LENGTH_KIND] = {"kind", COLUMN_INTEGER, MERGE_FIRST},
     [LENGTH_NAME] = {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
 };
 
@@ -74,9 +74,9 @@ static void add_slice(aggregator *agg, const slice *s)
         add_length(agg, slice_of(s).label, s->end - s->start);
 }
 
-static void add_spans(aggregator *agg)
+static void add_spans(aggregator *agg, uint32_t lane)
 {
-    spool_cursor spans = open_lane(agg, LANE_SPANS);
+    spool_cursor spans = open_lane(agg, lane);
     for (const record *r; (r = spool_cursor_next(&spans));) {
         const span s = span_unpack(r);
         if (view_shows_span(agg->view, &s))
@@ -87,9 +87,9 @@ static void add_spans(aggregator *agg)
 static void finish(aggregator *agg)
 {
     lengths_state *s = agg->state;
-    const bool is_span = s->longest == UNKNOWN;
-    if (is_span)
-        add_spans(agg);
+    length_kind kind = LENGTHS_OF_SLICES;
+    while (s->longest == UNKNOWN && kind < LENGTHS_OF_ROUTES)
+        add_spans(agg, ++kind == LENGTHS_OF_SPANS ? LANE_SPANS : LANE_ROUTES);
     for (size_t i = 0; s->recent && i < 1 << RECENT_BITS; i++)
         spill(s, &s->recent[i]);
     spool_cursor sorted = {.pool = agg->pool};
@@ -99,7 +99,7 @@ static void finish(aggregator *agg)
         for (; r && -r->time == own.dur; r = spool_cursor_next(&sorted))
             own.count += r->value;
         table_add(agg->out, (cell[]){path_cell(agg), cell_number(own.dur), cell_number(own.count),
-                                     cell_number(is_span),
+                                     cell_number(kind),
                                      own.dur == s->longest ? cell_text(buffer_str(&s->longest_name))
                                                            : NULL_CELL});
     }
@@ -109,7 +109,7 @@ const analysis matching_lengths = {
     .command = "lengths of",
     COLUMNS(columns),
     .sort_by = ROLE_DURATION,
-    .needs = NEED_SLICES | NEED_NAMES | NEED_ASYNC,
+    .needs = NEED_SLICES | NEED_NAMES | NEED_ASYNC | NEED_ROUTES,
     .state_size = sizeof(lengths_state),
     .slice_classes = IS_ANY,
     .reach = LOOKS_IN_RANGE,

@@ -5,10 +5,13 @@
 
 #include "replay/analysis.h"
 
-/* A row for each length of the slices whose name matches, or if there are none, of the spans. Only
- * the longest has a name. The question's argument is the pattern. */
+/* A row for each length of the slices whose name matches, or if there are none, of the spans, or
+ * else of the routes. Only the longest has a name. The question's argument is the pattern. */
 extern const analysis matching_lengths;
 
-enum { LENGTH_PATH, LENGTH_DUR, LENGTH_COUNT, LENGTH_IS_SPAN, LENGTH_NAME, LENGTH_COLUMNS };
+enum { LENGTH_PATH, LENGTH_DUR, LENGTH_COUNT, LENGTH_KIND, LENGTH_NAME, LENGTH_COLUMNS };
+
+/* In the order in which they are tried. Summaries hold these numbers. */
+typedef enum { LENGTHS_OF_SLICES, LENGTHS_OF_SPANS, LENGTHS_OF_ROUTES } length_kind;
 
 #endif

@@ -1,6 +1,5 @@
 #include "query/percentiles.h"
 
-#include "analysis/matching_lengths.h"
 #include "base/shell.h"
 #include "statistics/quantile.h"
 
@@ -57,27 +56,34 @@ static bool refuse_summary(query *q, const custom_metric *metric)
                     word.bytes, word.bytes);
 }
 
+/* A summary may hold any number. */
+static length_kind kind_of(const cell *row)
+{
+    return (length_kind)min64(max64(row[LENGTH_KIND].number, 0), LENGTHS_OF_ROUTES);
+}
+
 bool percentile_find(pool *p, const plan *asked, table *const *answers, size_t stat,
                      const custom_metric *metric, percentile *out)
 {
     table *lengths = answers[find_lengths(asked, &asked->questions[stat], metric)];
-    *out = (percentile){UNKNOWN, UNKNOWN};
+    *out = (percentile){UNKNOWN, UNKNOWN, LENGTHS_OF_ROUTES};
     if (lengths->dropped.count)
         return refuse_summary(asked->query, metric);
-    int64_t slices = 0, spans = 0;
+    int64_t count = 0;
     table_cursor c = table_open(lengths);
     for (const cell *row; (row = table_next(&c));) {
-        int64_t *sum = row[LENGTH_IS_SPAN].number == 1 ? &spans : &slices;
-        *sum = sum_capped(*sum, max64(row[LENGTH_COUNT].number, 0));
+        const length_kind kind = kind_of(row);
+        count = kind < out->kind ? 0 : count;
+        out->kind = kind < out->kind ? kind : out->kind;
+        count = sum_capped(count, kind == out->kind ? max64(row[LENGTH_COUNT].number, 0) : 0);
     }
-    out->is_span = slices == 0;
-    const int64_t count = out->is_span ? spans : slices;
+    out->kind = count ? out->kind : LENGTHS_OF_SLICES;
     /* The rows come longest first. */
     int64_t longer =
         count - (int64_t)quantile_percentile((uint64_t)count, metric->percent).first_at;
     c = table_open(lengths);
     for (const cell *row; longer > 0 && (row = table_next(&c));) {
-        if ((row[LENGTH_IS_SPAN].number == 1) != out->is_span)
+        if (kind_of(row) != out->kind)
             continue;
         if (!out->name) {
             out->longest = row[LENGTH_DUR].number;

@@ -3,6 +3,7 @@
 #ifndef QUERY_PERCENTILES_H
 #define QUERY_PERCENTILES_H
 
+#include "analysis/matching_lengths.h"
 #include "query/answer_file.h"
 
 /* Appends to the plan's questions those for the percentiles in its rows of stat. */
@@ -12,7 +13,7 @@ bool percentiles_ask(plan *asked);
 typedef struct {
     int64_t value; /* UNKNOWN if no name matches */
     int64_t longest;
-    bool is_span;
+    length_kind kind;
     const char *name, *path;
 } percentile;
 

@@ -2,7 +2,10 @@
 import math
 import random
 
+from page import page, task
 from support import TestCase, by_name, event, hotspan, profile, result, rows
+from test_stalls import IDLE, recorded, request
+from test_tracks import stamp
 
 
 def work(*headers, lint=0):
@@ -177,3 +180,57 @@ class Stat(TestCase):
         joined = "SELECT busy_us, count(*) n FROM stat JOIN slices USING (path) GROUP BY path"
         self.assertEqual(rows("sql", joined, runs), [{"busy_us": 9000, "n": 2}] * 2)
         hotspan("sql", joined, saved, status=2)
+
+
+class Tracks(Case):
+    def setUp(self):
+        super().setUp()
+        self.trace = self.write("t.json", page(task(0, 200), stamp("bake", 10, 30, 41), stamp("mix", 12, 5, 18),
+                                               stamp("sell", 50, 7, 60, on="Till")))
+
+    def test_a_section_measures_its_tracks(self):
+        budget = ("busy <= 1s\n[--track Oven]\nbusy <= 20ms\nself(mix) <= 1s\np100(.) <= 1s\n"
+                  "[--track Oven --track Till]\nbusy <= 1s\n[--track '*' --where name=sell]\nbusy <= 1s\n"
+                  "[--track '*' -t Till]\nbusy <= 1s\n[--track '*' --focus mix]\nbusy <= 1s\n"
+                  "[--track Oven -r 0..20ms]\nbusy <= 1s")
+        wanted = [200000, 30000, 5000, 30000, 37000, 7000, 7000, 5000, 10000]
+        self.assertEqual(self.values(budget, self.trace, status=1), wanted)
+        saved = self.folder / "saved.json"
+        hotspan("save", "--budget", self.write("b.txt", budget), "-o", saved, self.trace)
+        self.assertEqual(self.values(budget, saved, status=1), wanted)
+        self.assertIn("--budget", self.refusal("[--track Till]\nbusy <= 1s", saved))
+
+    def test_a_track_that_matches_nothing_is_an_error(self):
+        for section in "--track Ovem", "--track Oven --track Tll", "--track Oven -t Till", "--track Oven --focus sell":
+            for rule in "busy <= 0", "busy <= 1s", "p50(.) <= 1s":
+                self.assertRegex(self.refusal(f"[{section}]\n{rule}", self.trace), "no track|matches nothing")
+        bare = self.write("bare.json", page(task(0, 200)))
+        self.assertIn("bare.json has no track",
+                      self.refusal("[--track Oven]\nbusy <= 1s", self.trace, bare, "--runs=file"))
+        self.refusal("[--where name=bake]\nbusy <= 0", self.trace, "--track", "Ovem")
+        self.refusal("[--track Oven]\nlong_tasks <= 0", self.trace)
+
+
+class Servers(Case):
+    BUDGET = "longest_task <= 50ms\np50(^/users/) <= 1s\np100(^/) <= 5ms\n[/users/$]\nmedian_occurrence <= 1s"
+
+    def server(self, name, turns=(0, 20, 100)):
+        requests = [*request(1, 1, 3, "/users/1"), *request(2, 5, 4, "/users/2?x"), *request(3, 10, 8, "/users/3"),
+                    *request(4, 20, 70, "/login")]
+        return self.write(name, recorded(IDLE * 20 + ["hash"] * 70 + IDLE * 200, turns, requests))
+
+    def test_stalls_and_routes(self):
+        saved, path = self.folder / "saved.json", self.server("a.cpuprofile")
+        hotspan("save", "--budget", self.write("b.txt", self.BUDGET), "-o", saved, path)
+        for source in path, saved:
+            self.assertEqual(self.values(self.BUDGET, source, status=1), [70000, 4000, 70000, 4000])
+        self.assertIn("--by route", self.check(self.BUDGET, path, status=1)["rows"][2]["evidence"])
+
+    def test_nothing_passes_on_what_was_not_recorded(self):
+        path = self.server("a.cpuprofile")
+        bare = self.write("bare.cpuprofile", profile(IDLE * 20 + ["hash"] * 70 + IDLE * 200))
+        for budget in ("longest_task <= 1s", "long_tasks <= 0", "blocking <= 1s", "[/login]\nbusy <= 1s",
+                       "p95(^/) <= 1s"):
+            self.refusal(budget, bare)
+            hotspan("check", "--runs=file", self.write("b.txt", budget), path, bare, status=3 if "[" in budget else 2)
+        self.refusal("p95(^/logn$) <= 1s", path)

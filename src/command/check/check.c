@@ -93,7 +93,9 @@ static topic explain(check_state *s, const rule_state *own, const judgement *j)
                              s->found_suspects);
     if (found->name && suspicion_of(r, j) == SUSPECT_WHAT_GREW)
         suspects_add_longest(s->found_suspects, r, found);
-    return found->is_span ? ABOUT_SPANS : ABOUT_EVENTS;
+    return found->kind == LENGTHS_OF_ROUTES  ? ABOUT_ROUTES
+           : found->kind == LENGTHS_OF_SPANS ? ABOUT_SPANS
+                                             : ABOUT_EVENTS;
 }
 
 static bool judge(check_state *s, rule_state *own)

@@ -64,9 +64,10 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
                       by_diff   ? "diff"
                       : by_stat ? "stat"
                                 : "top",
-                      cause == ABOUT_EVENTS  ? " --by event"
-                      : cause == ABOUT_SPANS ? " --by span"
-                                             : "");
+                      cause == ABOUT_EVENTS   ? " --by event"
+                      : cause == ABOUT_ROUTES ? " --by route"
+                      : cause == ABOUT_SPANS  ? " --by span"
+                                              : "");
     if (rule_is_of_percentile(r))
         buffer_add_str(&out, STR(" --percentiles"));
     if ((by_diff || by_stat) && o->runs != RUNS_UNSAID)

@@ -109,11 +109,11 @@ static bool measure(measured_runs *m, rule_state *own, const plan *asked, const 
     const char *misfit = rule_take_unit(r, p, m->query->result.is_in_bytes);
     if (misfit)
         return fail_rule(m, r, misfit);
+    const char *chosen = r->section && r->section->all.tracks.count ? "track" : "thread";
     if (r->section && !section_matched(within, run, MATCHED_THREADS))
         return fail_rule(m, r,
-                         pool_printf(p,
-                                     "%s has no thread for [%s] (list threads shows what it has)",
-                                     run->name, r->section->text));
+                         pool_printf(p, "%s has no %s for [%s] (list %ss shows what it has)",
+                                     run->name, chosen, r->section->text, chosen));
     const cell *row = table_first_row(run->answers[within->first_question + ABOUT_METRICS]);
     cell value = row ? row[r->metric_index] : NULL_CELL;
     if (rule_is_of_percentile(r) && !take_percentile(m, own, asked, run, &value))

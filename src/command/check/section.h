@@ -31,7 +31,7 @@ extern const analysis section_matches;
 #define MATCHED_SPANS "spans"
 #define MATCHED_ANY_RECORDS "any" /* there are slices or spans for --where to choose among */
 
-/* Adds each of its flags -t, -p, --cat and --focus, as those rows name it. */
+/* Adds each of its flags -t, -p, --track, --cat and --focus, as those rows name it. */
 bool section_list_flags(pool *p, const selector_section *s, string_list *out);
 
 #endif

@@ -18,8 +18,10 @@ static section_flag flag_at(const selector_section *s, size_t index)
     const struct {
         const char *name;
         const string_list *values;
-    } lists[] = {
-        {"thread", &own->threads}, {"process", &own->processes}, {"cat", &s->own.category_flags}};
+    } lists[] = {{"thread", &own->threads},
+                 {"process", &own->processes},
+                 {"track", &own->tracks},
+                 {"cat", &s->own.category_flags}};
     for (size_t i = 0; i < COUNT_OF(lists); index -= lists[i++].values->count)
         if (index < lists[i].values->count)
             return (section_flag){lists[i].name, lists[i].values->items[index]};
@@ -50,6 +52,8 @@ static bool flag_matches(aggregator *agg, section_flag f)
     if (strcmp(f.name, "focus") == 0) {
         alone.threads = chosen->selectors->threads;
         alone.focus = ((const selector_section *)agg->question->argument)->own.selectors.focus;
+    } else if (strcmp(f.name, "track") == 0) {
+        alone.tracks = only;
     } else {
         *(strcmp(f.name, "thread") == 0 ? &alone.threads : &alone.processes) = only;
     }

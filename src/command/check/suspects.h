@@ -26,6 +26,7 @@ typedef enum {
     ABOUT_MATCHES =
         QUESTIONS_FOR_SUSPECTS, /* only of a section of selectors; see section_matches */
     ABOUT_SPANS,                /* never asked, but a percentile may come from them */
+    ABOUT_ROUTES,               /* the same */
 } topic;
 
 typedef VEC(question) question_list;
