@@ -123,3 +123,26 @@ const analysis async_spans = {
     IN_TIME_ORDER,       COLUMNS(span_columns),      .needs = NEED_SPARE_SPANS,
     .all_threads = true, .on_end = list_async_spans,
 };
+
+static void list_served_requests(aggregator *agg)
+{
+    buffer id = {.pool = agg->pool};
+    spool_cursor requests = open_lane(agg, LANE_ROUTES);
+    for (const record *r; (r = spool_cursor_next(&requests)); id.len = 0) {
+        const span s = span_unpack(r);
+        const cell route = label_cell(agg, s.label);
+        if (view_shows_span(agg->view, &s) && range_spec_write_name(&id, route.text, 0))
+            table_add(agg->out, (cell[]){start_cell(agg, s.start), cell_number(s.dur), route,
+                                         cell_text(buffer_str(&id))});
+    }
+}
+
+static const column request_columns[] = {START_COLUMN,
+                                         DUR_COLUMN,
+                                         {"name", COLUMN_TEXT, MERGE_FIRST, ROLE_NAME},
+                                         {"id", COLUMN_TEXT, MERGE_FIRST, ROLE_ID}};
+
+const analysis served_requests = {
+    IN_TIME_ORDER,       COLUMNS(request_columns),       .needs = NEED_ROUTES,
+    .all_threads = true, .on_end = list_served_requests,
+};

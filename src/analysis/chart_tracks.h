@@ -13,4 +13,7 @@ extern const analysis counter_points;
 /* Every async span, with its start, length and name. */
 extern const analysis async_spans;
 
+/* Every request that Node served. Its id is the range of all requests of its route. */
+extern const analysis served_requests;
+
 #endif

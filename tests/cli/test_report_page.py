@@ -108,6 +108,31 @@ class NamedTracks(TestCase):
                          [("bake", 1, 0, 100), ("glaze", 2, 0, 20)])
 
 
+class Servers(TestCase):
+    def recording(self, **metadata):
+        stacks = ["(idle)"] * 100 + ["serve>render"] * 80 + ["(idle)"] * 220
+        return self.write("server.cpuprofile", {**profile(stacks), "metadata": metadata})
+
+    def test_stalls_say_what_ran_and_routes_how_much_was_idle(self):
+        def request(number, url, start, end):
+            return [event("http.server.request", 1000 * time, ph=phase, id=number, cat="node.http",
+                          args={"data": {"url": url}}) for phase, time in (("b", start), ("e", end))]
+        html = Html(self.recording(loopTurns=[100_000, 180_000], traceEvents=[
+            *request(1, "/invoice/7", 100, 200), *request(2, "/wait/1", 200, 240), *request(3, "/wait/2", 300, 360)]))
+        self.assertEqual([(row["start"], row["dur"], row["name"], row["subject"])
+                          for row in html.rows("events", kind="task")], [(100_000, 80_000, "serve", "render")])
+        self.assertEqual([(row["name"], row["dur"]) for row in html.rows("events", kind="route")],
+                         [("/invoice/$", 100_000), ("/wait/$", 40_000), ("/wait/$", 60_000)])
+        end = html.cells.index("/wait/$")
+        self.assertEqual(html.cells[end - 9:end], ["20", "/invoice/$", "2", "100 ms", "50.0 ms", "60.0 ms", "60.0 ms",
+                                                   "60.0 ms", "100"])
+        self.assertEqual(html.tree("/invoice/$")["render"], [80_000, 80_000])
+        self.assertNotIn("guessed", html.text)
+
+    def test_guessed_stalls_are_called_so(self):
+        self.assertIn("<h2>Longest tasks, guessed from samples", Html(self.recording()).text)
+
+
 class Depth(TestCase):
     def test_a_stack_that_grows_and_shrinks_has_a_bar_for_each_call(self):
         depth = 3000

@@ -1,4 +1,5 @@
 /* The report as HTML, as it stands before the script has run. */
+#include "analysis/timings.h"
 #include "command/report/html_panels.h"
 #include "command/report/html_sections.h"
 #include "command/report/producers/producer_report.h"
@@ -73,7 +74,11 @@ static table *longest_first(draft *d, table *rows)
 
 static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_LISTS])
 {
-    put_list(d, longest_first(d, lists[LIST_OF_TASKS]), thread, "Longest tasks",
+    const report *r = d->result->for_layouts;
+    put_list(d, longest_first(d, lists[LIST_OF_TASKS]), thread,
+             report_metric(r, STAT_LONG_TASKS) == UNKNOWN && !thread
+                 ? "Longest tasks, guessed from samples"
+                 : "Longest tasks",
              GRID_BIT(TASK_ID) | GRID_BIT(TASK_START) | GRID_BIT(TASK_DUR) |
                  GRID_BIT(TASK_RECORDER) | GRID_BIT(TASK_TRIGGER) | GRID_BIT(TASK_FUNCTION) |
                  GRID_BIT(TASK_PATH));
@@ -81,13 +86,44 @@ static void put_lists_of_thread(draft *d, int thread, table *const lists[THREAD_
     put_list(d, lists[LIST_OF_TIMINGS], thread, "Timings", 0);
 }
 
+/* What people see of the routes: their percentiles, and the share that was sure waiting. */
+static table *shown_routes(draft *d, table *routes)
+{
+    static const char *const kept[] = {"count",  "total_us", "median_us", "p95_us",
+                                       "p99_us", "max_us",   "name"};
+    enum { IDLE = COUNT_OF(kept) };
+    column columns[IDLE + 1] = {[IDLE] = {"idle %", COLUMN_INTEGER}};
+    for (size_t i = 0; i < IDLE; i++)
+        columns[i] = routes->columns[table_column(routes, kept[i])];
+    const row_choice choice = {.limit = routes->choice.limit};
+    table *shown = table_give(table_create(pool_job(d->pool), columns, IDLE + 1, &choice), d->pool);
+    table_cursor c = shown ? table_open(routes) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&c));) {
+        cell copy[IDLE + 1];
+        for (size_t i = 0; i < IDLE; i++)
+            copy[i] = row[table_column(routes, kept[i])];
+        copy[IDLE] =
+            cell_is_null(row[ROUTE_IDLE])
+                ? NULL_CELL
+                : cell_number(scale_by(row[ROUTE_IDLE].number, 100, row[TIMING_TOTAL].number));
+        table_add(shown, copy);
+    }
+    if (shown)
+        table_skip(shown, table_omitted(routes));
+    return shown;
+}
+
 static void put_lists(draft *d)
 {
+    table *stalls = panels_of(d)->stalls, *routes = result_section(d->result, REPORT_ROUTES);
     table *const of_chosen[THREAD_LISTS] = {
-        [LIST_OF_TASKS] = result_section(d->result, REPORT_HTML_TASKS),
+        [LIST_OF_TASKS] =
+            panels_of(d)->has_stalls ? stalls : result_section(d->result, REPORT_HTML_TASKS),
         [LIST_OF_INPUTS] = result_section(d->result, REPORT_HTML_INPUTS),
         [LIST_OF_TIMINGS] = result_section(d->result, REPORT_HTML_TIMINGS)};
     put(&d->out, "<div class=\"lists\">\n");
+    if (routes)
+        put_list(d, shown_routes(d, routes), 0, "Routes", 0);
     put_lists_of_thread(d, 0, of_chosen);
     for (int i = 0; i < MOST_OTHER_THREADS; i++)
         put_lists_of_thread(d, i + 1, panels_of(d)->lists[i]);

@@ -102,6 +102,7 @@ bool html_panels_ask(html_panels *panels, plan *asked)
     *panels = (html_panels){.is_live = has_room_for(&q->options, ROOM_FOR_REQUESTS)};
     q->state = panels;
     html_timeline_init(&panels->timeline, &q->job);
+    panels->stalls = list_table(q, &list_tasks);
     for (size_t i = 0; i < MOST_OTHER_THREADS; i++) {
         panels->lists[i][LIST_OF_TASKS] = list_table(q, &list_tasks);
         panels->lists[i][LIST_OF_INPUTS] = list_table(q, &list_inputs);

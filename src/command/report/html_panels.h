@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     html_timeline timeline;
     table *lists[MOST_OTHER_THREADS][THREAD_LISTS]; /* of the other threads */
+    table *stalls; /* the chosen threads' tasks, if they are Node's */
+    bool has_stalls;
     bool visited;
     bool is_live; /* the page asks `view` for its bars and panels */
 

@@ -4,6 +4,7 @@
 #include "analysis/build/phases.h"
 #include "analysis/chart_tracks.h"
 #include "analysis/registry.h"
+#include "analysis/timings.h"
 #include "command/report/html_maker.h"
 #include "command/report/row_function.h"
 #include "names/url.h"
@@ -12,13 +13,19 @@
 
 enum {
     MOST_TIMINGS = 8, /* that have a panel for all their occurrences */
+    MOST_ROUTES = 20,
     MOST_STRETCHES = 2000,
     MOST_PAIRS = 24, /* of one timing */
     LONGEST_FACTS = 300,
     OTHER_THREADS_SHARE = 5,
 };
 
-typedef enum { ON_EVERY_THREAD, ON_CHOSEN_THREADS, ON_ONE_THREAD, WITH_ONLY_SPANS } track_scope;
+typedef enum {
+    ON_EVERY_THREAD,
+    ON_CHOSEN_THREADS,
+    ON_ONE_THREAD_OF_PAGE,
+    WITH_ONLY_SPANS
+} track_scope;
 
 typedef struct {
     const char *kind;
@@ -34,9 +41,10 @@ static const track tracks[] = {
     {"task", &list_tasks, ROLE_TRIGGER, 500, 30},
     {"input", &list_inputs, ROLE_TRIGGER, 300, 15},
     {"timing", &list_spans, ROLE_NAME, 300, 15},
+    {"route", &served_requests, ROLE_NAME, 2000, .scope = ON_CHOSEN_THREADS},
     {"mark", &list_marks, ROLE_NAME, 400},
     {"gc", &list_gc, ROLE_NAME, 500},
-    {"wait", &list_waits, ROLE_TRIGGER, 200, .scope = ON_ONE_THREAD},
+    {"wait", &list_waits, ROLE_TRIGGER, 200, .scope = ON_ONE_THREAD_OF_PAGE},
     {"request", &list_requests, ROLE_URL, 400, .flag = "blocking"},
     {"frame", &list_frames, NO_COLUMN_ROLE, 2000, .scope = ON_CHOSEN_THREADS, .flag = "partial"},
     {"phase", &list_phases, ROLE_NAME, 50, .scope = ON_CHOSEN_THREADS},
@@ -45,7 +53,8 @@ static const track tracks[] = {
 
 need_set needs_of_tracks(void)
 {
-    need_set needs = list_timeline.needs | counter_points.needs | top_timings.needs;
+    need_set needs = list_timeline.needs | counter_points.needs | top_timings.needs |
+                     explained_tasks.needs | top_routes.needs;
     for (size_t i = 0; i < COUNT_OF(tracks); i++)
         needs |= tracks[i].list->needs;
     return needs;
@@ -168,12 +177,39 @@ static void add_focus(panel_maker *c, int64_t start, int64_t end, size_t rank)
                           fmax(2, 2 * whole / (double)(end - start) / (4.0 + (double)rank))});
 }
 
+/* Node's tasks are made of samples, and have no event that started them. */
+static bool is_of_node(const panel_maker *c)
+{
+    const trace *t = c->view->trace;
+    return c->has_stacks && (t->producer == PRODUCER_NODE || t->facts.format == FORMAT_CPUPROFILE);
+}
+
+/* The rows of explained_tasks as those of list_tasks, with what the loop called as their trigger.
+ */
+static table *stalls_as_tasks(panel_maker *c, pool *p, table *explained)
+{
+    table *tasks =
+        table_give(analysis_table(c->job, &list_tasks, &c->settings, &explained->choice), p);
+    table_cursor cursor = tasks ? table_open(explained) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&cursor));) {
+        cell copy[TASK_COLUMNS];
+        memcpy(copy, row, sizeof copy);
+        if (!cell_is_null(row[TASK_ENTRY]))
+            copy[TASK_TRIGGER] = row[TASK_ENTRY];
+        table_add(tasks, copy);
+    }
+    if (tasks)
+        table_skip(tasks, table_omitted(explained));
+    return tasks;
+}
+
 static void add_track(panel_maker *c, const track *own, table *rows)
 {
     const size_t panels = share_of_thread(c, own->panels);
     const row_choice choice = longest_rows(analysis_order(own->list).weight, panels);
     table *longest = analysis_table(c->job, own->list, &c->settings, &choice);
-    table *list = !c->thread                  ? NULL
+    table *list = !c->thread
+                      ? (own->list == &list_tasks && is_of_node(c) ? c->panels->stalls : NULL)
                   : own->list == &list_tasks  ? c->panels->lists[c->thread - 1][LIST_OF_TASKS]
                   : own->list == &list_inputs ? c->panels->lists[c->thread - 1][LIST_OF_INPUTS]
                                               : NULL;
@@ -242,6 +278,26 @@ static void add_timings(panel_maker *c)
             add_timing(c, role_text(timings, row, ROLE_NAME), rank);
 }
 
+/* A panel for all requests of each route that has the slowest ones, unless its name as a range
+ * means something else. */
+static void add_routes(panel_maker *c)
+{
+    question asked = question_for(c, &top_routes, MOST_ROUTES);
+    asked.choice.sort = top_routes.columns[TIMING_MAX].name;
+    table *routes = ask(c->view, c->pool, asked);
+    table_cursor cursor = routes ? table_open(routes) : (table_cursor){0};
+    for (const cell *row; (row = table_next(&cursor));) {
+        pool *p = pool_create(c->job, "ranges");
+        const str name = text_of(row[TIMING_NAME]);
+        const range_spec *spec = p && name.len <= LONGEST_LABEL ? range_spec_parse(p, name) : NULL;
+        view found = *c->view;
+        if (spec && view_set_range(&found, p, spec, &c->settings) &&
+            (c->view->range_text || found.occurrences.count == (uint64_t)row[TIMING_COUNT].number))
+            add_panel(c, name, found.range);
+        pool_destroy(p);
+    }
+}
+
 /* Activity and counters */
 
 static void add_buckets(panel_maker *c, table *buckets)
@@ -273,8 +329,8 @@ static bool has_track(const panel_maker *c, const track *own)
     switch (own->scope) {
     case ON_CHOSEN_THREADS:
         return c->thread == 0;
-    case ON_ONE_THREAD:
-        return c->view->selection->chosen_count == 1;
+    case ON_ONE_THREAD_OF_PAGE:
+        return c->view->selection->chosen_count == 1 && !is_of_node(c);
     case WITH_ONLY_SPANS:
         return c->thread == 0 && c->has_only_spans;
     default:
@@ -294,15 +350,24 @@ void add_tracks(panel_maker *c)
         if (!has_track(c, own))
             continue;
         track_at[count] = own;
-        asked[count++] = question_for(c, own->list, share_of_thread(c, own->rows));
+        asked[count++] = question_for(
+            c, own->list == &list_tasks && is_of_node(c) ? &explained_tasks : own->list,
+            share_of_thread(c, own->rows));
     }
+    c->panels->has_stalls |= !c->thread && is_of_node(c);
     pool *p = pool_create(c->job, "rows");
     if (!ask_together(c->view, p, asked, found, count))
         return;
     add_buckets(c, found[BUCKETS]);
     add_counters(c, found[COUNTERS]);
-    for (size_t i = FIRST_TRACK; i < count; i++)
-        add_track(c, track_at[i], found[i]);
+    for (size_t i = FIRST_TRACK; i < count; i++) {
+        table *rows =
+            asked[i].analysis == &explained_tasks ? stalls_as_tasks(c, p, found[i]) : found[i];
+        if (rows)
+            add_track(c, track_at[i], rows);
+        if (rows && asked[i].analysis == &served_requests && table_row_count(rows))
+            add_routes(c);
+    }
     add_timings(c);
     pool_destroy(p);
 }

@@ -17,6 +17,7 @@ export const TRACKS = {
     request: { title: 'Requests', color: '#8fbff0', flagged: '#f0a3a0', rows: 4 },
     frame: { title: 'Lost frames', color: '#e0483e', flagged: '#ecc04f', height: 11 },
     timing: { title: 'Timings', color: '#7fd0c8', rows: 5 },
+    route: { title: 'Routes', color: '#8fbff0', rows: 6 },
     span: { title: 'Spans', color: '#7fd0c8', rows: 40 },
     mark: { title: 'Marks', color: '#8b73dd', height: 11 },
     input: { title: 'Inputs', color: '#f3d270', rows: 3 },
@@ -50,7 +51,7 @@ function partsOf(event, track) {
 /** @param {Happening} event */
 function tipOfEvent({ id, kind, name, subject, facts, start, dur, flag }) {
     const title = kind === 'frame' ? `${flag ? 'Partly presented' : 'Dropped'} frame`
-        : id.startsWith(`${name}@`) ? id : [...new Set([id, name])].filter(Boolean).join(' · ');
+        : kind === 'route' ? name : id.startsWith(`${name}@`) ? id : [...new Set([id, name])].filter(Boolean).join(' · ');
     return { title, source: subject, lines: [`${dur === null ? '' : `${formatTime(dur)} `}at ${formatMoment(start)}`, facts] };
 }
 

@@ -17,7 +17,7 @@ const MOST_GROUPS_IN_KEY = 7;
 const OMITTED_NOUNS = {
     task: 'shorter tasks', input: 'shorter inputs', timing: 'shorter timings', mark: 'later marks', gc: 'shorter collections',
     wait: 'shorter waits', request: 'shorter requests', frame: 'later lost frames', phase: 'shorter phases', span: 'shorter spans',
-    track: 'tracks that were less busy', pair: 'later pairs of marks', counter: 'further counters',
+    route: 'shorter requests', track: 'tracks that were less busy', pair: 'later pairs of marks', counter: 'further counters',
     thread: 'threads that were less busy', chart: 'charts of threads that were less busy',
 };
 

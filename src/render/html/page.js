@@ -11,7 +11,7 @@ import { linkNames } from './links.js';
 import { enlivenLists } from './lists.js';
 import { describeGraph, describeMatches, describeTable, describeTimelineOmissions } from './notes.js';
 import { Ranking } from './ranking.js';
-import { entryOfTracks, hasOnlySpans, report } from './report.js';
+import { entryOfTracks, hasOnlySpans, ofThread, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
 import { fillRangeMenu, menus, pickButton, searchField, showSettings, usualOrder } from './toolbar.js';
 import { asTimes, parseTimes, rangeFlag } from './wording.js';
@@ -59,6 +59,8 @@ function showChoice() {
     }
     fillRangeMenu(choice, dataSource.rangesToOffer(thread));
     notice.textContent = [unknown ? `This page has no range “${unknown}”, so it shows everything.` : '',
+        ofThread(report.events, thread).some(({ kind, id }) => kind === 'route' && id === choice.range)
+            ? 'This is all that ran while these requests were open, which may be the work of others.' : '',
         thread ? `All below is about ${report.threads[thread].name}. The findings above are not.` : ''].join(' ').trim();
     leftOut.textContent = describeTimelineOmissions(thread);
     graphTitle.replaceChildren(report.compares ? 'Change by call path' : 'Added up',

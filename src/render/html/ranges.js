@@ -132,5 +132,6 @@ export function resolveRange(thread, asked) {
  * @param {import('./report.js').Happening} event
  */
 export function rangeOfEvent(event) {
-    return event.id || (event.end > event.start ? asTimes(event) : '');
+    // The id of a request is that of its whole route.
+    return (event.kind !== 'route' && event.id) || (event.end > event.start ? asTimes(event) : '');
 }

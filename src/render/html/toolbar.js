@@ -61,7 +61,7 @@ export function fillRangeMenu({ thread, range, label }, ids) {
         return { id, kind: event?.kind ?? 'timing', start: event?.start ?? Number.MIN_SAFE_INTEGER, text };
     }).sort((a, b) => a.start - b.start);
     menus.range.replaceChildren(new Option(report.range ? `All of ${report.range}` : 'Whole recording', ''));
-    for (const kind of ['task', 'input', 'timing']) {
+    for (const kind of ['task', 'input', 'timing', 'route']) {
         const options = kept.filter((panel) => panel.kind === kind).map(({ id, text }) => new Option(text, id));
         if (options.length) menus.range.append(make('optgroup', { label: TRACKS[kind].title }, ...options));
     }
