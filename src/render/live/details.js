@@ -90,7 +90,7 @@ export class Details {
         const place = url && `${url.replace(/[?#].*/, '').split('/').at(-1)}${line ? `:${line}` : ''}`;
         /** @type {(Node | string)[]} */
         const parts = [[kind, name && `from ${name}`].filter(Boolean).join(' '), ' ', make('span', { className: 'dim', title: url ?? '' }, place ?? ''),
-            make('div', { className: 'dim' }, kind === 'queue' ? '' : (detail ?? ''))];
+            make('div', { className: 'dim' }, detail ?? '')];
         if (start === null) return parts;
         const onclick = () => {
             if (chart !== null) this.timeline.reveal(chart);

@@ -1,7 +1,7 @@
 // The critical path of the chosen range: a row for each thread that it crosses, and a line where it does.
 import { barAt, eachOnView } from '../html/chart_lane.js';
 import { formatShare, formatTime } from '../html/common.js';
-import { rowsOf } from '../html/report.js';
+import { report, rowsOf } from '../html/report.js';
 import { GUTTER, REACH } from '../html/scale.js';
 import { DIM_TEXT, ROW_HEIGHT } from '../html/surface.js';
 import { formatMoment } from '../html/wording.js';
@@ -142,7 +142,7 @@ export class PathLane {
     hitOf(step) {
         const { kind, guessed, dur, start, chart, detail } = step;
         const lines = [`${formatTime(dur)} at ${formatMoment(start, Math.min(1000, dur))}`, step.function ?? '', detail ?? ''];
-        return { tip: { title: `${kind}${guessed ? ' (guessed)' : ''}`, source: chart === null ? '' : nameOfChart(chart), lines },
+        return { tip: { title: `${kind}${guessed ? ' (guessed)' : ''}`, source: chart === null ? '' : report.charts[chart].name, lines },
             stretch: step, onClick: () => chart !== null && this.timeline.reveal(chart) };
     }
 
