@@ -108,6 +108,7 @@ static void code_facts(coder *c, trace *t, document_facts *facts)
     CODE_FLAG(c, facts->embeds_scripts);
     CODE_FLAG(c, facts->damaged);
     CODE_FLAG(c, facts->is_one_array);
+    CODE_FLAG(c, facts->has_metadata);
     CODE_FLAG(c, facts->is_bare);
     CODE_FLAG(c, facts->left_open);
     for (int field = 0; field < METADATA_FIELDS; field++)

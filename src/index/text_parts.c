@@ -79,11 +79,9 @@ bool read_text_in_part(const view *v, sink to, block_test *is_wanted)
     if (!text_has_blocks(v))
         return read_again(j, v->source, to);
     pool *p = pool_create(j, "bytes in one event");
-    part_reader r = {j, system_open(j->path, OPEN_TO_READ), document_create(p, to),
+    part_reader r = {j, source_plain_file(v->source), document_create(p, to),
                      pool_resize(p, NULL, PIECE_BYTES)};
-    if (r.fd < 0) {
-        job_fail_errno(j, FAIL_READ, "cannot open");
-    } else if (file_close_with(p, r.fd) && r.document && r.piece) {
+    if (r.document && r.piece) {
         spool_cursor blocks = trace_read(v->trace, p, LANE_TEXT_BLOCKS);
         read_blocks(&r, &blocks, to, is_wanted);
     }
