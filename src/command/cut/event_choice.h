@@ -28,7 +28,8 @@ typedef struct event_choice event_choice;
      NEED_PAGE_METRICS | NEED_LOAD_PHASES | NEED_SCRIPTS)
 
 /* And besides, with -r. */
-#define RANGE_CHOICE_NEEDS (NEED_WAIT_EVENTS | NEED_FLOWS | NEED_HANDLERS | NEED_SHIFT_CAUSES)
+#define RANGE_CHOICE_NEEDS                                                                         \
+    (NEED_WAIT_EVENTS | NEED_FLOWS | NEED_HANDLERS | NEED_SHIFT_CAUSES | NEED_LOOP_TURNS)
 
 /* Keeps what lasts at least `min` and has a matching name; `name` may be NULL. */
 event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pattern *name);
