@@ -298,3 +298,14 @@ class HungThread(TestCase):
                 hotspan("cut", path, *flags, "-o", out)
                 for source in path, out:
                     self.assertEqual([row["dur_us"] for row in rows("list", "tasks", source, *flags)], [800000])
+
+
+class PartsOfTheText(TestCase):
+    def test_passing_over_blocks_loses_nothing(self):
+        """A pipe is read whole."""
+        text = gzip.decompress(CHROME.read_bytes())
+        path = self.write("t.json", text)
+        for wanted in "task@max", "input@max", "0..1ms", "300ms..320ms", "1s..":
+            with self.subTest(wanted):
+                self.assertEqual(cut("-r", wanted, path, env={"HOTSPAN_TUNE": "block=16K"}),
+                                 cut("-r", wanted, "-", stdin=text))

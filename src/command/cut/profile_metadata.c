@@ -117,7 +117,8 @@ bool profile_metadata_write(const metadata_choice *choice, store *into)
         start_member(&w, "droppedEvents");
         buffer_printf(&w.text, "%" PRIu64, dropped);
     }
-    read_again(v->job, v->source, (sink){&calls, &w});
+    if (v->trace->facts.has_metadata)
+        read_again(v->job, v->source, (sink){&calls, &w});
     if (choice->keeps_maps)
         add_source_maps(&w);
     if (w.has_members && buffer_printf(&w.text, "%s}", w.open_array ? "]" : ""))

@@ -222,6 +222,7 @@ static void take_distributed_token(json_reader *d, json_token token)
 void reader_take_inner_token(json_reader *d, json_token token)
 {
     copy_token(d, token);
+    d->has_metadata |= d->member == MEMBER_METADATA;
     if (d->member == MEMBER_METADATA)
         metadata_add(&d->metadata, d->items.sink, &d->tokens, token, &d->items.scratch);
     else if (d->member == MEMBER_HEAD)

@@ -316,6 +316,7 @@ static bool finish(void *reader, bool cut, document_facts *facts)
         .is_bare = d->bare,
         .has_torch_members =
             (d->named >> MEMBER_SCHEMA_VERSION & d->named >> MEMBER_DEVICES & 1) != 0,
+        .has_metadata = d->has_metadata,
         .has_hermes_members = reader_saw(d, MEMBER_SAMPLES) && reader_saw(d, MEMBER_STACK_FRAMES),
         .embeds_scripts = d->metadata.embeds_scripts,
         .rank = d->rank,

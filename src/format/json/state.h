@@ -63,6 +63,7 @@ typedef struct {
     item_kind kind;
     size_t items_depth;
     uint64_t event_arrays;
+    bool has_metadata;
     uint32_t seen;  /* a bit for each member that had the right form */
     uint32_t named; /* the same for each that was there at all */
     bool bare, damaged, is_summary;
