@@ -70,7 +70,9 @@ class Writing(TestCase):
                 self.assertEqual(self.written(content, *words), recorded(traceEvents=recorded()["traceEvents"][:4]))
                 self.assertEqual(self.written(content, *words, "-r", "late"),
                                  recorded(traceEvents=measure("late", 16000, 22000), loopTurns=[21000]))
-                self.assertEqual(self.written(content, *words, "-r", "4ms..5ms")["loopTurns"], [])
+                # A cut keeps whole the task that crosses its edges.
+                self.assertEqual(self.written(content, *words, "-r", "4ms..5ms")["loopTurns"],
+                                 [6000, 15000.5] if words[0] == "cut" else [])
 
     def test_a_cut_fits_its_size(self):
         events = [half for i in range(3000) for half in measure("m", 5000 + 5 * i, 5001 + 5 * i + i % 4, i)]
