@@ -20,6 +20,9 @@ import { ThreadLane } from './thread_lane.js';
 
 const MOST_OPEN_AT_FIRST = 8;
 
+/** A few tracks come before their process's threads, where a deep chart cannot push them out of sight. */
+const MOST_TRACKS_ON_TOP = 8;
+
 /** Lanes this near to the screen get their bars too. */
 const SPARE_HEIGHT = 100;
 
@@ -59,7 +62,9 @@ export class LiveTimeline extends Timeline {
             members.get(pid)?.push(lane);
         }
         return [...members].map(([pid, lanes]) => {
-            const tracks = lanes.filter(({ index }) => report.lanes[index].track).length;
+            const isTrack = (/** @type {ThreadLane} */ { index }) => report.lanes[index].track;
+            const tracks = lanes.filter(isTrack).length;
+            if (tracks <= MOST_TRACKS_ON_TOP) lanes.sort((a, b) => Number(isTrack(b)) - Number(isTrack(a)));
             const counts = /** @type {const} */ ([[lanes.length - tracks, 'thread'], [tracks, 'track']])
                 .filter(([count]) => count).map(([count, noun]) => `${count} ${noun}${count > 1 ? 's' : ''}`);
             const { process } = report.lanes[lanes[0].index];
@@ -150,6 +155,7 @@ export class LiveTimeline extends Timeline {
     arrangeFor(choice) {
         if (choice.thread !== this.choice?.thread) this.trackHeights.clear();
         this.events.setThread(choice.thread);
+        this.overview.setThread(choice.thread);
         this.eventGroup.note = report.threads[choice.thread].name;
         this.path.follow(choice);
         this.arrangeLanes();
@@ -162,9 +168,8 @@ export class LiveTimeline extends Timeline {
             this.trackHeights.set(lane.title, height);
             return { ...lane, height: () => height };
         });
-        this.overview.setThread(thread);
         this.eventGroup.members = [...counterLanes(thread), ...tracks];
-        this.tracks.lanes = this.path.steps.length ? [this.path] : [];
+        this.tracks.lanes = this.path.rowCount ? [this.path] : [];
     }
 
     rearrange() {

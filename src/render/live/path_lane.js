@@ -58,18 +58,19 @@ export class PathLane {
         this.byChart = new Map();
         /** @type {[kind: string, time: number][]} */
         this.shares = [];
+        /** It keeps its rows until the next path has come, or all below it would jump twice. */
+        this.rowCount = 0;
     }
 
     /** @param {import('../html/ranges.js').Choice} choice */
     follow({ thread, flag }) {
         const before = this.channel.address;
-        if (!flag) this.channel.drop();
-        else {
-            this.channel.ask({ thread, range: flag }, ({ rows }) => {
-                this.take(rowsOf(rows));
-                this.timeline.rearrange();
-            });
-        }
+        const show = (/** @type {Step[]} */ rows) => {
+            this.take(rows);
+            this.timeline.rearrange();
+        };
+        if (flag) this.channel.ask({ thread, range: flag }, ({ rows }) => show(rowsOf(rows)), () => show([]));
+        else this.channel.drop();
         if (this.channel.address !== before) this.take([]);
     }
 
@@ -84,6 +85,7 @@ export class PathLane {
             this.byChart.get(step.chart)?.push(step);
             times.set(step.kind, (times.get(step.kind) ?? 0) + step.dur);
         }
+        if (!this.channel.isBusy()) this.rowCount = this.byChart.size;
         this.shares = [...times].sort((a, b) => b[1] - a[1]);
     }
 
@@ -93,7 +95,7 @@ export class PathLane {
     }
 
     height() {
-        return PATH_LEGEND_HEIGHT + this.byChart.size * ROW_HEIGHT + 3;
+        return PATH_LEGEND_HEIGHT + this.rowCount * ROW_HEIGHT + 3;
     }
 
     /**
