@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import BinaryIO, Callable, Optional, Union
 
 import binary_trace
+import browsing
 import inputs
 import ninja_log
 import questions
@@ -172,11 +173,20 @@ def viewing(b: Bench) -> None:
     trace = b.write("30.json", lambda out: inputs.write_trace(out, 30))
     small, large = serve(b.grown), serve(trace)
     report = statistics.median(run(b.hotspan("--no-index", "-j2", trace)).seconds for _ in range(min(b.rounds, 3)))
-    for title, target, ours, theirs in (
-            ("view, to the first chart's bars / report", "0.2", large.first_chart, report),
-            ("a zoom's bars, 95th percentile / report", "0.15", large.slow_zoom, report),
-            ("the same / on a tenth of the trace", "1.5", large.slow_zoom, small.slow_zoom)):
+    rows = [("view, to the first chart's bars / report", "", large.first_chart, report),
+            ("a zoom's bars, 95th percentile / report", "", large.slow_zoom, report),
+            ("the same / on a tenth of the trace", "", large.slow_zoom, small.slow_zoom)]
+    if browsing.is_possible():
+        tenth, drawn = (browsing.zoom_about(b.binary, path) for path in (b.grown, trace))
+        rows += [("in Chromium, to the first chart / report", "0.2", drawn.first_chart, report),
+                 ("a zoom or pan until drawn, 95th percentile / report", "0.15", drawn.slow_zoom, report),
+                 ("the same / on a tenth of the trace", "1.5", drawn.slow_zoom, tenth.slow_zoom)]
+    for title, target, ours, theirs in rows:
         print_row(title, f"{ours / theirs:.3f}", target, f"{ours:6.3f} s           {theirs:7.3f} s")
+    if not browsing.is_possible():
+        print_row("the same in Chromium", "-", "", browsing.NEEDS)
+    else:
+        print_row("the server's memory after the page's zooms, MiB", f"{drawn.resident_mib:.0f}", "128")
     print_row(f"the server's peak in {serving.ZOOMS:,} zooms, MiB", f"{large.peak_mib:.0f}", "128")
     for path in trace, Path(f"{trace}.hotspan"), Path(f"{b.grown}.hotspan"):
         path.unlink()
