@@ -1,6 +1,7 @@
 /* The system module for POSIX. Each of Linux's extras has a plain twin beside it, which other
  * systems use and HOTSPAN_PORTABLE forces. */
 #include "base/system_posix.h"
+#include "base/confinement.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -60,7 +61,7 @@ int system_open(const char *path, open_purpose purpose)
                                 [OPEN_TO_PEEK] = O_RDONLY | O_NONBLOCK,
                                 [OPEN_TO_WRITE] = O_WRONLY | O_NOCTTY,
                                 [OPEN_TO_APPEND] = O_WRONLY | O_APPEND};
-    return open(path, flags[purpose] | O_CLOEXEC);
+    return confinement_allows_opening(path) ? open(path, flags[purpose] | O_CLOEXEC) : -1;
 }
 
 bool system_close(int fd)
@@ -232,6 +233,9 @@ static bool take_status(int outcome, const struct stat *s, file_status *out)
 
 bool system_status(const char *path, file_status *out)
 {
+    *out = (file_status){0};
+    if (!confinement_allows(path))
+        return false;
     struct stat s;
     return take_status(stat(path, &s), &s, out);
 }
@@ -295,7 +299,7 @@ bool system_make_folder(const char *path)
 
 listing_end system_list_folder(const char *path, name_visitor visit, void *state)
 {
-    DIR *folder = opendir(path);
+    DIR *folder = confinement_allows(path) ? opendir(path) : NULL;
     if (!folder)
         return LISTING_REFUSED;
     const struct dirent *entry;
@@ -506,7 +510,7 @@ uint64_t system_random(void)
     if (getrandom(&number, sizeof number, GRND_NONBLOCK) > 0)
         return number;
 #endif
-    const int fd = system_open("/dev/urandom", OPEN_TO_PEEK);
+    const int fd = open("/dev/urandom", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd >= 0) {
         system_read(fd, &number, sizeof number, CURRENT_POSITION);
         close(fd);

@@ -17,6 +17,7 @@
 #include <psapi.h> /* after windows.h, which it needs */
 
 #include "base/bits.h"
+#include "base/confinement.h"
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
@@ -148,6 +149,8 @@ int system_open(const char *path, open_purpose purpose)
                                    [OPEN_TO_WRITE] = GENERIC_WRITE,
                                    [OPEN_TO_APPEND] = FILE_APPEND_DATA};
     file_status status;
+    if (!confinement_allows_opening(path))
+        return -1;
     if (purpose == OPEN_TO_PEEK && system_status(path, &status) && status.type == FILE_IS_OTHER) {
         errno = ENXIO;
         return -1;
@@ -347,6 +350,9 @@ static bool path_status(const char *path, DWORD flags, file_status *out)
 
 bool system_status(const char *path, file_status *out)
 {
+    *out = (file_status){0};
+    if (!confinement_allows(path))
+        return false;
     return path_status(path, 0, out);
 }
 
@@ -419,7 +425,7 @@ listing_end system_list_folder(const char *path, name_visitor visit, void *state
     path_text name;
     wide_text everything;
     WIN32_FIND_DATAW entry;
-    if (!path_fits(snprintf(name.text, sizeof name, "%s/*", path)) ||
+    if (!confinement_allows(path) || !path_fits(snprintf(name.text, sizeof name, "%s/*", path)) ||
         !to_full_path(name.text, &everything))
         return LISTING_REFUSED;
     HANDLE search = FindFirstFileW(everything.text, &entry);

@@ -1,10 +1,10 @@
 #include "cli/help.h"
 
-#include "analysis/registry.h"
 #include "base/shell.h"
 #include "cli/arguments.h"
 #include "command/sql/sql.h"
 #include "hotspan.h"
+#include "terminal/choices.h"
 #include "json/scan.h"
 
 enum { HELP_COLUMN = 26 };
@@ -49,14 +49,6 @@ static void put_flags(output *out, const char *title, const command *c, flag_gro
     }
 }
 
-static void put_analyses(output *out, const char *title, const char *command_name)
-{
-    putf(out, "\n%s:\n", title);
-    for (const analysis *const *a = named_analyses; *a; a++)
-        if (strcmp((*a)->command, command_name) == 0)
-            putf(out, "  %-10s %s\n", (*a)->name, (*a)->summary);
-}
-
 static void put_examples(output *out, const command *c, size_t most)
 {
     for (str rest = str_of(c->examples); rest.len && most; most--) {
@@ -95,13 +87,8 @@ void put_help(output *out, const command *c)
     }
     put_flags(out, "Selectors", c, SELECTORS);
     put_flags(out, "Common flags", c, COMMON_FLAGS);
-    /* Those that take --callers make trees, which have fewer keys than rankings. */
-    if (c && (c->own_flags & TAKES_BY) && (c->own_flags & TAKES_CALLERS))
-        put(out, "\nKeys: function, or any of event, category, thread, process and arg:PATH\n");
-    else if (c && (c->own_flags & TAKES_BY))
-        put_analyses(out, "Keys", "top");
-    if (c && c->takes_kind)
-        put_analyses(out, "Kinds", c->name);
+    if (c)
+        add_keys_and_kinds(&out->text, c);
     put(out, "\nExit status: 0 done, 1 a budget is exceeded, 2 wrong usage or nothing usable, 3 "
              "partial results.\n");
 }

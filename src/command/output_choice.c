@@ -69,6 +69,12 @@ const result_layout *choose_layout(query *q)
     return command_layout(q->command, format);
 }
 
+bool refuse_flawed_if_strict(query *q)
+{
+    return !q->options.strict || q->result.worst == LEVEL_NOTE ||
+           job_fail(&q->job, FAIL_DAMAGED, "--strict refuses input with a warning or a loss");
+}
+
 bool write_result(query *q, const result_layout *layout, output *out)
 {
     if (!layout)

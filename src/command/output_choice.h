@@ -12,4 +12,7 @@ const result_layout *choose_layout(query *q);
 
 bool write_result(query *q, const result_layout *layout, output *out);
 
+/* Once the query has run: fails it if it has --strict, and a warning or a loss. */
+bool refuse_flawed_if_strict(query *q);
+
 #endif

@@ -17,6 +17,11 @@ void print_warnings(query *q);
 
 void print_remark(const query *q);
 
+/* The same lines, into a buffer until that holds about `most` bytes. The second gives the failure,
+ * or else the remark. */
+void add_warnings(buffer *out, query *q, size_t most);
+void add_last_words(buffer *out, const query *q, size_t most);
+
 /* For -v: bytes read and spilled, and peak memory. */
 void print_usage_of_resources(const query *q);
 
