@@ -51,7 +51,7 @@ export class Overview {
         const isOfTracks = !report.live && entryOfTracks > 0 && thread >= entryOfTracks;
         const counted = isOfTracks ? chartsOfEntry(thread) : report.charts.filter(({ steps }) => steps === hasSteps);
         if (report.files > 1 || isOfTracks) this.buckets = bucketsOf(counted.flatMap(barsOf).filter(({ depth }) => depth === 0));
-        else if (hasOnlySpans) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));
+        else if (hasOnlySpans()) this.buckets = bucketsOf(report.events.filter(({ kind }) => kind === 'span'));
         else this.buckets = ofThread(report.buckets, thread);
     }
 
@@ -68,7 +68,7 @@ export class Overview {
         const full = Math.max(...buckets.map(({ busy, dur }) => Math.max(busy, dur)));
         const known = ACTIVITIES.filter(([name]) => buckets.some((bucket) => bucket[name] > 0));
         for (let count = known.length + 1; count > 0; count--) {
-            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans ? 'open spans' : hasSteps ? 'running' : 'busy', '#8fbff0']);
+            const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans() ? 'open spans' : hasSteps ? 'running' : 'busy', '#8fbff0']);
             surface.context.beginPath();
             for (const bucket of buckets) {
                 const time = count > known.length ? bucket.busy : known.slice(0, count).reduce((sum, [own]) => sum + bucket[own], 0);

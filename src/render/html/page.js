@@ -55,7 +55,7 @@ function showChoice() {
     const file = report.threads[thread]?.file;
     const words = `${report.threads[thread]?.words ?? ' FILE'}${rangeFlag(choice.flag)}`;
     for (const element of [graphBar, byId('graph'), byId('graph-note'), matchedNote, ...(ranking ? [byId('ranking')] : [])]) {
-        element.hidden = hasOnlySpans && !thread;
+        element.hidden = hasOnlySpans() && !thread;
     }
     fillRangeMenu(choice, dataSource.rangesToOffer(thread));
     notice.textContent = [unknown ? `This page has no range “${unknown}”, so it shows everything.` : '',

@@ -97,7 +97,7 @@ export function chartsOfEntry(thread) {
 export const hasSteps = report.charts.some(({ steps }) => steps);
 
 /** Spans overlap, so they are only on the timeline, and there is nothing to add up. */
-export const hasOnlySpans = report.events.some(({ kind }) => kind === 'span');
+export const hasOnlySpans = () => report.events.some(({ kind }) => kind === 'span');
 
 /**
  * @template {{thread: number | null}} Row
