@@ -254,6 +254,8 @@ for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-p
             };
             const isBlank = ([id, value]) => {
                 Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));
+                // Another thread keeps the zoom, and may have nothing there.
+                if (id === 'thread') document.getElementById('zoom-all').click();
                 return ![...document.querySelectorAll('#chart canvas, #tracks canvas')].some(hasColor);
             };
             return choices('thread').flatMap((thread) => [thread].filter(isBlank).concat(choices('range').filter(isBlank)));
