@@ -4,6 +4,7 @@
 
 WINDOWS := $(BUILD)/windows
 WINDOWS_ROOT := $(WINDOWS)/libraries/Library
+WINDOWS_ISAL := $(WINDOWS)/isal
 WINDOWS_DLLS := $(addprefix $(WINDOWS)/,pcre2-8.dll sqlite3.dll zstd.dll)
 
 windows:
@@ -11,10 +12,13 @@ windows:
 	@scripts/setup.sh make gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev libjsmn-dev libxxhash-dev
 	@cp -p /usr/include/jsmn.h /usr/include/xxhash.h $(WINDOWS_ROOT)/include
 	@cp LICENSE docs/notices.txt $(WINDOWS)
-	@$(MAKE) --no-print-directory $(WINDOWS_DLLS)
+	@$(MAKE) --no-print-directory $(WINDOWS_DLLS) $(WINDOWS_ISAL)/libisal.a
 	@$(MAKE) --no-print-directory $(JOBS) SYSTEM=Windows BUILD=$(WINDOWS) CC=x86_64-w64-mingw32-gcc-win32 \
-		ISAL=0 LIBRARY_ROOTS=$(WINDOWS_ROOT) CPPFLAGS=-D_WIN32_WINNT=0x0A00 \
-		LDFLAGS='-static -s' LIBS='$(WINDOWS_DLLS) -lz' $(WINDOWS)/hotspan.exe
+		ISAL=1 LIBRARY_ROOTS=$(WINDOWS_ROOT) CPPFLAGS='-D_WIN32_WINNT=0x0A00 -isystem $(WINDOWS_ISAL)' \
+		LDFLAGS='-static -s' LIBS='$(WINDOWS_DLLS) $(WINDOWS_ISAL)/libisal.a -lz' $(WINDOWS)/hotspan.exe
+
+$(WINDOWS_ISAL)/libisal.a: scripts/isal.sh
+	@scripts/isal.sh $(@D) windows
 
 # These take memcpy() and a few like it from Visual C++'s runtime, which is neither free nor part of
 # Windows. ucrtbase.dll is part of it and has them all, so the copies import from there.
