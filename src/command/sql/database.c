@@ -5,6 +5,9 @@
 /* A sort holds as much as the cache does, and gets no faster with more than this. */
 enum { LARGEST_CACHE = 4 * MIB, SMALLEST_HEAP = 2 * MIB };
 
+/* Of SQLite's machine, between two looks at whether the work is still wanted. */
+enum { STEPS_UNWATCHED = 100000 };
+
 bool database_check(database *db, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
@@ -53,6 +56,11 @@ bool database_take_memory(database *db)
         db, (shared->memory_limit - min_size(shared->memory_used, shared->memory_limit)) / 2);
 }
 
+static int is_unwanted(void *j)
+{
+    return !job_is_wanted(j);
+}
+
 static void close_database(void *opened)
 {
     sqlite3_close(((database *)opened)->connection);
@@ -76,6 +84,8 @@ database *database_open(pool *owner)
     if (!pool_defer(owner, close_database, db) || !database_check(db, code))
         return NULL;
     sqlite3_limit(db->connection, SQLITE_LIMIT_ATTACHED, 0);
+    if (j->resources->is_unwanted)
+        sqlite3_progress_handler(db->connection, STEPS_UNWATCHED, is_unwanted, j);
     sqlite3_db_config(db->connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
     /* Otherwise a misspelt "column" is a string, which is greater than any number. */
     sqlite3_db_config(db->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
