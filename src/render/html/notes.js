@@ -24,9 +24,12 @@ const OMITTED_NOUNS = {
 /** @type {(count: number | null, noun: string) => string} */
 const counted = (count, noun) => (count === null ? noun : `${count.toLocaleString('en')} ${noun}`);
 
+/** @param {typeof report.omitted} rows */
+export const nameOmissions = (rows) => rows.map(({ kind, count }) => counted(count, OMITTED_NOUNS[kind]));
+
 /** @param {number} thread */
 export function describeTimelineOmissions(thread) {
-    const omitted = ofThread(report.omitted, thread).map(({ kind, count }) => counted(count, OMITTED_NOUNS[kind]));
+    const omitted = nameOmissions(ofThread(report.omitted, thread));
     if (report.lacksEvents) omitted.push('events whose names took too much room');
     return omitted.length ? `Not on this page: ${omitted.join(', ')}.` : '';
 }
