@@ -10,8 +10,8 @@ enum {
     MOST_LEVELS = 26,
     FEWEST_GRAINS = 256,  /* of a level */
     RECORDS_PER_BAR = 10, /* of the thread, for each bar of its finest level */
-    LEVELS_FROM_BLOCK =
-        32 /* a thread with fewer records than this part of a block replays at once */
+    /* A thread with fewer records than this part of a block's bytes is replayed in no time. */
+    LEVELS_FROM_BLOCK = 64
 };
 
 /* Frames */

@@ -1,5 +1,7 @@
 #include "table/merged_bars.h"
 
+#include "base/units.h"
+
 static void close_merge(bar_merger *m, open_merge *open)
 {
     if (open->bar.count)
@@ -31,7 +33,7 @@ void merger_add(bar_merger *m, const merged_bar *bar)
             open->most_busy = bar->busy;
         }
         open->bar.end = bar->end;
-        open->bar.busy += bar->busy;
+        open->bar.busy = sum_capped(open->bar.busy, bar->busy);
         open->bar.count += bar->count;
     }
 }

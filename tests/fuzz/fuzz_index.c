@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+#include "command/commands.h"
+#include "command/view/served.h"
 #include "harness.h"
 #include "index/index_state.h"
 
-static const char *const commands[] = {
+static const char *const questions[] = {
     "report",
     "report -f json",
     "report -f html",
@@ -42,9 +44,9 @@ static size_t index_size, block_count;
 static segment_link blocks[256];
 
 /* The seeds of hashes decide where things lie in an index, and a finding must be repeatable. */
-ssize_t getrandom(void *into, size_t size, unsigned flags)
+ssize_t getrandom(void *into, size_t size, unsigned manner)
 {
-    (void)flags;
+    (void)manner;
     memset(into, 7, size);
     return (ssize_t)size;
 }
@@ -115,6 +117,42 @@ static void apply(char *forged, change c)
     memcpy(forged + block.offset + block.size, &seal, sizeof seal);
 }
 
+static bool discard(void *state, str bytes)
+{
+    (void)state, (void)bytes;
+    return true;
+}
+
+/* Only `view` reads the levels of detail. The last zoom is closer than the finest. */
+static void zoom_as_view_does(void)
+{
+    query command_line, report;
+    served_trace s;
+    REQUIRE(query_init(&command_line) &&
+            VEC_PUSH(command_line.pool, command_line.options.inputs, trace_path) &&
+            served_init(&s, &command_line));
+    if (served_open_index(&s)) {
+        output out;
+        output_init_with_function(&out, command_line.pool, discard, NULL);
+        page_request r = {
+            &s,
+            {[PARAMETER_CHARTS] = "0", [PARAMETER_START] = "100000", [PARAMETER_END] = "400000"},
+            .job = &command_line.job,
+            .pool = command_line.pool,
+            .out = &out};
+        bool ok =
+            served_begin_query(&s, &report, &report_command, NULL) && served_make_page(&s, &report);
+        query_release(&report);
+        static const char *const pixels[] = {"2", "200", "16000"};
+        for (size_t i = 0; ok && i < COUNT_OF(pixels); i++) {
+            r.values[PARAMETER_PIXELS] = pixels[i];
+            ok = request_kind_named(STR("bars"))->answer(&r);
+        }
+    }
+    served_close(&s);
+    query_release(&command_line);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_begin(data, size);
@@ -126,8 +164,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = 1; at + sizeof(change) <= size; at += sizeof(change))
         apply(forged, (change){data[at], data[at + 1], data[at + 2], data[at + 3], data[at + 4]});
     write_file(index_file, (str){forged, index_size});
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (fuzz_exhaustive || i == data[0] % COUNT_OF(commands))
-            fuzz_run(commands[i], "--files-from", tune);
+    for (size_t i = 0; i < COUNT_OF(questions); i++)
+        if (fuzz_exhaustive || i == data[0] % COUNT_OF(questions))
+            fuzz_run(questions[i], "--files-from", tune);
+    zoom_as_view_does();
     return 0;
 }

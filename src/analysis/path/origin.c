@@ -13,16 +13,29 @@ static const char *const names_of_links[LINK_KINDS] = {
     [LINK_ANIMATION_FRAME] = "animation frame",
 };
 
+/* A socket's heartbeats may go back to the start of the trace. */
+static thread_tasks *tasks_behind(aggregator *agg, const link_origin *link, int64_t until)
+{
+    const bool is_bounded = link->start != UNKNOWN && !(link->flags & LINK_FOLLOWS_SEND);
+    range *wanted = is_bounded ? range_create(agg->pool) : range_of_everything(agg->pool);
+    return wanted && (!is_bounded || range_add(wanted, min64(link->start, until - 1), until))
+               ? thread_tasks_create(agg, wanted)
+               : NULL;
+}
+
 static void add_origin(aggregator *agg, uint32_t thread)
 {
     const trace *t = agg->trace;
     const stretch ran = agg->view->range->last;
-    thread_tasks *tasks = thread_tasks_create(agg, range_of_everything(agg->pool));
+    thread_tasks *tasks = thread_tasks_create(agg, agg->view->range);
     const path_task task = tasks ? task_holding(tasks, thread, ran.start + 1) : NO_TASK;
     if (!is_task(task) || !(task.traits & TASK_HAS_LINK))
         return;
     const task_link link = link_of_task(tasks, task, ran.end - 1);
-    const link_origin from = origin_of_link(tasks, &link, -TIME_LIMIT);
+    thread_tasks *earlier = tasks_behind(agg, &link.origin, ran.end);
+    if (!earlier)
+        return;
+    const link_origin from = origin_of_link(earlier, &link, -TIME_LIMIT);
     const call_frame f = shown_frame(agg, from.frame);
     const str url = url_of_link(tasks, &link);
     const bool has_thread = from.thread != NO_ID;
