@@ -143,6 +143,9 @@ static void add_cautions(report *r)
     if (report_metric(r, STAT_DEEPEST_STACK) >= TRUNCATED_DEPTH)
         caution(r, "stacks were truncated at about 255 frames, so the totals of outer callers are "
                    "too low");
+    /* A track has neither tasks nor samples, whatever was recorded. */
+    if (r->query->options.selectors.tracks.count)
+        return;
     if (is_chrome && report_metric(r, STAT_LAYOUTS) == UNKNOWN)
         caution(r, "no layout, GC or input was recorded: add the category devtools.timeline");
     if (is_chrome && report_metric(r, STAT_LONG_TASKS) == UNKNOWN)
