@@ -18,7 +18,11 @@ void sample_cursor_open_within(sample_cursor *c, uint32_t thread, time_window wa
 /* The next samples, which last until the next call; none at the end. */
 size_t sample_cursor_read(sample_cursor *c, const sample **samples);
 
-/* The same as they stand in the file, without lengths, for sorting them into LANE_SAMPLES. */
+/* For a reader that stops early, so that it still warns of what is wrong with the later samples. */
+void sample_cursor_pass_over_rest(sample_cursor *c);
+
+/* The next samples as they stand in the file, without lengths, for sorting them into LANE_SAMPLES.
+ */
 size_t sample_cursor_read_unsorted(sample_cursor *c, const sample **samples);
 
 #endif
