@@ -54,6 +54,12 @@ static inline bool command_takes(const command *c, const flag *f)
     return !f->own || (c->own_flags & f->own);
 }
 
+static inline bool flag_takes_a_path(const flag *f)
+{
+    const str kind = str_of(f->argument ? f->argument : "");
+    return str_is(kind, "FILE") || str_is(kind, "DIR") || str_is(kind, "PATH");
+}
+
 /* NULL if the command cannot write its result in that format. */
 static inline const result_layout *command_layout(const command *c, format_id format)
 {

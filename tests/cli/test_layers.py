@@ -6,7 +6,8 @@ from support import ROOT
 
 SOURCE = ROOT / "src"
 ORDER = ("base statistics names input json spool format source trace collect resolve filter table replay index "
-         "analysis combine render export options grouping query runs summary command api terminal record server cli").split()
+         "analysis combine render export options grouping query runs summary command api terminal record server mcp "
+         "cli").split()
 # The build makes arrays of the scripts, under the name src/FOLDER/FILE.inc.
 INCLUDED_FOLDER = re.compile(r'^\s*#\s*include\s*"(?:src/)?([^/"]+)/', re.MULTILINE)
 
