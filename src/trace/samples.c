@@ -323,3 +323,10 @@ size_t sample_cursor_read(sample_cursor *c, const sample **samples)
     }
     return 0;
 }
+
+void sample_cursor_pass_over_rest(sample_cursor *c)
+{
+    const sample *ignored;
+    while (!c->ended && !c->profile->is_in_blocks && sample_cursor_read(c, &ignored))
+        continue;
+}
