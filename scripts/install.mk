@@ -99,11 +99,13 @@ deb: all
 archive_of = $(firstword $(wildcard $(LIBRARY_ROOTS:%=%/lib/lib$(1).a)) \
 	$(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
 
-# Debian has ISA-L only as a shared library. Without its archive, zlib does its work.
-WITH_ISAL := $(BUILD)/src/input/gzip.o $(BUILD)/src/render/gzip_blocks.o
-ZLIB_ALONE := $(WITH_ISAL:.o=_zlib_alone.o)
-STATIC_OBJECTS = $(if $(call archive_of,isal),$^,$(filter-out $(WITH_ISAL),$^) $(ZLIB_ALONE))
-STATIC_LIBS = $(filter-out $(if $(call archive_of,isal),,-lisal),$(LIBS))
+# Debian has ISA-L only as a shared library, so there its archive is built first.
+OWN_ISAL := $(BUILD)/isal/libisal.a
+MISSING_ISAL := $(if $(call archive_of,isal),,$(call if_set,$(ISAL),$(OWN_ISAL)))
+STATIC_LIBS = $(if $(MISSING_ISAL),$(filter-out -lisal,$(LIBS)),$(LIBS))
+
+$(OWN_ISAL): scripts/isal.sh
+	@scripts/isal.sh $(@D)
 
 # macOS has no static C library, so there only Homebrew's libraries go in.
 ifeq ($(SYSTEM),Darwin)
@@ -116,9 +118,6 @@ endif
 
 static: $(BUILD)/hotspan-static
 
-$(ZLIB_ALONE): $(BUILD)/%_zlib_alone.o: %.c $(BUILD)/%.o
-	@$(COMPILE) -UHAVE_ISAL -c $< -o $@
-
-$(BUILD)/hotspan-static: $(PROGRAM_OBJECTS) | $(ZLIB_ALONE)
+$(BUILD)/hotspan-static: $(PROGRAM_OBJECTS) $(MISSING_ISAL)
 	@echo "  LD $@"
-	@$(LINK) $(STATIC_OBJECTS) $(STATIC_FLAGS) -o $@
+	@$(LINK) $^ $(STATIC_FLAGS) -o $@
