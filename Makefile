@@ -59,7 +59,8 @@ LIBRARY_LIBS := $(call if_set,$(ISAL),-lisal) -lzstd -lsqlite3 -lpcre2-8 -lz -lm
 LIBS := -levent $(LIBRARY_LIBS)
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
-CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/server/*.c src/terminal/*.c) src/base/system_signals_posix.c
+CLI_SOURCES := $(wildcard src/cli/*.c src/record/*.c src/server/*.c src/mcp/*.c src/terminal/*.c) \
+    src/base/system_signals_posix.c
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(CLI_SOURCES) $(LEFT_OUT),$(wildcard src/*/*.c src/*/*/*.c \
     src/*/*/*/*.c)))
 CLI_OBJECTS := $(call objects_of,$(filter-out src/cli/main.c $(LEFT_OUT),$(CLI_SOURCES)))

@@ -19,5 +19,7 @@ printf '#!/bin/sh\nexec %s /usr/lib/wine/wine64 "%s" "$@"\n' "$fixed_addresses" 
     >"$wrapper"
 chmod +x "$wrapper"
 
-HOTSPAN=$wrapper PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli python3 tests/consumers/test_windows.py
+HOTSPAN=$wrapper PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests/cli \
+    python3 tests/run.py tests/consumers/test_windows.py tests/cli/test_mcp.py
+HOTSPAN=$wrapper .ci/steps/mcp.sh
 if [ -x ../shared/tools/conform ]; then .ci/steps/conform.sh "$wrapper"; fi

@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Callable, Optional, Union
 
+import asking
 import binary_trace
 import browsing
 import inputs
@@ -324,6 +325,15 @@ def library(b: Bench) -> None:
     b.compare("an aggregator on a replay / tree --native", "", own, b.hotspan("tree", "--native", b.trace))
 
 
+def assistant(b: Bench) -> None:
+    sessions = [asking.seconds_of_session(b.hotspan("mcp", b.folder), b.trace) for _ in range(b.rounds)]
+    first = statistics.median(times[0] for times in sessions)
+    for place, title in enumerate(asking.FURTHER, 1):
+        print_row(f"mcp, {title} / the first question",
+                  f"{statistics.median(times[place] / times[0] for times in sessions):.3f}", "0.33",
+                  f"{statistics.median(times[place] for times in sessions):6.3f} s           {first:7.3f} s")
+
+
 def cost_of_recording(b: Bench) -> None:
     if not shutil.which("node"):
         return print_row("a program, recorded / alone", "-", "", "not installed")
@@ -356,7 +366,8 @@ GROUPS = {"simdjson": against_simdjson, "questions": every_question, "release": 
           "serial": serial_share, "index": with_index, "view": viewing, "tools": against_other_tools,
           "forms": other_forms, "perfetto": binary_traces, "profiles": profiles, "scaling": scaling,
           "batches": batches, "names": many_names, "trees": large_trees,
-          "ninja": long_log, "library": library, "record": cost_of_recording, "huge": larger_than_memory}
+          "ninja": long_log, "library": library, "mcp": assistant, "record": cost_of_recording,
+          "huge": larger_than_memory}
 FOR_A_GIVEN_TRACE = ["simdjson", "questions", "release", "serial", "index", "tools", "library"]
 
 

@@ -41,6 +41,16 @@ function packPlatform(os, cpu, files) {
   return name;
 }
 
+/**
+ * @param {string} from a path in the source
+ * @returns {string[]} the files at or beneath it
+ */
+function filesAt(from) {
+  if (!fs.statSync(path.join(root, from)).isDirectory()) return [from];
+  return fs.readdirSync(path.join(root, from)).flatMap((name) => filesAt(`${from}/${name}`));
+}
+
+const manual = ['README.md', 'SKILL.md', 'CHANGELOG.md', 'docs', 'include'].flatMap(filesAt);
 fs.rmSync(folder, { recursive: true, force: true });
 const platforms = [packPlatform(process.platform, process.arch, { 'bin/hotspan': nativeBinary })];
 if (windowsFiles.length) {
@@ -55,5 +65,5 @@ pack('hotspan', {
   optionalDependencies: Object.fromEntries(platforms.map((name) => [name, version])),
 }, {
   'bin/hotspan.mjs': path.join(root, 'scripts/npm/launcher.mjs'),
-  'README.md': path.join(root, 'README.md'),
+  ...Object.fromEntries(manual.map((file) => [file, path.join(root, file)])),
 });

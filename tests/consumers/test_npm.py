@@ -2,6 +2,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -45,6 +46,19 @@ class Npm(TestCase):
         for tarball in PACKED.glob("*.tgz"):
             self.assertLessEqual({b"package/LICENSE", b"package/notices.txt"},
                                  set(run("tar", "-tf", tarball).stdout.split()))
+
+    def test_the_skill_and_the_manual_are_there_and_their_links_work(self):
+        package = self.project / "node_modules/hotspan"
+        pages = list(package.rglob("*.md"))
+        self.assertLessEqual({package / "SKILL.md", package / "docs/assistants.md"}, set(pages))
+        self.assertEqual([(page.name, path) for page in pages
+                          for path in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text())
+                          if not (page.parent / path).exists()], [])
+
+    def test_the_sdks_client_drives_mcp(self):
+        done = run("node", "--test", ROOT / "tests/consumers/mcp.test.mjs",
+                   env={**os.environ, "HOTSPAN": str(self.launcher)})
+        self.assertEqual(done.returncode, 0, done.stdout.decode())
 
     def test_streams_and_status_pass_through(self):
         done = run(self.launcher, "top", "-", "-f", "csv", input=PANEL.read_bytes())
