@@ -3,6 +3,7 @@ import { counterLanes } from '../html/counter_lanes.js';
 import { showTip } from '../html/dom.js';
 import { eventLanes } from '../html/event_lanes.js';
 import { bringOnScreen } from '../html/focus.js';
+import { nameOmissions } from '../html/notes.js';
 import { report } from '../html/report.js';
 import { GUTTER } from '../html/scale.js';
 import { changeQuietly, setting } from '../html/settings.js';
@@ -26,6 +27,9 @@ const MOST_TRACKS_ON_TOP = 8;
 /** Lanes this near to the screen get their bars too. */
 const SPARE_HEIGHT = 100;
 
+/** A closed lane makes do with a coarser chart, since a screen holds many. */
+const PIXELS_OF_A_MINIATURE_GRAIN = 2;
+
 const LIVE_HINT = 'The wheel zooms, or scrolls over the names. A drag pans, and with Shift chooses a range. Click a name to open its thread.';
 
 export class LiveTimeline extends Timeline {
@@ -36,8 +40,8 @@ export class LiveTimeline extends Timeline {
         this.status.className = 'dim';
         this.path = new PathLane(this);
         this.events = new ServedEvents((isOfWhole) => (isOfWhole ? refreshChoice() : this.rearrange()));
-        /** One for the closed lanes and one for the open, which need more levels. */
-        this.bars = [false, true].map(() => new ServedBars(() => this.redraw()));
+        this.openBars = new ServedBars(1, () => this.redraw());
+        this.closedBars = new ServedBars(PIXELS_OF_A_MINIATURE_GRAIN, () => this.redraw());
         this.threadLanes = report.charts.map((_, index) => new ThreadLane(index, this));
         this.eventGroup = new GroupLane('Events', '', [], () => this.rearrange());
         this.groups = [this.eventGroup, ...this.groupByProcess()];
@@ -156,7 +160,6 @@ export class LiveTimeline extends Timeline {
         if (choice.thread !== this.choice?.thread) this.trackHeights.clear();
         this.events.setThread(choice.thread);
         this.overview.setThread(choice.thread);
-        this.eventGroup.note = report.threads[choice.thread].name;
         this.path.follow(choice);
         this.arrangeLanes();
     }
@@ -197,10 +200,13 @@ export class LiveTimeline extends Timeline {
 
     redraw() {
         if (!this.choice) return;
-        this.events.follow(this.view);
         this.measureInPlace();
         // The server works while the page draws what it has.
-        this.charts.element.ariaBusy = String(!this.askForBars());
+        const hasBars = this.askForBars();
+        this.charts.element.ariaBusy = String(!hasBars);
+        this.events.follow(this.view, hasBars);
+        const omitted = nameOmissions(this.events.omitted).join(', ');
+        this.eventGroup.note = `${report.threads[this.choice.thread].name}${omitted && ` · Zoom in for ${omitted}`}`;
         super.redraw();
         this.drawOrigin();
     }
@@ -214,7 +220,10 @@ export class LiveTimeline extends Timeline {
         const shown = lanes.flatMap((lane, i) =>
             (lane instanceof ThreadLane && tops[i] < bottom && tops[i + 1] > top ? [{ lane, depths: lane.depthsAbove(lowest - tops[i]) }] : []));
         const scale = this.scale();
-        return this.bars.map((bars, isOpen) => bars.follow(shown.filter(({ lane }) => lane.isOpen === Boolean(isOpen)), scale)).every(Boolean);
+        const [open, closed] = [true, false].map((isOpen) => shown.filter(({ lane }) => lane.isOpen === isOpen));
+        const hasOpen = this.openBars.follow(open, scale);
+        // Until the open lanes have a height, it is not known which others are on screen.
+        return open.every(({ lane }) => lane.coverage) && this.closedBars.follow(closed, scale) && hasOpen;
     }
 
     /** A curve from where the chosen bar was scheduled to its start. */
@@ -235,8 +244,8 @@ export class LiveTimeline extends Timeline {
         if (origin.start >= scale.start) context.fill(new Path2D(`M${from.x - 3} ${from.y}a3 3 0 1 0 6 0a3 3 0 1 0 -6 0`));
     }
 
+    /** No detail ever runs out. */
     describeDetail() {
-        const isThinned = this.events.isThinned && !this.eventGroup.isFolded;
-        this.status.textContent = `${LIVE_HINT}${isThinned ? ' Zoom in for shorter events.' : ''}`;
+        if (!this.status.textContent) this.status.textContent = LIVE_HINT;
     }
 }

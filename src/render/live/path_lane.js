@@ -50,7 +50,7 @@ export class PathLane {
     /** @param {import('./live_timeline.js').LiveTimeline} timeline */
     constructor(timeline) {
         this.timeline = timeline;
-        this.channel = new Channel('path');
+        this.channel = new Channel('path', { isOptional: true });
         this.title = '';
         /** @type {Step[]} */
         this.steps = [];

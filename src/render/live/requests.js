@@ -16,7 +16,9 @@ const busyChannels = new Set();
 /** @type {Map<Channel, () => void>} The slow ones that wait for a connection, and what sends each. */
 const queuedChannels = new Map();
 
+/** The chart comes first, since all requests share the machine's cores. */
 function sendQueued() {
+    if ([...busyChannels].some(({ name }) => name === 'bars')) return;
     for (const [channel, send] of queuedChannels) {
         if ([...busyChannels].filter(({ isSlow, isSent }) => isSlow && isSent).length >= MOST_SLOW_REQUESTS) break;
         queuedChannels.delete(channel);
@@ -41,12 +43,13 @@ export function addressOf(name, parameters) {
 /**
  * @param {string} address
  * @param {AbortSignal} signal
- * @returns {Promise<{answer?: any, problem?: string}>}
+ * @returns {Promise<{answer?: any, problem?: string, isRefusal?: boolean}>}
  */
 async function fetchAnswer(address, signal) {
     try {
         const response = await fetch(address, { signal });
-        return response.ok ? { answer: await response.json() } : { problem: (await response.text()).trim() || response.statusText };
+        if (response.ok) return { answer: await response.json() };
+        return { problem: (await response.text()).trim() || response.statusText, isRefusal: response.status === 400 };
     } catch {
         return { problem: SERVER_IS_GONE };
     }
@@ -55,12 +58,14 @@ async function fetchAnswer(address, signal) {
 export class Channel {
     /**
      * @param {string} name Of what it asks for.
-     * @param {{isSlow?: boolean, restMs?: number}} manner With `restMs`, a question is sent only once it has stood so long.
+     * @param {{isSlow?: boolean, restMs?: number, isOptional?: boolean}} manner With `restMs`, a question is sent only once it
+     *     has stood so long. An optional one may not apply to the trace, and its refusal is then not shown.
      */
-    constructor(name, { isSlow = true, restMs = 0 } = {}) {
+    constructor(name, { isSlow = true, restMs = 0, isOptional = false } = {}) {
         this.name = name;
         this.isSlow = isSlow;
         this.restMs = restMs;
+        this.isOptional = isOptional;
         this.isSent = false;
         /** Of the last question, also once it is answered. */
         this.address = '';
@@ -85,9 +90,9 @@ export class Channel {
         const { signal } = (this.controller = new AbortController());
         const send = async () => {
             this.isSent = true;
-            const { answer, problem } = await fetchAnswer(address, signal);
+            const { answer, problem, isRefusal } = await fetchAnswer(address, signal);
             if (signal.aborted) return;
-            if (problem) problems.set(this, problem);
+            if (problem && !(isRefusal && this.isOptional)) problems.set(this, problem);
             this.release();
             if (problem) onProblem();
             else onAnswer(answer);
@@ -96,7 +101,7 @@ export class Channel {
             if (signal.aborted) return;
             if (this.isSlow) queuedChannels.set(this, send);
             else send();
-            sendQueued();
+            queueMicrotask(sendQueued);
         };
         busyChannels.add(this);
         showChannels();
@@ -117,7 +122,7 @@ export class Channel {
         this.isSent = false;
         busyChannels.delete(this);
         queuedChannels.delete(this);
-        sendQueued();
+        queueMicrotask(sendQueued);
         showChannels();
     }
 }

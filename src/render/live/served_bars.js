@@ -49,8 +49,12 @@ function barsByDepth(numbers, frames) {
 }
 
 export class ServedBars {
-    /** @param {() => void} onChange */
-    constructor(onChange) {
+    /**
+     * @param {number} grain Bars of fewer pixels may be merged.
+     * @param {() => void} onChange
+     */
+    constructor(grain, onChange) {
+        this.grain = grain;
         this.onChange = onChange;
         this.channel = new Channel('bars', { isSlow: false });
         /** @type {(Coverage & {lanes: ThreadLane[]}) | undefined} */
@@ -74,7 +78,8 @@ export class ServedBars {
      * @param {import('../html/scale.js').Scale} scale
      */
     follow(shown, scale) {
-        const { start, end, perPixel } = scale;
+        const { start, end } = scale;
+        const perPixel = scale.perPixel * this.grain;
         const lacking = shown.filter(({ lane, depths }) => !covers(lane.coverage, { start, end, perPixel, depths })).slice(0, MOST_CHARTS_AT_ONCE);
         if (!lacking.length) {
             this.channel.drop();

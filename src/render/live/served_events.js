@@ -11,9 +11,9 @@ import { Channel } from './requests.js';
  */
 
 /** These are not asked for at every step of a zoom. */
-const REST_BEFORE_EVENTS_MS = 120;
+const REST_BEFORE_EVENTS_MS = 200;
 
-const lacksEvents = (/** @type {Tracks} */ { omitted }) => omitted.some(({ kind }) => kind !== 'counter');
+const omittedEvents = (/** @type {Tracks} */ { omitted }) => omitted.filter(({ kind }) => kind !== 'counter');
 const keyOfEvent = (/** @type {Happening} */ { kind, start, dur, id, name }) => [kind, start, dur, id, name].join('\n');
 
 /**
@@ -62,8 +62,8 @@ export class ServedEvents {
         this.thread = NaN;
         /** @type {Tracks | undefined} */
         this.whole = undefined;
-        /** Whether a closer zoom would bring more events. */
-        this.isThinned = false;
+        /** @type {typeof report.omitted} What a closer zoom would bring. */
+        this.omitted = [];
     }
 
     /** @param {number} thread */
@@ -101,23 +101,29 @@ export class ServedEvents {
      * @param {Tracks} [near] Of the stretch on view.
      */
     publish(whole, near) {
-        this.isThinned = lacksEvents(near ?? whole);
+        this.omitted = omittedEvents(near ?? whole);
         report.events = [...new Set([...whole.events, ...(near?.events ?? [])])];
         report.counters = near ? withFinerPoints(whole.counters, near.counters) : whole.counters;
     }
 
-    /** @param {Stretch} view */
-    follow({ start, end }) {
+    /**
+     * @param {Stretch} view
+     * @param {boolean} hasBars Whether the chart is whole, which comes first.
+     */
+    follow({ start, end }, hasBars) {
         const { whole, channels } = this;
+        const stretch = { thread: this.thread, start: start.toFixed(3), end: end.toFixed(3) };
         const showsAll = start <= report.whole.start && end >= report.whole.end;
-        if (!whole || showsAll || !(lacksEvents(whole) || whole.counters.length)) {
-            this.isThinned = whole !== undefined && lacksEvents(whole);
+        if (!whole || showsAll || !(omittedEvents(whole).length || whole.counters.length)) {
+            this.omitted = whole ? omittedEvents(whole) : [];
             channels.near.drop();
-            return;
+        } else if (hasBars) {
+            channels.near.ask(stretch, (answer) => {
+                this.publish(whole, this.tracksOf(answer));
+                this.onChange(false);
+            });
+        } else if (channels.near.isBusy()) {
+            channels.near.drop();
         }
-        channels.near.ask({ thread: this.thread, start: start.toFixed(3), end: end.toFixed(3) }, (answer) => {
-            this.publish(whole, this.tracksOf(answer));
-            this.onChange(false);
-        });
     }
 }
