@@ -11,6 +11,8 @@ import { formatMoment } from './wording.js';
  */
 
 const COUNTER_HEIGHT = 46;
+const LINE_WIDTH = 1.25;
+const COUNTER_FORMAT = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const SERIES_PER_LANE = 4;
 const SERIES_COLORS = ['#3d86d6', '#2f9e62', '#d98a1f', '#b45fc9'];
 
@@ -22,7 +24,7 @@ const PAGE_COUNTERS = { jsHeapSizeUsed: 'heap', nodes: 'DOM nodes', jsEventListe
  * @param {number} value
  */
 function formatValue({ points }, value) {
-    return points[0].key === 'jsHeapSizeUsed' ? formatBytes(value) : value.toLocaleString('en', { maximumFractionDigits: 2 });
+    return points[0].key === 'jsHeapSizeUsed' ? formatBytes(value) : COUNTER_FORMAT.format(value);
 }
 
 /**
@@ -47,15 +49,22 @@ function counterLane(all) {
             for (const series of all) {
                 const { points, least, most, color } = series;
                 const first = Math.max(0, pointAt(series, scale.start));
-                context.beginPath();
-                for (let i = first; i < points.length && points[i].time < scale.end; i++) {
-                    const y = top + COUNTER_HEIGHT - 2 - (COUNTER_HEIGHT - 19) * ((points[i].value - least) / (most - least || 1));
-                    context.lineTo(scale.x(points[i].time), y);
-                    context.lineTo(scale.x(points[i + 1]?.time ?? scale.end), y);
+                const yOf = (/** @type {number} */ value) =>
+                    top + COUNTER_HEIGHT - 2 - (COUNTER_HEIGHT - 19) * ((value - least) / (most - least || 1));
+                // Rectangles are far quicker than one line of thousands of steps. The steps in one pixel make one.
+                context.fillStyle = color;
+                for (let i = first, y = yOf(points[first].value); i < points.length && points[i].time < scale.end;) {
+                    const x = scale.x(points[i].time);
+                    let [upper, lower] = [y, y];
+                    do {
+                        y = yOf(points[i++].value);
+                        upper = Math.min(upper, y);
+                        lower = Math.max(lower, y);
+                    } while (points[i]?.time < scale.time(x + 1));
+                    context.fillRect(x, upper - LINE_WIDTH / 2, LINE_WIDTH, lower - upper + LINE_WIDTH);
+                    context.fillRect(x, y - LINE_WIDTH / 2, scale.x(points[i]?.time ?? scale.end) - x, LINE_WIDTH);
                 }
-                Object.assign(context, { strokeStyle: color, lineWidth: 1.25 });
-                context.stroke();
-                const peak = Math.max(...points.map(({ value }) => value));
+                const peak = most || Math.max(...points.map(({ value }) => value));
                 left += surface.text(series.name, left, top + 9, scale.right - left, color) + 4;
                 left += surface.text(`up to ${formatValue(series, peak)}`, left, top + 9, scale.right - left, DIM_TEXT) + 16;
             }

@@ -44,6 +44,8 @@ export class Overview {
         this.surface.setHeight(OVERVIEW_HEIGHT);
         /** @type {Bucket[]} */
         this.buckets = [];
+        /** @type {{buckets: Bucket[], picture: HTMLCanvasElement} | undefined} The activity, which no zoom changes. */
+        this.drawn = undefined;
     }
 
     /** @param {number} thread */
@@ -69,14 +71,14 @@ export class Overview {
         const known = ACTIVITIES.filter(([name]) => buckets.some((bucket) => bucket[name] > 0));
         for (let count = known.length + 1; count > 0; count--) {
             const [name, color] = known[count - 1] ?? (known.length ? ['', '#88899666'] : [hasOnlySpans() ? 'open spans' : hasSteps ? 'running' : 'busy', '#8fbff0']);
-            surface.context.beginPath();
+            // Without a graphics card, one path of all of them is far slower than a rectangle for each.
+            surface.context.fillStyle = color;
             for (const bucket of buckets) {
                 const time = count > known.length ? bucket.busy : known.slice(0, count).reduce((sum, [own]) => sum + bucket[own], 0);
-                const x = scale.x(bucket.start);
-                surface.context.rect(x, OVERVIEW_HEIGHT, scale.x(bucket.start + bucket.dur) - x, ((AXIS_HEIGHT - OVERVIEW_HEIGHT) * time) / full);
+                const [left, right] = [bucket.start, bucket.start + bucket.dur].map((own) => Math.round(scale.x(own) * devicePixelRatio));
+                surface.context.fillRect(left / devicePixelRatio, OVERVIEW_HEIGHT, Math.max(1, right - left) / devicePixelRatio,
+                    ((AXIS_HEIGHT - OVERVIEW_HEIGHT) * time) / full);
             }
-            surface.context.fillStyle = color;
-            surface.context.fill();
             if (!name || !buckets.some(({ busy }) => busy > 0)) continue;
             surface.fill(0, 4 + count * 12, 8, 8, color);
             surface.text(name === 'gc' ? 'GC' : name, 12, 8.5 + count * 12, GUTTER - 14, DIM_TEXT);
@@ -91,8 +93,15 @@ export class Overview {
         const { surface } = this;
         surface.begin();
         const scale = this.scale();
-        scale.drawTicks(surface, AXIS_HEIGHT / 2);
-        this.drawActivity(scale);
+        const { canvas, canvas: { width, height } } = surface;
+        if (this.drawn?.buckets === this.buckets && this.drawn.picture.width === width) {
+            surface.context.drawImage(this.drawn.picture, 0, 0, width / devicePixelRatio, height / devicePixelRatio);
+        } else if (width && height) {
+            scale.drawTicks(surface, AXIS_HEIGHT / 2);
+            this.drawActivity(scale);
+            this.drawn = { buckets: this.buckets, picture: make('canvas', { width, height }) };
+            this.drawn.picture.getContext('2d')?.drawImage(canvas, 0, 0);
+        }
         for (const { start, end } of chosen) {
             surface.fill(scale.x(start), AXIS_HEIGHT, Math.max(1, scale.x(end) - scale.x(start)), OVERVIEW_HEIGHT, `${ACCENT}22`);
         }
