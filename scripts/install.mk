@@ -25,7 +25,7 @@ endif
 LDCONFIG ?= ldconfig
 
 MANUAL := $(addprefix $(BUILD)/manual/hotspan.,1 bash zsh fish)
-DOCUMENTS := $(wildcard README.md CHANGELOG.md LICENSE docs/*.* docs/*/*.*)
+DOCUMENTS := $(wildcard README.md SKILL.md CHANGELOG.md LICENSE docs/*.* docs/*/*.*)
 
 manual: $(MANUAL)
 
