@@ -77,7 +77,7 @@ void print_man_page(void)
     puts(".TH HOTSPAN 1 \"\" \"hotspan " HOTSPAN_VERSION "\" \"User Commands\"\n"
          ".nh\n.ad l\n"
          ".SH NAME\n"
-         "hotspan \\- say where the time went in a V8 CPU profile or a Trace Event file\n"
+         "hotspan \\- say where the time went in a V8 profile, or a Chrome or Perfetto trace\n"
          ".SH SYNOPSIS\n"
          "\\fBhotspan\\fR [\\fICOMMAND\\fR] [\\fIFLAG\\fR]... \\fIFILE\\fR...\n"
          ".SH DESCRIPTION\n"
