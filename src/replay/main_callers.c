@@ -23,12 +23,30 @@ static bool add_call(call_times *calls, pool *p, call_time call)
     return true;
 }
 
+/* By stack: 2 more than the nearest stack at or above it that has a URL, where NO_ID gives 1. Few
+ * are asked for, so they are 0 until then. */
+typedef uint32_t known_callers;
+
+static uint32_t nearest_with_url(aggregator *agg, known_callers *known, uint32_t from)
+{
+    uint32_t stack = from;
+    for (; stack != ROOT_STACK && !known[stack]; stack = stack_in(agg, stack)->parent) {
+        const uint32_t frame = stack_in(agg, stack)->frame;
+        if (shown_frame(agg, frame).url.len && !selection_hides_frame(agg->view->selection, frame))
+            break;
+    }
+    const uint32_t found = stack == ROOT_STACK ? NO_ID : known[stack] ? known[stack] - 2 : stack;
+    for (; from != stack; from = stack_in(agg, from)->parent)
+        known[from] = found + 2;
+    return found;
+}
+
 /* Apps wrap a built-in under its own name, as in window.setTimeout, and that names no cause. */
-static uint32_t caller_past_wrappers(aggregator *agg, const uint32_t *nearest, uint32_t stack)
+static uint32_t caller_past_wrappers(aggregator *agg, known_callers *known, uint32_t stack,
+                                     uint32_t caller)
 {
     const str builtin = shown_frame(agg, stack_in(agg, stack)->frame).name;
-    uint32_t caller = nearest[stack];
-    const uint32_t above = nearest[stack_in(agg, caller)->parent];
+    const uint32_t above = nearest_with_url(agg, known, stack_in(agg, caller)->parent);
     const str name = shown_frame(agg, stack_in(agg, caller)->frame).name;
     const char *dot = str_find_last(name, ".");
     if (above != NO_ID && str_equal(dot ? str_between(dot + 1, str_end(name)) : name, builtin))
@@ -39,27 +57,23 @@ static uint32_t caller_past_wrappers(aggregator *agg, const uint32_t *nearest, u
 static bool add_up_calls(aggregator *agg, pool *p, call_times *calls)
 {
     const stack_times *times = agg->state;
-    selection *chosen = agg->view->selection;
-    uint32_t *nearest = POOL_ARRAY(p, uint32_t, times->by_stack.count + 1); /* stack with a URL */
-    if (!nearest)
-        return false;
-    nearest[ROOT_STACK] = NO_ID;
-    for (uint32_t stack = ROOT_STACK + 1; stack < times->by_stack.count; stack++) {
+    known_callers *known = POOL_ARRAY(p, known_callers, times->by_stack.count + 1);
+    for (uint32_t stack = ROOT_STACK + 1; known && stack < times->by_stack.count; stack++) {
+        const int64_t self = times->by_stack.items[stack].self;
+        if (!self)
+            continue;
         const call_stack *own = stack_in(agg, stack);
         const uint32_t frame = trace_shown_frame(agg->trace, own->frame);
-        const int64_t self = times->by_stack.items[stack].self;
-        nearest[stack] = nearest[own->parent];
-        if (shown_frame(agg, own->frame).url.len) {
-            if (!selection_hides_frame(chosen, own->frame))
-                nearest[stack] = stack;
-        } else if (self && nearest[stack] != NO_ID && own->kind == STACK_CODE &&
-                   !stack_frame_is_event(chosen->stacks, frame) &&
-                   !add_call(calls, p,
-                             (call_time){frame, caller_past_wrappers(agg, nearest, stack), self})) {
+        if (own->kind != STACK_CODE || shown_frame(agg, own->frame).url.len ||
+            stack_frame_is_event(agg->view->selection->stacks, frame))
+            continue;
+        const uint32_t caller = nearest_with_url(agg, known, own->parent);
+        if (caller != NO_ID &&
+            !add_call(calls, p,
+                      (call_time){frame, caller_past_wrappers(agg, known, stack, caller), self}))
             return false;
-        }
     }
-    return true;
+    return known != NULL;
 }
 
 static bool outweighs(const trace *t, const call_time *a, const call_time *b)

@@ -32,7 +32,7 @@ bool numbers_pack(buffer *out, const int64_t *values, size_t count)
     return true;
 }
 
-static size_t numbers_unpack(str *packed, int64_t values[NUMBERS_AT_MOST])
+size_t numbers_unpack(str *packed, int64_t values[NUMBERS_AT_MOST])
 {
     group_header header;
     memcpy(&header, packed->ptr, sizeof header);

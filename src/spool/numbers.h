@@ -9,6 +9,9 @@
 enum { NUMBERS_AT_MOST = 1024 };
 bool numbers_pack(buffer *out, const int64_t *values, size_t count);
 
+/* Takes the first group from padded bytes, and says how many values it has. */
+size_t numbers_unpack(str *packed, int64_t values[NUMBERS_AT_MOST]);
+
 /* All zero is empty. */
 typedef struct {
     chain chain;
