@@ -28,10 +28,13 @@ typedef struct {
     buffer name, url; /* of a slice */
 } level;
 
+/* What a chart needs of a stack, close together. */
 typedef struct {
-    uint32_t stack;
-    uint32_t depth; /* how many of its frames are not hidden */
-} chain_link;
+    uint32_t parent;
+    uint32_t frame;  /* as it is shown; NO_ID if it is hidden */
+    uint32_t length; /* how many frames it has, which is its place in a chain */
+    uint32_t depth;  /* how many of them are not hidden */
+} chart_stack;
 
 typedef struct {
     aggregator *agg;
@@ -45,9 +48,11 @@ typedef struct {
     bar_thinner thinner;
     chart_focus even; /* a stretch in which no focus starts or ends */
 
-    VEC(chain_link) chain; /* the stack of the last sample, and before it those of its callers */
-    id_map places;         /* by stack: where it last stood in the chain */
-    VEC(uint32_t) fresh;   /* the stacks that a sample adds to it, innermost first */
+    size_t least_class; /* in the first replay: bars below it can no longer be kept */
+    uint64_t bars_above;
+
+    VEC(chart_stack) stacks;
+    VEC(uint32_t) chain; /* the stack of the last sample, and before it those of its callers */
     nest nest;
     subject_finder subjects;
 } chart_state;
@@ -115,27 +120,76 @@ static void write_bar(chart_state *state, const chart_bar *bar, const level *own
                       NULL_CELL, false);
 }
 
-static void close_down_to(chart_state *state, size_t depth)
+ALWAYS_INLINE chart_bar bar_at(chart_state *state, size_t depth)
 {
-    const int64_t zero = state->agg->trace->zero;
-    while (state->depth > depth) {
-        const level *own = &state->levels.items[--state->depth];
-        const chart_bar bar = {own->start - zero,
-                               state->now - zero,
-                               state->now - own->start,
-                               (uint32_t)state->depth,
-                               0,
-                               magnification_of(state, own->start, state->now)};
-        if (state->options->visit)
-            state->options->visit(state->options->visitor_state, &bar,
-                                  &(bar_subject){state->is_sampled ? own->frame : NO_ID,
-                                                 buffer_str(&own->name), buffer_str(&own->url)});
-        else if (state->options->histogram)
-            state->options
-                ->histogram[min_size(class_of(chart_bar_weight(&bar)), WEIGHT_CLASSES - 1)]++;
-        else if (thinner_keeps(&state->thinner, &bar))
-            write_bar(state, &bar, own);
+    const int64_t zero = state->agg->trace->zero, start = state->levels.items[depth].start;
+    return (chart_bar){start - zero,
+                       state->now - zero,
+                       state->now - start,
+                       (uint32_t)depth,
+                       0,
+                       magnification_of(state, start, state->now)};
+}
+
+/* A bar never weighs more than its parent, so these two stop at the first that is too light. */
+
+static void weigh_bars_from(chart_state *state, size_t depth)
+{
+    uint64_t *histogram = state->options->histogram;
+    for (; depth < state->depth; depth++) {
+        const chart_bar bar = bar_at(state, depth);
+        const double weight = chart_bar_weight(&bar);
+        if (weight < state->thinner.detail.least_weight)
+            return;
+        const size_t own = min_size(class_of(weight), WEIGHT_CLASSES - 1);
+        histogram[own]++;
+        state->bars_above += own > state->least_class;
+        while (state->bars_above > state->options->asked->most_bars) {
+            state->bars_above -= histogram[++state->least_class];
+            if (state->least_class >= CLASSES_PER_DOUBLING)
+                state->thinner.detail.least_weight = least_of_class(state->least_class);
+        }
     }
+}
+
+static void write_bars_from(chart_state *state, size_t depth)
+{
+    size_t lost = depth;
+    for (; lost < state->depth; lost++) {
+        const chart_bar bar = bar_at(state, lost);
+        if (chart_bar_weight(&bar) < state->thinner.detail.least_weight) {
+            thinner_drop_nested(&state->thinner, &bar, (uint32_t)(state->depth - lost));
+            break;
+        }
+    }
+    while (lost-- > depth) {
+        const chart_bar bar = bar_at(state, lost);
+        write_bar(state, &bar, &state->levels.items[lost]);
+    }
+}
+
+static void visit_bars_from(chart_state *state, size_t depth)
+{
+    for (size_t at = state->depth; at-- > depth;) {
+        const level *own = &state->levels.items[at];
+        const chart_bar bar = bar_at(state, at);
+        state->options->visit(state->options->visitor_state, &bar,
+                              &(bar_subject){state->is_sampled ? own->frame : NO_ID,
+                                             buffer_str(&own->name), buffer_str(&own->url)});
+    }
+}
+
+ALWAYS_INLINE void close_down_to(chart_state *state, size_t depth)
+{
+    if (state->depth <= depth)
+        return;
+    if (state->options->visit)
+        visit_bars_from(state, depth);
+    else if (state->options->histogram)
+        weigh_bars_from(state, depth);
+    else
+        write_bars_from(state, depth);
+    state->depth = depth;
 }
 
 /* The first `depth` levels run from `from` to `to` on the range's clock. A gap ends all bars. */
@@ -161,57 +215,64 @@ static void run_for(chart_state *state, size_t depth, int64_t from, int64_t to)
 
 /* Samples */
 
-static size_t depth_of_chain(const chart_state *state)
-{
-    return state->chain.count ? VEC_LAST(state->chain).depth : 0;
-}
-
-static bool extend_chain(chart_state *state, uint32_t stack)
+/* A parent's id is below its children's. */
+static bool learn_new_stacks(chart_state *state)
 {
     aggregator *agg = state->agg;
     selection *chosen = agg->view->selection;
-    const uint32_t frame = stack_in(agg, stack)->frame;
-    size_t depth = depth_of_chain(state);
-    if (!(chosen->filters_stacks && selection_hides_frame(chosen, frame))) {
-        if (!VEC_COVER(agg->pool, state->levels, depth))
+    for (uint32_t id = (uint32_t)state->stacks.count; id < stacks_so_far(agg); id++) {
+        chart_stack added = {0};
+        if (id != ROOT_STACK) {
+            const call_stack own = *stack_in(agg, id);
+            const chart_stack *parent = &state->stacks.items[own.parent];
+            const bool is_hidden =
+                chosen->filters_stacks && selection_hides_frame(chosen, own.frame);
+            added = (chart_stack){own.parent,
+                                  is_hidden ? NO_ID : trace_shown_frame(agg->trace, own.frame),
+                                  parent->length + 1, parent->depth + !is_hidden};
+        }
+        if (!VEC_PUSH(agg->pool, state->stacks, added))
             return false;
-        if (state->levels.items[depth].frame != trace_shown_frame(agg->trace, frame))
-            close_down_to(state, depth);
-        state->levels.items[depth++].frame = trace_shown_frame(agg->trace, frame);
     }
-    return id_map_set(&state->places, agg->pool, stack, (uint32_t)state->chain.count) != NO_ID &&
-           VEC_PUSH(agg->pool, state->chain, (chain_link){stack, (uint32_t)depth});
+    return true;
 }
 
 /* Visits only the frames in which it differs from the last, however deep both are. */
 static bool take_stack(chart_state *state, uint32_t stack)
 {
-    size_t shared = 0;
-    for (; stack != ROOT_STACK; stack = stack_in(state->agg, stack)->parent) {
-        const uint32_t place = id_map_get(&state->places, stack);
-        if (place < state->chain.count && state->chain.items[place].stack == stack) {
-            shared = (size_t)place + 1;
-            break;
-        }
-        if (!VEC_PUSH(state->agg->pool, state->fresh, stack))
-            return false;
+    const chart_stack *stacks = state->stacks.items;
+    const size_t length = stacks[stack].length, known = state->chain.count;
+    if (!VEC_RESERVE(state->agg->pool, state->chain, length + 1) ||
+        !VEC_COVER(state->agg->pool, state->levels, stacks[stack].depth))
+        return false;
+    uint32_t *links = state->chain.items;
+    size_t place = length;
+    for (; place > 0 && !(place <= known && links[place - 1] == stack);
+         stack = stacks[stack].parent)
+        links[--place] = stack;
+    state->chain.count = length;
+    for (level *own = &state->levels.items[stacks[stack].depth]; place < length; place++) {
+        const chart_stack *added = &stacks[links[place]];
+        if (added->frame == NO_ID)
+            continue;
+        if (added->depth <= state->depth && own->frame != added->frame)
+            close_down_to(state, added->depth - 1);
+        own++->frame = added->frame;
     }
-    state->chain.count = shared;
-    while (state->fresh.count)
-        if (!extend_chain(state, state->fresh.items[--state->fresh.count]))
-            return false;
     return true;
 }
 
 static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
     chart_state *state = agg->state;
+    if (job_failed(agg->job) || !learn_new_stacks(state))
+        return;
     for (const seen_sample *s = samples; s < samples + count; s++) {
         if (s->to <= s->from || s->stack == NO_ID || sample_kind(agg->view, s) == STACK_IDLE)
             continue;
-        if (job_failed(agg->job) || !take_stack(state, s->stack))
+        if (!take_stack(state, s->stack))
             return;
-        run_for(state, depth_of_chain(state), s->from, s->to);
+        run_for(state, state->stacks.items[s->stack].depth, s->from, s->to);
     }
 }
 

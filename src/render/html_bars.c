@@ -1,9 +1,9 @@
 #include "render/html_bars.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "table/chart_bars.h"
+#include "json/number.h"
 
 /* After this many, only fillers are left, however deep the stacks around a focus are. */
 enum { MOST_HALVINGS_WITH_BARS = 10 };
@@ -16,6 +16,12 @@ typedef struct {
     VEC(int64_t) starts; /* by depth: of the first child of the bar that ends next above it */
 } bar_writer;
 
+static void put_time(output *out, int64_t ns)
+{
+    buffer_add_char(&out->text, ',');
+    json_add_micros(&out->text, ns);
+}
+
 /* Times are written as differences, most of which are 0. */
 static void put_bar(bar_writer *b, const chart_bar *bar, int64_t frame)
 {
@@ -27,10 +33,14 @@ static void put_bar(bar_writer *b, const chart_bar *bar, int64_t frame)
     const int64_t lead =
                       has_children ? b->starts.items[depth + 1] - bar->start : bar->start - b->end,
                   tail = has_children ? bar->end - b->end : bar->end - bar->start;
-    putf(out, "%s%" PRId64 ",%" PRId64 ",%s,%s", b->has_begun ? "," : "", depth - b->depth, frame,
-         format_micros(lead).text, format_micros(tail).text);
+    put(out, b->has_begun ? "," : "");
+    json_add_integer(&out->text, depth - b->depth);
+    buffer_add_char(&out->text, ',');
+    json_add_integer(&out->text, frame);
+    put_time(out, lead);
+    put_time(out, tail);
     if (bar->rows)
-        putf(out, ",%s", format_micros(bar->end - bar->start - bar->busy).text);
+        put_time(out, bar->end - bar->start - bar->busy);
     for (int64_t below = b->depth + 1; below <= depth; below++)
         b->starts.items[below] = UNKNOWN;
     if (b->starts.items[depth] == UNKNOWN)

@@ -64,3 +64,13 @@ bool thinner_keeps(bar_thinner *t, const chart_bar *bar)
     }
     return false;
 }
+
+void thinner_drop_nested(bar_thinner *t, const chart_bar *outermost_bar, uint32_t count)
+{
+    chart_bar lost = *outermost_bar;
+    lost.rows = count;
+    for (; t->fillers.count && VEC_LAST(t->fillers).depth > lost.depth; t->fillers.count--)
+        lost.rows = (uint32_t)max_size(lost.rows, VEC_LAST(t->fillers).rows +
+                                                      VEC_LAST(t->fillers).depth - lost.depth);
+    thinner_keeps(t, &lost);
+}

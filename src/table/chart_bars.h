@@ -39,6 +39,10 @@ typedef struct {
 /* Takes the next bar or filler. If it is kept, write and empty `fillers` before writing it. */
 bool thinner_keeps(bar_thinner *t, const chart_bar *bar);
 
+/* The same at one stroke for a bar that is too light, and the bars that end with it, each inside
+ * the one before. `count` is how many they are in all. */
+void thinner_drop_nested(bar_thinner *t, const chart_bar *outermost_bar, uint32_t count);
+
 /* A table of bars has these columns. A filler's frame is null, and so is `samples` for a slice. */
 enum { CHART_BAR_COLUMN_COUNT = 12 };
 extern const column chart_bar_columns[CHART_BAR_COLUMN_COUNT];
