@@ -210,7 +210,7 @@ static bool write_summary(query *q, output *out)
 const command save_command = {
     .name = "save",
     .usage = "-o OUT [--budget FILE] FILE...",
-    .summary = "a small summary that stands in for the files in stat, top, diff and check",
+    .summary = "a small summary that stands in for the files in stat, top, diff, check and trend",
     .examples = "hotspan save -o main.json runs/\n"
                 "hotspan save --budget budget.txt -o main.json runs/\n"
                 "hotspan save --by arg:detail -o headers.json.gz build/\n"
