@@ -5,10 +5,14 @@ set -eu
 scripts/setup.sh test
 tools=$PWD/build/macos
 scripts/conda.sh "$tools/zig" zig
-scripts/conda.sh "$tools/libraries" --platform=osx-64 pcre2 libsqlite zlib zstd libevent
+scripts/conda.sh "$tools/libraries" --platform=osx-64 pcre2 libsqlite zlib zstd
 cp -Rp /usr/include/jsmn.h /usr/include/xxhash.h /usr/include/check.h /usr/include/check_stdint.h /usr/include/isa-l \
-    "$tools/libraries/include"
+    /usr/include/event2 "$tools/libraries/include"
 export ZIG_GLOBAL_CACHE_DIR="$tools/cache" ZIG_LOCAL_CACHE_DIR="$tools/cache"
+
+# Nothing is run, so empty functions under the names of Debian's libevent can stand in for that.
+nm -D --defined-only "$(cc -print-file-name=libevent.so)" | awk '$2 == "T" { print "void " $3 "(void) {}" }' >"$tools/event.c"
+"$tools/zig/bin/zig" cc -target x86_64-macos -shared "$tools/event.c" -o "$tools/libraries/lib/libevent.dylib"
 
 for_mac() {
     processor=$1

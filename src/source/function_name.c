@@ -104,11 +104,14 @@ static bool is_start(text_place place)
 bool segment_locates_function(const map_question *q, str generated_name)
 {
     /* A bundler maps every token of a module's wrapper to the start of that module. */
-    const bool is_wrapper =
+    const bool wraps_module =
         has_segment(q, 1) && is_start(q->answers[0].original) && is_start(q->answers[1].original);
-    return has_segment(q, 0) && !is_start(q->place) && !is_wrapper &&
-           distance_back(q, 0) <=
-               (generated_name.len ? width_of(generated_name) + LONGEST_GLUE : 0);
+    if (!has_segment(q, 0) || is_start(q->place) || wraps_module)
+        return false;
+    /* To keep a function's name, esbuild puts it into a call, and maps that to its start. */
+    const int64_t distance = distance_back(q, 0);
+    return generated_name.len ? distance <= width_of(generated_name) + LONGEST_GLUE
+                              : distance == 0 || distance == (int64_t)strlen("__name(");
 }
 
 /* In the source. `before` is all text up to a point, and `after` all from it on. */
@@ -215,8 +218,15 @@ static bool starts_with_parameters(str after)
     return false;
 }
 
+/* What these return stands for the function that they are given, which cannot be said of any call.
+ */
+static bool is_wrapper(str word)
+{
+    return is_one_of(word, "memo forwardRef observer useCallback");
+}
+
 /* A segment may point at the parameters, at the first of them, or at anything in the function's
- * head. NULL if no function starts there. */
+ * head, a wrapper included. NULL if no function starts there. */
 static const char *find_parameters(str before, str after)
 {
     static const char *const modifiers = "export default const let var async function static "
@@ -230,7 +240,8 @@ static const char *find_parameters(str before, str after)
         const str word = take_word(&after);
         if (word.len == 0 && !take_symbol(&after, "*"))
             return NULL;
-        if (word.len && !is_one_of(word, modifiers)) {
+        if (word.len && !is_one_of(word, modifiers) &&
+            !(is_wrapper(word) && !starts_with_parameters(after) && take_symbol(&after, "("))) {
             names++;
             if (!take_symbol(&after, "=") && !take_symbol(&after, ":") && str_starts(after, "<")) {
                 const char *open = memchr(after.ptr, '(', min_size(after.len, FARTHEST_BRACKET));
@@ -291,6 +302,21 @@ static str name_of_enclosing_class(str before)
     return STR("");
 }
 
+/* Drops the `React.memo(` of `const Row = React.memo(() =>`. */
+static bool drop_wrapper(str *before)
+{
+    str rest = *before;
+    if (!drop_symbol(&rest, "("))
+        return false;
+    drop_type_parameters(&rest);
+    if (!is_wrapper(drop_word(&rest)))
+        return false;
+    if (drop_symbol(&rest, "."))
+        drop_word(&rest);
+    *before = rest;
+    return true;
+}
+
 str name_from_source(str source, size_t at)
 {
     const char *parameters = find_parameters(str_first(source, at), str_from(source, at));
@@ -303,6 +329,8 @@ str name_from_source(str source, size_t at)
     drop_symbol(&before, "*");
     drop_keyword(&before, "function");
     drop_keyword(&before, "async");
+    while (drop_wrapper(&before))
+        continue;
     if (drop_symbol(&before, "="))
         return name_assigned_to(before);
     if (drop_symbol(&before, ":"))

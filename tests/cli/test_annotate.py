@@ -128,6 +128,8 @@ class Mapped(AnnotateCase):
         self.assertEqual(self.lines("total", *self.question(run, name="src/cart.ts")),
                          listed(3, 10, {8: 3}, unplaced=4))
         self.assertEqual(self.lines("total", self.write("run", run)), [(8, 3000, None), (None, 4000, None)])
+        shown = hotspan("annotate", "total", self.write("run", run)).stdout
+        self.assertEqual(("one long line" in shown, "inlined" in shown), (True, False))
 
     def test_a_source_that_is_compiled_in_place_is_not_the_text_that_ran(self):
         in_place = {**self.MAP, "sources": ["app.js"], "mappings": mappings([(10, 0, 2, 0)])}
@@ -200,7 +202,7 @@ class InTheReport(AnnotateCase):
 
         self.assertIn("--maps", report(201))
         self.assertNotIn("--maps", report(200))
-        for url in "wasm://wasm/001c7aca", "https://shop.example/codec.wasm":
+        for url in "wasm://wasm/001c7aca", "https://shop.example/codec.wasm", "file:///a/node_modules/tsx/register.cjs":
             run = self.write("run", profile_of((function("t", 1, 9000, url), {1: 3})))
             self.assertNotIn("--maps", hotspan(run).stdout)
         wide = {"version": 3, "sources": ["wide.ts"], "mappings": mappings([(0, 0, 0, 500)])}

@@ -134,6 +134,10 @@ class Names(TestCase):
         segments = [(30, 0, 0, 0), (34, 0, 0, 0, 0), (40, 0, 0, 0)]
         self.assertEqual(self.name_of(segments, "", sourcesContent=["function price(a) {}"]), "(anonymous)")
 
+    def test_a_function_in_the_call_that_keeps_its_name(self):
+        for column, wanted in (33, "price"), (32, "(anonymous)"):
+            self.assertEqual(self.name_of([(column, 0, 0, 14)], "", sourcesContent=["const price = () => 1"]), wanted)
+
     def test_from_the_source(self):
         for source, wanted in [
             ("export const price = |(a) => a;", "price"), ("let price = async (|a, b) => a", "price"),
@@ -141,6 +145,11 @@ class Names(TestCase):
             ("function* price<T>|(a: T): T {}", "price"), ("/* é😀 */ this.price = |() => {}", "price"),
             ("class Price extends Base {\n  size() { return {}; }\n  |constructor(a) {} }", "Price"),
             ("const Price = class { constructor|() {} }", "Price"),
+            ("const Row = memo(|({ n }: P) => {})", "Row"), ("const add = useCallback(async |() => {}, [])", "add"),
+            ("const Row = React.memo(forwardRef<A, B>(|(a, b) => 1))", "Row"),
+            ("const Row = |memo(({ n }: P) => {});", "Row"), ("class A { |memo(a) {} }", "memo"),
+            ("const Row = memo(function Own|() {})", "Own"), ("export default memo(|() => 1)", "u"),
+            ("const sum = items.reduce(|(a, b) => a + b)", "u"),
             ("items.map(|item => item)", "u"), ("x = ok ? first : |() => 1", "u"), ("return |(a) => a", "u"),
         ]:
             before = source.partition("|")[0].split("\n")

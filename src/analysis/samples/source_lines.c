@@ -77,24 +77,26 @@ static bool is_top_level(const script_position *function)
     return function->generated.line == 1 && function->generated.column == 1;
 }
 
-/* 0 if the time is unplaced. V8 gives inlined code the lines of the function that it came from. */
-static uint32_t line_of(const script_position *place, const script_position *function)
+/* V8 gives inlined code the lines of the function that it came from. */
+static int64_t line_of(const script_position *place, const script_position *function)
 {
     if (place->generated.column == 0 && place->line_is_mixed)
-        return 0;
+        return ON_MIXED_LINE;
     if (function->mapped &&
         (!place->mapped || !str_equal(place->original.url, function->original.url)))
-        return 0;
+        return UNKNOWN;
     const uint32_t line = function->mapped ? place->original.line : place->generated.line;
-    return line >= position_shown(function)->line || is_top_level(function) ? line : 0;
+    return line && (line >= position_shown(function)->line || is_top_level(function))
+               ? (int64_t)line
+               : UNKNOWN;
 }
 
-static void add_row(const annotator *a, uint32_t function, uint32_t line, int64_t time, str text)
+static void add_row(const annotator *a, uint32_t function, int64_t line, int64_t time, str text)
 {
     const call_frame shown = shown_frame(a->agg, a->uses.items[function].frame);
     table_add(a->agg->out, (cell[]){cell_text(shown.name), cell_text(shown.url),
                                     cell_position(shown.line), cell_position(shown.column),
-                                    cell_position(line), cell_number(time), cell_text(text)});
+                                    cell_number(line), cell_number(time), cell_text(text)});
 }
 
 static void add_times(const annotator *a)

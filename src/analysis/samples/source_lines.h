@@ -17,6 +17,9 @@ enum {
     SOURCE_LINE_TEXT,
 };
 
+/* In place of that null: the sample has no column, and its generated line comes from several. */
+enum { ON_MIXED_LINE = 0 };
+
 /* The question's `argument` is the pattern that the functions match. */
 extern const analysis source_lines;
 

@@ -42,6 +42,8 @@ static bool keep_row(annotating *s, const table *t, const cell *row)
     function->frame = frame_from_key(dict_get(&s->frames, id));
     function->has_source |= is_source;
     function->self = sum_capped(function->self, self);
+    if (row[SOURCE_LINE_NUMBER].number == ON_MIXED_LINE)
+        function->on_mixed_lines = sum_capped(function->on_mixed_lines, self);
     return spool_add(&s->lines, id,
                      &(record){.time = max64(row[SOURCE_LINE_NUMBER].number, 0),
                                .dur = is_source,

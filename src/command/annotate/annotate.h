@@ -20,6 +20,7 @@ extern const column annotate_columns[ANNOTATE_COLUMNS];
 typedef struct {
     call_frame frame;
     int64_t self, unplaced;
+    int64_t on_mixed_lines; /* the part of that for which a column was missing */
     bool has_source;
     uint64_t rows;
     VEC(uint32_t) landmarks; /* in order: its first line, those with time, and its last */

@@ -155,27 +155,34 @@ static void put_time_of_function(listing *l)
 static void put_note(listing *l, const char *text)
 {
     put(l->out, "\n");
-    put_styled(l->out, DIM, str_of(text), SIZE_MAX);
-    put(l->out, "\n");
+    for (str rest = str_of(text); rest.len;) {
+        put_styled(l->out, DIM, str_split(&rest, '\n'), SIZE_MAX);
+        put(l->out, "\n");
+    }
 }
 
 static void put_notes(listing *l)
 {
     const annotation *all = l->all;
-    bool lacks_source = false, lacks_lines = false;
+    bool lacks_source = false, lacks_columns = false, is_inlined = false;
     for (size_t i = 0; i < all->functions.count; i++) {
         const annotated_function *function = &all->functions.items[i];
         lacks_source |= !function->has_source && !str_starts(function->frame.url, "node:");
-        lacks_lines |= function->unplaced > function->self / 2;
+        lacks_columns |= function->on_mixed_lines > function->self / 2;
+        is_inlined |= function->unplaced - function->on_mixed_lines > function->self / 2;
     }
     if (lacks_source)
         put_note(l, all->has_maps_folder
                         ? "No source: the file is not under --maps, or has changed since it ran."
                         : "No source: add --maps DIR, the folder with the scripts or their maps.");
-    if (lacks_lines)
-        put_note(l,
-                 "Time is on no line where code was inlined, or where a profile's lines are those "
-                 "of minified code.");
+    if (lacks_columns)
+        put_note(l, "No lines: the script ran as one long line, as under tsx or a minifier, and a "
+                    "profile has no columns.\n"
+                    "Run code that keeps its lines: what tsc --sourceMap writes, or node "
+                    "--experimental-strip-types.");
+    if (is_inlined)
+        put_note(
+            l, "Time is on no line where code was inlined: record with node --no-turbo-inlining.");
     l->text.len = 0;
     if (all->functions_left_out &&
         buffer_printf(&l->text, "%s more function%s left out (-n 0 shows all)",

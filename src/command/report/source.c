@@ -49,9 +49,11 @@ static call_frame find_ranked(report *r, table *traits,
     return row ? table_frame(ranking, row) : (call_frame){0};
 }
 
+/* People have no maps of the packages that they install. */
 static bool lacks_map(report *r, table *traits, const cell *row)
 {
-    return is_minified(traits, table_frame(r->summed[REPORT_RANKING].rows, row));
+    const call_frame function = table_frame(r->summed[REPORT_RANKING].rows, row);
+    return is_minified(traits, function) && !str_find(function.url, "/node_modules/");
 }
 
 void caution_of_missing_maps(report *r, table *traits)
