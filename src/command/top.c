@@ -89,7 +89,7 @@ static bool run_list(query *q)
 const command list_command = {
     .name = "list",
     .usage = "KIND [--sort COLUMN] FILE...",
-    .summary = "tasks, inputs, marks, threads and more, in time order",
+    .summary = "tasks, inputs, marks, threads and more, with a row for each",
     .examples = "hotspan list threads trace.json.gz\n"
                 "hotspan list tasks trace.json.gz\n"
                 "hotspan list gc --min 5ms --sort dur trace.json.gz\n"
