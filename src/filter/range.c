@@ -34,23 +34,26 @@ stretch range_stretch(range *r, uint64_t index)
     return index + 1 >= r->count ? r->last : *(const stretch *)paged_at(&r->earlier, index);
 }
 
-static stretch earlier_stretch(range *r, size_t key_offset, int64_t wanted)
-{
-    return range_stretch(r, paged_search(&r->earlier, 0, r->count - 1, key_offset, wanted));
-}
-
 stretch range_locate(range *r, int64_t time)
 {
-    return r->count <= 1 || time >= r->last.start
-               ? r->last
-               : earlier_stretch(r, offsetof(stretch, start), time);
+    if (r->count <= 1 || time >= r->last.start)
+        return r->last;
+    if (time < r->recent_from || time >= r->recent_until) {
+        const uint64_t index =
+            paged_search(&r->earlier, 0, r->count - 1, offsetof(stretch, start), time);
+        r->recent = range_stretch(r, index);
+        r->recent_from = index ? r->recent.start : INT64_MIN;
+        r->recent_until = range_stretch(r, index + 1).start;
+    }
+    return r->recent;
 }
 
 int64_t range_time_at(range *r, int64_t measure)
 {
     const stretch s = r->count <= 1 || measure >= r->last.before
                           ? r->last
-                          : earlier_stretch(r, offsetof(stretch, before), measure);
+                          : range_stretch(r, paged_search(&r->earlier, 0, r->count - 1,
+                                                          offsetof(stretch, before), measure));
     return s.start + min64(measure - s.before, s.end - s.start);
 }
 

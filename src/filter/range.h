@@ -17,6 +17,8 @@ typedef struct {
     paged earlier; /* every stretch but the last */
     uint64_t count;
     stretch last;
+    stretch recent;                    /* the earlier one that range_locate() last gave */
+    int64_t recent_from, recent_until; /* the times for which it is the answer */
 } range;
 
 /* Empty. NULL on failure. */

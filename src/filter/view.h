@@ -48,6 +48,9 @@ typedef struct view {
     int64_t end; /* of the recording; or of a range that was recorded and reaches past that */
     occurrences occurrences;
     const spool *slices_with_args; /* by thread, or NULL; see index/fetched_args.h */
+
+    /* Only for one of many views of the same threads, whose warnings nobody reads; else NULL. */
+    struct kept_samples *kept;
 } view;
 
 /* How one view differs from another. What is zero stays as it was. */
@@ -76,12 +79,18 @@ static inline int64_t view_end(const view *v)
     return range_measure(v->range, v->end);
 }
 
-/* From the start of the range to its end, where the trace has an index that can make use of it. */
-static inline time_window view_window(const view *v)
+/* From the start of the range to its end. */
+static inline time_window view_extent(const view *v)
 {
-    if (!v->trace->index || !v->range_text || v->range->count == 0)
+    if (!v->range_text || v->range->count == 0)
         return ALL_TIME;
     return (time_window){range_stretch(v->range, 0).start, v->range->last.end};
+}
+
+/* The same, where the trace has an index that can make use of it. */
+static inline time_window view_window(const view *v)
+{
+    return v->trace->index ? view_extent(v) : ALL_TIME;
 }
 
 typedef struct {
