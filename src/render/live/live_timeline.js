@@ -68,7 +68,7 @@ export class LiveTimeline extends Timeline {
         return [...members].map(([pid, lanes]) => {
             const isTrack = (/** @type {ThreadLane} */ { index }) => report.lanes[index].track;
             const tracks = lanes.filter(isTrack).length;
-            if (tracks <= MOST_TRACKS_ON_TOP) lanes.sort((a, b) => Number(isTrack(b)) - Number(isTrack(a)));
+            if (tracks <= MOST_TRACKS_ON_TOP) lanes.sort((a, b) => Number(isTrack(b) && b.busy !== 0) - Number(isTrack(a) && a.busy !== 0));
             const counts = /** @type {const} */ ([[lanes.length - tracks, 'thread'], [tracks, 'track']])
                 .filter(([count]) => count).map(([count, noun]) => `${count} ${noun}${count > 1 ? 's' : ''}`);
             const { process } = report.lanes[lanes[0].index];
@@ -85,6 +85,7 @@ export class LiveTimeline extends Timeline {
             const { y } = surface.placeOf(event);
             if (!event.buttons) this.hovered = this.charts.lanes[this.charts.tops.findLastIndex((top) => top <= y)];
         });
+        element.addEventListener('scroll', () => this.cursors.some(({ item }) => item) || showTip());
         element.addEventListener('pointerleave', () => (this.hovered = undefined));
     }
 
