@@ -30,6 +30,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                           "limit; check each series alone, or give --runs all"},
     [WARN_UNLIKE_BUILDS] = {LEVEL_LOSS, "unlike_builds",
                             "an incremental build cannot be compared with a full one"},
+    [WARN_FEWER_STEPS] = {LEVEL_LOSS, "fewer_steps",
+                          "the new build has fewer steps, so it may have stopped on an error"},
     [WARN_UNLIKE_HEAPS] = {LEVEL_LOSS, "unlike_heaps",
                            "the base has freed objects too, which the new heap profiles may lack; "
                            "make both with record --heap"},
@@ -74,6 +76,11 @@ static const warning_info kinds[WARNING_KINDS] = {
          "a file without samples adds nothing to the functions of the others"},
     [WARN_UNEVEN_RUNS] = {LEVEL_WARNING, "uneven_runs",
                           "the runs differ so much that they may not be repeats"},
+    [WARN_PARTIAL_BUILD] = {LEVEL_WARNING, "partial_build",
+                            "only a part of the build was measured"},
+    [WARN_MAY_LACK_FREED] = {LEVEL_WARNING, "may_lack_freed",
+                             "a heap profile that record --heap did not make may hold only what "
+                             "was still alive, which is far less than was allocated"},
     [WARN_UNFINISHED] =
         {LEVEL_WARNING, "unfinished",
          "a slice was still running when the recording stopped, and lasts until then"},
@@ -106,8 +113,9 @@ static const warning_info kinds[WARNING_KINDS] = {
                             "a thread has several profiles; one is used"},
     [WARN_PACKETS_LEFT_OUT] = {LEVEL_NOTE, "packets_left_out",
                                "packets other than track events are not read"},
-    [WARN_TASKS_GUESSED] = {LEVEL_NOTE, "tasks_guessed",
-                            "the tasks are guessed from samples; hotspan record keeps the real ones"},
+    [WARN_TASKS_GUESSED] =
+        {LEVEL_NOTE, "tasks_guessed",
+         "the tasks are guessed from samples; hotspan record keeps the real ones"},
     [WARN_ONLY_ALIVE] = {LEVEL_NOTE, "only_alive",
                          "the heap profile may hold only what was still alive when it was written"},
     [WARN_FILE_SKIPPED] = {LEVEL_NOTE, "file_skipped", "the file was passed over"},
