@@ -60,8 +60,8 @@ static void put_examples(output *out, const command *c, size_t most)
 
 static void put_overview(output *out)
 {
-    put(out, "hotspan says where the time went in a V8 .cpuprofile or a Trace Event file of any "
-             "size.\n\n"
+    put(out, "hotspan says where the time went in a V8 profile, or a Chrome or Perfetto trace, of "
+             "any size.\n\n"
              "Usage: hotspan [COMMAND] [FLAG]... FILE...\n\n"
              "A FILE may be compressed with gzip or zstd; - is standard input; a folder means "
              "the traces in it.\n\n"
