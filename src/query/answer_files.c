@@ -55,8 +55,12 @@ static void take_failure(file_batch *b, const input_file *file, const file_work 
     }
     *fate = (file_fate){FILE_WAS_LOST};
     job_fail_like(&b->first_failure, &r->job);
-    /* Each file of a build does other work, so few have any one name. */
-    if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
+    /* Each file of a build does other work, so few have any one name. Nor need a worker of Node,
+     * such as a loader's, have what its main thread has. */
+    node_profile_name name;
+    const bool is_of_worker =
+        node_profile_name_parse(str_of(file->path), &name) && name.thread != 0;
+    if (kind == FAIL_NO_MATCH && (is_of_worker || (r->is_part_of_build && b->asked->adds_files_up)))
         plan_warn(b->asked, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
     else
         plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);

@@ -120,7 +120,9 @@ static bool adopt_document_profile(trace *t)
                                      : document_profile_key());
     if (thread == NO_ID || !VEC_COVER(t->pool, t->threads, thread))
         return false;
-    t->threads.items[thread].name = STR("main");
+    const bool is_worker =
+        profile_names_thread(&t->facts) && !str_is(recorded[METADATA_THREAD], "0");
+    t->threads.items[thread].name = is_worker ? STR("worker") : STR("main");
     t->threads.items[thread].named = true;
     if (id < t->profiles.count) {
         profile *p = &t->profiles.items[id];
