@@ -149,8 +149,11 @@ static sink create_lister(void *agg, pool *p, bool is_sequential)
     static const sink_calls calls = {.event = add_event};
     lister *l = POOL_NEW(p, lister);
     if (l)
-        *l = (lister){
-            agg, {.pool = p}, {.pool = p}, event_tester_in(p), .is_sequential = is_sequential};
+        *l = (lister){agg,
+                      {.pool = p},
+                      {.pool = p},
+                      event_tester_for(((aggregator *)agg)->trace, p),
+                      .is_sequential = is_sequential};
     return (sink){&calls, l};
 }
 

@@ -16,14 +16,15 @@ static bool refuse(pool *p, str text, const char *reason)
 
 static bool parse_key(pool *p, str text, str key, condition *c)
 {
-    c->key = str_is(key, "name")  ? TESTS_NAME
-             : str_is(key, "cat") ? TESTS_CATEGORY
-             : str_is(key, "dur") ? TESTS_DURATION
-                                  : TESTS_ARG;
+    c->key = str_is(key, "name")     ? TESTS_NAME
+             : str_is(key, "cat")    ? TESTS_CATEGORY
+             : str_is(key, "dur")    ? TESTS_DURATION
+             : str_is(key, "source") ? TESTS_SOURCE
+                                     : TESTS_ARG;
     if (c->key != TESTS_ARG)
         return true;
     if (!str_starts(key, "arg:") || key.len == strlen("arg:"))
-        return refuse(p, text, "the key must be name, cat, dur or arg:PATH");
+        return refuse(p, text, "the key must be name, cat, dur, source or arg:PATH");
     return (c->path = pool_copy(p, str_from(key, strlen("arg:")))) != NULL;
 }
 

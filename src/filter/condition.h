@@ -1,11 +1,11 @@
-/* One --where: a test of an event's name, categories, length or one of its args. */
+/* One --where: a test of an event's name, categories, length, source or one of its args. */
 #ifndef FILTER_CONDITION_H
 #define FILTER_CONDITION_H
 
 #include "base/pattern.h"
 #include "base/vec.h"
 
-typedef enum { TESTS_NAME, TESTS_CATEGORY, TESTS_DURATION, TESTS_ARG } condition_key;
+typedef enum { TESTS_NAME, TESTS_CATEGORY, TESTS_DURATION, TESTS_SOURCE, TESTS_ARG } condition_key;
 
 typedef enum {
     IS_LIKE,
@@ -33,7 +33,8 @@ typedef struct {
 /* False means that the job has failed. */
 bool condition_parse(pool *p, str text, condition *out);
 
-/* For a name, an event's whole `cat`, or an arg, which has no pointer if it is missing. */
+/* For a name, an event's whole `cat`, or a source or an arg, which has no pointer if it is missing.
+ */
 bool condition_holds_for_text(const condition *c, str text, buffer *scratch);
 
 /* `dur` is UNKNOWN for an event that has none. */

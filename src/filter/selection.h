@@ -112,6 +112,7 @@ bool selectors_pass_event(const selectors *wanted, str name, str categories, buf
 
 /* where.c */
 bool selectors_test_args(const selectors *wanted);
+bool selectors_test_source(const selectors *wanted);
 bool selection_prepare_conditions(selection *s);
 bool selection_tests_conditions(selection *s, text_ref label, int64_t dur, text_ref args);
 
@@ -124,11 +125,19 @@ static inline bool selection_meets(selection *s, text_ref label, int64_t dur, te
 typedef struct {
     json_lookup args;
     buffer value, scratch;
+    str source; /* see trace_source() */
 } event_tester;
 
 static inline event_tester event_tester_in(pool *p)
 {
     return (event_tester){.args.pool = p, .value.pool = p, .scratch.pool = p};
+}
+
+static inline event_tester event_tester_for(const trace *t, pool *p)
+{
+    event_tester made = event_tester_in(p);
+    made.source = trace_source(t);
+    return made;
 }
 
 /* The same for one event as it was written. */

@@ -18,12 +18,15 @@ bool selection_prepare_conditions(selection *s)
     return s->label_verdicts && s->arg_places;
 }
 
-static bool names_meet(const selectors *wanted, str name, str categories, buffer *scratch)
+static bool names_meet(const selectors *wanted, str name, str categories, str source,
+                       buffer *scratch)
 {
     for (size_t i = 0; i < wanted->conditions.count; i++) {
         const condition *c = &wanted->conditions.items[i];
         if ((c->key == TESTS_NAME || c->key == TESTS_CATEGORY) &&
             !condition_holds_for_text(c, c->key == TESTS_NAME ? name : categories, scratch))
+            return false;
+        if (c->key == TESTS_SOURCE && !condition_holds_for_text(c, source, scratch))
             return false;
     }
     return true;
@@ -35,7 +38,8 @@ static bool label_meets(selection *s, text_ref label)
             *verdict = label.text.len ? &unshared : &s->label_verdicts[label.id];
     if (*verdict == UNDECIDED)
         *verdict = names_meet(s->selectors, trace_label_name(s->trace, label),
-                              trace_label_category(s->trace, label.id), &s->memo->scratch)
+                              trace_label_category(s->trace, label.id), trace_source(s->trace),
+                              &s->memo->scratch)
                        ? MEETS
                        : FAILS;
     return *verdict == MEETS;
@@ -59,7 +63,8 @@ bool selection_tests_conditions(selection *s, text_ref label, int64_t dur, text_
 
 bool event_meets_conditions(const selectors *wanted, const event *e, event_tester *tester)
 {
-    if (!names_meet(wanted, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), &tester->scratch))
+    if (!names_meet(wanted, event_text(e, FIELD_NAME), event_text(e, FIELD_CAT), tester->source,
+                    &tester->scratch))
         return false;
     json_node root = JSON_ABSENT;
     for (size_t i = 0; i < wanted->conditions.count; i++) {
@@ -82,6 +87,14 @@ bool selectors_test_args(const selectors *wanted)
 {
     for (size_t i = 0; i < wanted->conditions.count; i++)
         if (wanted->conditions.items[i].path)
+            return true;
+    return false;
+}
+
+bool selectors_test_source(const selectors *wanted)
+{
+    for (size_t i = 0; i < wanted->conditions.count; i++)
+        if (wanted->conditions.items[i].key == TESTS_SOURCE)
             return true;
     return false;
 }

@@ -93,3 +93,16 @@ bool trace_note_frame_use(trace *t, uint32_t frame, frame_use use)
     t->frame_uses.items[frame] |= use;
     return true;
 }
+
+str trace_source(const trace *t)
+{
+    if (t->producer != PRODUCER_CLANG)
+        return (str){0};
+    if (t->compiled.len)
+        return t->compiled;
+    const str path = str_of(t->path);
+    const char *slash = str_find_last(path, "/");
+    const str name = slash ? str_between(slash + 1, str_end(path)) : path;
+    const char *extension = str_find_last(name, ".json");
+    return extension ? str_between(name.ptr, extension) : name;
+}

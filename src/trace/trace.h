@@ -302,6 +302,10 @@ static inline str trace_tid(const trace *t, uint32_t thread)
     return dict_get(&t->thread_ids, thread).b;
 }
 
+/* What clang compiled, or else the file's name up to .json. It has no pointer for other producers.
+ */
+str trace_source(const trace *t);
+
 /* The dict of threads also holds what wrong guesses met, and the tids that process names came on.
  */
 static inline bool trace_has_thread(const trace *t, uint32_t thread)
