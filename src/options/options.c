@@ -226,6 +226,8 @@ const flag flags[] = {
      FIELD(FLAG_TIME, duration), .own = TAKES_FOR},
     {"repeat", 0, "COUNT", "record so many runs, each into a numbered folder",
      FIELD(FLAG_COUNT, repeats), .own = TAKES_REPEAT},
+    {"categories", 0, "LIST", "have a browser trace these categories too, comma-separated",
+     FIELD(FLAG_TEXT, more_categories), .own = TAKES_CATEGORIES},
     {"port", 0, "PORT", "the port of 127.0.0.1 to listen on (any that is free)",
      FIELD(FLAG_COUNT, port), .own = TAKES_SERVING, .command_line_only = true},
     {"no-open", 0, NULL, "only print the address, and open no browser", FIELD(FLAG_SWITCH, no_open),

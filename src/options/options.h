@@ -53,7 +53,7 @@ typedef struct {
     size_t max_size; /* or 0 */
     bool pretty;
 
-    const char *attach;
+    const char *attach, *more_categories;
     int64_t interval, duration, repeats;
     bool heap;
 
@@ -103,6 +103,7 @@ typedef enum {
     TAKES_BASE_MAPS = 1 << 16,
     TAKES_ALLOW_FEWER = 1 << 17,
     TAKES_REPEAT = 1 << 18,
+    TAKES_CATEGORIES = 1 << 19,
     TAKES_FOLD = 1 << 20,
     TAKES_PERCENTILES = 1 << 21,
     TAKES_SERVING = 1 << 25, /* --port and --no-open */
