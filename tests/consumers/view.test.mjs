@@ -129,6 +129,19 @@ test('a track opens like a thread, with the totals of --track', async () => {
     });
 });
 
+test('a zoom brings the marks and the points of a counter that the whole recording has too many of', async () => {
+    const file = written('many.json', [threadName(1, 'CrRendererMain'), slice('RunTask', 1000, 1000000),
+        ...Array.from({ length: 10000 }, (_, i) => ({ name: 'depth', ph: 'C', pid: 1, tid: 1, ts: 1000 + 100 * i, args: { value: i } })),
+        ...Array.from({ length: 1000 }, (_, i) => ({ name: `step ${i}`, ph: 'R', pid: 1, tid: 1, ts: 1000 + 1000 * i, cat: 'blink.user_timing' }))]);
+    await view([file], async (page) => {
+        await goTo(page, { view: '899.5ms..900.5ms' });
+        const scale = await scaleOf(page, 899500, 900500);
+        const tipsThrough = async (time) => (await tipsAt(page, 'chart', Array.from({ length: 30 }, (_, i) => [scale.x(time), 4 * i]))).flat();
+        assert.ok((await tipsThrough(900000)).includes('step 900'));
+        assert.ok((await tipsThrough(900350)).includes('depth: 9,003 at 0.900 s'));
+    });
+});
+
 test('totals that are slow hold up no zoom, and are dropped for the next range', () => view([CROWD], async (page) => {
     const dropped = [];
     page.on('requestfailed', (request) => dropped.push(new URL(request.url()).searchParams.get('range')));

@@ -24,7 +24,7 @@ const MOST_ARGS = 1000;
  * @param {string} json
  * @returns {string[][]}
  */
-export function flattenArgs(json) {
+function flattenArgs(json) {
     /** @type {[string, unknown][]} */
     const pending = [];
     try {

@@ -39,7 +39,7 @@ function seriesIn(points) {
  * @param {CounterPoint[]} coarse
  * @param {CounterPoint[]} fine Those of one stretch.
  */
-export function withFinerPoints(coarse, fine) {
+function withFinerPoints(coarse, fine) {
     const [wholes, parts] = [coarse, fine].map(seriesIn);
     return wholes.flatMap((whole) => {
         const [{ name, key }] = whole;

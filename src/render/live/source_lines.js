@@ -58,7 +58,7 @@ export class SourceLines {
         const shown = all.length <= MOST_PLAIN_LINES ? all
             : all.filter((_, i) => all.slice(Math.max(0, i - LINES_AROUND_TIME), i + LINES_AROUND_TIME + 1).some(({ self }) => self));
         const rows = shown.map((row) => lineRow(row, whole));
-        const note = all.every(({ text }) => text === null) ? 'The trace has no text for these lines. Start with --maps FOLDER to see it.'
+        const note = all.every(({ text }) => text === null) ? 'The trace has no text for these lines. Start with --maps DIR to see it.'
             : shown.length < all.length ? 'Lines that are far from any time are left out.' : '';
         element.replaceChildren(
             make('h2', {}, `Lines of ${name} `, make('span', { className: 'dim' }, `${formatTime(whole)} of self time in ${range || 'the whole recording'}`)),
