@@ -69,7 +69,8 @@ const analysis list_invalidations = {
     .command = "list",
     .name = "invalidations",
     .summary = "why style and layout became stale, by reason and function",
-    .recorded_by = "the category disabled-by-default-devtools.timeline.invalidationTracking",
+    .recorded_by = "the category disabled-by-default-devtools.timeline.invalidationTracking, which "
+                   "record adds with --categories",
     COLUMNS(columns),
     .sort_by = ROLE_COUNT,
     .weigh_by = ROLE_COUNT,

@@ -28,7 +28,8 @@ const analysis list_selectors = {
     .command = "list",
     .name = "selectors",
     .summary = "CSS selectors, by the time that it took to match them",
-    .recorded_by = "the category disabled-by-default-blink.debug",
+    .recorded_by =
+        "the category disabled-by-default-blink.debug, which record adds with --categories",
     COLUMNS(columns),
     .sort_by = ROLE_TOTAL,
     .weigh_by = ROLE_TOTAL,
