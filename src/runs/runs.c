@@ -240,6 +240,7 @@ static bool note_for_side(side_reader *r, const file_answers *answered)
                       VEC_LAST(r->recordings.all).producer != PRODUCER_CHROME;
     if ((died || answered->warnings.count[WARN_OPEN_RANGE]) && !side->stopped_early)
         side->stopped_early = pool_copy(p, str_of(answered->path));
+    side->may_lack_freed |= answered->warnings.count[WARN_ONLY_ALIVE] > 0;
     if (answered->identity.is_unknown && !side->older_summary)
         side->older_summary = pool_copy(p, str_of(answered->summary_path));
     return !job_failed(pool_job(p));
@@ -331,7 +332,8 @@ bool runs_read(const plan *asked, const input_list *files, run_callbacks callbac
     size_t grouped;
     const bool ok = plan_run(&own_plan, files) &&
                     group_with_logs(&g, &grouped, p, &r.recordings, choice->grouping) &&
-                    hand_over_parked_runs(&r, &g, r.places.count ? grouped : 0) && warn_of_uneven_runs(&r, &g);
+                    hand_over_parked_runs(&r, &g, r.places.count ? grouped : 0) &&
+                    warn_of_uneven_runs(&r, &g);
     sort_numbers(r.file_counts.items, r.file_counts.count);
     side->median_files =
         r.file_counts.count ? median_of(r.file_counts.items, r.file_counts.count) : 0;

@@ -31,6 +31,7 @@ typedef struct {
     bool is_ragged;              /* its runs differ in their numbers of files */
     bool mixes_series;           /* its runs have names of several series */
     const char *stopped_early;   /* a file whose writer died or whose range never ends; or NULL */
+    bool may_lack_freed;         /* it has a heap profile that may hold only what was alive */
     bool are_builds;             /* every run is of a compiler */
     bool seldom_repeated;        /* so a few runs are judged without a test */
     bool is_grouped_by_identity; /* see grouping.uses_identity */

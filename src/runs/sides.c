@@ -70,7 +70,12 @@ bool sides_are_comparable(query *q, const run_side *base, const run_side *later)
     q->result.base_runs = base->census;
     q->result.runs = later->census;
     return are_grouped_alike(q, base, later) && are_grouped_alike(q, later, base) &&
-           have_maps_of_their_own(q, base, later);
+           have_maps_of_their_own(q, base, later) &&
+           (base->may_lack_freed == later->may_lack_freed ||
+            query_warn(q, WARN_MAY_LACK_FREED, NULL,
+                       base->may_lack_freed ? "only the base has such a profile"
+                                            : "only the new side has such a profile",
+                       1, NO_OFFSET));
 }
 
 static bool is_incremental(const run_side *side)
@@ -89,6 +94,32 @@ static bool built_as_much(query *q, const run_side *base, const run_side *later)
     buffer_add_str(&detail, STR(", and the base "));
     describe_steps_run(&detail, base->build);
     return query_warn(q, WARN_UNLIKE_BUILDS, NULL, buffer_str(&detail).ptr, 1, NO_OFFSET);
+}
+
+/* Ninja logs no step that failed or never ran. A source that was removed takes its trace with it.
+ */
+static bool built_to_the_end(query *q, const run_side *base, const run_side *later)
+{
+    const bool has_traces = !base->has_only_logs && !later->has_only_logs;
+    const double allowed = has_traces ? fmax(0, base->median_files - later->median_files) : 0;
+    if (!base->runs_with_log || !later->build.logged_steps || q->options.allow_fewer ||
+        (double)(base->build.steps - later->build.logged_steps) <= allowed)
+        return true;
+    const char *detail = pool_printf(
+        q->pool,
+        "%s against %s in the base; if the change is meant to drop some, give --allow-fewer",
+        format_count(later->build.logged_steps).text, format_count(base->build.steps).text);
+    return detail && query_warn(q, WARN_FEWER_STEPS, NULL, detail, 1, NO_OFFSET);
+}
+
+bool side_warn_if_incremental(query *q, const run_side *side, const char *path)
+{
+    if (!side->runs_with_log || !is_incremental(side))
+        return true;
+    buffer detail = {.pool = q->pool};
+    buffer_add_str(&detail, STR("it ran "));
+    describe_steps_run(&detail, side->build);
+    return query_warn(q, WARN_PARTIAL_BUILD, path, buffer_str(&detail).ptr, 1, NO_OFFSET);
 }
 
 const char *sides_refuse_metric(const run_side *base, const run_side *later, bool is_wall)
@@ -113,7 +144,7 @@ const char *sides_refuse_metric(const run_side *base, const run_side *later, boo
 
 bool sides_count_files(query *q, const run_side *base, const run_side *later)
 {
-    if (!built_as_much(q, base, later))
+    if (!built_as_much(q, base, later) || !built_to_the_end(q, base, later))
         return false;
     /* Only the wall time is compared then, and the logs have that. */
     if (base->has_only_logs != later->has_only_logs)

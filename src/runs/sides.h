@@ -13,8 +13,11 @@ bool sides_are_apart(query *q, const input_list *base, const input_list *later);
 bool sides_are_comparable(query *q, const run_side *base, const run_side *later);
 
 /* Reports a loss if the new runs lack files that the base's have, since they would look faster; and
- * if only one side's build ran under half of its steps. */
+ * if only one side's build ran under half of its steps, or the new one has fewer steps in all. */
 bool sides_count_files(query *q, const run_side *base, const run_side *later);
+
+/* Warns if its build ran under half of its steps. `path` may be NULL. */
+bool side_warn_if_incremental(query *q, const run_side *side, const char *path);
 
 /* Why a metric is not the same thing on both sides, or NULL if it is. `is_wall` is for the wall
  * time without a range, which is that of Ninja's log where there is one. */
