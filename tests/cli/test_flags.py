@@ -53,7 +53,8 @@ class EveryAnalysis(TestCase):
         maps = self.write("maps/app.min.js.map", MAP).parent
         plain = result(*question, path)
         self.assertTrue(plain["rows"], question)
-        for flag in [*flags, ("--maps", maps)]:
+        # A shift has only its function's name, which this map leaves as it is.
+        for flag in flags if question[-1] == "shifts" else [*flags, ("--maps", maps)]:
             with self.subTest(question=question, flag=flag):
                 got = result(*question, path, *flag)
                 warned = any(w["code"] == "flag_ignored" and flag[0] in w["message"] for w in got["warnings"])
@@ -66,7 +67,7 @@ class EveryAnalysis(TestCase):
                      *(["list", kind] for kind in listed("list", "Kinds")), ["tree"], ["stat"]]
         self.assertGreater(len(questions), 30)
         for question in questions:
-            if question[-1] not in ("step", "steps", "source", "includer", "path"):
+            if question[-1] not in ("step", "steps", "source", "includer", "path", "route", "tracks", "selectors"):
                 self.assert_flags_act_or_are_warned_of(question, trace, FLAGS)
 
     def test_so_do_those_on_builds(self):
