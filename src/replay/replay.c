@@ -1,4 +1,5 @@
 /* Streams a trace's slices and samples through the filters into the analyses. */
+#include "filter/kept_samples.h"
 #include "filter/native_samples.h"
 #include "replay/analysis.h"
 
@@ -13,12 +14,14 @@ typedef struct {
     aggregator_list all; /* components stand before their whole */
     spool_cursor slices;
     sample_cursor *samples;
+    kept_cursor *kept; /* in its place; or NULL */
 
     /* The thread being replayed. */
     aggregator_list on_thread, on_slices, on_samples, on_native;
     event_class wanted_classes, unfiltered_classes;
     thread_ranges ranges;
-    time_window window; /* what lies outside it may be left unread */
+    time_window window;    /* what lies outside it may be left unread */
+    bool takes_only_range; /* no analysis needs a slice or a sample that does not touch it */
     bool has_slices;
     thread_load load, early_load; /* the second is the part before time zero */
     int64_t busy_until;
@@ -132,7 +135,9 @@ static void deliver_samples(replay *r, const sample *samples, size_t count)
 
 NEVER_INLINE static void replay_samples_until(replay *r, int64_t time)
 {
-    while (r->unseen_count || (r->unseen_count = sample_cursor_read(r->samples, &r->unseen))) {
+    while (r->unseen_count ||
+           (r->unseen_count = r->kept ? kept_cursor_read(r->kept, &r->unseen)
+                                      : sample_cursor_read(r->samples, &r->unseen))) {
         size_t count = 0;
         while (count < min_size(r->unseen_count, SEEN_AT_ONCE) && r->unseen[count].time <= time)
             count++;
@@ -157,10 +162,14 @@ static void replay_native_samples(replay *r, uint32_t thread)
     /* The report adds a thread without samples to the others with all of its slices. */
     const bool takes_all = r->on_native.items[0]->question->native == NATIVE_WHERE_BOTH &&
                            !selection_has_samples(chosen, thread);
-    native_cursor *cursor = native_cursor_open_from(
-        p, r->view, thread, r->window.from, takes_all ? IS_ANY : selection_native_classes(chosen));
+    const event_class woven = takes_all ? IS_ANY : selection_native_classes(chosen);
+    kept_cursor *kept = r->takes_only_range ? kept_cursor_open(p, r->view, thread, woven) : NULL;
+    native_cursor *cursor =
+        kept ? NULL : native_cursor_open_from(p, r->view, thread, r->window.from, woven);
     const sample *s;
-    for (size_t left = 0; cursor && (left || (left = native_cursor_read(cursor, &s)));) {
+    for (size_t left = 0;
+         (kept || cursor) &&
+         (left || (left = kept ? kept_cursor_read(kept, &s) : native_cursor_read(cursor, &s)));) {
         size_t count = 0;
         for (; left && count < SEEN_AT_ONCE; left--, s++)
             seen[count++] = see(s, within,
@@ -270,8 +279,11 @@ static void replay_slices(replay *r)
     range *within = r->ranges.slices;
     const event_class *classes = r->trace->label_classes;
     const bool filters = selection_drops_slices(chosen);
-    for (const record *rec; (rec = spool_cursor_next(&r->slices));) {
+    const time_window taken = r->takes_only_range ? view_extent(r->view) : ALL_TIME;
+    for (const record *rec; (rec = spool_cursor_next(&r->slices)) && rec->time <= taken.until;) {
         const slice_record stored = slice_unpack(rec);
+        if (stored.start + stored.dur < taken.from)
+            continue;
         if (UNLIKELY(stored.start >= r->next_task_time))
             replay_tasks_until(r, stored.start);
         if (UNLIKELY(filters) && (!selection_passes_label(chosen, stored.label.id) ||
@@ -358,6 +370,15 @@ static time_window window_of(const replay *r, uint32_t thread)
     return view_window(r->view);
 }
 
+/* Overlaps outside the range would only be warned of. */
+static bool takes_only_range(const replay *r)
+{
+    for (size_t i = 0; i < r->on_thread.count; i++)
+        if (r->on_thread.items[i]->analysis->reach < LOOKS_AT_OVERLAPS)
+            return false;
+    return r->view->kept != NULL;
+}
+
 static void end_thread(replay *r, aggregator *agg)
 {
     agg->load = r->load;
@@ -386,6 +407,7 @@ static void replay_thread(replay *r, uint32_t thread)
 {
     const thread_info *own = &r->trace->threads.items[thread];
     r->window = window_of(r, thread);
+    r->takes_only_range = takes_only_range(r);
     r->has_slices = own->has_slices;
     const event_class unseen_classes =
         own->recorded.lost_classes | (r->window.from == ALL_TIME.from ? 0 : own->classes_in_lane);
@@ -403,9 +425,12 @@ static void replay_thread(replay *r, uint32_t thread)
         if (agg->analysis->on_thread)
             agg->analysis->on_thread(agg);
     }
+    pool *for_kept = r->takes_only_range ? pool_create(r->view->job, "buffers") : NULL;
     if ((r->on_samples.count || (!r->has_slices && (needs & NEED_SAMPLES))) &&
         selection_has_samples(r->view->selection, thread)) {
-        sample_cursor_open_within(r->samples, thread, r->window);
+        r->kept = for_kept ? kept_cursor_open(for_kept, r->view, thread, 0) : NULL;
+        if (!r->kept)
+            sample_cursor_open_within(r->samples, thread, r->window);
         r->next_sample_time = INT64_MIN;
     }
     open_tasks(r, thread, needs);
@@ -416,6 +441,7 @@ static void replay_thread(replay *r, uint32_t thread)
         r->load.busy = r->busy_with_tasks;
     if (r->next_sample_time != INT64_MAX)
         replay_samples_until(r, TIME_LIMIT);
+    pool_destroy(for_kept);
     if (r->on_native.count && !job_failed(r->view->job))
         replay_native_samples(r, thread);
     for (size_t i = 0; i < r->on_thread.count && !job_failed(r->view->job); i++)
