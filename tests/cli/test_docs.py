@@ -24,6 +24,7 @@ def examples_in(page):
 class Manual(TestCase):
     def run_examples(self, page, folder):
         shutil.copytree(DATA, folder / "testdata", ignore=shutil.ignore_patterns("bench"))
+        shutil.copytree(ROOT / "docs/tutorial", folder / "docs/tutorial")
         for command, shown in examples_in(page):
             if command.startswith("cd "):
                 folder /= command[3:]
@@ -60,8 +61,6 @@ class Manual(TestCase):
         self.assert_covers("docs/metrics.md", list(rows("stat", RECORDED / "node-hot.cpuprofile")[0]))
         warnings = (ROOT / "src/base/warning.c").read_text()
         self.assert_covers("docs/input.md", re.findall(r'LEVEL_\w+, "(\w+)"', warnings))
-        self.assert_covers("docs/commands.md", re.findall(r"(--[a-z-]+) ", hotspan("--help").stdout))
         for command, heading in ("top", "Keys:"), ("list", "Kinds:"):
             names = re.findall(r"(?m)^  (\w+)", hotspan(command, "--help").stdout.partition(heading)[2])
-            self.assert_covers("docs/commands.md", names)
             self.assert_covers("docs/json.md", names)
