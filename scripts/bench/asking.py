@@ -24,7 +24,7 @@ def seconds_of_session(server: Command, trace: Path) -> list[float]:
     with subprocess.Popen(server.words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdin and process.stdout
         for tool, arguments in FIRST, *FURTHER.values():
-            params = {"name": tool, "arguments": {"files": [str(trace)], **arguments}}
+            params: dict[str, object] = {"name": tool, "arguments": dict(arguments, files=[str(trace)])}
             began = time.perf_counter()
             print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}),
                   file=process.stdin, flush=True)

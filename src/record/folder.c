@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "record/scripts.h"
 #include "terminal/messages.h"
+#include "json/string.h"
 
 /* Tools that measure coverage leave out whatever is under node_modules. */
 #define HIDDEN ".preload"
@@ -21,8 +22,37 @@
 
 enum { MOST_LISTED = 20, COMMAND_SHOWN_BYTES = 100, MOST_OPEN_FOLDERS = 8 };
 
-bool record_folder_create(record_folder *f, query *q)
+static bool is_entry(void *found, const char *name)
 {
+    return !(*(bool *)found = strcmp(name, ".") != 0 && strcmp(name, "..") != 0);
+}
+
+/* Earlier recordings in it would be taken for repeats of the new one. */
+static bool take_chosen(record_folder *f, query *q, const char *chosen)
+{
+    char *name = pool_copy(q->pool, str_of(chosen));
+    if (!name)
+        return false;
+    for (char *slash = name; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        *f = (record_folder){q, name, 1, .was_there = mkdir(name, 0777) != 0};
+        /* A lone "-" would be standard input. */
+        if (slash[strspn(slash + 1, "/") + 1] == '\0' && strcmp(name, "-") != 0)
+            break;
+        *slash = '/';
+    }
+    bool has_entries = false;
+    if (system_list_folder(name, is_entry, &has_entries) != LISTING_DONE || access(name, W_OK) != 0)
+        return job_fail_errno(&q->job, FAIL_WRITE, "cannot record into %s", chosen);
+    return !has_entries ||
+           job_fail(&q->job, FAIL_USAGE,
+                    "%s is not empty; record into a new folder, or remove this one first", chosen);
+}
+
+bool record_folder_create(record_folder *f, query *q, const char *chosen)
+{
+    if (chosen)
+        return take_chosen(f, q, chosen);
     char stem[64];
     struct tm local;
     strftime(stem, sizeof stem, "hotspan-%Y%m%d-%H%M%S",
@@ -42,7 +72,7 @@ bool record_folder_create_repeat(record_folder *f, const record_folder *all, int
     query *q = all->query;
     *f = (record_folder){q, pool_printf(q->pool, "%s/%lld", all->name, (long long)run), run};
     return f->name && (mkdir(f->name, 0777) == 0 ||
-                       job_fail_errno(&q->job, FAIL_WRITE, "cannot make the folder ./%s", f->name));
+                       job_fail_errno(&q->job, FAIL_WRITE, "cannot make the folder %s", f->name));
 }
 
 /* Empty if memory ran out, so that whatever uses it fails. */
@@ -73,6 +103,13 @@ static void add_time(buffer *json, const char *key, int64_t time, int64_t unit)
         buffer_printf(json, "\"%s\":%lld,", key, (long long)(time / unit));
 }
 
+static void add_text(buffer *json, const char *key, const char *text)
+{
+    buffer_printf(json, "\"%s\":", key);
+    json_add_string(json, str_of(text));
+    buffer_add_char(json, ',');
+}
+
 /* A file reaches even a process whose environment has nothing but NODE_OPTIONS. */
 static bool write_settings(const record_folder *f)
 {
@@ -81,6 +118,10 @@ static bool write_settings(const record_folder *f)
     buffer_add_char(&json, '{');
     add_time(&json, "intervalUs", o->interval, US);
     add_time(&json, "durationMs", o->duration, MS);
+    buffer_printf(&json, "\"runId\":\"%016llx\",", (unsigned long long)system_random());
+    path_text here;
+    add_text(&json, "workingFolder", system_real_path(".", &here) ? here.text : ".");
+    add_text(&json, "categories", o->more_categories ? o->more_categories : "");
     return buffer_printf(&json, "\"heap\":%s,\"quiet\":%s,\"run\":%lld}\n",
                          o->heap ? "true" : "false", o->quiet ? "true" : "false",
                          (long long)f->run) &&
@@ -95,7 +136,7 @@ const char *record_folder_add_scripts(const record_folder *f, const char *entry)
         ok = write_new_file(script_path(f, script->name), script->text);
     char *absolute = ok ? realpath(script_path(f, entry), NULL) : NULL;
     if (!absolute) {
-        job_fail_errno(&f->query->job, FAIL_WRITE, "cannot write into ./%s", f->name);
+        job_fail_errno(&f->query->job, FAIL_WRITE, "cannot write into %s", f->name);
         return NULL;
     }
     const char *path = pool_copy(f->query->pool, str_of(absolute));
@@ -120,20 +161,41 @@ void record_folder_remove_scripts(const record_folder *f)
     remove_tree(path_in(f, HIDDEN));
 }
 
+void record_folder_retire_scripts(const record_folder *f, const char *entry)
+{
+    const char *draft = script_path(f, "retired");
+    if (!write_new_file(draft, "// `hotspan record` has ended. Remove .preload once all that it "
+                               "started has, too.\n") ||
+        rename(draft, script_path(f, entry)) != 0)
+        return;
+    for (const record_script *script = record_scripts; script->name; script++)
+        if (strcmp(script->name, entry) != 0)
+            unlink(script_path(f, script->name));
+    unlink(script_path(f, "settings.json"));
+}
+
 void record_folder_remove(const record_folder *f)
 {
-    remove_tree(f->name);
+    /* The last part, ".", cannot be removed, and leads through a link to the folder. */
+    remove_tree(path_in(f, "."));
+    if (!f->was_there)
+        rmdir(f->name);
 }
 
 /* Counts the files that match, and calls `visit`, if there is one, with each. */
 static size_t each_file(const record_folder *f, const char *wildcard,
                         int (*visit)(const char *path))
 {
+    buffer wanted = {.pool = f->query->pool};
+    for (const char *c = f->name; *c; c++)
+        buffer_printf(&wanted, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    buffer_printf(&wanted, "/%s", wildcard);
     glob_t found;
-    const size_t count = glob(path_in(f, wildcard), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    const size_t count = glob(buffer_str(&wanted).ptr, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
     for (size_t i = 0; visit && i < count; i++)
         visit(found.gl_pathv[i]);
     globfree(&found);
+    pool_free(wanted.pool, wanted.bytes);
     return count;
 }
 

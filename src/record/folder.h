@@ -9,10 +9,12 @@ typedef struct {
     query *query;
     const char *name; /* from the working folder */
     int64_t run;      /* from 1 */
+    bool was_there;   /* and empty */
 } record_folder;
 
-/* Where these three return false or NULL, the query has failed. */
-bool record_folder_create(record_folder *f, query *q);
+/* Where these three return false or NULL, the query has failed. `chosen` ends in a slash; for NULL
+ * the folder is named by the time. */
+bool record_folder_create(record_folder *f, query *q, const char *chosen);
 
 /* The numbered subfolder of one repeat. */
 bool record_folder_create_repeat(record_folder *f, const record_folder *all, int64_t run);
@@ -20,8 +22,11 @@ bool record_folder_create_repeat(record_folder *f, const record_folder *all, int
 /* Writes the scripts and their settings. Returns the absolute path of the one named `entry`. */
 const char *record_folder_add_scripts(const record_folder *f, const char *entry);
 
-/* The scripts of a program stay, since a process that lives on needs them to start others. */
 void record_folder_remove_scripts(const record_folder *f);
+
+/* Leaves only `entry`, empty. A daemon that the program started has it in NODE_OPTIONS, and any
+ * Node that it starts later would die without it. */
+void record_folder_retire_scripts(const record_folder *f, const char *entry);
 
 /* The CPU profiles and traces that are whole. */
 size_t record_folder_recordings(const record_folder *f);

@@ -50,6 +50,8 @@ static const char *mistake_in(const options *o)
         return "--interval must be from 10us to 10s";
     if (o->repeats != UNKNOWN && (o->repeats < 1 || o->repeats > MOST_REPEATS))
         return "--repeat must be from 1 to 1000";
+    if (!o->attach && !loads_page(o) && o->more_categories)
+        return "--categories is for a browser, with a URL or --attach";
     if (o->heap && o->ranges.count)
         return "-r does not go with --heap, since a heap profile has no times";
     if (o->files_from)
@@ -59,7 +61,11 @@ static const char *mistake_in(const options *o)
 
 bool record_prepare(query *q)
 {
-    const options *o = &q->options;
+    options *o = &q->options;
+    if (o->output && str_ends(str_of(o->output), "/")) {
+        q->state = (void *)o->output;
+        o->output = NULL;
+    }
     if (mistake_in(o))
         return job_fail(&q->job, FAIL_USAGE, "%s", mistake_in(o));
     const bool exports = export_is_asked_for(o);
@@ -105,9 +111,11 @@ bool record_run(query *q, bool *partial)
     options *o = &q->options;
     const char *inherited = getenv("NODE_OPTIONS");
     const char *node_options = inherited ? pool_copy(q->pool, str_of(inherited)) : NULL;
+    const char *chosen_folder = q->state;
+    q->state = NULL;
     single_run r = {q};
     /* A program's words end in NULL, which is not counted among them. */
-    if (!VEC_PUSH(q->pool, o->inputs, NULL) || !record_folder_create(&r.folder, q))
+    if (!VEC_PUSH(q->pool, o->inputs, NULL) || !record_folder_create(&r.folder, q, chosen_folder))
         return false;
     o->inputs.count--;
     if (o->repeats == UNKNOWN ? !run_once(&r, node_options)

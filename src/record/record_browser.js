@@ -85,8 +85,8 @@ function readMessages(pipe, receive) {
 }
 
 class Browser {
-    /** @type {Map<string | undefined, Peer>} by session; the browser's own has none */
-    peers = new Map();
+    /** @type {InstanceType<typeof Peer> | undefined} It gets the messages of its frames too. */
+    onlyPage;
 
     /** @param {string} tempFolder */
     constructor(tempFolder) {
@@ -118,8 +118,8 @@ class Browser {
         errors.on('data', (/** @type {Buffer} */ text) => (lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH)));
         for (const pipe of [commands, answers]) pipe.on('error', () => {});
         this.commands = commands;
-        this.root = this.addPeer(undefined);
-        readMessages(answers, (message) => this.peers.get(message.sessionId)?.receive(message));
+        this.root = this.makePeer();
+        readMessages(answers, (message) => (message.sessionId ? this.onlyPage : this.root)?.receive(message));
         // Its output closes when the last of its processes has ended.
         this.closed = new Promise((resolve) => child.on('close', resolve));
         child.on('error', (error) => this.closePeers(`cannot run ${program}: ${error.message}`));
@@ -131,18 +131,14 @@ class Browser {
         });
     }
 
-    /** @param {string | undefined} sessionId */
-    addPeer(sessionId) {
-        const peer = new Peer('the browser', (message) =>
-            this.commands.write(`${JSON.stringify({ ...message, sessionId })}\0`),
-        );
-        this.peers.set(sessionId, peer);
-        return peer;
+    /** @param {string} [sessionId] */
+    makePeer(sessionId) {
+        return new Peer('the browser', (message) => this.commands.write(`${JSON.stringify(message)}\0`), sessionId);
     }
 
     /** @param {string} cause */
     closePeers(cause) {
-        for (const peer of this.peers.values()) peer.close(new Error(cause));
+        for (const peer of [this.root, this.onlyPage]) peer?.close(new Error(cause));
     }
 
     /** The blank page that it starts with. */
@@ -154,7 +150,7 @@ class Browser {
         await this.root.call('Target.setDiscoverTargets', { discover: true });
         const { targetId } = await Promise.race([found, this.root.lost]);
         const { sessionId } = await this.root.call('Target.attachToTarget', { targetId, flatten: true });
-        const page = this.addPeer(sessionId);
+        const page = (this.onlyPage = this.makePeer(sessionId));
         page.listeners['Inspector.targetCrashed'] = () => page.close(new Error('the page crashed'));
         page.listeners['Inspector.detached'] = () => page.close(new Error('the page was closed'));
         return page;

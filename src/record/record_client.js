@@ -13,7 +13,7 @@ const { FOLDER, leaveMessage, settings } = require('./record_folder.js');
 const { recordPage } = require('./record_page.js');
 const { askPort, connect, delay } = require('./record_protocol.js');
 const { profileRemoteNode } = require('./record_remote_node.js');
-const { saveTrace, startTracing } = require('./record_tracing.js');
+const { followFrames, saveTrace, startTracing } = require('./record_tracing.js');
 
 const ATTACH_DURATION_MS = settings.durationMs ?? 10000;
 const PARENT_POLL_MS = 200;
@@ -37,6 +37,7 @@ async function traceBrowser(address, browserSocket, targets) {
     const pageSocket = pages.length === 1 && pages[0].webSocketDebuggerUrl;
     const name = `the ${pageSocket ? 'page' : 'browser'} at ${address}`;
     const target = await connect(address, pageSocket || browserSocket, name);
+    if (pageSocket) await followFrames(target);
     await startTracing(target);
     await Promise.race([untilStop(`tracing ${name}`), target.lost]);
     await saveTrace(target);
@@ -55,6 +56,7 @@ async function attach(address) {
             `${address} is not Node's inspector, nor a browser's; give the port that --inspect printed ` +
                 '(9229 by default), or that of --remote-debugging-port',
         );
+    if (settings.categories) throw new Error(`--categories is for a browser, and ${address} is Node`);
     const main = await connect(address, targets[0].webSocketDebuggerUrl, `the process at ${address}`);
     return profileRemoteNode(main, () => untilStop(`profiling ${address}`));
 }

@@ -67,11 +67,12 @@ class EventLog {
     }
 
     /**
+     * Only the first end counts.
      * @param {number} index
      * @param {number} status of a response
      */
     end(index = DROPPED, status = 0) {
-        if (index === DROPPED) return;
+        if (index === DROPPED || !Number.isNaN(this.numbers[index * ENTRY_SIZE + END])) return;
         this.numbers[index * ENTRY_SIZE + STATUS] = status;
         this.numbers[index * ENTRY_SIZE + END] = now();
     }
@@ -129,18 +130,28 @@ class EventLog {
         }
     }
 
-    /** The URL is taken at the start, since routers rewrite it. */
+    /** The URL is taken at the start, since routers rewrite it. A request that its client gives up ends then. */
     watchRequests() {
-        /** @type {WeakMap<object, number>} */
+        /** @type {WeakMap<object, number>} by response or stream */
         const open = new WeakMap();
+        /** @type {(key: object, status?: number) => void} */
+        const end = (key, status) => this.end(open.get(key), status);
+        /** @this {object} */
+        function onClose() {
+            end(this);
+        }
         /** @type {Record<string, (message: any) => void>} */
         const subscribers = {
-            'http.server.request.start': ({ request }) => open.set(request, this.add(REQUEST, request.url, now())),
-            'http.server.response.finish': ({ request, response }) => this.end(open.get(request), response.statusCode),
+            'http.server.request.start': ({ request, response }) => {
+                open.set(response, this.add(REQUEST, request.url, now()));
+                // No channel tells of this. The listener must not count toward Node's warning of too many.
+                const most = response.getMaxListeners();
+                response.setMaxListeners(most && most + 1).on('close', onClose);
+            },
+            'http.server.response.finish': ({ response }) => end(response, response.statusCode),
             'http2.server.stream.start': ({ stream, headers }) =>
                 open.set(stream, this.add(REQUEST, headers[':path'] ?? '', now())),
-            'http2.server.stream.close': ({ stream }) =>
-                stream.headersSent && this.end(open.get(stream), Number(stream.sentHeaders?.[':status'])),
+            'http2.server.stream.close': ({ stream }) => end(stream, Number(stream.sentHeaders?.[':status'])),
         };
         for (const [name, subscriber] of Object.entries(subscribers)) {
             const source = channel(name);

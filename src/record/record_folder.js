@@ -9,9 +9,18 @@ const FOLDER = path.join(__dirname, '..', '..');
 const COMMAND_MAX_LENGTH = 500;
 
 /**
- * The flags of `record`. A time that was not given is null.
- * @type {{intervalUs: number | null, durationMs: number | null, heap: boolean, quiet: boolean, run: number}}
+ * @typedef {object} Settings the flags of `record`. A time that was not given is null.
+ * @property {number | null} intervalUs
+ * @property {number | null} durationMs
+ * @property {string} categories
+ * @property {boolean} heap
+ * @property {boolean} quiet
+ * @property {number} run from 1
+ * @property {string} runId by which hotspan knows the files of one run
+ * @property {string} workingFolder
  */
+
+/** @type {Settings} */
 const settings = require(path.join(__dirname, 'settings.json'));
 
 /** The parameters of Profiler.setSamplingInterval. */
@@ -53,7 +62,7 @@ class ThreadFiles {
         this.name = `CPU.${time}.${pid}.${threadId}.001.cpuprofile`;
         this.heapName = `Heap.${time}.${pid}.${threadId}.001.heapprofile`;
         this.marker = inFolder(`.${pid}-${threadId}`);
-        this.identity = { command, pid: `${pid}`, threadId: `${threadId}` };
+        this.identity = { command, pid: `${pid}`, threadId: `${threadId}`, runId: settings.runId };
     }
 
     markRunning() {

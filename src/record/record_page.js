@@ -4,7 +4,7 @@
 const { Browser } = require('./record_browser.js');
 const { leaveMessage, settings } = require('./record_folder.js');
 const { delay, within } = require('./record_protocol.js');
-const { saveTrace, startTracing } = require('./record_tracing.js');
+const { followFrames, saveTrace, startTracing } = require('./record_tracing.js');
 
 /** @typedef {InstanceType<typeof import('./record_protocol.js').Peer>} Peer */
 
@@ -78,6 +78,7 @@ async function preparePage(browser) {
     const [{ frameTree }] = await Promise.all(
         ['Page.getFrameTree', 'Page.enable', 'Network.enable'].map((method) => page.call(method)),
     );
+    await followFrames(page);
     await browser.settle();
     await startTracing(page);
     return { page, frameId: frameTree.frame.id };

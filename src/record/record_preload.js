@@ -54,8 +54,10 @@ function profileThisThread() {
 if (!process.permission && !(LOADED in process)) {
     Object.defineProperty(process, LOADED, { value: true });
     try {
-        require('./record_permission.js').spareRestrictedChildren();
+        const { watchChildProcesses, watchWorkers } = require('./record_children.js');
+        watchChildProcesses();
         profileThisThread();
+        watchWorkers();
     } catch {
         // The program runs without a profile. The main process of `node --test` has no inspector.
     }

@@ -21,8 +21,7 @@ const SAVING_PATIENCE_MS = 30000;
 /** Node's own flags are left out unless they hold the program, since test runners add dozens. */
 function commandLine() {
     const evaluates = process.execArgv.some((flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag));
-    // Where `record` was started: above its folder, and above a repeat's number.
-    const here = FOLDER.replace(/[^/]*(\/\d+)?$/, '');
+    const here = `${settings.workingFolder}/`;
     const words = process.argv.slice(1).map((word) => (word.startsWith(here) ? word.slice(here.length) : word));
     return commandOf([process.argv0, ...(evaluates ? process.execArgv : []), ...words]);
 }

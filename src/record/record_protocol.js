@@ -23,8 +23,10 @@ class Peer {
     /**
      * @param {string} name for messages
      * @param {(message: object) => void} send
+     * @param {string} [sessionId] where several peers share a connection
      */
-    constructor(name, send) {
+    constructor(name, send, sessionId) {
+        this.sessionId = sessionId;
         this.name = name;
         this.send = send;
         this.lost.catch(() => {});
@@ -33,13 +35,14 @@ class Peer {
     /**
      * @param {string} method
      * @param {object} params
+     * @param {string | undefined} sessionId another is that of a frame within this page
      * @returns {Promise<any>}
      */
-    call(method, params = {}) {
+    call(method, params = {}, sessionId = this.sessionId) {
         return new Promise((resolve, reject) => {
             if (this.endedBy) return reject(this.endedBy);
             this.waiting.set(++this.lastId, { resolve, reject });
-            this.send({ id: this.lastId, method, params });
+            this.send({ id: this.lastId, method, params, sessionId });
         });
     }
 
@@ -53,7 +56,9 @@ class Peer {
     }
 
     /** @param {any} message */
-    receive({ id, method, params, result, error }) {
+    receive({ id, method, params, result, error, sessionId }) {
+        // Of a frame, only the frames within it are of interest.
+        if (method && sessionId !== this.sessionId && method !== 'Target.attachedToTarget') return;
         if (method) this.listeners[method]?.(params);
         else if (error) this.waiting.get(id)?.reject(new Error(`${this.name} answered: ${error.message}`));
         else this.waiting.get(id)?.resolve(result);

@@ -4,9 +4,9 @@
 const { createWriteStream, renameSync } = require('node:fs');
 const { pipeline } = require('node:stream/promises');
 const { createGzip } = require('node:zlib');
-const { inFolder } = require('./record_folder.js');
+const { inFolder, settings } = require('./record_folder.js');
 const { SampledScripts, savedMap } = require('./record_maps.js');
-const { listScripts, within } = require('./record_protocol.js');
+const { delay, listScripts, within } = require('./record_protocol.js');
 
 /** @typedef {InstanceType<typeof import('./record_protocol.js').Peer>} Peer */
 
@@ -28,6 +28,7 @@ const BUFFER_KIB = 512 << 10;
 const READ_BYTES = 1 << 20;
 const ENDING_BYTES = 64;
 const ANSWER_PATIENCE_MS = 120000;
+const FRAMES_PATIENCE_MS = 2000;
 const DEBUGGER_PATIENCE_MS = 10000;
 
 /**
@@ -38,12 +39,31 @@ function awaitAnswer(target, answer) {
     return within(ANSWER_PATIENCE_MS, `${target.name} did not answer`, Promise.race([answer, target.lost]));
 }
 
+/**
+ * A page's trace has the process of a frame from another site only if the client is attached to that frame.
+ * @param {Peer} page
+ */
+function followFrames(page) {
+    const options = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
+    /** @type {Promise<unknown>[]} */
+    const asked = [];
+    /** @param {string} [sessionId] */
+    const follow = (sessionId) => asked.push(page.call('Target.setAutoAttach', options, sessionId).catch(() => {}));
+    page.listeners['Target.attachedToTarget'] = ({ sessionId }) => follow(sessionId);
+    follow();
+    // Each answer comes after the news of the frames that are there already, so the list grows meanwhile.
+    const allAnswered = async () => {
+        for (const answer of asked) await answer;
+    };
+    return Promise.race([allAnswered(), delay(FRAMES_PATIENCE_MS)]);
+}
+
 /** @param {Peer} target a page, or the whole browser */
 function startTracing(target) {
     const traceConfig = {
         recordMode: 'recordUntilFull',
         traceBufferSizeInKb: BUFFER_KIB,
-        includedCategories: CATEGORIES,
+        includedCategories: [...CATEGORIES, ...(settings.categories.match(/[^,\s]+/g) ?? [])],
         excludedCategories: ['*'],
     };
     return awaitAnswer(target, target.call('Tracing.start', { transferMode: 'ReturnAsStream', traceConfig }));
@@ -111,4 +131,4 @@ async function saveTrace(target) {
     renameSync(inFolder('.trace'), inFolder('trace.json.gz'));
 }
 
-module.exports = { saveTrace, startTracing };
+module.exports = { followFrames, saveTrace, startTracing };

@@ -8,6 +8,8 @@
 #include "names/credentials.h"
 #include "terminal/messages.h"
 
+#define PRELOADED "record_preload.js"
+
 enum { NODE_BAD_OPTION = 9, POLL_US = 20000, POLLS_AFTER_INTERRUPT = 250, POLLS_AFTER_EXIT = 50 };
 
 static bool has_word(const char *text, const char *word)
@@ -36,7 +38,7 @@ static bool is_restricted(const char *const *argv, const char *node_options)
 static bool arrange_preload(const single_run *r, const char *others)
 {
     query *q = r->query;
-    const char *path = record_folder_add_scripts(&r->folder, "record_preload.js");
+    const char *path = record_folder_add_scripts(&r->folder, PRELOADED);
     if (!path)
         return false;
     buffer value = {.pool = q->pool};
@@ -100,6 +102,7 @@ bool run_program(single_run *r, const char *node_options)
     const int polls = r->end.interrupted ? POLLS_AFTER_INTERRUPT : POLLS_AFTER_EXIT;
     for (int i = 0; i < polls && record_folder_unsaved(&r->folder); i++)
         usleep(POLL_US);
+    record_folder_retire_scripts(&r->folder, PRELOADED);
     const char *end = describe_end(r, words[0]);
     if (record_folder_recordings(&r->folder) == 0) {
         /* The earlier repeats are still worth having. */

@@ -5,6 +5,9 @@ const record_script record_scripts[] = {
     {"record_browser.js", (const char[]){
 #include "src/record/record_browser.js.inc"
     }},
+    {"record_children.js", (const char[]){
+#include "src/record/record_children.js.inc"
+    }},
     {"record_client.js", (const char[]){
 #include "src/record/record_client.js.inc"
     }},
@@ -25,9 +28,6 @@ const record_script record_scripts[] = {
     }},
     {"record_page.js", (const char[]){
 #include "src/record/record_page.js.inc"
-    }},
-    {"record_permission.js", (const char[]){
-#include "src/record/record_permission.js.inc"
     }},
     {"record_preload.js", (const char[]){
 #include "src/record/record_preload.js.inc"

@@ -66,6 +66,19 @@ class Launching(Recording):
         self.assertEqual(done.stdout.splitlines()[:2], ["x", "x"])
         self.assertIn("kept 2 profiles", done.stderr)
 
+    def test_a_node_with_an_environment_of_its_own_is_profiled_and_keeps_that(self):
+        self.script("mainWork(20); say(process.env.OWN + !process.env.HOME)", "child.js")
+        done = self.record("node", self.script("""
+            const { execSync, fork, spawnSync } = require('child_process');
+            const options = { env: { OWN: 'own', PATH: process.env.PATH }, stdio: 'inherit' };
+            spawnSync('env', { ...options, env: { ONLY: 1, PATH: '/usr/bin:/bin' } });
+            spawnSync(process.execPath, ['child.js'], { ...options, env: { OWN: 'own', NODE_OPTIONS: '--title=x' } });
+            execSync('true && node child.js', options);
+            fork('child.js', options);
+            new Worker('./child.js', { env: options.env })"""))
+        self.assertEqual(done.stdout.splitlines()[:6], ["ONLY=1", "PATH=/usr/bin:/bin", *["owntrue"] * 4])
+        self.assertEqual((len(self.profiles("main")), len(self.profiles("worker"))), (4, 1))
+
     def test_interval_spaces_the_samples(self):
         self.record("--interval", "40ms", "--", "node", self.script("mainWork(400)"))
         [kept] = self.profiles()
@@ -148,6 +161,9 @@ class Repeating(Recording):
         self.assertEqual(done.stdout.split()[:3], ["3"] * 3)
         self.assertEqual(self.runs(), {"1": 2, "2": 2, "3": 2})
         self.assertIn("  node app.js\n", done.stderr)
+        ids = [{json.loads(path.read_text())["metadata"]["runId"] for path in run.glob("*.cpuprofile")}
+               for run in self.kept().iterdir()]
+        self.assertEqual((list(map(len, ids)), len(set.union(*ids))), ([1, 1, 1], 3))
         self.assertEqual(len(result("stat", "--runs", "auto", self.kept())["rows"]), 3)
 
     def test_a_run_that_fails_or_leaves_nothing_does_not_end_the_others(self):
@@ -163,6 +179,25 @@ class Repeating(Recording):
         process.send_signal(signal.SIGINT)
         self.finish(process, 3)
         self.assertEqual(self.runs(), {"1": 1})
+
+    def test_a_chosen_folder_holds_one_recording_and_no_other(self):
+        app, chosen = self.script("mainWork(20)"), self.folder / "all/[new]*"
+        done = self.record("--repeat", 2, "-o", "all/[new]*/", "node", app)
+        self.assertIn("kept 2 of 2 runs in all/[new]*\n", done.stderr)
+        self.assertRegex(done.stdout, WORK)
+        self.assert_refused("is not empty", "-o", f"{chosen}/", "node", app)
+        self.assertEqual(len(list(chosen.glob("*/*.cpuprofile"))), 2)
+        (self.folder / "empty").mkdir()
+        for name in "empty/", "unmade/":
+            self.assert_refused("left no profile", "-o", name, "true")
+        self.assertEqual((os.listdir(self.folder / "empty"), (self.folder / "unmade").exists()), ([], False))
+        self.assert_refused("cannot record into", "-o", "app.js/", "node", app)
+
+    def test_a_node_that_starts_after_the_end_runs_and_adds_nothing(self):
+        options = self.record("node", "-p", "process.env.NODE_OPTIONS").stdout.splitlines()[0]
+        subprocess.run(["node", "-e", ""], env={**os.environ, "NODE_OPTIONS": options}, check=True)
+        self.assertEqual(sorted(path.suffix for path in self.kept().rglob("*") if path.is_file()),
+                         [".cpuprofile", ".js"])
 
     def test_nothing_is_kept_of_what_is_not_node(self):
         self.assert_refused("left no profile", "--repeat", "3", "true")

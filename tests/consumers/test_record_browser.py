@@ -19,7 +19,7 @@ from recording import Recording, needs_websockets
 from support import COMMAND, ROOT, event, hotspan, result, rows
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
-LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+LOOPBACK_ONLY = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 IS_ROOT = os.geteuid() == 0
 NOBODY = 65534
 
@@ -36,6 +36,8 @@ PAGES = {
     "/js/app.js": "(function bake() { for (const end = performance.now() + 200; performance.now() < end;); })()\n"
                   "//# sourceMappingURL=data:application/json;base64," + base64.b64encode(json.dumps(
                       {"version": 3, "sources": ["caf\u00e9.ts"], "names": [], "mappings": "AAEA"}).encode()).decode(),
+    "/framed": "<h1>Host</h1><iframe src=//outer.test:PORT/outer></iframe>",
+    "/outer": "<iframe src=//inner.test:PORT/on-request></iframe>",
     "/held": "",
     "/done": "",
 }
@@ -75,7 +77,8 @@ class Site(http.server.ThreadingHTTPServer):
             self.send_response(200 if path in PAGES else 404)
             self.send_header("Content-Type", "text/javascript" if path.endswith(".js") else "text/html")
             self.end_headers()
-            self.wfile.write(PAGES.get(path, "<h1>There is no such page</h1>").encode())
+            page = PAGES.get(path, "<h1>There is no such page</h1>")
+            self.wfile.write(page.replace(":PORT", f":{self.server.server_port}").encode())
 
         def log_message(self, *_):
             pass
@@ -116,7 +119,7 @@ class WithBrowser(Recording):
         self.assertTrue(self.site.asked[path].wait(60), path)
 
     def assert_slow_script(self, trace):
-        [heaviest] = rows("top", "-n1", "--focus", "slowScript", trace)
+        [heaviest] = rows("top", "-tall", "-n1", "--focus", "slowScript", trace)
         self.assertEqual((heaviest["name"], heaviest["line"]), ("slowScript", 2))
         self.assertGreater(heaviest["total_us"], 150000)
 
@@ -143,6 +146,13 @@ class Loading(WithBrowser):
 
     def test_inline_maps_are_kept(self):
         self.assertRegex(self.record(f"{self.site.url}/mapped", env=self.env).stdout, "bake +caf\u00e9.ts:3")
+
+    def test_frames_of_other_sites_and_further_categories_are_traced(self):
+        self.site.release.set()
+        self.record(f"{self.site.url}/framed", "--categories", "blink, disabled-by-default-blink.debug", env=self.env)
+        self.await_request("/done")
+        self.assert_slow_script(self.kept())
+        self.assertTrue(rows("list", "selectors", self.kept()))
 
     def test_a_user_who_is_not_root_keeps_the_sandbox(self):
         binary = shutil.copy(COMMAND[0], self.folder / "bin")
@@ -218,10 +228,10 @@ class Loading(WithBrowser):
 
 @needs_websockets
 class Attaching(WithBrowser):
-    def test_one_page_and_then_the_whole_browser_which_goes_on(self):
+    def test_one_page_with_its_frames_and_then_the_whole_browser_which_goes_on(self):
         browser = self.start("chromium", "--headless", "--remote-debugging-port=0", f"--user-data-dir={self.temp}",
                              "--no-first-run", "--disable-background-networking", "--disable-component-update",
-                             *["--no-sandbox"] * IS_ROOT, f"{self.site.url}/on-request", env=self.env)
+                             *["--no-sandbox"] * IS_ROOT, f"{self.site.url}/framed", env=self.env)
         address = next(found[1] for line in browser.stderr if (found := re.search(r"ws://([\d.:]+)/", line)))
         threading.Thread(target=browser.stderr.read, daemon=True).start()
         self.await_request("/held")
@@ -234,7 +244,7 @@ class Attaching(WithBrowser):
         self.site.release.set()
         self.await_request("/done")
         process.send_signal(signal.SIGINT)
-        self.assertIn("slowScript", self.finish(process))
+        self.finish(process)
         self.assert_slow_script(self.kept() / "trace.json.gz")
         shutil.rmtree(self.kept())
 

@@ -69,6 +69,31 @@ class Events(Recording):
         self.assertEqual({event["name"] for event in said["traceEvents"]}, {"m", "kept"})
         self.assertIn("loss", hotspan("top", self.kept(), status=3).stderr)
 
+    def test_a_request_that_its_client_gives_up_ends_then(self):
+        self.metadata("""
+            const http = require('http');
+            const server = http.createServer((_, response) => {
+                for (let i = 0; i < 10; i++) response.on('close', () => {});
+                response.socket.on('close', () => server.close());
+                setTimeout(() => request.destroy(), 100);
+            });
+            let request;
+            server.listen(0, '127.0.0.1', () => {
+                request = http.get(`http://127.0.0.1:${server.address().port}/hung`).on('error', () => {});
+            })""")
+        [route] = rows("top", "--by", "route", self.kept())
+        self.assertEqual((route["name"], route["count"]), ("/hung", 1))
+        self.assertGreater(route["total_us"], 95000)
+        self.assertNotIn("MaxListeners", self.done.stderr)
+
+    def test_a_worker_need_not_have_the_marks_of_its_main_thread(self):
+        self.metadata("if (isMainThread) { new Worker(__filename); performance.mark('a'); mainWork(); "
+                      "performance.mark('b'); } else workerWork(20)")
+        self.assertCountEqual([row["name"] for row in rows("list", "threads", self.kept())], ["main", "worker"])
+        self.assertIn("mainWork", hotspan("tree", "-r", "a..b", self.kept()).stdout)
+        hotspan("check", self.write("budget.txt", "[a..b]\nwall <= 60s"), self.kept())
+        hotspan("top", "-r", "a..none", self.kept(), status=2)
+
     def test_long_names_do_not_cost_the_profile(self):
         said = self.metadata("for (let i = 0; i < 600; i++) performance.mark('x'.repeat(1e6))", status=3)
         self.assertEqual((len(said["traceEvents"]), said["droppedEvents"]), (64, 536))
