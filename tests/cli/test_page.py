@@ -75,7 +75,8 @@ class Frames(PageTest):
     def test_the_csv_column_follows_those_of_m(self):
         names, values = (line.split(",") for line in
                          hotspan("stat", "-m", "count(RunTask)", "-f", "csv", self.trace()).stdout.splitlines())
-        self.assertEqual(list(zip(names, values))[-4:-2], [("count(RunTask)", "4"), ("partial_frames", "2")])
+        first = names.index("count(RunTask)")
+        self.assertEqual(list(zip(names, values))[first:first + 2], [("count(RunTask)", "4"), ("partial_frames", "2")])
 
 
 class Requests(PageTest):
