@@ -35,6 +35,9 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_UNLIKE_HEAPS] = {LEVEL_LOSS, "unlike_heaps",
                            "the base has freed objects too, which the new heap profiles may lack; "
                            "make both with record --heap"},
+    [WARN_UNANSWERED_REQUEST] = {LEVEL_WARNING, "unanswered_request",
+                                 "a request that was never answered is in no route, though it was "
+                                 "open for longer than any that is"},
     [WARN_STRAY_COMMA] = {LEVEL_WARNING, "stray_comma", "a stray comma was ignored"},
     [WARN_MISSING_COMMA] = {LEVEL_WARNING, "missing_comma", "a missing comma was assumed"},
     [WARN_UNBALANCED_BRACKET] = {LEVEL_WARNING, "unbalanced_bracket",

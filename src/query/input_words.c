@@ -1,6 +1,7 @@
 #include "query/input_words.h"
 
 #include "format/document.h"
+#include "trace/known_events.h"
 #include "trace/producer.h"
 
 input_words input_words_for(str format, str producer)
@@ -13,5 +14,6 @@ input_words input_words_for(str format, str producer)
                   : str_is(format, format_name(FORMAT_HEAPPROFILE)) ? "heap profile"
                                                                     : "trace",
         .name_for_cut = is_profile ? "cut.cpuprofile" : "cut.json.gz",
-        .source_of_events = producer_named(producer) == PRODUCER_CHROME ? "(browser)" : "(event)"};
+        .source_of_events = producer_named(producer) == PRODUCER_CHROME ? "(browser)" : "(event)",
+        .only_wraps = name_only_wraps};
 }

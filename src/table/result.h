@@ -72,6 +72,7 @@ typedef struct {
     const char *format;           /* "CPU profile" */
     const char *name_for_cut;     /* of a file that a part of it can be cut to */
     const char *source_of_events; /* stands where a function has its URL */
+    bool (*only_wraps)(str name); /* whether such an event's own time is work without a name */
 } input_words;
 
 typedef struct {
