@@ -6,6 +6,7 @@
 #include "base/nearest.h"
 #include "base/system.h"
 #include "command/commands.h"
+#include "mcp/mcp.h"
 #include "record/record.h"
 #include "server/view.h"
 
@@ -23,12 +24,13 @@ typedef struct {
 
 const command *command_at(size_t index)
 {
+    static const command *const of_program[] = {&view_command, &mcp_command, &record_command};
     size_t count = 0;
     while (commands[count])
         count++;
     if (index < count)
         return commands[index];
-    return index == count ? &view_command : index == count + 1 ? &record_command : NULL;
+    return index - count < COUNT_OF(of_program) ? of_program[index - count] : NULL;
 }
 
 static bool describe_flags(argument_parser *p)
@@ -166,16 +168,10 @@ static bool take_word(argument_parser *p, const char *word, bool may_be_command)
                                                      : add_paths(q->pool, &o->inputs, word);
 }
 
-static bool takes_a_path(const flag *f)
-{
-    const str kind = str_of(f->argument ? f->argument : "");
-    return str_is(kind, "FILE") || str_is(kind, "DIR") || str_is(kind, "PATH");
-}
-
 static bool set_flag(query *q, const flag *f, const char *value)
 {
     string_list paths = {0};
-    if (!value || !takes_a_path(f))
+    if (!value || !flag_takes_a_path(f))
         return options_set(&q->options, f, value);
     return add_paths(q->pool, &paths, value) &&
            (paths.count == 1 ||

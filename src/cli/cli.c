@@ -8,17 +8,12 @@
 #include "cli/failure_report.h"
 #include "cli/help.h"
 #include "command/output_choice.h"
+#include "mcp/mcp.h"
 #include "record/record.h"
 #include "server/view.h"
 #include "terminal/messages.h"
 #include "terminal/progress.h"
 #include "terminal/signals.h"
-
-static bool refuse_if_strict(query *q)
-{
-    return !q->options.strict || q->result.worst == LEVEL_NOTE ||
-           job_fail(&q->job, FAIL_DAMAGED, "--strict refuses input with a warning or a loss");
-}
 
 static bool run_and_write(query *q, const result_layout *layout, output *out)
 {
@@ -32,7 +27,7 @@ static bool run_and_write(query *q, const result_layout *layout, output *out)
     if (!ran)
         return false;
     print_warnings(q);
-    return refuse_if_strict(q) && write_result(q, layout, out);
+    return refuse_flawed_if_strict(q) && write_result(q, layout, out);
 }
 
 /* The log of a job that failed should say why, wherever the report went. */
@@ -63,6 +58,8 @@ static int run_command(query *q, destination *to)
     system_tune_heap(q->resources.memory_limit);
     if (q->command == &view_command)
         return view_serve(q) ? EXIT_DONE : EXIT_UNUSABLE;
+    if (q->command == &mcp_command)
+        return mcp_serve(q, STANDARD_INPUT, STANDARD_OUTPUT) ? EXIT_DONE : EXIT_UNUSABLE;
 
     bool partial = false;
     if (!destination_open(to, q->pool, &q->options) || (records && !record_run(q, &partial)) ||
