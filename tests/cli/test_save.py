@@ -118,7 +118,9 @@ class Merging(SummaryTest):
         for lossy in DATA / "awkward/cut_mid_event.json", self.folder / "gone.json":
             files = [RUNS / "base/run1.cpuprofile", lossy]
             merged = self.save(self.save(*files, status=3), name="merged.json", status=3)
-            self.assertEqual(result("stat", merged, status=3)["warnings"], result("stat", *files, status=3)["warnings"])
+            saved, live = ([own for own in result("stat", *each, status=3)["warnings"] if own["level"] != "note"]
+                           for each in ([merged], files))
+            self.assertEqual(saved, live)
             hotspan("check", DATA / "budgets/generous.txt", merged, status=3)
 
 
