@@ -77,6 +77,8 @@ static const warning_info kinds[WARNING_KINDS] = {
     [WARN_LEFT_WITHOUT_SAMPLES] =
         {LEVEL_WARNING, "left_without_samples",
          "a file without samples adds nothing to the functions of the others"},
+    [WARN_STALE_TRACE] = {LEVEL_WARNING, "stale_trace",
+                          "traces that the last build did not write count too"},
     [WARN_UNEVEN_RUNS] = {LEVEL_WARNING, "uneven_runs",
                           "the runs differ so much that they may not be repeats"},
     [WARN_PARTIAL_BUILD] = {LEVEL_WARNING, "partial_build",
