@@ -92,7 +92,9 @@ void add_chart(thread_adder *a, uint32_t thread, str label, int64_t entry, size_
                                  c->panels->by_subject};
     view own;
     chart_detail detail;
-    if (view_of_thread(&own, c, thread) && !trace_has_only_hit_counts(own.trace) &&
+    const bool has_view = view_of_thread(&own, c, thread);
+    own.kept = c->kept;
+    if (has_view && !trace_has_only_hit_counts(own.trace) &&
         time_chart_run(&own, &asked, bars, &detail)) {
         const cell row[CHART_COLUMNS] = {
             [CHART_THREAD] = cell_number(entry),

@@ -63,8 +63,9 @@ bool add_panel(panel_maker *c, str id, range *within)
     c->replay_budget -= replay_cost(c->view, c->has_stacks);
     pool *p = pool_create(c->job, "call-tree nodes");
     table *found[PANEL_TABLES] = {0};
-    view narrowed;
-    if (!view_derive(&narrowed, c->view, p,
+    view narrowed = *c->view;
+    narrowed.kept = c->kept;
+    if (!view_derive(&narrowed, &narrowed, p,
                      (view_change){.within = within, .range_text = id.ptr}) ||
         !ask_for_panel(c, &narrowed, p, within ? FRAMES_OF_EVENT : FRAMES_OF_THREAD, found))
         return false;

@@ -4,6 +4,7 @@
 
 #include "analysis/time_chart.h"
 #include "command/report/html_panels.h"
+#include "filter/kept_samples.h"
 #include "query/ask.h"
 #include "render/cells.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     bool has_only_spans;
     bool has_stacks; /* its threads have samples, or are chosen together with some that have */
     int64_t replay_budget;
+    kept_samples *kept;      /* for the panels and the charts; or NULL */
     VEC(chart_focus) foci;   /* the events that have a panel */
     buffer id, name, detail; /* scratch space */
 } panel_maker;

@@ -62,6 +62,7 @@ static bool visit(const plan *asked, view *v, file_answers *answered)
     timeline->end = panels->visited ? max64(timeline->end, end) : end;
     timeline->is_of_browser = v->trace->page.main_thread != NO_ID;
     panels->visited = true;
+    c.kept = kept_samples_create(p, v);
     if (panels->is_live)
         add_empty_charts(&c, q);
     else if (v->trace->producer == PRODUCER_NINJA && (timeline->files == 1 || panels->traces))
