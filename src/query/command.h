@@ -18,6 +18,8 @@ typedef struct {
     const char *more_help; /* follows the examples in --help; or NULL */
 
     unsigned own_flags; /* own_flag bits */
+    /* If it takes only some of the flags that others all take: their names, and then NULL. */
+    const char *const *only_flags;
     bool takes_kind;    /* its first word names an analysis, as in `list tasks` */
     bool takes_pattern; /* its first word is a regular expression. Both go to the options' `by` */
     bool takes_program; /* its words are a program to run, with that program's flags */
@@ -51,7 +53,10 @@ typedef struct {
 
 static inline bool command_takes(const command *c, const flag *f)
 {
-    return !f->own || (c->own_flags & f->own);
+    const char *const *name = c->only_flags;
+    while (name && *name && strcmp(*name, f->name) != 0)
+        name++;
+    return f->own ? c->own_flags & f->own : !name || *name;
 }
 
 static inline bool flag_takes_a_path(const flag *f)

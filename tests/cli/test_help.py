@@ -5,7 +5,7 @@ import shlex
 from support import RECORDED, TestCase, hotspan, result
 
 COMMANDS = ["report", "top", "tree", "list", "annotate", "stat", "sql", "diff", "check", "trend", "save", "cut",
-            "export", "index", "view", "record"]
+            "export", "index", "view", "mcp", "record"]
 
 
 def section(text, title):
