@@ -11,7 +11,7 @@ import subprocess
 
 from support import COMMAND, DATA, RECORDED, ROOT, TestCase, hotspan, rows
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "SKILL.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples_in(page):
@@ -51,13 +51,18 @@ class Manual(TestCase):
                     headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
                     self.assertIn(anchor, [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings])
 
+    def test_the_skill_has_its_usual_form_and_is_short(self):
+        text = (ROOT / "SKILL.md").read_text()
+        self.assertRegex(text, r"\A---\nname: hotspan\ndescription: [^\n:]{1,1024}\n---\n")
+        self.assertLessEqual(len(text.splitlines()), 150)
+
     def assert_covers(self, page, words):
         self.assertTrue(words)
         text = (ROOT / page).read_text()
         self.assertEqual([word for word in words if not re.search(rf"(?<![\w-]){re.escape(word)}\b", text)], [])
 
     def test_nothing_is_left_out(self):
-        self.assert_covers("README.md", [f"docs/{page.name}" for page in PAGES[1:]])
+        self.assert_covers("README.md", [page.relative_to(ROOT).as_posix() for page in PAGES[1:]])
         self.assert_covers("docs/metrics.md", list(rows("stat", RECORDED / "node-hot.cpuprofile")[0]))
         warnings = (ROOT / "src/base/warning.c").read_text()
         self.assert_covers("docs/input.md", re.findall(r'LEVEL_\w+, "(\w+)"', warnings))
