@@ -56,6 +56,7 @@ struct plan {
     bool is_of_base;             /* so --base-maps serves it */
     bool is_second_pass;         /* the result has its inputs and their warnings already */
     bool logs_are_beside_traces; /* for plan_run() to set; see query/ninja_logs.h */
+    string_list traces_of_clang; /* likewise; see query/stale_traces.h */
     bool may_find_nothing;       /* it is no failure if none of the files can be read */
 
     /* A command that needs the trace itself gives visit(), with what the pass must keep for it and

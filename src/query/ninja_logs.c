@@ -73,6 +73,10 @@ void let_logs_in(reading_order *order, plan *asked)
     bool has_use = !asked->logs_are_beside_traces || asked->visit_takes_steps;
     for (size_t i = 0; i < asked->question_count; i++)
         has_use |= log_answers_beside_traces(&asked->questions[i]);
-    if (has_use)
-        order->files.count = order->count_with_logs;
+    if (!has_use || order->files.count == order->count_with_logs)
+        return;
+    order->files.count = order->count_with_logs;
+    for (size_t i = 0; !asked->is_second_pass && i < read->all.count; i++)
+        if (read->all.items[i].producer == PRODUCER_CLANG && !read->all.items[i].summary_path)
+            (void)VEC_PUSH(read->pool, asked->traces_of_clang, read->all.items[i].place.ptr);
 }

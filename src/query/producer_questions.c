@@ -2,6 +2,7 @@
 
 #include "analysis/build/steps.h"
 #include "query/ninja_logs.h"
+#include "query/stale_traces.h"
 
 /* What a file is taken to be. */
 typedef struct {
@@ -85,7 +86,7 @@ static bool answer_as(file_work *r, const plan *asked, const char *path, size_t 
         return answer_file(r, asked, path, threads, mode);
     job passing;
     job_init(&passing, &asked->query->resources, path);
-    question *own = POOL_ARRAY(pool_create(&passing, "files"), question, asked->question_count);
+    question *own = POOL_ARRAY(pool_create(&passing, "files"), question, asked->question_count + 1);
     plan narrowed = *asked;
     narrowed.questions = own;
     narrowed.question_count = 0;
@@ -93,7 +94,13 @@ static bool answer_as(file_work *r, const plan *asked, const char *path, size_t 
     for (size_t i = 0; own && i < asked->question_count; i++)
         if (is_for(&asked->questions[i], guess))
             own[narrowed.question_count++] = asked->questions[i];
-    answer_file(r, &narrowed, path, threads, mode);
+    const bool checks_traces = own && guess.is_beside_traces && asked->traces_of_clang.count;
+    if (checks_traces)
+        own[narrowed.question_count++] = question_of_stale_traces(&asked->traces_of_clang);
+    if (answer_file(r, &narrowed, path, threads, mode) && checks_traces && !r->summary) {
+        warn_of_stale_traces(&r->job, r->file_answers.answers[narrowed.question_count - 1]);
+        r->file_answers.warnings = r->job.warnings;
+    }
     return job_end_within(&passing, &r->job) && !job_failed(&r->job);
 }
 

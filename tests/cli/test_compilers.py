@@ -51,7 +51,8 @@ class Clang(TestCase):
         self.assertIn("front end 750 ms (75%), back end 250 ms (25%)", text)
         self.assertEqual(section(text, "Files")[1][0], f"800 ms 600 ms 200 ms {build}/oven.json")
         self.assertEqual(section(text, "Headers")[1],
-                         ["300 ms 1 (the source) src/oven.h", "250 ms 2 oven.h > heat.h /inc/regex"])
+                         ["300 ms 1 heat.h (200 ms) (the source) src/oven.h",
+                          "250 ms 2 - oven.h > heat.h /inc/regex"])
         self.assertEqual(section(text, "Templates")[1], ["50.0 ms 1 Tray<int>", "30.0 ms 1 Tray<char>"])
         self.assertEqual(section(text, "Template sets")[1], ["80.0 ms 2 Tray<$>"])
         self.assertEqual(section(text, "Code generation")[1], ["120 ms 1 shop::Tray<$>::bake"])
@@ -60,7 +61,8 @@ class Clang(TestCase):
         path = self.write("unity.json", compilation(
             600, 100, work("Source", 0, 500, "src/oven.cpp"), work("Source", 10, 300, "src/oven.h"),
             work("Source", 20, 200, "/inc/regex")))
-        self.assertEqual(section(hotspan(path).stdout, "Headers")[1], ["300 ms 1 (the source) src/oven.h"])
+        self.assertEqual(section(hotspan(path).stdout, "Headers")[1],
+                         ["300 ms 1 regex (200 ms) (the source) src/oven.h"])
         self.assertEqual(len(next(s["rows"] for s in result(path)["sections"] if s["name"] == HEADERS)), 3)
 
     def test_the_report_is_that_of_over_half_of_the_traces(self):

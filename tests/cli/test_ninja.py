@@ -211,6 +211,22 @@ class Folders(TestCase):
         self.assertLess(text.index("menu.h"), text.index("oven.h"))
         self.assertLessEqual(len(text.splitlines()), 44)
 
+    def test_traces_that_the_last_build_did_not_write_are_named(self):
+        def stale(*last_build):
+            everything = [(0, 5, "src/oven.o"), (0, 6, "lib\\mill.obj"), (6, 9, "app")]
+            folder = self.tree("build", log(build(everything), build([(0, 4, output) for output in last_build], 900)))
+            self.write("build/CMakeFiles/3.25/CompilerIdCXX/id.json", mill())
+            found = result("check", self.write("budget", "busy <= 1min"), folder)
+            return [w["message"] for w in found["warnings"] if w["code"] == "stale_trace"]
+
+        self.assertEqual(stale(), [])
+        self.assertRegex(stale("app")[0], ": lib/mill.json, src/oven.json;")
+        self.assertEqual(stale("elsewhere.o"), [])
+        self.assertRegex(stale("src/oven.o")[0], ": lib/mill.json;")
+        self.assertRegex(hotspan(self.folder / "build").stdout, r"Caution  traces that the last build.*mill")
+        hotspan("save", self.folder / "build", "-o", self.folder / "saved.json")
+        self.assertIn("lib/mill.json", hotspan("check", self.folder / "budget", self.folder / "saved.json").stderr)
+
     def test_an_incremental_build_is_compared_only_with_another(self):
         full = self.tree("full")
         two, three = (self.tree(f"ran{count}", log(build(bakery()), build(bakery()[:count], 9000))) for count in (2, 3))

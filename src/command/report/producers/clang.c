@@ -57,14 +57,20 @@ static table *present_files(report *r, table *const *rows)
 
 /* Headers */
 
+/* For each header, the one among some texts that has the most time. */
+typedef struct {
+    dict texts; /* tagged with their header */
+    VEC(int64_t) times;
+    VEC(uint32_t) heaviest; /* by header: 1 + a text, or 0 */
+} contest;
+
 /* A chain of includes is known by its ends: the header that the source names, which is the one that
  * its author can drop, and the header that includes this one. */
 typedef struct {
     pool *pool;
     dict headers; /* those that some source includes itself */
-    dict chains;  /* tagged with their header */
-    VEC(int64_t) times;
-    VEC(uint32_t) heaviest; /* by header: 1 + a chain, or 0 */
+    contest chains;
+    contest includes; /* the paths of those that it includes itself */
 } chain_finder;
 
 static str file_name_of(str path)
@@ -75,15 +81,22 @@ static str file_name_of(str path)
     return str_from(path, start);
 }
 
-static void add_chain(chain_finder *f, uint32_t header, str ends, int64_t time)
+static void contest_add(contest *c, uint32_t header, str text, int64_t time)
 {
-    const uint32_t id = dict_add(&f->chains, (dict_key){.a = ends, .tag = header});
-    if (id == NO_ID || !VEC_COVER(f->pool, f->times, id))
+    pool *p = c->texts.pool;
+    const uint32_t id = dict_add(&c->texts, (dict_key){.a = text, .tag = header});
+    if (id == NO_ID || !VEC_COVER(p, c->times, id) || !VEC_COVER(p, c->heaviest, header))
         return;
-    f->times.items[id] = sum_capped(f->times.items[id], time);
-    uint32_t *best = &f->heaviest.items[header];
-    if (!*best || f->times.items[id] > f->times.items[*best - 1])
+    c->times.items[id] = sum_capped(c->times.items[id], time);
+    uint32_t *best = &c->heaviest.items[header];
+    if (!*best || c->times.items[id] > c->times.items[*best - 1])
         *best = id + 1;
+}
+
+/* NO_ID if the header has none. */
+static uint32_t contest_winner(const contest *c, uint32_t header)
+{
+    return header < c->heaviest.count ? c->heaviest.items[header] - 1 : NO_ID;
 }
 
 /* A unity build includes its sources. */
@@ -96,13 +109,14 @@ static bool is_source(str path)
 /* A header on the way from the source to a row of the tree. */
 typedef struct {
     buffer name;
+    uint32_t header;     /* among those of the sources, or NO_ID */
     size_t below_source; /* 0 for a source, 1 for a header that one includes, and so on */
 } open_file;
 
 typedef VEC(open_file) open_files;
 
 /* NULL on failure. The files around it lie before it. */
-static const open_file *open_row(pool *p, open_files *open, const table *tree, const cell *row)
+static open_file *open_row(pool *p, open_files *open, const table *tree, const cell *row)
 {
     const size_t depth = (size_t)role_number(tree, row, ROLE_DEPTH);
     const str path = role_text(tree, row, ROLE_NAME);
@@ -131,42 +145,60 @@ static void find_chains(chain_finder *f, table *tree)
     buffer ends = {.pool = f->pool};
     table_cursor c = table_open(tree);
     for (const cell *row; (row = table_next(&c));) {
-        const open_file *own = open_row(f->pool, &open, tree, row);
-        const uint32_t header =
-            dict_find(&f->headers, (dict_key){.a = role_text(tree, row, ROLE_NAME)});
-        if (!own || header == NO_ID)
+        open_file *own = open_row(f->pool, &open, tree, row);
+        const str path = role_text(tree, row, ROLE_NAME);
+        const int64_t time = role_number(tree, row, ROLE_TOTAL);
+        if (!own)
+            continue;
+        if (own->below_source > 1 && own[-1].header != NO_ID)
+            contest_add(&f->includes, own[-1].header, path, time);
+        own->header = dict_find(&f->headers, (dict_key){.a = path});
+        if (own->header == NO_ID)
             continue;
         const size_t above = own->below_source - 1;
         buffer_set(&ends, above ? buffer_str(&(own - above)->name) : STR("(the source)"));
         if (above > 1 && buffer_add_str(&ends, above > 2 ? STR(" > ... > ") : STR(" > ")))
             buffer_add_str(&ends, buffer_str(&own[-1].name));
-        add_chain(f, header, buffer_str(&ends), role_number(tree, row, ROLE_TOTAL));
+        contest_add(&f->chains, own->header, buffer_str(&ends), time);
     }
 }
 
-/* The headers beneath those only repeat their time, and are not the project's to drop. */
+static cell heaviest_include(const contest *includes, uint32_t header, buffer *room)
+{
+    const uint32_t id = contest_winner(includes, header);
+    if (id == NO_ID)
+        return NULL_CELL;
+    buffer_set(room, file_name_of(dict_str(&includes->texts, id)));
+    buffer_printf(room, " (%s)", format_time(includes->times.items[id]).text);
+    return cell_text(buffer_str(room));
+}
+
+/* The headers beneath those only repeat their time, so they get no rows of their own. */
 static table *present_headers(report *r, table *const *rows)
 {
-    static const column columns[] = {
-        TOTAL_COLUMN, COUNT_COLUMN, {"costliest chain", COLUMN_TEXT}, NAME_COLUMN("header")};
+    static const column columns[] = {TOTAL_COLUMN,
+                                     COUNT_COLUMN,
+                                     {"heaviest include", COLUMN_TEXT},
+                                     {"costliest chain", COLUMN_TEXT},
+                                     NAME_COLUMN("header")};
     table *headers = rows[HEADERS], *out = producer_table(r, columns, COUNT_OF(columns), NULL);
     pool *p = pool_create(&r->query->job, "rows");
-    chain_finder f = {p, .headers.pool = p, .chains.pool = p};
+    chain_finder f = {p, .headers.pool = p, .chains.texts.pool = p, .includes.texts.pool = p};
+    buffer include = {.pool = p};
     if (!out || !p)
         return NULL;
     find_headers_of_sources(&f, rows[INCLUDE_TREE]);
-    if (!VEC_COVER(p, f.heaviest, dict_count(&f.headers)))
-        return NULL;
     find_chains(&f, rows[INCLUDE_TREE]);
     table_cursor c = table_open(headers);
     for (const cell *row; (row = table_next(&c));) {
         const cell path = role_cell(headers, row, ROLE_NAME);
-        const uint32_t id = dict_find(&f.headers, (dict_key){.a = text_of(path)});
-        const uint32_t best = id == NO_ID ? 0 : f.heaviest.items[id];
-        if (best)
+        const uint32_t id = dict_find(&f.headers, (dict_key){.a = text_of(path)}),
+                       way = contest_winner(&f.chains, id);
+        if (way != NO_ID)
             table_add(out, (cell[]){role_cell(headers, row, ROLE_TOTAL),
                                     role_cell(headers, row, ROLE_COUNT),
-                                    cell_text(dict_str(&f.chains, best - 1)), path});
+                                    heaviest_include(&f.includes, id, &include),
+                                    cell_text(dict_str(&f.chains.texts, way)), path});
     }
     pool_destroy(p);
     return out;

@@ -31,6 +31,20 @@ static void say_how_much_ran(report *r)
         buffer_printf(r->words, ", in %s logs", format_count(logs).text);
 }
 
+/* It explains why the compiler's time can exceed the build's. */
+static void say_stale_traces(report *r)
+{
+    table_cursor c = table_open(r->query->result.warnings);
+    for (const cell *row; (row = table_next(&c));) {
+        if (!str_is(row[WARNING_CODE].text, warning_describe(WARN_STALE_TRACE)->code))
+            continue;
+        buffer_add_str(r->words, row[WARNING_MESSAGE].text);
+        findings_end(r->findings, "Caution", FINDING_CAUTION, KIND_CAUTION);
+        table_close(&c);
+        return;
+    }
+}
+
 static void say(report *r, table *const *rows)
 {
     const int64_t wall = producer_sum(rows[TOTALS], STEP_TOTAL_WALL),
@@ -45,6 +59,7 @@ static void say(report *r, table *const *rows)
         buffer_printf(r->words, "; %s of work, %.1f at once, and at most %s",
                       format_time(work).text, (double)work / (double)wall, format_count(most).text);
     producer_end_line(r, "Build");
+    say_stale_traces(r);
 }
 
 const producer ninja_producer = {PRODUCER_NINJA, SECTIONS(sections), say};
