@@ -144,7 +144,7 @@ static void add_up_spans(aggregator *agg)
     const size_t labels = dict_count(&agg->trace->labels);
     span_totals *totals = POOL_ARRAY(agg->pool, span_totals, labels);
     spool_cursor spans = open_lane(agg, LANE_SPANS);
-    for (const record *r; totals && (r = spool_cursor_next(&spans));) {
+    for (const record *r; totals && (r = next_async_span(&spans));) {
         const span s = span_unpack(r);
         if (!view_shows_span(agg->view, &s))
             continue;
@@ -184,7 +184,7 @@ static const column length_columns[] = {{"name", COLUMN_TEXT, MERGE_KEY, ROLE_NA
 static void list_lengths(aggregator *agg)
 {
     spool_cursor spans = open_lane(agg, LANE_SPANS);
-    for (const record *r; (r = spool_cursor_next(&spans));) {
+    for (const record *r; (r = next_async_span(&spans));) {
         const span s = span_unpack(r);
         if (view_shows_span(agg->view, &s))
             table_add(agg->out, (cell[]){name_cell(agg, s.label), cell_number(s.dur)});

@@ -34,7 +34,7 @@ static named_spans open_spans(aggregator *agg)
 /* The next that is shown and has all the keys. */
 static bool next_span(named_spans *c, aggregator *agg)
 {
-    for (const record *r; (r = spool_cursor_next(&c->spans));) {
+    for (const record *r; (r = next_async_span(&c->spans));) {
         c->span = span_unpack(r);
         if (!view_shows_span(agg->view, &c->span))
             continue;

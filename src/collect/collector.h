@@ -177,6 +177,7 @@ void collect_wait_event(collector *c, const event *e, uint32_t thread);
 
 /* invalidations.c */
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role);
+void collect_reached_element(collector *c, const event *e, uint32_t thread);
 void collect_stale_mark(collector *c, const event *e, uint32_t thread);
 void collect_selector_times(collector *c, const event *e, uint32_t thread);
 

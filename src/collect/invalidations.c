@@ -41,11 +41,44 @@ static str change_of(collector *c, const event *e)
     return buffer_str(&c->packed);
 }
 
+/* Chrome names a set of rules by its address, whose last eight digits tell it from the others. */
+static uint32_t number_of_set(str address)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < address.len; i++)
+        number =
+            number << 4 | (uint32_t)((address.ptr[i] & 15) + (address.ptr[i] > '9' ? 9 : 0)) % 16;
+    return number;
+}
+
+void collect_reached_element(collector *c, const event *e, uint32_t thread)
+{
+    json_walk w = json_walk_over(event_text(e, FIELD_ARGS));
+    if (!json_walk_into(&w, "data") || !json_walk_into(&w, "invalidationList") ||
+        !json_walk_item(&w))
+        return;
+    for (json_walk set = json_walk_enter(&w); json_walk_member(&set); json_walk_value(&set)) {
+        if (!json_walk_key_is(&set, "id"))
+            continue;
+        const invalidation found = {
+            e->ts,
+            e->offset,
+            thread,
+            NAMELESS,
+            NO_ID,
+            REACHED_BY_CHANGE,
+            .set = number_of_set(json_text(json_walk_value_if(&set, '"'), &c->scratch))};
+        collect(c, LANE_INVALIDATIONS, invalidation_pack(&found));
+        return;
+    }
+}
+
 void collect_invalidation(collector *c, const event *e, uint32_t thread, event_role role)
 {
     const bool is_change = role == EVENT_STYLE_CHANGE;
     const uint32_t frame =
         top_of_stack(c, e, is_change ? FRAME_OF_STYLE_CHANGE : FRAME_OF_INVALIDATION);
+    const uint32_t set = is_change ? number_of_set(text_in_data(c, e, "invalidationSet")) : 0;
     const str reason = is_change ? change_of(c, e) : reason_of(c, e);
     const invalidation found = {e->ts,
                                 e->offset,
@@ -55,7 +88,8 @@ void collect_invalidation(collector *c, const event *e, uint32_t thread, event_r
                                 is_change                           ? CHANGE_OF_STYLE
                                 : role == EVENT_LAYOUT_INVALIDATION ? STALE_LAYOUT
                                                                     : STALE_STYLE,
-                                name_within_limit(c, reason, e->offset)};
+                                name_within_limit(c, reason, e->offset),
+                                set};
     collect(c, LANE_INVALIDATIONS, invalidation_pack(&found));
 }
 

@@ -92,6 +92,8 @@ need_set needs_of_role(event_role role)
         return NEED_INVALIDATIONS;
     case EVENT_STYLE_CHANGE:
         return NEED_INVALIDATIONS | NEED_STYLE_CHANGES;
+    case EVENT_STYLE_REACHED:
+        return NEED_STYLE_CHANGES;
     case EVENT_SELECTOR_STATS:
         return NEED_SELECTOR_TIMES;
     case EVENT_MADE_STALE:
@@ -129,6 +131,10 @@ void collect_page_event(collector *c, const event *e, uint32_t thread, event_rol
     case EVENT_STYLE_CHANGE:
         if (c->needs & needs_of_role(role))
             collect_invalidation(c, e, thread, role);
+        break;
+    case EVENT_STYLE_REACHED:
+        if (c->needs & needs_of_role(role))
+            collect_reached_element(c, e, thread);
         break;
     case EVENT_SELECTOR_STATS:
         if (c->needs & needs_of_role(role))

@@ -132,8 +132,8 @@ need_set needs_of_record(const trace *t, uint32_t lane, const record *r)
     case LANE_TRACKS:
         return is_of_pages_track(r) ? NEED_TRACKS : NEED_ASYNC;
     case LANE_INVALIDATIONS:
-        return NEED_INVALIDATIONS |
-               (invalidation_unpack(r).kind == CHANGE_OF_STYLE ? NEED_STYLE_CHANGES : 0);
+        return (invalidation_unpack(r).kind == REACHED_BY_CHANGE ? 0 : NEED_INVALIDATIONS) |
+               (invalidation_unpack(r).kind >= CHANGE_OF_STYLE ? NEED_STYLE_CHANGES : 0);
     case LANE_COUNTERS:
         return NEED_COUNTERS | (counter_event_unpack(r).is_of_page ? NEED_PAGE_COUNTERS : 0);
     default:
@@ -182,7 +182,7 @@ void narrow_warnings(const trace *t, need_set wanted, warning_set *warnings)
     static const need_set needs_of_warning[WARNING_KINDS] = {
         [WARN_UNCLOSED_BEGIN] = NEEDS_OF_HALVES, [WARN_UNFINISHED] = NEEDS_OF_HALVES,
         [WARN_ORPHAN_END] = NEEDS_OF_HALVES,     [WARN_SAMPLE_GAP] = NEED_SAMPLES,
-        [WARN_UNKNOWN_NODE] = NEED_SAMPLES,
+        [WARN_UNKNOWN_NODE] = NEED_SAMPLES,      [WARN_UNANSWERED_REQUEST] = NEED_ROUTES,
     };
     const need_set needs = with_implied_needs(t, wanted);
     for (int kind = 0; kind < WARNING_KINDS; kind++)

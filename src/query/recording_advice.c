@@ -14,6 +14,9 @@ static const char *advice_for_node(const analysis *a, const char *for_chrome)
         return "to be a trace by node --trace-event-categories v8";
     if (a == &list_waits)
         return "a thread that was idle for over 10 ms";
+    if (a == &list_spans)
+        return "calls of performance.measure or console.time, and hotspan record to keep them. For "
+               "requests, see top --by route";
     if (a == &list_counters)
         return "C events";
     return a->needs & NEED_TIMINGS ? "calls of performance.mark, performance.measure or "

@@ -3,7 +3,6 @@
 #include "render/cells.h"
 #include "table/frame_kind.h"
 #include "table/idle_row.h"
-#include "trace/known_events.h"
 
 enum { MOST_INDENT = 14 };
 
@@ -162,7 +161,7 @@ bool grid_row_is_unnamed_work(const grid *g, const cell *row)
 {
     const str name = role_text(g->table, row, ROLE_NAME);
     return g->ranks_samples && role_column(g->table, ROLE_KIND) >= 0 &&
-           (is_event_row(g->table, row) ? name_only_wraps(name) : str_is(name, PROGRAM_NAME));
+           (is_event_row(g->table, row) ? g->words->only_wraps(name) : str_is(name, PROGRAM_NAME));
 }
 
 static void add_source(grid *g, const cell *row)

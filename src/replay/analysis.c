@@ -1,5 +1,7 @@
 #include "replay/analysis.h"
 
+#include "trace/span_lanes.h"
+
 call_frame shown_frame(const aggregator *agg, uint32_t frame)
 {
     if (frame == NO_ID)
@@ -30,4 +32,12 @@ static const char *column_name(const analysis *a, column_role role)
 row_choice analysis_order(const analysis *a)
 {
     return (row_choice){.sort = column_name(a, a->sort_by), .weight = column_name(a, a->weigh_by)};
+}
+
+const record *next_async_span(spool_cursor *spans)
+{
+    const record *r = spool_cursor_next(spans);
+    while (r && span_is_of_time_stamp(r))
+        r = spool_cursor_next(spans);
+    return r;
 }

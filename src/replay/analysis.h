@@ -172,6 +172,9 @@ static inline size_t stacks_so_far(const aggregator *agg)
 /* A cursor on a shared lane, in the aggregator's pool. */
 spool_cursor open_lane(aggregator *agg, shared_lane lane);
 
+/* Passes over the spans of time stamps, which are there only if something else needed timings. */
+const record *next_async_span(spool_cursor *spans);
+
 /* The order and the weight that its rows have unless a flag says otherwise. */
 row_choice analysis_order(const analysis *a);
 

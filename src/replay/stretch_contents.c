@@ -146,6 +146,7 @@ static void read_samples(stretch_contents *c, uint32_t thread)
             spend(c, sample_function(v, &seen), s->time, s->time + s->dur);
         }
     }
+    sample_cursor_pass_over_rest(c->samples);
 }
 
 static uint32_t name_of(stretch_contents *c, text_ref label)

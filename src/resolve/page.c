@@ -180,6 +180,7 @@ enum {
     BLANK_PAGE_THREAD,
     SINGLE_PROCESS_THREAD,
     OTHER_RENDERER_THREAD,
+    BROWSERS_OWN_RENDERER_THREAD,
     NOT_A_PAGE_THREAD
 };
 
@@ -189,10 +190,12 @@ static int rank_of(const trace *t, uint32_t id)
     const process_info *process = trace_process_of(t, id);
     if (thread->recorded.events == 0 && thread->recorded.samples == 0)
         return NOT_A_PAGE_THREAD;
+    if (str_is(thread->name, "CrRendererMain") && !process->is_page)
+        return str_starts(process->name, "WebUI") || str_starts(process->name, "Extension")
+                   ? BROWSERS_OWN_RENDERER_THREAD
+                   : OTHER_RENDERER_THREAD;
     if (str_is(thread->name, "CrRendererMain"))
-        return !process->is_page        ? OTHER_RENDERER_THREAD
-               : is_blank(process->url) ? BLANK_PAGE_THREAD
-                                        : PAGE_THREAD;
+        return is_blank(process->url) ? BLANK_PAGE_THREAD : PAGE_THREAD;
     const bool hosts_renderer = str_is(thread->name, "CrBrowserMain") ||
                                 str_is(thread->name, "Chrome_InProcRendererThread");
     return process->is_page && hosts_renderer ? SINGLE_PROCESS_THREAD : NOT_A_PAGE_THREAD;

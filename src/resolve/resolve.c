@@ -42,10 +42,10 @@ bool trace_resolve(trace *t)
         return false;
     resolve_producer(t);
     resolve_bounds(t, started_at);
-    const bool ok = resolve_sample_order(t) && resolve_sample_gaps(t) && resolve_slices(t) &&
-                    resolve_includes(t) && resolve_time_stamps(t) && resolve_states(t) &&
-                    resolve_tracks(t) && resolve_interactions(t) && resolve_requests(t) &&
-                    resolve_wake_ups(t) && spool_settle_all(&t->spool) &&
+    const bool ok = resolve_routes(t) && resolve_sample_order(t) && resolve_sample_gaps(t) &&
+                    resolve_slices(t) && resolve_includes(t) && resolve_time_stamps(t) &&
+                    resolve_states(t) && resolve_tracks(t) && resolve_interactions(t) &&
+                    resolve_requests(t) && resolve_wake_ups(t) && spool_settle_all(&t->spool) &&
                     resolve_sampled_tasks(t) && spool_settle_all(&t->spool);
     return ok && !job_failed(t->job);
 }

@@ -10,6 +10,8 @@ typedef struct {
     open_halves open;
     buffer args, packed, name;
     uint64_t next_offset, next_byte; /* of the spans on tracks; see format/whole_slices.h */
+    int64_t longest_request;
+    span oldest_unanswered; /* with a length up to the end of the recording */
 } pairing;
 
 static span_family family_of(const trace *t, const async_half *half)
@@ -46,6 +48,7 @@ ALWAYS_INLINE void close_span(pairing *p, span s, const span *end, span_source f
     if (s.has_args)
         s.args = trace_merge_args(t, s.args, span_args(end), &p->args);
     if (s.kind == SPAN_ROUTE) {
+        p->longest_request = max64(p->longest_request, s.dur);
         s.label = end->label.id == NAMELESS ? s.label : end->label;
         if (s.label.id != NAMELESS)
             add_to_lane(t, LANE_ROUTES, span_pack_with_args(&s, &p->packed));
@@ -172,6 +175,13 @@ ALWAYS_INLINE void take_begin(pairing *p, const record *r, const async_half *beg
     }
 }
 
+static void give_up_request(pairing *p, span request)
+{
+    request.dur = trace_recording_end(p->trace) - request.start;
+    if (request.dur > p->oldest_unanswered.dur)
+        p->oldest_unanswered = request;
+}
+
 static void give_up_open_spans(pairing *p)
 {
     for (open_half *open; (open = open_halves_oldest(&p->open));
@@ -179,6 +189,8 @@ static void give_up_open_spans(pairing *p)
         const async_half half = async_half_unpack(&open->begin);
         if (half.flags & HALF_IS_ON_TRACK)
             close_on_track(p, half, p->next_offset++, NULL);
+        else if (half.begun.kind == SPAN_ROUTE)
+            give_up_request(p, half.begun);
         else
             count_if_unpaired_span(p->trace, &half);
     }
@@ -209,6 +221,9 @@ static bool pair_lane(trace *t, shared_lane lane)
             take_end(&p, &half);
     }
     give_up_open_spans(&p);
+    /* A server that is stopped under load always has some young requests open. */
+    if (p.oldest_unanswered.dur > p.longest_request)
+        warning_add(&t->job->warnings, WARN_UNANSWERED_REQUEST, p.oldest_unanswered.offset);
     t->next_span_offset = max_size(t->next_span_offset, p.next_offset);
     pool_destroy(memory);
     return !job_failed(t->job);
@@ -216,7 +231,12 @@ static bool pair_lane(trace *t, shared_lane lane)
 
 bool resolve_spans(trace *t)
 {
-    return pair_lane(t, LANE_ASYNC_HALVES) && pair_lane(t, LANE_ROUTE_HALVES) &&
+    return pair_lane(t, LANE_ASYNC_HALVES) &&
            (!trace_traits(t)->halves_overlap || pair_lane(t, LANE_HALVES_WITH_IDS)) &&
            (!trace_has_all_spans(t) || pair_lane(t, LANE_SPARE_HALVES));
+}
+
+bool resolve_routes(trace *t)
+{
+    return pair_lane(t, LANE_ROUTE_HALVES);
 }

@@ -11,6 +11,7 @@ bool resolve_cut_facts(trace *t);
 bool resolve_webpack(trace *t);
 void resolve_producer_by_events(trace *t);
 bool resolve_spans(trace *t);
+bool resolve_routes(trace *t);
 bool resolve_call_trees(trace *t);
 bool resolve_threads(trace *t);
 

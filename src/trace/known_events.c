@@ -137,6 +137,7 @@ static const struct {
     KNOWN("StyleRecalcInvalidationTracking", ROLE(STYLE_INVALIDATION)),
     KNOWN("LayoutInvalidationTracking", ROLE(LAYOUT_INVALIDATION)),
     KNOWN("ScheduleStyleInvalidationTracking", ROLE(STYLE_CHANGE)),
+    KNOWN("StyleInvalidatorInvalidationTracking", ROLE(STYLE_REACHED)),
     KNOWN("SelectorStats", ROLE(SELECTOR_STATS)),
     KNOWN("ScheduleStyleRecalculation", ROLE(MADE_STALE)),
     KNOWN("InvalidateLayout", ROLE(MADE_STALE)),

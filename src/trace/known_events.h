@@ -108,7 +108,8 @@ typedef enum {
     EVENT_LAYOUT_INVALIDATION,
     EVENT_LARGEST_IMAGE,
     EVENT_PRIORITY_CHANGED,
-    EVENT_STYLE_CHANGE, /* a class, an id or the like changed, and some selector has it */
+    EVENT_STYLE_CHANGE,  /* a class, an id or the like changed, and some selector has it */
+    EVENT_STYLE_REACHED, /* such a change reached an element */
     EVENT_SELECTOR_STATS,
     EVENT_MADE_STALE, /* the first change since the last style or layout */
     EVENT_UNSIZED_IMAGE,

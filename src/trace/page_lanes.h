@@ -191,7 +191,7 @@ static inline selector_time selector_time_unpack(const record *r)
                            r->thread, r->label, record_blob(r)};
 }
 
-typedef enum { STALE_STYLE, STALE_LAYOUT, CHANGE_OF_STYLE } invalidation_kind;
+typedef enum { STALE_STYLE, STALE_LAYOUT, CHANGE_OF_STYLE, REACHED_BY_CHANGE } invalidation_kind;
 
 /* Something made the style or the layout of a node stale. */
 typedef struct {
@@ -201,13 +201,14 @@ typedef struct {
     uint32_t frame; /* the top of the recorded stack, or NO_ID */
     invalidation_kind kind;
     str reason;
+    uint32_t set; /* ties a change to the elements that it reached; or 0 */
 } invalidation;
 
 static inline record invalidation_pack(const invalidation *i)
 {
     return with_blob((record){.time = i->time,
                               .order = i->offset,
-                              .cpu = i->kind,
+                              .cpu = (int64_t)i->set << 2 | i->kind,
                               .value = i->frame,
                               .label = i->label,
                               .thread = i->thread},
@@ -216,9 +217,14 @@ static inline record invalidation_pack(const invalidation *i)
 
 static inline invalidation invalidation_unpack(const record *r)
 {
-    return (invalidation){r->time,       r->order,           r->thread,
-                          r->label,      (uint32_t)r->value, (invalidation_kind)r->cpu,
-                          record_blob(r)};
+    return (invalidation){r->time,
+                          r->order,
+                          r->thread,
+                          r->label,
+                          (uint32_t)r->value,
+                          (invalidation_kind)(r->cpu & 3),
+                          record_blob(r),
+                          (uint32_t)(r->cpu >> 2)};
 }
 
 /* Navigations are in the same lane, since each ends a window of shifts. */

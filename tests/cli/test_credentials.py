@@ -44,7 +44,8 @@ class Credentials(TestCase):
                      ["sql", "SELECT url FROM list_threads UNION SELECT url FROM stacks"],
                      *(["export", "-f", name] for name in ("cpuprofile", "folded", "svg")),
                      *(["top", "-f", "json", "--by", key] for key in keys if key != "arg"),
-                     *(["list", kind, "-f", "json"] for kind in kinds if kind != "events")]
+                     *(["list", kind, "-f", "json"] for kind in kinds if kind not in ("events", "path")),
+                     ["list", "path", "-r", "0..2s"], ["-r", "input@1"]]
         self.assertGreater(len(questions), 40)
         for indexed in False, True:
             for words in questions:

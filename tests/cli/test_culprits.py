@@ -67,3 +67,20 @@ class Culprits(TestCase):
         self.assertEqual(picked(rows("list", "invalidations", path), "kind", "reason", "function", "count"),
                          [("style", "class dark", "toggle", 2), ("style", "pseudo focus", "hover", 1)])
         self.assertIn("40.0 ms at 0.210 s, after toggle changed class dark (", hotspan(path).stdout)
+
+    def test_of_several_changes_the_one_that_reached_most_elements(self):
+        def reached(time, address):
+            return at("StyleInvalidatorInvalidationTracking", time, **data(invalidationList=[{"id": address}]))
+
+        path = self.trace(change(10, "tick", "class", changedClass="odd", invalidationSet="0x1a0"), reached(11, "0x1a0"),
+                          change(12, "toggle", "class", changedClass="dark", invalidationSet="0x1b0"),
+                          at("UpdateLayoutTree", 20, 40), reached(21, "0x1b0"), reached(22, "0x1b0"))
+        for _ in "text", "index":
+            self.assertIn("after toggle changed class dark, among other changes", hotspan(path).stdout)
+            self.assertEqual(len(rows("list", "invalidations", path)), 2)
+            hotspan("index", path)
+
+    def test_a_shift_is_not_pinned_on_the_first_of_several_scripts(self):
+        self.assertIn("after a change by spin (list", hotspan(self.trace(stale(80, "spin"), shift(100))).stdout)
+        self.assertRegex(hotspan(self.trace(stale(80, "spin"), script(90, 2), shift(100))).stdout,
+                         r"by spin or by a script after it\s+\(tree -r 80000us..100000us\)")

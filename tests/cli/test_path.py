@@ -149,6 +149,11 @@ class Verdict(PathCase):
                          "part waiting, part work: debounce set a timer (100 ms); then search fetched api (202 ms, a "
                          "guess); then rank ran in DedicatedWorker thread (175 ms)")
 
+    def test_a_guess_too_short_to_tell_is_still_owned_up_to(self):
+        events = [script(10, 2), set_timer(1, 11, 200), fire(1, 211, 2), send(212), finish(215, 1, 214.5), script(217, 2),
+                  between(10.5, 218)]
+        self.assertRegex(self.verdict(*events), r"set a timer \(200 ms\); a link on the way is a guess$")
+
     def test_many_small_steps_count_together(self):
         events = [script(10, 1), between(10.5, 410.5)]
         for i in range(20):

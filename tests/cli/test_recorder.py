@@ -38,11 +38,11 @@ class Recorder(TestCase):
         for selectors, ms in (["-t", "all"], 230), (["-r", "100ms..600ms"], 50), (["-r", "task@2"], 0):
             self.assertEqual(rows("stat", path, *selectors)[0]["recorder_us"], 1000 * ms)
 
-    def test_it_is_null_if_the_recording_has_none_and_is_the_last_column(self):
+    def test_it_is_null_if_the_recording_has_none(self):
         path = self.trace(task(0, 60), click(0, 70))
         for words in ["list", "tasks"], ["list", "inputs"], ["stat", "-m", "count(RunTask)"]:
             names, values = hotspan(*words, "-f", "csv", path).stdout.splitlines()
-            self.assertEqual((names.split(",")[-1], values.split(",")[-1]), ("recorder_us", ""))
+            self.assertEqual(dict(zip(names.split(","), values.split(",")))["recorder_us"], "")
 
     def test_what_lies_before_time_zero_is_in_no_metric(self):
         self.assertEqual(rows("stat", self.trace(task(-30, 100), start_up(-20, 60)))[0]["recorder_us"], 40000)

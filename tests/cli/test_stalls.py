@@ -118,6 +118,21 @@ class Routes(TestCase):
             self.assertRegex(hotspan(path).stdout, r"Routes +/a/\$ x2, median 15.\d ms, p95 20.5 ms, idle 57%")
         self.assertIsNone(rows("top", "--by", "route", self.write("bare.json", events))[0]["idle_us"])
 
+    def test_a_request_that_hung_is_warned_of_but_not_one_that_had_just_begun(self):
+        for start, codes in (100, ["unanswered_request"]), (480, []):
+            path = self.write("p.cpuprofile", recorded(IDLE * 500, [1], [*request(1, 10, 30, "/"),
+                                                                         request(2, start, 1, "/")[0]]))
+            for _ in "text", "index":
+                self.assertEqual([w["code"] for w in result("top", "--by", "route", path)["warnings"]], codes)
+                self.assertNotIn("never answered", hotspan("top", path).stderr)
+                hotspan("index", path)
+
+    def test_the_report_looks_past_the_start_up(self):
+        stacks = ["load"] * 200 + IDLE * 200 + ["flush"] * 80 + IDLE * 200
+        text = hotspan(self.write("p.cpuprofile", recorded(stacks, [201], request(1, 300, 5, "/")))).stdout
+        self.assertRegex(text, r"task@1 .*; start-up\n.*task@2 .*%\n")
+        self.assertRegex(text, r"Next .* -r task@2")
+
     def test_a_budget_holds_a_route_and_the_stalls(self):
         path = self.write("p.cpuprofile", recorded(IDLE * 100 + ["a"] * 60 + IDLE * 100, events=request(1, 5, 30, "/a/1")))
         budget = self.write("budget.txt", "long_tasks <= 0\n[/a/$]\nmedian_occurrence <= 20ms\n")

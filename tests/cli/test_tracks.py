@@ -142,6 +142,11 @@ class Pages(TrackCase):
         self.assertRegex(hotspan(path).stdout, r"React +most self time: Row 35.0 ms \(x2\), App 10.0 ms.*\n +3 cascading")
         self.assertEqual(picked(rows("top", "--by", "timing", "--name", "Row", path), "name", "count"), [("Row", 2)])
 
+    def test_the_rows_of_async_spans_do_not_depend_on_what_else_is_read(self):
+        path = self.trace(stamp("App", 10, 40, 60, COMPONENTS), measure("App", 100, 30, 140, COMPONENTS))
+        for within in "0..1s", "App":
+            self.assertEqual(picked(rows("top", "--by", "span", "-r", within, path), "name", "count"), [("App", 1)])
+
     def test_a_measure_of_no_length(self):
         path = self.trace(at("quick", 5, ph="n", cat="blink.user_timing", id="1"), at("step", 6, ph="n", cat="app", id="2"))
         self.assertEqual(picked(rows("top", "--by", "span", path), "name", "count", "total_us"), [("quick", 1, 0)])

@@ -57,7 +57,8 @@ static void list_causes(aggregator *agg)
     spool_cursor all = open_lane(agg, LANE_INVALIDATIONS);
     for (const record *r; (r = spool_cursor_next(&all));) {
         const invalidation i = invalidation_unpack(r);
-        if (selection_has_thread(agg->view->selection, i.thread, false) &&
+        if (i.kind != REACHED_BY_CHANGE &&
+            selection_has_thread(agg->view->selection, i.thread, false) &&
             view_shows(agg->view, i.thread, interned(i.label), i.time, 0))
             count_cause(agg, &c, cause_of(&i));
     }

@@ -3,53 +3,91 @@
 #include "analysis/page/styles.h"
 #include "trace/page_lanes.h"
 
+/* Later changes before one restyling are not told apart. */
+enum { MOST_CHANGES = 64 };
+
 typedef struct {
-    uint32_t frame;
+    uint32_t frame, set;
     buffer text;
-    bool is_there, has_others;
-} first_change;
+    int64_t elements; /* that it reached */
+} style_change;
 
 typedef struct {
     spool_cursor changes;
     const record *next;
-    first_change pending, of_longest;
-    int64_t start, dur; /* of the longest so far */
+    style_change pending[MOST_CHANGES];
+    size_t pending_count;
+
+    /* The longest so far. */
+    style_change widest;
+    bool has_other_changes;
+    int64_t start, dur;
 } restyle_state;
 
 static void begin_thread(aggregator *agg)
 {
     restyle_state *state = agg->state;
-    state->changes.pool = state->pending.text.pool = state->of_longest.text.pool = agg->pool;
+    state->changes.pool = state->widest.text.pool = agg->pool;
     spool_cursor_open_settled(&state->changes, &agg->trace->spool, LANE_INVALIDATIONS);
     state->next = spool_cursor_next(&state->changes);
 }
 
-static void note_change(first_change *first, const invalidation *change)
+static bool is_same_change(const style_change *known, uint32_t frame, str text)
 {
-    if (first->is_there) {
-        first->has_others |=
-            first->frame != change->frame || !str_equal(buffer_str(&first->text), change->reason);
+    return known->frame == frame && str_equal(buffer_str(&known->text), text);
+}
+
+static void note_change(restyle_state *state, const invalidation *change)
+{
+    for (const style_change *known = state->pending; known < state->pending + state->pending_count;
+         known++)
+        if (known->set == change->set && is_same_change(known, change->frame, change->reason))
+            return;
+    if (state->pending_count == MOST_CHANGES)
         return;
+    style_change *added = &state->pending[state->pending_count++];
+    *added = (style_change){change->frame, change->set, added->text};
+    added->text.pool = state->changes.pool;
+    buffer_set(&added->text, change->reason);
+}
+
+static void count_element(restyle_state *state, uint32_t set)
+{
+    for (size_t i = 0; i < state->pending_count; i++)
+        state->pending[i].elements += state->pending[i].set == set;
+}
+
+/* The elements are reached during the restyling. A change made then belongs to the next. */
+static void read_changes(aggregator *agg, const slice *restyle)
+{
+    restyle_state *state = agg->state;
+    for (; state->next; state->next = spool_cursor_next(&state->changes)) {
+        const invalidation i = invalidation_unpack(state->next);
+        const bool is_change = i.kind == CHANGE_OF_STYLE && i.thread == agg->thread;
+        if (i.time > (is_change ? restyle->start : restyle->end))
+            return;
+        if (is_change)
+            note_change(state, &i);
+        else if (i.kind == REACHED_BY_CHANGE && i.thread == agg->thread)
+            count_element(state, i.set);
     }
-    *first = (first_change){change->frame, first->text, true};
-    buffer_set(&first->text, change->reason);
 }
 
 static void add_restyle(aggregator *agg, const slice *s)
 {
     restyle_state *state = agg->state;
-    state->pending.is_there = false;
-    for (; state->next && invalidation_unpack(state->next).time <= s->start;
-         state->next = spool_cursor_next(&state->changes)) {
-        const invalidation change = invalidation_unpack(state->next);
-        if (change.kind == CHANGE_OF_STYLE && change.thread == agg->thread)
-            note_change(&state->pending, &change);
-    }
-    if (!state->pending.is_there || !s->in_range || s->end - s->start <= state->dur)
+    state->pending_count = 0;
+    read_changes(agg, s);
+    if (!state->pending_count || !s->in_range || s->end - s->start <= state->dur)
         return;
-    const first_change spare = state->of_longest;
-    state->of_longest = state->pending;
-    state->pending = spare;
+    const style_change *widest = state->pending, *end = widest + state->pending_count;
+    for (const style_change *c = state->pending; c < end; c++)
+        widest = c->elements > widest->elements ? c : widest;
+    state->has_other_changes = false;
+    for (const style_change *c = state->pending; c < end; c++)
+        state->has_other_changes |= !is_same_change(c, widest->frame, buffer_str(&widest->text));
+    state->widest.frame = widest->frame;
+    buffer_set(&state->widest.text, buffer_str(&widest->text));
     state->start = s->start;
     state->dur = s->end - s->start;
 }
@@ -57,14 +95,14 @@ static void add_restyle(aggregator *agg, const slice *s)
 static void finish(aggregator *agg)
 {
     const restyle_state *state = agg->state;
-    const first_change *change = &state->of_longest;
-    if (!change->is_there)
+    const style_change *change = &state->widest;
+    if (state->dur == 0)
         return;
     const call_frame f = shown_frame(agg, change->frame);
     table_add(agg->out, (cell[]){start_cell(agg, state->start), cell_number(state->dur),
                                  text_or_null(buffer_str(&change->text)), cell_text(f.name),
                                  cell_text(f.url), cell_position(f.line), cell_position(f.column),
-                                 cell_number(change->has_others)});
+                                 cell_number(state->has_other_changes)});
 }
 
 static const column columns[RESTYLE_COLUMNS] = {

@@ -77,9 +77,22 @@ static void read_until(shift_causes *c, const trace *t, int64_t time)
     for (; c->next_mark && invalidation_unpack(c->next_mark).time <= time;
          c->next_mark = spool_cursor_next(&c->marks)) {
         const invalidation made = invalidation_unpack(c->next_mark);
-        if (c->script == NO_ID && made.thread == c->thread && made.time >= c->since)
+        if (c->script == NO_ID && made.thread == c->thread && made.time >= c->since) {
             c->script = made.frame;
+            c->changed_at = made.time;
+        }
     }
+}
+
+/* Chrome records only the first change of a frame, so any later script may be the real cause. */
+static int64_t since_when_others_ran(const shift_causes *c, int64_t shift_time)
+{
+    thread_tasks *tasks = c->frames.all ? c->frames.all : c->frames.near;
+    for (path_task task = tasks ? task_before(tasks, c->thread, shift_time) : NO_TASK;
+         is_task(task) && task.start > c->changed_at; task = previous_task(tasks, task))
+        if (task.traits & TASK_HAS_SCRIPT)
+            return c->changed_at;
+    return UNKNOWN;
 }
 
 shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift *shift)
@@ -100,8 +113,9 @@ shift_cause cause_of_shift(shift_causes *c, aggregator *agg, const layout_shift 
         c->script = NO_ID;
     }
     read_until(c, agg->trace, shift->time);
-    return c->image.len         ? (shift_cause){"image", buffer_str(&c->image)}
-           : c->font.len        ? (shift_cause){"font", buffer_str(&c->font)}
-           : c->script != NO_ID ? (shift_cause){"script", shown_frame(agg, c->script).name}
-                                : (shift_cause){0};
+    return c->image.len         ? (shift_cause){"image", buffer_str(&c->image), UNKNOWN}
+           : c->font.len        ? (shift_cause){"font", buffer_str(&c->font), UNKNOWN}
+           : c->script != NO_ID ? (shift_cause){"script", shown_frame(agg, c->script).name,
+                                                since_when_others_ran(c, shift->time)}
+                                : (shift_cause){.others_since = UNKNOWN};
 }

@@ -8,8 +8,10 @@
 #define NEEDS_OF_SHIFT_CAUSES (NEED_SLICES | NEED_WAIT_EVENTS | NEED_SHIFT_CAUSES)
 
 typedef struct {
-    const char *kind; /* image, font or script; or NULL */
-    str detail;       /* lasts until the next shift */
+    const char *kind;     /* image, font or script; or NULL */
+    str detail;           /* lasts until the next shift */
+    int64_t others_since; /* the time of the script's change, if other scripts ran after it; or
+                             UNKNOWN */
 } shift_cause;
 
 /* All zero is ready. Frames are frequent, so the tasks far before the range are seldom read. */
@@ -28,6 +30,7 @@ typedef struct {
     int64_t since; /* the end of the frame before the last shift's */
     buffer image, font;
     uint32_t script;
+    int64_t changed_at;
 } shift_causes;
 
 /* The shifts of a thread must come together, and in time order. */

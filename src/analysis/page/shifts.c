@@ -7,12 +7,13 @@
 /* A tenth of what counts as a good score for a whole page. */
 #define NOTICEABLE_SHIFT 0.01
 
-static const column shift_columns[SHIFT_COLUMNS] = {
+static const column shift_columns[LARGEST_SHIFT_COLUMNS] = {
     [SHIFT_PATH] = PATH_COLUMN,
     [SHIFT_START] = START_COLUMN,
     [SHIFT_SCORE] = {"score", COLUMN_REAL, MERGE_FIRST},
     [SHIFT_CAUSE] = {"cause", COLUMN_TEXT, MERGE_FIRST, ROLE_TRIGGER},
     [SHIFT_DETAIL] = {"detail", COLUMN_URL, MERGE_FIRST},
+    [SHIFT_OTHERS_SINCE] = {"others_since_us", COLUMN_TIME, MERGE_FIRST},
 };
 
 static bool is_shown(const aggregator *agg, const layout_shift *s)
@@ -23,9 +24,11 @@ static bool is_shown(const aggregator *agg, const layout_shift *s)
 static void add_shift(aggregator *agg, const layout_shift *s)
 {
     const shift_cause cause = cause_of_shift(agg->state, agg, s);
-    table_add(agg->out, (cell[]){path_cell(agg), start_cell(agg, s->time), cell_real(s->score),
-                                 cause.kind ? cell_text(str_of(cause.kind)) : NULL_CELL,
-                                 cell_text(cause.detail)});
+    table_add(
+        agg->out,
+        (cell[]){path_cell(agg), start_cell(agg, s->time), cell_real(s->score),
+                 cause.kind ? cell_text(str_of(cause.kind)) : NULL_CELL, cell_text(cause.detail),
+                 cause.others_since == UNKNOWN ? NULL_CELL : start_cell(agg, cause.others_since)});
 }
 
 static void list_all_shifts(aggregator *agg)
@@ -61,9 +64,9 @@ static void find_largest(aggregator *agg)
 }
 
 #define OF_SHIFTS                                                                                  \
-    COLUMNS(shift_columns), .sort_by = ROLE_START,                                                 \
-                            .needs = NEED_PAGE_METRICS | NEEDS_OF_SHIFT_CAUSES,                    \
-                            .features = HAS_FUNCTIONS, .state_size = sizeof(shift_causes)
+    .columns = shift_columns, .sort_by = ROLE_START,                                               \
+    .needs = NEED_PAGE_METRICS | NEEDS_OF_SHIFT_CAUSES, .features = HAS_FUNCTIONS,                 \
+    .state_size = sizeof(shift_causes)
 
 const analysis list_shifts = {
     .command = "list",
@@ -71,8 +74,12 @@ const analysis list_shifts = {
     .summary = "layout shifts that no input explains, and what caused each",
     .recorded_by = "the category loading",
     OF_SHIFTS,
+    .column_count = SHIFT_COLUMNS,
     .all_threads = true,
     .on_end = list_all_shifts,
 };
 
-const analysis largest_shift = {.id = "largest_shift", OF_SHIFTS, .on_end = find_largest};
+const analysis largest_shift = {.id = "largest_shift",
+                                OF_SHIFTS,
+                                .column_count = LARGEST_SHIFT_COLUMNS,
+                                .on_end = find_largest};

@@ -21,7 +21,7 @@ extern const analysis longest_restyle;
 enum {
     RESTYLE_START,
     RESTYLE_DUR,
-    RESTYLE_CHANGE, /* the first, as in "class dark" */
+    RESTYLE_CHANGE, /* the one that reached most elements, as in "class dark" */
     RESTYLE_FUNCTION,
     RESTYLE_URL,
     RESTYLE_LINE,

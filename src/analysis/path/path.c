@@ -17,7 +17,7 @@ static void stage(path_walk *w, const path_step *s)
 {
     path_state *state = w->agg->state;
     const record r = {.order = (uint64_t)(s->end - s->start),
-                      .value = s->kind << 1 | s->is_guessed,
+                      .value = s->kind << 2 | s->precedes_guess << 1 | s->is_guessed,
                       .label = s->frame,
                       .thread = s->thread};
     const record staged = with_blob(grouped(r, state->occurrence, s->start), s->url);
@@ -26,13 +26,14 @@ static void stage(path_walk *w, const path_step *s)
 
 static path_step staged_step(const record *r)
 {
-    return (path_step){(wait_cause)(r->value >> 1),
+    return (path_step){(wait_cause)(r->value >> 2),
                        -r->dur,
                        (int64_t)r->order - r->dur,
                        r->thread,
                        r->label,
                        record_blob(r),
-                       r->value & 1};
+                       r->value & 1,
+                       r->value & 2};
 }
 
 static bool is_work(const path_step *s)
@@ -225,7 +226,7 @@ static void add_up_steps(aggregator *agg)
                      s->thread == last_thread ? NULL_CELL : thread_cell(agg->trace, s->thread),
                      cell_number(1), cell_number(dur),
                      cell_number(by_slice ? c.filled_by.slice_time : c.filled_by.function_time),
-                     cell_number(s->is_guessed ? dur : 0),
+                     cell_number(s->is_guessed ? dur : 0), cell_number(s->precedes_guess ? dur : 0),
                      cell_number(scale_by(s->start + dur / 2 - whole.start, 1000000,
                                           max64(1, whole.end - whole.start)))});
     }
@@ -243,6 +244,7 @@ static const column total_columns[STEPS_COLUMNS] = {
     [STEPS_TIME] = {"total_us", COLUMN_TIME, MERGE_SUM, ROLE_TOTAL},
     [STEPS_NAMED_TIME] = {"named_us", COLUMN_TIME, MERGE_SUM},
     [STEPS_GUESSED_TIME] = {"guessed_us", COLUMN_TIME, MERGE_SUM},
+    [STEPS_TIME_BEFORE_GUESS] = {"before_guess_us", COLUMN_TIME, MERGE_SUM},
     [STEPS_POSITIONS] = {"positions", COLUMN_INTEGER, MERGE_SUM},
 };
 

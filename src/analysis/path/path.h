@@ -38,6 +38,7 @@ enum {
     STEPS_TIME,
     STEPS_NAMED_TIME, /* of work: the self time of the function or the detail */
     STEPS_GUESSED_TIME,
+    STEPS_TIME_BEFORE_GUESS,
     STEPS_POSITIONS, /* the sum of where each lies in its occurrence, in millionths */
     STEPS_COLUMNS
 };

@@ -5,7 +5,8 @@ static void add_step(path_walk *w, wait_cause kind, int64_t start, uint32_t fram
     start = max64(start, w->whole.start);
     if (start >= w->at)
         return;
-    w->found(w, &(path_step){kind, start, w->at, w->thread, frame, url, w->is_guessed});
+    w->found(
+        w, &(path_step){kind, start, w->at, w->thread, frame, url, w->is_guessed, w->has_guessed});
     w->at = start;
 }
 
@@ -48,7 +49,7 @@ void walk_to_guess(path_walk *w)
     if (!is_task(guess) && w->thread != w->whole.thread)
         guess = guess_task(w->tasks, w->whole.thread, w->at, w->whole.start);
     walk_to_task(w, CAUSE_UNKNOWN, guess);
-    w->is_guessed = true;
+    w->is_guessed = w->has_guessed = true;
 }
 
 static void walk_to_previous_input(path_walk *w)
@@ -134,7 +135,7 @@ void walk_back(path_walk *w, occurrence whole, range_ending ending)
     w->whole = whole;
     w->at = whole.end;
     w->thread = whole.thread;
-    w->is_guessed = false;
+    w->is_guessed = w->has_guessed = false;
     if (ending == ENDS_IN_INPUTS_PAINT)
         walk_from_inputs_paint(w);
     else if (ending == ENDS_IN_LARGEST_PAINT)

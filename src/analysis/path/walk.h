@@ -12,6 +12,7 @@ typedef struct {
     uint32_t frame; /* at the start of its link, or NO_ID */
     str url;
     bool is_guessed;
+    bool precedes_guess; /* the walk came to it through a guess */
 } path_step;
 
 typedef struct path_walk path_walk;
@@ -27,7 +28,7 @@ struct path_walk {
     int64_t at;
     uint32_t thread;
     path_task task; /* that holds `at`, if any */
-    bool is_guessed;
+    bool is_guessed, has_guessed;
 };
 
 void walk_back(path_walk *w, occurrence whole, range_ending ending);

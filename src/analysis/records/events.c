@@ -89,7 +89,7 @@ static void add_spans(aggregator *agg)
     const trace *t = agg->trace;
     const cell path = path_cell(agg);
     spool_cursor spans = open_lane(agg, LANE_SPANS);
-    for (const record *r; !job_failed(agg->job) && (r = spool_cursor_next(&spans));) {
+    for (const record *r; !job_failed(agg->job) && (r = next_async_span(&spans));) {
         const span s = span_unpack(r);
         if (view_shows_span(agg->view, &s))
             table_add(agg->out,

@@ -9,6 +9,7 @@
 #include "analysis/tasks/timings.h"
 #include "analysis/tasks/trigger.h"
 #include "replay/self_time.h"
+#include "trace/span_lanes.h"
 
 static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_PATH] = PATH_COLUMN,
@@ -35,6 +36,7 @@ static const column columns[EXPLAINED_TASK_COLUMNS] = {
     [TASK_CALLER_URL] = {"caller_url", COLUMN_URL, MERGE_FIRST},
     [TASK_CALLER_LINE] = {"caller_line", COLUMN_INTEGER, MERGE_FIRST},
     [TASK_ENTRY] = {"entry", COLUMN_TEXT, MERGE_FIRST},
+    [TASK_IS_START_UP] = {"is_start_up", COLUMN_BOOL, MERGE_FIRST},
     [TASK_HIDE] = {"hide", COLUMN_TEXT, MERGE_FIRST},
 };
 
@@ -57,6 +59,7 @@ typedef struct {
     task_stacks stacks;
     task_timings timings;
     buffer entry;
+    int64_t first_request;
     library_shares libraries;
 } task_state;
 
@@ -73,8 +76,12 @@ static void begin(aggregator *agg)
     table_give(state->staged, agg->pool);
     state->has_recorder = recorder_was_recorded(agg->trace);
     state->entry.pool = agg->pool;
-    if (explains(agg))
-        task_timings_init(&state->timings, agg);
+    if (!explains(agg))
+        return;
+    task_timings_init(&state->timings, agg);
+    spool_cursor requests = open_lane(agg, LANE_ROUTES);
+    const record *first = spool_cursor_next(&requests);
+    state->first_request = first ? span_unpack(first).start : INT64_MIN;
 }
 
 static void begin_thread(aggregator *agg)
@@ -140,6 +147,10 @@ static void explain(aggregator *agg, uint32_t function, cell *row)
                           ? entry_of_loop(&state->entry, frame_or_nulls(agg, found.outermost),
                                           frame_or_nulls(agg, found.outermost_own))
                           : NULL_CELL;
+    /* Loading is the thread's first work; a stall that only came before any request is no start-up.
+     */
+    row[TASK_IS_START_UP] = cell_number(state->is_sampled && state->end <= state->first_request &&
+                                        state->start - agg->trace->zero < LONG_TASK);
     set_place(&row[TASK_SUBTREE], frame_or_nulls(agg, found.subtree));
     row[TASK_SUBTREE_TIME] = cell_number(found.subtree_time);
     set_place(&row[TASK_CALLER], frame_or_nulls(agg, found.caller));
@@ -266,5 +277,5 @@ const analysis explained_tasks = {
     .id = "explained_tasks",
     OF_TASKS,
     .column_count = EXPLAINED_TASK_COLUMNS,
-    .needs = TASK_NEEDS | NEED_TIMINGS,
+    .needs = TASK_NEEDS | NEED_TIMINGS | NEED_ROUTES,
 };

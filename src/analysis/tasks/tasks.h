@@ -45,7 +45,8 @@ enum {
     TASK_CALLER_LINE,
 
     TASK_ENTRY, /* of a task that is made of samples: what the loop called, as in "timer > flush" */
-    TASK_HIDE,  /* see library_shares_take() */
+    TASK_IS_START_UP, /* it ends before a server's first request */
+    TASK_HIDE,        /* see library_shares_take() */
     EXPLAINED_TASK_COLUMNS
 };
 

@@ -124,17 +124,20 @@ static void name_what_hung(report *r)
     caution(r, "it hung, or was still at work");
 }
 
+static void caution_of_load(report *r)
+{
+    const int64_t busy = report_metric(r, STAT_BUSY), cpu = report_cpu_time(r);
+    if (cpu == UNKNOWN || busy < 2 * NOTABLE || cpu >= busy / 10 * 7)
+        return;
+    buffer_printf(r->words,
+                  "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
+    caution(r, "the machine was loaded, or the thread was blocked");
+}
+
 static void add_cautions(report *r)
 {
-    const int64_t busy = report_metric(r, STAT_BUSY), cpu = report_metric(r, STAT_CPU);
     const producer_id writer = producer_named(input_text(r->query->result.inputs, INPUT_PRODUCER));
     const bool is_chrome = writer == PRODUCER_CHROME;
-    /* Node gives the CPU time of its slices, and much of its work lies in none. */
-    if (cpu != UNKNOWN && writer != PRODUCER_NODE && busy >= 2 * NOTABLE && cpu < busy / 10 * 7) {
-        buffer_printf(r->words,
-                      "%s of busy time was off the CPU: ", format_percent(busy - cpu, busy).text);
-        caution(r, "the machine was loaded, or the thread was blocked");
-    }
     if (report_metric(r, STAT_RECORDER) > LONG_TASK) {
         buffer_printf(r->words, "the recorder's own start-up took %s; ",
                       format_time(report_metric(r, STAT_RECORDER)).text);
@@ -244,14 +247,35 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
         suggest(r, "list threads", STR(""));
 }
 
+/* A server's start-up holds up no request. */
+static const cell *task_to_look_at(report *r)
+{
+    table *tasks = r->summed[REPORT_TASKS].rows;
+    const cell *longest = report_longest_row(r, REPORT_TASKS), *other = NULL;
+    if (!longest || !longest[TASK_IS_START_UP].number)
+        return longest;
+    table_cursor c = table_open(tasks);
+    for (const cell *row; (row = table_next(&c));)
+        if (!row[TASK_IS_START_UP].number &&
+            (!other || row[TASK_DUR].number > other[TASK_DUR].number))
+            other = table_copy_row(r->query->pool, tasks, row);
+    return other;
+}
+
 void report_add_advice(report *r)
 {
-    const cell *longest_task = report_longest_row(r, REPORT_TASKS);
+    const cell *longest_task = task_to_look_at(r);
     const char *other_thread = r->of_producer ? NULL : name_other_threads(r);
-    if (r->single_file) {
+    const table *inputs = r->query->result.inputs;
+    if (r->single_file)
         name_what_hung(r);
+    /* Among files of several kinds, only some may give their CPU time. */
+    if (r->single_file ||
+        count_producers(r->query->result.inputs).files[PRODUCER_CHROME] == table_row_count(inputs))
+        caution_of_load(r);
+    if (r->single_file)
         add_cautions(r);
-    }
+    caution_of_inlined_components(r);
     caution_of_missing_maps(r, r->summed[REPORT_URL_TRAITS].rows);
     suggest_tracks(r);
     if (table_row_count(r->summed[REPORT_RANKING].rows))

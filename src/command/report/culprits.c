@@ -1,4 +1,6 @@
 /* The findings on what moved a page's layout, and on what made its styles slow. */
+#include <inttypes.h>
+
 #include "analysis/page/shifts.h"
 #include "analysis/page/styles.h"
 #include "command/report/report.h"
@@ -26,7 +28,11 @@ void say_shift(report *r)
                   : str_is(cause, "font") ? "with the font"
                                           : "with the unsized image");
     findings_add_name(r->findings, is_script ? detail : url_short(detail), 40);
-    buffer_add_str(r->words, STR(" (list shifts)"));
+    if (cell_is_null(shift[SHIFT_OTHERS_SINCE]))
+        buffer_add_str(r->words, STR(" (list shifts)"));
+    else
+        buffer_printf(r->words, " or by a script after it (tree -r %" PRId64 "us..%" PRId64 "us)",
+                      shift[SHIFT_OTHERS_SINCE].number / US, shift[SHIFT_START].number / US);
     findings_end(r->findings, "Shift", FINDING_PLAIN, KIND_CULPRIT);
 }
 

@@ -34,6 +34,14 @@ const cell *report_longest_row(report *r, report_section which)
     return longest;
 }
 
+/* Node gives the CPU time of its slices, and much of its work lies in none. */
+int64_t report_cpu_time(const report *r)
+{
+    return count_producers(r->query->result.inputs).files[PRODUCER_NODE]
+               ? UNKNOWN
+               : report_metric(r, STAT_CPU);
+}
+
 static void say_range(report *r)
 {
     const int64_t count = report_metric(r, STAT_OCCURRENCES);
@@ -52,8 +60,8 @@ static void say_busy(report *r)
                                          STAT_LOADING,   STAT_MESSAGING, STAT_SYSTEM};
     const int64_t busy = report_metric(r, STAT_BUSY);
     buffer_add_str(r->words, str_of(format_time(busy).text));
-    if (report_metric(r, STAT_CPU) != UNKNOWN)
-        buffer_printf(r->words, " (cpu %s)", format_time(report_metric(r, STAT_CPU)).text);
+    if (report_cpu_time(r) != UNKNOWN)
+        buffer_printf(r->words, " (cpu %s)", format_time(report_cpu_time(r)).text);
     /* Outside a browser the few events that DevTools knows explain little. */
     int64_t explained = 0;
     for (size_t i = 0; i < COUNT_OF(groups); i++)

@@ -103,6 +103,9 @@ void report_ask(const options *o, const range_spec *within,
 /* findings.c: adds all findings in the order of reading, the advice last. */
 void report_add_findings(report *r);
 
+/* That of the busy time; or UNKNOWN. */
+int64_t report_cpu_time(const report *r);
+
 /* Marks the last finding as minor. */
 void report_call_minor(report *r);
 

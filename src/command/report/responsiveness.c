@@ -47,6 +47,8 @@ static void say_task(report *r, const cell *task)
                       36);
     add_what_filled(r, task);
     add_recorder_time(r, task[TASK_RECORDER]);
+    if (task[TASK_IS_START_UP].number)
+        buffer_add_str(r->words, STR("; start-up"));
     findings_end(r->findings, NULL, FINDING_DETAIL, NULL);
 }
 

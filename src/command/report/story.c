@@ -12,7 +12,7 @@ typedef struct {
     wait_cause kind;
     const cell *named_by; /* or NULL */
     str elsewhere;
-    int64_t count, time, guessed_time, positions;
+    int64_t count, time, guessed_time, time_before_guess, positions;
 } story_step;
 
 typedef struct {
@@ -67,6 +67,8 @@ static void gather_steps(report *r, table *rows, story *s)
         step->count += row[STEPS_COUNT].number;
         step->time = sum_capped(step->time, time);
         step->guessed_time = sum_capped(step->guessed_time, row[STEPS_GUESSED_TIME].number);
+        step->time_before_guess =
+            sum_capped(step->time_before_guess, row[STEPS_TIME_BEFORE_GUESS].number);
         step->positions = sum_capped(step->positions, row[STEPS_POSITIONS].number);
         s->work = sum_capped(s->work, is_work(step->kind) ? time : 0);
     }
@@ -89,7 +91,8 @@ static const char *phrase_of(const story_step *step)
         if (!has_detail)
             return has_function ? "F waited for the network" : "it waited for the network";
         if (str_starts(text_of(row[STEPS_DETAIL]), "ws"))
-            return has_function ? "F awaited a reply from D" : "it awaited a message from D";
+            return has_function ? "it awaited D, where F had sent last"
+                                : "it awaited a message from D";
         return has_function ? "F fetched D" : "it fetched D";
     case CAUSE_COMPILE:
         return has_detail ? "D was parsed" : "scripts were parsed";
@@ -119,6 +122,11 @@ static void add_name(report *r, const cell *row, char which)
         findings_add_name(r->findings, text_of(row[STEPS_DETAIL]), 48);
 }
 
+static bool is_all_guessed(const story_step *step)
+{
+    return step->guessed_time > step->time / 10 * 9;
+}
+
 static void tell_step(report *r, const story_step *step)
 {
     for (const char *p = phrase_of(step); *p; p++) {
@@ -135,10 +143,8 @@ static void tell_step(report *r, const story_step *step)
     buffer_printf(r->words, " (%s", format_time(step->time).text);
     if (step->count > 1 && !is_work(step->kind))
         buffer_printf(r->words, " in %s waits", format_count(step->count).text);
-    if (step->guessed_time)
-        buffer_add_str(r->words, step->guessed_time > step->time / 10 * 9 ? STR(", a guess")
-                                 : step->guessed_time > step->time / 10   ? STR(", partly a guess")
-                                                                          : STR(""));
+    if (step->guessed_time > step->time / 10)
+        buffer_add_str(r->words, is_all_guessed(step) ? STR(", a guess") : STR(", partly a guess"));
     buffer_add_char(r->words, ')');
 }
 
@@ -171,10 +177,14 @@ bool tell_story(report *r, bool mostly_worked)
         return false;
     report_open_verdict(r, s.whole - s.work, s.whole);
     size_t told = 0;
+    bool hides_guess = false; /* that the steps so far lead to, and that is too short to be told */
     for (story_step *step; (step = next_to_tell(&s)); step->count = 0) {
         buffer_add_str(r->words, told++ ? STR("; then ") : STR(""));
         tell_step(r, step);
+        hides_guess =
+            !is_all_guessed(step) && (hides_guess || step->time_before_guess > step->time / 2);
     }
+    buffer_add_str(r->words, hides_guess ? STR("; a link on the way is a guess") : STR(""));
     buffer_add_str(r->words, told ? STR("") : STR("no step took a tenth of the time"));
     return true;
 }

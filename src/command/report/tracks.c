@@ -92,6 +92,26 @@ void say_tracks(report *r)
     report_end_line(r, NULL);
 }
 
+/* V8 cannot see into code that it optimized before the profiler started. */
+void caution_of_inlined_components(report *r)
+{
+    table *ranking = r->summed[REPORT_RANKING].rows;
+    table_cursor c = table_open_first(ranking, NAMED_ROWS);
+    for (const cell *row; (row = table_next(&c));) {
+        const str name = role_text(ranking, row, ROLE_NAME);
+        if ((!str_is(name, "renderWithHooks") && !str_is(name, "react_stack_bottom_frame") &&
+             !str_is(name, "react-stack-bottom-frame")) ||
+            role_number(ranking, row, ROLE_SELF) <
+                max64(LONG_TASK, report_metric(r, STAT_BUSY) / 5))
+            continue;
+        findings_add_name(r->findings, name, 0);
+        buffer_add_str(
+            r->words,
+            STR(" has the time of components that V8 had inlined; record from before the load"));
+        findings_end(r->findings, "Caution", FINDING_PLAIN, KIND_CAUTION);
+    }
+}
+
 #define TOP_OF_COMPONENTS "top --track '" COMPONENTS_TRACK "'"
 #define TOP_OF_TRACKS "top --track '*'"
 
@@ -107,6 +127,11 @@ void suggest_tracks(report *r)
 {
     if (has_rows(r, REPORT_COMPONENTS))
         suggest_top(r, COMPONENTS_TRACK);
+    if (has_rows(r, REPORT_COMPONENTS) && count_cascading_updates(r)) {
+        report_add_command(r, r->words, "top --by arg:detail.devtools.properties", STR(""));
+        buffer_add_str(r->words, STR(" --track 'Scheduler*' --where 'name=Cascading*'"));
+        findings_end(r->findings, "Next", FINDING_COMMAND, KIND_NEXT);
+    }
     if (!has_only_tracks(r))
         return;
     report_add_command(r, r->words, "list tracks", STR(""));

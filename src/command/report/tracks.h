@@ -8,6 +8,7 @@
 void ask_about_tracks(const options *o, summed_question summed[REPORT_QUESTIONS]);
 
 void say_tracks(report *r);
+void caution_of_inlined_components(report *r);
 void suggest_tracks(report *r);
 bool add_sections_of_tracks(report *r);
 
