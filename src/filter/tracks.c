@@ -185,7 +185,8 @@ const trace *trace_of_tracks(pool *p, const trace *from, string_list globs, bool
     memset(&t->threads, 0, sizeof t->threads);
     memset(&t->thread_order, 0, sizeof t->thread_order);
     t->profiles.count = t->samples = t->extent.roles = 0;
-    t->has_timeline = t->is_full_of_tasks = false;
+    t->has_timeline = false;
+    t->is_full_of_tasks = false;
     t->needs |= NEED_ASYNC;
     t->page.main_thread = NO_ID;
     spool_init(&t->spool, p, pool_job(p)->resources->tuning.table_bytes);
