@@ -205,17 +205,6 @@ static void work(void *state, size_t index)
 
 /* Starting */
 
-static bool refuse_flags_of_questions(query *q)
-{
-    static const char *const own[] = {"mem", "jobs", "temp-dir", "index-dir"};
-    uint64_t others = q->options.given;
-    for (size_t i = 0; i < COUNT_OF(own); i++)
-        others &= ~flag_bit(flag_named(str_of(own[i])));
-    return !others ||
-           job_fail(&q->job, FAIL_USAGE, "mcp does not take --%s; each question has its own flags",
-                    flags[__builtin_ctzll(others)].name);
-}
-
 /* Gives their real paths, and then NULL. `in_words` lists them. */
 static bool find_folders(query *q, string_list *real_paths, buffer *in_words)
 {
@@ -243,7 +232,7 @@ bool mcp_serve(query *command_line, int input, int output_fd)
     string_list folders = {0};
     buffer in_words = {.pool = q->pool};
     server *s = POOL_NEW(q->pool, server);
-    if (!s || !refuse_flags_of_questions(q) || !find_folders(q, &folders, &in_words))
+    if (!s || !find_folders(q, &folders, &in_words))
         return false;
     s->input = input;
     s->output = output_fd;
@@ -277,6 +266,7 @@ const command mcp_command = {
                 "hotspan mcp --mem 1G traces build\n",
     .more_help =
         "The assistant starts it, and speaks to it on standard input and output. It reads only\n"
-        "beneath the folders, by default the working one, and keeps the last few traces open.\n"
-        "Of the flags below it takes --mem, --jobs, --temp-dir, --index-dir and --no-index.\n",
+        "beneath the folders, by default the working one, and keeps the last few traces open.\n",
+    .only_flags = (const char *const[]){"jobs", "mem", "temp-dir", "index-dir", "no-index", "help",
+                                        "version", NULL},
 };
