@@ -473,7 +473,7 @@ static bool keeps_metadata(event_choice *c, const event *e)
 static bool is_landmark(const event *e, event_role role)
 {
     return (role != EVENT_NONE && role != EVENT_DRAWN_FRAME && role != EVENT_MADE_STALE &&
-            role != EVENT_STYLE_CHANGE) ||
+            role != EVENT_STYLE_CHANGE && role != EVENT_STYLE_REACHED) ||
            is_user_timing(event_text(e, FIELD_CAT));
 }
 
