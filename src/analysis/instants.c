@@ -73,7 +73,7 @@ static void count_instants(aggregator *agg)
     static const sink_calls calls = {.event = add_event};
     instant_state *state = agg->state;
     state->names.pool = state->scratch.pool = agg->pool;
-    state->tester = event_tester_in(agg->pool);
+    state->tester = event_tester_for(agg->trace, agg->pool);
     read_again(agg->job, agg->view->source, (sink){&calls, agg});
     for (uint32_t id = 0; id < state->counts.count; id++)
         table_add(agg->out, (cell[]){cell_text(dict_str(&state->names, id)),

@@ -6,10 +6,19 @@
 #include "replay/analysis.h"
 
 /* A row for each length of the slices whose name matches, or if there are none, of the spans, or
- * else of the routes. Only the longest has a name. The question's argument is the pattern. */
+ * else of the routes. Only the longest has a name, and a route if it is a request. The question's
+ * argument is the pattern. */
 extern const analysis matching_lengths;
 
-enum { LENGTH_PATH, LENGTH_DUR, LENGTH_COUNT, LENGTH_KIND, LENGTH_NAME, LENGTH_COLUMNS };
+enum {
+    LENGTH_PATH,
+    LENGTH_DUR,
+    LENGTH_COUNT,
+    LENGTH_KIND,
+    LENGTH_NAME,
+    LENGTH_ROUTE,
+    LENGTH_COLUMNS
+};
 
 /* In the order in which they are tried. Summaries hold these numbers. */
 typedef enum { LENGTHS_OF_SLICES, LENGTHS_OF_SPANS, LENGTHS_OF_ROUTES } length_kind;

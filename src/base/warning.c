@@ -32,6 +32,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                             "an incremental build cannot be compared with a full one"},
     [WARN_FEWER_STEPS] = {LEVEL_LOSS, "fewer_steps",
                           "the new build has fewer steps, so it may have stopped on an error"},
+    [WARN_TRUNCATED_STACKS] = {LEVEL_LOSS, "truncated_stacks",
+                               "V8 dropped the outer frames of very deep stacks"},
     [WARN_UNLIKE_HEAPS] = {LEVEL_LOSS, "unlike_heaps",
                            "the base has freed objects too, which the new heap profiles may lack; "
                            "make both with record --heap"},

@@ -327,6 +327,43 @@ static bool find_those_side_by_side(grouper *g, size_t count)
     return !job_failed(pool_job(g->pool));
 }
 
+static bool has_known_times(const recording *r)
+{
+    return r->identity.run_id && r->identity.start != UNKNOWN &&
+           r->identity.end >= r->identity.start;
+}
+
+static int compare_starts(uint32_t a, uint32_t b, const void *context)
+{
+    const grouper *g = context;
+    const uint32_t x = g->out->of[a].run, y = g->out->of[b].run;
+    return x != y ? ORDER_OF(x, y) : ORDER_OF(g->all[a].identity.start, g->all[b].identity.start);
+}
+
+/* The programs that `record` ran may have run in turn, and their times tell. */
+static bool follow_recorded_times(grouper *g, size_t count)
+{
+    VEC(uint32_t) ids = {0};
+    for (uint32_t id = 0; id < count; id++)
+        if (has_known_times(&g->all[id]) && !VEC_PUSH(g->pool, ids, id))
+            return false;
+    if (ids.count && !sort_ids(g->pool, ids.items, ids.count, compare_starts, g))
+        return false;
+    int64_t reached = 0;
+    for (size_t i = 0, first = 0; i < ids.count; i++) {
+        const file_identity *own = &g->all[ids.items[i]].identity;
+        membership *place = &g->out->of[ids.items[i]];
+        if (i == 0 || place->run != g->out->of[ids.items[first]].run || own->start >= reached) {
+            first = i;
+            reached = own->start;
+        }
+        place->side_by_side = ids.items[first];
+        place->adds_to_wall = max64(0, sum_capped(own->end, -reached));
+        reached = max64(reached, own->end);
+    }
+    return true;
+}
+
 static int compare_places(uint32_t a, uint32_t b, const void *all)
 {
     return str_compare(((const recording *)all)[a].place, ((const recording *)all)[b].place);
@@ -342,7 +379,7 @@ static bool group_by_rules(grouper *g, size_t count)
         ok = g->passing && divide(g, g->pending.items[--g->pending.count]);
         pool_destroy(g->passing);
     }
-    return ok && find_those_side_by_side(g, count);
+    return ok && find_those_side_by_side(g, count) && follow_recorded_times(g, count);
 }
 
 static bool group_as_told(grouper *g, size_t count, run_grouping how)

@@ -11,7 +11,9 @@ typedef struct {
     uint32_t run;
     uint32_t side_by_side; /* those of the run that ran at the same time */
     run_unit unit;
-    bool fills_folder; /* no other run lies in the run's folder, so that can be its name */
+    bool fills_folder;    /* no other run lies in the run's folder, so that can be its name */
+    int64_t adds_to_wall; /* how far it outlasts those that `record` started before it in the run; 0
+                             if it is not known */
 } membership;
 
 typedef struct {

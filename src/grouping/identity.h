@@ -10,9 +10,10 @@ typedef struct {
     bool starts_processes; /* it has a frame of Node's child_process */
     bool is_empty;         /* it has no samples, and no events but metadata */
     bool is_unknown;       /* an older summary kept none of this */
+    const char *run_id;    /* that `record` gave a profile; or NULL */
 } file_identity;
 
-/* The part lives in `p`. */
+/* The texts live in `p`. */
 file_identity identity_of_trace(pool *p, const trace *t);
 
 /* clang does not always name its source, and its trace is then named after that. */

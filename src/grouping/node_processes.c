@@ -81,6 +81,28 @@ static bool join_children(pool *p, profile_list *processes, node_lineage *lineag
     return true;
 }
 
+/* What `record` says is surer than any guess. A copy in another folder is another run. */
+static bool join_by_run_id(pool *p, const recording_list *recordings, node_lineage *lineages)
+{
+    dict ids = {.pool = p};
+    id_map firsts = {0};
+    for (uint32_t i = 0; i < recordings->all.count; i++) {
+        const recording *r = &recordings->all.items[i];
+        if (!r->identity.run_id)
+            continue;
+        const uint32_t id =
+            dict_add(&ids, (dict_key){path_folder(r->place), str_of(r->identity.run_id)});
+        if (id == NO_ID ||
+            (id_map_get(&firsts, id) == NO_ID && id_map_set(&firsts, p, id, i) == NO_ID))
+            return false;
+        lineages[i].family = id_map_get(&firsts, id);
+    }
+    for (size_t i = 0; i < recordings->all.count; i++)
+        if (!recordings->all.items[i].identity.run_id)
+            lineages[i].family = lineages[lineages[i].family].family;
+    return true;
+}
+
 node_lineage *node_lineages(pool *p, const recording_list *recordings)
 {
     const size_t count = recordings->all.count;
@@ -95,13 +117,12 @@ node_lineage *node_lineages(pool *p, const recording_list *recordings)
         if (recording_is_nodes(r, &own.name) && !VEC_PUSH(p, profiles, own))
             return NULL;
     }
-    if (profiles.count == 0)
-        return lineages;
-    join_threads(&profiles, lineages);
-    if (!join_children(p, &profiles, lineages))
+    if (profiles.count)
+        join_threads(&profiles, lineages);
+    if (!lineages || (profiles.count && !join_children(p, &profiles, lineages)))
         return NULL;
     for (size_t i = 0; i < count; i++)
         lineages[i].family = lineages[lineages[i].process].family;
     pool_free(p, profiles.items);
-    return lineages;
+    return join_by_run_id(p, recordings, lineages) ? lineages : NULL;
 }

@@ -41,6 +41,7 @@ recording_news recordings_add(recording_list *list, const recording *found, cons
                        str_is(text_of(input[INPUT_FORMAT]), format_name(FORMAT_CPUPROFILE)) ||
                        str_is(text_of(input[INPUT_FORMAT]), format_name(FORMAT_HEAPPROFILE))};
     r.identity.part = kept(list, r.identity.part);
+    r.identity.run_id = kept(list, r.identity.run_id);
     path_tidy(str_of(found->path), &list->scratch);
     const char *place = kept(list, buffer_str(&list->scratch).ptr);
     const uint32_t alike = place ? id_of_counts(list, r.place = str_of(place), input) : NO_ID;

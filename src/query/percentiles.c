@@ -1,14 +1,23 @@
 #include "query/percentiles.h"
 
+#include "analysis/samples/stack_depth.h"
 #include "base/shell.h"
 #include "statistics/quantile.h"
 
+/* NULL for a metric that the row of stat says all about. */
+static const analysis *analysis_behind(const custom_metric *metric)
+{
+    return metric->kind == METRIC_PERCENTILE ? &matching_lengths
+           : metric->kind == METRIC_TOTAL    ? &unseen_total
+                                             : NULL;
+}
+
 /* The count of questions if there is none. */
-static size_t find_lengths(const plan *asked, const question *stat, const custom_metric *metric)
+static size_t find_question(const plan *asked, const question *stat, const custom_metric *metric)
 {
     size_t at = 0;
     for (const question *q = asked->questions; at < asked->question_count; at++, q++)
-        if (q->analysis == &matching_lengths && q->range == stat->range &&
+        if (q->analysis == analysis_behind(metric) && q->range == stat->range &&
             q->selectors == stat->selectors && strcmp(q->by, metric->pattern->source) == 0)
             break;
     return at;
@@ -26,18 +35,18 @@ bool percentiles_ask(plan *asked)
         const question stat = all.items[i];
         for (size_t k = 0; stat.analysis->is_metrics && k < settings->metrics.count; k++) {
             const custom_metric *metric = &settings->metrics.items[k];
-            if (metric->kind != METRIC_PERCENTILE ||
-                find_lengths(asked, &stat, metric) < asked->question_count)
+            const analysis *a = analysis_behind(metric);
+            if (!a || find_question(asked, &stat, metric) < asked->question_count)
                 continue;
-            const question lengths = {&matching_lengths,
-                                      settings,
-                                      stat.range,
-                                      .choice.sort = analysis_order(&matching_lengths).sort,
-                                      .selectors = stat.selectors,
-                                      .section = stat.section,
-                                      .by = metric->pattern->source,
-                                      .argument = (void *)metric->pattern};
-            if (!VEC_PUSH(asked->query->pool, all, lengths))
+            const question added = {a,
+                                    settings,
+                                    stat.range,
+                                    .choice.sort = analysis_order(a).sort,
+                                    .selectors = stat.selectors,
+                                    .section = stat.section,
+                                    .by = metric->pattern->source,
+                                    .argument = (void *)metric->pattern};
+            if (!VEC_PUSH(asked->query->pool, all, added))
                 return false;
             asked->questions = all.items;
             asked->question_count = all.count;
@@ -65,7 +74,7 @@ static length_kind kind_of(const cell *row)
 bool percentile_find(pool *p, const plan *asked, table *const *answers, size_t stat,
                      const custom_metric *metric, percentile *out)
 {
-    table *lengths = answers[find_lengths(asked, &asked->questions[stat], metric)];
+    table *lengths = answers[find_question(asked, &asked->questions[stat], metric)];
     *out = (percentile){UNKNOWN, UNKNOWN, LENGTHS_OF_ROUTES};
     if (lengths->dropped.count)
         return refuse_summary(asked->query, metric);
@@ -88,6 +97,7 @@ bool percentile_find(pool *p, const plan *asked, table *const *answers, size_t s
         if (!out->name) {
             out->longest = row[LENGTH_DUR].number;
             out->name = pool_copy(p, text_of(row[LENGTH_NAME]));
+            out->route = pool_copy(p, text_of(row[LENGTH_ROUTE]));
             out->path = pool_copy(p, text_of(row[LENGTH_PATH]));
         }
         out->value = row[LENGTH_DUR].number;
@@ -112,4 +122,14 @@ const cell *metrics_with_percentiles(const plan *asked, table *const *answers, s
         row[STAT_COLUMNS + i] = cell_number(found.value);
     }
     return row;
+}
+
+int64_t total_may_lack(const plan *asked, table *const *answers, size_t stat,
+                       const custom_metric *metric)
+{
+    int64_t sum = 0;
+    table_cursor c = table_open(answers[find_question(asked, &asked->questions[stat], metric)]);
+    for (const cell *row; (row = table_next(&c));)
+        sum = sum_capped(sum, max64(row[0].number, 0));
+    return sum;
 }

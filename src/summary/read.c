@@ -3,6 +3,7 @@
 #include "analysis/build/steps.h"
 #include "analysis/matching_lengths.h"
 #include "analysis/registry.h"
+#include "analysis/samples/stack_depth.h"
 #include "base/shell.h"
 #include "format/document.h"
 #include "names/credentials.h"
@@ -81,7 +82,8 @@ static table *read_answer(saved_file *run, const question *q, const row_choice *
     const bool has_no_rows = only_for && only_for != run->producer;
     /* Without the first, only a median over several files is unknown. The others are marked as
      * dropped, which fails only what looks at them. */
-    const bool may_be_lacking = a->only_for_medians || a == &matching_lengths || q->only_for;
+    const bool may_be_lacking =
+        a->only_for_medians || a == &matching_lengths || a == &unseen_total || q->only_for;
     if (saved == JSON_ABSENT && (has_no_rows || may_be_lacking)) {
         table *empty = table_give(question_table(pool_job(run->pool), q, choice), run->pool);
         if (empty)
@@ -187,7 +189,11 @@ static file_identity read_identity(saved_file *run, const cell *input)
             json_has(l, saved, "part") ? pool_copy(run->pool, json_str_at(l, saved, "part")) : NULL,
             json_scaled(l, json_get(l, saved, "start_us"), 3),
             json_scaled(l, json_get(l, saved, "end_us"), 3),
-            json_true_at(l, saved, "starts_processes"), json_true_at(l, saved, "is_empty")};
+            json_true_at(l, saved, "starts_processes"),
+            json_true_at(l, saved, "is_empty"),
+            .run_id = json_has(l, saved, "run_id")
+                          ? pool_copy(run->pool, json_str_at(l, saved, "run_id"))
+                          : NULL};
     const bool is_clangs = producer_named(text_of(input[INPUT_PRODUCER])) == PRODUCER_CLANG;
     return (file_identity){
         is_clangs ? part_of_clang(run->pool, text_of(input[INPUT_COMPILED]), run->path) : NULL,

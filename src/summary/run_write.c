@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "analysis/samples/stack_depth.h"
 #include "combine/sum.h"
 #include "query/heap_profiles.h"
 #include "render/cells.h"
@@ -190,6 +191,7 @@ static bool is_wanted(const plan *asked, const file_answers *answered, size_t in
     const producer_id producer = producer_named(input_text(answered->input, INPUT_PRODUCER));
     return !repeats_from_zero(asked, index) && (!own->only_for || own->only_for == producer) &&
            (!own->only_without_slices || answered->has_only_spans) &&
+           (own->analysis != &unseen_total || rows > 0) &&
            (!own->analysis->only_for_medians || (rows > 0 && rows <= MOST_OCCURRENCES));
 }
 
@@ -262,6 +264,10 @@ static void add_identity(buffer *out, const file_identity *identity)
     if (identity->part) {
         add(out, ",\"part\":");
         json_add_string(out, str_of(identity->part));
+    }
+    if (identity->run_id) {
+        buffer_add_str(out, STR(",\"run_id\":"));
+        json_add_string(out, str_of(identity->run_id));
     }
     if (identity->start != UNKNOWN)
         buffer_printf(out, ",\"start_us\":%s,\"end_us\":%s,\"starts_processes\":%s",

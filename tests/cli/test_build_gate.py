@@ -87,3 +87,51 @@ class Builds(TestCase):
         self.check("[--where dur>50ms]\nbusy <= 1s", build, status=2)
         self.check("[--where arg:detail=*/regex]\nbusy <= 0", build / ".ninja_log", status=2)
         self.check("busy <= base", build, "--base", build / ".ninja_log", status=2)
+
+    def values(self, budget, *words, status):
+        found = result("check", self.write("budget.txt", budget), *words, status=status)
+        return [row["value"] for row in found["rows"]]
+
+    def test_one_source(self):
+        build, budget = self.build("new", regex=900), "[--where 'source=*/b.cpp']\nbusy <= 1ms"
+        self.assertEqual(self.values(budget, build, status=1), [1210])
+        self.assertEqual({row["path"] for row in rows("list", "events", "--where", "source~b", build)},
+                         {str(build / "b.json")})
+        self.check("[--where source=*/c.cpp]\nbusy <= 1s", build, status=2)
+        for other in build / ".ninja_log", self.write("t.json", [event("a", 1, 5)]):
+            self.check("[--where source=*/b.cpp]\nbusy <= 0", other, status=2)
+
+    def test_a_step_and_a_header_in_one_budget(self):
+        build, saved = self.build("new", regex=900), self.folder / "saved.json"
+        budget = self.write("b.txt", "total(^made) <= 1ms\ncount(\\.o$) <= 9\np50(\\.o$) <= 1s\n"
+                                     "[--where name=made.h]\nbusy <= 0\n[--where arg:detail=*/regex]\nbusy <= 0")
+        hotspan("save", "--budget", budget, "-o", saved, build)
+        for source in build, saved:
+            self.assertEqual(self.values(budget.read_text(), source, status=1), [100000, 4, 10000, 100000, 1350])
+        self.assertEqual(self.suspects("total(^0) <= 1ms", build), [("Steps", "0.o", 10000, None)])
+        self.write("base/c.json", compilation("/src/c.cpp") + [event("made", 5, 1)])
+        self.assertIn("only steps", self.check("total(^made) <= base", build, "--base", self.build("base"),
+                                               status=2).stderr)
+
+    def test_a_build_that_stopped(self):
+        stopped = "".join(log(100).splitlines(keepends=True)[:-1])
+        base, new = self.build("base"), self.build("new", stopped)
+        for sides in (new, "--base", base), (new / ".ninja_log", "--base", base / ".ninja_log"):
+            self.assertIn("4 against 5", self.check("wall <= base", *sides, status=3).stderr)
+            self.check("wall <= base", *sides, "--allow-fewer", status=0)
+        (new / "b.json").unlink()
+        self.check("wall <= base", new, "--base", base, status=0)
+
+    def test_a_part_of_a_build_is_said_to_be_one(self):
+        self.build("points/1")
+        part = self.build("points/2", log(100, incremental=True))
+        self.assertIn("the build ran 1 of 5 steps", self.check("wall <= 1s", part, status=0).stdout)
+        self.assertIn("1 of 5 steps", self.check("wall <= 1s", part, "-f", "md", status=0).stdout)
+        self.check("wall <= 1s", part, "--strict", status=2)
+        self.assertIn("1 of 5 steps", hotspan("trend", "-m", "wall", self.folder / "points").stderr)
+
+    def test_evidence_names_the_folder(self):
+        build = self.build("new")
+        found = result("check", self.write("budget.txt", "[--where name=Source]\nwall <= 1ms"), build, status=1)
+        self.assertIn(f" {build} ", found["rows"][0]["evidence"])
+        self.assertIn("do not change wall", found["rows"][0]["caution"])

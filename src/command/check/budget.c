@@ -193,6 +193,12 @@ static bool parse_metric(budget_parser *p, rule *r)
             return true;
         nearest_offer(&names, column_title(c));
     }
+    metric_form form;
+    if (metric_form_named(word, &form) && form.kind == METRIC_PERCENTILE)
+        return fail_at(p, word.ptr,
+                       "say of what, as in %.*s(^/login$) for a route, a span or a slice; a "
+                       "range's own lengths are median_occurrence and longest_occurrence",
+                       STR_ARG(word));
     if (word.len == 0)
         return fail_at(p, word.ptr, "expected a rule such as 'wall <= 2s', or a [range]");
     return fail_at(p, word.ptr, "there is no metric '%.*s'%s", STR_ARG(word),

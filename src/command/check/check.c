@@ -4,6 +4,7 @@
 #include "command/check/layouts.h"
 #include "command/check/measure.h"
 #include "command/commands.h"
+#include "runs/logged_builds.h"
 #include "runs/sides.h"
 #include "statistics/statistics.h"
 #include "summary/summary.h"
@@ -16,14 +17,14 @@ typedef struct {
 } check_state;
 
 /* The run nearest to the median among those at or above it. */
-static const run_source *typical_run(const measured_runs *s, const double *by_run, double median)
+static size_t typical_run(const measured_runs *s, const double *by_run, double median)
 {
     size_t best = 0;
     for (size_t i = 1; i < s->sources.count; i++)
         if (by_run[best] < median ? by_run[i] > by_run[best]
                                   : by_run[i] >= median && by_run[i] < by_run[best])
             best = i;
-    return &s->sources.items[best];
+    return best;
 }
 
 static const column columns[RULE_COLUMNS] = {
@@ -43,6 +44,7 @@ static const column columns[RULE_COLUMNS] = {
     [RULE_TESTED] = {"tested", COLUMN_BOOL, MERGE_FIRST},
     [RULE_VANISHED] = {"vanished", COLUMN_BOOL, MERGE_FIRST},
     [RULE_SECTION] = {"selectors", COLUMN_TEXT, MERGE_FIRST},
+    [RULE_CAUTION] = {"caution", COLUMN_TEXT, MERGE_FIRST},
 };
 
 static cell amount_cell(const rule *r, double amount)
@@ -88,14 +90,61 @@ static topic explain(check_state *s, const rule_state *own, const judgement *j)
 {
     const rule *r = own->rule;
     const percentile *found = &own->longest;
-    if (!rule_is_of_percentile(r))
+    if (!rule_is_of_percentile(r) || own->is_of_steps)
         return suspects_find(&s->measured.scopes.items[own->scope].suspects, r, suspicion_of(r, j),
                              s->found_suspects);
     if (found->name && suspicion_of(r, j) == SUSPECT_WHAT_GREW)
         suspects_add_longest(s->found_suspects, r, found);
+    if (found->kind == LENGTHS_OF_SPANS && found->name && *found->route)
+        return ABOUT_REQUESTS;
     return found->kind == LENGTHS_OF_ROUTES  ? ABOUT_ROUTES
            : found->kind == LENGTHS_OF_SPANS ? ABOUT_SPANS
                                              : ABOUT_EVENTS;
+}
+
+/* What the verdict alone would hide. It has no pointer if there is nothing. */
+static str caution_for(const measured_runs *m, const rule_state *own, const judgement *j,
+                       size_t typical)
+{
+    const rule *r = own->rule;
+    const run_side *later = &m->sides[SIDE_NEW];
+    const bool passes = j->verdict == VERDICT_PASS;
+    const char *list = list_behind(r);
+    const int off_cpu = m->scopes.items[own->scope].off_cpu.items[typical];
+    buffer text = {.pool = m->query->pool};
+    if (r->metric_index == STAT_WALL && r->section && !r->section->own.ranges.count) {
+        buffer_add_str(&text, STR("selectors do not change wall; [] ends their section"));
+    } else if (passes && !r->relative && later->may_lack_freed) {
+        buffer_add_str(&text, STR("perhaps only what was still alive"));
+    } else if (passes && !r->is_floor && later->build.steps < later->build.logged_steps) {
+        buffer_add_str(&text, STR("the build ran "));
+        describe_steps_run(&text, later->build);
+    } else if (!passes && !r->is_floor && list && strcmp(list, "tasks") == 0 && off_cpu > 50) {
+        buffer_printf(&text,
+                      "the longest task was %d%% off the CPU, so the machine may have been busy",
+                      off_cpu);
+    }
+    return text.len ? buffer_str(&text) : (str){0};
+}
+
+static double median_or_zero(measurements *values)
+{
+    sort_numbers(values->items, values->count);
+    return values->count ? median_of(values->items, values->count) : 0;
+}
+
+/* What the base lacks as well is taken to cancel out. */
+static bool report_if_unseen_time_matters(query *q, rule_state *own, const judgement *j)
+{
+    const double unseen =
+        median_or_zero(&own->unseen[SIDE_NEW]) - median_or_zero(&own->unseen[SIDE_BASE]);
+    if (j->verdict != VERDICT_PASS || own->rule->is_floor || own->rule->only_warns ||
+        !(j->value + unseen > j->limit))
+        return true;
+    const char *detail = pool_printf(
+        q->pool, "%s may lack %s; limit self(), or --ignore the recursion if it is elsewhere",
+        own->rule->text, format_time((int64_t)unseen).text);
+    return detail && query_warn(q, WARN_TRUNCATED_STACKS, NULL, detail, 1, NO_OFFSET);
 }
 
 static bool judge(check_state *s, rule_state *own)
@@ -119,12 +168,13 @@ static bool judge(check_state *s, rule_state *own)
     s->has_unsure_rule |= j.verdict == VERDICT_UNSURE && !fails && !r->only_warns;
     s->has_odd_runs |= !fails && !r->only_warns && j.broken_by > 1;
     const uint64_t known = table_row_count(s->found_suspects);
-    const topic cause = explain(s, own, &j);
-    const cell evidence =
-        j.verdict != VERDICT_PASS || table_row_count(s->found_suspects) > known
-            ? cell_text(evidence_command(q, r, cause, typical_run(m, by_run, j.value),
-                                         m->has_summary[SIDE_BASE]))
-            : NULL_CELL;
+    const topic explained = explain(s, own, &j),
+                cause = own->is_of_steps ? ABOUT_LOGGED_STEPS : explained;
+    const size_t typical = typical_run(m, by_run, j.value);
+    const cell evidence = j.verdict != VERDICT_PASS || table_row_count(s->found_suspects) > known
+                              ? cell_text(evidence_command(q, r, cause, &m->sources.items[typical],
+                                                           m->has_summary[SIDE_BASE]))
+                              : NULL_CELL;
     pool_free(q->pool, by_run);
     const cell row[RULE_COLUMNS] = {
         [RULE_TEXT] = cell_text(str_of(r->text)),
@@ -143,8 +193,9 @@ static bool judge(check_state *s, rule_state *own)
         [RULE_TESTED] = rule_needs_significance(r) ? cell_number(!isnan(j.p_value)) : NULL_CELL,
         [RULE_VANISHED] = cell_number(vanished),
         [RULE_SECTION] = r->section ? cell_text(str_of(r->section->text)) : NULL_CELL,
+        [RULE_CAUTION] = cell_text(caution_for(m, own, &j, typical)),
     };
-    return table_add(q->result.rows, row);
+    return table_add(q->result.rows, row) && report_if_unseen_time_matters(q, own, &j);
 }
 
 static bool run_check(query *q)

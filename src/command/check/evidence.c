@@ -27,7 +27,7 @@ bool run_source_init(run_source *out, query *q, const whole_run *run)
     *out = (run_source){.is_one_path = true, .is_summary = run->summary_path != NULL};
     if (run->summary_path) {
         add_path(&words, run->summary_path);
-    } else if (run->file_count <= MOST_PATHS_OF_A_RUN || !run->fills_folder) {
+    } else if (run->file_count == 1 || !run->fills_folder) {
         for (size_t i = 0; i < run->file_count; i++)
             add_path(&words, run->paths[i]);
         out->is_one_path = run->file_count == 1;
@@ -64,11 +64,12 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
                       by_diff   ? "diff"
                       : by_stat ? "stat"
                                 : "top",
-                      cause == ABOUT_EVENTS   ? " --by event"
-                      : cause == ABOUT_ROUTES ? " --by route"
-                      : cause == ABOUT_SPANS  ? " --by span"
-                                              : "");
-    if (rule_is_of_percentile(r))
+                      cause == ABOUT_EVENTS                              ? " --by event"
+                      : cause == ABOUT_LOGGED_STEPS                      ? " --by step"
+                      : cause == ABOUT_ROUTES || cause == ABOUT_REQUESTS ? " --by route"
+                      : cause == ABOUT_SPANS                             ? " --by span"
+                                                                         : "");
+    if (rule_is_of_percentile(r) && cause != ABOUT_LOGGED_STEPS)
         buffer_add_str(&out, STR(" --percentiles"));
     if ((by_diff || by_stat) && o->runs != RUNS_UNSAID)
         buffer_printf(&out, " --runs %s", grouping_name(o->runs));
@@ -90,7 +91,7 @@ str evidence_command(query *q, const rule *r, topic cause, const run_source *typ
         shell_add_word(&out, str_of(r->range->text));
     if (rule_is_of_counters(r) && !list && buffer_add_str(&out, STR(" -m")))
         shell_add_word(&out, str_of(r->metric.name));
-    else if (r->pattern && buffer_add_str(&out, STR(" --name")))
+    else if (r->pattern && cause != ABOUT_REQUESTS && buffer_add_str(&out, STR(" --name")))
         shell_add_word(&out, str_of(r->pattern->source));
     return buffer_str(&out);
 }

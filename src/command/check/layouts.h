@@ -23,6 +23,7 @@ typedef enum {
     RULE_TESTED,
     RULE_VANISHED,
     RULE_SECTION,
+    RULE_CAUTION,
     RULE_COLUMNS
 } rule_column;
 

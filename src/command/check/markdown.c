@@ -125,7 +125,10 @@ static void put_explanations(comment *c, rule_group group)
 static bool next_warning(table_cursor *warnings, buffer *out)
 {
     for (const cell *row; (row = table_next(warnings));) {
-        if (!str_is(text_of(row[WARNING_CODE]), warning_describe(WARN_UNEVEN_RUNS)->code))
+        const str code = text_of(row[WARNING_CODE]);
+        if (!str_is(code, warning_describe(WARN_UNEVEN_RUNS)->code) &&
+            !str_is(code, warning_describe(WARN_PARTIAL_BUILD)->code) &&
+            !str_is(code, warning_describe(WARN_MAY_LACK_FREED)->code))
             continue;
         const str path = text_of(row[WARNING_PATH]);
         out->len = 0;

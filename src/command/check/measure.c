@@ -1,5 +1,7 @@
 #include "command/check/measure.h"
 
+#include "analysis/tasks/tasks.h"
+#include "command/check/logged_steps.h"
 #include "query/ninja_logs.h"
 #include "query/unused_flags.h"
 #include "runs/sides.h"
@@ -85,19 +87,58 @@ static bool has_conditions(const scope *within)
     return within->section && within->section->own.selectors.conditions.count;
 }
 
+/* For a rule with an expression. */
+static const custom_metric *metric_of(const measured_runs *m, const rule *r)
+{
+    return &m->query->options.analysis.metrics.items[r->metric_index - STAT_COLUMNS];
+}
+
 static bool take_percentile(measured_runs *m, rule_state *own, const plan *asked,
                             const whole_run *run, cell *value)
 {
-    const analysis_options *settings = &m->query->options.analysis;
     percentile found;
     if (!percentile_find(m->query->pool, asked, run->answers,
                          m->scopes.items[own->scope].first_question + ABOUT_METRICS,
-                         &settings->metrics.items[own->rule->metric_index - STAT_COLUMNS], &found))
+                         metric_of(m, own->rule), &found))
         return false;
     if (m->side_being_read == SIDE_NEW && found.longest > own->longest.longest)
         own->longest = found;
     *value = cell_number(found.value);
     return true;
+}
+
+static table *steps_in(const scope *within, const whole_run *run)
+{
+    return run->answers[within->first_question + ABOUT_STEPS];
+}
+
+static bool asks_for_names(const selectors *own)
+{
+    bool found = false;
+    for (size_t i = 0; i < own->conditions.count; i++)
+        found |= own->conditions.items[i].key == TESTS_NAME &&
+                 own->conditions.items[i].test != IS_UNLIKE;
+    return found;
+}
+
+/* The steps are those that meet the section's conditions. Only a name can mean one. */
+static bool has_only_steps(const scope *within, const whole_run *run)
+{
+    return within->section && asks_for_names(&within->section->own.selectors) &&
+           !section_matched(within, run, MATCHED_SLICES) && table_row_count(steps_in(within, run));
+}
+
+static bool take_steps(measured_runs *m, rule_state *own, const whole_run *run, cell *value)
+{
+    const rule *r = own->rule;
+    table *steps = steps_in(&m->scopes.items[own->scope], run);
+    const cell found = measure_steps(steps, r, r->pattern ? metric_of(m, r)->percent : 0);
+    if (cell_is_null(found))
+        return !job_failed(&m->query->job);
+    *value = found;
+    own->is_of_steps = true;
+    return !steps->dropped.count ||
+           fail_rule(m, r, "the summary has only some of the build's steps; check the log itself");
 }
 
 static bool measure(measured_runs *m, rule_state *own, const plan *asked, const whole_run *run)
@@ -121,6 +162,15 @@ static bool measure(measured_runs *m, rule_state *own, const plan *asked, const 
     if (r->metric_index == STAT_BUSY && has_conditions(within) &&
         !section_matched(within, run, MATCHED_SLICES))
         value = cell_number(0);
+    own->is_of_traces |= r->pattern && !cell_is_null(value);
+    if ((r->pattern ? cell_is_null(value) : has_only_steps(within, run)) &&
+        !take_steps(m, own, run, &value))
+        return false;
+    if (r->pattern && r->kind == METRIC_TOTAL &&
+        !VEC_PUSH(p, own->unseen[from],
+                  (double)total_may_lack(asked, run->answers,
+                                         within->first_question + ABOUT_METRICS, metric_of(m, r))))
+        return false;
     own->recorded[from] |= !cell_is_null(value);
     if (cell_is_null(value) && rule_is_of_percentile(r))
         own->lacking[from] = pool_copy(p, str_of(run->name));
@@ -138,7 +188,19 @@ static bool note_matches(scope *within, const whole_run *run)
     table_cursor c = table_open(run->answers[within->first_question + ABOUT_MATCHES]);
     for (const cell *row; (row = table_next(&c));)
         dict_add_str(&within->matched, text_of(row[0]));
+    if (has_only_steps(within, run))
+        dict_add_str(&within->matched, STR(MATCHED_SLICES));
     return !job_failed(pool_job(within->matched.pool));
+}
+
+static bool note_longest_task(scope *within, const whole_run *run)
+{
+    table *tasks = run->answers[within->first_question + ABOUT_LONGEST_TASKS];
+    const cell *task = table_first_row(tasks);
+    const int64_t dur = task ? role_number(tasks, task, ROLE_DURATION) : 0,
+                  cpu = task ? task[TASK_CPU].number : UNKNOWN;
+    return VEC_PUSH(within->matched.pool, within->off_cpu,
+                    cpu < 0 || cpu >= dur ? 0 : (int)(100 * (double)(dur - cpu) / (double)dur));
 }
 
 static bool take_run(const plan *asked, const whole_run *run)
@@ -154,7 +216,8 @@ static bool take_run(const plan *asked, const whole_run *run)
         if (!suspects_add(&own->suspects, m->side_being_read,
                           asked->questions + own->first_question,
                           run->answers + own->first_question) ||
-            (is_new && own->section && !note_matches(own, run)))
+            (is_new && own->section && !note_matches(own, run)) ||
+            (is_new && !note_longest_task(own, run)))
             return false;
     }
     run_source named;
@@ -165,7 +228,6 @@ static bool take_run(const plan *asked, const whole_run *run)
 static bool take_file(const plan *asked, const file_answers *answered)
 {
     measured_runs *m = asked->state;
-    m->may_lack_freed[m->side_being_read] |= answered->warnings.count[WARN_ONLY_ALIVE] > 0;
     if (m->side_being_read == SIDE_BASE)
         return true;
     flag_tally *tally = is_of_log(answered) ? &m->of_logs : &m->of_traces;
@@ -211,8 +273,21 @@ static bool read_side(measured_runs *m, side which, const input_list *files,
 /* Without the freed objects, a profile is many times smaller. */
 static bool heap_profiles_are_alike(measured_runs *m)
 {
-    return !m->may_lack_freed[SIDE_NEW] || m->may_lack_freed[SIDE_BASE] ||
+    return !m->sides[SIDE_NEW].may_lack_freed || m->sides[SIDE_BASE].may_lack_freed ||
            query_warn(m->query, WARN_UNLIKE_HEAPS, NULL, NULL, 1, NO_OFFSET);
+}
+
+/* Against a base, unlike sides are a loss. A fixed limit has nothing to show that it measures less
+ * than it was meant for. */
+static bool warn_of_what_absolute_limits_miss(measured_runs *m)
+{
+    const run_side *later = &m->sides[SIDE_NEW];
+    bool has_any = false;
+    for (size_t i = 0; i < m->rules.count; i++)
+        has_any |= !m->rules.items[i].rule->relative;
+    return !has_any || (side_warn_if_incremental(m->query, later, NULL) &&
+                        (!later->may_lack_freed ||
+                         query_warn(m->query, WARN_MAY_LACK_FREED, NULL, NULL, 1, NO_OFFSET)));
 }
 
 bool measure_runs(measured_runs *m)
@@ -228,6 +303,8 @@ bool measure_runs(measured_runs *m)
         !read_side(m, SIDE_NEW, &files, &grouping) || !measured_anything(m))
         return false;
     q->result.runs = later->census;
+    if (!warn_of_what_absolute_limits_miss(m))
+        return false;
     return m->base_scope_count == 0 ||
            (read_side(m, SIDE_BASE, &base_files, &grouping) &&
             sides_are_comparable(q, base, later) && sides_count_files(q, base, later) &&
@@ -279,6 +356,8 @@ bool rule_was_measured(const measured_runs *m, rule_state *own)
     const rule *r = own->rule;
     const scope *within = &m->scopes.items[own->scope];
     const char *fault = r->section ? fault_of_section(p, within, r) : NULL;
+    if (!fault && own->is_of_steps && own->is_of_traces)
+        fault = "it matches slices in some runs, and only steps of Ninja's log in others";
     if (!fault && r->relative)
         fault = sides_refuse_metric(&m->sides[SIDE_BASE], &m->sides[SIDE_NEW],
                                     rule_is_of_whole_wall(r));

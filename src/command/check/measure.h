@@ -12,15 +12,19 @@ typedef struct {
     const selector_section *section;
     size_t first_question;
     suspects suspects;
-    dict matched; /* the rows of section_matches, over the new runs */
+    dict matched;     /* the rows of section_matches, over the new runs */
+    VEC(int) off_cpu; /* by new run: the percentage of its longest task, or 0 */
 } scope;
 
 typedef struct {
     rule *rule;
     size_t scope;
     measurements values[SIDES]; /* by run, until they are judged */
+    measurements unseen[SIDES]; /* the same, of what a total() may lack */
     bool recorded[SIDES];       /* by any run */
     const char *lacking[SIDES]; /* the name of a run that did not record it; or NULL */
+    bool is_of_steps;           /* of Ninja's log, since some run's traces had nothing for it */
+    bool is_of_traces;          /* its expression matched something else in some run */
     percentile longest;         /* over the new runs, for pN() */
 } rule_state;
 
@@ -40,7 +44,7 @@ typedef struct {
 
     side side_being_read;
     run_side sides[SIDES];
-    bool has_summary[SIDES], may_lack_freed[SIDES];
+    bool has_summary[SIDES];
     VEC(run_source) sources; /* of the new runs */
     dict unmatched_flags;
     flag_tally of_traces, of_logs;

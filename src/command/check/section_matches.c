@@ -84,6 +84,8 @@ static bool has_any_records(const aggregator *agg)
     /* A log's steps have no args, so a ban on a header needs the compiler's traces. */
     if (t->producer == PRODUCER_NINJA && selectors_test_args(agg->view->selection->selectors))
         return false;
+    if (t->producer != PRODUCER_CLANG && selectors_test_source(agg->view->selection->selectors))
+        return false;
     bool found = spool_count(&t->spool, LANE_SPANS) > 0;
     for (uint32_t id = 0; id < t->threads.count; id++)
         found |= agg->view->selection->chosen[id] && t->threads.items[id].has_slices;

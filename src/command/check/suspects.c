@@ -19,7 +19,7 @@ typedef struct {
 
 static const lead leads[] = {
     {STAT_LONG_TASKS, ABOUT_LONGEST_TASKS, "tasks"},
-    {STAT_LONGEST_TASK, ABOUT_LONGEST_TASKS, "tasks"},
+    {STAT_LONGEST_TASK, ABOUT_LONGEST_TASK, "tasks"},
     {STAT_BLOCKING, ABOUT_LONGEST_TASKS, "tasks"},
     {STAT_INP, ABOUT_WORST_INPUT, "inputs"},
     {STAT_REFLOWS, ABOUT_REFLOWS, "reflows"},
@@ -131,7 +131,7 @@ bool suspects_expect(suspects *s, const rule *r)
 
 void suspects_release(suspects *s)
 {
-    for (topic what = 0; what < TOPICS; what++) {
+    for (topic what = 0; what < ALL_TOPICS; what++) {
         table_destroy(s->compared[what]);
         table_destroy((table *)s->runs[what].like);
         table_destroy((table *)s->runs[what].matcher.keys);
@@ -182,7 +182,7 @@ bool suspects_add(suspects *s, side from, const question *questions, table *cons
     s->builds.pool = s->pool;
     s->builds.questions = questions + ABOUT_BUILDS;
     bool ok = sections_add(&s->builds, from, answers + ABOUT_BUILDS);
-    for (topic what = ABOUT_FUNCTIONS; ok && what < TOPICS; what++) {
+    for (topic what = ABOUT_FUNCTIONS; ok && what < ALL_TOPICS; what++) {
         comparison *c = &s->runs[what];
         if (c->pool && (what == ABOUT_FUNCTIONS || what == ABOUT_EVENTS))
             ok = comparison_add(c, from, answers[what]);
@@ -190,7 +190,9 @@ bool suspects_add(suspects *s, side from, const question *questions, table *cons
             ok = add_list(c, from, answers[what], ROLE_TOTAL, NULL);
         else if (c->pool)
             ok = add_list(c, from, answers[ABOUT_LONGEST_TASKS], ROLE_FUNCTION_TIME,
-                          what == ABOUT_WORST_INPUT ? answers[what] : NULL);
+                          what == ABOUT_WORST_INPUT    ? answers[what]
+                          : what == ABOUT_LONGEST_TASK ? answers[ABOUT_LONGEST_TASKS]
+                                                       : NULL);
     }
     return ok;
 }
@@ -216,7 +218,7 @@ bool suspects_add_longest(table *found, const rule *r, const percentile *of)
 {
     const cell suspect[SUSPECT_COLUMNS] = {
         [SUSPECT_BUDGET_LINE] = cell_number((int64_t)r->line),
-        [SUSPECT_NAME] = cell_text(str_of(of->name)),
+        [SUSPECT_NAME] = cell_text(str_of(*of->route ? of->route : of->name)),
         [SUSPECT_URL] = cell_text(str_of(of->path)),
         [SUSPECT_LINE] = NULL_CELL,
         [SUSPECT_COLUMN] = NULL_CELL,
@@ -254,10 +256,10 @@ typedef struct {
 static bool is_candidate(search *s, call_frame frame)
 {
     const str name = frame.name;
-    if (s->part)
-        return true;
     if (s->rule->pattern)
         return call_frame_matches(frame, s->rule->pattern);
+    if (s->part)
+        return true;
     if (s->topic != ABOUT_EVENTS)
         return !str_is(name, IDLE_NAME) && !(s->activity && str_is(name, PROGRAM_NAME));
     return !s->activity ||

@@ -21,12 +21,17 @@ typedef enum {
 
     /* A question for each of build_sections follows the topics. */
     ABOUT_BUILDS = TOPICS,
+    ABOUT_STEPS = ABOUT_BUILDS, /* which are the first */
     QUESTIONS_FOR_SUSPECTS = ABOUT_BUILDS + BUILD_SECTIONS,
 
     ABOUT_MATCHES =
         QUESTIONS_FOR_SUSPECTS, /* only of a section of selectors; see section_matches */
     ABOUT_SPANS,                /* never asked, but a percentile may come from them */
     ABOUT_ROUTES,               /* the same */
+    ABOUT_REQUESTS,             /* the same: spans that are requests, and so have routes */
+    ABOUT_LOGGED_STEPS,         /* never asked: the rule was measured on the rows of ABOUT_STEPS */
+    ABOUT_LONGEST_TASK,         /* never asked: the first row of ABOUT_LONGEST_TASKS */
+    ALL_TOPICS
 } topic;
 
 typedef VEC(question) question_list;
@@ -38,8 +43,8 @@ bool ask_about_topics(question_list *out, query *q, const range_spec *within,
 /* What the runs say about one range. Start from (suspects){.pool = p}. */
 typedef struct {
     pool *pool;
-    comparison runs[TOPICS]; /* for the topics that some rule needs */
-    table *compared[TOPICS];
+    comparison runs[ALL_TOPICS]; /* for the topics that some rule needs */
+    table *compared[ALL_TOPICS];
     section_changes builds;
 } suspects;
 

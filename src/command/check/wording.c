@@ -116,7 +116,7 @@ void describe_p_value(buffer *out, const cell *row)
         add_readable_real(out, fmax(real_of(row[RULE_P_VALUE]), 1e-9));
 }
 
-void describe_outcome(buffer *out, const cell *row)
+static void describe_comparison(buffer *out, const cell *row)
 {
     describe_amount(out, row, RULE_VALUE);
     buffer_add_str(out, STR(", limit "));
@@ -137,6 +137,13 @@ void describe_outcome(buffer *out, const cell *row)
         buffer_add_str(out, STR(": nothing matches in the new runs, so it may have another name"));
     else if (has_verdict(row, VERDICT_UNSURE))
         buffer_add_str(out, STR(": may be noise"));
+}
+
+void describe_outcome(buffer *out, const cell *row)
+{
+    describe_comparison(out, row);
+    if (!cell_is_null(row[RULE_CAUTION]))
+        buffer_printf(out, "; %s", text_of(row[RULE_CAUTION]).ptr);
 }
 
 suspect_cursor suspects_open(const result *r)

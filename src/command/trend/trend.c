@@ -6,7 +6,7 @@
 #include "command/trend/history.h"
 #include "query/unused_flags.h"
 #include "render/cells.h"
-#include "runs/runs.h"
+#include "runs/sides.h"
 #include "statistics/statistics.h"
 #include "summary/summary.h"
 
@@ -74,6 +74,8 @@ static bool read_points(history *h)
     point_list named = {0};
     grouping_choice grouping = {0};
     run_side read;
+    bool has_freed = false;
+    const char *only_alive = NULL;
     if (!percentiles_ask(&asked) || !list_points(h, &named))
         return false;
     for (point *own = named.items; own < named.items + named.count; own++) {
@@ -86,7 +88,14 @@ static bool read_points(history *h)
         VEC_LAST(h->points).has_log = read.runs_with_log > 0;
         h->points.count -= read.census.runs == 0;
         own->has_no_run = read.census.runs == 0;
+        has_freed |= !own->has_no_run && !read.may_lack_freed;
+        only_alive = only_alive || !read.may_lack_freed ? only_alive : own->path;
+        if (!side_warn_if_incremental(q, &read, own->path))
+            return false;
     }
+    if (has_freed && only_alive &&
+        !query_warn(q, WARN_MAY_LACK_FREED, only_alive, "other points have all", 1, NO_OFFSET))
+        return false;
     return (h->points.count || job_fail(&q->job, FAIL_NOT_TRACE, "the list names no file")) &&
            check_points(h, &named);
 }

@@ -25,12 +25,20 @@ void metadata_init(metadata_reader *m, pool *p)
 
 static int key_named(str name)
 {
-    static const char *const names[] = {
-        "source",    "startTime",     "dataOrigin",       "command",
-        "pid",       "threadId",      "sourceMaps",       "traceEvents",
-        "loopTurns", "droppedEvents", "bufferOverflowed", "includesFreed"};
+    static const char *const names[KEY_OTHER] = {[METADATA_SOURCE] = "source",
+                                                 [METADATA_START_TIME] = "startTime",
+                                                 [METADATA_ORIGIN] = "dataOrigin",
+                                                 [METADATA_COMMAND] = "command",
+                                                 [METADATA_PID] = "pid",
+                                                 [METADATA_THREAD] = "threadId",
+                                                 [KEY_SOURCE_MAPS] = "sourceMaps",
+                                                 [KEY_EVENTS] = "traceEvents",
+                                                 [KEY_TURNS] = "loopTurns",
+                                                 [KEY_DROPPED] = "droppedEvents",
+                                                 [KEY_OVERFLOWED] = "bufferOverflowed",
+                                                 [KEY_INCLUDES_FREED] = "includesFreed"};
     int key = 0;
-    while (key < KEY_OTHER && !str_is(name, names[key]))
+    while (key < KEY_OTHER && !(names[key] && str_is(name, names[key])))
         key++;
     return key;
 }
