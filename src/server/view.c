@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "command/commands.h"
+#include "command/output_choice.h"
 #include "server/http.h"
 #include "terminal/messages.h"
 #include "terminal/progress.h"
@@ -77,8 +78,8 @@ static bool make_page(served_trace *s)
     progress_stop(&shown);
     if (ok)
         print_warnings(&report);
-    ok = ok && (!q->options.strict || report.result.worst == LEVEL_NOTE ||
-                job_fail(&q->job, FAIL_DAMAGED, "--strict refuses input with a warning or a loss"));
+    report.options.strict = q->options.strict;
+    ok = ok && (refuse_flawed_if_strict(&report) || job_fail_like(&q->job, &report.job));
     query_release(&report);
     return ok;
 }

@@ -317,7 +317,7 @@ static bool drop_wrapper(str *before)
     return true;
 }
 
-str name_from_source(str source, size_t at)
+static str name_from_source(str source, size_t at)
 {
     const char *parameters = find_parameters(str_first(source, at), str_from(source, at));
     if (!parameters)
@@ -341,4 +341,23 @@ str name_from_source(str source, size_t at)
     return is_one_of(declared, "return default yield await new else if for while switch catch")
                ? STR("")
                : declared;
+}
+
+/* The byte of that column, which counts UTF-16 units, on the line that `line` starts with. */
+static const char *place_in_line(str line, int64_t units)
+{
+    while (units > 0 && line.len && line.ptr[0] != '\n')
+        units -= utf8_take(&line) > 0xFFFF ? 2 : 1;
+    return line.ptr;
+}
+
+str namer_name_at(source_namer *n, text_place place)
+{
+    for (; n->reached.line < place.line && n->rest.len;
+         n->reached = (text_place){n->reached.line + 1, 0})
+        str_split(&n->rest, '\n');
+    n->rest =
+        str_between(place_in_line(n->rest, place.column - n->reached.column), str_end(n->source));
+    n->reached.column = place.column;
+    return name_from_source(n->source, (size_t)(n->rest.ptr - n->source.ptr));
 }

@@ -17,7 +17,21 @@ str name_from_segments(const map_question *q, const str names[SEGMENTS_KEPT], st
 /* Whether the nearest segment is close enough to say where in the source the function starts. */
 bool segment_locates_function(const map_question *q, str generated_name);
 
-/* What the function at that byte of JavaScript or TypeScript is declared as or assigned to. */
-str name_from_source(str source, size_t at);
+/* A larger original source is generated data, and is not searched for names. */
+#define LARGEST_SOURCE (8 * MIB)
+
+/* Goes through an original source, for places that come in order. */
+typedef struct {
+    str source, rest;
+    text_place reached;
+} source_namer;
+
+static inline source_namer namer_of(str source)
+{
+    return (source_namer){source, source};
+}
+
+/* The name that the function at that place is declared as or assigned to; or empty. */
+str namer_name_at(source_namer *n, text_place place);
 
 #endif

@@ -74,7 +74,7 @@ void maps_folder_claim(maps_folder *f, str url)
 typedef struct {
     const char *suffix;
     bool by_name_too;
-    uint64_t size; /* of the file that was found */
+    file_status found;
 } file_search;
 
 static int open_named(maps_folder *f, str path, file_search *search)
@@ -91,7 +91,7 @@ static int open_named(maps_folder *f, str path, file_search *search)
         f->met_link_out = true;
         return -1;
     }
-    search->size = status.size;
+    search->found = status;
     return system_open(real.text, OPEN_TO_PEEK);
 }
 
@@ -121,5 +121,8 @@ bool maps_folder_open(maps_folder *f, str url, const char *suffix, pool *owner, 
     int fd = open_along(f, path, &search);
     if (fd < 0 && !str_equal(path, path_of(url)))
         fd = open_along(f, path_of(url), &search);
-    return fd >= 0 && file_close_with(owner, fd) && text_of_file(owner, fd, search.size, out);
+    if (fd < 0 || !file_close_with(owner, fd) || !text_of_file(owner, fd, search.found.size, out))
+        return false;
+    out->modified_ns = search.found.modified_ns;
+    return true;
 }

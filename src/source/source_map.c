@@ -11,9 +11,6 @@
 
 enum { READ_BYTES = 256 << 10 };
 
-/* A larger original source is generated data, and is not searched for names. */
-#define LARGEST_SOURCE (8 * MIB)
-
 /* The keys that matter. A map's own are at depth 1, or at depth 4 in a section. */
 typedef enum {
     KEY_VERSION,
@@ -114,14 +111,6 @@ static void take_mappings(map_reader *r, map_section *section, json_token token)
         r->bad_mappings |= !mappings_finish(&r->decoder);
 }
 
-/* The byte of that column, which counts UTF-16 units, on the line that `line` starts with. */
-static const char *place_in_line(str line, int64_t units)
-{
-    while (units > 0 && line.len && line.ptr[0] != '\n')
-        units -= utf8_take(&line) > 0xFFFF ? 2 : 1;
-    return line.ptr;
-}
-
 static int compare_sources(const map_reader *r, uint32_t question, size_t section, int64_t source)
 {
     return r->section_of[question] != section
@@ -142,17 +131,10 @@ static bool wants_content(map_reader *r, size_t section)
 
 static void name_functions_in_content(map_reader *r, size_t section)
 {
-    const str content = buffer_str(&r->content);
-    str rest = content;
-    text_place reached = {0, 0};
+    source_namer namer = namer_of(buffer_str(&r->content));
     for (; wants_content(r, section); r->next_by_original++) {
         const uint32_t question = r->by_original[r->next_by_original];
-        const text_place place = r->questions[question].answers[0].original;
-        for (; reached.line < place.line && rest.len; reached = (text_place){reached.line + 1, 0})
-            str_split(&rest, '\n');
-        rest = str_between(place_in_line(rest, place.column - reached.column), str_end(content));
-        reached.column = place.column;
-        const str name = name_from_source(content, (size_t)(rest.ptr - content.ptr));
+        const str name = namer_name_at(&namer, r->questions[question].answers[0].original);
         if (name.len)
             id_map_set(&r->declared_names, r->pool, question, dict_add_str(&r->found, name));
     }
@@ -413,6 +395,8 @@ static void give_answer(map_reader *r, size_t section, const map_question *q,
     position->has_source = content && content->is_there;
     position->source = content ? content->copy : (text_piece){0};
     position->line_is_mixed = q->line_is_mixed || shares_line(r, section, q);
+    position->name_is_in_source = position->is_definition && !position->has_source &&
+                                  segment_locates_function(q, generated_name(position));
     position->original = (call_frame){
         kept(texts, original_name(r, section, q, position)), kept(texts, buffer_str(&r->scratch)),
         (uint32_t)q->answers[0].original.line + 1, (uint32_t)q->answers[0].original.column + 1};

@@ -16,8 +16,9 @@ typedef struct {
     bool wants_source;
 
     bool mapped;
-    bool line_is_mixed; /* the generated line comes from several lines */
-    bool has_source;    /* the map holds it */
+    bool line_is_mixed;     /* the generated line comes from several lines */
+    bool has_source;        /* the map holds it */
+    bool name_is_in_source; /* which the map lacks; the function starts at the original place */
     call_frame original;
     text_piece source; /* among the map's `contents`, if it was wanted */
 } script_position;

@@ -3,12 +3,13 @@
 #include "base/sort.h"
 #include "names/credentials.h"
 #include "names/url.h"
+#include "source/function_name.h"
 #include "source/map_url.h"
 #include "source/maps_folder.h"
 #include "trace/saved_maps.h"
 #include "trace/scripts.h"
 
-enum { LONGEST_MAP_URL = 4096 };
+enum { LONGEST_MAP_URL = 4096, LONGEST_MADE_UP_NAME = 3 };
 
 struct source_finder {
     const trace *trace;
@@ -158,14 +159,18 @@ static void map_script(source_finder *f, script_position *positions, const uint3
     pool_destroy(s.pool);
 }
 
-static int compare_positions(uint32_t a, uint32_t b, const void *context)
+static int compare_places(const call_frame *x, const call_frame *y)
 {
-    const call_frame *x = &((const script_position *)context)[a].generated,
-                     *y = &((const script_position *)context)[b].generated;
     const int by_url = str_compare(x->url, y->url);
     return by_url               ? by_url
            : x->line != y->line ? ORDER_OF(x->line, y->line)
                                 : ORDER_OF(x->column, y->column);
+}
+
+static int compare_positions(uint32_t a, uint32_t b, const void *context)
+{
+    const script_position *all = context;
+    return compare_places(&all[a].generated, &all[b].generated);
 }
 
 bool source_finder_map(source_finder *f, script_position *positions, size_t count, dict *texts,
@@ -207,6 +212,62 @@ bool source_finder_text(source_finder *f, const script_position *position, pool 
     return maps_folder_open(&f->folder, url, "", owner, out);
 }
 
+/* Names from the files of sources */
+
+/* A file may have changed since it was compiled, so it replaces no name that a person gave. */
+static bool wants_name_from_file(const script_position *position)
+{
+    const str name = position->generated.name;
+    return position->mapped && position->name_is_in_source &&
+           str_equal(position->original.name, name) &&
+           (name.len <= LONGEST_MADE_UP_NAME || str_is(name, ANONYMOUS_NAME));
+}
+
+static int compare_originals(uint32_t a, uint32_t b, const void *context)
+{
+    const script_position *all = context;
+    return compare_places(&all[a].original, &all[b].original);
+}
+
+static void name_from_file(source_finder *f, script_position *positions, const uint32_t *order,
+                           size_t count, dict *texts)
+{
+    pool *p = pool_create(f->job, "source maps");
+    stored_text text;
+    char *room =
+        p && maps_folder_open(&f->folder, positions[order[0]].original.url, "", p, &text) &&
+                text.part.size <= LARGEST_SOURCE
+            ? pool_resize(p, NULL, text.part.size + 1)
+            : NULL;
+    source_namer namer = namer_of(room ? text_read(&text, 0, room, text.part.size) : STR(""));
+    for (size_t i = 0; room && i < count; i++) {
+        call_frame *original = &positions[order[i]].original;
+        const str name =
+            namer_name_at(&namer, (text_place){original->line - 1, original->column - 1});
+        const uint32_t id = name.len ? dict_add_str(texts, name) : NO_ID;
+        original->name = id == NO_ID ? original->name : dict_str(texts, id);
+    }
+    pool_destroy(p);
+}
+
+static bool name_from_files(source_finder *f, script_position *positions, size_t count, dict *texts)
+{
+    VEC(uint32_t) wanted = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        maps_folder_claim(&f->folder, position_shown(&positions[i])->url);
+        if (wants_name_from_file(&positions[i]) && !VEC_PUSH(f->pool, wanted, i))
+            return false;
+    }
+    sort_ids(f->pool, wanted.items, wanted.count, compare_originals, positions);
+    for (size_t first = 0, end = 0; first < wanted.count && !job_failed(f->job); first = end) {
+        while (end < wanted.count && str_equal(positions[wanted.items[end]].original.url,
+                                               positions[wanted.items[first]].original.url))
+            end++;
+        name_from_file(f, positions, wanted.items + first, end - first, texts);
+    }
+    return !job_failed(f->job);
+}
+
 bool source_maps_look_up(const trace *t, script_position *positions, size_t count, dict *texts,
                          string_list *files)
 {
@@ -214,7 +275,8 @@ bool source_maps_look_up(const trace *t, script_position *positions, size_t coun
         return true;
     pool *p = pool_create(pool_job(texts->pool), "source maps");
     source_finder *f = source_finder_create(p, t);
-    const bool ok = f && source_finder_map(f, positions, count, texts, files);
+    const bool ok = f && source_finder_map(f, positions, count, texts, files) &&
+                    (!t->maps_dir || name_from_files(f, positions, count, texts));
     pool_destroy(p);
     return ok;
 }

@@ -1,6 +1,7 @@
 """annotate, and what the report says about source."""
 import csv
 import io
+import os
 import shlex
 
 from page import ZERO, picked
@@ -53,6 +54,21 @@ class Rows(AnnotateCase):
         for frame, first, last in (TAX, 1, 1), (TOTAL, 3, 10), (ADD, 13, 16), (TOP_LEVEL, 1, 17):
             self.assertEqual(self.lines(".", *self.question(profile_of((frame, {first: 2})))),
                              listed(first, last, {first: 2}))
+
+    def test_a_file_that_may_have_been_edited_is_told(self):
+        def caution(text, ticks, age):
+            question = self.question(profile_of((TOTAL, ticks)), text)
+            then = question[0].stat().st_mtime - age
+            os.utime(self.folder / "site/js/app.js", (then, then))
+            shown = hotspan("annotate", "total", *question).stdout
+            self.assertEqual("Caution" in shown, ", but " in shown)
+            return shown.partition(", but the file ")[2].partition("\n")[0]
+
+        self.assertEqual(caution(TEXT, {8: 2}, 5), "")
+        self.assertEqual(caution(TEXT, {8: 2}, -5), "is newer than the recording")
+        self.assertEqual(caution(TEXT, {7: 2}, 5), "has changed")
+        self.assertEqual(caution(TEXT.replace("total(\n  items\n)", "total(items)"), {4: 2}, 5), "")
+        self.assertEqual(caution(TEXT.replace("total(\n  items\n)", "other(items)"), {4: 2}, 5), "has changed")
 
     def test_lines_of_inlined_code_and_samples_without_one_are_unplaced(self):
         places = [(TOTAL, line, 3) for line in (8, 8, 1, 15, 0)]

@@ -138,6 +138,12 @@ class Names(TestCase):
         for column, wanted in (33, "price"), (32, "(anonymous)"):
             self.assertEqual(self.name_of([(column, 0, 0, 14)], "", sourcesContent=["const price = () => 1"]), wanted)
 
+    def test_from_the_file_of_a_source_that_the_map_lacks(self):
+        self.write("maps/cart.ts", "\ufeff// é\r\nexport const price = (a) => a;")
+        for generated, wanted in ("", "price"), ("_c", "price"), ("given", "given"):
+            self.assertEqual(self.name_of([(40, 0, 1, 21)], generated, sources=["cart.ts"]), wanted)
+        self.assertEqual(self.name_of([(40, 0, 9, 21)], "u", sources=["cart.ts"]), "u")
+
     def test_from_the_source(self):
         for source, wanted in [
             ("export const price = |(a) => a;", "price"), ("let price = async (|a, b) => a", "price"),

@@ -1,13 +1,14 @@
 """What `view` answers. tests/consumers has the tests of its page."""
 import gzip
 import json
+import os
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from causes import as_packets, fire, script, set_timer
 from page import ZERO, page, span, task
-from scripts import function, mappings, script_events, trace_of
+from scripts import function, mappings, profile_of, script_events, trace_of
 from served import ServedCase, table
 from support import RECORDED, event, hotspan, profile, rows
 
@@ -152,6 +153,11 @@ class Lanes(ServedCase):
             for kind in "events", "path":
                 server.ask(kind, thread=entry, range="0..15ms")
 
+    def test_a_log_of_ninja_has_its_steps_and_no_path(self):
+        server = self.serve(self.write(".ninja_log", "# ninja log v5\n0\t100\t1\ta.o\t1\n100\t300\t1\tapp\t2\n"))
+        self.assertEqual([bar[1:4] for bar in server.bars(0, 300000, 9)], [(0, 100000, "a.o"), (100000, 200000, "app")])
+        self.assertEqual(table(server.ask("path", range="0..200ms")["rows"]), [])
+
     def test_every_recording_can_be_opened_all_over(self):
         for trace in [*RECORDED.glob("*.gz"), *RECORDED.glob("node-hot*"), *RECORDED.glob("pytorch/*")]:
             with self.subTest(trace.name):
@@ -214,6 +220,12 @@ class Ranges(ServedCase):
                 if line["self"]] for key in keys]
         self.assertEqual(sorted(hot), [[("  one();", 1000)], [("  two();", 2000)]])
         self.assertEqual(table(server.ask("annotate", function=".*")["rows"]), [])
+
+    def test_lines_from_a_newer_file_are_said_to_be(self):
+        run = self.write("run", profile_of((function("f", 1, 11), {2: 3})))
+        os.utime(run, (0, 0))
+        self.write("site/app.js", "function f() {\n  one();\n}\n")
+        self.assertIs(self.serve(run, "--maps", self.folder / "site").ask("annotate", function="f")["stale"], True)
 
     def test_a_cut_is_a_download(self):
         trace = RECORDED / "devtools-panel.json.gz"

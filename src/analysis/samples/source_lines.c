@@ -1,6 +1,7 @@
 #include "analysis/samples/source_lines.h"
 
 #include "analysis/samples/line_times.h"
+#include "base/file.h"
 #include "base/sort.h"
 #include "source/function_lines.h"
 #include "trace/source_maps.h"
@@ -13,6 +14,7 @@ static const column columns[] = {
     [SOURCE_LINE_NUMBER] = {"line", COLUMN_INTEGER, MERGE_KEY},
     [SOURCE_LINE_SELF] = {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
     [SOURCE_LINE_TEXT] = {"text", COLUMN_TEXT},
+    [SOURCE_LINE_ORIGIN] = {"origin", COLUMN_INTEGER},
 };
 
 /* What a position stands for. */
@@ -29,6 +31,7 @@ typedef struct {
     VEC(position_use) uses;  /* by position */
     VEC(uint32_t) functions; /* their positions */
     id_map function_of_frame;
+    text_origin origin; /* of the text that is being read */
 } annotator;
 
 enum { NOT_WANTED = NO_ID - 1 };
@@ -94,9 +97,10 @@ static int64_t line_of(const script_position *place, const script_position *func
 static void add_row(const annotator *a, uint32_t function, int64_t line, int64_t time, str text)
 {
     const call_frame shown = shown_frame(a->agg, a->uses.items[function].frame);
-    table_add(a->agg->out, (cell[]){cell_text(shown.name), cell_text(shown.url),
-                                    cell_position(shown.line), cell_position(shown.column),
-                                    cell_number(line), cell_number(time), cell_text(text)});
+    table_add(a->agg->out,
+              (cell[]){cell_text(shown.name), cell_text(shown.url), cell_position(shown.line),
+                       cell_position(shown.column), cell_number(line), cell_number(time),
+                       cell_text(text), cell_number(a->origin)});
 }
 
 static void add_times(const annotator *a)
@@ -144,6 +148,15 @@ static void add_source_line(void *a, uint32_t function, uint32_t line, str text)
     add_row(a, function, line, UNKNOWN, text);
 }
 
+static text_origin origin_of(const trace *t, const stored_text *text)
+{
+    file_status recording;
+    const bool is_newer = file_status_of(t->path, &recording) &&
+                          recording.type == FILE_IS_REGULAR &&
+                          text->modified_ns > recording.modified_ns;
+    return !text->modified_ns ? TEXT_AS_RECORDED : is_newer ? TEXT_OF_NEWER_FILE : TEXT_OF_FILE;
+}
+
 static void add_source_of(annotator *a, const uint32_t *functions, size_t count)
 {
     pool *p = pool_create(a->agg->job, "functions");
@@ -152,6 +165,7 @@ static void add_source_of(annotator *a, const uint32_t *functions, size_t count)
     if (starts && source_finder_text(a->finder, &a->positions.items[functions[0]], p, &text)) {
         for (size_t i = 0; i < count; i++)
             starts[i] = start_of(a, functions[i]);
+        a->origin = origin_of(a->agg->trace, &text);
         visit_function_lines(&text, starts, count, add_source_line, a);
     }
     pool_destroy(p);

@@ -15,7 +15,10 @@ enum {
     SOURCE_LINE_NUMBER,
     SOURCE_LINE_SELF,
     SOURCE_LINE_TEXT,
+    SOURCE_LINE_ORIGIN, /* a text_origin */
 };
+
+typedef enum { TEXT_AS_RECORDED, TEXT_OF_FILE, TEXT_OF_NEWER_FILE } text_origin;
 
 /* In place of that null: the sample has no column, and its generated line comes from several. */
 enum { ON_MIXED_LINE = 0 };

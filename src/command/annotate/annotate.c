@@ -41,6 +41,8 @@ static bool keep_row(annotating *s, const table *t, const cell *row)
     const str text = row[SOURCE_LINE_TEXT].text;
     function->frame = frame_from_key(dict_get(&s->frames, id));
     function->has_source |= is_source;
+    function->is_from_file |= row[SOURCE_LINE_ORIGIN].number != TEXT_AS_RECORDED;
+    function->is_newer |= row[SOURCE_LINE_ORIGIN].number == TEXT_OF_NEWER_FILE;
     function->self = sum_capped(function->self, self);
     if (row[SOURCE_LINE_NUMBER].number == ON_MIXED_LINE)
         function->on_mixed_lines = sum_capped(function->on_mixed_lines, self);
@@ -79,6 +81,24 @@ static void add_row(table *t, annotated_function *function, int64_t line, int64_
                               cell_number(self), cell_text(text)});
 }
 
+/* Whether the line has `function other(`, and no further function that could be the one named. */
+static bool declares_another(str line, str name)
+{
+    const char *keyword = str_find(line, "function "), *open = str_find(line, "(");
+    if (!keyword || !open || open < keyword || str_is(name, ANONYMOUS_NAME) ||
+        str_find(str_between(open, str_end(line)), "{") != str_end(str_trim(line)) - 1)
+        return false;
+    const str declared = str_trim(str_between(keyword + strlen("function "), open));
+    return declared.len && !str_find(declared, "<") && !str_find(declared, "*") &&
+           !str_equal(declared, name);
+}
+
+static bool holds_no_code(str line)
+{
+    line = str_trim(line);
+    return line.len == 0 || str_starts(line, "//");
+}
+
 /* Where files have different texts for a line, that of the first stays. */
 static void add_rows_of(annotating *s, uint32_t id, table *t)
 {
@@ -97,6 +117,10 @@ static void add_rows_of(annotating *s, uint32_t id, table *t)
             function->unplaced = sum_capped(function->unplaced, self);
             continue;
         }
+        if (function->is_from_file && first.label)
+            function->does_not_fit |=
+                function->rows ? self && holds_no_code(buffer_str(&text))
+                               : declares_another(buffer_str(&text), function->frame.name);
         last_line = (uint32_t)first.time;
         if (self || function->rows == 0)
             (void)VEC_PUSH(p, function->landmarks, last_line);

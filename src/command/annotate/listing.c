@@ -147,9 +147,13 @@ static str location_of_function(listing *l)
 
 static void put_time_of_function(listing *l)
 {
-    putf(l->out, "self %s, %s of all%s\n", amount_text(l, l->function->self),
-         format_percent(l->function->self, l->result->rows->whole).text,
-         l->function->has_source ? "" : ", no source");
+    const annotated_function *function = l->function;
+    putf(l->out, "self %s, %s of all%s\n", amount_text(l, function->self),
+         format_percent(function->self, l->result->rows->whole).text,
+         !function->has_source    ? ", no source"
+         : function->does_not_fit ? ", but the file has changed"
+         : function->is_newer     ? ", but the file is newer than the recording"
+                                  : "");
 }
 
 static void put_note(listing *l, const char *text)
@@ -164,17 +168,22 @@ static void put_note(listing *l, const char *text)
 static void put_notes(listing *l)
 {
     const annotation *all = l->all;
-    bool lacks_source = false, lacks_columns = false, is_inlined = false;
+    bool lacks_source = false, lacks_columns = false, is_inlined = false, may_be_stale = false;
     for (size_t i = 0; i < all->functions.count; i++) {
         const annotated_function *function = &all->functions.items[i];
         lacks_source |= !function->has_source && !str_starts(function->frame.url, "node:");
+        may_be_stale |= function->does_not_fit || function->is_newer;
         lacks_columns |= function->on_mixed_lines > function->self / 2;
         is_inlined |= function->unplaced - function->on_mixed_lines > function->self / 2;
     }
+    if (may_be_stale)
+        put_note(l, "Caution: in a file that was edited since it ran, times stand beside the wrong "
+                    "lines. Record again.");
     if (lacks_source)
         put_note(l, all->has_maps_folder
                         ? "No source: the file is not under --maps, or has changed since it ran."
-                        : "No source: add --maps DIR, the folder with the scripts or their maps.");
+                        : "No source: add --maps . in the project's folder, or name that of the "
+                          "scripts or their maps.");
     if (lacks_columns)
         put_note(l, "No lines: the script ran as one long line, as under tsx or a minifier, and a "
                     "profile has no columns.\n"

@@ -93,12 +93,15 @@ bool answer_events(page_request *r)
 
 /* The rows of commands */
 
-static bool answer_with_rows(page_request *r, table *rows)
+/* `members` are further ones, each led by a comma. */
+static bool answer_with_rows(page_request *r, table *rows, const char *members)
 {
     json_answer *a = rows ? answer_begin(r->pool) : NULL;
-    if (a)
-        put_data_table(&a->writer, "rows", rows);
-    return a && answer_end(a, r);
+    if (!a)
+        return false;
+    put_data_table(&a->writer, "rows", rows);
+    put(&a->writer.json, members);
+    return answer_end(a, r);
 }
 
 /* For a query that may well match nothing. NULL then, and on failure. */
@@ -121,7 +124,8 @@ bool answer_path(page_request *r)
     memcpy(columns, list_path.columns, sizeof columns);
     columns[STEP_PATH] = (column){"chart", COLUMN_INTEGER};
     table *out = table_create(r->job, columns, STEP_COLUMNS, NULL);
-    table *steps = spec && *spec && request_run(r, q) ? q->result.rows : NULL;
+    const bool has_path = spec && *spec && r->served->open.trace->producer != PRODUCER_NINJA;
+    table *steps = has_path && request_run(r, q) ? q->result.rows : NULL;
     table_cursor c = steps && out ? table_open(steps) : (table_cursor){0};
     for (const cell *step; (step = table_next(&c));) {
         cell row[STEP_COLUMNS];
@@ -130,7 +134,7 @@ bool answer_path(page_request *r)
             chart_of_thread(r->served, text_of(step[STEP_PID]), text_of(step[STEP_TID])));
         table_add(out, row);
     }
-    return !job_failed(r->job) && answer_with_rows(r, out);
+    return !job_failed(r->job) && answer_with_rows(r, out, "");
 }
 
 static bool has_key(call_frame frame, const char *key, pool *p)
@@ -140,20 +144,24 @@ static bool has_key(call_frame frame, const char *key, pool *p)
                           key) == 0;
 }
 
-/* A name may be that of many functions, of which `key` tells one. */
-static void copy_lines_of_function(page_request *r, const result *annotated, table *out)
+/* A name may be that of many functions, of which `key` tells one. Says whether its file may have
+ * changed. */
+static bool copy_lines_of_function(page_request *r, const result *annotated, table *out)
 {
     const annotation *all = annotated->for_layouts;
     table_cursor c = table_open(annotated->rows);
+    bool may_be_stale = false;
     for (size_t i = 0; i < all->functions.count; i++) {
         const annotated_function *function = &all->functions.items[i];
         const bool is_wanted = has_key(function->frame, r->values[PARAMETER_KEY], r->pool);
+        may_be_stale |= is_wanted && (function->is_newer || function->does_not_fit);
         const cell *row;
         for (uint64_t left = function->rows; left && (row = table_next(&c)); left--)
             if (is_wanted && (out->offered < MOST_LINES || row[ANNOTATE_SELF].number))
                 table_add(out, row);
     }
     table_close(&c);
+    return may_be_stale;
 }
 
 bool answer_annotate(page_request *r)
@@ -166,9 +174,8 @@ bool answer_annotate(page_request *r)
     q->options.by = exact.bytes;
     table *lines = rows_if_any(r, q),
           *out = table_create(r->job, annotate_columns, ANNOTATE_COLUMNS, NULL);
-    if (lines && out)
-        copy_lines_of_function(r, &q->result, out);
-    return !job_failed(r->job) && answer_with_rows(r, out);
+    const bool may_be_stale = lines && out && copy_lines_of_function(r, &q->result, out);
+    return !job_failed(r->job) && answer_with_rows(r, out, may_be_stale ? ",\"stale\":true" : "");
 }
 
 static bool pass_to_request(void *r, str bytes)
