@@ -103,6 +103,12 @@ class Links(PathCase):
                           script(200, 60), at("ResourceFinish", 210, **data(requestId=API)))
         self.assertEqual(picked(rows("list", "tasks", path), "scheduled_by"), [(None,), ("debounce",), (None,)])
 
+    def test_a_program_that_records_no_links_gives_only_guesses(self):
+        step = {"ph": "X", "name": "step", "pid": 1, "tid": 1, "ts": 0, "dur": 9000}
+        for events, guessed in ([step], False), ([step, {**step, "name": "reduce", "tid": 2}], True):
+            found = rows("list", "path", "-t", "1:1", "-r", "1ms..5ms", self.write("t.json", events))
+            self.assertEqual(picked(found, "detail", "guessed"), [("step", guessed)])
+
     def test_it_needs_a_range(self):
         self.assertIn("-r", hotspan("list", "path", self.trace(*CHAIN), status=2).stderr)
 

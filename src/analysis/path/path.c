@@ -109,12 +109,18 @@ static call_frame function_of(const aggregator *agg, const step_cursor *c)
                                : shown_frame(agg, frame);
 }
 
-static bool has_any_slices(const trace *t)
+static size_t count_threads_with_slices(const trace *t)
 {
+    size_t count = 0;
     for (size_t i = 0; i < t->thread_order.count; i++)
-        if (t->threads.items[t->thread_order.items[i]].has_slices)
-            return true;
-    return false;
+        count += t->threads.items[t->thread_order.items[i]].has_slices;
+    return count;
+}
+
+/* Only a browser records links. Elsewhere a slice may be a wait for another thread's work. */
+static bool may_wait_unseen(const trace *t)
+{
+    return !t->has_timeline && t->page.main_thread == NO_ID && count_threads_with_slices(t) > 1;
 }
 
 static void list_steps(aggregator *agg)
@@ -128,8 +134,9 @@ static void list_steps(aggregator *agg)
                  "-r lcp@1");
         return;
     }
-    if (!has_any_slices(t))
+    if (count_threads_with_slices(t) == 0)
         return;
+    const bool is_all_guessed = may_wait_unseen(t);
     walk_all(agg);
     for (step_cursor c = open_steps(agg); next_step(&c);) {
         const path_step *s = &c.step;
@@ -141,7 +148,7 @@ static void list_steps(aggregator *agg)
                            cell_text(trace_pid(t, s->thread)), cell_text(trace_tid(t, s->thread)),
                            cell_text(f.name), cell_text(f.url), cell_position(f.line),
                            cell_position(f.column), cell_text(c.filled_by.slice),
-                           cell_number(s->is_guessed)});
+                           cell_number(s->is_guessed || is_all_guessed)});
     }
 }
 

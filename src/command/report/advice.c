@@ -149,7 +149,8 @@ static void add_cautions(report *r)
     /* A track has neither tasks nor samples, whatever was recorded. */
     if (r->query->options.selectors.tracks.count)
         return;
-    if (is_chrome && report_metric(r, STAT_LAYOUTS) == UNKNOWN)
+    if (is_chrome && report_metric(r, STAT_LAYOUTS) == UNKNOWN &&
+        report_metric(r, STAT_REQUESTS) <= 0)
         caution(r, "no layout, GC or input was recorded: add the category devtools.timeline");
     if (is_chrome && report_metric(r, STAT_LONG_TASKS) == UNKNOWN)
         caution(r,
