@@ -2,6 +2,7 @@
  * the commands to run next. */
 #include "analysis/page/page_load.h"
 #include "analysis/samples/native.h"
+#include "analysis/samples/stack_depth.h"
 #include "base/shell.h"
 #include "command/report/report.h"
 #include "command/report/source.h"
@@ -11,7 +12,7 @@
 #include "query/ninja_logs.h"
 #include "table/frame_kind.h"
 
-enum { TRUNCATED_DEPTH = 255, MOST_OTHER_THREADS = 2 };
+enum { MOST_OTHER_THREADS = 2 };
 
 #define NOTABLE (50 * MS)
 
