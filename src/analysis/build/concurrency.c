@@ -76,7 +76,7 @@ static void count_open_spans(aggregator *agg)
     by_name_init(&all, agg->pool);
     by_name_init(&named, agg->pool);
     spool_cursor spans = open_lane(agg, LANE_SPANS);
-    for (const record *r; (r = spool_cursor_next(&spans));) {
+    for (const record *r; (r = next_async_span(&spans));) {
         const span s = span_unpack(r);
         if (!view_shows_span(agg->view, &s))
             continue;
