@@ -39,6 +39,7 @@ typedef enum {
     METADATA_COMMAND,
     METADATA_PID,
     METADATA_THREAD,
+    METADATA_RUN, /* the same for all processes of one run of the program */
     METADATA_FIELDS
 } metadata_field;
 

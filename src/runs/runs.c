@@ -140,6 +140,7 @@ static table **add_up(side_reader *r, pool *p, const grouping *g, const uint32_t
     for (size_t i = 0; ok && i < run->file_count; i++) {
         if (i && g->of[members[i]].side_by_side != g->of[members[i - 1]].side_by_side)
             run_sum_start_later(&sum);
+        sum.least_wall = sum_capped(sum.least_wall, g->of[members[i]].adds_to_wall);
         const bool is_log = count_logs(r, members + i, 1);
         parking_reader answers = parking_open(&r->answers, p, r->places.items[members[i]]);
         for (size_t index = 0; ok && index < count; index++) {
@@ -238,7 +239,9 @@ static bool note_for_side(side_reader *r, const file_answers *answered)
     /* A thread of Chrome's that hung is measured to the end, since the others went on recording. */
     const bool died = answered->warnings.count[WARN_UNFINISHED] &&
                       VEC_LAST(r->recordings.all).producer != PRODUCER_CHROME;
-    if ((died || answered->warnings.count[WARN_OPEN_RANGE]) && !side->stopped_early)
+    if ((died || answered->warnings.count[WARN_OPEN_RANGE] ||
+         answered->warnings.count[WARN_UNANSWERED_REQUEST]) &&
+        !side->stopped_early)
         side->stopped_early = pool_copy(p, str_of(answered->path));
     side->may_lack_freed |= answered->warnings.count[WARN_ONLY_ALIVE] > 0;
     if (answered->identity.is_unknown && !side->older_summary)

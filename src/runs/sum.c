@@ -98,6 +98,8 @@ static cell median_occurrence(const run_sum *sum, const answer_sum *stat)
 static bool finish_metrics(const run_sum *sum, answer_sum *own, str name)
 {
     own->metrics[STAT_PATH] = cell_text(name);
+    if (!own->asked->range && !cell_is_null(own->metrics[STAT_WALL]))
+        own->metrics[STAT_WALL].number = max64(own->metrics[STAT_WALL].number, sum->least_wall);
     if (own->wall_of_logs != UNKNOWN)
         own->metrics[STAT_WALL] = cell_number(own->wall_of_logs);
     if (own->asked->range)

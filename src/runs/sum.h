@@ -20,6 +20,7 @@ typedef struct {
     const plan *asked;
     answer_sum *answers; /* by question */
     bool has_traces;     /* beside any logs; for the caller to set */
+    int64_t least_wall;  /* without a range; the same */
 } run_sum;
 
 /* `used` has each question as it was answered, or no analysis for one to leave out. Everything
