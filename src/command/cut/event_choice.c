@@ -398,7 +398,7 @@ event_choice *event_choice_create(pool *p, const view *v, int64_t min, const pat
     c->all_threads =
         !chosen->by_user && !chosen->selectors->threads.count && !chosen->filters_stacks;
     c->profiles.pool = c->cursor.pool = c->scratch.pool = p;
-    c->tester = event_tester_in(p);
+    c->tester = event_tester_for(v->trace, p);
     spool_init(&c->verdicts, p, v->job->resources->tuning.table_bytes);
     known_events_init(&c->known);
     c->load_range = range_create(p);
