@@ -191,7 +191,7 @@ class Starting(SmallCase):
                             ([self.folder / "missing"], "cannot open"), ([self.write("text", "words")], "text"),
                             ([RECORDED / "node-rows.heapprofile"], "no timeline"), ([self.trace, "-n3"], "every row"),
                             ([self.trace, "-o", self.folder / "a.html"], "writes no file"),
-                            ([self.write("open", self.trace.read_text()[:-9]), "--strict"], "--strict"),
+                            ([self.write("open", self.trace.read_text()[:-1] + ", {"), "--strict"], "--strict"),
                             ([self.trace, "--port", 70000], "65535"), ([self.trace, "-t", "nobody"], "nobody")):
             done = hotspan("view", "--no-open", *words, status=2)
             self.assertEqual(done.stdout, "")
