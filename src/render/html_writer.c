@@ -100,8 +100,8 @@ uint32_t writer_frame_number(data_writer *w, call_frame frame, flame_kind kind)
 uint32_t writer_find_frame(const data_writer *w, call_frame frame)
 {
     uint32_t number = NO_ID;
-    for (flame_kind kind = FLAME_FUNCTION; kind <= FLAME_EVENT && number == NO_ID; kind++)
-        number = dict_find(&w->frames, key_of(frame, kind));
+    for (flame_kind kind = FLAME_FUNCTION; kind <= FLAME_EVENT; kind++)
+        number = (uint32_t)min_size(number, dict_find(&w->frames, key_of(frame, kind)));
     return number;
 }
 

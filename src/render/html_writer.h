@@ -33,7 +33,8 @@ void writer_put_string(data_writer *w, str text);
 uint32_t writer_frame_number(data_writer *w, call_frame frame, flame_kind kind);
 uint32_t writer_frame_of_row(data_writer *w, const table *t, const cell *row);
 
-/* The place of a frame of any kind that is in that list already; else NO_ID. */
+/* The place of a frame of any kind that is in that list already; else NO_ID. Another thread may
+ * have a slice of its name, so this gives the first, which is that of the chosen threads. */
 uint32_t writer_find_frame(const data_writer *w, call_frame frame);
 
 /* What stands for the frame in all answers of `view`. */

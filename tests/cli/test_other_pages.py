@@ -75,6 +75,15 @@ class Trend(TestCase):
                          [(True, "+100", "10"), (False, "-50", "20")])
         self.assertEqual(re.findall(r'<dd( class="caution")?>([+-])', text), [(' class="caution"', "+"), ("", "-")])
 
+    def test_each_label_stands_at_its_own_point(self):
+        for night in range(12):
+            self.write(f"nights/the-build-of-night-{night:02}.json", [event("work", 0, 1000 + night % 2)])
+        text = Html("trend", self.folder / "nights").text
+        dots = re.findall(r'<circle cx="([^"]+)"', text)
+        labels = re.findall(r'<text x="([^"]+)"[^>]*>[^<]*-(\d\d)\.json', text)
+        self.assertEqual(labels[0][1], "11")
+        self.assertEqual([x for x, _ in labels], [dots[int(night)] for _, night in labels])
+
 
 if __name__ == "__main__":
     unittest.main()

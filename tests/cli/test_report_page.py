@@ -5,7 +5,7 @@ import unittest
 
 from page import ZERO, at, page, samples, span, task, thread_name
 from pictures import Html, frames_of
-from support import TestCase, event, hotspan, profile
+from support import RECORDED, TestCase, event, hotspan, profile
 
 
 class Tables(TestCase):
@@ -70,6 +70,16 @@ class Links(TestCase):
         self.assertEqual([[self_time[frame] for frame in link["frames"]] for link in html.data["links"]],
                          [[7000], [3000]])
 
+    def test_an_event_leads_to_the_chosen_thread_though_another_has_its_name(self):
+        html = Html(self.write("t.json", page(task(0, 60), at("Commit", 10, 40), samples(profile(["(program)"] * 60)),
+                                              task(0, 9, tid=2), at("Commit", 0, 5, tid=2))))
+        self.assertEqual(html.links()["Commit"], [("Commit", "(browser)")])
+
+    def test_a_link_has_a_self_time_only_if_its_row_shows_one(self):
+        html = Html(RECORDED / "pytorch")
+        [link] = re.findall(r'data-link="(\d+)">ProfilerStep', html.text)
+        self.assertNotIn("self", html.data["links"][int(link)])
+
     def test_a_set_of_templates_has_its_instances_and_no_other(self):
         def work(name, ts, detail):
             return event(name, ts, 1000, args={"detail": detail})
@@ -128,6 +138,13 @@ class Servers(TestCase):
                                                    "60.0 ms", "100"])
         self.assertEqual(html.tree("/invoice/$")["render"], [80_000, 80_000])
         self.assertNotIn("guessed", html.text)
+
+    def test_a_task_that_is_most_of_the_recording_is_on_the_page(self):
+        content = {**profile(["main"] * 300 + ["(idle)"] * 20 + ["later"] * 80), "metadata": {"loopTurns": [320_000]}}
+        html = Html(self.write("script.cpuprofile", content))
+        self.assertEqual([(row["id"], row["dur"]) for row in html.rows("events", kind="task")],
+                         [("task@1", 300_000), ("task@2", 80_000)])
+        self.assertEqual(html.tree("task@1")["main"], [300_000, 300_000])
 
     def test_guessed_stalls_are_called_so(self):
         self.assertIn("<h2>Longest tasks, guessed from samples", Html(self.recording()).text)

@@ -177,6 +177,7 @@ test('a task, a timing or a thread narrows the page, and its cut command runs', 
     assert.deepEqual((await rowsIn(page, 'table'))[0], ['first', 20000, 20000]);
     assert.deepEqual(await namesInCut(), ['RunTask', 'first']);
     await page.selectOption('#thread', '1');
+    await page.selectOption('#range', '');
     assert.deepEqual(await tableNames(page), ['elsewhere', 'RunTask']);
     assert.deepEqual(await longestTasks(), ['55.0 ms']);
     assert.equal(await page.locator('.list:visible', { hasText: 'Timings' }).count(), 0);
@@ -254,8 +255,8 @@ for (const name of ['chrome-planted.json.gz', 'node-tsc.cpuprofile.gz', 'bazel-p
             };
             const isBlank = ([id, value]) => {
                 Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event('change'));
-                // Another thread keeps the zoom, and may have nothing there.
-                if (id === 'thread') document.getElementById('zoom-all').click();
+                // Another thread keeps the range, and may have nothing there.
+                if (id === 'thread') Object.assign(document.getElementById('range'), { value: '' }).dispatchEvent(new Event('change'));
                 return ![...document.querySelectorAll('#chart canvas, #tracks canvas')].some(hasColor);
             };
             return choices('thread').flatMap((thread) => [thread].filter(isBlank).concat(choices('range').filter(isBlank)));

@@ -138,6 +138,25 @@ test('another thread keeps the zoom', () => visit([TRACE], async (page) => {
     }
 }));
 
+test("another thread keeps a task's stretch as its range", () => visit([TRACE], async (page) => {
+    await page.selectOption('#range', 'task@1');
+    await page.selectOption('#thread', '1');
+    assert.equal(await page.inputValue('#range'), '0ms..60ms');
+}));
+
+test("a diff's table shows each whole source in a narrow window", () => {
+    const parse = (file) => [{ functionName: 'parseTheWholeOfALongDocument', url: `node:internal/modules/deep/down/${file}`, lineNumber: 1482 }];
+    for (let run = 0; run < 5; run++) {
+        for (const side of ['old', 'now']) write(`${side}/${run}.cpuprofile`, profile([...times(100 * run + 1, parse(side)), ...times(500, parse('b')), [side]]));
+    }
+    return visit(['diff', 'old', 'now'], async (page) => {
+        for (const width of [800, 1001, 1201]) {
+            await page.setViewportSize({ width, height: 600 });
+            assert.equal(await page.locator('#changes .scroll').evaluate((box) => box.scrollWidth - box.clientWidth), 0);
+        }
+    });
+});
+
 test('a click on a bar shows its callers in the window', () => visit([BASE], async (page) => {
     const [x, y] = await placeOn(page, 'chart', 0.9, chartRow(1));
     await page.mouse.click(x, y);

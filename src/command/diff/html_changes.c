@@ -86,8 +86,8 @@ static const char *title_of_verdicts(const result *r)
 static void put_titles_of_totals(draft *d, const char *title, const grid *keys)
 {
     putf(&d->out,
-         "<th align=\"right\">%s</th>%s<th align=\"right\">base</th>"
-         "<th align=\"right\">new</th>",
+         "<th align=\"right\">%s</th>%s<th align=\"right\" class=\"of-total\">base</th>"
+         "<th align=\"right\" class=\"of-total\">new</th>",
          title, title_of_verdicts(d->result));
     put_html_titles(&d->out, keys);
     put(&d->out, "</tr></thead>\n<tbody>\n");
@@ -113,8 +113,8 @@ static void put_titles(draft *d, const grid *keys)
 static void put_totals(draft *d, const table *t, const cell *row)
 {
     put_change(d, t, row, COMPARED_DELTA_TOTAL, COMPARED_TOTAL_NOISE);
-    put_amount(d, t, row, COMPARED_BASE_TOTAL, "");
-    put_amount(d, t, row, COMPARED_NEW_TOTAL, "");
+    put_amount(d, t, row, COMPARED_BASE_TOTAL, "of-total");
+    put_amount(d, t, row, COMPARED_NEW_TOTAL, "of-total");
 }
 
 static void put_amounts(draft *d, const cell *row)

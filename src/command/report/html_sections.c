@@ -105,6 +105,14 @@ static uint32_t next_link(draft *d, const table *t, const cell *row, void *state
     return all->next < all->count ? all->rows[all->next++].link : NO_ID;
 }
 
+static bool shows_self(const grid *g)
+{
+    bool shows = false;
+    for (size_t i = 0; i < g->columns.count; i++)
+        shows |= g->table->columns[g->columns.items[i].index].role == ROLE_SELF;
+    return shows;
+}
+
 static void put_section(draft *d, const report *r, const shown_section *s)
 {
     const html_panels *panels = r->query->state;
@@ -115,6 +123,9 @@ static void put_section(draft *d, const report *r, const shown_section *s)
     read_rows(d, &links, s->rows, asked->own, r->single_file);
     if (!grid_init(&g, d->pool, s->rows, d->result, (grid_choice){.columns = s->section->columns}))
         return;
+    for (size_t i = 0; i < links.count && !shows_self(&g); i++)
+        if (links.rows[i].link != NO_ID)
+            d->links.all.items[links.rows[i].link].self = UNKNOWN;
     if (asked->frames && !job_failed(pool_job(d->pool))) {
         prefer_own_names(&links, asked->frames->rows);
         add_frames(d, &links, asked->frames->rows, r->single_file);

@@ -184,23 +184,33 @@ static bool is_of_node(const panel_maker *c)
     return c->has_stacks && (t->producer == PRODUCER_NODE || t->facts.format == FORMAT_CPUPROFILE);
 }
 
-/* The rows of explained_tasks as those of list_tasks, with what the loop called as their trigger.
- */
-static table *stalls_as_tasks(panel_maker *c, pool *p, table *explained)
+/* A copy of the tasks, with what the loop called as their trigger. explained_tasks says that, but
+ * leaves out a task that is the whole script. */
+static table *with_entries(panel_maker *c, pool *p, table *tasks)
 {
-    table *tasks =
-        table_give(analysis_table(c->job, &list_tasks, &c->settings, &explained->choice), p);
-    table_cursor cursor = tasks ? table_open(explained) : (table_cursor){0};
+    table *explained = ask(c->view, p, question_for(c, &explained_tasks, tasks->choice.limit)),
+          *out = table_give(analysis_table(c->job, &list_tasks, &c->settings, &tasks->choice), p);
+    if (!explained || !out)
+        return NULL;
+    dict ids = {.pool = p};
+    VEC(cell) entries = {0};
+    table_cursor cursor = table_open(explained);
     for (const cell *row; (row = table_next(&cursor));) {
+        const cell *copy = table_copy_row(p, explained, row);
+        if (copy && dict_add_str(&ids, text_of(row[TASK_ID])) == entries.count)
+            (void)VEC_PUSH(p, entries, copy[TASK_ENTRY]);
+    }
+    cursor = table_open(tasks);
+    for (const cell *row; (row = table_next(&cursor));) {
+        const uint32_t id = dict_find(&ids, (dict_key){text_of(row[TASK_ID])});
         cell copy[TASK_COLUMNS];
         memcpy(copy, row, sizeof copy);
-        if (!cell_is_null(row[TASK_ENTRY]))
-            copy[TASK_TRIGGER] = row[TASK_ENTRY];
-        table_add(tasks, copy);
+        if (id < entries.count && !cell_is_null(entries.items[id]))
+            copy[TASK_TRIGGER] = entries.items[id];
+        table_add(out, copy);
     }
-    if (tasks)
-        table_skip(tasks, table_omitted(explained));
-    return tasks;
+    table_skip(out, table_omitted(tasks));
+    return out;
 }
 
 static void add_track(panel_maker *c, const track *own, table *rows)
@@ -350,9 +360,7 @@ void add_tracks(panel_maker *c)
         if (!has_track(c, own))
             continue;
         track_at[count] = own;
-        asked[count++] = question_for(
-            c, own->list == &list_tasks && is_of_node(c) ? &explained_tasks : own->list,
-            share_of_thread(c, own->rows));
+        asked[count++] = question_for(c, own->list, share_of_thread(c, own->rows));
     }
     c->panels->has_stalls |= !c->thread && is_of_node(c);
     pool *p = pool_create(c->job, "rows");
@@ -361,8 +369,9 @@ void add_tracks(panel_maker *c)
     add_buckets(c, found[BUCKETS]);
     add_counters(c, found[COUNTERS]);
     for (size_t i = FIRST_TRACK; i < count; i++) {
-        table *rows =
-            asked[i].analysis == &explained_tasks ? stalls_as_tasks(c, p, found[i]) : found[i];
+        table *rows = asked[i].analysis == &list_tasks && is_of_node(c) && table_row_count(found[i])
+                          ? with_entries(c, p, found[i])
+                          : found[i];
         if (rows)
             add_track(c, track_at[i], rows);
         if (rows && asked[i].analysis == &served_requests && table_row_count(rows))

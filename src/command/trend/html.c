@@ -76,15 +76,24 @@ static void put_axes(chart *c)
         add_amount(&c->text, m, value);
         put_label(c, LEFT - 6, y + 4, "end", "currentColor");
     }
-    /* Labels that would touch are left out, from the latest back. */
+    /* Labels that would touch are left out, from the latest back. Each that stays has a tick, from
+     * which it reaches inward if it is near an edge. */
+    const double bottom = c->top + PLOT_HEIGHT;
     double free_until = INFINITY;
     for (size_t i = m->values.count; i-- > 0;) {
         buffer_set(&c->text, c->labels[m->points.items[i]]);
-        const double half = width_of_text(c) / 2, x = fmin(x_of(c, (double)i), NARROWEST - half);
-        if (x + half <= free_until && x >= half) {
-            free_until = x - half;
-            put_label(c, x, c->top + PLOT_HEIGHT + BOTTOM - 8, "middle", "currentColor");
-        }
+        const double x = x_of(c, (double)i), width = width_of_text(c);
+        const bool is_last = x + width / 2 > NARROWEST, is_first = x < width / 2;
+        const double left = is_last ? x - width : is_first ? x : x - width / 2;
+        if (left + width > free_until)
+            continue;
+        free_until = left;
+        put_line(c, x, bottom, x, bottom + 6, "currentColor", "");
+        put_label(c, x, bottom + BOTTOM - 6,
+                  is_last    ? "end"
+                  : is_first ? "start"
+                             : "middle",
+                  "currentColor");
     }
     c->text.len = 0;
 }

@@ -114,7 +114,7 @@ export function describeMatches(panel, { matches, link }) {
     // A link knows its total over the whole report, of which the page may have pruned a part.
     const known = link?.total !== undefined && panel.stored === report.panels[0] ? link : row;
     if (!known?.total) return total ? `Matched ${formatAmount(total, panel.whole, isLow)}` : isLow ? 'No match in what this file has' : 'No match';
-    const self = known.self === undefined ? '' : ` · self ${formatAmount(known.self, NaN, panel.isTableLow)}`;
+    const self = known.self === undefined ? '' : ` · self ${formatAmount(known.self, NaN, panel.isTableLow)}${known === link ? ' in its section' : ''}`;
     // A step beside traces, or a critical path, is in no total, and so has no share.
     return `Matched ${formatAmount(known.total, total ? panel.whole : NaN, panel.isTableLow)}${self}`;
 }

@@ -14,7 +14,7 @@ import { Ranking } from './ranking.js';
 import { entryOfTracks, hasOnlySpans, ofThread, report } from './report.js';
 import { change, chooseRange, followSettings, setting } from './settings.js';
 import { fillRangeMenu, menus, pickButton, searchField, showSettings, usualOrder } from './toolbar.js';
-import { asTimes, parseTimes, rangeFlag } from './wording.js';
+import { asTimes, rangeFlag } from './wording.js';
 
 linkNames();
 enlivenLists();
@@ -38,9 +38,10 @@ unzoom.onclick = () => {
     change({ zoom: '' });
 };
 
-// The same stretch stays on view. A range that was dragged stays too, but a task belongs to its thread.
-menus.thread.onchange = () => change({ thread: menus.thread.value, range: parseTimes(setting('range')) ? setting('range') : '',
-    view: timeline.showsAll() && !setting('view') ? '' : asTimes(timeline.view), zoom: '', function: '', pick: '' });
+// The view and the range stay. Each thread numbers its own tasks, so a single stretch goes by its times.
+menus.thread.onchange = () => change({ thread: menus.thread.value,
+    range: shownChoice?.stretches.length === 1 ? asTimes(shownChoice.stretches[0]) : setting('range'),
+    view: timeline.showsAll() && !setting('range') ? '' : asTimes(timeline.view), zoom: '', function: '', pick: '' });
 
 /** @type {import('./ranges.js').Choice | undefined} */
 let shownChoice;
