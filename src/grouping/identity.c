@@ -39,9 +39,11 @@ static bool is_empty(const trace *t)
 file_identity identity_of_trace(pool *p, const trace *t)
 {
     const bool is_profile = t->facts.format == FORMAT_CPUPROFILE;
+    const str run_id = t->facts.metadata[METADATA_RUN];
     return (file_identity){.part = part_of(p, t),
                            .start = is_profile ? t->zero : UNKNOWN,
                            .end = is_profile ? t->end : UNKNOWN,
                            .starts_processes = is_profile && starts_processes(t),
-                           .is_empty = is_empty(t)};
+                           .is_empty = is_empty(t),
+                           .run_id = run_id.len ? pool_copy(p, run_id) : NULL};
 }

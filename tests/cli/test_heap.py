@@ -205,6 +205,23 @@ class Gate(TestCase):
     def test_what_is_alive_does_not_compare_with_all_that_was_allocated(self):
         base, new = self.side("base", [9000] * 4, metadata=RECORDED_BY), self.side("new", [10] * 4)
         self.assertIn("unlike_heaps", codes(self.check("allocated <= base", new, "--base", base, status=3)))
+        for sides in (base, new), (new, base):
+            self.assertIn("may_lack_freed", codes(result("diff", *sides)))
+            self.assertIn("may_lack_freed", codes(result("trend", *sides)))
+        self.assertNotIn("may_lack_freed", codes(result("diff", new, new)))
+
+    def test_a_fixed_limit_says_that_it_may_hold_only_what_is_alive(self):
+        found = self.check("allocated <= 1MB", self.side("new", [10]), status=0)
+        self.assertIn("may_lack_freed", codes(found))
+        self.assertIn("still alive", found["rows"][0]["caution"])
+        found = self.check("allocated <= 1MB", self.side("all", [10], metadata=RECORDED_BY), status=0)
+        self.assertEqual((found["warnings"], found["rows"][0]["caution"]), ([], None))
+
+    def test_the_processes_of_one_recording_are_one_run(self):
+        for pid, size in (1, 9000), (2, 10), (3, 10):
+            [made] = self.side(f"made{pid}", [size], metadata={**RECORDED_BY, "runId": "x"}).iterdir()
+            self.write(f"run/Heap.20270102.120000.{pid}.0.001.heapprofile", made.read_text())
+        self.assertEqual(self.check("allocated <= 5kB", self.folder / "run", status=1)["rows"][0]["runs"], 1)
 
     def test_a_trend_follows_allocated(self):
         found = result("trend", self.side("nights", [2000] * 5 + [8000] * 5))

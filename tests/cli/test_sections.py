@@ -234,3 +234,63 @@ class Servers(Case):
             self.refusal(budget, bare)
             hotspan("check", "--runs=file", self.write("b.txt", budget), path, bare, status=3 if "[" in budget else 2)
         self.refusal("p95(^/logn$) <= 1s", path)
+
+    def test_other_requests_do_not_dilute_a_route(self):
+        health = [half for i in range(50) for half in request(10 + i, 11 + i, 0.5, "/health")]
+        events = [*request(1, 10, 80, "/users/1"), *request(2, 5, 200, "/slow"), *health, *span("query", 20000, 7000)]
+        path = self.write("a.cpuprofile", recorded(IDLE * 300, [0], events))
+        budget = "[/users/$]\np50(request) <= 1ms\np100(request) <= 1s\np50(^/) <= 1s\np50(query) <= 1s"
+        found = self.check(budget, path, status=1)
+        self.assertEqual([row["value"] for row in found["rows"]], [80000, 80000, 80000, 7000])
+        self.assertEqual([row["name"] for row in by_name(found["sections"])["suspects"]["rows"]], ["/users/$"])
+        self.assertEqual(self.values("[-r 9ms..90ms]\np50(request) <= 1s", path), [500])
+        self.assertIn("p95(^/login$)", self.refusal("[/users/$]\np95 <= 1s", path))
+
+    def test_the_suspects_of_the_longest_task_ran_in_it(self):
+        stacks = IDLE + ["once"] * 90 + (IDLE * 5 + ["often"] * 60) * 3 + IDLE * 400
+        path = self.write("a.cpuprofile", recorded(stacks, [0]))
+        for rule, names in ("longest_task <= 50ms", ["once"]), ("long_tasks <= 0", ["often", "once"]):
+            found = by_name(self.check(rule, path, status=1)["sections"])["suspects"]["rows"]
+            self.assertEqual([row["name"] for row in found], names)
+
+    def test_a_task_that_was_off_the_cpu(self):
+        path = self.write("t.json", page(task(0, 200, tdur=20000)))
+        self.assertIn("90% off the CPU", self.check("longest_task <= 50ms", path, status=1)["rows"][0]["caution"])
+
+
+class DeepStacks(Case):
+    def test_a_total_that_truncated_stacks_could_break(self):
+        deep = ">".join(["down"] * 255)
+        path, saved = self.write("a.cpuprofile", profile(["outer"] * 20 + [deep] * 400)), self.folder / "saved.json"
+        hotspan("save", "-m", "total(outer)", "-o", saved, path)
+        for source in path, saved:
+            [warning] = self.check("total(outer) <= 100ms", source, status=3)["warnings"]
+            self.assertEqual(warning["code"], "truncated_stacks")
+        for budget in ("total(outer) <= 420ms", "total(down) <= 400ms", "self(outer) <= 20ms", "total(outer) >= 20ms",
+                       "[--ignore down]\ntotal(outer) <= 20ms"):
+            self.check(budget, path)
+
+
+class RunIds(Case):
+    def process(self, folder, pid, start, length, run="a"):
+        self.write(f"{folder}/CPU.20270102.120000.{pid}.0.001.cpuprofile",
+                   {**profile(["f"] * length, start=start * 1000), "metadata": {"runId": run}})
+
+    def runs(self, *words):
+        return [(row["wall_us"], row["busy_us"]) for row in rows("stat", "--runs", "auto", *words)]
+
+    def test_processes_of_one_run_join_and_their_times_unite(self):
+        for pid, start, length in (1, 0, 100), (2, 90, 100), (3, 95, 10), (4, 300, 50):
+            self.process("one", pid, start, length)
+        self.process("one", 5, 10, 7, run="b")
+        folder, saved = self.folder / "one", self.folder / "saved.json"
+        hotspan("save", "-o", saved, folder)
+        for source in folder, saved:
+            self.assertEqual(self.runs(source), [(240000, 260000), (7000, 7000)])
+
+    def test_repeats(self):
+        for repeat in "12":
+            self.process(f"runs/{repeat}", 1, 0, 40, repeat)
+            self.process(f"runs/{repeat}", 2, 50, 40, repeat)
+        self.assertEqual(self.runs(self.folder / "runs"), [(80000, 80000)] * 2)
+        self.assertEqual(self.runs(self.folder / "runs", "-r", "0..10ms"), [(20000, 20000)] * 2)

@@ -113,6 +113,8 @@ bool profile_metadata_write(const metadata_choice *choice, store *into)
         add_text_member(&w, "pid", fields[METADATA_PID]);
         add_text_member(&w, "threadId", fields[METADATA_THREAD]);
     }
+    if (fields[METADATA_RUN].len)
+        add_text_member(&w, "runId", fields[METADATA_RUN]);
     if (dropped) {
         start_member(&w, "droppedEvents");
         buffer_printf(&w.text, "%" PRIu64, dropped);

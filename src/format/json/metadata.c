@@ -31,6 +31,7 @@ static int key_named(str name)
                                                  [METADATA_COMMAND] = "command",
                                                  [METADATA_PID] = "pid",
                                                  [METADATA_THREAD] = "threadId",
+                                                 [METADATA_RUN] = "runId",
                                                  [KEY_SOURCE_MAPS] = "sourceMaps",
                                                  [KEY_EVENTS] = "traceEvents",
                                                  [KEY_TURNS] = "loopTurns",
