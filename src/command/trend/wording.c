@@ -82,6 +82,10 @@ void say_change(history *h, const metric_history *m, const level_change *change,
         [CHANGE_STEP] = "Step", [CHANGE_UNCONFIRMED] = "Lately", [CHANGE_DRIFT] = "Drift"};
     findings *f = &h->query->result.findings;
     const double from = change->before.median, to = change->after.median;
+    if (h->metrics.count > 1) {
+        findings_add_name(f, column_title(&m->metric.metric), 0);
+        buffer_add_char(&f->words, ' ');
+    }
     if (from != 0)
         buffer_printf(&f->words, "%+.0f%% ", 100 * (to - from) / fabs(from));
     if (change->kind == CHANGE_DRIFT) {
