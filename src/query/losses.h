@@ -1,4 +1,5 @@
-/* Finds the runs that a command would otherwise miss without a word. docs/ci.md has the rules. */
+/* Finds the runs that a command would otherwise miss without a word. docs/runs-and-noise.md has the
+ * rules. */
 #ifndef QUERY_LOSSES_H
 #define QUERY_LOSSES_H
 

@@ -1,7 +1,7 @@
 /* Finds where a series of measurements shifts for good, by Matteson and James's E-divisive method.
  *
  * It splits the series where the values on the two sides are least alike, keeps the split if
- * shuffled series seldom give so clear a one, and goes on in both parts. docs/trend.md has the
+ * shuffled series seldom give so clear a one, and goes on in both parts. docs/trends.md has the
  * rules and the measured rates. */
 #ifndef STATISTICS_CHANGE_POINTS_H
 #define STATISTICS_CHANGE_POINTS_H

@@ -3,7 +3,8 @@
  *
  * If nothing changed, it is arbitrary which runs are called new. So the test splits the runs into
  * two sides in every other way too, and notes for each split the highest score of any quantity. A
- * change is real if few splits reach its score. docs/ci.md has the score and the measured rates. */
+ * change is real if few splits reach its score. docs/runs-and-noise.md has the score and the
+ * measured rates. */
 #ifndef STATISTICS_PERMUTATION_H
 #define STATISTICS_PERMUTATION_H
 

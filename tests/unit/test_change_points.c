@@ -1,4 +1,4 @@
-/* With --table, this prints the rates that docs/trend.md quotes. */
+/* With --table, this prints the rates that docs/trends.md quotes. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The test of `diff`, against counts of splits and against simulated profiles.
- * With --table, prints the rates that docs/ci.md gives. */
+ * With --table, prints the rates that docs/runs-and-noise.md gives. */
 #include <math.h>
 #include <stdio.h>
 

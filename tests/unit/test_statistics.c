@@ -1,5 +1,5 @@
 /* The significance test against published tables, and the gate against simulated runs.
- * With --table, prints the rates that docs/ci.md gives. */
+ * With --table, prints the rates that docs/runs-and-noise.md gives. */
 #include <math.h>
 #include <stdio.h>
 
