@@ -1,4 +1,5 @@
-/* Decides which recordings are parts of one run, and which are repeats. docs/ci.md has the rules.
+/* Decides which recordings are parts of one run, and which are repeats. docs/runs-and-noise.md has
+ * the rules.
  */
 #ifndef GROUPING_GROUPING_H
 #define GROUPING_GROUPING_H
