@@ -99,6 +99,9 @@ static const warning_info kinds[WARNING_KINDS] = {
                        "--maps and --base-maps"},
     [WARN_SAMPLE_GAP] = {LEVEL_WARNING, "sample_gap",
                          "a long gap between samples counts as (idle)"},
+    [WARN_LINES_OF_WHOLE] = {LEVEL_WARNING, "lines_of_whole_run",
+                             "a profile counts lines only over its whole run, so a line may have "
+                             "time here that it took elsewhere"},
     [WARN_FLAG_IGNORED] = {LEVEL_WARNING, "flag_ignored", "a flag has no effect"},
     [WARN_UNKNOWN_CLOCK] =
         {LEVEL_WARNING, "unknown_clock",
