@@ -46,8 +46,8 @@ cell words_for(const thread_adder *a, uint32_t thread)
         buffer_add_str(words, STR(" --track"));
         shell_add_word(words, thread == NO_ID ? STR("*") : t->threads.items[thread].name);
     } else if (thread != NO_ID && t->thread_order.count > 1 &&
-               !(is_as_chosen && a->of_report->by_user) && buffer_add_str(words, STR(" -t")) &&
-               buffer_set(&c->id, trace_pid(t, thread)) &&
+               !(is_as_chosen && (a->of_report->by_user || c->panels->is_live)) &&
+               buffer_add_str(words, STR(" -t")) && buffer_set(&c->id, trace_pid(t, thread)) &&
                buffer_printf(&c->id, ":%s", trace_tid(t, thread).ptr)) {
         shell_add_word(words, buffer_str(&c->id));
     }

@@ -84,6 +84,7 @@ void ask_for_visit(plan *asked)
 {
     /* With the needs of the report alone, an index has the answers. This visit writes nothing. */
     asked->visit_begins_writing = ((const html_panels *)asked->query->state)->is_live;
+    asked->needs |= list_threads.needs;
     if (!asked->visit_begins_writing)
         asked->needs |= needs_of_tracks() | spare_tracks.needs | indexed_threads.needs |
                         sample_tree.needs | slice_tree.needs | top_events.needs;
