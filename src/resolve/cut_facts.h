@@ -1,6 +1,6 @@
 /* The member "hotspan_cut" of a file that `cut -r` wrote. Which thread is the main one, and whether
  * a metric is 0 or was not recorded, depend on events outside the range; this stands in for them.
- * docs/export.md has the format. */
+ * docs/export-and-cut.md has the format. */
 #ifndef RESOLVE_CUT_FACTS_H
 #define RESOLVE_CUT_FACTS_H
 
