@@ -185,10 +185,8 @@ static bool run_report(query *q)
         return false;
     report_ask(&q->options, within, summed);
     /* What is left is all among the answers that an index keeps. */
-    if ((q->result.is_live = has_room_for(&q->options, ROOM_FOR_REQUESTS))) {
+    if ((q->result.is_live = has_room_for(&q->options, ROOM_FOR_REQUESTS)))
         summed[REPORT_HTML_TREE].is_skipped = true;
-        summed[REPORT_HTML_TASKS].question.analysis = &explained_tasks;
-    }
     const selectors *s = &q->options.selectors;
     asked.outlines_are_enough = !has_charts && !within && !s->threads.count &&
                                 !s->processes.count && !s->tracks.count && !s->categories.count &&
