@@ -35,6 +35,9 @@ static const char source_lines_js[] = {
 static const char details_js[] = {
 #include "src/render/live/details.js.inc"
 };
+static const char other_matches_js[] = {
+#include "src/render/live/other_matches.js.inc"
+};
 static const char live_js[] = {
 #include "src/render/live/live.js.inc"
 };
@@ -42,7 +45,10 @@ const char live_css[] = {
 #include "src/render/live/live.css.inc"
 };
 
-const char *const live_modules[] = {
-    requests_js,   served_events_js, served_ranges_js, served_bars_js,  chosen_bar_js, path_lane_js,
-    group_lane_js, thread_lane_js,   live_timeline_js, source_lines_js, details_js,    live_js,
-    NULL};
+const char *const live_modules[] = {requests_js,      served_events_js,
+                                    served_ranges_js, served_bars_js,
+                                    chosen_bar_js,    path_lane_js,
+                                    group_lane_js,    thread_lane_js,
+                                    live_timeline_js, source_lines_js,
+                                    details_js,       other_matches_js,
+                                    live_js,          NULL};

@@ -92,12 +92,14 @@ export class Details {
         const parts = [[kind, name && `from ${name}`].filter(Boolean).join(' '), ' ', make('span', { className: 'dim', title: url ?? '' }, place ?? ''),
             make('div', { className: 'dim' }, detail ?? '')];
         if (start === null) return parts;
+        // A message may be logged as sent only after its handler has begun.
+        const wait = start < bar.start ? `${formatTime(bar.start - start)} before` : 'just before';
         const onclick = () => {
             if (chart !== null) this.timeline.reveal(chart);
-            this.timeline.showAround({ start, end: bar.end });
+            this.timeline.showAround({ start: Math.min(start, bar.start), end: bar.end });
         };
         const elsewhere = chart !== null && chart !== bar.chart ? `, on ${report.charts[chart].name}` : '';
-        return [...parts, make('div', {}, make('button', { id: 'show-origin', className: 'link', onclick }, `${formatTime(bar.start - start)} before${elsewhere}`))];
+        return [...parts, make('div', {}, make('button', { id: 'show-origin', className: 'link', onclick }, wait + elsewhere))];
     }
 
     /**
@@ -128,7 +130,7 @@ export class Details {
         this.facts.hidden = false;
         this.args.hidden = !rows.length;
         this.element.classList.remove('outdated');
-        this.timeline.origin = scheduled && scheduled.start !== null && scheduled.chart !== null ? { chart: scheduled.chart, start: scheduled.start } : undefined;
+        this.timeline.origin = scheduled && scheduled.start !== null && scheduled.chart !== null ? { chart: scheduled.chart, start: Math.min(scheduled.start, bar.start) } : undefined;
         this.fit();
         this.timeline.redraw();
         if (frame) this.timeline.keepOnScreen(bar);

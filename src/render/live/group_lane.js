@@ -25,7 +25,7 @@ export class GroupLane {
 
     /** @returns {import('../html/scale.js').Lane[]} Itself and those that show under it. */
     lanes() {
-        return this.members.length && this.hasHeading ? [this, ...(this.isFolded ? [] : this.members)] : this.members;
+        return this.hasHeading ? [this, ...(this.isFolded ? [] : this.members)] : this.members;
     }
 
     height() {

@@ -6,7 +6,7 @@ import { bringOnScreen } from '../html/focus.js';
 import { nameOmissions } from '../html/notes.js';
 import { report } from '../html/report.js';
 import { GUTTER } from '../html/scale.js';
-import { changeQuietly, setting } from '../html/settings.js';
+import { change, changeQuietly, setting } from '../html/settings.js';
 import { ROW_HEIGHT } from '../html/surface.js';
 import { Timeline } from '../html/timeline.js';
 import { chosenBar, namedById } from './chosen_bar.js';
@@ -24,6 +24,9 @@ const MOST_OPEN_AT_FIRST = 8;
 /** A few tracks come before their process's threads, where a deep chart cannot push them out of sight. */
 const MOST_TRACKS_ON_TOP = 8;
 
+/** A pointer that has been over the lanes for so long is about to click. */
+const AIMING_MS = 200;
+
 /** Lanes this near to the screen get their bars too. */
 const SPARE_HEIGHT = 100;
 
@@ -39,7 +42,9 @@ export class LiveTimeline extends Timeline {
         this.command.element.hidden = true;
         this.status.className = 'dim';
         this.path = new PathLane(this);
-        this.events = new ServedEvents((isOfWhole) => (isOfWhole ? refreshChoice() : this.rearrange()));
+        this.events = new ServedEvents((isOfWhole) => (isOfWhole ? this.takeEvents() : this.rearrange()));
+        /** When the pointer came over the lanes, or NaN. */
+        this.hoveredSince = NaN;
         this.openBars = new ServedBars(1, () => this.redraw());
         this.closedBars = new ServedBars(PIXELS_OF_A_MINIATURE_GRAIN, () => this.redraw());
         this.threadLanes = report.charts.map((_, index) => new ThreadLane(index, this));
@@ -83,10 +88,17 @@ export class LiveTimeline extends Timeline {
         element.addEventListener('wheel', (event) => surface.placeOf(event).x < GUTTER && event.stopPropagation(), { capture: true, passive: true });
         element.addEventListener('pointermove', (event) => {
             const { y } = surface.placeOf(event);
+            if (Number.isNaN(this.hoveredSince)) this.hoveredSince = performance.now();
             if (!event.buttons) this.hovered = this.charts.lanes[this.charts.tops.findLastIndex((top) => top <= y)];
         });
         element.addEventListener('scroll', () => this.cursors.some(({ item }) => item) || showTip());
-        element.addEventListener('pointerleave', () => (this.hovered = undefined));
+        element.addEventListener('pointerleave', () => Object.assign(this, { hovered: undefined, hoveredSince: NaN }));
+    }
+
+    /** Events that come late stay folded, rather than push away what the pointer is aiming at. */
+    takeEvents() {
+        if (!this.eventGroup.members.length && performance.now() - this.hoveredSince > AIMING_MS) this.eventGroup.isFolded = true;
+        refreshChoice();
     }
 
     /**
@@ -100,6 +112,8 @@ export class LiveTimeline extends Timeline {
     /** @param {import('../html/scale.js').Hit} hit */
     activate(hit) {
         showTip();
+        // It may be a click that closes a track.
+        if (!hit.range && !hit.stretch) this.trackHeights.clear();
         super.activate(hit);
     }
 
@@ -125,6 +139,8 @@ export class LiveTimeline extends Timeline {
     setOpen(lanes, isOpen) {
         for (const lane of lanes) lane.isOpen = isOpen;
         changeQuietly({ open: this.threadLanes.filter((lane) => lane.isOpen).map(({ index }) => index).join('_') || 'none' });
+        // A search takes in the open threads.
+        if (setting('search')) queueMicrotask(() => change({}, false));
         this.rearrange();
     }
 
@@ -138,7 +154,7 @@ export class LiveTimeline extends Timeline {
         for (const group of this.groups) group.isFolded &&= !group.members.includes(lane);
         this.setOpen([lane], true);
         const top = this.charts.tops[this.charts.lanes.indexOf(lane)];
-        if (top < element.scrollTop || top > element.scrollTop + element.clientHeight / 2) element.scrollTop = top - element.clientHeight / 8;
+        if (top < element.scrollTop || top > element.scrollTop + 0.75 * element.clientHeight) element.scrollTop = top;
     }
 
     /**
@@ -158,21 +174,28 @@ export class LiveTimeline extends Timeline {
 
     /** @param {import('../html/ranges.js').Choice} choice */
     arrangeFor(choice) {
-        if (choice.thread !== this.choice?.thread) this.trackHeights.clear();
         this.events.setThread(choice.thread);
         this.overview.setThread(choice.thread);
         this.path.follow(choice);
         this.arrangeLanes();
+        if (choice.thread !== this.choice?.thread) this.trackHeights.clear();
     }
 
     arrangeLanes() {
         const { thread } = this.events;
-        const tracks = eventLanes(thread, () => this.choice?.event).map((lane) => {
-            const height = Math.max(lane.height(this.highlight), this.trackHeights.get(lane.title) ?? 0);
-            this.trackHeights.set(lane.title, height);
-            return { ...lane, height: () => height };
-        });
-        this.eventGroup.members = [...counterLanes(thread), ...tracks];
+        const { eventGroup, trackHeights } = this;
+        const tracks = eventLanes(thread, () => this.choice?.event).map((lane) => ({
+            ...lane,
+            height: () => {
+                const height = Math.max(lane.height(this.highlight), trackHeights.get(lane.title) ?? 0);
+                trackHeights.set(lane.title, height);
+                return height;
+            },
+        }));
+        // The room of the last thread's events is kept for the next one's.
+        const room = eventGroup.members.reduce((sum, lane) => sum + lane.height(this.highlight), 0);
+        eventGroup.members = this.events.whole ? [...counterLanes(thread), ...tracks]
+            : room ? [{ title: '', height: () => room, draw() {}, hit: () => undefined }] : [];
         this.tracks.lanes = this.path.rowCount ? [this.path] : [];
     }
 
@@ -199,6 +222,14 @@ export class LiveTimeline extends Timeline {
         if (wanted !== scrollTop && (scrollTop || index)) element.scrollTop = wanted;
     }
 
+    /** @param {number} thread */
+    describeEvents(thread) {
+        const { whole, omitted, channels } = this.events;
+        const state = !whole ? (channels.whole.hasProblem() ? 'Not loaded' : 'Loading…') : !this.eventGroup.members.length ? 'None'
+            : this.eventGroup.isFolded ? 'Click to show them' : omitted.length ? `Zoom in for ${nameOmissions(omitted).join(', ')}` : '';
+        return [report.threads[thread].name, state].filter(Boolean).join(' · ');
+    }
+
     redraw() {
         if (!this.choice) return;
         this.measureInPlace();
@@ -206,8 +237,7 @@ export class LiveTimeline extends Timeline {
         const hasBars = this.askForBars();
         this.charts.element.ariaBusy = String(!hasBars);
         this.events.follow(this.view, hasBars);
-        const omitted = nameOmissions(this.events.omitted).join(', ');
-        this.eventGroup.note = `${report.threads[this.choice.thread].name}${omitted && ` · Zoom in for ${omitted}`}`;
+        this.eventGroup.note = this.describeEvents(this.choice.thread);
         super.redraw();
         this.drawOrigin();
     }

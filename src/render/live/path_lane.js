@@ -58,8 +58,8 @@ export class PathLane {
         this.byChart = new Map();
         /** @type {[kind: string, time: number][]} */
         this.shares = [];
-        /** It keeps its rows until the next path has come, or all below it would jump twice. */
-        this.rowCount = 0;
+        /** It keeps its rows until the next path has come, and in a browser's trace always one, or all below it would jump. */
+        this.rowCount = Number(report.browser);
     }
 
     /** @param {import('../html/ranges.js').Choice} choice */
@@ -85,7 +85,7 @@ export class PathLane {
             this.byChart.get(step.chart)?.push(step);
             times.set(step.kind, (times.get(step.kind) ?? 0) + step.dur);
         }
-        if (!this.channel.isBusy()) this.rowCount = this.byChart.size;
+        if (!this.channel.isBusy()) this.rowCount = Math.max(this.byChart.size, Number(report.browser));
         this.shares = [...times].sort((a, b) => b[1] - a[1]);
     }
 
@@ -111,6 +111,7 @@ export class PathLane {
             surface.fill(left, y - 5, 9, 9, STEP_COLORS[kind] ?? STEP_COLORS.unknown);
             left += 27 + surface.text(`${kind} ${formatShare(time, whole)}`, left + 13, y, scale.right - left, DIM_TEXT);
         }
+        if (!this.channel.address) surface.text('Choose a range to see what it waited for.', left, y, scale.right - left, DIM_TEXT);
         if (this.steps.some(({ guessed }) => guessed)) surface.text('A ? marks a guess.', left, y, scale.right - left, DIM_TEXT);
     }
 

@@ -72,6 +72,10 @@ export class Channel {
         this.controller = new AbortController();
     }
 
+    hasProblem() {
+        return problems.has(this);
+    }
+
     isBusy() {
         return busyChannels.has(this);
     }

@@ -99,7 +99,7 @@ export class ServedBars {
             lanes.forEach((lane, i) => lane.take(barsByDepth(answer.bars[i], frames), answer.depths[i], coverage));
             this.channel.drop();
             this.onChange();
-        });
+        }, this.onChange);
         return false;
     }
 }

@@ -79,7 +79,7 @@ export class ServedEvents {
             report.omitted = this.whole.omitted.filter(({ kind }) => kind === 'counter');
             this.publish(this.whole);
             this.onChange(true);
-        });
+        }, () => this.onChange(false));
     }
 
     /**

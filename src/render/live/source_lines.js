@@ -3,14 +3,16 @@ import { formatTime } from '../html/common.js';
 import { make } from '../html/dom.js';
 import { timeCell } from '../html/neighbours.js';
 import { rowsOf } from '../html/report.js';
-import { asTimes } from '../html/wording.js';
 import { Channel } from './requests.js';
+import { rangeOnThread } from './served_ranges.js';
 
 /** @typedef {{line: number | null, self: number, text: string | null}} SourceLine */
 
 /** A script's top level has all of its lines. Past this many, only those near some time are shown. */
 const MOST_PLAIN_LINES = 400;
 const LINES_AROUND_TIME = 2;
+
+const STALE_FILE = 'This file may have been edited since it ran, so times may stand beside the wrong lines.';
 
 /**
  * @param {SourceLine} row
@@ -40,10 +42,9 @@ export class SourceLines {
             this.show([], '', '');
             return;
         }
-        // A task's number belongs to its thread.
-        const range = thread === choice.thread ? choice.flag : choice.stretches.length === 1 ? asTimes(choice.stretches[0]) : '';
+        const range = rangeOnThread(choice, thread);
         this.channel.ask({ thread, range, function: frame.name, source: frame.source, key: frame.key },
-            ({ rows }) => this.show(rowsOf(rows), frame.name, range), () => this.show([], '', ''));
+            ({ rows, stale, note }) => this.show(rowsOf(rows), frame.name, range, [stale ? STALE_FILE : '', note ?? '']), () => this.show([], '', ''));
         this.element.classList.toggle('outdated', this.channel.isBusy());
     }
 
@@ -51,8 +52,9 @@ export class SourceLines {
      * @param {SourceLine[]} all
      * @param {string} name
      * @param {string} range
+     * @param {string[]} cautions
      */
-    show(all, name, range) {
+    show(all, name, range, cautions = []) {
         const { element } = this;
         const whole = all.reduce((sum, { self }) => sum + self, 0);
         const shown = all.length <= MOST_PLAIN_LINES ? all
@@ -62,11 +64,11 @@ export class SourceLines {
             : shown.length < all.length ? 'Lines that are far from any time are left out.' : '';
         element.replaceChildren(
             make('h2', {}, `Lines of ${name} `, make('span', { className: 'dim' }, `${formatTime(whole)} of self time in ${range || 'the whole recording'}`)),
-            make('table', {}, ...rows), make('p', { className: 'dim' }, note));
+            ...cautions.map((text) => make('p', { className: 'caution' }, text)), make('table', {}, ...rows), make('p', { className: 'dim' }, note));
         element.hidden = !all.length;
         element.classList.remove('outdated');
         this.onChange();
         const hottest = shown.reduce((best, row, i) => (row.line !== null && row.self > shown[best].self ? i : best), 0);
-        if (all.length) element.scrollTop = rows[hottest].offsetTop - element.clientHeight / 2;
+        element.scrollTop = all.length ? rows[hottest].offsetTop - element.clientHeight / 2 : 0;
     }
 }

@@ -82,6 +82,8 @@ export class ThreadLane {
         /** The most levels that folding has saved above a bar. */
         this.foldedDepths = 0;
         this.rowCount = 1;
+        /** @type {CanvasPattern | undefined} */
+        this.hatching = undefined;
         /** What stands for its name in the keyboard's rows. */
         this.heading = { ...report.whole };
     }
@@ -157,7 +159,25 @@ export class ThreadLane {
         }
         surface.text(this.isOpen ? '▾' : '▸', 12, y, Infinity, DIM_TEXT);
         surface.text(name, 24, y, GUTTER - 30);
-        surface.text(note.filter(Boolean).join(' · '), 24, y + 13, GUTTER - 30, DIM_TEXT);
+        const rowsAbove = this.isOpen ? Math.floor((surface.top - top) / ROW_HEIGHT) : 0;
+        surface.text(rowsAbove > 0 ? `↑ ${rowsAbove} row${rowsAbove > 1 ? 's' : ''} above` : note.filter(Boolean).join(' · '), 24, y + 13, GUTTER - 30, DIM_TEXT);
+    }
+
+    /**
+     * Where it has no bars yet, it must not look idle.
+     * @param {Surface} surface
+     * @param {Scale} scale
+     * @param {number} top
+     * @param {number} height
+     */
+    drawUnknown(surface, scale, top, height) {
+        const { start, end } = this.coverage ?? { start: scale.end, end: scale.end };
+        const hasFailed = (this.isOpen ? this.timeline.openBars : this.timeline.closedBars).channel.hasProblem();
+        for (const [left, right] of hasFailed ? [[GUTTER, scale.right]] : [[GUTTER, scale.x(start)], [scale.x(end), scale.right]]) {
+            if (right - left < 1) continue;
+            surface.fill(left, top + 1, right - left, height - 1, hasFailed ? (this.hatching ??= surface.hatching('#88899666')) : '#88899618');
+            if (!hasFailed) surface.text('Loading…', left + 6, Math.max(top, surface.top) + CLOSED_HEIGHT / 2, right - left - 12, DIM_TEXT);
+        }
     }
 
     /**
@@ -172,6 +192,7 @@ export class ThreadLane {
         const picked = chosenBar();
         surface.fill(0, top, scale.right, 1, FAINT_LINE);
         this.drawName(surface, top, this.height(highlight));
+        this.drawUnknown(surface, scale, top, this.height(highlight));
         /** @type {[x: number, y: number, width: number, isPicked: boolean][]} */
         const outlines = [];
         this.barRows.slice(0, this.isOpen ? Infinity : MINIATURE_ROWS).forEach((bars, row) => {
