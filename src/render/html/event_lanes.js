@@ -3,6 +3,8 @@ import { formatTime } from './common.js';
 import { rangeOfEvent } from './ranges.js';
 import { ofThread, report } from './report.js';
 import { REACH } from './scale.js';
+import { change } from './settings.js';
+import { DIM_TEXT } from './surface.js';
 import { formatMoment } from './wording.js';
 
 /**
@@ -27,6 +29,13 @@ export const TRACKS = {
 };
 
 const EVENT_HEIGHT = 16;
+const OVERFLOW_COLOR = '#d9dbe0';
+
+/** Ends are sums, which may be off by this much. */
+const TOUCHING = 1e-4;
+
+/** @type {Set<Track>} Those that show all their rows. */
+const openTracks = new Set();
 
 /**
  * The parts that an event is drawn in. An input has three.
@@ -59,72 +68,107 @@ function tipOfEvent({ id, kind, name, subject, facts, start, dur, flag }) {
 const hitOfEvent = (event) => ({ tip: tipOfEvent(event), range: rangeOfEvent(event) });
 
 /**
- * Overlapping events get rows of their own, the longest first. What finds no room lies over the last.
+ * Overlapping events get rows of their own, the longest first.
  * @param {Happening[]} events
- * @param {number} most
  */
-function packRows(events, most) {
+function packRows(events) {
     /** @type {Happening[][]} */
     const rows = [];
     for (const event of [...events].sort((a, b) => (b.dur ?? 0) - (a.dur ?? 0))) {
-        const free = most === 1 ? 0
-            : rows.findIndex((row) => row.every((other) => other.end <= event.start || other.start >= event.end));
-        (rows[free >= 0 ? free : Math.min(rows.length, most - 1)] ??= []).push(event);
+        const free = rows.findIndex((row) => row.every((other) => other.end <= event.start + TOUCHING || other.start >= event.end - TOUCHING));
+        (rows[free >= 0 ? free : rows.length] ??= []).push(event);
     }
     return rows;
 }
 
 /**
+ * The stretches in which any of them lie, in time order.
+ * @param {Happening[]} events
+ */
+function clustersOf(events) {
+    /** @type {{start: number, end: number, members: Happening[]}[]} */
+    const all = [];
+    for (const event of [...events].sort((a, b) => a.start - b.start)) {
+        if (!(event.start < all[all.length - 1]?.end)) all.push({ start: event.start, end: event.end, members: [] });
+        const last = all[all.length - 1];
+        last.end = Math.max(last.end, event.end);
+        last.members.push(event);
+    }
+    return all;
+}
+
+/**
+ * Events that find no room in the track's rows are counted in one more, which opens the track.
  * @param {Track} track
  * @param {Happening[]} events
  * @param {() => Happening | undefined} chosenEvent
  * @returns {Lane}
  */
 function eventLane(track, events, chosenEvent) {
-    const rows = packRows(events, track.rows ?? 1);
+    // Those without a text may lie over each other.
+    const allRows = track.height ? [events] : packRows(events);
+    const most = (track.rows ?? 1) + 1 >= allRows.length ? allRows.length : (track.rows ?? 1);
+    const overflow = clustersOf(allRows.slice(most).flat());
     const height = track.height ?? EVENT_HEIGHT;
-    /** The chosen event lies on top. */
-    const inOrder = (/** @type {Happening[]} */ row) => {
-        const chosen = chosenEvent();
-        return chosen && row.includes(chosen) ? [...row.filter((event) => event !== chosen), chosen] : row;
-    };
+    const shownRows = () => (openTracks.has(track) ? allRows : allRows.slice(0, most));
+    const yOf = (/** @type {number} */ row) => 2 + row * height;
+    /** @returns {import('./scale.js').Hit} */
+    const hitOfOverflow = () => ({
+        tip: { title: track.title, lines: [`Click for ${openTracks.has(track) ? 'fewer' : `all ${allRows.length}`} rows`] },
+        onClick() {
+            if (!openTracks.delete(track)) openTracks.add(track);
+            change({}, false);
+        },
+    });
     return {
         title: track.title,
-        height: () => rows.length * height + 3,
+        height: () => yOf(shownRows().length + Number(overflow.length > 0)) + 1,
         draw(surface, scale, top, { matchesEvent }) {
-            rows.forEach((row, index) => {
-                const y = top + 2 + index * height;
-                for (const event of inOrder(row)) {
-                    if (event.end < scale.start || event.start > scale.end) continue;
-                    const faded = matchesEvent !== null && !matchesEvent(event);
-                    for (const { start, end, color, text, dur } of partsOf(event, track)) {
-                        if (end < scale.start || start > scale.end) continue;
-                        surface.box(scale.x(start), y, Math.max(1.5, scale.x(end) - scale.x(start)), height, color, faded,
-                            track.height ? '' : text, [formatTime(dur)]);
-                    }
-                    const [x, width] = [scale.x(event.start), scale.x(event.end) - scale.x(event.start)];
-                    // These may lie over each other, so each needs an edge.
-                    if (track.rows) surface.flush();
-                    if (track.rows && width > 3 && !faded) surface.outline(x, y, width, height, '#0003');
-                    if (event !== chosenEvent()) continue;
-                    surface.flush();
-                    surface.outline(x, y, width, height, surface.textColor);
+            const [rows, chosen] = [shownRows(), chosenEvent()];
+            const isOnView = (/** @type {import('./report.js').Stretch} */ { start, end }) => end >= scale.start && start <= scale.end;
+            /** @type {(event: Happening, y: number) => void} */
+            const drawEvent = (event, y) => {
+                const faded = matchesEvent !== null && !matchesEvent(event);
+                for (const { start, end, color, text, dur } of partsOf(event, track).filter(isOnView)) {
+                    surface.box(scale.x(start), y, Math.max(1.5, scale.x(end) - scale.x(start)), height, color, faded,
+                        track.height ? '' : text, [formatTime(dur)]);
                 }
+            };
+            rows.forEach((row, index) => {
+                if (surface.shows(top + yOf(index), height)) for (const event of row) if (isOnView(event)) drawEvent(event, top + yOf(index));
             });
+            const below = top + yOf(rows.length);
+            const chosenRow = chosen && isOnView(chosen) ? allRows.findIndex((row) => row.includes(chosen)) : -1;
+            if (rows.length > most) surface.text('▴ Fewer rows', scale.x(scale.start) + 4, below + height / 2, scale.right, DIM_TEXT);
+            for (const { start, end, members } of rows.length > most ? [] : overflow.filter(isOnView)) {
+                const hidden = members.filter(isOnView);
+                surface.box(scale.x(start), below, Math.max(1.5, scale.x(end) - scale.x(start)), height, OVERFLOW_COLOR,
+                    matchesEvent !== null && !hidden.some(matchesEvent), chosen && hidden.includes(chosen) ? '' : `▾ ${hidden.length} more`);
+            }
             surface.flush();
+            if (!chosen || chosenRow < 0) return;
+            const y = top + yOf(Math.min(chosenRow, rows.length));
+            if (chosenRow >= rows.length) drawEvent(chosen, y);
+            surface.flush();
+            surface.outline(scale.x(chosen.start), y, scale.x(chosen.end) - scale.x(chosen.start), height, surface.textColor);
         },
         hit(scale, x, y) {
-            const row = inOrder(rows[Math.max(0, Math.min(rows.length - 1, Math.floor((y - 2) / height)))]);
+            const rows = shownRows();
+            const index = Math.max(0, Math.floor((y - yOf(0)) / height));
+            if (index >= rows.length && overflow.length) return hitOfOverflow();
             const time = scale.time(x);
             const within = (/** @type {number} */ reach) =>
-                row.findLast(({ start, end }) => time >= start - reach && time <= end + reach);
+                rows[Math.min(index, rows.length - 1)].findLast(({ start, end }) => time >= start - reach && time <= end + reach);
             const event = within(0) ?? within(REACH * scale.perPixel);
             return event && hitOfEvent(event);
         },
-        rows: () => rows.map((row, index) => ({
-            items: [...row].sort((a, b) => a.start - b.start), y: 2 + index * height, height,
-            hitOf: (event) => hitOfEvent(/** @type {Happening} */ (event)),
-        })),
+        rows: () => [
+            ...shownRows().map((row, index) => ({
+                items: [...row].sort((a, b) => a.start - b.start), y: yOf(index), height,
+                hitOf: (/** @type {import('./report.js').Stretch} */ event) => hitOfEvent(/** @type {Happening} */ (event)),
+            })),
+            { items: overflow, y: yOf(shownRows().length), height, hitOf: hitOfOverflow },
+        ],
     };
 }
 

@@ -22,11 +22,17 @@ const LINKED_WORDS = /(\b(?:task|input|wait)@\d+|-t \S+:[^\s)]+)/;
 /** The findings whose names are those of tracks, or of what lies on them. */
 const LABELS_OF_TRACKS = ['React', 'Tracks'];
 
+/** The findings whose names are ranges. */
+const LABELS_OF_RANGES = ['Timings', 'Routes'];
+
 /** Sums of microseconds differ by less. */
 const ROUNDING = 0.01;
 
 /** The timeline zooms to a single slice that has less of it. */
 const SHARE_TO_BE_SEEN = 0.01;
+
+/** A server takes any range, so its page has none stored. These are the ones that the lists name. */
+const listedRanges = new Set();
 
 const wholePanel = panelOf([report.panels[0]]);
 
@@ -73,7 +79,7 @@ function actionOfText(text, context) {
     const { thread, range, count = 1 } = context;
     const entry = thread ? String(thread) : '';
     if (!text) return undefined;
-    const isServed = report.live && (context.namesRange || /^(task|input|wait)@\d+$/.test(text));
+    const isServed = report.live && (context.namesRange || listedRanges.has(text) || /^(task|input|wait)@\d+$/.test(text));
     if (isServed || storedPanel(thread, text)) return () => chooseRange(text, entry);
     const events = ofThread(report.events, thread).filter(({ id }) => id === text || id.replace(/@\d+$/, '') === text);
     if (events.length === 1 && count === 1) return () => chooseRange(events[0].id, entry);
@@ -85,6 +91,8 @@ function actionOfText(text, context) {
     }
     const span = thread ? -1 : report.links.findIndex((link) => link.span === text);
     if (span >= 0) return picking(String(span), [], context);
+    // A server's page does not know yet which functions a range has.
+    if (report.live) return undefined;
     const { tree, functions } = storedPanel(thread, range) ?? storedPanel(thread, '') ?? report.panels[0];
     const named = [...new Set([...tree.slice(1).map(([, number]) => number), ...functions.map(([number]) => number)])]
         .filter((number) => report.frames[number].name === text);
@@ -114,7 +122,8 @@ function rangeAtStartOf(text) {
 
 /** @param {HTMLElement} finding */
 function linkFinding(finding) {
-    const isOfTracks = entryOfTracks > 0 && LABELS_OF_TRACKS.includes(finding.parentElement?.firstChild?.textContent ?? '');
+    const label = finding.parentElement?.firstChild?.textContent ?? '';
+    const isOfTracks = entryOfTracks > 0 && LABELS_OF_TRACKS.includes(label);
     const context = { thread: isOfTracks ? entryOfTracks : 0, range: rangeAtStartOf(finding.textContent ?? ''),
         isOfSlices: finding.textContent?.startsWith('most self time') };
     for (const node of [...finding.childNodes]) {
@@ -126,7 +135,7 @@ function linkFinding(finding) {
         }
         // A name may be a chain of them. In other text, only the words that split it are links.
         node.replaceWith(...text.split(isName ? /( > )/ : LINKED_WORDS).map((piece, i) =>
-            (isName === Boolean(i % 2) ? piece : linked(piece, actionOfText(piece, context)))));
+            (isName === Boolean(i % 2) ? piece : linked(piece, actionOfText(piece, { ...context, namesRange: isName && LABELS_OF_RANGES.includes(label) })))));
     }
 }
 
@@ -141,6 +150,7 @@ function linkRows(table) {
             // The lists of a thread name its ranges.
             const namesRange = !Number.isNaN(thread) && ['id', 'name'].includes(titles[cell.cellIndex] ?? '');
             const text = cell.textContent ?? '';
+            if (namesRange && !thread) listedRanges.add(cell.title || text);
             const action = cell.dataset.link ? actionOfLink(cell.dataset.link, context)
                 : namesRange ? actionOfText(cell.title || text, { ...context, namesRange }) : undefined;
             if (action) cell.replaceChildren(linked(text, action));
@@ -149,8 +159,8 @@ function linkRows(table) {
 }
 
 export function linkNames() {
-    for (const finding of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('#findings dd:not(.command)'))) linkFinding(finding);
     for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll('.list table'))) linkRows(table);
+    for (const finding of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('#findings dd:not(.command)'))) linkFinding(finding);
 }
 
 /**
