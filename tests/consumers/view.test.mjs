@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { MARKUP, onView, rowsIn, slice, tableNames, threadName, tipLines } from './pictures_support.mjs';
+import { MARKUP, onView, profile, rowsIn, slice, tableNames, threadName, times, tipLines } from './pictures_support.mjs';
 import { hotspan, inRepository, launchChromium, recorded, scratchFolder } from './support.mjs';
 import { CHROME, compareBars, compareTotals, entryOf, testMainViews } from './view_main.mjs';
 import {
@@ -100,7 +100,7 @@ test('any of a hundred threads opens beside the others, by the mouse or the keys
         assert.equal((await tipsAt(page, 'chart', [[GUTTER + 50, (await findLane(page, `worker ${tid} `)) + laneRow(0)]]))[0][0], `job ${tid}`);
     }
     await page.focus('#chart');
-    for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
     await settled(page);
     for (const key of ['ArrowDown', 'w']) await page.keyboard.press(key);
     await settled(page);
@@ -142,6 +142,75 @@ test('a zoom brings the marks and the points of a counter that the whole recordi
     });
 });
 
+test('timings that overlap are counted, and then get a row each', async () => {
+    const timing = (i, ph, ts) => ({ name: `load ${i}`, ph, pid: 1, tid: 1, ts, id: i, cat: 'blink.user_timing' });
+    const file = written('parallel.json', [threadName(1, 'CrRendererMain'), slice('RunTask', 1000, 40000),
+        ...Array.from({ length: 9 }, (_, i) => [timing(i, 'b', 1000), timing(i, 'e', 41000 - 1000 * i)]).flat()]);
+    await view([file], async (page) => {
+        const column = async () => (await tipsAt(page, 'chart', Array.from({ length: 200 }, (_, y) => [600, y])));
+        const names = async () => [...new Set((await column()).map(([title]) => title).filter((title) => title?.startsWith('load')))];
+        assert.equal((await names()).length, 5);
+        await clickOn(page, 'chart', 600, (await column()).findIndex(([, action]) => action === 'Click for all 9 rows') + 4);
+        assert.deepEqual(await names(), Array.from({ length: 9 }, (_, i) => `load ${i}@1`));
+        const first = await findLane(page, 'CrRendererMain');
+        await clickOn(page, 'chart', 600, (await column()).findIndex(([, action]) => action === 'Click for fewer rows') + 4);
+        assert.equal(await findLane(page, 'CrRendererMain'), first - 4 * 16);
+    });
+});
+
+test('a search names the other threads that match, and the callers say whose they are', () => view([CHROME], async (page) => {
+    const inMain = new Set(rowsOfCommand('top', CHROME, '-n0').map(({ name }) => name));
+    const { name, total_us: total } = rowsOfCommand('top', '--native', CHROME, '-t23456:23555', '-n0')
+        .find((row) => /^\w{12,}$/.test(row.name) && row.url && !inMain.has(row.name));
+    await goTo(page, { search: `^${name}$` });
+    assert.equal(await page.textContent('#matched'), 'No match in this thread');
+    await page.locator('#other-matches button', { hasText: 'DedicatedWorker' }).click();
+    await settled(page);
+    assert.deepEqual((await rowsIn(page, 'table')).map(([own, , time]) => [own, time]), [[name, total]]);
+
+    const tasks = rowsOfCommand('list', 'tasks', CHROME, '-n0');
+    await page.setViewportSize({ width: 800, height: 1400 });
+    await goTo(page, { range: 'task@4', view: timesText(tasks[5].start_us, tasks[5].start_us + tasks[5].dur_us) });
+    await clickOn(page, 'chart', 500, (await findLane(page, '23456:23456')) + laneRow(0));
+    assert.match(await page.textContent('#neighbours-range'), /^All of its calls in task@4 .* The chosen bar is not among them/);
+    assert.ok((await page.locator('#callees .ends').first().boundingBox()).width > 60);
+    assert.equal(await page.locator('#range option[value^="task@"]').count(), tasks.length);
+}));
+
+test("the findings' routes lead to all their requests, and a name that may be another function's to nothing", async () => {
+    const request = (id, start) => [['b', start, {}], ['e', start + 80000, { data: { url: '/login', statusCode: 200 } }]]
+        .map(([ph, ts, args]) => ({ pid: 1, tid: 0, ts, ph, cat: 'node,node.http', name: 'http.server.request', id, args }));
+    const idle = times(20, [{ functionName: '(idle)', url: '' }]);
+    const served = [...idle, ...times(80, [{ functionName: 'parserOnHeadersComplete', url: 'node:_http_common' }, 'handle', 'hash'])];
+    const file = written('server.cpuprofile', { ...profile([...served, ...served, ...idle, ...times(10, ['request']), ...idle]),
+        metadata: { pid: '1', threadId: '0', traceEvents: [...request('0x0', 20000), ...request('0x1', 120000)] } });
+    await view([file], async (page) => {
+        await page.locator('#findings').getByRole('button', { name: '/login', exact: true }).click();
+        await settled(page);
+        assert.equal(await page.locator('#range optgroup option:checked').textContent(), '/login · all of them');
+        assert.deepEqual((await rowsIn(page, 'table'))[0], ['hash', 160000, 160000]);
+        assert.match(await page.textContent('#findings'), /request > handle/);
+        assert.equal(await page.locator('#findings').getByRole('button', { name: 'request', exact: true }).count(), await page.locator('#findings [data-link]', { hasText: /^request$/ }).count());
+    });
+});
+
+test('events that come late do not move the lanes under the pointer', () => view([CHROME], async (page) => {
+    const held = [];
+    await page.route(/events\?/, (route) => held.push(route));
+    await page.reload();
+    await page.waitForSelector('#chart[aria-busy=false]');
+    await page.locator('#chart').hover({ position: { x: 600, y: 100 } });
+    const under = () => tipsAt(page, 'chart', [[40, 50]]);
+    const before = await under();
+    await page.waitForTimeout(250);
+    await page.unroute(/events\?/);
+    await Promise.allSettled(held.map((route) => route.continue()));
+    await settled(page);
+    assert.deepEqual(await under(), before);
+    assert.match(before[0][0], /^CrRendererMain/);
+    assert.ok(await page.locator('#range option[value="task@1"]').count());
+}));
+
 test('totals that are slow hold up no zoom, and are dropped for the next range', () => view([CROWD], async (page) => {
     const dropped = [];
     page.on('requestfailed', (request) => dropped.push(new URL(request.url()).searchParams.get('range')));
@@ -164,7 +233,8 @@ test('a wrong range has the message of the command line, and a server that has g
     await server.stop();
     await page.keyboard.press('w');
     await settled(page);
-    assert.match(await page.textContent('#problem'), /no longer answers/);
+    await page.locator('#graph').evaluate((element) => element.scrollIntoView());
+    assert.match(await page.textContent('.toolbar.main #problem'), /no longer answers/);
 }, { mayLog: true }));
 
 test('the file of -o has no code that asks a server', () => {
