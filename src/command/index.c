@@ -49,6 +49,9 @@ static bool run_index(query *q)
     q->options.analysis = plain.analysis;
     summed_question summed[REPORT_QUESTIONS];
     report_ask(&plain, NULL, summed);
+    /* Of what only a page shows, `view` starts with the list of tasks. */
+    for (size_t i = REPORT_HTML_TOP; i < REPORT_QUESTIONS; i++)
+        summed[i].is_skipped |= i != REPORT_HTML_TASKS;
     question timed[LISTS_OF_RANGES + 1];
     for (size_t i = 0; i < COUNT_OF(timed); i++)
         timed[i] = (question){i ? lists_of_ranges[i - 1] : &shown_waits, &plain.analysis,
@@ -56,7 +59,7 @@ static bool run_index(query *q)
     asked.timed = timed;
     asked.timed_count = COUNT_OF(timed);
     q->result.title = "indexes";
-    return plan_ask_summed(&asked, summed, REPORT_HTML_TOP) && plan_run_on_inputs(&asked);
+    return plan_ask_summed(&asked, summed, REPORT_QUESTIONS) && plan_run_on_inputs(&asked);
 }
 
 const command index_command = {

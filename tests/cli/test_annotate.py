@@ -55,6 +55,16 @@ class Rows(AnnotateCase):
             self.assertEqual(self.lines(".", *self.question(profile_of((frame, {first: 2})))),
                              listed(first, last, {first: 2}))
 
+    def test_ticks_cannot_be_told_apart_by_range_and_that_is_said(self):
+        run = self.write("run.cpuprofile", profile_of((TOTAL, {6: 30, 8: 10}), (TAX, {1: 20})))
+        cut = self.folder / "cut.cpuprofile"
+        hotspan("cut", "-r", "0..10ms", run, "-o", cut)
+        for command in ["annotate", "."], ["top", "--by", "line"]:
+            for words, is_said in (([run], False), (["-r", "0..10ms", run], True), ([cut], True),
+                                   (["-r", "0..45ms", run], False), (["-r", "45ms..50ms", run], False)):
+                self.assertEqual([warning["code"] for warning in result(*command, *words)["warnings"]],
+                                 ["lines_of_whole_run"] * is_said, words)
+
     def test_a_file_that_may_have_been_edited_is_told(self):
         def caution(text, ticks, age):
             question = self.question(profile_of((TOTAL, ticks)), text)

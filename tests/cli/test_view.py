@@ -2,12 +2,13 @@
 import gzip
 import json
 import os
+import shlex
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
-from causes import as_packets, fire, script, set_timer
-from page import ZERO, page, span, task
+from causes import as_packets, data, fire, post, script, set_timer
+from page import ZERO, at, page, span, task
 from scripts import function, mappings, profile_of, script_events, trace_of
 from served import ServedCase, table
 from support import RECORDED, event, hotspan, profile, rows
@@ -210,6 +211,30 @@ class Ranges(ServedCase):
             cause = server.ask("bar", chart=0, start=row["start_us"], dur=row["dur_us"], depth=0)["scheduled"]
             self.assertEqual(cause and cause["function"], row["scheduled_by"], row["id"])
 
+    def test_a_later_link_of_its_task_did_not_schedule_a_bar(self):
+        server = self.serve(self.write("trace", page(
+            task(0, 50), at("Layout", 1, 9), task(20, 2, tid=2), post(1, 21, tid=2),
+            at("HandlePostMessage", 30, 10, **data(traceId="1")))))
+        self.assertEqual(server.ask("bar", chart=0, start=1000, dur=9000, depth=1)["scheduled"], None)
+        self.assertEqual(server.ask("bar", chart=0, start=30000, dur=10000, depth=1)["scheduled"]["start"], 21000)
+
+    def test_a_path_is_bazels_own_and_none_without_links(self):
+        trace = RECORDED / "bazel-profile.json.gz"
+        server = self.serve(trace)
+        whole = [(step["detail"], step["start_us"], step["dur_us"]) for step in rows("list", "path", trace)]
+        start = whole[-1][1] + 1
+        self.assertEqual([(step["detail"], step["start"], step["dur"])
+                          for step in table(server.ask("path", range=f"{start}us..")["rows"])], whole[-1:])
+        self.assertEqual([entry["busy"] for entry in table(server.data()["threads"])[1:]],
+                         [thread["busy_us"] for thread in rows("list", "threads", trace)])
+        torch = self.serve(next(RECORDED.glob("pytorch/*")))
+        self.assertEqual(table(torch.ask("path", range="0..1s")["rows"]), [])
+
+    def test_lines_of_a_profile_are_said_to_be_of_its_whole_run(self):
+        server = self.serve(self.write("run", profile_of((function("f", 1, 11), {2: 30, 3: 10}))))
+        self.assertIn("whole run", server.ask("annotate", function="f", range="0..5ms")["note"])
+        self.assertNotIn("note", server.ask("annotate", function="f"))
+
     def test_a_function_has_its_lines_and_not_those_of_its_namesake(self):
         text = "function f() {\n  one();\n}\nfunction f() {\n  two();\n}\n"
         first, second = function("f", 1, 11), function("f", 4, 11)
@@ -233,6 +258,10 @@ class Ranges(ServedCase):
         status, body, headers = server.fetch(f"{server.root}cut?range=task@max")
         self.assertRegex(headers["Content-Disposition"], r'attachment; filename="[\w.-]+\.json\.gz"')
         self.assertEqual(gzip.decompress(body).decode(), hotspan("cut", "-r", "task@max", trace).stdout)
+        first, second = table(server.data()["threads"])[:2]
+        self.assertEqual(shlex.split(first["words"]), [str(trace)])
+        self.assertEqual(gzip.decompress(server.fetch(f"{server.root}cut?thread=1&range=0..1s")[1]).decode(),
+                         hotspan("cut", "-r", "0..1s", *shlex.split(second["words"])).stdout)
 
     def test_the_first_range_is_in_the_address_and_narrows_nothing(self):
         server = self.serve(self.write("trace", page(task(0, 60), task(100, 70))), "-r", "task@2")

@@ -31,7 +31,9 @@ static void add_origin(aggregator *agg, uint32_t thread)
     const path_task task = tasks ? task_holding(tasks, thread, ran.start + 1) : NO_TASK;
     if (!is_task(task) || !(task.traits & TASK_HAS_LINK))
         return;
-    const task_link link = link_of_task(tasks, task, ran.end - 1);
+    task_link link = link_of_task(tasks, task, ran.end - 1);
+    if (ran.start > task.start && link.origin.start > ran.start)
+        link = link_of_task(tasks, task, ran.start);
     thread_tasks *earlier = tasks_behind(agg, &link.origin, ran.end);
     if (!earlier)
         return;
@@ -39,7 +41,9 @@ static void add_origin(aggregator *agg, uint32_t thread)
     const call_frame f = shown_frame(agg, from.frame);
     const str url = url_of_link(tasks, &link);
     const bool has_thread = from.thread != NO_ID;
-    if (link.origin.link != NO_LINK && link.origin.link < LINK_KINDS)
+    /* What was scheduled while a task ran explains none of the work before. */
+    const bool is_later = ran.start > task.start && from.start > ran.start;
+    if (!is_later && link.origin.link != NO_LINK && link.origin.link < LINK_KINDS)
         table_add(agg->out,
                   (cell[]){cell_text(str_of(names_of_links[link.origin.link])),
                            from.start == UNKNOWN ? NULL_CELL : start_cell(agg, from.start),

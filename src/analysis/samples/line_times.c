@@ -31,6 +31,7 @@ void line_times_add(aggregator *agg, const seen_sample *samples, size_t count)
                    (state->shares.items[stack].sampled ||
                     VEC_PUSH(agg->pool, state->touched, stack))) {
             state->shares.items[stack].sampled = true;
+            state->shares.items[stack].samples++;
             state->shares.items[stack].self += sample_weight(s);
         }
     }
@@ -46,6 +47,13 @@ static stack_share *share_of(const aggregator *agg, const line_ticks *ticks)
                : NULL;
 }
 
+/* A tick is a sample, so with clearly fewer of those, a range or a cut has left some out. */
+static bool has_ticks_from_elsewhere(const aggregator *agg, const stack_share *share)
+{
+    return share->lines > 1 && share->samples < share->ticks - share->ticks / 10 &&
+           !trace_has_only_hit_counts(agg->trace);
+}
+
 void line_times_end_thread(aggregator *agg)
 {
     line_times *state = agg->state;
@@ -53,8 +61,10 @@ void line_times_end_thread(aggregator *agg)
     const size_t count = p ? p->tree->ticks.count : 0;
     for (size_t i = 0; i < count; i++) {
         stack_share *share = share_of(agg, &p->tree->ticks.items[i]);
-        if (share)
+        if (share) {
             share->ticks += p->tree->ticks.items[i].ticks;
+            share->lines++;
+        }
     }
     for (size_t i = 0; i < count; i++) {
         const line_ticks *ticks = &p->tree->ticks.items[i];
@@ -71,6 +81,8 @@ void line_times_end_thread(aggregator *agg)
         stack_share *share = &state->shares.items[VEC_LAST(state->touched)];
         if (share->ticks == 0)
             add_time(agg, VEC_LAST(state->touched), 0, 0, share->self);
+        if (has_ticks_from_elsewhere(agg, share))
+            job_warn_at_least(agg->job, WARN_LINES_OF_WHOLE, NO_OFFSET, 1);
         *share = (stack_share){0};
     }
 }

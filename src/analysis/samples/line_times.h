@@ -9,6 +9,7 @@
 typedef struct {
     int64_t self, ticks;
     int64_t ticks_given; /* so far */
+    int64_t samples, lines;
     bool sampled;
 } stack_share;
 

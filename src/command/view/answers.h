@@ -1,4 +1,4 @@
-/* What the files that answer the page share. docs/viewer.md describes the answers. */
+/* What the files that answer the page share. */
 #ifndef COMMAND_VIEW_ANSWERS_H
 #define COMMAND_VIEW_ANSWERS_H
 

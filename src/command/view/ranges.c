@@ -93,17 +93,6 @@ bool answer_events(page_request *r)
 
 /* The rows of commands */
 
-/* `members` are further ones, each led by a comma. */
-static bool answer_with_rows(page_request *r, table *rows, const char *members)
-{
-    json_answer *a = rows ? answer_begin(r->pool) : NULL;
-    if (!a)
-        return false;
-    put_data_table(&a->writer, "rows", rows);
-    put(&a->writer.json, members);
-    return answer_end(a, r);
-}
-
 /* For a query that may well match nothing. NULL then, and on failure. */
 static table *rows_if_any(page_request *r, query *q)
 {
@@ -112,29 +101,42 @@ static table *rows_if_any(page_request *r, query *q)
     return q && !job_failed(&q->job) ? q->result.rows : NULL;
 }
 
-bool answer_path(page_request *r)
+/* Only a browser records links. Bazel works out a path of its own, of which the range has a part.
+ */
+static bool put_path(const view_visit *own, const query *q, view *v, const file_answers *answered)
 {
-    const char *spec = r->values[PARAMETER_RANGE];
-    query *q = request_query(r, &list_command, request_entry(r), spec);
-    if (!q)
+    live_part *part = begin_part(own, q, v, answered);
+    if (!part)
         return false;
-    q->options.by = list_path.name;
-    q->options.rows = MOST_STEPS;
+    const bool is_bazels = v->trace->producer == PRODUCER_BAZEL;
+    const bool has_path = v->range_text && (is_bazels || v->trace->has_timeline);
+    view asked = *v;
+    asked.range_text = is_bazels ? NULL : v->range_text;
     column columns[STEP_COLUMNS];
     memcpy(columns, list_path.columns, sizeof columns);
     columns[STEP_PATH] = (column){"chart", COLUMN_INTEGER};
-    table *out = table_create(r->job, columns, STEP_COLUMNS, NULL);
-    const bool has_path = spec && *spec && r->served->open.trace->producer != PRODUCER_NINJA;
-    table *steps = has_path && request_run(r, q) ? q->result.rows : NULL;
+    table *out = table_give(table_create(v->job, columns, STEP_COLUMNS, NULL), part->maker.pool);
+    table *steps =
+        has_path ? ask(&asked, part->maker.pool, question_for(&part->maker, &list_path, MOST_STEPS))
+                 : NULL;
     table_cursor c = steps && out ? table_open(steps) : (table_cursor){0};
     for (const cell *step; (step = table_next(&c));) {
         cell row[STEP_COLUMNS];
         memcpy(row, step, sizeof row);
-        row[STEP_PATH] = cell_number(
-            chart_of_thread(r->served, text_of(step[STEP_PID]), text_of(step[STEP_TID])));
+        row[STEP_PATH] = cell_number(chart_of_thread(own->request->served, text_of(step[STEP_PID]),
+                                                     text_of(step[STEP_TID])));
         table_add(out, row);
     }
-    return !job_failed(r->job) && answer_with_rows(r, out, "");
+    if (job_failed(v->job))
+        return false;
+    put_data_table(&part->answer->writer, "rows", out);
+    return answer_end(part->answer, own->request);
+}
+
+bool answer_path(page_request *r)
+{
+    view_visit visit = {list_path.needs, put_path, r};
+    return request_visit(request_entry(r), r->values[PARAMETER_RANGE], &visit);
 }
 
 static bool has_key(call_frame frame, const char *key, pool *p)
@@ -164,6 +166,16 @@ static bool copy_lines_of_function(page_request *r, const result *annotated, tab
     return may_be_stale;
 }
 
+static bool has_warning(const result *of, warning_kind kind)
+{
+    bool found = false;
+    const int code = table_column(of->warnings, "code");
+    table_cursor c = table_open(of->warnings);
+    for (const cell *row; (row = table_next(&c));)
+        found |= str_is(text_of(row[code]), warning_describe(kind)->code);
+    return found;
+}
+
 bool answer_annotate(page_request *r)
 {
     const char *name = r->values[PARAMETER_FUNCTION];
@@ -175,7 +187,16 @@ bool answer_annotate(page_request *r)
     table *lines = rows_if_any(r, q),
           *out = table_create(r->job, annotate_columns, ANNOTATE_COLUMNS, NULL);
     const bool may_be_stale = lines && out && copy_lines_of_function(r, &q->result, out);
-    return !job_failed(r->job) && answer_with_rows(r, out, may_be_stale ? ",\"stale\":true" : "");
+    json_answer *a = job_failed(r->job) ? NULL : answer_begin(r->pool);
+    if (!a)
+        return false;
+    put_data_table(&a->writer, "rows", out);
+    put(&a->writer.json, may_be_stale ? ",\"stale\":true" : "");
+    put(&a->writer.json, lines && has_warning(&q->result, WARN_LINES_OF_WHOLE)
+                             ? ",\"note\":\"A profile counts lines only over its whole run, so a "
+                               "line may have time here that it took outside this range.\""
+                             : "");
+    return answer_end(a, r);
 }
 
 static bool pass_to_request(void *r, str bytes)
@@ -185,7 +206,12 @@ static bool pass_to_request(void *r, str bytes)
 
 bool answer_cut(page_request *r)
 {
-    query *q = request_query(r, &cut_command, request_entry(r), r->values[PARAMETER_RANGE]);
+    const served_lane *entry = request_entry(r);
+    const bool is_track = entry && entry->is_track;
+    query *q = request_query(r, &cut_command, is_track ? NULL : entry, r->values[PARAMETER_RANGE]);
+    /* As in the command that the page shows, a track comes with all that ran beside it. */
+    if (q && is_track)
+        q->options.selectors = (selectors){0};
     output *out = q ? POOL_NEW(r->pool, output) : NULL;
     if (!out)
         return false;
