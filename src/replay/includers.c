@@ -2,17 +2,6 @@
 
 #include "trace/args.h"
 
-str source_of_trace(const trace *t)
-{
-    if (t->compiled.len)
-        return t->compiled;
-    const str path = str_of(t->path);
-    const char *slash = str_find_last(path, "/");
-    const str name = slash ? str_between(slash + 1, str_end(path)) : path;
-    const char *extension = str_find_last(name, ".json");
-    return extension ? str_between(name.ptr, extension) : name;
-}
-
 includer_finder includer_finder_of(const aggregator *agg)
 {
     return (includer_finder){agg, NO_ID, .slices.pool = agg->pool, .names.pool = agg->pool};
@@ -60,5 +49,5 @@ str includer_of(includer_finder *f, const slice *s)
     for (size_t i = f->open.count; i-- > 0; names.len = f->open.items[i].name_at)
         if (f->open.items[i].end >= s->end)
             return str_from(names, f->open.items[i].name_at);
-    return source_of_trace(f->agg->trace);
+    return trace_source(f->agg->trace);
 }

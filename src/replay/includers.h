@@ -7,9 +7,6 @@
 /* The arg in which a Source slice names its header. */
 #define HEADER_ARG "detail"
 
-/* The file that was compiled. clang does not always say, and names its trace after that. */
-str source_of_trace(const trace *t);
-
 typedef struct {
     int64_t end;
     size_t name_at; /* in `names` */

@@ -46,7 +46,7 @@ static bool take_part(row_namer *n, size_t index, const slice *whole)
         text = trace_process_of(t, thread)->name;
         return buffer_add_str(&n->part, text.len ? text : trace_pid(t, thread));
     case KEY_SOURCE:
-        return t->producer == PRODUCER_CLANG && buffer_add_str(&n->part, source_of_trace(t));
+        return t->producer == PRODUCER_CLANG && buffer_add_str(&n->part, trace_source(t));
     case KEY_INCLUDER:
         return t->producer == PRODUCER_CLANG &&
                buffer_add_str(&n->part,
