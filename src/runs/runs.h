@@ -1,5 +1,5 @@
 /* Groups files into runs, as --runs says, and gives a command the answers about each whole run.
- * docs/ci.md has the rules. */
+ * docs/runs-and-noise.md has the rules. */
 #ifndef RUNS_RUNS_H
 #define RUNS_RUNS_H
 

@@ -7,7 +7,7 @@ import unittest
 
 from support import COMMAND, ROOT, TestCase, hotspan, rows
 
-RECIPE = (ROOT / "docs/producers.md").read_text().partition("## A gate on build time")[2]
+RECIPE = (ROOT / "docs/builds.md").read_text().partition("## A gate on build time")[2]
 BUILD, COMPARE = re.findall(r"(?ms)^```sh\n(.*?)^```", RECIPE)[:2]
 BUDGET = re.search(r"(?ms)^```text\n(.*?)^```", RECIPE)[1]
 PROJECT = """cmake_minimum_required(VERSION 3.16)

@@ -1,5 +1,5 @@
 /* Finds the steps of the last build among the lines of Ninja's log, which holds many builds and
- * marks none. docs/producers.md has the rules. The lines wait in a spool, so any number of them
+ * marks none. docs/builds.md has the rules. The lines wait in a spool, so any number of them
  * takes bounded memory. */
 #ifndef FORMAT_NINJA_LAST_BUILD_H
 #define FORMAT_NINJA_LAST_BUILD_H
