@@ -65,6 +65,7 @@ struct plan {
     need_set needs;
     unsigned features;
     bool (*visit)(const plan *asked, view *v, file_answers *answered);
+    bool explains_no_rows;          /* in any format; see rows_elsewhere.h */
     bool ignores_warnings_of_visit; /* it only replays what the questions have warned of */
     bool visit_takes_steps;    /* so it gets a log beside traces too, and must take only those */
     bool visit_begins_writing; /* it calls begin_writing(); else that is done before it */
