@@ -148,7 +148,10 @@ static bool answer(const plan *asked, view *v, file_answers *out, pool *kept)
         pool *for_range = pool_create(v->job, "occurrences of the range");
         if (!job_failed(v->job) &&
             answer_together(asked, v, for_range, own + first, out->answers + first, end - first) &&
-            first == 0 && !asked->writes_index && plan_found_nothing(asked, out))
+            first == 0 && !asked->writes_index &&
+            (asked->explains_no_rows
+                 ? is_only_file(&asked->query->options, out->path) && !out->answers[0]->offered
+                 : plan_found_nothing(asked, out)))
             out->rows_elsewhere = find_rows_elsewhere(asked, v, out, kept);
         pool_destroy(for_range);
     }

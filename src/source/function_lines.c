@@ -56,7 +56,7 @@ static bool next_line(text_window *w, text_line *line)
 }
 
 typedef struct {
-    bool starts_with_parenthesis;
+    int first_byte; /* 0 if its line is shorter */
     uint64_t indent;
     uint32_t last_line; /* 0 unless the function is in the text */
 } function_extent;
@@ -81,8 +81,7 @@ static uint64_t look_at_starts(line_finder *f, const text_line *line, size_t fir
         if ((byte & 0xC0) == 0x80)
             continue;
         for (; first < end && f->functions[first].column <= column; first++)
-            f->extents[first].starts_with_parenthesis =
-                f->functions[first].column == column && byte == '(';
+            f->extents[first].first_byte = f->functions[first].column == column ? byte : 0;
         if (previous == '=' && byte == '>')
             last_arrow = column - 1;
         previous = byte;
@@ -101,7 +100,7 @@ static size_t open_functions_at(line_finder *f, const text_line *line, size_t fi
     for (size_t i = first; i < end; i++) {
         const function_start *function = &f->functions[i];
         const bool fits = function->is_whole_text || !function->must_fit ||
-                          f->extents[i].starts_with_parenthesis ||
+                          f->extents[i].first_byte == '(' ||
                           (last_arrow && last_arrow >= function->column);
         if (function->line == line->number && fits && VEC_PUSH(f->pool, f->open, i))
             f->extents[i] = (function_extent){.indent = line->indent, .last_line = line->number};
@@ -172,21 +171,46 @@ static void visit_extents(line_finder *f, line_visitor *visit, void *state)
     }
 }
 
-void visit_function_lines(const stored_text *text, const function_start *functions, size_t count,
-                          line_visitor *visit, void *state)
+/* `lines` is room that lasts as long as the finder. Destroy its pool in any case. */
+static bool find_functions(line_finder *f, stored_text *lines, const stored_text *text,
+                           const function_start *functions, size_t count)
 {
     char room[3];
     const str head = text_read(text, 0, room, sizeof room);
-    const stored_text lines = text_from(*text, head.len - without_byte_order_mark(head).len);
+    *lines = text_from(*text, head.len - without_byte_order_mark(head).len);
     pool *p = pool_create(text->job, "functions");
-    line_finder f = {p,
-                     {&lines, pool_resize(p, NULL, READ_BYTES)},
-                     functions,
-                     POOL_ARRAY(p, function_extent, count),
-                     count};
-    if (f.window.bytes && f.extents) {
-        find_extents(&f);
+    *f = (line_finder){p,
+                       {lines, pool_resize(p, NULL, READ_BYTES)},
+                       functions,
+                       POOL_ARRAY(p, function_extent, count),
+                       count};
+    if (!f->window.bytes || !f->extents)
+        return false;
+    find_extents(f);
+    return true;
+}
+
+void visit_function_lines(const stored_text *text, const function_start *functions, size_t count,
+                          line_visitor *visit, void *state)
+{
+    line_finder f;
+    stored_text lines;
+    if (find_functions(&f, &lines, text, functions, count))
         visit_extents(&f, visit, state);
-    }
-    pool_destroy(p);
+    pool_destroy(f.pool);
+}
+
+/* V8 puts a constructor that was not written at `class`, and an arrow function at its `async`,
+ * which may be lines away from the arrow. */
+bool text_lacks_a_function(const stored_text *text, const function_start *functions, size_t count)
+{
+    line_finder f;
+    stored_text lines;
+    bool lacks = false;
+    const bool is_read = find_functions(&f, &lines, text, functions, count);
+    for (size_t i = 0; is_read && i < count; i++)
+        lacks |= !f.extents[i].last_line && f.extents[i].first_byte != 'c' &&
+                 f.extents[i].first_byte != 'a';
+    pool_destroy(f.pool);
+    return lacks;
 }

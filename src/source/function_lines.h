@@ -23,4 +23,8 @@ typedef void line_visitor(void *state, uint32_t id, uint32_t line, str text);
 void visit_function_lines(const stored_text *text, const function_start *functions, size_t count,
                           line_visitor *visit, void *state);
 
+/* Whether one of them is surely not where it should be, so that the text is not the one that ran.
+ */
+bool text_lacks_a_function(const stored_text *text, const function_start *functions, size_t count);
+
 #endif

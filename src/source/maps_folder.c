@@ -124,5 +124,5 @@ bool maps_folder_open(maps_folder *f, str url, const char *suffix, pool *owner, 
     if (fd < 0 || !file_close_with(owner, fd) || !text_of_file(owner, fd, search.found.size, out))
         return false;
     out->modified_ns = search.found.modified_ns;
-    return true;
+    return (out->path = pool_copy(owner, buffer_str(&f->opened))) != NULL;
 }

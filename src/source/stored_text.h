@@ -16,7 +16,10 @@ typedef struct {
     text_piece part; /* of the store or the file; or of the pieces, joined */
     const text_piece *pieces;
     size_t piece_count;
-    int64_t modified_ns; /* of a file under --maps; else 0 */
+
+    /* Of a file under --maps; else NULL. */
+    const char *path;
+    int64_t modified_ns;
 } stored_text;
 
 static inline stored_text text_in_store(job *j, const store *s, text_piece part)

@@ -4,7 +4,7 @@ import io
 import os
 import shlex
 
-from page import ZERO, picked
+from page import ZERO, page, picked, samples, task
 from scripts import SCRIPT, SOURCE, data_url, function, mappings, profile_of, script_events, trace_of
 from support import TestCase, hotspan, profile, result, rows
 
@@ -66,19 +66,29 @@ class Rows(AnnotateCase):
                                  ["lines_of_whole_run"] * is_said, words)
 
     def test_a_file_that_may_have_been_edited_is_told(self):
-        def caution(text, ticks, age):
-            question = self.question(profile_of((TOTAL, ticks)), text)
+        def caution(text, ticks, age, *others):
+            question = self.question(profile_of((TOTAL, ticks), *((other, {1: 1}) for other in others)), text)
             then = question[0].stat().st_mtime - age
             os.utime(self.folder / "site/js/app.js", (then, then))
             shown = hotspan("annotate", "total", *question).stdout
-            self.assertEqual("Caution" in shown, ", but " in shown)
-            return shown.partition(", but the file ")[2].partition("\n")[0]
+            self.assertEqual("Caution" in shown, ", which is " in shown)
+            self.assertIn(f"of all, from {self.folder}/site/js/app.js", shown)
+            return shown.partition(", which is ")[2].partition("\n")[0]
 
-        self.assertEqual(caution(TEXT, {8: 2}, 5), "")
-        self.assertEqual(caution(TEXT, {8: 2}, -5), "is newer than the recording")
-        self.assertEqual(caution(TEXT, {7: 2}, 5), "has changed")
-        self.assertEqual(caution(TEXT.replace("total(\n  items\n)", "total(items)"), {4: 2}, 5), "")
-        self.assertEqual(caution(TEXT.replace("total(\n  items\n)", "other(items)"), {4: 2}, 5), "has changed")
+        other, short = "not the version that ran", TEXT.replace("total(\n  items\n)", "total(items)")
+        made_up = function("Cart", 12, 1), function("<instance_members_initializer>", 12, 12)
+        self.assertEqual(caution(TEXT, {8: 2}, 5, TAX, ADD, TOP_LEVEL, *made_up), "")
+        self.assertEqual(caution(TEXT, {8: 2}, -5), "newer than the recording")
+        self.assertEqual(caution(TEXT, {7: 2}, 5), other)
+        self.assertEqual(caution(short, {4: 2}, 5), "")
+        self.assertEqual(caution(short, {4: 2}, 5, ADD), other)
+        self.assertEqual(caution(short.replace("total(", "other("), {4: 2}, 5), other)
+
+    def test_no_match_names_another_thread_or_the_nearest_names(self):
+        trace = self.write("trace", page(task(0, 9), samples(profile([[TOTAL]] * 3)), task(0, 9, tid=2),
+                                         samples(profile([[TAX]] * 3), tid=2)))
+        self.assertIn("has some: pass -t 1:2", hotspan("annotate", "^tax$", trace, "-f", "json", status=2).stderr)
+        self.assertIn("nearest: total", hotspan("annotate", "^totl$", trace, status=2).stderr)
 
     def test_lines_of_inlined_code_and_samples_without_one_are_unplaced(self):
         places = [(TOTAL, line, 3) for line in (8, 8, 1, 15, 0)]

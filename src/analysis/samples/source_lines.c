@@ -1,5 +1,7 @@
 #include "analysis/samples/source_lines.h"
 
+#include <stdlib.h>
+
 #include "analysis/samples/line_times.h"
 #include "base/file.h"
 #include "base/sort.h"
@@ -14,7 +16,8 @@ static const column columns[] = {
     [SOURCE_LINE_NUMBER] = {"line", COLUMN_INTEGER, MERGE_KEY},
     [SOURCE_LINE_SELF] = {"self_us", COLUMN_TIME, MERGE_SUM, ROLE_SELF},
     [SOURCE_LINE_TEXT] = {"text", COLUMN_TEXT},
-    [SOURCE_LINE_ORIGIN] = {"origin", COLUMN_INTEGER},
+    [SOURCE_LINE_DOUBT] = {"doubt", COLUMN_INTEGER},
+    [SOURCE_LINE_FILE] = {"file", COLUMN_TEXT},
 };
 
 /* What a position stands for. */
@@ -31,7 +34,10 @@ typedef struct {
     VEC(position_use) uses;  /* by position */
     VEC(uint32_t) functions; /* their positions */
     id_map function_of_frame;
-    text_origin origin; /* of the text that is being read */
+
+    /* Of the text that is being read. */
+    text_doubt doubt;
+    str file;
 } annotator;
 
 enum { NOT_WANTED = NO_ID - 1 };
@@ -100,7 +106,7 @@ static void add_row(const annotator *a, uint32_t function, int64_t line, int64_t
     table_add(a->agg->out,
               (cell[]){cell_text(shown.name), cell_text(shown.url), cell_position(shown.line),
                        cell_position(shown.column), cell_number(line), cell_number(time),
-                       cell_text(text), cell_number(a->origin)});
+                       cell_text(text), cell_number(a->doubt), cell_text(a->file)});
 }
 
 static void add_times(const annotator *a)
@@ -148,13 +154,45 @@ static void add_source_line(void *a, uint32_t function, uint32_t line, str text)
     add_row(a, function, line, UNKNOWN, text);
 }
 
-static text_origin origin_of(const trace *t, const stored_text *text)
+static int compare_starts(const void *left, const void *right)
+{
+    const function_start *x = left, *y = right;
+    return x->line != y->line ? ORDER_OF(x->line, y->line) : ORDER_OF(x->column, y->column);
+}
+
+/* An edit moves the functions below it, so all that were sampled in the script are witnesses. Those
+ * that V8 makes up, such as <static_initializer>, are not. */
+static bool is_other_version(const trace *t, pool *p, str url, const stored_text *text)
+{
+    VEC(function_start) all = {0};
+    for (uint32_t id = 0; id < t->frame_uses.count; id++) {
+        const call_frame own = trace_frame(t, id);
+        if (t->frame_uses.items[id] && own.line && own.column && (own.line > 1 || own.column > 1) &&
+            str_equal(own.url, url) && !str_starts(own.name, "<") &&
+            !VEC_PUSH(p, all, (function_start){own.line, own.column, .must_fit = true}))
+            return false;
+    }
+    if (all.count == 0)
+        return false;
+    qsort(all.items, all.count, sizeof *all.items, compare_starts);
+    return text_lacks_a_function(text, all.items, all.count);
+}
+
+/* A checkout or a copy writes the two in any order. */
+#define COPIED_TOGETHER (2 * SECOND)
+
+static text_doubt doubt_about(const trace *t, pool *p, const script_position *function,
+                              const stored_text *text)
 {
     file_status recording;
-    const bool is_newer = file_status_of(t->path, &recording) &&
-                          recording.type == FILE_IS_REGULAR &&
-                          text->modified_ns > recording.modified_ns;
-    return !text->modified_ns ? TEXT_AS_RECORDED : is_newer ? TEXT_OF_NEWER_FILE : TEXT_OF_FILE;
+    if (!text->path)
+        return TEXT_SEEMS_RIGHT;
+    if (!function->mapped && is_other_version(t, p, function->generated.url, text))
+        return TEXT_OF_OTHER_VERSION;
+    return file_status_of(t->path, &recording) && recording.type == FILE_IS_REGULAR &&
+                   text->modified_ns - COPIED_TOGETHER > recording.modified_ns
+               ? TEXT_OF_NEWER_FILE
+               : TEXT_SEEMS_RIGHT;
 }
 
 static void add_source_of(annotator *a, const uint32_t *functions, size_t count)
@@ -165,7 +203,8 @@ static void add_source_of(annotator *a, const uint32_t *functions, size_t count)
     if (starts && source_finder_text(a->finder, &a->positions.items[functions[0]], p, &text)) {
         for (size_t i = 0; i < count; i++)
             starts[i] = start_of(a, functions[i]);
-        a->origin = origin_of(a->agg->trace, &text);
+        a->doubt = doubt_about(a->agg->trace, p, &a->positions.items[functions[0]], &text);
+        a->file = text.path ? str_of(text.path) : (str){0};
         visit_function_lines(&text, starts, count, add_source_line, a);
     }
     pool_destroy(p);

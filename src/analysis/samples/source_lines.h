@@ -15,10 +15,11 @@ enum {
     SOURCE_LINE_NUMBER,
     SOURCE_LINE_SELF,
     SOURCE_LINE_TEXT,
-    SOURCE_LINE_ORIGIN, /* a text_origin */
+    SOURCE_LINE_DOUBT, /* a text_doubt */
+    SOURCE_LINE_FILE,  /* under --maps, if the source is from there */
 };
 
-typedef enum { TEXT_AS_RECORDED, TEXT_OF_FILE, TEXT_OF_NEWER_FILE } text_origin;
+typedef enum { TEXT_SEEMS_RIGHT, TEXT_OF_NEWER_FILE, TEXT_OF_OTHER_VERSION } text_doubt;
 
 /* In place of that null: the sample has no column, and its generated line comes from several. */
 enum { ON_MIXED_LINE = 0 };

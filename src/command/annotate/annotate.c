@@ -2,10 +2,14 @@
  * lane for each function, since the order of the functions is known only after the last file. */
 #include "command/annotate/annotate.h"
 
+#include "analysis/registry.h"
 #include "analysis/samples/source_lines.h"
+#include "base/nearest.h"
 #include "base/sort.h"
 #include "command/commands.h"
 #include "query/answer_file.h"
+
+enum { NAMES_TO_SUGGEST_FROM = 1000 };
 
 const column annotate_columns[ANNOTATE_COLUMNS] = {
     [ANNOTATE_NAME] = {"name", COLUMN_TEXT, MERGE_KEY, ROLE_NAME},
@@ -24,6 +28,7 @@ typedef struct {
     uint64_t records;
     bool had_samples;
     int64_t whole;
+    nearest names; /* of the functions that there are */
 
     /* time: the line, or 0; dur: 1 for a line of source, so that it comes before its times; value:
      * the time; label: whether the blob is a text. */
@@ -41,8 +46,10 @@ static bool keep_row(annotating *s, const table *t, const cell *row)
     const str text = row[SOURCE_LINE_TEXT].text;
     function->frame = frame_from_key(dict_get(&s->frames, id));
     function->has_source |= is_source;
-    function->is_from_file |= row[SOURCE_LINE_ORIGIN].number != TEXT_AS_RECORDED;
-    function->is_newer |= row[SOURCE_LINE_ORIGIN].number == TEXT_OF_NEWER_FILE;
+    if (!function->file && row[SOURCE_LINE_FILE].text.ptr)
+        function->file = pool_copy(s->frames.pool, row[SOURCE_LINE_FILE].text);
+    function->is_newer |= row[SOURCE_LINE_DOUBT].number == TEXT_OF_NEWER_FILE;
+    function->does_not_fit |= row[SOURCE_LINE_DOUBT].number == TEXT_OF_OTHER_VERSION;
     function->self = sum_capped(function->self, self);
     if (row[SOURCE_LINE_NUMBER].number == ON_MIXED_LINE)
         function->on_mixed_lines = sum_capped(function->on_mixed_lines, self);
@@ -67,6 +74,11 @@ static bool gather(const plan *asked, const file_answers *answered)
     for (const cell *row; ok && (row = table_next(&c));)
         ok = keep_row(s, rows, row);
     table_close(&c);
+    table *heaviest = answered->answers[1];
+    c = s->functions.count ? (table_cursor){0} : table_open(heaviest);
+    for (const cell *row; (row = table_next(&c));)
+        if (role_text(heaviest, row, ROLE_URL).len && role_number(heaviest, row, ROLE_SELF) > 0)
+            nearest_offer(&s->names, role_text(heaviest, row, ROLE_NAME));
     return ok;
 }
 
@@ -117,7 +129,7 @@ static void add_rows_of(annotating *s, uint32_t id, table *t)
             function->unplaced = sum_capped(function->unplaced, self);
             continue;
         }
-        if (function->is_from_file && first.label)
+        if (function->file && first.label)
             function->does_not_fit |=
                 function->rows ? self && holds_no_code(buffer_str(&text))
                                : declares_another(buffer_str(&text), function->frame.name);
@@ -163,16 +175,23 @@ static bool add_rows(annotating *s, table *t, annotation *shown)
     return !job_failed(&q->job);
 }
 
-static bool fail_without_match(const annotating *s, const char *regex)
+static bool fail_without_match(annotating *s, const char *regex)
 {
     job *j = &s->query->job;
     if (!s->had_samples)
         return job_fail(j, FAIL_NO_MATCH, "annotate: there are no samples; they need %s",
                         source_lines.recorded_by);
+    const char *elsewhere = s->query->result.rows_elsewhere;
     return job_fail(j, FAIL_NO_MATCH,
-                    "annotate: no function with self time and a URL matches '%.200s' (top lists "
-                    "the functions)",
-                    regex);
+                    "annotate: no function with self time and a URL matches '%.200s'%s%s", regex,
+                    elsewhere ? ". " : nearest_phrase(&s->names),
+                    elsewhere ? elsewhere : " (top lists the functions)");
+}
+
+static str without_anchors(str regex)
+{
+    regex = str_from(regex, str_starts(regex, "^"));
+    return str_first(regex, regex.len - str_ends(regex, "$"));
 }
 
 static bool run_annotate(query *q)
@@ -185,14 +204,18 @@ static bool run_annotate(query *q)
     pool *p = pool_create(&q->job, "functions");
     annotating *s = POOL_NEW(p, annotating);
     annotation *shown = POOL_NEW(q->pool, annotation);
-    question asked = {&source_lines, &o->analysis,
-                      .argument = pattern_compile(q->pool, str_of(o->by), "annotate")};
-    if (job_failed(&q->job) || !s || !shown || !query_single_range(q, &asked.range))
+    question asked[] = {{&source_lines, &o->analysis,
+                         .argument = pattern_compile(q->pool, str_of(o->by), "annotate")},
+                        {&top_functions, &o->analysis, .choice = analysis_order(&top_functions)}};
+    if (job_failed(&q->job) || !s || !shown || !query_single_range(q, &asked[0].range))
         return false;
-    *s = (annotating){q, .frames.pool = p, .cursor.pool = p};
+    asked[1].range = asked[0].range;
+    asked[1].choice.limit = NAMES_TO_SUGGEST_FROM;
+    *s = (annotating){q, .frames.pool = p, .cursor.pool = p,
+                      .names.wanted = without_anchors(str_of(o->by))};
     spool_init(&s->lines, p, q->resources.tuning.table_bytes);
-    if (!plan_run_on_inputs(
-            &(plan){q, &asked, 1, .adds_files_up = true, .gather = gather, .state = s}))
+    if (!plan_run_on_inputs(&(plan){q, asked, COUNT_OF(asked), .adds_files_up = true,
+                                    .explains_no_rows = true, .gather = gather, .state = s}))
         return false;
     if (s->functions.count == 0)
         return fail_without_match(s, o->by);

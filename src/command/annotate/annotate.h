@@ -22,8 +22,9 @@ typedef struct {
     int64_t self, unplaced;
     int64_t on_mixed_lines; /* the part of that for which a column was missing */
     bool has_source;
-    bool is_from_file, is_newer; /* its source is; than the recording */
-    bool does_not_fit;           /* the function's name or its times do not suit that file */
+    const char *file;  /* under --maps, if its source is from there */
+    bool is_newer;     /* than the recording */
+    bool does_not_fit; /* the script's functions or their times do not suit that file */
     uint64_t rows;
     VEC(uint32_t) landmarks; /* in order: its first line, those with time, and its last */
 } annotated_function;

@@ -145,15 +145,25 @@ static str location_of_function(listing *l)
     return buffer_str(&l->text);
 }
 
-static void put_time_of_function(listing *l)
+static void put_plain_name(output *out, str name)
+{
+    put_styled(out, DIM, name, WIDEST_TEXT);
+}
+
+static void put_time_of_function(listing *l, void (*put_name)(output *out, str name))
 {
     const annotated_function *function = l->function;
-    putf(l->out, "self %s, %s of all%s\n", amount_text(l, function->self),
-         format_percent(function->self, l->result->rows->whole).text,
-         !function->has_source    ? ", no source"
-         : function->does_not_fit ? ", but the file has changed"
-         : function->is_newer     ? ", but the file is newer than the recording"
-                                  : "");
+    putf(l->out, "self %s, %s of all", amount_text(l, function->self),
+         format_percent(function->self, l->result->rows->whole).text);
+    if (function->file) {
+        const str file = str_of(function->file);
+        put(l->out, ", from ");
+        put_name(l->out, str_from(file, str_starts(file, "./") ? 2 : 0));
+    }
+    put(l->out, !function->has_source    ? ", no source\n"
+                : function->does_not_fit ? ", which is not the version that ran\n"
+                : function->is_newer     ? ", which is newer than the recording\n"
+                                         : "\n");
 }
 
 static void put_note(listing *l, const char *text)
@@ -178,7 +188,7 @@ static void put_notes(listing *l)
     }
     if (may_be_stale)
         put_note(l, "Caution: in a file that was edited since it ran, times stand beside the wrong "
-                    "lines. Record again.");
+                    "lines.");
     if (lacks_source)
         put_note(l, all->has_maps_folder
                         ? "No source: the file is not under --maps, or has changed since it ran."
@@ -215,7 +225,7 @@ void put_annotation_text(output *out, const result *r)
         put(out, "  ");
         put_styled(out, CYAN, location_of_function(&l), WIDEST_TEXT);
         put(out, "  ");
-        put_time_of_function(&l);
+        put_time_of_function(&l, put_plain_name);
         put_lines(&l);
     }
     table_close(&l.rows);
@@ -241,7 +251,7 @@ void put_annotation_markdown(output *out, const result *r)
         put(out, "\n\n");
         put_markdown_code(out, markdown_shortened(&shortened, r, location_of_function(&l)));
         put(out, ": ");
-        put_time_of_function(&l);
+        put_time_of_function(&l, put_markdown_code);
         if ((l.is_cut_short = l.most_bytes && out->text.len > l.most_bytes)) {
             out->text.len = start;
             break;
