@@ -83,6 +83,8 @@ static const warning_info kinds[WARNING_KINDS] = {
                           "traces that the last build did not write count too"},
     [WARN_UNEVEN_RUNS] = {LEVEL_WARNING, "uneven_runs",
                           "the runs differ so much that they may not be repeats"},
+    [WARN_NAMED_TWICE] = {LEVEL_WARNING, "named_twice",
+                          "the file is among the inputs more than once, so it may count twice"},
     [WARN_PARTIAL_BUILD] = {LEVEL_WARNING, "partial_build",
                             "only a part of the build was measured"},
     [WARN_MAY_LACK_FREED] = {LEVEL_WARNING, "may_lack_freed",

@@ -308,6 +308,25 @@ bool plan_run(const plan *asked, const input_list *files)
     return ok;
 }
 
+/* A file that could not be looked at has no inode. */
+static bool warn_of_repeats(query *q, const input_list *files)
+{
+    dict seen = {.pool = pool_create(&q->job, "files")};
+    const char *first = NULL;
+    uint64_t count = 0;
+    for (size_t i = 0; seen.pool && i < files->count; i++) {
+        const input_file *file = &files->items[i];
+        const size_t known = dict_count(&seen);
+        const dict_key key = {{(const char *)&file->device, sizeof file->device},
+                              .tag = file->inode};
+        if (file->inode && dict_add(&seen, key) < known && count++ == 0)
+            first = file->path;
+    }
+    pool_destroy(seen.pool);
+    return !job_failed(&q->job) &&
+           (count == 0 || query_warn(q, WARN_NAMED_TWICE, first, NULL, count, NO_OFFSET));
+}
+
 bool query_list_inputs(query *q, size_t skipped, input_list *files)
 {
     const options *o = &q->options;
@@ -318,7 +337,8 @@ bool query_list_inputs(query *q, size_t skipped, input_list *files)
     for (size_t i = skipped; i < o->inputs.count; i++)
         if (!inputs_add(q->pool, files, o->inputs.items[i]))
             return false;
-    return !o->files_from || inputs_add_from(q->pool, files, o->files_from);
+    return (!o->files_from || inputs_add_from(q->pool, files, o->files_from)) &&
+           (files->count < 2 || warn_of_repeats(q, files));
 }
 
 bool plan_run_on_inputs(const plan *asked)

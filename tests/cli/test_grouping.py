@@ -97,7 +97,8 @@ class Summaries(TestCase):
         for inputs in ["saved.json", self.folder / "job"], ["job", "saved.json"], ["saved.json"] * 2:
             found = result("stat", "--runs", "auto", *inputs, cwd=self.folder)
             self.assertEqual(picked(found["rows"], "busy_us"), [(10000,)])
-            self.assertEqual(picked(found["warnings"], "level", "code"), [("note", "counted_once")] * 4)
+            self.assertEqual(picked(found["warnings"], "level", "code"),
+                             [("warning", "named_twice")] * (inputs[0] == inputs[1]) + [("note", "counted_once")] * 4)
 
     def test_one_that_lacks_the_parts_of_the_other_side_is_refused(self):
         older = json.loads((self.folder / "saved.json").read_text())

@@ -146,7 +146,8 @@ class Cuts(TestCase):
         good, bad = self.write("good.json", between(B)), self.write("bad.json", "nonsense")
         got = result("top", good, bad, good, status=3)
         self.assertEqual({row["name"]: row["self_us"] for row in got["rows"]}, {"a": 20, "b": 20, "c": 20})
-        self.assertEqual([(w["level"], w["path"]) for w in got["warnings"]], [("loss", str(bad))])
+        self.assertEqual([(w["level"], w["path"]) for w in got["warnings"]],
+                         [("warning", str(good)), ("loss", str(bad))])
 
 
 MARK = {"hotspan_derived": True}

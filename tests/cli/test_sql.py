@@ -56,6 +56,19 @@ class Sql(TestCase):
         self.assertEqual(values(query, path), [("f", 0, 1), ("g", 1, 2), ("h", 1, 1)])
         self.assertEqual(values(query, "--hide", "^f$", path)[-2:], [("g", 0, 2), ("h", 0, 1)])
 
+    def test_ids_go_on_from_file_to_file(self):
+        profiles = [self.write(f"{name}.cpuprofile", profile([f"main>{name}"] * 2 + ["main"])) for name in "ab"]
+        joined = "SELECT name, count(*) FROM samples JOIN stacks ON id = stack_id GROUP BY 1"
+        self.assertEqual(values(joined, *profiles), [("a", 2), ("b", 2), ("main", 2)])
+        self.assertEqual(values("SELECT DISTINCT stack_id FROM samples", *profiles), [(2,), (1,), (4,), (3,)])
+        traces = self.trace, self.write("u.json", TRACE)
+        self.assertEqual(values("SELECT count(*) FROM slices c JOIN slices p ON p.id = c.parent_id", *traces), [(6,)])
+        self.assertEqual(values("SELECT parent_id FROM slices WHERE name = 'c'", *traces), [(2,), (7,)])
+
+    def test_a_file_that_is_named_twice(self):
+        for again in self.trace, self.folder:
+            self.assertIn("more than once", hotspan("sql", "SELECT 1 FROM slices", self.trace, again).stderr)
+
     def test_selectors(self):
         query = "SELECT name, depth, self_us FROM slices"
         self.assertEqual(values(query, "-r", "60us..70us", self.trace), [("a", 0, 30), ("d", 1, 40)])

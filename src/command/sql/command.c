@@ -87,7 +87,7 @@ const command sql_command = {
         "  stat       the rows of hotspan stat, which a summary has too\n"
         "  list_KIND  the rows of hotspan list KIND, such as list_tasks or list_inputs\n"
         "\n"
-        "Ids are per file, so over several files join on path too. args is JSON text. A column\n"
+        "Ids are unique over all files, but pid and tid are not. args is JSON text. A column\n"
         "whose name ends in _us is shown as a time. Besides SQLite's functions there are\n"
         "percentile(x, p), with p from 0 to 100, median(x) and REGEXP.\n",
     .run = run_sql,

@@ -1,6 +1,7 @@
 #include "command/sql/fill.h"
 
 #include "analysis/build/steps.h"
+#include "analysis/records/records.h"
 #include "command/sql/inserter.h"
 #include "command/sql/scanned_table.h"
 #include "query/answer_file.h"
@@ -13,7 +14,44 @@ typedef struct {
     question *questions;  /* by table */
     int64_t *rows_before; /* by table: how many it had before the file that is being read */
     sql_table *stat;      /* or NULL if it is not used */
+    int64_t stacks_before, last_stack; /* the highest id before this file, and with it */
 } filler;
+
+/* Each file counts its ids from 1. Here they go on from the file before, or a join that forgets the
+ * path would be wrong. */
+typedef struct {
+    row_sink sink, *next;
+    size_t column_count, links[MOST_SQL_COLUMNS], link_count;
+    int64_t before, *highest;
+} id_shifter;
+
+static bool add_shifted(row_sink *rows, const cell *row)
+{
+    const id_shifter *s = (id_shifter *)rows;
+    cell shifted[MOST_SQL_COLUMNS];
+    memcpy(shifted, row, s->column_count * sizeof *row);
+    for (size_t i = 0; i < s->link_count; i++) {
+        cell *id = &shifted[s->links[i]];
+        id->number += cell_is_null(*id) ? 0 : s->before;
+        if (s->highest)
+            *s->highest = max64(*s->highest, id->number);
+    }
+    return s->next->add(s->next, shifted);
+}
+
+static row_sink *with_unique_ids(filler *f, const sql_table *t, row_sink *next, id_shifter *s)
+{
+    const bool is_of_slices = t->analysis == &slice_rows;
+    *s = (id_shifter){{add_shifted, .unread_columns = next->unread_columns},
+                      next,
+                      t->analysis->column_count,
+                      .before = is_of_slices ? t->row_count : f->stacks_before,
+                      .highest = is_of_slices ? NULL : &f->last_stack};
+    for (size_t i = 1; !t->is_list && i < t->column_count; i++)
+        if (sql_table_uses(t, i) && sql_column_is_link(sql_column(t, i)))
+            s->links[s->link_count++] = t->places[i];
+    return s->link_count ? &s->sink : next;
+}
 
 /* The rows of stat are an answer like any other, which a summary has too. */
 static bool needs_trace(const sql_table *t)
@@ -47,22 +85,23 @@ static bool choose_all_threads(view *v, pool *p)
            view_derive(v, v, p, (view_change){.selectors = all});
 }
 
-static void fill_table(const filler *f, view v, size_t index)
+static void fill_table(filler *f, view v, size_t index)
 {
     sql_table *t = &f->schema->tables.items[index];
     pool *p = pool_create(v.job, "rows for SQLite");
     question asked = f->questions[index];
-    asked.sink = !p           ? NULL
-                 : t->scanned ? scanned_table_sink(p, t)
-                              : inserter_create(p, f->schema->database, t);
+    row_sink *rows = !p           ? NULL
+                     : t->scanned ? scanned_table_sink(p, t)
+                                  : inserter_create(p, f->schema->database, t);
+    id_shifter shifter;
+    asked.sink = rows ? with_unique_ids(f, t, rows, &shifter) : NULL;
     const bool lacks_threads = !t->is_list && !t->analysis->all_threads && !v.selection->by_user;
-    if (asked.sink && (!lacks_threads || choose_all_threads(&v, p)) && ask(&v, p, asked) &&
-        !t->scanned)
-        inserter_flush(asked.sink);
+    if (rows && (!lacks_threads || choose_all_threads(&v, p)) && ask(&v, p, asked) && !t->scanned)
+        inserter_flush(rows);
     pool_destroy(p);
 }
 
-static void fill_table_if_possible(const filler *f, view v, size_t index)
+static void fill_table_if_possible(filler *f, view v, size_t index)
 {
     job *outer = v.job, own;
     job_begin_within(&own, outer);
@@ -92,8 +131,9 @@ static void take_back_rows(const filler *f)
 static bool fill_from_file(const plan *asked, view *v, file_answers *answered)
 {
     (void)answered;
-    const filler *f = asked->state;
+    filler *f = asked->state;
     job *j = v->job;
+    f->stacks_before = f->last_stack;
     if (v->trace->facts.format == FORMAT_HEAPPROFILE)
         return job_fail(j, FAIL_USAGE, "a heap profile has no times, so SQL has only its stat");
     for (size_t i = 0; i < f->schema->tables.count; i++)

@@ -117,7 +117,7 @@ bool schema_create_tables(sql_schema *s)
     return ok;
 }
 
-static bool is_link(const column *c)
+bool sql_column_is_link(const column *c)
 {
     return c->type == COLUMN_INTEGER &&
            (strcmp(c->name, "id") == 0 || str_ends(str_of(c->name), "_id"));
@@ -128,7 +128,7 @@ bool schema_create_indexes(sql_schema *s)
 {
     for (const sql_table *t = s->tables.items; t < s->tables.items + COUNT_OF(own_tables); t++)
         for (size_t i = 0; i < t->column_count; i++)
-            if (!t->scanned && sql_table_uses(t, i) && is_link(sql_column(t, i)) &&
+            if (!t->scanned && sql_table_uses(t, i) && sql_column_is_link(sql_column(t, i)) &&
                 !database_execute(s->database, "CREATE INDEX %s_by_%s ON %s (%s, path)", t->name,
                                   sql_column(t, i)->name, t->name, sql_column(t, i)->name))
                 return false;

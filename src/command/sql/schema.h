@@ -43,6 +43,9 @@ static inline bool sql_column_is_real(const column *c)
     return c->type == COLUMN_REAL || unit_of(c)->scale != 1;
 }
 
+/* An id of a slice or a stack. */
+bool sql_column_is_link(const column *c);
+
 static inline bool sql_table_uses(const sql_table *t, size_t index)
 {
     return t->used_columns >> index & 1;
