@@ -85,7 +85,8 @@ static bool add_text_to_index(file_reading *r)
     if (!t)
         return false;
     if (t->facts.format == FORMAT_SUMMARY)
-        return job_fail(j, FAIL_NOT_TRACE, "a summary, which needs no index");
+        return job_fail(j, FAIL_NOT_TRACE,
+                        "a summary, which holds answers but no events; give the recording itself");
     index_add_trace(r->index, t, r->threads);
     trace_destroy(t);
     return !job_failed(j);

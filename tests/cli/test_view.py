@@ -263,6 +263,15 @@ class Ranges(ServedCase):
         self.assertEqual(gzip.decompress(server.fetch(f"{server.root}cut?thread=1&range=0..1s")[1]).decode(),
                          hotspan("cut", "-r", "0..1s", *shlex.split(second["words"])).stdout)
 
+    def test_a_download_is_what_its_command_writes_under_any_selectors(self):
+        trace = self.write("trace", [event(f"{cat}{tid}", start, 5, tid=tid, cat=cat) for tid in (1, 2)
+                                     for start, cat in ((0, "a"), (10, "b"))])
+        for words in ["-t", "1:1", "--cat", "a"], ["-p", "1", "--cat", "a"], ["--cat", "a"], ["-t", "all"]:
+            server = self.serve(trace, *words)
+            for number, entry in enumerate(table(server.data()["threads"])):
+                self.assertEqual(gzip.decompress(server.fetch(f"{server.root}cut?thread={number}")[1]).decode(),
+                                 hotspan("cut", *shlex.split(entry["words"])).stdout, (words, entry))
+
     def test_the_first_range_is_in_the_address_and_narrows_nothing(self):
         server = self.serve(self.write("trace", page(task(0, 60), task(100, 70))), "-r", "task@2")
         self.assertTrue(server.address.endswith("/#range=task%402"), server.address)

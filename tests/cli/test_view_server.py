@@ -187,7 +187,9 @@ class Starting(SmallCase):
         self.assertNotIn(b"new", server.fetch(f"{server.root}bar?chart=0&start=0&dur=100&depth=0")[1])
 
     def test_what_it_cannot_show_is_refused(self):
-        for words, told in (([self.folder], "no folder"), ([self.trace, PANEL], "one file"), (["-"], "-"),
+        hotspan("save", self.trace, "-o", self.folder / "saved")
+        for words, told in (([self.folder / "saved"], "no events"), ([self.folder], "no folder"),
+                            ([self.trace, PANEL], "one file"), (["-"], "-"),
                             ([self.folder / "missing"], "cannot open"), ([self.write("text", "words")], "text"),
                             ([RECORDED / "node-rows.heapprofile"], "no timeline"), ([self.trace, "-n3"], "every row"),
                             ([self.trace, "-o", self.folder / "a.html"], "writes no file"),

@@ -212,6 +212,9 @@ bool answer_cut(page_request *r)
     /* As in the command that the page shows, a track comes with all that ran beside it. */
     if (q && is_track)
         q->options.selectors = (selectors){0};
+    /* Nor has that command the user's selectors, if one of them would add to its -t. */
+    else if (q && entry->thread && r->served->command_line->options.selectors.threads.count)
+        q->options.selectors = (selectors){.threads = q->options.selectors.threads};
     output *out = q ? POOL_NEW(r->pool, output) : NULL;
     if (!out)
         return false;
