@@ -71,7 +71,7 @@ class Writing(PageCase):
 
     def test_refusals_leave_nothing_behind(self):
         summary = self.write("summary.json", hotspan("save", "-o-", self.page).stdout)
-        for words, message in (["-"], "only a file"), ([summary], "needs no index"), \
+        for words, message in (["-"], "only a file"), ([summary], "no events"), \
                               ([self.write("other.json", {"a": 1})], "not a trace"), \
                               ([self.page, "-r1s..2s"], "does not take --range"), \
                               ([self.page, "--no-index"], "does not take --no-index"), \
