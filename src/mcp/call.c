@@ -80,7 +80,7 @@ static bool begin(query *q, call_context *context, const command *c, str argumen
     q->options.index_dir = context->defaults->index_dir;
     q->options.no_index = context->defaults->no_index;
     q->options.output = "-";
-    return tool_take_arguments(q, arguments, context->folders);
+    return tool_take_arguments(q, arguments, &context->folders);
 }
 
 /* Whether it failed, or left a file out, in a way that more memory might mend. */
@@ -127,6 +127,8 @@ static call_end attempt(call_context *context, const command *c, str arguments, 
     query q;
     begin(&q, context, c, arguments);
     const call_end end = run(&q, lender, answer);
+    if (q.job.failure == FAIL_READ)
+        folders_name_recordings(&context->folders, answer);
     query_release(&q);
     return end;
 }

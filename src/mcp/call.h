@@ -2,6 +2,7 @@
 #ifndef MCP_CALL_H
 #define MCP_CALL_H
 
+#include "mcp/folders.h"
 #include "mcp/open_traces.h"
 
 enum { MOST_ANSWER_BYTES = 25000 };
@@ -9,7 +10,7 @@ enum { MOST_ANSWER_BYTES = 25000 };
 /* What the calls of one server share. They run one at a time. */
 typedef struct {
     const options *defaults; /* the server's command line */
-    const char *folders;     /* those that may be read, in words */
+    served_folders folders;
     open_traces traces;
 } call_context;
 

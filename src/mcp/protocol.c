@@ -171,7 +171,7 @@ static bool check_version(buffer *reply, message *m)
 static void add_introduction(buffer *reply, const call_context *context)
 {
     buffer text = {.pool = reply->pool};
-    buffer_printf(&text, "%s%s.", instructions, context->folders);
+    buffer_printf(&text, "%s%s.", instructions, context->folders.in_words);
     buffer_add_str(reply, STR(",\"capabilities\":{\"tools\":{}},\"instructions\":"));
     json_add_string(reply, buffer_str(&text));
 }

@@ -203,40 +203,16 @@ static void work(void *state, size_t index)
     pthread_mutex_unlock(&s->lock);
 }
 
-/* Starting */
-
-/* Gives their real paths, and then NULL. `in_words` lists them. */
-static bool find_folders(query *q, string_list *real_paths, buffer *in_words)
-{
-    const string_list *named = &q->options.inputs;
-    for (size_t i = 0; i < max_size(named->count, 1); i++) {
-        const char *path = named->count ? named->items[i] : ".";
-        path_text real;
-        file_status status;
-        if (!system_real_path(path, &real) || !system_status(path, &status))
-            return job_fail_errno(&q->job, FAIL_READ, "%s: cannot open", path);
-        if (status.type != FILE_IS_FOLDER)
-            return job_fail(&q->job, FAIL_USAGE,
-                            "%s: mcp takes the folders that it may read, and no file", path);
-        const char *copy = pool_copy(q->pool, str_of(real.text));
-        if (!copy || !VEC_PUSH(q->pool, *real_paths, copy) ||
-            !buffer_printf(in_words, "%s%s", i ? " and " : "", copy))
-            return false;
-    }
-    return VEC_PUSH(q->pool, *real_paths, NULL);
-}
-
 bool mcp_serve(query *command_line, int input, int output_fd)
 {
     query *q = command_line;
-    string_list folders = {0};
-    buffer in_words = {.pool = q->pool};
+    served_folders folders;
     server *s = POOL_NEW(q->pool, server);
-    if (!s || !find_folders(q, &folders, &in_words))
+    if (!s || !folders_find(&folders, q))
         return false;
     s->input = input;
     s->output = output_fd;
-    s->calls = (call_context){&q->options, in_words.bytes, {&q->resources}};
+    s->calls = (call_context){&q->options, folders, {&q->resources}};
     resources_init(&s->of_messages);
     s->of_messages.memory_limit = MEMORY_OF_MESSAGES;
     job_init(&s->job, &s->of_messages, NULL);
@@ -246,7 +222,7 @@ bool mcp_serve(query *command_line, int input, int output_fd)
     pthread_cond_init(&s->changed, NULL);
 
     q->resources.is_unwanted = &s->is_unwanted;
-    confine_to(folders.items);
+    confine_to(folders.paths);
     run_on_threads(2, work, s);
     confine_to(NULL);
     q->resources.is_unwanted = NULL;

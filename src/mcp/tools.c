@@ -113,8 +113,13 @@ static void describe(buffer *out, const tool *t, buffer *text)
 {
     const command *c = t->command;
     text->len = 0;
-    buffer_printf(text, "hotspan %s: %s\n\nAs a command line: hotspan %s %s\n%s", c->name,
-                  c->summary, c->name, c->usage, c->examples);
+    buffer_printf(text, "hotspan %s: %s\n\nAs a command line: hotspan %s %s\n", c->name, c->summary,
+                  c->name, c->usage);
+    for (str rest = str_of(c->examples); rest.len;) {
+        const str example = str_split(&rest, '\n');
+        if (!str_find(example, " -o "))
+            buffer_printf(text, "%.*s\n", STR_ARG(example));
+    }
     if (c->more_help)
         buffer_printf(text, "\n%s", c->more_help);
     add_keys_and_kinds(text, c);
@@ -124,7 +129,10 @@ static void describe(buffer *out, const tool *t, buffer *text)
                        "\"inputSchema\":{\"type\":\"object\",\"properties\":{");
     if (t->word)
         add_property(out, t->word, STRING_SCHEMA, t->word_help);
-    add_property(out, "files", STRINGS_SCHEMA, "the paths of traces, profiles or folders of them");
+    add_property(out, "files", STRINGS_SCHEMA,
+                 c == &diff_command
+                     ? "the base and then the new side, each a file or a folder of runs"
+                     : "the paths of traces, profiles or folders of them");
     for (const flag *f = flags; f->name; f++)
         if (is_offered(c, f))
             add_flag(out, f, text);
@@ -149,7 +157,7 @@ void tools_describe(buffer *out)
 typedef struct {
     query *query;
     const tool *tool;
-    const char *folders;
+    const served_folders *folders;
     const char *word;
     buffer scratch;
 } argument_reader;
@@ -161,16 +169,33 @@ static bool refuse_standard_input(const argument_reader *r, const char *path)
            job_fail(&r->query->job, FAIL_USAGE, "mcp cannot read standard input; name a file");
 }
 
-/* The system module would refuse too, but could not say why. */
-static bool check_path(const argument_reader *r, char *path)
+static bool exists(const char *path)
 {
-    job *j = &r->query->job;
+    file_status status;
+    return system_status(path, &status);
+}
+
+/* A client may start the server anywhere. So a relative path that names nothing readable from the
+ * working folder counts from the first served folder that has it. Then it is checked here, since
+ * the system module could not say why it refuses. NULL means that the query has failed. */
+static const char *find_path(const argument_reader *r, char *path)
+{
+    query *q = r->query;
     system_unify_separators(path);
     if (!refuse_standard_input(r, path))
-        return false;
-    return confinement_allows(path) ||
-           job_fail(j, FAIL_USAGE, "%.400s: mcp reads only beneath %s, also where a link leads",
-                    path, r->folders);
+        return NULL;
+    const bool is_relative = path[0] && path[0] != '/' && path[1] != ':';
+    for (const char *const *folder = r->folders->paths; is_relative && *folder && !exists(path);
+         folder++) {
+        const char *within = pool_printf(q->pool, "%s/%s", *folder, path);
+        if (!within || exists(within))
+            return within;
+    }
+    if (confinement_allows(path))
+        return path;
+    job_fail(&q->job, FAIL_READ, "%.400s: %smcp reads only beneath %s, also where a link leads",
+             path, is_relative ? "it names no file that may be read; " : "", r->folders->in_words);
+    return NULL;
 }
 
 /* A listed path that is outside is left out as a loss, as one in a folder is. */
@@ -194,10 +219,10 @@ static bool check_format(query *q, const char *name)
                     "format: '%s' is no format of an answer; the default is text", name);
 }
 
-static bool set_flag(const argument_reader *r, const flag *f, char *value)
+static bool set_flag(const argument_reader *r, const flag *f, char *given)
 {
-    return (!flag_takes_a_path(f) || check_path(r, value)) &&
-           (!is_named(f, "files-from") || check_listed_paths(r, value)) &&
+    const char *value = flag_takes_a_path(f) ? find_path(r, given) : given;
+    return value && (!is_named(f, "files-from") || check_listed_paths(r, value)) &&
            (!is_named(f, "format") || check_format(r->query, value)) &&
            options_set(&r->query->options, f, value);
 }
@@ -215,10 +240,10 @@ static bool take_value(argument_reader *r, json_walk *w, const char *name, const
         return value != NULL;
     if (f)
         return set_flag(r, f, value);
-    if (strcmp(name, "files") == 0)
-        return check_path(r, value) && VEC_PUSH(q->pool, q->options.inputs, value);
-    r->word = value;
-    return r->tool->command != &check_command || check_path(r, value);
+    if (strcmp(name, "files") != 0)
+        return (r->word = r->tool->command == &check_command ? find_path(r, value) : value) != NULL;
+    const char *path = find_path(r, value);
+    return path && VEC_PUSH(q->pool, q->options.inputs, path);
 }
 
 static bool take_argument(argument_reader *r, json_walk *w, const char *name, const flag *f)
@@ -239,9 +264,33 @@ static bool take_argument(argument_reader *r, json_walk *w, const char *name, co
     return true;
 }
 
+/* For the names that an assistant is likely to guess; else NULL. */
+static const char *advice_on(const command *c, const char *name)
+{
+    static const struct {
+        const char *names, *advice;
+        const command *only_for;
+    } guesses[] = {
+        {"base new before after old", "give both sides as 'files': [BASE, NEW]", &diff_command},
+        {"limit count max top", "'rows' says how many rows"},
+        {"file path paths trace profile", "give 'files': an array of paths"},
+        {"output o force color", "it is not offered, since mcp writes no file and no colour"},
+        {"mem temp-dir", "it is a flag of the server, hotspan mcp"},
+    };
+    for (size_t i = 0; i < COUNT_OF(guesses); i++)
+        for (str rest = str_of(guesses[i].names); rest.len;)
+            if (str_is(str_split(&rest, ' '), name) &&
+                (!guesses[i].only_for || guesses[i].only_for == c))
+                return guesses[i].advice;
+    return NULL;
+}
+
 static bool refuse_argument(const argument_reader *r, const char *name)
 {
     const command *c = r->tool->command;
+    if (advice_on(c, name))
+        return job_fail(&r->query->job, FAIL_USAGE, "%s has no argument '%s'; %s", c->name, name,
+                        advice_on(c, name));
     nearest names = {.wanted = str_of(name + strspn(name, "-"))};
     nearest_offer(&names, STR("files"));
     if (r->tool->word)
@@ -273,7 +322,7 @@ static bool place_word(const argument_reader *r)
     return true;
 }
 
-bool tool_take_arguments(query *q, str arguments, const char *folders)
+bool tool_take_arguments(query *q, str arguments, const served_folders *folders)
 {
     argument_reader r = {q, tool_of(q->command), folders, .scratch.pool = q->pool};
     const char *word_name = r.tool->word;

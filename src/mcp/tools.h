@@ -3,7 +3,7 @@
 #ifndef MCP_TOOLS_H
 #define MCP_TOOLS_H
 
-#include "query/query.h"
+#include "mcp/folders.h"
 
 /* NULL if no tool has that name. */
 const command *tool_named(str name);
@@ -12,8 +12,8 @@ const command *tool_named(str name);
 void tools_describe(buffer *out);
 
 /* Sets the options of a query whose command is a tool. `arguments` is a valid, padded JSON object,
- * or empty. `folders` names those that may be read, for messages. */
-bool tool_take_arguments(query *q, str arguments, const char *folders);
+ * or empty. */
+bool tool_take_arguments(query *q, str arguments, const served_folders *folders);
 
 /* How many of its inputs are no traces, as a statement or a budget is not. */
 size_t tool_leading_inputs(const command *c);

@@ -149,6 +149,7 @@ class Tools(Serving):
             self.assertEqual(set(schema["properties"]) - set(schema["required"]),
                              flags - {"output", "force", "temp-dir", "mem", "color", "help", "version"})
             self.assertEqual(tool["description"].splitlines()[0], said.splitlines()[0])
+            self.assertNotIn(" -o ", tool["description"])
             self.assertIs(tool["annotations"]["readOnlyHint"], True)
 
     def test_each_answers_as_its_command_does(self):
@@ -182,10 +183,12 @@ class Tools(Serving):
 
     def test_arguments_that_no_command_line_has(self):
         for arguments, cause in [({"rnge": "x"}, "nearest: range"), ({"r": "x"}, "did you mean 'range'"),
-                                 ({"output": "x"}, "no argument 'output'"), ({"format": "html"}, "no format"),
+                                 ({"output": "x"}, "not offered"), ({"limit": 3}, "'rows'"),
+                                 ({"format": "html"}, "no format"),
                                  ({"by": ["a"]}, "a single value"), ({"files": [{}]}, "an array of strings"),
                                  ({"files": []}, "needs 'files'"), ({"files": ["t.json\0x"]}, "NUL")]:
             self.assertIn(cause, self.call("top", fails=True, **{"files": ["t.json"], **arguments}))
+        self.assertIn("'files': [BASE, NEW]", self.call("diff", fails=True, base="t.json", new="t.json"))
         self.assertIn("needs 'kind'", self.call("list", fails=True, files=["t.json"]))
         self.assertEqual(os.listdir(self.root), ["t.json"])
 
@@ -295,7 +298,16 @@ class Confinement(Serving):
     def test_the_folders_named_replace_the_working_one(self):
         self.serve(self.outside, self.write("third/t.json", [event("third", 0, 5)]).parent)
         self.assertRegex(self.call("top", files=["../root-2", "../third"]), "(?s)classified.*third")
-        self.assert_refused("top")
+        self.assert_refused("top", files=[str(self.root / "t.json")])
+
+    def test_a_relative_path_may_count_from_a_served_folder(self):
+        self.write("root/p.cpuprofile", profile(["f"] * 3))
+        self.write("root/app.js.map", {"version": 3, "sources": ["own.ts"], "names": [], "mappings": "AAAA"})
+        self.serve(self.root, cwd=self.outside)
+        self.assertIn("own.ts", self.call("top", files=["p.cpuprofile"], maps="."))
+        for path in "secret.json", "../root-2/secret.json", "none.json":
+            self.assert_refused("top", files=[path])
+        self.assertIn("there are: p.cpuprofile\n", self.call("top", fails=True, files=["none.json"]))
 
 
 class Links(Serving):
