@@ -33,7 +33,8 @@ typedef struct {
     int64_t median, longest;
     spool *lanes; /* NULL without -r */
     range_ending ending;
-    bool is_numbered; /* a number chose it or one of its ends, so a cut must say where it is */
+    bool is_numbered;  /* a number chose it or one of its ends, so a cut must say where it is */
+    bool are_borrowed; /* from the file of another thread, which counts them */
     occurrence last;
 } occurrences;
 
@@ -48,6 +49,9 @@ typedef struct view {
     int64_t end; /* of the recording; or of a range that was recorded and reaches past that */
     occurrences occurrences;
     const spool *slices_with_args; /* by thread, or NULL; see index/fetched_args.h */
+
+    /* The files of all threads of its Node process, where it may find a range; or NULL. */
+    const string_list *other_threads;
 
     /* Only for one of many views of the same threads, whose warnings nobody reads; else NULL. */
     struct kept_samples *kept;
