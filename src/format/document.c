@@ -87,6 +87,16 @@ void document_skip(document *d, size_t bytes, item_tally *tally)
     item_tally_move(&d->reading.tally, tally);
 }
 
+bool document_can_relay(const document *d)
+{
+    return d->format && d->format->use_relay && d->reading.sink.calls->end_of_block;
+}
+
+void document_use_relay(document *d, relay *to)
+{
+    d->format->use_relay(d->reader, to);
+}
+
 bool document_warns(const document *d)
 {
     return !d->reading.sink.is_second_pass;

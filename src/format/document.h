@@ -3,6 +3,7 @@
 #ifndef FORMAT_DOCUMENT_H
 #define FORMAT_DOCUMENT_H
 
+#include "base/relay.h"
 #include "base/vec.h"
 #include "format/model.h"
 
@@ -110,6 +111,12 @@ item_kind document_current_items(const document *d);
 
 /* Accepts items that another thread has read from where document_expects() allowed it. */
 void document_skip(document *d, size_t bytes, item_tally *tally);
+
+/* Whether it is in a format that one thread must decode, while another can call the sink. */
+bool document_can_relay(const document *d);
+
+/* The sink is called through that relay, until this is given NULL, which drains it. */
+void document_use_relay(document *d, relay *to);
 
 /* False in a second pass. */
 bool document_warns(const document *d);

@@ -30,6 +30,7 @@ typedef struct {
     document *document;
     void *handler, *result;
     bool is_unwanted;
+    bool is_relayed; /* another thread has the handler, which commits at each end_of_block */
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -48,7 +49,7 @@ static bool commit_result(parser *p, void *result)
 
 static bool commit_sequential_result(parser *p)
 {
-    return p->work->end(p->handler) && commit_result(p, p->result);
+    return p->is_relayed || (p->work->end(p->handler) && commit_result(p, p->result));
 }
 
 /* False if nothing more is wanted. */
@@ -203,6 +204,36 @@ static bool parse_in_parallel(parser *p, size_t threads, slot *first)
     return empty_slots(p);
 }
 
+typedef struct {
+    parser *parser;
+    size_t threads;
+    slot *first;
+    bool wants_more;
+} decoding;
+
+static void decode_into_relay(void *state, relay *to)
+{
+    decoding *d = state;
+    parser *p = d->parser;
+    document_use_relay(p->document, to);
+    p->is_relayed = true;
+    d->wants_more = parse_in_parallel(p, d->threads, d->first);
+    p->is_relayed = false;
+    document_use_relay(p->document, NULL);
+}
+
+/* As parse_in_parallel(). A binary trace has no items to guess at, so one thread decodes it and a
+ * second runs the handler, unless that is needed to inflate. */
+static bool share_out(parser *p, size_t threads, slot *first)
+{
+    const size_t decoding_threads = source_is_serial(p->source) ? 2 : 1;
+    if (threads <= decoding_threads || !document_can_relay(p->document))
+        return parse_in_parallel(p, threads, first);
+    decoding d = {p, decoding_threads, first};
+    return relay_run(p->job, p->job->resources->tuning.block_bytes / 4, decode_into_relay, &d) &&
+           d.wants_more;
+}
+
 /* Reads just far enough to know what the file holds, and leaves the rest in the block. */
 static bool read_opening(parser *p, source_block *block)
 {
@@ -224,7 +255,7 @@ static void parse_blocks(parser *p, size_t threads)
     while (more && source_next(p->source, &next.block) && source_load(p->source, &next.block)) {
         if (threads > 1 && !source_has_ended(p->source) &&
             !resources_are_tight(p->job->resources)) {
-            more = read_opening(p, &next.block) && parse_in_parallel(p, threads, &next);
+            more = read_opening(p, &next.block) && share_out(p, threads, &next);
             threads = 1;
         } else {
             more = commit(p, &next);

@@ -28,6 +28,9 @@ typedef struct {
     /* NULL unless other threads can read its items. */
     item_kind (*items)(const void *reader, bool only_between);
     void (*skip)(void *reader, size_t bytes);
+
+    /* NULL unless another thread can call the sink for it. */
+    void (*use_relay)(void *reader, relay *to);
 } format_reader;
 
 extern const format_reader perfetto_format, ninja_format, json_format;
