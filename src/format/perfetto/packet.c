@@ -51,6 +51,9 @@ typedef struct {
 
 void perfetto_warn_of_damage(perfetto_reader *r, const char *cause)
 {
+    /* The sink adds to the job's warnings too. */
+    if (r->relay)
+        relay_drain(r->relay);
     if (!r->sink.is_second_pass)
         job_warn_detail(r->job, WARN_BROKEN_PACKET, r->offset, "%s", cause);
 }

@@ -7,7 +7,7 @@
  * needed so that offsets only rise. */
 #include <inttypes.h>
 
-#include "format/perfetto/state.h"
+#include "format/perfetto/giver.h"
 #include "format/sniff.h"
 #include "input/stream.h"
 
@@ -50,9 +50,13 @@ static void *create(reading *from)
     perfetto_reader *r = POOL_NEW(p, perfetto_reader);
     pool *tables =
         r ? pool_create(pool_job(p), "writers, tracks, interned texts and open spans") : NULL;
-    if (!tables)
+    giver *g = POOL_NEW(p, giver);
+    if (!tables || !g)
         return NULL;
-    *r = (perfetto_reader){p, tables, pool_job(p), to, &from->tally, .tracks_version = 1};
+    *g = (giver){pool_job(p), to};
+    g->scalars.pool = g->json.pool = g->thread_texts[0].pool = g->thread_texts[1].pool = p;
+    *r = (perfetto_reader){p,         tables, pool_job(p), to, &from->tally, .tracks_version = 1,
+                           .giver = g};
     r->file.partial.pool = r->name.pool = r->categories.pool = r->id_scope.pool = r->args.pool =
         r->merged_args.pool = r->deferred_text.pool = r->scalars.pool = r->json.pool = p;
     r->threads.pool = r->names.pool = r->counter_names.pool = tables;
@@ -222,4 +226,5 @@ static bool finish(void *reader, bool cut, document_facts *facts)
     return !job_failed(r->job);
 }
 
-const format_reader perfetto_format = {recognises, create, feed, finish};
+const format_reader perfetto_format = {recognises, create, feed, finish,
+                                       .use_relay = perfetto_use_relay};

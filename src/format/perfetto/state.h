@@ -147,14 +147,20 @@ typedef struct {
     bool has_flows; /* in the reader's lists */
 } track_event;
 
-static inline track_event track_event_at(char phase, uint32_t thread, int64_t ts)
+/* An initialiser would clear it with a string instruction, which is slow to start. */
+ALWAYS_INLINE track_event track_event_at(char phase, uint32_t thread, int64_t ts)
 {
-    return (track_event){.phase = phase,
-                         .thread = thread,
-                         .ts = ts,
-                         .dur = UNKNOWN,
-                         .cpu_ts = UNKNOWN,
-                         .cpu_dur = UNKNOWN};
+    track_event e;
+    e.phase = phase;
+    e.instant_scope = '\0';
+    e.in_micros = e.is_derived = e.is_half = e.is_state = e.has_flows = false;
+    e.id_kind = ID_NONE;
+    e.thread = thread;
+    e.id = e.bytes = 0;
+    e.ts = ts;
+    e.dur = e.cpu_ts = e.cpu_dur = UNKNOWN;
+    e.name = e.categories = e.id_scope = e.args = (str){0};
+    return e;
 }
 
 /* A dictionary or an array of an annotation, as far as it has been written. */
@@ -229,12 +235,13 @@ typedef struct {
     uint64_t deferred_count;
     buffer deferred_text;
 
-    uint64_t next_offset, pushed_bytes;
+    uint64_t next_offset;
     uint64_t span_halves, after_others; /* next_offset, were it not for those */
-    event pushed;
+    struct giver *giver;
+    relay *relay; /* to the giver, while another thread has it; else NULL */
+    uint32_t relayed_thread;
     spool_cursor whole_slices; /* those of the sink */
     const record *next_whole;
-    char phase[2 * PADDING];
     buffer scalars, json;
 
     uint64_t packet_bytes;
@@ -356,10 +363,13 @@ void perfetto_defer_span(perfetto_reader *r, const track_event *whole, uint64_t 
 void perfetto_defer_flow(perfetto_reader *r, const track_event *at, uint64_t id, bool terminates);
 void perfetto_push_deferred(perfetto_reader *r);
 
-/* push.c */
+/* giver.c */
 void add_hexadecimal(buffer *out, uint64_t number);
+
+/* push.c */
 void perfetto_push(perfetto_reader *r, const track_event *e);
-/* Counts the packet's bytes under that name, for `top --by size`. */
+/* Counts the packet's bytes under that name, a literal, for `top --by size`. */
 void perfetto_push_overhead(perfetto_reader *r, const char *name, uint64_t bytes);
+void perfetto_push_track(perfetto_reader *r, uint64_t uuid, uint64_t parent, str name);
 
 #endif

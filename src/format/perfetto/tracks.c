@@ -179,8 +179,7 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
         /* The ancestors from a thread or a process upward are no part of a group. */
         const bool has_group = !parent || parent->is_child;
         if (name.len || (has_group && parent_uuid))
-            r->sink.calls->track(r->sink.target, uuid, has_group ? parent_uuid : 0,
-                                 valid_text(&r->name, name), r->offset);
+            perfetto_push_track(r, uuid, has_group ? parent_uuid : 0, valid_text(&r->name, name));
     }
     if (uuid && !job_failed(r->job))
         keep_track(r, uuid, added);
