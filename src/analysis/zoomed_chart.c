@@ -8,8 +8,9 @@ enum {
     FINEST_GRAIN = 1024, /* nanoseconds */
     GRAINS_PER_COARSER = 4,
     MOST_LEVELS = 26,
-    FEWEST_GRAINS = 256,  /* of a level */
-    RECORDS_PER_BAR = 10, /* of the thread, for each bar of its finest level */
+    FEWEST_GRAINS = 256,       /* of a level */
+    GRAINS_OF_OVERVIEW = 8192, /* a level with no more is kept, however deep the stacks are */
+    RECORDS_PER_BAR = 10,      /* of the thread, for each bar of its finest level */
     /* A thread with fewer records than this part of a block's bytes is replayed in no time. */
     LEVELS_FROM_BLOCK = 64
 };
@@ -101,6 +102,7 @@ typedef struct {
     level_maker levels[MOST_LEVELS];
     size_t finest, count;
     uint64_t most_bars;
+    int64_t grain_of_overview;
 } chart_maker;
 
 static void add_to_level(void *state, const merged_bar *bar)
@@ -118,7 +120,8 @@ static void add_to_levels(void *state, const chart_bar *bar, const bar_subject *
         return;
     level_maker *finest = &m->levels[m->finest];
     merge_replayed(&finest->merger, &m->frames, bar, subject);
-    if (finest->writer.bars > m->most_bars && finest->coarser) {
+    if (finest->writer.bars > m->most_bars && finest->coarser &&
+        finest->merger.grain < m->grain_of_overview) {
         merger_finish(&finest->merger);
         m->finest++;
     }
@@ -133,8 +136,10 @@ static void make_levels(const view *v, pool *p, uint32_t thread, uint64_t record
     if (!m || !waiting)
         return;
     store_init(waiting, p, v->job->resources->tuning.table_bytes);
-    *m = (chart_maker){
-        v->job, {v->selection->stacks, {.pool = p}}, .most_bars = records / RECORDS_PER_BAR};
+    *m = (chart_maker){v->job,
+                       {v->selection->stacks, {.pool = p}},
+                       .most_bars = records / RECORDS_PER_BAR,
+                       .grain_of_overview = (v->trace->end - v->trace->zero) / GRAINS_OF_OVERVIEW};
     const int64_t coarsest = max64(FINEST_GRAIN, (v->trace->end - v->trace->zero) / FEWEST_GRAINS);
     for (int64_t grain = FINEST_GRAIN; grain <= coarsest && m->count < MOST_LEVELS;
          grain *= GRAINS_PER_COARSER) {
