@@ -64,9 +64,20 @@ class Twins(Binary):
 
     def test_threads_and_buffers_change_nothing(self):
         plain = self.write("planted", gzip.decompress(PLANTED.read_bytes()))
-        for question in ("report", "list waits", "top --by span"):
+        for question in ("report", "list waits", "top --by span", "top --by size", "top --by arg:data.type -t all"):
             expected = hotspan(*question.split(), "-j1", plain).stdout
             self.assertEqual(hotspan(*question.split(), "-j3", plain, env=TINY_BUFFERS).stdout, expected)
+            for path in (plain, PLANTED):
+                found = hotspan(*question.split(), "-j3", path, env={"HOTSPAN_TUNE": "block=16384"}).stdout
+                self.assertEqual(found, hotspan(*question.split(), "-j1", path).stdout)
+
+    def test_a_second_thread_takes_long_names_and_damage_in_their_turn(self):
+        names = ["x" * length for length in range(1, 400, 7)]
+        packets = [whole(name, 100 * i, 100 * i + 50) for i, name in enumerate(names)]
+        path = self.trace(thread(), *packets[:40], b"\x0a\x02\x5a\x7f", *packets[40:])
+        found = result("top", "--by", "event", "-n", "99", "-j2", path, status=3, env=TINY_BUFFERS)
+        self.assertEqual(sorted(row["name"] for row in found["rows"]), names)
+        self.assertEqual([warning["code"] for warning in found["warnings"]], ["broken_packet"])
 
     def test_sizes_add_up_to_the_file(self):
         for path, status in ((PLANTED, 0), (PERFETTO / "ring.pftrace.gz", 3)):
