@@ -111,4 +111,10 @@ enum {
     BUCKET_COLUMNS
 };
 
+/* By the name that the profile of a Node worker gives its thread. */
+static inline bool thread_is_node_worker(str name)
+{
+    return str_is(name, "worker");
+}
+
 #endif

@@ -85,6 +85,9 @@ static const warning_info kinds[WARNING_KINDS] = {
                           "the runs differ so much that they may not be repeats"},
     [WARN_NAMED_TWICE] = {LEVEL_WARNING, "named_twice",
                           "the file is among the inputs more than once, so it may count twice"},
+    [WARN_OWN_TIME_ZERO] =
+        {LEVEL_WARNING, "own_time_zero",
+         "times count from each file's own start, and the files of one run started apart"},
     [WARN_PARTIAL_BUILD] = {LEVEL_WARNING, "partial_build",
                             "only a part of the build was measured"},
     [WARN_MAY_LACK_FREED] = {LEVEL_WARNING, "may_lack_freed",

@@ -20,6 +20,7 @@ struct query {
 
     /* The inputs that the library has open already, which go by their paths. */
     VEC(const struct open_trace *) open_traces;
+    const struct node_threads *node_threads; /* among the files that are being read; or NULL */
     bool is_in_library;
     bool reads_lone_heap_profiles; /* for now; see query/heap_profiles.h */
 
@@ -27,6 +28,7 @@ struct query {
 
     /* For standard error: what is about how the run went, and so is no part of its output. */
     string_list notes;
+    bool has_warned_of_time_zeros;
     bool could_use_index; /* some file was read that has none, and could have */
 
     /* The selectors that the first file was read or saved with, which all must share; and that
