@@ -11,6 +11,8 @@ typedef struct {
     file_outcome outcome;
     uint32_t cause;  /* why it was no trace */
     uint64_t offset; /* of that, or NO_OFFSET */
+    /* It is one of a Node process's threads, and lacks what was asked for, which `cause` says. */
+    bool is_unmatched_thread;
 } file_fate;
 
 /* What became of each file of a list. */
