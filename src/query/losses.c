@@ -1,6 +1,7 @@
 #include "query/losses.h"
 
 #include "grouping/grouping.h"
+#include "query/node_threads.h"
 
 /* What a name tells: its folder and its numbering, and as the tag one of these. */
 enum { NAME_OF_FILE, NAME_OF_FOLDER };
@@ -114,6 +115,78 @@ static void report_empty_runs(loss_finder *f)
     }
 }
 
+/* A thread that lacks a function, or is not the one named, is no loss if another of its process
+ * answered. */
+static void settle_threads(loss_finder *f)
+{
+    const node_threads *all = f->asked->query->node_threads;
+    const input_list *files = f->fates->files;
+    id_map answered = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        const uint32_t process = node_threads_process(all, files->items[i].path);
+        if (process != NO_ID && f->fates->of[i].outcome == FILE_WAS_TRACE)
+            id_map_set(&answered, f->place.pool, process, 0);
+    }
+    for (size_t i = 0; i < files->count && !job_failed(&f->asked->query->job); i++) {
+        if (!f->fates->of[i].is_unmatched_thread)
+            continue;
+        const char *path = files->items[i].path,
+                   *cause = dict_str(&f->fates->causes, f->fates->of[i].cause).ptr;
+        if (id_map_get(&answered, node_threads_process(all, path)) == NO_ID)
+            plan_leave_out(f->asked, path, cause, NO_OFFSET);
+        else
+            plan_warn(f->asked, WARN_FILE_SKIPPED, path, cause, 1, NO_OFFSET);
+    }
+}
+
+static bool has_a_time(const range_spec *spec)
+{
+    return spec && (spec->start.kind == END_TIME || spec->end.kind == END_TIME);
+}
+
+static bool takes_or_lists_times(const plan *asked)
+{
+    bool found = false;
+    for (const question *q = asked->questions; q < asked->questions + asked->question_count; q++) {
+        found |= has_a_time(q->range);
+        for (size_t i = 0; asked->query->command->takes_kind && i < q->analysis->column_count; i++)
+            found |= q->analysis->columns[i].type == COLUMN_MOMENT;
+    }
+    return found || (asked->query->options.ranges.count &&
+                     has_a_time(asked->query->options.ranges.items[0]));
+}
+
+static bool are_of_one_run(const plan *asked, const recording *a, const recording *b)
+{
+    const node_threads *all = asked->query->node_threads;
+    const uint32_t process = node_threads_process(all, a->path);
+    return (a->identity.run_id && b->identity.run_id &&
+            strcmp(a->identity.run_id, b->identity.run_id) == 0) ||
+           (process != NO_ID && process == node_threads_process(all, b->path));
+}
+
+/* The times of two threads look as if they were on one clock. Once is enough to say otherwise. */
+static void warn_of_own_time_zeros(const plan *asked)
+{
+    query *q = asked->query;
+    const recording *all = asked->recordings->all.items;
+    for (size_t i = 1; i < asked->recordings->all.count && !q->has_warned_of_time_zeros; i++) {
+        const recording *a = &all[i - 1], *b = &all[i];
+        if (a->identity.start == UNKNOWN || b->identity.start == UNKNOWN ||
+            a->identity.start == b->identity.start || !are_of_one_run(asked, a, b))
+            continue;
+        const recording *early = a->identity.start < b->identity.start ? a : b,
+                        *late = early == a ? b : a;
+        q->has_warned_of_time_zeros = true;
+        query_warn(q, WARN_OWN_TIME_ZERO, late->path,
+                   pool_printf(q->pool,
+                               "this one %s after %s; a range of marks is the same in all threads",
+                               format_time(late->identity.start - early->identity.start).text,
+                               path_file_name(str_of(early->path)).ptr),
+                   1, NO_OFFSET);
+    }
+}
+
 static bool has_anything_to_settle(const plan *asked, const file_fates *fates)
 {
     bool found = dict_count(&fates->causes) || fates->files->empty_folders.count;
@@ -129,6 +202,8 @@ bool settle_losses(const plan *asked, const file_fates *fates)
     for (size_t i = 0; i < files->copies.count; i++)
         query_warn(q, WARN_FILE_SKIPPED, files->copies.items[i],
                    "JAX's copy of the trace beside it", 1, NO_OFFSET);
+    if (takes_or_lists_times(asked))
+        warn_of_own_time_zeros(asked);
     if (!has_anything_to_settle(asked, fates))
         return !job_failed(&q->job);
     pool *p = pool_create(&q->job, "files");
@@ -142,6 +217,7 @@ bool settle_losses(const plan *asked, const file_fates *fates)
     if (p && grouping_make(&f.runs, p, asked->recordings,
                            q->options.runs == RUNS_FOLDER ? RUNS_FOLDER : RUNS_AUTO)) {
         note_traces(&f);
+        settle_threads(&f);
         for (size_t i = 0; i < files->count && !job_failed(&q->job); i++)
             if (fates->of[i].outcome == FILE_WAS_NO_TRACE)
                 settle_file(&f, files->items[i].path, &fates->of[i]);
