@@ -39,7 +39,9 @@ static void list_thread(aggregator *agg)
                                  cell_text(trace_tid(t, agg->thread)),
                                  cell_text(trace_process_of(t, agg->thread)->name),
                                  cell_text(thread->name), cell_text(thread->url),
-                                 cell_number(is_main), cell_number((int64_t)thread->events),
+                                 cell_number(is_main && !(format_is_profile(t->facts.format) &&
+                                                          thread_is_node_worker(thread->name))),
+                                 cell_number((int64_t)thread->events),
                                  cell_number((int64_t)thread->samples), cell_number(agg->load.busy),
                                  cell_number(agg->load.cpu), cell_number(agg->thread)});
 }

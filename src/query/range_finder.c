@@ -9,6 +9,7 @@
 #include "filter/tracks.h"
 #include "index/index.h"
 #include "query/ask.h"
+#include "query/node_threads.h"
 #include "spool/median.h"
 #include "trace/span_lanes.h"
 
@@ -506,6 +507,61 @@ static finder start_finding(view *v, const range_spec *spec, const analysis_opti
     return f;
 }
 
+/* The range of another thread */
+
+/* Each is read anew for each thread that lacks the range, and the first is the main one. */
+enum { MOST_OTHER_THREADS = 16 };
+
+static const selectors usual = {0};
+
+static bool has_range(const view *v, const trace *t, const range_spec *spec,
+                      const analysis_options *options)
+{
+    job trial;
+    job_begin_within(&trial, v->job);
+    pool *p = pool_create(&trial, "occurrences of the range");
+    view there = {t, &trial, p ? selection_create(p, t, &usual) : NULL, .threads = 1,
+                  .end = t->end};
+    bool found = there.selection && (there.range = range_of_everything(p));
+    if (found) {
+        finder f = start_finding(&there, spec, options, p);
+        found = !job_failed(&trial) && find_occurrences(&f);
+    }
+    job_release(&trial);
+    return found;
+}
+
+static void release_job(void *j)
+{
+    job_release(j);
+}
+
+/* The threads of a Node process share a clock, so a worker can be asked about the marks of its main
+ * thread. A row of a list, such as task@1, is each thread's own. The trace lasts as long as `p`; it
+ * is NULL if the view's own is to be used. */
+static const trace *trace_with_range(const view *v, pool *p, const range_spec *spec,
+                                     const analysis_options *options)
+{
+    const string_list *paths = v->other_threads;
+    if (!paths || v->trace->of_threads || means_only_list(spec) ||
+        has_range(v, v->trace, spec, options))
+        return NULL;
+    for (size_t i = 0; i < min_size(paths->count, MOST_OTHER_THREADS); i++) {
+        job *reading = strcmp(paths->items[i], v->trace->path) == 0 ? NULL : POOL_NEW(p, job);
+        if (!reading)
+            continue;
+        job_init(reading, v->job->resources, paths->items[i]);
+        const trace *other = node_threads_read_other(reading, v->trace, range_needs(spec));
+        if (other && has_range(v, other, spec, options))
+            return pool_defer(p, release_job, reading) ? other : NULL;
+        /* The thread must not pass for one that did nothing. */
+        if (reading->failure == FAIL_LIMIT || reading->failure == FAIL_MEMORY)
+            job_fail_at(v->job, reading->failure, NO_OFFSET, "%s", reading->message);
+        job_release(reading);
+    }
+    return NULL;
+}
+
 bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_options *options)
 {
     const trace *t = v->trace;
@@ -521,14 +577,14 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
                         "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
 
     /* A range means the same with --track as without it. */
-    static const selectors usual = {0};
     pool *passing = pool_create(v->job, "occurrences of the range");
+    const trace *other = passing ? trace_with_range(v, passing, spec, options) : NULL;
     view on_threads = *v;
-    on_threads.trace = trace_of_threads(t);
-    if (t->of_threads)
+    on_threads.trace = other ? other : trace_of_threads(t);
+    if (on_threads.trace != t)
         on_threads.selection = selection_create(passing, on_threads.trace, &usual);
     finder f = start_finding(&on_threads, spec, options, passing);
-    f.of_tracks = t->of_threads ? v : NULL;
+    f.of_tracks = on_threads.trace != t ? v : NULL;
     range *built = range_create(p);
     occurrences *totals = &v->occurrences;
     if ((totals->lanes = POOL_NEW(p, spool)))
@@ -536,6 +592,7 @@ bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_opt
     if (!job_failed(v->job) && find_occurrences(&f) && build_range(&f, built, totals)) {
         spool_cursor_open(&f.cursor, totals->lanes, LANE_OF_LENGTHS);
         totals->median = median_take(&f.cursor, totals->count);
+        totals->are_borrowed = other != NULL;
         v->range = built;
         v->end = on_threads.end;
         v->range_text = spec->text;

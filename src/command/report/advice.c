@@ -75,15 +75,16 @@ static const char *name_other_threads(report *r)
     const selectors *chosen = &r->query->options.selectors;
     const char *busiest = NULL;
     int named = 0;
-    if (!r->single_file || chosen->threads.count || chosen->processes.count ||
+    if (chosen->threads.count || chosen->processes.count ||
         table_row_count(r->query->result.threads) != 1)
         return NULL;
     table_cursor c = table_open(threads);
     for (const cell *row; named < MOST_OTHER_THREADS && (row = table_next(&c));) {
         const str name = text_of(row[THREAD_NAME]), url = text_of(row[THREAD_URL]);
         const bool is_frame = thread_row_is_frame(row), is_worker = thread_row_is_worker(row);
-        if (row[THREAD_MAIN].number || row[THREAD_BUSY].number < NOTABLE ||
-            !thread_row_runs_scripts(row) || is_browsers_own_page(r, row))
+        if (row[THREAD_MAIN].number || thread_is_node_worker(name) ||
+            row[THREAD_BUSY].number < NOTABLE || !thread_row_runs_scripts(row) ||
+            is_browsers_own_page(r, row))
             continue;
         const char *id = pool_printf(r->query->pool, "%s:%s", text_of(row[THREAD_PID]).ptr,
                                      text_of(row[THREAD_TID]).ptr);
@@ -103,6 +104,29 @@ static const char *name_other_threads(report *r)
     }
     table_close(&c);
     return busiest;
+}
+
+/* The profiles of one Node program are added up, so the functions above may be any thread's.
+ * Returns the one to look at as PID:TID, or NULL. */
+static const char *name_threads_of_program(report *r)
+{
+    table *threads = r->summed[REPORT_THREADS].rows;
+    const char *busiest = NULL;
+    int named = 0;
+    table_cursor c = report_has_node_worker(r, NOTABLE) ? table_open(threads) : (table_cursor){0};
+    for (const cell *row; named <= MOST_OTHER_THREADS && (row = table_next(&c)); named++) {
+        const char *id = pool_printf(r->query->pool, "%s:%s", text_of(row[THREAD_PID]).ptr,
+                                     text_of(row[THREAD_TID]).ptr);
+        busiest = busiest ? busiest : id;
+        buffer_printf(r->words, "%s%s %s was busy for %s", named ? ", " : "",
+                      text_of(row[THREAD_NAME]).ptr, id ? id : "",
+                      format_time(row[THREAD_BUSY].number).text);
+    }
+    table_close(&c);
+    if (named)
+        findings_end(r->findings, "Also", FINDING_PLAIN, KIND_ALSO);
+    /* A further -t would add to the user's, and not narrow it. */
+    return r->query->options.selectors.threads.count ? NULL : busiest;
 }
 
 /* The last to start is the innermost, but one that had only just begun says nothing. */
@@ -242,7 +266,7 @@ static void add_next_steps(report *r, const cell *longest_task, const char *othe
     if (r->summed[REPORT_RANKING].kind == BY_SPANS)
         suggest(r, "list events", STR(""));
     else if (!r->single_file)
-        suggest(r, "stat", STR(""));
+        suggest(r, other_thread ? "list threads" : "stat", STR(""));
     else if (!longest_task && r->summed[REPORT_RANKING].kind == AS_ASKED)
         suggest_callers_of_hottest(r);
     else if (!longest_task && table_row_count(outcome->threads) > 1)
@@ -267,7 +291,9 @@ static const cell *task_to_look_at(report *r)
 void report_add_advice(report *r)
 {
     const cell *longest_task = task_to_look_at(r);
-    const char *other_thread = r->of_producer ? NULL : name_other_threads(r);
+    const char *other_thread = r->of_producer   ? NULL
+                               : r->single_file ? name_other_threads(r)
+                                                : name_threads_of_program(r);
     const table *inputs = r->query->result.inputs;
     if (r->single_file)
         name_what_hung(r);

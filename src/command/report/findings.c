@@ -42,6 +42,17 @@ int64_t report_cpu_time(const report *r)
                : report_metric(r, STAT_CPU);
 }
 
+bool report_has_node_worker(const report *r, int64_t least_busy)
+{
+    bool found = false;
+    table_cursor c = table_open(r->summed[REPORT_THREADS].rows);
+    for (const cell *row; !found && (row = table_next(&c));)
+        found = thread_is_node_worker(text_of(row[THREAD_NAME])) &&
+                row[THREAD_BUSY].number >= least_busy;
+    table_close(&c);
+    return found;
+}
+
 static void say_range(report *r)
 {
     const int64_t count = report_metric(r, STAT_OCCURRENCES);
@@ -51,6 +62,9 @@ static void say_range(report *r)
         buffer_printf(r->words, " in %s, median %s, longest %s", format_count(count).text,
                       format_time(report_metric(r, STAT_MEDIAN_OCCURRENCE)).text,
                       format_time(report_metric(r, STAT_LONGEST_OCCURRENCE)).text);
+    if (!r->single_file && report_has_node_worker(r, 0))
+        buffer_printf(r->words, ", summed over %s threads",
+                      format_count((int64_t)table_row_count(r->query->result.threads)).text);
     report_end_line(r, "Range");
 }
 

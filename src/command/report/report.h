@@ -106,6 +106,9 @@ void report_add_findings(report *r);
 /* That of the busy time; or UNKNOWN. */
 int64_t report_cpu_time(const report *r);
 
+/* Whether a thread is the worker of a Node program, and was busy for that long. */
+bool report_has_node_worker(const report *r, int64_t least_busy);
+
 /* Marks the last finding as minor. */
 void report_call_minor(report *r);
 
