@@ -78,8 +78,9 @@ static void finish(aggregator *agg)
         row[STAT_ACTIVE] = row[STAT_BUSY];
     if (agg->trace->facts.format == FORMAT_HEAPPROFILE)
         keep_bytes(agg, row);
-    if (v->range_text) {
+    if (v->range_text)
         row[STAT_RANGE] = cell_text(str_of(v->range_text));
+    if (v->range_text && !v->occurrences.are_borrowed) {
         row[STAT_OCCURRENCES] = cell_number((int64_t)v->occurrences.count);
         row[STAT_MEDIAN_OCCURRENCE] = cell_number(v->occurrences.median);
         row[STAT_LONGEST_OCCURRENCE] = cell_number(v->occurrences.longest);

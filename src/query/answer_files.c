@@ -4,6 +4,7 @@
 #include "query/answer_file.h"
 #include "query/heap_profiles.h"
 #include "query/ninja_logs.h"
+#include "query/node_threads.h"
 #include "query/overwrite.h"
 #include "query/producer_questions.h"
 
@@ -55,12 +56,13 @@ static void take_failure(file_batch *b, const input_file *file, const file_work 
     }
     *fate = (file_fate){FILE_WAS_LOST};
     job_fail_like(&b->first_failure, &r->job);
-    /* Each file of a build does other work, so few have any one name. Nor need a worker of Node,
-     * such as a loader's, have what its main thread has. */
-    node_profile_name name;
-    const bool is_of_worker =
-        node_profile_name_parse(str_of(file->path), &name) && name.thread != 0;
-    if (kind == FAIL_NO_MATCH && (is_of_worker || (r->is_part_of_build && b->asked->adds_files_up)))
+    if (kind == FAIL_NO_MATCH && node_threads_around(q->node_threads, file->path)) {
+        fate->is_unmatched_thread = true;
+        fate->cause = dict_add_str(&b->fates.causes, str_of(r->job.message));
+        return;
+    }
+    /* Each file of a build does other work, so few have any one name. */
+    if (kind == FAIL_NO_MATCH && r->is_part_of_build && b->asked->adds_files_up)
         plan_warn(b->asked, WARN_FILE_SKIPPED, file->path, r->job.message, 1, NO_OFFSET);
     else
         plan_leave_out(b->asked, file->path, r->job.message, r->job.failure_offset);
@@ -294,6 +296,7 @@ bool plan_run(const plan *asked, const input_list *files)
     job_init(&b.first_failure, &q->resources, NULL);
     pthread_mutex_init(&b.lock, NULL);
     pthread_cond_init(&b.changed, NULL);
+    q->node_threads = node_threads_find(p, files);
     read_files(&b);
     let_logs_in(&order, &own);
     read_files(&b);
@@ -304,6 +307,7 @@ bool plan_run(const plan *asked, const input_list *files)
         fail_for_lack_of_traces(&b);
     job_release(&b.first_failure);
     const bool ok = !job_failed(&q->job) && settle_losses(&own, &b.fates);
+    q->node_threads = NULL;
     pool_destroy(p);
     return ok;
 }
