@@ -6,6 +6,7 @@
 #include "index/answers.h"
 #include "index/fetched_args.h"
 #include "query/heap_profiles.h"
+#include "query/node_threads.h"
 #include "query/open_trace.h"
 #include "query/range_finder.h"
 #include "query/rows_elsewhere.h"
@@ -195,7 +196,8 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
               .job = &r->job,
               .selection = selection_create(reading->pool, t, &asked->query->options.selectors),
               .source = reading->source,
-              .threads = reading->threads};
+              .threads = reading->threads,
+              .other_threads = node_threads_around(asked->query->node_threads, r->job.path)};
     pool *kept = pool_create(&r->job, "rows");
     v.trace = v.selection ? v.selection->trace : t;
     return v.selection && kept && unit_suits_plan(asked, t, &r->job) &&
