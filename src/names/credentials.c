@@ -104,12 +104,22 @@ typedef struct {
     bool is_in_url, is_in_query; /* the word so far has a /, ? or #; one of the last two */
 } scanner;
 
+/* Such a byte starts nothing, and changes nothing in the scanner. */
+static bool is_plain(char c)
+{
+    static const bool is_notable[256] = {
+        ['"'] = true, ['<'] = true, ['>'] = true, ['\\'] = true, ['/'] = true, [':'] = true,
+        ['?'] = true, ['#'] = true, ['&'] = true, [';'] = true,  ['%'] = true};
+    return (unsigned char)c > ' ' && !is_notable[(unsigned char)c];
+}
+
 static credential next_credential(scanner *s)
 {
     const char *end = str_end(s->text);
     credential found = {0};
-    while (!found.part.ptr && s->at < end) {
-        const char *at = s->at++;
+    for (const char *at = s->at; !found.part.ptr && at < end; at++) {
+        if (is_plain(*at))
+            continue;
         s->is_in_query = (s->is_in_query || *at == '?' || *at == '#') && !ends_url(*at);
         s->is_in_url = (s->is_in_url || s->is_in_query || *at == '/') && !ends_url(*at);
         const size_t mark = s->is_in_url ? mark_length(str_between(at, end), "?&#;") : 0;
