@@ -72,7 +72,8 @@ class Culprits(TestCase):
         def reached(time, address):
             return at("StyleInvalidatorInvalidationTracking", time, **data(invalidationList=[{"id": address}]))
 
-        path = self.trace(change(10, "tick", "class", changedClass="odd", invalidationSet="0x1a0"), reached(11, "0x1a0"),
+        path = self.trace(change(10, "tick", "class", changedClass="odd", invalidationSet="0x1a0"),
+                          reached(11, "0x1a0"),
                           change(12, "toggle", "class", changedClass="dark", invalidationSet="0x1b0"),
                           at("UpdateLayoutTree", 20, 40), reached(21, "0x1b0"), reached(22, "0x1b0"))
         for _ in "text", "index":

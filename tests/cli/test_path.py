@@ -9,11 +9,13 @@ from support import TestCase, hotspan, profile, result, rows
 TICKS = [script(1, 1), set_timer(9, 1.5, 37, "tick", True), *(fire(9, start, 1) for start in (38, 75, 200, 260, 400))]
 CHAIN = [script(10, 10), set_timer(1, 18, 100, "debounce"), fire(1, 118, 12), send(128, by="search"),
          finish(330, 1, 329), script(331.5, 8.5), post(7, 339, "askWorker"), handle(7, 345, 180, tid=2),
-         post(8, 520, "reply", tid=2), handle(8, 526, 10), between(11, 535), thread_name("DedicatedWorker thread", 1, 2)]
+         post(8, 520, "reply", tid=2), handle(8, 526, 10), between(11, 535),
+         thread_name("DedicatedWorker thread", 1, 2)]
 
 
 def click(start, handled, done, painted):
-    timing = {"type": "click", "interactionId": 1, "timeStamp": start, "processingStart": handled, "processingEnd": done,
+    timing = {"type": "click", "interactionId": 1, "timeStamp": start, "processingStart": handled,
+              "processingEnd": done,
               "duration": painted - start}
     return [*span("EventTiming", start, painted - start, cat="devtools.timeline", args={"data": timing}),
             *dispatch("click", handled, done - handled)]
@@ -116,7 +118,8 @@ class Links(PathCase):
 class Paints(PathCase):
     def test_an_input_takes_only_its_handlers(self):
         self.assertEqual(self.steps(script(90, 40), click(100, 130, 150, 200), script(150, 20), frame(180, 10),
-                                    within="input@1"), [("queue", 30), ("run", 20), ("frame", 30), ("run", 10), ("frame", 10)])
+                                    within="input@1"),
+                         [("queue", 30), ("run", 20), ("frame", 30), ("run", 10), ("frame", 10)])
 
     def test_an_lcp_goes_through_its_image(self):
         events = [load(5, None, "N0"), load(10, 400), script(10, 10), send(19), finish(300, 2, 299), script(320, 20),
@@ -126,7 +129,8 @@ class Paints(PathCase):
         self.assertEqual(self.steps(*events, within="lcp"), self.steps(*events, within="lcp@2"))
         path = self.trace(*events)
         self.assertIn("no largest paint", hotspan("stat", "-r", "lcp@1", path, status=2).stderr)
-        self.assertRegex(hotspan(path).stdout, "(?s)shows IMG id='hero', whose image was asked for by app.js.* -r lcp@2")
+        self.assertRegex(hotspan(path).stdout,
+                         "(?s)shows IMG id='hero', whose image was asked for by app.js.* -r lcp@2")
 
     def test_a_row_is_either_end_of_a_range(self):
         path = self.trace(click(100, 130, 150, 200), script(300, 60), span("save", 500, 20), span("save", 600, 30),
@@ -156,7 +160,8 @@ class Verdict(PathCase):
                          "guess); then rank ran in DedicatedWorker thread (175 ms)")
 
     def test_a_guess_too_short_to_tell_is_still_owned_up_to(self):
-        events = [script(10, 2), set_timer(1, 11, 200), fire(1, 211, 2), send(212), finish(215, 1, 214.5), script(217, 2),
+        events = [script(10, 2), set_timer(1, 11, 200), fire(1, 211, 2), send(212), finish(215, 1, 214.5),
+                  script(217, 2),
                   between(10.5, 218)]
         self.assertRegex(self.verdict(*events), r"set a timer \(200 ms\); a link on the way is a guess$")
 
@@ -184,9 +189,11 @@ def random_page(chance):
         asked, is_asked = own[1] + own[2] / 2, chance.random() < 0.9
         events += chance.choice((
             lambda: script(start, dur, tid=tid), lambda: [task(start, dur, tid=tid)],
-            lambda: fire(number, start, dur, tid=tid) + [set_timer(number, asked, chance.choice((0, 9)), tid=tid)] * is_asked,
+            lambda: fire(number, start, dur, tid=tid)
+            + [set_timer(number, asked, chance.choice((0, 9)), tid=tid)] * is_asked,
             lambda: fire(0, start, dur, tid=tid),
-            lambda: handle(number, start, dur, tid=tid) + [post(number, other[1] + other[2] / 2, tid=other[0])] * is_asked,
+            lambda: handle(number, start, dur, tid=tid)
+            + [post(number, other[1] + other[2] / 2, tid=other[0])] * is_asked,
             lambda: [{**e, "tid": tid} for e in finish(start, dur, start - chance.choice((-1, 1, 9)), f"{API}/{number}")
                      + [send(asked, f"{API}/{number}")] * is_asked],
             lambda: [{**e, "tid": tid} for e in chance.choice((frame(start, 0.5), dispatch("keydown", start, dur)))]))()

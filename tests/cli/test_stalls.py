@@ -36,7 +36,8 @@ def guessed_by_the_rule(stacks):
         for is_there, run in itertools.groupby(there):
             end = start + len(list(run))
             if (is_there and end - start > 50 and sum(there[max(0, start - 20):start]) < 5
-                    and sum(there[end:end + 20]) < 5 and sum(there) - (end - start) <= (len(there) - (end - start)) / 2):
+                    and sum(there[end:end + 20]) < 5
+                and sum(there) - (end - start) <= (len(there) - (end - start)) / 2):
                 found.append([start, end])
             start = end
     joined = []
@@ -57,7 +58,8 @@ class Stalls(TestCase):
         path = self.write("p.cpuprofile", recorded(stacks, [69.5], request(1, 150, 1, "/")))
         expected = [(10, 60), (70, 80), (150, 60), (300, 80)]
         self.assertEqual(self.tasks(path), expected)
-        self.assertEqual(picked(rows("stat", path), "long_tasks", "longest_task_us", "blocking_us"), [(4, 80000, 80000)])
+        self.assertEqual(picked(rows("stat", path), "long_tasks", "longest_task_us", "blocking_us"),
+                         [(4, 80000, 80000)])
         self.assertRegex(hotspan(path).stdout, r"task@4 +at 0.300 s +80.0 ms +timer > flush +sum 100%")
         self.assertEqual(rows("top", "-r", "task@4", path)[0]["name"], "sum")
         hotspan("cut", "-r", "100ms..160ms", "-o", self.folder / "cut.cpuprofile", path)
@@ -113,7 +115,8 @@ class Routes(TestCase):
         for path in (self.write("p.cpuprofile", recorded(stacks, events=events)),
                      self.write("t.json", node_trace(stacks, *events))):
             self.assertEqual(picked(rows("top", "--by", "route", "--percentiles", path), "name", "count", "median_us",
-                                    "p95_us", "idle_us"), [("/a/$", 2, 15250, 20500, 7000 + 10500), ("/b", 1, 3000, 3000, 0)])
+                                    "p95_us", "idle_us"),
+                             [("/a/$", 2, 15250, 20500, 7000 + 10500), ("/b", 1, 3000, 3000, 0)])
             self.assertEqual(rows("stat", "-r", "/a/$", path)[0]["occurrences"], 2)
             self.assertRegex(hotspan(path).stdout, r"Routes +/a/\$ x2, median 15.\d ms, p95 20.5 ms, idle 57%")
         self.assertIsNone(rows("top", "--by", "route", self.write("bare.json", events))[0]["idle_us"])
@@ -134,6 +137,8 @@ class Routes(TestCase):
         self.assertRegex(text, r"Next .* -r task@2")
 
     def test_a_budget_holds_a_route_and_the_stalls(self):
-        path = self.write("p.cpuprofile", recorded(IDLE * 100 + ["a"] * 60 + IDLE * 100, events=request(1, 5, 30, "/a/1")))
+        path = self.write("p.cpuprofile",
+                          recorded(IDLE * 100 + ["a"] * 60 + IDLE * 100, events=request(1, 5, 30, "/a/1")))
         budget = self.write("budget.txt", "long_tasks <= 0\n[/a/$]\nmedian_occurrence <= 20ms\n")
-        self.assertEqual(picked(rows("check", budget, path, status=1), "value", "verdict"), [(1, "fail"), (30000, "fail")])
+        self.assertEqual(picked(rows("check", budget, path, status=1), "value", "verdict"),
+                         [(1, "fail"), (30000, "fail")])

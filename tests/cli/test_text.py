@@ -110,7 +110,8 @@ class NothingFound(TestCase):
                               (("-r", "0ms..9ms"), "outside the range.")):
             self.assertTrue(hotspan("list", "gc", "-t", "all", *flags, self.path).stdout.endswith(
                 f"Nothing found. There are some {blamed}\n"), flags)
-        self.assertNotIn("needs", hotspan("list", "gc", "--where", "dur>1s", self.path, self.write("2.json", [])).stdout)
+        self.assertNotIn("needs",
+                         hotspan("list", "gc", "--where", "dur>1s", self.path, self.write("2.json", [])).stdout)
 
     def test_a_node_file_gets_advice_for_node(self):
         sampled = self.write("p.cpuprofile", profile(["a", "b"]))

@@ -96,7 +96,8 @@ class Binary(TrackCase):
 
     def test_very_many_tracks_share_threads_without_nesting(self):
         count = 60000
-        many = thread() + b"".join(track({1: 100 + i, 5: 1}) + nested(100 + i, ["load"], i, i + 2.5) for i in range(count))
+        many = thread() + b"".join(track({1: 100 + i, 5: 1}) + nested(100 + i, ["load"], i, i + 2.5)
+                                   for i in range(count))
         path = self.write("many.pftrace", many)
         self.assertEqual(self.selves(path, "load", "--mem", "32M"), {"load": 2.5 * count})
         self.assertEqual(self.tracks(path, "--mem", "32M"), [(None, "load", count, 2500 * count)])
@@ -106,7 +107,8 @@ class Binary(TrackCase):
             return {section["name"] for section in result(path)["sections"]}
 
         wanted = {"list tracks", "top --track '*'"}
-        self.assertLessEqual(wanted, sections(self.write("only.pftrace", BAKERY.replace(whole("run", 1000, 41000), b""))))
+        self.assertLessEqual(wanted, sections(self.write("only.pftrace",
+                                                         BAKERY.replace(whole("run", 1000, 41000), b""))))
         self.assertFalse(wanted & sections(self.path))
 
 
@@ -116,7 +118,8 @@ class Pages(TrackCase):
 
     def test_the_last_logged_is_outer_and_each_thread_has_its_own(self):
         path = self.trace(stamp("inner", 10, 10, 21), measure("outer", 10, 10, 22), stamp("late", 15, 10, 30),
-                          stamp("apart", 12, 3, 16, tid=2), stamp("grouped", 50, 1, 60, group="Shop"), span("plain", 1, 5))
+                          stamp("apart", 12, 3, 16, tid=2), stamp("grouped", 50, 1, 60, group="Shop"),
+                          span("plain", 1, 5))
         self.assertEqual(self.tracks(path), [(None, "Oven", 4, 18000), ("Shop", "Oven", 1, 1000)])
         self.assertEqual(self.selves(path, "Oven"), {"outer": 0, "inner": 5, "late": 10, "apart": 3, "grouped": 1})
         self.assertEqual(self.selves(path, "Oven", "-t", "1:2"), {"apart": 3})
@@ -136,10 +139,12 @@ class Pages(TrackCase):
         path = self.trace(stamp("App", 10, 40, 60, COMPONENTS), measure("\u200bList", 12, 30, 61, COMPONENTS),
                           stamp("Row", 12, 30, 62, COMPONENTS), measure("Mount", 12, 30, 63, COMPONENTS),
                           measure("\u200bRow", 70, 5, 80, COMPONENTS),
-                          *(measure("Cascading Update", 100 + i, 0.5, 120, "Blocking", "Scheduler \u269b") for i in range(3)))
+                          *(measure("Cascading Update", 100 + i, 0.5, 120, "Blocking", "Scheduler \u269b")
+                            for i in range(3)))
         self.assertEqual([row["name"] for row in rows("tree", "--track", COMPONENTS, "-r", "..60ms", path)],
                          ["App", "Mount", "List", "Row"])
-        self.assertRegex(hotspan(path).stdout, r"React +most self time: Row 35.0 ms \(x2\), App 10.0 ms.*\n +3 cascading")
+        self.assertRegex(hotspan(path).stdout,
+                         r"React +most self time: Row 35.0 ms \(x2\), App 10.0 ms.*\n +3 cascading")
         self.assertEqual(picked(rows("top", "--by", "timing", "--name", "Row", path), "name", "count"), [("Row", 2)])
 
     def test_the_rows_of_async_spans_do_not_depend_on_what_else_is_read(self):
@@ -148,7 +153,8 @@ class Pages(TrackCase):
             self.assertEqual(picked(rows("top", "--by", "span", "-r", within, path), "name", "count"), [("App", 1)])
 
     def test_a_measure_of_no_length(self):
-        path = self.trace(at("quick", 5, ph="n", cat="blink.user_timing", id="1"), at("step", 6, ph="n", cat="app", id="2"))
+        path = self.trace(at("quick", 5, ph="n", cat="blink.user_timing", id="1"),
+                          at("step", 6, ph="n", cat="app", id="2"))
         self.assertEqual(picked(rows("top", "--by", "span", path), "name", "count", "total_us"), [("quick", 1, 0)])
 
 

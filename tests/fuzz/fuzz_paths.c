@@ -18,18 +18,18 @@ static void compare_kernels(str text)
     }
 }
 
-static int note_event(hotspan_event *event, void *trail)
+static int note_event(hotspan_event *given, void *trail)
 {
     for (hotspan_field field = HOTSPAN_FIELD_NAME; field <= HOTSPAN_FIELD_JSON; field++) {
         str text;
-        if ((text.ptr = hotspan_event_text(event, field, &text.len)))
+        if ((text.ptr = hotspan_event_text(given, field, &text.len)))
             buffer_add_str(trail, text);
         REQUIRE(field < HOTSPAN_FIELD_ARGS || !text.ptr || is_valid_json(text));
         buffer_add_char(trail, '|');
     }
     return !buffer_printf(trail, "%" PRIu64 " %" PRId64 " %" PRId64 "\n",
-                          hotspan_event_offset(event), hotspan_event_ts_ns(event),
-                          hotspan_event_dur_ns(event));
+                          hotspan_event_offset(given), hotspan_event_ts_ns(given),
+                          hotspan_event_dur_ns(given));
 }
 
 static str events_of(str text, size_t piece)
