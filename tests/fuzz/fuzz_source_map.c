@@ -1,5 +1,5 @@
-/* The input as a source map, asked about a grid of positions; as a script that may hold its map; and
- * as the source of functions at those positions. */
+/* The input as a source map, asked about a grid of positions; as a script that may hold its map;
+ * and as the source of functions at those positions. */
 #include "harness.h"
 #include "source/function_lines.h"
 #include "source/map_url.h"
@@ -9,7 +9,8 @@ enum { LINES = 4, COLUMNS = 8, POSITIONS = LINES * COLUMNS };
 
 static call_frame frame_at(uint32_t i)
 {
-    return (call_frame){STR("f"), STR("https://a.test/js/app.js"), 1 + i / COLUMNS, i % COLUMNS * 3};
+    return (call_frame){STR("f"), STR("https://a.test/js/app.js"), 1 + i / COLUMNS,
+                        i % COLUMNS * 3};
 }
 
 static stored_text all_of(const store *s)
