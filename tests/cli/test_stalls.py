@@ -35,9 +35,9 @@ def guessed_by_the_rule(stacks):
         there, start = [name in names for names in on_stack], 0
         for is_there, run in itertools.groupby(there):
             end = start + len(list(run))
-            if (is_there and end - start > 50 and sum(there[max(0, start - 20):start]) < 5
-                    and sum(there[end:end + 20]) < 5
-                and sum(there) - (end - start) <= (len(there) - (end - start)) / 2):
+            around = max(sum(there[max(0, start - 20):start]), sum(there[end:end + 20]))
+            is_rare = sum(there) - (end - start) <= (len(there) - (end - start)) / 2
+            if is_there and end - start > 50 and around < 5 and is_rare:
                 found.append([start, end])
             start = end
     joined = []
