@@ -28,7 +28,8 @@ static bool set_logs_apart(log_grouper *g)
             continue;
         }
         const uint32_t folder = dict_add_str(&g->folder_ids, path_folder(r->place));
-        if (folder != NO_ID && VEC_COVER(g->pool, g->folders, folder) && VEC_PUSH(g->pool, g->log_ids, id))
+        if (folder != NO_ID && VEC_COVER(g->pool, g->folders, folder) &&
+            VEC_PUSH(g->pool, g->log_ids, id))
             g->folders.items[folder] = (log_folder){g->folders.items[folder].logs + 1, NO_ID};
     }
     return !job_failed(pool_job(g->pool));
@@ -43,7 +44,8 @@ static void note_run(log_folder *folder, uint32_t run)
 static void note_trace(log_grouper *g, str place, uint32_t run)
 {
     note_run(&g->everywhere, run);
-    for (str folder = path_folder(place);; folder = path_folder(str_first(folder, folder.len - 1))) {
+    for (str folder = path_folder(place);;
+         folder = path_folder(str_first(folder, folder.len - 1))) {
         const uint32_t id = dict_find(&g->folder_ids, (dict_key){.a = folder});
         if (id != NO_ID)
             note_run(&g->folders.items[id], run);
@@ -56,7 +58,8 @@ static void note_trace(log_grouper *g, str place, uint32_t run)
 static bool place_log(const log_grouper *g, membership *of, uint32_t id)
 {
     const str place = g->all->all.items[id].place;
-    const log_folder *own = &g->folders.items[dict_find(&g->folder_ids, (dict_key){.a = path_folder(place)})];
+    const log_folder *own =
+        &g->folders.items[dict_find(&g->folder_ids, (dict_key){.a = path_folder(place)})];
     if (own->run == NO_ID && g->log_ids.count == 1 && !g->everywhere.has_several_runs)
         own = &g->everywhere;
     of[id] = (membership){id, id, RUN_IS_FILE};
@@ -83,7 +86,11 @@ bool group_with_logs(grouping *out, size_t *count, pool *p, const recording_list
         logs += recordings->all.items[i].producer == PRODUCER_NINJA;
     if (logs == 0 || logs == *count || how == RUNS_ALL)
         return grouping_make(out, p, recordings, how);
-    log_grouper g = {p, recordings, {.has_parts = recordings->has_parts}, .folder_ids.pool = p, .everywhere.run = NO_ID};
+    log_grouper g = {p,
+                     recordings,
+                     {.has_parts = recordings->has_parts},
+                     .folder_ids.pool = p,
+                     .everywhere.run = NO_ID};
     membership *of = POOL_ARRAY(p, membership, *count);
     uint32_t *order = POOL_ARRAY(p, uint32_t, *count);
     if (!of || !order || !set_logs_apart(&g) || !grouping_make(out, p, &g.traces, how))

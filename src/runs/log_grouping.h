@@ -1,4 +1,5 @@
-/* Which run a Ninja log belongs to. Logs change nothing in how the traces beside them are grouped. */
+/* Which run a Ninja log belongs to. Logs change nothing in how the traces beside them are grouped.
+ */
 #ifndef RUNS_LOG_GROUPING_H
 #define RUNS_LOG_GROUPING_H
 
