@@ -129,6 +129,20 @@ def every_question(b: Bench) -> None:
                   b.hotspan(*questions.words_of(question, b.folder, "new"), b.trace), b.hotspan(b.trace), most_rounds=5)
 
 
+def causes(b: Bench) -> None:
+    for line in ("list path -r 0s..5s", "list tasks", "list shifts", "list requests", "list invalidations",
+                 "list tracks", "annotate ."):
+        b.compare(f"{line} / report", "2", b.hotspan(*line.split(), b.trace), b.hotspan(b.trace), most_rounds=5)
+
+
+def static_binary(b: Bench) -> None:
+    static, title = b.binary.with_name("hotspan-static"), "report from gzip, static / ordinary binary"
+    if not static.exists():
+        return print_row(title, "-", "1.15", "needs: make static")
+    ordinary = b.hotspan("-j2", b.gzipped(b.trace))
+    b.compare(title, "1.15", Command([static, *ordinary.words[1:]]), ordinary)
+
+
 def against_release(b: Bench) -> None:
     """The seconds are summed over the files."""
     if not b.released:
@@ -234,6 +248,8 @@ def binary_traces(b: Bench) -> None:
     binary, twin = (unpacked(binary_trace.RECORDING.with_name(f"planted.{form}.gz")) for form in ("pftrace", "json"))
     b.compare("report of a binary trace / of its JSON twin, -j1", "1.5", b.hotspan("-j1", binary),
               b.hotspan("-j1", twin))
+    some = b.write("some.pftrace", lambda out: binary_trace.write_binary_trace(out, 30))
+    b.compare("report of a binary trace of 109 MB, -j2 / -j1", "0.7", b.hotspan("-j2", some), b.hotspan("-j1", some))
     large = b.write("large.pftrace", lambda out: binary_trace.write_binary_trace(out, BINARY_COPIES))
     b.show("report of a binary trace of 5 GB", b.hotspan(large))
     large.unlink()
@@ -243,6 +259,7 @@ def long_log(b: Bench) -> None:
     log = b.write("million.log", lambda out: ninja_log.write_log(out, 10**6))
     b.show("list steps of a Ninja log of a million lines", b.hotspan("list", "steps", log))
     b.show("its report", b.hotspan(log))
+    b.compare("list steps / its report", "2", b.hotspan("list", "steps", log), b.hotspan(log), most_rounds=3)
     log.unlink()
 
 
@@ -363,12 +380,13 @@ def larger_than_memory(b: Bench) -> None:
 
 
 GROUPS = {"simdjson": against_simdjson, "questions": every_question, "release": against_release,
+          "causes": causes, "static": static_binary,
           "serial": serial_share, "index": with_index, "view": viewing, "tools": against_other_tools,
           "forms": other_forms, "perfetto": binary_traces, "profiles": profiles, "scaling": scaling,
           "batches": batches, "names": many_names, "trees": large_trees,
           "ninja": long_log, "library": library, "mcp": assistant, "record": cost_of_recording,
           "huge": larger_than_memory}
-FOR_A_GIVEN_TRACE = ["simdjson", "questions", "release", "serial", "index", "tools", "library"]
+FOR_A_GIVEN_TRACE = ["simdjson", "questions", "causes", "static", "release", "serial", "index", "tools", "library"]
 
 
 def main() -> int:
