@@ -37,6 +37,8 @@ const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
 await page.addInitScript(`globalThis.chartDrawn = ${chartDrawn}`);
 
+// A user's browser is open already, and this one is busy with its own start for a while.
+await page.waitForTimeout(3000);
 const begun = performance.now();
 const server = await startView(trace);
 await page.goto(server.address, { waitUntil: 'commit' });
