@@ -44,7 +44,7 @@ const char *str_find_last(str s, const char *part)
 {
     const size_t len = strlen(part);
     for (size_t end = s.len; end >= len && end > 0; end--)
-        if (memcmp(s.ptr + end - len, part, len) == 0)
+        if ((len == 0 || s.ptr[end - len] == part[0]) && memcmp(s.ptr + end - len, part, len) == 0)
             return s.ptr + end - len;
     return NULL;
 }
