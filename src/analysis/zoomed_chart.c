@@ -159,13 +159,23 @@ static void make_levels(const view *v, pool *p, uint32_t thread, uint64_t record
     chart_levels_keep(v->trace->index, thread, kept, m->count - m->finest, &m->frames.all);
 }
 
+static uint64_t fewest_records_for_levels(const job *j)
+{
+    return j->resources->tuning.block_bytes / LEVELS_FROM_BLOCK;
+}
+
+bool zoomed_chart_levels_are_dear(const trace *t, const job *j)
+{
+    return t->facts.format == FORMAT_CPUPROFILE && t->samples >= fewest_records_for_levels(j);
+}
+
 bool zoomed_chart_keep_levels(const view *v)
 {
     const trace *t = v->trace;
     for (size_t i = 0; t->index && i < t->thread_order.count && !job_failed(v->job); i++) {
         const uint32_t thread = t->thread_order.items[i];
         const uint64_t records = t->threads.items[thread].events + t->threads.items[thread].samples;
-        if (records < v->job->resources->tuning.block_bytes / LEVELS_FROM_BLOCK)
+        if (records < fewest_records_for_levels(v->job))
             continue;
         job own;
         job_begin_within(&own, v->job);

@@ -25,6 +25,10 @@ typedef struct {
 /* The view must choose one thread alone, and have no range. */
 bool zoomed_chart_run(const view *v, const zoom_request *asked);
 
+/* Each sample of a long profile starts many bars, so its levels would take twice as long as all the
+ * rest of its index. Only the index that `view` makes for itself has them. */
+bool zoomed_chart_levels_are_dear(const trace *t, const job *j);
+
 /* Adds the levels to the index that is being written. */
 bool zoomed_chart_keep_levels(const view *v);
 

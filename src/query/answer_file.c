@@ -190,6 +190,12 @@ static bool identify(const plan *asked, selection *chosen, file_answers *out, po
                : find_unmatched_flags(kept, o, chosen, &out->unmatched_flags);
 }
 
+static bool keeps_levels(const plan *asked, const trace *t)
+{
+    return asked->writes_index && (!zoomed_chart_levels_are_dear(t, &asked->query->job) ||
+                                   has_room_for(&asked->query->options, ROOM_FOR_REQUESTS));
+}
+
 static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_work *r)
 {
     view v = {.trace = t,
@@ -204,7 +210,7 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
            describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
            answer(asked, &v, &r->file_answers, kept) &&
-           (!asked->writes_index || zoomed_chart_keep_levels(&v)) &&
+           (!keeps_levels(asked, t) || zoomed_chart_keep_levels(&v)) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 

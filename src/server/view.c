@@ -48,7 +48,7 @@ static bool open_with_temporary_index(served_trace *s)
         return false;
     if (!q->options.quiet)
         print_message("note",
-                      "making a temporary index; to keep one, run hotspan index on the file");
+                      "making a temporary index; for a trace, hotspan index makes one that stays");
     struct sigaction usual[COUNT_OF(ending_signals)];
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (sigaction(ending_signals[i], NULL, &usual[i]) == 0 && usual[i].sa_handler != SIG_IGN)

@@ -110,12 +110,19 @@ class Zooms(ServedCase):
             busy[depth] += time
         self.assertEqual(busy, {0: 10_000_000, 1: 10_000_000, 2: 4_000_000})
 
+    def test_a_long_profile_gets_its_levels_only_from_view(self):
+        run = self.write("run.cpuprofile", profile(["main>a", "main>b"] * 2000))
+        hotspan("index", run, env=SMALL_BLOCKS)
+        for env, is_long in (SMALL_BLOCKS, True), ({}, False):
+            server = self.serve(run, env=env)
+            self.assertEqual(sum(bar[4] for bar in server.bars(0, 4_000_000, 10)), 4001)
+            self.assertEqual("temporary index" in server.end()[1], is_long)
+
     def test_stored_bars_have_the_places_of_the_maps(self):
         self.write("site/js/app.js.map", {"version": 3, "sources": ["../src/cart.ts"],
                                           "mappings": mappings([(0, 0, 4, 0)])})
         trace = self.write("run.cpuprofile", profile([[function("t", 1, 1)], "(idle)"] * 2000))
-        hotspan("index", trace, env=SMALL_BLOCKS)
-        server = self.serve(trace, "--maps", self.folder / "site")
+        server = self.serve(trace, "--maps", self.folder / "site", env=SMALL_BLOCKS)
         for end in 5000, 4_000_000:
             frames = server.ask("bars", charts=0, start=0, end=end, pixels=20)["frames"]
             self.assertEqual([frame[:2] for frame in frames], [["t", "cart.ts:5"]])

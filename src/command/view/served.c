@@ -1,6 +1,7 @@
 #include "command/view/served.h"
 
 #include "analysis/build/slice_subjects.h"
+#include "analysis/zoomed_chart.h"
 #include "trace/args.h"
 
 static bool fail_like(served_trace *s, const job *cause)
@@ -77,7 +78,8 @@ static void start_over(served_trace *s)
 
 bool served_open_index(served_trace *s)
 {
-    if (open_trace_of_index(&s->open, &s->opening, &s->command_line->options, NULL))
+    if (open_trace_of_index(&s->open, &s->opening, &s->command_line->options, NULL) &&
+        !zoomed_chart_levels_are_dear(s->open.trace, &s->opening))
         return true;
     start_over(s);
     return false;
@@ -101,6 +103,7 @@ bool served_open_new_index(served_trace *s, query *indexing, const char *folder)
     o->maps_dir = NULL;
     o->no_index = false;
     o->index_dir = folder;
+    o->room.sections |= ROOM_FOR_REQUESTS;
     o->map_files = true;
     /* Of a kind of file that can have no index, the page has more to say than `index` has. */
     if (!query_run(indexing))

@@ -30,7 +30,7 @@ typedef struct {
 /* Whether the command line names one plain file. The query has failed if not. */
 bool served_init(served_trace *s, query *command_line);
 
-/* False if the file has no index that can be used. */
+/* False if the file has no index that can be used, or one without the levels that it needs. */
 bool served_open_index(served_trace *s);
 
 /* Makes an index in the folder and opens that. It leaves the folder empty. `indexing` is a query
