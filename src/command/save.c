@@ -20,6 +20,7 @@ typedef struct {
     spool runs;       /* their JSON, sorted as text, whatever order they came in */
     uint64_t run_count;
     grouping_choice grouping; /* files are saved one by one, and grouped when they are read */
+    options named;            /* `ranking` points into them */
     buffer json;
 } save_state;
 
@@ -104,12 +105,13 @@ static bool choose_questions(save_state *s)
     query *q = s->query;
     const options *o = &q->options;
     budget rules = {0};
-    options named = *o;
-    named.native = false;
-    if (!named.by && (o->fold || o->percentiles))
-        named.by = top_events.name;
-    if ((named.by &&
-         !(ranking_asked(q, &named, &s->ranking) && warn_of_unused_grouping(q, &s->ranking))) ||
+    options *named = &s->named;
+    *named = *o;
+    named->native = false;
+    if (!named->by && (o->fold || o->percentiles))
+        named->by = top_events.name;
+    if ((named->by &&
+         !(ranking_asked(q, named, &s->ranking) && warn_of_unused_grouping(q, &s->ranking))) ||
         (o->budget && !budget_read(&rules, &q->options, o->budget)))
         return false;
     bool ok = ask_about(s, NULL, NULL);

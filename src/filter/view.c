@@ -15,7 +15,12 @@ bool view_derive(view *out, const view *from, pool *p, view_change change)
         v.slices_with_args = NULL;
     }
     if (change.without_range)
-        v = (view){v.trace, v.job, v.selection, .range = range_of_everything(p),
+        v = (view){v.trace,
+                   v.job,
+                   v.selection,
+                   v.source,
+                   v.threads,
+                   .range = range_of_everything(p),
                    .end = v.trace->end};
     if (change.within) {
         v.range = range_intersect(p, v.range, change.within);

@@ -1,4 +1,5 @@
 """What text cuts, wraps and sets apart, and what it says when there are no rows."""
+import gzip
 import fcntl
 import os
 import pty
@@ -104,6 +105,14 @@ class NothingFound(TestCase):
         sampled = self.write("p", profile(["a", "b"]))
         self.assertTrue(hotspan("top", "--focus", "^b$", "-r", "..1ms", sampled).stdout.endswith(
             "Nothing found. There are some without --focus.\n"))
+
+    def test_an_empty_range_is_blamed_also_where_the_text_must_be_read_again(self):
+        content = '[{"ph":"X","name":"a","ts":0,"dur":1},{"ph":"X","name":"b","ts":9000,"dur":1}]'
+        path = self.write("two.json", content)
+        for file in path, self.write("two.json.gz", gzip.compress(content.encode())):
+            for _ in "text", "index":
+                self.assertIn("outside the range", hotspan("list", "events", "-r", "2ms..3ms", file).stdout)
+                hotspan("index", file)
 
     def test_it_blames_the_selector_and_not_the_recording(self):
         for flags, blamed in ((("--where", "dur>1s"), "without --where."), (("--cat", "none"), "without --cat."),
