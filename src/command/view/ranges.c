@@ -207,7 +207,9 @@ static bool pass_to_request(void *r, str bytes)
 bool answer_cut(page_request *r)
 {
     const served_lane *entry = request_entry(r);
-    const bool is_track = entry && entry->is_track;
+    if (!entry)
+        return false;
+    const bool is_track = entry->is_track;
     query *q = request_query(r, &cut_command, is_track ? NULL : entry, r->values[PARAMETER_RANGE]);
     /* As in the command that the page shows, a track comes with all that ran beside it. */
     if (q && is_track)
