@@ -376,10 +376,23 @@ static void *prefer_huge_pages(void *pages, size_t size)
     return pages;
 }
 
+/* A huge page must start at a multiple of its size, so a large block is cut from a wider one. */
 void *system_pages_map(size_t size)
 {
-    return prefer_huge_pages(
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size);
+    size_t slack = 0;
+#ifdef LINUX_EXTRAS
+    slack = size >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 0;
+#endif
+    char *pages =
+        mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (slack && pages != MAP_FAILED) {
+        const size_t lead = (0 - (uintptr_t)pages) % slack;
+        if (lead)
+            munmap(pages, lead);
+        pages += lead;
+        munmap(pages + size, slack - lead);
+    }
+    return prefer_huge_pages(pages, size);
 }
 
 void *system_pages_grow(void *pages, size_t old_size, size_t size)
