@@ -42,8 +42,8 @@ void resources_limit_memory(resources *shared, size_t bytes)
         .table_bytes = min_size(512 * KIB, bytes / 128),
         .sort_records = tight ? 2048 : 4096,
         .merge_ways = tight ? max_size(2, bytes / (256 * KIB)) : 512,
-        /* Each reader of samples sorts them in a window of 500 bytes for each of these. */
-        .sample_block = tight ? max_size(512, bytes / (32 * KIB)) : 8192,
+        /* V8's samples lie a few places out of order. A small window stays in the cache. */
+        .sample_block = 512,
     };
 }
 

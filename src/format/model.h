@@ -34,6 +34,7 @@ typedef struct {
     uint64_t offset, bytes; /* in the input, where `json` may have been mended */
     bool args_dropped;
     size_t indent;    /* the parser's guess for the next event */
+    struct valid_items *known_items; /* the parser's, from earlier events; or NULL */
     bool plain_times; /* each time that is present is just digits */
 
     /* A binary format gives tts and tdur as numbers, which may be UNKNOWN. */

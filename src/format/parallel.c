@@ -36,6 +36,8 @@ typedef struct {
     pthread_cond_t changed;
     slot *slots;
     size_t slot_count;
+    void **spare_results; /* the last one used is used next, since its memory is warm */
+    size_t spare_count;
     uint64_t blocks_read, blocks_taken, blocks_committed;
     item_kind likely_kind;
     bool committing, read_all, stopped, a_thread_ended;
@@ -99,6 +101,8 @@ static bool try_to_commit(parser *p)
     pthread_mutex_lock(&p->lock);
     p->likely_kind = document_current_items(p->document);
     p->stopped |= !more;
+    if (s->result)
+        p->spare_results[p->spare_count++] = s->result;
     p->committing = s->parsed = false;
     p->blocks_committed++;
     return true;
@@ -126,6 +130,7 @@ static bool try_to_parse(parser *p, item_reader *reader)
         return false;
     slot *s = &p->slots[p->blocks_taken++ % p->slot_count];
     s->kind = p->likely_kind;
+    s->result = p->spare_results[--p->spare_count];
     pthread_mutex_unlock(&p->lock);
     const int64_t before = system_clock_ns(CLOCK_OF_THREAD);
     speculate(p, s, reader);
@@ -186,14 +191,15 @@ static bool parse_in_parallel(parser *p, size_t threads, slot *first)
     p->slot_count = threads + SPARE_SLOTS;
     p->thread_pool = pool_create(p->job, "parsing threads");
     p->slots = POOL_ARRAY(p->pool, slot, p->slot_count);
-    if (!p->slots || !p->thread_pool)
+    p->spare_results = POOL_ARRAY(p->thread_pool, void *, p->slot_count);
+    if (!p->slots || !p->spare_results)
         return false;
     p->slots[0] = *first;
     *first = (slot){0};
     p->blocks_read = p->blocks_taken = 1;
-    for (size_t i = 0; i < p->slot_count; i++)
-        p->stopped |=
-            !(p->slots[i].result = p->work->create_result(p->work->target, p->thread_pool));
+    for (p->spare_count = 0; p->spare_count < p->slot_count; p->spare_count++)
+        p->stopped |= !(p->spare_results[p->spare_count] =
+                            p->work->create_result(p->work->target, p->thread_pool));
     p->likely_kind = document_current_items(p->document);
     pthread_mutex_init(&p->lock, NULL);
     pthread_cond_init(&p->changed, NULL);

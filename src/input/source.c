@@ -233,13 +233,24 @@ static bool give_buffer(source *s, source_block *block)
     return block->buffer != NULL;
 }
 
+/* A file that is cut within its last page raises no SIGBUS, so that page is read, and is a block of
+ * its own if the rest is mapped. */
+static size_t next_plain_bytes(const source *s)
+{
+    const uint64_t left = s->size - s->offset;
+    if (left > s->block_bytes)
+        return s->block_bytes;
+    const size_t page = system_page_size();
+    return s->mapped && s->offset > 0 && left > page ? (left - 1) / page * page : left;
+}
+
 bool source_next(source *s, source_block *block)
 {
     if (s->ended || job_failed(s->job) || !job_is_wanted(s->job))
         return false;
     block->offset = s->offset;
     if (!s->text)
-        block->text = (str){NULL, min_size(s->block_bytes, s->size - s->offset)};
+        block->text = (str){NULL, next_plain_bytes(s)};
     else if (give_buffer(s, block))
         block->text.len = s->text->read(s->text, block->buffer, s->block_bytes);
     if (job_failed(s->job))
@@ -247,7 +258,7 @@ bool source_next(source *s, source_block *block)
     if (s->offset == 0)
         pipe_copy_judge(s->copy, block->text);
     s->offset += block->text.len;
-    s->ended = block->text.len < s->block_bytes;
+    s->ended = block->text.len < s->block_bytes && (s->text || s->offset == s->size);
     return block->text.len > 0;
 }
 
@@ -255,18 +266,19 @@ static void unmap_block(const source *s, source_block *block)
 {
     if (!block->mapping)
         return;
-    system_pages_unmap(block->mapping, s->block_bytes);
-    pool_refund(s->pool, s->block_bytes);
+    system_pages_unmap(block->mapping, block->mapped_bytes);
+    pool_refund(s->pool, block->mapped_bytes);
     block->mapping = NULL;
 }
 
 static bool map_block(source *s, source_block *block)
 {
-    if (!pool_charge(s->pool, s->block_bytes))
+    block->mapped_bytes = block->text.len;
+    if (!pool_charge(s->pool, block->mapped_bytes))
         return false;
-    void *mapping = system_map_file(s->fd, block->offset, block->text.len);
+    void *mapping = system_map_file(s->fd, block->offset, block->mapped_bytes);
     if (!mapping) {
-        pool_refund(s->pool, s->block_bytes);
+        pool_refund(s->pool, block->mapped_bytes);
         return false;
     }
     /* A fault maps the pages around it too. That costs less than MAP_POPULATE, which then visits
@@ -283,7 +295,6 @@ bool source_load(source *s, source_block *block)
         return true;
     unmap_block(s, block);
     s->job->resources->bytes_read += block->text.len;
-    /* The last block is read, not mapped: a file cut within its last page raises no SIGBUS. */
     if (s->mapped && block->offset + block->text.len < s->size && map_block(s, block))
         return true;
     if (!give_buffer(s, block))

@@ -17,7 +17,8 @@ typedef struct {
     str text;
     uint64_t offset;
     char *buffer;
-    void *mapping; /* always a whole block */
+    void *mapping;
+    size_t mapped_bytes;
 } source_block;
 
 /* About how much text a regular file holds, without reading it through. */

@@ -160,9 +160,41 @@ ALWAYS_INLINE const char *pass_string(stops *s, const char *limit)
     return end;
 }
 
-/* A state machine in jumps, so that each step has a branch history of its own. */
-const char *strict_value(const char *p, const char *limit, size_t max_depth)
+ALWAYS_INLINE size_t place_of_item(const char *p)
 {
+    const uint64_t mixed = load64(p + 8) + 3 * load64(p + 16) + 5 * load64(p + 32);
+    return (mixed ^ mixed >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - VALID_ITEM_BITS);
+}
+
+/* From an item to the end of the last known one that follows without a gap; or NULL. */
+ALWAYS_INLINE const char *pass_known_items(const char *p, const char *limit,
+                                           const valid_items *known)
+{
+    for (const char *end = NULL;; p = end + 1) {
+        const size_t place = place_of_item(p), len = known->len[place];
+        if (len == 0 || limit - p < (ptrdiff_t)len || memcmp(p, known->start[place], len) != 0)
+            return end;
+        for (uintptr_t ahead = 2048; ahead < 2048 + 256; ahead += 64)
+            __builtin_prefetch((const void *)((uintptr_t)p + ahead), 0, 0);
+        if (*(end = p + len) != ',')
+            return end;
+    }
+}
+
+ALWAYS_INLINE void remember_item(valid_items *known, const char *start, size_t len)
+{
+    if (len < WIDE_SCAN_BYTES || len > UINT16_MAX)
+        return;
+    const size_t place = place_of_item(start);
+    known->start[place] = start;
+    known->len[place] = (uint16_t)len;
+}
+
+/* A state machine in jumps, so that each step has a branch history of its own. */
+const char *strict_value_among(const char *p, const char *limit, size_t max_depth,
+                               valid_items *known)
+{
+    const char *flat_item = NULL; /* the open object, if it is an item and has no container yet */
     char outer_closers[JSON_MAX_DEPTH];
     char closer = 0;
     size_t depth = 0;
@@ -176,6 +208,15 @@ const char *strict_value(const char *p, const char *limit, size_t max_depth)
 open:
     if (UNLIKELY(depth == max_depth || p > limit))
         return NULL;
+    flat_item = NULL;
+    if (closer == ']' && known && *p == '{') {
+        const char *end = pass_known_items(p, limit, known);
+        if (end) {
+            stops_pass(&s, p = end, limit);
+            goto after_value;
+        }
+        flat_item = p;
+    }
     outer_closers[depth++] = closer;
     closer = (char)(*p + 2);
     p = pass_space(p + 1, &s, limit);
@@ -223,5 +264,8 @@ close:
     p++;
     if (depth == 0)
         return p;
+    if (flat_item)
+        remember_item(known, flat_item, (size_t)(p - flat_item));
+    flat_item = NULL;
     goto after_value;
 }

@@ -18,8 +18,23 @@ const char *strict_any_number(const char *p, const char *limit);
 /* Of the 64 bytes at `p`, a bit for each comma, as long as only whole numbers lie between them. */
 uint64_t strict_whole_numbers(const char *p);
 
-/* Any value, at most `max_depth` deep. */
-const char *strict_value(const char *p, const char *limit, size_t max_depth);
+enum { VALID_ITEM_BITS = 10 };
+
+/* Objects that were found valid in arrays of one text, by a hash of their start. The frames of
+ * stacks repeat, and comparing one is quicker than checking it again. */
+typedef struct valid_items {
+    const char *start[1 << VALID_ITEM_BITS];
+    uint16_t len[1 << VALID_ITEM_BITS]; /* all 0 at first */
+} valid_items;
+
+/* Any value, at most `max_depth` deep. `known` may be NULL. */
+const char *strict_value_among(const char *p, const char *limit, size_t max_depth,
+                               valid_items *known);
+
+static inline const char *strict_value(const char *p, const char *limit, size_t max_depth)
+{
+    return strict_value_among(p, limit, max_depth, NULL);
+}
 
 /* Never NULL: past the limit it stops where it is. */
 ALWAYS_INLINE const char *strict_space(const char *p, const char *limit)

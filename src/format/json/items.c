@@ -104,7 +104,9 @@ static const char *read_events(item_reader *r, item_kind kind, const char *p, co
                                uint64_t offset)
 {
     const char *const start = p;
-    event e = {0};
+    valid_items known;
+    memset(known.len, 0, sizeof known.len);
+    event e = {.known_items = &known};
     while (p <= limit) {
         fetch_ahead(p);
         const char *next =
