@@ -50,7 +50,7 @@ static void add_slice(aggregator *agg, const slice *s)
 static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
     for (const seen_sample *s = samples; s < samples + count; s++)
-        if (s->to > s->from && s->stack != NO_ID && sample_kind(agg->view, s) != STACK_IDLE)
+        if (s->to > s->from && s->stack != NO_ID && s->kind != STACK_IDLE)
             add_busy_time(agg, agg->ranges.samples, s->from, s->to);
 }
 

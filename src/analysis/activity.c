@@ -36,9 +36,10 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
 {
     activity_state *state = agg->state;
     const int64_t end = range_measure(agg->ranges.samples, agg->view->end);
-    for (const seen_sample *s = samples; s < samples + count; s++) {
-        int64_t *time = &state->sampled[sample_activity(agg->view, s)];
-        *time = sum_capped(*time, max64(0, min64(s->to, end) - s->from));
+    for (const seen_sample *s = samples; s < samples + count;) {
+        int64_t *time = &state->sampled[sample_activity(s)];
+        const int64_t from = s->from, to = take_run_of_activity(&s, samples + count);
+        *time = sum_capped(*time, max64(0, min64(to, end) - from));
     }
 }
 

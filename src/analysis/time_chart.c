@@ -268,7 +268,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
     if (job_failed(agg->job) || !learn_new_stacks(state))
         return;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        if (s->to <= s->from || s->stack == NO_ID || sample_kind(agg->view, s) == STACK_IDLE)
+        if (s->to <= s->from || s->stack == NO_ID || s->kind == STACK_IDLE)
             continue;
         if (!take_stack(state, s->stack))
             return;

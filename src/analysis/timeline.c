@@ -95,12 +95,13 @@ static void add_slice(aggregator *agg, const slice *s)
 
 static void add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    for (const seen_sample *s = samples; s < samples + count; s++) {
-        const activity doing = sample_activity(agg->view, s);
+    for (const seen_sample *s = samples; s < samples + count;) {
+        const activity doing = sample_activity(s);
+        const int64_t from = s->from, to = take_run_of_activity(&s, samples + count);
         if (doing == ACTIVITY_NONE)
             continue;
-        spend(agg->state, BUSY, s->from, s->to);
-        spend(agg->state, doing, s->from, s->to);
+        spend(agg->state, BUSY, from, to);
+        spend(agg->state, doing, from, to);
     }
 }
 

@@ -169,30 +169,33 @@ bool zoomed_chart_levels_are_dear(const trace *t, const job *j)
     return t->facts.format == FORMAT_CPUPROFILE && t->samples >= fewest_records_for_levels(j);
 }
 
-bool zoomed_chart_keep_levels(const view *v)
+static uint64_t records_of(const trace *t, uint32_t thread)
 {
-    const trace *t = v->trace;
-    for (size_t i = 0; t->index && i < t->thread_order.count && !job_failed(v->job); i++) {
-        const uint32_t thread = t->thread_order.items[i];
-        const uint64_t records = t->threads.items[thread].events + t->threads.items[thread].samples;
-        if (records < fewest_records_for_levels(v->job))
-            continue;
-        job own;
-        job_begin_within(&own, v->job);
-        pool *p = pool_create(&own, "levels of a chart");
-        view alone = *v;
-        if ((alone.selection = p ? selection_for_other_thread(p, v->selection) : NULL) &&
-            view_derive(
-                &alone, &alone, p,
-                (view_change){&own, .threads = &thread, .thread_count = 1, .without_range = true}))
-            make_levels(&alone, p, thread, records);
-        /* Levels only make a zoom faster, so an index can do without. */
-        if (own.failure == FAIL_LIMIT || own.failure == FAIL_MEMORY)
-            job_release(&own);
-        else
-            job_end_within(&own, v->job);
-    }
-    return !job_failed(v->job);
+    return t->threads.items[thread].events + t->threads.items[thread].samples;
+}
+
+bool zoomed_chart_needs_levels(const view *v, uint32_t thread)
+{
+    return records_of(v->trace, thread) >= fewest_records_for_levels(v->job);
+}
+
+void zoomed_chart_keep_levels(const view *v, uint32_t thread)
+{
+    job own;
+    job_begin_within(&own, v->job);
+    own.is_tentative |= v->threads > 1;
+    pool *p = pool_create(&own, "levels of a chart");
+    view alone = *v;
+    if ((alone.selection = p ? selection_for_other_thread(p, v->selection) : NULL) &&
+        view_derive(
+            &alone, &alone, p,
+            (view_change){&own, .threads = &thread, .thread_count = 1, .without_range = true}))
+        make_levels(&alone, p, thread, records_of(v->trace, thread));
+    /* Levels only make a zoom faster, so an index can do without. */
+    if (own.failure == FAIL_LIMIT || own.failure == FAIL_MEMORY)
+        job_release(&own);
+    else
+        job_end_within(&own, v->job);
 }
 
 /* Zooming */

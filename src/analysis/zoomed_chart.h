@@ -29,7 +29,10 @@ bool zoomed_chart_run(const view *v, const zoom_request *asked);
  * rest of its index. Only the index that `view` makes for itself has them. */
 bool zoomed_chart_levels_are_dear(const trace *t, const job *j);
 
-/* Adds the levels to the index that is being written. */
-bool zoomed_chart_keep_levels(const view *v);
+bool zoomed_chart_needs_levels(const view *v, uint32_t thread);
+
+/* Adds them to the index that is being written, in which the thread must have been announced. It
+ * leaves the view unchanged, so threads may share one. */
+void zoomed_chart_keep_levels(const view *v, uint32_t thread);
 
 #endif

@@ -31,6 +31,8 @@
         if (ordered >= count)                                                                      \
             return;                                                                                \
         for (size_t i = ordered; i < count; i++) {                                                 \
+            if (!before(&items[i], &items[i - 1], context))                                        \
+                continue;                                                                          \
             const name##_item moving = items[i];                                                   \
             size_t to = i;                                                                         \
             for (; to % RUN && before(&moving, &items[to - 1], context); to--)                     \

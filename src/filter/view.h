@@ -129,6 +129,7 @@ typedef struct {
     const sample *sample;
     int64_t from, to;
     uint32_t stack;
+    uint8_t kind; /* the stack_kind of the sample's own stack */
     bool in_range;
 } seen_sample;
 
@@ -141,11 +142,6 @@ static inline bool sample_counts(const seen_sample *s)
 static inline int64_t sample_weight(const seen_sample *s)
 {
     return s->to - s->from;
-}
-
-static inline stack_kind sample_kind(const view *v, const seen_sample *s)
-{
-    return stack_at(v->selection->stacks, s->sample->stack)->kind;
 }
 
 /* The stack filters narrow the range thread by thread: slices count only under a slice that --focus

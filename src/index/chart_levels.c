@@ -7,10 +7,13 @@ enum { SEGMENT_BYTES_OF_LEVEL = 16 << 10, LONGEST_NUMBER = 10, NUMBERS_OF_BAR = 
 /* No chart is deeper, and a reader makes room for each row. */
 enum { MOST_ROWS = 1 << 24 };
 
-/* The levels are found among the kept answers. */
-static uint64_t key_of(uint32_t thread)
+/* NULL if there is none. */
+static segment_link *list_of_thread(const trace_index *x, uint32_t thread)
 {
-    return hash_key(0, (dict_key){STR("chart_levels"), .tag = thread});
+    for (size_t i = 0; i < x->levels.count; i++)
+        if (x->levels.items[i].thread == thread)
+            return &x->levels.items[i].list;
+    return NULL;
 }
 
 static char *put_number(char *to, uint64_t number)
@@ -99,6 +102,11 @@ static void code_thread(coder *c, pool *p, level_list *levels, dict *frames)
     code_dict(c, frames);
 }
 
+bool chart_levels_announce(trace_index *x, uint32_t thread)
+{
+    return VEC_PUSH(x->pool, x->levels, (thread_levels){thread});
+}
+
 bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *levels, size_t count,
                        dict *frames)
 {
@@ -108,10 +116,13 @@ bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *lev
         if (!VEC_PUSH(p, listed, (listed_level){levels[i]->level.grain}) ||
             !move_into_index(x, levels[i], &VEC_LAST(listed).directory))
             return false;
-    kept_answer kept = {key_of(thread)};
+    segment_link written;
     coder c = coder_for_writing(&x->file, p);
     code_thread(&c, p, &listed, frames);
-    return coder_finish(&c, &kept.rows) && VEC_PUSH(x->pool, x->answers, kept);
+    if (!coder_finish(&c, &written))
+        return false;
+    *list_of_thread(x, thread) = written;
+    return true;
 }
 
 /* Reading */
@@ -119,15 +130,12 @@ bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *lev
 bool chart_level_open(trace_index *x, uint32_t thread, int64_t grain, chart_level *out,
                       dict *frames)
 {
-    const uint64_t key = key_of(thread);
-    size_t at = 0;
-    while (at < x->answers.count && x->answers.items[at].question != key)
-        at++;
-    if (at == x->answers.count)
+    const segment_link *list = list_of_thread(x, thread);
+    if (!list || list->size == 0)
         return false;
     pool *p = frames->pool;
     level_list levels = {0};
-    coder c = coder_for_reading(&x->file, p, x->answers.items[at].rows);
+    coder c = coder_for_reading(&x->file, p, *list);
     code_thread(&c, p, &levels, frames);
     if (!coder_expect(&c, levels.count > 0) || !coder_is_ok(&c))
         return false;

@@ -33,7 +33,7 @@ bool index_verify(const trace *t, job *j, bool (*is_used)(uint32_t lane));
 /* Writing: write.c */
 
 /* A new index, which no other run sees until index_keep(). The folder may be NULL. */
-trace_index *index_create(pool *p, const char *folder);
+trace_index *index_create(pool *p, const char *folder, size_t threads);
 
 /* What a pass must keep for it. */
 need_set index_needs(void);

@@ -25,12 +25,18 @@ typedef struct {
     segment_link rows;
 } kept_answer;
 
+typedef struct {
+    uint64_t thread;
+    segment_link list; /* of no size if the levels were given up */
+} thread_levels;
+
 struct trace_index {
     pool *pool;
     block_file file;
     index_header header;
     VEC(kept_answer) answers; /* of two for one question, the later counts */
-    staged_file staged;       /* open only while it is being written */
+    VEC(thread_levels) levels;
+    staged_file staged; /* open only while it is being written */
 };
 
 #endif

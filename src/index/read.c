@@ -55,6 +55,7 @@ trace_index *index_open(pool *p, const char *path)
         return NULL;
     coder c = coder_for_reading(&x->file, p, x->header.answer_list);
     CODE_VEC(&c, p, x->answers);
+    CODE_VEC(&c, p, x->levels);
     return coder_is_ok(&c) ? x : NULL;
 }
 

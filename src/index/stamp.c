@@ -1,11 +1,15 @@
 #include "index/stamp.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/dict.h"
+#include "base/threads.h"
 
 /* A file that is no larger than all the pieces is read whole. */
 enum { SAMPLED_PIECES = 128, PIECE_BYTES = 4096, WHOLE_PIECE_BYTES = 256 << 10 };
+
+enum { LEAST_BYTES_FOR_THREAD = 4 << 20 };
 
 static bool hash_pieces(int fd, uint64_t size, uint64_t *hash)
 {
@@ -22,16 +26,37 @@ static bool hash_pieces(int fd, uint64_t size, uint64_t *hash)
     return true;
 }
 
-static bool hash_whole(pool *p, int fd, uint64_t *hash)
+/* The checksum is the sum of those of the pieces, so that threads can share them out. */
+typedef struct {
+    pool *pool;
+    int fd;
+    uint64_t size;
+    _Atomic uint64_t next, sum;
+    atomic_int error;
+} whole_hash;
+
+static void hash_next_pieces(void *state, size_t index)
 {
-    char *piece = pool_resize(p, NULL, WHOLE_PIECE_BYTES);
-    ssize_t got = piece ? WHOLE_PIECE_BYTES : -1;
-    *hash = 0;
-    for (uint64_t at = 0; got == WHOLE_PIECE_BYTES; at += WHOLE_PIECE_BYTES)
-        if ((got = file_read_at(fd, piece, WHOLE_PIECE_BYTES, at)) > 0)
-            *hash = hash_key(0, (dict_key){.a = {piece, (size_t)got}, .tag = *hash});
-    pool_free(p, piece);
-    return got >= 0;
+    whole_hash *h = state;
+    (void)index;
+    char *piece = pool_resize(h->pool, NULL, WHOLE_PIECE_BYTES);
+    for (uint64_t at; piece && !h->error && (at = h->next++ * WHOLE_PIECE_BYTES) < h->size;) {
+        const ssize_t got = file_read_at(h->fd, piece, WHOLE_PIECE_BYTES, at);
+        if (got < 0)
+            h->error = errno;
+        else
+            h->sum += hash_key(0, (dict_key){.a = {piece, (size_t)got}, .tag = at});
+    }
+    pool_free(h->pool, piece);
+}
+
+static bool hash_whole(pool *p, int fd, size_t threads, input_stamp *stamp)
+{
+    whole_hash h = {p, fd, stamp->size};
+    run_on_threads(min_size(threads, h.size / LEAST_BYTES_FOR_THREAD + 1), hash_next_pieces, &h);
+    stamp->whole_content = h.sum;
+    errno = h.error;
+    return !h.error && !job_failed(pool_job(p));
 }
 
 static bool looks_alike(const input_stamp *a, const input_stamp *b)
@@ -47,7 +72,7 @@ static bool is_untouched(const input_stamp *a, const input_stamp *b)
 }
 
 /* With an earlier stamp, all of the file is read only if nothing less can tell them apart. */
-static bool take_stamp(pool *p, const input_stamp *earlier, input_stamp *out)
+static bool take_stamp(pool *p, size_t threads, const input_stamp *earlier, input_stamp *out)
 {
     job *j = pool_job(p);
     const int fd = system_open(j->path, OPEN_TO_PEEK);
@@ -59,22 +84,22 @@ static bool take_stamp(pool *p, const input_stamp *earlier, input_stamp *out)
                          .whole_content = earlier ? earlier->whole_content : 0};
     ok = ok && hash_pieces(fd, status.size, &out->sampled_content);
     if (ok && (!earlier || (looks_alike(out, earlier) && !is_untouched(out, earlier))))
-        ok = hash_whole(p, fd, &out->whole_content);
+        ok = hash_whole(p, fd, threads, out);
     if (!ok)
         job_fail_errno(j, FAIL_READ, "cannot read");
     system_close(fd);
     return ok;
 }
 
-bool input_stamp_take(pool *p, input_stamp *out)
+bool input_stamp_take(pool *p, size_t threads, input_stamp *out)
 {
-    return take_stamp(p, NULL, out);
+    return take_stamp(p, threads, NULL, out);
 }
 
 bool input_stamp_still_fits(pool *p, const input_stamp *earlier)
 {
     input_stamp now = {0};
-    return take_stamp(p, earlier, &now) && looks_alike(&now, earlier) &&
+    return take_stamp(p, 1, earlier, &now) && looks_alike(&now, earlier) &&
            now.whole_content == earlier->whole_content;
 }
 

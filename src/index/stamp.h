@@ -13,7 +13,7 @@ typedef struct {
 } input_stamp;
 
 /* Of the job's file. False means that the job has failed. */
-bool input_stamp_take(pool *p, input_stamp *out);
+bool input_stamp_take(pool *p, size_t threads, input_stamp *out);
 
 /* Whether the job's file is what it was. False too if it cannot be read, which fails the job. */
 bool input_stamp_still_fits(pool *p, const input_stamp *earlier);

@@ -42,7 +42,7 @@ static bool fail_to_write(const trace_index *x)
                           is_refused ? " (--index-dir names another folder)" : "");
 }
 
-trace_index *index_create(pool *p, const char *folder)
+trace_index *index_create(pool *p, const char *folder, size_t threads)
 {
     job *j = pool_job(p);
     trace_index *x = POOL_NEW(p, trace_index);
@@ -52,7 +52,7 @@ trace_index *index_create(pool *p, const char *folder)
     *x = (trace_index){p, {j, index_path(p, folder), -1, system_random(), HEADER_BLOCK.size}};
     if (!x->file.path)
         job_fail_errno(j, FAIL_READ, "cannot open");
-    if (job_failed(j) || !input_stamp_take(p, &x->header.input))
+    if (job_failed(j) || !input_stamp_take(p, threads, &x->header.input))
         return NULL;
     /* It tells what the file does, so those may read it who may read the file. */
     input.mode = (input.mode & 0666) | 0200;
@@ -104,6 +104,7 @@ bool index_keep(trace_index *x, const char **path, uint64_t *size)
 {
     coder c = coder_for_writing(&x->file, x->pool);
     CODE_VEC(&c, x->pool, x->answers);
+    CODE_VEC(&c, x->pool, x->levels);
     if (!coder_finish(&c, &x->header.answer_list))
         return false;
     if (!input_stamp_still_fits(x->pool, &x->header.input))

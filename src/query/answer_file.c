@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "analysis/zoomed_chart.h"
 #include "index/answers.h"
 #include "index/fetched_args.h"
 #include "query/heap_profiles.h"
@@ -190,12 +189,6 @@ static bool identify(const plan *asked, selection *chosen, file_answers *out, po
                : find_unmatched_flags(kept, o, chosen, &out->unmatched_flags);
 }
 
-static bool keeps_levels(const plan *asked, const trace *t)
-{
-    return asked->writes_index && (!zoomed_chart_levels_are_dear(t, &asked->query->job) ||
-                                   has_room_for(&asked->query->options, ROOM_FOR_REQUESTS));
-}
-
 static bool examine(const plan *asked, const trace *t, const file_reading *reading, file_work *r)
 {
     view v = {.trace = t,
@@ -210,7 +203,6 @@ static bool examine(const plan *asked, const trace *t, const file_reading *readi
            describe(asked, v.selection, &r->file_answers) &&
            identify(asked, v.selection, &r->file_answers, kept) &&
            answer(asked, &v, &r->file_answers, kept) &&
-           (!keeps_levels(asked, t) || zoomed_chart_keep_levels(&v)) &&
            (!asked->visit || visit(asked, &v, r, reading->pool));
 }
 

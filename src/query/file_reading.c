@@ -2,8 +2,8 @@
 
 #include "base/system.h"
 #include "collect/pass.h"
-#include "index/answers.h"
 #include "index/sharing.h"
+#include "query/index_extras.h"
 #include "resolve/resolve.h"
 
 /* With more, the mapped blocks would take the run past 64 MiB. */
@@ -92,27 +92,11 @@ static bool add_text_to_index(file_reading *r)
     return !job_failed(j);
 }
 
-static bool keep_times(file_reading *r, const question *timed, size_t count)
-{
-    job *j = pool_job(r->pool);
-    pool *p = pool_create(j, "buffers");
-    trace *t = p ? index_load(r->index, index_needs(), r->arg_paths, NULL) : NULL;
-    view v = {t, j};
-    if (t && (v.selection = selection_create(p, t, &r->options->selectors)) &&
-        (v.range = range_of_everything(p))) {
-        v.end = t->end;
-        answers_keep_times(&v, timed, count);
-    }
-    pool_destroy(p);
-    trace_destroy(t);
-    return !job_failed(j);
-}
-
 trace *read_into_index(file_reading *r, const question *timed, size_t timed_count)
 {
     path_text room;
-    r->index = index_create(r->pool, index_folder(r->options, &room));
-    return r->index && add_text_to_index(r) && keep_times(r, timed, timed_count)
+    r->index = index_create(r->pool, index_folder(r->options, &room), r->threads);
+    return r->index && add_text_to_index(r) && add_times_and_levels(r, timed, timed_count)
                ? index_load(r->index, r->needs, r->arg_paths, NULL)
                : NULL;
 }

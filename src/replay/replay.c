@@ -97,16 +97,39 @@ static void pass_samples(replay *r, seen_sample *seen, size_t count, bool from_z
 
 static void add_sample_load(replay *r, const seen_sample *seen, size_t count, thread_load *load)
 {
+    int64_t busy = 0;
     for (const seen_sample *s = seen; !r->has_slices && s < seen + count; s++)
-        if (s->stack != NO_ID && sample_kind(r->view, s) != STACK_IDLE)
-            load->busy += s->to - s->from;
+        if (s->stack != NO_ID && s->kind != STACK_IDLE)
+            busy += s->to - s->from;
+    load->busy += busy;
 }
 
-ALWAYS_INLINE seen_sample see(const sample *s, range *within, uint32_t stack)
+NEVER_INLINE static void measure_sample(seen_sample *s, range *within)
 {
-    const int64_t from = range_measure(within, s->time),
-                  to = range_measure(within, s->time + s->dur);
-    return (seen_sample){s, from, to, stack, to > from || range_contains(within, s->time)};
+    s->from = range_measure(within, s->sample->time);
+    s->to = range_measure(within, s->sample->time + s->sample->dur);
+    s->in_range = s->to > s->from || range_contains(within, s->sample->time);
+}
+
+/* Nearly always the range is one stretch, in which its clock is only shifted. */
+static void see(const replay *r, range *within, const sample *samples, size_t count,
+                seen_sample *seen)
+{
+    const stack_table *stacks = r->view->selection->stacks;
+    const stretch last = within->last;
+    const int64_t shift = last.before - last.start;
+    for (const sample *s = samples; s < samples + count; s++, seen++) {
+        seen->sample = s;
+        seen->stack = s->stack;
+        seen->kind = (uint8_t)stack_at(stacks, s->stack)->kind;
+        if (LIKELY(s->time >= last.start && s->time + s->dur < last.end)) {
+            seen->from = s->time + shift;
+            seen->to = s->time + s->dur + shift;
+            seen->in_range = true;
+        } else {
+            measure_sample(seen, within);
+        }
+    }
 }
 
 static void deliver_samples(replay *r, const sample *samples, size_t count)
@@ -116,12 +139,9 @@ static void deliver_samples(replay *r, const sample *samples, size_t count)
     range *within = r->ranges.samples;
     if (count == 0)
         return;
-    for (size_t i = 0; i < count; i++) {
-        const sample *s = &samples[i];
-        seen[i] = see(s, within,
-                      UNLIKELY(chosen->filters_stacks) ? selection_shown_stack(chosen, s->stack)
-                                                       : s->stack);
-    }
+    see(r, within, samples, count, seen);
+    for (size_t i = 0; chosen->filters_stacks && i < count; i++)
+        seen[i].stack = selection_shown_stack(chosen, seen[i].stack);
     add_sample_load(r, seen, count, &r->load);
     pass_samples(r, seen, count, false);
     for (size_t i = 0; i < count && is_early(r, samples[i].time); i++) {
@@ -138,8 +158,9 @@ NEVER_INLINE static void replay_samples_until(replay *r, int64_t time)
     while (r->unseen_count ||
            (r->unseen_count = r->kept ? kept_cursor_read(r->kept, &r->unseen)
                                       : sample_cursor_read(r->samples, &r->unseen))) {
-        size_t count = 0;
-        while (count < min_size(r->unseen_count, SEEN_AT_ONCE) && r->unseen[count].time <= time)
+        const size_t most = min_size(r->unseen_count, SEEN_AT_ONCE);
+        size_t count = r->unseen[most - 1].time <= time ? most : 0;
+        while (count < most && r->unseen[count].time <= time)
             count++;
         deliver_samples(r, r->unseen, count);
         r->unseen += count;
@@ -170,12 +191,12 @@ static void replay_native_samples(replay *r, uint32_t thread)
     for (size_t left = 0;
          (kept || cursor) &&
          (left || (left = kept ? kept_cursor_read(kept, &s) : native_cursor_read(cursor, &s)));) {
-        size_t count = 0;
-        for (; left && count < SEEN_AT_ONCE; left--, s++)
-            seen[count++] = see(s, within,
-                                UNLIKELY(chosen->filters_stacks)
-                                    ? selection_shown_native_stack(chosen, s->stack)
-                                    : s->stack);
+        const size_t count = min_size(left, SEEN_AT_ONCE);
+        see(r, within, s, count, seen);
+        left -= count;
+        s += count;
+        for (size_t i = 0; chosen->filters_stacks && i < count; i++)
+            seen[i].stack = selection_shown_native_stack(chosen, seen[i].stack);
         for (size_t i = 0; i < r->on_native.count; i++)
             r->on_native.items[i]->analysis->on_samples(r->on_native.items[i], seen, count);
     }

@@ -18,11 +18,13 @@ typedef struct {
     atomic_size_t next;
 } shared_replay;
 
-static share_kind share_of(const question *q)
+/* In a profile all read the same samples, so a third share would only unpack them once more. */
+static share_kind share_of(const view *v, const question *q)
 {
-    return q->native                       ? SHARE_NATIVE_STACKS
-           : question_takes_all_threads(q) ? SHARE_ALL_THREADS
-                                           : SHARE_CHOSEN_THREADS;
+    const bool is_profile = format_is_profile(v->trace->facts.format);
+    return q->native && !is_profile                     ? SHARE_NATIVE_STACKS
+           : q->native || question_takes_all_threads(q) ? SHARE_ALL_THREADS
+                                                        : SHARE_CHOSEN_THREADS;
 }
 
 /* A range remembers where it was last asked, so threads cannot share it. Selectors would have to be
@@ -32,7 +34,7 @@ static bool is_worth_sharing(const view *v, const question *questions, size_t co
     const resources *shared = v->job->resources;
     bool differ = false;
     for (size_t i = 1; i < count; i++)
-        differ |= share_of(&questions[i]) != share_of(&questions[0]);
+        differ |= share_of(v, &questions[i]) != share_of(v, &questions[0]);
     const bool is_large =
         v->trace->index || store_size(&v->trace->spool.store) > shared->tuning.block_bytes;
     return differ && is_large && !v->range_text && !selectors_need(v->selection->selectors) &&
@@ -76,7 +78,7 @@ bool replay_side_by_side(const view *v, const question *questions, table *const 
         s->view.selection = selection_for_other_thread(p, v->selection);
     }
     for (size_t i = 0; i < count && !job_failed(j); i++) {
-        share *s = &r.shares[share_of(&questions[i])];
+        share *s = &r.shares[share_of(v, &questions[i])];
         (void)(VEC_PUSH(p, s->questions, questions[i]) && VEC_PUSH(p, s->tables, tables[i]));
     }
     if (!job_failed(j))

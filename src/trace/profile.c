@@ -43,8 +43,11 @@ time_summary summarise_times(const int64_t *values, size_t count, bool absolute)
     time_summary s = {.least = TIME_LIMIT - 1, .most = 1 - TIME_LIMIT};
     for (size_t i = 0; i < count; i++) {
         const int64_t time = absolute ? values[i] : s.sum + values[i];
-        s.overflows |= !time_in_limits(time);
-        s.sum = time_clamp(time);
+        s.sum = time;
+        if (UNLIKELY(!time_in_limits(time))) {
+            s.overflows = true;
+            s.sum = time_clamp(time);
+        }
         s.steps_back |= s.sum < s.most;
         s.least = min64(s.least, s.sum);
         s.most = max64(s.most, s.sum);

@@ -29,6 +29,20 @@ ALWAYS_INLINE uint64_t number_in_column(const sample *s, const stack_table *stac
     }
 }
 
+/* Returns its end. */
+ALWAYS_INLINE char *pack_column(char *to, char *width_of, const sample *samples, size_t count,
+                                const stack_table *stacks, int which)
+{
+    uint64_t numbers[MOST_SAMPLES_IN_BLOCK], all_bits = 0;
+    for (size_t i = 0; i < count; i++)
+        all_bits |= numbers[i] = number_in_column(&samples[i], stacks, which);
+    const int width = all_bits ? (71 - __builtin_clzll(all_bits)) / 8 : 0;
+    width_of[which] = (char)width;
+    for (size_t i = 0; width && i < count; i++, to += width)
+        store64(to, numbers[i]);
+    return to;
+}
+
 record sample_block_pack(const sample *samples, size_t count, const stack_table *stacks,
                          uint64_t warning, buffer *scratch)
 {
@@ -37,15 +51,9 @@ record sample_block_pack(const sample *samples, size_t count, const stack_table 
     if (!widths)
         return (record){0};
     char *to = widths + BLOCK_COLUMNS;
-    for (int which = 0; which < BLOCK_COLUMNS; which++) {
-        uint64_t all_bits = 0;
-        for (size_t i = 0; i < count; i++)
-            all_bits |= number_in_column(&samples[i], stacks, which);
-        const int width = all_bits ? (71 - __builtin_clzll(all_bits)) / 8 : 0;
-        widths[which] = (char)width;
-        for (size_t i = 0; width && i < count; i++, to += width)
-            store64(to, number_in_column(&samples[i], stacks, which));
-    }
+#pragma GCC unroll 6
+    for (int which = 0; which < BLOCK_COLUMNS; which++)
+        to = pack_column(to, widths, samples, count, stacks, which);
     record block = {.cpu = (int64_t)count, .value = (int64_t)warning};
     if (count) {
         block.time = samples->time;

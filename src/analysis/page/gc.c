@@ -68,7 +68,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
     gc_state *state = agg->state;
 
     for (const seen_sample *s = samples; s < samples + count; s++)
-        if (s->stack != NO_ID && sample_kind(agg->view, s) == STACK_GC)
+        if (s->stack != NO_ID && s->kind == STACK_GC)
             state->total = sum_capped(state->total, s->to - s->from);
 }
 

@@ -25,7 +25,7 @@ void line_times_add(aggregator *agg, const seen_sample *samples, size_t count)
         if (s->stack != stack) {
             /* The line of a hidden frame says nothing about its caller. */
             add_time(agg, s->stack, 0, 0, sample_weight(s));
-        } else if (s->sample->line && sample_kind(agg->view, s) == STACK_CODE) {
+        } else if (s->sample->line && s->kind == STACK_CODE) {
             add_time(agg, stack, s->sample->line, s->sample->column, sample_weight(s));
         } else if (VEC_COVER(agg->pool, state->shares, stack) &&
                    (state->shares.items[stack].sampled ||

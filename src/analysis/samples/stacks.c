@@ -79,7 +79,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
 {
     stack_state *state = agg->state;
     for (const seen_sample *s = samples; s < samples + count; s++) {
-        const bool listed = sample_counts(s) && sample_kind(agg->view, s) != STACK_IDLE;
+        const bool listed = sample_counts(s) && s->kind != STACK_IDLE;
         if (state->open && !(listed && look_alike(agg, s->stack, state->stack)))
             flush(agg);
         if (!listed)

@@ -114,7 +114,7 @@ static void add_samples(aggregator *agg, const seen_sample *samples, size_t coun
         state->last_sample.end = s->sample->time + s->sample->dur;
         state->last_sample.function = sample_function(agg->view, s);
         state->last_sample.stack = s->stack;
-        state->last_sample.is_gc = sample_kind(agg->view, s) == STACK_GC;
+        state->last_sample.is_gc = s->kind == STACK_GC;
         if (state->open)
             credit_last_sample(agg, state);
     }

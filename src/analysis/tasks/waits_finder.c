@@ -131,7 +131,7 @@ static void add_sample(aggregator *agg, const thread_info *thread, const seen_sa
     wait_finder *f = agg->state;
     const int64_t start = s->sample->time;
     const event_class lost = thread->recorded.lost_classes;
-    const stack_kind kind = sample_kind(agg->view, s);
+    const stack_kind kind = s->kind;
     if (f->idle_since == UNKNOWN)
         begin_work(agg, start);
     /* Chrome samples a thread that sleeps as (program) too. */
@@ -152,13 +152,31 @@ static void add_sample(aggregator *agg, const thread_info *thread, const seen_sa
         f->work.script_until = max64(f->work.script_until, start);
 }
 
+/* Samples of code only lengthen the sampled work that they adjoin. Returns the first that does
+ * more. */
+static const seen_sample *lengthen_work(wait_finder *f, const seen_sample *s,
+                                        const seen_sample *end)
+{
+    int64_t until = f->work.end, script_until = f->work.script_until;
+    for (; s < end && s->kind == STACK_CODE && s->sample->time <= until; s++) {
+        until = max64(until, s->sample->time + s->sample->dur);
+        script_until = max64(script_until, s->sample->time);
+    }
+    f->work.end = until;
+    f->work.script_until = script_until;
+    return s;
+}
+
 void wait_finder_add_samples(aggregator *agg, const seen_sample *samples, size_t count)
 {
-    const wait_finder *f = agg->state;
+    wait_finder *f = agg->state;
     const thread_info *thread = &agg->trace->threads.items[agg->thread];
-    for (const seen_sample *s = samples; s < samples + count; s++)
+    for (const seen_sample *s = samples, *end = samples + count; s < end; s++) {
+        if (f->work.is_sampled && (s = lengthen_work(f, s, end)) == end)
+            break;
         if (f->work.is_sampled || s->sample->time >= f->work.end)
             add_sample(agg, thread, s);
+    }
 }
 
 void wait_finder_end_thread(aggregator *agg)
