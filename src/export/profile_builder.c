@@ -289,12 +289,18 @@ bool profile_builder_add_thread(profile_builder *x, const view *v, uint32_t thre
         return false;
     thread_copy c = {x, v, ranges.samples, UNKNOWN, -TIME_LIMIT, x->step != 0};
     x->node_of_stack.count = 0;
-    sample_cursor_open_within(cursor, thread, x->is_cut_to_range ? view_window(v) : ALL_TIME);
+    const time_window wanted = x->is_cut_to_range ? view_extent(v) : ALL_TIME;
+    sample_cursor_open_within(cursor, thread, wanted);
     const sample *samples;
     bool ok = true;
-    for (size_t count; ok && (count = sample_cursor_read(cursor, &samples));)
-        for (size_t i = 0; ok && i < count; i++)
-            ok = add_sample(&c, &samples[i]);
+    for (size_t count;
+         ok && (count = sample_cursor_read(cursor, &samples)) && samples->time <= wanted.until;) {
+        const sample *last = &samples[count - 1];
+        for (const sample *s = samples; ok && s <= last && last->time + last->dur >= wanted.from;
+             s++)
+            ok = add_sample(&c, s);
+    }
+    sample_cursor_pass_over_rest(cursor);
     pool_destroy(p);
 
     const profile *whole = trace_profile_of(t, thread);

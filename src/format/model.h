@@ -25,7 +25,7 @@ typedef enum {
     FIELD_COUNT
 } event_field;
 
-typedef struct {
+typedef struct event {
     uint32_t present; /* a bit for each field; the text of the others is stale */
     str fields[FIELD_COUNT];
     char phase;
@@ -33,13 +33,14 @@ typedef struct {
     str json;               /* see sink_calls.reads_json */
     uint64_t offset, bytes; /* in the input, where `json` may have been mended */
     bool args_dropped;
-    size_t indent;    /* the parser's guess for the next event */
+    size_t indent;                   /* the parser's guess for the next event */
     struct valid_items *known_items; /* the parser's, from earlier events; or NULL */
-    bool plain_times; /* each time that is present is just digits */
+    bool plain_times;                /* each time that is present is just digits */
 
     /* A binary format gives tts and tdur as numbers, which may be UNKNOWN. */
     bool has_binary_times;
     int64_t cpu_ts, cpu_dur;
+    str (*write_json)(const struct event *e); /* or NULL; see event_json() */
     bool is_derived; /* a flow that the reader made from other events; it is not counted */
 
     /* A begin or an end on a track of a binary format; see format/whole_slices.h. */
@@ -56,6 +57,13 @@ ALWAYS_INLINE bool event_has(const event *e, event_field field)
 ALWAYS_INLINE str event_text(const event *e, event_field field)
 {
     return event_has(e, field) ? e->fields[field] : (str){empty_padded, 0};
+}
+
+/* For a sink that copies only some of the events, and so does not say `reads_json`. It must call
+ * this while it has the event, which then gains the other texts that `reads_json` asks for. */
+static inline str event_json(const event *e)
+{
+    return e->write_json ? e->write_json(e) : e->json;
 }
 
 /* An event without a pid is in process 0; one without a tid is on the thread named as its process.

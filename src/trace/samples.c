@@ -326,7 +326,15 @@ size_t sample_cursor_read(sample_cursor *c, const sample **samples)
 
 void sample_cursor_pass_over_rest(sample_cursor *c)
 {
-    const sample *ignored;
-    while (!c->ended && !c->profile->is_in_blocks && sample_cursor_read(c, &ignored))
+    if (c->ended || c->profile->is_in_blocks)
+        return;
+    int64_t ids[SAMPLES_AT_ONCE];
+    for (size_t count;
+         !c->from_spool && (count = number_reader_take(&c->nodes, ids, SAMPLES_AT_ONCE));)
+        for (size_t i = 0; i < count; i++)
+            c->unknown += call_tree_find(c->profile->tree, ids[i]) == NO_ID;
+    while (c->from_spool && read_sorted(c, c->ready))
         continue;
+    c->ended = true;
+    warn_of_unknown(c, c->unknown);
 }

@@ -210,9 +210,10 @@ static void take_event(void *target, const event *e)
         return;
     }
     const uint64_t before = json_printer_size(&c->writer.json);
-    trace_writer_event(&c->writer, e->json);
+    const str json = event_json(e);
+    trace_writer_event(&c->writer, json);
     if (c->writer.keeps == KEEPS_NAMED_SCRIPTS && touches_range(c, e, verdict))
-        embedded_scripts_note_event(&c->writer.scripts, e->json);
+        embedded_scripts_note_event(&c->writer.scripts, json);
     if (is_script && dict_add(&c->copied_scripts, (dict_key){.tag = e->offset}) != NO_ID)
         c->writer.embedded_bytes += json_printer_size(&c->writer.json) - before;
     note_written(c, e);
@@ -244,8 +245,7 @@ static bool put_missing_scripts(cutter *c)
 
 static bool write_trace(cutter *c, output *out, bool with_samples)
 {
-    static const sink_calls calls = {
-        .event = take_event, .other_members = take_member, .reads_json = true};
+    static const sink_calls calls = {.event = take_event, .other_members = take_member};
     const trace *t = c->trace;
     c->written = NO_BOUNDS;
     trace_writer_begin(&c->writer, c->pool, out, c->options->pretty);

@@ -87,7 +87,7 @@ static str write_json(buffer *out, const event *e, const track_event *from)
 }
 
 /* The fields that most events, or most sinks, do without. */
-NEVER_INLINE static bool add_texts(giver *g, event *e, const track_event *from)
+NEVER_INLINE static bool add_texts(giver *g, event *e, const track_event *from, bool with_json)
 {
     buffer *scalars = &g->scalars;
     scalars->len = 0;
@@ -97,7 +97,7 @@ NEVER_INLINE static bool add_texts(giver *g, event *e, const track_event *from)
         set_id(e, scalars, from);
     if (from->id_scope.len)
         set_field(e, FIELD_SCOPE, from->id_scope);
-    if (g->sink.calls->reads_json) {
+    if (with_json) {
         set_time(e, FIELD_TS, scalars, e->ts == UNKNOWN ? 0 : e->ts);
         set_time(e, FIELD_DUR, scalars, e->dur);
         set_time(e, FIELD_TTS, scalars, from->cpu_ts);
@@ -105,6 +105,12 @@ NEVER_INLINE static bool add_texts(giver *g, event *e, const track_event *from)
         e->json = write_json(&g->json, e, from);
     }
     return !job_failed(g->job);
+}
+
+static str write_given_json(const event *e)
+{
+    giver *g = (giver *)((char *)e - offsetof(giver, event));
+    return add_texts(g, &g->event, g->given, true) ? e->json : (str){empty_padded, 0};
 }
 
 /* Compressed packets and the end of the file can bring any number of events at once. */
@@ -148,8 +154,11 @@ void perfetto_give_event(giver *g, const track_event *from, str pid, str tid, ui
     e->cpu_ts = from->cpu_ts;
     e->cpu_dur = from->cpu_dur;
     const bool has_id = from->id_kind != ID_NONE && !is_half_of_span(from);
-    if ((has_id || from->id_scope.len || g->sink.calls->reads_json) && !add_texts(g, e, from))
+    const bool reads_json = g->sink.calls->reads_json;
+    if ((has_id || from->id_scope.len || reads_json) && !add_texts(g, e, from, reads_json))
         return;
+    g->given = from;
+    e->write_json = write_given_json;
     e->is_derived = from->is_derived;
     if (g->sink.calls->event)
         g->sink.calls->event(g->sink.target, e);

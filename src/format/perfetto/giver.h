@@ -10,6 +10,7 @@ typedef struct giver {
     sink sink;
     uint64_t given_bytes; /* since the last end of a block */
     event event;
+    const track_event *given; /* what that was made from */
     char phase[2 * PADDING];
     buffer scalars, json;
 
