@@ -15,4 +15,4 @@ make -s -j2 BUILD=build/asan SANITIZE=address,undefined CFLAGS='-O1 -g1' PORTABL
 fixed_addresses=
 if setarch -R true 2>/dev/null; then fixed_addresses='setarch -R'; fi
 TSAN_OPTIONS=halt_on_error=1 $fixed_addresses make -s -j2 BUILD=build/tsan SANITIZE=thread CFLAGS='-O0 -g1' \
-    ONLY='properties faults pattern output report open_trace view view_server perfetto' run-tests
+    ONLY='properties faults pattern output report open_trace index view view_server perfetto' run-tests

@@ -31,8 +31,7 @@ bool zoomed_chart_levels_are_dear(const trace *t, const job *j);
 
 bool zoomed_chart_needs_levels(const view *v, uint32_t thread);
 
-/* Adds them to the index that is being written, in which the thread must have been announced. It
- * leaves the view unchanged, so threads may share one. */
+/* Adds them to the index that is being written. Threads may share the view. */
 void zoomed_chart_keep_levels(const view *v, uint32_t thread);
 
 #endif

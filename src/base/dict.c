@@ -41,7 +41,7 @@ static uint64_t *probe(const dict *d, dict_key key, uint32_t hash)
 static bool grow_slots(dict *d)
 {
     const size_t count = d->slot_count ? 2 * d->slot_count : 16;
-    uint64_t *slots = POOL_ARRAY(d->pool, uint64_t, count);
+    uint64_t *slots = pool_table(d->pool, count, sizeof *slots);
     if (!slots)
         return false;
     for (size_t i = 0; i < d->slot_count; i++) {

@@ -6,7 +6,7 @@ static bool grow(pair_map *map, pool *p)
                        .slot_count = max_size(64, 2 * map->slot_count),
                        .multiplier =
                            hash_key(pool_job(p)->resources->hash_seed, (dict_key){.tag = 0}) | 1};
-    if (!(larger.slots = POOL_ARRAY(p, pair_slot, larger.slot_count)))
+    if (!(larger.slots = pool_table(p, larger.slot_count, sizeof(pair_slot))))
         return false;
     for (size_t i = 0; i < map->slot_count; i++)
         if (map->slots[i].value)

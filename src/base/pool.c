@@ -225,6 +225,14 @@ void *pool_array(pool *p, size_t count, size_t size)
     return pool_alloc(p, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
 }
 
+void *pool_table(pool *p, size_t count, size_t size)
+{
+    size_t total;
+    void *slots =
+        allocate(p, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total, false);
+    return slots ? memset(slots, 0, total) : NULL;
+}
+
 static void *grow_mapping(pool *p, void *block, size_t size)
 {
     const size_t extra = size - ((header *)block - 1)->size;

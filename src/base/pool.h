@@ -24,6 +24,10 @@ void *pool_array(pool *p, size_t count, size_t size);
 #define POOL_NEW(p, type) ((type *)pool_alloc(p, sizeof(type)))
 #define POOL_ARRAY(p, type, count) ((type *)pool_array(p, count, sizeof(type)))
 
+/* The same for a hash table. Fresh pages that are read before they are written fault twice, so this
+ * writes them all first. */
+void *pool_table(pool *p, size_t count, size_t size);
+
 /* Like realloc: new bytes are not zeroed, and on failure `block` stays as it was. */
 void *pool_resize(pool *p, void *block, size_t size);
 

@@ -42,11 +42,10 @@ const char *str_find(str s, const char *part)
 
 const char *str_find_last(str s, const char *part)
 {
-    const size_t len = strlen(part);
-    for (size_t end = s.len; end >= len && end > 0; end--)
-        if ((len == 0 || s.ptr[end - len] == part[0]) && memcmp(s.ptr + end - len, part, len) == 0)
-            return s.ptr + end - len;
-    return NULL;
+    const char *last = NULL;
+    for (const char *found; (found = str_find(s, part)); s = str_between(found + 1, str_end(s)))
+        last = found;
+    return last;
 }
 
 str str_split(str *rest, char separator)

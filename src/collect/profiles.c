@@ -141,9 +141,24 @@ static str *part_named(profile_parts *parts, const json_walk *w)
                                                : NULL;
 }
 
+static void note_nodes(collector *c, uint32_t profile_id, json_walk *w)
+{
+    while (json_walk_item(w)) {
+        profile_node node;
+        const char *end =
+            *w->at == '{' ? node_parse(w->at, w->limit, w->max_depth, &node, &c->scratch) : NULL;
+        if (end && node.id != UNKNOWN)
+            note_node(c, profile_id, &node);
+        if (end)
+            w->at = end;
+        else
+            json_walk_value(w);
+    }
+}
+
 /* This walks the text in place, since jsmn's tokens would take ten times the room of these arrays.
- */
-static profile_parts find_parts(collector *c, const event *e)
+ * Unless the profile is NO_ID, its nodes are noted on the way, and are then not among the parts. */
+static profile_parts find_parts(collector *c, const event *e, uint32_t profile_id)
 {
     profile_parts parts = {0};
     json_walk walks[3] = {json_walk_over(event_text(e, FIELD_ARGS))};
@@ -158,6 +173,10 @@ static profile_parts find_parts(collector *c, const event *e)
                    (depth == 0 ? json_walk_key_is(w, "data")
                                : depth == 1 && json_walk_key_is(w, "cpuProfile"))) {
             walks[++depth] = json_walk_enter(w);
+        } else if (depth && *w->at == '[' && json_walk_key_is(w, "nodes") && profile_id != NO_ID) {
+            json_walk nodes = json_walk_enter(w);
+            note_nodes(c, profile_id, &nodes);
+            json_walk_leave(w, &nodes);
         } else {
             str *part = depth ? part_named(&parts, w) : NULL;
             const bool is_scalar =
@@ -171,21 +190,9 @@ static profile_parts find_parts(collector *c, const event *e)
     return parts;
 }
 
-static void note_parts(collector *c, const event *e, uint32_t profile_id,
-                       const profile_parts *parts)
+static void note_all_series(collector *c, const event *e, uint32_t profile_id,
+                            const profile_parts *parts)
 {
-    for (json_walk w = json_walk_over(parts->nodes);
-         (c->needs & NEED_SAMPLES) && json_walk_item(&w);) {
-        profile_node node;
-        const char *end =
-            *w.at == '{' ? node_parse(w.at, w.limit, w.max_depth, &node, &c->scratch) : NULL;
-        if (end && node.id != UNKNOWN)
-            note_node(c, profile_id, &node);
-        if (end)
-            w.at = end;
-        else
-            json_walk_value(&w);
-    }
     const size_t samples = note_series(c, e, profile_id, SERIES_NODES, parts->samples, SIZE_MAX);
     note_series(c, e, profile_id, SERIES_DELTAS, parts->deltas, SIZE_MAX);
     if (c->needs & NEED_LINES) {
@@ -209,7 +216,7 @@ void collect_profile_event(collector *c, const event *e, uint32_t thread)
     bool local;
     const uint32_t id =
         cached_id(&c->profiles, (dict_key){event_pid(e), event_id(e, &local), KEY_OF_CHUNKS});
-    const profile_parts parts = find_parts(c, e);
+    const profile_parts parts = find_parts(c, e, c->needs & NEED_SAMPLES ? id : NO_ID);
     /* Its own ts, not its startTime, which may be on another clock. */
     if (str_is(name, "Profile")) {
         const int rank = str_is(parts.source, "Internal")    ? 0
@@ -219,12 +226,12 @@ void collect_profile_event(collector *c, const event *e, uint32_t thread)
             c, e, id,
             (profile_note){.thread = thread, .rank = rank, .start = e->ts, .end = UNKNOWN});
     }
-    note_parts(c, e, id, &parts);
+    note_all_series(c, e, id, &parts);
 }
 
 void collect_whole_profile(collector *c, const event *e, uint32_t thread)
 {
-    const profile_parts parts = find_parts(c, e);
+    const profile_parts parts = find_parts(c, e, NO_ID);
     if (parts.nodes.len == 0)
         return;
     const str none = {empty_padded, 0};
@@ -236,7 +243,10 @@ void collect_whole_profile(collector *c, const event *e, uint32_t thread)
     if (!parse_scaled(parts.end, 3, &note.end))
         note.end = UNKNOWN;
     note_profile(c, e, id, note);
-    note_parts(c, e, id, &parts);
+    json_walk nodes = json_walk_over(parts.nodes);
+    if (c->needs & NEED_SAMPLES)
+        note_nodes(c, id, &nodes);
+    note_all_series(c, e, id, &parts);
 }
 
 void collect_document_node(void *target, const profile_node *node)

@@ -78,8 +78,11 @@ static wait_event_args read_args(const event *e, link_kind link)
     if (link == NO_LINK || !json_walk_into(&w, "data"))
         return args;
     while (json_walk_member(&w)) {
-        if (json_walk_key_is(&w, "stackTrace"))
+        if (json_walk_key_is(&w, "stackTrace")) {
             args.stack = json_walk_enter(&w);
+            w.at = strict_value_among(w.at, w.limit, w.max_depth, e->known_items);
+            continue;
+        }
         const str value = json_walk_value(&w);
         if (str_is(w.key, id_members[link]))
             args.id = value;

@@ -106,12 +106,14 @@ static bool keep_answers(const view *v, const question *questions, size_t count,
     if (!job_failed(&own) && view_derive(&apart, v, p, (view_change){&own}))
         replay_side_by_side(&apart, questions, tables, count);
     *raised = own.warnings;
+    pthread_mutex_lock(&x->adding);
     for (size_t i = 0; tables && i < count && !job_failed(&own); i++) {
         kept_answer kept = {key_of(v, &questions[i])};
         coder c = coder_for_writing(&x->file, p);
         code_table(&c, tables[i], raised);
         (void)(coder_finish(&c, &kept.rows) && VEC_PUSH(x->pool, x->answers, kept));
     }
+    pthread_mutex_unlock(&x->adding);
     return job_end_within(&own, v->job);
 }
 

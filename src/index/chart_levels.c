@@ -7,15 +7,6 @@ enum { SEGMENT_BYTES_OF_LEVEL = 16 << 10, LONGEST_NUMBER = 10, NUMBERS_OF_BAR = 
 /* No chart is deeper, and a reader makes room for each row. */
 enum { MOST_ROWS = 1 << 24 };
 
-/* NULL if there is none. */
-static segment_link *list_of_thread(const trace_index *x, uint32_t thread)
-{
-    for (size_t i = 0; i < x->levels.count; i++)
-        if (x->levels.items[i].thread == thread)
-            return &x->levels.items[i].list;
-    return NULL;
-}
-
 static char *put_number(char *to, uint64_t number)
 {
     for (; number >= 0x80; number >>= 7)
@@ -102,13 +93,8 @@ static void code_thread(coder *c, pool *p, level_list *levels, dict *frames)
     code_dict(c, frames);
 }
 
-bool chart_levels_announce(trace_index *x, uint32_t thread)
-{
-    return VEC_PUSH(x->pool, x->levels, (thread_levels){thread});
-}
-
-bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *levels, size_t count,
-                       dict *frames)
+static bool write_levels(trace_index *x, uint32_t thread, level_writer *const *levels, size_t count,
+                         dict *frames)
 {
     pool *p = frames->pool;
     level_list listed = {0};
@@ -116,13 +102,19 @@ bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *lev
         if (!VEC_PUSH(p, listed, (listed_level){levels[i]->level.grain}) ||
             !move_into_index(x, levels[i], &VEC_LAST(listed).directory))
             return false;
-    segment_link written;
+    thread_levels written = {thread};
     coder c = coder_for_writing(&x->file, p);
     code_thread(&c, p, &listed, frames);
-    if (!coder_finish(&c, &written))
-        return false;
-    *list_of_thread(x, thread) = written;
-    return true;
+    return coder_finish(&c, &written.list) && VEC_PUSH(x->pool, x->levels, written);
+}
+
+bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *levels, size_t count,
+                       dict *frames)
+{
+    pthread_mutex_lock(&x->adding);
+    const bool ok = write_levels(x, thread, levels, count, frames);
+    pthread_mutex_unlock(&x->adding);
+    return ok;
 }
 
 /* Reading */
@@ -130,12 +122,14 @@ bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *lev
 bool chart_level_open(trace_index *x, uint32_t thread, int64_t grain, chart_level *out,
                       dict *frames)
 {
-    const segment_link *list = list_of_thread(x, thread);
-    if (!list || list->size == 0)
+    size_t at = 0;
+    while (at < x->levels.count && x->levels.items[at].thread != thread)
+        at++;
+    if (at == x->levels.count)
         return false;
     pool *p = frames->pool;
     level_list levels = {0};
-    coder c = coder_for_reading(&x->file, p, *list);
+    coder c = coder_for_reading(&x->file, p, x->levels.items[at].list);
     code_thread(&c, p, &levels, frames);
     if (!coder_expect(&c, levels.count > 0) || !coder_is_ok(&c))
         return false;

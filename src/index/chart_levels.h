@@ -27,10 +27,8 @@ typedef struct {
 void level_writer_init(level_writer *w, pool *p, store *waiting, int64_t grain);
 void level_writer_add(level_writer *w, const merged_bar *bar);
 
-/* Once all threads have been announced, their levels may be kept side by side. */
-bool chart_levels_announce(trace_index *x, uint32_t thread);
-
-/* The levels go from fine to coarse, and their bars name the frames by id. */
+/* The levels go from fine to coarse, and their bars name the frames by id. Threads may call
+ * this at once. */
 bool chart_levels_keep(trace_index *x, uint32_t thread, level_writer *const *levels, size_t count,
                        dict *frames);
 

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     uint64_t thread;
-    segment_link list; /* of no size if the levels were given up */
+    segment_link list;
 } thread_levels;
 
 struct trace_index {
@@ -36,7 +36,8 @@ struct trace_index {
     index_header header;
     VEC(kept_answer) answers; /* of two for one question, the later counts */
     VEC(thread_levels) levels;
-    staged_file staged; /* open only while it is being written */
+    staged_file staged;     /* open only while it is being written */
+    pthread_mutex_t adding; /* held to add answers or levels, whose blocks must lie together */
 };
 
 #endif

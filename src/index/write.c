@@ -5,9 +5,11 @@
 #include "index/runs.h"
 #include "index/tables.h"
 
-static void drop_staged(void *staged)
+static void end_writing(void *index)
 {
-    staged_file_drop(staged);
+    trace_index *x = index;
+    staged_file_drop(&x->staged);
+    pthread_mutex_destroy(&x->adding);
 }
 
 static bool make_folders(pool *p, const char *folder)
@@ -60,7 +62,10 @@ trace_index *index_create(pool *p, const char *folder, size_t threads)
         fail_to_write(x);
     x->file.fd = x->staged.fd;
     x->staged.is_cache = true;
-    return !job_failed(j) && pool_defer(p, drop_staged, &x->staged) ? x : NULL;
+    if (job_failed(j))
+        return NULL;
+    pthread_mutex_init(&x->adding, NULL);
+    return pool_defer(p, end_writing, x) ? x : NULL;
 }
 
 need_set index_needs(void)

@@ -10,10 +10,8 @@ static bool is_slash(char c)
 
 str url_without_query(str url)
 {
-    size_t len = 0;
-    while (len < url.len && url.ptr[len] != '?' && url.ptr[len] != '#')
-        len++;
-    return str_first(url, len);
+    str before_fragment = str_split(&url, '#');
+    return str_split(&before_fragment, '?');
 }
 
 str url_file_name(str url)

@@ -3,7 +3,6 @@
 #include "analysis/zoomed_chart.h"
 #include "base/threads.h"
 #include "index/answers.h"
-#include "index/chart_levels.h"
 
 /* Each holds a replay, and the names of its bars. */
 enum { MOST_REPLAYING_THREADS = 4 };
@@ -23,7 +22,7 @@ static bool open_view(view *v, const file_reading *r, pool *p, const trace *t)
     return v->selection && v->range;
 }
 
-static bool announce_large_threads(extras *e, const file_reading *r, pool *p)
+static bool find_large_threads(extras *e, const file_reading *r, pool *p)
 {
     const view *v = &e->for_levels;
     if (zoomed_chart_levels_are_dear(v->trace, v->job) &&
@@ -31,8 +30,7 @@ static bool announce_large_threads(extras *e, const file_reading *r, pool *p)
         return true;
     for (size_t i = 0; i < v->trace->thread_order.count; i++) {
         const uint32_t thread = v->trace->thread_order.items[i];
-        if (zoomed_chart_needs_levels(v, thread) &&
-            !(VEC_PUSH(p, e->large_threads, thread) && chart_levels_announce(r->index, thread)))
+        if (zoomed_chart_needs_levels(v, thread) && !VEC_PUSH(p, e->large_threads, thread))
             return false;
     }
     return true;
@@ -63,7 +61,7 @@ bool add_times_and_levels(const file_reading *r, const question *timed, size_t t
     trace *t = p ? index_load(r->index, index_needs(), r->arg_paths, NULL) : NULL;
     extras e = {.timed = timed, .timed_count = timed_count};
     if (t && open_view(&e.for_times, r, p, t) && open_view(&e.for_levels, r, p, t) &&
-        announce_large_threads(&e, r, p)) {
+        find_large_threads(&e, r, p)) {
         e.for_levels.threads = threads_for(&e, r);
         run_on_threads(e.for_levels.threads, take_turns, &e);
     }

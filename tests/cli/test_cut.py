@@ -123,6 +123,16 @@ class SameNumbers(TestCase):
         self.assertEqual((written["startTime"], written["endTime"]), (7000, 9500))
 
 
+class LongProfile(TestCase):
+    def test_the_samples_around_the_range_are_dropped_but_still_checked(self):
+        content = profile(["a"] * 3000 + ["b"] * 3000 + ["c"] * 6000)
+        content["samples"][-2:] = [99, 99]
+        path, piece = self.write("p.cpuprofile", content), self.folder / "piece.cpuprofile"
+        self.assertIn("(2 times)", hotspan("cut", "-r", "2.5s..3.25s", path, "-o", piece).stderr)
+        self.assertEqual({row["name"]: row["self_us"] for row in rows("top", piece, "-r", "2.5s..3.25s")},
+                         {"a": 500000, "b": 250000})
+
+
 class Chunks(TestCase):
     def test_nodes_are_carried_over_and_times_rebased(self):
         def node(number, name, parent):

@@ -147,6 +147,13 @@ class Faults(TestCase):
                 self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (-number, b"hotspan: interrupted\n"))
                 self.assert_untouched()
 
+    def test_a_mapped_file_may_end_anywhere_in_a_page(self):
+        for size in (64 * 1024 * 4 + more for more in (-1, 0, 1, 4095, 4096, 4097, 8192, 8193)):
+            events = json.dumps([event("a", ts, 1) for ts in range(3000)])
+            path = self.write("padded.json", events.rjust(size))
+            got = result("top", "--by", "event", path, env={"HOTSPAN_TUNE": "block=64K"})
+            self.assertEqual((got["rows"][0]["count"], got["warnings"]), (3000, []), size)
+
     @linux_only
     def test_a_file_that_shrinks_while_it_is_mapped(self):
         text = gzip.decompress((RECORDED / "chrome-planted.json.gz").read_bytes())

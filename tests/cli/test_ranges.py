@@ -75,5 +75,10 @@ class Profiles(TestCase):
         self.assertEqual(picked(rows("list", "regions", *flags, "--gap", 2, stdin=self.text()), "busy_us"), [(4000,)])
         self.assertEqual(by_name(rows("top", *flags, "-r", "region@1", stdin=self.text()))["activate"]["self_us"], 3000)
 
+    def test_a_region_names_the_function_with_most_time_in_all_its_buckets(self):
+        path = self.write("p.cpuprofile", profile((["a", "b", "c"] * 3 + ["b"]) * 3 + ["(idle)"] * 30 + ["c"] * 10))
+        self.assertEqual(picked(rows("list", "regions", path, "--bucket", "10ms"), "start_us", "busy_us", "function"),
+                         [(0, 30000, "b"), (60000, 10000, "c")])
+
     def text(self):
         return json.dumps(profile(self.STACKS)).encode()

@@ -164,6 +164,32 @@ START_TEST(the_fast_path_takes_only_what_is_whole_and_needs_no_repair)
     }
 }
 
+#define FRAME                                                                                      \
+    "{\"columnNumber\":5357,\"functionName\":\"readClientRects\",\"url\":\"file:///app/main.js\"}"
+
+static const char *end_among_known(str json, size_t max_depth)
+{
+    valid_items known = {0};
+    return strict_value_among(json.ptr, str_end(json), max_depth, &known);
+}
+
+START_TEST(a_repeated_item_is_judged_as_a_new_one)
+{
+    const str whole = STR("[" FRAME "," FRAME "," FRAME ", " FRAME ",[" FRAME "]]");
+    const str json = padded(whole);
+    ck_assert_ptr_eq(end_among_known(json, 3), str_end(json));
+    ck_assert_ptr_null(end_among_known(json, 2));
+    for (size_t at = 0; at < whole.len; at++) {
+        EXPECT(!end_among_known(padded(str_first(whole, at)), 3), "cut at %zu", at);
+        for (const char *byte = "\"\\,:{}[]0x \n"; *byte; byte++) {
+            const str changed = padded(whole);
+            ((char *)changed.ptr)[at] = *byte;
+            EXPECT(end_among_known(changed, 3) == strict_value(changed.ptr, str_end(changed), 3),
+                   "%c at %zu", *byte, at);
+        }
+    }
+}
+
 START_TEST(both_paths_stop_at_the_same_depth)
 {
     const size_t depth = JSON_MAX_DEPTH + (size_t)_i;
@@ -222,6 +248,6 @@ UNIT_MAIN("json", {kernels_flag_every_byte_in_every_place}, {a_fault_is_found_at
           {kernels_stop_at_every_byte_in_every_place}, {whole_numbers_of_every_length_are_read},
           {tokens_and_repairs_are_the_same_in_any_pieces, COUNT_OF(documents)},
           {the_fast_path_takes_only_what_is_whole_and_needs_no_repair},
-          {both_paths_stop_at_the_same_depth, 2}, {a_long_string_comes_in_parts},
-          {strings_are_decoded_and_written_back},
+          {a_repeated_item_is_judged_as_a_new_one}, {both_paths_stop_at_the_same_depth, 2},
+          {a_long_string_comes_in_parts}, {strings_are_decoded_and_written_back},
           {a_byte_that_needs_escaping_is_found_in_every_place})
