@@ -12,9 +12,11 @@ import { formatMoment } from './wording.js';
 
 const COUNTER_HEIGHT = 46;
 const LINE_WIDTH = 1.25;
-const COUNTER_FORMAT = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const SERIES_PER_LANE = 4;
 const SERIES_COLORS = ['#3d86d6', '#2f9e62', '#d98a1f', '#b45fc9'];
+
+/** @type {Intl.NumberFormat | undefined} Made at its first use, since that takes milliseconds. */
+let counterFormat;
 
 /** @type {Record<string, string>} Chrome's, in the order in which they are shown. */
 const PAGE_COUNTERS = { jsHeapSizeUsed: 'heap', nodes: 'DOM nodes', jsEventListeners: 'listeners', documents: 'documents' };
@@ -24,7 +26,8 @@ const PAGE_COUNTERS = { jsHeapSizeUsed: 'heap', nodes: 'DOM nodes', jsEventListe
  * @param {number} value
  */
 function formatValue({ points }, value) {
-    return points[0].key === 'jsHeapSizeUsed' ? formatBytes(value) : COUNTER_FORMAT.format(value);
+    if (points[0].key === 'jsHeapSizeUsed') return formatBytes(value);
+    return (counterFormat ??= new Intl.NumberFormat('en', { maximumFractionDigits: 2 })).format(value);
 }
 
 /**

@@ -13,7 +13,11 @@ import { change, setting } from './settings.js';
 
 const ROWS_AT_ONCE = 40;
 
-const { compare: compareNames } = new Intl.Collator('en', { numeric: true });
+/** @type {Intl.Collator | undefined} Made at its first use, since that takes milliseconds. */
+let nameCollator;
+
+/** @type {(a: string, b: string) => number} */
+const compareNames = (a, b) => (nameCollator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
 
 /** @type {((a: Ranked, b: Ranked) => number)[]} By column. */
 const ORDERS = [
@@ -57,7 +61,7 @@ export class Ranking {
         const left = found.length - this.body.rows.length;
         if (!left && this.more === document.activeElement) this.body.rows[first]?.querySelector('button')?.focus();
         this.more.hidden = !left;
-        this.more.textContent = `${left.toLocaleString('en')} more`;
+        this.more.textContent = left ? `${left.toLocaleString('en')} more` : '';
         keepOneStop(this.body);
     }
 

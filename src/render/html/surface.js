@@ -84,7 +84,10 @@ export class Surface {
         const batch = this.batches[Number(faded)];
         const places = batch.get(color) ?? [];
         if (!places.length) batch.set(color, places);
-        places.push(x, y, width > 3 ? width - 0.7 : width, height - 1);
+        const last = places.length - 4;
+        // Thin boxes have no gap, so those that touch are filled as one.
+        if (width <= 3 && places[last + 1] === y && places[last] + places[last + 2] === x) places[last + 2] += width;
+        else places.push(x, y, width > 3 ? width - 0.7 : width, height - 1);
         if (text && width >= NARROWEST_LABEL) this.labels.push({ text, notes, x, y: y + height / 2, width, faded });
     }
 

@@ -69,6 +69,6 @@ export class SourceLines {
         element.classList.remove('outdated');
         this.onChange();
         const hottest = shown.reduce((best, row, i) => (row.line !== null && row.self > shown[best].self ? i : best), 0);
-        element.scrollTop = all.length ? rows[hottest].offsetTop - element.clientHeight / 2 : 0;
+        if (all.length) element.scrollTop = rows[hottest].offsetTop - element.clientHeight / 2;
     }
 }

@@ -105,10 +105,11 @@ export class ThreadLane {
 
     arrange() {
         const { levels } = this;
-        const folds = this.foldsLoader && levels.some((bars) => bars.some(({ frame }) => report.frames[frame].loader));
+        const hasLoader = report.frames.some(({ loader }) => loader);
+        const folds = hasLoader && this.foldsLoader && levels.some((bars) => bars.some(({ frame }) => report.frames[frame].loader));
         this.barRows = folds ? withLoaderFolded(levels) : levels;
         this.foldedDepths = 0;
-        for (const bars of levels) {
+        for (const bars of hasLoader ? levels : []) {
             for (const bar of bars) {
                 if (!folds) bar.row = bar.depth;
                 this.foldedDepths = Math.max(this.foldedDepths, bar.depth - bar.row);
