@@ -5,6 +5,8 @@
 #include "trace/file_lanes.h"
 #include "trace/half_lanes.h"
 
+enum { MOST_HELD_SLICES = 256 };
+
 typedef struct {
     trace *trace;
     uint32_t thread;
@@ -13,6 +15,10 @@ typedef struct {
     bool is_binary;
     bool makes_slices;       /* or it pairs only for the sizes, or for a second pass */
     int64_t last_ended_task; /* the latest start of one on the thread, or UNKNOWN */
+
+    /* An outline needs no inner slices, so each waits here for one that ends around it. */
+    bool is_outlined;
+    VEC(record) held;
 } pairing;
 
 static void merge_detail(slice_detail *into, slice_detail from)
@@ -29,10 +35,30 @@ static event_class classes_of(const pairing *p, const slice_record *s)
     return p->trace->label_classes[s->label.id];
 }
 
+static void add_held_slices(pairing *p)
+{
+    for (size_t i = 0; i < p->held.count; i++)
+        add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), p->held.items[i]);
+    p->held.count = 0;
+}
+
+static bool lies_within(const record *inner, const record *outer)
+{
+    return record_before(outer, inner) && inner->time + inner->dur <= outer->time + outer->dur;
+}
+
 static bool add_slice(pairing *p, const slice_record *s)
 {
-    return !p->makes_slices ||
-           add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), slice_pack(s, &p->scratch));
+    if (!p->makes_slices)
+        return true;
+    const record packed = slice_pack(s, &p->scratch);
+    while (p->held.count && lies_within(&VEC_LAST(p->held), &packed))
+        p->held.count--;
+    if (!p->is_outlined || packed.blob_len)
+        return add_to_lane(p->trace, lane_of(p->thread, LANE_SLICES), packed);
+    if (p->held.count == MOST_HELD_SLICES)
+        add_held_slices(p);
+    return VEC_PUSH(p->open.pool, p->held, packed);
 }
 
 static bool note_halves(pairing *p, const slice_record *s, uint64_t end_offset)
@@ -201,6 +227,7 @@ bool resolve_slices(trace *t)
         if (spool_count(&t->spool, lane_of(p.thread, LANE_HALVES)) == 0)
             continue;
         p.last_ended_task = t->threads.items[p.thread].last_whole_task;
+        p.is_outlined = outlines_have(&t->outlines, p.thread);
         spool_cursor_open(&halves, &t->spool, lane_of(p.thread, LANE_HALVES));
         for (const record *r; !job_failed(t->job) && (r = spool_cursor_next(&halves));)
             take_half(&p, r);
@@ -208,6 +235,7 @@ bool resolve_slices(trace *t)
         for (open_half *open; (open = open_halves_newest(&p.open));
              open_halves_remove(&p.open, open))
             close_without_end(&p, slice_half_unpack(&open->begin), running);
+        add_held_slices(&p);
     }
     pool_destroy(memory);
     return !job_failed(t->job);

@@ -126,6 +126,18 @@ class Report(TestCase):
             self.assertRegex(done.stdout, r"(?m)^ +10 +300 ms .* Layout")
             self.assertEqual([(w["code"], w["count"]) for w in result(path, jobs)["warnings"]], [("stray_comma", 1)])
 
+    def test_a_helper_of_begins_and_ends_is_busy_in_its_outermost_slices(self):
+        def halves(name, start, dur, inside=()):
+            return [at(name, start, ph="B", tid=2), *inside, at(name, start + dur, ph="E", tid=2)]
+
+        def steps(first):
+            return [half for i in range(300) for half in halves("step", first + i, 0.5, halves("part", first + i, 0.25))]
+        never_ended = [at("lost", 400, ph="B", tid=2), *steps(500)]
+        path = self.write("t.json", page(task(0, 1), thread_name("Compositor", tid=2), halves("job", 10, 350, steps(20)),
+                                         never_ended))
+        threads, = (section["rows"] for section in result(path)["sections"] if section["name"] == "list threads")
+        self.assertEqual([row["busy_us"] for row in threads if row["name"] == "Compositor"], [350_000 + 300 * 500])
+
     def test_it_fits_one_screen(self):
         for path in STARTUP, RECORDED / "devtools-panel.json.gz":
             for words in [], ["-r", "0s..9s"], ["-r", "0s..9s", "--hide", "x" * 90]:

@@ -88,12 +88,13 @@ void perfetto_hand_on(perfetto_reader *r, track_event *e, const track *on, uint6
     }
     if (e->is_state)
         e->id_scope = (str){state_scope, strlen(STATE_SCOPE)};
-    if (is_instant)
+    if (is_instant) {
         e->phase = is_async ? 'n' : 'I';
-    if (e->phase == 'n' && is_instant && perfetto_is_of_profile(e))
-        make_profile_event(e);
-    if (e->phase == 'I' && !e->instant_scope)
-        e->instant_scope = "gpt"[on->scope];
+        if (is_async && perfetto_is_of_profile(e))
+            make_profile_event(e);
+        if (e->phase == 'I' && !e->instant_scope)
+            e->instant_scope = "gpt"[on->scope];
+    }
     if (is_half && is_async)
         e->phase = e->phase == 'B' ? 'b' : 'e';
     e->is_half = is_half;

@@ -75,8 +75,10 @@ bool perfetto_relay_event(perfetto_reader *r, const track_event *e, uint64_t off
     if (UNLIKELY(e->thread != r->relayed_thread) && !relay_thread(r, e->thread))
         return false;
     const size_t text_bytes = e->name.len + e->categories.len + e->args.len + e->id_scope.len;
-    const bool has_rest = e->id || e->dur != UNKNOWN || e->cpu_dur != UNKNOWN || e->id_kind ||
-                          e->instant_scope || e->is_derived;
+    /* With ||, the compiler reads the flags as one word, which must wait for their separate writes.
+     */
+    const bool has_rest = (e->id != 0) | (e->dur != UNKNOWN) | (e->cpu_dur != UNKNOWN) |
+                          (e->id_kind != ID_NONE) | (e->instant_scope != 0) | e->is_derived;
     char *to = add_message(r->relay,
                            (message){0, SENT_EVENT, e->phase, e->in_micros, e->is_half, has_rest,
                                      text_bytes > 0, offset, e->bytes, e->ts, e->cpu_ts},
