@@ -2,7 +2,7 @@
  *
  * A thread may have guessed wrong where its first event starts, so a collector changes nothing in
  * the trace but its dicts. It fills a block_result, which is later committed in file order, or
- * dropped. */
+ * dropped. The exception is in pairing.h. */
 #ifndef COLLECT_COLLECTOR_H
 #define COLLECT_COLLECTOR_H
 

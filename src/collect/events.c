@@ -1,6 +1,7 @@
 /* Sends each event to the handler of its phase, and handles slices. Every event passes through
  * here. */
 #include "collect/collector.h"
+#include "collect/pairing.h"
 #include "collect/tracks.h"
 #include "collect/wait_events.h"
 #include "format/event.h"
@@ -117,6 +118,12 @@ ALWAYS_INLINE bool is_inner_slice(thread_tally *tally, const slice_record *s)
     return false;
 }
 
+/* The one collector of a binary trace makes no guesses, and commits for itself. */
+ALWAYS_INLINE bool pairs_early(const collector *c, const event *e)
+{
+    return e->has_binary_times && c->trace->early.is_tried;
+}
+
 ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally, bool whole)
 {
     slice_record s = {.start = e->ts,
@@ -161,11 +168,17 @@ ALWAYS_INLINE void take_slice(collector *c, const event *e, thread_tally *tally,
         s.cpu = UNKNOWN;
     if (UNLIKELY(c->needs & NEED_ARG))
         s.arg = collect_arg(c, e);
-    collect(c, lane_of(thread, whole ? LANE_SLICES : LANE_HALVES),
-            whole ? slice_pack(&s, &c->packed)
-                  : slice_half_pack(&(slice_half){s, e->is_binary_half ? e->rounding : 0,
-                                                  extras_of_half(c, e, s.is_end)},
-                                    &c->packed));
+    if (whole) {
+        collect(c, lane_of(thread, LANE_SLICES), slice_pack(&s, &c->packed));
+        return;
+    }
+    const record half = slice_half_pack(
+        &(slice_half){s, e->is_binary_half ? e->rounding : 0, extras_of_half(c, e, s.is_end)},
+        &c->packed);
+    if (pairs_early(c, e))
+        pair_early(c->trace, thread, &half, classes & IS_TASK);
+    else
+        collect(c, lane_of(thread, LANE_HALVES), half);
 }
 
 ALWAYS_INLINE void take_instant(collector *c, const event *e, thread_tally *tally)
@@ -219,8 +232,12 @@ static void take_event(void *target, const event *e)
     case 'E':
         tally->events -= e->is_binary_half && e->phase == 'E';
         take_slice(c, e, tally, false);
-        if (UNLIKELY(event_has(e, FIELD_ID)))
+        if (UNLIKELY(event_has(e, FIELD_ID))) {
+            /* Halves with ids may turn out to be spans. */
+            if (pairs_early(c, e))
+                c->trace->early.has_failed = true;
             collect_half_with_id(c, e, tally->thread);
+        }
         break;
     case 'I':
     case 'i':

@@ -35,17 +35,23 @@ static bool commit(void *t, void *result)
     return block_result_commit(result, t);
 }
 
+static bool has_had_enough(void *t)
+{
+    return ((trace *)t)->early.has_failed;
+}
+
 bool parse_source(trace *t, source *from, size_t threads)
 {
-    const block_work work = {t, create_collector, create_result, begin, end, commit};
+    const block_work work = {t,   create_collector, create_result, begin,
+                             end, commit,           has_had_enough};
     pool *p = pool_create(t->job, "threads, or bytes in one event,");
     document_facts facts;
     source_keep_notes(from, NULL);
-    const bool ok =
-        p && read_in_parallel(p, from, &work, threads, &facts) && trace_keep_facts(t, &facts);
+    const bool ok = p && read_in_parallel(p, from, &work, threads, &facts) &&
+                    !t->early.has_failed && trace_keep_facts(t, &facts);
     t->left_open = ok && facts.left_open;
     t->whole_slices = (whole_slices){&t->spool, LANE_WHOLE_SLICES, LANE_TRACK_SCOPES};
     source_keep_notes(from, &t->whole_slices);
     pool_destroy(p);
-    return ok && commit_chunks(t);
+    return ok && spool_flush(&t->spool) && commit_chunks(t);
 }

@@ -51,6 +51,10 @@ static bool commit_result(parser *p, void *result)
 
 static bool commit_sequential_result(parser *p)
 {
+    if (p->work->has_had_enough && p->work->has_had_enough(p->work->target)) {
+        p->is_unwanted = true;
+        return false;
+    }
     return p->is_relayed || (p->work->end(p->handler) && commit_result(p, p->result));
 }
 

@@ -22,9 +22,12 @@ typedef struct {
     bool (*end)(void *handler);
     /* Empties it too. One thread at a time, in file order. False if nothing more is wanted. */
     bool (*commit)(void *target, void *result);
+
+    /* Asked after each block, perhaps while the handler runs on another thread. It may be NULL. */
+    bool (*has_had_enough)(void *target);
 } block_work;
 
-/* As read_all(). There are no facts if a commit stopped it. */
+/* As read_all(). There are no facts if a commit or has_had_enough() stopped it. */
 bool read_in_parallel(pool *p, source *from, const block_work *work, size_t threads,
                       document_facts *facts);
 

@@ -180,7 +180,8 @@ static void code_warnings(coder *c, job *j)
  * `arg_values`, `maps_dir`, `clean_frames`, `frame_aliases`, `map_files`, `of_threads`, `writers`,
  * `url_traits`. Only for resolving: `locations`, `packed_pair`, `packed_on_track`,
  * `next_span_offset`, `loses_ends`. Only for a second pass: `whole_slices`. Stored apart: `spool`,
- * `source_maps`, `scripts`. An index has every slice, so it has no `outlines`. */
+ * `source_maps`, `scripts`. An index has every slice, so it has no `outlines` or `early` pairing.
+ */
 void code_tables(coder *c, trace *t)
 {
     code_names(c, t);

@@ -205,6 +205,11 @@ void source_close(source *s)
     s->decoders = NULL;
 }
 
+bool source_can_rewind(const source *s)
+{
+    return s->seekable;
+}
+
 bool source_rewind(source *s)
 {
     source_close(s);

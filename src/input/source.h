@@ -51,6 +51,7 @@ int source_plain_file(const source *s);
 /* Once all is read: how compressed data ended. */
 stream_damage source_damage(const source *s);
 
+bool source_can_rewind(const source *s);
 bool source_rewind(source *s);
 
 /* Holds what a pass has learnt about the text for the passes after it. At first that is NULL. */

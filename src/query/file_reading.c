@@ -19,13 +19,29 @@ static bool open_text(file_reading *r, need_set needs)
     return r->source != NULL;
 }
 
+/* Forgets a pass that guessed wrong. */
+static bool start_over(file_reading *r, trace *t)
+{
+    trace_destroy(t);
+    pool_job(r->pool)->warnings = (warning_set){0};
+    return source_rewind(r->source);
+}
+
 /* All but its source maps. The text is open. */
 static trace *parse_text(file_reading *r, need_set needs, const char *maps_dir, bool in_outline)
 {
-    trace *t = trace_create(pool_job(r->pool), needs, r->arg_paths, maps_dir);
-    if (t)
+    job *j = pool_job(r->pool);
+    for (bool pairs_early = source_can_rewind(r->source);; pairs_early = false) {
+        trace *t = trace_create(j, needs, r->arg_paths, maps_dir);
+        if (!t)
+            return NULL;
         t->outlines.are_enough = in_outline;
-    return t && parse_source(t, r->source, r->threads) && trace_resolve(t) ? t : NULL;
+        t->early.is_tried = pairs_early;
+        if (parse_source(t, r->source, r->threads))
+            return trace_resolve(t) ? t : NULL;
+        if (job_failed(j) || !t->early.has_failed || !start_over(r, t))
+            return NULL;
+    }
 }
 
 static bool chose_an_outline(const file_reading *r, const trace *t)
@@ -46,11 +62,8 @@ trace *read_from_text(file_reading *r)
     /* Only a plain file is cheap and certain to be read again. */
     trace *t = parse_text(r, r->needs, r->maps_dir,
                           r->outlines_are_enough && !source_is_serial(r->source));
-    if (t && chose_an_outline(r, t)) {
-        trace_destroy(t);
-        j->warnings = (warning_set){0};
-        t = source_rewind(r->source) ? parse_text(r, r->needs, r->maps_dir, false) : NULL;
-    }
+    if (t && chose_an_outline(r, t))
+        t = start_over(r, t) ? parse_text(r, r->needs, r->maps_dir, false) : NULL;
     return t && !job_failed(j) && trace_apply_source_maps(t) ? t : NULL;
 }
 

@@ -2,7 +2,7 @@
  *
  * clang gives them all the id 0, and a header often starts in the same microsecond as the one that
  * includes it. So time cannot pair them, but the order of the file can. */
-#include "resolve/open_halves.h"
+#include "collect/open_halves.h"
 #include "resolve/steps.h"
 #include "trace/file_lanes.h"
 #include "trace/span_lanes.h"

@@ -10,12 +10,6 @@ spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose)
     return c;
 }
 
-bool note_pair(trace *t, event_pair pair)
-{
-    return !(t->needs & NEED_PAIRS) ||
-           add_to_lane(t, LANE_PAIRS, event_pair_pack(&pair, &t->packed_pair));
-}
-
 static bool classify_labels(trace *t)
 {
     known_events known;

@@ -1,5 +1,5 @@
 /* Pairs the halves of async events into spans. Those that could be partners come out together. */
-#include "resolve/open_halves.h"
+#include "collect/open_halves.h"
 #include "resolve/steps.h"
 #include "trace/args.h"
 #include "trace/file_lanes.h"

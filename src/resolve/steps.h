@@ -3,8 +3,7 @@
 #ifndef RESOLVE_STEPS_H
 #define RESOLVE_STEPS_H
 
-#include "trace/file_lanes.h"
-#include "trace/trace.h"
+#include "trace/adding.h"
 #include "trace/track_lanes.h"
 
 bool resolve_cut_facts(trace *t);
@@ -35,16 +34,8 @@ bool resolve_sampled_tasks(trace *t);
 
 /* What the steps share */
 
-static inline bool add_to_lane(trace *t, uint32_t lane, record r)
-{
-    return spool_add(&t->spool, lane, &r);
-}
-
 /* A cursor in a pool of its own, which the caller destroys. It is empty on failure. */
 spool_cursor open_lane_to_resolve(trace *t, uint32_t lane, const char *purpose);
-
-/* Adds to LANE_PAIRS, if that is needed. */
-bool note_pair(trace *t, event_pair pair);
 
 /* Puts the span on the track that its event at `offset` claims; or else on that track of a binary
  * trace, unless that is 0. */
@@ -52,19 +43,6 @@ void offer_to_tracks(trace *t, track_span s, uint64_t offset, uint64_t binary_tr
 
 /* Puts it on that track, inside those that were begun before it. */
 void put_on_track(trace *t, track_span s, uint64_t track);
-
-/* The collector leaves the size of a binary trace's halves to the step that finds their names. */
-static inline void note_binary_size(trace *t, event_size size)
-{
-    if (t->needs & NEED_SIZES)
-        add_to_lane(t, LANE_SIZES, event_size_pack(&size));
-}
-
-static inline void note_for_second_pass(trace *t, whole_slice whole)
-{
-    if (t->needs & NEED_TEXT)
-        add_to_lane(t, LANE_WHOLE_SLICES, whole_slice_pack(&whole));
-}
 
 /* NO_ID on failure. */
 uint32_t add_stack(trace *t, uint32_t parent, uint32_t frame);

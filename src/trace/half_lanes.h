@@ -4,6 +4,14 @@
 
 #include "trace/lanes.h"
 
+/* See collect/pairing.h. */
+typedef struct {
+    bool is_tried;
+    atomic_bool has_failed;
+    pool *pool;
+    VEC(struct pairing *) by_thread;
+} early_pairing;
+
 /* What only a binary trace's halves have, and only for sizes and for a second pass. */
 typedef struct {
     uint32_t bytes;

@@ -48,6 +48,7 @@ void trace_destroy(trace *t)
 {
     if (!t)
         return;
+    pool_destroy(t->early.pool);
     pool_destroy(t->tree_pool);
     pool_destroy(t->labels.pool);
     pool_destroy(t->spool.pool);

@@ -8,6 +8,7 @@
 #include "format/document.h"
 #include "format/whole_slices.h"
 #include "spool/spool.h"
+#include "trace/half_lanes.h"
 #include "trace/lanes.h"
 #include "trace/needs.h"
 #include "trace/outlines.h"
@@ -191,6 +192,7 @@ typedef struct trace {
     uint64_t task_count;
     atomic_bool is_full_of_tasks; /* the parsing threads look at this */
     thread_outlines outlines;
+    early_pairing early;
     VEC(thread_info) threads;
     VEC(profile) profiles;
     call_tree *shared_tree;  /* Hermes has one for all threads */

@@ -1,6 +1,7 @@
 """What real tools write. Expected values follow from the packets and events written here."""
 import gzip
 import json
+from random import Random
 
 from packets import BEGIN, COUNTER, END, INSTANT, Fixed, event, message, packet, thread, track, whole
 from support import TestCase, by_name, hotspan, result, rows
@@ -56,6 +57,22 @@ class Order(Packets):
             packets = [*self.NESTED[:at], THREAD, *self.NESTED[at:], PROCESS]
             self.assertEqual(self.slices(*packets), {"outer": (100, 80), "inner": (20, 20)})
             self.assertEqual(self.threads(*packets), [("40", "41", "studio", "wheel")])
+
+    def test_a_file_pairs_as_a_pipe_does_however_late_a_half_comes(self):
+        """A file's halves are paired as they come, until one is out of order. A pipe's always wait."""
+        second = track({1: 3, 4: {1: 40, 2: 42, 5: "kiln"}})
+        for seed in range(12):
+            random = Random(seed)
+            halves = [bare(random.choice((BEGIN, END)), time // 2, random.choice((None, None, "a", "b")),
+                           [(11, random.choice((2, 3)))]) for time in range(2000)]
+            if seed % 2:
+                halves.insert(random.randrange(1000, 2000), halves.pop(random.randrange(900)))
+            path = self.trace(THREAD, second, *halves)
+            for command in ("tree", "--by", "event", "-t", "all"), ("list", "threads"):
+                piped = result(*command, "-", stdin=path.read_bytes())
+                for jobs in "-j1", "-j2":
+                    mapped = result(*command, path, jobs, env={"HOTSPAN_TUNE": "block=4096"})
+                    self.assertEqual(json.dumps(mapped).replace(json.dumps(str(path)), '"-"'), json.dumps(piped), seed)
 
     def test_halves_pair_in_order_of_time(self):
         self.assertEqual(self.slices(THREAD, *reversed(self.NESTED)), {"outer": (100, 80), "inner": (20, 20)})

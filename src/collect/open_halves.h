@@ -1,6 +1,6 @@
 /* The begins that wait for their ends, to be searched newest first among all or by name. */
-#ifndef RESOLVE_OPEN_HALVES_H
-#define RESOLVE_OPEN_HALVES_H
+#ifndef COLLECT_OPEN_HALVES_H
+#define COLLECT_OPEN_HALVES_H
 
 #include "trace/trace.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     uint64_t name;        /* a hash; 0 stands for that of the label */
     uint64_t span_offset; /* see format/whole_slices.h */
     open_links links[OPEN_LISTS];
+    bool is_task;
     bool is_among_namesakes; /* most are ended before any search by name needs that */
 } open_half;
 

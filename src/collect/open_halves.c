@@ -1,4 +1,4 @@
-#include "resolve/open_halves.h"
+#include "collect/open_halves.h"
 
 enum { FIRST_BUCKETS = 64 };
 
