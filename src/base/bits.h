@@ -18,6 +18,17 @@
 /* "Padded" text has at least this many readable bytes after its end. */
 enum { PADDING = 128 };
 
+/* Takes a cache line from the core that read it last. On x86 the builtin does that only with
+ * -march, though every processor has the instruction or ignores it. */
+ALWAYS_INLINE void prefetch_to_write(uintptr_t address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch((const void *)address, 1);
+#endif
+}
+
 ALWAYS_INLINE uint64_t load64(const void *from)
 {
     uint64_t word;

@@ -29,6 +29,8 @@ ALWAYS_INLINE void *relay_add(relay *r, size_t size)
     if (UNLIKELY(size > (size_t)(r->end - r->at)) && !relay_turn_chunk(r, size))
         return NULL;
     r->at += size;
+    prefetch_to_write((uintptr_t)r->at + 1024);
+    prefetch_to_write((uintptr_t)r->at + 1024 + 64);
     return r->at - size;
 }
 

@@ -70,7 +70,8 @@ trace_index *index_create(pool *p, const char *folder, size_t threads)
 
 need_set index_needs(void)
 {
-    return NEEDS_OF_INDEX;
+    /* What a pass keeps for a second one is not stored. */
+    return NEEDS_OF_INDEX & ~(need_set)NEED_TEXT;
 }
 
 bool index_add_trace(trace_index *x, trace *t, size_t threads)

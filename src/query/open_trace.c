@@ -28,7 +28,7 @@ static file_reading reading_of_all(job *j, const options *o, string_list arg_pat
                           .pool = pool_create(j, "buffers"),
                           .threads = threads,
                           .may_map = true,
-                          .needs = index_needs() & ~(need_set)NEED_TEXT,
+                          .needs = index_needs(),
                           .arg_paths = arg_paths};
 }
 
