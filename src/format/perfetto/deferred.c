@@ -1,6 +1,6 @@
 /* Flows, and the spans of a second pass. Any writer may add to them, at any time, so they wait in a
  * spool that puts them in order. */
-#include "format/perfetto/state.h"
+#include "format/perfetto/giver.h"
 
 void perfetto_defer(perfetto_reader *r, uint32_t lane, record rec)
 {
@@ -131,7 +131,7 @@ static void push_flows(perfetto_reader *r, spool_cursor *uses)
     }
 }
 
-void perfetto_push_deferred(perfetto_reader *r)
+static void push_all(perfetto_reader *r)
 {
     spool_cursor cursor = {.pool = r->pool};
     const uint64_t after_spans = r->next_offset + SPAN_OFFSETS_PER_HALF * r->span_halves;
@@ -140,4 +140,20 @@ void perfetto_push_deferred(perfetto_reader *r)
     r->next_offset = after_spans;
     if (spool_cursor_open(&cursor, &r->deferred, LANE_OF_FLOWS))
         push_flows(r, &cursor);
+}
+
+static void push_into_relay(void *reader, relay *to)
+{
+    perfetto_use_relay(reader, to);
+    push_all(reader);
+    perfetto_use_relay(reader, NULL);
+}
+
+void perfetto_push_deferred(perfetto_reader *r)
+{
+    const resources *shared = r->job->resources;
+    if (r->has_second_thread && r->deferred.store.flushed && !resources_are_tight(shared))
+        relay_run(r->job, shared->tuning.block_bytes / 4, push_into_relay, r);
+    else
+        push_all(r);
 }

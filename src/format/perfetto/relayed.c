@@ -181,6 +181,7 @@ void perfetto_use_relay(void *reader, relay *to)
     r->relay = to;
     r->relayed_thread = NO_ID;
     if (to) {
+        r->has_second_thread = true;
         to->receive = receive;
         to->target = r->giver;
     }

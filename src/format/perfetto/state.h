@@ -240,6 +240,7 @@ typedef struct {
     struct giver *giver;
     relay *relay; /* to the giver, while another thread has it; else NULL */
     uint32_t relayed_thread;
+    bool has_second_thread;    /* it has been given a relay */
     spool_cursor whole_slices; /* those of the sink */
     const record *next_whole;
     buffer scalars, json;
