@@ -65,7 +65,9 @@ ALWAYS_INLINE const char *layout_letter(const char *p, layout_state *s, event_fi
 
 ALWAYS_INLINE const char *layout_json(const char *p, layout_state *s, event_field field)
 {
-    const char *end = memcmp(p, "{}", 2) == 0 ? p + 2 : strict_value_among(p, s->limit, s->max_depth - 1, s->event->known_items);
+    const char *end = memcmp(p, "{}", 2) == 0 ? p + 2
+                                              : strict_value_among(p, s->limit, s->max_depth - 1,
+                                                                   s->event->known_items);
     return LIKELY(end) ? layout_keep(s, field, p, (size_t)(end - p)) : NULL;
 }
 
