@@ -17,13 +17,15 @@ const folder = scratchFolder();
 const app = inRepository('tests/consumers/timetable');
 const dist = join(folder, 'dist');
 const onLoopback = { host: '127.0.0.1', port: 0 };
+// React logs a cascading update only if its clock has ticked meanwhile, and an isolated page has a finer clock.
+const isolated = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const config = {
     root: app, configFile: false, logLevel: 'error', cacheDir: join(folder, 'node_modules/.vite'),
     esbuild: { jsx: 'automatic' },
     // Vite would otherwise find these while the page loads, and load it again.
     optimizeDeps: { include: ['react', 'react-dom/client', 'react/jsx-dev-runtime'] },
     build: { outDir: dist, sourcemap: true },
-    server: onLoopback, preview: onLoopback,
+    server: { ...onLoopback, headers: isolated }, preview: onLoopback,
 };
 
 async function record(server, name) {

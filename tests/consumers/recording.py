@@ -11,14 +11,17 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from support import COMMAND, TestCase, hotspan  # noqa: E402
 
-# spin() uses that much processor time, so a loaded machine still samples it.
+# spin() uses that much processor time, so a loaded machine still samples it. It sums integers, because
+# Node 26 gives the caller half of a loop that stores fractions.
 PRELUDE = """
 const fs = require('node:fs');
 const { Worker, isMainThread, parentPort } = require('node:worker_threads');
 const say = (text) => fs.writeSync(1, text + '\\n');
 function spin(ms) {
     const end = process.cpuUsage().user + ms * 1000;
-    while (process.cpuUsage().user < end) for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i);
+    let seed = 0;
+    while (process.cpuUsage().user < end) for (let i = 0; i < 2e5; i++) seed = (seed * 31 + i) & 0xffff;
+    globalThis.seed = seed;
 }
 function mainWork(ms = 100) { spin(ms); }
 function workerWork(ms = 100) { spin(ms); }

@@ -2,10 +2,15 @@
 // It prints its port, and ends when it is asked for /quit.
 import { createServer } from 'node:http';
 
-// These use that much processor time, so a loaded machine still samples them.
+// This uses 150 ms of processor time, so a loaded machine still samples it. Other threads count towards that, so it
+// watches the clock too. It sums integers, because Node 26 gives the caller half of a loop that stores fractions.
 function buildReport() {
-    const end = process.cpuUsage().user + 150000;
-    while (process.cpuUsage().user < end) for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i);
+    const [used, now] = [process.cpuUsage().user, performance.now()];
+    let seed = 0;
+    while (process.cpuUsage().user < used + 150000 || performance.now() < now + 150) {
+        for (let i = 0; i < 2e5; i++) seed = (seed * 31 + i) & 0xffff;
+    }
+    globalThis.seed = seed;
 }
 
 const server = createServer((request, response) => {

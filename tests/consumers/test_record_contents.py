@@ -201,8 +201,10 @@ function knead(dough: Dough): void {
 knead({ weight: 1 });
 """
 # Its only function starts on line 1, which the map sends to line 3.
-COMPILED = ("(function bake() { for (const end = process.cpuUsage().user + 5e4; process.cpuUsage().user < end;) "
-            "for (let i = 0; i < 2e5; i++) globalThis.root = Math.sqrt(i); })();\n//# sourceMappingURL=")
+COMPILED = ("(function bake() { let seed = 0; "
+            "for (const end = process.cpuUsage().user + 5e4; process.cpuUsage().user < end;) "
+            "for (let i = 0; i < 2e5; i++) seed = (seed * 31 + i) & 0xffff; "
+            "globalThis.seed = seed; })();\n//# sourceMappingURL=")
 MAP = json.dumps({"version": 3, "sources": ["../src/bake.ts"], "names": [], "mappings": "AAEA"})
 
 
