@@ -73,12 +73,14 @@ class Zooms(ServedCase):
             self.zoom_about(self.serve(self.trace(name, pack), env=SMALL_BLOCKS), 3, 10)
 
     def test_the_index_of_a_binary_trace_has_levels_too(self):
+        bar = b"too long to be spelt by chance"
         for name, pack in ("a.json", bytes), ("a.pftrace", lambda text: as_packets(json.loads(text))):
+            trace = self.trace(name, lambda text: pack(text.replace(b"a0", bar)))
             # The levels name their bars once more.
             names = []
             for block in "16M", "4096":
-                made, = rows("index", self.trace(name, pack), env={"HOTSPAN_TUNE": f"block={block}"})
-                names.append((self.folder / made["index"]).read_bytes().count(b"\x03\0\0\0a0"))
+                made, = rows("index", trace, env={"HOTSPAN_TUNE": f"block={block}"})
+                names.append((self.folder / made["index"]).read_bytes().count(bar))
             self.assertEqual(names[1], names[0] + 1, name)
 
     def test_a_kept_index_is_used_and_a_damaged_one_is_not_believed(self):
