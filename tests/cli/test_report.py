@@ -131,10 +131,11 @@ class Report(TestCase):
             return [at(name, start, ph="B", tid=2), *inside, at(name, start + dur, ph="E", tid=2)]
 
         def steps(first):
-            return [half for i in range(300) for half in halves("step", first + i, 0.5, halves("part", first + i, 0.25))]
+            return [half for start in range(first, first + 300)
+                    for half in halves("step", start, 0.5, halves("part", start, 0.25))]
         never_ended = [at("lost", 400, ph="B", tid=2), *steps(500)]
-        path = self.write("t.json", page(task(0, 1), thread_name("Compositor", tid=2), halves("job", 10, 350, steps(20)),
-                                         never_ended))
+        path = self.write("t.json", page(task(0, 1), thread_name("Compositor", tid=2),
+                                         halves("job", 10, 350, steps(20)), never_ended))
         threads, = (section["rows"] for section in result(path)["sections"] if section["name"] == "list threads")
         self.assertEqual([row["busy_us"] for row in threads if row["name"] == "Compositor"], [350_000 + 300 * 500])
 
