@@ -148,7 +148,7 @@ class PassingOver(PageCase):
     def test_damage_that_is_met_after_rows_were_written(self):
         self.page = self.write("long.json", [{"ph": "X", "name": "Layout", "cat": "devtools.timeline", "pid": 1,
                                               "tid": 1, "dur": 1, "ts": 2 * i} for i in range(60000)])
-        index = self.index(self.page)
+        index = self.index(self.page, "-j1")
         whole = index.read_bytes()
         reasons = set()
         for tenth in range(1, 10):
@@ -180,7 +180,7 @@ class ReadingInPart(PageCase):
         """Damage is noted only if it is read. This much lies in the main thread's slices, far from the range."""
         self.page = self.write("long.json", [*busy_page(3), *({"ph": "X", "name": "late", "pid": 1, "tid": 1, "dur": 1,
                                                                "ts": 10**7 + 2 * i} for i in range(30000))])
-        index = self.index(self.page)
+        index = self.index(self.page, "-j1")  # several threads write their blocks in any order
         whole = index.read_bytes()
         index.write_bytes(whole[:len(whole) // 2] + bytes(100) + whole[len(whole) // 2 + 100:])
         for line in "report", "report -f json -n 7", "top --by event -r task@max", "stat -r wait@1", "cut -r task@1":
