@@ -1,6 +1,7 @@
 """What real tools write. Expected values follow from the packets and events written here."""
 import gzip
 import json
+import re
 from random import Random
 
 from packets import BEGIN, COUNTER, END, INSTANT, Fixed, event, message, packet, thread, track, whole
@@ -73,6 +74,17 @@ class Order(Packets):
                 for jobs in "-j1", "-j2":
                     mapped = result(*command, path, jobs, env={"HOTSPAN_TUNE": "block=4096"})
                     self.assertEqual(json.dumps(mapped).replace(json.dumps(str(path)), '"-"'), json.dumps(piped), seed)
+
+    def test_halves_of_one_time_keep_their_order_around_the_descriptor(self):
+        packets = bare(BEGIN, 0, "first"), bare(END, 10), THREAD, bare(BEGIN, 10, "second"), bare(END, 40)
+        self.assertEqual(self.slices(*packets), {"first": (10, 10), "second": (30, 30)})
+
+    def test_tracks_without_a_descriptor_do_not_make_it_read_twice(self):
+        strays = [bare(INSTANT, 20, "stray", [(11, uuid)]) for uuid in range(100, 20000)]
+        path = self.trace(THREAD, *strays, *self.NESTED)
+        done = hotspan("top", "--by", "event", "-v", path)
+        self.assertRegex(done.stdout, r"80 us .* 100 us  outer")
+        self.assertLess(int(re.search(r"read (\d+) bytes", done.stderr)[1]), 1.1 * path.stat().st_size)
 
     def test_halves_pair_in_order_of_time(self):
         self.assertEqual(self.slices(THREAD, *reversed(self.NESTED)), {"outer": (100, 80), "inner": (20, 20)})

@@ -35,7 +35,7 @@ uint32_t perfetto_add_counter(perfetto_reader *r, uint64_t uuid, const track *on
                              : type == TYPE_INSTRUCTIONS ? COUNTS_INSTRUCTIONS
                                                          : COUNTS_VALUES,
                      .is_incremental = wire_number_in(descriptor, COUNTER_IS_INCREMENTAL),
-                     .may_be_late = perfetto_would_overtake(r, uuid, INT64_MAX),
+                     .may_be_late = perfetto_would_overtake(r, uuid, NULL, INT64_MAX),
                      .name = dict_add_str(&r->names, buffer_str(&r->name)),
                      .multiplier = multiplier ? multiplier : 1,
                      .uuid = uuid};
@@ -104,7 +104,7 @@ NEVER_INLINE static void take_value(perfetto_reader *r, uint64_t uuid, const tra
     e.args = (str){(const char *)&held, sizeof held};
     if (time.ns == UNKNOWN)
         perfetto_push_overhead(r, "(skipped packets)", bytes);
-    else if (e.ts == UNKNOWN || of->missing_ancestor || perfetto_would_overtake(r, uuid, e.ts))
+    else if (e.ts == UNKNOWN || of->missing_ancestor || perfetto_would_overtake(r, uuid, of, e.ts))
         perfetto_wait(r, &e, time, uuid, of ? of : &UNDESCRIBED_TRACK(r, uuid));
     else
         push_value(r, of, e, held.value);

@@ -8,7 +8,7 @@ void perfetto_look_up_defaults(perfetto_reader *r, sequence *s)
     const track *own = perfetto_track(r, s->default_track);
     const bool is_threads = own && own->scope == TRACK_OF_THREAD;
     s->usual = (usual_lookups){r->tracks_version, own != NULL, own ? *own : (track){0},
-                               is_threads ? own->thread : s->thread, is_threads && !own->is_child};
+                               is_threads ? own->thread : s->thread, track_is_threads_own(own)};
     const track *counted =
         s->default_counters[0].count
             ? perfetto_track(r, perfetto_uuid(r, s->default_counters[0].items[0]))

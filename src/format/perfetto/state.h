@@ -53,6 +53,11 @@ typedef struct {
     uint64_t missing_ancestor; /* one that had not been described yet, or 0 */
 } track;
 
+ALWAYS_INLINE bool track_is_threads_own(const track *t)
+{
+    return t && t->scope == TRACK_OF_THREAD && !t->is_child;
+}
+
 #define UNDESCRIBED_TRACK(r, uuid) ((track){(r)->global_thread, TRACK_GLOBAL, true, NO_ID, uuid})
 
 /* From an id to where a text's length and bytes are. Writers count ids from 1, but need not. */
@@ -328,15 +333,22 @@ void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, ui
                    const track *on);
 void perfetto_release_waiting(perfetto_reader *r);
 
-ALWAYS_INLINE size_t waiting_bucket_of(uint64_t uuid)
+/* For a track that has just turned out to be a thread's own. */
+void perfetto_move_waiting_to_thread(perfetto_reader *r, uint64_t uuid);
+
+/* The threads' own tracks have buckets apart. If one of their halves waited only because of a
+ * shared hash, it would come out of order, and the whole file would be read again. */
+ALWAYS_INLINE size_t waiting_bucket_of(uint64_t uuid, bool is_threads_own)
 {
-    return uuid * UINT64_C(0x9e3779b97f4a7c15) >> (64 - WAITING_BUCKET_BITS);
+    return 2 * (uuid * UINT64_C(0x9e3779b97f4a7c15) >> (64 - WAITING_BUCKET_BITS)) + is_threads_own;
 }
 
 /* An event must not pass a waiting one of its track and time, since ties go by the file's order. */
-ALWAYS_INLINE bool perfetto_would_overtake(const perfetto_reader *r, uint64_t uuid, int64_t ts)
+ALWAYS_INLINE bool perfetto_would_overtake(const perfetto_reader *r, uint64_t uuid, const track *on,
+                                           int64_t ts)
 {
-    return r->latest_waiting && ts <= r->latest_waiting[waiting_bucket_of(uuid)];
+    return r->latest_waiting &&
+           ts <= r->latest_waiting[waiting_bucket_of(uuid, track_is_threads_own(on))];
 }
 
 /* counters.c */

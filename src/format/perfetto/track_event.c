@@ -271,7 +271,7 @@ ALWAYS_INLINE void hand_on_or_wait(perfetto_reader *r, decoded *d, const track *
     const bool lacks_writer =
         on->scope != TRACK_OF_THREAD && s->default_track && !s->usual.has_track;
     if (UNLIKELY(e->ts == UNKNOWN || on->missing_ancestor || lacks_writer ||
-                 perfetto_would_overtake(r, d->track, e->ts)))
+                 perfetto_would_overtake(r, d->track, on, e->ts)))
         perfetto_wait(r, e, d->time, d->track, on);
     else
         perfetto_hand_on(r, e, on, d->track, s->usual.writer);
@@ -283,7 +283,7 @@ ALWAYS_INLINE bool take_plain_end(perfetto_reader *r, clock_time time, uint64_t 
     sequence *s = r->sequence;
     if (!s->usual.is_threads_own || s->usual.cpu_unit_ns == 0 || time.ns == UNKNOWN ||
         !clocks_is_of_trace(&s->machine->clocks, time) ||
-        perfetto_would_overtake(r, s->default_track, time.ns))
+        perfetto_would_overtake(r, s->default_track, &s->usual.track, time.ns))
         return false;
     track_event end = track_event_at('E', s->usual.writer, time.ns);
     end.is_half = true;

@@ -167,6 +167,8 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
         added = (track){perfetto_thread_of_track(r, pid_in(thread), tid_in(thread), known),
                         TRACK_OF_THREAD, false, NO_ID};
         describe_thread(r, added.thread, thread, parts[TRACK_CHROME_THREAD]);
+        if (!track_is_threads_own(known))
+            perfetto_move_waiting_to_thread(r, uuid);
     } else if (process.ptr) {
         added = (track){perfetto_process_of_track(r, pid_in(process), known), TRACK_OF_PROCESS,
                         false, NO_ID};

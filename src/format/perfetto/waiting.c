@@ -23,16 +23,24 @@ static str *text_of(track_event *e, int index)
     return texts[index];
 }
 
+static bool make_buckets(perfetto_reader *r)
+{
+    const size_t count = 2 << WAITING_BUCKET_BITS;
+    r->latest_waiting = POOL_ARRAY(r->tables, int64_t, count);
+    for (size_t i = 0; r->latest_waiting && i < count; i++)
+        r->latest_waiting[i] = INT64_MIN;
+    return r->latest_waiting != NULL;
+}
+
 void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, uint64_t uuid,
                    const track *on)
 {
     const sequence *s = r->sequence;
     waiting_event held = {*e,       time,           *on, uuid, s->default_track, r->offset,
                           s->index, s->usual.writer};
-    if (!r->latest_waiting &&
-        !(r->latest_waiting = POOL_ARRAY(r->tables, int64_t, 1 << WAITING_BUCKET_BITS)))
+    if (!r->latest_waiting && !make_buckets(r))
         return;
-    int64_t *latest = &r->latest_waiting[waiting_bucket_of(uuid)];
+    int64_t *latest = &r->latest_waiting[waiting_bucket_of(uuid, track_is_threads_own(on))];
     *latest = max64(*latest, e->ts == UNKNOWN ? INT64_MAX : e->ts);
     for (int i = 0; i < 2; i++)
         held.flows[i] = e->has_flows ? r->flows[i].count : 0;
@@ -43,6 +51,14 @@ void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, ui
     for (int i = 0; i < 2; i++)
         buffer_add(blob, r->flows[i].items, held.flows[i] * sizeof(uint64_t));
     perfetto_defer(r, LANE_OF_WAITING, (record){0});
+}
+
+void perfetto_move_waiting_to_thread(perfetto_reader *r, uint64_t uuid)
+{
+    if (!r->latest_waiting)
+        return;
+    int64_t *own = &r->latest_waiting[waiting_bucket_of(uuid, true)];
+    *own = max64(*own, r->latest_waiting[waiting_bucket_of(uuid, false)]);
 }
 
 static waiting_event unpack(perfetto_reader *r, const record *rec)
