@@ -331,13 +331,13 @@ static size_t ways_for(const spool *s, uint32_t lane)
     return max_size(2, usual / max_size(1, largest / SEGMENT_BYTES));
 }
 
-/* Merges the lane's runs down to as many as can be read at once. */
-static bool spool_settle(spool *s, uint32_t lane)
+/* Merges the lane's runs down to as many as that number of cursors can read at once. */
+static bool spool_settle(spool *s, uint32_t lane, size_t cursors)
 {
     job *j = pool_job(s->pool);
     if (!spool_flush(s))
         return false;
-    const size_t ways = ways_for(s, lane);
+    const size_t ways = max_size(2, ways_for(s, lane) / cursors);
     while (runs_in(s, lane) > ways && !job_failed(j)) {
         spool_cursor c = {.pool = pool_create(j, "merge buffers")};
         if (c.pool)
@@ -350,8 +350,9 @@ static bool spool_settle(spool *s, uint32_t lane)
 bool spool_settle_all(spool *s)
 {
     bool ok = spool_flush(s);
+    /* Replays that run side by side each have their own cursors on a lane. */
     for (uint32_t lane = 0; ok && lane < s->lanes.count; lane++)
-        ok = spool_settle(s, lane);
+        ok = spool_settle(s, lane, 2);
     return ok;
 }
 
@@ -372,6 +373,6 @@ bool spool_cursor_open_settled(spool_cursor *c, const spool *s, uint32_t lane)
 bool spool_cursor_open(spool_cursor *c, spool *s, uint32_t lane)
 {
     if (c->pool)
-        spool_settle(s, lane);
+        spool_settle(s, lane, 1);
     return spool_cursor_open_settled(c, s, lane);
 }
