@@ -1,5 +1,5 @@
-/* Every call that differs between systems. system_posix.c has them for Linux, macOS and their kin,
- * and system_windows.c for Windows.
+/* Every call that differs between systems. The files that end in _posix.c have them for Linux,
+ * macOS and their kin, and those that end in _windows.c for Windows.
  *
  * Paths are UTF-8, and files are descriptors. Where a call fails, with -1, false or NULL, it sets
  * errno and fails no job. base/file.h has whole reads and writes, and files that clean up. */

@@ -2,7 +2,7 @@
 #include "command/commands.h"
 #include "command/cut/surroundings.h"
 #include "command/report/report.h"
-#include "query/range_finder.h"
+#include "query/range_names.h"
 
 static const column columns[] = {
     PATH_COLUMN,

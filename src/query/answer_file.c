@@ -7,10 +7,11 @@
 #include "query/heap_profiles.h"
 #include "query/node_threads.h"
 #include "query/open_trace.h"
-#include "query/range_finder.h"
+#include "query/range_names.h"
 #include "query/rows_elsewhere.h"
 #include "query/unmatched.h"
 #include "query/unused_flags.h"
+#include "query/view_range.h"
 #include "trace/args.h"
 
 static cell producer_of(const trace *t)

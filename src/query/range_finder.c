@@ -6,10 +6,9 @@
 #include "analysis/registry.h"
 #include "analysis/row_ids.h"
 #include "base/nearest.h"
-#include "filter/tracks.h"
 #include "index/index.h"
 #include "query/ask.h"
-#include "query/node_threads.h"
+#include "query/range_names.h"
 #include "spool/median.h"
 #include "trace/span_lanes.h"
 
@@ -35,70 +34,6 @@ typedef struct {
     bool *offered; /* by label, to `names` */
     nearest names;
 } finder;
-
-const analysis *const lists_of_ranges[LISTS_OF_RANGES] = {&list_tasks, &list_inputs, &list_regions,
-                                                          &list_waits, &list_navigations};
-
-static bool names_lcp(const range_end *end)
-{
-    return end->kind == END_NAME && !end->forced && str_is(end->name, "lcp");
-}
-
-/* A range has the list's name without its "s". */
-static const analysis *list_named(const range_end *end)
-{
-    if (names_lcp(end))
-        return &list_navigations;
-    for (size_t i = 0; end->kind == END_NAME && !end->forced && i < LISTS_OF_RANGES; i++) {
-        const str plural = str_of(lists_of_ranges[i]->name);
-        if (str_equal(end->name, str_first(plural, plural.len - 1)))
-            return lists_of_ranges[i];
-    }
-    return NULL;
-}
-
-/* Whether the range means a list's row even if the trace has a span or slice of that name. */
-static bool means_only_list(const range_spec *spec)
-{
-    return spec->index != ALL_OCCURRENCES && list_named(&spec->start) &&
-           range_spec_reserves_name(spec->start.name);
-}
-
-/* What only some columns need does not change where the rows are. */
-static need_set needs_of_times(const analysis *list)
-{
-    need_set needs = list->needs;
-    for (size_t i = 0; i < list->column_count; i++)
-        needs &= ~list->columns[i].needs;
-    return needs;
-}
-
-static need_set name_needs(const range_spec *spec)
-{
-    const analysis *list = list_named(&spec->start);
-    /* A path to the largest paint goes through its image. */
-    const need_set for_path = names_lcp(&spec->start) ? NEED_REQUESTS | NEED_LOAD_PHASES : 0;
-    return (list ? needs_of_times(list) : 0) | for_path |
-           (means_only_list(spec)
-                ? 0
-                : NEED_TIMINGS | NEED_ASYNC | NEED_SLICES | NEED_NAMES | NEED_ROUTES);
-}
-
-static need_set end_needs(const range_end *end)
-{
-    return (end->row ? name_needs(end->row) : 0) | (end->kind == END_FUNCTION ? NEED_SAMPLES
-                                                    : end->kind == END_NAME   ? NEED_TIMINGS
-                                                                              : 0);
-}
-
-need_set range_needs(const range_spec *spec)
-{
-    if (!spec)
-        return 0;
-    return spec->has_two_ends || spec->start.kind != END_NAME
-               ? end_needs(&spec->start) | end_needs(&spec->end)
-               : name_needs(spec);
-}
 
 /* @max goes by `own_length`. A navigation without an LCP has its number, and this as its length. */
 enum { NO_LENGTH = -1 };
@@ -298,7 +233,7 @@ static void find_rows(finder *f, const analysis *list)
     f->found_regions = list == &list_regions;
     table *rows =
         f->found_regions ? regions_of(f) : numbered_rows(f->view, f->pool, list, f->options);
-    const bool is_lcp = names_lcp(&f->spec->start);
+    const bool is_lcp = range_end_names_lcp(&f->spec->start);
     f->ending = is_lcp                 ? ENDS_IN_LARGEST_PAINT
                 : list == &list_inputs ? ENDS_IN_INPUTS_PAINT
                                        : ENDS_ANYHOW;
@@ -392,13 +327,13 @@ static void add_sampled_stretch(finder *f, uint32_t unused, occurrence o)
 static bool find_named(finder *f)
 {
     const range_end *named = &f->spec->start;
-    const analysis *list = list_named(named);
+    const analysis *list = range_end_list(named);
     if (named->kind == END_FUNCTION) {
         find_samples(f, named->function, false, add_sampled_stretch, 0);
         return f->found || fail_no_function(f, named->function);
     }
     f->names = (nearest){.wanted = named->name};
-    if (!means_only_list(f->spec))
+    if (!range_means_only_list(f->spec))
         find_spans_or_slices(f);
     if (list && !f->found)
         find_rows(f, list);
@@ -422,7 +357,7 @@ static bool find_occurrences(finder *f)
 {
     if (!is_range_of_cut(f))
         return f->spec->has_two_ends ? find_between(f) : find_named(f);
-    f->found_regions = list_named(&f->spec->start) == &list_regions;
+    f->found_regions = range_end_list(&f->spec->start) == &list_regions;
     const cut_facts *cut = &f->trace->cut;
     f->index = 1;
     f->ending = cut->range_ending;
@@ -507,96 +442,20 @@ static finder start_finding(view *v, const range_spec *spec, const analysis_opti
     return f;
 }
 
-/* The range of another thread */
-
-/* Each is read anew for each thread that lacks the range, and the first is the main one. */
-enum { MOST_OTHER_THREADS = 16 };
-
-static const selectors usual = {0};
-
-static bool has_range(const view *v, const trace *t, const range_spec *spec,
-                      const analysis_options *options)
+bool range_occurs(view *v, pool *p, const range_spec *spec, const analysis_options *options)
 {
-    job trial;
-    job_begin_within(&trial, v->job);
-    pool *p = pool_create(&trial, "occurrences of the range");
-    view there = {t, &trial, p ? selection_create(p, t, &usual) : NULL, .threads = 1,
-                  .end = t->end};
-    bool found = there.selection && (there.range = range_of_everything(p));
-    if (found) {
-        finder f = start_finding(&there, spec, options, p);
-        found = !job_failed(&trial) && find_occurrences(&f);
-    }
-    job_release(&trial);
-    return found;
+    finder f = start_finding(v, spec, options, p);
+    return !job_failed(v->job) && find_occurrences(&f);
 }
 
-static void release_job(void *j)
+bool range_find(view *v, const view *of_tracks, pool *p, const range_spec *spec,
+                const analysis_options *options, range *built, occurrences *totals)
 {
-    job_release(j);
-}
-
-/* The threads of a Node process share a clock, so a worker can be asked about the marks of its main
- * thread. A row of a list, such as task@1, is each thread's own. The trace lasts as long as `p`; it
- * is NULL if the view's own is to be used. */
-static const trace *trace_with_range(const view *v, pool *p, const range_spec *spec,
-                                     const analysis_options *options)
-{
-    const string_list *paths = v->other_threads;
-    if (!paths || v->trace->of_threads || means_only_list(spec) ||
-        has_range(v, v->trace, spec, options))
-        return NULL;
-    for (size_t i = 0; i < min_size(paths->count, MOST_OTHER_THREADS); i++) {
-        job *reading = strcmp(paths->items[i], v->trace->path) == 0 ? NULL : POOL_NEW(p, job);
-        if (!reading)
-            continue;
-        job_init(reading, v->job->resources, paths->items[i]);
-        const trace *other = node_threads_read_other(reading, v->trace, range_needs(spec));
-        if (other && has_range(v, other, spec, options))
-            return pool_defer(p, release_job, reading) ? other : NULL;
-        /* The thread must not pass for one that did nothing. */
-        if (reading->failure == FAIL_LIMIT || reading->failure == FAIL_MEMORY)
-            job_fail_at(v->job, reading->failure, NO_OFFSET, "%s", reading->message);
-        job_release(reading);
-    }
-    return NULL;
-}
-
-bool view_set_range(view *v, pool *p, const range_spec *spec, const analysis_options *options)
-{
-    const trace *t = v->trace;
-    v->range = range_of_everything(p);
-    v->range_text = NULL;
-    v->slices_with_args = NULL;
-    v->end = t->end;
-    v->occurrences = (occurrences){0};
-    if (!spec || !v->range)
-        return v->range != NULL;
-    if (trace_has_only_hit_counts(t))
-        return job_fail(v->job, FAIL_NO_MATCH,
-                        "-r '%s': the profile has only hit counts, and so no timeline", spec->text);
-
-    /* A range means the same with --track as without it. */
-    pool *passing = pool_create(v->job, "occurrences of the range");
-    const trace *other = passing ? trace_with_range(v, passing, spec, options) : NULL;
-    view on_threads = *v;
-    on_threads.trace = other ? other : trace_of_threads(t);
-    if (on_threads.trace != t)
-        on_threads.selection = selection_create(passing, on_threads.trace, &usual);
-    finder f = start_finding(&on_threads, spec, options, passing);
-    f.of_tracks = on_threads.trace != t ? v : NULL;
-    range *built = range_create(p);
-    occurrences *totals = &v->occurrences;
-    if ((totals->lanes = POOL_NEW(p, spool)))
-        spool_init(totals->lanes, p, v->job->resources->tuning.table_bytes);
-    if (!job_failed(v->job) && find_occurrences(&f) && build_range(&f, built, totals)) {
-        spool_cursor_open(&f.cursor, totals->lanes, LANE_OF_LENGTHS);
-        totals->median = median_take(&f.cursor, totals->count);
-        totals->are_borrowed = other != NULL;
-        v->range = built;
-        v->end = on_threads.end;
-        v->range_text = spec->text;
-    }
-    pool_destroy(f.pool);
-    return !job_failed(v->job);
+    finder f = start_finding(v, spec, options, p);
+    f.of_tracks = of_tracks;
+    if (job_failed(v->job) || !find_occurrences(&f) || !build_range(&f, built, totals))
+        return false;
+    spool_cursor_open(&f.cursor, totals->lanes, LANE_OF_LENGTHS);
+    totals->median = median_take(&f.cursor, totals->count);
+    return true;
 }

@@ -8,7 +8,7 @@
 #include "command/report/html_maker.h"
 #include "command/report/row_function.h"
 #include "names/url.h"
-#include "query/range_finder.h"
+#include "query/view_range.h"
 #include "render/grid.h"
 
 enum {

@@ -333,8 +333,8 @@ void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, ui
                    const track *on);
 void perfetto_release_waiting(perfetto_reader *r);
 
-/* For a track that has just turned out to be a thread's own. */
-void perfetto_move_waiting_to_thread(perfetto_reader *r, uint64_t uuid);
+/* Once a track turns out to be a thread's own, its events must still not pass those that wait. */
+void perfetto_keep_order_on_thread(perfetto_reader *r, uint64_t uuid);
 
 /* The threads' own tracks have buckets apart. If one of their halves waited only because of a
  * shared hash, it would come out of order, and the whole file would be read again. */

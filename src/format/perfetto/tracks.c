@@ -168,7 +168,7 @@ void perfetto_take_track(perfetto_reader *r, str descriptor)
                         TRACK_OF_THREAD, false, NO_ID};
         describe_thread(r, added.thread, thread, parts[TRACK_CHROME_THREAD]);
         if (!track_is_threads_own(known))
-            perfetto_move_waiting_to_thread(r, uuid);
+            perfetto_keep_order_on_thread(r, uuid);
     } else if (process.ptr) {
         added = (track){perfetto_process_of_track(r, pid_in(process), known), TRACK_OF_PROCESS,
                         false, NO_ID};

@@ -53,7 +53,7 @@ void perfetto_wait(perfetto_reader *r, const track_event *e, clock_time time, ui
     perfetto_defer(r, LANE_OF_WAITING, (record){0});
 }
 
-void perfetto_move_waiting_to_thread(perfetto_reader *r, uint64_t uuid)
+void perfetto_keep_order_on_thread(perfetto_reader *r, uint64_t uuid)
 {
     if (!r->latest_waiting)
         return;
