@@ -39,6 +39,8 @@ static bool parse_value(pool *p, str text, str value, condition *c)
         return (c->pattern = pattern_compile(p, value, "--where")) != NULL;
     if (c->test == IS_LIKE || c->test == IS_UNLIKE)
         return (c->glob = pool_copy(p, value)) != NULL;
+    if (!parse_scaled(value, 0, &c->whole_number))
+        c->whole_number = UNKNOWN;
     return json_double(value, &c->number) || refuse(p, text, "<, <=, > and >= need a number");
 }
 
@@ -82,13 +84,22 @@ static bool order_passes(condition_test test, int order)
     }
 }
 
+static int order_of_number(const condition *c, double number, str text)
+{
+    int64_t whole;
+    /* Large whole numbers, such as times in nanoseconds, can differ and yet be the same double. */
+    if (number == c->number && c->whole_number != UNKNOWN && parse_scaled(text, 0, &whole))
+        return (whole > c->whole_number) - (whole < c->whole_number);
+    return (number > c->number) - (number < c->number);
+}
+
 /* For != this says whether the glob matches. */
 static bool matches(const condition *c, str text, buffer *scratch)
 {
     double number;
     if (!c->glob && !c->pattern)
         return json_double(text, &number) &&
-               order_passes(c->test, (number > c->number) - (number < c->number));
+               order_passes(c->test, order_of_number(c, number, text));
     return c->glob ? glob_matches(c->glob, text)
                    : buffer_set(scratch, text) && pattern_matches(c->pattern, buffer_str(scratch));
 }

@@ -27,6 +27,7 @@ typedef struct {
     const char *glob;
     const pattern *pattern;
     double number;
+    int64_t whole_number; /* the same, rounded; UNKNOWN if it is too large */
     int64_t time;
 } condition;
 

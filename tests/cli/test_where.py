@@ -213,3 +213,12 @@ class Rules(TestCase):
             hotspan("top", flag, "Linker", build, status=2)
             hotspan("stat", flag, "Backend", build, status=3)
         self.assertNotEqual(hotspan("check", budget, "--focus", "Backend", build, status=None).returncode, 0)
+
+
+class LargeNumbers(TestCase):
+    def test_whole_numbers_that_are_one_double_still_compare(self):
+        moment = 1_800_000_000_000_000_000
+        path = self.write("t.json", [event(name, 10 * step + 20, 1, args={"ns": moment + step})
+                                     for step, name in enumerate(["before", "at", "after"], -1)])
+        for test, names in (">", {"after"}), (">=", {"at", "after"}), ("<", {"before"}), ("<=", {"before", "at"}):
+            self.assertEqual(set(by_name(rows("top", "--by", "event", f"--where=arg:ns{test}{moment}", path))), names)
