@@ -510,6 +510,19 @@ int64_t system_clock_ns(clock_kind kind)
 
 size_t system_peak_memory(void)
 {
+#ifdef __linux__
+    /* There, getrusage() also counts what the process held before exec, as a copy of its parent. */
+    char line[256];
+    size_t kib = 0;
+    FILE *file = fopen("/proc/self/status", "re");
+    while (file && !kib && fgets(line, sizeof line, file))
+        if (str_starts(str_of(line), "VmHWM:"))
+            kib = strtoul(line + strlen("VmHWM:"), NULL, 10);
+    if (file)
+        fclose(file);
+    if (kib)
+        return kib << 10;
+#endif
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
     return (size_t)usage.ru_maxrss * MAXRSS_UNIT;

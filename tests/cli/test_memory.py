@@ -43,6 +43,11 @@ class ResidentMemory(TestCase):
         self.assertTrue(done.returncode == 0 or re.search("too many .*--mem", done.stderr), done.stderr)
         return int(done.stderr.split()[-1]) / 1024
 
+    def test_verbose_does_not_count_the_memory_of_its_parent(self):
+        held = b"x" * (100 * MIB)
+        done = hotspan("top", "-v", self.write("p.json", repeating_slices(10)))
+        self.assertLess(int(re.search(r"peak memory (\d+) KiB", done.stderr)[1]) * 1024, len(held) / 4)
+
     def test_every_command_stays_within_the_limit(self):
         trace = RECORDED / "devtools-panel.json.gz"
         for words in (["report"], ["report", "-f", "html"], ["top"], ["tree", "--callers"], ["list", "events", "-n0"],
