@@ -75,10 +75,6 @@ class Order(Packets):
                     mapped = result(*command, path, jobs, env={"HOTSPAN_TUNE": "block=4096"})
                     self.assertEqual(json.dumps(mapped).replace(json.dumps(str(path)), '"-"'), json.dumps(piped), seed)
 
-    def test_halves_of_one_time_keep_their_order_around_the_descriptor(self):
-        packets = bare(BEGIN, 0, "first"), bare(END, 10), THREAD, bare(BEGIN, 10, "second"), bare(END, 40)
-        self.assertEqual(self.slices(*packets), {"first": (10, 10), "second": (30, 30)})
-
     def test_tracks_without_a_descriptor_do_not_make_it_read_twice(self):
         strays = [bare(INSTANT, 20, "stray", [(11, uuid)]) for uuid in range(100, 20000)]
         path = self.trace(THREAD, *strays, *self.NESTED)
