@@ -102,6 +102,12 @@ void warning_add_many(warning_set *set, warning_kind kind, uint64_t offset, uint
 /* For what a replay finds: another replay of the same data must not count it again. */
 void warning_raise_to(warning_set *set, warning_kind kind, uint64_t offset, uint64_t count);
 
+/* Whether the recorder of a binary trace lost packets. */
+static inline bool warning_tells_of_lost_packets(const warning_set *set)
+{
+    return set->count[WARN_PACKETS_DROPPED] || set->count[WARN_PACKETS_WITHOUT_STATE];
+}
+
 /* Adds `from` to `into` and empties it. */
 void warning_move(warning_set *into, warning_set *from);
 

@@ -118,6 +118,18 @@ static bool keep_metadata(const plan *asked, view *v)
            profile_metadata_write(&(metadata_choice){v, is_in_range, v, v->range}, &x->metadata);
 }
 
+/* A profile's own metadata already says so, where it is kept. */
+static bool keep_loss(const plan *asked, view *v)
+{
+    profile_builder *x = asked->state;
+    const warning_set *seen = &v->job->warnings;
+    const bool is_incomplete =
+        seen->count[WARN_EVENTS_DROPPED] || warning_tells_of_lost_packets(seen);
+    return !is_incomplete || store_size(&x->metadata) ||
+           store_append(&x->metadata, INCOMPLETE_METADATA, strlen(INCOMPLETE_METADATA)) ||
+           job_fail_like(v->job, &asked->query->job);
+}
+
 static bool take_profiles(const plan *asked, view *v, file_answers *answered)
 {
     const trace *t = v->trace;
@@ -134,7 +146,7 @@ static bool take_profiles(const plan *asked, view *v, file_answers *answered)
             !profile_builder_add_thread(asked->state, v, thread))
             return job_fail_like(v->job, &asked->query->job);
     }
-    return keep_metadata(asked, v);
+    return keep_metadata(asked, v) && keep_loss(asked, v);
 }
 
 static bool run_cpuprofile(query *q)

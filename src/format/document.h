@@ -29,6 +29,9 @@ typedef enum {
  * their files from a recording. */
 #define DERIVED_KEY "hotspan_derived"
 
+/* The member, led by a comma, by which a written file says that its recorder dropped events. */
+#define INCOMPLETE_METADATA ",\"metadata\":{\"bufferOverflowed\":true}"
+
 /* The member in which `cut -r` says what the whole recording had. */
 #define CUT_FACTS_KEY "hotspan_cut"
 

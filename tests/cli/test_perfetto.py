@@ -329,6 +329,15 @@ class Faults(Binary):
         warning = self.assert_warns("packets_dropped", packet({35: {1: {3: 12, 13: 48000}}}))
         self.assertRegex(warning["message"], "12 chunks.*48.0 kB")
 
+    def test_what_is_made_from_a_trace_that_lost_packets_is_a_loss_too(self):
+        overwritten = packet({35: {1: {3: 12}}})
+        for loss, status in (b"", 0), (overwritten, 3):
+            path = self.trace(gzip.decompress(PLANTED.read_bytes()), loss)
+            for words in ["cut"], ["cut", "-r", "task@max"], ["cut", "--max-size", "1M"], ["export", "-fcpuprofile"]:
+                made = hotspan(*words, path, status=status).stdout.encode()
+                found = result("stat", "-", stdin=made, status=status)["warnings"]
+                self.assertEqual("events_dropped" in by_name(found, "code"), bool(loss), words)
+
     def test_a_first_packet_follows_no_loss(self):
         self.assertEqual(self.warnings(packet({42: 1, 87: 1, 13: 1}), SMALL, status=0), {})
 

@@ -48,6 +48,14 @@ class Reading(TestCase):
         path = self.write("a.cpuprofile", {**SAMPLED, "samples": [], "timeDeltas": [], "metadata": recorded()})
         self.assertIn("empty_run", [warning["code"] for warning in result("stat", path, status=3)["warnings"]])
 
+    def test_an_export_of_several_profiles_keeps_the_loss_of_any(self):
+        whole = self.write("a.cpuprofile", SAMPLED)
+        lacking = self.write("b.cpuprofile", {**SAMPLED, "metadata": recorded(droppedEvents=12)})
+        for paths in [lacking], [whole, lacking], [lacking, whole]:
+            made = hotspan("export", "-f", "cpuprofile", *paths, status=3).stdout.encode()
+            warnings = result("top", "-", stdin=made, status=3)["warnings"]
+            self.assertIn("events_dropped", [own["code"] for own in warnings])
+
     def test_dropped_events_are_a_loss_that_stays(self):
         path = self.write("a.cpuprofile", {**SAMPLED, "metadata": recorded(droppedEvents=12)})
         overflowed = self.write("t.json", {"traceEvents": [event("x", 1, 2)], "metadata": {"bufferOverflowed": True}})

@@ -270,6 +270,9 @@ static bool write_trace(cutter *c, output *out, bool with_samples)
     if (c->selects || c->rewrites_profiles)
         put_edges(c, with_samples ? c->written : NO_BOUNDS);
     buffer members = {.pool = c->pool};
+    /* A binary trace has no metadata to copy, and its cut must not pass for complete. */
+    if (warning_tells_of_lost_packets(&c->view->job->warnings))
+        buffer_add_str(&members, STR(INCOMPLETE_METADATA));
     return (!with_samples || put_profile_events(c)) && put_missing_scripts(c) &&
            cutter_add_members(c, &members) && trace_writer_end(&c->writer, buffer_str(&members));
 }
